@@ -1,0 +1,4 @@
+//! The x86-64 back end of EmbCC.
+
+#![no_std]
+#![forbid(unsafe_code)]

@@ -1,0 +1,130 @@
+//! The core's only window on the world.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+/// Why the host could not do what was asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum HostError {
+    /// The file, or a folder on the way to it, does not exist.
+    NotFound,
+    /// The path names a folder where a file was expected.
+    IsFolder,
+    /// The host refuses access.
+    PermissionDenied,
+    /// The disk is full.
+    NoSpace,
+    /// Anything else, in the host's words.
+    Other(String),
+}
+
+impl fmt::Display for HostError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NotFound => "No such file or directory",
+            Self::IsFolder => "Is a directory",
+            Self::PermissionDenied => "Permission denied",
+            Self::NoSpace => "No space left on device",
+            Self::Other(message) => message,
+        })
+    }
+}
+
+impl core::error::Error for HostError {}
+
+impl embedded_io::Error for HostError {
+    fn kind(&self) -> embedded_io::ErrorKind {
+        match self {
+            Self::NotFound => embedded_io::ErrorKind::NotFound,
+            Self::PermissionDenied => embedded_io::ErrorKind::PermissionDenied,
+            _ => embedded_io::ErrorKind::Other,
+        }
+    }
+}
+
+/// Whether a written file may be run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileMode {
+    /// Data.
+    Plain,
+    /// A program.
+    Executable,
+}
+
+/// Equal for two paths exactly when they name one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileIdentity {
+    /// A device and an inode.
+    Number(u64, u64),
+    /// A normalized path, on a host without links.
+    Path(String),
+}
+
+/// What [`Host::probe`] finds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileInfo {
+    /// A regular file.
+    File(FileIdentity),
+    /// A folder.
+    Folder,
+    /// A device or a pipe, such as `/dev/null`.
+    Special,
+}
+
+/// One of the two standard output streams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StandardStream {
+    /// Results.
+    Output,
+    /// Diagnostics.
+    Error,
+}
+
+/// Files, environment, clock, standard streams and threads. Paths separate their parts with `/`.
+pub trait Host: Sync {
+    /// The whole content of a file.
+    fn read_file(&self, path: &str) -> Result<Vec<u8>, HostError>;
+
+    /// Replaces a file atomically: after a failure the old content is whole.
+    /// A [special](FileInfo::Special) file is written in place.
+    fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError>;
+
+    /// What `path` names, if anything.
+    fn probe(&self, path: &str) -> Option<FileInfo>;
+
+    /// Removes a file.
+    fn remove_file(&self, path: &str) -> Result<(), HostError>;
+
+    /// Makes a folder; one that exists already is no error.
+    fn create_folder(&self, path: &str) -> Result<(), HostError>;
+
+    /// The value of an environment variable.
+    fn environment(&self, name: &str) -> Option<String>;
+
+    /// Seconds since 1970 began, in UTC.
+    fn now(&self) -> i64;
+
+    /// Standard input.
+    fn input(&self) -> Box<dyn embedded_io::Read<Error = HostError> + '_>;
+
+    /// Standard output or standard error.
+    fn output(&self, stream: StandardStream) -> Box<dyn embedded_io::Write<Error = HostError> + '_>;
+
+    /// Whether a person is reading `stream`.
+    fn is_terminal(&self, _stream: StandardStream) -> bool {
+        false
+    }
+
+    /// How many threads are worth running at once.
+    fn parallelism(&self) -> usize {
+        1
+    }
+
+    /// Runs `worker` on up to `threads` threads, at least one, and returns when all have finished.
+    /// Workers share a queue, so that any number of them does all the work.
+    fn run_workers(&self, _threads: usize, worker: &(dyn Fn() + Sync)) {
+        worker();
+    }
+}

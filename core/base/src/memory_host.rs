@@ -1,0 +1,144 @@
+//! A host whose files and streams live in memory, for editors, build tools and tests.
+
+use alloc::borrow::ToOwned;
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use spin::mutex::SpinMutex;
+
+use crate::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
+
+/// A [`Host`] that touches nothing outside itself. Its clock stands at 0, and a folder exists while it
+/// holds a file.
+#[derive(Default)]
+pub struct MemoryHost {
+    files: SpinMutex<BTreeMap<String, Vec<u8>>>,
+    environment: BTreeMap<String, String>,
+    input: SpinMutex<VecDeque<u8>>,
+    outputs: [SpinMutex<Vec<u8>>; 2],
+}
+
+impl MemoryHost {
+    /// A host with no files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file.
+    #[must_use]
+    pub fn with_file(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.files.lock().insert(normalize(path), content.as_ref().to_owned());
+        self
+    }
+
+    /// Sets an environment variable.
+    #[must_use]
+    pub fn with_environment(mut self, name: &str, value: &str) -> Self {
+        self.environment.insert(name.to_owned(), value.to_owned());
+        self
+    }
+
+    /// Sets what standard input holds.
+    #[must_use]
+    pub fn with_input(self, content: impl AsRef<[u8]>) -> Self {
+        self.input.lock().extend(content.as_ref());
+        self
+    }
+
+    /// The paths of all files, sorted.
+    pub fn paths(&self) -> Vec<String> {
+        self.files.lock().keys().cloned().collect()
+    }
+
+    /// Takes what has been written to `stream` so far.
+    pub fn take_output(&self, stream: StandardStream) -> Vec<u8> {
+        core::mem::take(&mut self.outputs[stream as usize].lock())
+    }
+}
+
+/// Resolves `.`, `..` and repeated slashes.
+fn normalize(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let root = if path.starts_with('/') { "/" } else { "" };
+    root.to_owned() + &parts.join("/")
+}
+
+impl Host for MemoryHost {
+    fn read_file(&self, path: &str) -> Result<Vec<u8>, HostError> {
+        self.files.lock().get(&normalize(path)).cloned().ok_or(HostError::NotFound)
+    }
+
+    fn write_file(&self, path: &str, bytes: &[u8], _mode: FileMode) -> Result<(), HostError> {
+        self.files.lock().insert(normalize(path), bytes.to_owned());
+        Ok(())
+    }
+
+    fn probe(&self, path: &str) -> Option<FileInfo> {
+        let path = normalize(path);
+        let files = self.files.lock();
+        if files.contains_key(&path) {
+            return Some(FileInfo::File(FileIdentity::Path(path)));
+        }
+        let prefix = if path.is_empty() || path == "/" { path } else { path + "/" };
+        files.keys().any(|file| file.starts_with(&prefix)).then_some(FileInfo::Folder)
+    }
+
+    fn remove_file(&self, path: &str) -> Result<(), HostError> {
+        self.files.lock().remove(&normalize(path)).map(drop).ok_or(HostError::NotFound)
+    }
+
+    fn create_folder(&self, _path: &str) -> Result<(), HostError> {
+        Ok(())
+    }
+
+    fn environment(&self, name: &str) -> Option<String> {
+        self.environment.get(name).cloned()
+    }
+
+    fn now(&self) -> i64 {
+        0
+    }
+
+    fn input(&self) -> Box<dyn embedded_io::Read<Error = HostError> + '_> {
+        Box::new(Buffer(&self.input))
+    }
+
+    fn output(&self, stream: StandardStream) -> Box<dyn embedded_io::Write<Error = HostError> + '_> {
+        Box::new(Buffer(&self.outputs[stream as usize]))
+    }
+}
+
+struct Buffer<'host, Bytes>(&'host SpinMutex<Bytes>);
+
+impl<Bytes> embedded_io::ErrorType for Buffer<'_, Bytes> {
+    type Error = HostError;
+}
+
+impl embedded_io::Read for Buffer<'_, VecDeque<u8>> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, HostError> {
+        let mut pending = self.0.lock();
+        let count = buffer.len().min(pending.len());
+        buffer.iter_mut().zip(pending.drain(..count)).for_each(|(place, byte)| *place = byte);
+        Ok(count)
+    }
+}
+
+impl embedded_io::Write for Buffer<'_, Vec<u8>> {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, HostError> {
+        self.0.lock().extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> Result<(), HostError> {
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+//! The linker of EmbCC.
+
+#![no_std]
+#![forbid(unsafe_code)]

@@ -1,0 +1,4 @@
+//! Objects, archives and executable images for EmbCC.
+
+#![no_std]
+#![forbid(unsafe_code)]

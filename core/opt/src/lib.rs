@@ -1,0 +1,4 @@
+//! The optimizer of EmbCC.
+
+#![no_std]
+#![forbid(unsafe_code)]

@@ -1,0 +1,88 @@
+//! The target database: what each triple means, as data.
+//!
+//! Stages ask a [`Target`] questions by name and never test which one it is.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod data_model;
+mod x86_64;
+
+pub use data_model::{DataModel, IntegerRank, ScalarLayout, VaList, VaListMember};
+
+/// Every target, in the order that `--help` lists them.
+pub static TARGETS: &[&Target] = &[&x86_64::LINUX, &x86_64::EMBLINK, &x86_64::BARE];
+
+/// A machine and the system that runs on it.
+#[derive(Debug)]
+pub struct Target {
+    /// The canonical triple.
+    pub triple: &'static str,
+    /// Other spellings of the triple.
+    pub aliases: &'static [&'static str],
+    /// The machine.
+    pub architecture: &'static Architecture,
+    /// The operating system, or the lack of one.
+    pub system: &'static System,
+    /// The sizes and signs of C's types.
+    pub data_model: &'static DataModel,
+}
+
+/// An instruction set.
+#[derive(Debug)]
+pub struct Architecture {
+    /// Names the back end and the machine's folder in the library.
+    pub name: &'static str,
+    /// ELF's `e_machine`.
+    pub elf_machine: u16,
+    /// The `machine` field of an EMBX header, where the format has one.
+    pub embx_machine: Option<u16>,
+    /// Segments of an executable never share a page of this size.
+    pub page_size: u64,
+    /// Where an executable starts unless told otherwise.
+    pub image_base: u64,
+    /// Predefined macros, as names and values.
+    pub macros: &'static [(&'static str, &'static str)],
+}
+
+/// What programs run on.
+#[derive(Debug)]
+pub struct System {
+    /// Names the system's folder in the library.
+    pub name: &'static str,
+    /// What the driver links.
+    pub executable_format: ExecutableFormat,
+    /// Predefined macros, as names and values.
+    pub macros: &'static [(&'static str, &'static str)],
+}
+
+/// The container of a linked program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExecutableFormat {
+    /// Static ELF.
+    Elf,
+    /// EmbLinkOS's own format.
+    Embx,
+}
+
+impl Target {
+    /// The target that `triple` spells.
+    pub fn named(triple: &str) -> Option<&'static Self> {
+        TARGETS.iter().copied().find(|target| target.triple == triple || target.aliases.contains(&triple))
+    }
+}
+
+static LINUX: System = System {
+    name: "linux",
+    executable_format: ExecutableFormat::Elf,
+    macros: &[("__ELF__", "1"), ("__linux__", "1"), ("__linux", "1"), ("__unix__", "1"), ("__unix", "1")],
+};
+
+static EMBLINK: System = System {
+    name: "emblink",
+    executable_format: ExecutableFormat::Embx,
+    macros: &[("__ELF__", "1"), ("__EmbLinkOS__", "1"), ("__emblink__", "1"), ("__emblink", "1")],
+};
+
+static BARE: System =
+    System { name: "bare", executable_format: ExecutableFormat::Elf, macros: &[("__ELF__", "1")] };

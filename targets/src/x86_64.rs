@@ -1,0 +1,72 @@
+//! The x86-64 targets, which all follow the System V ABI.
+
+use embcc_base::{ByteOrder, FloatFormat};
+
+use crate::{Architecture, DataModel, IntegerRank, ScalarLayout, Target, VaList, VaListMember};
+
+static ARCHITECTURE: Architecture = Architecture {
+    name: "x86_64",
+    elf_machine: 62,
+    embx_machine: Some(1),
+    page_size: 4096,
+    image_base: 0x40_0000,
+    macros: &[("__x86_64__", "1"), ("__x86_64", "1"), ("__amd64__", "1"), ("__amd64", "1")],
+};
+
+static SYSTEM_V: DataModel = DataModel {
+    byte_order: ByteOrder::Little,
+    char_is_signed: true,
+    short: ScalarLayout::natural(2),
+    int: ScalarLayout::natural(4),
+    long: ScalarLayout::natural(8),
+    long_long: ScalarLayout::natural(8),
+    int128: Some(ScalarLayout::natural(16)),
+    pointer: ScalarLayout::natural(8),
+    float: (ScalarLayout::natural(4), FloatFormat::Binary32),
+    double: (ScalarLayout::natural(8), FloatFormat::Binary64),
+    long_double: (ScalarLayout::natural(16), FloatFormat::Extended80),
+    size_rank: IntegerRank::Long,
+    int32_rank: IntegerRank::Int,
+    int64_rank: IntegerRank::Long,
+    wchar_rank: IntegerRank::Int,
+    wchar_is_signed: true,
+    short_enums: false,
+    unnamed_bit_fields_align: false,
+    biggest_alignment: 16,
+    large_array_alignment: 16,
+    widest_atomic: 8,
+    va_list: VaList::Record {
+        tag: "__va_list_tag",
+        members: &[
+            ("gp_offset", VaListMember::Unsigned),
+            ("fp_offset", VaListMember::Unsigned),
+            ("overflow_arg_area", VaListMember::Pointer),
+            ("reg_save_area", VaListMember::Pointer),
+        ],
+        is_array: true,
+    },
+};
+
+pub(crate) static LINUX: Target = Target {
+    triple: "x86_64-linux-gnu",
+    aliases: &["x86_64-linux", "x86_64-unknown-linux-gnu", "x86_64-pc-linux-gnu"],
+    architecture: &ARCHITECTURE,
+    system: &crate::LINUX,
+    data_model: &SYSTEM_V,
+};
+
+pub(crate) static EMBLINK: Target = Target {
+    triple: "x86_64-emblink",
+    aliases: &["x86_64-unknown-emblink"],
+    architecture: &ARCHITECTURE,
+    system: &crate::EMBLINK,
+    data_model: &SYSTEM_V,
+};
+
+pub(crate) static BARE: Target = Target {
+    triple: "x86_64-elf",
+    aliases: &["x86_64-none-elf", "x86_64-unknown-elf"],
+    architecture: &ARCHITECTURE,
+    system: &crate::BARE,
+    data_model: &SYSTEM_V,
+};

@@ -1,0 +1,3 @@
+//! Test suites and benchmarks of EmbCC.
+
+fn main() {}

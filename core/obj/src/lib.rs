@@ -1,4 +1,17 @@
 //! Objects, archives and executable images for EmbCC.
+//!
+//! This crate knows file formats. It knows no instruction set, and not what a relocation type means.
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod model;
+
+pub use model::{
+    Binding, Bytes, Format, Group, GroupId, Object, Place, Relocation, Section, SectionFlags, SectionId,
+    SectionKind, Symbol, SymbolId, SymbolKind, Visibility,
+};
+/// ELF's constants, among them every machine's relocation types.
+pub use object::elf as constants;

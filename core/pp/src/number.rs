@@ -1,0 +1,156 @@
+//! The value and suffix of a number token. Choosing an integer's type is left to the language.
+
+use alloc::format;
+use alloc::string::String;
+
+use embcc_base::{Context, FloatFormat, Reported, TargetFloat};
+use embcc_targets::{DataModel, IntegerRank};
+
+use crate::Token;
+
+/// A decoded number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Number {
+    /// An integer constant.
+    Integer(IntegerLiteral),
+    /// A floating constant.
+    Float(FloatLiteral),
+}
+
+/// An integer constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IntegerLiteral {
+    /// Its value.
+    pub value: u64,
+    /// The least rank that its suffix allows: `Int`, `Long` or `LongLong`.
+    pub rank: IntegerRank,
+    /// Whether it has the suffix `u`.
+    pub is_unsigned: bool,
+    /// Whether it is written in base 10.
+    pub is_decimal: bool,
+    /// Whether it has the suffix `i` or `j`.
+    pub is_imaginary: bool,
+}
+
+/// The standard floating types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatRank {
+    /// `float`.
+    Float,
+    /// `double`.
+    Double,
+    /// `long double`.
+    LongDouble,
+}
+
+/// A floating constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FloatLiteral {
+    /// Its value, in the format of its type.
+    pub value: TargetFloat,
+    /// Its type.
+    pub rank: FloatRank,
+    /// Whether it has the suffix `i` or `j`.
+    pub is_imaginary: bool,
+}
+
+/// Decodes a [`Number`](crate::TokenKind::Number) token.
+#[inline]
+pub fn decode_number(token: Token, model: &DataModel, context: &mut Context) -> Result<Number, Reported> {
+    parse(context.names.bytes(token.name), model).map_err(|message| context.diagnostics.error(token, message))
+}
+
+fn parse(text: &[u8], model: &DataModel) -> Result<Number, String> {
+    let (radix, prefix) = match text {
+        [b'0', b'x' | b'X', next, ..] if next.is_ascii_hexdigit() || *next == b'.' => (16, 2),
+        [b'0', b'b' | b'B', b'0' | b'1', ..] => (2, 2),
+        [b'0', ..] => (8, 0),
+        _ => (10, 0),
+    };
+    let end = skip_digits(text, prefix, radix);
+    match (radix, text.get(end)) {
+        (8 | 10, Some(b'.' | b'e' | b'E')) | (16, Some(b'.' | b'p' | b'P')) => {
+            parse_float(text, end, radix, model).map(Number::Float)
+        }
+        _ => parse_integer(&text[prefix..end], &text[end..], radix).map(Number::Integer),
+    }
+}
+
+fn skip_digits(text: &[u8], start: usize, radix: u32) -> usize {
+    let is_digit = |byte: &&u8| byte.is_ascii_digit() || radix == 16 && byte.is_ascii_hexdigit();
+    start + text[start..].iter().take_while(is_digit).count()
+}
+
+fn parse_integer(digits: &[u8], suffix: &[u8], radix: u32) -> Result<IntegerLiteral, String> {
+    let mut value = 0u64;
+    for digit in digits.iter().map(|byte| char::from(*byte)) {
+        let base = if radix == 2 { "binary" } else { "octal" };
+        let digit =
+            digit.to_digit(radix).ok_or_else(|| format!("invalid digit '{digit}' in {base} constant"))?;
+        let next = value.checked_mul(radix.into()).and_then(|value| value.checked_add(digit.into()));
+        value = next.ok_or("integer constant is too large for any integer type")?;
+    }
+    let (mut rank, mut is_unsigned, mut is_imaginary) = (IntegerRank::Int, false, false);
+    let mut rest = suffix;
+    while let [first, tail @ ..] = rest {
+        rest = tail;
+        match first {
+            b'u' | b'U' if !is_unsigned => is_unsigned = true,
+            b'i' | b'I' | b'j' | b'J' if !is_imaginary => is_imaginary = true,
+            b'l' | b'L' if rank == IntegerRank::Int => match tail.strip_prefix(&[*first]) {
+                Some(after) => (rank, rest) = (IntegerRank::LongLong, after),
+                None => rank = IntegerRank::Long,
+            },
+            _ => return Err(invalid_suffix(suffix, "integer")),
+        }
+    }
+    Ok(IntegerLiteral { value, rank, is_unsigned, is_decimal: radix == 10, is_imaginary })
+}
+
+/// `end` is where the digits before the point stop.
+fn parse_float(text: &[u8], mut end: usize, radix: u32, model: &DataModel) -> Result<FloatLiteral, String> {
+    if text[end] == b'.' {
+        end = skip_digits(text, end + 1, radix);
+    }
+    let exponent_letter = if radix == 16 { b'p' } else { b'e' };
+    if text.get(end).map(u8::to_ascii_lowercase) == Some(exponent_letter) {
+        let digits = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
+        end = skip_digits(text, digits, 10);
+        if end == digits {
+            return Err("exponent has no digits".into());
+        }
+    } else if radix == 16 {
+        return Err("hexadecimal floating constant has no exponent".into());
+    }
+    let (digits, suffix) = text.split_at(end);
+    let (is_imaginary, type_suffix) = match suffix {
+        [b'i' | b'I' | b'j' | b'J', rest @ ..] | [rest @ .., b'i' | b'I' | b'j' | b'J'] => (true, rest),
+        _ => (false, suffix),
+    };
+    let types = [
+        (FloatRank::Float, model.float.1),
+        (FloatRank::Double, model.double.1),
+        (FloatRank::LongDouble, model.long_double.1),
+    ];
+    let with_format = |format| types.into_iter().find(|candidate| candidate.1 == format);
+    let chosen = match type_suffix {
+        b"f" | b"F" => Some(types[0]),
+        b"" | b"d" | b"D" => Some(types[1]),
+        b"l" | b"L" => Some(types[2]),
+        b"f32" | b"F32" => with_format(FloatFormat::Binary32),
+        b"f64" | b"F64" | b"f32x" | b"F32x" => with_format(FloatFormat::Binary64),
+        b"f64x" | b"F64x" => Some(types[2]).filter(|(_, format)| format.bits() > 64),
+        b"w" | b"W" => with_format(FloatFormat::Extended80),
+        b"f128" | b"F128" | b"q" | b"Q" => with_format(FloatFormat::Binary128),
+        _ => return Err(invalid_suffix(suffix, "floating")),
+    };
+    let (rank, format) = chosen.ok_or_else(|| {
+        format!("the floating suffix '{}' is not supported on this target", String::from_utf8_lossy(suffix))
+    })?;
+    let value = str::from_utf8(digits).ok().and_then(|digits| TargetFloat::parse(format, digits));
+    Ok(FloatLiteral { value: value.ok_or("floating constant has no digits")?, rank, is_imaginary })
+}
+
+fn invalid_suffix(suffix: &[u8], kind: &str) -> String {
+    format!("invalid suffix '{}' on {kind} constant", String::from_utf8_lossy(suffix))
+}

@@ -1,4 +1,32 @@
-//! EmbCC for Linux and macOS: a C compiler, assembler, linker and C library in one file.
+//! EmbCC for Linux and macOS: the [`Host`](embcc_base::Host) on Rust's standard library, and what the
+//! programs' `main` functions share.
 
-#![no_std]
-#![forbid(unsafe_code)]
+mod files;
+mod host;
+
+use std::process::ExitCode;
+
+use embcc_base::{Host, StandardStream};
+use embcc_driver::Target;
+pub use host::PosixHost;
+
+/// The machine in use where EmbCC can link for it, else bare x86-64.
+pub fn default_target() -> &'static Target {
+    let is_native = cfg!(all(target_arch = "x86_64", target_os = "linux"));
+    Target::named(if is_native { "x86_64-linux-gnu" } else { "x86_64-elf" })
+        .expect("the triple is in the database")
+}
+
+/// Runs `tool` on the process's arguments. `usage_status` is how the tool exits on a bad command line.
+pub fn main(name: &str, usage_status: u8, tool: impl FnOnce(&dyn Host, Vec<String>) -> u8) -> ExitCode {
+    let words: Result<_, _> = std::env::args_os().skip(1).map(|word| word.into_string()).collect();
+    ExitCode::from(match words {
+        Ok(words) => tool(&PosixHost, words),
+        Err(word) => {
+            let message = format!("{name}: error: the argument {word:?} is not valid UTF-8\n");
+            // With standard error gone, the status is all that can be said.
+            drop(PosixHost.output(StandardStream::Error).write_all(message.as_bytes()));
+            usage_status
+        }
+    })
+}

@@ -1,0 +1,55 @@
+//! `--help`, made from the table.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_targets::TARGETS;
+
+use super::{Key, Row, Tool, table};
+
+/// The column where an option's text starts.
+const TEXT_COLUMN: usize = 36;
+
+fn usage(tool: Tool) -> &'static str {
+    match tool {
+        Tool::Compiler => {
+            "Usage: embcc [OPTION...] FILE...\n       embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read ...\n\n\
+             Compiles C (.c, .i) and assembly (.s, .S), and links them with objects and archives.\n\
+             A FILE of - is standard input, and @FILE reads more words from a file.\n"
+        }
+        Tool::Linker => "Usage: embld [OPTION...] FILE...\n\nLinks objects and archives into a program.\n",
+        Tool::Archiver => {
+            "Usage: embar [-]{r,q,t,x,d}[csS] ARCHIVE [FILE...]\n\n\
+             Replaces (r), appends (q), lists (t), extracts (x) or deletes (d) members of an archive.\n"
+        }
+        Tool::Reader => {
+            "Usage: embread [-q] FILE\n\nPrints an EMBX image and checks it as the loader would.\n"
+        }
+    }
+}
+
+pub(crate) fn help(tool: Tool) -> String {
+    let mut text = String::from(usage(tool));
+    for group in table::GROUPS {
+        let shown = |row: &&Row| row.tools.contains(&tool) && row.key != Key::Refused;
+        let lines: String = group.rows.iter().filter(shown).map(entry).collect();
+        if !lines.is_empty() {
+            text += &format!("\n{}:\n{lines}", group.title);
+        }
+    }
+    if tool == Tool::Compiler {
+        let triples: Vec<_> = TARGETS.iter().map(|target| target.triple).collect();
+        text += &format!("\nTargets: {}\n", triples.join(", "));
+    }
+    text
+}
+
+fn entry(row: &Row) -> String {
+    let spellings = format!("  {}  ", row.spellings().collect::<Vec<_>>().join(", "));
+    if spellings.len() <= TEXT_COLUMN {
+        format!("{spellings:TEXT_COLUMN$}{}\n", row.text)
+    } else {
+        format!("{}\n{:TEXT_COLUMN$}{}\n", spellings.trim_end(), "", row.text)
+    }
+}

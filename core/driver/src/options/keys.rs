@@ -1,0 +1,130 @@
+//! What options mean, apart from how they are spelt.
+
+use embcc_base::OptLevel;
+
+/// The meaning of a row of the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Key {
+    Help,
+    Version,
+    /// Accepted, because it cannot change what the output means.
+    Ignored,
+    /// Known and not supported; the row's text says why.
+    Refused,
+    Output,
+    Command(CommandKey),
+    Compile(CompileKey),
+    Warning(WarningKey),
+    Dependency(DependencyKey),
+    Link(LinkKey),
+    /// `embar`'s operation and modifiers, written with a dash.
+    ArchiveLetters,
+    Quiet,
+}
+
+/// The last stage that `embcc` runs. Given two, the earlier wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Preprocess,
+    Check,
+    Ir,
+    Assembly,
+    Object,
+    #[default]
+    Link,
+}
+
+/// Options that say what `embcc` is to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CommandKey {
+    StopAfter(Stage),
+    Language,
+    NoLineMarkers,
+    DumpMacros,
+    DumpPredefined,
+    PrintTarget,
+    Debug(bool),
+    Colour(Option<bool>),
+    LinkerArgument,
+    LinkerArguments,
+    NoStandardLibraries,
+    NoStartFiles,
+    NoDefaultLibraries,
+}
+
+/// Options that say how a source is translated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CompileKey {
+    Target,
+    Jobs,
+    Define,
+    Undefine,
+    IncludeFolder,
+    QuoteFolder,
+    SystemFolder,
+    LateFolder,
+    IncludeFile,
+    NoStandardIncludes,
+    Standard,
+    Ansi,
+    Freestanding(bool),
+    Builtins(bool),
+    NoBuiltin,
+    Common(bool),
+    SignedChar(bool),
+    ShortEnums(bool),
+    Gnu89Inline(bool),
+    Level(OptLevel),
+    NoPass,
+    FunctionSections(bool),
+    DataSections(bool),
+    BothSections,
+    FramePointer(bool),
+    RedZone(bool),
+}
+
+/// Options that choose warnings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WarningKey {
+    Silence,
+    Enable(bool),
+    AllAreErrors(bool),
+    IsError(bool),
+    InSystemHeaders,
+    MaxErrors,
+}
+
+/// Which headers a make rule lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listed {
+    AllHeaders,
+    UserHeaders,
+}
+
+/// Options that ask for make rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DependencyKey {
+    Only(Listed),
+    Also(Listed),
+    AlsoToFile(Listed),
+    File,
+    Target,
+    QuotedTarget,
+    Phony,
+}
+
+/// The linker's options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LinkKey {
+    Entry,
+    Undefined,
+    Script,
+    LibraryFolder,
+    Library,
+    Strip,
+    GcSections(bool),
+    TextAddress,
+    DataAddress,
+    Embx,
+    Capability,
+}

@@ -1,0 +1,182 @@
+//! Command lines, for every tool: words in, [`Argument`]s out.
+//!
+//! A word is matched against the spellings in the [table]: an exact one first, else the longest prefix that
+//! takes a value. What matches nothing is an error that offers the nearest spelling.
+
+mod help;
+mod keys;
+mod response_file;
+mod table;
+
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub(crate) use help::help;
+pub(crate) use keys::*;
+pub(crate) use response_file::expand_response_files;
+
+use crate::session::Failure;
+
+/// A program of the toolchain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Compiler,
+    Linker,
+    Archiver,
+    Reader,
+}
+
+impl Tool {
+    const ALL: &[Self] = &[Self::Compiler, Self::Linker, Self::Archiver, Self::Reader];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Compiler => "embcc",
+            Self::Linker => "embld",
+            Self::Archiver => "embar",
+            Self::Reader => "embread",
+        }
+    }
+}
+
+struct Group {
+    title: &'static str,
+    rows: &'static [Row],
+}
+
+struct Row {
+    tools: &'static [Tool],
+    native: &'static [&'static str],
+    gnu: &'static [&'static str],
+    key: Key,
+    text: &'static str,
+}
+
+impl Row {
+    fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.gnu.iter().chain(self.native).copied()
+    }
+}
+
+/// A word of a command line, or an option with its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Argument {
+    Input(String),
+    /// `value` is empty for an option that takes none.
+    Option {
+        key: Key,
+        value: String,
+    },
+}
+
+fn spellings(tool: Tool) -> impl Iterator<Item = (&'static str, &'static Row)> {
+    let rows = table::GROUPS.iter().flat_map(|group| group.rows).filter(move |row| row.tools.contains(&tool));
+    rows.flat_map(|row| row.spellings().map(move |spelling| (spelling, row)))
+}
+
+/// The part of a spelling that is typed as it stands.
+fn literal_part(spelling: &str) -> &str {
+    spelling.split([' ', '<']).next().unwrap_or(spelling)
+}
+
+/// How `word` matches a spelling.
+struct Match {
+    row: &'static Row,
+    /// How much of the word is the option's name.
+    length: usize,
+    takes_value: bool,
+    value_may_follow: bool,
+}
+
+fn best_match(tool: Tool, word: &str) -> Option<Match> {
+    let matches = spellings(tool).filter_map(|(spelling, row)| {
+        let length =
+            spelling.bytes().zip(word.bytes()).take_while(|(a, b)| a == b && !b" <".contains(a)).count();
+        let (takes_value, value_may_follow) = match spelling.as_bytes().get(length) {
+            None if length == word.len() => (false, false),
+            Some(b' ') => (true, true),
+            Some(b'<') => (true, false),
+            _ => return None,
+        };
+        Some(Match { row, length, takes_value, value_may_follow })
+    });
+    matches.max_by_key(|found| (found.length, !found.takes_value))
+}
+
+/// Whether `word` is a long option whose value is the next word.
+fn lacks_its_value(tool: Tool, word: &str) -> bool {
+    word.starts_with("--")
+        && spellings(tool).all(|(spelling, _)| spelling != word)
+        && spellings(tool)
+            .any(|(spelling, _)| spelling.strip_prefix(word).is_some_and(|rest| rest.starts_with('=')))
+}
+
+/// Reads the words of `tool`. Ignored options are dropped and refused ones are errors.
+pub(crate) fn parse(tool: Tool, words: Vec<String>) -> Result<Vec<Argument>, Failure> {
+    let missing_value = |word: &str| Failure::Usage(format!("option '{word}' needs a value"));
+    let mut arguments = Vec::with_capacity(words.len());
+    let mut words = words.into_iter();
+    while let Some(mut word) = words.next() {
+        if !word.starts_with('-') || word == "-" {
+            arguments.push(Argument::Input(word));
+            continue;
+        }
+        if lacks_its_value(tool, &word) {
+            word = format!("{word}={}", words.next().ok_or_else(|| missing_value(&word))?);
+        }
+        let found = best_match(tool, &word).ok_or_else(|| unknown_option(tool, &word))?;
+        if found.row.key == Key::Refused {
+            return Err(Failure::Usage(format!("option '{word}' is refused: {}", found.row.text)));
+        }
+        let mut value = word[found.length..].to_owned();
+        if value.is_empty() && found.value_may_follow {
+            value = words.next().unwrap_or_default();
+        }
+        if value.is_empty() && found.takes_value {
+            return Err(missing_value(&word));
+        }
+        if found.row.key != Key::Ignored {
+            arguments.push(Argument::Option { key: found.row.key, value });
+        }
+    }
+    Ok(arguments)
+}
+
+fn unknown_option(tool: Tool, word: &str) -> Failure {
+    let name = word.find('=').map_or(word, |equals| &word[..=equals]);
+    let usable = || {
+        spellings(tool).filter(|(_, row)| row.key != Key::Refused).map(|(spelling, _)| literal_part(spelling))
+    };
+    let suggestion = nearest(word, usable()).or_else(|| nearest(name, usable()));
+    Failure::Usage(match suggestion {
+        Some(suggestion) => format!("unknown option '{word}'; did you mean '{suggestion}'?"),
+        None => format!("unknown option '{word}'"),
+    })
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn nearest<'text>(word: &str, candidates: impl Iterator<Item = &'text str>) -> Option<&'text str> {
+    let limit = word.len() / 4;
+    candidates
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= limit)
+        .map(|candidate| (edit_distance(word.as_bytes(), candidate.as_bytes()), candidate))
+        .filter(|(distance, _)| *distance <= limit)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+fn edit_distance(left: &[u8], right: &[u8]) -> usize {
+    let mut row: Vec<usize> = (0..=right.len()).collect();
+    for left_byte in left {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (column, right_byte) in right.iter().enumerate() {
+            let replaced = diagonal + usize::from(left_byte != right_byte);
+            diagonal = row[column + 1];
+            row[column + 1] = replaced.min(diagonal + 1).min(row[column] + 1);
+        }
+    }
+    row[right.len()]
+}

@@ -1,0 +1,170 @@
+//! Every option of every tool. Parsing, `--help` and `docs/options.md` all read this table.
+//!
+//! A spelling says how it takes its value:
+//!
+//! | Spelling | Value |
+//! |---|---|
+//! | `-c` | none |
+//! | `-o <file>` | joined, or the next word |
+//! | `-std=<name>`, `-W<name>` | joined |
+//! | `--target=<triple>` | after `=`, or the next word |
+
+use embcc_base::OptLevel;
+
+use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Refused, Warning};
+use super::keys::{CommandKey, CompileKey, DependencyKey, Key, LinkKey, Listed, Stage, WarningKey};
+use super::{Group, Row, Tool};
+
+const CC: &[Tool] = &[Tool::Compiler];
+const LD: &[Tool] = &[Tool::Linker];
+const CC_LD: &[Tool] = &[Tool::Compiler, Tool::Linker];
+const AR: &[Tool] = &[Tool::Archiver];
+const READ: &[Tool] = &[Tool::Reader];
+
+/// Each row reads: tools, native spellings, GNU spellings, meaning, text.
+macro_rules! table {
+    ($($title:literal { $($tools:expr, $native:expr, $gnu:expr => $key:expr, $text:literal;)* })*) => {
+        &[$(Group {
+            title: $title,
+            rows: &[$(Row { tools: $tools, native: &$native, gnu: &$gnu, key: $key, text: $text }),*],
+        }),*]
+    };
+}
+
+pub(super) static GROUPS: &[Group] = table! {
+    "General" {
+        Tool::ALL, ["--help"], [] => Key::Help, "List the options";
+        Tool::ALL, ["--version"], [] => Key::Version, "Print the version";
+        CC_LD, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file";
+        CC, ["--target=<triple>"], [] => Compile(CompileKey::Target), "Build for this target";
+        CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::PrintTarget), "Print the target's triple";
+        CC, ["-j", "-j<count>"], [] => Compile(CompileKey::Jobs), "Use at most this many threads; the default is one per core";
+        AR, [], ["-<letters>"] => Key::ArchiveLetters, "The operation and its modifiers; the dash is optional";
+        READ, ["--quiet"], ["-q"] => Key::Quiet, "Print only what is wrong";
+    }
+    "Stages" {
+        CC, [], ["-E"] => Command(CommandKey::StopAfter(Stage::Preprocess)), "Preprocess only";
+        CC, ["--syntax-only"], ["-fsyntax-only"] => Command(CommandKey::StopAfter(Stage::Check)), "Check the sources and write nothing";
+        CC, [], ["-S"] => Command(CommandKey::StopAfter(Stage::Assembly)), "Write assembly";
+        CC, [], ["-c"] => Command(CommandKey::StopAfter(Stage::Object)), "Write objects and do not link";
+        CC, ["--lang=<name>"], ["-x <name>"] => Command(CommandKey::Language), "Read later inputs as c, cpp-output, assembler or assembler-with-cpp; none goes by suffix";
+    }
+    "Preprocessor" {
+        CC, [], ["-D <name[=value]>"] => Compile(CompileKey::Define), "Define a macro, as 1 if no value is given";
+        CC, [], ["-U <name>"] => Compile(CompileKey::Undefine), "Undefine a macro";
+        CC, [], ["-iquote <folder>"] => Compile(CompileKey::QuoteFolder), "Search here for headers named in quotes";
+        CC, [], ["-I <folder>"] => Compile(CompileKey::IncludeFolder), "Search here for headers";
+        CC, ["--system-include=<folder>"], ["-isystem <folder>"] => Compile(CompileKey::SystemFolder), "Search here for system headers, before the built-in ones";
+        CC, [], ["-idirafter <folder>"] => Compile(CompileKey::LateFolder), "Search here for system headers, after the built-in ones";
+        CC, ["--include=<file>"], ["-include <file>"] => Compile(CompileKey::IncludeFile), "Include this file before the source";
+        CC, ["--no-std-include"], ["-nostdinc"] => Compile(CompileKey::NoStandardIncludes), "Do not search the built-in headers";
+        CC, ["--no-line-markers"], ["-P"] => Command(CommandKey::NoLineMarkers), "With -E, leave out line markers";
+        CC, [], ["-dM"] => Command(CommandKey::DumpMacros), "With -E, print the macros defined at the end instead";
+        CC, ["--dump-predef"], [] => Command(CommandKey::DumpPredefined), "Print the predefined macros";
+    }
+    "Make rules" {
+        CC, [], ["-M"] => Dependency(DependencyKey::Only(Listed::AllHeaders)), "Print a make rule and do not compile";
+        CC, ["--deps-only"], ["-MM"] => Dependency(DependencyKey::Only(Listed::UserHeaders)), "As -M, without system headers";
+        CC, [], ["-MD"] => Dependency(DependencyKey::Also(Listed::AllHeaders)), "Compile, and write a make rule to a .d file";
+        CC, [], ["-MMD"] => Dependency(DependencyKey::Also(Listed::UserHeaders)), "As -MD, without system headers";
+        CC, [], ["-MF <file>"] => Dependency(DependencyKey::File), "Write the rule to this file";
+        CC, ["--deps-all=<file>"], [] => Dependency(DependencyKey::AlsoToFile(Listed::AllHeaders)), "As -MD -MF";
+        CC, ["--deps=<file>"], [] => Dependency(DependencyKey::AlsoToFile(Listed::UserHeaders)), "As -MMD -MF";
+        CC, ["--deps-target=<text>"], ["-MT <text>"] => Dependency(DependencyKey::Target), "Add a target to the rule, as written";
+        CC, [], ["-MQ <file>"] => Dependency(DependencyKey::QuotedTarget), "Add a target to the rule, escaped for make";
+        CC, ["--deps-phony"], ["-MP"] => Dependency(DependencyKey::Phony), "Add an empty rule for each header";
+    }
+    "Language" {
+        CC, ["--std=<name>"], ["-std=<name>"] => Compile(CompileKey::Standard), "Follow this standard; the default is gnu17";
+        CC, [], ["-ansi"] => Compile(CompileKey::Ansi), "As -std=c89";
+        CC, ["--freestanding"], ["-ffreestanding"] => Compile(CompileKey::Freestanding(true)), "Assume no C library";
+        CC, [], ["-fhosted"] => Compile(CompileKey::Freestanding(false)), "Assume a C library (default)";
+        CC, ["--no-builtins"], ["-fno-builtin"] => Compile(CompileKey::Builtins(false)), "Give library functions no special meaning";
+        CC, [], ["-fbuiltin"] => Compile(CompileKey::Builtins(true)), "Know what library functions do (default)";
+        CC, ["--no-builtin=<name>"], ["-fno-builtin-<name>"] => Compile(CompileKey::NoBuiltin), "Give this library function no special meaning";
+        CC, ["--common"], ["-fcommon"] => Compile(CompileKey::Common(true)), "Make tentative definitions common symbols";
+        CC, ["--no-common"], ["-fno-common"] => Compile(CompileKey::Common(false)), "Make tentative definitions ordinary ones (default)";
+        CC, ["--char=signed"], ["-fsigned-char", "-fno-unsigned-char"] => Compile(CompileKey::SignedChar(true)), "Make plain char signed";
+        CC, ["--char=unsigned"], ["-funsigned-char", "-fno-signed-char"] => Compile(CompileKey::SignedChar(false)), "Make plain char unsigned";
+        CC, ["--enums=short"], ["-fshort-enums"] => Compile(CompileKey::ShortEnums(true)), "Give an enumeration the smallest type that holds it";
+        CC, ["--enums=int"], ["-fno-short-enums"] => Compile(CompileKey::ShortEnums(false)), "Make an enumeration at least as wide as int";
+        CC, [], ["-fgnu89-inline"] => Compile(CompileKey::Gnu89Inline(true)), "Give inline its GNU C89 meaning";
+        CC, [], ["-fno-gnu89-inline"] => Compile(CompileKey::Gnu89Inline(false)), "Give inline the meaning that -std implies (default)";
+    }
+    "Code" {
+        CC, ["--opt=none"], ["-O0"] => Compile(CompileKey::Level(OptLevel::None)), "Do not optimize (default)";
+        CC, ["--opt=basic", "--opt=debug"], ["-O", "-O1", "-Og"] => Compile(CompileKey::Level(OptLevel::Basic)), "Run the cheap optimizations";
+        CC, ["--opt=speed", "--opt=max"], ["-O2", "-O3"] => Compile(CompileKey::Level(OptLevel::Speed)), "Optimize for run time";
+        CC, ["--opt=size", "--opt=min-size"], ["-Os", "-Oz"] => Compile(CompileKey::Level(OptLevel::Size)), "Optimize for size";
+        CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer";
+        CC, ["--sections=functions"], ["-ffunction-sections"] => Compile(CompileKey::FunctionSections(true)), "Give each function a section of its own";
+        CC, [], ["-fno-function-sections"] => Compile(CompileKey::FunctionSections(false)), "Let functions share a section (default)";
+        CC, ["--sections=data"], ["-fdata-sections"] => Compile(CompileKey::DataSections(true)), "Give each variable a section of its own";
+        CC, [], ["-fno-data-sections"] => Compile(CompileKey::DataSections(false)), "Let variables share sections (default)";
+        CC, ["--sections=functions,data", "--sections=data,functions"], [] => Compile(CompileKey::BothSections), "Give each function and each variable a section of its own";
+        CC, ["--frame-pointer"], ["-fno-omit-frame-pointer"] => Compile(CompileKey::FramePointer(true)), "Keep a frame pointer in every function";
+        CC, ["--no-frame-pointer"], ["-fomit-frame-pointer"] => Compile(CompileKey::FramePointer(false)), "Let optimized code omit the frame pointer (default)";
+        CC, ["--no-red-zone"], ["-mno-red-zone"] => Compile(CompileKey::RedZone(false)), "Keep nothing below the stack pointer";
+        CC, [], ["-mred-zone"] => Compile(CompileKey::RedZone(true)), "Allow the ABI's red zone (default)";
+        CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Accepted with a warning: no debug information is written";
+        CC, [], ["-g0"] => Command(CommandKey::Debug(false)), "Cancel -g";
+    }
+    "Diagnostics" {
+        CC, ["--warn=<name>"], ["-W<name>"] => Warning(WarningKey::Enable(true)), "Turn a warning on; all and extra name groups";
+        CC, ["--no-warn=<name>"], ["-Wno-<name>"] => Warning(WarningKey::Enable(false)), "Turn a warning off";
+        CC, ["--no-warnings"], ["-w"] => Warning(WarningKey::Silence), "Report no warnings";
+        CC, ["--warnings-are-errors"], ["-Werror"] => Warning(WarningKey::AllAreErrors(true)), "Make every warning an error";
+        CC, ["--no-warnings-are-errors"], ["-Wno-error"] => Warning(WarningKey::AllAreErrors(false)), "Cancel -Werror";
+        CC, ["--error=<name>"], ["-Werror=<name>"] => Warning(WarningKey::IsError(true)), "Turn a warning on, as an error";
+        CC, ["--no-error=<name>"], ["-Wno-error=<name>"] => Warning(WarningKey::IsError(false)), "Keep a warning a warning under -Werror";
+        CC, ["--warn-in-system-headers"], ["-Wsystem-headers"] => Warning(WarningKey::InSystemHeaders), "Report warnings in system headers too";
+        CC, ["--max-errors=<count>"], ["-fmax-errors=<count>"] => Warning(WarningKey::MaxErrors), "Show at most this many errors per source; the default is 20, and 0 shows all";
+        CC, ["--color=always"], ["-fdiagnostics-color", "-fdiagnostics-color=always"] => Command(CommandKey::Colour(Some(true))), "Colour diagnostics";
+        CC, ["--color=never"], ["-fno-diagnostics-color", "-fdiagnostics-color=never"] => Command(CommandKey::Colour(Some(false))), "Do not colour diagnostics";
+        CC, ["--color=auto"], ["-fdiagnostics-color=auto"] => Command(CommandKey::Colour(None)), "Colour diagnostics on a terminal, unless NO_COLOR is set (default)";
+    }
+    "Linking" {
+        CC_LD, ["--library-path=<folder>"], ["-L <folder>"] => Link(LinkKey::LibraryFolder), "Search here for libraries";
+        CC_LD, ["--library=<name>"], ["-l <name>"] => Link(LinkKey::Library), "Link libNAME.a, or with -l:FILE that file";
+        CC_LD, ["--entry=<symbol>"], ["-e <symbol>"] => Link(LinkKey::Entry), "Start the program here; the default is _start";
+        CC_LD, ["--undefined=<symbol>"], ["-u <symbol>"] => Link(LinkKey::Undefined), "Link this symbol in and keep it";
+        CC_LD, ["--link-script=<file>", "--script=<file>"], ["-T <file>"] => Link(LinkKey::Script), "Lay the program out by this linker script";
+        CC_LD, [], ["-Ttext <address>", "-Ttext=<address>"] => Link(LinkKey::TextAddress), "Put the code at this address";
+        CC_LD, [], ["-Tdata <address>", "-Tdata=<address>"] => Link(LinkKey::DataAddress), "Put the data at this address";
+        CC_LD, ["--strip-all"], ["-s"] => Link(LinkKey::Strip), "Leave out the symbol table";
+        CC_LD, ["--gc-sections"], [] => Link(LinkKey::GcSections(true)), "Drop the sections that nothing refers to";
+        CC_LD, ["--no-gc-sections"], [] => Link(LinkKey::GcSections(false)), "Keep every section of the inputs (default)";
+        CC_LD, ["--embx"], [] => Link(LinkKey::Embx), "Write an EMBX image";
+        CC_LD, ["--cap=<name>"], [] => Link(LinkKey::Capability), "Declare a capability in the EMBX image";
+        CC, ["--no-start-files"], ["-nostartfiles"] => Command(CommandKey::NoStartFiles), "Leave out the built-in start-up code";
+        CC, ["--no-default-libs"], ["-nodefaultlibs"] => Command(CommandKey::NoDefaultLibraries), "Leave out the built-in library, unless -lc or the like asks for it";
+        CC, ["--no-stdlib"], ["-nostdlib"] => Command(CommandKey::NoStandardLibraries), "As -nostartfiles -nodefaultlibs";
+        CC, ["--linker-arg=<word>"], ["-Xlinker <word>"] => Command(CommandKey::LinkerArgument), "Pass one word to the linker";
+        CC, [], ["-Wl,<words>"] => Command(CommandKey::LinkerArguments), "Pass words, separated by commas, to the linker";
+    }
+    "Accepted and ignored" {
+        CC_LD, ["--static"], ["-static", "-no-pie"] => Ignored, "Programs are always static, at a fixed address";
+        CC, [], ["-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE", "-fno-plt", "-static-libgcc"] => Ignored, "Code is always for a static program";
+        CC, ["--wrap-overflow"], ["-fwrapv", "-fno-wrapv", "-fstrict-overflow", "-fno-strict-overflow"] => Ignored, "Signed overflow always wraps";
+        CC, ["--strict-aliasing", "--no-strict-aliasing"], ["-fstrict-aliasing", "-fno-strict-aliasing"] => Ignored, "Types never decide what may alias";
+        CC, [], ["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"] => Ignored, "Address 0 may always be read";
+        CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
+        CC, ["--unroll", "--no-unroll", "--inline=auto", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-finline-functions", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
+        CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";
+        CC, ["--pedantic"], ["-pedantic", "-W", "-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
+        CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
+        LD, ["--start-group", "--end-group"], ["-(", "-)"] => Ignored, "The order of archives never matters";
+        LD, ["--as-needed", "--no-as-needed", "--no-undefined", "--no-dynamic-linker"], ["-Bstatic", "-nostdlib", "-O<level>"] => Ignored, "These change nothing in a static link";
+    }
+    "Refused" {
+        CC, [], ["-fPIC", "-fpic", "-fPIE", "-fpie"] => Refused, "position-independent code is not supported";
+        CC_LD, [], ["-shared", "-pie", "-static-pie", "-rdynamic", "-export-dynamic", "--export-dynamic"] => Refused, "only static programs at a fixed address can be linked";
+        CC_LD, [], ["-r"] => Refused, "relocatable links are not supported";
+        CC, ["--lto"], ["-flto", "-flto=<jobs>", "-emit-llvm"] => Refused, "link-time optimization is not supported";
+        CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
+        CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";
+        CC, [], ["-Ofast"] => Refused, "floating point is always computed as written; use -O2";
+        CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>", "-Wp,<words>"] => Refused, "the assembler and the preprocessor take no options of their own";
+        CC, [], ["-undef", "-I-"] => Refused, "it is obsolete; use -U or -iquote";
+    }
+};

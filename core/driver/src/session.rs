@@ -1,0 +1,163 @@
+//! One run of one tool: the files that it reads and writes, and what it prints.
+//!
+//! A tool makes all of its outputs in memory and hands them over together. They are checked against each
+//! other and against every input before the first is written, so a failed command leaves nothing behind.
+
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_base::{
+    Diagnostics, FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, SourceMap,
+    StandardStream,
+};
+
+use crate::message::Message;
+use crate::options::Tool;
+use crate::render::Printer;
+
+/// Why a tool stops.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    /// The command line is wrong.
+    Usage(String),
+    /// An input cannot be read.
+    Unreadable(String),
+    Error(String),
+    /// The errors have been printed already.
+    Reported,
+}
+
+/// A file to write.
+pub(crate) struct OutputFile {
+    pub(crate) path: String,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) mode: FileMode,
+}
+
+pub(crate) struct Session<'host> {
+    pub(crate) host: &'host dyn Host,
+    pub(crate) printer: Printer,
+    inputs: Vec<String>,
+}
+
+impl<'host> Session<'host> {
+    pub(crate) fn new(host: &'host dyn Host, tool: Tool) -> Self {
+        let colour = host.is_terminal(StandardStream::Error)
+            && host.environment("NO_COLOR").is_none_or(|value| value.is_empty())
+            && host.environment("TERM").is_none_or(|value| value != "dumb");
+        Self { host, printer: Printer { program: tool.name(), colour }, inputs: Vec::new() }
+    }
+
+    /// Reads a file that no output may replace.
+    pub(crate) fn read_input(&mut self, path: &str) -> Result<Vec<u8>, Failure> {
+        self.protect([path.to_owned()]);
+        self.host
+            .read_file(path)
+            .map_err(|error| Failure::Unreadable(format!("cannot read '{path}': {error}")))
+    }
+
+    /// Records files that were read some other way, so that no output replaces them.
+    pub(crate) fn protect(&mut self, paths: impl IntoIterator<Item = String>) {
+        self.inputs.extend(paths);
+    }
+
+    /// Writes all of `outputs`, or none.
+    pub(crate) fn write_outputs(&self, outputs: &[OutputFile]) -> Result<(), Failure> {
+        self.check_outputs(outputs)?;
+        let mut written: Vec<(&str, FileIdentity)> = Vec::new();
+        for OutputFile { path, bytes, mode } in outputs {
+            // Two spellings of a file that did not exist show as one only once it does.
+            let identity = if written.is_empty() { None } else { self.identity(path) };
+            let result = if written.iter().any(|(_, earlier)| Some(earlier) == identity.as_ref()) {
+                Err(written_twice(path))
+            } else {
+                self.host.write_file(path, bytes, *mode).map_err(|error| cannot_write(path, &error))
+            };
+            if result.is_err() {
+                // The write's own error is the one worth reporting.
+                written.iter().for_each(|(path, _)| drop(self.host.remove_file(path)));
+                return result;
+            }
+            written.extend(self.identity(path).map(|identity| (path.as_str(), identity)));
+        }
+        Ok(())
+    }
+
+    fn check_outputs(&self, outputs: &[OutputFile]) -> Result<(), Failure> {
+        let mut names = HashSet::default();
+        let mut replaced: Vec<(&str, FileIdentity)> = Vec::new();
+        for OutputFile { path, .. } in outputs {
+            match self.host.probe(path) {
+                Some(FileInfo::Special) => continue,
+                Some(FileInfo::Folder) => return Err(cannot_write(path, &HostError::IsFolder)),
+                Some(FileInfo::File(identity))
+                    if replaced.iter().any(|(_, earlier)| *earlier == identity) =>
+                {
+                    return Err(written_twice(path));
+                }
+                Some(FileInfo::File(identity)) => replaced.push((path, identity)),
+                None => {}
+            }
+            if !names.insert(path) {
+                return Err(written_twice(path));
+            }
+        }
+        let mut probed = HashSet::default();
+        for input in self.inputs.iter().filter(|input| !replaced.is_empty() && probed.insert(*input)) {
+            let identity = self.identity(input);
+            if let Some((output, _)) = replaced.iter().find(|(_, output)| Some(output) == identity.as_ref()) {
+                return Err(Failure::Error(format!("output '{output}' would overwrite the input '{input}'")));
+            }
+        }
+        Ok(())
+    }
+
+    fn identity(&self, path: &str) -> Option<FileIdentity> {
+        match self.host.probe(path)? {
+            FileInfo::File(identity) => Some(identity),
+            FileInfo::Folder | FileInfo::Special => None,
+        }
+    }
+
+    /// Writes to standard output.
+    pub(crate) fn print(&self, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+        self.write_stream(StandardStream::Output, bytes.as_ref())
+            .map_err(|error| Failure::Error(format!("cannot write to standard output: {error}")))
+    }
+
+    /// Writes messages to standard error.
+    pub(crate) fn report(&self, messages: &[Message]) {
+        let text: String = messages.iter().map(|message| self.printer.render(message)).collect();
+        // There is nowhere left to say that standard error failed; the exit status still tells.
+        drop(self.write_stream(StandardStream::Error, text.as_bytes()));
+    }
+
+    /// Prints diagnostics that point into no source, and fails if one is an error.
+    pub(crate) fn report_diagnostics(&self, diagnostics: &Diagnostics) -> Result<(), Failure> {
+        let sources = SourceMap::default();
+        let messages = diagnostics.all().iter().map(|diagnostic| Message::resolve(diagnostic, &sources));
+        self.report(&messages.collect::<Vec<_>>());
+        if diagnostics.error_count() == 0 { Ok(()) } else { Err(Failure::Reported) }
+    }
+
+    /// Prints one line about the command as a whole.
+    pub(crate) fn report_line(&self, severity: Severity, text: &str) {
+        self.report(&[Message::new(severity, text)]);
+    }
+
+    fn write_stream(&self, stream: StandardStream, bytes: &[u8]) -> Result<(), HostError> {
+        let mut output = self.host.output(stream);
+        output.write_all(bytes)?;
+        output.flush()
+    }
+}
+
+fn cannot_write(path: &str, error: &HostError) -> Failure {
+    Failure::Error(format!("cannot write '{path}': {error}"))
+}
+
+fn written_twice(path: &str) -> Failure {
+    Failure::Error(format!("two outputs of this command are both '{path}'"))
+}

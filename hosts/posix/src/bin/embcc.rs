@@ -1,0 +1,5 @@
+//! The compiler driver.
+
+fn main() -> std::process::ExitCode {
+    embcc::main("embcc", 1, |host, words| embcc_driver::tools::embcc(host, words, embcc::default_target()))
+}

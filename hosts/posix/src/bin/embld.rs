@@ -1,0 +1,5 @@
+//! The linker.
+
+fn main() -> std::process::ExitCode {
+    embcc::main("embld", 2, embcc_driver::tools::embld)
+}

@@ -1,0 +1,91 @@
+//! Whole-file reads, and writes that never leave half a file.
+//!
+//! An output is written under a temporary name in its own folder and renamed into place. There is no `fsync`:
+//! the promise is against a failed or interrupted command, not a power cut.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::process;
+
+use embcc_base::FileMode;
+
+/// The largest input, which also ends a read from an endless device.
+const MAX_FILE_SIZE: u64 = 1 << 30;
+const MAX_LINKS: usize = 40;
+
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other("File is larger than 1 GiB");
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_SIZE {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size as usize)?;
+    if file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_SIZE {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// What a write to some path must change.
+enum Destination {
+    /// A regular file, or none yet, at the end of any symbolic links.
+    File(PathBuf),
+    /// A device, a pipe or an open descriptor, which renaming would not reach.
+    InPlace,
+}
+
+fn destination(path: &Path) -> io::Result<Destination> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        if path.starts_with("/dev/fd") || path.starts_with("/proc") {
+            return Ok(Destination::InPlace);
+        }
+        match fs::symlink_metadata(&path) {
+            Ok(metadata) if metadata.is_symlink() => path = path.with_file_name(fs::read_link(&path)?),
+            Ok(metadata) if !metadata.is_file() => return Ok(Destination::InPlace),
+            _ => return Ok(Destination::File(path)),
+        }
+    }
+    Err(io::Error::other("Too many levels of symbolic links"))
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8], mode: FileMode) -> io::Result<()> {
+    // Opening it again would lose the offset that the shell shares with later commands.
+    if path == Path::new("/dev/stdout") {
+        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    }
+    let Destination::File(path) = destination(path)? else {
+        return OpenOptions::new().append(true).open(path)?.write_all(bytes);
+    };
+    let (mut file, temporary) = create_beside(&path, mode)?;
+    let written = file.write_all(bytes);
+    // A program that is still open for writing cannot be run.
+    drop(file);
+    written.and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| drop(fs::remove_file(&temporary)))
+}
+
+/// Removes what [`write()`] made of `path`.
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    match destination(path)? {
+        Destination::File(path) => fs::remove_file(path),
+        Destination::InPlace => Err(io::Error::other("Not a regular file")),
+    }
+}
+
+fn create_beside(path: &Path, mode: FileMode) -> io::Result<(File, PathBuf)> {
+    let mut options = OpenOptions::new();
+    // The system applies the umask.
+    options.write(true).create_new(true).mode(if mode == FileMode::Executable { 0o777 } else { 0o666 });
+    let mut attempt = 0_u32;
+    loop {
+        let temporary = path.with_file_name(format!(".embcc-{}-{attempt}.tmp", process::id()));
+        match options.open(&temporary) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            result => return result.map(|file| (file, temporary)),
+        }
+    }
+}

@@ -1,4 +1,14 @@
 //! The C front end of EmbCC.
+//!
+//! The parser reads and checks in one pass, and hands on each definition as soon as it ends: a function
+//! as a typed [`tree`], an object as bytes and relocations. What outlives a definition is in the [`unit`].
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod builtin;
+pub mod tree;
+pub mod types;
+pub mod unit;

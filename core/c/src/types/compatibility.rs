@@ -1,0 +1,137 @@
+//! How two types relate: promotion, the common arithmetic type, compatibility and the composite type.
+//!
+//! Interning settles the usual case by comparing words; only types that differ are walked.
+
+use super::{Class, Length, Signature, Type, TypeKind, Types};
+
+impl Types {
+    /// An enumeration's underlying type; any other type made [plain](Self::plain).
+    #[inline]
+    pub fn underlying(&self, ty: Type) -> Type {
+        match self.kind(ty) {
+            TypeKind::Enumeration(id) => self.enumerations[id].underlying.unwrap_or(Type::UNSIGNED),
+            _ => self.plain(ty),
+        }
+    }
+
+    /// The type after the integer promotions.
+    #[inline]
+    pub fn promoted(&self, ty: Type) -> Type {
+        let ty = self.underlying(ty);
+        if !(Type::BOOL..Type::INT).contains(&ty) {
+            ty
+        } else if ty == Type::UNSIGNED_SHORT && self.model.short.size == self.model.int.size {
+            Type::UNSIGNED
+        } else {
+            Type::INT
+        }
+    }
+
+    /// The type after the default argument promotions.
+    pub fn promoted_argument(&self, ty: Type) -> Type {
+        if self.plain(ty) == Type::FLOAT { Type::DOUBLE } else { self.promoted(ty) }
+    }
+
+    /// The usual arithmetic conversions of two promoted real types.
+    #[inline]
+    pub fn common_real(&self, left: Type, right: Type) -> Type {
+        let (lower, higher) = (left.min(right), left.max(right));
+        let cannot_hold_lower =
+            self.is_signed(higher) && !self.is_signed(lower) && self.size_of(higher) == self.size_of(lower);
+        if cannot_hold_lower { Self::unsigned_version(higher) } else { higher }
+    }
+
+    /// Whether two types are compatible, qualifiers included.
+    #[inline]
+    pub fn compatible(&self, left: Type, right: Type) -> bool {
+        left == right || self.compatible_when_walked(left, right)
+    }
+
+    fn compatible_when_walked(&self, mut left: Type, mut right: Type) -> bool {
+        loop {
+            if left.is_error() || right.is_error() {
+                return true;
+            }
+            if left.qualifiers() != right.qualifiers() {
+                return false;
+            }
+            if self.plain(left) == self.plain(right) {
+                return true;
+            }
+            (left, right) = match (self.kind(left), self.kind(right)) {
+                (TypeKind::Pointer(left), TypeKind::Pointer(right)) => (left, right),
+                (TypeKind::Array(_, Length::Fixed(left)), TypeKind::Array(_, Length::Fixed(right)))
+                    if left != right =>
+                {
+                    return false;
+                }
+                (TypeKind::Array(left, _), TypeKind::Array(right, _)) => (left, right),
+                (TypeKind::Function(left), TypeKind::Function(right)) => {
+                    let (left, right) = (&self.signatures[left], &self.signatures[right]);
+                    if !self.parameters_agree(left, right) {
+                        return false;
+                    }
+                    (left.result, right.result)
+                }
+                (TypeKind::Enumeration(_), TypeKind::Integer)
+                | (TypeKind::Integer, TypeKind::Enumeration(_)) => {
+                    return self.underlying(left) == self.underlying(right);
+                }
+                _ => return false,
+            };
+        }
+    }
+
+    fn parameters_agree(&self, left: &Signature, right: &Signature) -> bool {
+        if left.has_prototype && right.has_prototype {
+            let agree = |(&left, &right): (&Type, &Type)| {
+                self.compatible(left, right) || self.stands_for(left, right) || self.stands_for(right, left)
+            };
+            return left.is_variadic == right.is_variadic
+                && left.parameters.len() == right.parameters.len()
+                && left.parameters.iter().zip(&right.parameters).all(agree);
+        }
+        let prototype = if left.has_prototype { left } else { right };
+        let survives_promotion = |&ty: &Type| self.promoted_argument(ty) == self.underlying(ty);
+        !prototype.is_variadic && prototype.parameters.iter().all(survives_promotion)
+    }
+
+    /// Whether `union` is a transparent union with a member of the other type.
+    fn stands_for(&self, union: Type, other: Type) -> bool {
+        let Some(id) = self.as_record(union).filter(|&id| self.record(id).is_transparent) else {
+            return false;
+        };
+        !self.is(other, Class::RECORD)
+            && self.members(id).iter().any(|member| self.compatible(member.ty.unqualified(), other))
+    }
+
+    /// The type that says everything that either of two compatible types says.
+    pub fn composite(&mut self, newer: Type, older: Type) -> Type {
+        if newer == older {
+            return newer;
+        }
+        let composite = match (self.kind(newer), self.kind(older)) {
+            (TypeKind::Pointer(newer), TypeKind::Pointer(older)) => {
+                let pointee = self.composite(newer, older);
+                self.pointer_to(pointee)
+            }
+            (TypeKind::Array(newer, new_length), TypeKind::Array(older, old_length)) => {
+                let element = self.composite(newer, older);
+                let older_knows_more =
+                    new_length == Length::Unknown || matches!(old_length, Length::Fixed(_));
+                self.array_of(element, if older_knows_more { old_length } else { new_length })
+            }
+            (TypeKind::Function(newer), TypeKind::Function(older)) => {
+                let (newer, older) = (self.signatures[newer].clone(), self.signatures[older].clone());
+                let result = self.composite(newer.result, older.result);
+                let (mut merged, other) = if newer.has_prototype { (newer, older) } else { (older, newer) };
+                for (parameter, &other) in merged.parameters.iter_mut().zip(&other.parameters) {
+                    *parameter = self.composite(*parameter, other);
+                }
+                self.function(Signature { result, ..merged })
+            }
+            _ => newer,
+        };
+        composite.with(newer.qualifiers())
+    }
+}

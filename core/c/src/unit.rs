@@ -1,0 +1,262 @@
+//! What outlives a function: the unit's types, functions, static objects and strings, and their definitions.
+//!
+//! A later declaration can still change a [`Global`]'s linkage and attributes, so read those once the
+//! parser has handed on its last [`Definition`].
+
+use alloc::vec::Vec;
+
+use cranelift_entity::PrimaryMap;
+use embcc_base::{Name, Position, define_id};
+use embcc_targets::DataModel;
+
+use crate::tree::{LabelId, StmtId};
+use crate::types::{Type, Types};
+
+define_id! {
+    /// A [`Global`].
+    pub struct GlobalId, "global"
+}
+
+define_id! {
+    /// A [`StringLiteral`]. Equal literals of one element size share an id.
+    pub struct StringId, "string"
+}
+
+/// The tables of one translation unit.
+pub struct Unit {
+    /// Every type.
+    pub types: Types,
+    /// Every function and object of static or thread storage, used or not, in order of first declaration.
+    pub globals: PrimaryMap<GlobalId, Global>,
+    /// Every string literal, used or not.
+    pub strings: PrimaryMap<StringId, StringLiteral>,
+}
+
+impl Unit {
+    /// A unit that declares nothing.
+    pub fn new(model: &'static DataModel) -> Self {
+        Self { types: Types::new(model), globals: PrimaryMap::new(), strings: PrimaryMap::new() }
+    }
+}
+
+/// The contents of a string literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StringLiteral {
+    /// Its bytes in the target's order, with the terminator.
+    pub bytes: Name,
+    /// The size, and so the alignment, of one element.
+    pub element_size: u8,
+}
+
+/// Which declarations of a name mean the same thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// A `static` local or a compound literal. Its name need not be unique in the unit.
+    None,
+    /// Those of this unit.
+    Internal,
+    /// Those of every unit.
+    External,
+}
+
+/// ELF's visibility of a symbol.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    /// `default`.
+    #[default]
+    Default,
+    /// `hidden`.
+    Hidden,
+    /// `protected`.
+    Protected,
+    /// `internal`.
+    Internal,
+}
+
+bitflags::bitflags! {
+    /// What specifiers and attributes say of a [`Global`], and what has been seen of it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct GlobalFlags: u32 {
+        /// A function body, an initializer or an alias has been seen.
+        const DEFINED = 1;
+        /// It has a tentative definition.
+        const TENTATIVE = 1 << 1;
+        /// An expression names it.
+        const REFERENCED = 1 << 2;
+        /// `_Thread_local`.
+        const THREAD_LOCAL = 1 << 3;
+        /// Some declaration says `inline`.
+        const INLINE = 1 << 4;
+        /// Some declaration at file scope has `extern` or lacks `inline`.
+        const DECLARED_NOT_ONLY_INLINE = 1 << 5;
+        /// Some declaration has `inline` without `extern`, or the definition lacks `inline`.
+        const DECLARED_NOT_EXTERN_INLINE = 1 << 6;
+        /// `gnu_inline`, or the dialect's `inline` means that.
+        const GNU_INLINE = 1 << 7;
+        /// `always_inline`.
+        const ALWAYS_INLINE = 1 << 8;
+        /// `noinline` or `noipa`.
+        const NO_INLINE = 1 << 9;
+        /// `noipa`: callers may assume nothing from the body.
+        const NO_IPA = 1 << 10;
+        /// `_Noreturn` or `noreturn`.
+        const NO_RETURN = 1 << 11;
+        /// `returns_twice`, which `setjmp` and its kin have by name.
+        const RETURNS_TWICE = 1 << 12;
+        /// `const`.
+        const CONST = 1 << 13;
+        /// `pure`.
+        const PURE = 1 << 14;
+        /// `cold`.
+        const COLD = 1 << 15;
+        /// `weak`.
+        const WEAK = 1 << 16;
+        /// `used`: it is emitted though nothing refers to it.
+        const USED = 1 << 17;
+        /// `unused`.
+        const UNUSED = 1 << 18;
+        /// `common`, or a tentative definition under `-fcommon`; cleared if there is an initializer.
+        const COMMON = 1 << 19;
+        /// `nocommon`.
+        const NO_COMMON = 1 << 20;
+        /// It was declared by being called.
+        const IMPLICIT = 1 << 21;
+    }
+}
+
+/// A function, or an object of static or thread storage.
+#[derive(Clone, Debug)]
+pub struct Global {
+    /// `None` for a compound literal or another object that the parser made.
+    pub name: Option<Name>,
+    /// Its definition, or else its first declaration.
+    pub position: Position,
+    /// The composite of every declaration so far.
+    pub ty: Type,
+    /// Its linkage.
+    pub linkage: Linkage,
+    /// Its specifiers and simple attributes.
+    pub flags: GlobalFlags,
+    /// Its other attributes.
+    pub attributes: SymbolAttributes,
+}
+
+/// The attributes of a [`Global`] that have a value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SymbolAttributes {
+    /// The symbol that `asm("name")` gives it.
+    pub asm_name: Option<Name>,
+    /// `section`.
+    pub section: Option<Name>,
+    /// The symbol that `alias` makes it another name for.
+    pub alias: Option<Name>,
+    /// `aligned` or `_Alignas`.
+    pub align: Option<u32>,
+    /// `visibility`.
+    pub visibility: Option<Visibility>,
+    /// The priority of a `constructor`; [`DEFAULT_PRIORITY`] if it gives none.
+    pub constructor: Option<u16>,
+    /// The priority of a `destructor`, likewise.
+    pub destructor: Option<u16>,
+}
+
+/// The priority of constructors and destructors that name none.
+pub const DEFAULT_PRIORITY: u16 = u16::MAX;
+
+impl Global {
+    /// The name of its symbol.
+    pub fn symbol(&self) -> Option<Name> {
+        self.attributes.asm_name.or(self.name)
+    }
+
+    /// Whether its body is only for inlining, so that the symbol is another unit's to define.
+    pub fn is_inline_definition(&self) -> bool {
+        let defines_symbol = if self.flags.contains(GlobalFlags::GNU_INLINE) {
+            GlobalFlags::DECLARED_NOT_EXTERN_INLINE
+        } else {
+            GlobalFlags::DECLARED_NOT_ONLY_INLINE
+        };
+        self.linkage == Linkage::External
+            && self.flags.contains(GlobalFlags::INLINE)
+            && !self.flags.contains(defines_symbol)
+    }
+
+    /// The alignment that an object is defined with.
+    pub fn align(&self, types: &Types) -> u32 {
+        let large = u32::from(types.model.large_array_alignment);
+        // Objects in a named section are often meant to form one table, which padding would break.
+        let is_large_array = types.is(self.ty, crate::types::Class::ARRAY)
+            && types.size_of(self.ty) >= large.into()
+            && self.attributes.section.is_none();
+        let natural = types.align_of(self.ty).max(if is_large_array { large } else { 1 });
+        self.attributes.align.unwrap_or(natural)
+    }
+}
+
+/// Something that the unit defines.
+#[derive(Clone, Debug)]
+pub enum Definition {
+    /// A function, whose tree is the parser's body until the next definition is asked for.
+    Function(FunctionDefinition),
+    /// An object. Tentative definitions come last.
+    Object(ObjectDefinition),
+    /// `asm` at file scope: its text and where that is.
+    Asm(Vec<u8>, Position),
+}
+
+/// The definition of a function. An `extern inline` one in GNU's sense may be followed by another.
+#[derive(Clone, Copy, Debug)]
+pub struct FunctionDefinition {
+    /// The function.
+    pub global: GlobalId,
+    /// Its statements. Those of `main` end by returning 0.
+    pub body: StmtId,
+    /// Its closing brace.
+    pub end: Position,
+}
+
+/// The definition of an object of static or thread storage.
+#[derive(Clone, Debug)]
+pub struct ObjectDefinition {
+    /// The object.
+    pub global: GlobalId,
+    /// What it starts as.
+    pub data: StaticData,
+}
+
+/// The initial contents of an object.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StaticData {
+    /// In bytes. It exceeds the type's size where a flexible array member is initialized.
+    pub size: u64,
+    /// The first bytes, which cover every relocation and are zero under each. The rest is zero.
+    pub bytes: Vec<u8>,
+    /// Disjoint, in ascending order of offset.
+    pub relocations: Vec<Relocation>,
+}
+
+/// An address within [`StaticData`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    /// Where it goes.
+    pub offset: u64,
+    /// In bytes: a pointer's size, except for a difference of labels.
+    pub size: u8,
+    /// What it is the address of.
+    pub target: AddressTarget,
+    /// What is added to that.
+    pub addend: i64,
+}
+
+/// Something whose address is known when the program is linked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AddressTarget {
+    /// A function or object.
+    Global(GlobalId),
+    /// A string literal.
+    String(StringId),
+    /// A label of the enclosing function.
+    Label(LabelId),
+    /// The first label's address less the second's.
+    LabelDifference(LabelId, LabelId),
+}

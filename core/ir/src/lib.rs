@@ -1,4 +1,46 @@
-//! The SSA intermediate representation of EmbCC.
+//! The SSA intermediate representation: what a front end builds, the optimizer rewrites and the code
+//! generator consumes.
+//!
+//! A [`Module`] holds a unit's symbols and data. A [`Function`] stands apart from it, so that each can be
+//! compiled as soon as it is built, or on another thread. Every [`Inst`] defines at most one [`Value`],
+//! and the value is the instruction's id. Constants and addresses are *leaves*: interned, and in no block.
+//!
+//! A front end keeps every variable in a stack [`Slot`] and leaves promotion to the optimizer. It lowers
+//! calls through the machine's [`Abi`] while it builds, so the IR itself has scalars only. A pointer is
+//! an integer of the pointer's width. This crate knows no source language and no machine.
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod abi;
+mod builder;
+mod calls;
+pub mod evaluate;
+mod function;
+mod inline_asm;
+mod inst;
+mod module;
+mod types;
+
+pub use abi::{
+    Abi, AbiType, Aggregate, AggregateKind, Assignment, CallLayout, Extension, Leaf, LeafKind, Parameter,
+    Passing, Piece, Place, Prototype, Signature,
+};
+pub use builder::Builder;
+pub use calls::Frame;
+pub use function::{
+    AsmId, Block, Case, Function, InlinedCall, JumpTable, JumpTableId, Origin, Scope, ScopeData, SignatureId,
+    Slot, SlotData, Value, Variable, VariableData, WideId,
+};
+pub use inline_asm::{AsmOperand, AsmOperandKind, ConstraintKinds, InlineAsm};
+pub use inst::{
+    Access, AccessKind, AtomicOp, BinaryOp, BlockList, CallEffects, Condition, FrameArea, Inst, Likelihood,
+    MemoryOrder, UnaryOp, ValueList,
+};
+pub use module::{
+    Data, DataReference, Definition, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind, TopLevelAsm,
+    Visibility,
+};
+pub use types::{Align, Type};

@@ -1,0 +1,243 @@
+//! How source-level arguments become the scalars of a [`Signature`].
+//!
+//! A front end describes a function as a [`Prototype`]. The machine's [`Abi`] assigns each value its
+//! [`Passing`], and [`CallLayout`] derives the signature from that. The optimizer then sees the pieces of
+//! a small structure as ordinary values, and the code generator only follows the places it is given.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use smallvec::SmallVec;
+
+use crate::{Align, Builder, ConstraintKinds, Type, Value};
+
+/// What a front end needs from a machine.
+pub trait Abi: Sync {
+    /// The type of addresses.
+    fn pointer(&self) -> Type;
+
+    /// The calling convention.
+    fn assign(&self, prototype: &Prototype) -> Assignment;
+
+    /// Initializes the `va_list` at address `list` inside a variadic function.
+    fn build_va_start(&self, builder: &mut Builder<'_>, list: Value);
+
+    /// Advances the `va_list` at address `list`, and gives the address of the argument that it passed.
+    fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value;
+
+    /// What an `asm` constraint allows; none if the machine does not know it.
+    fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds>;
+}
+
+/// How a narrow integer widens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extension {
+    /// With zeros; also for whatever is not an integer.
+    Zero,
+    /// With its sign.
+    Sign,
+}
+
+/// A source type, as far as calling conventions care.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AbiType {
+    /// Handled as a value; `Void` for a function without a result.
+    Scalar(Type, Extension),
+    /// Handled by its address.
+    Aggregate(Arc<Aggregate>),
+}
+
+impl AbiType {
+    /// No result.
+    pub const VOID: Self = Self::Scalar(Type::Void, Extension::Zero);
+}
+
+/// A structure, a union, a complex number or a vector.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Aggregate {
+    /// Which of those it is.
+    pub kind: AggregateKind,
+    /// In bytes.
+    pub size: u64,
+    /// Its alignment.
+    pub align: Align,
+    /// Every scalar inside it, at any depth, in declaration order. Empty above [`Self::LEAF_LIMIT`].
+    pub leaves: Vec<Leaf>,
+}
+
+impl Aggregate {
+    /// No convention looks inside an aggregate larger than this.
+    pub const LEAF_LIMIT: u64 = 64;
+}
+
+/// The kinds of [`Aggregate`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AggregateKind {
+    /// A structure or a union.
+    Record,
+    /// A complex number, with two leaves.
+    Complex,
+    /// A vector, with one leaf.
+    Vector,
+}
+
+/// A scalar inside an aggregate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Leaf {
+    /// Its first byte.
+    pub offset: u32,
+    /// How many bytes it covers.
+    pub size: u32,
+    /// What it is.
+    pub kind: LeafKind,
+}
+
+/// The kinds of [`Leaf`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LeafKind {
+    /// An integer, a pointer or a floating-point number.
+    Scalar(Type),
+    /// The bytes that a bit-field of non-zero width touches.
+    BitField,
+    /// A whole vector with elements of this type.
+    Vector(Type),
+}
+
+/// A function's type, or for a variadic call the types of the arguments given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Prototype {
+    /// After the default promotions, where those apply.
+    pub parameters: Vec<AbiType>,
+    /// What is returned.
+    pub result: AbiType,
+    /// For a variadic function, how many parameters have names. A call without a prototype in scope is
+    /// variadic with all of them named.
+    pub named: Option<u32>,
+}
+
+/// Where a scalar travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// In a register, by the machine's own numbering.
+    Register(u8),
+    /// At this offset in the argument area.
+    Stack(u32),
+}
+
+/// Part of a source-level value, carried by one scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Piece {
+    /// The first byte carried. For a scalar, bytes count from the least significant.
+    pub offset: u32,
+    /// How many bytes are carried. Only an integer carrier may be wider than that.
+    pub size: u32,
+    /// The carrier's type.
+    pub ty: Type,
+    /// Where it travels.
+    pub place: Place,
+}
+
+/// How one source-level value travels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Passing {
+    /// In pieces; in none if it is empty.
+    Pieces(SmallVec<[Piece; 2]>),
+    /// An aggregate argument, copied to this offset in the argument area.
+    StackCopy(u32),
+    /// In memory that the caller provides, whose address travels here.
+    Reference(Place),
+}
+
+/// A calling convention's answer for one [`Prototype`].
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    /// One for each parameter.
+    pub parameters: Vec<Passing>,
+    /// For the result.
+    pub result: Passing,
+    /// Where a function hands back the address of a result passed by reference.
+    pub returned_address: Option<Place>,
+    /// The size of the argument area.
+    pub stack_bytes: u32,
+    /// How many integer and floating-point argument registers are taken.
+    pub registers_used: [u8; 2],
+}
+
+/// A parameter or a result of a [`Signature`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Parameter {
+    /// The value's type.
+    pub ty: Type,
+    /// Where it travels.
+    pub place: Place,
+    /// If set, the value is an address: the call copies that many bytes from it to the place, and the
+    /// callee gets the address of the copy.
+    pub copy: Option<(u32, Align)>,
+}
+
+/// A function as the machine calls it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Signature {
+    /// What it takes.
+    pub parameters: Vec<Parameter>,
+    /// What it gives.
+    pub results: Vec<Parameter>,
+    /// The size of the argument area.
+    pub stack_bytes: u32,
+    /// For a variadic function, how many integer and floating-point argument registers are taken.
+    pub variadic: Option<[u8; 2]>,
+}
+
+/// All that is needed to call a function or to define it. Worth caching for each function type.
+#[derive(Clone, Debug)]
+pub struct CallLayout {
+    /// The source-level view.
+    pub prototype: Prototype,
+    /// How each value travels.
+    pub assignment: Assignment,
+    /// The machine-level view.
+    pub signature: Arc<Signature>,
+}
+
+impl CallLayout {
+    /// Lays out `prototype` by a machine's convention.
+    pub fn new(abi: &dyn Abi, prototype: Prototype) -> Self {
+        let assignment = abi.assign(&prototype);
+        let address = |place: Place| Parameter { ty: abi.pointer(), place, copy: None };
+        let carrier = |piece: &Piece| Parameter { ty: piece.ty, place: piece.place, copy: None };
+        let mut signature = Signature {
+            stack_bytes: assignment.stack_bytes,
+            variadic: prototype.named.map(|_| assignment.registers_used),
+            ..Signature::default()
+        };
+        match &assignment.result {
+            Passing::Pieces(pieces) => signature.results.extend(pieces.iter().map(carrier)),
+            Passing::Reference(place) => signature.parameters.push(address(*place)),
+            Passing::StackCopy(_) => {}
+        }
+        signature.results.extend(assignment.returned_address.map(address));
+        for (ty, passing) in prototype.parameters.iter().zip(&assignment.parameters) {
+            match passing {
+                Passing::Pieces(pieces) => signature.parameters.extend(pieces.iter().map(carrier)),
+                Passing::Reference(place) => signature.parameters.push(address(*place)),
+                Passing::StackCopy(offset) => {
+                    let (size, align) = ty.layout();
+                    let copy = Some((size as u32, align));
+                    signature.parameters.push(Parameter { copy, ..address(Place::Stack(*offset)) });
+                }
+            }
+        }
+        Self { prototype, assignment, signature: Arc::new(signature) }
+    }
+}
+
+impl AbiType {
+    /// Its size, and an aggregate's alignment or a scalar's natural one.
+    pub fn layout(&self) -> (u64, Align) {
+        match self {
+            Self::Scalar(Type::Void, _) => (0, Align::BYTE),
+            Self::Scalar(ty, _) => (ty.natural_align().bytes().into(), ty.natural_align()),
+            Self::Aggregate(aggregate) => (aggregate.size, aggregate.align),
+        }
+    }
+}

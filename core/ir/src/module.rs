@@ -1,0 +1,203 @@
+//! A unit's symbols and data. Function bodies travel apart from it.
+
+use alloc::vec::Vec;
+
+use cranelift_entity::PrimaryMap;
+use embcc_base::{ByteOrder, Interner, Name, Position, define_id};
+
+use crate::{Align, Type};
+
+define_id! {
+    /// A symbol of a [`Module`].
+    pub struct SymbolId, "symbol"
+}
+
+/// Everything in a unit but the bodies of its functions.
+#[derive(Clone)]
+pub struct Module {
+    /// The type of addresses.
+    pub pointer: Type,
+    /// The order of bytes in memory.
+    pub byte_order: ByteOrder,
+    /// The names of symbols, sections and variables.
+    pub names: Interner,
+    /// A later declaration may change a symbol's linkage, so that is final only at the end of the unit.
+    pub symbols: PrimaryMap<SymbolId, Symbol>,
+    /// Assembly outside any function, in source order.
+    pub assembly: Vec<TopLevelAsm>,
+}
+
+impl Module {
+    /// An empty unit.
+    pub fn new(pointer: Type, byte_order: ByteOrder) -> Self {
+        Self {
+            pointer,
+            byte_order,
+            names: Interner::default(),
+            symbols: PrimaryMap::new(),
+            assembly: Vec::new(),
+        }
+    }
+
+    /// A symbol's name in the object file; empty if it has none.
+    pub fn symbol_name(&self, symbol: SymbolId) -> &[u8] {
+        self.symbols[symbol].name.map_or(&[], |name| self.names.bytes(name))
+    }
+}
+
+/// Assembly outside any function.
+#[derive(Clone, Debug)]
+pub struct TopLevelAsm {
+    /// Its text.
+    pub text: Vec<u8>,
+    /// Where it stands.
+    pub position: Position,
+}
+
+/// Something with an address.
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    /// Its name in the object file. Only an internal symbol may lack one, and no two definitions share one.
+    pub name: Option<Name>,
+    /// What it is the address of.
+    pub kind: SymbolKind,
+    /// Who can refer to it.
+    pub linkage: Linkage,
+    /// ELF's visibility.
+    pub visibility: Visibility,
+    /// What is known of it.
+    pub flags: SymbolFlags,
+    /// For a function, the least alignment asked for.
+    pub align: Align,
+    /// The section asked for.
+    pub section: Option<Name>,
+    /// The priority with which it runs before `main`; 65535 if none was given.
+    pub constructor: Option<u16>,
+    /// The priority with which it runs at exit; 65535 if none was given.
+    pub destructor: Option<u16>,
+    /// Where it is declared.
+    pub position: Position,
+    /// What this unit defines it as.
+    pub definition: Definition,
+}
+
+impl Symbol {
+    /// A symbol that is not defined yet.
+    pub fn new(name: Option<Name>, kind: SymbolKind, linkage: Linkage) -> Self {
+        Self {
+            name,
+            kind,
+            linkage,
+            visibility: Visibility::Default,
+            flags: SymbolFlags::empty(),
+            align: Align::BYTE,
+            section: None,
+            constructor: None,
+            destructor: None,
+            position: Position::NONE,
+            definition: Definition::None,
+        }
+    }
+}
+
+/// What a symbol is the address of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    /// A function.
+    Function,
+    /// An object.
+    Data,
+    /// An object of which each thread has a copy.
+    ThreadLocal,
+    /// A block inside this function, which defines it through [`Function::labels`](crate::Function::labels).
+    Label(SymbolId),
+}
+
+/// Who can refer to a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// This unit.
+    Internal,
+    /// Any unit.
+    External,
+    /// Any unit. Another definition may take its place, and without any its address is 0.
+    Weak,
+    /// Zeroed data that the linker merges with other definitions.
+    Common,
+    /// A function defined in another unit, whose body here is only for inlining.
+    InlineOnly,
+}
+
+/// ELF's symbol visibilities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "ELF defines them")]
+pub enum Visibility {
+    Default,
+    Internal,
+    Hidden,
+    Protected,
+}
+
+bitflags::bitflags! {
+    /// What is known of a symbol.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct SymbolFlags: u16 {
+        /// Kept, unchanged, although nothing seems to refer to it.
+        const USED = 1 << 0;
+        /// Dropped even without optimization if it is internal and nothing refers to it.
+        const DISCARDABLE = 1 << 1;
+        /// Data that is never written.
+        const READ_ONLY = 1 << 2;
+        /// Read-only data that may share its address with equal data, as a string literal may.
+        const MERGEABLE = 1 << 3;
+        /// Declared `inline`.
+        const INLINE_HINT = 1 << 4;
+        /// Inlined at every level.
+        const ALWAYS_INLINE = 1 << 5;
+        /// Never inlined.
+        const NO_INLINE = 1 << 6;
+        /// Never inlined, and its callers learn nothing from its body.
+        const OPAQUE = 1 << 7;
+        /// Seldom called.
+        const COLD = 1 << 8;
+    }
+}
+
+/// What a unit defines a symbol as.
+#[derive(Clone, Debug)]
+pub enum Definition {
+    /// Nothing: it is defined elsewhere, or was dropped.
+    None,
+    /// A [`Function`](crate::Function).
+    Function,
+    /// An object.
+    Data(Data),
+    /// Another name for a symbol.
+    Alias(SymbolId),
+}
+
+/// The first content of an object.
+#[derive(Clone, Debug, Default)]
+pub struct Data {
+    /// In bytes.
+    pub size: u64,
+    /// The first bytes; the rest are zero, and so are those under a reference.
+    pub bytes: Vec<u8>,
+    /// Ascending and disjoint.
+    pub references: Vec<DataReference>,
+}
+
+/// An address in an object: `symbol - minus + addend`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DataReference {
+    /// Where it is stored.
+    pub offset: u64,
+    /// How many bytes it takes.
+    pub size: u8,
+    /// What it points at.
+    pub symbol: SymbolId,
+    /// For the distance between two labels, the other one.
+    pub minus: Option<SymbolId>,
+    /// Added to the address.
+    pub addend: i64,
+}

@@ -1,0 +1,187 @@
+//! Embeds the library's files and indexes them by include name and by symbol.
+//!
+//! No C compiler exists yet when this runs, so symbols are found by the shape of lines:
+//!
+//! - in assembly, `.globl NAME`;
+//! - in C, a definition that starts in the first column and is not `static`, or
+//!   `#define EXPORTED NAME` before the inclusion of a header that defines `EXPORTED`.
+//!
+//! A C file in a folder named `generic` is a template. It yields one member for each floating type,
+//! in which `NAME(sin)` is `sinf`, `sin` or `sinl`; any ordinary member overrides those.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+const FOLDERS: [&str; 6] = ["arch", "include", "libc", "libm", "os", "runtime"];
+
+/// The suffix of each floating type's functions, and the macro that selects the type in `real.h`.
+const FLOATING_TYPES: [(&str, &str); 3] =
+    [("f", "REAL_IS_FLOAT"), ("", "REAL_IS_DOUBLE"), ("l", "REAL_IS_LONG_DOUBLE")];
+
+/// The targets that a file serves. Sorts the most particular layer first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Layer {
+    serves_any_system: bool,
+    serves_any_architecture: bool,
+    is_generic: bool,
+    system: Option<String>,
+    architecture: Option<String>,
+}
+
+impl Layer {
+    fn of(path: &str) -> Self {
+        let parts: Vec<&str> = path.split('/').collect();
+        let (system, architecture) = match parts[..] {
+            ["os", system, machine, _, ..] if machine != "include" => (Some(system), Some(machine)),
+            ["os", system, _, ..] => (Some(system), None),
+            ["arch", machine, ..] => (None, Some(machine)),
+            _ => (None, None),
+        };
+        Self {
+            serves_any_system: system.is_none(),
+            serves_any_architecture: architecture.is_none(),
+            is_generic: parts.contains(&"generic"),
+            system: system.map(String::from),
+            architecture: architecture.map(String::from),
+        }
+    }
+}
+
+/// The path of the file that provides each name in each layer.
+#[derive(Default)]
+struct Table(BTreeMap<(String, Layer), String>);
+
+impl Table {
+    fn add(&mut self, name: &str, path: &str) {
+        if let Some(other) = self.0.insert((name.into(), Layer::of(path)), path.into()) {
+            assert!(other == path, "both {other} and {path} provide {name}");
+        }
+    }
+
+    fn write(&self, table_name: &str, paths: &[&String], output: &mut String) -> std::fmt::Result {
+        writeln!(output, "static {table_name}: &[Entry] = &[")?;
+        for ((name, Layer { system, architecture, .. }), path) in &self.0 {
+            let file = paths.partition_point(|other| *other < path);
+            writeln!(
+                output,
+                "Entry {{ name: {name:?}, system: {system:?}, architecture: {architecture:?}, file: {file} }},"
+            )?;
+        }
+        writeln!(output, "];")
+    }
+}
+
+#[derive(Default)]
+struct Index {
+    sources: BTreeMap<String, String>,
+    headers: Table,
+    private_headers: Table,
+    symbols: Table,
+}
+
+impl Index {
+    fn add_folder(&mut self, folder: &str) -> std::io::Result<()> {
+        for entry in fs::read_dir(folder)? {
+            let path = format!("{folder}/{}", entry?.file_name().to_string_lossy());
+            if Path::new(&path).is_dir() {
+                self.add_folder(&path)?;
+            } else if [".c", ".h", ".s"].iter().any(|extension| path.ends_with(extension)) {
+                // Line ends must not depend on how the repository was checked out.
+                self.add_file(&path, fs::read_to_string(&path)?.replace("\r\n", "\n"));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &str, source: String) {
+        let file_name = path.rsplit('/').next().unwrap_or(path);
+        if let Some((_, name)) = path.split_once("include/") {
+            self.headers.add(name, path);
+        } else if path.ends_with(".h") {
+            self.private_headers.add(file_name, path);
+        } else if Layer::of(path).is_generic {
+            self.add_template(path, file_name, &source);
+        } else {
+            let scan = if path.ends_with(".s") { assembly_symbol } else { c_symbol };
+            source.lines().filter_map(scan).for_each(|symbol| self.symbols.add(symbol, path));
+        }
+        self.sources.insert(path.into(), source);
+    }
+
+    fn add_template(&mut self, path: &str, file_name: &str, source: &str) {
+        let include_name = format!("generic/{file_name}");
+        self.private_headers.add(&include_name, path);
+        for (suffix, selector) in FLOATING_TYPES {
+            let type_name = selector.trim_start_matches("REAL_IS_").to_lowercase();
+            let member = format!("{}.{type_name}.c", path.trim_end_matches(".c"));
+            for symbol in source.lines().filter_map(c_symbol) {
+                self.symbols.add(&format!("{symbol}{suffix}"), &member);
+            }
+            self.sources.insert(member, format!("#define {selector}\n#include \"{include_name}\"\n"));
+        }
+    }
+
+    fn to_rust(&self) -> Result<String, std::fmt::Error> {
+        let mut output = format!("static FILES: [File; {}] = [\n", self.sources.len());
+        for (path, source) in &self.sources {
+            writeln!(output, "File {{ path: {path:?}, source: {source:?} }},")?;
+        }
+        writeln!(output, "];")?;
+        let paths: Vec<&String> = self.sources.keys().collect();
+        self.headers.write("HEADERS", &paths, &mut output)?;
+        self.private_headers.write("PRIVATE_HEADERS", &paths, &mut output)?;
+        self.symbols.write("SYMBOLS", &paths, &mut output)?;
+        Ok(output)
+    }
+}
+
+fn assembly_symbol(line: &str) -> Option<&str> {
+    line.trim().strip_prefix(".globl").map(str::trim)
+}
+
+fn is_identifier_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(|character| !is_identifier_character(character)).next().unwrap_or_default()
+}
+
+/// The external symbol whose definition starts on this line.
+fn c_symbol(line: &str) -> Option<&str> {
+    if let Some(name) = line.strip_prefix("#define EXPORTED ") {
+        return Some(name);
+    }
+    let line = line.split("//").next()?.trim_end();
+    let line = match first_word(line) {
+        "" | "static" | "typedef" | "enum" | "_Static_assert" => return None,
+        "extern" => return last_word(line.split_once(" __attribute__((weak, alias(")?.0),
+        "__attribute__" => line.split_once(")) ")?.1,
+        _ => line,
+    };
+    let (before, after) = line.split_at(line.find(['(', '[', '=', ';'])?);
+    if let Some(pointer) = after.strip_prefix("(*") {
+        return Some(first_word(pointer));
+    }
+    let is_prototype = after.starts_with('(') && line.ends_with(';');
+    match last_word(before)? {
+        _ if is_prototype => None,
+        "NAME" => Some(first_word(&after[1..])),
+        name => Some(name),
+    }
+}
+
+fn last_word(text: &str) -> Option<&str> {
+    text.trim_end().rsplit(|character| !is_identifier_character(character)).next()
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut index = Index::default();
+    for folder in FOLDERS {
+        println!("cargo::rerun-if-changed={folder}");
+        index.add_folder(folder)?;
+    }
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("index.rs"), index.to_rust()?)?)
+}

@@ -1,0 +1,16 @@
+/* Diagnostics (C17 7.2). Each inclusion redefines assert according to NDEBUG. */
+#undef assert
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
+#endif
+
+#ifndef _ASSERT_H
+#define _ASSERT_H 1
+
+#define static_assert _Static_assert
+
+__attribute__((__noreturn__)) void __assert_fail(const char *, const char *, unsigned, const char *);
+
+#endif

@@ -1,0 +1,116 @@
+/* Signal handling (C17 7.14, POSIX). Signals have Linux's numbers on every system. */
+#ifndef _SIGNAL_H
+#define _SIGNAL_H 1
+
+#include <bits/base.h>
+
+typedef __SIG_ATOMIC_TYPE__ sig_atomic_t;
+typedef void (*__sighandler_t)(int);
+
+#define SIG_ERR ((__sighandler_t)-1)
+#define SIG_DFL ((__sighandler_t)0)
+#define SIG_IGN ((__sighandler_t)1)
+
+#define SIGHUP 1
+#define SIGINT 2
+#define SIGQUIT 3
+#define SIGILL 4
+#define SIGTRAP 5
+#define SIGABRT 6
+#define SIGBUS 7
+#define SIGFPE 8
+#define SIGKILL 9
+#define SIGUSR1 10
+#define SIGSEGV 11
+#define SIGUSR2 12
+#define SIGPIPE 13
+#define SIGALRM 14
+#define SIGTERM 15
+#define SIGSTKFLT 16
+#define SIGCHLD 17
+#define SIGCONT 18
+#define SIGSTOP 19
+#define SIGTSTP 20
+#define SIGTTIN 21
+#define SIGTTOU 22
+#define SIGURG 23
+#define SIGXCPU 24
+#define SIGXFSZ 25
+#define SIGVTALRM 26
+#define SIGPROF 27
+#define SIGWINCH 28
+#define SIGIO 29
+#define SIGPWR 30
+#define SIGSYS 31
+
+__sighandler_t signal(int, __sighandler_t);
+int raise(int);
+
+#ifdef __POSIX_VISIBLE
+#include <sys/types.h>
+
+#define NSIG 65
+
+#define SIG_BLOCK 0
+#define SIG_UNBLOCK 1
+#define SIG_SETMASK 2
+
+#define SA_NOCLDSTOP 1
+#define SA_NOCLDWAIT 2
+#define SA_SIGINFO 4
+#define SA_ONSTACK 0x08000000
+#define SA_RESTART 0x10000000
+#define SA_NODEFER 0x40000000
+#define SA_RESETHAND 0x80000000
+
+#define SS_DISABLE 2
+#define MINSIGSTKSZ 4096
+#define SIGSTKSZ 16384
+
+typedef struct {
+    unsigned long long __bits;
+} sigset_t;
+
+typedef struct {
+    int si_signo, si_errno, si_code;
+    __extension__ union {
+        void *si_addr;
+        __extension__ struct {
+            pid_t si_pid;
+            uid_t si_uid;
+            int si_status;
+        };
+        char __size[112];
+    };
+} siginfo_t;
+
+typedef struct {
+    void *ss_sp;
+    int ss_flags;
+    size_t ss_size;
+} stack_t;
+
+struct sigaction {
+    __extension__ union {
+        __sighandler_t sa_handler;
+        void (*sa_sigaction)(int, siginfo_t *, void *);
+    };
+    sigset_t sa_mask;
+    int sa_flags;
+};
+
+/* These structures are smaller than other libraries', so the calls that take them have names of their own. */
+int sigaction(int, const struct sigaction *, struct sigaction *) __asm__("__embcc_sigaction");
+int sigprocmask(int, const sigset_t *, sigset_t *) __asm__("__embcc_sigprocmask");
+int sigemptyset(sigset_t *);
+int sigfillset(sigset_t *);
+int sigaddset(sigset_t *, int);
+int sigdelset(sigset_t *, int);
+int sigismember(const sigset_t *, int);
+int sigpending(sigset_t *);
+int sigsuspend(const sigset_t *);
+int sigaltstack(const stack_t *, stack_t *);
+int kill(pid_t, int);
+#endif
+
+#endif

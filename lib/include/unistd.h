@@ -1,0 +1,81 @@
+/* The system's services (POSIX). */
+#ifndef _UNISTD_H
+#define _UNISTD_H 1
+
+#include <sys/types.h>
+
+typedef __INTPTR_TYPE__ intptr_t;
+
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
+
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+
+#define F_OK 0
+#define X_OK 1
+#define W_OK 2
+#define R_OK 4
+
+#define _SC_CLK_TCK 2
+#define _SC_PAGESIZE 30
+#define _SC_PAGE_SIZE _SC_PAGESIZE
+
+extern char **environ;
+extern char *optarg;
+extern int optind, opterr, optopt;
+
+ssize_t read(int, void *, size_t);
+ssize_t write(int, const void *, size_t);
+ssize_t pread(int, void *, size_t, off_t);
+ssize_t pwrite(int, const void *, size_t, off_t);
+off_t lseek(int, off_t, int);
+int close(int);
+int dup(int);
+int dup2(int, int);
+int pipe(int[2]);
+int isatty(int);
+int fsync(int);
+int fdatasync(int);
+int ftruncate(int, off_t);
+int fchown(int, uid_t, gid_t);
+
+int access(const char *, int);
+int chdir(const char *);
+int fchdir(int);
+char *getcwd(char *, size_t);
+int chown(const char *, uid_t, gid_t);
+int link(const char *, const char *);
+int symlink(const char *, const char *);
+ssize_t readlink(const char *, char *, size_t);
+int truncate(const char *, off_t);
+int unlink(const char *);
+int unlinkat(int, const char *, int);
+int rmdir(const char *);
+
+__NORETURN void _exit(int);
+pid_t fork(void);
+int execve(const char *, char *const[], char *const[]);
+int execv(const char *, char *const[]);
+int execvp(const char *, char *const[]);
+int execl(const char *, const char *, ...);
+int execlp(const char *, const char *, ...);
+pid_t getpid(void);
+pid_t getppid(void);
+uid_t getuid(void);
+uid_t geteuid(void);
+gid_t getgid(void);
+gid_t getegid(void);
+
+unsigned alarm(unsigned);
+int pause(void);
+unsigned sleep(unsigned);
+int usleep(useconds_t);
+void *sbrk(intptr_t);
+long sysconf(int);
+int getpagesize(void);
+int getopt(int, char *const[], const char *);
+
+#endif

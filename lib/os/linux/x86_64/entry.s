@@ -1,0 +1,32 @@
+# The two doors between Linux and a process: the entry point and the system call.
+
+        .section .text._start,"ax",@progbits
+        .globl _start
+        .type _start,@function
+# The stack holds argc, then argv and envp, each ending in a null pointer.
+_start:
+        xorl %ebp, %ebp
+        movl (%rsp), %edi
+        leaq 8(%rsp), %rsi
+        leaq 16(%rsp,%rdi,8), %rdx
+        andq $-16, %rsp
+        call __run_program
+        ud2
+        .size _start, .-_start
+
+        .section .text.__system_call,"ax",@progbits
+        .globl __system_call6
+        .type __system_call6,@function
+        .globl __system_call3
+        .type __system_call3,@function
+# The number follows the arguments, so that they are already where the kernel wants them.
+__system_call6:
+        movq %rcx, %r10
+        movl 8(%rsp), %ecx
+__system_call3:
+        movl %ecx, %eax
+        syscall
+        movq %rax, %rdi
+        jmp __result_or_errno
+        .size __system_call6, .-__system_call6
+        .size __system_call3, .-__system_call3

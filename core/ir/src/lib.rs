@@ -17,10 +17,13 @@ extern crate alloc;
 mod abi;
 mod builder;
 mod calls;
+mod cfg;
+mod dominators;
 pub mod evaluate;
 mod function;
 mod inline_asm;
 mod inst;
+mod loops;
 mod module;
 mod types;
 
@@ -30,6 +33,8 @@ pub use abi::{
 };
 pub use builder::Builder;
 pub use calls::Frame;
+pub use cfg::Cfg;
+pub use dominators::Dominators;
 pub use function::{
     AsmId, Block, Case, Function, InlinedCall, JumpTable, JumpTableId, Origin, Scope, ScopeData, SignatureId,
     Slot, SlotData, Value, Variable, VariableData, WideId,
@@ -39,6 +44,7 @@ pub use inst::{
     Access, AccessKind, AtomicOp, BinaryOp, BlockList, CallEffects, Condition, FrameArea, Inst, Likelihood,
     MemoryOrder, UnaryOp, ValueList,
 };
+pub use loops::{Loop, Loops};
 pub use module::{
     Data, DataReference, Definition, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind, TopLevelAsm,
     Visibility,

@@ -7,8 +7,15 @@
 
 extern crate alloc;
 
+pub mod archive;
+pub mod elf;
+pub mod embx;
+mod error;
+mod image;
 mod model;
 
+pub use error::FormatError;
+pub use image::{Image, ImageSection, Segment, Skeleton, ThreadLocalTemplate};
 pub use model::{
     Binding, Bytes, Format, Group, GroupId, Object, Place, Relocation, Section, SectionFlags, SectionId,
     SectionKind, Symbol, SymbolId, SymbolKind, Visibility,

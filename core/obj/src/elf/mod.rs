@@ -1,0 +1,47 @@
+//! ELF, in both classes and byte orders: relocatable objects read and written, and static executables.
+
+mod executable;
+mod read;
+mod symbol_table;
+mod write;
+
+use alloc::vec::Vec;
+
+use embcc_base::ByteOrder;
+pub use executable::{executable_skeleton, headers_size};
+use object::Endianness;
+use object::write::elf::{FileHeader, Writer};
+pub use read::read_object;
+pub use write::write_object;
+
+use crate::Format;
+
+/// The section whose flags say whether an object needs an executable stack.
+pub const STACK_NOTE: &[u8] = b".note.GNU-stack";
+
+/// Whether `bytes` start as an ELF file does.
+pub fn is_elf(bytes: &[u8]) -> bool {
+    bytes.starts_with(&object::elf::ELFMAG)
+}
+
+fn endianness(format: Format) -> Endianness {
+    match format.byte_order {
+        ByteOrder::Little => Endianness::Little,
+        ByteOrder::Big => Endianness::Big,
+    }
+}
+
+fn new_writer(format: Format, buffer: &mut Vec<u8>) -> Writer<'_> {
+    Writer::new(endianness(format), format.is_64_bit, buffer)
+}
+
+fn file_header(format: Format, e_type: u16, e_entry: u64) -> FileHeader {
+    FileHeader {
+        os_abi: 0,
+        abi_version: 0,
+        e_type,
+        e_machine: format.machine,
+        e_entry,
+        e_flags: format.flags,
+    }
+}

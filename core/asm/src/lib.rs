@@ -1,4 +1,29 @@
 //! The machine-independent assembler of EmbCC.
+//!
+//! The code generator and the parser of assembly text both write into a [`Stream`], which becomes an object
+//! or, for `-S`, text. What differs between instruction sets comes through [`Machine`].
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod evaluate;
+mod layout;
+mod machine;
+mod object;
+mod parse;
+mod print;
+mod section;
+mod stream;
+mod symbols;
+
+pub use embcc_obj::{Binding, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
+pub use machine::{
+    BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Syntax, fits_in_bytes,
+};
+pub use parse::TextError;
+pub use print::{Printer, ValueSink};
+pub use section::SectionSpec;
+pub use stream::{Assembled, Stream};
+pub use symbols::{Symbol, Value};

@@ -1,0 +1,197 @@
+//! What the machine-independent assembler asks of x86-64: syntax, padding, branch forms and relocation types.
+
+use embcc_asm::{BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, Syntax};
+use embcc_obj::constants as elf;
+
+use super::encode::trailer_field;
+use super::row::rows_at;
+use super::{Instruction, Mnemonic, Size};
+
+/// The x86-64 [`Machine`], for [`embcc_asm::Stream::for_object`] and [`embcc_asm::Stream::for_text`].
+#[derive(Clone, Copy, Debug)]
+pub struct Assembler;
+
+macro_rules! modifiers {
+    ($($(#[$meaning:meta])* $number:literal $constant:ident $name:literal $is_thread_local:literal,)*) => {
+        /// The `@` suffixes of symbols.
+        pub mod modifier {
+            $($(#[$meaning])* pub const $constant: super::Modifier = super::Modifier($number);)*
+        }
+
+        const MODIFIERS: &[ModifierSpelling] = &[$(ModifierSpelling {
+            name: $name,
+            is_thread_local: $is_thread_local,
+            is_void_if_local: $number == modifier::PLT.0,
+        }),*];
+    };
+}
+
+modifiers! {
+    /// Its entry in the procedure linkage table.
+    1 PLT "PLT" false,
+    /// Its slot in the GOT, counted from the instruction.
+    2 GOTPCREL "GOTPCREL" false,
+    /// Its slot in the GOT, counted from the GOT.
+    3 GOT "GOT" false,
+    /// Its distance from the GOT.
+    4 GOTOFF "GOTOFF" false,
+    /// Its distance from the thread pointer.
+    5 TPOFF "tpoff" true,
+    /// A slot in the GOT that holds its distance from the thread pointer.
+    6 GOTTPOFF "gottpoff" true,
+    /// Its distance from its module's thread-local block.
+    7 DTPOFF "dtpoff" true,
+    /// The argument with which `__tls_get_addr` finds it.
+    8 TLSGD "tlsgd" true,
+    /// The argument with which `__tls_get_addr` finds its module's block.
+    9 TLSLD "tlsld" true,
+}
+
+static SYNTAX: Syntax = Syntax {
+    comment: b"#",
+    separator: b';',
+    type_sigil: '@',
+    word_size: 2,
+    align_counts_bytes: true,
+    modifiers: MODIFIERS,
+};
+
+/// The fields that are not plain data.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fixup {
+    /// Sign-extended to 64 bits.
+    Signed32,
+    Branch8,
+    Branch32,
+    /// The displacement of an address based on `rip`.
+    Relative32,
+    /// The same, in an instruction that the linker may rewrite.
+    RewritableLoad,
+    RewritableLoadWithRex,
+}
+
+impl Fixup {
+    const ALL: [Self; 6] = {
+        use Fixup::*;
+        [Signed32, Branch8, Branch32, Relative32, RewritableLoad, RewritableLoadWithRex]
+    };
+}
+
+impl From<Fixup> for FixupKind {
+    fn from(fixup: Fixup) -> Self {
+        Self::Machine(fixup as u8)
+    }
+}
+
+/// The branch code of `jmp`. Those below it are the conditions of `jcc`.
+const ALWAYS: u16 = 16;
+
+pub(super) fn branch_code(instruction: &Instruction) -> u16 {
+    if instruction.mnemonic == Mnemonic::Jmp { ALWAYS } else { instruction.condition as u16 }
+}
+
+const fn short_and_long(long_size: u8) -> [BranchForm; 2] {
+    let long = BranchForm { size: long_size, backward: i32::MIN, forward: i32::MAX };
+    [BranchForm { size: 2, backward: -126, forward: 129 }, long]
+}
+
+/// The no-op of each length from 1, as the processors' manuals recommend.
+const NOPS: [&[u8]; 11] = [
+    b"\x90",
+    b"\x66\x90",
+    b"\x0f\x1f\x00",
+    b"\x0f\x1f\x40\x00",
+    b"\x0f\x1f\x44\x00\x00",
+    b"\x66\x0f\x1f\x44\x00\x00",
+    b"\x0f\x1f\x80\x00\x00\x00\x00",
+    b"\x0f\x1f\x84\x00\x00\x00\x00\x00",
+    b"\x66\x0f\x1f\x84\x00\x00\x00\x00\x00",
+    b"\x66\x2e\x0f\x1f\x84\x00\x00\x00\x00\x00",
+    b"\x66\x66\x2e\x0f\x1f\x84\x00\x00\x00\x00\x00",
+];
+
+/// Padding that would take this many of the longest no-op starts with a jump over itself.
+const NOPS_WORTH_A_JUMP: usize = 8;
+
+impl Machine for Assembler {
+    fn syntax(&self) -> &'static Syntax {
+        &SYNTAX
+    }
+
+    fn write_nops(&self, mut bytes: &mut [u8]) {
+        if bytes.len() >= NOPS_WORTH_A_JUMP * NOPS.len() {
+            let forms = self.branch_forms(ALWAYS);
+            let form = usize::from(bytes.len() > forms[0].forward as usize);
+            let (jump, rest) = bytes.split_at_mut(usize::from(forms[form].size));
+            let field = self.encode_branch(ALWAYS, form, jump);
+            embcc_base::ByteOrder::Little.write(&mut jump[usize::from(field.offset)..], rest.len() as u128);
+            bytes = rest;
+        }
+        for nop in bytes.chunks_mut(NOPS.len()) {
+            nop.copy_from_slice(NOPS[nop.len() - 1]);
+        }
+    }
+
+    fn branch_forms(&self, code: u16) -> &'static [BranchForm] {
+        if code == ALWAYS { &const { short_and_long(5) } } else { &const { short_and_long(6) } }
+    }
+
+    fn encode_branch(&self, code: u16, form: usize, bytes: &mut [u8]) -> Field {
+        let row = &rows_at(if code == ALWAYS { Mnemonic::Jmp } else { Mnemonic::Jcc }, Size::None)[form];
+        bytes[..2].copy_from_slice(&(row.opcode as u16).to_le_bytes());
+        bytes[usize::from(row.opcode_length) - 1] += (code % ALWAYS) as u8;
+        trailer_field(row.opcode_length, &row.trailers[0], row)
+    }
+
+    fn is_relative(&self, kind: u8) -> bool {
+        kind != Fixup::Signed32 as u8
+    }
+
+    fn apply_fixup(&self, kind: u8, value: i64, bytes: &mut [u8]) -> bool {
+        if kind == Fixup::Branch8 as u8 {
+            bytes[0] = value as u8;
+            i8::try_from(value).is_ok()
+        } else {
+            bytes[..4].copy_from_slice(&(value as i32).to_le_bytes());
+            i32::try_from(value).is_ok()
+        }
+    }
+
+    fn relocation(&self, kind: FixupKind, wanted: Modifier, is_relative: bool) -> Option<u32> {
+        let (size, fixup) = match kind {
+            FixupKind::Data(size) => (size, None),
+            FixupKind::Machine(kind) => match Fixup::ALL[usize::from(kind)] {
+                Fixup::Branch8 => (1, None),
+                fixup => (4, Some(fixup)),
+            },
+        };
+        Some(match (wanted, size, is_relative, fixup) {
+            (Modifier::NONE, _, true, Some(Fixup::Branch32)) | (modifier::PLT, 4, true, _) => {
+                elf::R_X86_64_PLT32
+            }
+            (Modifier::NONE, _, false, Some(Fixup::Signed32)) => elf::R_X86_64_32S,
+            (Modifier::NONE, 1, false, _) => elf::R_X86_64_8,
+            (Modifier::NONE, 2, false, _) => elf::R_X86_64_16,
+            (Modifier::NONE, 4, false, _) => elf::R_X86_64_32,
+            (Modifier::NONE, 8, false, _) => elf::R_X86_64_64,
+            (Modifier::NONE, 1, true, _) => elf::R_X86_64_PC8,
+            (Modifier::NONE, 2, true, _) => elf::R_X86_64_PC16,
+            (Modifier::NONE, 4, true, _) => elf::R_X86_64_PC32,
+            (Modifier::NONE, 8, true, _) => elf::R_X86_64_PC64,
+            (modifier::GOTPCREL, _, _, Some(Fixup::RewritableLoad)) => elf::R_X86_64_GOTPCRELX,
+            (modifier::GOTPCREL, _, _, Some(Fixup::RewritableLoadWithRex)) => elf::R_X86_64_REX_GOTPCRELX,
+            (modifier::GOTPCREL, 4, ..) => elf::R_X86_64_GOTPCREL,
+            (modifier::GOT, 4, false, _) => elf::R_X86_64_GOT32,
+            (modifier::GOT, 8, false, _) => elf::R_X86_64_GOT64,
+            (modifier::GOTOFF, 8, false, _) => elf::R_X86_64_GOTOFF64,
+            (modifier::TPOFF, 4, false, _) => elf::R_X86_64_TPOFF32,
+            (modifier::TPOFF, 8, false, _) => elf::R_X86_64_TPOFF64,
+            (modifier::DTPOFF, 4, false, _) => elf::R_X86_64_DTPOFF32,
+            (modifier::DTPOFF, 8, false, _) => elf::R_X86_64_DTPOFF64,
+            (modifier::GOTTPOFF, 4, true, _) => elf::R_X86_64_GOTTPOFF,
+            (modifier::TLSGD, 4, true, _) => elf::R_X86_64_TLSGD,
+            (modifier::TLSLD, 4, true, _) => elf::R_X86_64_TLSLD,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! What the assembler must ask of an instruction set: its syntax, its branches, its fixups and its padding.
+
+use crate::Value;
+
+/// An instruction set, as the assembler sees it.
+pub trait Machine: Sync {
+    /// How its assembly text differs from other machines'.
+    fn syntax(&self) -> &'static Syntax;
+
+    /// Fills `bytes` with code that does nothing.
+    fn write_nops(&self, bytes: &mut [u8]);
+
+    /// The encodings of the branch `code`, shortest first. The last serves for targets in other sections too.
+    fn branch_forms(&self, code: u16) -> &'static [BranchForm];
+
+    /// Fills `bytes` with one form of a branch, and says where its distance goes.
+    fn encode_branch(&self, code: u16, form: usize, bytes: &mut [u8]) -> Field;
+
+    /// Whether a field of the machine's own kind holds a distance from itself rather than an address.
+    fn is_relative(&self, kind: u8) -> bool;
+
+    /// Stores `value` in the field of the machine's own kind that starts `bytes`; false if it does not fit.
+    fn apply_fixup(&self, kind: u8, value: i64, bytes: &mut [u8]) -> bool;
+
+    /// The relocation type that lets the linker fill a field, if there is one.
+    fn relocation(&self, kind: FixupKind, modifier: Modifier, is_relative: bool) -> Option<u32>;
+}
+
+/// The parts of GNU assembler syntax that vary by machine.
+#[derive(Debug)]
+pub struct Syntax {
+    /// Starts a comment that runs to the end of the line.
+    pub comment: &'static [u8],
+    /// Separates statements on one line.
+    pub separator: u8,
+    /// Precedes `function` or `progbits` in printed text.
+    pub type_sigil: char,
+    /// How many bytes `.word` writes.
+    pub word_size: u8,
+    /// Whether `.align` counts bytes rather than bits.
+    pub align_counts_bytes: bool,
+    /// The `@` suffixes of symbols: entry `n` is `Modifier(n + 1)`.
+    pub modifiers: &'static [ModifierSpelling],
+}
+
+/// Asks for something other than a symbol's address, such as its slot in the GOT. Machines number them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifier(pub u8);
+
+impl Modifier {
+    /// The address itself.
+    pub const NONE: Self = Self(0);
+}
+
+/// Describes a [`Modifier`].
+#[derive(Debug)]
+pub struct ModifierSpelling {
+    /// What follows the `@`.
+    pub name: &'static str,
+    /// Whether it makes its symbol a thread-local variable.
+    pub is_thread_local: bool,
+    /// Whether it means nothing for a local symbol.
+    pub is_void_if_local: bool,
+}
+
+impl Syntax {
+    pub(crate) fn spelling(&self, modifier: Modifier) -> Option<&ModifierSpelling> {
+        self.modifiers.get(usize::from(modifier.0.checked_sub(1)?))
+    }
+}
+
+/// The shape of a field that waits for a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixupKind {
+    /// An integer of so many bytes, signed or not.
+    Data(u8),
+    /// A kind that the machine numbers and fills.
+    Machine(u8),
+}
+
+/// A field of an instruction that waits for a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// From the start of the instruction.
+    pub offset: u8,
+    /// Its shape.
+    pub kind: FixupKind,
+    /// Added to the value, because the processor does not count distances from the field itself.
+    pub bias: i8,
+}
+
+impl Field {
+    pub(crate) fn biased(self, value: Value) -> Value {
+        value.plus(i64::from(self.bias))
+    }
+}
+
+/// One encoding of a branch.
+#[derive(Clone, Copy, Debug)]
+pub struct BranchForm {
+    /// In bytes.
+    pub size: u8,
+    /// The farthest target behind it, counted from its first byte.
+    pub backward: i32,
+    /// The farthest target ahead of it, counted from its first byte.
+    pub forward: i32,
+}
+
+/// The bytes of one instruction. The buffer has a fixed size so that it is copied without a call.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Encoded {
+    buffer: [u8; 32],
+    length: usize,
+}
+
+impl Encoded {
+    /// Appends a byte. Instructions have at most 16.
+    #[inline]
+    pub fn push(&mut self, byte: u8) {
+        self.push_low_bytes(u64::from(byte), 1);
+    }
+
+    /// Appends the `count` low bytes of `value`, least significant first.
+    #[inline]
+    pub fn push_low_bytes(&mut self, value: u64, count: u8) {
+        let start = self.length & 15;
+        self.buffer[start..start + 8].copy_from_slice(&value.to_le_bytes());
+        self.length += usize::from(count);
+    }
+
+    /// How many bytes there are.
+    #[inline]
+    pub fn length(&self) -> u8 {
+        self.length as u8
+    }
+
+    #[inline]
+    pub(crate) fn append_to(&self, bytes: &mut alloc::vec::Vec<u8>) {
+        let end = bytes.len() + self.length;
+        bytes.extend_from_slice(&self.buffer[..16]);
+        bytes.truncate(end);
+    }
+}
+
+/// Whether `value`, taken as signed or as unsigned, fits in `size` bytes.
+#[inline]
+pub fn fits_in_bytes(value: i64, size: u8) -> bool {
+    size >= 8 || (-1 << (size * 8 - 1)..1 << (size * 8)).contains(&value)
+}

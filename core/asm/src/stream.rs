@@ -1,0 +1,391 @@
+//! The code generator and the parser must make the same objects, and `-S` must say exactly what `-c` does. So
+//! both describe their output to a [`Stream`], which either records it or prints it.
+//!
+//! Writing never fails: problems are kept, at the position last set, and reported by [`Stream::finish`].
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use cranelift_entity::PrimaryMap;
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Position, Reported};
+use embcc_obj::{Binding, Format, Object, SectionId, SymbolKind, Visibility};
+
+use crate::evaluate::Operator;
+use crate::print::Printer;
+use crate::section::{Alignment, Fixup, Gap, GapKind, Place, Section, SectionSpec};
+use crate::symbols::{Attributes, Definition, Formula, Symbols};
+use crate::{Encoded, Field, FixupKind, Machine, Symbol, Value, layout, object, parse};
+
+/// How many bytes of fill and padding one object may store.
+pub(crate) const FILL_LIMIT: u64 = 1 << 30;
+/// How large a zeroed section may be.
+pub(crate) const ZEROED_LIMIT: u64 = 1 << 48;
+
+/// What a [`Stream`] made.
+#[derive(Debug)]
+pub enum Assembled {
+    /// From [`Stream::for_object`].
+    Object(Object<'static>),
+    /// From [`Stream::for_text`].
+    Text(Vec<u8>),
+}
+
+/// The sections and symbols of one object, written in order. It starts in `.text`.
+pub struct Stream {
+    pub(crate) machine: &'static dyn Machine,
+    pub(crate) format: Format,
+    pub(crate) symbols: Symbols,
+    pub(crate) sections: PrimaryMap<SectionId, Section>,
+    section_ids: HashMap<(Vec<u8>, Option<Symbol>, Option<u32>), SectionId>,
+    pub(crate) current: SectionId,
+    /// The section that `.previous` returns to.
+    pub(crate) previous: SectionId,
+    pub(crate) position: Position,
+    pub(crate) errors: Vec<Diagnostic>,
+    pub(crate) filled: u64,
+    /// What one piece of assembly text leaves for the next.
+    pub(crate) parser: parse::State,
+    /// Present when printing.
+    text: Option<Vec<u8>>,
+    /// Whether printed text is known to be in the current section; the user's own text may have left it.
+    pub(crate) section_is_printed: bool,
+}
+
+impl Stream {
+    /// A stream that builds an object.
+    pub fn for_object(machine: &'static dyn Machine, format: Format) -> Self {
+        let first = SectionId::from_u32(0);
+        let mut stream = Self {
+            machine,
+            format,
+            symbols: Symbols::default(),
+            sections: PrimaryMap::new(),
+            section_ids: HashMap::default(),
+            current: first,
+            previous: first,
+            position: Position::NONE,
+            errors: Vec::new(),
+            filled: 0,
+            parser: parse::State::default(),
+            text: None,
+            section_is_printed: false,
+        };
+        stream.section(SectionSpec::named(b".text"));
+        stream
+    }
+
+    /// A stream that prints GNU assembly.
+    pub fn for_text(machine: &'static dyn Machine, format: Format) -> Self {
+        Self { text: Some(Vec::new()), ..Self::for_object(machine, format) }
+    }
+
+    /// Lays out the sections, fills in what is known, and reports every problem met on the way.
+    pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Result<Assembled, Reported> {
+        if let Some(mut printer) = self.printer() {
+            printer.epilogue();
+        }
+        let assembled = match self.text.take() {
+            Some(text) => Some(Assembled::Text(text)),
+            None => {
+                layout::relax(&mut self);
+                self.errors.is_empty().then(|| Assembled::Object(object::build(&mut self)))
+            }
+        };
+        let assembled = assembled.filter(|_| self.errors.is_empty());
+        for error in self.errors {
+            diagnostics.report(error);
+        }
+        assembled.ok_or(Reported)
+    }
+
+    /// Says where in the source to report problems with what is written next.
+    #[inline]
+    pub fn set_position(&mut self, position: Position) {
+        self.position = position;
+    }
+
+    /// Keeps an error for [`Stream::finish`].
+    #[cold]
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.errors.push(Diagnostic::error(self.position, message));
+    }
+
+    /// The printer, if this stream makes text. A machine prints its instructions instead of encoding them.
+    #[inline]
+    pub fn printer(&mut self) -> Option<Printer<'_>> {
+        let text = self.text.as_mut()?;
+        Some(Printer { text, symbols: &self.symbols, syntax: self.machine.syntax() })
+    }
+
+    /// The section that `spec` identifies. The first description of a section is the one that counts.
+    pub fn section(&mut self, spec: SectionSpec) -> SectionId {
+        let key = (spec.name.clone(), spec.group, spec.unique);
+        *self.section_ids.entry(key).or_insert_with(|| self.sections.push(Section::new(spec, self.position)))
+    }
+
+    /// The section being written.
+    pub fn current_section(&self) -> SectionId {
+        self.current
+    }
+
+    /// Continues at the end of `section`.
+    pub fn switch_section(&mut self, section: SectionId) {
+        if let Some(text) = &mut self.text
+            && (section != self.current || !self.section_is_printed)
+        {
+            Printer { text, symbols: &self.symbols, syntax: self.machine.syntax() }
+                .section(&self.sections[section].spec);
+            self.section_is_printed = true;
+        }
+        self.previous = core::mem::replace(&mut self.current, section);
+    }
+
+    /// The symbol called `name`. It reaches the object only if it is defined, referred to or given a binding.
+    pub fn symbol(&mut self, name: &[u8]) -> Symbol {
+        self.symbols.named(name)
+    }
+
+    /// A new anonymous label.
+    #[inline]
+    pub fn new_label(&mut self) -> Symbol {
+        self.symbols.anonymous()
+    }
+
+    /// Text by which assembly given to [`Stream::assemble_text`] can refer to a symbol or a label.
+    pub fn name_in_text(&mut self, symbol: Symbol) -> Vec<u8> {
+        if self.symbols.attributes(symbol).is_none() {
+            let name = self.symbols.spelling(symbol).into_owned();
+            self.symbols.give_name(symbol, &name);
+        }
+        let mut text = Vec::new();
+        Printer { text: &mut text, symbols: &self.symbols, syntax: self.machine.syntax() }.symbol(symbol);
+        text
+    }
+
+    /// Defines a symbol or a label as the present address.
+    #[inline]
+    pub fn define_label(&mut self, symbol: Symbol) {
+        self.define(symbol, Definition::Label(self.place()));
+        if let Some(mut printer) = self.printer() {
+            printer.label(symbol);
+        }
+    }
+
+    /// Defines `symbol` as another name for `value`.
+    pub fn define_alias(&mut self, symbol: Symbol, value: Value) {
+        let formula = Formula { operator: Operator::Add, left: value, right: Value::default() };
+        let formula = self.symbols.formulas.push(formula);
+        self.define(symbol, Definition::Formula(formula));
+        let position = self.position;
+        self.update(symbol, |attributes| attributes.position = position);
+        if let Some(mut printer) = self.printer() {
+            printer.directive(".set", &[symbol.into(), value]);
+        }
+    }
+
+    /// Defines a global symbol as zeros that the linker allocates and merges with others of its name.
+    pub fn define_common(&mut self, symbol: Symbol, size: u64, align: u64) {
+        self.define(symbol, Definition::Common { align });
+        let size = Value::number(size as i64);
+        self.update(symbol, |attributes| {
+            attributes.size = size;
+            attributes.kind = SymbolKind::Data;
+            attributes.binding.get_or_insert(Binding::Global);
+        });
+        if let Some(mut printer) = self.printer() {
+            printer.directive(".comm", &[symbol.into(), size, Value::number(align as i64)]);
+        }
+    }
+
+    /// Sets who can refer to a named symbol. By default a defined symbol is local, an undefined one global.
+    pub fn set_binding(&mut self, symbol: Symbol, binding: Binding) {
+        self.update(symbol, |attributes| attributes.binding = Some(binding));
+        if let Some(mut printer) = self.printer() {
+            printer.binding(symbol, binding);
+        }
+    }
+
+    /// Sets whether a named symbol is seen outside the linked image.
+    pub fn set_visibility(&mut self, symbol: Symbol, visibility: Visibility) {
+        self.update(symbol, |attributes| attributes.visibility = visibility);
+        if let Some(mut printer) = self.printer() {
+            printer.visibility(symbol, visibility);
+        }
+    }
+
+    /// Sets what a named symbol names.
+    pub fn set_kind(&mut self, symbol: Symbol, kind: SymbolKind) {
+        self.update(symbol, |attributes| attributes.kind = kind);
+        if let Some(mut printer) = self.printer() {
+            printer.kind(symbol, kind);
+        }
+    }
+
+    /// Sets the size of what a named symbol names.
+    pub fn set_size(&mut self, symbol: Symbol, size: Value) {
+        let position = self.position;
+        self.update(symbol, |attributes| (attributes.size, attributes.position) = (size, position));
+        if let Some(mut printer) = self.printer() {
+            printer.directive(".size", &[symbol.into(), size]);
+        }
+    }
+
+    /// Says that what a named symbol names ends at the present address.
+    pub fn end_symbol(&mut self, symbol: Symbol) {
+        let end = self.new_label();
+        self.define_label(end);
+        let size = self.difference(end, symbol);
+        self.set_size(symbol, size);
+    }
+
+    /// The distance from `start` to `end`. Either both are in one section, or `start` is in the section where
+    /// the value is written.
+    pub fn difference(&mut self, end: Symbol, start: Symbol) -> Value {
+        self.defer(Operator::Subtract, end.into(), start.into())
+    }
+
+    /// Writes bytes.
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        match self.printer() {
+            Some(mut printer) => printer.bytes(bytes),
+            None => self.sections[self.current].bytes.extend_from_slice(bytes),
+        }
+    }
+
+    /// Writes zeros.
+    pub fn zeros(&mut self, count: u64) {
+        match self.printer() {
+            Some(_) if count == 0 => {}
+            Some(mut printer) => printer.directive(".zero", &[Value::number(count as i64)]),
+            None => self.repeat(&[0], count),
+        }
+    }
+
+    /// Writes the low `size` bytes (1, 2, 4 or 8) of a number in the target's order.
+    pub fn integer(&mut self, number: u64, size: u8) {
+        let unused_bits = 64 - 8 * u32::from(size);
+        self.value(Value::number((number << unused_bits >> unused_bits) as i64), size);
+    }
+
+    /// Writes a value in `size` bytes (1, 2, 4 or 8).
+    pub fn value(&mut self, value: Value, size: u8) {
+        if let Some(mut printer) = self.printer() {
+            return printer.data(value, size);
+        }
+        let number = value.as_number().filter(|&number| crate::fits_in_bytes(number, size));
+        if number.is_none() {
+            self.fixup(Field { offset: 0, kind: FixupKind::Data(size), bias: 0 }, value);
+        }
+        let bytes = &mut [0; 8][..usize::from(size)];
+        self.format.byte_order.write(bytes, number.unwrap_or(0) as u128);
+        self.bytes(bytes);
+    }
+
+    /// Pads to a multiple of `align`, a power of two: code with instructions, data with zeros.
+    pub fn align(&mut self, align: u64) {
+        self.align_within(align, u32::MAX);
+    }
+
+    /// Like [`Stream::align`], but does nothing if more than `limit` bytes would be needed.
+    pub fn align_within(&mut self, align: u64, limit: u32) {
+        if align > 1 {
+            self.pad(Alignment { log2: align.trailing_zeros() as u8, fill: None, limit });
+        }
+    }
+
+    /// Says that a field of the instruction written next holds `value`. Only for a stream without a printer.
+    #[inline]
+    pub fn fixup(&mut self, field: Field, value: Value) {
+        let section = &mut self.sections[self.current];
+        section.fixups.push(Fixup {
+            offset: section.bytes.len() as u32 + u32::from(field.offset),
+            gaps: section.gaps.len() as u32,
+            position: self.position,
+            kind: field.kind,
+            value: field.biased(value),
+        });
+    }
+
+    /// Writes an instruction. Only for a stream without a printer.
+    #[inline]
+    pub fn instruction(&mut self, encoded: &Encoded) {
+        encoded.append_to(&mut self.sections[self.current].bytes);
+    }
+
+    /// Writes the shortest form of the machine's branch `code` that reaches `target`. Only for a stream without
+    /// a printer.
+    #[inline]
+    pub fn branch(&mut self, code: u16, target: Value) {
+        self.gap(GapKind::Branch { code, form: 0 }, target);
+    }
+
+    #[inline]
+    pub(crate) fn place(&self) -> Place {
+        let section = &self.sections[self.current];
+        Place { section: self.current, gaps: section.gaps.len() as u32, offset: section.offset() }
+    }
+
+    #[inline]
+    pub(crate) fn gap(&mut self, kind: GapKind, value: Value) {
+        let section = &mut self.sections[self.current];
+        let (offset, region) = (section.offset(), section.regions);
+        section.gaps.push(Gap { offset, growth: 0, region, position: self.position, value, kind });
+    }
+
+    pub(crate) fn pad(&mut self, alignment: Alignment) {
+        if let Some(mut printer) = self.printer() {
+            return printer.alignment(alignment);
+        }
+        let section = &mut self.sections[self.current];
+        section.align = section.align.max(1 << alignment.log2);
+        // Data seldom has gaps, and without them the distances between its labels are known at once.
+        if section.gaps.is_empty() && !section.is_code() {
+            let padding = alignment.padding(section.offset());
+            self.repeat(&[alignment.fill.unwrap_or(0)], padding);
+        } else {
+            self.gap(GapKind::Align(alignment), Value::default());
+            self.sections[self.current].regions += 1;
+        }
+    }
+
+    /// Writes `pattern` `count` times.
+    pub(crate) fn repeat(&mut self, pattern: &[u8], count: u64) {
+        let section = &mut self.sections[self.current];
+        let size = count.saturating_mul(pattern.len() as u64);
+        let is_zero = pattern.iter().all(|&byte| byte == 0);
+        if is_zero && section.is_zeroed() && size <= ZEROED_LIMIT - section.unstored {
+            section.unstored += size;
+        } else if size <= FILL_LIMIT - self.filled {
+            self.filled += size;
+            match pattern {
+                [byte] => section.bytes.resize(section.bytes.len() + size as usize, *byte),
+                _ => section.bytes.extend(pattern.iter().cycle().take(size as usize)),
+            }
+        } else {
+            let message = layout::too_large(section);
+            self.error(message);
+        }
+    }
+
+    /// An anonymous symbol for an operation whose operands are not known yet.
+    pub(crate) fn defer(&mut self, operator: Operator, left: Value, right: Value) -> Value {
+        let formula = self.symbols.formulas.push(Formula { operator, left, right });
+        let symbol = self.new_label();
+        self.define(symbol, Definition::Formula(formula));
+        symbol.into()
+    }
+
+    #[inline]
+    fn define(&mut self, symbol: Symbol, definition: Definition) {
+        if !self.symbols.define(symbol, definition) {
+            self.error(format!("symbol '{}' is already defined", self.symbols.text(symbol)));
+        }
+    }
+
+    fn update(&mut self, symbol: Symbol, change: impl FnOnce(&mut Attributes)) {
+        if let Some(attributes) = self.symbols.attributes_mut(symbol) {
+            change(attributes);
+        }
+    }
+}

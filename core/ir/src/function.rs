@@ -318,6 +318,12 @@ impl Function {
         self.nodes[value].origin
     }
 
+    /// Changes where `value` came from.
+    #[inline]
+    pub fn set_origin(&mut self, value: Value, origin: Origin) {
+        self.nodes[value].origin = origin;
+    }
+
     /// The block that holds `value`; none for a leaf or a removed instruction.
     #[inline]
     pub fn block_of(&self, value: Value) -> Option<Block> {

@@ -25,7 +25,9 @@ mod inline_asm;
 mod inst;
 mod loops;
 mod module;
+pub mod text;
 mod types;
+mod verify;
 
 pub use abi::{
     Abi, AbiType, Aggregate, AggregateKind, Assignment, CallLayout, Extension, Leaf, LeafKind, Parameter,
@@ -50,3 +52,4 @@ pub use module::{
     Visibility,
 };
 pub use types::{Align, Type};
+pub use verify::{VerifyError, verify};

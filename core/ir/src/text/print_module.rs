@@ -1,0 +1,161 @@
+//! Prints symbols and their data. Whatever has its default value is left out.
+
+use alloc::string::{String, ToString};
+use core::fmt::{self, Write};
+
+use cranelift_entity::SecondaryMap;
+use embcc_base::{ByteOrder, Position};
+
+use super::keywords::Keyword;
+use super::lexer::is_word_byte;
+use super::print_function::print_with_remark;
+use crate::{Align, Data, Definition, Function, Linkage, Module, SymbolId, SymbolKind, Type, Visibility};
+
+/// How much is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// What decides the code.
+    Code,
+    /// Also positions, scopes and the names of variables.
+    Origins,
+}
+
+/// The text of one function.
+pub fn print_function(module: &Module, function: &Function, detail: Detail) -> String {
+    print_with_remark(module, function, detail, None)
+}
+
+/// The text of a unit. A function that is defined but not among `functions` is left out.
+pub fn print_module(module: &Module, functions: &[Function], detail: Detail) -> String {
+    fmt::from_fn(|out| write_module(out, module, functions, detail)).to_string()
+}
+
+fn write_module(out: &mut dyn Write, module: &Module, functions: &[Function], detail: Detail) -> fmt::Result {
+    if module.pointer != Type::I64 || module.byte_order != ByteOrder::Little {
+        let order = if module.byte_order == ByteOrder::Big { " big_endian" } else { "" };
+        writeln!(out, "pointer {}{order}", module.pointer.word())?;
+    }
+    let mut bodies = SecondaryMap::new();
+    functions.iter().for_each(|function| bodies[function.symbol] = Some(function));
+    // Whether the last item was a body, which blank lines set apart.
+    let mut last_was_body = None;
+    for (id, symbol) in &module.symbols {
+        let is_label = matches!(symbol.kind, SymbolKind::Label(_));
+        match (bodies[id], &symbol.definition) {
+            (Some(function), _) => {
+                let before = last_was_body.replace(true).map_or("", |_| "\n");
+                write!(out, "{before}{}", print_function(module, function, detail))?;
+            }
+            (None, Definition::Function) if !is_label => {}
+            (None, Definition::None) if symbol.linkage == Linkage::Internal && !is_label => {}
+            _ => {
+                if last_was_body.replace(false) == Some(true) {
+                    writeln!(out)?;
+                }
+                write_symbol(out, module, id, detail)?;
+            }
+        }
+    }
+    for assembly in &module.assembly {
+        writeln!(out, "asm {}{}", quoted(&assembly.text), position(assembly.position, detail))?;
+    }
+    Ok(())
+}
+
+fn write_symbol(out: &mut dyn Write, module: &Module, id: SymbolId, detail: Detail) -> fmt::Result {
+    let name = symbol(module, id);
+    match module.symbols[id].kind {
+        SymbolKind::Function => write!(out, "function {name}")?,
+        SymbolKind::Data => write!(out, "data {name}")?,
+        SymbolKind::ThreadLocal => write!(out, "thread_local {name}")?,
+        SymbolKind::Label(owner) => write!(out, "label {name} of {}", symbol(module, owner))?,
+    }
+    write_attributes(out, module, id, detail)?;
+    match &module.symbols[id].definition {
+        Definition::None | Definition::Function => {}
+        Definition::Alias(target) => write!(out, " = {}", symbol(module, *target))?,
+        Definition::Data(data) => write_data(out, module, data)?,
+    }
+    writeln!(out)
+}
+
+fn write_data(out: &mut dyn Write, module: &Module, data: &Data) -> fmt::Result {
+    write!(out, " size {}", data.size)?;
+    if !data.bytes.is_empty() {
+        write!(out, " {}", quoted(&data.bytes))?;
+    }
+    for reference in &data.references {
+        write!(
+            out,
+            ", {}: {}{}",
+            reference.offset,
+            symbol(module, reference.symbol),
+            offset(reference.addend)
+        )?;
+        if let Some(minus) = reference.minus {
+            write!(out, " minus {}", symbol(module, minus))?;
+        }
+        if u32::from(reference.size) != module.pointer.bytes() {
+            write!(out, " size {}", reference.size)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write_attributes(
+    out: &mut dyn Write,
+    module: &Module,
+    id: SymbolId,
+    detail: Detail,
+) -> fmt::Result {
+    let symbol = &module.symbols[id];
+    if symbol.linkage != Linkage::External {
+        write!(out, " {}", symbol.linkage.word())?;
+    }
+    if symbol.visibility != Visibility::Default {
+        write!(out, " visibility {}", symbol.visibility.word())?;
+    }
+    for (name, _) in symbol.flags.iter_names() {
+        write!(out, " {}", name.to_ascii_lowercase())?;
+    }
+    if symbol.align != Align::BYTE {
+        write!(out, " align {}", symbol.align.bytes())?;
+    }
+    if let Some(section) = symbol.section {
+        write!(out, " section {}", quoted(module.names.bytes(section)))?;
+    }
+    for (word, priority) in [("constructor", symbol.constructor), ("destructor", symbol.destructor)] {
+        priority.map_or(Ok(()), |priority| write!(out, " {word} {priority}"))?;
+    }
+    write!(out, "{}", position(symbol.position, detail))
+}
+
+/// `@name`, or `@number` for a symbol without one.
+pub(super) fn symbol(module: &Module, id: SymbolId) -> impl fmt::Display {
+    fmt::from_fn(move |out| match module.symbols.get(id).and_then(|symbol| symbol.name) {
+        None => write!(out, "@{}", id.as_u32()),
+        Some(name) => match module.names.bytes(name) {
+            name @ [first, ..] if !first.is_ascii_digit() && name.iter().copied().all(is_word_byte) => {
+                write!(out, "@{}", name.escape_ascii())
+            }
+            name => write!(out, "@{}", quoted(name)),
+        },
+    })
+}
+
+pub(super) fn quoted(bytes: &[u8]) -> impl fmt::Display {
+    fmt::from_fn(move |out| write!(out, "\"{}\"", bytes.escape_ascii()))
+}
+
+pub(super) fn offset(offset: i64) -> impl fmt::Display {
+    fmt::from_fn(move |out| match offset {
+        0 => Ok(()),
+        1.. => write!(out, " + {offset}"),
+        _ => write!(out, " - {}", offset.unsigned_abs()),
+    })
+}
+
+pub(super) fn position(position: Position, detail: Detail) -> impl fmt::Display {
+    let is_shown = detail == Detail::Origins && position != Position::NONE;
+    fmt::from_fn(move |out| if is_shown { write!(out, " at {}", position.0) } else { Ok(()) })
+}

@@ -88,6 +88,8 @@ pub struct DataModel {
     pub int32_rank: IntegerRank,
     /// The rank of `int64_t` and `intmax_t`.
     pub int64_rank: IntegerRank,
+    /// The ranks of `int_fast8_t`, `int_fast16_t` and `int_fast32_t`.
+    pub fast_ranks: [IntegerRank; 3],
     /// The rank of `wchar_t`.
     pub wchar_rank: IntegerRank,
     /// Whether `wchar_t` is signed.

@@ -28,6 +28,7 @@ static SYSTEM_V: DataModel = DataModel {
     size_rank: IntegerRank::Long,
     int32_rank: IntegerRank::Int,
     int64_rank: IntegerRank::Long,
+    fast_ranks: [IntegerRank::Char, IntegerRank::Long, IntegerRank::Long],
     wchar_rank: IntegerRank::Int,
     wchar_is_signed: true,
     short_enums: false,

@@ -21,7 +21,7 @@ pub use host::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream
 pub use interner::{Interner, Name};
 pub use memory_host::MemoryHost;
 pub use parallel::parallel_map;
-pub use source_map::{FileId, Location, Position, SourceMap, SourceText, Span};
+pub use source_map::{FileId, LineCache, Location, Position, SourceMap, SourceText, Span};
 
 /// The one hasher. Its seed is fixed, yet its values differ between hosts: never iterate a table into output.
 pub type Hasher = foldhash::fast::FixedState;

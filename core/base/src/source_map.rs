@@ -1,12 +1,25 @@
 //! One `u32` names any byte of any file in a unit; lines and columns are worked out only when shown.
+//!
+//! Files take the lower half of the positions, a fresh run each time one is included. Each macro expansion
+//! takes a run in the upper half that mirrors the macro's definition, so a token's position tells both where
+//! it was spelt and where it was asked for.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Deref;
 
+use crate::Note;
+
+const FIRST_EXPANDED: u32 = 1 << 31;
+/// Past this many, an expansion leaves no record, which costs only its notes.
+const MAX_EXPANSIONS: usize = 1 << 20;
+/// How many notes about macros one diagnostic gets.
+const MAX_EXPANSION_NOTES: usize = 6;
+
 crate::define_id! {
-    /// A file in a [`SourceMap`].
+    /// One inclusion of a file in a [`SourceMap`].
     pub struct FileId, "file"
 }
 
@@ -17,6 +30,12 @@ pub struct Position(pub u32);
 impl Position {
     /// No place in any source.
     pub const NONE: Self = Self(0);
+
+    /// Whether the byte came out of a macro's definition.
+    #[inline]
+    pub fn is_expanded(self) -> bool {
+        self.0 >= FIRST_EXPANDED
+    }
 }
 
 /// The bytes that a diagnostic underlines.
@@ -64,9 +83,9 @@ impl Deref for SourceText {
 /// A position as people read it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location<'map> {
-    /// The file's path, as the user spelt it.
+    /// The file's path, as the user or a `#line` spelt it.
     pub path: &'map str,
-    /// From 1.
+    /// From 1, or from what a `#line` said.
     pub line: u32,
     /// In bytes, from 1.
     pub column: u32,
@@ -74,25 +93,118 @@ pub struct Location<'map> {
     pub line_text: &'map [u8],
 }
 
-struct File {
-    path: String,
-    text: SourceText,
-    start: Position,
+/// Remembers how far lines have been counted, so that locating nearby positions one after another is cheap.
+#[derive(Default)]
+pub struct LineCache {
+    /// For each file, an offset and the number of newlines before it.
+    counted: Vec<(usize, u32)>,
 }
 
-/// Every file of a unit.
+impl LineCache {
+    fn newlines_before(&mut self, id: FileId, text: &[u8], offset: usize) -> u32 {
+        let index = id.0 as usize;
+        if self.counted.len() <= index {
+            self.counted.resize(index + 1, (0, 0));
+        }
+        let (known, before) = self.counted[index];
+        let between = memchr::memchr_iter(b'\n', &text[known.min(offset)..known.max(offset)]).count() as u32;
+        let newlines = if offset < known { before - between } else { before + between };
+        self.counted[index] = (offset, newlines);
+        newlines
+    }
+}
+
+struct File {
+    text: SourceText,
+    start: Position,
+    included_at: Position,
+    /// In order; the first covers the file's start.
+    regions: Vec<Region>,
+}
+
+/// A stretch of a file between `#line` directives.
+#[derive(Clone)]
+struct Region {
+    start: Position,
+    path: Arc<str>,
+    /// Added, wrapping, to the number of newlines before a position.
+    line_bias: u32,
+    is_system: bool,
+}
+
+impl File {
+    fn region(&self, position: Position) -> &Region {
+        &self.regions[self.regions.partition_point(|region| region.start <= position) - 1]
+    }
+}
+
+struct Expansion {
+    start: Position,
+    /// The macro's name in its definition, which `start` mirrors.
+    definition: Position,
+    /// The macro's name where it was used.
+    invocation: Span,
+}
+
+/// Every file and macro expansion of a unit.
 #[derive(Default)]
 pub struct SourceMap {
     files: Vec<File>,
+    expansions: Vec<Expansion>,
+    expanded_length: u32,
 }
 
 impl SourceMap {
     /// Adds a file; `None` when the unit's files together would pass 2 GiB.
     pub fn add(&mut self, path: String, text: SourceText) -> Option<FileId> {
-        let start = self.files.last().map_or(1, |last| last.start.0 + last.text.len() as u32 + 1);
-        i32::try_from(u64::from(start) + text.len() as u64 + 1).ok()?;
-        self.files.push(File { path, text, start: Position(start) });
+        self.add_included(&path, text, Position::NONE, false)
+    }
+
+    /// Like [`add`](Self::add), for a file that the directive at `included_at` asks for.
+    pub fn add_included(
+        &mut self,
+        path: &str,
+        text: SourceText,
+        included_at: Position,
+        is_system: bool,
+    ) -> Option<FileId> {
+        let start = Position(self.files.last().map_or(1, |last| last.start.0 + last.text.len() as u32 + 1));
+        i32::try_from(u64::from(start.0) + text.len() as u64 + 1).ok()?;
+        let regions = alloc::vec![Region { start, path: path.into(), line_bias: 1, is_system }];
+        self.files.push(File { text, start, included_at, regions });
         Some(FileId(self.files.len() as u32 - 1))
+    }
+
+    /// Records the expansion of a macro whose name and body cover `definition`, and returns the position that
+    /// mirrors its start; `None` when there is no room.
+    #[inline]
+    pub fn add_expansion(&mut self, definition: Span, invocation: Span) -> Option<Position> {
+        let start = Position(FIRST_EXPANDED + self.expanded_length);
+        start.0.checked_add(definition.length).filter(|_| self.expansions.len() < MAX_EXPANSIONS)?;
+        self.expanded_length += definition.length;
+        self.expansions.push(Expansion { start, definition: definition.start, invocation });
+        Some(start)
+    }
+
+    /// Makes the line that holds `start` the line `line` of `path`, and so on to the end of its file.
+    /// Within a file, calls come in source order.
+    pub fn renumber(
+        &mut self,
+        cache: &mut LineCache,
+        start: Position,
+        path: &str,
+        line: u32,
+        is_system: bool,
+    ) {
+        let Some(id) = self.file_of(start) else { return };
+        let file = &mut self.files[id.0 as usize];
+        let newlines = cache.newlines_before(id, &file.text, (start.0 - file.start.0) as usize);
+        file.regions.push(Region {
+            start,
+            path: path.into(),
+            line_bias: line.wrapping_sub(newlines),
+            is_system,
+        });
     }
 
     /// The position of a file's first byte.
@@ -107,20 +219,99 @@ impl SourceMap {
 
     /// A file's path.
     pub fn path(&self, file: FileId) -> &str {
-        &self.files[file.0 as usize].path
+        &self.files[file.0 as usize].regions[0].path
     }
 
-    /// The file, line and column of a position.
+    /// The directive that included a file, or [`Position::NONE`].
+    pub fn included_at(&self, file: FileId) -> Position {
+        self.files[file.0 as usize].included_at
+    }
+
+    /// What to underline for `span`: inside a macro expansion, the name of the outermost macro.
+    pub fn resolve(&self, mut span: Span) -> Span {
+        while let Some(expansion) = self.expansion_of(span.start) {
+            span = expansion.invocation;
+        }
+        span
+    }
+
+    /// The file that holds a position, once [resolved](Self::resolve).
+    pub fn file_of(&self, position: Position) -> Option<FileId> {
+        let position = self.resolve(position.into()).start;
+        let index = self.files.partition_point(|file| file.start <= position).checked_sub(1)?;
+        let file = &self.files[index];
+        ((position.0 - file.start.0) as usize <= file.text.len()).then_some(FileId(index as u32))
+    }
+
+    /// Whether a position, once [resolved](Self::resolve), is in a system header.
+    pub fn is_system(&self, position: Position) -> bool {
+        let position = self.resolve(position.into()).start;
+        self.file_of(position).is_some_and(|id| self.files[id.0 as usize].region(position).is_system)
+    }
+
+    /// The path and line of a position, once [resolved](Self::resolve).
+    pub fn line(&self, cache: &mut LineCache, position: Position) -> Option<(&str, u32)> {
+        let position = self.resolve(position.into()).start;
+        let id = self.file_of(position)?;
+        let file = &self.files[id.0 as usize];
+        let newlines = cache.newlines_before(id, &file.text, (position.0 - file.start.0) as usize);
+        let region = file.region(position);
+        Some((&region.path, newlines.wrapping_add(region.line_bias)))
+    }
+
+    /// The file, line and column of a position, once [resolved](Self::resolve).
     pub fn locate(&self, position: Position) -> Option<Location<'_>> {
-        let file = &self.files[self.files.partition_point(|file| file.start <= position).checked_sub(1)?];
-        let (before, after) = file.text.split_at_checked((position.0 - file.start.0) as usize)?;
+        self.locate_cached(&mut LineCache::default(), position)
+    }
+
+    /// Like [`locate`](Self::locate), for one position of many.
+    pub fn locate_cached(&self, cache: &mut LineCache, position: Position) -> Option<Location<'_>> {
+        let position = self.resolve(position.into()).start;
+        let (path, line) = self.line(cache, position)?;
+        let file = &self.files[self.file_of(position)?.0 as usize];
+        let (before, after) = file.text.split_at((position.0 - file.start.0) as usize);
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let line_end = before.len() + memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len());
-        Some(Location {
-            path: &file.path,
-            line: memchr::memchr_iter(b'\n', before).count() as u32 + 1,
-            column: (before.len() - line_start) as u32 + 1,
-            line_text: &file.text[line_start..line_end],
-        })
+        let column = (before.len() - line_start) as u32 + 1;
+        Some(Location { path, line, column, line_text: &file.text[line_start..line_end] })
+    }
+
+    /// The `#include` directives that lead to a position, innermost first.
+    pub fn include_chain(&self, position: Position) -> impl Iterator<Item = Position> {
+        let includer = |position: &Position| {
+            Some(self.included_at(self.file_of(*position)?)).filter(|at| *at != Position::NONE)
+        };
+        core::iter::successors(includer(&position), includer)
+    }
+
+    /// Notes that lead from the [resolved](Self::resolve) span through the definitions of the macros that
+    /// produced it, outermost first.
+    pub fn expansion_notes(&self, mut span: Span) -> Vec<Note> {
+        let mut steps = Vec::new();
+        while let Some(expansion) = self.expansion_of(span.start) {
+            let start = Position(expansion.definition.0 + (span.start.0 - expansion.start.0));
+            steps.push((Span { start, ..span }, expansion.definition));
+            span = expansion.invocation;
+        }
+        if steps.len() > MAX_EXPANSION_NOTES {
+            steps.drain(MAX_EXPANSION_NOTES / 2..steps.len() - MAX_EXPANSION_NOTES / 2);
+        }
+        let note =
+            |(span, name)| Note { span, message: format!("expanded from macro '{}'", self.word_at(name)) };
+        steps.into_iter().rev().map(note).collect()
+    }
+
+    fn word_at(&self, position: Position) -> String {
+        let text =
+            self.file_of(position).map(|id| &self.text(id)[(position.0 - self.start(id).0) as usize..]);
+        let ends_word = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_$".contains(byte);
+        String::from_utf8_lossy(text.and_then(|text| text.split(ends_word).next()).unwrap_or_default()).into()
+    }
+
+    fn expansion_of(&self, position: Position) -> Option<&Expansion> {
+        if !position.is_expanded() {
+            return None;
+        }
+        self.expansions.get(self.expansions.partition_point(|entry| entry.start <= position).checked_sub(1)?)
     }
 }

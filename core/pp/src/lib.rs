@@ -1,30 +1,75 @@
-//! The lexer and preprocessor of EmbCC.
+//! The lexer and preprocessor of EmbCC: C17 with the GNU extensions.
+//!
+//! A [`Preprocessor`] is pulled for one [`Token`] at a time; nothing is turned back into text unless `-E` asks
+//! for it. Keywords are the parser's business. The decoders of literals live here because `#if` needs them too.
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 
+mod builtin;
+mod conditional;
+mod define;
+mod directive;
+mod expand;
+mod expression;
+mod headers;
+mod include;
+mod lexer;
+mod macros;
 mod number;
 mod options;
+mod pragma;
+mod predefined;
 mod quoted;
+mod scan;
+mod substitute;
+mod text;
 mod token;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Host, Position, SourceText};
+use embcc_base::{Context, Host, LineCache, Name, Reported, SourceText, Span};
 
+use expand::Expander;
+use headers::Headers;
+use include::OpenFile;
+use lexer::Lexer;
+use macros::Macros;
 pub use number::{FloatLiteral, FloatRank, IntegerLiteral, Number, decode_number};
 pub use options::{EMBEDDED_FOLDER, EmbeddedHeaders, FeatureQuery, MacroOption, Options, Standard};
 pub use quoted::{CharacterLiteral, Encoding, decode_character, decode_string};
+pub use text::TextForm;
 pub use token::{Token, TokenKind};
 
 /// Turns one source file into the tokens of a translation unit.
 pub struct Preprocessor<'a> {
     /// Names, sources and diagnostics, shared with the reader of the tokens.
     pub context: &'a mut Context,
+    host: &'a dyn Host,
     options: Options<'a>,
+    lexer: Lexer,
+    file: OpenFile,
+    /// The files that wait for `file` to end, outermost first.
+    includers: Vec<(Lexer, OpenFile)>,
+    /// The `-include` files that have not been started.
+    forced_includes: &'a [String],
+    headers: Headers<'a>,
+    macros: Macros,
+    expander: Expander,
+    known: KnownNames,
+    lines: LineCache,
+    counter: u32,
+    stopped: bool,
+}
+
+struct KnownNames {
+    defined: Name,
+    va_args: Name,
+    va_opt: Name,
 }
 
 /// A file that the unit has read.
@@ -36,27 +81,37 @@ pub struct Dependency {
     pub is_system: bool,
 }
 
-/// What `-E` writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TextForm {
-    /// Tokens and line markers.
-    WithLineMarkers,
-    /// `-P`: tokens alone.
-    Plain,
-    /// `-dM`: the macros defined at the end of the unit.
-    Macros,
-}
-
 impl<'a> Preprocessor<'a> {
     /// Starts on the file `path`, whose content is `text`.
     pub fn new(
-        _host: &'a dyn Host,
+        host: &'a dyn Host,
         context: &'a mut Context,
         options: Options<'a>,
-        _path: &str,
-        _text: SourceText,
+        path: &str,
+        text: SourceText,
     ) -> Self {
-        Self { context, options }
+        let [defined, va_args, va_opt] =
+            ["defined", "__VA_ARGS__", "__VA_OPT__"].map(|name| context.names.intern(name.as_bytes()));
+        let mut headers = Headers::new(&options);
+        let main = headers.add(path, text, &options);
+        let mut preprocessor = Self {
+            context,
+            host,
+            options,
+            lexer: Lexer::exhausted(),
+            file: OpenFile::new(main),
+            includers: Vec::new(),
+            forced_includes: options.forced_includes,
+            headers,
+            macros: Macros::default(),
+            expander: Expander::default(),
+            known: KnownNames { defined, va_args, va_opt },
+            lines: LineCache::default(),
+            counter: 0,
+            stopped: false,
+        };
+        preprocessor.start();
+        preprocessor
     }
 
     /// The settings.
@@ -64,23 +119,47 @@ impl<'a> Preprocessor<'a> {
         &self.options
     }
 
-    /// The next token, with macros expanded.
-    pub fn next_token(&mut self) -> Token {
-        Token::new(TokenKind::End, Position::NONE)
-    }
-
     /// Whether a fatal error ended the unit early, so that errors about its end would only be noise.
     pub fn has_stopped(&self) -> bool {
-        false
-    }
-
-    /// Preprocesses the rest of the unit to text.
-    pub fn text(&mut self, _form: TextForm) -> Vec<u8> {
-        Vec::new()
+        self.stopped
     }
 
     /// The files read so far, in order and once each, without the main file and embedded files.
     pub fn dependencies(&self) -> Vec<Dependency> {
-        Vec::new()
+        self.headers.dependencies()
+    }
+
+    /// The next token of the file, as it is written.
+    #[inline]
+    fn lex(&mut self) -> Token {
+        self.lexer.next_outlined(self.context)
+    }
+
+    /// A token's spelling, for a message.
+    fn shown(&self, token: Token) -> String {
+        String::from_utf8_lossy(token.spelling(&self.context.names)).into()
+    }
+
+    fn expect(&mut self, token: Token, kind: TokenKind, place: &str) -> Result<(), Reported> {
+        if token.kind == kind {
+            Ok(())
+        } else {
+            Err(self.error(token, format!("expected '{}' {place}", kind.spelling())))
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, span: impl Into<Span>, message: impl Into<String>) -> Reported {
+        if self.stopped { Reported } else { self.context.diagnostics.error(span, message) }
+    }
+
+    /// Reports an error after which nothing is worth reading: from here on every token is the end.
+    #[cold]
+    fn stop(&mut self, span: impl Into<Span>, message: impl Into<String>) {
+        self.error(span, message);
+        self.stopped = true;
+        self.lexer = Lexer::exhausted();
+        self.includers.clear();
+        self.expander.pending.clear();
     }
 }

@@ -233,3 +233,16 @@ pub(crate) fn universal_character(text: &[u8]) -> Option<(char, usize)> {
 pub(crate) fn first_character(text: &[u8]) -> Option<char> {
     text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
 }
+
+/// Appends `content` to `text` as a string literal.
+pub(crate) fn quote(content: &str, text: &mut Vec<u8>) {
+    text.push(b'"');
+    for byte in content.bytes() {
+        match byte {
+            b'"' | b'\\' => text.extend([b'\\', byte]),
+            ..b' ' => text.extend(format!("\\{byte:03o}").bytes()),
+            _ => text.push(byte),
+        }
+    }
+    text.push(b'"');
+}

@@ -1,5 +1,7 @@
 //! Tokens: twelve bytes each, with every variable spelling interned.
 
+use alloc::vec::Vec;
+
 use embcc_base::{Interner, Name, Position, Span};
 
 macro_rules! token_kinds {
@@ -58,6 +60,14 @@ token_kinds! {
     }
 }
 
+impl TokenKind {
+    /// Whether [`Token::name`] holds the spelling.
+    #[inline]
+    pub(crate) fn has_spelling(self) -> bool {
+        matches!(self, Self::Identifier | Self::Number | Self::Character | Self::String | Self::Other)
+    }
+}
+
 /// The bits of [`Token::flags`].
 pub(crate) mod flag {
     /// White space comes before the token.
@@ -68,6 +78,8 @@ pub(crate) mod flag {
     pub const PAINTED: u8 = 4;
     /// The punctuator was written as a digraph.
     pub const DIGRAPH: u8 = 8;
+    /// The `End` only closes the expansion of the macro that its name numbers.
+    pub const MACRO_END: u8 = 16;
     /// The bits that describe the gap before a token.
     pub const SPACING: u8 = SPACE_BEFORE | LINE_START;
 }
@@ -103,7 +115,7 @@ impl Token {
     pub fn spelling(self, names: &Interner) -> &[u8] {
         use TokenKind::*;
         match self.kind {
-            Identifier | Number | Character | String | Other => names.bytes(self.name),
+            kind if kind.has_spelling() => names.bytes(self.name),
             kind if !self.has(flag::DIGRAPH) => kind.spelling().as_bytes(),
             LeftBracket => b"<:",
             RightBracket => b":>",
@@ -117,6 +129,16 @@ impl Token {
     #[inline]
     pub(crate) fn has(self, flags: u8) -> bool {
         self.flags & flags != 0
+    }
+}
+
+/// Appends `tokens` to `text`, with one space wherever there was white space between two.
+pub(crate) fn spell(tokens: &[Token], names: &Interner, text: &mut Vec<u8>) {
+    for (index, token) in tokens.iter().enumerate() {
+        if index > 0 && token.has(flag::SPACING) {
+            text.push(b' ');
+        }
+        text.extend_from_slice(token.spelling(names));
     }
 }
 

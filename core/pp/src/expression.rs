@@ -1,0 +1,221 @@
+//! The expression of an `#if`, evaluated in 64 bits while it is read, by precedence climbing.
+
+use alloc::format;
+
+use embcc_base::Reported;
+
+use crate::{Encoding, Number, Preprocessor, Standard, Token, TokenKind, decode_character, decode_number};
+
+/// How deeply parentheses and unary and conditional operators may nest.
+const MAX_DEPTH: u32 = 256;
+
+#[derive(Clone, Copy)]
+struct Value {
+    bits: u64,
+    is_unsigned: bool,
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self { bits: truth.into(), is_unsigned: false }
+    }
+}
+
+struct Evaluator<'p, 'a> {
+    preprocessor: &'p mut Preprocessor<'a>,
+    token: Token,
+    depth: u32,
+}
+
+impl Preprocessor<'_> {
+    pub(crate) fn evaluate_condition(&mut self, directive: Token) -> Result<bool, Reported> {
+        let token = self.next_token();
+        if token.kind == TokenKind::End {
+            return Err(self.error(directive, format!("#{} with no expression", self.shown(directive))));
+        }
+        let mut evaluator = Evaluator { preprocessor: self, token, depth: 0 };
+        let value = evaluator.binary(0, true)?;
+        match evaluator.token.kind {
+            TokenKind::End => Ok(value.bits != 0),
+            _ => Err(evaluator.unexpected("an operator")),
+        }
+    }
+}
+
+const CONDITIONAL: u8 = 2;
+
+/// How tightly a binary operator binds; 0 for other tokens.
+fn precedence(kind: TokenKind) -> u8 {
+    use TokenKind::*;
+    match kind {
+        Comma => 1,
+        Question => CONDITIONAL,
+        PipePipe => 3,
+        AmpersandAmpersand => 4,
+        Pipe => 5,
+        Caret => 6,
+        Ampersand => 7,
+        EqualEqual | BangEqual => 8,
+        Less | Greater | LessEqual | GreaterEqual => 9,
+        LessLess | GreaterGreater => 10,
+        Plus | Minus => 11,
+        Star | Slash | Percent => 12,
+        _ => 0,
+    }
+}
+
+impl Evaluator<'_, '_> {
+    fn advance(&mut self) -> Token {
+        core::mem::replace(&mut self.token, self.preprocessor.next_token())
+    }
+
+    fn unexpected(&mut self, wanted: &str) -> Reported {
+        let message = match self.token.kind {
+            TokenKind::End => format!("expected {wanted} before the end of the #if"),
+            _ => format!("expected {wanted} before '{}' in #if", self.preprocessor.shown(self.token)),
+        };
+        self.preprocessor.error(self.token, message)
+    }
+
+    fn skip(&mut self, kind: TokenKind) -> Result<(), Reported> {
+        if self.token.kind != kind {
+            return Err(self.unexpected(&format!("'{}'", kind.spelling())));
+        }
+        self.advance();
+        Ok(())
+    }
+
+    /// Reads operators that bind more tightly than `floor`. Only a `live` division by zero is an error.
+    fn binary(&mut self, floor: u8, live: bool) -> Result<Value, Reported> {
+        if self.depth == MAX_DEPTH {
+            return Err(self
+                .preprocessor
+                .error(self.token, format!("#if is nested more than {MAX_DEPTH} deep")));
+        }
+        self.depth += 1;
+        let mut left = self.unary(live)?;
+        while let level = precedence(self.token.kind)
+            && level > floor
+        {
+            let operator = self.advance();
+            let truth = left.bits != 0;
+            left = match operator.kind {
+                TokenKind::Question => {
+                    let then = self.binary(0, live && truth)?;
+                    self.skip(TokenKind::Colon)?;
+                    let otherwise = self.binary(CONDITIONAL - 1, live && !truth)?;
+                    let bits = if truth { then.bits } else { otherwise.bits };
+                    Value { bits, is_unsigned: then.is_unsigned || otherwise.is_unsigned }
+                }
+                TokenKind::PipePipe => (self.binary(level, live && !truth)?.bits != 0 || truth).into(),
+                TokenKind::AmpersandAmpersand => {
+                    (self.binary(level, live && truth)?.bits != 0 && truth).into()
+                }
+                kind => {
+                    let right = self.binary(level, live)?;
+                    if live && right.bits == 0 && matches!(kind, TokenKind::Slash | TokenKind::Percent) {
+                        return Err(self.preprocessor.error(operator, "division by zero in #if"));
+                    }
+                    apply(kind, left, right)
+                }
+            };
+        }
+        self.depth -= 1;
+        Ok(left)
+    }
+
+    fn unary(&mut self, live: bool) -> Result<Value, Reported> {
+        let Self { preprocessor, token, .. } = self;
+        let model = preprocessor.options.data_model;
+        let value = match token.kind {
+            TokenKind::Plus | TokenKind::Minus | TokenKind::Tilde | TokenKind::Bang => {
+                let operator = self.advance().kind;
+                let operand = self.binary(u8::MAX, live)?;
+                return Ok(match operator {
+                    TokenKind::Minus => Value { bits: operand.bits.wrapping_neg(), ..operand },
+                    TokenKind::Tilde => Value { bits: !operand.bits, ..operand },
+                    TokenKind::Bang => (operand.bits == 0).into(),
+                    _ => operand,
+                });
+            }
+            TokenKind::LeftParen => {
+                self.advance();
+                let value = self.binary(0, live)?;
+                return self.skip(TokenKind::RightParen).map(|()| value);
+            }
+            TokenKind::Number => match decode_number(*token, model, preprocessor.context)? {
+                Number::Integer(integer) if !integer.is_imaginary => Value {
+                    bits: integer.value,
+                    is_unsigned: integer.is_unsigned || integer.value >> 63 != 0,
+                },
+                _ => return Err(preprocessor.error(*token, "#if takes only integer constants")),
+            },
+            TokenKind::Character => {
+                let character = decode_character(*token, model, preprocessor.context)?;
+                let is_unsigned = match character.encoding {
+                    Encoding::Plain => false,
+                    Encoding::Wide => !model.wchar_is_signed,
+                    _ => true,
+                };
+                Value { bits: character.value as u64, is_unsigned }
+            }
+            TokenKind::Identifier if token.name == preprocessor.known.defined => self.defined()?.into(),
+            TokenKind::Identifier => {
+                let has_keywords = preprocessor.options.standard >= Standard::C23;
+                (has_keywords && token.spelling(&preprocessor.context.names) == b"true").into()
+            }
+            _ => return Err(self.unexpected("a value")),
+        };
+        self.advance();
+        Ok(value)
+    }
+
+    fn defined(&mut self) -> Result<bool, Reported> {
+        let preprocessor = &mut *self.preprocessor;
+        let first = preprocessor.next_unexpanded();
+        let has_parentheses = first.kind == TokenKind::LeftParen;
+        let name = if has_parentheses { preprocessor.next_unexpanded() } else { first };
+        if name.kind != TokenKind::Identifier {
+            return Err(preprocessor.error(name, "'defined' takes an identifier"));
+        }
+        if has_parentheses {
+            let close = preprocessor.next_unexpanded();
+            preprocessor.expect(close, TokenKind::RightParen, "after the operand of 'defined'")?;
+        }
+        Ok(preprocessor.is_defined(name.name))
+    }
+}
+
+/// Arithmetic wraps, and division by zero gives zero.
+fn apply(operator: TokenKind, left: Value, right: Value) -> Value {
+    use TokenKind::*;
+    let is_unsigned = left.is_unsigned || right.is_unsigned;
+    let widen = |bits: u64, is_unsigned| if is_unsigned { i128::from(bits) } else { i128::from(bits as i64) };
+    let (a, b) = (widen(left.bits, is_unsigned), widen(right.bits, is_unsigned));
+    let result = match operator {
+        Comma => return right,
+        EqualEqual => return (a == b).into(),
+        BangEqual => return (a != b).into(),
+        Less => return (a < b).into(),
+        Greater => return (a > b).into(),
+        LessEqual => return (a <= b).into(),
+        GreaterEqual => return (a >= b).into(),
+        LessLess | GreaterGreater => {
+            // A negative count shifts the other way.
+            let (value, count) = (widen(left.bits, left.is_unsigned), widen(right.bits, right.is_unsigned));
+            let distance = count.abs().min(64);
+            let bits =
+                if (operator == LessLess) == (count >= 0) { value << distance } else { value >> distance };
+            return Value { bits: bits as u64, ..left };
+        }
+        Pipe => a | b,
+        Caret => a ^ b,
+        Ampersand => a & b,
+        Plus => a + b,
+        Minus => a - b,
+        Star => a.wrapping_mul(b),
+        Slash => a.checked_div(b).unwrap_or(0),
+        _ => a.checked_rem(b).unwrap_or(0),
+    };
+    Value { bits: result as u64, is_unsigned }
+}

@@ -1,0 +1,329 @@
+//! Tokens from the bytes of one file.
+//!
+//! A line splice may fall anywhere but seldom falls inside a token. So tokens are scanned in place as if there
+//! were none, and only one that ends at a backslash is scanned again from a copy without splices.
+
+use alloc::vec::Vec;
+
+use embcc_base::{Context, Diagnostics, Name, Position, SourceText};
+
+use crate::quoted::universal_character;
+use crate::scan::{Shape, is_blank, lone_punctuator, scan, skip_ascii_word, splice_length, splice_start};
+use crate::token::flag;
+use crate::{Token, TokenKind};
+
+/// What the first byte says about a token.
+#[derive(Clone, Copy)]
+enum Start {
+    Blank,
+    Newline,
+    Letter,
+    Lone(TokenKind),
+    Other,
+}
+
+static STARTS: [Start; 256] = {
+    let mut table = [Start::Other; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = match (byte, lone_punctuator(byte)) {
+            (_, Some(kind)) => Start::Lone(kind),
+            (b'\n', _) => Start::Newline,
+            (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => Start::Letter,
+            _ if is_blank(byte) => Start::Blank,
+            _ => Start::Other,
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// A place that a [`Lexer`] can return to.
+#[derive(Clone, Copy)]
+pub(crate) struct Bookmark {
+    offset: usize,
+    flags: u8,
+}
+
+#[derive(Clone)]
+pub(crate) struct Lexer {
+    text: SourceText,
+    start: Position,
+    offset: usize,
+    /// Flags that the next token gets whatever precedes it.
+    flags: u8,
+    assembler: bool,
+    /// While set, the end of the line reads as [`TokenKind::End`] and is not passed.
+    pub in_directive: bool,
+}
+
+impl Lexer {
+    /// Reads `text`, whose first byte has the position `start`.
+    pub fn new(text: SourceText, start: Position, assembler: bool) -> Self {
+        Self { text, start, offset: 0, flags: flag::LINE_START, assembler, in_directive: false }
+    }
+
+    /// Reads text that is in no file, as the rest of a directive.
+    pub fn detached(text: Vec<u8>) -> Self {
+        Self { flags: 0, in_directive: true, ..Self::new(text.into(), Position::NONE, false) }
+    }
+
+    /// Reads nothing.
+    pub fn exhausted() -> Self {
+        Self::new(SourceText::Embedded(&[]), Position::NONE, false)
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { offset: self.offset, flags: self.flags }
+    }
+
+    pub fn return_to(&mut self, bookmark: Bookmark) {
+        (self.offset, self.flags) = (bookmark.offset, bookmark.flags);
+    }
+
+    pub fn position(&self) -> Position {
+        Position(self.start.0 + self.offset as u32)
+    }
+
+    /// Where the next line starts, given that this one has been read.
+    pub fn next_line(&self) -> Position {
+        Position(self.start.0 + self.text.len().min(self.offset + 1) as u32)
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, context: &mut Context) -> Token {
+        let text = &*self.text;
+        let mut flags = core::mem::take(&mut self.flags);
+        let mut start = self.offset;
+        let mut name = Name::from_u32(0);
+        let (kind, end) = loop {
+            let Some(byte) = text.get(start) else { break (TokenKind::End, start) };
+            match STARTS[usize::from(*byte)] {
+                Start::Blank => {
+                    flags |= flag::SPACE_BEFORE;
+                    start += 1;
+                    while text.get(start) == Some(&b' ') {
+                        start += 1;
+                    }
+                    continue;
+                }
+                Start::Newline if self.in_directive => break (TokenKind::End, start),
+                Start::Newline => {
+                    flags = flag::LINE_START;
+                    start += 1;
+                    continue;
+                }
+                Start::Lone(kind) => break (kind, start + 1),
+                Start::Letter => {
+                    let end = skip_ascii_word(text, start + 1);
+                    if !matches!(text.get(end), Some(b'"' | b'$' | b'\'' | b'\\' | 0x80..)) {
+                        name = context.names.intern(&text[start..end]);
+                        break (TokenKind::Identifier, end);
+                    }
+                }
+                Start::Other => {}
+            }
+            let (mut shape, length) = scan(&text[start..], self.assembler);
+            let mut end = start + length;
+            // `..` and `%:%` are no tokens, so `.` and `%:` look one byte further.
+            let looks_further = matches!(shape, Shape::Token(TokenKind::Dot) | Shape::Digraph(_));
+            let meets_backslash =
+                text.get(end) == Some(&b'\\') || looks_further && text.get(end + 1) == Some(&b'\\');
+            let has_spelling = matches!(shape, Shape::Token(kind) if kind.has_spelling());
+            if meets_backslash || has_spelling && is_unusual(shape) {
+                if let splice @ 1.. = splice_length(text, start) {
+                    start += splice;
+                    continue;
+                }
+                (shape, end, name) = scan_across_splices(text, start, self.assembler, context);
+            } else if has_spelling {
+                name = context.names.intern(&text[start..end]);
+            }
+            match shape {
+                Shape::Token(kind) => break (kind, end),
+                Shape::Digraph(kind) => {
+                    flags |= flag::DIGRAPH;
+                    break (kind, end);
+                }
+                Shape::BlockComment => start = self.block_comment_end(start, end, &mut context.diagnostics),
+                Shape::LineComment => start = line_end(text, end),
+            }
+            flags |= flag::SPACE_BEFORE;
+        };
+        self.offset = end;
+        let length = u16::try_from(end - start).unwrap_or(u16::MAX);
+        Token { kind, flags, length, name, position: Position(self.start.0 + start as u32) }
+    }
+
+    /// [`next`](Self::next), for callers that are not worth a copy of it.
+    #[inline(never)]
+    pub fn next_outlined(&mut self, context: &mut Context) -> Token {
+        self.next(context)
+    }
+
+    /// The token that [`next`](Self::next) would give. It is reported about only when it is really read.
+    pub fn peek(&mut self, context: &mut Context) -> Token {
+        let (bookmark, diagnostics) = (self.bookmark(), core::mem::take(&mut context.diagnostics));
+        let token = self.next_outlined(context);
+        self.return_to(bookmark);
+        context.diagnostics = diagnostics;
+        token
+    }
+
+    /// Reads the `<name>` or `"name"` that starts at `first`, a token just read, and returns it with its
+    /// delimiters. Comments and escapes mean nothing in it.
+    pub fn header_name(&mut self, first: Position) -> Option<Vec<u8>> {
+        let mut bytes = logical_bytes(&self.text, (first.0 - self.start.0) as usize);
+        let (open, _) = bytes.next()?;
+        let close = match open {
+            b'<' => b'>',
+            b'"' => b'"',
+            _ => return None,
+        };
+        let mut name = alloc::vec![open];
+        for (byte, end) in bytes.take_while(|(byte, _)| *byte != b'\n') {
+            name.push(byte);
+            if byte == close {
+                self.offset = end;
+                return Some(name);
+            }
+        }
+        None
+    }
+
+    /// Moves to the end of the line without making tokens.
+    pub fn skip_line(&mut self, diagnostics: &mut Diagnostics) {
+        let text = &*self.text;
+        // Quotes matter only on a line that may hold a comment.
+        let found = memchr::memchr2(b'\n', b'/', &text[self.offset..]).map(|index| self.offset + index);
+        self.offset = match found {
+            None => text.len(),
+            Some(end) if text[end] == b'\n' && splice_start(text, end).is_none() => end,
+            Some(_) => self.line_end_past_comments(diagnostics),
+        };
+    }
+
+    fn line_end_past_comments(&self, diagnostics: &mut Diagnostics) -> usize {
+        let text = &*self.text;
+        let mut offset = self.offset;
+        let mut quote = None;
+        let logical_byte = |offset| logical_bytes(text, offset).next();
+        loop {
+            let is_plain = |byte: &&u8| !matches!(byte, b'\n' | b'"' | b'\'' | b'/' | b'\\');
+            offset += text[offset..].iter().take_while(is_plain).count();
+            let Some((byte, end)) = logical_byte(offset) else { return text.len() };
+            offset = match (byte, quote, logical_byte(end)) {
+                (b'\n', ..) => return end - 1,
+                (b'\\', Some(_), Some((escaped, after))) if escaped != b'\n' => after,
+                (b'/', None, Some((b'*', after))) => self.block_comment_end(end - 1, after, diagnostics),
+                (b'/', None, Some((b'/', after))) => return line_end(text, after),
+                (b'"' | b'\'', ..) if quote.is_none_or(|open| open == byte) => {
+                    quote = quote.xor(Some(byte));
+                    end
+                }
+                _ => end,
+            };
+        }
+    }
+
+    /// From within a line, passes lines until it has read the `#` of a directive; `false` if the file ends.
+    pub fn skip_to_directive(&mut self, context: &mut Context) -> bool {
+        loop {
+            self.skip_line(&mut context.diagnostics);
+            let Some(line) = self.text.get(self.offset + 1..) else { return false };
+            let indent = line.iter().take_while(|byte| is_blank(**byte)).count();
+            let may_be_directive = matches!(line.get(indent), Some(b'#' | b'%' | b'/' | b'\\'));
+            self.offset += 1 + indent;
+            if may_be_directive && self.next_outlined(context).kind == TokenKind::Hash {
+                return true;
+            }
+        }
+    }
+
+    /// The end of the comment that opens at `start` and whose content starts at `content`.
+    fn block_comment_end(&self, start: usize, content: usize, diagnostics: &mut Diagnostics) -> usize {
+        let text = &self.text[content..];
+        // Comments hold many stars and few slashes.
+        for slash in memchr::memchr_iter(b'/', text) {
+            let mut end = slash;
+            while text[..end].ends_with(b"\n")
+                && let Some(backslash) = splice_start(text, end - 1)
+            {
+                end = backslash;
+            }
+            if text[..end].ends_with(b"*") {
+                return content + slash + 1;
+            }
+        }
+        diagnostics.error(Position(self.start.0 + start as u32), "unterminated comment");
+        self.text.len()
+    }
+}
+
+/// Whether a token that missed the fast path may hold a universal character name or start with a splice.
+#[inline(always)]
+fn is_unusual(shape: Shape) -> bool {
+    matches!(shape, Shape::Token(TokenKind::Identifier | TokenKind::Other))
+}
+
+/// The first newline from `offset` that is not spliced, or the end of the text.
+fn line_end(text: &[u8], offset: usize) -> usize {
+    let mut newlines = memchr::memchr_iter(b'\n', &text[offset..]).map(|index| offset + index);
+    newlines.find(|newline| splice_start(text, *newline).is_none()).unwrap_or(text.len())
+}
+
+/// The bytes from `offset` without splices, each with the offset that follows it.
+fn logical_bytes(text: &[u8], mut offset: usize) -> impl Iterator<Item = (u8, usize)> {
+    core::iter::from_fn(move || {
+        while let splice @ 1.. = splice_length(text, offset) {
+            offset += splice;
+        }
+        offset += 1;
+        Some((*text.get(offset - 1)?, offset))
+    })
+}
+
+/// The shape, end and spelling of the token at `start`.
+#[cold]
+fn scan_across_splices(
+    text: &[u8],
+    start: usize,
+    assembler: bool,
+    context: &mut Context,
+) -> (Shape, usize, Name) {
+    /// The furthest that scanning looks past a token: a `\UXXXXXXXX` that turns out to be no letter.
+    const LOOKAHEAD: usize = 10;
+    let mut line = logical_bytes(text, start).map(|(byte, _)| byte).take_while(|byte| *byte != b'\n').fuse();
+    let mut copy = Vec::new();
+    let mut wanted = 32;
+    let (shape, length) = loop {
+        copy.extend(line.by_ref().take(wanted - copy.len()));
+        let (shape, length) = scan(&copy, assembler);
+        let is_open_quote =
+            shape == Shape::Token(TokenKind::Other) && matches!(copy[length - 1], b'"' | b'\'');
+        if copy.len() < wanted || length + LOOKAHEAD < wanted && !is_open_quote {
+            break (shape, length);
+        }
+        wanted *= 2;
+    };
+    let end = logical_bytes(text, start).take(length).last().map_or(start, |(_, end)| end);
+    (shape, end, intern_spelling(shape, &copy[..length], context))
+}
+
+/// Interns a token's text. An identifier's universal character names become UTF-8, so both forms are one name.
+pub(crate) fn intern_spelling(shape: Shape, mut text: &[u8], context: &mut Context) -> Name {
+    if shape != Shape::Token(TokenKind::Identifier) || !text.contains(&b'\\') {
+        return context.names.intern(text);
+    }
+    let mut spelling = Vec::new();
+    while let [byte, rest @ ..] = text {
+        if let Some((letter, length)) = universal_character(text) {
+            spelling.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
+            text = &text[length..];
+        } else {
+            spelling.push(*byte);
+            text = rest;
+        }
+    }
+    context.names.intern(&spelling)
+}

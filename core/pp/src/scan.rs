@@ -1,0 +1,197 @@
+//! Where a token ends and what kind it is, in text that has no line splices.
+//!
+//! The lexer, `##` and the text output all ask this one question.
+
+use crate::TokenKind;
+use crate::quoted::{first_character, universal_character};
+
+/// What starts at some place in the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Token(TokenKind),
+    Digraph(TokenKind),
+    /// The two bytes that open a comment.
+    BlockComment,
+    LineComment,
+}
+
+/// Whether each byte is a letter, a digit or `_`.
+static IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+/// The end of the run of letters, digits and underscores at `offset`.
+#[inline(always)]
+pub(crate) fn skip_ascii_word(text: &[u8], mut offset: usize) -> usize {
+    while let Some(byte) = text.get(offset)
+        && IS_WORD_BYTE[usize::from(*byte)]
+    {
+        offset += 1;
+    }
+    offset
+}
+
+/// The shape and length of what starts `text`, which is not white space. In assembly, `$` is no letter and
+/// a lone quote takes nothing with it.
+#[inline(always)]
+pub(crate) fn scan(text: &[u8], assembler: bool) -> (Shape, usize) {
+    use TokenKind::*;
+    let (kind, length) = match text {
+        [] => (End, 0),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number_length(text, assembler)),
+        [b'"' | b'\'', ..] => quoted(text, 0, assembler),
+        [b'/', b'*', ..] => return (Shape::BlockComment, 2),
+        [b'/', b'/', ..] => return (Shape::LineComment, 2),
+        [b'%', b':', b'%', b':', ..] => return (Shape::Digraph(HashHash), 4),
+        [b'%', b':', ..] => return (Shape::Digraph(Hash), 2),
+        [b'%', b'>', ..] => return (Shape::Digraph(RightBrace), 2),
+        [b'<', b'%', ..] => return (Shape::Digraph(LeftBrace), 2),
+        [b'<', b':', ..] => return (Shape::Digraph(LeftBracket), 2),
+        [b':', b'>', ..] => return (Shape::Digraph(RightBracket), 2),
+        [b'.', b'.', b'.', ..] => (Ellipsis, 3),
+        [b'<', b'<', b'=', ..] => (LessLessEqual, 3),
+        [b'>', b'>', b'=', ..] => (GreaterGreaterEqual, 3),
+        [b'-', b'>', ..] => (Arrow, 2),
+        [b'+', b'+', ..] => (PlusPlus, 2),
+        [b'-', b'-', ..] => (MinusMinus, 2),
+        [b'&', b'&', ..] => (AmpersandAmpersand, 2),
+        [b'|', b'|', ..] => (PipePipe, 2),
+        [b'<', b'<', ..] => (LessLess, 2),
+        [b'>', b'>', ..] => (GreaterGreater, 2),
+        [b'#', b'#', ..] => (HashHash, 2),
+        [b'<', b'=', ..] => (LessEqual, 2),
+        [b'>', b'=', ..] => (GreaterEqual, 2),
+        [b'=', b'=', ..] => (EqualEqual, 2),
+        [b'!', b'=', ..] => (BangEqual, 2),
+        [b'+', b'=', ..] => (PlusEqual, 2),
+        [b'-', b'=', ..] => (MinusEqual, 2),
+        [b'*', b'=', ..] => (StarEqual, 2),
+        [b'/', b'=', ..] => (SlashEqual, 2),
+        [b'%', b'=', ..] => (PercentEqual, 2),
+        [b'&', b'=', ..] => (AmpersandEqual, 2),
+        [b'|', b'=', ..] => (PipeEqual, 2),
+        [b'^', b'=', ..] => (CaretEqual, 2),
+        [b'.', ..] => (Dot, 1),
+        [b':', ..] => (Colon, 1),
+        [b'+', ..] => (Plus, 1),
+        [b'-', ..] => (Minus, 1),
+        [b'*', ..] => (Star, 1),
+        [b'/', ..] => (Slash, 1),
+        [b'%', ..] => (Percent, 1),
+        [b'&', ..] => (Ampersand, 1),
+        [b'|', ..] => (Pipe, 1),
+        [b'^', ..] => (Caret, 1),
+        [b'!', ..] => (Bang, 1),
+        [b'<', ..] => (Less, 1),
+        [b'>', ..] => (Greater, 1),
+        [b'=', ..] => (Equal, 1),
+        [b'#', ..] => (Hash, 1),
+        [byte, ..] => lone_punctuator(*byte).map_or_else(|| word(text, assembler), |kind| (kind, 1)),
+    };
+    (Shape::Token(kind), length)
+}
+
+/// The punctuator that `byte` is, if no longer token starts with it.
+#[inline(always)]
+pub(crate) const fn lone_punctuator(byte: u8) -> Option<TokenKind> {
+    Some(match byte {
+        b'(' => TokenKind::LeftParen,
+        b')' => TokenKind::RightParen,
+        b'[' => TokenKind::LeftBracket,
+        b']' => TokenKind::RightBracket,
+        b'{' => TokenKind::LeftBrace,
+        b'}' => TokenKind::RightBrace,
+        b',' => TokenKind::Comma,
+        b';' => TokenKind::Semicolon,
+        b'?' => TokenKind::Question,
+        b'~' => TokenKind::Tilde,
+        _ => return None,
+    })
+}
+
+/// An identifier, a literal with a prefix, or a stray character.
+#[cold]
+fn word(text: &[u8], assembler: bool) -> (TokenKind, usize) {
+    match &text[..skip_word(text, 0, assembler)] {
+        [] => (TokenKind::Other, first_character(text).map_or(1, char::len_utf8)),
+        prefix @ (b"L" | b"u" | b"U" | b"u8") if matches!(text.get(prefix.len()), Some(b'"' | b'\'')) => {
+            quoted(text, prefix.len(), assembler)
+        }
+        word => (TokenKind::Identifier, word.len()),
+    }
+}
+
+#[inline]
+fn skip_word(text: &[u8], mut offset: usize, assembler: bool) -> usize {
+    loop {
+        offset = skip_ascii_word(text, offset);
+        let extended = match text.get(offset) {
+            Some(b'$') if !assembler => Some(('_', 1)),
+            Some(b'\\') => universal_character(&text[offset..]).filter(|(letter, _)| !letter.is_ascii()),
+            Some(0x80..) => first_character(&text[offset..]).map(|letter| (letter, letter.len_utf8())),
+            _ => None,
+        };
+        match extended {
+            Some((letter, length)) if unicode_ident::is_xid_continue(letter) => offset += length,
+            _ => return offset,
+        }
+    }
+}
+
+#[inline]
+fn number_length(text: &[u8], assembler: bool) -> usize {
+    let mut end = 0;
+    loop {
+        end = skip_word(text, end + 1, assembler);
+        match text.get(end) {
+            Some(b'.') => {}
+            Some(b'+' | b'-') if matches!(text[end - 1], b'e' | b'E' | b'p' | b'P') => {}
+            _ => return end,
+        }
+    }
+}
+
+/// The literal whose opening quote is at `open`. One that meets a backslash at the end of its line stops
+/// before it, so that the lexer sees the splice.
+fn quoted(text: &[u8], open: usize, assembler: bool) -> (TokenKind, usize) {
+    let quote = text[open];
+    let mut end = open + 1;
+    loop {
+        match text.get(end) {
+            Some(byte) if *byte == quote => {
+                return (if quote == b'"' { TokenKind::String } else { TokenKind::Character }, end + 1);
+            }
+            Some(b'\\') if splice_length(text, end) > 0 => return (TokenKind::Other, end),
+            Some(b'\\') if splice_length(text, end + 1) > 0 => return (TokenKind::Other, end + 1),
+            Some(b'\\') if end + 1 < text.len() => end += 2,
+            None | Some(b'\n') if assembler => return (TokenKind::Other, open + 1),
+            None | Some(b'\n') => return (TokenKind::Other, end - usize::from(text[end - 1] == b'\r')),
+            Some(_) => end += 1,
+        }
+    }
+}
+
+/// The length of the backslash, blanks and newline at `offset`; 0 if there is no splice.
+pub(crate) fn splice_length(text: &[u8], offset: usize) -> usize {
+    let Some([b'\\', rest @ ..]) = text.get(offset..) else { return 0 };
+    let blanks = rest.iter().take_while(|byte| is_blank(**byte)).count();
+    if rest.get(blanks) == Some(&b'\n') { blanks + 2 } else { 0 }
+}
+
+/// Where the splice starts whose newline is at `newline`, if that newline is spliced.
+#[inline]
+pub(crate) fn splice_start(text: &[u8], newline: usize) -> Option<usize> {
+    text[..newline].iter().rposition(|byte| !is_blank(*byte)).filter(|last| text[*last] == b'\\')
+}
+
+/// White space within a line. NUL and the end-of-file mark of DOS count as such.
+#[inline(always)]
+pub(crate) const fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0x1a | 0)
+}

@@ -168,8 +168,10 @@ impl Preprocessor<'_> {
     fn read_from(&mut self, header: HeaderId, included_at: Position, is_system: bool) {
         let header = &self.headers[header];
         let text = header.text.clone();
-        if matches!(*text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
-        {
+        if matches!(
+            *text,
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]
+        ) {
             let message =
                 format!("{} is encoded as UTF-16, which is not supported; save it as UTF-8", header.path);
             return self.stop(included_at, message);

@@ -12,8 +12,10 @@ use embcc_targets::{DataModel, IntegerRank};
 
 use crate::{Options, Standard};
 
+type Table<Value> = &'static [(&'static str, Value)];
+
 /// Macros that never vary.
-const CONSTANTS: &[(&str, &str)] = &[
+const CONSTANTS: Table<&str> = &[
     ("__EMBCC__", "1"),
     ("__VERSION__", concat!("\"EmbCC ", env!("CARGO_PKG_VERSION"), "\"")),
     ("__GNUC__", "8"),
@@ -43,7 +45,7 @@ const CONSTANTS: &[(&str, &str)] = &[
 ];
 
 /// Macros that the options decide.
-const SETTINGS: &[(&str, fn(&Options) -> Option<&'static str>)] = &[
+const SETTINGS: Table<fn(&Options) -> Option<&'static str>> = &[
     ("__STDC_VERSION__", |options| match options.standard {
         _ if options.assembler => None,
         Standard::C89 => None,
@@ -76,7 +78,7 @@ fn lp64(options: &Options) -> Option<&'static str> {
 }
 
 /// Macros that are small numbers of the data model.
-const MEASURES: &[(&str, fn(&DataModel) -> Option<u8>)] = &[
+const MEASURES: Table<fn(&DataModel) -> Option<u8>> = &[
     ("__BIGGEST_ALIGNMENT__", |model| Some(model.biggest_alignment)),
     ("__SIZEOF_SHORT__", |model| Some(model.short.size)),
     ("__SIZEOF_INT__", |model| Some(model.int.size)),
@@ -202,7 +204,7 @@ fn log10_of_power(exponent: i32) -> i32 {
     exponent * 30_103 / 100_000
 }
 
-const FLOAT_PROPERTIES: &[(&str, fn(&Float) -> String)] = &[
+const FLOAT_PROPERTIES: Table<fn(&Float) -> String> = &[
     ("MANT_DIG__", |float| float.digits.to_string()),
     ("DIG__", |float| log10_of_power(float.digits - 1).to_string()),
     ("DECIMAL_DIG__", |float| (log10_of_power(float.digits) + 2).to_string()),

@@ -132,7 +132,8 @@ impl Printer {
             _ => {
                 self.start_line(token.position, &context.sources);
                 // A `#` out of a macro must not read back as a directive.
-                token.has(flag::SPACE_BEFORE) || token.kind == TokenKind::Hash && token.position.is_expanded()
+                let is_stray_hash = token.kind == TokenKind::Hash && token.position.is_expanded();
+                is_stray_hash || token.has(flag::SPACE_BEFORE) && token.kind != TokenKind::Pragma
             }
         };
         if is_spaced {

@@ -1,3 +1,66 @@
-//! Test suites and benchmarks of EmbCC.
+//! `cargo xtask`: the tests and benchmarks that need more than `cargo test` gives.
+//!
+//! They run the built compiler as a user would, on outside code that comes from Debian's packages, and
+//! compare it with other compilers. `docs/testing.md` is the manual.
 
-fn main() {}
+mod bench;
+mod compiler;
+mod debian;
+mod folders;
+mod options;
+mod process;
+mod projects;
+mod runner;
+mod suites;
+mod unit_tests;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use crate::options::{Options, Task};
+use crate::runner::Tally;
+
+fn main() -> ExitCode {
+    match Options::from_command_line().and_then(|options| perform(&options)) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("xtask: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(options: &Options) -> Result<ExitCode> {
+    match &options.task {
+        Task::Help => print!("{}", options::usage()),
+        Task::Install => debian::install(debian::TEST_PACKAGES)?,
+        Task::Bench(part) => bench::run(part.as_deref(), options)?,
+        Task::Suite(suite) => {
+            let tally = suite.run(&compiler::under_test(options)?, options)?;
+            ensure!(!tally.is_empty(), "no test of `{}` has such a name", suite.name);
+            return Ok(conclude(&tally));
+        }
+        Task::Test => return Ok(conclude(&test_everything(options)?)),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn test_everything(options: &Options) -> Result<Tally> {
+    debian::install(debian::TEST_PACKAGES)?;
+    let compiler = compiler::under_test(options)?;
+    let mut total = unit_tests::run()?;
+    for suite in suites::ALL {
+        total.absorb(suite.run(&compiler, options)?);
+    }
+    Ok(total)
+}
+
+fn conclude(tally: &Tally) -> ExitCode {
+    println!();
+    for failure in &tally.failures {
+        println!("FAILED {failure}");
+    }
+    println!("{} passed, {} failed", tally.passed, tally.failures.len());
+    if tally.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,84 @@
+//! How long compiling takes, and how much memory.
+
+use anyhow::Result;
+
+use super::measure::{Cost, contest};
+use super::{Goal, print_row, start_table};
+use crate::compiler::{Compiler, Level};
+use crate::folders::{self, repository};
+use crate::options::Options;
+use crate::process::{Invocation, Shell};
+use crate::projects::{self, Fetch};
+
+const HEADINGS: &[&str] = &["", "Compiler", "CPU ms", "Wall ms", "Peak MB", "Our CPU time / this"];
+
+/// `-c` on one huge file, and on many small ones with a command each.
+pub fn objects(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+    let folder = folders::scratch("bench/compile")?;
+    let inputs: [(&str, Fetch); 2] = [("sqlite3.c", projects::sqlite), ("lua", projects::lua)];
+    let mut goals = Vec::new();
+    start_table("Compile time, `-c`", HEADINGS);
+    for (name, fetch) in inputs.into_iter().filter(|(name, _)| options.selects(name)) {
+        let project = fetch()?;
+        for level in options.levels_or(Level::MAIN) {
+            let (contenders, rounds) = match level {
+                Level::O0 => (vec![compiler.clone(), Compiler::tcc(), Compiler::clang(), Compiler::gcc()], 4),
+                _ => (vec![compiler.clone(), Compiler::clang(), Compiler::gcc()], 2),
+            };
+            let costs = contest(&contenders, options.count.unwrap_or(rounds), |contender| {
+                let mut cost = Cost::default();
+                for source in &project.library {
+                    cost.add_run(&project.compile(contender, level, source), &folder)?;
+                }
+                Ok(cost)
+            })?;
+            let subject = format!("{name} `{level}`");
+            print_costs(&subject, &contenders, &costs);
+            let (time_limit, memory_limit) = match (name, level) {
+                ("sqlite3.c", Level::O0) => (3.0, 40.0),
+                ("sqlite3.c", Level::O2) => (0.1, 100.0),
+                _ => continue,
+            };
+            goals.push(Goal {
+                subject: format!("{subject}, CPU time / {}'s", contenders[1].name),
+                limit: time_limit,
+                measured: costs[0].processor_seconds / costs[1].processor_seconds,
+            });
+            let subject = format!("{subject}, peak MB");
+            goals.push(Goal { subject, limit: memory_limit, measured: costs[0].peak_megabytes });
+        }
+    }
+    Ok(goals)
+}
+
+/// The smallest useful job, where start-up, the C library and the linker are all the cost.
+pub fn hello(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+    let mut shell = Shell::new(folders::scratch("bench/hello")?);
+    let contenders = [compiler.clone(), Compiler::gcc(), Compiler::clang(), Compiler::tcc()];
+    let greeting = folders::read(&repository("tests/examples/hello.stdout"))?;
+    let costs = contest(&contenders, options.count.unwrap_or(20), |contender| {
+        let build = contender.command().arg(repository("examples/hello.c")).args(["-o", "hello"]);
+        let mut cost = Cost::default();
+        cost.add_run(&build, &shell.folder)?;
+        let output = shell.run(&Invocation::new("./hello"))?;
+        shell.expect_output(&greeting, &output)?;
+        Ok(cost)
+    })?;
+    start_table("Hello world, compiled and linked", HEADINGS);
+    print_costs("hello.c", &contenders, &costs);
+    let measured = costs[0].wall_seconds / costs[1].wall_seconds;
+    Ok(vec![Goal { subject: "hello.c compiled and linked, wall time / gcc's".into(), limit: 0.5, measured }])
+}
+
+fn print_costs(subject: &str, contenders: &[Compiler], costs: &[Cost]) {
+    for (contender, cost) in contenders.iter().zip(costs) {
+        print_row(&[
+            subject.into(),
+            contender.name.clone(),
+            format!("{:.1}", cost.processor_seconds * 1000.0),
+            format!("{:.1}", cost.wall_seconds * 1000.0),
+            format!("{:.0}", cost.peak_megabytes),
+            format!("{:.3}", costs[0].processor_seconds / cost.processor_seconds),
+        ]);
+    }
+}

@@ -1,0 +1,63 @@
+//! Benchmarks: embcc beside its peers, as Markdown tables that end with the project's goals.
+
+mod compile_time;
+mod measure;
+mod run_time;
+mod size;
+
+use anyhow::{Result, ensure};
+
+use crate::compiler::{self, Compiler};
+use crate::debian;
+use crate::options::Options;
+
+type Part = fn(&Compiler, &Options) -> Result<Vec<Goal>>;
+
+const PARTS: &[(&str, Part)] = &[
+    ("compile", compile_time::objects),
+    ("hello", compile_time::hello),
+    ("run", run_time::run),
+    ("size", size::run),
+];
+
+/// A figure that the project wants at or below a limit.
+struct Goal {
+    subject: String,
+    limit: f64,
+    measured: f64,
+}
+
+pub fn run(wanted: Option<&str>, options: &Options) -> Result<()> {
+    let parts: Vec<_> =
+        PARTS.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name)).collect();
+    ensure!(!parts.is_empty(), "the benchmark's parts are compile, hello, run and size");
+    debian::install(&["clang-19", "gcc", "libc6-dev", "tcc"])?;
+    let compiler = compiler::under_test(options)?;
+    for contender in [&compiler, &Compiler::tcc(), &Compiler::gcc(), &Compiler::clang()] {
+        println!("- {}", contender.version()?);
+    }
+    let mut goals = Vec::new();
+    for (_, part) in parts {
+        goals.extend(part(&compiler, options)?);
+    }
+    if !goals.is_empty() {
+        start_table("Goals", &["", "At most", "Measured", "Met"]);
+    }
+    for Goal { subject, limit, measured } in goals {
+        let verdict = if measured <= limit { "yes" } else { "**no**" };
+        print_row(&[subject, limit.to_string(), format!("{measured:.3}"), verdict.into()]);
+    }
+    Ok(())
+}
+
+fn start_table(title: &str, headings: &[&str]) {
+    println!("\n### {title}\n\n| {} |\n|---|{}", headings.join(" | "), "---:|".repeat(headings.len() - 1));
+}
+
+fn print_row(cells: &[String]) {
+    println!("| {} |", cells.join(" | "));
+}
+
+fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}

@@ -1,0 +1,50 @@
+//! How large the code is at `-Os`: the instructions and constants of each project's library.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use object::{Object, ObjectSection};
+
+use super::{Goal, geometric_mean, print_row, start_table};
+use crate::compiler::{Compiler, Level};
+use crate::folders;
+use crate::options::Options;
+use crate::process::Shell;
+use crate::projects::{self, Project};
+
+pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+    // embcc makes static programs, so the peers are spared the cost of position independence too.
+    let peers = [Compiler::gcc(), Compiler::clang()].map(|peer| peer.with_options(&["-fno-pie", "-no-pie"]));
+    let headings = ["", &compiler.name, "gcc", "Ratio", "clang", "Ratio"];
+    start_table("Code size at `-Os`, bytes of `.text` and `.rodata`", &headings);
+    let mut ratios = [Vec::new(), Vec::new()];
+    for &(name, fetch) in projects::ALL.iter().filter(|(name, _)| options.selects(name)) {
+        let project = fetch()?;
+        let mut shell = Shell::new(folders::scratch(&format!("bench/size/{name}"))?);
+        project.build(compiler, Level::Os, &mut shell)?;
+        let ours = library_size(&project, &shell.folder)?;
+        let mut row = vec![name.into(), ours.to_string()];
+        for (peer, ratios) in peers.iter().zip(&mut ratios) {
+            let theirs = library_size(&project, &project.peer_build(peer, Level::Os)?)?;
+            let ratio = ours as f64 / theirs as f64;
+            ratios.push(ratio);
+            row.extend([theirs.to_string(), format!("{ratio:.2}")]);
+        }
+        print_row(&row);
+    }
+    let [to_gcc, to_clang] = ratios.map(|ratios| format!("{:.2}", geometric_mean(&ratios)));
+    print_row(&["geometric mean".into(), String::new(), String::new(), to_gcc, String::new(), to_clang]);
+    Ok(Vec::new())
+}
+
+fn library_size(project: &Project, build: &Path) -> Result<u64> {
+    let is_counted = |name: &str| name.starts_with(".text") || name.starts_with(".rodata");
+    let mut total = 0;
+    for name in project.library.iter().map(|source| projects::object(source)) {
+        let bytes = folders::read(&build.join(&name))?;
+        let file = object::File::parse(&*bytes).map_err(|error| anyhow!("{name} is malformed: {error}"))?;
+        let counted = file.sections().filter(|section| section.name().is_ok_and(is_counted));
+        total += counted.map(|section| section.size()).sum::<u64>();
+    }
+    Ok(total)
+}

@@ -1,0 +1,116 @@
+//! The command line of `cargo xtask`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use lexopt::prelude::*;
+
+use crate::compiler::Level;
+use crate::suites::{self, Suite};
+
+/// What was asked for.
+pub enum Task {
+    Help,
+    Install,
+    Test,
+    Suite(&'static Suite),
+    Bench(Option<String>),
+}
+
+/// A task and how to go about it. What is `None` or empty is left to each suite.
+pub struct Options {
+    pub task: Task,
+    filters: Vec<String>,
+    levels: Vec<Level>,
+    pub compiler: Option<PathBuf>,
+    pub profile: String,
+    pub jobs: usize,
+    pub count: Option<u64>,
+    seed: Option<u64>,
+}
+
+pub fn usage() -> String {
+    let suites: String =
+        suites::ALL.iter().map(|suite| format!("  {:<12}{}\n", suite.name, suite.summary)).collect();
+    format!(
+        "\
+cargo xtask test                    everything: unit tests and all suites
+cargo xtask SUITE [FILTER...]       one suite; only the tests whose names contain a FILTER
+cargo xtask bench [PART [FILTER]]   benchmarks; PART is compile, hello, run or size
+cargo xtask install                 only install the Debian packages that the tests need
+
+Suites:
+{suites}
+Options:
+  -O0 -O1 -O2 -Os   levels to use in place of the suite's own; may be repeated
+  --profile NAME    build embcc as dev, profiling or release (the default)
+  --compiler PATH   build nothing, and test this compiler
+  --jobs N          tests to run at once (2)
+  --count N         abi, csmith: how many seeds; bench: how many rounds
+  --seed N          abi, csmith: the first seed
+"
+    )
+}
+
+impl Options {
+    pub fn from_command_line() -> Result<Self> {
+        let mut options = Self {
+            task: Task::Help,
+            filters: Vec::new(),
+            levels: Vec::new(),
+            compiler: None,
+            profile: "release".into(),
+            jobs: 2,
+            count: None,
+            seed: None,
+        };
+        let mut words = Vec::new();
+        let mut parser = lexopt::Parser::from_env();
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Short('O') => options.levels.push(format!("-O{}", parser.value()?.string()?).parse()?),
+                Long("compiler") => options.compiler = Some(parser.value()?.into()),
+                Long("profile") => options.profile = parser.value()?.string()?,
+                Short('j') | Long("jobs") => options.jobs = parser.value()?.parse()?,
+                Long("count") => options.count = Some(parser.value()?.parse()?),
+                Long("seed") => options.seed = Some(parser.value()?.parse()?),
+                Short('h') | Long("help") => return Ok(options),
+                Value(word) => words.push(word.string()?),
+                _ => bail!("{}; see `cargo xtask --help`", argument.unexpected()),
+            }
+        }
+        ensure!(options.jobs > 0 && options.count != Some(0), "--jobs and --count must be at least 1");
+        let mut words = words.into_iter();
+        options.task = match words.next().as_deref() {
+            None | Some("help") => Task::Help,
+            Some("install") => Task::Install,
+            Some("test") => Task::Test,
+            Some("bench") => Task::Bench(words.next()),
+            Some(name) => Task::Suite(
+                (suites::ALL.iter().find(|suite| suite.name == name))
+                    .with_context(|| format!("no task is named `{name}`; see `cargo xtask --help`"))?,
+            ),
+        };
+        options.filters = words.collect();
+        if let (Task::Test, Some(filter)) = (&options.task, options.filters.first()) {
+            bail!("`test` runs everything; for a part, try `cargo xtask {filter}`");
+        }
+        Ok(options)
+    }
+
+    /// Whether the filters let the test of this name run.
+    pub fn selects(&self, name: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
+    }
+
+    pub fn levels_or(&self, default: &[Level]) -> Vec<Level> {
+        if self.levels.is_empty() { default.to_vec() } else { self.levels.clone() }
+    }
+
+    /// The seeds of a generator. `--seed` alone means just that one.
+    pub fn seeds(&self, default_count: u64) -> std::ops::Range<u64> {
+        let first = self.seed.unwrap_or(1);
+        let count = self.count.unwrap_or(if self.seed.is_some() { 1 } else { default_count });
+        first..first.saturating_add(count)
+    }
+}

@@ -1,0 +1,80 @@
+//! The suites. Each is a function that lists its tests; the runner does the rest.
+
+mod abi;
+mod corpus;
+mod csmith;
+mod examples;
+mod layering;
+mod programs;
+mod roundtrip;
+mod torture;
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::compiler::Compiler;
+use crate::debian;
+use crate::options::Options;
+use crate::runner::{self, Case, Tally};
+
+/// A named set of tests.
+pub struct Suite {
+    pub name: &'static str,
+    pub summary: &'static str,
+    packages: &'static [&'static str],
+    cases: fn(&Compiler, &Options) -> Result<Vec<Case>>,
+}
+
+const GCC: &[&str] = &["binutils", "gcc", "libc6-dev"];
+
+pub const ALL: &[Suite] = &[
+    Suite {
+        name: "layering",
+        summary: "what each core crate may use",
+        packages: &[],
+        cases: layering::cases,
+    },
+    Suite { name: "examples", summary: "the programs in examples/", packages: &[], cases: examples::cases },
+    Suite { name: "readme", summary: "the README's example", packages: &[], cases: examples::readme_cases },
+    Suite {
+        name: "programs",
+        summary: "the C files in tests/programs",
+        packages: &[],
+        cases: programs::cases,
+    },
+    Suite {
+        name: "torture",
+        summary: "GCC's run tests",
+        packages: &["gcc-12-source", "xz-utils"],
+        cases: torture::cases,
+    },
+    Suite {
+        name: "corpus",
+        summary: "real programs, against gcc's builds",
+        packages: GCC,
+        cases: corpus::cases,
+    },
+    Suite { name: "abi", summary: "random calls to and from gcc's code", packages: GCC, cases: abi::cases },
+    Suite { name: "roundtrip", summary: "-S, assembled, against -c", packages: GCC, cases: roundtrip::cases },
+    Suite {
+        name: "csmith",
+        summary: "random programs, against gcc's builds",
+        packages: &["csmith", "libcsmith-dev", "gcc", "libc6-dev"],
+        cases: csmith::cases,
+    },
+];
+
+impl Suite {
+    pub fn run(&self, compiler: &Compiler, options: &Options) -> Result<Tally> {
+        if !self.packages.is_empty() {
+            debian::install(self.packages)?;
+        }
+        let start = Instant::now();
+        let mut cases = (self.cases)(&compiler.clone().verifying(), options)?;
+        cases.retain(|case| options.selects(&case.name));
+        let tally = runner::run(self.name, cases, options.jobs)?;
+        println!("{}: {tally} ({} s)", self.name, start.elapsed().as_secs());
+        Ok(tally)
+    }
+}

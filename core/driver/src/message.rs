@@ -5,10 +5,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use embcc_base::{Diagnostic, Severity, SourceMap, Span};
+use embcc_base::{Diagnostic, LineCache, Severity, SourceMap, Span};
 
 /// How many bytes of a line are kept on each side of the caret. Generated code has lines of megabytes.
 const EXCERPT_REACH: usize = 200;
+const MAX_INCLUDE_NOTES: usize = 10;
 
 /// An error or a warning. [`Display`](core::fmt::Display) gives the text that the command line prints.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ pub struct Place {
     pub line: u32,
     /// In bytes, from 1.
     pub column: u32,
-    /// The line, or the part of a long line around the column, made safe to show.
+    /// The line, or the part of a long line around the column, made safe to show; empty if not worth showing.
     pub excerpt: String,
     /// The bytes of `excerpt` to underline.
     pub underlined: Range<usize>,
@@ -57,27 +58,41 @@ impl Message {
     pub(crate) fn new(severity: Severity, text: impl Into<String>) -> Self {
         Self { severity, place: None, text: text.into(), option: None, notes: Vec::new() }
     }
-
-    pub(crate) fn resolve(diagnostic: &Diagnostic, sources: &SourceMap) -> Self {
-        let notes = diagnostic.notes.iter();
-        Self {
-            severity: diagnostic.severity,
-            place: Place::resolve(diagnostic.span, sources),
-            text: diagnostic.message.clone(),
-            option: diagnostic.option,
-            notes: notes
-                .map(|note| MessageNote {
-                    place: Place::resolve(note.span, sources),
-                    text: note.message.clone(),
-                })
-                .collect(),
-        }
-    }
 }
 
-impl Place {
-    fn resolve(span: Span, sources: &SourceMap) -> Option<Self> {
-        let location = sources.locate(span.start)?;
+/// Turns the diagnostics of one unit into messages.
+pub(crate) struct Resolver<'map> {
+    sources: &'map SourceMap,
+    lines: LineCache,
+}
+
+impl<'map> Resolver<'map> {
+    pub(crate) fn new(sources: &'map SourceMap) -> Self {
+        Self { sources, lines: LineCache::default() }
+    }
+
+    /// The notes tell, in order, of the macros that wrote the text, of the cause, and of the way to the file.
+    pub(crate) fn message(&mut self, diagnostic: &Diagnostic) -> Message {
+        let Diagnostic { severity, span, option, .. } = *diagnostic;
+        let expansions = self.sources.expansion_notes(span);
+        let explanations = expansions.iter().chain(&diagnostic.notes);
+        let mut notes: Vec<_> = explanations
+            .map(|note| MessageNote { place: self.place(note.span), text: note.message.clone() })
+            .collect();
+        for directive in self.sources.include_chain(span.start).take(MAX_INCLUDE_NOTES) {
+            let place = self.place(directive.into()).map(|place| Place {
+                excerpt: String::new(),
+                underlined: 0..0,
+                ..place
+            });
+            notes.push(MessageNote { place, text: "in the file included from here".into() });
+        }
+        Message { severity, place: self.place(span), text: diagnostic.message.clone(), option, notes }
+    }
+
+    fn place(&mut self, span: Span) -> Option<Place> {
+        let span = self.sources.resolve(span);
+        let location = self.sources.locate_cached(&mut self.lines, span.start)?;
         let line = location.line_text;
         let (before, rest) = line.split_at(line.len().min(location.column as usize - 1));
         let before = &before[before.len().saturating_sub(EXCERPT_REACH)..];
@@ -85,7 +100,7 @@ impl Place {
         let (marked, after) = rest.split_at(rest.len().min(span.length as usize));
         let [before, marked, after] =
             [before, marked, after].map(|bytes| printable(&String::from_utf8_lossy(bytes)));
-        Some(Self {
+        Some(Place {
             path: location.path.to_owned(),
             line: location.line,
             column: location.column,

@@ -7,15 +7,18 @@ use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 use embcc_base::{
     Diagnostics, FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, SourceMap,
     StandardStream,
 };
 
-use crate::message::Message;
+use crate::message::{Message, Resolver};
 use crate::options::Tool;
 use crate::render::Printer;
+
+const MAX_STANDARD_INPUT: usize = 256 << 20;
 
 /// Why a tool stops.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,16 +41,19 @@ pub(crate) struct OutputFile {
 
 pub(crate) struct Session<'host> {
     pub(crate) host: &'host dyn Host,
-    pub(crate) printer: Printer,
+    printer: Printer,
     inputs: Vec<String>,
 }
 
 impl<'host> Session<'host> {
     pub(crate) fn new(host: &'host dyn Host, tool: Tool) -> Self {
-        let colour = host.is_terminal(StandardStream::Error)
-            && host.environment("NO_COLOR").is_none_or(|value| value.is_empty())
-            && host.environment("TERM").is_none_or(|value| value != "dumb");
-        Self { host, printer: Printer { program: tool.name(), colour }, inputs: Vec::new() }
+        let printer = Printer { program: tool.name(), colour: wants_colour(host) };
+        Self { host, printer, inputs: Vec::new() }
+    }
+
+    /// `None` leaves the choice to the terminal.
+    pub(crate) fn set_colour(&mut self, colour: Option<bool>) {
+        self.printer.colour = colour.unwrap_or_else(|| wants_colour(self.host));
     }
 
     /// Reads a file that no output may replace.
@@ -56,6 +62,18 @@ impl<'host> Session<'host> {
         self.host
             .read_file(path)
             .map_err(|error| Failure::Unreadable(format!("cannot read '{path}': {error}")))
+    }
+
+    pub(crate) fn read_standard_input(&self) -> Result<Vec<u8>, Failure> {
+        let failure = |why: &dyn Display| Failure::Unreadable(format!("cannot read standard input: {why}"));
+        let (mut input, mut bytes, mut buffer) = (self.host.input(), Vec::new(), [0; 8192]);
+        while bytes.len() <= MAX_STANDARD_INPUT {
+            match input.read(&mut buffer).map_err(|error| failure(&error))? {
+                0 => return Ok(bytes),
+                count => bytes.extend_from_slice(&buffer[..count]),
+            }
+        }
+        Err(failure(&"it is longer than 256 MiB"))
     }
 
     /// Records files that were read some other way, so that no output replaces them.
@@ -137,7 +155,8 @@ impl<'host> Session<'host> {
     /// Prints diagnostics that point into no source, and fails if one is an error.
     pub(crate) fn report_diagnostics(&self, diagnostics: &Diagnostics) -> Result<(), Failure> {
         let sources = SourceMap::default();
-        let messages = diagnostics.all().iter().map(|diagnostic| Message::resolve(diagnostic, &sources));
+        let mut resolver = Resolver::new(&sources);
+        let messages = diagnostics.all().iter().map(|diagnostic| resolver.message(diagnostic));
         self.report(&messages.collect::<Vec<_>>());
         if diagnostics.error_count() == 0 { Ok(()) } else { Err(Failure::Reported) }
     }
@@ -152,6 +171,12 @@ impl<'host> Session<'host> {
         output.write_all(bytes)?;
         output.flush()
     }
+}
+
+fn wants_colour(host: &dyn Host) -> bool {
+    host.is_terminal(StandardStream::Error)
+        && host.environment("NO_COLOR").is_none_or(|value| value.is_empty())
+        && host.environment("TERM").is_none_or(|value| value != "dumb")
 }
 
 fn cannot_write(path: &str, error: &HostError) -> Failure {

@@ -17,6 +17,10 @@ pub(crate) enum Key {
     Warning(WarningKey),
     Dependency(DependencyKey),
     Link(LinkKey),
+    /// One word for the linker's own command line.
+    LinkerWord,
+    /// Several, separated by commas.
+    LinkerWords,
     /// `embar`'s operation and modifiers, written with a dash.
     ArchiveLetters,
     Quiet,
@@ -45,8 +49,6 @@ pub(crate) enum CommandKey {
     PrintTarget,
     Debug(bool),
     Colour(Option<bool>),
-    LinkerArgument,
-    LinkerArguments,
     NoStandardLibraries,
     NoStartFiles,
     NoDefaultLibraries,

@@ -7,6 +7,8 @@ mod help;
 mod keys;
 mod response_file;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use alloc::borrow::ToOwned;
 use alloc::format;

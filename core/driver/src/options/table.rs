@@ -139,8 +139,8 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-start-files"], ["-nostartfiles"] => Command(CommandKey::NoStartFiles), "Leave out the built-in start-up code";
         CC, ["--no-default-libs"], ["-nodefaultlibs"] => Command(CommandKey::NoDefaultLibraries), "Leave out the built-in library, unless -lc or the like asks for it";
         CC, ["--no-stdlib"], ["-nostdlib"] => Command(CommandKey::NoStandardLibraries), "As -nostartfiles -nodefaultlibs";
-        CC, ["--linker-arg=<word>"], ["-Xlinker <word>"] => Command(CommandKey::LinkerArgument), "Pass one word to the linker";
-        CC, [], ["-Wl,<words>"] => Command(CommandKey::LinkerArguments), "Pass words, separated by commas, to the linker";
+        CC, ["--linker-arg=<word>"], ["-Xlinker <word>"] => Key::LinkerWord, "Pass one word to the linker";
+        CC, [], ["-Wl,<words>"] => Key::LinkerWords, "Pass words, separated by commas, to the linker";
     }
     "Accepted and ignored" {
         CC_LD, ["--static"], ["-static", "-no-pie"] => Ignored, "Programs are always static, at a fixed address";

@@ -1,0 +1,131 @@
+//! What a caller may choose about a translation.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_base::{Host, OptLevel};
+use embcc_pp::{MacroOption, Standard};
+use embcc_targets::{DataModel, Target};
+
+use crate::Warnings;
+
+/// How sources are translated. Start from [`Options::new`] and set the fields that differ.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The machine and system to build for.
+    pub target: &'static Target,
+    /// The most threads to use; `None` leaves it to the host. The output is the same for any number.
+    pub threads: Option<usize>,
+    /// Macros and headers.
+    pub preprocessor: PreprocessorOptions,
+    /// The dialect of C.
+    pub language: LanguageOptions,
+    /// The shape of the code.
+    pub code: CodeOptions,
+    /// Which problems are reported.
+    pub warnings: Warnings,
+}
+
+/// Macros and headers. Headers are searched for in the order of the fields that name folders.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PreprocessorOptions {
+    /// `-D` and `-U`, in order.
+    pub macros: Vec<MacroOption>,
+    /// `-include`.
+    pub forced_includes: Vec<String>,
+    /// `-iquote`.
+    pub quote_folders: Vec<String>,
+    /// `-I`.
+    pub include_folders: Vec<String>,
+    /// `-isystem`.
+    pub system_folders: Vec<String>,
+    /// `-nostdinc`: the built-in headers are not searched.
+    pub no_built_in_headers: bool,
+    /// `-idirafter`.
+    pub after_folders: Vec<String>,
+    /// The time of `__DATE__` and `__TIME__`, in seconds since 1970; `None` reads the host's clock.
+    pub epoch: Option<i64>,
+    /// Whether the source is a member of the built-in library, and so sees its private headers.
+    pub(crate) private_headers: bool,
+}
+
+/// The dialect of C. The default is hosted GNU C17.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LanguageOptions {
+    /// The revision of the standard.
+    pub standard: Standard,
+    /// `-std=cNN` rather than `-std=gnuNN`.
+    pub strict: bool,
+    /// `-ffreestanding`.
+    pub freestanding: bool,
+    /// `-fno-builtin`.
+    pub no_builtins: bool,
+    /// The names of `-fno-builtin-NAME`.
+    pub not_builtin: Vec<String>,
+    /// `-fcommon`.
+    pub common: bool,
+    /// `-fgnu89-inline`, which C89 implies.
+    pub gnu89_inline: bool,
+    /// Whether plain `char` is signed; `None` follows the target.
+    pub signed_char: Option<bool>,
+    /// Whether an enumeration takes the smallest type that holds it; `None` follows the target.
+    pub short_enums: Option<bool>,
+}
+
+/// The shape of the code.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CodeOptions {
+    /// `-O`.
+    pub level: OptLevel,
+    /// The passes of the optimizer to leave out, by name.
+    pub skipped_passes: Vec<String>,
+    /// `-ffunction-sections`.
+    pub function_sections: bool,
+    /// `-fdata-sections`.
+    pub data_sections: bool,
+    /// `-fno-omit-frame-pointer`.
+    pub frame_pointer: bool,
+    /// `-mno-red-zone`.
+    pub no_red_zone: bool,
+    /// Whether the compiler checks its own work: the IR after every pass, and every register allocation.
+    pub verify: bool,
+}
+
+impl Options {
+    /// The defaults of the command line, for `target`.
+    pub fn new(target: &'static Target) -> Self {
+        Self {
+            target,
+            threads: None,
+            preprocessor: PreprocessorOptions::default(),
+            language: LanguageOptions::default(),
+            code: CodeOptions::default(),
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// The target's data model, as the language options change it.
+    pub(crate) fn data_model(&self) -> DataModel {
+        let model = self.target.data_model;
+        DataModel {
+            char_is_signed: self.language.signed_char.unwrap_or(model.char_is_signed),
+            short_enums: self.language.short_enums.unwrap_or(model.short_enums),
+            ..model.clone()
+        }
+    }
+
+    /// How many threads to give `tasks` tasks.
+    pub(crate) fn thread_count(&self, host: &dyn Host, tasks: usize) -> usize {
+        if tasks < 2 { 1 } else { self.threads.unwrap_or_else(|| host.parallelism()) }
+    }
+}
+
+impl LanguageOptions {
+    pub(crate) fn has_gnu89_inline(&self) -> bool {
+        self.gnu89_inline || self.standard == Standard::C89
+    }
+}

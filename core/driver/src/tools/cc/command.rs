@@ -1,0 +1,286 @@
+//! What an `embcc` command line asks for: its arguments and environment, turned into the library's options.
+
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_pp::{MacroOption, Standard};
+use embcc_targets::{TARGETS, Target};
+
+use super::make_rule::RuleOptions;
+use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool, WarningKey};
+use crate::session::{Failure, Session};
+use crate::source::split_suffix;
+use crate::{Language, Options};
+
+/// The last second of the year 9999, past which `__DATE__` has no spelling.
+const LATEST_EPOCH: i64 = 253_402_300_799;
+
+/// Something on the command line whose place among the inputs matters.
+pub(super) enum Item {
+    Source {
+        path: String,
+        language: Language,
+    },
+    /// An object, an archive or an option of the linker.
+    ForLinker(Argument),
+}
+
+/// Flags that shape the run, not the translation.
+#[derive(Default)]
+pub(super) struct Flags {
+    pub(super) no_line_markers: bool,
+    pub(super) dump_macros: bool,
+    pub(super) dump_predefined: bool,
+    pub(super) print_target: bool,
+    pub(super) debug: bool,
+    pub(super) no_start_files: bool,
+    pub(super) no_default_libraries: bool,
+}
+
+pub(super) struct Command {
+    pub(super) options: Options,
+    pub(super) stage: Stage,
+    pub(super) output: Option<String>,
+    pub(super) items: Vec<Item>,
+    pub(super) rules: RuleOptions,
+    pub(super) flags: Flags,
+    /// The language of `-x`, for the inputs that follow.
+    language: Option<Language>,
+    triple: Option<String>,
+}
+
+impl Command {
+    pub(super) fn new(
+        session: &mut Session,
+        arguments: Vec<Argument>,
+        default_target: &'static Target,
+    ) -> Result<Self, Failure> {
+        let environment = |name| session.host.environment(name).filter(|value| !value.is_empty());
+        let mut command = Self {
+            options: Options::new(default_target),
+            stage: Stage::Link,
+            output: None,
+            items: Vec::new(),
+            rules: RuleOptions::default(),
+            flags: Flags::default(),
+            language: None,
+            triple: environment("EMBCC_DEFAULT_TARGET"),
+        };
+        command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
+        command.options.preprocessor.epoch =
+            environment("SOURCE_DATE_EPOCH").as_deref().map(epoch).transpose()?;
+
+        let mut arguments = arguments.into_iter().peekable();
+        if arguments.next_if_eq(&Argument::Input("inspect".into())).is_some() {
+            command.stage = inspected_stage(arguments.next())?;
+        }
+        // An option of the linker and its value may come in separate `-Wl,` words.
+        let mut linker_words = Vec::new();
+        while let Some(argument) = arguments.next() {
+            let Some(words) = words_for_linker(&argument) else {
+                command.apply(session, argument)?;
+                continue;
+            };
+            linker_words.extend(words);
+            if arguments.peek().and_then(words_for_linker).is_none() {
+                command.pass_to_linker(session, core::mem::take(&mut linker_words))?;
+            }
+        }
+
+        if let Some(triple) = &command.triple {
+            let triples = TARGETS.iter().map(|target| target.triple);
+            command.options.target =
+                Target::named(triple).ok_or_else(|| unknown("target", triple, triples))?;
+        }
+        command.rules.check()?;
+        if command.rules.only {
+            command.stage = Stage::Preprocess;
+        }
+        Ok(command)
+    }
+
+    fn apply(&mut self, session: &mut Session, argument: Argument) -> Result<(), Failure> {
+        match argument {
+            Argument::Input(path) => self.add_input(path)?,
+            Argument::Option { key: Key::Output, value } => self.output = Some(value),
+            Argument::Option { key: Key::Command(key), value } => self.apply_command(session, key, &value)?,
+            Argument::Option { key: Key::Compile(key), value } => self.apply_compile(key, value)?,
+            Argument::Option { key: Key::Warning(key), value } => self.apply_warning(key, value)?,
+            Argument::Option { key: Key::Dependency(key), value } => self.rules.apply(key, value)?,
+            Argument::Option { .. } => self.items.push(Item::ForLinker(argument)),
+        }
+        Ok(())
+    }
+
+    fn pass_to_linker(&mut self, session: &mut Session, words: Vec<String>) -> Result<(), Failure> {
+        for argument in options::parse(Tool::Linker, options::expand_response_files(session, words)?)? {
+            match argument {
+                Argument::Option { key: Key::Output, value } => self.output = Some(value),
+                Argument::Option { key: Key::Help | Key::Version, .. } => {
+                    return Err(Failure::Usage(
+                        "ask the linker itself: 'embcc ld --help' or 'embcc ld --version'".into(),
+                    ));
+                }
+                _ => self.items.push(Item::ForLinker(argument)),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_input(&mut self, path: String) -> Result<(), Failure> {
+        let refuse = |what| Err(Failure::Usage(format!("'{path}': {what} not supported")));
+        let language = match (self.language.or(Language::of_path(&path)), split_suffix(&path).1) {
+            (Some(language), _) => language,
+            (None, "cc" | "cpp" | "cxx" | "C" | "c++" | "cp" | "CPP" | "ii" | "hpp") => {
+                return refuse("C++ is");
+            }
+            (None, "asm") => return refuse("assembly in NASM syntax is"),
+            (None, "so" | "dylib") => return refuse("shared libraries are"),
+            (None, "h") => Language::C,
+            (None, _) if path == "-" => Language::C,
+            (None, _) => {
+                self.items.push(Item::ForLinker(Argument::Input(path)));
+                return Ok(());
+            }
+        };
+        self.items.push(Item::Source { path, language });
+        Ok(())
+    }
+
+    fn apply_command(&mut self, session: &mut Session, key: CommandKey, value: &str) -> Result<(), Failure> {
+        let flags = &mut self.flags;
+        match key {
+            CommandKey::StopAfter(stage) => self.stage = self.stage.min(stage),
+            CommandKey::Language => self.language = choose("language", value, LANGUAGES)?,
+            CommandKey::NoLineMarkers => flags.no_line_markers = true,
+            CommandKey::DumpMacros => flags.dump_macros = true,
+            CommandKey::DumpPredefined => flags.dump_predefined = true,
+            CommandKey::PrintTarget => flags.print_target = true,
+            CommandKey::Debug(debug) => flags.debug = debug,
+            CommandKey::Colour(colour) => session.set_colour(colour),
+            CommandKey::NoStartFiles => flags.no_start_files = true,
+            CommandKey::NoDefaultLibraries => flags.no_default_libraries = true,
+            CommandKey::NoStandardLibraries => {
+                (flags.no_start_files, flags.no_default_libraries) = (true, true)
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_compile(&mut self, key: CompileKey, value: String) -> Result<(), Failure> {
+        let Options { threads, preprocessor, language, code, .. } = &mut self.options;
+        match key {
+            CompileKey::Target => self.triple = Some(value),
+            CompileKey::Jobs if value.is_empty() => *threads = None,
+            CompileKey::Jobs => *threads = Some(count("-j", &value)?).filter(|count| *count > 0),
+            CompileKey::Define => preprocessor.macros.push(MacroOption::Define(value)),
+            CompileKey::Undefine => preprocessor.macros.push(MacroOption::Undefine(value)),
+            CompileKey::IncludeFolder => preprocessor.include_folders.push(value),
+            CompileKey::QuoteFolder => preprocessor.quote_folders.push(value),
+            CompileKey::SystemFolder => preprocessor.system_folders.push(value),
+            CompileKey::LateFolder => preprocessor.after_folders.push(value),
+            CompileKey::IncludeFile => preprocessor.forced_includes.push(value),
+            CompileKey::NoStandardIncludes => preprocessor.no_built_in_headers = true,
+            CompileKey::Standard => {
+                (language.standard, language.strict) =
+                    (choose("standard", &value, STANDARDS)?, !value.starts_with("gnu"));
+            }
+            CompileKey::Ansi => (language.standard, language.strict) = (Standard::C89, true),
+            CompileKey::Freestanding(on) => language.freestanding = on,
+            CompileKey::Builtins(on) => language.no_builtins = !on,
+            CompileKey::NoBuiltin => language.not_builtin.push(value),
+            CompileKey::Common(on) => language.common = on,
+            CompileKey::SignedChar(on) => language.signed_char = Some(on),
+            CompileKey::ShortEnums(on) => language.short_enums = Some(on),
+            CompileKey::Gnu89Inline(on) => language.gnu89_inline = on,
+            CompileKey::Level(level) => code.level = level,
+            CompileKey::NoPass => code.skipped_passes.push(value),
+            CompileKey::FunctionSections(on) => code.function_sections = on,
+            CompileKey::DataSections(on) => code.data_sections = on,
+            CompileKey::BothSections => (code.function_sections, code.data_sections) = (true, true),
+            CompileKey::FramePointer(on) => code.frame_pointer = on,
+            CompileKey::RedZone(on) => code.no_red_zone = !on,
+        }
+        Ok(())
+    }
+
+    fn apply_warning(&mut self, key: WarningKey, value: String) -> Result<(), Failure> {
+        let warnings = &mut self.options.warnings;
+        match key {
+            WarningKey::Silence => warnings.silenced = true,
+            WarningKey::Enable(on) => {
+                warnings.enabled.extend(value.split(',').map(|name| (name.to_owned(), on)))
+            }
+            WarningKey::AllAreErrors(on) => warnings.are_errors = on,
+            WarningKey::IsError(on) => {
+                warnings.enabled.extend(on.then(|| (value.clone(), true)));
+                warnings.errors.push((value, on));
+            }
+            WarningKey::InSystemHeaders => warnings.in_system_headers = true,
+            WarningKey::MaxErrors => warnings.max_errors = count("-fmax-errors", &value)?,
+        }
+        Ok(())
+    }
+}
+
+const LANGUAGES: &[(&[&str], Option<Language>)] = &[
+    (&["c"], Some(Language::C)),
+    (&["cpp-output"], Some(Language::PreprocessedC)),
+    (&["assembler"], Some(Language::Assembly)),
+    (&["assembler-with-cpp"], Some(Language::AssemblyWithPreprocessor)),
+    (&["none"], None),
+];
+
+const STANDARDS: &[(&[&str], Standard)] = &[
+    (&["c89", "gnu89", "c90", "gnu90", "iso9899:1990"], Standard::C89),
+    (&["c99", "gnu99", "iso9899:1999"], Standard::C99),
+    (&["c11", "gnu11", "iso9899:2011"], Standard::C11),
+    (&["c17", "gnu17", "c18", "gnu18", "iso9899:2017", "iso9899:2018"], Standard::C17),
+    (&["c23", "gnu23", "c2x", "gnu2x"], Standard::C23),
+];
+
+fn choose<Choice: Copy>(what: &str, name: &str, choices: &[(&[&str], Choice)]) -> Result<Choice, Failure> {
+    let found = choices.iter().find(|(names, _)| names.contains(&name)).map(|(_, choice)| *choice);
+    found.ok_or_else(|| unknown(what, name, choices.iter().flat_map(|(names, _)| names.iter().copied())))
+}
+
+fn unknown<'name>(what: &str, name: &str, choices: impl Iterator<Item = &'name str>) -> Failure {
+    let choices = choices.collect::<Vec<_>>().join(", ");
+    Failure::Usage(format!("unsupported {what} '{name}'; the choices are {choices}"))
+}
+
+fn inspected_stage(argument: Option<Argument>) -> Result<Stage, Failure> {
+    match argument {
+        Some(Argument::Input(name)) => {
+            choose("stage", &name, &[(&["pp"], Stage::Preprocess), (&["ir"], Stage::Ir)])
+        }
+        _ => Err(Failure::Usage("'inspect' needs a stage, as in 'embcc inspect ir FILE'".into())),
+    }
+}
+
+fn words_for_linker(argument: &Argument) -> Option<Vec<String>> {
+    match argument {
+        Argument::Option { key: Key::LinkerWord, value } => Some(Vec::from([value.clone()])),
+        Argument::Option { key: Key::LinkerWords, value } => {
+            Some(value.split(',').filter(|word| !word.is_empty()).map(String::from).collect())
+        }
+        _ => None,
+    }
+}
+
+fn count(option: &str, value: &str) -> Result<usize, Failure> {
+    let count: u16 = value
+        .parse()
+        .map_err(|_| Failure::Usage(format!("{option} takes a count up to 65535, not '{value}'")))?;
+    Ok(count.into())
+}
+
+fn epoch(text: &str) -> Result<i64, Failure> {
+    text.parse().ok().filter(|seconds| (0..=LATEST_EPOCH).contains(seconds)).ok_or_else(|| {
+        Failure::Usage(format!(
+            "SOURCE_DATE_EPOCH must be a count of seconds from 0 to {LATEST_EPOCH}, not '{text}'"
+        ))
+    })
+}

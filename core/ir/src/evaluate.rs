@@ -25,6 +25,7 @@ pub fn unary(op: UnaryOp, from: Type, to: Type, bits: u128) -> Option<u128> {
         UnaryOp::SwapBytes => bits.swap_bytes() >> unused,
         UnaryOp::FloatNegate => (-float(from, bits)?).bits,
         UnaryOp::FloatAbsolute => float(from, bits)?.abs().bits,
+        UnaryOp::IsConstant => 1,
         UnaryOp::FloatSquareRoot => return None,
         UnaryOp::Truncate | UnaryOp::ZeroExtend | UnaryOp::Reinterpret => bits,
         UnaryOp::SignExtend => from.sign_extend(bits) as u128,

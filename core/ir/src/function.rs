@@ -276,6 +276,14 @@ impl Function {
         self.order.push(entry);
     }
 
+    /// Makes room for exactly this many more values, of which `leaves` are leaves, and blocks.
+    pub fn reserve(&mut self, values: usize, leaves: usize, blocks: usize) {
+        self.nodes.reserve_exact(values);
+        self.leaves.reserve(leaves);
+        self.blocks.reserve_exact(blocks);
+        self.order.reserve_exact(blocks);
+    }
+
     /// The entry block.
     #[inline]
     pub fn entry(&self) -> Block {
@@ -487,6 +495,20 @@ impl Function {
     /// A new phi, in no block yet.
     pub fn new_phi(&mut self, ty: Type, origin: Origin) -> Value {
         self.new_inst(Inst::Phi { values: ValueList::new(), blocks: BlockList::new() }, ty, origin)
+    }
+
+    /// Keeps the inputs of a phi that come from blocks that `keep` accepts.
+    pub fn retain_phi_inputs(&mut self, phi: Value, mut keep: impl FnMut(Block) -> bool) {
+        let Inst::Phi { values, blocks } = &mut self.nodes[phi].inst else { return };
+        let (inputs, sources) =
+            (values.as_mut_slice(&mut self.value_pool), blocks.as_mut_slice(&mut self.block_pool));
+        let mut kept = 0;
+        for index in 0..inputs.len() {
+            (inputs[kept], sources[kept]) = (inputs[index], sources[index]);
+            kept += usize::from(keep(sources[index]));
+        }
+        values.truncate(kept, &mut self.value_pool);
+        blocks.truncate(kept, &mut self.block_pool);
     }
 
     /// Makes the phis of `block` take from `new` what they took from `old`.

@@ -220,6 +220,8 @@ pub enum UnaryOp {
     FloatToUnsigned,
     /// Between `I32` and `F32`, or `I64` and `F64`.
     Reinterpret,
+    /// An `I32`: whether the optimizer finds the value constant. It never reaches the code generator.
+    IsConstant,
 }
 
 /// An operation on two values.

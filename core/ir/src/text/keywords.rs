@@ -37,6 +37,7 @@ keywords! {
         Truncate "truncate", ZeroExtend "zero_extend", SignExtend "sign_extend",
         FloatConvert "float_convert", SignedToFloat "signed_to_float", UnsignedToFloat "unsigned_to_float",
         FloatToSigned "float_to_signed", FloatToUnsigned "float_to_unsigned", Reinterpret "reinterpret",
+        IsConstant "is_constant",
     }
     BinaryOp {
         Add "add", Subtract "subtract", Multiply "multiply", SignedMultiplyHigh "signed_multiply_high",

@@ -19,11 +19,9 @@ mod stream;
 mod symbols;
 
 pub use embcc_obj::{Binding, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
-pub use machine::{
-    BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Syntax, fits_in_bytes,
-};
-pub use parse::TextError;
-pub use print::{Printer, ValueSink};
+pub use machine::{BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Syntax};
+pub use parse::{ReadFile, Statement, TextError};
+pub use print::{OperandText, Printer, ValueSink};
 pub use section::SectionSpec;
 pub use stream::{Assembled, Stream};
 pub use symbols::{Symbol, Value};

@@ -1,11 +1,17 @@
 //! What the assembler must ask of an instruction set: its syntax, its branches, its fixups and its padding.
 
-use crate::Value;
+use crate::{Statement, TextError, Value};
 
 /// An instruction set, as the assembler sees it.
 pub trait Machine: Sync {
     /// How its assembly text differs from other machines'.
     fn syntax(&self) -> &'static Syntax;
+
+    /// Reads an instruction, from its mnemonic on, and writes it.
+    fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError>;
+
+    /// Reads the operands of the directive `name`, which is in lower case; false if the machine has none such.
+    fn parse_directive(&self, name: &[u8], statement: &mut Statement) -> Result<bool, TextError>;
 
     /// Fills `bytes` with code that does nothing.
     fn write_nops(&self, bytes: &mut [u8]);
@@ -142,8 +148,8 @@ impl Encoded {
     }
 }
 
-/// Whether `value`, taken as signed or as unsigned, fits in `size` bytes.
+/// Whether the magnitude of `value` fits in `size` bytes, which lets `~0x80` stand for a byte.
 #[inline]
-pub fn fits_in_bytes(value: i64, size: u8) -> bool {
-    size >= 8 || (-1 << (size * 8 - 1)..1 << (size * 8)).contains(&value)
+pub(crate) fn fits_in_bytes(value: i64, size: u8) -> bool {
+    size >= 8 || value.unsigned_abs() >> (size * 8) == 0
 }

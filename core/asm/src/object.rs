@@ -17,9 +17,10 @@ use embcc_obj::{
 
 use crate::evaluate::{Evaluator, NOT_RELOCATABLE, Resolved, Scene};
 use crate::layout::is_direct_target;
+use crate::machine::fits_in_bytes;
 use crate::section::{Fixup, GapKind, Section, leb128};
 use crate::symbols::{Attributes, Definition};
-use crate::{FixupKind, Machine, Stream, Symbol, fits_in_bytes};
+use crate::{FixupKind, Machine, Stream, Symbol};
 
 pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
     let mut builder = Builder {

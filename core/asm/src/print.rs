@@ -66,6 +66,37 @@ impl ValueSink for Printer<'_> {
     }
 }
 
+/// Text that the same stream will parse, in which anonymous labels therefore need names.
+pub struct OperandText<'stream> {
+    pub(crate) text: Vec<u8>,
+    pub(crate) symbols: &'stream mut Symbols,
+    pub(crate) syntax: &'static Syntax,
+}
+
+impl OperandText<'_> {
+    fn printer(&mut self) -> Printer<'_> {
+        Printer { text: &mut self.text, symbols: self.symbols, syntax: self.syntax }
+    }
+}
+
+impl Write for OperandText<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.printer().write_str(text)
+    }
+}
+
+impl ValueSink for OperandText<'_> {
+    fn write_value(&mut self, value: Value) -> fmt::Result {
+        if let Some(symbol) =
+            value.symbol.expand().filter(|&symbol| self.symbols.attributes(symbol).is_none())
+        {
+            let name = self.symbols.spelling(symbol).into_owned();
+            self.symbols.give_name(symbol, &name);
+        }
+        self.printer().write_value(value)
+    }
+}
+
 impl Printer<'_> {
     /// Writes one indented line.
     pub fn line(&mut self, write: impl FnOnce(&mut Self) -> fmt::Result) {

@@ -3,24 +3,28 @@
 //!
 //! Writing never fails: problems are kept, at the position last set, and reported by [`Stream::finish`].
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
 use cranelift_entity::PrimaryMap;
 use embcc_base::{Diagnostic, Diagnostics, HashMap, Position, Reported};
 use embcc_obj::{Binding, Format, Object, SectionId, SymbolKind, Visibility};
 
 use crate::evaluate::Operator;
-use crate::print::Printer;
+use crate::machine::fits_in_bytes;
+use crate::print::{OperandText, Printer};
 use crate::section::{Alignment, Fixup, Gap, GapKind, Place, Section, SectionSpec};
 use crate::symbols::{Attributes, Definition, Formula, Symbols};
-use crate::{Encoded, Field, FixupKind, Machine, Symbol, Value, layout, object, parse};
+use crate::{Encoded, Field, FixupKind, Machine, Symbol, Value, ValueSink, layout, object, parse};
 
 /// How many bytes of fill and padding one object may store.
 pub(crate) const FILL_LIMIT: u64 = 1 << 30;
 /// How large a zeroed section may be.
 pub(crate) const ZEROED_LIMIT: u64 = 1 << 48;
+
+/// The name, group and unique number of a section.
+type SectionKey = (Vec<u8>, Option<Symbol>, Option<u32>);
 
 /// What a [`Stream`] made.
 #[derive(Debug)]
@@ -37,13 +41,16 @@ pub struct Stream {
     pub(crate) format: Format,
     pub(crate) symbols: Symbols,
     pub(crate) sections: PrimaryMap<SectionId, Section>,
-    section_ids: HashMap<(Vec<u8>, Option<Symbol>, Option<u32>), SectionId>,
+    section_ids: HashMap<SectionKey, SectionId>,
     pub(crate) current: SectionId,
     /// The section that `.previous` returns to.
     pub(crate) previous: SectionId,
     pub(crate) position: Position,
     pub(crate) errors: Vec<Diagnostic>,
+    pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) filled: u64,
+    /// The local common symbols with their sizes and alignments, which go at the end of `.bss`.
+    local_commons: Vec<(Symbol, u64, u64)>,
     /// What one piece of assembly text leaves for the next.
     pub(crate) parser: parse::State,
     /// Present when printing.
@@ -66,7 +73,9 @@ impl Stream {
             previous: first,
             position: Position::NONE,
             errors: Vec::new(),
+            warnings: Vec::new(),
             filled: 0,
+            local_commons: Vec::new(),
             parser: parse::State::default(),
             text: None,
             section_is_printed: false,
@@ -88,13 +97,17 @@ impl Stream {
         let assembled = match self.text.take() {
             Some(text) => Some(Assembled::Text(text)),
             None => {
+                self.allocate_local_commons();
+                self.errors.extend(self.parser.loose_ends());
                 layout::relax(&mut self);
                 self.errors.is_empty().then(|| Assembled::Object(object::build(&mut self)))
             }
         };
         let assembled = assembled.filter(|_| self.errors.is_empty());
-        for error in self.errors {
-            diagnostics.report(error);
+        self.errors.append(&mut self.warnings);
+        self.errors.sort_by_key(|diagnostic| diagnostic.span.start);
+        for diagnostic in self.errors {
+            diagnostics.report(diagnostic);
         }
         assembled.ok_or(Reported)
     }
@@ -154,13 +167,16 @@ impl Stream {
 
     /// Text by which assembly given to [`Stream::assemble_text`] can refer to a symbol or a label.
     pub fn name_in_text(&mut self, symbol: Symbol) -> Vec<u8> {
-        if self.symbols.attributes(symbol).is_none() {
-            let name = self.symbols.spelling(symbol).into_owned();
-            self.symbols.give_name(symbol, &name);
-        }
-        let mut text = Vec::new();
-        Printer { text: &mut text, symbols: &self.symbols, syntax: self.machine.syntax() }.symbol(symbol);
-        text
+        self.operand_text(|sink| sink.write_value(symbol.into()))
+    }
+
+    /// Collects text for [`Stream::assemble_text`] that may refer to symbols and labels.
+    pub fn operand_text(&mut self, write: impl FnOnce(&mut OperandText) -> fmt::Result) -> Vec<u8> {
+        let mut sink =
+            OperandText { text: Vec::new(), symbols: &mut self.symbols, syntax: self.machine.syntax() };
+        let result = write(&mut sink);
+        debug_assert!(result.is_ok());
+        sink.text
     }
 
     /// Defines a symbol or a label as the present address.
@@ -184,9 +200,18 @@ impl Stream {
         }
     }
 
-    /// Defines a global symbol as zeros that the linker allocates and merges with others of its name.
+    /// Defines a symbol as zeros that the linker allocates and merges with others of its name. If the symbol has
+    /// been made local, the zeros go in `.bss`.
     pub fn define_common(&mut self, symbol: Symbol, size: u64, align: u64) {
-        self.define(symbol, Definition::Common { align });
+        if self
+            .symbols
+            .attributes(symbol)
+            .is_some_and(|attributes| attributes.binding == Some(Binding::Local))
+        {
+            self.local_commons.push((symbol, size, align));
+        } else {
+            self.define(symbol, Definition::Common { align });
+        }
         let size = Value::number(size as i64);
         self.update(symbol, |attributes| {
             attributes.size = size;
@@ -273,7 +298,7 @@ impl Stream {
         if let Some(mut printer) = self.printer() {
             return printer.data(value, size);
         }
-        let number = value.as_number().filter(|&number| crate::fits_in_bytes(number, size));
+        let number = value.as_number().filter(|&number| fits_in_bytes(number, size));
         if number.is_none() {
             self.fixup(Field { offset: 0, kind: FixupKind::Data(size), bias: 0 }, value);
         }
@@ -360,7 +385,8 @@ impl Stream {
             self.filled += size;
             match pattern {
                 [byte] => section.bytes.resize(section.bytes.len() + size as usize, *byte),
-                _ => section.bytes.extend(pattern.iter().cycle().take(size as usize)),
+                [] => {}
+                _ => (0..count).for_each(|_| section.bytes.extend_from_slice(pattern)),
             }
         } else {
             let message = layout::too_large(section);
@@ -376,10 +402,19 @@ impl Stream {
         symbol.into()
     }
 
+    fn allocate_local_commons(&mut self) {
+        for (symbol, size, align) in core::mem::take(&mut self.local_commons) {
+            self.current = self.section(SectionSpec::named(b".bss"));
+            self.align(align);
+            self.define_label(symbol);
+            self.zeros(size);
+        }
+    }
+
     #[inline]
     fn define(&mut self, symbol: Symbol, definition: Definition) {
         if !self.symbols.define(symbol, definition) {
-            self.error(format!("symbol '{}' is already defined", self.symbols.text(symbol)));
+            self.error(self.symbols.already_defined(symbol));
         }
     }
 

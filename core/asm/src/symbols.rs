@@ -204,6 +204,11 @@ impl Symbols {
         String::from_utf8_lossy(&self.spelling(symbol)).into_owned()
     }
 
+    #[cold]
+    pub fn already_defined(&self, symbol: Symbol) -> String {
+        format!("symbol '{}' is already defined", self.text(symbol))
+    }
+
     /// Whether it stays out of the symbol table unless a relocation needs it.
     pub fn is_temporary(&self, symbol: Symbol) -> bool {
         self.binding(symbol) == Binding::Local

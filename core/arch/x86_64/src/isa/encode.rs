@@ -137,7 +137,7 @@ fn address_prefixes(bytes: &mut Encoded, memory: &Memory) -> u8 {
     if let Some(segment) = memory.segment {
         push_nonzero(bytes, SEGMENT_PREFIXES.get(usize::from(segment.number())).copied().unwrap_or(0));
     }
-    if memory.base.or(memory.index).is_some_and(|register| register.is_in(Bank::Dword)) {
+    if memory.has_32_bit_address() {
         bytes.push(0x67);
     }
     let number = |register: Option<Register>| register.map_or(0, Register::number);
@@ -185,7 +185,7 @@ fn address(bytes: &mut Encoded, reg: u8, memory: &Memory) -> u8 {
 
 fn displacement_field(offset: u8, memory: &Memory, row: &Row, rex: u8) -> Field {
     if memory.base != Some(Register::RIP) {
-        let is_narrow = memory.base.or(memory.index).is_some_and(|register| register.is_in(Bank::Dword));
+        let is_narrow = memory.has_32_bit_address();
         let is_truncated = row.opcode == 0x8d && row.rex == 0;
         let kind = if is_narrow || is_truncated { FixupKind::Data(4) } else { Fixup::Signed32.into() };
         return Field { offset, kind, bias: 0 };

@@ -2,6 +2,7 @@
 
 use embcc_asm::{Modifier, Symbol, Value};
 
+use super::register::Bank;
 use super::{Mnemonic, Register};
 
 /// One instruction. Operands are in Intel's order, destination first, and mean what Intel's manual says.
@@ -81,25 +82,32 @@ pub enum Prefix {
     Rep = 0xf3,
 }
 
+impl Prefix {
+    pub(super) fn from_byte(byte: u8) -> Option<Self> {
+        [Self::Lock, Self::Repne, Self::Rep].into_iter().find(|&prefix| prefix as u8 == byte)
+    }
+}
+
 macro_rules! conditions {
-    ($($name:ident $spellings:literal,)*) => {
+    ($($name:ident $($spelling:literal)+,)*) => {
         /// A test of the flags. Below and above are unsigned; less and greater are signed.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Condition { $(#[doc = concat!("`", $spellings, "`")] $name,)* }
+        pub enum Condition { $(#[doc = concat!("Spelt", $(" `", $spelling, "`"),+)] $name,)* }
 
         impl Condition {
             /// In the order of their encoding.
             pub const ALL: [Self; 16] = [$(Self::$name),*];
-            const SPELLINGS: [&str; 16] = [$($spellings),*];
         }
+
+        pub(super) const CONDITION_SPELLINGS: [&[&str]; 16] = [$(&[$($spelling),+]),*];
     };
 }
 
 conditions! {
-    Overflow "o", NoOverflow "no", Below "b c nae", AboveOrEqual "ae nb nc",
-    Equal "e z", NotEqual "ne nz", BelowOrEqual "be na", Above "a nbe",
-    Sign "s", NoSign "ns", Parity "p pe", NoParity "np po",
-    Less "l nge", GreaterOrEqual "ge nl", LessOrEqual "le ng", Greater "g nle",
+    Overflow "o", NoOverflow "no", Below "b" "c" "nae", AboveOrEqual "ae" "nb" "nc",
+    Equal "e" "z", NotEqual "ne" "nz", BelowOrEqual "be" "na", Above "a" "nbe",
+    Sign "s", NoSign "ns", Parity "p" "pe", NoParity "np" "po",
+    Less "l" "nge", GreaterOrEqual "ge" "nl", LessOrEqual "le" "ng", Greater "g" "nle",
 }
 
 impl Condition {
@@ -112,16 +120,13 @@ impl Condition {
 
     /// The condition spelt as it is after `j` or `set`.
     pub fn named(name: &[u8]) -> Option<Self> {
-        Self::ALL.into_iter().find(|condition| condition.spellings().any(|known| known.as_bytes() == name))
+        let is_spelt = |spellings: &&[&str]| spellings.iter().any(|known| known.as_bytes() == name);
+        CONDITION_SPELLINGS.iter().position(is_spelt).map(|index| Self::ALL[index])
     }
 
     /// Its usual spelling.
     pub fn name(self) -> &'static str {
-        self.spellings().next().unwrap_or_default()
-    }
-
-    fn spellings(self) -> impl Iterator<Item = &'static str> {
-        Self::SPELLINGS[self as usize].split(' ')
+        CONDITION_SPELLINGS[self as usize][0]
     }
 }
 
@@ -226,6 +231,11 @@ impl Memory {
     #[must_use]
     pub const fn in_segment(self, segment: Register) -> Self {
         Self { segment: Some(segment), ..self }
+    }
+
+    #[inline]
+    pub(super) fn has_32_bit_address(&self) -> bool {
+        self.base.or(self.index).is_some_and(|register| register.is_in(Bank::Dword))
     }
 
     /// The symbol and the displacement.

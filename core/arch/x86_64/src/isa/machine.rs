@@ -1,6 +1,8 @@
 //! What the machine-independent assembler asks of x86-64: syntax, padding, branch forms and relocation types.
 
-use embcc_asm::{BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, Syntax};
+use embcc_asm::{
+    BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, Statement, Syntax, TextError,
+};
 use embcc_obj::constants as elf;
 
 use super::encode::trailer_field;
@@ -116,6 +118,15 @@ const NOPS_WORTH_A_JUMP: usize = 8;
 impl Machine for Assembler {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError> {
+        super::parse::instruction(statement)
+    }
+
+    fn parse_directive(&self, name: &[u8], statement: &mut Statement) -> Result<bool, TextError> {
+        // These ask for what is the only mode anyway.
+        Ok(name == b".code64" || name == b".att_syntax" && matches!(statement.word(), b"" | b"prefix"))
     }
 
     fn write_nops(&self, mut bytes: &mut [u8]) {

@@ -3,15 +3,19 @@
 //! The code generator builds an [`Instruction`] and calls [`emit`]. The parser builds the same value from
 //! text, so both get the same encoding: the shortest, which is the one that GNU as picks.
 
+mod decode;
 mod encode;
 mod instruction;
 mod machine;
+mod names;
+mod parse;
 mod print;
 mod register;
 mod row;
 mod table;
 mod template;
 
+pub use decode::disassemble;
 pub use encode::emit;
 pub use instruction::{Condition, Instruction, Memory, Operand, Prefix, Size};
 pub use machine::{Assembler, modifier};

@@ -93,14 +93,6 @@ impl Register {
         Self::new(Bank::X87, number & 7)
     }
 
-    /// The register with this name, in any case and without its `%`.
-    pub fn named(name: &[u8]) -> Option<Self> {
-        BANKS.iter().filter(|_| !name.is_empty()).find_map(|&(bank, names)| {
-            let number = names.iter().position(|known| name.eq_ignore_ascii_case(known.as_bytes()))?;
-            Some(Self::new(bank, number as u8))
-        })
-    }
-
     /// Its name, without the `%`.
     pub fn name(self) -> &'static str {
         BANKS[self.bank() as usize].1.get(usize::from(self.number())).unwrap_or(&"")

@@ -224,17 +224,18 @@ fn immediate_classes(value: &Value, size: Size) -> u32 {
     const FROM_32: u32 = class::ANY32 | class::SIGNED32 | class::ANY64;
     const FROM_8: u32 = class::ANY8 | class::ANY16 | FROM_32;
     let Some(number) = value.as_number() else { return FROM_8 };
-    // At 16 or 32 bits, a large unsigned number is the same as a small negative one.
+    // At 16 or 32 bits, a large unsigned number is the same as a small negative one. And a complement
+    // such as `~0x80` may be more negative than its size allows.
     match (number, size) {
         (1, _) => FROM_8 | class::SIGNED8 | class::ONE,
         (3, _) => FROM_8 | class::SIGNED8 | class::THREE,
         (-0x80..0x80, _) => FROM_8 | class::SIGNED8,
-        (0x80..0x100, _) => FROM_8,
+        (0x80..0x100, _) | (-0xff..0, Size::Byte) => FROM_8,
         (0xff80..0x1_0000, Size::Word) => class::ANY16 | class::SIGNED8,
-        (-0x8000..0x1_0000, _) => class::ANY16 | FROM_32,
+        (-0x8000..0x1_0000, _) | (-0xffff..0, Size::Word) => class::ANY16 | FROM_32,
         (-0x8000_0000..0x8000_0000, _) => FROM_32,
         (0xffff_ff80..0x1_0000_0000, Size::Dword) => class::ANY32 | class::SIGNED8,
-        (0..0x1_0000_0000, _) => class::ANY32 | class::ANY64,
+        (0..0x1_0000_0000, _) | (-0xffff_ffff..0, Size::Dword) => class::ANY32 | class::ANY64,
         _ => class::ANY64,
     }
 }
@@ -254,6 +255,8 @@ pub(super) fn find_at(instruction: &Instruction, size: Size) -> Option<&'static 
 pub(super) enum Mismatch {
     Operands,
     AmbiguousSize,
+    /// An absolute address is out of reach.
+    Address,
 }
 
 /// The best row for an instruction that leaves its size to its operands.

@@ -209,7 +209,7 @@ instructions! {
     Lods "lods" => string(BWLQ, 0xac); Scas "scas" => string(BWLQ, 0xae); Ins "ins" => string(BWL, 0x6c);
     Outs "outs" => string(BWL, 0x6e);
     Lock "lock" => prefix(0xf0); Rep "rep" "repe" "repz" => prefix(0xf3); Repne "repne" "repnz" => prefix(0xf2);
-    Data16 "data16" => prefix(0x66); Addr32 "addr32" => prefix(0x67); Rex64 "rex64" => prefix(0x48);
+    Data16 "data16" => prefix(0x66); Addr32 "addr32" => prefix(0x67); Rex64 "rex64" => plain(0x48);
     Cs "cs" => prefix(0x2e); Ds "ds" "notrack" => prefix(0x3e); Es "es" => prefix(0x26); Ss "ss" => prefix(0x36);
     Fs "fs" => prefix(0x64); Gs "gs" => prefix(0x65);
 

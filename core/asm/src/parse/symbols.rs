@@ -1,0 +1,153 @@
+//! Labels, assignments, and the directives that describe symbols.
+
+use embcc_obj::Binding;
+
+use super::data::{self, alignment_log2};
+use super::expression::label_number;
+use super::statement::Label;
+use super::{Parsed, Statement, TextError};
+use crate::print::{BINDING_DIRECTIVES, SYMBOL_KIND_NAMES, VISIBILITY_DIRECTIVES};
+use crate::symbols::Definition;
+use crate::{Symbol, Value};
+
+/// The most that a common symbol is aligned to when it does not say.
+const NATURAL_ALIGNMENT_LIMIT: u64 = 16;
+
+pub(super) fn look_up<T: Copy>(names: &[(&str, T)], name: &[u8]) -> Option<T> {
+    names.iter().find(|(known, _)| known.as_bytes() == name).map(|&(_, item)| item)
+}
+
+/// Reads a directive that describes symbols. False if `name` is not one.
+pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
+    let binding = look_up(BINDING_DIRECTIVES, if name == b".global" { b".globl" } else { name });
+    let visibility = look_up(VISIBILITY_DIRECTIVES, name);
+    match name {
+        _ if binding.is_some() || visibility.is_some() => statement.list(|statement| {
+            let (symbol, stream) = (symbol(statement)?, &mut *statement.stream);
+            match (binding, visibility) {
+                // Whichever comes first, `.weak` outweighs `.globl`.
+                (Some(Binding::Global), _) if stream.symbols.binding(symbol) == Binding::Weak => {}
+                (Some(binding), _) => stream.set_binding(symbol, binding),
+                (_, visibility) => {
+                    visibility.into_iter().for_each(|each| stream.set_visibility(symbol, each))
+                }
+            }
+            Ok(())
+        })?,
+        b".type" => {
+            let symbol = symbol(statement)?;
+            statement.eat(b',');
+            let start = statement.offset();
+            let kind = look_up(SYMBOL_KIND_NAMES, &type_name(statement)?);
+            statement
+                .stream
+                .set_kind(symbol, kind.ok_or_else(|| TextError::new(start, "unsupported symbol type"))?);
+        }
+        b".size" => {
+            let symbol = symbol(statement)?;
+            statement.expect(b',')?;
+            let size = statement.expression()?;
+            statement.stream.set_size(symbol, size);
+        }
+        b".set" | b".equ" | b".equiv" => {
+            let (start, target) = (statement.offset(), statement.name()?);
+            statement.expect(b',')?;
+            assign(statement, &target, name != b".equiv", start)?;
+        }
+        b".comm" | b".lcomm" => common(statement, name == b".lcomm")?,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+pub(super) fn symbol(statement: &mut Statement) -> Parsed<Symbol> {
+    let name = statement.name()?;
+    Ok(statement.stream.symbol(&name))
+}
+
+/// Reads `@name`, `%name`, `"name"` or `name`.
+pub(super) fn type_name<'text>(statement: &mut Statement<'text>) -> Parsed<alloc::borrow::Cow<'text, [u8]>> {
+    if statement.eat(b'@') || statement.eat(b'%') { Ok(statement.word().into()) } else { statement.name() }
+}
+
+fn check_undefined(statement: &Statement, symbol: Symbol, start: usize) -> Parsed {
+    match statement.stream.symbols.definition(symbol) {
+        Definition::Undefined => Ok(()),
+        _ => Err(TextError::new(start, statement.stream.symbols.already_defined(symbol))),
+    }
+}
+
+pub(super) fn define_label(statement: &mut Statement, label: &Label, start: usize) -> Parsed {
+    let stream = &mut *statement.stream;
+    let symbol = match label {
+        Label::Named(name) => stream.symbol(name),
+        Label::Numeric(digits) => {
+            let label = stream.parser.numeric_labels.entry(label_number(digits, start)?).or_default();
+            let symbol =
+                label.forward.take().map_or_else(|| stream.symbols.anonymous(), |(symbol, _)| symbol);
+            *label.backward.insert(symbol)
+        }
+    };
+    check_undefined(statement, symbol, start)?;
+    statement.stream.define_label(symbol);
+    Ok(())
+}
+
+/// Reads `name = expression`, if that is what comes next.
+pub(super) fn assignment(statement: &mut Statement) -> Parsed<bool> {
+    let start = statement.offset();
+    match statement.name() {
+        Ok(name) if statement.eat(b'=') => assign(statement, &name, true, start).map(|()| true),
+        _ => {
+            statement.rewind(start);
+            Ok(false)
+        }
+    }
+}
+
+fn assign(statement: &mut Statement, name: &[u8], may_reassign: bool, start: usize) -> Parsed {
+    if name == b"." {
+        return data::origin(statement);
+    }
+    let value = statement.expression()?;
+    if value.modifier != crate::Modifier::NONE {
+        return Err(TextError::new(start, "a symbol cannot be set to a value with an '@' suffix"));
+    }
+    let symbols = &mut statement.stream.symbols;
+    let mut symbol = symbols.named(name);
+    // The name moves to a new symbol, so that earlier uses keep the old value.
+    if may_reassign && matches!(symbols.definition(symbol), Definition::Formula(_)) {
+        symbol = symbols.anonymous();
+        symbols.give_name(symbol, name);
+    }
+    check_undefined(statement, symbol, start)?;
+    statement.stream.define_alias(symbol, value);
+    Ok(())
+}
+
+fn common(statement: &mut Statement, is_local: bool) -> Parsed {
+    let (start, symbol) = (statement.offset(), symbol(statement)?);
+    statement.expect(b',')?;
+    let size = u64::try_from(statement.number()?).map_err(|_| TextError::new(start, "size is negative"))?;
+    let align = match statement.eat(b',') {
+        true => 1 << alignment_log2(statement, true)?,
+        false if is_local => 1 << size.clamp(1, NATURAL_ALIGNMENT_LIMIT / 2).ilog2(),
+        false => size.min(NATURAL_ALIGNMENT_LIMIT).next_power_of_two(),
+    };
+    check_undefined(statement, symbol, start)?;
+    if is_local {
+        statement.stream.set_binding(symbol, Binding::Local);
+    }
+    statement.stream.define_common(symbol, size, align);
+    Ok(())
+}
+
+/// The rest of `.loc`. No line table is made, but GCC's debugging sections refer to the symbols of its views.
+pub(super) fn line_view(statement: &mut Statement) -> Parsed {
+    let mut words = statement.rest().split(u8::is_ascii_whitespace).skip_while(|word| *word != b"view");
+    if let Some(name @ [b'.', ..]) = words.nth(1) {
+        let view = statement.stream.symbol(name);
+        statement.stream.define_alias(view, Value::default());
+    }
+    Ok(())
+}

@@ -196,6 +196,12 @@ impl<'function> Builder<'function> {
         self.binary(op, left, right)
     }
 
+    /// Rounds an address up.
+    pub fn align_up(&mut self, address: Value, align: Align) -> Value {
+        let padded = self.binary_with(BinaryOp::Add, address, i64::from(align.bytes()) - 1);
+        self.binary_with(BinaryOp::And, padded, -i64::from(align.bytes()))
+    }
+
     /// A comparison, giving 1 or 0 of type `ty`. A constant operand goes to the right.
     pub fn compare(&mut self, condition: Condition, ty: Type, left: Value, right: Value) -> Value {
         match (self.function.as_bits(left), self.function.as_bits(right)) {

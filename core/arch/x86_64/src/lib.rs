@@ -5,4 +5,9 @@
 
 extern crate alloc;
 
+mod abi;
+mod constraints;
 pub mod isa;
+mod registers;
+
+pub use abi::SystemV;

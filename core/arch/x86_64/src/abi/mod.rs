@@ -1,0 +1,118 @@
+//! The System V calling convention.
+//!
+//! A value is cut into eightbytes and each is given a class. If the registers that its classes need are
+//! all free it travels in them, and otherwise whole on the stack.
+
+mod classify;
+mod variadic;
+
+use alloc::vec::Vec;
+
+use embcc_ir::{
+    Abi, AbiType, Assignment, Builder, ConstraintKinds, Passing, Piece, Place, Prototype, Type, Value,
+};
+
+use self::classify::{Carrier, carriers};
+use crate::constraints;
+use crate::registers::{RAX, RCX, RDI, RDX, RSI, ST0, ST1, XMM0};
+
+pub(crate) const INTEGER_ARGUMENTS: [u8; 6] = [RDI, RSI, RDX, RCX, 8, 9];
+pub(crate) const FLOAT_ARGUMENTS: u8 = 8;
+
+/// The System V ABI for x86-64.
+#[derive(Clone, Copy, Debug)]
+pub struct SystemV;
+
+impl Abi for SystemV {
+    fn pointer(&self) -> Type {
+        Type::I64
+    }
+
+    fn assign(&self, prototype: &Prototype) -> Assignment {
+        let result = assign_result(&prototype.result);
+        let by_reference = matches!(result, Passing::Reference(_));
+        let mut arguments = Arguments { integers: by_reference.into(), floats: 0, stack_bytes: 0 };
+        let parameters: Vec<Passing> = prototype.parameters.iter().map(|ty| arguments.assign(ty)).collect();
+        Assignment {
+            parameters,
+            result,
+            returned_address: by_reference.then_some(Place::Register(RAX)),
+            stack_bytes: arguments.stack_bytes,
+            registers_used: [arguments.integers, arguments.floats],
+        }
+    }
+
+    fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
+        variadic::start(builder, list);
+    }
+
+    fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
+        variadic::next_argument(builder, list, ty)
+    }
+
+    fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
+        constraints::Constraint::parse(constraint).map(|constraint| constraint.kinds())
+    }
+}
+
+fn piece(carrier: &Carrier, place: Place) -> Piece {
+    Piece { offset: carrier.offset, size: carrier.size, ty: carrier.ty, place }
+}
+
+fn assign_result(ty: &AbiType) -> Passing {
+    let Some(carriers) = carriers(ty) else { return Passing::Reference(Place::Register(RDI)) };
+    let mut taken = [0; 3];
+    let in_register = |carrier: &Carrier| {
+        let (bank, registers) = match carrier.ty {
+            Type::F80 => (0, [ST0, ST1]),
+            ty if ty.is_float() => (1, [XMM0, XMM0 + 1]),
+            _ => (2, [RAX, RDX]),
+        };
+        taken[bank] += 1;
+        piece(carrier, Place::Register(registers[taken[bank] - 1]))
+    };
+    Passing::Pieces(carriers.iter().map(in_register).collect())
+}
+
+/// What the arguments so far have taken.
+struct Arguments {
+    integers: u8,
+    floats: u8,
+    stack_bytes: u32,
+}
+
+impl Arguments {
+    fn assign(&mut self, ty: &AbiType) -> Passing {
+        let carriers = carriers(ty);
+        if let Some(carriers) = &carriers
+            && let Some([integers, floats]) = classify::argument_registers(carriers)
+            && usize::from(self.integers + integers) <= INTEGER_ARGUMENTS.len()
+            && self.floats + floats <= FLOAT_ARGUMENTS
+        {
+            return Passing::Pieces(
+                carriers.iter().map(|carrier| piece(carrier, self.register(carrier))).collect(),
+            );
+        }
+        let (size, align) = ty.layout();
+        // The code generator refuses a frame this large, so the offsets only have to stay in order.
+        let clamp = |bytes: u64| bytes.min(u32::MAX.into()) as u32;
+        let offset = u64::from(self.stack_bytes).next_multiple_of(align.bytes().into());
+        self.stack_bytes = clamp(offset.saturating_add(size.next_multiple_of(8)));
+        let on_stack =
+            |carrier: &Carrier| piece(carrier, Place::Stack(clamp(offset + u64::from(carrier.offset))));
+        match (ty, carriers) {
+            (AbiType::Scalar(..), Some(carriers)) => Passing::Pieces(carriers.iter().map(on_stack).collect()),
+            _ => Passing::StackCopy(clamp(offset)),
+        }
+    }
+
+    fn register(&mut self, carrier: &Carrier) -> Place {
+        Place::Register(if carrier.ty.is_float() {
+            self.floats += 1;
+            XMM0 + self.floats - 1
+        } else {
+            self.integers += 1;
+            INTEGER_ARGUMENTS[usize::from(self.integers) - 1]
+        })
+    }
+}

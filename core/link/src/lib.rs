@@ -1,4 +1,107 @@
-//! The linker of EmbCC.
+//! The linker of EmbCC: objects and archives in, a static executable out.
+//!
+//! [`link`] is the whole pipeline. Each phase is a module that borrows the results of earlier ones and
+//! changes none of them. A [`Machine`] supplies the relocations and a script the layout, so no phase knows
+//! which target it serves.
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod addresses;
+mod contents;
+mod emit;
+mod evaluate;
+mod frames;
+mod image;
+mod inputs;
+mod live;
+mod machine;
+mod matching;
+mod merge;
+mod outputs;
+mod reports;
+mod request;
+mod resolve;
+mod scan;
+mod script;
+mod segments;
+mod symbols;
+
+use alloc::string::String;
+
+use embcc_base::{Context, Diagnostics, Interner, Reported};
+use embcc_targets::{ExecutableFormat, Target};
+pub use machine::{GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
+pub use request::{Input, Library, Linked, NamedObject, Options, Request, Strip};
+
+/// What every phase after symbol resolution reads.
+#[derive(Clone, Copy)]
+struct Link<'link> {
+    target: &'static Target,
+    format: ExecutableFormat,
+    machine: &'link dyn Machine,
+    options: &'link Options,
+    script: &'link script::Script,
+    inputs: &'link inputs::Inputs<'link>,
+    symbols: &'link symbols::Symbols,
+}
+
+/// Links a program. Problems go to `context.diagnostics`; those in scripts point into `context.sources`.
+pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Reported> {
+    let Request { host, threads, target, machine, options, .. } = request;
+    let format = options.format_for(target);
+    let mut names = Interner::default();
+    let script = script::Script::load(host, target, options, &mut names, context)?;
+    let diagnostics = &mut context.diagnostics;
+
+    let (inputs, globals) = resolve::resolve(request, &script, names, diagnostics)?;
+    let symbols = symbols::Symbols::bind(&inputs, globals, &script);
+    let link = Link { target, format, machine, options, script: &script, inputs: &inputs, symbols: &symbols };
+
+    let matching = matching::match_rules(link, diagnostics);
+    let frames = frames::Frames::parse(link, &matching, diagnostics)?;
+    let live = live::mark(link, &matching, &frames);
+    let mut contents = contents::Contents::new(&inputs);
+    frames.trim(link, &live, &mut contents);
+    merge::merge(link, &matching, &live, &mut contents);
+    let needs = checked(diagnostics, |diagnostics| {
+        resolve::report_duplicates(&inputs, &symbols.globals, diagnostics);
+        scan::scan(link, &live, &mut contents, diagnostics)
+    })?;
+
+    let outputs = outputs::arrange(link, &matching, &live, &contents, diagnostics)?;
+    let addresses = addresses::assign(link, &outputs, &contents, diagnostics)?;
+    let layout = image::Layout { link, outputs: &outputs, contents: &contents, addresses: &addresses };
+    let image = emit::emit(layout, &needs, host, threads, diagnostics)?;
+
+    let report = |wanted: bool, make: &dyn Fn() -> String| if wanted { make() } else { String::new() };
+    Ok(Linked {
+        image,
+        scripts_read: script.paths.clone(),
+        removed_sections: report(options.list_removed_sections, &|| reports::removed(link, &matching, &live)),
+        map: report(options.make_map, &|| reports::map(layout)),
+        memory_usage: report(options.report_memory_usage, &|| reports::memory_usage(layout)),
+    })
+}
+
+/// Runs a step that reports every problem it meets, and fails if any was an error.
+fn checked<T>(
+    diagnostics: &mut Diagnostics,
+    step: impl FnOnce(&mut Diagnostics) -> T,
+) -> Result<T, Reported> {
+    let errors_before = diagnostics.error_count();
+    let result = step(diagnostics);
+    if diagnostics.error_count() == errors_before { Ok(result) } else { Err(Reported) }
+}
+
+/// A name as text, for a message.
+fn text(name: &[u8]) -> alloc::borrow::Cow<'_, str> {
+    String::from_utf8_lossy(name)
+}
+
+/// The least multiple of `align` that is not below `value`, or the greatest number if there is none.
+fn align_up(value: u64, align: u64) -> u64 {
+    value.checked_next_multiple_of(align.max(1)).unwrap_or(u64::MAX)
+}

@@ -9,5 +9,6 @@ mod abi;
 mod constraints;
 pub mod isa;
 mod registers;
+pub mod relocate;
 
 pub use abi::SystemV;

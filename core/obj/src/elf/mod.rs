@@ -45,3 +45,20 @@ fn file_header(format: Format, e_type: u16, e_entry: u64) -> FileHeader {
         e_flags: format.flags,
     }
 }
+
+/// What people call the machine with this `e_machine`, for telling them that a file is for the wrong one.
+pub fn machine_name(machine: u16) -> Option<&'static str> {
+    use object::elf;
+    Some(match machine {
+        elf::EM_386 => "x86",
+        elf::EM_X86_64 => "x86-64",
+        elf::EM_ARM => "Arm",
+        elf::EM_AARCH64 => "AArch64",
+        elf::EM_RISCV => "RISC-V",
+        elf::EM_AVR => "AVR",
+        elf::EM_MIPS => "MIPS",
+        elf::EM_PPC | elf::EM_PPC64 => "PowerPC",
+        elf::EM_XTENSA => "Xtensa",
+        _ => return None,
+    })
+}

@@ -1,0 +1,98 @@
+//! All that the linker knows of a machine: what its relocations need, and how they are applied.
+
+use embcc_obj::Relocation;
+
+/// A machine's relocations. Offsets come from files, so an implementation must check them.
+pub trait Machine: Sync {
+    /// The name of a relocation type, for messages.
+    fn relocation_name(&self, kind: u32) -> Option<&'static str>;
+
+    /// What a relocation in `code` needs, decided before addresses are known. `is_in_image` tells whether its
+    /// symbol lies in a section of the program, rather than being absolute or missing.
+    fn plan(&self, code: &[u8], relocation: &Relocation, is_in_image: bool) -> Plan;
+
+    /// Applies a relocation to `code`, the bytes of its section.
+    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values)
+    -> Result<(), RelocationError>;
+
+    /// How far from the thread pointer a thread's block of that size and alignment starts.
+    fn thread_block_offset(&self, size: u64, align: u64) -> i64;
+
+    /// Harmless instructions, repeated to fill the gaps between pieces of code.
+    fn code_padding(&self) -> &'static [u8];
+}
+
+/// What a relocation needs of the linker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plan {
+    /// Nothing but addresses.
+    Direct,
+    /// An entry in the global offset table.
+    Indirect(GotEntryKind),
+    /// It rewrites the code up to this offset, which makes the relocations in between void.
+    RewritesUpTo(u64),
+}
+
+/// What an entry of the global offset table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GotEntryKind {
+    /// A symbol's address.
+    Address,
+    /// A thread-local symbol's distance from the thread pointer.
+    ThreadPointerOffset,
+}
+
+/// The numbers that relocations are computed from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Values {
+    /// The address of the relocated place.
+    pub place: u64,
+    /// The symbol's address.
+    pub symbol: u64,
+    /// The symbol's size.
+    pub symbol_size: u64,
+    /// Whether the symbol is weak and undefined, or was removed. Its address then means nothing, and it
+    /// passes for thread-local too.
+    pub is_missing: bool,
+    /// The symbol's offsets, if it is thread-local.
+    pub thread_local: Option<ThreadOffsets>,
+    /// The address of the global offset table.
+    pub got: u64,
+    /// The address of the entry that the [`Plan`] asked for.
+    pub got_entry: Option<u64>,
+    /// Whether the relocated section is part of the running program, unlike debugging information.
+    pub is_loaded: bool,
+}
+
+/// Where a thread-local symbol is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ThreadOffsets {
+    /// From the start of a thread's block.
+    pub in_block: u64,
+    /// From the thread pointer, in two's complement.
+    pub from_thread_pointer: u64,
+}
+
+/// Why a relocation could not be applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RelocationError {
+    /// The type is unknown, or has no meaning in a static executable.
+    Unsupported,
+    /// The place overruns its section.
+    OutsideSection,
+    /// The instructions around the place are not those that the type requires.
+    UnexpectedCode,
+    /// The type is for thread-local symbols and the symbol is not one, or the reverse.
+    ThreadLocalMismatch,
+    /// The value does not fit.
+    OutOfRange {
+        /// Whether it is a distance from the place, rather than an address or an offset.
+        is_distance: bool,
+        /// The value.
+        value: i64,
+        /// The least that fits.
+        minimum: i64,
+        /// The greatest that fits.
+        maximum: i64,
+    },
+}

@@ -1,0 +1,85 @@
+//! Which rule of the script takes each input section. This comes before garbage collection, because `KEEP`
+//! and `/DISCARD/` steer it.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use cranelift_entity::SecondaryMap;
+use embcc_base::{Diagnostic, Diagnostics, Span};
+use embcc_obj::{Section, SectionFlags, elf};
+use embcc_targets::ExecutableFormat;
+
+use crate::inputs::{InputObject, InputSection};
+use crate::script::{Rule, RuleId};
+use crate::{Link, Strip};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Fate {
+    #[default]
+    Discarded,
+    Rule(RuleId),
+    /// No rule takes it, so it goes to an output section of its own name.
+    Orphan,
+}
+
+pub type Matching = SecondaryMap<InputSection, Fate>;
+
+pub fn match_rules(link: Link<'_>, diagnostics: &mut Diagnostics) -> Matching {
+    let mut matching = Matching::with_capacity(link.inputs.section_count());
+    let keeps_unloaded = link.format == ExecutableFormat::Elf;
+    let mut rules: Vec<(RuleId, &Rule)> = Vec::new();
+    for owner in link.inputs.in_order() {
+        let (path, member) = (owner.origin.path.as_bytes(), owner.origin.member);
+        rules.clear();
+        rules.extend(link.script.rules.iter().filter(|(_, rule)| rule.file.matches(path, member)));
+        let keeps_debug =
+            keeps_unloaded && link.options.strip == Strip::Nothing && is_uncompressed(owner, diagnostics);
+        for (id, section) in owner.sections() {
+            let is_left_out = link.inputs.is_superseded(id)
+                || is_for_the_linker(section)
+                || !section.flags.contains(SectionFlags::ALLOCATE)
+                    && (!keeps_unloaded || !keeps_debug && is_debug(section));
+            if is_left_out {
+                continue;
+            }
+            let takes = |rule: &Rule| {
+                let named = rule.sections.iter().any(|pattern| {
+                    pattern.name.matches(&section.name)
+                        && !pattern.excluded_files.iter().any(|file| file.excludes(path, member))
+                });
+                named && section.flags.contains(rule.flags.0) && !section.flags.intersects(rule.flags.1)
+            };
+            matching[id] = match rules.iter().find(|(_, rule)| takes(rule)) {
+                Some((_, rule)) if rule.discards => Fate::Discarded,
+                Some((rule, _)) => Fate::Rule(*rule),
+                None => Fate::Orphan,
+            };
+        }
+    }
+    matching
+}
+
+/// Notes that say what one object needs would mislead if they were simply joined.
+fn is_for_the_linker(section: &Section<'_>) -> bool {
+    section.flags.contains(SectionFlags::EXCLUDE)
+        || [elf::STACK_NOTE, b".note.gnu.property"].contains(&&*section.name)
+}
+
+fn is_debug(section: &Section<'_>) -> bool {
+    section.name.starts_with(b".debug") || is_compressed(section)
+}
+
+fn is_compressed(section: &Section<'_>) -> bool {
+    section.flags.contains(SectionFlags::COMPRESSED) || section.name.starts_with(b".zdebug")
+}
+
+/// An object's debugging sections refer to each other, so one that cannot be read takes all with it.
+fn is_uncompressed(owner: &InputObject<'_>, diagnostics: &mut Diagnostics) -> bool {
+    let is_uncompressed = !owner.object.sections.values().any(is_compressed);
+    if !is_uncompressed {
+        let message =
+            format!("{}: compressed debugging sections are not supported, and are left out", owner.origin);
+        diagnostics.report(Diagnostic::warning("linker", Span::default(), message));
+    }
+    is_uncompressed
+}

@@ -1,0 +1,132 @@
+//! What a link is asked to do, and what it gives back.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_base::{Diagnostics, Host, Reported};
+use embcc_obj::Object;
+use embcc_obj::embx::Capabilities;
+use embcc_targets::{ExecutableFormat, Target};
+
+use crate::Machine;
+
+/// One link.
+pub struct Request<'data> {
+    /// Lends threads, and reads linker scripts.
+    pub host: &'data dyn Host,
+    /// The most threads to use. The output does not depend on it.
+    pub threads: usize,
+    /// What the program is for.
+    pub target: &'static Target,
+    /// The relocations of the target's machine.
+    pub machine: &'data dyn Machine,
+    /// The choices that the user made.
+    pub options: &'data Options,
+    /// Objects and archives, in command-line order.
+    pub inputs: Vec<Input<'data>>,
+    /// The last resort for undefined symbols.
+    pub library: Option<&'data mut dyn Library>,
+}
+
+/// Something to link.
+pub enum Input<'data> {
+    /// An object that is in memory already.
+    Object(NamedObject<'data>),
+    /// The bytes of an object file or an archive.
+    File {
+        /// What messages and scripts call it.
+        path: String,
+        /// Its contents.
+        bytes: &'data [u8],
+        /// Whether every member of an archive is linked, needed or not.
+        whole_archive: bool,
+    },
+}
+
+/// An object with the name that messages, scripts and maps know it by.
+pub struct NamedObject<'data> {
+    /// Usually the path of its source.
+    pub name: String,
+    /// The object.
+    pub object: Object<'data>,
+}
+
+/// A library whose members are made on demand. Any definition in an [`Input`] beats the library's.
+pub trait Library {
+    /// The members that define any of `symbols`, leaving out those given before, in an order that depends
+    /// only on the arguments. Each call brings every symbol that has become undefined since the last, so that
+    /// members can be compiled in parallel. A symbol that the library lacks is no error.
+    fn members_defining(
+        &mut self,
+        symbols: &[&[u8]],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<NamedObject<'static>>, Reported>;
+}
+
+/// What to leave out of the output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strip {
+    /// Nothing.
+    #[default]
+    Nothing,
+    /// Debugging sections (`-S`).
+    Debug,
+    /// Debugging sections and the symbol table (`-s`).
+    All,
+}
+
+/// The choices that shape a link.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The output's format, if not the target's usual one.
+    pub format: Option<ExecutableFormat>,
+    /// What an EMBX image declares; without it, what the linked code needs.
+    pub capabilities: Option<Capabilities>,
+    /// The entry symbol or address (`-e`), if not the script's or `_start`.
+    pub entry: Option<String>,
+    /// Symbols to fetch from archives and keep (`-u`).
+    pub undefined: Vec<String>,
+    /// Assignments of the form `NAME=EXPRESSION` (`--defsym`).
+    pub definitions: Vec<String>,
+    /// The paths of linker scripts (`-T`), which replace the default layout.
+    pub scripts: Vec<String>,
+    /// Where to look for scripts that are not in the current folder (`-L`).
+    pub search_folders: Vec<String>,
+    /// Where code starts (`-Ttext`).
+    pub text_address: Option<u64>,
+    /// Where writable data starts (`-Tdata`).
+    pub data_address: Option<u64>,
+    /// Whether to drop sections that nothing refers to.
+    pub collect_garbage: bool,
+    /// What to leave out.
+    pub strip: Strip,
+    /// Whether the stack may hold code; without it, only if an object asks.
+    pub executable_stack: Option<bool>,
+    /// Whether to fill [`Linked::removed_sections`].
+    pub list_removed_sections: bool,
+    /// Whether to fill [`Linked::map`].
+    pub make_map: bool,
+    /// Whether to fill [`Linked::memory_usage`].
+    pub report_memory_usage: bool,
+}
+
+impl Options {
+    pub(crate) fn format_for(&self, target: &Target) -> ExecutableFormat {
+        self.format.unwrap_or(target.system.executable_format)
+    }
+}
+
+/// The result of a link. The texts are empty unless asked for.
+#[derive(Debug)]
+pub struct Linked {
+    /// The executable file.
+    pub image: Vec<u8>,
+    /// The paths of the scripts that were read, included ones too.
+    pub scripts_read: Vec<String>,
+    /// A line for each section that garbage collection removed.
+    pub removed_sections: String,
+    /// Where every section and symbol went.
+    pub map: String,
+    /// How full each memory region is.
+    pub memory_usage: String,
+}

@@ -1,0 +1,224 @@
+//! GNU linker scripts, parsed into the lists that the layout engine walks.
+//!
+//! The default layout is a script like any other, and `--defsym` is a script of one assignment.
+
+mod default;
+mod expression;
+mod parser;
+mod pattern;
+mod scanner;
+mod sections;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use cranelift_entity::PrimaryMap;
+use embcc_base::{Context, Host, Interner, Name, Reported, Span};
+use embcc_obj::SectionFlags;
+use embcc_targets::Target;
+pub use expression::{Binary, Expression, Operation, RegionProperty, SectionProperty, Unary, parse_number};
+use parser::Loader;
+pub use pattern::{FilePattern, Pattern};
+
+use crate::Options;
+
+embcc_base::define_id! {
+    /// A description of input sections.
+    pub struct RuleId, "rule"
+}
+
+/// All the scripts of a link, as one.
+#[derive(Default)]
+pub struct Script {
+    /// `ENTRY`.
+    pub entry: Option<Name>,
+    /// `EXTERN`.
+    pub externs: Vec<Name>,
+    /// `MEMORY`.
+    pub regions: Vec<Region>,
+    /// `REGION_ALIAS`: a new name, and the old.
+    pub region_aliases: Vec<(Word, Word)>,
+    /// Assignments and output sections, in order, whether inside `SECTIONS` or not.
+    pub statements: Vec<Statement>,
+    /// Every description of input sections. A section belongs to the first that matches.
+    pub rules: PrimaryMap<RuleId, Rule>,
+    /// Whether the layout is the built-in one.
+    pub is_default: bool,
+    /// The files read.
+    pub paths: Vec<String>,
+    has_sections: bool,
+}
+
+/// The name of a section or a region, and where it was written.
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub text: Vec<u8>,
+    pub span: Span,
+}
+
+pub struct Region {
+    pub name: Word,
+    /// Letters from `rwxail`; `!` turns the sense of those that follow.
+    pub attributes: Vec<u8>,
+    pub origin: Expression,
+    pub length: Expression,
+}
+
+pub enum Statement {
+    Action(Action),
+    Output(alloc::boxed::Box<OutputDescription>),
+}
+
+/// What may stand both inside and outside an output section.
+pub enum Action {
+    /// `. = value`.
+    MoveLocation(Expression),
+    Assign(Assignment),
+    /// An expression that is evaluated only for the assertion in it.
+    Assert(Expression),
+}
+
+pub struct Assignment {
+    pub symbol: Name,
+    pub value: Expression,
+    /// Whether it counts only if the symbol is referred to and otherwise undefined.
+    pub is_provided: bool,
+    pub is_hidden: bool,
+}
+
+pub struct OutputDescription {
+    pub name: Word,
+    pub address: Option<Expression>,
+    pub kind: Option<OutputKind>,
+    /// `AT(address)`.
+    pub load_address: Option<Expression>,
+    pub align: Option<Expression>,
+    /// `ALIGN_WITH_INPUT`: padding before the section is stored too.
+    pub aligns_load_address: bool,
+    /// `SUBALIGN`.
+    pub input_align: Option<Expression>,
+    pub commands: Vec<Command>,
+    /// `> region`.
+    pub region: Option<Word>,
+    /// `AT> region`.
+    pub load_region: Option<Word>,
+    pub fill: Option<Fill>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OutputKind {
+    /// `NOLOAD`.
+    NotLoaded,
+    /// `READONLY`.
+    ReadOnly,
+    /// `COPY`, `INFO` and `DSECT`.
+    NotAllocated,
+}
+
+pub enum Command {
+    Action(Action),
+    Inputs(RuleId),
+    /// `BYTE`, `SHORT`, `LONG` and `QUAD`, with the size in bytes.
+    Data(u8, Expression),
+    Fill(Fill),
+}
+
+/// What gaps are filled with: the low `size` bytes of `value`, most significant first.
+pub struct Fill {
+    pub value: Expression,
+    pub size: u8,
+}
+
+/// A description of input sections, such as `KEEP(*crt0.o(.text .text.*))`.
+#[derive(Clone)]
+pub struct Rule {
+    pub file: FilePattern,
+    pub sections: Vec<SectionPattern>,
+    /// `INPUT_SECTION_FLAGS`: those that a section must have, and those that it must lack.
+    pub flags: (SectionFlags, SectionFlags),
+    /// The keys to sort by, the main one first.
+    pub order: Vec<SortKey>,
+    pub keeps: bool,
+    pub discards: bool,
+}
+
+#[derive(Clone)]
+pub struct SectionPattern {
+    pub name: Pattern,
+    pub excluded_files: Vec<FilePattern>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SortKey {
+    FileName,
+    Name,
+    Alignment,
+    InitPriority,
+}
+
+impl Script {
+    /// Reads the scripts that `options` name, and the default layout if they have none of their own.
+    pub fn load(
+        host: &dyn Host,
+        target: &Target,
+        options: &Options,
+        names: &mut Interner,
+        context: &mut Context,
+    ) -> Result<Self, Reported> {
+        let search_folders = &options.search_folders;
+        let mut loader = Loader { host, search_folders, names, context, script: Self::default() };
+        for definition in &options.definitions {
+            loader.parse_definition(definition)?;
+        }
+        for path in &options.scripts {
+            loader.parse_file(path)?;
+        }
+        if !loader.script.has_sections {
+            loader.parse_text("<default layout>", default::layout(target, options))?;
+            loader.script.is_default = true;
+        }
+        Ok(loader.script)
+    }
+
+    /// The output sections.
+    pub fn outputs(&self) -> impl Iterator<Item = &OutputDescription> {
+        self.statements.iter().filter_map(|statement| match statement {
+            Statement::Output(output) => Some(&**output),
+            Statement::Action(_) => None,
+        })
+    }
+
+    /// Every action, inside output sections or not, in no particular order.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        let outside = self.statements.iter().filter_map(|statement| match statement {
+            Statement::Action(action) => Some(action),
+            Statement::Output(_) => None,
+        });
+        let inside = self.outputs().flat_map(|output| &output.commands).filter_map(|command| match command {
+            Command::Action(action) => Some(action),
+            _ => None,
+        });
+        outside.chain(inside)
+    }
+
+    /// Every expression that is evaluated whatever the inputs are, which leaves out those of `PROVIDE`.
+    pub fn unconditional_expressions(&self) -> impl Iterator<Item = &Expression> {
+        let actions = self.actions().filter_map(|action| match action {
+            Action::MoveLocation(value) | Action::Assert(value) => Some(value),
+            Action::Assign(assignment) => (!assignment.is_provided).then_some(&assignment.value),
+        });
+        let headers = self.outputs().flat_map(|output| [&output.address, &output.load_address]).flatten();
+        let data = self.outputs().flat_map(|output| &output.commands).filter_map(|command| match command {
+            Command::Data(_, value) => Some(value),
+            _ => None,
+        });
+        actions.chain(headers).chain(data)
+    }
+
+    /// The index of the region that `name` or its alias stands for.
+    pub fn region_named(&self, name: &[u8]) -> Option<usize> {
+        let alias = self.region_aliases.iter().find(|(alias, _)| alias.text == name);
+        let name = alias.map_or(name, |(_, region)| &region.text);
+        self.regions.iter().position(|region| region.name.text == name)
+    }
+}

@@ -1,0 +1,168 @@
+//! The segments that a loader maps, and the checks that a finished layout must pass.
+//!
+//! Permissions belong to pages, so sections that share a page share a segment and pool their permissions.
+//! Neighbouring segments are then joined where that grants nothing that matters: constants go with code, but
+//! nothing writable goes with what is not.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use embcc_base::{Diagnostic, Diagnostics, Span};
+use embcc_obj::{Format, SectionFlags, SectionKind, Segment};
+
+use crate::addresses::{Addresses, Extent};
+use crate::image::Layout;
+use crate::outputs::{OutputId, Outputs};
+use crate::{Link, text};
+
+/// How much of a file may be padding, so that one absurd alignment or size cannot exhaust memory.
+const PADDING_LIMIT: u64 = 256 << 20;
+/// How many sections are blamed for a region that overflows.
+const BLAMED_SECTIONS: usize = 5;
+
+/// The sections that take addresses, in the order of `key`.
+fn occupying(
+    outputs: &Outputs<'_>,
+    addresses: &Addresses,
+    key: fn(&Extent) -> u64,
+) -> Vec<(OutputId, Extent)> {
+    let sections = outputs.in_order().filter(|id| outputs.sections[*id].takes_addresses());
+    let mut sections: Vec<_> =
+        sections.map(|id| (id, addresses.extent(id))).filter(|(_, it)| it.size != 0).collect();
+    sections.sort_by_key(|(_, extent)| key(extent));
+    sections
+}
+
+/// The segments, in address order.
+pub fn group(link: Link<'_>, outputs: &Outputs<'_>, addresses: &Addresses) -> Vec<Segment> {
+    let page_size = link.target.architecture.page_size;
+    let sections = occupying(outputs, addresses, |extent| extent.address).into_iter().map(|(id, extent)| {
+        let output = &outputs.sections[id];
+        Segment {
+            address: extent.address,
+            load_address: extent.load_address,
+            file_size: if output.kind == SectionKind::ZEROED { 0 } else { extent.size },
+            memory_size: extent.size,
+            writable: output.flags.contains(SectionFlags::WRITE),
+            executable: output.flags.contains(SectionFlags::EXECUTE),
+        }
+    });
+    let end = |segment: &Segment| segment.address + segment.memory_size;
+    let mut segments: Vec<Segment> = sections.collect();
+    join(&mut segments, |first, next| (end(first) - 1) / page_size == next.address / page_size);
+    join(&mut segments, |first, next| {
+        let same_rights =
+            first.writable == next.writable && (!first.writable || first.executable == next.executable);
+        let stores_no_zeros = first.file_size == first.memory_size || next.file_size == 0;
+        same_rights && stores_no_zeros && next.address.saturating_sub(end(first)) < page_size
+    });
+    segments
+}
+
+fn join(segments: &mut Vec<Segment>, belong_together: impl Fn(&Segment, &Segment) -> bool) {
+    segments.dedup_by(|next, first| {
+        let offset = next.address - first.address;
+        let is_stored_alike =
+            next.file_size == 0 || next.load_address == first.load_address.wrapping_add(offset);
+        let joins = is_stored_alike && belong_together(first, next);
+        if joins {
+            if next.file_size != 0 {
+                first.file_size = first.file_size.max(offset + next.file_size);
+            }
+            first.memory_size = first.memory_size.max(offset + next.memory_size);
+            first.writable |= next.writable;
+            first.executable |= next.executable;
+        }
+        joins
+    });
+}
+
+pub fn check(layout: Layout<'_>, segments: &[Segment], diagnostics: &mut Diagnostics) {
+    let Layout { link, outputs, addresses, .. } = layout;
+    let mut error = |message| _ = diagnostics.error(Span::default(), message);
+    let name = |id: OutputId| text(outputs.sections[id].name);
+    let address_limit = if Format::of(link.target).is_64_bit { u64::MAX - 1 } else { 1 << 32 };
+    for id in outputs.in_order() {
+        let extent = addresses.extent(id);
+        if extent.end().max(extent.load_address.saturating_add(extent.size)) > address_limit {
+            return error(format!("section {} does not fit in the address space", name(id)));
+        }
+    }
+    let mut overlaps = Vec::new();
+    let mut check_overlap = |sections: &[(OutputId, Extent)], start: fn(&Extent) -> u64, place: &str| {
+        for &[(first_id, first), (next_id, next)] in sections.array_windows() {
+            if start(&next) < start(&first) + first.size && !overlaps.contains(&(first_id, next_id)) {
+                overlaps.push((first_id, next_id));
+                let describe = |id, it: Extent| {
+                    format!("{} ({:#x} to {:#x})", name(id), start(&it), start(&it) + it.size)
+                };
+                error(format!(
+                    "sections {} and {} overlap{place}",
+                    describe(first_id, first),
+                    describe(next_id, next)
+                ));
+            }
+        }
+    };
+    check_overlap(&occupying(outputs, addresses, |it| it.address), |it| it.address, "");
+    let mut stored = occupying(outputs, addresses, |it| it.load_address);
+    stored.retain(|(id, _)| outputs.sections[*id].kind != SectionKind::ZEROED);
+    check_overlap(&stored, |it| it.load_address, " where they are stored");
+
+    if link.script.is_default && segments.iter().any(|segment| segment.writable && segment.executable) {
+        let both = SectionFlags::WRITE | SectionFlags::EXECUTE;
+        let culprit = outputs.in_order().find(|id| outputs.sections[*id].flags.contains(both));
+        error(match culprit {
+            Some(id) => {
+                format!("section {} is both writable and executable, which needs a linker script", name(id))
+            }
+            None => "code and writable data would share a page, which needs a linker script".into(),
+        });
+    }
+    check_padding(layout, segments, diagnostics);
+    check_regions(layout, diagnostics);
+}
+
+fn check_padding(layout: Layout<'_>, segments: &[Segment], diagnostics: &mut Diagnostics) {
+    let Layout { outputs, contents, addresses, .. } = layout;
+    let unloaded =
+        outputs.sections.iter().filter(|(_, it)| !it.is_allocated() && it.kind != SectionKind::ZEROED);
+    let sizes =
+        unloaded.map(|(id, _)| addresses.extent(id).size).chain(segments.iter().map(|it| it.file_size));
+    let stored = sizes.fold(0, u64::saturating_add);
+    let supplied = || {
+        outputs.in_order().flat_map(|id| outputs.inputs(id)).map(|it| contents.section(it).data.len() as u64)
+    };
+    if stored > PADDING_LIMIT && stored.saturating_sub(supplied().sum()) > PADDING_LIMIT {
+        let message =
+            format!("the output would hold more than {} MiB of padding and zeros", PADDING_LIMIT >> 20);
+        diagnostics.error(Span::default(), message);
+    }
+}
+
+fn check_regions(layout: Layout<'_>, diagnostics: &mut Diagnostics) {
+    let Layout { link, outputs, contents, addresses } = layout;
+    for (index, (region, usage)) in link.script.regions.iter().zip(&addresses.regions).enumerate() {
+        let used = usage.next - usage.origin;
+        if used <= usage.length {
+            continue;
+        }
+        let (name, length, excess) = (text(&region.name.text), usage.length, used - usage.length);
+        let message =
+            format!("region '{name}' overflows by {excess} bytes: it has {length} and needs {used}");
+        let mut diagnostic = Diagnostic::error(region.name.span, message);
+        let occupants = outputs.sections.iter().filter(|(_, output)| {
+            output.region == Some(index)
+                || output.load_region == Some(index) && output.kind != SectionKind::ZEROED
+        });
+        let mut inputs: Vec<_> = occupants.flat_map(|(id, _)| outputs.inputs(id)).collect();
+        inputs.retain(|input| contents.section(*input).size() != 0);
+        inputs.sort_by_key(|input| core::cmp::Reverse(contents.section(*input).size()));
+        for &input in inputs.iter().take(BLAMED_SECTIONS) {
+            let (size, section) = (contents.section(input).size(), text(&link.inputs.section(input).name));
+            let note = format!("{size} bytes are {section} of {}", link.inputs.owner(input).origin);
+            diagnostic = diagnostic.with_note(Span::default(), note);
+        }
+        diagnostics.report(diagnostic);
+    }
+}

@@ -42,7 +42,7 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                 format!("{:.2}", ours / theirs),
             ]);
         }
-        let measured = geometric_mean(&ratios);
+        let measured = geometric_mean(&ratios)?;
         print_row(&["geometric mean".into(), String::new(), String::new(), format!("{measured:.2}")]);
         if ratios.len() == projects::WITH_WORKLOAD.len() && Level::MAIN.contains(&level) {
             goals.push(Goal { subject: format!("run time at `{level}` / {peer_name}"), limit, measured });

@@ -32,7 +32,8 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         }
         print_row(&row);
     }
-    let [to_gcc, to_clang] = ratios.map(|ratios| format!("{:.2}", geometric_mean(&ratios)));
+    let [to_gcc, to_clang] =
+        [geometric_mean(&ratios[0])?, geometric_mean(&ratios[1])?].map(|mean| format!("{mean:.2}"));
     print_row(&["geometric mean".into(), String::new(), String::new(), to_gcc, String::new(), to_clang]);
     Ok(Vec::new())
 }

@@ -17,8 +17,16 @@ use crate::runner::{Case, Outcome};
 const GCC_SOURCE: &str = "/usr/src/gcc-12";
 
 /// How the options start that bear on a program's meaning. The others tune GCC's own passes.
-const MEANINGFUL_OPTIONS: &[&str] =
-    &["-std=", "-D", "-fgnu89-inline", "-fwrapv", "-fno-builtin", "-fno-common", "-fno-strict-aliasing"];
+const MEANINGFUL_OPTIONS: &[&str] = &[
+    "-std=",
+    "-D",
+    "-fgnu89-inline",
+    "-fwrapv",
+    "-fno-builtin",
+    "-fno-common",
+    "-fnon-call-exceptions",
+    "-fno-strict-aliasing",
+];
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let folder = unpack()?;

@@ -10,11 +10,10 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use embcc_base::{
-    Diagnostics, FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, SourceMap,
-    StandardStream,
+    Context, FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, StandardStream,
 };
 
-use crate::message::{Message, Resolver};
+use crate::message::{Message, Resolver, printable};
 use crate::options::Tool;
 use crate::render::Printer;
 
@@ -30,6 +29,14 @@ pub(crate) enum Failure {
     Error(String),
     /// The errors have been printed already.
     Reported,
+}
+
+impl Failure {
+    /// `name` is not one of the things that can be chosen.
+    pub(crate) fn unknown<'name>(what: &str, name: &str, choices: impl Iterator<Item = &'name str>) -> Self {
+        let choices = choices.collect::<Vec<_>>().join(", ");
+        Self::Usage(format!("unsupported {what} '{name}'; the choices are {choices}"))
+    }
 }
 
 /// A file to write.
@@ -59,6 +66,11 @@ impl<'host> Session<'host> {
     /// Reads a file that no output may replace.
     pub(crate) fn read_input(&mut self, path: &str) -> Result<Vec<u8>, Failure> {
         self.protect([path.to_owned()]);
+        self.read_file(path)
+    }
+
+    /// Reads a file that the command may go on to replace.
+    pub(crate) fn read_file(&self, path: &str) -> Result<Vec<u8>, Failure> {
         self.host
             .read_file(path)
             .map_err(|error| Failure::Unreadable(format!("cannot read '{path}': {error}")))
@@ -152,13 +164,17 @@ impl<'host> Session<'host> {
         drop(self.write_stream(StandardStream::Error, text.as_bytes()));
     }
 
-    /// Prints diagnostics that point into no source, and fails if one is an error.
-    pub(crate) fn report_diagnostics(&self, diagnostics: &Diagnostics) -> Result<(), Failure> {
-        let sources = SourceMap::default();
-        let mut resolver = Resolver::new(&sources);
-        let messages = diagnostics.all().iter().map(|diagnostic| resolver.message(diagnostic));
+    /// Prints the diagnostics of a link.
+    pub(crate) fn report_diagnostics(&self, context: &Context) {
+        let mut resolver = Resolver::new(&context.sources);
+        let messages = context.diagnostics.all().iter().map(|diagnostic| resolver.message(diagnostic));
         self.report(&messages.collect::<Vec<_>>());
-        if diagnostics.error_count() == 0 { Ok(()) } else { Err(Failure::Reported) }
+    }
+
+    /// Tells on standard error of something that is neither an error nor a warning.
+    pub(crate) fn report_progress(&self, text: &str) {
+        let line = format!("{}: {}\n", self.printer.program, printable(text));
+        drop(self.write_stream(StandardStream::Error, line.as_bytes()));
     }
 
     /// Prints one line about the command as a whole.

@@ -76,14 +76,17 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     let layout = image::Layout { link, outputs: &outputs, contents: &contents, addresses: &addresses };
     let image = emit::emit(layout, &needs, host, threads, diagnostics)?;
 
-    let report = |wanted: bool, make: &dyn Fn() -> String| if wanted { make() } else { String::new() };
-    Ok(Linked {
-        image,
-        scripts_read: script.paths.clone(),
-        removed_sections: report(options.list_removed_sections, &|| reports::removed(link, &matching, &live)),
-        map: report(options.make_map, &|| reports::map(layout)),
-        memory_usage: report(options.report_memory_usage, &|| reports::memory_usage(layout)),
-    })
+    let mut linked = Linked { image, scripts_read: script.paths.clone(), ..Linked::default() };
+    if options.list_removed_sections {
+        linked.removed_sections = reports::removed(link, &matching, &live);
+    }
+    if options.make_map {
+        linked.map = reports::map(layout);
+    }
+    if options.report_memory_usage {
+        linked.memory_usage = reports::memory_usage(layout);
+    }
+    Ok(linked)
 }
 
 /// Runs a step that reports every problem it meets, and fails if any was an error.

@@ -17,14 +17,14 @@ use crate::{Link, text};
 const NAME_WIDTH: usize = 16;
 
 /// The sections that garbage collection removed.
-pub fn removed(link: Link<'_>, matching: &Matching, live: &Live) -> String {
+pub fn removed(link: Link<'_>, matching: &Matching, live: &Live) -> Vec<String> {
     let sections = link.inputs.sections();
     let removed = sections.filter(|(id, section)| {
         !live.contains(*id) && matching[*id] != Fate::Discarded && section.size() != 0
     });
     let lines = removed.map(|(id, section)| {
         format!(
-            "removing unused section '{}' in file '{}'\n",
+            "removing unused section '{}' in file '{}'",
             text(&section.name),
             link.inputs.owner(id).origin
         )

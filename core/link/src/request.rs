@@ -117,14 +117,14 @@ impl Options {
 }
 
 /// The result of a link. The texts are empty unless asked for.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Linked {
     /// The executable file.
     pub image: Vec<u8>,
     /// The paths of the scripts that were read, included ones too.
     pub scripts_read: Vec<String>,
     /// A line for each section that garbage collection removed.
-    pub removed_sections: String,
+    pub removed_sections: Vec<String>,
     /// Where every section and symbol went.
     pub map: String,
     /// How full each memory region is.

@@ -24,6 +24,7 @@ pub(crate) enum Key {
     /// `embar`'s operation and modifiers, written with a dash.
     ArchiveLetters,
     Quiet,
+    ParentCapability,
 }
 
 /// The last stage that `embcc` runs. Given two, the earlier wins.
@@ -129,4 +130,13 @@ pub(crate) enum LinkKey {
     DataAddress,
     Embx,
     Capability,
+    WholeArchive(bool),
+    Define,
+    StripDebug,
+    PrintGcSections(bool),
+    MapFile,
+    PrintMap,
+    PrintMemoryUsage,
+    /// `-z`.
+    Keyword,
 }

@@ -36,11 +36,12 @@ pub(super) static GROUPS: &[Group] = table! {
         Tool::ALL, ["--help"], [] => Key::Help, "List the options";
         Tool::ALL, ["--version"], [] => Key::Version, "Print the version";
         CC_LD, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file";
-        CC, ["--target=<triple>"], [] => Compile(CompileKey::Target), "Build for this target";
+        CC_LD, ["--target=<triple>"], [] => Compile(CompileKey::Target), "Build for this target";
         CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::PrintTarget), "Print the target's triple";
         CC, ["-j", "-j<count>"], [] => Compile(CompileKey::Jobs), "Use at most this many threads; the default is one per core";
         AR, [], ["-<letters>"] => Key::ArchiveLetters, "The operation and its modifiers; the dash is optional";
         READ, ["--quiet"], ["-q"] => Key::Quiet, "Print only what is wrong";
+        READ, ["--parent-cap=<name>"], [] => Key::ParentCapability, "Check as if the parent process held only the capabilities so named";
     }
     "Stages" {
         CC, [], ["-E"] => Command(CommandKey::StopAfter(Stage::Preprocess)), "Preprocess only";
@@ -134,6 +135,16 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, ["--strip-all"], ["-s"] => Link(LinkKey::Strip), "Leave out the symbol table";
         CC_LD, ["--gc-sections"], [] => Link(LinkKey::GcSections(true)), "Drop the sections that nothing refers to";
         CC_LD, ["--no-gc-sections"], [] => Link(LinkKey::GcSections(false)), "Keep every section of the inputs (default)";
+        LD, ["--print-gc-sections"], [] => Link(LinkKey::PrintGcSections(true)), "List the sections that --gc-sections drops";
+        LD, ["--no-print-gc-sections"], [] => Link(LinkKey::PrintGcSections(false)), "Cancel --print-gc-sections";
+        LD, ["--strip-debug"], ["-S"] => Link(LinkKey::StripDebug), "Leave out debugging sections";
+        LD, ["--whole-archive"], [] => Link(LinkKey::WholeArchive(true)), "Link every member of the archives that follow";
+        LD, ["--no-whole-archive"], [] => Link(LinkKey::WholeArchive(false)), "Link only the members that are needed (default)";
+        LD, ["--defsym=<name=value>"], [] => Link(LinkKey::Define), "Define a symbol by an expression";
+        LD, ["--Map=<file>"], ["-Map <file>", "-Map=<file>"] => Link(LinkKey::MapFile), "Write where every section and symbol went";
+        LD, ["--print-map"], ["-M"] => Link(LinkKey::PrintMap), "As -Map, to standard output";
+        LD, ["--print-memory-usage"], [] => Link(LinkKey::PrintMemoryUsage), "Print how full the script's memory regions are";
+        CC_LD, [], ["-z <keyword>"] => Link(LinkKey::Keyword), "execstack or noexecstack; defs, lazy, now, relro, norelro and text change nothing";
         CC_LD, ["--embx"], [] => Link(LinkKey::Embx), "Write an EMBX image";
         CC_LD, ["--cap=<name>"], [] => Link(LinkKey::Capability), "Declare a capability in the EMBX image";
         CC, ["--no-start-files"], ["-nostartfiles"] => Command(CommandKey::NoStartFiles), "Leave out the built-in start-up code";
@@ -159,6 +170,7 @@ pub(super) static GROUPS: &[Group] = table! {
     "Refused" {
         CC, [], ["-fPIC", "-fpic", "-fPIE", "-fpie"] => Refused, "position-independent code is not supported";
         CC_LD, [], ["-shared", "-pie", "-static-pie", "-rdynamic", "-export-dynamic", "--export-dynamic"] => Refused, "only static programs at a fixed address can be linked";
+        LD, [], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         CC_LD, [], ["-r"] => Refused, "relocatable links are not supported";
         CC, ["--lto"], ["-flto", "-flto=<jobs>", "-emit-llvm"] => Refused, "link-time optimization is not supported";
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";

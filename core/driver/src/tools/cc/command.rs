@@ -92,7 +92,7 @@ impl Command {
         if let Some(triple) = &command.triple {
             let triples = TARGETS.iter().map(|target| target.triple);
             command.options.target =
-                Target::named(triple).ok_or_else(|| unknown("target", triple, triples))?;
+                Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))?;
         }
         command.rules.check()?;
         if command.rules.only {
@@ -243,12 +243,9 @@ const STANDARDS: &[(&[&str], Standard)] = &[
 
 fn choose<Choice: Copy>(what: &str, name: &str, choices: &[(&[&str], Choice)]) -> Result<Choice, Failure> {
     let found = choices.iter().find(|(names, _)| names.contains(&name)).map(|(_, choice)| *choice);
-    found.ok_or_else(|| unknown(what, name, choices.iter().flat_map(|(names, _)| names.iter().copied())))
-}
-
-fn unknown<'name>(what: &str, name: &str, choices: impl Iterator<Item = &'name str>) -> Failure {
-    let choices = choices.collect::<Vec<_>>().join(", ");
-    Failure::Usage(format!("unsupported {what} '{name}'; the choices are {choices}"))
+    found.ok_or_else(|| {
+        Failure::unknown(what, name, choices.iter().flat_map(|(names, _)| names.iter().copied()))
+    })
 }
 
 fn inspected_stage(argument: Option<Argument>) -> Result<Stage, Failure> {

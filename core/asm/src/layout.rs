@@ -1,9 +1,11 @@
 //! A branch's size depends on the distance to its target, which depends on the sizes of the branches between.
 //!
 //! Every branch starts in its shortest form, and sweeps over the gaps lengthen those that do not reach, until
-//! nothing moves. Branches never shrink, so this ends; real code takes a handful of sweeps. A chain in which
-//! each sweep lengthens just one more branch would take quadratic time, so after [`PATIENT_SWEEPS`] all the
-//! branches of a section that still moves take their longest form.
+//! nothing moves. Branches never shrink, so this ends. With alignments in between, the result depends on the order
+//! in which branches are lengthened, and the order here is that of GNU as, so that it makes the same code of `-S`.
+//!
+//! That order can take a number of sweeps that grows with the section. So after [`PATIENT_SWEEPS`] the guesses
+//! turn pessimistic, and a safety margin that doubles with each sweep bounds what remains.
 
 use alloc::format;
 use alloc::string::String;
@@ -19,9 +21,11 @@ use crate::stream::{FILL_LIMIT, ZEROED_LIMIT};
 use crate::symbols::{Definition, Symbols};
 use crate::{Machine, Modifier, Stream, Symbol};
 
-const PATIENT_SWEEPS: u32 = 40;
+const PATIENT_SWEEPS: u32 = 128;
+/// From this sweep on there is a margin.
+const MARGIN_SWEEP: u32 = PATIENT_SWEEPS + 8;
 /// Only sizes computed from expressions, such as a `.skip` over its own length, can move for this long.
-const MOST_SWEEPS: u32 = 64;
+const MOST_SWEEPS: u32 = MARGIN_SWEEP + 40;
 
 /// Gives every gap its final size.
 pub(crate) fn relax(stream: &mut Stream) {
@@ -38,20 +42,16 @@ pub(crate) fn relax(stream: &mut Stream) {
             outcome.has_moved || outcome.has_evaluated
         });
         if !has_moved {
-            moving.clear();
             break;
         }
     }
     errors.append(&mut problems);
-    for (id, section) in sections.iter() {
-        let growth = section.growth(section.gaps.len() as u32);
-        *filled = filled.saturating_add(if section.is_zeroed() { 0 } else { growth });
-        if moving.first() == Some(&id) {
-            let name = String::from_utf8_lossy(&section.spec.name);
-            let message = format!("sizes in section '{name}' depend on each other and never settle");
-            errors.push(Diagnostic::error(section.position, message));
-        } else if growth > ZEROED_LIMIT || (growth > 0 && *filled > FILL_LIMIT) {
-            return errors.push(Diagnostic::error(section.position, too_large(section)));
+    for section in sections.values() {
+        let limit = if section.is_zeroed() { ZEROED_LIMIT } else { FILL_LIMIT - *filled };
+        if let Some(gap) = section.gaps.iter().find(|gap| gap.growth > limit) {
+            errors.push(Diagnostic::error(gap.position, too_large(section)));
+        } else if !section.is_zeroed() {
+            *filled += section.growth(section.gaps.len() as u32);
         }
     }
 }
@@ -63,6 +63,7 @@ pub(crate) fn too_large(section: &Section) -> String {
 }
 
 /// Whether a branch to `symbol`, defined in the same section, can go straight there.
+#[inline]
 pub(crate) fn is_direct_target(symbols: &Symbols, symbol: Symbol, modifier: Modifier) -> bool {
     let Some(attributes) = symbols.attributes(symbol) else { return true };
     attributes.kind != SymbolKind::IndirectFunction
@@ -82,7 +83,6 @@ struct Layout<'stream> {
     evaluator: Evaluator,
 }
 
-#[derive(Default)]
 struct Outcome {
     has_moved: bool,
     /// Whether a size came from an expression, which may involve other sections.
@@ -92,61 +92,68 @@ struct Outcome {
 impl Layout<'_> {
     /// Sizes the gaps of a section in order. Sweep 0 only gives them first addresses.
     fn sweep(&mut self, id: SectionId, sweep: u32, problems: &mut Vec<Diagnostic>) -> Outcome {
-        let mut outcome = Outcome::default();
+        let mut outcome = Outcome { has_moved: sweep == 0, has_evaluated: false };
         let (mut old_growth, mut growth) = (0u64, 0u64);
         for index in 0..self.sections[id].gaps.len() {
-            let mut gap = self.sections[id].gaps[index];
-            let address = gap.offset.wrapping_add(growth);
-            let old_size = gap.growth - old_growth;
+            let gap = &self.sections[id].gaps[index];
+            let (address, old_size) = (gap.offset.wrapping_add(growth), gap.growth - old_growth);
+            let shift = growth.wrapping_sub(old_growth) as i64;
+            old_growth = gap.growth;
             let size = match gap.kind {
-                GapKind::Branch { code, form } => {
+                GapKind::Branch { is_longest: true, .. } => old_size,
+                GapKind::Branch { code, form, .. } => {
                     let forms = self.machine.branch_forms(code);
                     let mut form = usize::from(form);
-                    if sweep > 0 && form + 1 < forms.len() {
-                        let shift = growth.wrapping_sub(old_growth) as i64;
-                        let distance =
-                            self.distance(id, index, address, shift).filter(|_| sweep < PATIENT_SWEEPS);
-                        let reaches = |form: usize| {
-                            let range = i64::from(forms[form].backward)..=i64::from(forms[form].forward);
-                            distance.is_some_and(|distance| range.contains(&distance))
-                        };
-                        while form + 1 < forms.len() && !reaches(form) {
+                    if sweep > 0 {
+                        let distance = self.distance(id, index, address, shift, sweep);
+                        while form + 1 < forms.len()
+                            && !distance.is_some_and(|distance| forms[form].reaches(distance))
+                        {
                             form += 1;
                         }
-                        gap.kind = GapKind::Branch { code, form: form as u8 };
                     }
+                    let is_longest = form + 1 == forms.len();
+                    self.sections[id].gaps[index].kind =
+                        GapKind::Branch { code, form: form as u8, is_longest };
                     u64::from(forms[form].size)
                 }
                 GapKind::Align(alignment) => alignment.padding(address),
                 _ if sweep == 0 => 0,
                 _ => {
                     outcome.has_evaluated = true;
-                    self.computed_size(id, gap, address, old_size).unwrap_or_else(|problem| {
+                    let gap = *gap;
+                    let size = self.computed_size(id, gap, address, old_size).and_then(|size| {
+                        let has_time = size == old_size || sweep + 1 < MOST_SWEEPS;
+                        if has_time {
+                            Ok(size)
+                        } else {
+                            Err("this size depends on itself, and never settles")
+                        }
+                    });
+                    size.unwrap_or_else(|problem| {
                         problems.push(Diagnostic::error(gap.position, problem));
                         old_size
                     })
                 }
             };
-            outcome.has_moved |= size != old_size || sweep == 0;
-            old_growth = gap.growth;
+            outcome.has_moved |= size != old_size;
             growth = growth.saturating_add(size);
-            let stored = &mut self.sections[id].gaps[index];
-            (stored.growth, stored.kind) = (growth, gap.kind);
+            self.sections[id].gaps[index].growth = growth;
         }
         self.evaluator.forget();
         outcome
     }
 
-    /// How far the target of gap `index` is from its `address`, if no relocation is needed to reach it. What
-    /// follows the gap has yet to move by `shift`.
+    /// How far the target of gap `index` is taken to be from its `address`, if no relocation is needed to reach it.
+    /// What follows the gap has yet to move by `shift`.
     #[inline]
-    fn distance(&mut self, id: SectionId, index: usize, address: u64, shift: i64) -> Option<i64> {
+    fn distance(&mut self, id: SectionId, index: usize, address: u64, shift: i64, sweep: u32) -> Option<i64> {
         let section = &self.sections[id];
         let gap = &section.gaps[index];
         let symbol = gap.value.symbol.expand()?;
         let Definition::Label(place) = self.symbols.definition(symbol) else {
             let scene = Scene { symbols: self.symbols, sections: self.sections };
-            let target = self.evaluator.evaluate(scene, gap.value).ok()?;
+            let target = self.evaluator.evaluate(scene, gap.value).ok().filter(|_| sweep < MARGIN_SWEEP)?;
             let is_direct = is_direct_target(self.symbols, target.symbol?, gap.value.modifier);
             let is_here = target.section == Some(id) && target.relative_to.is_none();
             return (is_direct && is_here).then(|| target.offset().wrapping_sub(address as i64));
@@ -154,13 +161,16 @@ impl Layout<'_> {
         if place.section != id || !is_direct_target(self.symbols, symbol, gap.value.modifier) {
             return None;
         }
-        let distance = (section.address(place).wrapping_sub(address) as i64).wrapping_add(gap.value.addend);
-        if place.gaps as usize <= index {
-            return Some(distance);
+        let mut distance =
+            (section.address(place).wrapping_sub(address) as i64).wrapping_add(gap.value.addend);
+        if place.gaps as usize > index {
+            // An alignment on the way may absorb the shift; assuming otherwise may lengthen a branch for nothing.
+            let region = section.gaps.get(place.gaps as usize).map_or(section.regions, |next| next.region);
+            let will_shift = shift < 0 || region == gap.region || sweep >= PATIENT_SWEEPS;
+            distance = if will_shift { distance.wrapping_add(shift) } else { distance.max(0) };
         }
-        // An alignment on the way may absorb the shift; assuming otherwise would lengthen branches for nothing.
-        let region = section.gaps.get(place.gaps as usize).map_or(section.regions, |next| next.region);
-        Some(if shift < 0 || region == gap.region { distance.wrapping_add(shift) } else { distance.max(0) })
+        let margin = sweep.checked_sub(MARGIN_SWEEP).map_or(0, |doublings| 1 << doublings);
+        Some(distance.saturating_add(if distance < 0 { -margin } else { margin }))
     }
 
     fn computed_size(

@@ -19,7 +19,9 @@ mod stream;
 mod symbols;
 
 pub use embcc_obj::{Binding, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
-pub use machine::{BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Syntax};
+pub use machine::{
+    BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Reference, Syntax,
+};
 pub use parse::{ReadFile, Statement, TextError};
 pub use print::{OperandText, Printer, ValueSink};
 pub use section::SectionSpec;

@@ -29,7 +29,22 @@ pub trait Machine: Sync {
     fn apply_fixup(&self, kind: u8, value: i64, bytes: &mut [u8]) -> bool;
 
     /// The relocation type that lets the linker fill a field, if there is one.
-    fn relocation(&self, kind: FixupKind, modifier: Modifier, is_relative: bool) -> Option<u32>;
+    fn relocation(&self, reference: Reference) -> Option<u32>;
+}
+
+/// What a field asks of the linker.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    /// The shape of the field.
+    pub kind: FixupKind,
+    /// What is wanted of the symbol.
+    pub modifier: Modifier,
+    /// Whether the field's own address is subtracted.
+    pub is_relative: bool,
+    /// Whether the symbol is the start of a section.
+    pub is_to_section: bool,
+    /// Added to the symbol.
+    pub addend: i64,
 }
 
 /// The parts of GNU assembler syntax that vary by machine.
@@ -110,6 +125,14 @@ pub struct BranchForm {
     pub backward: i32,
     /// The farthest target ahead of it, counted from its first byte.
     pub forward: i32,
+}
+
+impl BranchForm {
+    /// Whether it can jump `distance` bytes from its first byte.
+    #[inline]
+    pub fn reaches(self, distance: i64) -> bool {
+        (i64::from(self.backward)..=i64::from(self.forward)).contains(&distance)
+    }
 }
 
 /// The bytes of one instruction. The buffer has a fixed size so that it is copied without a call.

@@ -12,7 +12,8 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use embcc_base::{Diagnostic, HashMap, Position};
 use embcc_obj::{
-    self as obj, Binding, Group, Object, Relocation, SectionFlags, SectionId, SymbolId, SymbolKind,
+    self as obj, Binding, Group, Object, Relocation, SectionFlags, SectionId, SectionKind, SymbolId,
+    SymbolKind,
 };
 
 use crate::evaluate::{Evaluator, NOT_RELOCATABLE, Resolved, Scene};
@@ -20,7 +21,10 @@ use crate::layout::is_direct_target;
 use crate::machine::fits_in_bytes;
 use crate::section::{Fixup, GapKind, Section, leb128};
 use crate::symbols::{Attributes, Definition};
-use crate::{FixupKind, Machine, Stream, Symbol};
+use crate::{FixupKind, Machine, Reference, Stream, Symbol};
+
+/// Keeps the offsets of fixups within 32 bits.
+const SECTION_LIMIT: u64 = i32::MAX as u64;
 
 pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
     let mut builder = Builder {
@@ -73,6 +77,14 @@ impl Builder<'_> {
         };
         if is_wanted && !symbols.is_temporary(symbol) {
             self.symbol_id(symbol);
+        } else if matches!(symbols.definition(symbol), Definition::Formula(_))
+            && symbols.binding(symbol) != Binding::Local
+        {
+            let message = format!(
+                "global symbol '{}' is set to a value that this object does not define",
+                symbols.text(symbol)
+            );
+            self.error(attributes.position, message);
         }
     }
 
@@ -147,6 +159,10 @@ impl Builder<'_> {
         let spec = &section.spec;
         let mut built = obj::Section::new(spec.name.clone(), spec.kind, spec.flags);
         (built.align, built.entry_size) = (section.align, spec.entry_size);
+        if matches!(spec.kind, SectionKind::INIT_ARRAY | SectionKind::FINI_ARRAY | SectionKind::PREINIT_ARRAY)
+        {
+            built.entry_size = self.object.format.address_size();
+        }
         let size = section.offset() + section.growth(section.gaps.len() as u32);
         if section.is_zeroed() {
             built.zeroed_size = size;
@@ -154,6 +170,11 @@ impl Builder<'_> {
                 let name = String::from_utf8_lossy(&spec.name);
                 self.error(section.position, format!("section '{name}' can hold only zeros"));
             }
+            return built;
+        }
+        if size > SECTION_LIMIT {
+            let name = String::from_utf8_lossy(&spec.name);
+            self.error(section.position, format!("section '{name}' has more than {SECTION_LIMIT} bytes"));
             return built;
         }
         let mut contents = Contents { id, bytes: Vec::with_capacity(size as usize), relocations: Vec::new() };
@@ -181,7 +202,7 @@ impl Builder<'_> {
         contents.bytes.resize((gap.offset + gap.growth) as usize, 0);
         let bytes = &mut contents.bytes[start..];
         match gap.kind {
-            GapKind::Branch { code, form } => {
+            GapKind::Branch { code, form, .. } => {
                 let field = self.machine.encode_branch(code, usize::from(form), bytes);
                 let (offset, value) = (start as u32 + u32::from(field.offset), field.biased(gap.value));
                 self.settle(
@@ -261,7 +282,9 @@ impl Builder<'_> {
             }
             // The linker finds an entry of a merged section by the symbol's address alone.
             (Some(symbol), Some(section))
-                if wants_address && is_local(symbol) && (target.addend == 0 || !self.is_merged(section)) =>
+                if wants_address
+                    && is_local(symbol)
+                    && (target.addend == 0 && !is_relative || !self.is_merged(section)) =>
             {
                 (self.section_symbol(section), target.offset())
             }
@@ -273,11 +296,18 @@ impl Builder<'_> {
         if modifier.is_some_and(|modifier| modifier.is_thread_local) {
             self.object.symbols[symbol].kind = SymbolKind::ThreadLocal;
         }
-        let kind =
-            self.machine.relocation(fixup.kind, fixup.value.modifier, is_relative).ok_or_else(|| {
-                let wanted = modifier.map_or("an address".into(), |modifier| format!("'@{}'", modifier.name));
-                format!("no relocation can put {wanted} in this field")
-            })?;
+        let is_to_section = self.object.symbols[symbol].kind == SymbolKind::Section;
+        let reference = Reference {
+            kind: fixup.kind,
+            modifier: fixup.value.modifier,
+            is_relative,
+            is_to_section,
+            addend,
+        };
+        let kind = self.machine.relocation(reference).ok_or_else(|| {
+            let wanted = modifier.map_or("an address".into(), |modifier| format!("'@{}'", modifier.name));
+            format!("no relocation can put {wanted} in this field")
+        })?;
         let in_place = self.object.format.addends_in_place;
         let offset = u64::from(fixup.offset);
         contents.relocations.push(Relocation {

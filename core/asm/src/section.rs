@@ -104,6 +104,7 @@ pub(crate) enum GapKind {
     Branch {
         code: u16,
         form: u8,
+        is_longest: bool,
     },
     Align(Alignment),
     /// Runs to an offset in the section.

@@ -324,7 +324,7 @@ impl Stream {
     pub fn fixup(&mut self, field: Field, value: Value) {
         let section = &mut self.sections[self.current];
         section.fixups.push(Fixup {
-            offset: section.bytes.len() as u32 + u32::from(field.offset),
+            offset: (section.bytes.len() + usize::from(field.offset)) as u32,
             gaps: section.gaps.len() as u32,
             position: self.position,
             kind: field.kind,
@@ -342,7 +342,7 @@ impl Stream {
     /// a printer.
     #[inline]
     pub fn branch(&mut self, code: u16, target: Value) {
-        self.gap(GapKind::Branch { code, form: 0 }, target);
+        self.gap(GapKind::Branch { code, form: 0, is_longest: false }, target);
     }
 
     #[inline]
@@ -385,8 +385,7 @@ impl Stream {
             self.filled += size;
             match pattern {
                 [byte] => section.bytes.resize(section.bytes.len() + size as usize, *byte),
-                [] => {}
-                _ => (0..count).for_each(|_| section.bytes.extend_from_slice(pattern)),
+                _ => section.bytes.append(&mut pattern.repeat(count as usize)),
             }
         } else {
             let message = layout::too_large(section);

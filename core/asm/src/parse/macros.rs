@@ -213,8 +213,8 @@ fn argument<'text>(statement: &mut Statement<'text>) -> &'text [u8] {
 /// Appends `body` with each `\name` replaced. It stops once the text is too long to be accepted.
 fn substitute(text: &mut Vec<u8>, mut body: &[u8], bindings: &[(&[u8], &[u8])], statement: &mut Statement) {
     let state = &mut statement.stream.parser;
-    // A body that expands to little still takes time to scan.
-    state.expanded = state.expanded.saturating_add(body.len() as u64);
+    // A call that expands to little still takes time.
+    state.expanded = state.expanded.saturating_add((body.len() + bindings.len()) as u64);
     while state.expanded.saturating_add(text.len() as u64) <= EXPANSION_LIMIT {
         let Some(backslash) = memchr::memchr(b'\\', body) else {
             text.extend_from_slice(body);

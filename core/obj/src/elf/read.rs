@@ -159,6 +159,15 @@ impl<'data, Elf: FileHeader<Endian = Endianness>> Reader<'data, Elf> {
                 (_, Some(section)) if kind == SymbolKind::Section => {
                     self.section(section.0 as u32).map_or(Place::Undefined, Place::Section)
                 }
+                // GNU as defines a symbol that only names a group in that group's table.
+                (_, Some(section))
+                    if self
+                        .table
+                        .section(section)
+                        .is_ok_and(|header| header.sh_type(endian) == elf::SHT_GROUP) =>
+                {
+                    Place::Absolute
+                }
                 (_, Some(section)) => Place::Section(self.section(section.0 as u32)?),
                 (elf::SHN_UNDEF, _) => Place::Undefined,
                 (elf::SHN_ABS, _) => Place::Absolute,

@@ -21,7 +21,7 @@ pub fn disassemble(bytes: &[u8], address: u64) -> Option<(usize, String)> {
     let bytes = &bytes[..bytes.len().min(LONGEST_INSTRUCTION)];
     let prefixed = Decoder::after_prefixes(bytes, address).best(|row| !row.has(flag::PREFIX | flag::WAIT));
     let (instruction, row, length) =
-        prefixed.or_else(|| Decoder::new(bytes, address).best(|row| row.has(flag::PREFIX)))?;
+        prefixed.or_else(|| Decoder::new(bytes, address).best(|row| row.opcode_length == 1))?;
     let mut text = Numbers(String::new());
     print::write(&mut text, &instruction, row).ok()?;
     Some((length, text.0))
@@ -94,7 +94,9 @@ impl<'code> Decoder<'code> {
             let mut decoder = self;
             Some((decoder.read_as(row)?, row, decoder.next))
         });
-        readings.min_by_key(|(_, row, _)| (row.mandatory_prefix == 0, row.opcode_operand < 3))
+        readings.min_by_key(|(_, row, _)| {
+            (row.mandatory_prefix == 0, row.opcode_operand < 3, row.size != Size::None)
+        })
     }
 
     fn read_as(&mut self, row: &Row) -> Option<Instruction> {

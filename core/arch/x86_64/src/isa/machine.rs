@@ -1,7 +1,8 @@
 //! What the machine-independent assembler asks of x86-64: syntax, padding, branch forms and relocation types.
 
 use embcc_asm::{
-    BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, Statement, Syntax, TextError,
+    BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, Reference, Statement, Syntax,
+    TextError,
 };
 use embcc_obj::constants as elf;
 
@@ -168,18 +169,22 @@ impl Machine for Assembler {
         }
     }
 
-    fn relocation(&self, kind: FixupKind, wanted: Modifier, is_relative: bool) -> Option<u32> {
-        let (size, fixup) = match kind {
+    fn relocation(&self, reference: Reference) -> Option<u32> {
+        let (size, fixup) = match reference.kind {
             FixupKind::Data(size) => (size, None),
             FixupKind::Machine(kind) => match Fixup::ALL[usize::from(kind)] {
                 Fixup::Branch8 => (1, None),
                 fixup => (4, Some(fixup)),
             },
         };
-        Some(match (wanted, size, is_relative, fixup) {
-            (Modifier::NONE, _, true, Some(Fixup::Branch32)) | (modifier::PLT, 4, true, _) => {
-                elf::R_X86_64_PLT32
-            }
+        let wanted = match (reference.modifier, fixup, reference.is_to_section) {
+            (modifier::PLT, _, true) => Modifier::NONE,
+            // A branch to the very start of a named symbol may have to go through the PLT.
+            (Modifier::NONE, Some(Fixup::Branch32), false) if reference.addend == -4 => modifier::PLT,
+            (wanted, ..) => wanted,
+        };
+        Some(match (wanted, size, reference.is_relative, fixup) {
+            (modifier::PLT, 4, true, _) => elf::R_X86_64_PLT32,
             (Modifier::NONE, _, false, Some(Fixup::Signed32)) => elf::R_X86_64_32S,
             (Modifier::NONE, 1, false, _) => elf::R_X86_64_8,
             (Modifier::NONE, 2, false, _) => elf::R_X86_64_16,

@@ -14,6 +14,8 @@ mod register;
 mod row;
 mod table;
 mod template;
+#[cfg(test)]
+mod tests;
 
 pub use decode::disassemble;
 pub use encode::emit;

@@ -140,7 +140,7 @@ instructions! {
         op(W | Q, 0x58, &[R_IN_OPCODE]).with(NO_REX_W | DEFAULT), ext(W | Q, 0x8f, 0, &[RM]).with(NO_REX_W | DEFAULT),
         op(Q, 0x0fa1, &[FS]).with(NO_REX_W), op(Q, 0x0fa9, &[GS]).with(NO_REX_W),
     ];
-    Pushf "pushf" => stack(0x9c); Popf "popf" => stack(0x9d); Leave "leave" => stack(0xc9);
+    Pushf "pushf" => stack(0x9c); Popf "popf" => stack(0x9d); Leave "leave" => [op(N | Q, 0xc9, &[]).with(NO_REX_W)];
     Enter "enter" => [op(N, 0xc8, &[IMM16, IMM8])];
     Nop "nop" => [op(N, 0x90, &[]), ext(W | Q, 0x0f1f, 0, &[RM]), ext(L, 0x0f1f, 0, &[RM]).with(DEFAULT)];
 
@@ -192,9 +192,7 @@ instructions! {
         op(N, 0xeb, &[REL8]).with(RELAXED), op(N, 0xe9, &[REL32]), ext(Q, 0xff, 4, &[RM]).with(NO_REX_W | INDIRECT),
     ];
     Jcc "j" => [op(N, 0x70, &[REL8]).with(CONDITIONAL | RELAXED), op(N, 0x0f80, &[REL32]).with(CONDITIONAL)];
-    Call "call" => [
-        op(N, 0xe8, &[REL32]), op(Q, 0xe8, &[REL32]).with(NO_REX_W), ext(Q, 0xff, 2, &[RM]).with(NO_REX_W | INDIRECT),
-    ];
+    Call "call" => [op(N | Q, 0xe8, &[REL32]).with(NO_REX_W), ext(Q, 0xff, 2, &[RM]).with(NO_REX_W | INDIRECT)];
     Ret "ret" => [op(N | Q, 0xc3, &[]).with(NO_REX_W), op(N | Q, 0xc2, &[IMM16]).with(NO_REX_W)];
     Loopne "loopne" "loopnz" => short_jump(0xe0); Loope "loope" "loopz" => short_jump(0xe1);
     Loop "loop" => short_jump(0xe2); Jrcxz "jrcxz" => short_jump(0xe3); Jecxz "jecxz" => short_jump(0x67e3);
@@ -231,8 +229,8 @@ instructions! {
     Vmmcall "vmmcall" => plain(0x0f01d9); Serialize "serialize" => plain(0x0f01e8); Rdpkru "rdpkru" => plain(0x0f01ee);
     Wrpkru "wrpkru" => plain(0x0f01ef); Swapgs "swapgs" => plain(0x0f01f8); Rdtscp "rdtscp" => plain(0x0f01f9);
     Sgdt "sgdt" => table(0); Sidt "sidt" => table(1); Lgdt "lgdt" => table(2); Lidt "lidt" => table(3);
-    Lldt "lldt" => selector(0x0f00, 2); Ltr "ltr" => selector(0x0f00, 3); Verr "verr" => selector(0x0f00, 4);
-    Verw "verw" => selector(0x0f00, 5); Lmsw "lmsw" => selector(0x0f01, 6);
+    Lldt "lldt" => selector(0x0f00, 2); Ltr "ltr" => selector(0x0f00, 3); Verr "verr" => [ext(N, 0x0f00, 4, &[RM16])];
+    Verw "verw" => [ext(N, 0x0f00, 5, &[RM16])]; Lmsw "lmsw" => selector(0x0f01, 6);
     Sldt "sldt" => store_selector(0x0f00, 0); Str "str" => store_selector(0x0f00, 1);
     Smsw "smsw" => store_selector(0x0f01, 4);
     Lar "lar" => [op(W | L, 0x0f02, &[R, RM])];

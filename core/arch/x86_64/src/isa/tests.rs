@@ -1,0 +1,237 @@
+//! Every row, with seeded operands, against `llvm-mc` and against our own parser and decoder.
+
+extern crate std;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::string::String;
+use std::vec::Vec;
+use std::{format, vec};
+
+use embcc_asm::{Assembled, Stream, Value};
+use embcc_base::Diagnostics;
+use embcc_obj::Format;
+use fastrand::Rng;
+
+use super::decode::Numbers;
+use super::register::{BANKS, Bank};
+use super::row::{all_rows, classes_of, find};
+use super::template::class;
+use super::*;
+
+const SAMPLES_PER_ROW: usize = 12;
+#[rustfmt::skip]
+const NUMBERS: [i64; 20] = [
+    0, 1, 3, -1, 0x7f, 0x80, -0x80, -0x81, 0xff, 0x100, 0x7fff, 0xffff, -0x8000, 0x1_0000, 0x7fff_ffff,
+    -0x8000_0000, 0x8000_0000, 0xffff_ffff, 0x1_0000_0000, i64::MIN,
+];
+
+/// The bytes of `.text` after `write`, unless something was refused.
+fn code(write: impl FnOnce(&mut Stream) -> Option<()>) -> Option<Vec<u8>> {
+    let mut stream = Stream::for_object(&Assembler, Format::of(embcc_targets::TARGETS[0]));
+    write(&mut stream)?;
+    let Assembled::Object(object) = stream.finish(&mut Diagnostics::default()).ok()? else { return None };
+    object.sections.values().next().map(|section| section.data.to_vec())
+}
+
+fn assemble(text: &str) -> Option<Vec<u8>> {
+    code(|stream| stream.assemble_text(text.as_bytes()).ok())
+}
+
+fn text_of(instruction: &Instruction) -> String {
+    let mut text = Numbers(String::new());
+    print::write(&mut text, instruction, find(instruction).unwrap()).unwrap();
+    text.0
+}
+
+fn random_memory(random: &mut Rng) -> Memory {
+    let size = if random.u8(..8) == 0 { Size::Dword } else { Size::Qword };
+    let mut memory =
+        Memory::absolute(random.choice([0, 0, 8, -128, 127, 128, -129, i32::MAX, i32::MIN]).unwrap());
+    match random.u8(..8) {
+        0 => return Memory { base: Some(Register::RIP), ..memory },
+        1 => {}
+        _ => memory.base = Some(Register::general(random.u8(..16), size)),
+    }
+    if let index @ (0..=3 | 5..=15) = random.u8(..32) {
+        memory = memory.indexed(Register::general(index, size), 1 << random.u8(..4));
+    }
+    if random.u8(..8) == 0 {
+        memory.in_segment(random.choice([Register::FS, Register::GS]).unwrap())
+    } else {
+        memory
+    }
+}
+
+fn random_operand(random: &mut Rng, classes: u32, size: Size) -> Operand {
+    if classes & class::MEMORY != 0 && (classes == class::MEMORY || random.bool()) {
+        return random_memory(random).into();
+    }
+    // The assembler also takes complements such as `~0x80` for a byte, which llvm-mc does not.
+    let least = match classes {
+        class::ANY8 => -0x80,
+        class::ANY16 => -0x8000,
+        _ => i64::MIN,
+    };
+    let numbers = NUMBERS.into_iter().filter(|&number| number >= least).map(Operand::number);
+    let registers =
+        BANKS.iter().flat_map(|&(bank, _)| (0..16).map(move |number| Register::new(bank, number)));
+    let candidates: Vec<Operand> = numbers
+        .chain(registers.filter(|register| !register.name().is_empty()).map(Operand::from))
+        .chain([Operand::None, Operand::Target(Value::number(0x1122_3344_5566_7788))])
+        .filter(|operand| classes_of(operand, size) & classes != 0)
+        .collect();
+    random.choice(candidates).unwrap()
+}
+
+struct Sample {
+    instruction: Instruction,
+    bytes: Vec<u8>,
+}
+
+/// Instructions made to fit each row. Direct branches need labels, and have a test of their own.
+fn samples() -> Vec<Sample> {
+    let mut random = Rng::with_seed(1);
+    let mut samples = Vec::new();
+    for row in all_rows().iter().filter(|row| !row.trailers[0].is_relative) {
+        let instructions = std::iter::repeat_with(|| {
+            let operands = row.classes.map(|classes| random_operand(&mut random, classes, row.size));
+            Instruction::new(row.mnemonic, row.size, operands).when(Condition::ALL[random.usize(..16)])
+        });
+        // An earlier row may take the operands, and a high byte may meet a REX prefix.
+        let chosen = instructions
+            .take(4000)
+            .filter(|instruction| find(instruction).is_some_and(|found| std::ptr::eq(found, row)));
+        let encoded = chosen.filter_map(|instruction| {
+            let bytes = code(|stream| {
+                emit(stream, &instruction);
+                Some(())
+            })?;
+            Some(Sample { instruction, bytes })
+        });
+        let before = samples.len();
+        samples.extend(encoded.take(if row.classes[0] == class::ABSENT { 1 } else { SAMPLES_PER_ROW }));
+        assert!(samples.len() > before, "nothing selects {row:?}");
+    }
+    samples
+}
+
+fn llvm_listing(input: String) -> String {
+    let mut command = Command::new("llvm-mc-19");
+    command
+        .args(["-triple=x86_64", "-show-encoding"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().expect("llvm-mc-19 runs; Debian's llvm-19 has it");
+    let mut stdin = child.stdin.take().unwrap();
+    let writer = std::thread::spawn(move || stdin.write_all(input.as_bytes()));
+    let output = child.wait_with_output().unwrap();
+    writer.join().unwrap().unwrap();
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Where llvm-mc and GNU as choose differently between equivalent encodings, ours is GNU's. This gives the
+/// equivalent instruction for which llvm-mc chooses it too.
+fn as_llvm_says(instruction: Instruction) -> Instruction {
+    let [Operand::Register(first), Operand::Register(second), _] = instruction.operands else {
+        return instruction;
+    };
+    match (instruction.mnemonic, instruction.size) {
+        (Mnemonic::Xchg, size) => Instruction::new(Mnemonic::Xchg, size, [second.into(), first.into()]),
+        (Mnemonic::Mov, Size::Qword) if first.is_in(Bank::Segment) || second.is_in(Bank::Segment) => {
+            let narrow = |register: Register| {
+                register.as_general().map_or(register, |(number, _)| Register::general(number, Size::Dword))
+            };
+            Instruction::new(Mnemonic::Mov, Size::Dword, [narrow(first).into(), narrow(second).into()])
+        }
+        _ => instruction,
+    }
+}
+
+/// What `llvm-mc` makes of each line.
+fn llvm_encodings(lines: impl Iterator<Item = String>) -> Vec<Vec<u8>> {
+    let listing = llvm_listing(lines.map(|line| format!("{line}\n.byte 0\n")).collect());
+    let bytes_of = |part: &str| -> Vec<u8> {
+        let lists = part.lines().filter_map(|line| line.split_once("encoding: [")?.1.strip_suffix(']'));
+        lists
+            .flat_map(|list| list.split(','))
+            .map(|byte| u8::from_str_radix(&byte[2..], 16).unwrap())
+            .collect()
+    };
+    listing.split_terminator("\t.byte\t0\n").map(bytes_of).collect()
+}
+
+#[test]
+fn every_row_encodes_as_llvm_mc_does() {
+    let samples = samples();
+    let expected = llvm_encodings(samples.iter().map(|sample| text_of(&as_llvm_says(sample.instruction))));
+    assert_eq!(expected.len(), samples.len());
+    let mut wrong = vec![];
+    for (sample, expected) in samples.iter().zip(expected) {
+        if sample.bytes != expected {
+            wrong.push(format!(
+                "{}: {:02x?}, not {expected:02x?}",
+                text_of(&sample.instruction),
+                sample.bytes
+            ));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn printed_and_disassembled_text_assembles_to_the_same_bytes() {
+    let mut wrong = vec![];
+    for Sample { instruction, bytes } in samples() {
+        let (mut listing, mut rest) = (String::new(), &bytes[..]);
+        while let Some((length, line)) = disassemble(rest, 0) {
+            (listing, rest) = (listing + &line + "\n", &rest[length..]);
+        }
+        for text in [text_of(&instruction), listing] {
+            if assemble(&text).as_ref() != Some(&bytes) {
+                wrong.push(format!("{text:?}: {:02x?}, not {bytes:02x?}", assemble(&text)));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn direct_branches_disassemble_to_their_targets() {
+    for row in all_rows().iter().filter(|row| row.trailers[0].is_relative && row.size == Size::None) {
+        let distance = if row.trailers[0].length == 1 { 100 } else { 1000 };
+        for condition in Condition::ALL {
+            let target = Operand::Target(Value::number(0x4000));
+            let text = text_of(&Instruction::new(row.mnemonic, row.size, [target]).when(condition));
+            let bytes = assemble(&format!("1: .skip {distance}\n{}", text.replace("0x4000", "1b"))).unwrap();
+            assert_eq!(
+                disassemble(&bytes[distance..], 0x4000 + distance as u64),
+                Some((bytes.len() - distance, text))
+            );
+        }
+    }
+}
+
+#[test]
+fn any_bytes_disassemble_to_an_instruction_that_assembles() {
+    let mut random = Rng::with_seed(2);
+    let starts: [&[u8]; 8] =
+        [b"", b"", b"\x0f", b"\x66\x0f", b"\xf3\x0f", b"\x48", b"\x66\x45\x0f\x38", b"\x64\x67"];
+    let mut decoded = 0;
+    for _ in 0..5000 {
+        let mut bytes = random.choice(starts).unwrap().to_vec();
+        bytes.extend((0..random.usize(..14)).map(|_| random.u8(..)));
+        // Random bytes may lock an instruction that cannot be locked.
+        if let Some((length, text)) = disassemble(&bytes, 0).filter(|(_, text)| !text.starts_with("lock ")) {
+            assert!(length <= bytes.len() && assemble(&text).is_some(), "{bytes:02x?}: {text}");
+            decoded += 1;
+        }
+    }
+    assert!(decoded > 1500, "{decoded}");
+}

@@ -1,0 +1,2 @@
+	.byte 0xaa
+	.set from_include, 5

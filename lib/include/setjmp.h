@@ -10,10 +10,8 @@
 
 typedef struct __jump_buffer {
     __saved_registers __registers;
-#if __SIZEOF_POINTER__ == 8
     int __has_signal_mask;
     unsigned long __signal_mask;
-#endif
 } jmp_buf[1];
 
 __attribute__((__returns_twice__)) int __embcc_setjmp(jmp_buf);

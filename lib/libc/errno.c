@@ -1,4 +1,4 @@
-// errno, and the conversion to it from a kernel's way of reporting errors.
+// errno, and the two ways in which the library sets it.
 
 static int last_error;
 
@@ -6,10 +6,12 @@ int *__errno_location(void) {
     return &last_error;
 }
 
+int __fail(int error) {
+    *__errno_location() = error;
+    return -1;
+}
+
 // Kernels return an error as its negated number, from -4095 to -1.
 long __result_or_errno(long result) {
-    if ((unsigned long)result < -4095UL)
-        return result;
-    *__errno_location() = -result;
-    return -1;
+    return (unsigned long)result < -4095UL ? result : __fail(-result);
 }

@@ -3,9 +3,9 @@
 #include "real.h"
 
 Real NAME(fabs)(Real x) {
-    return signbit(x) ? -x : x;
+    return magnitude(x);
 }
 
-Real NAME(copysign)(Real magnitude, Real sign) {
-    return !signbit(magnitude) == !signbit(sign) ? magnitude : -magnitude;
+Real NAME(copysign)(Real x, Real sign) {
+    return with_sign_of(x, sign);
 }

@@ -1,0 +1,44 @@
+# strchr and strchrnul, by aligned blocks of sixteen bytes. The lesser of a byte and its difference
+# from the one sought is zero just where the search stops.
+
+        .section .text.strchr,"ax",@progbits
+        .p2align 4
+        .globl strchr
+        .type strchr,@function
+strchr:
+        call .Lfind
+        xorl %edx, %edx
+        cmpb %sil, (%rax)
+        cmovne %rdx, %rax
+        ret
+        .size strchr, .-strchr
+
+        .p2align 4
+        .globl strchrnul
+        .type strchrnul,@function
+strchrnul:
+.Lfind:
+        movzbl %sil, %eax
+        imull $0x01010101, %eax, %eax
+        movd %eax, %xmm1
+        pshufd $0, %xmm1, %xmm1
+        pxor %xmm2, %xmm2
+        movl %edi, %ecx
+        andl $15, %ecx
+        andq $-16, %rdi
+        movl $-1, %edx
+        shll %cl, %edx
+.Lloop:
+        movdqa (%rdi), %xmm0
+        pxor %xmm1, %xmm0
+        pminub (%rdi), %xmm0
+        pcmpeqb %xmm2, %xmm0
+        pmovmskb %xmm0, %eax
+        addq $16, %rdi
+        andl %edx, %eax
+        movl $-1, %edx
+        jz .Lloop
+        bsfl %eax, %eax
+        leaq -16(%rdi,%rax), %rax
+        ret
+        .size strchrnul, .-strchrnul

@@ -1,0 +1,15 @@
+// Facts about the system.
+
+#include "os.h"
+#include <errno.h>
+#include <unistd.h>
+
+enum { PAGE_SIZE = 4096, TICKS_PER_SECOND = 100 };
+
+long sysconf(int name) {
+    return name == _SC_PAGESIZE ? PAGE_SIZE : name == _SC_CLK_TCK ? TICKS_PER_SECOND : __fail(EINVAL);
+}
+
+int getpagesize(void) {
+    return PAGE_SIZE;
+}

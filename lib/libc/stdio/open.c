@@ -1,0 +1,107 @@
+// Opening and closing streams.
+
+#include "stream.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+
+int __open_flags(const char *mode) {
+    if (*mode != 'r' && *mode != 'w' && *mode != 'a')
+        return __fail(EINVAL);
+    int flags = *mode == 'r' ? O_RDONLY : O_WRONLY | O_CREAT | (*mode == 'w' ? O_TRUNC : O_APPEND);
+    while (*++mode) {
+        if (*mode == '+')
+            flags = (flags & ~O_ACCMODE) | O_RDWR;
+        flags |= *mode == 'x' ? O_EXCL : *mode == 'e' ? O_CLOEXEC : 0;
+    }
+    return flags;
+}
+
+static unsigned stream_flags(int open_flags) {
+    int access = open_flags & O_ACCMODE;
+    return (access != O_WRONLY ? CAN_READ : 0) | (access != O_RDONLY ? CAN_WRITE : 0) |
+           (open_flags & O_APPEND ? APPENDS : 0);
+}
+
+FILE *__stream_create(int descriptor, int open_flags, size_t extra) {
+    FILE *stream = malloc(sizeof *stream + extra + PUSHBACK + BUFSIZ);
+    if (stream) {
+        *stream = (FILE){
+            .buffer = (unsigned char *)(stream + 1) + extra + PUSHBACK,
+            .capacity = BUFSIZ,
+            .flags = stream_flags(open_flags) | IS_ALLOCATED,
+            .descriptor = descriptor,
+        };
+    }
+    return stream;
+}
+
+static int open_file(const char *path, int flags) {
+    int descriptor = flags < 0 ? -1 : __os_open(path, flags, 0666);
+    if (descriptor >= 0 && (flags & (O_APPEND | O_ACCMODE)) == (O_APPEND | O_WRONLY))
+        __os_lseek(descriptor, 0, SEEK_END);
+    return descriptor;
+}
+
+FILE *fopen(const char *path, const char *mode) {
+    int flags = __open_flags(mode), descriptor = open_file(path, flags);
+    if (descriptor < 0)
+        return NULL;
+    FILE *stream = __stream_create(descriptor, flags, 0);
+    if (!stream)
+        __os_close(descriptor);
+    return stream;
+}
+
+FILE *fdopen(int descriptor, const char *mode) {
+    int flags = descriptor < 0 ? __fail(EBADF) : __open_flags(mode);
+    if (flags < 0)
+        return NULL;
+    if (flags & O_APPEND)
+        __os_lseek(descriptor, 0, SEEK_END);
+    return __stream_create(descriptor, flags, 0);
+}
+
+// Leaves the stream able to do nothing.
+static int close_file(FILE *stream) {
+    int result = __stream_flush(stream);
+    if (stream->descriptor >= 0 && __os_close(stream->descriptor) < 0)
+        result = EOF;
+    stream->read_position = stream->read_end = NULL;
+    stream->stop_reading = NULL;
+    stream->device = NULL;
+    stream->descriptor = -1;
+    stream->flags &= IS_LISTED | IS_ALLOCATED;
+    return result;
+}
+
+int fclose(FILE *stream) {
+    int result = close_file(stream);
+    if (stream->flags & IS_LISTED) {
+        FILE **link = &__written_streams;
+        while (*link != stream)
+            link = &(*link)->next;
+        *link = stream->next;
+        stream->flags &= ~IS_LISTED;
+    }
+    if (stream->flags & IS_ALLOCATED)
+        free(stream);
+    return result;
+}
+
+// Closing first frees the descriptor's number, so a standard stream keeps its own.
+FILE *freopen(const char *path, const char *mode, FILE *stream) {
+    int flags = __open_flags(mode);
+    if (!path && flags >= 0 && !(stream_flags(flags) & ~stream->flags)) {
+        stream->flags &= ~(AT_END | HAS_ERROR | IS_WIDE | IS_NARROW);
+        return __stream_flush(stream) == EOF ? NULL : stream;
+    }
+    close_file(stream);
+    stream->descriptor = path ? open_file(path, flags) : __fail(EBADF);
+    if (stream->descriptor < 0) {
+        fclose(stream);
+        return NULL;
+    }
+    stream->flags |= stream_flags(flags);
+    return stream;
+}

@@ -1,0 +1,5 @@
+// Parsing a float.
+
+#define REAL_IS_FLOAT
+#define EXPORTED strtof
+#include "parse_real.h"

@@ -1,0 +1,12 @@
+// rint, without the inexact exception.
+
+#include "real.h"
+#include <fenv.h>
+
+Real NAME(nearbyint)(Real x) {
+    int was_inexact = fetestexcept(FE_INEXACT);
+    volatile Real rounded = NAME(rint)(x);
+    if (!was_inexact)
+        feclearexcept(FE_INEXACT);
+    return rounded;
+}

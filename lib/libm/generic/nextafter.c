@@ -1,0 +1,26 @@
+// The neighbouring number.
+
+#include "real.h"
+
+static Real step(Real x, int is_upwards) {
+    if (isinf(x))
+        return with_sign_of(LARGEST, x);
+    // Just below a power of two the numbers lie twice as close.
+    int exponent = raw_exponent(x);
+    exponent -= exponent >= MIN_EXPONENT && magnitude(x) == power_of_two(exponent) && is_upwards == (x < 0);
+    Real unit = exponent < MIN_EXPONENT ? SMALLEST : power_of_two(exponent) * EPSILON;
+    Real next = is_upwards ? x + unit : x - unit;
+    if (isinf(next))
+        return overflow(x);
+    if (!isnormal(next))
+        underflow(1);
+    return x == 0 ? next : with_sign_of(next, x);
+}
+
+Real NAME(nextafter)(Real x, Real target) {
+    return isunordered(x, target) ? x + target : x == target ? target : step(x, target > x);
+}
+
+Real NAME(nexttoward)(Real x, long double target) {
+    return isunordered(x, target) ? (Real)(x + target) : x == target ? (Real)target : step(x, target > x);
+}

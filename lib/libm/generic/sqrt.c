@@ -1,0 +1,25 @@
+// Square roots, correctly rounded, for machines with no instruction for them.
+
+#include "pair.h"
+
+static int product_is_below(Real a, Real b, Real limit) {
+    Pair product = exact_product(a, b);
+    return product.high < limit || (product.high == limit && product.low < 0);
+}
+
+Real NAME(sqrt)(Real x) {
+    if (!isgreater(x, 0) || isinf(x))
+        return x == 0 || x == INFINITY ? x : invalid(x);
+    int half_exponent = exponent_of(x) >> 1;
+    x = NAME(scalbn)(x, -2 * half_exponent);
+    // Newton's method doubles the correct bits each time, from four.
+    Real root = (x + 2) / 3;
+    for (int bits = 4; bits < 2 * PRECISION; bits *= 2)
+        root = (root + x / root) / 2;
+    // The right root, from 1 to 2, has x between its products with its two neighbours.
+    while (product_is_below(root, root + EPSILON, x))
+        root += EPSILON;
+    while (root > 1 && !product_is_below(root, root - EPSILON, x))
+        root -= EPSILON;
+    return root * power_of_two(half_exponent);
+}

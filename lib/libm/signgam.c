@@ -1,0 +1,3 @@
+// The sign of the gamma function at lgamma's latest argument.
+
+int signgam;

@@ -1,0 +1,32 @@
+// The file calls that stdio needs.
+
+#include "system_call.h"
+#include <fcntl.h>
+
+ssize_t __os_read(int descriptor, void *bytes, size_t count) {
+    return SYSTEM_CALL(READ, descriptor, bytes, count);
+}
+
+int __os_open(const char *path, int flags, unsigned mode) {
+    return LONG_SYSTEM_CALL(OPENAT, AT_FDCWD, path, flags, mode);
+}
+
+int __os_close(int descriptor) {
+    return SYSTEM_CALL(CLOSE, descriptor);
+}
+
+off_t __os_lseek(int descriptor, off_t offset, int whence) {
+    return SYSTEM_CALL(LSEEK, descriptor, offset, whence);
+}
+
+int __os_unlink(const char *path) {
+    return SYSTEM_CALL(UNLINKAT, AT_FDCWD, path, 0);
+}
+
+int __os_rmdir(const char *path) {
+    return SYSTEM_CALL(UNLINKAT, AT_FDCWD, path, AT_REMOVEDIR);
+}
+
+int rename(const char *old_path, const char *new_path) {
+    return LONG_SYSTEM_CALL(RENAMEAT2, AT_FDCWD, old_path, AT_FDCWD, new_path, 0);
+}

@@ -1,0 +1,64 @@
+// Processes: who they are, what they use, and how they start and end.
+
+#include "system_call.h"
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/times.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+pid_t fork(void) {
+    return LONG_SYSTEM_CALL(CLONE, SIGCHLD, 0, 0, 0, 0);
+}
+
+int execve(const char *path, char *const arguments[], char *const environment[]) {
+    return SYSTEM_CALL(EXECVE, path, arguments, environment);
+}
+
+pid_t waitpid(pid_t process, int *status, int options) {
+    return LONG_SYSTEM_CALL(WAIT4, process, status, options, NULL);
+}
+
+pid_t wait(int *status) {
+    return LONG_SYSTEM_CALL(WAIT4, -1, status, 0, NULL);
+}
+
+pid_t getpid(void) {
+    return SYSTEM_CALL(GETPID, 0);
+}
+
+pid_t getppid(void) {
+    return SYSTEM_CALL(GETPPID, 0);
+}
+
+uid_t getuid(void) {
+    return SYSTEM_CALL(GETUID, 0);
+}
+
+uid_t geteuid(void) {
+    return SYSTEM_CALL(GETEUID, 0);
+}
+
+gid_t getgid(void) {
+    return SYSTEM_CALL(GETGID, 0);
+}
+
+gid_t getegid(void) {
+    return SYSTEM_CALL(GETEGID, 0);
+}
+
+int getrusage(int who, struct rusage *usage) {
+    return SYSTEM_CALL(GETRUSAGE, who, usage);
+}
+
+clock_t times(struct tms *usage) {
+    return SYSTEM_CALL(TIMES, usage);
+}
+
+int getrlimit(int resource, struct rlimit *limit) {
+    return LONG_SYSTEM_CALL(PRLIMIT, 0, resource, NULL, limit);
+}
+
+int setrlimit(int resource, const struct rlimit *limit) {
+    return LONG_SYSTEM_CALL(PRLIMIT, 0, resource, limit, NULL);
+}

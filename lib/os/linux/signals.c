@@ -1,0 +1,68 @@
+// Signals, which the kernel delivers.
+
+#include "system_call.h"
+#include <signal.h>
+#include <sys/time.h>
+
+void __return_from_signal(void);
+
+struct kernel_action {
+    __sighandler_t handler;
+    unsigned long flags;
+    void (*restorer)(void);
+    sigset_t mask;
+};
+
+enum { HAS_RESTORER = 0x04000000 };
+
+int __embcc_sigaction(int number, const struct sigaction *action, struct sigaction *old_action) {
+    struct kernel_action wanted, old;
+    if (action) {
+        unsigned flags = action->sa_flags | HAS_RESTORER;
+        wanted = (struct kernel_action){action->sa_handler, flags, __return_from_signal, action->sa_mask};
+    }
+    if (LONG_SYSTEM_CALL(SIGACTION, number, action ? &wanted : NULL, &old, sizeof(sigset_t)) < 0)
+        return -1;
+    if (old_action) {
+        old_action->sa_handler = old.handler;
+        old_action->sa_flags = old.flags & ~HAS_RESTORER;
+        old_action->sa_mask = old.mask;
+    }
+    return 0;
+}
+
+int __embcc_sigprocmask(int how, const sigset_t *set, sigset_t *old_set) {
+    return LONG_SYSTEM_CALL(SIGPROCMASK, how, set, old_set, sizeof *set);
+}
+
+int raise(int number) {
+    return SYSTEM_CALL(KILL, SYSTEM_CALL(GETPID, 0), number);
+}
+
+int kill(pid_t process, int number) {
+    return SYSTEM_CALL(KILL, process, number);
+}
+
+int sigpending(sigset_t *set) {
+    return SYSTEM_CALL(SIGPENDING, set, sizeof *set);
+}
+
+int sigsuspend(const sigset_t *mask) {
+    return SYSTEM_CALL(SIGSUSPEND, mask, sizeof *mask);
+}
+
+int sigaltstack(const stack_t *stack, stack_t *old_stack) {
+    return SYSTEM_CALL(SIGALTSTACK, stack, old_stack);
+}
+
+int pause(void) {
+    return LONG_SYSTEM_CALL(PPOLL, NULL, 0, NULL, NULL);
+}
+
+unsigned alarm(unsigned seconds) {
+    struct {
+        struct timeval interval, remaining;
+    } timer = {.remaining = {seconds, 0}}, old;
+    SYSTEM_CALL(SETITIMER, 0, &timer, &old);
+    return old.remaining.tv_sec + (old.remaining.tv_usec != 0);
+}

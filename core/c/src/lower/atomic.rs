@@ -1,0 +1,179 @@
+//! `_Atomic` objects and the atomic built-ins.
+//!
+//! Integers and pointers have instructions. Any other object passes through a temporary: as an integer of its
+//! size if the machine has atomics that wide, and else by the runtime, which takes a lock.
+
+use embcc_ir as ir;
+use embcc_ir::{Access, AccessKind, AtomicOp, Condition, Inst, Likelihood, MemoryOrder, Value};
+
+use super::builtin::Arguments;
+use super::function::{Lowerer, no_value};
+use super::place::Place;
+use crate::builtin::{AtomicOperator, Builtin};
+use crate::tree::{BinaryOperator, ExprId, ExprKind};
+use crate::types::Type;
+
+const ORDER: MemoryOrder = MemoryOrder::SequentiallyConsistent;
+/// `__ATOMIC_SEQ_CST`.
+const ORDER_ARGUMENT: i64 = 5;
+
+fn atomic_access(ty: ir::Type, order: MemoryOrder) -> Access {
+    Access { align: ty.natural_align(), kind: AccessKind::Atomic(order) }
+}
+
+impl Lowerer<'_, '_> {
+    pub fn atomic_builtin(
+        &mut self,
+        builtin: Builtin,
+        result: ir::Type,
+        values: Arguments,
+        order: i128,
+    ) -> Value {
+        let order = match order {
+            0 => MemoryOrder::Relaxed,
+            1 | 2 => MemoryOrder::Acquire,
+            3 => MemoryOrder::Release,
+            4 => MemoryOrder::AcquireRelease,
+            _ => ORDER,
+        };
+        let [address, operand, desired, _] = values;
+        let inst = match builtin {
+            Builtin::AtomicLoad => {
+                return self.builder.load(result, address, 0, atomic_access(result, order));
+            }
+            Builtin::AtomicStore => {
+                self.builder.store(
+                    address,
+                    0,
+                    operand,
+                    atomic_access(self.builder.function.ty(operand), order),
+                );
+                return no_value();
+            }
+            Builtin::AtomicExchange => Inst::AtomicUpdate(AtomicOp::Exchange, order, [address, operand]),
+            Builtin::AtomicCompareExchange => Inst::AtomicCompareExchange(order, [address, operand, desired]),
+            Builtin::AtomicFetch(operator) => {
+                let op = match operator {
+                    AtomicOperator::Add => AtomicOp::Add,
+                    AtomicOperator::Subtract => AtomicOp::Subtract,
+                    AtomicOperator::And => AtomicOp::And,
+                    AtomicOperator::Or => AtomicOp::Or,
+                    AtomicOperator::Xor => AtomicOp::Xor,
+                    AtomicOperator::Nand => AtomicOp::Nand,
+                };
+                Inst::AtomicUpdate(op, order, [address, operand])
+            }
+            Builtin::ThreadFence => Inst::Fence(order),
+            _ => Inst::Fence(MemoryOrder::Relaxed),
+        };
+        let value = self.builder.push(inst, result);
+        if result == ir::Type::Void { no_value() } else { value }
+    }
+
+    /// The integer type by which an atomic object is accessed without a lock.
+    fn lock_free_type(&self, place: &Place) -> Option<ir::Type> {
+        let size = self.types.size_of(place.ty);
+        ir::Type::integer(size).filter(|_| size <= self.types.model.widest_atomic.into())
+    }
+
+    /// Calls `name(size, object, buffers..., orders...)`, with an order for each buffer.
+    fn atomic_by_runtime(&mut self, name: &str, result: Type, place: &Place, buffers: &[Value]) -> Value {
+        let size =
+            self.builder.integer(self.scalar_type(self.types.size_type), self.types.size_of(place.ty) as i64);
+        let order = self.builder.integer(self.scalar_type(Type::INT), ORDER_ARGUMENT);
+        let mut arguments =
+            alloc::vec![(self.types.size_type, size), (Type::VOID_POINTER, self.address_of(place))];
+        arguments.extend(buffers.iter().map(|buffer| (Type::VOID_POINTER, *buffer)));
+        arguments.extend(buffers.iter().map(|_| (Type::INT, order)));
+        self.call_runtime(name, result, &arguments)
+    }
+
+    /// A temporary that holds what an atomic object held.
+    fn atomic_copy(&mut self, place: &Place) -> Place {
+        let copy = self.temporary(place.ty);
+        if let Some(ty) = self.lock_free_type(place) {
+            let bits = self.builder.load(ty, place.address, place.offset, atomic_access(ty, ORDER));
+            self.builder.store(copy.address, 0, bits, copy.access());
+        } else {
+            self.atomic_by_runtime("__atomic_load", Type::VOID, place, &[copy.address]);
+        }
+        copy
+    }
+
+    /// The bits of a value, as the integer type `bits`.
+    fn as_integer(&mut self, ty: Type, value: Value, bits: ir::Type) -> Value {
+        if self.scalar_type(ty) == bits {
+            return value;
+        }
+        let memory = self.in_memory(ty, value);
+        self.builder.load(bits, memory.address, 0, memory.access())
+    }
+
+    pub fn atomic_load(&mut self, place: &Place) -> Value {
+        let ty = self.scalar_type(place.ty);
+        if self.lock_free_type(place) == Some(ty) {
+            return self.builder.load(ty, place.address, place.offset, atomic_access(ty, ORDER));
+        }
+        let copy = self.atomic_copy(place);
+        self.load(&copy)
+    }
+
+    pub fn atomic_store(&mut self, place: &Place, value: Value) {
+        if let Some(ty) = self.lock_free_type(place) {
+            let bits = self.as_integer(place.ty, value, ty);
+            self.builder.store(place.address, place.offset, bits, atomic_access(ty, ORDER));
+        } else {
+            let source = self.in_memory(place.ty, value);
+            self.atomic_by_runtime("__atomic_store", Type::VOID, place, &[source.address]);
+        }
+    }
+
+    /// The old and the new value of an `Update` of an atomic object.
+    #[inline(never)]
+    pub fn atomic_update(&mut self, place: &Place, operand: Value, result: ExprId) -> [Value; 2] {
+        let lock_free = self.lock_free_type(place);
+        let address = self.address_of(place);
+        if let Some(op) = self.update_instruction(result)
+            && let Some(ty) = lock_free.filter(|ty| *ty == self.scalar_type(place.ty))
+        {
+            let old = self.builder.push(Inst::AtomicUpdate(op, ORDER, [address, operand]), ty);
+            return [old, self.updated(result, old, operand)];
+        }
+        let expected = self.atomic_copy(place);
+        let [retry, done] = [(); 2].map(|()| self.builder.new_block());
+        self.builder.start_block(retry);
+        let old = self.load(&expected);
+        let new = self.updated(result, old, operand);
+        let succeeded = if let Some(ty) = lock_free {
+            let wanted = self.builder.load(ty, expected.address, 0, expected.access());
+            let desired = self.as_integer(place.ty, new, ty);
+            let found = self.builder.push(Inst::AtomicCompareExchange(ORDER, [address, wanted, desired]), ty);
+            self.builder.store(expected.address, 0, found, expected.access());
+            self.test(Condition::Equal, found, wanted)
+        } else {
+            let desired = self.in_memory(place.ty, new);
+            self.atomic_by_runtime(
+                "__atomic_compare_exchange",
+                Type::BOOL,
+                place,
+                &[expected.address, desired.address],
+            )
+        };
+        self.branch(succeeded, done, retry, Likelihood::Likely);
+        self.resume_at(done);
+        [old, new]
+    }
+
+    /// The one instruction that does an update, if its `result` is a bare operator.
+    fn update_instruction(&self, result: ExprId) -> Option<AtomicOp> {
+        let ExprKind::Binary(operator, left, right) = self.body[result].kind else { return None };
+        match (self.body[left].kind, operator, self.body[right].kind) {
+            (ExprKind::OldValue, BinaryOperator::Add, ExprKind::Operand) => Some(AtomicOp::Add),
+            (ExprKind::OldValue, BinaryOperator::Subtract, ExprKind::Operand) => Some(AtomicOp::Subtract),
+            (ExprKind::OldValue, BinaryOperator::And, ExprKind::Operand) => Some(AtomicOp::And),
+            (ExprKind::OldValue, BinaryOperator::Or, ExprKind::Operand) => Some(AtomicOp::Or),
+            (ExprKind::OldValue, BinaryOperator::Xor, ExprKind::Operand) => Some(AtomicOp::Xor),
+            _ => None,
+        }
+    }
+}

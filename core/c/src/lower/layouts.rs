@@ -1,0 +1,153 @@
+//! C's types as the IR and the calling convention see them, each worked out once.
+
+use alloc::rc::Rc;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use embcc_base::{ByteOrder, HashMap, HashSet};
+use embcc_ir as ir;
+use embcc_ir::{
+    Abi, AbiType, Aggregate, AggregateKind, Align, CallLayout, Extension, Leaf, LeafKind, Prototype,
+};
+use smallvec::SmallVec;
+
+use crate::types::{Class, Type, TypeKind, Types};
+
+/// The types whose values are handled by address.
+pub(super) const IN_MEMORY: Class =
+    Class::RECORD.union(Class::COMPLEX).union(Class::VECTOR).union(Class::ARRAY);
+
+/// The IR type of a real or a pointer; `Void` for any other.
+#[inline]
+pub(super) fn scalar_type(types: &Types, ty: Type) -> ir::Type {
+    if types.is(ty, Class::INTEGER | Class::POINTER) {
+        ir::Type::integer(types.size_of(ty)).unwrap_or(ir::Type::Void)
+    } else {
+        types.float_format(ty).map_or(ir::Type::Void, ir::Type::float)
+    }
+}
+
+#[inline]
+pub(super) fn extension(types: &Types, ty: Type) -> Extension {
+    if types.is_signed(ty) { Extension::Sign } else { Extension::Zero }
+}
+
+/// How memory that holds a value of this type is aligned.
+#[inline]
+pub(super) fn value_align(types: &Types, ty: Type) -> Align {
+    Align::of(types.align_of(types.plain(ty)).into())
+}
+
+/// A call's result type, its argument types, and how many of those are named if it is variadic.
+type CallShape = (Type, SmallVec<[Type; 8]>, Option<u32>);
+
+pub(super) struct Layouts<'a> {
+    pub abi: &'a dyn Abi,
+    /// By the index of a function type whose calls are all alike.
+    by_function: Vec<Option<Rc<CallLayout>>>,
+    by_shape: HashMap<CallShape, Rc<CallLayout>>,
+    aggregates: HashMap<Type, Arc<Aggregate>>,
+}
+
+impl<'a> Layouts<'a> {
+    pub fn new(abi: &'a dyn Abi) -> Self {
+        Self { abi, by_function: Vec::new(), by_shape: HashMap::default(), aggregates: HashMap::default() }
+    }
+
+    /// The layout of a call of `function`, or if `is_definition` of the function itself.
+    #[inline]
+    pub fn of_function(
+        &mut self,
+        types: &Types,
+        function: Type,
+        arguments: impl ExactSizeIterator<Item = Type>,
+        is_definition: bool,
+    ) -> Rc<CallLayout> {
+        if let Some(Some(layout)) = self.by_function.get(function.index()) {
+            return layout.clone();
+        }
+        let signature = types.signature(function);
+        let named = signature.and_then(|signature| match signature.has_prototype {
+            true => signature.is_variadic.then_some(signature.parameters.len()),
+            false => (!is_definition).then_some(arguments.len()),
+        });
+        let result = signature.map_or(Type::VOID, |signature| signature.result);
+        let layout = self.of_shape(types, (result, arguments.collect(), named.map(|count| count as u32)));
+        if signature.is_some_and(|signature| signature.has_prototype && !signature.is_variadic) {
+            self.by_function.resize(self.by_function.len().max(function.index() + 1), None);
+            self.by_function[function.index()] = Some(layout.clone());
+        }
+        layout
+    }
+
+    pub fn of_shape(&mut self, types: &Types, mut shape: CallShape) -> Rc<CallLayout> {
+        // Most functions differ only in what their pointers point to.
+        for ty in core::iter::once(&mut shape.0).chain(&mut shape.1) {
+            *ty = if types.is(*ty, Class::POINTER) { Type::VOID_POINTER } else { types.plain(*ty) };
+        }
+        if let Some(layout) = self.by_shape.get(&shape) {
+            return layout.clone();
+        }
+        let parameters = shape.1.iter().map(|ty| self.abi_type(types, *ty)).collect();
+        let prototype = Prototype { parameters, result: self.abi_type(types, shape.0), named: shape.2 };
+        let layout = Rc::new(CallLayout::new(self.abi, prototype));
+        self.by_shape.insert(shape, layout.clone());
+        layout
+    }
+
+    pub fn abi_type(&mut self, types: &Types, ty: Type) -> AbiType {
+        if !types.is(ty, IN_MEMORY) {
+            return AbiType::Scalar(scalar_type(types, ty), extension(types, ty));
+        }
+        let aggregate = self.aggregates.entry(types.plain(ty)).or_insert_with(|| {
+            let kind = match types.kind(ty) {
+                TypeKind::Complex(_) => AggregateKind::Complex,
+                TypeKind::Vector(..) => AggregateKind::Vector,
+                _ => AggregateKind::Record,
+            };
+            let size = types.size_of(ty);
+            let leaves = if size <= Aggregate::LEAF_LIMIT { leaves(types, ty) } else { Vec::new() };
+            Arc::new(Aggregate { kind, size, align: value_align(types, ty), leaves })
+        });
+        AbiType::Aggregate(aggregate.clone())
+    }
+}
+
+/// The scalars in a small aggregate, in declaration order.
+fn leaves(types: &Types, aggregate: Type) -> Vec<Leaf> {
+    let mut leaves = Vec::new();
+    let mut pending = alloc::vec![(aggregate, 0, None::<crate::types::BitField>)];
+    // Unions of unions can reach one place in exponentially many ways.
+    let mut seen = HashSet::default();
+    while let Some((ty, offset, bit_field)) = pending.pop() {
+        let (size, element) = (types.size_of(ty) as u32, types.element(ty));
+        if let Some(field) = bit_field {
+            let (low, high) =
+                (u32::from(field.shift / 8), (u32::from(field.shift) + u32::from(field.width)).div_ceil(8));
+            let first = match types.model.byte_order {
+                ByteOrder::Little => low,
+                ByteOrder::Big => u32::from(field.unit_bytes) - high,
+            };
+            leaves.push(Leaf { offset: offset + first, size: high - low, kind: LeafKind::BitField });
+            continue;
+        }
+        match types.kind(ty) {
+            _ if size == 0 || !seen.insert((ty, offset)) => {}
+            TypeKind::Record(record) => {
+                let members = types.members(record).iter().rev();
+                pending.extend(
+                    members.map(|member| (member.ty, offset + member.offset as u32, member.bit_field)),
+                );
+            }
+            TypeKind::Array(..) | TypeKind::Complex(_) => {
+                let starts = (0..size).step_by(types.size_of(element) as usize).rev();
+                pending.extend(starts.map(|start| (element, offset + start, None)));
+            }
+            TypeKind::Vector(..) => {
+                leaves.push(Leaf { offset, size, kind: LeafKind::Vector(scalar_type(types, element)) })
+            }
+            _ => leaves.push(Leaf { offset, size, kind: LeafKind::Scalar(scalar_type(types, ty)) }),
+        }
+    }
+    leaves
+}

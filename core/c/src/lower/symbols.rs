@@ -1,0 +1,246 @@
+//! The module's symbols and data. A symbol is made when something first refers to it, so the thousands of
+//! declarations in headers cost nothing here.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use embcc_base::{Context, HashMap, Interner, Name};
+use embcc_ir as ir;
+use embcc_ir::{Align, Data, DataReference, Definition, Module, Symbol, SymbolFlags, SymbolId, SymbolKind};
+
+use crate::tree::LabelId;
+use crate::types::Class;
+use crate::unit::{
+    AddressTarget, Global, GlobalFlags, GlobalId, Linkage, StaticData, StringId, Unit, Visibility,
+};
+
+pub(super) struct Symbols {
+    pub module: Module,
+    /// The globals that have a symbol, in the order that they got it.
+    pub referenced: Vec<GlobalId>,
+    /// The labels of the current function that have a symbol.
+    pub labels: SecondaryMap<LabelId, PackedOption<SymbolId>>,
+    /// What those labels belong to.
+    pub current_function: PackedOption<SymbolId>,
+    globals: SecondaryMap<GlobalId, PackedOption<SymbolId>>,
+    strings: SecondaryMap<StringId, PackedOption<SymbolId>>,
+    /// By the module's names: `asm` labels can give two declarations one symbol.
+    by_name: SecondaryMap<Name, PackedOption<SymbolId>>,
+    /// Numbers the names of static locals.
+    local_count: u32,
+}
+
+impl Symbols {
+    pub fn new(module: Module) -> Self {
+        let (referenced, labels, current_function, globals, strings, by_name) = Default::default();
+        Self { module, referenced, labels, current_function, globals, strings, by_name, local_count: 0 }
+    }
+
+    #[inline]
+    pub fn global(&mut self, id: GlobalId, unit: &Unit, names: &Interner) -> SymbolId {
+        self.globals[id].expand().unwrap_or_else(|| self.declare(id, unit, names))
+    }
+
+    fn declare(&mut self, id: GlobalId, unit: &Unit, names: &Interner) -> SymbolId {
+        let global = &unit.globals[id];
+        let symbol = match global.symbol() {
+            None => self.anonymous(SymbolKind::Data),
+            Some(name) if global.linkage == Linkage::None && global.attributes.asm_name.is_none() => {
+                self.local_count += 1;
+                self.named(format!("{}.{}", names.text(name), self.local_count).as_bytes())
+            }
+            Some(name) => self.named(names.bytes(name)),
+        };
+        self.globals[id] = symbol.into();
+        self.referenced.push(id);
+        if !self.is_defined(symbol) {
+            self.describe(symbol, global, unit, names);
+        }
+        symbol
+    }
+
+    /// The symbol of this name; a function of another unit if nothing says otherwise.
+    pub fn named(&mut self, name: &[u8]) -> SymbolId {
+        let name = self.module.names.intern(name);
+        self.by_name[name].expand().unwrap_or_else(|| {
+            let symbol = self.module.symbols.push(Symbol::new(
+                Some(name),
+                SymbolKind::Function,
+                ir::Linkage::External,
+            ));
+            self.by_name[name] = symbol.into();
+            symbol
+        })
+    }
+
+    fn anonymous(&mut self, kind: SymbolKind) -> SymbolId {
+        self.module.symbols.push(Symbol::new(None, kind, ir::Linkage::Internal))
+    }
+
+    fn is_defined(&self, symbol: SymbolId) -> bool {
+        !matches!(self.module.symbols[symbol].definition, Definition::None)
+    }
+
+    pub fn string(&mut self, id: StringId, unit: &Unit, names: &Interner) -> SymbolId {
+        self.strings[id].expand().unwrap_or_else(|| {
+            let literal = unit.strings[id];
+            let symbol =
+                self.constant(names.bytes(literal.bytes).into(), Align::of(literal.element_size.into()));
+            self.strings[id] = symbol.into();
+            symbol
+        })
+    }
+
+    /// Read-only bytes whose address has no meaning.
+    pub fn constant(&mut self, bytes: Vec<u8>, align: Align) -> SymbolId {
+        let id = self.anonymous(SymbolKind::Data);
+        let symbol = &mut self.module.symbols[id];
+        (symbol.flags, symbol.align) = (SymbolFlags::READ_ONLY | SymbolFlags::MERGEABLE, align);
+        symbol.definition =
+            Definition::Data(Data { size: bytes.len() as u64, bytes, references: Vec::new() });
+        id
+    }
+
+    pub fn label(&mut self, id: LabelId) -> SymbolId {
+        self.labels[id].expand().unwrap_or_else(|| {
+            let symbol =
+                self.anonymous(self.current_function.expand().map_or(SymbolKind::Data, SymbolKind::Label));
+            self.labels[id] = symbol.into();
+            symbol
+        })
+    }
+
+    pub fn define(
+        &mut self,
+        id: GlobalId,
+        definition: Definition,
+        unit: &Unit,
+        context: &mut Context,
+    ) -> SymbolId {
+        let (symbol, global) = (self.global(id, unit, &context.names), &unit.globals[id]);
+        let old = &self.module.symbols[symbol];
+        if self.is_defined(symbol) && old.linkage != ir::Linkage::InlineOnly {
+            let name = self.module.symbol_name(symbol).escape_ascii();
+            context.diagnostics.error(global.position, format!("symbol '{name}' is already defined"));
+        }
+        self.describe(symbol, global, unit, &context.names);
+        self.module.symbols[symbol].definition = definition;
+        symbol
+    }
+
+    pub fn define_object(&mut self, id: GlobalId, data: StaticData, unit: &Unit, context: &mut Context) {
+        self.global(id, unit, &context.names);
+        let references = data.relocations.iter().map(|relocation| {
+            let (symbol, minus) = match relocation.target {
+                AddressTarget::Global(id) => (self.global(id, unit, &context.names), None),
+                AddressTarget::String(id) => (self.string(id, unit, &context.names), None),
+                AddressTarget::Label(id) => (self.label(id), None),
+                AddressTarget::LabelDifference(end, start) => (self.label(end), Some(self.label(start))),
+            };
+            DataReference {
+                offset: relocation.offset,
+                size: relocation.size,
+                symbol,
+                minus,
+                addend: relocation.addend,
+            }
+        });
+        let data = Data { size: data.size, references: references.collect(), bytes: data.bytes };
+        self.define(id, Definition::Data(data), unit, context);
+    }
+
+    /// Defines every alias, which makes its target referenced.
+    pub fn declare_aliases(&mut self, unit: &Unit, context: &mut Context) {
+        let mut by_symbol: Option<HashMap<Name, GlobalId>> = None;
+        for (id, global) in &unit.globals {
+            let Some(name) = global.attributes.alias else { continue };
+            let by_symbol = by_symbol.get_or_insert_with(|| {
+                let defines = GlobalFlags::DEFINED | GlobalFlags::TENTATIVE;
+                let is_target =
+                    |global: &Global| global.linkage != Linkage::None && global.flags.intersects(defines);
+                let targets = unit.globals.iter().filter(|(_, global)| is_target(global));
+                targets.filter_map(|(id, global)| Some((global.symbol()?, id))).collect()
+            });
+            // An alias of an alias names the same thing; a cycle has no end.
+            let step = |global: &GlobalId| by_symbol.get(&unit.globals[*global].attributes.alias?).copied();
+            let end = core::iter::successors(Some(id), step).take(by_symbol.len() + 1).last().unwrap_or(id);
+            if unit.globals[end].attributes.alias.is_some() || unit.globals[end].is_inline_definition() {
+                let message =
+                    format!("the alias target '{}' is not defined in this unit", context.names.text(name));
+                context.diagnostics.error(global.position, message);
+            } else {
+                let target = self.global(end, unit, &context.names);
+                self.define(id, Definition::Alias(target), unit, context);
+            }
+        }
+    }
+
+    /// Applies what later declarations have added.
+    pub fn finish(&mut self, unit: &Unit, context: &Context) {
+        for id in core::mem::take(&mut self.referenced) {
+            let (symbol, global) = (self.global(id, unit, &context.names), &unit.globals[id]);
+            if global.flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE)
+                || !self.is_defined(symbol)
+            {
+                self.describe(symbol, global, unit, &context.names);
+            }
+            // A `static` function that is never defined is left for the linker to find, as GCC leaves it.
+            let is_undefined = !self.is_defined(symbol);
+            let linkage = &mut self.module.symbols[symbol].linkage;
+            if is_undefined && matches!(linkage, ir::Linkage::Internal | ir::Linkage::InlineOnly) {
+                *linkage = ir::Linkage::External;
+            }
+        }
+    }
+
+    /// Gives a symbol all that is known of its global so far.
+    fn describe(&mut self, id: SymbolId, global: &Global, unit: &Unit, names: &Interner) {
+        let (flags, attributes) = (global.flags, &global.attributes);
+        let section = attributes.section.map(|name| self.module.names.intern(names.bytes(name)));
+        let symbol = &mut self.module.symbols[id];
+        let is_function = unit.types.is(global.ty, Class::FUNCTION);
+        (symbol.kind, symbol.align) = if is_function {
+            (SymbolKind::Function, Align::of(attributes.align.unwrap_or(1).into()))
+        } else {
+            let is_per_thread = flags.contains(GlobalFlags::THREAD_LOCAL);
+            let kind = if is_per_thread { SymbolKind::ThreadLocal } else { SymbolKind::Data };
+            (kind, Align::of(global.align(&unit.types).into()))
+        };
+        let may_be_common = flags.contains(GlobalFlags::COMMON | GlobalFlags::TENTATIVE)
+            && !flags.intersects(GlobalFlags::NO_COMMON | GlobalFlags::THREAD_LOCAL);
+        symbol.linkage = match global.linkage {
+            Linkage::None | Linkage::Internal => ir::Linkage::Internal,
+            _ if global.is_inline_definition() && flags.contains(GlobalFlags::DEFINED) => {
+                ir::Linkage::InlineOnly
+            }
+            _ if flags.contains(GlobalFlags::WEAK) => ir::Linkage::Weak,
+            _ if may_be_common && section.is_none() => ir::Linkage::Common,
+            _ => ir::Linkage::External,
+        };
+        symbol.visibility = match attributes.visibility.unwrap_or_default() {
+            Visibility::Default => ir::Visibility::Default,
+            Visibility::Hidden => ir::Visibility::Hidden,
+            Visibility::Protected => ir::Visibility::Protected,
+            Visibility::Internal => ir::Visibility::Internal,
+        };
+        symbol.flags = SymbolFlags::empty();
+        for (source, flag) in [
+            (GlobalFlags::USED, SymbolFlags::USED),
+            (GlobalFlags::INLINE, SymbolFlags::INLINE_HINT),
+            (GlobalFlags::ALWAYS_INLINE, SymbolFlags::ALWAYS_INLINE),
+            (GlobalFlags::NO_INLINE, SymbolFlags::NO_INLINE),
+            (GlobalFlags::NO_IPA, SymbolFlags::OPAQUE),
+            (GlobalFlags::COLD, SymbolFlags::COLD),
+        ] {
+            symbol.flags.set(flag, flags.contains(source));
+        }
+        symbol.flags.set(SymbolFlags::DISCARDABLE, super::is_optional(global));
+        symbol
+            .flags
+            .set(SymbolFlags::READ_ONLY, !is_function && global.ty.is_const() && !global.ty.is_volatile());
+        (symbol.constructor, symbol.destructor) = (attributes.constructor, attributes.destructor);
+        (symbol.section, symbol.position) = (section, global.position);
+    }
+}

@@ -16,57 +16,105 @@ crate::define_id! {
 #[derive(Clone, Default)]
 pub struct Interner {
     bytes: Vec<u8>,
-    extents: Vec<Extent>,
+    entries: Vec<Entry>,
     table: HashTable<Name>,
 }
 
 #[derive(Clone, Copy)]
-struct Extent {
+struct Entry {
+    key: Key,
     start: u32,
     end: u32,
 }
 
-impl Extent {
-    #[inline]
-    fn of(self, bytes: &[u8]) -> &[u8] {
-        &bytes[self.start as usize..self.end as usize]
-    }
-}
+/// A short text itself, padded with zeros and ending in its length; or the hash of a long one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key(u64, u64);
 
-#[inline]
-fn hash(text: &[u8]) -> u64 {
-    let mut hasher = crate::Hasher::default().build_hasher();
-    hasher.write(text);
-    hasher.finish()
+/// For each length, the bytes of a window that belong to the text.
+static MASKS: [u128; Interner::WINDOW] = {
+    let mut masks = [0; Interner::WINDOW];
+    let mut length = 0;
+    while length < Interner::WINDOW {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
+
+impl Key {
+    #[inline(always)]
+    fn short(window: &[u8; Interner::WINDOW], length: usize) -> Self {
+        let bytes = u128::from_le_bytes(*window) & MASKS[length];
+        Self(bytes as u64, (bytes >> 64) as u64 | (length as u64) << 56)
+    }
+
+    #[inline]
+    fn of(text: &[u8]) -> Self {
+        if text.len() < Interner::WINDOW {
+            let mut window = [0; Interner::WINDOW];
+            window[..text.len()].copy_from_slice(text);
+            return Self::short(&window, text.len());
+        }
+        let mut hasher = crate::Hasher::default().build_hasher();
+        hasher.write(text);
+        Self(hasher.finish(), u64::MAX)
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let product = u128::from(self.0 ^ 0x243f_6a88_85a3_08d3) * u128::from(self.1 ^ 0x9319_8a2e_0370_7345);
+        product as u64 ^ (product >> 64) as u64
+    }
 }
 
 impl Interner {
+    /// Texts shorter than this are compared as two words.
+    pub const WINDOW: usize = 16;
+
     /// The name of `text`, new if need be.
-    #[inline]
     pub fn intern(&mut self, text: &[u8]) -> Name {
-        self.find(text).unwrap_or_else(|| self.insert(text))
+        let key = Key::of(text);
+        self.find_keyed(key, text).unwrap_or_else(|| self.insert(key, text))
     }
 
     /// The name of `text`, if it has one.
-    #[inline]
     pub fn find(&self, text: &[u8]) -> Option<Name> {
-        self.table.find(hash(text), |name| self.bytes(*name) == text).copied()
+        self.find_keyed(Key::of(text), text)
     }
 
-    fn insert(&mut self, text: &[u8]) -> Name {
-        let name = Name(self.extents.len() as u32);
+    /// [`find`](Self::find) for the first `length` bytes of `window`, which are fewer than all. A scanner that
+    /// can read past its word saves a copy this way.
+    #[inline(always)]
+    pub fn find_short(&self, window: &[u8; Self::WINDOW], length: usize) -> Option<Name> {
+        let key = Key::short(window, length);
+        let is_match = |name: &Name| self.entries.get(name.0 as usize).is_some_and(|entry| entry.key == key);
+        self.table.find(key.hash(), is_match).copied()
+    }
+
+    #[inline]
+    fn find_keyed(&self, key: Key, text: &[u8]) -> Option<Name> {
+        let is_match = |name: &Name| {
+            self.entries[name.0 as usize].key == key
+                && (text.len() < Self::WINDOW || self.bytes(*name) == text)
+        };
+        self.table.find(key.hash(), is_match).copied()
+    }
+
+    fn insert(&mut self, key: Key, text: &[u8]) -> Name {
+        let name = Name(self.entries.len() as u32);
         let start = self.bytes.len() as u32;
         self.bytes.extend_from_slice(text);
-        self.extents.push(Extent { start, end: self.bytes.len() as u32 });
-        let rehash = |name: &Name| hash(self.extents[name.0 as usize].of(&self.bytes));
-        self.table.insert_unique(hash(text), name, rehash);
+        self.entries.push(Entry { key, start, end: self.bytes.len() as u32 });
+        self.table.insert_unique(key.hash(), name, |name| self.entries[name.0 as usize].key.hash());
         name
     }
 
     /// The bytes of a name.
     #[inline]
     pub fn bytes(&self, name: Name) -> &[u8] {
-        self.extents[name.0 as usize].of(&self.bytes)
+        let entry = &self.entries[name.0 as usize];
+        &self.bytes[entry.start as usize..entry.end as usize]
     }
 
     /// A name as text, for a message.
@@ -77,6 +125,6 @@ impl Interner {
     /// How many names there are.
     #[inline]
     pub fn count(&self) -> usize {
-        self.extents.len()
+        self.entries.len()
     }
 }

@@ -75,19 +75,33 @@ impl Preprocessor<'_> {
     /// The next token, with macros expanded.
     #[inline(never)]
     pub fn next_token(&mut self) -> Token {
-        let token = match self.expander.pending.pop() {
-            Some(token) => token,
-            None => self.lexer.next(self.context),
-        };
+        match self.expander.pending.last().copied() {
+            Some(token) if self.is_inert(token) => {
+                self.expander.pending.pop();
+                return token;
+            }
+            Some(_) => {}
+            None => match self.lexer.next_common(&self.context.names) {
+                Some(token) if self.is_inert(token) => return token,
+                Some(token) => self.expander.pending.push(token),
+                None => {}
+            },
+        }
+        self.next_after_work()
+    }
+
+    /// Whether a token surely stands for itself.
+    #[inline(always)]
+    fn is_inert(&self, token: Token) -> bool {
         match token.kind {
-            TokenKind::Identifier if self.macros.is_surely_no_macro(token.name) => token,
-            TokenKind::Identifier | TokenKind::Hash | TokenKind::End => self.expand_from(token),
-            _ => token,
+            TokenKind::Identifier => self.macros.is_surely_no_macro(token.name),
+            kind => kind != TokenKind::Hash && kind != TokenKind::End,
         }
     }
 
     #[inline(never)]
-    fn expand_from(&mut self, first: Token) -> Token {
+    fn next_after_work(&mut self) -> Token {
+        let first = self.expander.pending.pop().unwrap_or_else(|| self.lexer.next_of_any_sort(self.context));
         let mut token = self.settle(first, true);
         while token.kind == TokenKind::Identifier
             && let Some(id) = self.enabled_macro(&mut token)

@@ -1,24 +1,33 @@
 //! Tokens from the bytes of one file.
 //!
+//! Nine tokens in ten take a short path that knows only the commonest sorts.
+//!
 //! A line splice may fall anywhere but seldom falls inside a token. So tokens are scanned in place as if there
 //! were none, and only one that ends at a backslash is scanned again from a copy without splices.
 
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostics, Name, Position, SourceText};
+use embcc_base::{Context, Diagnostics, Interner, Name, Position, SourceText};
 
 use crate::quoted::universal_character;
-use crate::scan::{Shape, is_blank, lone_punctuator, scan, skip_ascii_word, splice_length, splice_start};
+use crate::scan::{
+    Shape, is_blank, scan, scan_punctuator, single_punctuator, skip_ascii_word, splice_length, splice_start,
+    word_length,
+};
 use crate::token::flag;
 use crate::{Token, TokenKind};
 
 /// What the first byte says about a token.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Start {
     Blank,
     Newline,
     Letter,
+    Digit,
+    /// A punctuator that no longer token starts with.
     Lone(TokenKind),
+    /// A punctuator that may go on.
+    Operator(TokenKind),
     Other,
 }
 
@@ -26,10 +35,14 @@ static STARTS: [Start; 256] = {
     let mut table = [Start::Other; 256];
     let mut byte = 0u8;
     while byte < 128 {
-        table[byte as usize] = match (byte, lone_punctuator(byte)) {
-            (_, Some(kind)) => Start::Lone(kind),
+        table[byte as usize] = match (byte, single_punctuator(byte)) {
+            (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'?' | b'~', Some(kind)) => {
+                Start::Lone(kind)
+            }
+            (_, Some(kind)) => Start::Operator(kind),
             (b'\n', _) => Start::Newline,
             (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => Start::Letter,
+            (b'0'..=b'9', _) => Start::Digit,
             _ if is_blank(byte) => Start::Blank,
             _ => Start::Other,
         };
@@ -81,6 +94,7 @@ impl Lexer {
         (self.offset, self.flags) = (bookmark.offset, bookmark.flags);
     }
 
+    #[inline]
     pub fn position(&self) -> Position {
         Position(self.start.0 + self.offset as u32)
     }
@@ -90,8 +104,68 @@ impl Lexer {
         Position(self.start.0 + self.text.len().min(self.offset + 1) as u32)
     }
 
+    /// Reads the next token if it is of the commonest sorts: a short word that has been seen before, or a plain
+    /// punctuator. Otherwise it passes only white space. It looks through a window of fixed
+    /// size, so it needs few registers and no bounds checks.
     #[inline(always)]
+    pub fn next_common(&mut self, names: &Interner) -> Option<Token> {
+        let text = &*self.text;
+        let mut name = Name::from_u32(0);
+        let (kind, length) = loop {
+            let window = text.get(self.offset..)?.first_chunk::<{ Interner::WINDOW }>()?;
+            let follower = || STARTS[usize::from(window[1])];
+            let (kind, length) = match STARTS[usize::from(window[0])] {
+                Start::Lone(kind) => break (kind, 1),
+                Start::Letter => (TokenKind::Identifier, word_length(window)?),
+                Start::Digit => (TokenKind::Number, word_length(window)?),
+                Start::Blank => {
+                    self.flags |= flag::SPACE_BEFORE;
+                    self.offset += 1;
+                    continue;
+                }
+                Start::Newline if !self.in_directive => {
+                    let others = u128::from_le_bytes(*window) ^ u128::from_le_bytes(*b"\n               ");
+                    let length = others.trailing_zeros() as usize / 8;
+                    self.flags = flag::LINE_START | if length > 1 { flag::SPACE_BEFORE } else { 0 };
+                    self.offset += length;
+                    continue;
+                }
+                Start::Operator(kind)
+                    if matches!(follower(), Start::Blank | Start::Letter | Start::Lone(_)) =>
+                {
+                    break (kind, 1);
+                }
+                Start::Operator(_) => match scan_punctuator(window) {
+                    Some((Shape::Token(kind), length))
+                        if kind != TokenKind::Dot && window[length] != b'\\' =>
+                    {
+                        break (kind, length);
+                    }
+                    _ => return None,
+                },
+                _ => return None,
+            };
+            match (STARTS[usize::from(window[length])], kind) {
+                (Start::Other, _) => return None,
+                (Start::Operator(TokenKind::Dot | TokenKind::Plus | TokenKind::Minus), TokenKind::Number) => {
+                    return None;
+                }
+                _ => name = names.find_short(window, length)?,
+            }
+            break (kind, length);
+        };
+        let (position, flags) = (self.position(), core::mem::take(&mut self.flags));
+        self.offset += length;
+        Some(Token { kind, flags, length: length as u16, name, position })
+    }
+
+    #[inline(never)]
     pub fn next(&mut self, context: &mut Context) -> Token {
+        self.next_common(&context.names).unwrap_or_else(|| self.next_of_any_sort(context))
+    }
+
+    #[inline(never)]
+    pub fn next_of_any_sort(&mut self, context: &mut Context) -> Token {
         let text = &*self.text;
         let mut flags = core::mem::take(&mut self.flags);
         let mut start = self.offset;
@@ -99,29 +173,20 @@ impl Lexer {
         let (kind, end) = loop {
             let Some(byte) = text.get(start) else { break (TokenKind::End, start) };
             match STARTS[usize::from(*byte)] {
-                Start::Blank => {
-                    flags |= flag::SPACE_BEFORE;
-                    start += 1;
-                    while text.get(start) == Some(&b' ') {
-                        start += 1;
-                    }
-                    continue;
-                }
                 Start::Newline if self.in_directive => break (TokenKind::End, start),
-                Start::Newline => {
-                    flags = flag::LINE_START;
+                space @ (Start::Blank | Start::Newline) => {
+                    flags = if space == Start::Blank { flags | flag::SPACE_BEFORE } else { flag::LINE_START };
                     start += 1;
                     continue;
                 }
-                Start::Lone(kind) => break (kind, start + 1),
                 Start::Letter => {
                     let end = skip_ascii_word(text, start + 1);
-                    if !matches!(text.get(end), Some(b'"' | b'$' | b'\'' | b'\\' | 0x80..)) {
+                    if text.get(end).is_some_and(|next| STARTS[usize::from(*next)] != Start::Other) {
                         name = context.names.intern(&text[start..end]);
                         break (TokenKind::Identifier, end);
                     }
                 }
-                Start::Other => {}
+                _ => {}
             }
             let (mut shape, length) = scan(&text[start..], self.assembler);
             let mut end = start + length;
@@ -155,16 +220,10 @@ impl Lexer {
         Token { kind, flags, length, name, position: Position(self.start.0 + start as u32) }
     }
 
-    /// [`next`](Self::next), for callers that are not worth a copy of it.
-    #[inline(never)]
-    pub fn next_outlined(&mut self, context: &mut Context) -> Token {
-        self.next(context)
-    }
-
     /// The token that [`next`](Self::next) would give. It is reported about only when it is really read.
     pub fn peek(&mut self, context: &mut Context) -> Token {
         let (bookmark, diagnostics) = (self.bookmark(), core::mem::take(&mut context.diagnostics));
-        let token = self.next_outlined(context);
+        let token = self.next(context);
         self.return_to(bookmark);
         context.diagnostics = diagnostics;
         token
@@ -230,11 +289,19 @@ impl Lexer {
     pub fn skip_to_directive(&mut self, context: &mut Context) -> bool {
         loop {
             self.skip_line(&mut context.diagnostics);
-            let Some(line) = self.text.get(self.offset + 1..) else { return false };
+            // Only a line with one of these can be a directive or open a comment.
+            let rest = &self.text[self.offset..];
+            let Some(found) = memchr::memchr3(b'#', b'%', b'/', rest) else {
+                self.offset = self.text.len();
+                return false;
+            };
+            let mut newlines = memchr::memrchr_iter(b'\n', &rest[..found]);
+            self.offset += newlines.find(|newline| splice_start(rest, *newline).is_none()).unwrap_or(0);
+            let line = &self.text[self.offset + 1..];
             let indent = line.iter().take_while(|byte| is_blank(**byte)).count();
             let may_be_directive = matches!(line.get(indent), Some(b'#' | b'%' | b'/' | b'\\'));
             self.offset += 1 + indent;
-            if may_be_directive && self.next_outlined(context).kind == TokenKind::Hash {
+            if may_be_directive && self.next(context).kind == TokenKind::Hash {
                 return true;
             }
         }

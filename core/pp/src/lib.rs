@@ -132,7 +132,7 @@ impl<'a> Preprocessor<'a> {
     /// The next token of the file, as it is written.
     #[inline]
     fn lex(&mut self) -> Token {
-        self.lexer.next_outlined(self.context)
+        self.lexer.next(self.context)
     }
 
     /// A token's spelling, for a message.

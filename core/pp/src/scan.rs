@@ -37,23 +37,41 @@ pub(crate) fn skip_ascii_word(text: &[u8], mut offset: usize) -> usize {
     offset
 }
 
+/// The length of the run of letters, digits and underscores that starts `window`, if it ends inside it.
+#[inline(always)]
+pub(crate) fn word_length<const SIZE: usize>(window: &[u8; SIZE]) -> Option<usize> {
+    (1..SIZE).find(|index| !IS_WORD_BYTE[usize::from(window[*index])])
+}
+
 /// The shape and length of what starts `text`, which is not white space. In assembly, `$` is no letter and
 /// a lone quote takes nothing with it.
 #[inline(always)]
 pub(crate) fn scan(text: &[u8], assembler: bool) -> (Shape, usize) {
+    let (kind, length) = match text {
+        [] => (TokenKind::End, 0),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(text, assembler)),
+        [b'"' | b'\'', ..] => quoted(text, 0, assembler),
+        _ => match scan_punctuator(text) {
+            Some(punctuator) => return punctuator,
+            None => word(text, assembler),
+        },
+    };
+    (Shape::Token(kind), length)
+}
+
+/// Like [`scan`], for punctuators and comments alone.
+#[inline(always)]
+pub(crate) fn scan_punctuator(text: &[u8]) -> Option<(Shape, usize)> {
     use TokenKind::*;
     let (kind, length) = match text {
-        [] => (End, 0),
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number_length(text, assembler)),
-        [b'"' | b'\'', ..] => quoted(text, 0, assembler),
-        [b'/', b'*', ..] => return (Shape::BlockComment, 2),
-        [b'/', b'/', ..] => return (Shape::LineComment, 2),
-        [b'%', b':', b'%', b':', ..] => return (Shape::Digraph(HashHash), 4),
-        [b'%', b':', ..] => return (Shape::Digraph(Hash), 2),
-        [b'%', b'>', ..] => return (Shape::Digraph(RightBrace), 2),
-        [b'<', b'%', ..] => return (Shape::Digraph(LeftBrace), 2),
-        [b'<', b':', ..] => return (Shape::Digraph(LeftBracket), 2),
-        [b':', b'>', ..] => return (Shape::Digraph(RightBracket), 2),
+        [b'/', b'*', ..] => return Some((Shape::BlockComment, 2)),
+        [b'/', b'/', ..] => return Some((Shape::LineComment, 2)),
+        [b'%', b':', b'%', b':', ..] => return Some((Shape::Digraph(HashHash), 4)),
+        [b'%', b':', ..] => return Some((Shape::Digraph(Hash), 2)),
+        [b'%', b'>', ..] => return Some((Shape::Digraph(RightBrace), 2)),
+        [b'<', b'%', ..] => return Some((Shape::Digraph(LeftBrace), 2)),
+        [b'<', b':', ..] => return Some((Shape::Digraph(LeftBracket), 2)),
+        [b':', b'>', ..] => return Some((Shape::Digraph(RightBracket), 2)),
         [b'.', b'.', b'.', ..] => (Ellipsis, 3),
         [b'<', b'<', b'=', ..] => (LessLessEqual, 3),
         [b'>', b'>', b'=', ..] => (GreaterGreaterEqual, 3),
@@ -77,29 +95,14 @@ pub(crate) fn scan(text: &[u8], assembler: bool) -> (Shape, usize) {
         [b'&', b'=', ..] => (AmpersandEqual, 2),
         [b'|', b'=', ..] => (PipeEqual, 2),
         [b'^', b'=', ..] => (CaretEqual, 2),
-        [b'.', ..] => (Dot, 1),
-        [b':', ..] => (Colon, 1),
-        [b'+', ..] => (Plus, 1),
-        [b'-', ..] => (Minus, 1),
-        [b'*', ..] => (Star, 1),
-        [b'/', ..] => (Slash, 1),
-        [b'%', ..] => (Percent, 1),
-        [b'&', ..] => (Ampersand, 1),
-        [b'|', ..] => (Pipe, 1),
-        [b'^', ..] => (Caret, 1),
-        [b'!', ..] => (Bang, 1),
-        [b'<', ..] => (Less, 1),
-        [b'>', ..] => (Greater, 1),
-        [b'=', ..] => (Equal, 1),
-        [b'#', ..] => (Hash, 1),
-        [byte, ..] => lone_punctuator(*byte).map_or_else(|| word(text, assembler), |kind| (kind, 1)),
+        _ => (single_punctuator(*text.first()?)?, 1),
     };
-    (Shape::Token(kind), length)
+    Some((Shape::Token(kind), length))
 }
 
-/// The punctuator that `byte` is, if no longer token starts with it.
+/// The punctuator that `byte` is by itself.
 #[inline(always)]
-pub(crate) const fn lone_punctuator(byte: u8) -> Option<TokenKind> {
+pub(crate) const fn single_punctuator(byte: u8) -> Option<TokenKind> {
     Some(match byte {
         b'(' => TokenKind::LeftParen,
         b')' => TokenKind::RightParen,
@@ -111,6 +114,21 @@ pub(crate) const fn lone_punctuator(byte: u8) -> Option<TokenKind> {
         b';' => TokenKind::Semicolon,
         b'?' => TokenKind::Question,
         b'~' => TokenKind::Tilde,
+        b'.' => TokenKind::Dot,
+        b':' => TokenKind::Colon,
+        b'+' => TokenKind::Plus,
+        b'-' => TokenKind::Minus,
+        b'*' => TokenKind::Star,
+        b'/' => TokenKind::Slash,
+        b'%' => TokenKind::Percent,
+        b'&' => TokenKind::Ampersand,
+        b'|' => TokenKind::Pipe,
+        b'^' => TokenKind::Caret,
+        b'!' => TokenKind::Bang,
+        b'<' => TokenKind::Less,
+        b'>' => TokenKind::Greater,
+        b'=' => TokenKind::Equal,
+        b'#' => TokenKind::Hash,
         _ => return None,
     })
 }

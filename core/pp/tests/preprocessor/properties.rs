@@ -49,6 +49,12 @@ proptest! {
         }
     }
 
+    /// Near the end of a file the lexer has no room for its short path, so this compares its two paths.
+    #[test]
+    fn a_final_comment_changes_nothing(source in source(TOKENS.to_vec())) {
+        prop_assert_eq!(first_line(&format!("{source}\n// {:40}", "")), first_line(&source));
+    }
+
     #[test]
     fn text_reads_back_as_the_same_tokens(source in source(TOKENS.to_vec())) {
         let whole = [PRELUDE, "start ", &source].concat();

@@ -5,8 +5,12 @@
 
 extern crate alloc;
 
+mod library;
+mod link;
+mod machines;
 mod message;
 mod options;
+mod outcome;
 mod render;
 mod session;
 mod settings;
@@ -16,10 +20,14 @@ mod translate;
 mod warnings;
 
 pub use embcc_base::{Host, MemoryHost, OptLevel, Severity};
+pub use embcc_link::{Options as LinkerOptions, Strip};
+pub use embcc_obj::embx::Capabilities;
 pub use embcc_pp::{Dependency, MacroOption, Standard, TextForm};
-pub use embcc_targets::Target;
+pub use embcc_targets::{ExecutableFormat, Target};
+pub use link::{Input, LinkOptions, Program, build};
 pub use message::{Message, MessageNote, Place};
+pub use outcome::Outcome;
 pub use settings::{CodeOptions, LanguageOptions, Options, PreprocessorOptions};
 pub use source::{Language, Source};
-pub use translate::{Outcome, Product, translate};
+pub use translate::{Product, translate};
 pub use warnings::Warnings;

@@ -9,13 +9,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use embcc_base::{
-    Context, FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, StandardStream,
-};
+use embcc_base::{FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, StandardStream};
+use embcc_pp::Dependency;
 
-use crate::message::{Message, Resolver, printable};
+use crate::Outcome;
+use crate::message::{Message, printable};
 use crate::options::Tool;
 use crate::render::Printer;
+use crate::source::read_file;
 
 const MAX_STANDARD_INPUT: usize = 256 << 20;
 
@@ -32,6 +33,10 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    pub(crate) fn no_inputs() -> Self {
+        Self::Usage("no input files".into())
+    }
+
     /// `name` is not one of the things that can be chosen.
     pub(crate) fn unknown<'name>(what: &str, name: &str, choices: impl Iterator<Item = &'name str>) -> Self {
         let choices = choices.collect::<Vec<_>>().join(", ");
@@ -71,9 +76,7 @@ impl<'host> Session<'host> {
 
     /// Reads a file that the command may go on to replace.
     pub(crate) fn read_file(&self, path: &str) -> Result<Vec<u8>, Failure> {
-        self.host
-            .read_file(path)
-            .map_err(|error| Failure::Unreadable(format!("cannot read '{path}': {error}")))
+        read_file(self.host, path).map_err(Failure::Unreadable)
     }
 
     pub(crate) fn read_standard_input(&self) -> Result<Vec<u8>, Failure> {
@@ -158,17 +161,20 @@ impl<'host> Session<'host> {
     }
 
     /// Writes messages to standard error.
-    pub(crate) fn report(&self, messages: &[Message]) {
+    fn report(&self, messages: &[Message]) {
         let text: String = messages.iter().map(|message| self.printer.render(message)).collect();
         // There is nowhere left to say that standard error failed; the exit status still tells.
         drop(self.write_stream(StandardStream::Error, text.as_bytes()));
     }
 
-    /// Prints the diagnostics of a link.
-    pub(crate) fn report_diagnostics(&self, context: &Context) {
-        let mut resolver = Resolver::new(&context.sources);
-        let messages = context.diagnostics.all().iter().map(|diagnostic| resolver.message(diagnostic));
-        self.report(&messages.collect::<Vec<_>>());
+    /// Prints an outcome's messages and protects its headers.
+    pub(crate) fn accept<Output>(
+        &mut self,
+        outcome: Outcome<Output>,
+    ) -> Result<(Output, Vec<Dependency>), Failure> {
+        self.report(&outcome.messages);
+        self.protect(outcome.headers.iter().map(|header| header.path.clone()));
+        Ok((outcome.output.ok_or(Failure::Reported)?, outcome.headers))
     }
 
     /// Tells on standard error of something that is neither an error nor a warning.

@@ -89,8 +89,7 @@ pub struct CodeOptions {
     pub data_sections: bool,
     /// `-fno-omit-frame-pointer`.
     pub frame_pointer: bool,
-    /// `-mno-red-zone`.
-    pub no_red_zone: bool,
+
     /// Whether the compiler checks its own work: the IR after every pass, and every register allocation.
     pub verify: bool,
 }

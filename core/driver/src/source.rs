@@ -1,9 +1,10 @@
 //! The sources that a translation starts from.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::SourceText;
+use embcc_base::{Host, SourceText};
 
 /// What a source is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,11 @@ impl Source {
     pub fn text(path: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
         Self { text: Some(text.into().into()), ..Self::file(path) }
     }
+}
+
+/// The bytes of a file, or the message that says why not.
+pub(crate) fn read_file(host: &dyn Host, path: &str) -> Result<Vec<u8>, String> {
+    host.read_file(path).map_err(|error| format!("cannot read '{path}': {error}"))
 }
 
 /// The last part of a path.

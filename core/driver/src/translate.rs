@@ -1,15 +1,19 @@
 //! One source through the stages. This file only connects them.
 
 use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Host, Position, Reported, Severity, SourceText};
+use embcc_asm::{Assembled, Stream};
+use embcc_base::{Context, Host, Position, Reported, SourceText};
 use embcc_lib::Library;
-use embcc_obj::Object;
+use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, Preprocessor, TextForm};
 use embcc_targets::{DataModel, Target};
 
-use crate::{Language, Message, Options, PreprocessorOptions, Source};
+use crate::source::read_file;
+use crate::{Language, Options, Outcome, PreprocessorOptions, Source, machines};
 
 /// What to make of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,19 +29,6 @@ pub enum Product {
     Assembly,
     /// An object file (`-c`).
     Object,
-}
-
-/// The result of a translation or a link.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-#[must_use]
-pub struct Outcome<Output = Vec<u8>> {
-    /// What was made: `None` exactly when one of the messages is an error.
-    pub output: Option<Output>,
-    /// Errors and warnings, in the order of the sources.
-    pub messages: Vec<Message>,
-    /// The files that the sources included, without the built-in headers.
-    pub headers: Vec<Dependency>,
 }
 
 /// Makes `product` from one source. Nothing is written or printed.
@@ -64,32 +55,75 @@ impl<'a> Unit<'a> {
     ) -> Outcome<Output> {
         let (data_model, context) = (options.data_model(), Context::default());
         let mut unit = Self { host, options, source, data_model, context, headers: Vec::new() };
-        let output = work(&mut unit).ok();
-        let messages = options.warnings.select(&unit.context.diagnostics, &unit.context.sources);
-        let is_sound = messages.iter().all(|message| message.severity != Severity::Error);
-        Outcome { output: output.filter(|_| is_sound), messages, headers: unit.headers }
+        let result = work(&mut unit);
+        Outcome::new(result, &unit.context, &options.warnings, unit.headers)
     }
 
     fn make(&mut self, product: Product) -> Result<Vec<u8>, Reported> {
         match product {
-            Product::Preprocessed(_) if self.source.language == Language::Assembly => {
-                Ok(self.text()?.to_vec())
+            Product::Preprocessed(form) => self.preprocess(form).map(|text| match text {
+                SourceText::Loaded(bytes) => Arc::unwrap_or_clone(bytes),
+                SourceText::Embedded(bytes) => bytes.to_vec(),
+            }),
+            _ => {
+                let object = self.object()?;
+                embcc_obj::elf::write_object(&object).map_err(|error| self.error(format!("{error}")))
             }
-            Product::Preprocessed(form) => self.with_preprocessor(|preprocessor| preprocessor.text(form)),
-            _ => self.object().map(|_| Vec::new()),
         }
     }
 
     pub(crate) fn object(&mut self) -> Result<Object<'static>, Reported> {
-        Err(self.context.diagnostics.error(Position::NONE, "only the preprocessor is connected"))
+        let machine = machines::backend(self.options.target).map_err(|text| self.error(text))?;
+        let mut stream = Stream::for_object(machine, Format::of(self.options.target));
+        if !self.source.language.is_assembly() {
+            return Err(self.error("C is not connected".into()));
+        }
+        self.assemble(&mut stream)?;
+        match stream.finish(&mut self.context.diagnostics)? {
+            Assembled::Object(object) => Ok(object),
+            Assembled::Text(_) => unreachable!("the stream was made for an object"),
+        }
+    }
+
+    fn assemble(&mut self, stream: &mut Stream) -> Result<(), Reported> {
+        let text = self.preprocess(TextForm::WithLineMarkers)?;
+        let file = self.context.sources.add(self.source.path.clone(), text);
+        let file = file.ok_or_else(|| self.error(format!("'{}' is too large", self.source.path)))?;
+        let Self { host, options, source, headers, context, .. } = self;
+        // GNU as looks in the current folder, then in those of `-I`; the source's own is the last resort.
+        let own_folder = source.path.rsplit_once('/').map(|(folder, _)| folder);
+        let folders = options.preprocessor.include_folders.iter().map(String::as_str).chain(own_folder);
+        stream.assemble_file(context, file, &mut |name| {
+            let elsewhere =
+                folders.clone().filter(|_| !name.starts_with('/')).map(|folder| format!("{folder}/{name}"));
+            let found = [name.into()].into_iter().chain(elsewhere).find(|path| host.probe(path).is_some());
+            let path = found.unwrap_or_else(|| name.into());
+            let bytes = read_file(*host, &path)?;
+            headers.push(Dependency { path: path.clone(), is_system: false });
+            Ok((path, bytes))
+        });
+        Ok(())
+    }
+
+    fn preprocess(&mut self, form: TextForm) -> Result<SourceText, Reported> {
+        if self.source.language == Language::Assembly {
+            return self.text();
+        }
+        let text = self.with_preprocessor(|preprocessor| preprocessor.text(form))?;
+        if self.context.diagnostics.error_count() == 0 { Ok(text.into()) } else { Err(Reported) }
     }
 
     fn text(&mut self) -> Result<SourceText, Reported> {
-        let Source { path, text, .. } = self.source;
-        let read = || self.host.read_file(path).map(SourceText::from);
-        text.clone().map_or_else(read, Ok).map_err(|error| {
-            self.context.diagnostics.error(Position::NONE, format!("cannot read '{path}': {error}"))
-        })
+        match &self.source.text {
+            Some(text) => Ok(text.clone()),
+            None => {
+                read_file(self.host, &self.source.path).map(SourceText::from).map_err(|text| self.error(text))
+            }
+        }
+    }
+
+    fn error(&mut self, text: String) -> Reported {
+        self.context.diagnostics.error(Position::NONE, text)
     }
 
     /// Lends the source's preprocessor to `read`.

@@ -83,7 +83,6 @@ pub(crate) enum CompileKey {
     DataSections(bool),
     BothSections,
     FramePointer(bool),
-    RedZone(bool),
 }
 
 /// Options that choose warnings.

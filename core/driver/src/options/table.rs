@@ -105,8 +105,6 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--sections=functions,data", "--sections=data,functions"], [] => Compile(CompileKey::BothSections), "Give each function and each variable a section of its own";
         CC, ["--frame-pointer"], ["-fno-omit-frame-pointer"] => Compile(CompileKey::FramePointer(true)), "Keep a frame pointer in every function";
         CC, ["--no-frame-pointer"], ["-fomit-frame-pointer"] => Compile(CompileKey::FramePointer(false)), "Let optimized code omit the frame pointer (default)";
-        CC, ["--no-red-zone"], ["-mno-red-zone"] => Compile(CompileKey::RedZone(false)), "Keep nothing below the stack pointer";
-        CC, [], ["-mred-zone"] => Compile(CompileKey::RedZone(true)), "Allow the ABI's red zone (default)";
         CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Accepted with a warning: no debug information is written";
         CC, [], ["-g0"] => Command(CommandKey::Debug(false)), "Cancel -g";
     }
@@ -159,6 +157,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--wrap-overflow"], ["-fwrapv", "-fno-wrapv", "-fstrict-overflow", "-fno-strict-overflow"] => Ignored, "Signed overflow always wraps";
         CC, ["--strict-aliasing", "--no-strict-aliasing"], ["-fstrict-aliasing", "-fno-strict-aliasing"] => Ignored, "Types never decide what may alias";
         CC, [], ["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"] => Ignored, "Address 0 may always be read";
+        CC, ["--no-red-zone"], ["-mno-red-zone", "-mred-zone"] => Ignored, "Nothing is ever kept below the stack pointer";
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--inline=auto", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-finline-functions", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";

@@ -45,7 +45,8 @@ fn every_spelling_reaches_its_own_row() {
 #[test]
 fn no_spelling_is_in_two_rows() {
     for &tool in Tool::ALL {
-        let mut all: Vec<_> = spellings(tool).map(|(spelling, _)| spelling.split_inclusive('<').next()).collect();
+        let mut all: Vec<_> =
+            spellings(tool).map(|(spelling, _)| spelling.split_inclusive('<').next()).collect();
         all.sort_unstable();
         assert_eq!(all.windows(2).find(|pair| pair[0] == pair[1]), None);
     }

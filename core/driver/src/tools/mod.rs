@@ -13,7 +13,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Host, Severity};
-use embcc_targets::Target;
+use embcc_targets::{TARGETS, Target};
 
 use crate::options::{self, Argument, Key, Tool};
 use crate::session::{Failure, Session};
@@ -47,6 +47,11 @@ pub fn embar(host: &dyn Host, words: Vec<String>) -> u8 {
 /// Runs `embread`, the EMBX checker.
 pub fn embread(host: &dyn Host, words: Vec<String>) -> u8 {
     run(host, Tool::Reader, words, read::run)
+}
+
+fn target(triple: &str) -> Result<&'static Target, Failure> {
+    let triples = TARGETS.iter().map(|target| target.triple);
+    Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))
 }
 
 fn run(

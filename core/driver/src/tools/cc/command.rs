@@ -6,26 +6,18 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_pp::{MacroOption, Standard};
-use embcc_targets::{TARGETS, Target};
+use embcc_targets::Target;
 
 use super::make_rule::RuleOptions;
+use super::{STANDARD_INPUT_NAME, STANDARD_STREAM};
 use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool, WarningKey};
 use crate::session::{Failure, Session};
 use crate::source::split_suffix;
-use crate::{Language, Options};
+use crate::tools::ld::LinkCommand;
+use crate::{Input, Language, Options, Source};
 
 /// The last second of the year 9999, past which `__DATE__` has no spelling.
 const LATEST_EPOCH: i64 = 253_402_300_799;
-
-/// Something on the command line whose place among the inputs matters.
-pub(super) enum Item {
-    Source {
-        path: String,
-        language: Language,
-    },
-    /// An object, an archive or an option of the linker.
-    ForLinker(Argument),
-}
 
 /// Flags that shape the run, not the translation.
 #[derive(Default)]
@@ -35,15 +27,14 @@ pub(super) struct Flags {
     pub(super) dump_predefined: bool,
     pub(super) print_target: bool,
     pub(super) debug: bool,
-    pub(super) no_start_files: bool,
-    pub(super) no_default_libraries: bool,
 }
 
 pub(super) struct Command {
     pub(super) options: Options,
     pub(super) stage: Stage,
     pub(super) output: Option<String>,
-    pub(super) items: Vec<Item>,
+    /// Holds the sources too, since their place among the other inputs matters.
+    pub(super) link: LinkCommand,
     pub(super) rules: RuleOptions,
     pub(super) flags: Flags,
     /// The language of `-x`, for the inputs that follow.
@@ -62,7 +53,7 @@ impl Command {
             options: Options::new(default_target),
             stage: Stage::Link,
             output: None,
-            items: Vec::new(),
+            link: LinkCommand::default(),
             rules: RuleOptions::default(),
             flags: Flags::default(),
             language: None,
@@ -90,9 +81,7 @@ impl Command {
         }
 
         if let Some(triple) = &command.triple {
-            let triples = TARGETS.iter().map(|target| target.triple);
-            command.options.target =
-                Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))?;
+            command.options.target = crate::tools::target(triple)?;
         }
         command.rules.check()?;
         if command.rules.only {
@@ -103,13 +92,13 @@ impl Command {
 
     fn apply(&mut self, session: &mut Session, argument: Argument) -> Result<(), Failure> {
         match argument {
-            Argument::Input(path) => self.add_input(path)?,
+            Argument::Input(path) => self.add_input(session, path)?,
             Argument::Option { key: Key::Output, value } => self.output = Some(value),
             Argument::Option { key: Key::Command(key), value } => self.apply_command(session, key, &value)?,
             Argument::Option { key: Key::Compile(key), value } => self.apply_compile(key, value)?,
             Argument::Option { key: Key::Warning(key), value } => self.apply_warning(key, value)?,
             Argument::Option { key: Key::Dependency(key), value } => self.rules.apply(key, value)?,
-            Argument::Option { .. } => self.items.push(Item::ForLinker(argument)),
+            Argument::Option { .. } => self.link.apply(argument)?,
         }
         Ok(())
     }
@@ -123,13 +112,13 @@ impl Command {
                         "ask the linker itself: 'embcc ld --help' or 'embcc ld --version'".into(),
                     ));
                 }
-                _ => self.items.push(Item::ForLinker(argument)),
+                _ => self.link.apply(argument)?,
             }
         }
         Ok(())
     }
 
-    fn add_input(&mut self, path: String) -> Result<(), Failure> {
+    fn add_input(&mut self, session: &mut Session, path: String) -> Result<(), Failure> {
         let refuse = |what| Err(Failure::Usage(format!("'{path}': {what} not supported")));
         let language = match (self.language.or(Language::of_path(&path)), split_suffix(&path).1) {
             (Some(language), _) => language,
@@ -139,18 +128,21 @@ impl Command {
             (None, "asm") => return refuse("assembly in NASM syntax is"),
             (None, "so" | "dylib") => return refuse("shared libraries are"),
             (None, "h") => Language::C,
-            (None, _) if path == "-" => Language::C,
-            (None, _) => {
-                self.items.push(Item::ForLinker(Argument::Input(path)));
-                return Ok(());
-            }
+            (None, _) if path == STANDARD_STREAM => Language::C,
+            (None, _) => return self.link.apply(Argument::Input(path)),
         };
-        self.items.push(Item::Source { path, language });
+        let source = if path == STANDARD_STREAM {
+            Source::text(STANDARD_INPUT_NAME, session.read_standard_input()?)
+        } else {
+            session.protect([path.clone()]);
+            Source::file(path)
+        };
+        self.link.inputs.push(Input::Source(Source { language, ..source }));
         Ok(())
     }
 
     fn apply_command(&mut self, session: &mut Session, key: CommandKey, value: &str) -> Result<(), Failure> {
-        let flags = &mut self.flags;
+        let (flags, link) = (&mut self.flags, &mut self.link.options);
         match key {
             CommandKey::StopAfter(stage) => self.stage = self.stage.min(stage),
             CommandKey::Language => self.language = choose("language", value, LANGUAGES)?,
@@ -160,10 +152,10 @@ impl Command {
             CommandKey::PrintTarget => flags.print_target = true,
             CommandKey::Debug(debug) => flags.debug = debug,
             CommandKey::Colour(colour) => session.set_colour(colour),
-            CommandKey::NoStartFiles => flags.no_start_files = true,
-            CommandKey::NoDefaultLibraries => flags.no_default_libraries = true,
+            CommandKey::NoStartFiles => link.no_start_files = true,
+            CommandKey::NoDefaultLibraries => link.no_default_libraries = true,
             CommandKey::NoStandardLibraries => {
-                (flags.no_start_files, flags.no_default_libraries) = (true, true)
+                (link.no_start_files, link.no_default_libraries) = (true, true)
             }
         }
         Ok(())
@@ -201,7 +193,6 @@ impl Command {
             CompileKey::DataSections(on) => code.data_sections = on,
             CompileKey::BothSections => (code.function_sections, code.data_sections) = (true, true),
             CompileKey::FramePointer(on) => code.frame_pointer = on,
-            CompileKey::RedZone(on) => code.no_red_zone = !on,
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_pp::Dependency;
+use embcc_base::HashSet;
 
 use crate::options::{DependencyKey, Listed};
 use crate::session::Failure;
@@ -44,20 +44,20 @@ impl RuleOptions {
         Ok(())
     }
 
-    /// The rule that makes `default_target` from `source`, which is `None` for standard input.
-    pub(super) fn rule(
+    pub(super) fn rule<'path>(
         &self,
         default_target: &str,
-        source: Option<&str>,
-        headers: &[Dependency],
+        sources: impl Iterator<Item = &'path str>,
+        headers: impl Iterator<Item = &'path str>,
     ) -> Result<String, Failure> {
-        let is_listed = |header: &&Dependency| !header.is_system || self.listed == Some(Listed::AllHeaders);
-        let headers: Vec<String> =
-            headers.iter().filter(is_listed).map(|header| escape(&header.path)).collect::<Result<_, _>>()?;
+        let mut seen = HashSet::default();
+        let sources: Vec<_> = sources.map(escape).collect::<Result<_, _>>()?;
+        let headers: Vec<_> =
+            headers.filter(|header| seen.insert(*header)).map(escape).collect::<Result<_, _>>()?;
         let targets = if self.targets.is_empty() { escape(default_target)? } else { self.targets.join(" ") };
         let mut rule = targets + ":";
         let mut line_start = 0;
-        for prerequisite in source.map(escape).transpose()?.iter().chain(&headers) {
+        for prerequisite in sources.iter().chain(&headers) {
             if rule.len() - line_start + prerequisite.len() > LINE_WIDTH {
                 rule += " \\\n";
                 line_start = rule.len();

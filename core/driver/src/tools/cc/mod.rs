@@ -12,11 +12,12 @@ use embcc_base::{FileMode, Severity, parallel_map};
 use embcc_pp::{Dependency, TextForm};
 use embcc_targets::Target;
 
-use self::command::{Command, Item};
-use crate::options::{Argument, Stage};
+use self::command::Command;
+use super::ld::DEFAULT_OUTPUT;
+use crate::options::{Argument, Listed, Stage};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::{file_name, split_suffix};
-use crate::{Outcome, Product, Source, translate};
+use crate::{Input, Product, Source, build, translate};
 
 /// Stands for standard input or standard output where a file is expected.
 const STANDARD_STREAM: &str = "-";
@@ -31,25 +32,106 @@ pub(super) fn run(
     if command.flags.print_target {
         return session.print(format!("{}\n", command.options.target.triple));
     }
-    let mut job = Job { session, command: &command, outputs: Vec::new(), rules: Vec::new() };
     if command.flags.dump_predefined {
         let empty = Source::text(STANDARD_INPUT_NAME, "");
         let outcome =
-            translate(job.session.host, &command.options, &empty, Product::Preprocessed(TextForm::Macros));
-        return job.accept(outcome).ok_or(Failure::Reported).and_then(|(text, _)| job.session.print(text));
+            translate(session.host, &command.options, &empty, Product::Preprocessed(TextForm::Macros));
+        return session.accept(outcome).and_then(|(text, _)| session.print(text));
     }
+    command.check_inputs(session)?;
     if command.flags.debug && command.stage >= Stage::Assembly && !command.options.warnings.silenced {
-        job.session.report_line(Severity::Warning, "'-g' has no effect: no debug information is written");
+        session.report_line(Severity::Warning, "'-g' has no effect: no debug information is written");
     }
-    let sources = job.sources()?;
-    match command.product() {
-        Some(product) => job.translate_each(&sources, product)?,
-        None => job.link(&sources)?,
-    }
-    job.finish()
+    let outputs = match command.product() {
+        Some(product) => command.translate_each(session, product)?,
+        None => command.build(session)?,
+    };
+    let (printed, files): (Vec<_>, Vec<_>) =
+        outputs.into_iter().partition(|output| output.path == STANDARD_STREAM);
+    printed.iter().try_for_each(|output| session.print(&output.bytes))?;
+    session.write_outputs(&files)
 }
 
 impl Command {
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.link.inputs.iter().filter_map(Input::as_source)
+    }
+
+    /// Refuses, or warns of, the inputs that the last stage has no use for.
+    fn check_inputs(&self, session: &mut Session) -> Result<(), Failure> {
+        for input in &self.link.inputs {
+            match input {
+                Input::Source(Source { path, .. })
+                    if split_suffix(path).1 == "h" && self.stage >= Stage::Object =>
+                {
+                    return Err(Failure::Usage(format!("'{path}': precompiled headers are not supported")));
+                }
+                Input::Source(Source { path, language, .. })
+                    if language.is_assembly() && matches!(self.stage, Stage::Ir | Stage::Assembly) =>
+                {
+                    return Err(Failure::Usage(format!("'{path}' is assembly, not C")));
+                }
+                Input::File(path) if self.stage != Stage::Link => {
+                    session.protect([path.clone()]);
+                    let text = format!("'{path}' is unused: it is not a source, and nothing is being linked");
+                    session.report_line(Severity::Warning, &text);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the rules, then the products: an interrupted command must not leave a new object beside an old rule.
+    fn translate_each(&self, session: &mut Session, product: Product) -> Result<Vec<OutputFile>, Failure> {
+        let sources: Vec<_> = self.sources().collect();
+        let first = sources.first().ok_or_else(Failure::no_inputs)?;
+        if sources.len() > 1 && self.output.is_some() && self.destination(first).is_some() {
+            let count = sources.len();
+            return Err(Failure::Usage(format!(
+                "'-o' names one file, but there are {count} sources and no link"
+            )));
+        }
+        let (host, options) = (session.host, &self.options);
+        let work = |(): &mut (), source| translate(host, options, source, product);
+        let outcomes = parallel_map(host, options.thread_count(host, sources.len()), sources, || (), work);
+        // Every source has its say before the first failure ends the command.
+        let results: Vec<_> = outcomes.into_iter().map(|outcome| session.accept(outcome)).collect();
+
+        let (mut rules, mut products) = (Vec::<OutputFile>::new(), Vec::new());
+        let output = self.output.as_deref().filter(|output| *output != STANDARD_STREAM);
+        for (source, result) in self.sources().zip(results) {
+            let (bytes, headers) = result?;
+            products.extend(self.destination(source).map(|path| OutputFile {
+                path,
+                bytes,
+                mode: FileMode::Plain,
+            }));
+            let object = named_after(source, "o");
+            let target = output.filter(|_| self.stage > Stage::Preprocess).unwrap_or(&object);
+            let Some(rule) = self.rule(target, output.unwrap_or(&object), &[source], &headers)? else {
+                continue;
+            };
+            match rules.last_mut().filter(|_| self.rules.only || self.rules.file.is_some()) {
+                Some(shared) => shared.bytes.extend(rule.bytes),
+                None => rules.push(rule),
+            }
+        }
+        rules.extend(products);
+        Ok(rules)
+    }
+
+    fn build(&self, session: &mut Session) -> Result<Vec<OutputFile>, Failure> {
+        self.link.require_inputs()?;
+        let outcome = build(session.host, &self.options, &self.link.options, &self.link.inputs);
+        let (program, headers) = session.accept(outcome)?;
+        let output = self.output.as_deref().unwrap_or(DEFAULT_OUTPUT);
+        let sources: Vec<_> = self.sources().collect();
+        // A command that only links has no rule, even when it is given the flags of the compilations.
+        let rule = self.rule(output, output, &sources, &headers)?.filter(|_| !sources.is_empty());
+        Ok(rule.into_iter().chain(self.link.deliver(session, program, output.to_owned())?).collect())
+    }
+
     /// What is made of each source; `None` when they are linked.
     fn product(&self) -> Option<Product> {
         Some(match self.stage {
@@ -76,14 +158,26 @@ impl Command {
         }
     }
 
-    /// Where the make rule of `source` goes.
-    fn rule_destination(&self, source: &Source) -> String {
-        match (&self.rules.file, self.output.as_deref()) {
-            (Some(file), _) => file.clone(),
-            (None, output) if self.rules.only => output.unwrap_or(STANDARD_STREAM).to_owned(),
-            (None, None | Some(STANDARD_STREAM)) => named_after(source, "d"),
-            (None, Some(output)) => format!("{}.d", split_suffix(output).0),
-        }
+    /// The make rule for `target`, if one is wanted. By default its file is named after `output`.
+    fn rule(
+        &self,
+        target: &str,
+        output: &str,
+        sources: &[&Source],
+        headers: &[Dependency],
+    ) -> Result<Option<OutputFile>, Failure> {
+        let Some(listed) = self.rules.listed else { return Ok(None) };
+        let sources =
+            sources.iter().filter(|source| source.text.is_none()).map(|source| source.path.as_str());
+        let headers = headers.iter().filter(|header| !header.is_system || listed == Listed::AllHeaders);
+        let bytes =
+            self.rules.rule(target, sources, headers.map(|header| header.path.as_str()))?.into_bytes();
+        let path = match &self.rules.file {
+            Some(file) => file.clone(),
+            None if self.rules.only => self.output.as_deref().unwrap_or(STANDARD_STREAM).to_owned(),
+            None => format!("{}.d", split_suffix(output).0),
+        };
+        Ok(Some(OutputFile { path, bytes, mode: FileMode::Plain }))
     }
 }
 
@@ -91,128 +185,4 @@ impl Command {
 fn named_after(source: &Source, suffix: &str) -> String {
     let stem = if source.text.is_some() { STANDARD_STREAM } else { split_suffix(file_name(&source.path)).0 };
     format!("{stem}.{suffix}")
-}
-
-/// A command being carried out. Nothing is written until all of it has succeeded.
-struct Job<'job, 'host> {
-    session: &'job mut Session<'host>,
-    command: &'job Command,
-    outputs: Vec<OutputFile>,
-    rules: Vec<OutputFile>,
-}
-
-impl Job<'_, '_> {
-    fn sources(&mut self) -> Result<Vec<Source>, Failure> {
-        let mut sources = Vec::new();
-        for item in &self.command.items {
-            match item {
-                Item::Source { path, .. }
-                    if split_suffix(path).1 == "h" && self.command.stage >= Stage::Object =>
-                {
-                    return Err(Failure::Usage(format!("'{path}': precompiled headers are not supported")));
-                }
-                Item::Source { path, language }
-                    if language.is_assembly()
-                        && matches!(self.command.stage, Stage::Ir | Stage::Assembly) =>
-                {
-                    return Err(Failure::Usage(format!("'{path}' is assembly, not C")));
-                }
-                Item::Source { path, language } if path == STANDARD_STREAM => {
-                    let text = self.session.read_standard_input()?;
-                    sources.push(Source { language: *language, ..Source::text(STANDARD_INPUT_NAME, text) });
-                }
-                Item::Source { path, language } => {
-                    self.session.protect([path.clone()]);
-                    sources.push(Source { language: *language, ..Source::file(path) });
-                }
-                Item::ForLinker(Argument::Input(path)) if self.command.stage != Stage::Link => {
-                    self.session.protect([path.clone()]);
-                    let text = format!("'{path}' is unused: it is not a source, and nothing is being linked");
-                    self.session.report_line(Severity::Warning, &text);
-                }
-                Item::ForLinker(_) => {}
-            }
-        }
-        Ok(sources)
-    }
-
-    fn translate_each(&mut self, sources: &[Source], product: Product) -> Result<(), Failure> {
-        let Command { options, output, stage, .. } = self.command;
-        if sources.is_empty() {
-            return Err(no_inputs());
-        }
-        if sources.len() > 1 && output.is_some() && self.command.destination(&sources[0]).is_some() {
-            return Err(Failure::Usage(format!(
-                "'-o' names one file, but there are {} sources and no link",
-                sources.len()
-            )));
-        }
-        let host = self.session.host;
-        let work = |(): &mut (), source| translate(host, options, source, product);
-        let outcomes = parallel_map(
-            host,
-            options.thread_count(host, sources.len()),
-            sources.iter().collect(),
-            || (),
-            work,
-        );
-        // Every source has its say before the first failure ends the command.
-        let results: Vec<_> = outcomes.into_iter().map(|outcome| self.accept(outcome)).collect();
-        for (source, result) in sources.iter().zip(results) {
-            let (bytes, headers) = result.ok_or(Failure::Reported)?;
-            let target =
-                output.as_ref().filter(|output| *stage > Stage::Preprocess && *output != STANDARD_STREAM);
-            self.add_rule(source, target, &headers)?;
-            self.outputs.extend(self.command.destination(source).map(|path| OutputFile {
-                path,
-                bytes,
-                mode: FileMode::Plain,
-            }));
-        }
-        Ok(())
-    }
-
-    fn link(&mut self, _sources: &[Source]) -> Result<(), Failure> {
-        Err(no_inputs())
-    }
-
-    /// Prints an outcome's messages and protects its headers.
-    fn accept<Output>(&mut self, outcome: Outcome<Output>) -> Option<(Output, Vec<Dependency>)> {
-        self.session.report(&outcome.messages);
-        self.session.protect(outcome.headers.iter().map(|header| header.path.clone()));
-        Some((outcome.output?, outcome.headers))
-    }
-
-    /// Adds the make rule of `source`, if one is wanted. Rules with one destination share the file.
-    fn add_rule(
-        &mut self,
-        source: &Source,
-        target: Option<&String>,
-        headers: &[Dependency],
-    ) -> Result<(), Failure> {
-        if self.command.rules.listed.is_none() {
-            return Ok(());
-        }
-        let target = target.cloned().unwrap_or_else(|| named_after(source, "o"));
-        let prerequisite = source.text.is_none().then_some(source.path.as_str());
-        let bytes = self.command.rules.rule(&target, prerequisite, headers)?.into_bytes();
-        let path = self.command.rule_destination(source);
-        match self.rules.iter_mut().rfind(|earlier| earlier.path == path) {
-            Some(earlier) => earlier.bytes.extend(bytes),
-            None => self.rules.push(OutputFile { path, bytes, mode: FileMode::Plain }),
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<(), Failure> {
-        // Rules go first, so that an interrupted command never leaves a new object beside an old rule.
-        let outputs = self.rules.into_iter().chain(self.outputs);
-        let (printed, files): (Vec<_>, Vec<_>) = outputs.partition(|output| output.path == STANDARD_STREAM);
-        printed.iter().try_for_each(|output| self.session.print(&output.bytes))?;
-        self.session.write_outputs(&files)
-    }
-}
-
-fn no_inputs() -> Failure {
-    Failure::Usage("no input files".into())
 }

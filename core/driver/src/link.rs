@@ -1,0 +1,183 @@
+//! From inputs to a program: sources are compiled in parallel, libraries found, files read, and everything
+//! handed to the linker in memory.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_base::{Context, FileInfo, Host, Position, Reported, parallel_map};
+use embcc_link::{Library, NamedObject, Request};
+
+use crate::library::BuiltInLibrary;
+use crate::translate::Unit;
+use crate::{LinkerOptions, Options, Outcome, Source, machines};
+
+/// What `-l` may call the built-in library.
+const BUILT_IN_NAMES: &[&str] = &["c", "m", "gcc", "pthread", "dl", "rt"];
+
+/// Something to link.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Input {
+    /// A source, to be compiled first.
+    Source(Source),
+    /// The path of an object or an archive.
+    File(String),
+    /// An object or an archive that is in no file.
+    Bytes {
+        /// What messages and linker scripts call it.
+        name: String,
+        /// Its contents.
+        bytes: Vec<u8>,
+    },
+    /// What follows `-l`.
+    Library(String),
+    /// Says whether every member of the archives that follow is linked, needed or not.
+    WholeArchive(bool),
+}
+
+/// How a program is linked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LinkOptions {
+    /// The choices of the linker itself.
+    pub linker: LinkerOptions,
+    /// `-nostartfiles`.
+    pub no_start_files: bool,
+    /// `-nodefaultlibs`.
+    pub no_default_libraries: bool,
+}
+
+/// A linked program. The reports are empty unless [`LinkerOptions`] asked for them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Program {
+    /// The executable file.
+    pub image: Vec<u8>,
+    /// The objects, archives and linker scripts that were read.
+    pub files_read: Vec<String>,
+    /// A line for each section that garbage collection removed.
+    pub removed_sections: Vec<String>,
+    /// Where every section and symbol went.
+    pub map: String,
+    /// How full each memory region is.
+    pub memory_usage: String,
+}
+
+/// Compiles the sources among `inputs` and links everything with the built-in library. Nothing is written or
+/// printed.
+pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[Input]) -> Outcome<Program> {
+    let sources: Vec<_> = inputs.iter().filter_map(Input::as_source).collect();
+    let threads = options.thread_count(host, sources.len());
+    let compile = |(): &mut (), source| Unit::run(host, options, source, Unit::object);
+    let mut whole = Outcome { output: None, messages: Vec::new(), headers: Vec::new() };
+    let compiled = parallel_map(host, threads, sources, || (), compile);
+    let objects: Vec<_> = compiled.into_iter().map(|outcome| whole.absorb(outcome)).collect();
+    let Some(objects) = objects.into_iter().collect() else { return whole };
+
+    let folders = &link.linker.search_folders;
+    let names_built_in = |input: &&Input| {
+        matches!(input, Input::Library(name)
+            if BUILT_IN_NAMES.contains(&name.as_str()) && find_library(host, name, folders).is_err())
+    };
+    let (built_in, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(names_built_in);
+    let has_functions = !link.no_default_libraries || !built_in.is_empty();
+    let mut library = BuiltInLibrary::new(host, options, !link.no_start_files, has_functions);
+    let linked = link_objects(host, options, &link.linker, &inputs, objects, Some(&mut library));
+    whole.output = whole.absorb(linked);
+    whole
+}
+
+impl Input {
+    pub(crate) fn as_source(&self) -> Option<&Source> {
+        if let Self::Source(source) = self { Some(source) } else { None }
+    }
+}
+
+/// Links without the compiler. `objects` are what the sources among `inputs` were compiled to.
+pub(crate) fn link_objects(
+    host: &dyn Host,
+    options: &Options,
+    linker: &LinkerOptions,
+    inputs: &[&Input],
+    objects: Vec<embcc_obj::Object<'static>>,
+    library: Option<&mut dyn Library>,
+) -> Outcome<Program> {
+    let mut context = Context::default();
+    let link = || -> Result<Program, Reported> {
+        let mut report = |text| context.diagnostics.error(Position::NONE, text);
+        let machine = machines::relocator(options.target).map_err(&mut report)?;
+        let files: Vec<_> =
+            inputs.iter().map(|input| read(host, input, linker).map_err(&mut report)).collect();
+        let files: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
+
+        let (mut objects, mut whole_archive) = (objects.into_iter(), false);
+        let inputs = inputs.iter().zip(&files).filter_map(|(input, file)| {
+            let (path, bytes) = match input {
+                Input::Source(source) => {
+                    let object = NamedObject { name: source.path.clone(), object: objects.next()? };
+                    return Some(embcc_link::Input::Object(object));
+                }
+                Input::WholeArchive(whole) => {
+                    whole_archive = *whole;
+                    return None;
+                }
+                Input::Bytes { name, bytes } => (name, bytes),
+                Input::File(_) | Input::Library(_) => file.as_ref().map(|(path, bytes)| (path, bytes))?,
+            };
+            Some(embcc_link::Input::File { path: path.clone(), bytes, whole_archive })
+        });
+        let request = Request {
+            host,
+            threads: options.thread_count(host, usize::MAX),
+            target: options.target,
+            machine,
+            options: linker,
+            inputs: inputs.collect(),
+            library: library.map(|library| library as _),
+        };
+        let linked = embcc_link::link(request, &mut context)?;
+        Ok(Program {
+            image: linked.image,
+            files_read: files
+                .into_iter()
+                .flatten()
+                .map(|(path, _)| path)
+                .chain(linked.scripts_read)
+                .collect(),
+            removed_sections: linked.removed_sections,
+            map: linked.map,
+            memory_usage: linked.memory_usage,
+        })
+    };
+    let program = link();
+    Outcome::new(program, &context, &options.warnings, Vec::new())
+}
+
+/// The path and the bytes of an input that is a file.
+fn read(host: &dyn Host, input: &Input, linker: &LinkerOptions) -> Result<Option<(String, Vec<u8>)>, String> {
+    let path = match input {
+        Input::File(path) => path.clone(),
+        Input::Library(name) => find_library(host, name, &linker.search_folders)?,
+        _ => return Ok(None),
+    };
+    let bytes = crate::source::read_file(host, &path)?;
+    Ok(Some((path, bytes)))
+}
+
+fn find_library(host: &dyn Host, name: &str, folders: &[String]) -> Result<String, String> {
+    let find = |file: &str| {
+        let mut paths = folders.iter().map(|folder| format!("{}/{file}", folder.trim_end_matches('/')));
+        paths.find(|path| matches!(host.probe(path), Some(FileInfo::File(_))))
+    };
+    let file = name.strip_prefix(':').map_or_else(|| format!("lib{name}.a"), String::from);
+    find(&file).ok_or_else(|| match find(&format!("lib{name}.so")) {
+        Some(shared) => {
+            format!(
+                "cannot find '-l{name}': there is only '{shared}', and shared libraries are not supported"
+            )
+        }
+        None if folders.is_empty() => format!("cannot find '-l{name}': name the folder of '{file}' with -L"),
+        None => format!("cannot find '-l{name}': '{file}' is not in {}", folders.join(", ")),
+    })
+}

@@ -1,0 +1,41 @@
+//! What a call of the library gives back.
+
+use alloc::vec::Vec;
+
+use embcc_base::{Context, Reported, Severity};
+use embcc_pp::Dependency;
+
+use crate::{Message, Warnings};
+
+/// The result of a translation or a build.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Outcome<Output = Vec<u8>> {
+    /// What was made: `None` exactly when one of the messages is an error.
+    pub output: Option<Output>,
+    /// Errors and warnings, in the order of the sources.
+    pub messages: Vec<Message>,
+    /// The files that the sources included, without the built-in headers.
+    pub headers: Vec<Dependency>,
+}
+
+impl<Output> Outcome<Output> {
+    pub(crate) fn new(
+        result: Result<Output, Reported>,
+        context: &Context,
+        warnings: &Warnings,
+        headers: Vec<Dependency>,
+    ) -> Self {
+        let messages = warnings.select(&context.diagnostics, &context.sources);
+        let is_sound = messages.iter().all(|message| message.severity != Severity::Error);
+        Self { output: result.ok().filter(|_| is_sound), messages, headers }
+    }
+
+    /// Takes over the messages and headers of one step, and returns its output.
+    pub(crate) fn absorb<Part>(&mut self, step: Outcome<Part>) -> Option<Part> {
+        self.messages.extend(step.messages);
+        self.headers.extend(step.headers);
+        step.output
+    }
+}

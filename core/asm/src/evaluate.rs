@@ -182,6 +182,7 @@ impl Evaluator {
         }
     }
 
+    #[inline(never)]
     fn work_out(&mut self, scene: Scene, root: FormulaId) {
         self.pending.push(root);
         while let Some(&id) = self.pending.last() {
@@ -201,7 +202,7 @@ impl Evaluator {
     }
 
     /// The value of an operand whose formula, if it has one, has been started.
-    #[inline]
+    #[inline(always)]
     fn known(&self, scene: Scene, value: Value) -> Result<Resolved, Problem> {
         let Some(symbol) = value.symbol.expand() else { return Ok(Resolved::number(value.addend)) };
         let itself = Resolved { symbol: Some(symbol), addend: value.addend, ..Resolved::default() };

@@ -143,13 +143,7 @@ pub struct Encoded {
 }
 
 impl Encoded {
-    /// Appends a byte. Instructions have at most 16.
-    #[inline]
-    pub fn push(&mut self, byte: u8) {
-        self.push_low_bytes(u64::from(byte), 1);
-    }
-
-    /// Appends the `count` low bytes of `value`, least significant first.
+    /// Appends the `count` low bytes of `value`, least significant first. An instruction has at most 16.
     #[inline]
     pub fn push_low_bytes(&mut self, value: u64, count: u8) {
         let start = self.length & 15;

@@ -88,10 +88,13 @@ impl Builder<'_> {
         }
     }
 
+    #[inline]
     fn symbol_id(&mut self, symbol: Symbol) -> SymbolId {
-        if let Some(id) = self.symbol_ids[symbol].expand() {
-            return id;
-        }
+        self.symbol_ids[symbol].expand().unwrap_or_else(|| self.add_symbol(symbol))
+    }
+
+    #[inline(never)]
+    fn add_symbol(&mut self, symbol: Symbol) -> SymbolId {
         let symbols = self.scene.symbols;
         let mut entry = obj::Symbol::undefined(symbols.spelling(symbol).into_owned());
         if let Some(attributes) = symbols.attributes(symbol) {

@@ -214,8 +214,6 @@ impl Printer<'_> {
     pub(crate) fn alignment(&mut self, alignment: Alignment) {
         match alignment.limit {
             u32::MAX => self.put(format_args!("\t.p2align\t{}\n", alignment.log2)),
-            // In text a limit of zero would mean no limit.
-            0 => {}
             limit => self.put(format_args!("\t.p2align\t{},,{limit}\n", alignment.log2)),
         }
     }

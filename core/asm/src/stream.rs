@@ -314,7 +314,7 @@ impl Stream {
 
     /// Like [`Stream::align`], but does nothing if more than `limit` bytes would be needed.
     pub fn align_within(&mut self, align: u64, limit: u32) {
-        if align > 1 {
+        if align > 1 && limit > 0 {
             self.pad(Alignment { log2: align.trailing_zeros() as u8, fill: None, limit });
         }
     }

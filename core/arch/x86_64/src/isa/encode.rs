@@ -40,65 +40,49 @@ fn refuse(stream: &mut Stream, instruction: &Instruction) {
 /// `ah`, `bh`, `ch` or `dh` was used in an instruction that needs a REX prefix, which makes them unreachable.
 pub(super) struct HighByteWithRex;
 
-#[inline]
+#[inline(always)]
 pub(super) fn encode(
     stream: &mut Stream,
     instruction: &Instruction,
     row: &Row,
 ) -> Result<(), HighByteWithRex> {
-    let operand = |index: u8| instruction.operands.get(usize::from(index));
-    let number = |index: u8, otherwise: u8| match operand(index) {
-        Some(Operand::Register(register)) => register.number(),
-        _ => otherwise,
-    };
-    let mut bytes = Encoded::default();
-    if let (true, Operand::Target(target)) = (row.has(flag::RELAXED), instruction.operands[0]) {
-        push_nonzero(&mut bytes, instruction.prefix as u8);
-        if instruction.prefix != Prefix::None {
-            stream.instruction(&bytes);
-        }
-        stream.branch(branch_code(instruction), target);
+    if row.has(flag::RELAXED) {
+        branch(stream, instruction);
         return Ok(());
     }
-
-    let reg = number(row.reg_operand, row.digit);
-    let in_opcode = number(row.opcode_operand, 0);
-    let rm = operand(row.rm_operand);
-    let mut rex = row.rex | extension(reg, REX_R) | extension(in_opcode, REX_B);
-    if row.has(flag::WAIT) {
-        bytes.push(0x9b);
+    let operand = |index: u8| instruction.operands.get(usize::from(index));
+    let (mut opcode, mut reg, mut rex) = (row.opcode, row.digit, row.rex);
+    if let Some(Operand::Register(register)) = operand(row.reg_operand) {
+        reg = register.number();
+        rex |= extension(reg, REX_R);
+    } else if let Some(Operand::Register(register)) = operand(row.opcode_operand) {
+        opcode += u32::from(register.number() & 7) << (8 * (row.opcode_length - 1));
+        rex |= extension(register.number(), REX_B);
     }
-    match rm {
-        Some(Operand::Register(register)) => rex |= extension(register.number(), REX_B),
-        Some(Operand::Memory(memory)) => rex |= address_prefixes(&mut bytes, memory),
+    let (mut mod_rm, mut memory) = (ModRm::default(), None);
+    match operand(row.rm_operand) {
+        Some(Operand::Register(register)) => mod_rm = ModRm::of_register(reg, *register),
+        Some(Operand::Memory(address)) => (mod_rm, memory) = (ModRm::of_memory(reg, address), Some(address)),
         _ => {}
     }
-    if row.has(flag::HAS_66) {
-        bytes.push(0x66);
-    }
-    if instruction.prefix as u8 | row.mandatory_prefix != 0 {
-        push_nonzero(&mut bytes, instruction.prefix as u8);
-        push_nonzero(&mut bytes, row.mandatory_prefix);
-    }
-    if row.has(flag::BYTE_REGISTER) {
-        rex = rex_for_byte_registers(instruction, rex)?;
-    }
-    push_nonzero(&mut bytes, rex);
+    rex |= mod_rm.rex;
 
-    let condition = if row.has(flag::CONDITIONAL) { instruction.condition as u8 } else { 0 };
-    let added = u32::from(in_opcode & 7 | condition) << (8 * (row.opcode_length - 1));
-    bytes.push_low_bytes(u64::from(row.opcode + added), row.opcode_length);
-    match rm {
-        Some(Operand::Register(register)) => bytes.push(fields(3, reg, register.number())),
-        Some(Operand::Memory(memory)) => {
-            let length = address(&mut bytes, reg, memory);
-            if memory.symbol.is_some() {
-                stream.fixup(displacement_field(bytes.length(), memory, row, rex), memory.offset());
-            }
-            let displacement = if memory.symbol.is_some() { 0 } else { memory.displacement };
-            bytes.push_low_bytes(displacement as u64, length);
+    let mut bytes = Encoded::default();
+    if row.has(flag::UNUSUAL) || instruction.prefix != Prefix::None || mod_rm.needs_prefix {
+        let (prefixes, count) = prefixes(instruction, row, memory);
+        bytes.push_low_bytes(prefixes, count);
+        if row.has(flag::BYTE_REGISTER) {
+            rex = rex_for_byte_registers(instruction, rex)?;
         }
-        _ => {}
+        if row.has(flag::CONDITIONAL) {
+            opcode += (instruction.condition as u32) << (8 * (row.opcode_length - 1));
+        }
+    }
+    bytes.push_low_bytes(u64::from(rex), u8::from(rex != 0));
+    bytes.push_low_bytes(u64::from(opcode), row.opcode_length);
+    bytes.push_low_bytes(mod_rm.bytes, mod_rm.length);
+    if let Some(memory) = memory.filter(|memory| memory.symbol.is_some()) {
+        stream.fixup(displacement_field(bytes.length() - 4, memory, row, rex), memory.offset());
     }
     for trailer in &row.trailers {
         let Some(Operand::Immediate(value) | Operand::Target(value)) = operand(trailer.operand) else {
@@ -114,9 +98,13 @@ pub(super) fn encode(
     Ok(())
 }
 
-#[inline]
-fn push_nonzero(bytes: &mut Encoded, byte: u8) {
-    bytes.push_low_bytes(u64::from(byte), u8::from(byte != 0));
+fn branch(stream: &mut Stream, instruction: &Instruction) {
+    if instruction.prefix != Prefix::None {
+        stream.bytes(&[instruction.prefix as u8]);
+    }
+    if let Operand::Target(target) = instruction.operands[0] {
+        stream.branch(branch_code(instruction), target);
+    }
 }
 
 /// The REX bits that register `number` needs.
@@ -125,23 +113,26 @@ fn extension(number: u8, bits: u8) -> u8 {
     if number >= 8 { bits } else { 0 }
 }
 
-/// A ModR/M or SIB byte.
-#[inline]
-fn fields(high: u8, middle: u8, low: u8) -> u8 {
-    high << 6 | (middle & 7) << 3 | low & 7
-}
-
-/// Writes the prefixes that an address needs, and returns its REX bits.
-#[inline]
-fn address_prefixes(bytes: &mut Encoded, memory: &Memory) -> u8 {
-    if let Some(segment) = memory.segment {
-        push_nonzero(bytes, SEGMENT_PREFIXES.get(usize::from(segment.number())).copied().unwrap_or(0));
+/// The prefixes before REX, the first one lowest, and how many they are.
+fn prefixes(instruction: &Instruction, row: &Row, memory: Option<&Memory>) -> (u64, u8) {
+    let (mut bytes, mut count) = (0, 0);
+    let mut push = |is_needed: bool, byte: u8| {
+        if is_needed {
+            bytes |= u64::from(byte) << (8 * count);
+            count += 1;
+        }
+    };
+    push(row.has(flag::WAIT), 0x9b);
+    if let Some(segment) =
+        memory.and_then(|memory| SEGMENT_PREFIXES.get(usize::from(memory.segment?.number())))
+    {
+        push(true, *segment);
     }
-    if memory.has_32_bit_address() {
-        bytes.push(0x67);
-    }
-    let number = |register: Option<Register>| register.map_or(0, Register::number);
-    extension(number(memory.base), REX_B) | extension(number(memory.index), REX_X)
+    push(memory.is_some_and(Memory::has_32_bit_address), 0x67);
+    push(row.has(flag::HAS_66), 0x66);
+    push(instruction.prefix != Prefix::None, instruction.prefix as u8);
+    push(row.mandatory_prefix != 0, row.mandatory_prefix);
+    (bytes, count)
 }
 
 fn rex_for_byte_registers(instruction: &Instruction, mut rex: u8) -> Result<u8, HighByteWithRex> {
@@ -155,32 +146,57 @@ fn rex_for_byte_registers(instruction: &Instruction, mut rex: u8) -> Result<u8, 
     if has_high_byte && rex != 0 { Err(HighByteWithRex) } else { Ok(rex) }
 }
 
-/// Writes the ModR/M and SIB bytes of an address, and returns the length of the displacement that must follow.
-#[inline]
-fn address(bytes: &mut Encoded, reg: u8, memory: &Memory) -> u8 {
-    debug_assert!(
-        memory.index.is_none_or(|index| index.number() != ESCAPE) && memory.scale.is_power_of_two()
-    );
-    let (mode, base, length) = match memory.base {
-        Some(Register::RIP) => {
-            bytes.push(fields(0, reg, NO_BASE));
-            return 4;
-        }
-        None => (0, NO_BASE, 4),
-        Some(base) => match (memory.symbol, i8::try_from(memory.displacement)) {
-            (None, Ok(0)) if base.number() & 7 != NO_BASE => (0, base.number(), 0),
-            (None, Ok(_)) => (1, base.number(), 1),
-            _ => (2, base.number(), 4),
-        },
-    };
-    if memory.index.is_none() && memory.base.is_some() && base & 7 != ESCAPE {
-        bytes.push(fields(mode, reg, base));
-    } else {
-        let (scale, index) = memory.index.map_or((1, ESCAPE), |index| (memory.scale, index.number()));
-        bytes.push(fields(mode, reg, ESCAPE));
-        bytes.push(fields(scale.trailing_zeros() as u8, index, base));
+/// The ModR/M byte, and the SIB byte and displacement that may follow it.
+#[derive(Default)]
+struct ModRm {
+    /// The first one lowest.
+    bytes: u64,
+    length: u8,
+    /// The bits that `r/m`, the base and the index need.
+    rex: u8,
+    /// Whether there is a segment or a 32-bit address.
+    needs_prefix: bool,
+}
+
+impl ModRm {
+    /// A ModR/M or SIB byte.
+    #[inline]
+    fn fields(high: u8, middle: u8, low: u8) -> u64 {
+        u64::from(high << 6 | (middle & 7) << 3 | low & 7)
     }
-    length
+
+    #[inline]
+    fn of_register(reg: u8, register: Register) -> Self {
+        let rm = register.number();
+        Self { bytes: Self::fields(3, reg, rm), length: 1, rex: extension(rm, REX_B), needs_prefix: false }
+    }
+
+    #[inline(always)]
+    fn of_memory(reg: u8, memory: &Memory) -> Self {
+        debug_assert!(
+            memory.index.is_none_or(|index| index.number() != ESCAPE) && memory.scale.is_power_of_two()
+        );
+        let displacement = if memory.symbol.is_some() { 0 } else { memory.displacement };
+        let (mode, base, displacement_length) = match memory.base {
+            None | Some(Register::RIP) => (0, NO_BASE, 4),
+            Some(base) if memory.symbol.is_some() || i8::try_from(displacement).is_err() => {
+                (2, base.number(), 4)
+            }
+            Some(base) if displacement != 0 || base.number() & 7 == NO_BASE => (1, base.number(), 1),
+            Some(base) => (0, base.number(), 0),
+        };
+        let displacement = u64::from(displacement as u32);
+        let needs_prefix = memory.segment.is_some() || memory.has_32_bit_address();
+        let rex = extension(base, REX_B);
+        if memory.index.is_none() && memory.base.is_some() && base & 7 != ESCAPE {
+            let bytes = Self::fields(mode, reg, base) | displacement << 8;
+            return Self { bytes, length: 1 + displacement_length, rex, needs_prefix };
+        }
+        let (scale, index) = memory.index.map_or((1, ESCAPE), |index| (memory.scale, index.number()));
+        let sib = Self::fields(scale.trailing_zeros() as u8, index, base);
+        let bytes = Self::fields(mode, reg, ESCAPE) | sib << 8 | displacement << 16;
+        Self { bytes, length: 2 + displacement_length, rex: rex | extension(index, REX_X), needs_prefix }
+    }
 }
 
 fn displacement_field(offset: u8, memory: &Memory, row: &Row, rex: u8) -> Field {

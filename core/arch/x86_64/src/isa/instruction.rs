@@ -132,6 +132,7 @@ impl Condition {
 
 /// An operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)] // A plain tag is quicker to test than one hidden in a field.
 pub enum Operand {
     /// No operand.
     None,

@@ -72,7 +72,7 @@ impl Row {
             rm_operand: UNUSED,
             opcode_operand: UNUSED,
             trailers: [Trailer { operand: UNUSED, length: 0, is_relative: false }; 2],
-            flags: template.flags,
+            flags: template.flags | if mandatory_prefix == 0 { 0 } else { flag::MANDATORY_PREFIX },
             mnemonic,
             size,
         };
@@ -243,9 +243,13 @@ fn immediate_classes(value: &Value, size: Size) -> u32 {
 /// The best row for an instruction among those of one size.
 #[inline(always)]
 pub(super) fn find_at(instruction: &Instruction, size: Size) -> Option<&'static Row> {
+    let rows = rows_at(instruction.mnemonic, size);
+    if rows.is_empty() {
+        return None;
+    }
     let [first, second, third] = &instruction.operands;
     let (first, second, third) = (classes_of(first, size), classes_of(second, size), classes_of(third, size));
-    rows_at(instruction.mnemonic, size).iter().find(|row| {
+    rows.iter().find(|row| {
         row.classes[1] & second != 0 && row.classes[0] & first != 0 && row.classes[2] & third != 0
     })
 }
@@ -261,9 +265,7 @@ pub(super) enum Mismatch {
 
 /// The best row for an instruction that leaves its size to its operands.
 pub(super) fn infer(instruction: &Instruction) -> Result<&'static Row, Mismatch> {
-    let has_rows = |size: &Size| !rows_at(instruction.mnemonic, *size).is_empty();
-    let mut fitting =
-        Size::ALL.into_iter().rev().filter(has_rows).filter_map(|size| find_at(instruction, size));
+    let mut fitting = Size::ALL.into_iter().rev().filter_map(|size| find_at(instruction, size));
     let widest = fitting.next().ok_or(Mismatch::Operands)?;
     if widest.size == Size::None || widest.has(flag::DEFAULT) {
         return Ok(widest);
@@ -278,8 +280,13 @@ pub(super) fn infer(instruction: &Instruction) -> Result<&'static Row, Mismatch>
 /// The best row for an instruction, which may state a size that its mnemonic has no use for.
 #[inline]
 pub(super) fn find(instruction: &Instruction) -> Option<&'static Row> {
-    let is_unsized = rows_at(instruction.mnemonic, instruction.size).is_empty();
-    find_at(instruction, if is_unsized { Size::None } else { instruction.size }).or_else(|| {
-        infer(instruction).ok().filter(|row| row.size == Size::None || instruction.size == Size::None)
-    })
+    find_at(instruction, instruction.size).or_else(|| find_without_size(instruction))
+}
+
+#[inline(never)]
+fn find_without_size(instruction: &Instruction) -> Option<&'static Row> {
+    match instruction.size {
+        Size::None => infer(instruction).ok(),
+        _ => find_at(instruction, Size::None),
+    }
 }

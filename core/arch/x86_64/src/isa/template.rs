@@ -159,6 +159,10 @@ pub(super) mod flag {
     pub const HAS_66: u16 = 1 << 13;
     /// Set by the build: it takes a byte register, which may demand or forbid REX.
     pub const BYTE_REGISTER: u16 = 1 << 14;
+    /// Set by the build: it has a mandatory prefix.
+    pub const MANDATORY_PREFIX: u16 = 1 << 15;
+    /// The flags that the encoder passes over with one test.
+    pub const UNUSUAL: u16 = WAIT | HAS_66 | MANDATORY_PREFIX | BYTE_REGISTER | CONDITIONAL;
 }
 
 #[derive(Clone, Copy)]

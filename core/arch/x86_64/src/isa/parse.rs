@@ -100,7 +100,13 @@ fn prefixes<'text>(statement: &mut Statement<'text>) -> Parsed<(Prefix, usize, &
 
 /// The size that `suffix` gives a mnemonic, if it takes that suffix.
 fn suffix_size(mnemonic: Mnemonic, suffix: &[u8]) -> Option<Size> {
-    if suffix.is_empty() {
+    // These have one size only, and no need to say it.
+    let idle_suffix: &[u8] = match mnemonic {
+        Mnemonic::Setcc => b"b",
+        Mnemonic::Fldcw | Mnemonic::Fnstcw | Mnemonic::Fstcw | Mnemonic::Fnstsw | Mnemonic::Fstsw => b"w",
+        _ => b"",
+    };
+    if suffix.is_empty() || suffix.eq_ignore_ascii_case(idle_suffix) {
         return Some(Size::None);
     }
     Size::ALL.into_iter().find(|&size| {

@@ -10,7 +10,7 @@
 	sal %eax; shl $1, %eax; sarq (%rax); shld %rax, %rdx; imul $3, %eax; test (%rax), %eax; xchg (%rax), %eax
 	xchg %eax, %eax; xchg %ax, %ax; xchg %rax, %rax; xchg %ecx, %edx; mov %ds, %rax; mov %ax, %ds; mov %cr3, %rax
 	cdqe; cltq; cqo; cwtl; nopl (%rax); nopw %cs:0(%rax,%rax,1); int $3; int $0x80; enter $16, $1; ud2a
-	setnae %al; setpo (%rax); cmovl %eax, %ecx; cmovll %eax, %ecx; cmovnzq (%rax), %rcx
+	setnae %al; seteb %al; setb %al; fldcww (%rax); setpo (%rax); cmovl %eax, %ecx; cmovll %eax, %ecx; cmovnzq (%rax), %rcx
 	lock; incl (%rax); lock addw $1, (%rax); lock cmpxchg %ecx, (%rdx); rep ret; rep nop; rep bsf %eax, %ecx
 	rep movsb; repz cmpsb; repnz scasb; rep stosw; movsl; rep; movsq (%rsi), %es:(%rdi); stos %eax, %es:(%rdi)
 	in (%dx), %al; inw %dx; outb %al, $0x80; out %eax, %dx; insl (%dx), %es:(%rdi); outsb

@@ -30,6 +30,14 @@ pub struct Origin<'data> {
     pub position: usize,
 }
 
+impl Origin<'_> {
+    pub const LIBRARY_POSITION: usize = usize::MAX - 1;
+
+    pub fn is_library(&self) -> bool {
+        self.position == Self::LIBRARY_POSITION
+    }
+}
+
 impl fmt::Display for Origin<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.path)?;

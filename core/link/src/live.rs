@@ -3,7 +3,8 @@
 //! A worklist follows relocations from the roots: the entry, what the command line and the script name, and
 //! the sections that ask to be kept. Some sections also keep others that they do not refer to, and those
 //! edges are gathered first. Sections that take no memory are kept but not followed, so that debugging
-//! information holds nothing alive.
+//! information holds nothing alive. The library's members are always collected; without `--gc-sections`
+//! every other section is a root.
 
 use alloc::vec::Vec;
 
@@ -60,14 +61,16 @@ pub fn mark(link: Link<'_>, matching: &Matching, frames: &Frames) -> Live {
     let (mergeable, bounded) = (EntitySet::new(), HashMap::default());
     let mut marker =
         Marker { link, matching, live: Live::default(), unvisited: Vec::new(), mergeable, bounded };
-    if !link.options.collect_garbage {
-        for (id, section) in link.inputs.sections() {
-            let owner = link.inputs.owner(id);
+    let is_collected = |owner: &InputObject<'_>| link.options.collect_garbage || owner.origin.is_library();
+    for owner in link.inputs.in_order().filter(|owner| !is_collected(owner)) {
+        for (id, section) in owner.sections() {
             if section.linked_to.is_none_or(|linked| matching[owner.input_section(linked)] != Fate::Discarded)
             {
                 marker.keep_whole(id);
             }
         }
+    }
+    if !link.inputs.in_order().any(is_collected) {
         return marker.live;
     }
 

@@ -96,7 +96,7 @@ pub struct Options {
     pub text_address: Option<u64>,
     /// Where writable data starts (`-Tdata`).
     pub data_address: Option<u64>,
-    /// Whether to drop sections that nothing refers to.
+    /// Whether to drop the sections of inputs that nothing refers to. Those of the [`Library`] always go.
     pub collect_garbage: bool,
     /// What to leave out.
     pub strip: Strip,

@@ -25,7 +25,6 @@ use crate::{Input, NamedObject, Request, checked, text};
 
 /// Below this many bytes, starting threads costs more than it saves.
 pub const PARALLEL_THRESHOLD: usize = 1 << 20;
-const LIBRARY_POSITION: usize = usize::MAX - 1;
 
 /// Of two definitions the greater wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -322,7 +321,10 @@ impl<'data> Resolver<'data, '_> {
         let names: Vec<&[u8]> = lacking.map(|name| self.globals.names.bytes(*name)).collect();
         if !names.is_empty() {
             for NamedObject { name, object } in library.members_defining(&names, self.diagnostics)? {
-                self.add_object(Origin { path: name, member: None, position: LIBRARY_POSITION }, object);
+                self.add_object(
+                    Origin { path: name, member: None, position: Origin::LIBRARY_POSITION },
+                    object,
+                );
             }
         }
         Ok(())
@@ -370,7 +372,7 @@ impl<'data> Resolver<'data, '_> {
             self.comdat_signatures.intern(object.symbol_name(group.signature));
             superseded[id] = self.comdat_signatures.count() == known;
         }
-        let is_users = origin.position != LIBRARY_POSITION;
+        let is_users = !origin.is_library();
         let id =
             self.inputs.add(origin, object, |section| section.group.is_some_and(|group| superseded[group]));
         for symbol in self.inputs.objects[id].object.symbols.keys() {

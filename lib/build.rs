@@ -3,8 +3,8 @@
 //! No C compiler exists yet when this runs, so symbols are found by the shape of lines:
 //!
 //! - in assembly, `.globl NAME`;
-//! - in C, a definition that starts in the first column and is not `static`, or
-//!   `#define EXPORTED NAME` before the inclusion of a header that defines `EXPORTED`.
+//! - in C, a definition that starts in the first column and is not `static` (under its `__asm__`
+//!   label, if it has one), or `#define EXPORTED NAME` before a header that defines `EXPORTED`.
 //!
 //! A C file in a folder named `generic` is a template. It yields one member for each floating type,
 //! in which `NAME(sin)` is `sinf`, `sin` or `sinl`; any ordinary member overrides those.
@@ -105,7 +105,9 @@ impl Index {
             self.add_template(path, file_name, &source);
         } else {
             let scan = if path.ends_with(".s") { assembly_symbol } else { c_symbol };
-            source.lines().filter_map(scan).for_each(|symbol| self.symbols.add(symbol, path));
+            for name in source.lines().filter_map(scan) {
+                self.symbols.add(assembler_name(name, &source).unwrap_or(name), path);
+            }
         }
         self.sources.insert(path.into(), source);
     }
@@ -171,6 +173,13 @@ fn c_symbol(line: &str) -> Option<&str> {
         "NAME" => Some(first_word(&after[1..])),
         name => Some(name),
     }
+}
+
+/// The name that a one-line prototype with an `__asm__` label gives to a function.
+fn assembler_name<'a>(function: &str, source: &'a str) -> Option<&'a str> {
+    let mut labelled = source.lines().filter_map(|line| line.split_once(") __asm__(\""));
+    let (_, label) = labelled.find(|(prototype, _)| c_symbol(prototype) == Some(function))?;
+    Some(first_word(label))
 }
 
 fn last_word(text: &str) -> Option<&str> {

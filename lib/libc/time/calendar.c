@@ -51,16 +51,18 @@ struct tm *__break_down(time_t time, struct zone_state zone, struct tm *date) {
     return date;
 }
 
+static const struct zone_state greenwich = {0, 0, "GMT"};
+
 struct tm *gmtime_r(const time_t *time, struct tm *date) {
-    return __break_down(*time, (struct zone_state){0, 0, "GMT"}, date);
+    return __break_down(*time, greenwich, date);
 }
 
 struct tm *gmtime(const time_t *time) {
     static struct tm date;
-    return gmtime_r(time, &date);
+    return __break_down(*time, greenwich, &date);
 }
 
 time_t timegm(struct tm *date) {
     time_t time = __seconds_of(date);
-    return gmtime_r(&time, date) ? time : -1;
+    return __break_down(time, greenwich, date) ? time : -1;
 }

@@ -1,0 +1,19 @@
+// What the library's tests share.
+#pragma once
+
+#include "../check.h"
+#include <string.h>
+
+#define CHECK_TEXT(actual, expected) CHECK(strcmp(actual, expected) == 0)
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+// A repeatable sequence that owes nothing to the library.
+static inline unsigned long long random_bits(void) {
+    static unsigned long long state = 1;
+    state = state * 6364136223846793005 + 1442695040888963407;
+    return state ^ state >> 29;
+}
+
+static inline size_t random_below(size_t limit) {
+    return (random_bits() >> 16) % limit;
+}

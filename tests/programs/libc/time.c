@@ -1,0 +1,40 @@
+// The calendar, zone rules and strftime.
+#include "support.h"
+#include <stdlib.h>
+#include <time.h>
+
+static const char *local(time_t time, const char *format) {
+    static char text[100];
+    CHECK(strftime(text, sizeof text, format, localtime(&time)) > 0);
+    return text;
+}
+
+static void use_zone(const char *rule) {
+    setenv("TZ", rule, 1);
+    tzset();
+}
+
+int main(void) {
+    use_zone("UTC0");
+    CHECK_TEXT(local(951782400, "%c|%j|%D|%U %W|%I%p"), "Tue Feb 29 00:00:00 2000|060|02/29/00|09 09|12AM");
+    CHECK_TEXT(local(-1, "%F %T %A %B"), "1969-12-31 23:59:59 Wednesday December");
+    CHECK_TEXT(local(1609459200, "%G-W%V-%u %g"), "2020-W53-5 20");
+    CHECK_TEXT(asctime(gmtime(&(time_t){4107542400})), "Mon Mar  1 00:00:00 2100\n");
+    for (int round = 0; round < 10000; round++) {
+        time_t time = (long long)random_bits() >> 24;
+        struct tm date = *gmtime(&time);
+        CHECK(date.tm_mday >= 1 && date.tm_mday <= 31 && date.tm_mon < 12 && timegm(&date) == time);
+    }
+
+    use_zone("CET-1CEST,M3.5.0,M10.5.0/3");
+    CHECK_TEXT(local(1616893199, "%T %z %Z"), "01:59:59 +0100 CET");
+    CHECK_TEXT(local(1616893200, "%T %z %Z"), "03:00:00 +0200 CEST");
+    struct tm date = {.tm_year = 120, .tm_mon = 18, .tm_mday = 0, .tm_hour = 12, .tm_isdst = -1};
+    CHECK(mktime(&date) == 1625047200 && date.tm_mon == 5 && date.tm_mday == 30 && date.tm_isdst == 1);
+    date.tm_isdst = 0;
+    CHECK(mktime(&date) == 1625050800 && date.tm_hour == 13);
+
+    use_zone("AEST-10AEDT,M10.1.0,M4.1.0/3");
+    CHECK_TEXT(local(1609459200, "%R %Z"), "11:00 AEDT");
+    CHECK(time(NULL) > 1600000000 && clock() >= 0);
+}

@@ -10,7 +10,9 @@ use alloc::vec::Vec;
 
 use embcc_base::{Diagnostic, Diagnostics, Host, Reported, Span, parallel_map};
 use embcc_obj::embx::{self, Capabilities};
-use embcc_obj::{FormatError, Image, Relocation, SectionFlags, Skeleton, ThreadLocalTemplate, elf};
+use embcc_obj::{
+    FormatError, Image, Relocation, SectionFlags, Skeleton, SymbolKind, ThreadLocalTemplate, elf,
+};
 use embcc_targets::ExecutableFormat;
 
 use crate::image::{ImageSections, Layout};
@@ -77,8 +79,7 @@ pub fn emit(
     if link.format == ExecutableFormat::Embx {
         embx::seal(&mut bytes);
         let refused = |refusal| format!("the layout does not make a valid EMBX image: {refusal}");
-        embx::check(&bytes, Capabilities::ALL)
-            .map_err(|refusal| diagnostics.error(Span::default(), refused(refusal)))?;
+        embx::check_layout(&bytes).map_err(|refusal| diagnostics.error(Span::default(), refused(refusal)))?;
     }
     Ok(bytes)
 }
@@ -184,6 +185,9 @@ impl Relocator<'_> {
         address: u64,
         output: Option<OutputId>,
     ) -> Option<ThreadOffsets> {
+        if definition.kind == SymbolKind::ThreadLocal && definition.anchor == Anchor::Absolute {
+            return Some(ThreadOffsets { in_block: address, from_thread_pointer: address });
+        }
         let template = self.thread_local.as_ref()?;
         // A script's symbol in a thread-local section marks the template, not a variable.
         let is_variable = matches!(definition.anchor, Anchor::Section(_));

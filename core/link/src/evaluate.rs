@@ -175,9 +175,9 @@ impl Pass<'_> {
     fn binary(&mut self, operator: Binary, left: Value, right: Value, span: Span) -> Evaluated {
         let is_shift = matches!(operator, Binary::Add | Binary::Subtract);
         let keeps_base = matches!(operator, Binary::Maximum | Binary::Minimum | Binary::Align);
-        // Offsets are combined when at most one section is involved, and whole addresses otherwise.
+        // A plain number is combined with the offset of an address, and two addresses whole.
         let (base, works_on_offsets) = match (left.base, right.base) {
-            (base, other) if base == other => (if keeps_base { base } else { self.plain(0).base }, true),
+            (base, other) if base == other => (if keeps_base { base } else { self.plain(0).base }, false),
             (base, Base::Number) | (Base::Number, base) => (base, true),
             (base @ Base::Section(_), Base::Absolute) if is_shift || keeps_base => (base, false),
             _ => (Base::Absolute, false),

@@ -135,7 +135,7 @@ impl<'link> Layout<'link> {
         let placed = |name: &'link [u8], definition: &Definition, binding, visibility| {
             let (address, output) = self.locate(definition, 0)?;
             let Definition { kind, size, .. } = *definition;
-            let value = if kind == SymbolKind::ThreadLocal {
+            let value = if kind == SymbolKind::ThreadLocal && output.is_some() {
                 address.wrapping_sub(thread_local_start)
             } else {
                 address

@@ -66,16 +66,12 @@ fn is_for_the_linker(section: &Section<'_>) -> bool {
 }
 
 fn is_debug(section: &Section<'_>) -> bool {
-    section.name.starts_with(b".debug") || is_compressed(section)
-}
-
-fn is_compressed(section: &Section<'_>) -> bool {
-    section.flags.contains(SectionFlags::COMPRESSED) || section.name.starts_with(b".zdebug")
+    section.name.starts_with(b".debug") || section.is_compressed()
 }
 
 /// An object's debugging sections refer to each other, so one that cannot be read takes all with it.
 fn is_uncompressed(owner: &InputObject<'_>, diagnostics: &mut Diagnostics) -> bool {
-    let is_uncompressed = !owner.object.sections.values().any(is_compressed);
+    let is_uncompressed = !owner.object.sections.values().any(Section::is_compressed);
     if !is_uncompressed {
         let message =
             format!("{}: compressed debugging sections are not supported, and are left out", owner.origin);

@@ -426,15 +426,19 @@ impl<'data> Resolver<'data, '_> {
         let writable = SectionFlags::ALLOCATE | SectionFlags::WRITE;
         let mut object = Object::new(self.format);
         let got = object.sections.push(Section::new(&b".got"[..], SectionKind::DATA, writable));
-        let table_name = &b"_GLOBAL_OFFSET_TABLE_"[..];
-        if self.globals.names.find(table_name).is_some() {
-            let (binding, place) = (Binding::Weak, Place::Section(got));
-            object.symbols.push(Symbol {
-                binding,
-                place,
-                visibility: Visibility::Hidden,
-                ..Symbol::undefined(table_name)
-            });
+        // Code that reaches several thread-local variables starts from the second, here the thread pointer.
+        for (name, kind, place) in [
+            (&b"_GLOBAL_OFFSET_TABLE_"[..], SymbolKind::Data, Place::Section(got)),
+            (b"_TLS_MODULE_BASE_", SymbolKind::ThreadLocal, Place::Absolute),
+        ] {
+            if self.globals.names.find(name).is_some_and(|name| self.is_undefined(name)) {
+                object.symbols.push(Symbol {
+                    kind,
+                    place,
+                    visibility: Visibility::Hidden,
+                    ..Symbol::undefined(name)
+                });
+            }
         }
         let mut commons: Vec<_> = self.commons.drain().collect();
         commons.sort_unstable();

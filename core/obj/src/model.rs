@@ -179,6 +179,12 @@ impl<'data> Section<'data> {
         }
     }
 
+    /// Whether `data` is compressed debugging information. Its relocations are then not read.
+    pub fn is_compressed(&self) -> bool {
+        let is_marked = self.flags.contains(SectionFlags::COMPRESSED) || self.name.starts_with(b".zdebug");
+        is_marked && !self.flags.contains(SectionFlags::ALLOCATE)
+    }
+
     /// Its size in memory.
     #[inline]
     pub fn size(&self) -> u64 {

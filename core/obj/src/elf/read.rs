@@ -240,6 +240,9 @@ impl<'data, Elf: FileHeader<Endian = Endianness>> Reader<'data, Elf> {
         symbol_count: usize,
     ) -> Result<(), FormatError> {
         let section = self.section(section)?;
+        if self.object.sections[section].is_compressed() {
+            return Ok(());
+        }
         let Section { data, relocations, .. } = &mut self.object.sections[section];
         let symbols = &mut self.object.symbols;
         relocations.reserve(entries.len());

@@ -101,8 +101,7 @@ macro_rules! require {
 /// Checks an image as if a process that holds `parent` were starting it.
 pub fn check(file: &[u8], parent: Capabilities) -> Result<Contents, Refusal> {
     let header = check_header(file)?;
-    let segment_table = (header.segment_offset, header.segment_count, header.segment_stride);
-    let segments = table(file, "segment", segment_table, SegmentEntry::SIZE, SegmentEntry::read)?;
+    let segments = segment_table(file, &header)?;
     let capability_table = (header.capability_offset, header.capability_count, header.capability_stride);
     let entries = table(file, "capability", capability_table, CapabilityEntry::SIZE, CapabilityEntry::read)?;
     let offset = header.capability_offset;
@@ -122,6 +121,18 @@ pub fn check(file: &[u8], parent: Capabilities) -> Result<Contents, Refusal> {
     let contents = Contents { header, segments, capabilities };
     check_specification(file, &contents)?;
     Ok(contents)
+}
+
+/// Checks only where the segments and the entry point are, which a writer does not choose itself.
+pub fn check_layout(file: &[u8]) -> Result<(), Refusal> {
+    let header = check_header(file)?;
+    let segments = segment_table(file, &header)?;
+    check_segments(file, &segments, header.entry).and_then(|()| check_pages(&segments))
+}
+
+fn segment_table(file: &[u8], header: &Header) -> Result<Vec<SegmentEntry>, Refusal> {
+    let place = (header.segment_offset, header.segment_count, header.segment_stride);
+    table(file, "segment", place, SegmentEntry::SIZE, SegmentEntry::read)
 }
 
 fn check_header(file: &[u8]) -> Result<Header, Refusal> {
@@ -239,6 +250,12 @@ fn check_specification(file: &[u8], contents: &Contents) -> Result<(), Refusal> 
         );
         require!(segment.reserved == 0, Specification, "the reserved field of segment {index} is not zero");
     }
+    check_pages(segments)?;
+    require!(header.build_id == build_id(file), Specification, "the build id is not the file's SHA-256");
+    Ok(())
+}
+
+fn check_pages(segments: &[SegmentEntry]) -> Result<(), Refusal> {
     let mut free_page = 0;
     for (index, segment) in loaded(segments).filter(|(_, segment)| segment.memory_size != 0) {
         let is_apart = segment.address / PAGE_SIZE >= free_page;
@@ -249,6 +266,5 @@ fn check_specification(file: &[u8], contents: &Contents) -> Result<(), Refusal> 
         );
         free_page = (segment.address + segment.memory_size).div_ceil(PAGE_SIZE);
     }
-    require!(header.build_id == build_id(file), Specification, "the build id is not the file's SHA-256");
     Ok(())
 }

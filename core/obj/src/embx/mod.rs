@@ -6,10 +6,10 @@
 mod check;
 mod write;
 
-use crc::{CRC_32_ISCSI, Crc};
+use crc::{CRC_32_ISCSI, Crc, Table};
 use sha2::{Digest, Sha256};
 
-pub use check::{Contents, Refusal, Rule, check};
+pub use check::{Contents, Refusal, Rule, check, check_layout};
 pub use write::{seal, skeleton};
 
 /// The first bytes of every image.
@@ -227,7 +227,7 @@ impl core::ops::BitOrAssign for Capabilities {
 }
 
 fn checksum(bytes: &[u8]) -> u32 {
-    static CRC32C: Crc<u32> = Crc::<u32>::new(&CRC_32_ISCSI);
+    static CRC32C: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_ISCSI);
     CRC32C.checksum(bytes)
 }
 

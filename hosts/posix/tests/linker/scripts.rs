@@ -1,0 +1,131 @@
+//! Linker scripts: layouts against GNU ld's, and errors with their places.
+
+use crate::{Folder, START, assembled, with_inputs};
+
+/// Links with both linkers, and compares the symbols, the stored bytes, the entry and what was printed.
+#[track_caller]
+fn assert_same_as_gnu(folder: &Folder, arguments: &str) {
+    let outcome = |linker: &str| {
+        folder.output(&format!(
+            "{linker} {arguments}; nm a.out | cut -c 1-17,20-; readelf -h a.out | grep Entry
+             objcopy -O verilog a.out stored; cat stored"
+        ))
+    };
+    assert_eq!(outcome("embld"), outcome("ld --no-warn-rwx-segments"), "{arguments}");
+}
+
+#[test]
+fn a_firmware_script_lays_out_as_in_gnu_ld() {
+    let folder = with_inputs("firmware", &[]);
+    folder.output("as --noexecstack firmware.s -o firmware.o");
+    assert_same_as_gnu(&folder, "-T firmware.ld firmware.o --print-memory-usage");
+    assert_same_as_gnu(&folder, "--defsym stack_override=2K -T firmware.ld firmware.o --gc-sections");
+
+    folder.output(
+        "embld -T firmware.ld firmware.o; printf '\\357\\273\\277/* \\351 */' > 'saved by hand.ld'
+         sed 's/$/\\r/' firmware.ld | head -c -2 >> 'saved by hand.ld'; embld -T 'saved by hand.ld' firmware.o -o same
+         cmp a.out same; sed 's/64K/190/' firmware.ld > small.ld; iconv -t UTF-16 firmware.ld > wide.ld",
+    );
+    folder.fails_with(
+        "embld -T small.ld firmware.o --gc-sections",
+        "small.ld:12:3: error: region 'FLASH' overflows by 7 bytes",
+    );
+    folder.fails_with("embld -T small.ld firmware.o", "note: 40 bytes are .data of firmware.o");
+    folder.fails_with(
+        "embld -T firmware.ld firmware.o --defsym stack_override=8K",
+        "assertion failed: the stack does not fit",
+    );
+    folder.fails_with("embld -T wide.ld firmware.o", "UTF-16");
+    folder.fails_with("embld -T firmware.ld firmware.o -o firmware.ld", "would overwrite the input");
+}
+
+#[test]
+fn small_scripts_lay_out_as_in_gnu_ld() {
+    let sections = ".globl _start; _start: nop; .section .rodata; constant: .byte 1; .data; .p2align 3; variable: .quad constant
+        .bss; .p2align 4; zeros: .zero 5; .comm common, 8, 8
+        .section .x.2,\"a\"; .p2align 2; x2: .byte 2; .section .x.10,\"a\"; x10: .byte 10; .section .x.1,\"a\"; .p2align 3; x1: .byte 1
+        .section code,\"ax\"; code_start: ret; .section more_zeros,\"aw\",@nobits; more: .zero 3";
+    let member = ".section .x.0,\"a\"; .globl member; member: .byte 7";
+    let folder = assembled("small_scripts", &[("a", sections), ("member", member)]);
+    folder.output("ar rc lib.a member.o; mkdir sub; echo '.rodata : { *(.rodata) *(.x.*) }' > sub/part.ld");
+    let rest = ".data : { *(.data) } .bss : { *(.bss) *(COMMON) }";
+    for script in [
+        "SECTIONS { . = 0x1000; .text : { *(.text) } text_end = .; . = ALIGN(256); .rodata : { *(.rodata) } REST }",
+        "SECTIONS { .text 0x100 : { *(.text code) } .x : { *(SORT_BY_ALIGNMENT(.x.*)) *(.rodata) } REST }",
+        "SECTIONS { .text : { *(.text code) } .x : { *(SORT_BY_INIT_PRIORITY(.x.*)) *(.rodata) } REST }",
+        "SECTIONS { .text : { *(.text code) } .x : SUBALIGN(16) { lib.a:*(.x.*) *(.x.[0-9] .rodata) :a.o(.x.*) } REST }",
+        "SECTIONS { .text : { *(.text code) } .x : { INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *(*) } REST }",
+        "SECTIONS { . = 0xffffffff80100000; .text : AT(ADDR(.text) - 0xffffffff80000000) { *(.text) } INCLUDE part.ld REST }",
+        "SECTIONS { size = SIZEOF(.data); . = size * 16; .text : { *(.text code) QUAD(later + common) } INCLUDE part.ld REST later = .; }",
+        "MEMORY { rom (rx) : o = 0x100, l = 1K ram (w!x) : o = 0x8000, l = 1K }
+         SECTIONS { .text : { *(.text) } INCLUDE part.ld .data : { *(.data) } AT> rom .bss : { *(.bss COMMON) } }",
+        "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8001, l = 1K }
+         SECTIONS { .text : { *(.text code .rodata .x.*) } > rom .data : ALIGN_WITH_INPUT { *(.data) } > ram AT> rom
+                    .bss : { *(.bss COMMON) } > ram .stack (COPY) : { . += 64; } > ram top = SIZEOF(.stack); }",
+    ] {
+        std::fs::write(folder.0.join("script.ld"), script.replace("REST", rest)).unwrap();
+        println!("{script}");
+        assert_same_as_gnu(&folder, "-L sub -T script.ld a.o -u member lib.a -e _start");
+    }
+}
+
+#[test]
+fn a_program_laid_out_by_a_script_runs() {
+    let main = ".globl main; main: incl counter; mov counter, %eax; add zero, %eax; ret; .data; counter: .long 8; .bss; zero: .long 0";
+    let folder = assembled("script_runs", &[("start", START), ("main", main)]);
+    for gap in ["", ". = ALIGN(4K);", ". = 0x600123;"] {
+        let script = format!(
+            "SECTIONS {{ . = 0x10000 + SIZEOF_HEADERS; .text : {{ *(.text) }} {gap} .data : {{ *(.data) }} }}"
+        );
+        std::fs::write(folder.0.join("script.ld"), script).unwrap();
+        assert_eq!(folder.link_and_run("-T script.ld start.o main.o"), "9\n", "{gap}");
+    }
+}
+
+#[test]
+fn an_error_in_a_script_has_its_place() {
+    let folder = assembled(
+        "script_errors",
+        &[("a", ".globl _start; _start: .quad variable; .data; variable: .quad 0")],
+    );
+    let deep = format!("x = {}1;", "(-".repeat(10_000));
+    for (script, message) in [
+        ("x = 1\ny = 2;", "s.ld:2:1: error: expected ';' before 'y'"),
+        ("x = 0x1g;", "1:5: error: '0x1g' is not a number"),
+        ("x = 1; /* open", "1:8: error: unterminated comment"),
+        ("SECTIONS { .text : { *(.text) }", "expected '}' at the end of the script"),
+        ("x = 1 + absent;", "1:9: error: symbol 'absent' is undefined"),
+        ("x = 1 / 0;", "1:5: error: division by zero"),
+        ("x = SIZEOF(.absent);", "1:12: error: there is no output section '.absent'"),
+        ("x = x + 1;", "do not settle"),
+        ("SECTIONS { .text : { *(.text) } > rom }", "1:35: error: there is no memory region 'rom'"),
+        (
+            "SECTIONS { .text : { *(.text) . = 4; } }",
+            "1:35: error: the location cannot move back from 0x8 to 0x4",
+        ),
+        ("SECTIONS { .text : ALIGN(3) { *(.text) } }", "1:26: error: the alignment 3 is not a power of two"),
+        (
+            "SECTIONS { .text 0 : { *(.text) } .data 4 : { *(.data) } }",
+            ".text (0x0 to 0x8) and .data (0x4 to 0xc) overlap",
+        ),
+        ("SECTIONS { .text : { *(.text) } .data 64 : AT(4) { *(.data) } }", "overlap where they are stored"),
+        ("SECTIONS { .text -4 : { *(.text) } }", "section .text does not fit in the address space"),
+        ("SECTIONS { /DISCARD/ : { *(.data) } }", "'.data' is in a section that was discarded"),
+        ("PHDRS { text PT_LOAD; }", "1:1: error: PHDRS is not supported"),
+        ("SECTIONS { OVERLAY : { } }", "1:12: error: OVERLAY is not supported"),
+        ("SECTIONS { } INSERT AFTER .text;", "1:14: error: INSERT is not supported"),
+        ("OUTPUT_FORMAT(binary)", "1:15: error: the output format 'binary' is not supported"),
+        ("INCLUDE s.ld", "1:9: error: INCLUDE nests deeper than the limit"),
+        ("INCLUDE absent.ld", "1:9: error: cannot read linker script 'absent.ld'"),
+        (&deep, "nests deeper than the limit of 128 levels"),
+    ] {
+        std::fs::write(folder.0.join("s.ld"), script).unwrap();
+        folder.fails_with("embld -T s.ld a.o", message);
+    }
+    std::fs::write(
+        folder.0.join("s.ld"),
+        format!("x = {}{}1;", "0 ? 0 : ".repeat(50_000), "1 + ".repeat(50_000)),
+    )
+    .unwrap();
+    assert_eq!(folder.output("embld -T s.ld a.o; nm -td a.out | grep x"), "0000000000050001 A x\n");
+}

@@ -328,8 +328,8 @@ impl Outputs<'_> {
         }
     }
 
-    /// A section with neither a region nor an address takes the first region whose attributes suit it, or
-    /// else the last one used. It is stored where the one before it in that region is, unless it says.
+    /// A section with neither a region nor an address takes the region that it is stored in, the first whose
+    /// attributes suit it, or the last one used. Unless it says, it is stored where the one before it is.
     fn infer_regions(&mut self, link: Link<'_>) {
         let mut previous = (None, None);
         for id in self.in_order().collect::<Vec<_>>() {
@@ -342,7 +342,7 @@ impl Outputs<'_> {
             }
             if output.region.is_none() {
                 let suiting = link.script.regions.iter().position(|region| suits(&region.attributes, output));
-                output.region = suiting.filter(|_| output.has_inputs).or(previous.0);
+                output.region = output.load_region.or(suiting.filter(|_| output.has_inputs)).or(previous.0);
             }
             if output.load_region.is_none() && !has_load_address && output.region == previous.0 {
                 output.load_region = previous.1;

@@ -58,7 +58,7 @@ fn small_scripts_lay_out_as_in_gnu_ld() {
         "SECTIONS { . = 0xffffffff80100000; .text : AT(ADDR(.text) - 0xffffffff80000000) { *(.text) } INCLUDE part.ld REST }",
         "SECTIONS { size = SIZEOF(.data); . = size * 16; .text : { *(.text code) QUAD(later + common) } INCLUDE part.ld REST later = .; }",
         "MEMORY { rom (rx) : o = 0x100, l = 1K ram (w!x) : o = 0x8000, l = 1K }
-         SECTIONS { .text : { *(.text) } INCLUDE part.ld .data : { *(.data) } AT> rom .bss : { *(.bss COMMON) } }",
+         SECTIONS { .text : { *(.text) } INCLUDE part.ld .data : { *(.data) } .bss : { *(.bss COMMON) } AT> ram }",
         "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8001, l = 1K }
          SECTIONS { .text : { *(.text code .rodata .x.*) } > rom .data : ALIGN_WITH_INPUT { *(.data) } > ram AT> rom
                     .bss : { *(.bss COMMON) } > ram .stack (COPY) : { . += 64; } > ram top = SIZEOF(.stack); }",

@@ -7,7 +7,8 @@
 char *setlocale(int category, const char *name) {
     if (category < 0 || category > LC_ALL)
         return NULL;
-    int is_known = !name || !*name || !strcmp(name, "C") || !strcmp(name, "POSIX") || !strcmp(name, "C.UTF-8");
+    int is_known =
+        !name || !*name || !strcmp(name, "C") || !strcmp(name, "POSIX") || !strcmp(name, "C.UTF-8");
     return is_known ? "C" : NULL;
 }
 

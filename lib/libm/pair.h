@@ -44,7 +44,8 @@ static inline Real upper_half(Real x) {
 }
 
 static inline Pair exact_product(Real a, Real b) {
-    Real product = a * b, a_high = upper_half(a), a_low = a - a_high, b_high = upper_half(b), b_low = b - b_high;
+    Real product = a * b, a_high = upper_half(a), a_low = a - a_high, b_high = upper_half(b),
+         b_low = b - b_high;
     return (Pair){product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low};
 }
 

@@ -14,7 +14,8 @@ static Complex divide(Real a, Real b, Real c, Real d) {
         a /= EPSILON, b /= EPSILON, c /= EPSILON, d /= EPSILON;
     Real ratio = d / c, denominator = c + d * ratio;
     int underflowed = magnitude(ratio) < SMALLEST_NORMAL;
-    Real real = a + (underflowed ? d * (b / c) : b * ratio), imaginary = b - (underflowed ? d * (a / c) : a * ratio);
+    Real real = a + (underflowed ? d * (b / c) : b * ratio),
+         imaginary = b - (underflowed ? d * (a / c) : a * ratio);
     return make_complex(real / denominator * scale, imaginary / denominator * scale);
 }
 

@@ -3,7 +3,8 @@
 #include "wide.h"
 
 Wide __multi3(Wide left, Wide right) {
-    Half a = (Half)left >> 32, b = (Half)left & 0xffffffff, c = (Half)right >> 32, d = (Half)right & 0xffffffff;
+    Half a = (Half)left >> 32, b = (Half)left & 0xffffffff, c = (Half)right >> 32,
+         d = (Half)right & 0xffffffff;
     Half middle = a * d + (b * d >> 32);
     Half other_middle = b * c + (middle & 0xffffffff);
     Half high = a * c + (middle >> 32) + (other_middle >> 32);

@@ -62,7 +62,8 @@ int fesetround(int mode) {
     fenv_t environment;
     fegetenv(&environment);
     environment.__x87_control = (environment.__x87_control & ~ROUNDING) | mode;
-    environment.__mxcsr = (environment.__mxcsr & ~(ROUNDING << SSE_ROUNDING_SHIFT)) | mode << SSE_ROUNDING_SHIFT;
+    environment.__mxcsr =
+        (environment.__mxcsr & ~(ROUNDING << SSE_ROUNDING_SHIFT)) | mode << SSE_ROUNDING_SHIFT;
     return fesetenv(&environment);
 }
 

@@ -47,6 +47,10 @@ float cosf(float x) {
     return cos(x);
 }
 
+float tanf(float x) {
+    return tan(x);
+}
+
 float fmodf(float x, float y) {
     return fmod(x, y);
 }

@@ -36,7 +36,8 @@ int execvp(const char *name, char *const arguments[]) {
     }
 }
 
-static int exec_list(int (*exec)(const char *, char *const[]), const char *name, const char *first, va_list rest) {
+static int exec_list(int (*exec)(const char *, char *const[]), const char *name, const char *first,
+                     va_list rest) {
     size_t count = 1;
     va_list counted;
     va_copy(counted, rest);

@@ -12,5 +12,6 @@ int utimes(const char *path, const struct timeval times[2]) {
 }
 
 int utime(const char *path, const struct utimbuf *times) {
-    return utimensat(AT_FDCWD, path, times ? (struct timespec[2]){{times->actime, 0}, {times->modtime, 0}} : NULL, 0);
+    return utimensat(AT_FDCWD, path,
+                     times ? (struct timespec[2]){{times->actime, 0}, {times->modtime, 0}} : NULL, 0);
 }

@@ -85,7 +85,8 @@ static int is_option(const char *word) {
     return word[0] == '-' && word[1];
 }
 
-int getopt_long(int count, char *const words[], const char *letters, const struct option *options, int *index) {
+int getopt_long(int count, char *const words[], const char *letters, const struct option *options,
+                int *index) {
     if (optind == 0) {
         optind = 1;
         cluster = NULL;

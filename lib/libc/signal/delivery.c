@@ -44,7 +44,9 @@ int __embcc_sigaction(int number, const struct sigaction *action, struct sigacti
 int __embcc_sigprocmask(int how, const sigset_t *set, sigset_t *old_set) {
     unsigned long old = blocked;
     if (set)
-        blocked = how == SIG_BLOCK ? old | set->__bits : how == SIG_UNBLOCK ? old & ~set->__bits : set->__bits;
+        blocked = how == SIG_BLOCK     ? old | set->__bits
+                  : how == SIG_UNBLOCK ? old & ~set->__bits
+                                       : set->__bits;
     if (old_set)
         old_set->__bits = old;
     while (pending & ~blocked) {

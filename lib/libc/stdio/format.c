@@ -41,7 +41,8 @@ int __start_field(struct sink *sink, const struct conversion *conversion, const 
     return side & LEFT_ALIGN ? padding : 0;
 }
 
-static void format_integer(struct sink *sink, struct conversion *conversion, unsigned long long value, int length) {
+static void format_integer(struct sink *sink, struct conversion *conversion, unsigned long long value,
+                           int length) {
     char letter = conversion->letter, prefix[3] = "", digits[22], *end = digits + sizeof digits, *first = end;
     int unused_bits = 8 * (sizeof value - length);
     value <<= unused_bits;
@@ -91,8 +92,10 @@ static void put_text(struct sink *sink, const char *text, size_t size) {
         sink->count -= size - count_characters(text, size);
 }
 
-static void format_bytes(struct sink *sink, const struct conversion *conversion, const char *text, size_t size) {
-    int trailing = __start_field(sink, conversion, "", sink->counts_characters ? count_characters(text, size) : size);
+static void format_bytes(struct sink *sink, const struct conversion *conversion, const char *text,
+                         size_t size) {
+    int trailing =
+        __start_field(sink, conversion, "", sink->counts_characters ? count_characters(text, size) : size);
     put_text(sink, text, size);
     __sink_repeat(sink, ' ', trailing);
 }
@@ -109,9 +112,11 @@ static void format_string(struct sink *sink, const struct conversion *conversion
     format_bytes(sink, conversion, text, size);
 }
 
-static int format_wide_string(struct sink *sink, const struct conversion *conversion, const __WCHAR_TYPE__ *text) {
+static int format_wide_string(struct sink *sink, const struct conversion *conversion,
+                              const __WCHAR_TYPE__ *text) {
     char bytes[4];
-    size_t count = 0, length = 0, limit = conversion->precision < 0 ? (size_t)-1 : (size_t)conversion->precision;
+    size_t count = 0, length = 0,
+           limit = conversion->precision < 0 ? (size_t)-1 : (size_t)conversion->precision;
     for (; length < limit && text[count]; count++) {
         size_t size = encode_utf8(bytes, text[count]);
         if (size == 0)
@@ -160,7 +165,8 @@ static const char *parse_layout(const char *format, struct conversion *conversio
 }
 
 // `modifier` is the letter before the conversion's own.
-static int convert(struct sink *sink, struct conversion *conversion, int length, char modifier, va_list *arguments) {
+static int convert(struct sink *sink, struct conversion *conversion, int length, char modifier,
+                   va_list *arguments) {
     unsigned long long integer;
     switch (conversion->letter) {
     case 'd': case 'i': case 'u': case 'o': case 'x': case 'X':
@@ -180,7 +186,8 @@ static int convert(struct sink *sink, struct conversion *conversion, int length,
         length = sizeof(void *);
         break;
     case 'a': case 'A': case 'e': case 'E': case 'f': case 'F': case 'g': case 'G':
-        __format_float(sink, conversion, modifier == 'L' ? va_arg(*arguments, long double) : va_arg(*arguments, double));
+        __format_float(sink, conversion,
+                       modifier == 'L' ? va_arg(*arguments, long double) : va_arg(*arguments, double));
         return 0;
     case 'c': {
         char bytes[4];

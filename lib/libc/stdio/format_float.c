@@ -24,6 +24,20 @@ struct digits {
     long point;
 };
 
+#if __LDBL_MANT_DIG__ == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+// The x87 converts to integers slowly, but stores its significand whole.
+static struct binary decompose(long double value) {
+    union {
+        long double value;
+        Product words[2];
+    } stored = {value};
+    if (stored.words[0] == 0)
+        return (struct binary){{0}, 0};
+    int shift = __builtin_clzll(stored.words[0]), biased = stored.words[1] & 0x7fff;
+    Product significand = stored.words[0] << shift;
+    return (struct binary){{significand, significand >> 32}, (biased ? biased : 1) - 16382 - shift};
+}
+#else
 // Scaling by powers of two is exact, so this needs no knowledge of the format.
 static struct binary decompose(long double value) {
     struct binary binary = {{0}, 0};
@@ -43,6 +57,7 @@ static struct binary decompose(long double value) {
     }
     return binary;
 }
+#endif
 
 static void write_group(char *text, Limb group) {
     for (int i = 8; i >= 0; i--, group /= 10)
@@ -62,7 +77,8 @@ static void round_digits(struct digits *digits, long kept, int has_more, char ha
     } else if (kept < digits->count) {
         for (int i = kept + 1; i < digits->count; i++)
             has_more |= text[i] != '0';
-        int rounds_up = text[kept] > half || (text[kept] == half && (has_more || (kept > 0 && text[kept - 1] & 1)));
+        int rounds_up =
+            text[kept] > half || (text[kept] == half && (has_more || (kept > 0 && text[kept - 1] & 1)));
         while (rounds_up && kept > 0 && text[kept - 1] == largest)
             kept--;
         if (rounds_up && kept == 0) {
@@ -79,7 +95,8 @@ static void round_digits(struct digits *digits, long kept, int has_more, char ha
 
 // `digits` starts out empty, with room before it for the integer part and after it for the fraction.
 // Rounds to `wanted` digits, counted after the point if `is_fixed` and else from the first.
-static void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int count, long wanted, int is_fixed) {
+static void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int count, long wanted,
+                     int is_fixed) {
     int high = count, low = 0;
     for (;;) {
         while (high > 0 && limbs[high - 1] == 0)
@@ -140,7 +157,8 @@ static void put_number(struct sink *sink, const struct conversion *conversion, c
     }
     long whole = point > 0 ? point : 1;
     int has_point = conversion->precision > 0 || (conversion->flags & ALTERNATE);
-    int trailing = __start_field(sink, conversion, prefix, (size_t)conversion->precision + whole + has_point + (end - start));
+    int trailing = __start_field(sink, conversion, prefix,
+                                 (size_t)conversion->precision + whole + has_point + (end - start));
     put_digits(sink, digits, point > 0 ? 0 : -1, whole);
     __sink_put(sink, ".", has_point);
     put_digits(sink, digits, point, conversion->precision);
@@ -148,11 +166,13 @@ static void put_number(struct sink *sink, const struct conversion *conversion, c
     __sink_repeat(sink, ' ', trailing);
 }
 
-static void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix, struct binary binary) {
+static void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix,
+                           struct binary binary) {
     char style = conversion->letter | 0x20;
     if (conversion->precision < 0)
         conversion->precision = 6;
-    long wanted = conversion->precision + (long)(style == 'e' || (style == 'g' && conversion->precision == 0));
+    long wanted =
+        conversion->precision + (long)(style == 'e' || (style == 'g' && conversion->precision == 0));
 
     int lowest_bit = binary.exponent - 32 * SIGNIFICAND_LIMBS;
     int fraction_limbs = lowest_bit < 0 ? (31 - lowest_bit) / 32 : 0;
@@ -193,7 +213,8 @@ static void format_hexadecimal(struct sink *sink, struct conversion *conversion,
         text[i] = '0' + carry;
     }
     struct digits digits = {text, sizeof text, 1};
-    round_digits(&digits, conversion->precision < 0 ? digits.count : conversion->precision + 1L, 0, '8', '0' + 15);
+    round_digits(&digits, conversion->precision < 0 ? digits.count : conversion->precision + 1L, 0, '8',
+                 '0' + 15);
     if (conversion->precision < 0)
         conversion->precision = is_zero ? 0 : digits.count - 1;
     for (int i = 0; i < digits.count; i++)

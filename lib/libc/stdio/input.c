@@ -5,7 +5,8 @@
 #include <string.h>
 
 static unsigned char input_buffer[PUSHBACK + BUFSIZ];
-static FILE input = {.buffer = input_buffer + PUSHBACK, .capacity = BUFSIZ, .flags = CAN_READ, .descriptor = 0};
+static FILE input = {
+    .buffer = input_buffer + PUSHBACK, .capacity = BUFSIZ, .flags = CAN_READ, .descriptor = 0};
 
 FILE *stdin = &input;
 
@@ -51,8 +52,8 @@ static size_t read_through(FILE *stream, void *bytes, size_t count) {
                 __stream_flush(other);
         }
     }
-    ssize_t result =
-        stream->device ? stream->device->read(stream, bytes, count) : __os_read(stream->descriptor, bytes, count);
+    ssize_t result = stream->device ? stream->device->read(stream, bytes, count)
+                                    : __os_read(stream->descriptor, bytes, count);
     if (result > 0)
         return result;
     stream->flags |= result == 0 ? AT_END : HAS_ERROR;
@@ -81,7 +82,8 @@ int getchar(void) {
 }
 
 int ungetc(int character, FILE *stream) {
-    if (character == EOF || start_reading(stream) == EOF || stream->read_position == read_buffer(stream) - PUSHBACK)
+    if (character == EOF || start_reading(stream) == EOF ||
+        stream->read_position == read_buffer(stream) - PUSHBACK)
         return EOF;
     stream->flags &= ~AT_END;
     return *--stream->read_position = character;

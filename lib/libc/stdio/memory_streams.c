@@ -86,7 +86,8 @@ static FILE *create(int flags, struct memory memory, size_t own_size) {
 
 FILE *fmemopen(void *bytes, size_t size, const char *mode) {
     int flags = size > __PTRDIFF_MAX__ ? __fail(ENOMEM) : __open_flags(mode);
-    FILE *stream = flags < 0 ? NULL : create(flags, (struct memory){.bytes = bytes, .capacity = size}, bytes ? 0 : size);
+    FILE *stream =
+        flags < 0 ? NULL : create(flags, (struct memory){.bytes = bytes, .capacity = size}, bytes ? 0 : size);
     if (!stream)
         return NULL;
     struct memory *memory = memory_of(stream);

@@ -7,7 +7,8 @@ void *memcpy(void *, const void *, size_t);
 extern int (*__flush_streams)(void);
 
 static unsigned char output_buffer[PUSHBACK + BUFSIZ];
-static FILE output = {.buffer = output_buffer + PUSHBACK, .capacity = BUFSIZ, .flags = CAN_WRITE, .descriptor = 1};
+static FILE output = {
+    .buffer = output_buffer + PUSHBACK, .capacity = BUFSIZ, .flags = CAN_WRITE, .descriptor = 1};
 static FILE errors = {.flags = CAN_WRITE | BUFFERING_IS_CHOSEN, .descriptor = 2};
 
 FILE *stdout = &output;

@@ -53,7 +53,8 @@ static int rewrite_numeral(struct source *source, char *text) {
             text[count++] = next;
     }
     char letter = is_hexadecimal ? 'p' : 'e';
-    long exponent = (is_hexadecimal ? 4 : 1) * places + (has_digits && accept(source, letter) ? scan_exponent(source) : 0);
+    long exponent = (is_hexadecimal ? 4 : 1) * places +
+                    (has_digits && accept(source, letter) ? scan_exponent(source) : 0);
     text += count;
     *text++ = letter;
     *text++ = exponent < 0 ? '-' : '+';

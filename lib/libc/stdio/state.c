@@ -36,7 +36,8 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
         stream->capacity += stream->idle_capacity;
         stream->idle_capacity = 0;
     }
-    stream->flags = (stream->flags & ~IS_LINE_BUFFERED) | BUFFERING_IS_CHOSEN | (mode == _IOLBF ? IS_LINE_BUFFERED : 0);
+    stream->flags =
+        (stream->flags & ~IS_LINE_BUFFERED) | BUFFERING_IS_CHOSEN | (mode == _IOLBF ? IS_LINE_BUFFERED : 0);
     return 0;
 }
 

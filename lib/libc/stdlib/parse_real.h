@@ -86,7 +86,8 @@ static Real round_to_real(const struct integer *number, long twos, int is_inexac
 
 static Real convert(struct numeral *numeral) {
     // Counting three bits to a decimal digit errs towards the range, so this refuses nothing that fits.
-    long magnitude = numeral->base == 16 ? 4 * numeral->count + numeral->twos : 3 * (numeral->count + numeral->twos);
+    long magnitude =
+        numeral->base == 16 ? 4 * numeral->count + numeral->twos : 3 * (numeral->count + numeral->twos);
     if (magnitude > MAX_EXPONENT + 8)
         return overflow(1);
     if (magnitude < MIN_EXPONENT - PRECISION - 8)

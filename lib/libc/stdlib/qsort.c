@@ -70,7 +70,8 @@ static char *choose_pivot(const struct order *order, char *first, size_t count) 
     if (count < 64)
         return median(order, first + step, middle, last - step);
     return median(order, median(order, first, first + step, first + 2 * step),
-                  median(order, middle - step, middle, middle + step), median(order, last - 2 * step, last - step, last));
+                  median(order, middle - step, middle, middle + step),
+                  median(order, last - 2 * step, last - step, last));
 }
 
 // Gives the pivot's final index. Both scans stop at equal elements, which splits duplicates evenly.

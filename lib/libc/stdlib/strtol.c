@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 // `limit` is the type's maximum; a signed type's minimum is one further from zero.
-static unsigned long long parse(const char *text, char **end, int base, unsigned long long limit, int is_signed) {
+static unsigned long long parse(const char *text, char **end, int base, unsigned long long limit,
+                                int is_signed) {
     if (end)
         *end = (char *)text;
     if (base < 0 || base == 1 || base > 36) {

@@ -42,7 +42,8 @@ static Byte *search_two_way(Byte *text, Byte *last, Byte *needle, size_t length)
         size_t at = cut.start > known ? cut.start : known;
         while (at < length && needle[at] == text[at])
             at++;
-        if (at == length && (cut.start <= known || memcmp(needle + known, text + known, cut.start - known) == 0))
+        if (at == length &&
+            (cut.start <= known || memcmp(needle + known, text + known, cut.start - known) == 0))
             return text;
         text += at < length ? at - cut.start + 1 : is_periodic ? cut.period : longer_part + 1;
         known = at == length && is_periodic ? length - cut.period : 0;

@@ -19,7 +19,8 @@ void tzset(void) {}
 time_t mktime(struct tm *date) {
     time_t local = __seconds_of(date);
     struct zone_state zone = __zone_at(local - DAY), later = __zone_at(local + DAY);
-    if (__zone_at(local - zone.offset).offset != zone.offset && __zone_at(local - later.offset).offset == later.offset)
+    if (__zone_at(local - zone.offset).offset != zone.offset &&
+        __zone_at(local - later.offset).offset == later.offset)
         zone = later;
     for (int step = 1; date->tm_isdst >= 0 && zone.is_summer != (date->tm_isdst > 0) && step < 26; step++) {
         struct zone_state near = __zone_at(local + (step % 2 ? -1 : 1) * ((step + 1) / 2) * 30 * DAY);

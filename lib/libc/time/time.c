@@ -36,5 +36,6 @@ int gettimeofday(struct timeval *result, void *zone) {
 }
 
 double difftime(time_t end, time_t start) {
-    return end >= start ? (double)((unsigned long long)end - start) : -(double)((unsigned long long)start - end);
+    return end >= start ? (double)((unsigned long long)end - start)
+                        : -(double)((unsigned long long)start - end);
 }

@@ -64,7 +64,8 @@ struct zone_state __zone_by_rule(const char *rule, time_t time) {
     struct tm date;
     if (parse_name(&rule, names[1]) < 3 || !__break_down(time, winter, &date))
         return winter;
-    struct zone_state summer = {*rule && *rule != ',' ? -parse_duration(&rule) : winter.offset + 3600, 1, names[1]};
+    struct zone_state summer = {*rule && *rule != ',' ? -parse_duration(&rule) : winter.offset + 3600, 1,
+                                names[1]};
     if (*rule != ',')
         rule = ",M3.2.0,M11.1.0";
     time_t start = parse_change(&rule, date.tm_year + 1900LL) - winter.offset;

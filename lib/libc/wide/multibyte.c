@@ -94,7 +94,8 @@ size_t c16rtomb(char *text, char16_t unit, mbstate_t *state) {
         return 0;
     if (!first_half || !text)
         return encode(text, unit);
-    return (unit & 0xfc00) == 0xdc00 ? encode(text, 0x10000 + ((first_half & 0x3ff) << 10 | (unit & 0x3ff))) : refuse(state);
+    return (unit & 0xfc00) == 0xdc00 ? encode(text, 0x10000 + ((first_half & 0x3ff) << 10 | (unit & 0x3ff)))
+                                     : refuse(state);
 }
 
 size_t c32rtomb(char *text, char32_t character, mbstate_t *state) {

@@ -15,7 +15,8 @@ struct array_sink {
 static void spill(struct sink *sink, const char *bytes, size_t count) {
     struct array_sink *self = (struct array_sink *)sink;
     while (count-- > 0 && !self->has_failed) {
-        size_t used = self->position == self->last ? (size_t)-1 : mbrtowc(self->position, bytes++, 1, &self->state);
+        size_t used =
+            self->position == self->last ? (size_t)-1 : mbrtowc(self->position, bytes++, 1, &self->state);
         self->has_failed = used == (size_t)-1;
         self->position += used <= 1;
     }

@@ -5,7 +5,8 @@
 
 int vswscanf(const wchar_t *text, const wchar_t *format, va_list arguments) {
     char *narrow_text = narrow(text), *narrow_format = narrow(format);
-    int assigned = narrow_text && narrow_format ? __scan_string(narrow_text, narrow_format, arguments, 1) : EOF;
+    int assigned =
+        narrow_text && narrow_format ? __scan_string(narrow_text, narrow_format, arguments, 1) : EOF;
     free(narrow_text);
     free(narrow_format);
     return assigned;

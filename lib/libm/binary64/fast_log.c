@@ -35,7 +35,8 @@ static inline struct reduction reduce(double x) {
 
 // The terms of log(1 + r) from r^3 to r^8, over r^3.
 static inline double middle_terms(double r, double square) {
-    return (1.0 / 3 - r * (1.0 / 4)) + square * ((1.0 / 5 - r * (1.0 / 6)) + square * (1.0 / 7 - r * (1.0 / 8)));
+    return (1.0 / 3 - r * (1.0 / 4)) +
+           square * ((1.0 / 5 - r * (1.0 / 6)) + square * (1.0 / 7 - r * (1.0 / 8)));
 }
 
 double log(double x) {
@@ -50,7 +51,8 @@ double log(double x) {
 Pair __precise_log(double x) {
     struct reduction reduced = reduce(x);
     double r = reduced.rest, square = r * r, cube = square * r, leading = truncated(r);
-    Pair linear = ordered_sum(reduced.base_high, r), quadratic = ordered_sum(linear.high, -0.5 * leading * leading);
+    Pair linear = ordered_sum(reduced.base_high, r),
+         quadratic = ordered_sum(linear.high, -0.5 * leading * leading);
     double small = linear.low + quadratic.low + reduced.base_low - 0.5 * (r - leading) * (r + leading);
     double later = cube * (middle_terms(r, square) + cube * cube * (1.0 / 9 - r * (1.0 / 10)));
     return ordered_sum(quadratic.high, small + later);

@@ -20,7 +20,8 @@ static Real angle_of(Pair x, Pair y, int is_left) {
     int index = slope.high * 8 + 0.5F;
     if (index > 0) {
         Real nearest = (Real)index / 8;
-        slope = divide(exact_sum(slope.high - nearest, slope.low), add(pair_of(1), multiply(slope, pair_of(nearest))));
+        slope = divide(exact_sum(slope.high - nearest, slope.low),
+                       add(pair_of(1), multiply(slope, pair_of(nearest))));
     }
     Pair angle = add(eighths[index], small_arctangent(slope));
     if (is_steep)
@@ -45,7 +46,8 @@ Real NAME(acos)(Real x) {
 Real NAME(atan)(Real x) {
     if (is_tiny(x) || isnan(x))
         return x;
-    return with_sign_of(magnitude(x) > 16 / EPSILON ? HALF_PI.high : angle_of(pair_of(1), pair_of(magnitude(x)), 0), x);
+    return with_sign_of(
+        magnitude(x) > 16 / EPSILON ? HALF_PI.high : angle_of(pair_of(1), pair_of(magnitude(x)), 0), x);
 }
 
 Real NAME(atan2)(Real y, Real x) {

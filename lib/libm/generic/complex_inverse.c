@@ -6,7 +6,8 @@
 
 // Where 1 is lost beside z, the inverses follow from log 2z.
 static int is_far(Complex z) {
-    return isgreater(magnitude(__real__ z), INTEGER_THRESHOLD) || isgreater(magnitude(__imag__ z), INTEGER_THRESHOLD);
+    return isgreater(magnitude(__real__ z), INTEGER_THRESHOLD) ||
+           isgreater(magnitude(__imag__ z), INTEGER_THRESHOLD);
 }
 
 // The real parts of asin z and acos z, and the imaginary part of asin z, which is minus that of acos z.
@@ -18,7 +19,8 @@ static struct arcs arcs_of(Complex z) {
     Real x = __real__ z, y = __imag__ z;
     if (is_far(z)) {
         Real logarithm = __real__ NAME(clog)(z) + LN_2.high;
-        return (struct arcs){NAME(atan2)(x, magnitude(y)), NAME(atan2)(magnitude(y), x), with_sign_of(logarithm, y)};
+        return (struct arcs){NAME(atan2)(x, magnitude(y)), NAME(atan2)(magnitude(y), x),
+                             with_sign_of(logarithm, y)};
     }
     Complex below = NAME(csqrt)(make_complex(1 - x, -y)), above = NAME(csqrt)(make_complex(1 + x, y));
     Real a = __real__ below, b = __imag__ below, c = __real__ above, d = __imag__ above;

@@ -28,8 +28,10 @@ Complex NAME(csqrt)(Complex z) {
     Real x = __real__ z, y = __imag__ z;
     if (isinf(y) || (x == 0 && y == 0))
         return make_complex(magnitude(y), y);
-    Real scale = isless(magnitude(x), 1) && isless(magnitude(y), 1) ? INTEGER_THRESHOLD : 0.5F, square = scale * scale;
+    Real scale = isless(magnitude(x), 1) && isless(magnitude(y), 1) ? INTEGER_THRESHOLD : 0.5F,
+         square = scale * scale;
     Real larger = NAME(sqrt)((magnitude(x) * square + NAME(hypot)(x * square, y * square)) / 2) / scale;
     Real smaller = magnitude(y) / (2 * larger);
-    return isless(x, 0) ? make_complex(smaller, with_sign_of(larger, y)) : make_complex(larger, with_sign_of(smaller, y));
+    return isless(x, 0) ? make_complex(smaller, with_sign_of(larger, y))
+                        : make_complex(larger, with_sign_of(smaller, y));
 }

@@ -31,7 +31,8 @@ static Pair continued_fraction(Real x, int *exponent) {
             tail = divide(pair_of(-numerator), add(add(square, pair_of(offset)), tail));
     }
     Pair fraction = divide(pair_of(x / 2), add(add(square, pair_of(0.5F)), tail));
-    return multiply(multiply(fraction, TWO_OVER_ROOT_PI), add(pair_of(1), exp_kernel(negate(square), exponent)));
+    return multiply(multiply(fraction, TWO_OVER_ROOT_PI),
+                    add(pair_of(1), exp_kernel(negate(square), exponent)));
 }
 
 // offset + erf(x), for any x but NaN.

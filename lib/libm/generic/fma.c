@@ -10,7 +10,8 @@ static Real sum_rounded_to_odd(Real a, Real b) {
     if (sum.low == 0)
         return sum.high;
     Real halved = NAME(scalbn)(sum.high, PRECISION - 2 - exponent_of(sum.high));
-    return halved == NAME(trunc)(halved) ? NAME(nextafter)(sum.high, with_sign_of(INFINITY, sum.low)) : sum.high;
+    return halved == NAME(trunc)(halved) ? NAME(nextafter)(sum.high, with_sign_of(INFINITY, sum.low))
+                                         : sum.high;
 }
 
 Real NAME(fma)(Real x, Real y, Real z) {
@@ -25,6 +26,7 @@ Real NAME(fma)(Real x, Real y, Real z) {
     if (gap > PRECISION + 2)
         return z;
     // Far below the product, only the addend's sign matters.
-    Pair sum = exact_sum(product.high, addend * power_of_two(gap < -2 * PRECISION - 4 ? -2 * PRECISION - 4 : gap));
+    Pair sum =
+        exact_sum(product.high, addend * power_of_two(gap < -2 * PRECISION - 4 ? -2 * PRECISION - 4 : gap));
     return round_scaled(exact_sum(sum.high, sum_rounded_to_odd(sum.low, product.low)), exponent);
 }

@@ -31,7 +31,8 @@ static Pair stirling(Pair x) {
 
 // log gamma(1 + t)
 static Pair near_one(Real t) {
-    return multiply(pair_of(t), add(negate(EULER_GAMMA), pair_of(t * polynomial(zeta_series, PRECISION / 7 + 1, t))));
+    return multiply(pair_of(t),
+                    add(negate(EULER_GAMMA), pair_of(t * polynomial(zeta_series, PRECISION / 7 + 1, t))));
 }
 
 // x sin(pi x)

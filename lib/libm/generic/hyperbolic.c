@@ -13,7 +13,8 @@ static Pair exp_minus_one(Real x) {
 }
 
 static Real half_of_exp(Real x, Real sign) {
-    return isfinite(x) ? rounded_exp(add(pair_of(magnitude(x)), negate(LN_2)), sign) : with_sign_of(x + x, sign);
+    return isfinite(x) ? rounded_exp(add(pair_of(magnitude(x)), negate(LN_2)), sign)
+                       : with_sign_of(x + x, sign);
 }
 
 Real NAME(expm1)(Real x) {

@@ -1,4 +1,4 @@
-// Arithmetic on pairs. Every result is normalized: its high part is its rounded value.
+// Arithmetic on pairs. The high part of a sum, product, quotient or root is its rounded value.
 
 #include "pair.h"
 
@@ -34,19 +34,27 @@ Real NAME(__pair_round_scaled)(Pair x, int exponent) {
     return is_tie && (lost < 0) == (x.low < 0) ? result + with_sign_of(SMALLEST, lost) : result;
 }
 
+// constant + x * sum, where the constant is the larger term.
+static inline Pair horner_step(Pair constant, Pair x, Pair sum) {
+    Pair product = exact_product(x.high, sum.high), result = ordered_sum(constant.high, product.high);
+    return (Pair){result.high,
+                  result.low + (product.low + constant.low + x.low * sum.high + x.high * sum.low)};
+}
+
 // Both series follow Horner's rule. Their later terms are small enough for ordinary arithmetic.
 Pair NAME(__factorial_series)(Pair x, int first, int step) {
     enum { PRECISE_TERMS = 3 };
     Pair sum = {1, 0};
+    Real denominator = 1; // The precise terms share one division.
     for (int k = PRECISION / (4 * step + 1) + 5; k > 0; k--) {
         int n = first + k * step;
         Real divisor = step == 1 ? n : n * (n - 1);
         if (k > PRECISE_TERMS)
             sum.high = 1 + x.high / divisor * sum.high;
         else
-            sum = add(pair_of(1), multiply(divide(x, pair_of(divisor)), sum));
+            sum = horner_step(pair_of(denominator *= divisor), x, sum);
     }
-    return sum;
+    return divide(sum, pair_of(denominator));
 }
 
 Pair NAME(__odd_series)(Pair x) {
@@ -56,7 +64,7 @@ Pair NAME(__odd_series)(Pair x) {
         if (k >= (int)(sizeof reciprocals / sizeof *reciprocals))
             sum.high = 1 / (Real)(2 * k + 1) + x.high * sum.high;
         else
-            sum = add(reciprocals[k], multiply(x, sum));
+            sum = horner_step(reciprocals[k], x, sum);
     }
     return sum;
 }

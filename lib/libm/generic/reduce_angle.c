@@ -25,7 +25,8 @@ Pair NAME(__reduce_angle)(Real x, unsigned *quadrant) {
         unsigned long long carry = 0;
         for (int i = FRACTION_LIMBS; i >= 0; i--, carry >>= 32) {
             int index = position + i - 1;
-            product[i] = carry += (unsigned long long)limb * (index < 0 ? 0 : two_over_pi[index]) + product[i];
+            product[i] = carry +=
+                (unsigned long long)limb * (index < 0 ? 0 : two_over_pi[index]) + product[i];
         }
     }
 
@@ -34,7 +35,8 @@ Pair NAME(__reduce_angle)(Real x, unsigned *quadrant) {
     *quadrant = product[0] - complement;
     Pair fraction = {0, 0};
     for (int i = 2 * FRACTION_LIMBS + 1; i >= 2; i--) {
-        Pair sum = ordered_sum((unsigned short)((product[i / 2] ^ complement) >> (i % 2 ? 0 : 16)), fraction.high);
+        Pair sum =
+            ordered_sum((unsigned short)((product[i / 2] ^ complement) >> (i % 2 ? 0 : 16)), fraction.high);
         fraction = scale_by((Pair){sum.high, sum.low + fraction.low}, 0x1p-16F);
     }
     if (x < 0)

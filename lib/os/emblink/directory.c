@@ -24,7 +24,8 @@ static int list(DIR *directory) {
     for (long room = 64;; room *= 4) {
         free(directory->entries);
         directory->entries = malloc(room * sizeof *directory->entries);
-        long count = directory->entries ? KERNEL_CALL(READDIR, directory->path, directory->entries, room) : -1;
+        long count =
+            directory->entries ? KERNEL_CALL(READDIR, directory->path, directory->entries, room) : -1;
         if (count < 0)
             return -1;
         if (count < room) {

@@ -33,7 +33,8 @@ int __os_open(const char *path, int flags, unsigned mode) {
         return __fail(error);
     }
     if (descriptor < DESCRIPTOR_LIMIT)
-        __descriptors[descriptor] = (struct descriptor){flags & (O_ACCMODE | O_APPEND), __path_identity(absolute)};
+        __descriptors[descriptor] =
+            (struct descriptor){flags & (O_ACCMODE | O_APPEND), __path_identity(absolute)};
     return descriptor;
 }
 

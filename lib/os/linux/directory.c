@@ -26,7 +26,8 @@ DIR *opendir(const char *path) {
 
 struct dirent *readdir(DIR *directory) {
     if (directory->next == directory->end) {
-        long size = SYSTEM_CALL(GETDENTS, directory->descriptor, directory->records, sizeof directory->records);
+        long size =
+            SYSTEM_CALL(GETDENTS, directory->descriptor, directory->records, sizeof directory->records);
         if (size <= 0)
             return NULL;
         directory->next = 0;

@@ -24,7 +24,8 @@ static long long signed_at(const unsigned char *bytes, int size) {
     return value;
 }
 
-static int read_table(struct table *table, const unsigned char *header, const unsigned char *limit, int time_size) {
+static int read_table(struct table *table, const unsigned char *header, const unsigned char *limit,
+                      int time_size) {
     enum { UNIVERSAL_FLAGS, STANDARD_FLAGS, LEAPS, CHANGES, STATES, NAME_BYTES, COUNTS };
     if (limit - header < HEADER_SIZE || memcmp(header, "TZif", 4) != 0)
         return 0;
@@ -37,8 +38,8 @@ static int read_table(struct table *table, const unsigned char *header, const un
     table->state_indices = table->times + counts[CHANGES] * time_size;
     table->states = table->state_indices + counts[CHANGES];
     table->names = table->states + counts[STATES] * STATE_SIZE;
-    table->end = table->names + counts[NAME_BYTES] + counts[LEAPS] * (time_size + 4) + counts[STANDARD_FLAGS] +
-                 counts[UNIVERSAL_FLAGS];
+    table->end = table->names + counts[NAME_BYTES] + counts[LEAPS] * (time_size + 4) +
+                 counts[STANDARD_FLAGS] + counts[UNIVERSAL_FLAGS];
     return table->end < limit && counts[STATES] > 0;
 }
 
@@ -81,6 +82,7 @@ struct zone_state __zone_at(time_t time) {
     const char *rule = (const char *)table->end + 1;
     if (past == table->change_count && *rule != '\n')
         return __zone_by_rule(rule, time);
-    const unsigned char *state = table->states + STATE_SIZE * (past ? table->state_indices[past - 1] % table->state_count : 0);
+    const unsigned char *state =
+        table->states + STATE_SIZE * (past ? table->state_indices[past - 1] % table->state_count : 0);
     return (struct zone_state){signed_at(state, 4), state[4] != 0, (const char *)table->names + state[5]};
 }

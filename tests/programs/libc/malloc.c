@@ -27,7 +27,9 @@ static void random_step(void) {
     } else {
         free(block->bytes);
         alignment <<= action == 2 ? random_below(9) : 0;
-        block->bytes = action == 2 ? aligned_alloc(alignment, size) : action == 3 ? calloc(size, 1) : malloc(size);
+        block->bytes = action == 2   ? aligned_alloc(alignment, size)
+                       : action == 3 ? calloc(size, 1)
+                                     : malloc(size);
         if (action == 3)
             check_filled(block->bytes, size, 0);
     }

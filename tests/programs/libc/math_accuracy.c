@@ -21,9 +21,11 @@ static const struct function functions[] = {
 #include "math_values.h"
 };
 
-static void check_close(const char *name, long double x, long double actual, long double exact, int precision, int least) {
+static void check_close(const char *name, long double x, long double actual, long double exact, int precision,
+                        int least) {
     int exponent = exact == 0 || !isfinite(exact) || ilogbl(exact) < least ? least : ilogbl(exact) + 1;
-    if (actual == exact || (isnan(actual) && isnan(exact)) || fabsl(actual - exact) <= ldexpl(1, exponent - precision))
+    if (actual == exact || (isnan(actual) && isnan(exact)) ||
+        fabsl(actual - exact) <= ldexpl(1, exponent - precision))
         return;
     printf("%s(%La) in %d bits is %La, not %La\n", name, x, precision, actual, exact);
     exit(1);
@@ -33,7 +35,8 @@ static void check_close(const char *name, long double x, long double actual, lon
 #define CHECK_IN(Type, PREFIX, name, x, actual, reference) \
     ({ \
         long double exact = reference; \
-        check_close(name, x, actual, isinf((Type)exact) ? (Type)exact : exact, PREFIX##_MANT_DIG, PREFIX##_MIN_EXP); \
+        check_close(name, x, actual, isinf((Type)exact) ? (Type)exact : exact, PREFIX##_MANT_DIG, \
+                    PREFIX##_MIN_EXP); \
     })
 
 static double random_argument(void) {
@@ -45,7 +48,8 @@ static double random_argument(void) {
 int main(void) {
     for (const struct function *f = functions; f < functions + COUNT(functions); f++) {
         for (size_t i = 0; i < COUNT(f->known); i++)
-            CHECK_IN(long double, LDBL, f->name, f->known[i].argument, f->extended(f->known[i].argument), f->known[i].result);
+            CHECK_IN(long double, LDBL, f->name, f->known[i].argument, f->extended(f->known[i].argument),
+                     f->known[i].result);
         for (int round = 0; round < 1000; round++) {
             double x = random_argument();
             CHECK_IN(double, DBL, f->name, x, f->twice(x), f->extended(x));
@@ -54,7 +58,8 @@ int main(void) {
     }
     CHECK_IN(long double, LDBL, "pow", 0, powl(0x1.0001p0L, 0x1p29L), POWER_NEAR_ONE);
     for (int round = 0; round < 5000; round++) {
-        double x = random_argument(), y = random_argument(), power = (random_below(2100) - 1075.0) / log2(fabs(x));
+        double x = random_argument(), y = random_argument(),
+               power = (random_below(2100) - 1075.0) / log2(fabs(x));
         CHECK_IN(double, DBL, "pow", x, pow(fabs(x), power), powl(fabs(x), power));
         CHECK_IN(double, DBL, "atan2", x, atan2(x, y), atan2l(x, y));
         CHECK_IN(double, DBL, "hypot", x, hypot(x, y), hypotl(x, y));

@@ -6,7 +6,8 @@
 #include <float.h>
 #include <tgmath.h>
 
-#define SAME(actual, expected) CHECK((actual) == (expected) && !signbit(actual) == !signbit((long double)(expected)))
+#define SAME(actual, expected) \
+    CHECK((actual) == (expected) && !signbit(actual) == !signbit((long double)(expected)))
 #define FAILS(error, condition) (errno = 0, CHECK((condition) && errno == error))
 #define NEAR(actual, expected) CHECK(fabs((actual) - (expected)) < 1e-15 * fabs(expected))
 
@@ -28,11 +29,13 @@ static void rounding(void) {
     int exponent, quotient;
     double whole;
     CHECK(frexp(DBL_TRUE_MIN, &exponent) == 0.5 && exponent == -1073 && ilogb(LDBL_MAX) == 16383);
-    CHECK(remquo(-29.0, 3.0, &quotient) == 1 && quotient % 8 == -2 && modf(-1.25, &whole) == -0.25 && whole == -1);
+    CHECK(remquo(-29.0, 3.0, &quotient) == 1 && quotient % 8 == -2 && modf(-1.25, &whole) == -0.25 &&
+          whole == -1);
 }
 
 static void special_cases(void) {
-    CHECK(pow(10.0, 22.0) == 1e22 && pow(-2.0, 3.0) == -8 && pow(2.0, -1074.0) == DBL_TRUE_MIN && log10(1e15) == 15);
+    CHECK(pow(10.0, 22.0) == 1e22 && pow(-2.0, 3.0) == -8 && pow(2.0, -1074.0) == DBL_TRUE_MIN &&
+          log10(1e15) == 15);
     CHECK(pow(NAN, 0.0) == 1 && pow(-1.0, INFINITY) == 1 && log2(0x1p-1000) == -1000 && cbrt(-27.0) == -3);
     CHECK(tgamma(21.0) == 2432902008176640000.0 && lgamma(2.0) == 0 && hypot(NAN, INFINITY) == INFINITY);
     SAME(sin(-0.0), -0.0);
@@ -57,7 +60,8 @@ static void environment(void) {
 
 static void complex_numbers(void) {
     double complex z = OPAQUE(0.3) - 1.7 * I;
-    CHECK(HAS_TYPE(sin(1), double) && HAS_TYPE(pow(1.0f, 1.0f * I), float complex) && HAS_TYPE(fabs(z), double));
+    CHECK(HAS_TYPE(sin(1), double) && HAS_TYPE(pow(1.0f, 1.0f * I), float complex) &&
+          HAS_TYPE(fabs(z), double));
     CHECK(sqrt(CMPLX(-4, -0.0)) == -2 * I && fabs(3 + 4 * I) == 5);
     NEAR(exp(log(z)), z);
     NEAR(sin(asin(z)), z);

@@ -41,7 +41,8 @@ static void copying(unsigned char *page) {
 static void comparing(unsigned char *left_page, unsigned char *right_page) {
     for (int round = 0; round < 20000; round++) {
         size_t length = random_size(), at = random_below(length + 1), limit = random_below(length + 2);
-        char *left = (char *)left_page + random_place(length + 1), *right = (char *)right_page + random_place(length + 1);
+        char *left = (char *)left_page + random_place(length + 1),
+             *right = (char *)right_page + random_place(length + 1);
         for (size_t i = 0; i <= length; i++)
             left[i] = right[i] = i == length ? 0 : 1 + i % 100;
         CHECK(strlen(left) == length && strnlen(left, limit) == (limit < length ? limit : length));
@@ -52,7 +53,8 @@ static void comparing(unsigned char *left_page, unsigned char *right_page) {
         CHECK(strcmp(left, right) > 0 && strcmp(right, left) < 0);
         CHECK(limit > at ? strncmp(left, right, limit) > 0 : strncmp(left, right, limit) == 0);
         CHECK(limit > at ? memcmp(right, left, limit) < 0 : memcmp(right, left, limit) == 0);
-        CHECK(memchr(left, 200, limit) == (limit > at ? left + at : NULL) && memchr(left, 200, -1) == left + at);
+        CHECK(memchr(left, 200, limit) == (limit > at ? left + at : NULL) &&
+              memchr(left, 200, -1) == left + at);
         CHECK(strchr(left, 200) == left + at && strrchr(left, 200) == left + at);
     }
 }
@@ -60,7 +62,8 @@ static void comparing(unsigned char *left_page, unsigned char *right_page) {
 static void searching(void) {
     for (int round = 0; round < 3000; round++) {
         char text[400], needle[80];
-        size_t length = random_below(sizeof text), period = 1 + random_below(7), start = random_below(length + 1);
+        size_t length = random_below(sizeof text), period = 1 + random_below(7),
+               start = random_below(length + 1);
         for (size_t i = 0; i < length; i++)
             text[i] = i < period || !random_below(50) ? "ab"[random_below(2)] : text[i - period];
         text[length] = needle[0] = '\0';

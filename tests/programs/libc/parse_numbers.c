@@ -11,7 +11,8 @@
 static char *end;
 
 #define PARSES(literal) \
-    CHECK(strtof(#literal, NULL) == literal##F && strtod(#literal, NULL) == literal && strtold(#literal, NULL) == literal##L)
+    CHECK(strtof(#literal, NULL) == literal##F && strtod(#literal, NULL) == literal && \
+          strtold(#literal, NULL) == literal##L)
 
 static void integers(void) {
     CHECK(strtol("  -0x1fz", &end, 0) == -31 && *end == 'z');
@@ -19,7 +20,8 @@ static void integers(void) {
     CHECK(strtol("+ 1", &end, 10) == 0 && *end == '+');
     CHECK(strtol("0179", &end, 0) == 15 && strtol("Zz", NULL, 36) == 1295 && atoi(" -12a") == -12);
     errno = 0;
-    CHECK(strtoll("-9223372036854775808", NULL, 10) == LLONG_MIN && strtoul("-1", NULL, 10) == ULONG_MAX && !errno);
+    CHECK(strtoll("-9223372036854775808", NULL, 10) == LLONG_MIN && strtoul("-1", NULL, 10) == ULONG_MAX &&
+          !errno);
     CHECK(strtoll("9223372036854775808", NULL, 10) == LLONG_MAX && errno == ERANGE);
     CHECK(strtoull("18446744073709551616", &end, 10) == ULLONG_MAX && !*end);
 }
@@ -32,13 +34,15 @@ static void floats(void) {
     PARSES(1.00000005960464477539062500000000001);
     PARSES(0x1.00000100000008p0);
     PARSES(0.000000000000000000000000000000000000000000001401);
-    CHECK(strtod("2.4703282292062328e-324", NULL) == DBL_TRUE_MIN && strtod("2.4703282292062327e-324", NULL) == 0);
+    CHECK(strtod("2.4703282292062328e-324", NULL) == DBL_TRUE_MIN &&
+          strtod("2.4703282292062327e-324", NULL) == 0);
     CHECK(strtod("1.7976931348623158e308", NULL) == DBL_MAX);
     errno = 0;
     CHECK(strtod("1.7976931348623159e308", NULL) == HUGE_VAL && errno == ERANGE);
     CHECK(strtod("1e-99999999999999999999", NULL) == 0 && strtod("0e99999999999999999999", NULL) == 0);
     CHECK(strtod("1e+", &end) == 1 && *end == 'e' && strtod("0x.p1", &end) == 0 && *end == 'x');
-    CHECK(strtod("-Infinit", &end) == -INFINITY && *end == 'i' && isnan(strtod("nan(1_a)!", &end)) && *end == '!');
+    CHECK(strtod("-Infinit", &end) == -INFINITY && *end == 'i' && isnan(strtod("nan(1_a)!", &end)) &&
+          *end == '!');
 
     // A tie that only a digit thousands of places later breaks.
     static char long_text[20000] = "9007199254740993.";

@@ -20,9 +20,11 @@ static void files(void) {
     char folder[] = "/tmp/posixXXXXXX", here[PATH_MAX], byte;
     CHECK(mkdtemp(folder) && chdir(folder) == 0 && getcwd(here, sizeof here));
     int file = open("file", O_RDWR | O_CREAT, 0600);
-    CHECK(pwrite(file, "abc", 3, 10) == 3 && pread(file, &byte, 1, 11) == 1 && byte == 'b' && close(file) == 0);
+    CHECK(pwrite(file, "abc", 3, 10) == 3 && pread(file, &byte, 1, 11) == 1 && byte == 'b' &&
+          close(file) == 0);
     struct stat status;
-    CHECK(symlink("file", "link") == 0 && utime("link", &(struct utimbuf){1, 2}) == 0 && stat("link", &status) == 0);
+    CHECK(symlink("file", "link") == 0 && utime("link", &(struct utimbuf){1, 2}) == 0 &&
+          stat("link", &status) == 0);
     CHECK(status.st_mode == (S_IFREG | 0600) && status.st_size == 13 && status.st_mtime == 2);
     CHECK_TEXT(realpath(".//link", NULL), strcat(here, "/file"));
     CHECK(symlink("loop", "loop") == 0 && !realpath("loop", NULL) && errno == ELOOP);
@@ -66,7 +68,8 @@ static void jump_out(int number) {
 
 static void signals(void) {
     sigset_t set;
-    CHECK(signal(SIGUSR1, count_signal) == SIG_DFL && sigemptyset(&set) == 0 && sigaddset(&set, SIGUSR1) == 0);
+    CHECK(signal(SIGUSR1, count_signal) == SIG_DFL && sigemptyset(&set) == 0 &&
+          sigaddset(&set, SIGUSR1) == 0);
     CHECK(sigprocmask(SIG_BLOCK, &set, NULL) == 0 && raise(SIGUSR1) == 0 && caught == 0);
     CHECK(sigprocmask(SIG_UNBLOCK, &set, NULL) == 0 && caught == SIGUSR1);
     CHECK(signal(SIGUSR1, jump_out) == count_signal);

@@ -21,7 +21,8 @@ static void integers(void) {
     PRINTS("[  +42][42   ][-0042][  042][ 42]", "[%+5d][%-5d][%05d][%05.3d][% d]", 42, 42, -42, 42, 42);
     PRINTS("[][0][0][0x00ff][0XFF][017]", "[%.0d][%#.0o][%#x][%#06x][%#X][%#o]", 0, 0, 0, 255, 255, 15);
     PRINTS("[7   ][007]", "[%*d][%.*d]", -4, 7, 3, 7);
-    PRINTS("18446744073709551615 -1 7", "%" PRIu64 " %" PRIdFAST16 " %zu", UINT64_MAX, (int_fast16_t)-1, (size_t)7);
+    PRINTS("18446744073709551615 -1 7", "%" PRIu64 " %" PRIdFAST16 " %zu", UINT64_MAX, (int_fast16_t)-1,
+           (size_t)7);
     PRINTS("0x1234 (nil) %", "%p %p %%", (void *)0x1234, NULL);
 }
 
@@ -43,10 +44,12 @@ static void floats(void) {
     PRINTS("99999999999999991611392", "%.0f", 1e23);
     PRINTS("1.000e+01 0.000000e+00 -0.0 1.", "%.3e %e %.1f %#.0f", 9.9996, 0.0, -0.0, 1.0);
     PRINTS("0.000 0.001", "%.3f %.3f", 1e-300, 0.0009);
-    PRINTS("100000 1e+06 0.0001 1e-05 1e+06 1.50000 0", "%g %g %g %g %g %#g %g", 1e5, 1e6, 1e-4, 1e-5, 999999.5, 1.5, 0.0);
+    PRINTS("100000 1e+06 0.0001 1e-05 1e+06 1.50000 0", "%g %g %g %g %g %#g %g", 1e5, 1e6, 1e-4, 1e-5,
+           999999.5, 1.5, 0.0);
     PRINTS("4.9406564584124654e-324 1.7976931348623157E+308", "%.17g %.17G", DBL_TRUE_MIN, DBL_MAX);
     PRINTS("[  inf][-INF][nan][-001.50]", "[%05f][%F][%g][%07.2f]", INFINITY, -INFINITY, NAN, -1.5);
-    PRINTS("0x1.8p+0 -0X1.999999999999AP-4 0x0p+0 0x1.2p+0 0x2p+0", "%a %A %a %.1a %.0a", 1.5, -0.1, 0.0, 0x1.28p0, 1.5);
+    PRINTS("0x1.8p+0 -0X1.999999999999AP-4 0x0p+0 0x1.2p+0 0x2p+0", "%a %A %a %.1a %.0a", 1.5, -0.1, 0.0,
+           0x1.28p0, 1.5);
     PRINTS("1.18973149535723176502e+4932 3.645e-4951", "%.20Le %.3Le", LDBL_MAX, LDBL_TRUE_MIN);
     CHECK(snprintf(text, sizeof text, "%.16445Lf", LDBL_TRUE_MIN) == 16447 && text[16446] == '5');
     CHECK(strtold(text, NULL) == LDBL_TRUE_MIN);

@@ -45,7 +45,8 @@ static void modes(void) {
     CHECK(getline(&long_line, &capacity, file) == 301 && fscanf(file, "%d", &number) == 1 && number == 12);
     CHECK_TEXT(fgets(line, 3, file), " x");
     CHECK_TEXT(fgets(line, sizeof line, file), "yz");
-    CHECK(feof(file) && !fgets(line, sizeof line, file) && ungetc('!', file) == '!' && !feof(file) && getc(file) == '!');
+    CHECK(feof(file) && !fgets(line, sizeof line, file) && ungetc('!', file) == '!' && !feof(file) &&
+          getc(file) == '!');
     CHECK(fclose(file) == 0 && remove(path) == 0 && !fopen(path, "r") && errno == ENOENT);
 
     file = fopen("/dev/full", "w");

@@ -22,7 +22,8 @@ static void classes(void) {
         for (int c = EOF; c < 256; c++) {
             count += classes[i].test(c) != 0;
             CHECK(!classes[i].test(c) == !iswctype(c, wctype(classes[i].name)));
-            CHECK(!isalpha(c) == !(isalpha)(c) && !isgraph(c) == !(isgraph)(c) && !isalpha(c) == (toupper(c) == tolower(c)));
+            CHECK(!isalpha(c) == !(isalpha)(c) && !isgraph(c) == !(isgraph)(c) &&
+                  !isalpha(c) == (toupper(c) == tolower(c)));
         }
         CHECK(count == classes[i].count);
     }
@@ -41,7 +42,8 @@ static void encodings(void) {
     CHECK(mbrtoc16(&first, "\xf0\x9f", 2, &state) == (size_t)-2 && !mbsinit(&state));
     CHECK(mbrtoc16(&first, "\x98\x80", 2, &state) == 2 && mbrtoc16(&second, "", 1, &state) == (size_t)-3);
     CHECK(first == 0xd83d && second == 0xde00 && mbsinit(&state));
-    CHECK(c16rtomb(bytes, first, &state) == 0 && c16rtomb(bytes, second, &state) == 4 && !memcmp(bytes, "😀", 4));
+    CHECK(c16rtomb(bytes, first, &state) == 0 && c16rtomb(bytes, second, &state) == 4 &&
+          !memcmp(bytes, "😀", 4));
     CHECK(sprintf(bytes, "%.4ls|%lc", L"é€", L'€') == 6);
     CHECK_TEXT(bytes, "é|€");
 }
@@ -57,7 +59,8 @@ static void formatting(void) {
     FILE *file = tmpfile();
     CHECK(fwprintf(file, L"€%d\n", 1) == 3 && fwide(file, 0) > 0);
     rewind(file);
-    CHECK(ungetwc(fgetwc(file), file) == L'€' && wcscmp(fgetws(text, 30, file), L"€1\n") == 0 && fgetwc(file) == WEOF);
+    CHECK(ungetwc(fgetwc(file), file) == L'€' && wcscmp(fgetws(text, 30, file), L"€1\n") == 0 &&
+          fgetwc(file) == WEOF);
 }
 
 int main(void) {

@@ -10,7 +10,7 @@ use embcc_link::{Library, NamedObject, Request};
 
 use crate::library::BuiltInLibrary;
 use crate::translate::Unit;
-use crate::{LinkerOptions, Options, Outcome, Source, machines};
+use crate::{LinkerOptions, Options, Outcome, Source, Warnings, machines};
 
 /// What `-l` may call the built-in library.
 const BUILT_IN_NAMES: &[&str] = &["c", "m", "gcc", "pthread", "dl", "rt"];
@@ -151,7 +151,9 @@ pub(crate) fn link_objects(
         })
     };
     let program = link();
-    Outcome::new(program, &context, &options.warnings, Vec::new())
+    // One undefined symbol is never the consequence of another, so all are worth showing.
+    let warnings = Warnings { max_errors: 0, ..options.warnings.clone() };
+    Outcome::new(program, &context, &warnings, Vec::new())
 }
 
 /// The path and the bytes of an input that is a file.

@@ -15,8 +15,8 @@ use embcc_targets::ExecutableFormat;
 use crate::addresses::Addresses;
 use crate::contents::Contents;
 use crate::evaluate::Base;
+use crate::globals::Entry;
 use crate::outputs::{OutputId, Outputs};
-use crate::resolve::Entry;
 use crate::symbols::{Anchor, Definition};
 use crate::{Link, Strip, segments};
 

@@ -14,6 +14,7 @@ mod contents;
 mod emit;
 mod evaluate;
 mod frames;
+mod globals;
 mod image;
 mod inputs;
 mod live;
@@ -67,7 +68,7 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     frames.trim(link, &live, &mut contents);
     merge::merge(link, &matching, &live, &mut contents);
     let needs = checked(diagnostics, |diagnostics| {
-        resolve::report_duplicates(&inputs, &symbols.globals, diagnostics);
+        symbols.globals.report_duplicates(&inputs, diagnostics);
         scan::scan(link, &live, &mut contents, diagnostics)
     })?;
 

@@ -1,4 +1,4 @@
-//! Which objects take part in the link, and which definition each global symbol has.
+//! Which objects take part in the link.
 //!
 //! All plain objects are loaded first, and every archive's index is merged into one table in which the
 //! earliest archive wins a name. Then members are fetched in rounds, each round reading in parallel all that
@@ -9,79 +9,17 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use cranelift_entity::SecondaryMap;
-use embcc_base::{
-    Diagnostic, Diagnostics, HashMap, HashSet, Host, Interner, Name, Reported, Span, parallel_map,
-};
+use embcc_base::{Diagnostics, HashMap, HashSet, Host, Interner, Name, Reported, Span, parallel_map};
 use embcc_obj::archive::{Archive, Member, is_archive};
-use embcc_obj::{
-    Binding, Format, FormatError, GroupId, Object, Place, Section, SectionFlags, SectionKind, Symbol,
-    SymbolId, SymbolKind, Visibility, elf,
-};
+use embcc_obj::{Format, FormatError, Object, elf};
 
-use crate::inputs::{InputSection, Inputs, ObjectId, Origin};
+use crate::globals::{Entry, Globals};
+use crate::inputs::{Inputs, Origin};
 use crate::script::{Action, Assignment, Script, parse_number};
-use crate::{Input, NamedObject, Request, checked, text};
+use crate::{Input, NamedObject, Request, checked};
 
 /// Below this many bytes, starting threads costs more than it saves.
 pub const PARALLEL_THRESHOLD: usize = 1 << 20;
-
-/// Of two definitions the greater wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
-    is_users: bool,
-    strength: Strength,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Strength {
-    Weak,
-    Common,
-    Strong,
-}
-
-#[derive(Clone, Copy)]
-pub struct Definer {
-    pub object: ObjectId,
-    pub symbol: SymbolId,
-    rank: Rank,
-}
-
-/// What is known of a global name.
-#[derive(Clone, Default)]
-pub struct Global {
-    pub definer: Option<Definer>,
-    /// Whether a script assigns it, which overrides any definer.
-    pub is_scripted: bool,
-    /// Whether anything refers to it, even weakly.
-    pub is_mentioned: bool,
-    pub is_hidden: bool,
-    is_wanted: bool,
-}
-
-/// Where the program starts.
-#[derive(Clone, Copy)]
-pub enum Entry {
-    Address(u64),
-    Symbol(Name),
-    /// Nobody named one for a script of the user's: this symbol if it exists, else the first code.
-    SymbolOrFirstCode(Name),
-}
-
-/// The outcome of resolution.
-pub struct Globals {
-    pub names: Interner,
-    pub by_name: SecondaryMap<Name, Global>,
-    /// For each symbol of each object, its name if it is global.
-    pub symbol_names: Vec<Option<Name>>,
-    /// What the command line and the script refer to.
-    pub roots: Vec<Name>,
-    pub entry: Entry,
-    /// The global offset table, still empty.
-    pub got: InputSection,
-    /// The strong definitions that came second, by name.
-    duplicates: Vec<(Name, Definer)>,
-}
 
 /// An archive, by its index in [`Resolver::archives`], and a member of it.
 type MemberKey = (usize, u64);
@@ -109,11 +47,6 @@ struct Resolver<'data, 'link> {
     archives: Vec<OpenArchive<'data>>,
     offers: HashMap<&'data [u8], MemberKey>,
     fetched: HashSet<MemberKey>,
-    comdat_signatures: Interner,
-    /// Names with a strong reference, in the order of the first.
-    wanted: Vec<Name>,
-    /// The greatest size and alignment given for each common symbol.
-    commons: HashMap<Name, (u64, u64)>,
 }
 
 pub fn resolve<'data>(
@@ -137,52 +70,39 @@ pub fn resolve<'data>(
     roots.extend(&script.externs);
     roots.extend(script.unconditional_expressions().flat_map(|expression| expression.symbols()));
 
-    let (by_name, got) = (SecondaryMap::new(), InputSection::from_u32(0));
     let mut resolver = Resolver {
         host,
         threads,
         format: Format::of(target),
         diagnostics,
         inputs: Inputs::default(),
-        globals: Globals {
-            names,
-            by_name,
-            symbol_names: Vec::new(),
-            roots: Vec::new(),
-            entry,
-            got,
-            duplicates: Vec::new(),
-        },
+        globals: Globals::new(names, entry),
         archives: Vec::new(),
         offers: HashMap::default(),
         fetched: HashSet::default(),
-        comdat_signatures: Interner::default(),
-        wanted: Vec::new(),
-        commons: HashMap::default(),
     };
     let assignments = script.actions().filter_map(|action| match action {
         Action::Assign(assignment) => Some(assignment),
         _ => None,
     });
     let (provisions, plain): (Vec<_>, Vec<_>) = assignments.partition(|assignment| assignment.is_provided);
-    plain.iter().for_each(|assignment| resolver.define_by_script(assignment));
-    roots.into_iter().for_each(|name| resolver.add_root(name));
+    plain.iter().for_each(|assignment| resolver.globals.define_by_script(assignment));
+    roots.into_iter().for_each(|name| resolver.globals.add_root(name));
     resolver.load_inputs(inputs)?;
 
     let (mut searched, mut asked) = (0, 0);
     loop {
-        if searched < resolver.wanted.len() {
-            let first = core::mem::replace(&mut searched, resolver.wanted.len());
+        if searched < resolver.globals.wanted.len() {
+            let first = core::mem::replace(&mut searched, resolver.globals.wanted.len());
             resolver.fetch_members(first)?;
         } else if let Some(library) = library.as_mut().filter(|_| asked < searched) {
             let first = core::mem::replace(&mut asked, searched);
             resolver.ask_library(*library, first, &provisions)?;
-        } else if !resolver.provide(&provisions) {
+        } else if !resolver.globals.provide(&provisions) {
             break;
         }
     }
-    resolver.add_own_object();
-    resolver.globals.duplicates.sort_by_key(|(name, _)| *name);
+    resolver.globals.add_own_object(&mut resolver.inputs, resolver.format);
     resolver.inputs.settle_order();
     Ok((resolver.inputs, resolver.globals))
 }
@@ -205,7 +125,9 @@ impl<'data> Resolver<'data, '_> {
                 Input::File { path, bytes, .. } => unread.push((origin(path), Unread::Bytes(bytes))),
             }
         }
-        self.read(unread)?.into_iter().for_each(|(origin, object)| self.add_object(origin, object));
+        self.read(unread)?
+            .into_iter()
+            .for_each(|(origin, object)| self.globals.add_object(&mut self.inputs, origin, object));
         result
     }
 
@@ -268,18 +190,14 @@ impl<'data> Resolver<'data, '_> {
         })
     }
 
-    /// Whether an archive's definition of `name` would be taken.
-    fn is_open_to_archives(&self, name: Name) -> bool {
-        let global = &self.globals.by_name[name];
-        !global.is_scripted && global.definer.is_none_or(|definer| !definer.rank.is_users)
-    }
-
-    /// Loads the members that define `self.wanted[first..]`.
+    /// Loads the members that define `wanted[first..]`.
     fn fetch_members(&mut self, first: usize) -> Result<(), Reported> {
         let mut requests: Vec<(Name, MemberKey)> = Vec::new();
         let mut slots: HashMap<MemberKey, usize> = HashMap::default();
         let mut unread = Vec::new();
-        for &name in self.wanted[first..].iter().filter(|name| self.is_open_to_archives(**name)) {
+        for &name in
+            self.globals.wanted[first..].iter().filter(|name| self.globals.is_open_to_archives(**name))
+        {
             let offer = self.offers.get(self.globals.names.bytes(name));
             requests.extend(offer.filter(|key| !self.fetched.contains(*key)).map(|key| (name, *key)));
         }
@@ -298,17 +216,17 @@ impl<'data> Resolver<'data, '_> {
         let mut objects: Vec<_> = self.read(unread)?.into_iter().map(Some).collect();
         for (name, key) in requests {
             // A member loaded a moment ago may have defined this name too.
-            if self.is_open_to_archives(name)
+            if self.globals.is_open_to_archives(name)
                 && let Some((origin, object)) = objects[slots[&key]].take()
             {
                 self.fetched.insert(key);
-                self.add_object(origin, object);
+                self.globals.add_object(&mut self.inputs, origin, object);
             }
         }
         Ok(())
     }
 
-    /// Asks for what `self.wanted[first..]` still lack. The script is the user's, so its offers beat these.
+    /// Asks for what `wanted[first..]` still lack. The script is the user's, so its offers beat these.
     fn ask_library(
         &mut self,
         library: &mut dyn crate::Library,
@@ -316,171 +234,20 @@ impl<'data> Resolver<'data, '_> {
         provisions: &[&Assignment],
     ) -> Result<(), Reported> {
         let is_provided = |name: Name| provisions.iter().any(|provision| provision.symbol == name);
-        let lacking =
-            self.wanted[first..].iter().filter(|name| self.is_undefined(**name) && !is_provided(**name));
+        let lacking = self.globals.wanted[first..]
+            .iter()
+            .filter(|name| self.globals.is_undefined(**name) && !is_provided(**name));
         let names: Vec<&[u8]> = lacking.map(|name| self.globals.names.bytes(*name)).collect();
         if !names.is_empty() {
             for NamedObject { name, object } in library.members_defining(&names, self.diagnostics)? {
-                self.add_object(
+                self.globals.add_object(
+                    &mut self.inputs,
                     Origin { path: name, member: None, position: Origin::LIBRARY_POSITION },
                     object,
                 );
             }
         }
         Ok(())
-    }
-
-    fn is_undefined(&self, name: Name) -> bool {
-        let global = &self.globals.by_name[name];
-        global.definer.is_none() && !global.is_scripted
-    }
-
-    /// Puts into force each `PROVIDE` that is needed, and tells whether there was one.
-    fn provide(&mut self, provisions: &[&Assignment]) -> bool {
-        let is_needed = |name: Name| self.globals.by_name[name].is_mentioned && self.is_undefined(name);
-        let needed: Vec<_> = provisions.iter().filter(|provision| is_needed(provision.symbol)).collect();
-        for provision in &needed {
-            self.define_by_script(provision);
-            provision.value.symbols().for_each(|name| self.add_root(name));
-        }
-        !needed.is_empty()
-    }
-
-    fn define_by_script(&mut self, assignment: &Assignment) {
-        let global = &mut self.globals.by_name[assignment.symbol];
-        global.is_scripted = true;
-        global.is_hidden |= assignment.is_hidden;
-    }
-
-    fn add_root(&mut self, name: Name) {
-        self.globals.roots.push(name);
-        self.refer(name, true);
-    }
-
-    fn refer(&mut self, name: Name, is_strong: bool) {
-        let global = &mut self.globals.by_name[name];
-        global.is_mentioned = true;
-        if is_strong && !core::mem::replace(&mut global.is_wanted, true) {
-            self.wanted.push(name);
-        }
-    }
-
-    fn add_object(&mut self, origin: Origin<'data>, object: Object<'data>) {
-        let mut superseded: SecondaryMap<GroupId, bool> = SecondaryMap::new();
-        for (id, group) in object.groups.iter().filter(|(_, group)| group.is_comdat) {
-            let known = self.comdat_signatures.count();
-            self.comdat_signatures.intern(object.symbol_name(group.signature));
-            superseded[id] = self.comdat_signatures.count() == known;
-        }
-        let is_users = !origin.is_library();
-        let id =
-            self.inputs.add(origin, object, |section| section.group.is_some_and(|group| superseded[group]));
-        for symbol in self.inputs.objects[id].object.symbols.keys() {
-            let name = self.add_symbol(id, symbol, is_users);
-            self.globals.symbol_names.push(name);
-        }
-    }
-
-    fn add_symbol(&mut self, object: ObjectId, id: SymbolId, is_users: bool) -> Option<Name> {
-        let owner = &self.inputs.objects[object];
-        let symbol = &owner.object.symbols[id];
-        if symbol.binding == Binding::Local {
-            return None;
-        }
-        let name = self.globals.names.intern(&symbol.name);
-        let is_strong = symbol.binding == Binding::Global;
-        self.globals.by_name[name].is_hidden |=
-            matches!(symbol.visibility, Visibility::Hidden | Visibility::Internal);
-        let strength = match symbol.place {
-            Place::Undefined => None,
-            Place::Section(section) if self.inputs.is_superseded(owner.input_section(section)) => None,
-            Place::Common => {
-                let (size, align) = self.commons.entry(name).or_default();
-                (*size, *align) = (symbol.size.max(*size), symbol.value.max(*align));
-                Some(Strength::Common)
-            }
-            _ => Some(if is_strong { Strength::Strong } else { Strength::Weak }),
-        };
-        let Some(strength) = strength else {
-            self.refer(name, is_strong);
-            return Some(name);
-        };
-        let definer = Definer { object, symbol: id, rank: Rank { is_users, strength } };
-        match &mut self.globals.by_name[name].definer {
-            Some(first) if first.rank == definer.rank && strength == Strength::Strong => {
-                let first = &self.inputs.objects[first.object].object.symbols[first.symbol];
-                let is_same_number =
-                    [first.place, symbol.place] == [Place::Absolute; 2] && first.value == symbol.value;
-                if !is_same_number {
-                    self.globals.duplicates.push((name, definer));
-                }
-            }
-            Some(first) if first.rank >= definer.rank => {}
-            slot => *slot = Some(definer),
-        }
-        Some(name)
-    }
-
-    /// Adds the object that holds the global offset table and gives each common symbol a section.
-    fn add_own_object(&mut self) {
-        let writable = SectionFlags::ALLOCATE | SectionFlags::WRITE;
-        let mut object = Object::new(self.format);
-        let got = object.sections.push(Section::new(&b".got"[..], SectionKind::DATA, writable));
-        // Code that reaches several thread-local variables starts from the second, here the thread pointer.
-        for (name, kind, place) in [
-            (&b"_GLOBAL_OFFSET_TABLE_"[..], SymbolKind::Data, Place::Section(got)),
-            (b"_TLS_MODULE_BASE_", SymbolKind::ThreadLocal, Place::Absolute),
-        ] {
-            if self.globals.names.find(name).is_some_and(|name| self.is_undefined(name)) {
-                object.symbols.push(Symbol {
-                    kind,
-                    place,
-                    visibility: Visibility::Hidden,
-                    ..Symbol::undefined(name)
-                });
-            }
-        }
-        let mut commons: Vec<_> = self.commons.drain().collect();
-        commons.sort_unstable();
-        for (name, (size, align)) in commons {
-            let common = self.globals.by_name[name]
-                .definer
-                .filter(|definer| definer.rank.strength == Strength::Common);
-            let Some(definer) = common else { continue };
-            let symbol = &self.inputs.objects[definer.object].object.symbols[definer.symbol];
-            let empty = match symbol.kind {
-                SymbolKind::ThreadLocal => {
-                    Section::new(&b".tbss"[..], SectionKind::ZEROED, writable | SectionFlags::THREAD_LOCAL)
-                }
-                _ => Section::new(&b"COMMON"[..], SectionKind::ZEROED, writable),
-            };
-            let place = Place::Section(object.sections.push(Section { align, zeroed_size: size, ..empty }));
-            object.symbols.push(Symbol { binding: Binding::Global, place, value: 0, size, ..symbol.clone() });
-        }
-        let id = self.inputs.objects.next_key();
-        self.add_object(Origin { path: "<linker>".into(), member: None, position: usize::MAX }, object);
-        self.globals.got = self.inputs.objects[id].input_section(got);
-    }
-}
-
-/// Reports each symbol with several strong definitions, and where they all are.
-pub fn report_duplicates(inputs: &Inputs<'_>, globals: &Globals, diagnostics: &mut Diagnostics) {
-    for clashes in globals.duplicates.chunk_by(|left, right| left.0 == right.0) {
-        let name = clashes[0].0;
-        let message = format!("duplicate symbol '{}'", globals.names.text(name));
-        let mut diagnostic = Diagnostic::error(Span::default(), message);
-        for definer in globals.by_name[name].definer.iter().chain(clashes.iter().map(|clash| &clash.1)) {
-            let owner = &inputs.objects[definer.object];
-            let place = match owner.object.symbols[definer.symbol].place {
-                Place::Section(section) => {
-                    format!("in section {}", text(&owner.object.sections[section].name))
-                }
-                _ => "as a number".into(),
-            };
-            diagnostic =
-                diagnostic.with_note(Span::default(), format!("defined by {}, {place}", owner.origin));
-        }
-        diagnostics.report(diagnostic);
     }
 }
 

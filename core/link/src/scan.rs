@@ -13,9 +13,9 @@ use embcc_obj::embx::Capabilities;
 use embcc_obj::{Binding, Relocation, Section, SectionFlags, SymbolKind};
 
 use crate::contents::Contents;
+use crate::globals::Entry;
 use crate::inputs::{InputObject, InputSection, PlaceNames};
 use crate::live::Live;
-use crate::resolve::Entry;
 use crate::symbols::{Anchor, Definition};
 use crate::{GotEntryKind, Link, Plan, text};
 

@@ -10,8 +10,8 @@ use embcc_base::{HashSet, Name};
 use embcc_obj::embx::Capabilities;
 use embcc_obj::{Place, Relocation, Symbol, SymbolId, SymbolKind};
 
+use crate::globals::Globals;
 use crate::inputs::{InputObject, InputSection, Inputs};
-use crate::resolve::Globals;
 use crate::script::Script;
 
 /// A relocation against this prefix and a capability's name declares that capability.

@@ -22,7 +22,8 @@ embld: note: referred to by lib.a(second.o), in function 'dead'
 embld: error: undefined symbol '_start', which is the entry point
 ";
     assert_eq!(folder.shell("embld first.o lib.a -u dead"), (1, String::new(), expected.into()));
-    folder.output("embld first.o --gc-sections -e twice");
+    folder.output("embld first.o --gc-sections -e twice; seq -f '.quad absent%g' 100 | as -o many.o");
+    assert_eq!(folder.output("embld many.o -e 0 2>&1 | grep -c 'undefined symbol'"), "100\n");
 }
 
 #[test]

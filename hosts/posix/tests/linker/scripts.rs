@@ -60,7 +60,7 @@ fn small_scripts_lay_out_as_in_gnu_ld() {
         "MEMORY { rom (rx) : o = 0x100, l = 1K ram (w!x) : o = 0x8000, l = 1K }
          SECTIONS { .text : { *(.text) } INCLUDE part.ld .data : { *(.data) } .bss : { *(.bss COMMON) } AT> ram }",
         "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8001, l = 1K }
-         SECTIONS { .text : { *(.text code .rodata .x.*) } > rom .data : ALIGN_WITH_INPUT { *(.data) } > ram AT> rom
+         SECTIONS { .text : { *(.text code .rodata .x.*) } > rom =0xf4 .data : ALIGN_WITH_INPUT { *(.data) } > ram AT> rom
                     .bss : { *(.bss COMMON) } > ram .stack (COPY) : { . += 64; } > ram top = SIZEOF(.stack); }",
     ] {
         std::fs::write(folder.0.join("script.ld"), script.replace("REST", rest)).unwrap();

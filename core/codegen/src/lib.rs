@@ -1,4 +1,78 @@
-//! The machine-independent code generator of EmbCC.
+//! All of code generation that no single machine owns.
+//!
+//! A function goes through legalization, block placement, selection by its [`Machine`],
+//! register allocation, frame layout and branch clean-up, and is then written to an assembler stream.
+//! `pipeline.rs` has that list. This crate knows no instruction set, and no source language.
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod allocate;
+mod branches;
+mod data;
+mod emit;
+mod frame;
+mod inline_asm;
+mod legalize;
+mod machine;
+mod mir;
+mod pipeline;
+mod placement;
+mod registers;
+mod select;
+mod symbols;
+mod unit;
+
+use alloc::string::String;
+
+use embcc_base::{OptLevel, Position};
+
+pub use emit::Emitter;
+pub use frame::{Extent, Frame};
+pub use inline_asm::{TemplatePart, parse_template, referenced_operand};
+pub use machine::{Backend, Machine};
+pub use mir::{
+    Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, MachineFunction, Move,
+    Operand, Role, SpillSlot, VirtualRegister,
+};
+pub use registers::{Register, RegisterClass, RegisterFile, RegisterSet};
+pub use select::Selector;
+pub use unit::UnitCompiler;
+
+/// How to generate code for a unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// What to spend effort on.
+    pub level: OptLevel,
+    /// Whether every function keeps a frame pointer, as it always does without optimization.
+    pub frame_pointer: bool,
+    /// Whether each function gets a section of its own.
+    pub function_sections: bool,
+    /// Whether each object gets a section of its own.
+    pub data_sections: bool,
+    /// Whether to check every register allocation.
+    pub verify: bool,
+}
+
+impl Options {
+    /// Whether to optimize at all.
+    pub fn optimizes(&self) -> bool {
+        self.level != OptLevel::None
+    }
+
+    /// Whether a byte saved matters more than a cycle.
+    pub fn for_size(&self) -> bool {
+        self.level == OptLevel::Size
+    }
+}
+
+/// Why a function cannot be compiled.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    /// Where in the source.
+    pub position: Position,
+    /// What is wrong.
+    pub message: String,
+}

@@ -475,6 +475,8 @@ pub enum FrameArea {
     FramePointer(u32),
     /// The arguments that arrived on the stack.
     IncomingArguments,
+    /// The stack arguments of the call that follows. Only the code generator uses it.
+    OutgoingArguments,
     /// Where a variadic function keeps the argument registers, laid out as its ABI says.
     SavedArguments,
 }

@@ -2,15 +2,15 @@
 
 use core::ops::RangeInclusive;
 
+use embcc_codegen::RegisterSet;
 use embcc_ir::ConstraintKinds;
 
-use crate::registers::{RAX, RBX, RCX, RDI, RDX, RSI, ST0, ST1};
+use crate::registers::{GENERAL, LEGACY, RAX, RBX, RCX, RDI, RDX, RSI, SSE, ST0, ST1, WITH_HIGH_BYTE};
 
 /// Everything that one operand's constraint allows. Of several alternatives, only the first is read.
 #[derive(Debug, Default)]
 pub(crate) struct Constraint {
-    /// One bit for each register.
-    pub registers: u64,
+    pub registers: RegisterSet,
     pub memory: bool,
     /// The constants allowed.
     pub integers: Option<RangeInclusive<i64>>,
@@ -22,8 +22,6 @@ pub(crate) struct Constraint {
     pub flag: bool,
 }
 
-const GENERAL: u64 = 0xffff;
-const SSE: u64 = 0xffff_0000;
 const ANY_INTEGER: RangeInclusive<i64> = i64::MIN..=i64::MAX;
 
 impl Constraint {
@@ -41,18 +39,18 @@ impl Constraint {
                 '=' | '+' | '&' | '%' | '?' | '!' | '*' | ' ' => {}
                 '0'..='9' => allowed.matches = true,
                 'r' | 'q' | 'l' | 'p' => allowed.registers |= GENERAL,
-                'Q' => allowed.registers |= 0xf,
-                'R' => allowed.registers |= 0xff,
-                'a' | 'A' => allowed.registers |= 1 << RAX,
-                'b' => allowed.registers |= 1 << RBX,
-                'c' => allowed.registers |= 1 << RCX,
-                'd' => allowed.registers |= 1 << RDX,
-                'S' => allowed.registers |= 1 << RSI,
-                'D' => allowed.registers |= 1 << RDI,
+                'Q' => allowed.registers |= WITH_HIGH_BYTE,
+                'R' => allowed.registers |= LEGACY,
+                'a' | 'A' => allowed.registers |= RegisterSet::only(RAX),
+                'b' => allowed.registers |= RegisterSet::only(RBX),
+                'c' => allowed.registers |= RegisterSet::only(RCX),
+                'd' => allowed.registers |= RegisterSet::only(RDX),
+                'S' => allowed.registers |= RegisterSet::only(RSI),
+                'D' => allowed.registers |= RegisterSet::only(RDI),
                 'x' | 'v' => allowed.registers |= SSE,
-                't' => allowed.registers |= 1 << ST0,
-                'u' => allowed.registers |= 1 << ST1,
-                'f' => allowed.registers |= 1 << ST0 | 1 << ST1,
+                't' => allowed.registers |= RegisterSet::only(ST0),
+                'u' => allowed.registers |= RegisterSet::only(ST1),
+                'f' => allowed.registers |= RegisterSet::of(&[ST0, ST1]),
                 'm' | 'o' | 'V' | '<' | '>' => allowed.memory = true,
                 'g' | 'X' => {
                     (allowed.memory, allowed.symbols) = (true, true);
@@ -87,7 +85,7 @@ impl Constraint {
 
     pub fn kinds(&self) -> ConstraintKinds {
         let mut kinds = ConstraintKinds::empty();
-        kinds.set(ConstraintKinds::REGISTER, self.registers != 0 || self.matches || self.flag);
+        kinds.set(ConstraintKinds::REGISTER, !self.registers.is_empty() || self.matches || self.flag);
         kinds.set(ConstraintKinds::MEMORY, self.memory);
         kinds.set(ConstraintKinds::IMMEDIATE, self.integers.is_some() || self.symbols);
         kinds

@@ -6,9 +6,11 @@
 extern crate alloc;
 
 mod abi;
+mod codegen;
 mod constraints;
 pub mod isa;
 mod registers;
 pub mod relocate;
 
 pub use abi::SystemV;
+pub use codegen::X86_64;

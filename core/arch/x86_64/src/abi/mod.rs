@@ -13,6 +13,7 @@ use embcc_ir::{
 };
 
 use self::classify::{Carrier, carriers};
+pub(crate) use self::variadic::{SAVE_AREA_BYTES, saved_float_offset, saved_integer_offset};
 use crate::constraints;
 use crate::registers::{RAX, RCX, RDI, RDX, RSI, ST0, ST1, XMM0};
 

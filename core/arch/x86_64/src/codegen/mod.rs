@@ -1,0 +1,115 @@
+//! The x86-64 code generator: [`select`] chooses [`op`]s, and [`emit`] writes them once they have registers.
+//!
+//! Code is for the small model without position independence, so an address is a 32-bit constant. Bits
+//! above a narrow integer's width hold anything, unless the instruction that made it is known to clear them.
+
+mod emit;
+mod emit_asm;
+mod frame;
+mod op;
+mod select;
+
+use embcc_codegen::{Code, Emitter, Machine, Options, RegisterFile, Selector};
+use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
+
+use self::op::Op;
+use crate::{SystemV, isa, registers};
+
+/// The x86-64 back end.
+#[derive(Clone, Copy, Debug)]
+pub struct X86_64;
+
+const STACK_ALIGN: u32 = 16;
+
+impl Machine for X86_64 {
+    type Op = Op;
+
+    fn abi(&self) -> &dyn Abi {
+        &SystemV
+    }
+
+    fn assembler(&self) -> &dyn embcc_asm::Machine {
+        &isa::Assembler
+    }
+
+    fn registers(&self) -> &'static RegisterFile {
+        &registers::FILE
+    }
+
+    #[inline]
+    fn class_of(&self, ty: Type) -> u8 {
+        registers::class_of(ty)
+    }
+
+    fn word(&self) -> Type {
+        Type::I64
+    }
+
+    fn copy_type(&self, bytes: u64, _align: Align) -> Type {
+        Type::integer(1 << bytes.ilog2()).filter(|_| bytes < 16).unwrap_or(Type::F128)
+    }
+
+    fn code_align(&self, options: &Options) -> u64 {
+        if options.optimizes() && !options.for_size() { 16 } else { 1 }
+    }
+
+    fn stack_align(&self) -> u32 {
+        STACK_ALIGN
+    }
+
+    #[inline]
+    fn supports(&self, function: &Function, value: Value) -> bool {
+        use BinaryOp::*;
+        let is_whole_register = |value: Value| matches!(function.ty(value), Type::I32 | Type::I64);
+        match *function.inst(value) {
+            Inst::Unary(UnaryOp::SignedToFloat, integer) => is_whole_register(integer),
+            Inst::Unary(UnaryOp::FloatToSigned, _) => is_whole_register(value),
+            Inst::Unary(UnaryOp::UnsignedToFloat | UnaryOp::FloatToUnsigned | UnaryOp::CountOnes, _) => false,
+            Inst::Binary(SignedMultiplyHigh | UnsignedMultiplyHigh, _) => function.ty(value) == Type::I64,
+            Inst::Binary(op, _) if op.is_division() => is_whole_register(value),
+            Inst::AtomicUpdate(op, ..) => {
+                matches!(op, AtomicOp::Exchange | AtomicOp::Add | AtomicOp::Subtract)
+            }
+            _ => true,
+        }
+    }
+
+    #[inline]
+    fn same_register(&self, function: &Function, value: Value) -> Option<Value> {
+        match *function.inst(value) {
+            Inst::Unary(UnaryOp::Truncate, operand) => Some(operand),
+            Inst::Unary(UnaryOp::ZeroExtend, operand) => {
+                clears_upper_bits(function, operand).then_some(operand)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn recipe(&self, function: &Function, value: Value) -> Option<(Op, bool)> {
+        select::recipe(function, value)
+    }
+
+    #[inline]
+    fn select(&self, selector: &mut Selector<'_, Self>, value: Value) {
+        select::Selection(selector).instruction(value);
+    }
+
+    fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
+        emit::function(emitter, code);
+    }
+}
+
+/// Narrow loads and comparisons are widened with zeros, and every 32-bit operation clears the upper half.
+#[inline]
+fn clears_upper_bits(function: &Function, value: Value) -> bool {
+    match function.inst(value) {
+        Inst::Load { .. } | Inst::Compare(..) | Inst::Unary(UnaryOp::ZeroExtend, _) => true,
+        Inst::Binary(..)
+        | Inst::Select(_)
+        | Inst::Unary(UnaryOp::SignExtend | UnaryOp::Negate | UnaryOp::Not, _) => {
+            function.ty(value) == Type::I32
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,104 @@
+//! Calls, returns and the parameters that arrive on the stack. The signature says where everything goes.
+
+use embcc_codegen::{Constraint, RegisterSet, Role};
+use embcc_ir::{FrameArea, Inst, Parameter, Place, Signature, Type, Value};
+
+use super::Selection;
+use crate::codegen::op::{Address, Anchor, Argument, Op};
+use crate::isa::{Mnemonic, Register, Size};
+use crate::registers::{CALLER_SAVED, R11, RAX};
+
+impl Selection<'_, '_> {
+    pub(super) fn call(&mut self, call: Value, signature: &Signature) {
+        let operands = self.function.operands(call);
+        for (parameter, argument) in signature.parameters.iter().zip(&operands[1..]) {
+            if let Parameter { place: Place::Stack(offset), copy: None, .. } = *parameter {
+                self.store_to(
+                    Address::at(Anchor::Frame(FrameArea::OutgoingArguments), offset as i32),
+                    *argument,
+                );
+                self.finish();
+            }
+        }
+        self.pass_in_registers(signature, &operands[1..]);
+        // The stores above have not touched any memory that the program can see.
+        let callee =
+            self.direct_target(operands[0]).unwrap_or_else(|| self.read_or_load(operands[0], Size::Qword));
+        self.unary(Mnemonic::Call, Size::Qword, callee);
+        for (result, value) in signature.results.iter().zip(self.results(call)) {
+            match (result.place, self.is_used(value)) {
+                (_, true) if result.ty == Type::F80 => self.pop_x87(value),
+                _ if result.ty == Type::F80 => {
+                    self.unary(Mnemonic::Fstp, Size::None, Argument::Register(Register::x87(0)))
+                }
+                (Place::Register(register), true) => drop(self.write_fixed(value, register)),
+                _ => {}
+            }
+        }
+        self.clobber(RegisterSet::EMPTY, CALLER_SAVED);
+        self.frame().makes_calls = true;
+    }
+
+    fn direct_target(&self, callee: Value) -> Option<Argument> {
+        if let Inst::SymbolAddress(symbol) = *self.function.inst(callee) {
+            Some(Argument::Target(symbol))
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    fn pass_in_registers(&mut self, signature: &Signature, arguments: &[Value]) {
+        for (parameter, argument) in signature.parameters.iter().zip(arguments) {
+            if let Place::Register(register) = parameter.place {
+                self.read_as(*argument, Role::Use, Constraint::Fixed(register));
+            }
+        }
+        if let Some([_, floats]) = signature.variadic {
+            let count = self.constant(Type::I32, Op::Integer(floats.into()), true);
+            self.operand(count, Role::Use, Constraint::Fixed(RAX));
+        }
+    }
+
+    pub(super) fn return_values(&mut self, value: Value) {
+        let function = self.function;
+        if let Some((call, signature)) = self.take_tail_call() {
+            let operands = function.operands(call);
+            self.pass_in_registers(signature, &operands[1..]);
+            let direct = self.direct_target(operands[0]);
+            let callee = direct.unwrap_or_else(|| {
+                Argument::Operand(self.read_as(operands[0], Role::Use, Constraint::Fixed(R11)), Size::Qword)
+            });
+            self.op(Op::Epilogue);
+            return self.unary(
+                Mnemonic::Jmp,
+                if direct.is_some() { Size::None } else { Size::Qword },
+                callee,
+            );
+        }
+        // In reverse, so that the first of two x87 results ends on top.
+        for (result, returned) in function.signature.results.iter().zip(function.operands(value)).rev() {
+            match result.place {
+                Place::Register(register) if result.ty != Type::F80 => {
+                    drop(self.read_as(*returned, Role::Use, Constraint::Fixed(register)))
+                }
+                _ => self.push_x87(*returned),
+            }
+        }
+        self.op(Op::Return);
+    }
+
+    pub(super) fn stack_parameter(&mut self, value: Value, index: u32) {
+        let Parameter { place: Place::Stack(offset), copy, .. } =
+            self.function.signature.parameters[index as usize]
+        else {
+            return;
+        };
+        let address = Address::at(Anchor::Frame(FrameArea::IncomingArguments), offset as i32);
+        if copy.is_none() {
+            return self.load_from(value, address);
+        }
+        let result = self.write(value, Size::Qword);
+        self.binary(Mnemonic::Lea, Size::Qword, result, Argument::Memory(address));
+    }
+}

@@ -1,0 +1,236 @@
+//! Chooses x86-64 instructions for the IR, greedily, folding loads, addresses and comparisons into their users.
+
+mod address;
+mod calls;
+mod conditions;
+mod float;
+mod inline_asm;
+mod integer;
+mod memory;
+mod stack;
+
+use core::ops::{Deref, DerefMut};
+
+use embcc_codegen::{Constraint, Role, Selector, VirtualRegister};
+use embcc_ir::{Function, Inst, MemoryOrder, Type, Value};
+
+use super::X86_64;
+use super::op::{Address, Anchor, Argument, Index, Op, size_of};
+use crate::isa::{Mnemonic, Size};
+
+/// The selector, with methods for this machine.
+pub(super) struct Selection<'a, 'function>(pub &'a mut Selector<'function, X86_64>);
+
+impl<'function> Deref for Selection<'_, 'function> {
+    type Target = Selector<'function, X86_64>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        self.0
+    }
+}
+
+impl DerefMut for Selection<'_, '_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.0
+    }
+}
+
+/// How to make a constant or a fixed address, and whether that can write straight to memory.
+#[inline]
+pub(super) fn recipe(function: &Function, value: Value) -> Option<(Op, bool)> {
+    match *function.inst(value) {
+        Inst::Undefined => Some((Op::Undefined, true)),
+        Inst::Integer(number) => Some((Op::Integer(number), i32::try_from(number).is_ok())),
+        Inst::Float(_) | Inst::Wide(_) => function
+            .as_bits(value)
+            .map(|bits| (Op::Float(function.ty(value), [bits as u64, (bits >> 64) as u64]), false)),
+        _ => address::fixed(function, value)
+            .map(|(anchor, offset)| (Op::AddressOf(anchor, offset), !anchor.is_in_frame())),
+    }
+}
+
+impl Selection<'_, '_> {
+    #[inline]
+    pub fn instruction(&mut self, value: Value) {
+        let (function, ty) = (self.function, self.ty(value));
+        match *function.inst(value) {
+            Inst::Load { address, offset, .. } => self.load(value, address, offset),
+            Inst::Store { operands: [address, stored], offset, access } => {
+                self.store(address, offset, stored, access)
+            }
+            Inst::Binary(op, operands) if ty.is_integer() => self.integer_binary(value, op, operands),
+            Inst::Binary(op, operands) => self.float_binary(value, op, operands),
+            Inst::Unary(op, operand) if ty.is_integer() && self.ty(operand).is_integer() => {
+                self.integer_unary(value, op, operand)
+            }
+            Inst::Unary(op, operand) => self.float_unary(value, op, operand),
+            Inst::Compare(condition, operands) => self.compare_to_integer(value, condition, operands),
+            Inst::Select(operands) => self.choose(value, operands),
+            Inst::Branch { condition, targets, .. } => self.branch(condition, targets),
+            Inst::Call { signature, .. } => self.call(value, &function.signatures[signature]),
+            Inst::Return(_) => self.return_values(value),
+            Inst::Parameter(index) => self.stack_parameter(value, index),
+            Inst::Switch(index, table) => {
+                let (table, index) = (self.new_table(&function.jump_tables[table].targets), self.read(index));
+                let entry = Address { index: Some(index), scale: 8, ..Address::at(Anchor::Table(table), 0) };
+                self.unary(Mnemonic::Jmp, Size::Qword, Argument::Memory(entry));
+            }
+            Inst::IndirectJump(target, _) => {
+                let target = self.read_or_load(target, Size::Qword);
+                self.unary(Mnemonic::Jmp, Size::Qword, target);
+            }
+            Inst::Asm(asm, _) => return self.inline_asm(value, &function.asms[asm], &[]),
+            Inst::AsmGoto(asm, _, table) => {
+                return self.inline_asm(value, &function.asms[asm], &function.jump_tables[table].targets);
+            }
+            Inst::AtomicUpdate(op, _, operands) => self.atomic_update(value, op, operands),
+            Inst::AtomicCompareExchange(_, operands) => self.compare_exchange(value, operands),
+            Inst::Fence(MemoryOrder::SequentiallyConsistent) => {
+                self.unary(Mnemonic::Mfence, Size::None, Argument::None)
+            }
+            Inst::Fence(_) => {}
+            Inst::Trap => self.unary(Mnemonic::Ud2, Size::None, Argument::None),
+            Inst::ThreadLocalAddress(symbol) => self.thread_local_address(value, symbol),
+            inst => self.stack_instruction(value, inst),
+        }
+        self.finish();
+    }
+
+    #[inline]
+    fn ty(&self, value: Value) -> Type {
+        self.function.ty(value)
+    }
+
+    /// The instruction of `value`, if it can be folded into its only user.
+    #[inline]
+    fn foldable(&self, value: Value) -> Option<Inst> {
+        (self.has_one_use(value) && self.is_local(value)).then(|| *self.function.inst(value))
+    }
+
+    #[inline]
+    fn binary(&mut self, mnemonic: Mnemonic, size: Size, destination: Argument, source: Argument) {
+        self.op(Op::Plain(mnemonic, size, [destination, source]));
+    }
+
+    #[inline]
+    fn unary(&mut self, mnemonic: Mnemonic, size: Size, only: Argument) {
+        self.binary(mnemonic, size, only, Argument::None);
+    }
+
+    #[inline]
+    fn read_as(&mut self, value: Value, role: Role, constraint: Constraint) -> Index {
+        let register = self.input(value);
+        self.operand(register, role, constraint)
+    }
+
+    /// An operand in a register.
+    #[inline]
+    fn read(&mut self, value: Value) -> Index {
+        self.read_as(value, Role::Use, Constraint::Register)
+    }
+
+    /// An operand in a register, or in memory: its spill slot, its literal, or the place it is loaded from.
+    #[inline]
+    fn read_or_load(&mut self, value: Value, size: Size) -> Argument {
+        self.in_memory(value, size)
+            .unwrap_or_else(|| Argument::Operand(self.read_as(value, Role::Use, Constraint::Anywhere), size))
+    }
+
+    /// `value` as a memory argument that is read at `size`, if it comes from memory anyway.
+    #[inline]
+    fn in_memory(&mut self, value: Value, size: Size) -> Option<Argument> {
+        match *self.function.inst(value) {
+            Inst::Load { address, offset, .. } if self.is_loaded_at(value, size) => {
+                Some(Argument::Memory(self.address(address, offset)))
+            }
+            Inst::Float(bits) => Some(Argument::Literal(self.ty(value).bytes() as u8, bits)),
+            _ => None,
+        }
+    }
+
+    /// Whether `value` is a load that an instruction of this size can make for itself.
+    #[inline]
+    fn is_loaded_at(&self, value: Value, size: Size) -> bool {
+        self.can_fold_load(value) && size_of(self.ty(value)) == size
+    }
+
+    /// `value` as an immediate, if it is one of 32 bits.
+    #[inline]
+    fn immediate(&self, value: Value) -> Option<Argument> {
+        match *self.function.inst(value) {
+            Inst::Integer(number) => i32::try_from(number).is_ok().then_some(Argument::Number(number)),
+            _ => match address::fixed(self.function, value)? {
+                (Anchor::Symbol(symbol), offset) => Some(Argument::Symbol(symbol, offset)),
+                _ => None,
+            },
+        }
+    }
+
+    /// An immediate, or else an operand in a register.
+    #[inline]
+    fn immediate_or_read(&mut self, value: Value, size: Size) -> Argument {
+        self.immediate(value).unwrap_or_else(|| Argument::Operand(self.read(value), size))
+    }
+
+    /// The result, in a register or for the x87 in memory.
+    #[inline]
+    fn write(&mut self, value: Value, size: Size) -> Argument {
+        let (register, place) = (
+            self.output(value),
+            if size == Size::Tbyte { Constraint::Anywhere } else { Constraint::Register },
+        );
+        Argument::Operand(self.operand(register, Role::Def, place), size)
+    }
+
+    /// The result, in a fixed register.
+    fn write_fixed(&mut self, value: Value, register: u8) -> Index {
+        let result = self.output(value);
+        self.operand(result, Role::Def, Constraint::Fixed(register))
+    }
+
+    /// The result of an instruction that overwrites `source`.
+    #[inline]
+    fn overwrite(&mut self, value: Value, source: Value, size: Size) -> Argument {
+        let result = self.output(value);
+        self.overwrite_register(result, source, size)
+    }
+
+    #[inline]
+    fn overwrite_register(&mut self, result: VirtualRegister, source: Value, size: Size) -> Argument {
+        let index = self.operand(result, Role::EarlyDef, Constraint::Register);
+        self.read_as(source, Role::Use, Constraint::Tied(index));
+        Argument::Operand(index, size)
+    }
+
+    /// Memory that the instruction being built may use as it likes: 16 bytes.
+    fn scratch_memory(&mut self) -> Anchor {
+        let scratch = self.temporary(Type::F80);
+        Anchor::Spill(self.operand(scratch, Role::EarlyDef, Constraint::Anywhere))
+    }
+
+    /// `value = left op right`, for an operation whose operands may trade places.
+    fn commutative(
+        &mut self,
+        value: Value,
+        mnemonic: Mnemonic,
+        size: Size,
+        [mut left, mut right]: [Value; 2],
+    ) {
+        if self.is_loaded_at(left, size) && self.immediate(right).is_none() || self.immediate(left).is_some()
+        {
+            (left, right) = (right, left);
+        }
+        if self.is_loaded_at(right, size) || matches!(self.function.inst(right), Inst::Float(_)) {
+            let (result, right) = (self.overwrite(value, left, size), self.read_or_load(right, size));
+            return self.binary(mnemonic, size, result, right);
+        }
+        self.write(value, size);
+        self.read_as(left, Role::ReusableUse, Constraint::Anywhere);
+        let right = self.immediate(right).unwrap_or_else(|| {
+            Argument::Operand(self.read_as(right, Role::ReusableUse, Constraint::Anywhere), size)
+        });
+        self.op(Op::Commutative(mnemonic, size, right));
+    }
+}

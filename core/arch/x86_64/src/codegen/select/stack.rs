@@ -1,0 +1,91 @@
+//! Instructions that work on the stack and frame pointers themselves.
+
+use alloc::format;
+
+use embcc_codegen::{Constraint, RegisterSet, Role};
+use embcc_ir::{Align, FrameArea, Inst, Value};
+
+use super::Selection;
+use crate::codegen::STACK_ALIGN;
+use crate::codegen::op::{Address, Anchor, Argument, Op};
+use crate::isa::Mnemonic::*;
+use crate::isa::Register;
+use crate::isa::Size::Qword;
+use crate::registers::{GENERAL, RAX, RBP, SSE};
+
+const STACK_POINTER: Argument = Argument::Register(Register::RSP);
+const FRAME_POINTER: Argument = Argument::Register(Register::RBP);
+/// How many frames `__builtin_frame_address` may walk.
+const DEEPEST_FRAME: u32 = 1000;
+
+impl Selection<'_, '_> {
+    pub(super) fn stack_instruction(&mut self, value: Value, inst: Inst) {
+        match inst {
+            Inst::StackAllocate(align, size) => self.allocate(value, align, size),
+            Inst::StackSave => {
+                let result = self.write(value, Qword);
+                self.binary(Mov, Qword, result, STACK_POINTER);
+            }
+            Inst::StackRestore(saved) => {
+                let saved = self.read_or_load(saved, Qword);
+                self.binary(Mov, Qword, STACK_POINTER, saved);
+            }
+            Inst::ReturnAddress(0) => {
+                self.load_from(value, Address::at(Anchor::Frame(FrameArea::IncomingArguments), -8))
+            }
+            Inst::FrameAddress(FrameArea::FramePointer(depth @ ..=DEEPEST_FRAME)) => {
+                drop(self.walk_frames(value, depth))
+            }
+            Inst::ReturnAddress(depth @ ..=DEEPEST_FRAME) => {
+                let frame = self.walk_frames(value, depth);
+                self.binary(Mov, Qword, frame, Argument::Memory(Address::based(0, 8)));
+            }
+            Inst::FrameAddress(_) | Inst::ReturnAddress(_) => {
+                self.refuse(format!("at most {DEEPEST_FRAME} frames can be walked"))
+            }
+            Inst::SaveContext(buffer) => {
+                self.write_fixed(value, RAX);
+                self.read(buffer);
+                self.op(Op::SaveContext);
+                self.clobber(RegisterSet::EMPTY, GENERAL & !RegisterSet::only(RBP) | SSE);
+            }
+            Inst::ResumeContext(buffer) => {
+                let buffer = self.read_as(buffer, Role::Use, Constraint::Fixed(RAX));
+                let word = |index: i32| Argument::Memory(Address::based(buffer, 8 * index));
+                self.binary(Mov, Qword, FRAME_POINTER, word(0));
+                self.binary(Mov, Qword, STACK_POINTER, word(2));
+                self.unary(Jmp, Qword, word(1));
+            }
+            _ => self.refuse(format!("internal compiler error: x86-64 cannot select {inst:?}")),
+        }
+    }
+
+    fn walk_frames(&mut self, value: Value, depth: u32) -> Argument {
+        let frame = self.write(value, Qword);
+        self.binary(Mov, Qword, frame, FRAME_POINTER);
+        (0..depth).for_each(|_| self.binary(Mov, Qword, frame, Argument::Memory(Address::based(0, 0))));
+        frame
+    }
+
+    /// The area for outgoing arguments stays at the bottom, so the new memory goes just above it.
+    fn allocate(&mut self, value: Value, align: Align, size: Value) {
+        let outgoing = self.frame().outgoing_bytes.next_multiple_of(STACK_ALIGN) as i32;
+        let result = self.output(value);
+        let result = Argument::Operand(self.operand(result, Role::EarlyDef, Constraint::Register), Qword);
+        let size = self.immediate(size).unwrap_or_else(|| self.read_or_load(size, Qword));
+        let mask = |align: Align| Argument::Number(-i64::from(align.bytes().max(STACK_ALIGN)));
+        self.binary(
+            Lea,
+            Qword,
+            result,
+            Argument::Memory(Address::at(Anchor::Frame(FrameArea::OutgoingArguments), outgoing)),
+        );
+        self.binary(Sub, Qword, result, size);
+        self.binary(And, Qword, result, mask(align));
+        self.binary(Lea, Qword, STACK_POINTER, Argument::Memory(Address::based(0, outgoing.wrapping_neg())));
+        let outgoing_align = self.frame().outgoing_align;
+        if outgoing_align.bytes() > STACK_ALIGN {
+            self.binary(And, Qword, STACK_POINTER, mask(outgoing_align));
+        }
+    }
+}

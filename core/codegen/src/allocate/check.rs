@@ -1,0 +1,211 @@
+//! Proves an allocation right, knowing nothing of how it was made.
+//!
+//! The function is run symbolically: each location holds the set of values that it is known to equal on
+//! every path. Once that is stable, every operand must find its value where it was told to look.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use cranelift_entity::EntityRef;
+
+use super::Schedule;
+use crate::mir::{Home, Run};
+use crate::{
+    Constraint, Location, MachineBlock, MachineFunction, Operand, RegisterSet, Role, VirtualRegister,
+};
+
+/// The index of an instruction, and what is wrong with it.
+type Fault = (usize, String);
+
+/// Which values each location holds, sorted.
+#[derive(Clone, Default, PartialEq)]
+struct Contents(Vec<(Location, VirtualRegister)>);
+
+pub(super) fn run(function: &MachineFunction, schedule: &Schedule) -> Result<(), Fault> {
+    let mut checker =
+        Checker { function, schedule, constants: Vec::new(), crosses_blocks: crossing_values(function) };
+    checker.constants.extend(function.values.keys().filter(|value| function.is_constant(*value)));
+    let mut at_top: Vec<Option<Contents>> = vec![None; function.blocks.len()];
+    at_top[0] = Some(Contents::default());
+    // Contents only shrink, so a fault that shows before they are stable is a fault afterwards too.
+    let mut waiting = BTreeSet::from([MachineBlock::new(0)]);
+    let mut current = MachineBlock::new(0);
+    while let Some(&block) = waiting.range(current..).next().or(waiting.first()) {
+        waiting.remove(&block);
+        current = block;
+        let mut contents = at_top[block.index()].clone().unwrap_or_default();
+        for index in function.blocks[block].instructions.indices() {
+            checker.run_moves(&mut contents, schedule.before[index]);
+            checker.run_instruction(&mut contents, index).map_err(|fault| (index, fault))?;
+        }
+        for edge in function.outgoing(block) {
+            let to = function.edges[edge].to;
+            let mut arriving = checker.follow(contents.clone(), edge);
+            if let Some(known) = &at_top[to.index()] {
+                arriving.0.retain(|entry| known.0.binary_search(entry).is_ok());
+            }
+            if at_top[to.index()].as_ref() != Some(&arriving) {
+                at_top[to.index()] = Some(arriving);
+                waiting.insert(to);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each value, whether any block but the one that defines it uses it. The rest need not be tracked far.
+fn crossing_values(function: &MachineFunction) -> Vec<bool> {
+    let mut last_seen: Vec<Option<MachineBlock>> = vec![None; function.values.len()];
+    let mut crosses = vec![false; function.values.len()];
+    for (block, data) in &function.blocks {
+        let instructions = function.instructions[data.instructions.indices()].iter();
+        let operands = instructions.flat_map(|instruction| &function.operands[instruction.operands()]);
+        let bindings = function.outgoing(block).flat_map(|edge| function.bindings(edge));
+        for value in operands.map(|operand| operand.value).chain(bindings.map(|(_, argument)| argument)) {
+            crosses[value.index()] |=
+                last_seen[value.index()].replace(block).is_some_and(|other| other != block);
+        }
+        function.parameters(block).iter().for_each(|parameter| crosses[parameter.index()] = true);
+    }
+    crosses
+}
+
+struct Checker<'a> {
+    function: &'a MachineFunction,
+    schedule: &'a Schedule,
+    /// The value that each recipe makes.
+    constants: Vec<VirtualRegister>,
+    crosses_blocks: Vec<bool>,
+}
+
+impl Checker<'_> {
+    fn run_moves(&self, contents: &mut Contents, moves: Run) {
+        for step in &self.function.moves[moves.indices()] {
+            let values: Vec<VirtualRegister> = match step.from {
+                Location::Constant(recipe) => vec![self.constants[recipe as usize]],
+                from => {
+                    contents.0.iter().filter(|(place, _)| *place == from).map(|(_, value)| *value).collect()
+                }
+            };
+            self.overwrite(contents, step.to, step.value);
+            values.into_iter().for_each(|value| contents.add(step.to, value));
+        }
+    }
+
+    fn run_instruction(&self, contents: &mut Contents, index: usize) -> Result<(), String> {
+        let instruction = &self.function.instructions[index];
+        let operands = &self.function.operands[instruction.operands()];
+        let clobbers = self.function.clobbers[instruction.clobbers as usize];
+        let expect =
+            |contents: &Contents, place: Location, value| match contents.0.binary_search(&(place, value)) {
+                Ok(_) => Ok(()),
+                Err(_) => Err(format!("{value} is not in {place:?}")),
+            };
+        for operand in operands.iter().filter(|operand| !operand.role.is_def()) {
+            match operand.constraint {
+                Constraint::Tied(result) => {
+                    expect(contents, self.place(&operands[usize::from(result)])?, operand.value)?
+                }
+                Constraint::Fixed(_) => expect(contents, self.place(operand)?, operand.value)?,
+                _ => {}
+            }
+        }
+        self.destroy(contents, clobbers.early);
+        self.define(contents, operands, Role::EarlyDef)?;
+        for operand in
+            operands.iter().filter(|operand| !operand.role.is_def() && !operand.constraint.is_met_by_move())
+        {
+            expect(contents, self.place(operand)?, operand.value)?;
+        }
+        self.define(contents, operands, Role::Def)?;
+        let results = operands.iter().filter(|operand| operand.role.is_def());
+        let fixed = results
+            .clone()
+            .filter_map(|result| result.register().filter(|_| result.constraint.is_met_by_move()));
+        let spared = fixed.fold(RegisterSet::EMPTY, |all, register| all | RegisterSet::only(register));
+        self.destroy(contents, (clobbers.early | clobbers.late) & !spared);
+        results.into_iter().try_for_each(|result| expect(contents, self.place(result)?, result.value))
+    }
+
+    fn define(&self, contents: &mut Contents, operands: &[Operand], role: Role) -> Result<(), String> {
+        for result in operands.iter().filter(|operand| operand.role == role) {
+            let place = self.place(result)?;
+            contents.0.retain(|(_, value)| *value != result.value);
+            self.overwrite(contents, place, result.value);
+            contents.add(place, result.value);
+        }
+        Ok(())
+    }
+
+    /// Where an operand is, if its constraint allows that.
+    fn place(&self, operand: &Operand) -> Result<Location, String> {
+        let is_allowed = match (operand.constraint, operand.register()) {
+            (Constraint::Fixed(fixed), register) => register == Some(fixed),
+            (_, Some(register)) => self.function.allowed(operand).contains(register),
+            (constraint, None) => {
+                constraint == Constraint::Anywhere
+                    && self.function.values[operand.value].home != Home::Unneeded
+            }
+        };
+        let units = operand.register().map(|register| self.function.class(operand.value).units_of(register));
+        match units {
+            _ if !is_allowed => Err(format!("{operand:?} breaks its constraint")),
+            Some(units) if units.meets(!self.function.frame.written) => {
+                Err(format!("{operand:?} is not saved"))
+            }
+            _ => Ok(self.function.location(operand)),
+        }
+    }
+
+    fn follow(&self, mut contents: Contents, edge: crate::EdgeId) -> Contents {
+        self.run_moves(&mut contents, self.schedule.along[edge]);
+        let mut bindings: Vec<_> =
+            self.function.bindings(edge).map(|(parameter, argument)| (argument, parameter)).collect();
+        bindings.sort_unstable();
+        let mut parameters = self.function.parameters(self.function.edges[edge].to).to_vec();
+        parameters.sort_unstable();
+        let mut renamed = Vec::with_capacity(contents.0.len());
+        for (place, value) in contents.0 {
+            let bound = bindings[bindings.partition_point(|(argument, _)| *argument < value)..].iter();
+            renamed.extend(
+                bound
+                    .take_while(|(argument, _)| *argument == value)
+                    .map(|(_, parameter)| (place, *parameter)),
+            );
+            if self.crosses_blocks[value.index()] && parameters.binary_search(&value).is_err() {
+                renamed.push((place, value));
+            }
+        }
+        renamed.sort_unstable();
+        Contents(renamed)
+    }
+
+    fn overwrite(&self, contents: &mut Contents, place: Location, value: VirtualRegister) {
+        match place {
+            Location::Register(register) => {
+                self.destroy(contents, self.function.class(value).units_of(register))
+            }
+            _ => contents.0.retain(|(other, _)| *other != place),
+        }
+    }
+
+    fn destroy(&self, contents: &mut Contents, units: RegisterSet) {
+        if !units.is_empty() {
+            contents.0.retain(|&(place, value)| match place {
+                Location::Register(register) => !self.function.class(value).units_of(register).meets(units),
+                _ => true,
+            });
+        }
+    }
+}
+
+impl Contents {
+    fn add(&mut self, place: Location, value: VirtualRegister) {
+        if let Err(position) = self.0.binary_search(&(place, value)) {
+            self.0.insert(position, (place, value));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Register allocation.
+//!
+//! Either allocator gives every operand its place and fills a [`Schedule`] with the moves that this takes.
+//! The [checker](check) can then prove the result right, and [`insert_moves`] makes the moves instructions.
+
+mod check;
+mod insert_moves;
+mod one_pass;
+mod parallel_move;
+mod priority;
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use cranelift_entity::SecondaryMap;
+
+use self::one_pass::OnePass;
+use self::parallel_move::ParallelMove;
+use self::priority::Priority;
+use crate::mir::Run;
+use crate::{EdgeId, Instruction, MachineFunction, Options, Refusal};
+
+/// When each of a function's moves happens.
+#[derive(Default)]
+struct Schedule {
+    /// For each instruction, the moves just before it.
+    before: Vec<Run>,
+    /// The moves on each edge.
+    along: SecondaryMap<EdgeId, Run>,
+}
+
+/// The instruction of this index needs more registers at once than there are.
+struct OutOfRegisters(usize);
+
+#[derive(Default)]
+pub(crate) struct Allocator {
+    one_pass: OnePass,
+    priority: Priority,
+    moves: ParallelMove,
+    schedule: Schedule,
+    instructions: Vec<Instruction>,
+}
+
+impl Allocator {
+    pub fn run(&mut self, options: &Options, function: &mut MachineFunction) -> Result<(), Refusal> {
+        self.schedule.before.clear();
+        self.schedule.along.clear();
+        self.moves.reset();
+        // After a second return only memory that was never shared is still good, and one pass shares none.
+        let is_thorough =
+            options.optimizes() && !function.frame.returns_twice && self.priority.analyze(options, function);
+        let outcome = match is_thorough {
+            true => self.priority.run(function, &mut self.moves, &mut self.schedule),
+            false => self.one_pass.run(function, &mut self.moves, &mut self.schedule),
+        };
+        let refusal = |index: usize, message| Refusal {
+            position: function.instructions[index].origin.position,
+            message,
+        };
+        if let Err(OutOfRegisters(index)) = outcome {
+            return Err(refusal(
+                index,
+                "the operands of this 'asm' need more registers than there are".into(),
+            ));
+        }
+        if options.verify
+            && let Err((index, fault)) = check::run(function, &self.schedule)
+        {
+            return Err(refusal(
+                index,
+                format!("internal compiler error: wrong register allocation: {fault}"),
+            ));
+        }
+        insert_moves::run(function, &self.schedule, &mut self.instructions);
+        Ok(())
+    }
+}

@@ -1,0 +1,192 @@
+//! Writes a unit's objects, its literals and its lists of constructors, and gives every symbol its linkage.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use embcc_asm::{Binding, SectionFlags, SectionId, SectionSpec, Stream, Symbol, Value};
+use embcc_base::{HashSet, Name};
+use embcc_ir::{Data, Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind, Visibility};
+
+use crate::Options;
+use crate::symbols::Symbols;
+
+/// The priority of a constructor or destructor that was given none.
+const DEFAULT_PRIORITY: u16 = u16::MAX;
+
+struct DataWriter<'a> {
+    module: &'a Module,
+    options: &'a Options,
+    symbols: &'a mut Symbols,
+    stream: &'a mut Stream,
+    /// The sections named by the program that hold anything writable.
+    writable: HashSet<Name>,
+    strings: Option<SectionId>,
+}
+
+pub(crate) fn write_all(module: &Module, options: &Options, symbols: &mut Symbols, stream: &mut Stream) {
+    let variables = module.symbols.values().filter(|symbol| matches!(symbol.definition, Definition::Data(_)));
+    let writable = variables.filter(|symbol| !symbol.flags.contains(SymbolFlags::READ_ONLY));
+    let writable = writable.filter_map(|symbol| symbol.section).collect();
+    let mut writer = DataWriter { module, options, symbols, stream, writable, strings: None };
+    for (id, symbol) in &module.symbols {
+        writer.stream.set_position(symbol.position);
+        match &symbol.definition {
+            Definition::Data(data) => writer.write_object(id, data),
+            Definition::Alias(target) => {
+                let (alias, target) = (writer.symbol(id), writer.symbol(*target));
+                writer.stream.define_alias(alias, target.into());
+            }
+            Definition::Function => {
+                writer.list_in(".init_array", symbol.constructor, id);
+                writer.list_in(".fini_array", symbol.destructor, id);
+            }
+            Definition::None => {}
+        }
+    }
+    writer.write_literals();
+    module.symbols.keys().for_each(|id| writer.declare(id));
+}
+
+/// `.text.name` from `.text` and `name`; `.text` alone if the name is empty.
+pub(crate) fn suffixed(base: &str, name: &[u8]) -> Vec<u8> {
+    [base.as_bytes(), if name.is_empty() { b"" } else { b"." }, name].concat()
+}
+
+/// The section that the program asked for, or else the usual one.
+pub(crate) fn section_name(module: &Module, id: SymbolId, usual: &str, separately: bool) -> Vec<u8> {
+    match (module.symbols[id].section, module.symbol_name(id)) {
+        (Some(section), _) => module.names.bytes(section).to_vec(),
+        (None, []) if separately => suffixed(usual, format!(".{}", id.as_u32()).as_bytes()),
+        (None, name) => suffixed(usual, if separately { name } else { b"" }),
+    }
+}
+
+impl DataWriter<'_> {
+    fn symbol(&mut self, id: SymbolId) -> Symbol {
+        self.symbols.get(self.module, self.stream, id)
+    }
+
+    fn write_object(&mut self, id: SymbolId, data: &Data) {
+        let (symbol, declared) = (self.symbol(id), &self.module.symbols[id]);
+        if declared.linkage == Linkage::Common {
+            return self.stream.define_common(symbol, data.size, declared.align.bytes().into());
+        }
+        let is_zero = data.references.is_empty() && data.bytes.iter().all(|byte| *byte == 0);
+        let section = self.section_of(id, data, is_zero);
+        self.stream.switch_section(section);
+        self.stream.align(declared.align.bytes().into());
+        self.stream.define_label(symbol);
+        let bytes = if is_zero { &[][..] } else { &data.bytes };
+        let mut written = 0;
+        for reference in &data.references {
+            self.write_bytes(bytes, written, reference.offset);
+            let target = self.symbol(reference.symbol);
+            let address = match reference.minus.map(|minus| self.symbol(minus)) {
+                Some(minus) => self.stream.difference(target, minus),
+                None => target.into(),
+            };
+            self.stream.value(address.plus(reference.addend), reference.size);
+            written = reference.offset + u64::from(reference.size);
+        }
+        self.write_bytes(bytes, written, data.size);
+        if declared.name.is_some() {
+            self.stream.set_size(symbol, Value::number(data.size as i64));
+        }
+    }
+
+    /// Writes from `start` to `end` of an object whose first bytes are `bytes`.
+    fn write_bytes(&mut self, bytes: &[u8], start: u64, end: u64) {
+        let stored = &bytes[start.min(bytes.len() as u64) as usize..end.min(bytes.len() as u64) as usize];
+        if !stored.is_empty() {
+            self.stream.bytes(stored);
+        }
+        self.stream.zeros(end - start - stored.len() as u64);
+    }
+
+    fn section_of(&mut self, id: SymbolId, data: &Data, is_zero: bool) -> SectionId {
+        let symbol = &self.module.symbols[id];
+        if symbol.flags.contains(SymbolFlags::MERGEABLE)
+            && symbol.section.is_none()
+            && symbol.align.bytes() == 1
+            && is_string(data)
+        {
+            let spec = || mergeable(".rodata.str1.1", 1, SectionFlags::STRINGS);
+            return *self.strings.get_or_insert_with(|| self.stream.section(spec()));
+        }
+        let usual = match (symbol.kind, is_zero) {
+            (SymbolKind::ThreadLocal, true) => ".tbss",
+            (SymbolKind::ThreadLocal, false) => ".tdata",
+            _ if symbol.flags.contains(SymbolFlags::READ_ONLY) => ".rodata",
+            (_, true) => ".bss",
+            (_, false) => ".data",
+        };
+        let mut spec = SectionSpec::named(&section_name(self.module, id, usual, self.options.data_sections));
+        spec.flags |= SectionFlags::ALLOCATE;
+        if symbol.section.is_some_and(|section| self.writable.contains(&section)) {
+            spec.flags |= SectionFlags::WRITE;
+            spec.flags.set(SectionFlags::THREAD_LOCAL, symbol.kind == SymbolKind::ThreadLocal);
+        }
+        self.stream.section(spec)
+    }
+
+    fn list_in(&mut self, array: &str, priority: Option<u16>, function: SymbolId) {
+        let Some(priority) = priority else { return };
+        let suffix = if priority == DEFAULT_PRIORITY { Default::default() } else { format!("{priority:05}") };
+        let section = self.stream.section(SectionSpec::named(&suffixed(array, suffix.as_bytes())));
+        let (address, size) = (self.symbol(function), self.module.pointer.bytes() as u8);
+        self.stream.switch_section(section);
+        self.stream.align(size.into());
+        self.stream.value(address.into(), size);
+    }
+
+    fn write_literals(&mut self) {
+        for (literal, symbol) in core::mem::take(&mut self.symbols.literals) {
+            let name = format!(".rodata.cst{}", literal.size);
+            let section = self.stream.section(mergeable(&name, literal.size, SectionFlags::empty()));
+            let bytes = &mut [0; 16][..literal.size.into()];
+            self.module.byte_order.write(bytes, literal.bits);
+            self.stream.switch_section(section);
+            self.stream.align(literal.size.into());
+            self.stream.define_label(symbol);
+            self.stream.bytes(bytes);
+        }
+    }
+
+    fn declare(&mut self, id: SymbolId) {
+        let declared = &self.module.symbols[id];
+        let Some(symbol) = self.symbols.known(id).filter(|_| declared.name.is_some()) else { return };
+        let is_defined =
+            !matches!(declared.definition, Definition::None) && declared.linkage != Linkage::InlineOnly;
+        match declared.linkage {
+            Linkage::External if is_defined => self.stream.set_binding(symbol, Binding::Global),
+            Linkage::Weak => self.stream.set_binding(symbol, Binding::Weak),
+            _ => {}
+        }
+        match declared.visibility {
+            Visibility::Default => {}
+            Visibility::Internal => self.stream.set_visibility(symbol, embcc_asm::Visibility::Internal),
+            Visibility::Hidden => self.stream.set_visibility(symbol, embcc_asm::Visibility::Hidden),
+            Visibility::Protected => self.stream.set_visibility(symbol, embcc_asm::Visibility::Protected),
+        }
+        match declared.kind {
+            SymbolKind::Function if is_defined => {
+                self.stream.set_kind(symbol, embcc_asm::SymbolKind::Function)
+            }
+            SymbolKind::Data | SymbolKind::ThreadLocal if is_defined => {
+                self.stream.set_kind(symbol, embcc_asm::SymbolKind::Data)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn mergeable(name: &str, entry_size: u8, more: SectionFlags) -> SectionSpec {
+    let spec = SectionSpec::named(name.as_bytes());
+    SectionSpec { flags: spec.flags | SectionFlags::MERGE | more, entry_size: entry_size.into(), ..spec }
+}
+
+/// Whether its last byte is its only zero.
+fn is_string(data: &Data) -> bool {
+    let length = data.bytes.iter().take_while(|byte| **byte != 0).count();
+    data.references.is_empty() && length as u64 + 1 == data.size
+}

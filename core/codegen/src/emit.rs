@@ -1,0 +1,101 @@
+//! What a machine needs while it writes a function: the blocks in order, their labels, and symbols.
+
+use alloc::vec::Vec;
+
+use cranelift_entity::EntityRef;
+use embcc_asm::{Stream, Symbol};
+use embcc_ir::{Module, SymbolId};
+
+use crate::symbols::{Literal, Symbols};
+use crate::{EdgeId, Instruction, MachineBlock, MachineFunction, Options};
+
+/// A function on its way into a stream.
+pub struct Emitter<'a> {
+    /// Where it is written.
+    pub stream: &'a mut Stream,
+    /// How it is compiled.
+    pub options: &'a Options,
+    pub(crate) module: &'a Module,
+    pub(crate) function: &'a MachineFunction,
+    pub(crate) symbols: &'a mut Symbols,
+    /// One for each block, then one for each jump table.
+    pub(crate) labels: &'a mut Vec<Symbol>,
+    pub(crate) loop_align: u64,
+    /// The blocks not yet started.
+    pub(crate) remaining: &'a [MachineBlock],
+}
+
+impl<'a> Emitter<'a> {
+    /// Makes the labels. A block whose address is taken goes by that symbol.
+    pub(crate) fn start(&mut self) {
+        let function = self.function;
+        self.labels.clear();
+        self.labels.resize_with(function.blocks.len() + function.tables.len(), || self.stream.new_label());
+        for &(id, block) in &function.labels {
+            let symbol = self.symbol(id);
+            match block.expand() {
+                Some(block) => self.stream.define_alias(symbol, self.labels[block.index()].into()),
+                None => self.stream.define_label(symbol),
+            }
+        }
+    }
+
+    /// Starts the next block and gives its instructions; none after the last.
+    #[inline]
+    pub fn next_block(&mut self) -> Option<&'a [Instruction]> {
+        let block;
+        (block, self.remaining) = self.remaining.split_first()?;
+        let data = &self.function.blocks[*block];
+        if data.is_aligned {
+            self.stream.align_within(self.loop_align, self.loop_align as u32 * 5 / 8);
+        }
+        self.stream.define_label(self.labels[block.index()]);
+        Some(&self.function.instructions[data.instructions.indices()])
+    }
+
+    /// The label that an edge leads to.
+    #[inline]
+    pub fn label(&self, edge: EdgeId) -> Symbol {
+        self.labels[self.function.edges[edge].to.index()]
+    }
+
+    /// Whether an edge leads to the block that comes next, and so needs no jump.
+    #[inline]
+    pub fn falls_through(&self, edge: EdgeId) -> bool {
+        self.remaining.first() == Some(&self.function.edges[edge].to)
+    }
+
+    /// Whether the first of a branch's two edges should be the one that is left to last, as a fall-through or
+    /// a plain jump.
+    #[inline]
+    pub fn should_invert(&self, [first, second]: [EdgeId; 2]) -> bool {
+        let frequency = |edge: EdgeId| self.function.edges[edge].frequency;
+        self.falls_through(first) || !self.falls_through(second) && frequency(second) > frequency(first)
+    }
+
+    /// The address of a jump table, which holds one address for each entry.
+    pub fn table(&self, index: u32) -> Symbol {
+        self.labels[self.function.blocks.len() + index as usize]
+    }
+
+    /// The assembler's symbol for one of the module's, or for a routine of the runtime.
+    #[inline]
+    pub fn symbol(&mut self, id: SymbolId) -> Symbol {
+        self.symbols.get(self.module, self.stream, id)
+    }
+
+    /// The address of a constant of 4, 8 or 16 bytes, aligned to its size.
+    pub fn literal(&mut self, size: u8, bits: u128) -> Symbol {
+        self.symbols.literal(self.stream, Literal { size, bits })
+    }
+
+    /// Writes the jump tables into the current section.
+    pub(crate) fn write_tables(&mut self) {
+        let size = self.module.pointer.bytes() as u8;
+        self.stream.align(size.into());
+        for (index, table) in self.function.tables.iter().enumerate() {
+            self.stream.define_label(self.table(index as u32));
+            table.iter().for_each(|edge| self.stream.value(self.label(*edge).into(), size));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Where each slot lies in a function's frame.
+//!
+//! The *local area* holds spill slots first, since they are used most and small offsets are cheap, and then
+//! the program's own slots, those of sibling scopes on top of each other. A slot's start and end are both
+//! aligned, so a machine may count the area upwards from the stack pointer or downwards from a frame pointer.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
+use embcc_base::Position;
+use embcc_ir::{Align, Function, Scope, Slot};
+
+use crate::{Refusal, RegisterSet, SpillSlot};
+
+/// Every offset in a frame must fit a signed 32-bit displacement.
+const LARGEST_FRAME: u64 = (1 << 31) - (1 << 16);
+
+/// The bytes of one slot in the local area.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    /// Its offset.
+    pub start: u32,
+    /// The offset just past it.
+    pub end: u32,
+}
+
+/// What a function needs of the stack.
+#[derive(Default)]
+pub struct Frame {
+    /// Whether it keeps a frame pointer.
+    pub has_frame_pointer: bool,
+    /// Whether the stack pointer moves in its body.
+    pub is_dynamic: bool,
+    /// Whether it calls anything, and so must align the stack.
+    pub makes_calls: bool,
+    /// Whether a call in it may return twice, so that no memory may serve two purposes.
+    pub returns_twice: bool,
+    /// For a variadic function that reads its unnamed arguments, how many registers the named ones take.
+    pub saves_arguments: Option<[u8; 2]>,
+    /// The size of the area for the arguments of its calls.
+    pub outgoing_bytes: u32,
+    /// The strictest alignment among those arguments.
+    pub outgoing_align: Align,
+    /// The size of the local area, a multiple of the stack's alignment.
+    pub local_bytes: u32,
+    /// Every unit that it writes.
+    pub written: RegisterSet,
+    /// The units that allocation must leave alone.
+    pub(crate) reserved: RegisterSet,
+    pub(crate) used_slots: EntitySet<Slot>,
+    /// Where the function starts in the source.
+    pub(crate) position: Position,
+    spills: PrimaryMap<SpillSlot, Extent>,
+    slots: SecondaryMap<Slot, Extent>,
+    sorted_slots: Vec<Slot>,
+    scope_ends: SecondaryMap<Scope, u64>,
+}
+
+impl Frame {
+    pub(crate) fn reset(&mut self) {
+        (self.has_frame_pointer, self.is_dynamic, self.makes_calls, self.returns_twice) = Default::default();
+        (self.saves_arguments, self.outgoing_bytes, self.outgoing_align, self.local_bytes) =
+            Default::default();
+        (self.written, self.reserved) = Default::default();
+        self.used_slots.clear();
+        self.spills.clear();
+    }
+
+    /// Where a slot of the program lies.
+    #[inline]
+    pub fn slot(&self, slot: Slot) -> Extent {
+        self.slots[slot]
+    }
+
+    /// Where a spill slot lies.
+    #[inline]
+    pub fn spill_slot(&self, slot: SpillSlot) -> Extent {
+        self.spills[slot]
+    }
+
+    /// A new spill slot of `bytes`, a power of two.
+    pub(crate) fn new_spill_slot(&mut self, bytes: u32) -> SpillSlot {
+        let start = self.local_bytes.next_multiple_of(bytes);
+        self.local_bytes = start + bytes;
+        self.spills.push(Extent { start, end: self.local_bytes })
+    }
+
+    /// Places the program's slots after the spill slots.
+    pub(crate) fn lay_out(&mut self, function: &Function, stack_align: u32) -> Result<(), Refusal> {
+        let scope_of = |slot: Slot| if self.returns_twice { Scope::ROOT } else { function.slots[slot].scope };
+        self.sorted_slots.clear();
+        self.sorted_slots.extend(function.slots.keys().filter(|slot| self.used_slots.contains(*slot)));
+        self.sorted_slots.sort_unstable_by_key(|slot| (scope_of(*slot), function.slots[*slot].size, *slot));
+        self.scope_ends[Scope::ROOT] = self.local_bytes.into();
+        let mut slots = self.sorted_slots.iter().copied().peekable();
+        let mut size = 0;
+        for (scope, data) in &function.scopes {
+            let mut end = self.scope_ends[data.parent];
+            while let Some(slot) = slots.next_if(|slot| scope_of(*slot) == scope) {
+                let align = u64::from(function.slots[slot].align.bytes());
+                let start = end.next_multiple_of(align);
+                end = start + function.slots[slot].size.min(LARGEST_FRAME + 1).next_multiple_of(align);
+                self.slots[slot] = Extent { start: start as u32, end: end as u32 };
+            }
+            self.scope_ends[scope] = end;
+            size = size.max(end);
+        }
+        if size + u64::from(self.outgoing_bytes) > LARGEST_FRAME {
+            let message = format!("the function needs more than {LARGEST_FRAME} bytes of stack");
+            return Err(Refusal { position: self.position, message });
+        }
+        self.local_bytes = (size as u32).next_multiple_of(stack_align);
+        self.outgoing_bytes = self.outgoing_bytes.next_multiple_of(stack_align);
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Copies and fills become a few loads and stores, or else calls; over-aligned slots get room to spare.
+
+use alloc::vec::Vec;
+
+use embcc_ir::{
+    Access, Align, BinaryOp, Extension, FrameArea, Inst, Place, SignatureId, SlotData, Type, Value,
+};
+
+use super::Rewriter;
+use super::runtime::Stem;
+
+impl Rewriter<'_> {
+    pub(super) fn copy_memory(&mut self, copy: Value, access: Access, operands: [Value; 3]) {
+        self.builder.move_before(copy);
+        self.build_copy(access, operands);
+        self.builder.function.remove(copy);
+    }
+
+    fn build_copy(&mut self, access: Access, operands @ [destination, source, size]: [Value; 3]) {
+        let Some(chunks) = self.chunks(size, access.align) else {
+            self.call_runtime(Stem::COPY, &operands, Type::Void);
+            return;
+        };
+        for (offset, ty) in chunks {
+            let chunk = self.builder.load(ty, source, offset, access.at_offset(offset));
+            self.builder.store(destination, offset, chunk, access.at_offset(offset));
+        }
+    }
+
+    pub(super) fn fill_memory(&mut self, fill: Value, access: Access, [destination, byte, size]: [Value; 3]) {
+        self.builder.move_before(fill);
+        if let Some((byte, chunks)) = self.builder.function.as_bits(byte).zip(self.chunks(size, access.align))
+        {
+            for (offset, ty) in chunks {
+                let chunk = self.builder.function.constant(ty, u128::from_le_bytes([byte as u8; 16]));
+                self.builder.store(destination, offset, chunk, access.at_offset(offset));
+            }
+        } else {
+            let byte = self.builder.resize(byte, self.word.min(Type::I32), Extension::Zero);
+            self.call_runtime(Stem::FILL, &[destination, byte, size], Type::Void);
+        }
+        self.builder.function.remove(fill);
+    }
+
+    /// The offsets and types that cover `size` bytes, if that is a constant and they are few enough.
+    fn chunks(&self, size: Value, align: Align) -> Option<Vec<(i64, Type)>> {
+        let most = if self.options.for_size() { 3 } else { 8 };
+        let size = self.builder.function.as_bits(size)? as u64;
+        let (mut chunks, mut offset) = (Vec::new(), 0);
+        while offset < size {
+            if chunks.len() == most {
+                return None;
+            }
+            let ty = (self.copy_type)(size - offset, align.at_offset(offset as i64));
+            chunks.push((offset as i64, ty));
+            offset += u64::from(ty.bytes());
+        }
+        Some(chunks)
+    }
+
+    /// Copies the arguments that are passed by copy, so that selection can ignore them.
+    pub(super) fn copy_arguments(&mut self, call: Value, signature: SignatureId) {
+        self.builder.move_before(call);
+        let (signature, pointer) =
+            (self.builder.function.signatures[signature].clone(), self.builder.function.pointer);
+        for (index, parameter) in signature.parameters.iter().enumerate() {
+            let (Some((size, align)), Place::Stack(offset)) = (parameter.copy, parameter.place) else {
+                continue;
+            };
+            let source = self.builder.function.operands(call)[1 + index];
+            let area = self.builder.push(Inst::FrameAddress(FrameArea::OutgoingArguments), pointer);
+            let destination = self.builder.binary_with(BinaryOp::Add, area, offset.into());
+            let size = self.builder.integer(pointer, size.into());
+            self.build_copy(Access::plain(align), [destination, source, size]);
+        }
+    }
+
+    /// Gives each slot that is aligned more strictly than the stack a larger one, and finds its place in that
+    /// at run time. So no frame needs realigning, nor a third pointer when its size varies too.
+    pub(super) fn realign_slots(&mut self, stack_align: Align) {
+        for slot in self.builder.function.slots.keys() {
+            let data = self.builder.function.slots[slot];
+            if data.align <= stack_align {
+                continue;
+            }
+            let function = &mut *self.builder.function;
+            let address = function.leaf(Inst::SlotAddress(slot), function.pointer);
+            let size = data.size.saturating_add((data.align.bytes() - stack_align.bytes()).into());
+            let room = function.slots.push(SlotData { size, align: stack_align, variable: None, ..data });
+            let room = function.leaf(Inst::SlotAddress(room), function.pointer);
+            let body = function
+                .insts(function.entry())
+                .find(|value| !matches!(function.inst(*value), Inst::Parameter(_)));
+            body.into_iter().for_each(|first| self.builder.move_before(first));
+            let aligned = self.builder.align_up(room, data.align);
+            self.replace(address, aligned);
+        }
+    }
+}

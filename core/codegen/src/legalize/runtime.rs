@@ -1,0 +1,69 @@
+//! Calls of the compiler runtime, under libgcc's names.
+//!
+//! Functions are compiled in parallel and cannot add to the module, so a routine's symbol id is made from
+//! the routine itself, far above the module's own.
+
+use alloc::string::String;
+
+use embcc_ir::{AbiType, CallEffects, CallLayout, Extension, Prototype, SymbolId, Type, Value};
+
+use super::Rewriter;
+
+const FIRST_SYMBOL: u32 = 0xff00_0000;
+
+/// A routine's name, with `<` for the mode of its operand and `>` for that of its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Stem(u8);
+
+macro_rules! stems {
+    ($($constant:ident $name:literal)*) => {
+        const STEM_NAMES: &[&str] = &[$($name),*];
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only numbers the constants")]
+        enum StemIndex { $($constant),* }
+        impl Stem { $(pub const $constant: Self = Self(StemIndex::$constant as u8);)* }
+    };
+}
+
+stems! {
+    COPY "memcpy"
+    FILL "memset"
+    SIGNED_DIVIDE "__div>3"
+    UNSIGNED_DIVIDE "__udiv>3"
+    SIGNED_REMAINDER "__mod>3"
+    UNSIGNED_REMAINDER "__umod>3"
+    SIGNED_TO_FLOAT "__float<>"
+    UNSIGNED_TO_FLOAT "__floatun<>"
+    FLOAT_TO_SIGNED "__fix<>"
+    FLOAT_TO_UNSIGNED "__fixuns<>"
+}
+
+/// GCC's name for each [`Type`].
+const MODES: [&str; 10] = ["", "qi", "hi", "si", "di", "ti", "sf", "df", "xf", "tf"];
+
+/// A stem, an operand type and a result type, a byte each.
+#[derive(Clone, Copy)]
+pub(crate) struct Routine([u8; 3]);
+
+impl Routine {
+    pub fn from_symbol(id: SymbolId) -> Option<Self> {
+        let [stem, from, to, _] = id.as_u32().checked_sub(FIRST_SYMBOL)?.to_le_bytes();
+        Some(Self([stem, from, to]))
+    }
+
+    pub fn name(self) -> String {
+        let [stem, from, to] = self.0.map(usize::from);
+        STEM_NAMES[stem].replace('<', MODES[from]).replace('>', MODES[to])
+    }
+}
+
+impl Rewriter<'_> {
+    pub(super) fn call_runtime(&mut self, stem: Stem, arguments: &[Value], result: Type) -> Option<Value> {
+        let scalar = |ty: Type| AbiType::Scalar(ty, Extension::Zero);
+        let function = &*self.builder.function;
+        let parameters = arguments.iter().map(|argument| scalar(function.ty(*argument))).collect();
+        let layout = CallLayout::new(self.abi, Prototype { parameters, result: scalar(result), named: None });
+        let number = u32::from_le_bytes([stem.0, function.ty(arguments[0]) as u8, result as u8, 0]);
+        let callee = self.builder.symbol_address(SymbolId::from_u32(FIRST_SYMBOL + number));
+        self.builder.call(&layout, callee, arguments, CallEffects::Any)
+    }
+}

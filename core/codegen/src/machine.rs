@@ -1,0 +1,82 @@
+//! What a machine contributes to code generation.
+
+use alloc::boxed::Box;
+
+use embcc_asm::Stream;
+use embcc_ir::{Abi, Align, Function, Type, Value};
+
+use crate::unit::Unit;
+use crate::{Code, Emitter, Options, RegisterFile, Selector, UnitCompiler};
+
+/// An instruction set with its calling convention.
+pub trait Machine: Sync + Sized + 'static {
+    /// One step of an instruction, or the recipe of a constant. It names operands by their index.
+    type Op: Send;
+
+    /// Its calling convention.
+    fn abi(&self) -> &dyn Abi;
+
+    /// Its assembler.
+    fn assembler(&self) -> &dyn embcc_asm::Machine;
+
+    /// Its registers.
+    fn registers(&self) -> &'static RegisterFile;
+
+    /// The index of the register class that holds values of a type.
+    fn class_of(&self, ty: Type) -> u8;
+
+    /// The widest integer that a register holds. Wider ones are split before selection.
+    fn word(&self) -> Type;
+
+    /// The widest type in which to copy memory that has `bytes` left, at an address of this alignment.
+    fn copy_type(&self, bytes: u64, align: Align) -> Type;
+
+    /// The alignment of functions and hot loops, in bytes.
+    fn code_align(&self, options: &Options) -> u64;
+
+    /// The alignment of the stack pointer at a call, in bytes.
+    fn stack_align(&self) -> u32;
+
+    /// Whether it selects this arithmetic or atomic instruction on word-sized values as it stands. If not,
+    /// shared code builds it from simpler ones.
+    fn supports(&self, function: &Function, value: Value) -> bool;
+
+    /// The operand of a conversion that needs no code, because the operand's register already holds the result.
+    fn same_register(&self, function: &Function, value: Value) -> Option<Value>;
+
+    /// How to make a value again wherever it is needed, and whether that can write straight to memory.
+    /// Every leaf has a recipe.
+    fn recipe(&self, function: &Function, value: Value) -> Option<(Self::Op, bool)>;
+
+    /// Chooses instructions for one IR instruction, and for any of its operands that it folds in.
+    fn select(&self, selector: &mut Selector<'_, Self>, value: Value);
+
+    /// Writes a function, from its prologue to its last instruction.
+    fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Self::Op>);
+}
+
+/// A [`Machine`] as the driver sees it.
+pub trait Backend: Sync {
+    /// What a front end needs.
+    fn abi(&self) -> &dyn Abi;
+
+    /// What the assembler needs.
+    fn assembler(&self) -> &dyn embcc_asm::Machine;
+
+    /// Starts a unit that is written to `stream`.
+    fn unit_compiler(&'static self, options: Options, stream: Stream) -> Box<dyn UnitCompiler>;
+}
+
+impl<M: Machine> Backend for M {
+    fn abi(&self) -> &dyn Abi {
+        Machine::abi(self)
+    }
+
+    fn assembler(&self) -> &dyn embcc_asm::Machine {
+        Machine::assembler(self)
+    }
+
+    fn unit_compiler(&'static self, options: Options, stream: Stream) -> Box<dyn UnitCompiler> {
+        Box::new(Unit::new(self, options, stream))
+    }
+}

@@ -1,0 +1,45 @@
+//! The way from one IR function to machine code that is ready to be written.
+
+use alloc::vec::Vec;
+
+use embcc_ir::{Function, Module};
+
+use crate::allocate::Allocator;
+use crate::legalize::Legalizer;
+use crate::placement::Placement;
+use crate::select::{self, Survey};
+use crate::{Code, Machine, MachineFunction, Options, Refusal, branches};
+
+/// The memory that one thread reuses from function to function.
+#[derive(Default)]
+pub(crate) struct Pipeline {
+    legalizer: Legalizer,
+    placement: Placement,
+    survey: Survey,
+    allocator: Allocator,
+}
+
+impl<Op> Code<Op> {
+    pub(crate) fn new(machine: &impl Machine) -> Self {
+        Self { function: MachineFunction::new(machine.registers()), ops: Vec::new(), recipes: Vec::new() }
+    }
+}
+
+impl Pipeline {
+    pub fn compile<M: Machine>(
+        &mut self,
+        machine: &M,
+        options: &Options,
+        module: &Module,
+        function: &mut Function,
+        code: &mut Code<M::Op>,
+    ) -> Result<(), Refusal> {
+        self.legalizer.run(machine, options, module, function)?;
+        self.placement.compute(options, module, function);
+        select::run(machine, options, function, &self.placement, &mut self.survey, code)?;
+        self.allocator.run(options, &mut code.function)?;
+        code.function.frame.lay_out(function, machine.stack_align())?;
+        branches::clean_up(options, &mut code.function);
+        Ok(())
+    }
+}

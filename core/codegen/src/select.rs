@@ -1,0 +1,526 @@
+//! The frame around a machine's instruction selection.
+//!
+//! Instructions are visited backwards, and one is selected only if it has an effect or a later one asked for
+//! its [value](Selector::input). So a machine folds an operand into its user simply by not asking for it.
+//! Constants get no instruction at all: they are made from a recipe wherever they are needed.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use embcc_ir::{Block, CallEffects, FrameArea, Function, Inst, Origin, Place, Signature, Type, Value};
+
+use crate::mir::{BlockData, Clobbers, Edge, Home, Run, ValueData};
+use crate::placement::Placement;
+use crate::{
+    Code, Constraint, EdgeId, Frame, Instruction, InstructionKind, Machine, MachineBlock, MachineFunction,
+    Operand, Options, Refusal, RegisterSet, Role, VirtualRegister,
+};
+
+#[derive(Clone, Copy, Default)]
+struct ValueFacts {
+    register: PackedOption<VirtualRegister>,
+    /// Changes at each block and after each instruction with an effect; 0 until the survey has passed it.
+    epoch: u32,
+    uses: u8,
+    /// How many of those are as the address of a load or a store.
+    address_uses: u8,
+    /// Whether it must be selected: it has an effect, or its value was asked for.
+    is_needed: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct BlockFacts {
+    placed: PackedOption<MachineBlock>,
+    /// The edge between it and the block being looked at.
+    edge: PackedOption<EdgeId>,
+}
+
+/// What selection knows of a function before it starts.
+#[derive(Default)]
+pub(crate) struct Survey {
+    values: Vec<ValueFacts>,
+    blocks: SecondaryMap<Block, BlockFacts>,
+    /// Whether anything may point into the frame.
+    exposes_frame: bool,
+}
+
+/// A machine's view of the function being selected. It builds one instruction at a time: operands and ops in
+/// any order, then [`finish`](Self::finish).
+pub struct Selector<'a, M: Machine> {
+    /// The IR.
+    pub function: &'a Function,
+    /// How to compile it.
+    pub options: &'a Options,
+    machine: &'a M,
+    survey: &'a mut Survey,
+    code: &'a mut Code<M::Op>,
+    /// The IR instruction being selected.
+    root: Value,
+    first_op: usize,
+    first_operand: usize,
+    clobbers: u32,
+    refusal: Option<Refusal>,
+}
+
+pub(crate) fn run<M: Machine>(
+    machine: &M,
+    options: &Options,
+    function: &Function,
+    placement: &Placement,
+    survey: &mut Survey,
+    code: &mut Code<M::Op>,
+) -> Result<(), Refusal> {
+    code.function.reset(function.symbol);
+    code.ops.clear();
+    code.recipes.clear();
+    survey.take_stock(function, placement, &mut code.function.frame);
+    survey.copy_graph(function, placement, &mut code.function);
+    let frame = &mut code.function.frame;
+    frame.has_frame_pointer |= options.frame_pointer || !options.optimizes() || frame.is_dynamic;
+    frame.has_frame_pointer |= frame.outgoing_align.bytes() > machine.stack_align();
+    if frame.has_frame_pointer {
+        frame.reserved = machine.registers().frame_pointer;
+    }
+    let root = Value::new(0);
+    let (first_op, first_operand, clobbers, refusal) = Default::default();
+    let mut selector = Selector {
+        function,
+        options,
+        machine,
+        survey,
+        code,
+        root,
+        first_op,
+        first_operand,
+        clobbers,
+        refusal,
+    };
+    placement.order.iter().for_each(|block| selector.pass_phis(placement, *block));
+    for (index, block) in placement.order.iter().enumerate().rev() {
+        selector.select_block(placement, *block, MachineBlock::new(index));
+    }
+    let refusal = selector.refusal;
+    let MachineFunction { instructions, blocks, .. } = &mut code.function;
+    instructions.reverse();
+    for Run { start, end } in blocks.values_mut().map(|block| &mut block.instructions) {
+        (*start, *end) = (instructions.len() as u32 - *end, instructions.len() as u32 - *start);
+    }
+    refusal.map_or(Ok(()), Err)
+}
+
+impl Survey {
+    /// Counts uses, and notes what the function needs of its frame.
+    fn take_stock(&mut self, function: &Function, placement: &Placement, frame: &mut Frame) {
+        self.values.clear();
+        self.values.resize(function.value_count(), ValueFacts::default());
+        self.exposes_frame = false;
+        let mut epoch = 0;
+        for &block in &placement.order {
+            epoch += 1;
+            for value in function.insts(block) {
+                for &operand in function.operands(value) {
+                    let facts = &mut self.values[operand.index()];
+                    facts.uses = facts.uses.saturating_add(1);
+                    if facts.epoch == 0 {
+                        self.note_early_use(function, operand, frame);
+                    }
+                }
+                if let Inst::Load { address, .. } | Inst::Store { operands: [address, _], .. } =
+                    *function.inst(value)
+                {
+                    let facts = &mut self.values[address.index()];
+                    facts.address_uses = facts.address_uses.saturating_add(1);
+                }
+                let facts = &mut self.values[value.index()];
+                facts.epoch = epoch;
+                if function.has_side_effects(value) {
+                    facts.is_needed = true;
+                    epoch += 1;
+                }
+                self.note_frame_needs(function, value, frame);
+            }
+        }
+    }
+
+    /// A leaf is met for the first time, or a value ahead of its definition, which selection will reach first.
+    fn note_early_use(&mut self, function: &Function, value: Value, frame: &mut Frame) {
+        let facts = &mut self.values[value.index()];
+        (facts.epoch, facts.is_needed) = (u32::MAX, true);
+        if let Inst::SlotAddress(slot) = *function.inst(value) {
+            frame.used_slots.insert(slot);
+            self.exposes_frame = true;
+        }
+    }
+
+    #[inline]
+    fn note_frame_needs(&mut self, function: &Function, value: Value, frame: &mut Frame) {
+        match *function.inst(value) {
+            Inst::Call { signature, effects, .. } => {
+                let signature = &function.signatures[signature];
+                frame.returns_twice |= effects == CallEffects::ReturnsTwice;
+                if signature.stack_bytes > 0 {
+                    frame.outgoing_bytes = frame.outgoing_bytes.max(signature.stack_bytes);
+                    let copies = signature.parameters.iter().filter_map(|parameter| parameter.copy);
+                    frame.outgoing_align =
+                        copies.fold(frame.outgoing_align, |all, (_, align)| all.max(align));
+                }
+                self.exposes_frame |= frame.returns_twice;
+                return;
+            }
+            Inst::StackAllocate(..) | Inst::StackRestore(_) => frame.is_dynamic = true,
+            Inst::SaveContext(_) => (frame.returns_twice, frame.has_frame_pointer) = (true, true),
+            Inst::FrameAddress(FrameArea::FramePointer(_)) | Inst::ReturnAddress(1..) => {
+                frame.has_frame_pointer = true
+            }
+            Inst::FrameAddress(FrameArea::SavedArguments) => {
+                frame.saves_arguments = function.signature.variadic
+            }
+            _ => return,
+        }
+        self.exposes_frame = true;
+    }
+
+    fn copy_graph(&mut self, function: &Function, placement: &Placement, out: &mut MachineFunction) {
+        self.blocks.clear();
+        for &block in &placement.order {
+            let data = BlockData {
+                frequency: placement.frequency(block),
+                is_aligned: placement.opens_hot_loop(block),
+                ..BlockData::default()
+            };
+            self.blocks[block].placed = out.blocks.push(data).into();
+        }
+        for (index, &block) in placement.order.iter().enumerate() {
+            let (from, first) = (MachineBlock::new(index), out.edges.len());
+            for exit in placement.exits(block) {
+                let Some(to) = self.blocks[exit.to].placed.expand() else { continue };
+                out.edges.push(Edge {
+                    from,
+                    to,
+                    frequency: placement.exit_frequency(block, exit),
+                    arguments: 0,
+                });
+                out.blocks[to].incoming.end += 1;
+            }
+            out.blocks[from].edges = Run::new(first, out.edges.len());
+        }
+        let mut total = 0;
+        for incoming in out.blocks.values_mut().map(|block| &mut block.incoming) {
+            (*incoming, total) = (Run { start: total, end: total }, total + incoming.end);
+        }
+        out.incoming.resize(out.edges.len(), EdgeId::new(0));
+        for (id, edge) in &out.edges {
+            let incoming = &mut out.blocks[edge.to].incoming;
+            out.incoming[incoming.end as usize] = id;
+            incoming.end += 1;
+        }
+        out.labels.extend(function.labels.iter().map(|&(symbol, block)| (symbol, self.blocks[block].placed)));
+    }
+}
+
+impl<'a, M: Machine> Selector<'a, M> {
+    /// Turns a block's phis into its parameters and the arguments of its incoming edges.
+    fn pass_phis(&mut self, placement: &Placement, block: Block) {
+        let function = self.function;
+        let count = function.phis(block).count();
+        let Some(placed) = self.survey.blocks[block].placed.expand().filter(|_| count > 0) else { return };
+        let out = &mut self.code.function;
+        let first = out.passed.len();
+        out.blocks[placed].parameters = Run::new(first, first + count);
+        let incoming = out.blocks[placed].incoming;
+        for (position, &edge) in out.incoming[incoming.indices()].iter().enumerate() {
+            out.edges[edge].arguments = (first + (position + 1) * count) as u32;
+            self.survey.blocks[placement.order[out.edges[edge].from.index()]].edge = edge.into();
+        }
+        out.passed.resize(first + (incoming.count() + 1) * count, VirtualRegister::new(0));
+        for (position, phi) in function.phis(block).enumerate() {
+            self.code.function.passed[first + position] = self.output(phi);
+            for (from, value) in function.phi_inputs(phi) {
+                let edge = self.survey.blocks[from].edge.map(|edge| self.code.function.edges[edge]);
+                if let Some(edge) = edge.filter(|edge| edge.to == placed) {
+                    self.code.function.passed[edge.arguments as usize + position] = self.input(value);
+                }
+            }
+        }
+    }
+
+    /// Appends a block's instructions, last first.
+    fn select_block(&mut self, placement: &Placement, block: Block, placed: MachineBlock) {
+        let function = self.function;
+        for (exit, edge) in placement.exits(block).iter().zip(self.code.function.outgoing(placed)) {
+            self.survey.blocks[exit.to].edge = edge.into();
+        }
+        let start = self.code.function.instructions.len();
+        let mut cursor = function.last(block);
+        while let Some(value) = cursor {
+            cursor = function.previous(value);
+            self.root = value;
+            if self.survey.values[value.index()].is_needed {
+                let first = self.code.function.instructions.len();
+                self.select_needed(value, placed);
+                self.code.function.instructions[first..].reverse();
+            }
+        }
+        if block == function.entry() {
+            self.code.function.frame.position = self.origin().position;
+            self.receive_register_parameters();
+        }
+        self.finish_as(InstructionKind::Marker);
+        self.code.function.blocks[placed].instructions =
+            Run::new(start, self.code.function.instructions.len());
+    }
+
+    #[inline]
+    fn select_needed(&mut self, value: Value, placed: MachineBlock) {
+        match *self.function.inst(value) {
+            Inst::Phi { .. } => {}
+            Inst::Parameter(index) if self.register_of_parameter(index).is_some() => {}
+            Inst::ExtraResult(source, _) => self.survey.values[source.index()].is_needed = true,
+            Inst::Jump(target) => self.finish_as(InstructionKind::Jump(self.edge_to(target))),
+            Inst::Unreachable => self.finish_as(InstructionKind::Marker),
+            // Needed because its use stands ahead of it: asking for it now passes the need on, if it has no code.
+            Inst::Unary(..) | Inst::Binary(..) | Inst::FrameAddress(_) if !self.has_own_register(value) => {}
+            Inst::IndirectJump(..) => {
+                self.code.function.blocks[placed].is_dispatch = true;
+                self.machine.select(self, value);
+            }
+            _ => self.machine.select(self, value),
+        }
+    }
+
+    fn has_own_register(&mut self, value: Value) -> bool {
+        let register = self.input(value);
+        !self.code.function.is_constant(register)
+            && self.machine.same_register(self.function, value).is_none()
+    }
+
+    fn register_of_parameter(&self, index: u32) -> Option<u8> {
+        match self.function.signature.parameters[index as usize].place {
+            Place::Register(register) => Some(register),
+            Place::Stack(_) => None,
+        }
+    }
+
+    /// Adds the parameters that arrive in registers to the instruction being built.
+    fn receive_register_parameters(&mut self) {
+        let function = self.function;
+        for value in function.insts(function.entry()) {
+            let Inst::Parameter(index) = *function.inst(value) else { break };
+            if let (true, Some(register)) = (self.is_used(value), self.register_of_parameter(index)) {
+                let value = self.output(value);
+                self.operand(value, Role::Def, Constraint::Fixed(register));
+            }
+        }
+        self.finish_as(InstructionKind::Marker);
+    }
+
+    /// The virtual register that holds `value`, which will therefore be computed.
+    #[inline]
+    pub fn input(&mut self, value: Value) -> VirtualRegister {
+        match self.survey.values[value.index()].register.expand() {
+            Some(register) => register,
+            None => self.first_input(value),
+        }
+    }
+
+    fn first_input(&mut self, value: Value) -> VirtualRegister {
+        let mut source = value;
+        while let Some(operand) = self.machine.same_register(self.function, source) {
+            source = operand;
+        }
+        let known = self.survey.values[source.index()].register.expand();
+        let register = known.unwrap_or_else(|| match self.machine.recipe(self.function, source) {
+            Some((recipe, is_storable)) => self.constant(self.function.ty(source), recipe, is_storable),
+            None => {
+                self.survey.values[source.index()].is_needed = true;
+                self.output(source)
+            }
+        });
+        self.survey.values[source.index()].register = register.into();
+        self.survey.values[value.index()].register = register.into();
+        register
+    }
+
+    /// The virtual register that the instruction of `value` must define.
+    #[inline]
+    pub fn output(&mut self, value: Value) -> VirtualRegister {
+        self.survey.values[value.index()].register.expand().unwrap_or_else(|| {
+            let register = self.temporary(self.function.ty(value));
+            self.survey.values[value.index()].register = register.into();
+            register
+        })
+    }
+
+    /// A new virtual register.
+    #[inline]
+    pub fn temporary(&mut self, ty: Type) -> VirtualRegister {
+        let (class, hint) = (self.machine.class_of(ty), Operand::IN_MEMORY);
+        self.code.function.values.push(ValueData { ty, class, hint, home: Home::Unneeded })
+    }
+
+    /// A virtual register that is made from `recipe` wherever it is needed, straight to memory if `is_storable`.
+    pub fn constant(&mut self, ty: Type, recipe: M::Op, is_storable: bool) -> VirtualRegister {
+        let register = self.temporary(ty);
+        self.code.function.values[register].home = Home::Recipe(self.code.recipes.len() as u32);
+        self.code.recipes.push(recipe);
+        self.code.function.storable_recipes.push(is_storable);
+        register
+    }
+
+    /// Whether any instruction uses `value`.
+    #[inline]
+    pub fn is_used(&self, value: Value) -> bool {
+        self.survey.values[value.index()].uses > 0
+    }
+
+    /// Whether only one instruction uses `value`, and only once.
+    #[inline]
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.survey.values[value.index()].uses == 1
+    }
+
+    /// Whether `value` serves only as the address of loads and stores.
+    #[inline]
+    pub fn is_only_an_address(&self, value: Value) -> bool {
+        let facts = &self.survey.values[value.index()];
+        facts.uses == facts.address_uses
+    }
+
+    /// Whether `value` is in the block being selected, so that folding it adds no work to a loop.
+    #[inline]
+    pub fn is_local(&self, value: Value) -> bool {
+        self.function.block_of(value) == self.function.block_of(self.root)
+    }
+
+    /// Whether `value` is a plain load that only one instruction uses and that may happen as late as now.
+    #[inline]
+    pub fn can_fold_load(&self, value: Value) -> bool {
+        let facts = &self.survey.values[value.index()];
+        facts.uses == 1
+            && facts.epoch == self.survey.values[self.root.index()].epoch
+            && !facts.is_needed
+            && matches!(self.function.inst(value), Inst::Load { .. })
+    }
+
+    /// If the return being selected only passes on the results of the call before it, and the frame is dead
+    /// by then, takes over that call and gives it.
+    pub fn take_tail_call(&mut self) -> Option<(Value, &'a Signature)> {
+        let function = self.function;
+        let returned = function.operands(self.root);
+        let mut earlier =
+            core::iter::successors(function.previous(self.root), |value| function.previous(*value));
+        let call = earlier.find(|value| !matches!(function.inst(*value), Inst::ExtraResult(..)))?;
+        let Inst::Call { signature, .. } = *function.inst(call) else { return None };
+        let signature = &function.signatures[signature];
+        let passes_on = signature.results.starts_with(&function.signature.results)
+            && self.results(call).take(returned.len()).eq(returned.iter().copied())
+            && signature.results[returned.len()..].iter().all(|unused| unused.ty != Type::F80);
+        let is_possible = passes_on && signature.stack_bytes == 0 && !self.survey.exposes_frame;
+        (is_possible && self.options.optimizes() && !self.options.frame_pointer).then(|| {
+            self.survey.values[call.index()].is_needed = false;
+            (call, &**signature)
+        })
+    }
+
+    /// The values that a call or an `asm` defines; the first even if it has no results.
+    pub fn results(&self, value: Value) -> impl Iterator<Item = Value> + use<'a, M> {
+        let function = self.function;
+        let is_result = move |next: &Value| matches!(function.inst(*next), Inst::ExtraResult(..));
+        core::iter::successors(Some(value), move |value| function.next(*value).filter(is_result))
+    }
+
+    /// The edge from the block being selected to one of its successors.
+    #[inline]
+    pub fn edge_to(&self, target: Block) -> EdgeId {
+        self.survey.blocks[target].edge.expect("a successor of the block being selected has an edge")
+    }
+
+    /// The index of a new entry of [`MachineFunction::tables`].
+    pub fn new_table(&mut self, targets: &[Block]) -> u32 {
+        let edges = targets.iter().map(|target| self.edge_to(*target)).collect();
+        self.code.function.tables.push(edges);
+        self.code.function.tables.len() as u32 - 1
+    }
+
+    /// The function's frame, which is not laid out yet.
+    pub fn frame(&mut self) -> &mut Frame {
+        &mut self.code.function.frame
+    }
+
+    /// Refuses the function because of the instruction being selected.
+    #[cold]
+    pub fn refuse(&mut self, message: impl Into<String>) {
+        self.refusal = Some(Refusal { position: self.origin().position, message: message.into() });
+    }
+
+    /// Adds an operand to the instruction being built, and gives its index.
+    #[inline]
+    pub fn operand(&mut self, value: VirtualRegister, role: Role, constraint: Constraint) -> u8 {
+        let out = &mut self.code.function;
+        if let (Constraint::Fixed(register), false) = (constraint, role.is_def()) {
+            out.values[value].hint = register;
+        }
+        out.operands.push(Operand::new(value, role, constraint));
+        (out.operands.len() - 1 - self.first_operand) as u8
+    }
+
+    /// Adds an op to the instruction being built.
+    #[inline]
+    pub fn op(&mut self, op: M::Op) {
+        self.code.ops.push(op);
+    }
+
+    /// Says which units the instruction being built destroys: `early` ones while its operands are still read.
+    pub fn clobber(&mut self, early: RegisterSet, late: RegisterSet) {
+        self.clobbers = self.code.function.clobbers.len() as u32;
+        self.code.function.clobbers.push(Clobbers { early, late });
+        self.code.function.frame.written |= early | late;
+    }
+
+    /// Completes the instruction being built.
+    #[inline]
+    pub fn finish(&mut self) {
+        self.finish_as(InstructionKind::Ops);
+    }
+
+    fn finish_as(&mut self, kind: InstructionKind) {
+        let instruction = Instruction {
+            kind,
+            origin: self.origin(),
+            first_op: self.first_op as u32,
+            first_operand: self.first_operand as u32,
+            clobbers: core::mem::take(&mut self.clobbers),
+            op_count: (self.code.ops.len() - self.first_op) as u16,
+            operand_count: (self.code.function.operands.len() - self.first_operand) as u16,
+        };
+        for index in instruction.operands() {
+            let operand = self.code.function.operands[index];
+            if self.code.function.is_constant(operand.value) && !operand.constraint.is_met_by_move() {
+                self.code.function.operands[index].value = self.materialize(operand.value);
+            }
+        }
+        self.code.function.instructions.push(instruction);
+        (self.first_op, self.first_operand) = (self.code.ops.len(), self.code.function.operands.len());
+    }
+
+    /// Adds an instruction that puts a constant into a virtual register of its own.
+    fn materialize(&mut self, constant: VirtualRegister) -> VirtualRegister {
+        let (copy, origin) = (self.temporary(self.code.function.ty(constant)), self.origin());
+        let out = &mut self.code.function;
+        let place =
+            if out.class(copy).allocatable.is_empty() { Constraint::Anywhere } else { Constraint::Register };
+        let first_operand = out.operands.len() as u32;
+        out.operands.push(Operand::new(copy, Role::EarlyDef, place));
+        out.operands.push(Operand::new(constant, Role::Use, Constraint::Tied(0)));
+        let marker = Instruction::bare(InstructionKind::Marker, origin);
+        out.instructions.push(Instruction { first_operand, operand_count: 2, ..marker });
+        copy
+    }
+
+    #[inline]
+    fn origin(&self) -> Origin {
+        self.function.origin(self.root)
+    }
+}

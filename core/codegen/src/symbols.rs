@@ -1,0 +1,59 @@
+//! The assembler's symbols for a module's, and for the constants that code reads from memory.
+
+use alloc::vec::Vec;
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use embcc_asm::{Stream, Symbol};
+use embcc_base::HashMap;
+use embcc_ir::{Module, SymbolId};
+
+use crate::legalize::Routine;
+
+/// A constant of 4, 8 or 16 bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Literal {
+    pub size: u8,
+    pub bits: u128,
+}
+
+#[derive(Default)]
+pub(crate) struct Symbols {
+    of_module: SecondaryMap<SymbolId, PackedOption<Symbol>>,
+    of_literal: HashMap<Literal, Symbol>,
+    /// In the order they were first needed.
+    pub literals: Vec<(Literal, Symbol)>,
+}
+
+impl Symbols {
+    #[inline]
+    pub fn get(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) -> Symbol {
+        self.known(id).unwrap_or_else(|| self.make(module, stream, id))
+    }
+
+    /// The symbol for `id`, if anything written so far has referred to it.
+    #[inline]
+    pub fn known(&self, id: SymbolId) -> Option<Symbol> {
+        self.of_module[id].expand()
+    }
+
+    fn make(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) -> Symbol {
+        if let Some(routine) = Routine::from_symbol(id) {
+            return stream.symbol(routine.name().as_bytes());
+        }
+        let symbol = match module.symbols[id].name {
+            Some(name) => stream.symbol(module.names.bytes(name)),
+            None => stream.new_label(),
+        };
+        self.of_module[id] = symbol.into();
+        symbol
+    }
+
+    pub fn literal(&mut self, stream: &mut Stream, literal: Literal) -> Symbol {
+        *self.of_literal.entry(literal).or_insert_with(|| {
+            let symbol = stream.new_label();
+            self.literals.push((literal, symbol));
+            symbol
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Compiles a unit's functions, on one thread or several, and writes them in the order they came.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use embcc_asm::{SectionFlags, SectionSpec, Stream, Symbol};
+use embcc_base::{Host, parallel_map};
+use embcc_ir::{Function, Module};
+
+use crate::data::{self, section_name};
+use crate::pipeline::Pipeline;
+use crate::symbols::Symbols;
+use crate::{Code, Emitter, Machine, Options, Refusal};
+
+/// About how many IR instructions are compiled in parallel before their code is written and freed.
+const BATCH_SIZE: usize = 1 << 15;
+
+/// Turns the functions of one unit into code. Errors are kept in the stream, which reports them at its end.
+pub trait UnitCompiler {
+    /// Compiles and writes one function, which is left changed.
+    fn compile(&mut self, module: &Module, function: &mut Function);
+
+    /// Compiles functions on up to `threads` threads, and writes them in order.
+    fn compile_all(&mut self, module: &Module, functions: Vec<Function>, host: &dyn Host, threads: usize);
+
+    /// Writes the unit's data and the linkage of its symbols.
+    fn finish(self: Box<Self>, module: &Module) -> Stream;
+}
+
+pub(crate) struct Unit<M: Machine> {
+    pipeline: Pipeline,
+    code: Code<M::Op>,
+    writer: Writer<M>,
+}
+
+struct Writer<M: Machine> {
+    machine: &'static M,
+    options: Options,
+    stream: Stream,
+    symbols: Symbols,
+    labels: Vec<Symbol>,
+    /// How many of the module's pieces of assembly have been written.
+    assembly_written: usize,
+    text: embcc_asm::SectionId,
+}
+
+impl<M: Machine> Unit<M> {
+    pub fn new(machine: &'static M, options: Options, stream: Stream) -> Self {
+        let (symbols, labels, assembly_written) = Default::default();
+        let writer = Writer {
+            machine,
+            options,
+            text: stream.current_section(),
+            stream,
+            symbols,
+            labels,
+            assembly_written,
+        };
+        Self { pipeline: Pipeline::default(), code: Code::new(machine), writer }
+    }
+}
+
+impl<M: Machine> UnitCompiler for Unit<M> {
+    fn compile(&mut self, module: &Module, function: &mut Function) {
+        let Writer { machine, options, .. } = self.writer;
+        let outcome = self.pipeline.compile(machine, &options, module, function, &mut self.code);
+        self.writer.write(module, outcome.map(|()| &self.code));
+    }
+
+    fn compile_all(&mut self, module: &Module, functions: Vec<Function>, host: &dyn Host, threads: usize) {
+        let Writer { machine, options, .. } = self.writer;
+        let mut size_left: usize = functions.iter().map(Function::value_count).sum();
+        let mut functions = functions.into_iter();
+        while threads > 1 && size_left >= BATCH_SIZE / 4 {
+            let (mut batch, end) = (Vec::new(), size_left.saturating_sub(BATCH_SIZE));
+            while let Some(function) = (size_left > end).then(|| functions.next()).flatten() {
+                size_left -= function.value_count();
+                batch.push(function);
+            }
+            let compiled = parallel_map(host, threads, batch, Pipeline::default, |pipeline, mut function| {
+                let mut code = Code::new(machine);
+                pipeline.compile(machine, &options, module, &mut function, &mut code).map(|()| code)
+            });
+            compiled.iter().for_each(|code| self.writer.write(module, code.as_ref().map_err(Refusal::clone)));
+        }
+        functions.for_each(|mut function| self.compile(module, &mut function));
+    }
+
+    fn finish(self: Box<Self>, module: &Module) -> Stream {
+        let mut writer = self.writer;
+        writer.write_assembly(module);
+        data::write_all(module, &writer.options, &mut writer.symbols, &mut writer.stream);
+        writer.stream
+    }
+}
+
+impl<M: Machine> Writer<M> {
+    /// Writes the top-level assembly that is new, whose macros later functions may use.
+    fn write_assembly(&mut self, module: &Module) {
+        for assembly in
+            &module.assembly[core::mem::replace(&mut self.assembly_written, module.assembly.len())..]
+        {
+            self.stream.switch_section(self.text);
+            self.stream.set_position(assembly.position);
+            crate::inline_asm::assemble(&mut self.stream, &assembly.text);
+        }
+    }
+
+    fn write(&mut self, module: &Module, code: Result<&Code<M::Op>, Refusal>) {
+        let code = match code {
+            Ok(code) => code,
+            Err(refusal) => {
+                self.stream.set_position(refusal.position);
+                return self.stream.error(refusal.message);
+            }
+        };
+        self.write_assembly(module);
+        let (function, stream) = (&code.function, &mut self.stream);
+        let (id, separately) = (function.symbol, self.options.function_sections);
+        let section = match module.symbols[id].section {
+            None if !separately => self.text,
+            _ => {
+                let spec = SectionSpec::named(&section_name(module, id, ".text", separately));
+                stream.section(SectionSpec { flags: SectionFlags::ALLOCATE | SectionFlags::EXECUTE, ..spec })
+            }
+        };
+        stream.set_position(module.symbols[id].position);
+        stream.switch_section(section);
+        let loop_align = self.machine.code_align(&self.options);
+        stream.align(loop_align.max(module.symbols[id].align.bytes().into()));
+        let symbol = self.symbols.get(module, stream, id);
+        stream.define_label(symbol);
+        let (options, symbols, labels, remaining) =
+            (&self.options, &mut self.symbols, &mut self.labels, &function.order[..]);
+        let mut emitter =
+            Emitter { stream, options, module, function, symbols, labels, loop_align, remaining };
+        emitter.start();
+        self.machine.emit(&mut emitter, code);
+        emitter.stream.end_symbol(symbol);
+        if !function.tables.is_empty() {
+            let suffix = if separately { module.symbol_name(id) } else { b"" };
+            let section = emitter.stream.section(SectionSpec::named(&data::suffixed(".rodata", suffix)));
+            emitter.stream.switch_section(section);
+            emitter.write_tables();
+        }
+    }
+}

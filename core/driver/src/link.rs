@@ -14,6 +14,8 @@ use crate::{LinkerOptions, Options, Outcome, Source, Warnings, machines};
 
 /// What `-l` may call the built-in library.
 const BUILT_IN_NAMES: &[&str] = &["c", "m", "gcc", "pthread", "dl", "rt"];
+/// Reading fewer files than this does not pay for starting a thread.
+const FILES_PER_THREAD: usize = 16;
 
 /// Something to link.
 #[derive(Clone)]
@@ -107,8 +109,10 @@ pub(crate) fn link_objects(
     let link = || -> Result<Program, Reported> {
         let mut report = |text| context.diagnostics.error(Position::NONE, text);
         let machine = machines::relocator(options.target).map_err(&mut report)?;
-        let files: Vec<_> =
-            inputs.iter().map(|input| read(host, input, linker).map_err(&mut report)).collect();
+        let threads = options.thread_count(host, inputs.len() / FILES_PER_THREAD);
+        let files =
+            parallel_map(host, threads, inputs.to_vec(), || (), |(), input| read(host, input, linker));
+        let files: Vec<_> = files.into_iter().map(|file| file.map_err(&mut report)).collect();
         let files: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
 
         let (mut objects, mut whole_archive) = (objects.into_iter(), false);

@@ -167,7 +167,7 @@ impl Parser<'_, '_, '_> {
             if rest.starts_with(b"/DISCARD/") {
                 return Ok(());
             }
-            match OPERATORS.iter().find(|(spelling, ..)| rest.starts_with(spelling.as_bytes())) {
+            match OPERATORS.iter().find(|(spelling, ..)| self.scanner.sees(spelling)) {
                 Some(&(spelling, operator, precedence)) if precedence > above && !rest.starts_with(b"/*") => {
                     self.scanner.take(spelling.len());
                     self.nested(|parser| parser.binary(precedence, output))?;

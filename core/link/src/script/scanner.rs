@@ -10,8 +10,8 @@ use embcc_base::{Diagnostic, Position, Span};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
-/// Which bytes a word may hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Which bytes a word may hold. Each allows all that those before it do.
+#[derive(Clone, Copy)]
 pub enum Spelling {
     /// A symbol, a keyword or a number.
     Symbol,
@@ -21,16 +21,20 @@ pub enum Spelling {
     Path,
 }
 
-impl Spelling {
-    fn allows(self, byte: u8) -> bool {
-        match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | 0x80.. => true,
-            b'-' | b'/' | b'+' | b'~' | b'\\' | b'@' => self != Self::Symbol,
-            b':' | b'*' | b'?' | b'[' | b']' | b'!' | b'^' => self == Self::Path,
-            _ => false,
-        }
+/// For each byte, the first [`Spelling`] that allows it. Every link scans a script, so this is a table.
+static FIRST_SPELLING: [u8; 256] = {
+    let (mut table, mut byte) = ([u8::MAX; 256], 0);
+    while byte < table.len() {
+        table[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | 0x80.. => Spelling::Symbol as u8,
+            b'-' | b'/' | b'+' | b'~' | b'\\' | b'@' => Spelling::Section as u8,
+            b':' | b'*' | b'?' | b'[' | b']' | b'!' | b'^' => Spelling::Path as u8,
+            _ => u8::MAX,
+        };
+        byte += 1;
     }
-}
+    table
+};
 
 #[derive(Clone, Copy)]
 pub struct Scanner<'text> {
@@ -49,6 +53,7 @@ impl<'text> Scanner<'text> {
         scanner
     }
 
+    #[inline]
     pub fn rest(&self) -> &'text [u8] {
         &self.text[self.offset..]
     }
@@ -79,8 +84,15 @@ impl<'text> Scanner<'text> {
         Span { start, length: (self.start.0 + self.taken_end as u32).saturating_sub(start.0) }
     }
 
+    #[inline]
+    pub fn sees(&self, text: &str) -> bool {
+        let rest = self.rest();
+        rest.first() == text.as_bytes().first() && rest.starts_with(text.as_bytes())
+    }
+
+    #[inline]
     pub fn eat(&mut self, punctuation: &str) -> bool {
-        let found = self.rest().starts_with(punctuation.as_bytes());
+        let found = self.sees(punctuation);
         if found {
             self.take(punctuation.len());
         }
@@ -97,7 +109,10 @@ impl<'text> Scanner<'text> {
         if rest.starts_with(b"/*") {
             return &[];
         }
-        &rest[..rest.iter().position(|byte| !spelling.allows(*byte)).unwrap_or(rest.len())]
+        &rest[..rest
+            .iter()
+            .position(|byte| FIRST_SPELLING[usize::from(*byte)] > spelling as u8)
+            .unwrap_or(rest.len())]
     }
 
     /// The word that comes next, if an opening parenthesis follows it.
@@ -114,7 +129,7 @@ impl<'text> Scanner<'text> {
     }
 
     pub fn eat_call(&mut self, name: &str) -> bool {
-        let found = self.rest().starts_with(name.as_bytes()) && self.peek_call().len() == name.len();
+        let found = self.sees(name) && self.peek_call().len() == name.len();
         if found {
             self.enter_call();
         }
@@ -122,7 +137,7 @@ impl<'text> Scanner<'text> {
     }
 
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
-        self.peek_word(Spelling::Symbol) == keyword.as_bytes() && self.eat(keyword)
+        self.sees(keyword) && self.peek_word(Spelling::Symbol).len() == keyword.len() && self.eat(keyword)
     }
 
     /// A word, or the inside of a quoted string.

@@ -9,7 +9,7 @@ use object::elf;
 use object::write::elf::{Class, ProgramHeader, SectionHeader, SectionIndex};
 
 use super::symbol_table::{SymbolTable, checked_name};
-use super::{file_header, new_writer};
+use super::{ZeroedFile, file_header, new_writer};
 use crate::image::within_limit;
 use crate::{Format, FormatError, Image, SectionId, Skeleton};
 
@@ -41,8 +41,8 @@ pub fn executable_skeleton(image: &Image<'_>) -> Result<Skeleton, FormatError> {
     }
     let program_headers = program_headers(image, &segment_offsets, &section_offsets);
 
-    let mut bytes = Vec::new();
-    let mut writer = new_writer(image.format, &mut bytes);
+    let mut file = ZeroedFile::default();
+    let mut writer = new_writer(image.format, &mut file);
     writer.reserve_file_header();
     writer.reserve_program_headers(program_headers.len() as u32);
     writer.reserve_until(end as usize);
@@ -73,7 +73,7 @@ pub fn executable_skeleton(image: &Image<'_>) -> Result<Skeleton, FormatError> {
     table.write_headers(&mut writer);
     let contents =
         image.sections.iter().zip(section_offsets).map(|(section, offset)| section.contents_at(offset));
-    Ok(Skeleton { bytes, contents: contents.collect() })
+    Ok(Skeleton { bytes: file.bytes, contents: contents.collect() })
 }
 
 fn program_headers(

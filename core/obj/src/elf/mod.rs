@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 use embcc_base::ByteOrder;
 pub use executable::{executable_skeleton, headers_size};
 use object::Endianness;
+use object::write::WritableBuffer;
 use object::write::elf::{FileHeader, Writer};
 pub use read::read_object;
 pub use write::write_object;
@@ -31,8 +32,36 @@ fn endianness(format: Format) -> Endianness {
     }
 }
 
-fn new_writer(format: Format, buffer: &mut Vec<u8>) -> Writer<'_> {
-    Writer::new(endianness(format), format.is_64_bit, buffer)
+/// A file that starts as zeros. Padding is then never touched, and the host can supply the pages of an
+/// executable's sections when the threads that fill them first do.
+#[derive(Default)]
+struct ZeroedFile {
+    bytes: Vec<u8>,
+    position: usize,
+}
+
+impl WritableBuffer for ZeroedFile {
+    fn len(&self) -> usize {
+        self.position
+    }
+
+    fn reserve(&mut self, size: usize) -> Result<(), ()> {
+        self.bytes = alloc::vec![0; size];
+        Ok(())
+    }
+
+    fn resize(&mut self, position: usize) {
+        self.position = position;
+    }
+
+    fn write_bytes(&mut self, bytes: &[u8]) {
+        self.bytes[self.position..][..bytes.len()].copy_from_slice(bytes);
+        self.position += bytes.len();
+    }
+}
+
+fn new_writer(format: Format, file: &mut ZeroedFile) -> Writer<'_> {
+    Writer::new(endianness(format), format.is_64_bit, file)
 }
 
 fn file_header(format: Format, e_type: u16, e_entry: u64) -> FileHeader {

@@ -11,7 +11,7 @@ use object::elf;
 use object::write::elf::{Rel, SectionHeader, SectionIndex, Writer};
 
 use super::symbol_table::{SymbolTable, checked_name};
-use super::{STACK_NOTE, file_header, new_writer};
+use super::{STACK_NOTE, ZeroedFile, file_header, new_writer};
 use crate::image::within_limit;
 use crate::{FormatError, GroupId, Object, Section, SectionFlags, SectionId, SectionKind, SymbolKind};
 
@@ -49,8 +49,8 @@ pub fn write_object(object: &Object<'_>) -> Result<Vec<u8>, FormatError> {
         entries.push(Entry::Section(&stack_note));
     }
 
-    let mut bytes = Vec::new();
-    let mut writer = new_writer(format, &mut bytes);
+    let mut file = ZeroedFile::default();
+    let mut writer = new_writer(format, &mut file);
     writer.reserve_file_header();
     let mut headers = Vec::with_capacity(entries.len());
     for entry in &entries {
@@ -90,7 +90,7 @@ pub fn write_object(object: &Object<'_>) -> Result<Vec<u8>, FormatError> {
     table.write_contents(&mut writer);
     headers.iter().for_each(|header| writer.write_section_header(header));
     table.write_headers(&mut writer);
-    Ok(bytes)
+    Ok(file.bytes)
 }
 
 /// The name and header of an entry, but for what depends on the symbol table and on its place in the file.

@@ -6,16 +6,14 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_base::{
-    Diagnostic, Diagnostics, HashSet, Host, OptLevel, Position, Reported, SourceText, parallel_map,
-};
+use embcc_base::{Diagnostic, Diagnostics, HashSet, Host, OptLevel, Position, Reported, SourceText};
 use embcc_lib::File;
 use embcc_link::NamedObject;
-use embcc_obj::Binding;
+use embcc_obj::{Binding, Object};
 use embcc_pp::EMBEDDED_FOLDER;
 
 use crate::translate::{Unit, library_of};
-use crate::{Options, Source};
+use crate::{Options, Outcome, Source};
 
 /// Serves one link.
 pub(crate) struct BuiltInLibrary<'host> {
@@ -40,13 +38,15 @@ impl<'host> BuiltInLibrary<'host> {
     }
 }
 
-fn compile(host: &dyn Host, options: &Options, member: &File) -> Result<NamedObject<'static>, Diagnostic> {
+fn source_of(member: &File) -> Source {
     let text = Some(SourceText::Embedded(member.source.as_bytes()));
-    let source = Source { text, ..Source::file(format!("{EMBEDDED_FOLDER}/{}", member.path)) };
-    let outcome = Unit::run(host, options, &source, Unit::object);
+    Source { text, ..Source::file(format!("{EMBEDDED_FOLDER}/{}", member.path)) }
+}
+
+fn as_member(source: &Source, outcome: Outcome<Object<'static>>) -> Result<NamedObject<'static>, Diagnostic> {
     let Some(mut object) = outcome.output else {
         let error =
-            Diagnostic::error(Position::NONE, format!("the built-in '{}' does not compile", member.path));
+            Diagnostic::error(Position::NONE, format!("the built-in '{}' does not compile", source.path));
         let notes = outcome.messages.iter().map(|message| format!("{message}"));
         return Err(notes
             .fold(error, |error, note| error.with_note(Position::NONE, note.lines().next().unwrap_or(""))));
@@ -57,7 +57,7 @@ fn compile(host: &dyn Host, options: &Options, member: &File) -> Result<NamedObj
         .values_mut()
         .filter(|symbol| symbol.is_exported())
         .for_each(|symbol| symbol.binding = Binding::Weak);
-    Ok(NamedObject { name: source.path, object })
+    Ok(NamedObject { name: source.path.clone(), object })
 }
 
 impl embcc_link::Library for BuiltInLibrary<'_> {
@@ -71,11 +71,11 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
             .iter()
             .filter(|symbol| if **symbol == b"_start" { self.start_files } else { self.functions });
         let members = allowed.filter_map(|symbol| library.member_defining(symbol));
-        let members: Vec<_> = members.filter(|member| self.given.insert(member.path)).collect();
-        let (host, options) = (self.host, &self.options);
-        let threads = options.thread_count(host, members.len());
-        let objects =
-            parallel_map(host, threads, members, || (), |(), member| compile(host, options, member));
-        objects.into_iter().map(|object| object.map_err(|error| diagnostics.report(error))).collect()
+        let sources: Vec<_> =
+            members.filter(|member| self.given.insert(member.path)).map(source_of).collect();
+        let sources: Vec<_> = sources.iter().collect();
+        let outcomes = Unit::run_all(self.host, &self.options, &sources, |unit| unit.object());
+        let members = sources.iter().zip(outcomes).map(|(source, outcome)| as_member(source, outcome));
+        members.map(|member| member.map_err(|error| diagnostics.report(error))).collect()
     }
 }

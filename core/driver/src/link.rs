@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, FileInfo, Host, Position, Reported, parallel_map};
+use embcc_base::{Context, FileInfo, Host, Position, Reported};
 use embcc_link::{Library, NamedObject, Request};
 
 use crate::library::BuiltInLibrary;
@@ -70,10 +70,8 @@ pub struct Program {
 /// printed.
 pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[Input]) -> Outcome<Program> {
     let sources: Vec<_> = inputs.iter().filter_map(Input::as_source).collect();
-    let threads = options.thread_count(host, sources.len());
-    let compile = |(): &mut (), source| Unit::run(host, options, source, Unit::object);
     let mut whole = Outcome { output: None, messages: Vec::new(), headers: Vec::new() };
-    let compiled = parallel_map(host, threads, sources, || (), compile);
+    let compiled = Unit::run_all(host, options, &sources, |unit| unit.object());
     let objects: Vec<_> = compiled.into_iter().map(|outcome| whole.absorb(outcome)).collect();
     let Some(objects) = objects.into_iter().collect() else { return whole };
 
@@ -133,7 +131,7 @@ pub(crate) fn link_objects(
         });
         let request = Request {
             host,
-            threads: options.thread_count(host, usize::MAX),
+            threads: options.thread_count(host),
             target: options.target,
             machine,
             options: linker,

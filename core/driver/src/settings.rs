@@ -117,9 +117,8 @@ impl Options {
         }
     }
 
-    /// How many threads to give `tasks` tasks.
-    pub(crate) fn thread_count(&self, host: &dyn Host, tasks: usize) -> usize {
-        if tasks < 2 { 1 } else { self.threads.unwrap_or_else(|| host.parallelism()) }
+    pub(crate) fn thread_count(&self, host: &dyn Host) -> usize {
+        self.threads.unwrap_or_else(|| host.parallelism()).max(1)
     }
 }
 

@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use embcc_asm::{Assembled, Stream};
-use embcc_base::{Context, Host, Position, Reported, SourceText};
+use embcc_base::{Context, Host, Position, Reported, SourceText, parallel_map};
 use embcc_lib::Library;
 use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, Preprocessor, TextForm};
@@ -36,6 +36,16 @@ pub fn translate(host: &dyn Host, options: &Options, source: &Source, product: P
     Unit::run(host, options, source, |unit| unit.make(product))
 }
 
+/// Like [`translate`] for each of `sources`, in parallel. The outcomes are in the order of the sources.
+pub fn translate_all(
+    host: &dyn Host,
+    options: &Options,
+    sources: &[&Source],
+    product: Product,
+) -> Vec<Outcome> {
+    Unit::run_all(host, options, sources, |unit| unit.make(product))
+}
+
 /// A source on its way through the stages.
 pub(crate) struct Unit<'a> {
     host: &'a dyn Host,
@@ -47,7 +57,7 @@ pub(crate) struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub(crate) fn run<Output>(
+    fn run<Output>(
         host: &'a dyn Host,
         options: &'a Options,
         source: &'a Source,
@@ -57,6 +67,27 @@ impl<'a> Unit<'a> {
         let mut unit = Self { host, options, source, data_model, context, headers: Vec::new() };
         let result = work(&mut unit);
         Outcome::new(result, &unit.context, &options.warnings, unit.headers)
+    }
+
+    /// Does `work` on each of `sources`, which share the threads equally.
+    pub(crate) fn run_all<Output: Send>(
+        host: &dyn Host,
+        options: &Options,
+        sources: &[&Source],
+        work: impl Fn(&mut Unit) -> Result<Output, Reported> + Sync,
+    ) -> Vec<Outcome<Output>> {
+        if sources.len() < 2 {
+            return sources.iter().map(|source| Unit::run(host, options, source, &work)).collect();
+        }
+        let threads = options.thread_count(host);
+        let options = Options { threads: Some(threads / sources.len()), ..options.clone() };
+        parallel_map(
+            host,
+            threads,
+            sources.to_vec(),
+            || (),
+            |(), source| Unit::run(host, &options, source, &work),
+        )
     }
 
     fn make(&mut self, product: Product) -> Result<Vec<u8>, Reported> {

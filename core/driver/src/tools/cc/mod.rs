@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileMode, Severity, parallel_map};
+use embcc_base::{FileMode, Severity};
 use embcc_pp::{Dependency, TextForm};
 use embcc_targets::Target;
 
@@ -17,7 +17,7 @@ use super::ld::DEFAULT_OUTPUT;
 use crate::options::{Argument, Listed, Stage};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::{file_name, split_suffix};
-use crate::{Input, Product, Source, build, translate};
+use crate::{Input, Product, Source, build, translate, translate_all};
 
 /// Stands for standard input or standard output where a file is expected.
 const STANDARD_STREAM: &str = "-";
@@ -92,9 +92,7 @@ impl Command {
                 "'-o' names one file, but there are {count} sources and no link"
             )));
         }
-        let (host, options) = (session.host, &self.options);
-        let work = |(): &mut (), source| translate(host, options, source, product);
-        let outcomes = parallel_map(host, options.thread_count(host, sources.len()), sources, || (), work);
+        let outcomes = translate_all(session.host, &self.options, &sources, product);
         // Every source has its say before the first failure ends the command.
         let results: Vec<_> = outcomes.into_iter().map(|outcome| session.accept(outcome)).collect();
 

@@ -274,6 +274,7 @@ impl BodyParser<'_, '_> {
             "thread_local_address" => Inst::ThreadLocalAddress(self.unit.symbol()?),
             "frame_pointer" => Inst::FrameAddress(FrameArea::FramePointer(self.unit.tokens.number()?)),
             "incoming_arguments" => Inst::FrameAddress(FrameArea::IncomingArguments),
+            "outgoing_arguments" => Inst::FrameAddress(FrameArea::OutgoingArguments),
             "saved_arguments" => Inst::FrameAddress(FrameArea::SavedArguments),
             "load" => {
                 let (address, offset) = (self.operand(pointer)?, self.unit.tokens.offset()?);

@@ -241,6 +241,7 @@ impl Printer<'_> {
             Inst::ThreadLocalAddress(id) => write!(out, "thread_local_address {}", symbol(self.module, id)),
             Inst::FrameAddress(FrameArea::FramePointer(level)) => write!(out, "frame_pointer {level}"),
             Inst::FrameAddress(FrameArea::IncomingArguments) => write!(out, "incoming_arguments"),
+            Inst::FrameAddress(FrameArea::OutgoingArguments) => write!(out, "outgoing_arguments"),
             Inst::FrameAddress(FrameArea::SavedArguments) => write!(out, "saved_arguments"),
             Inst::Load { address: base, offset: distance, access: how } => {
                 write!(

@@ -31,7 +31,7 @@ impl Selection<'_, '_> {
                 _ if result.ty == Type::F80 => {
                     self.unary(Mnemonic::Fstp, Size::None, Argument::Register(Register::x87(0)))
                 }
-                (Place::Register(register), true) => drop(self.write_fixed(value, register)),
+                (Place::Register(register), true) => _ = self.write_fixed(value, register),
                 _ => {}
             }
         }
@@ -80,7 +80,7 @@ impl Selection<'_, '_> {
         for (result, returned) in function.signature.results.iter().zip(function.operands(value)).rev() {
             match result.place {
                 Place::Register(register) if result.ty != Type::F80 => {
-                    drop(self.read_as(*returned, Role::Use, Constraint::Fixed(register)))
+                    _ = self.read_as(*returned, Role::Use, Constraint::Fixed(register));
                 }
                 _ => self.push_x87(*returned),
             }

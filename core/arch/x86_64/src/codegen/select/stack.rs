@@ -34,7 +34,7 @@ impl Selection<'_, '_> {
                 self.load_from(value, Address::at(Anchor::Frame(FrameArea::IncomingArguments), -8))
             }
             Inst::FrameAddress(FrameArea::FramePointer(depth @ ..=DEEPEST_FRAME)) => {
-                drop(self.walk_frames(value, depth))
+                _ = self.walk_frames(value, depth);
             }
             Inst::ReturnAddress(depth @ ..=DEEPEST_FRAME) => {
                 let frame = self.walk_frames(value, depth);

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, FileInfo, Host, Position, Reported};
+use embcc_base::{Context, FileInfo, Host, Position, Reported, parallel_map};
 use embcc_link::{Library, NamedObject, Request};
 
 use crate::library::BuiltInLibrary;
@@ -107,7 +107,7 @@ pub(crate) fn link_objects(
     let link = || -> Result<Program, Reported> {
         let mut report = |text| context.diagnostics.error(Position::NONE, text);
         let machine = machines::relocator(options.target).map_err(&mut report)?;
-        let threads = options.thread_count(host, inputs.len() / FILES_PER_THREAD);
+        let threads = options.thread_count(host).min(inputs.len() / FILES_PER_THREAD);
         let files =
             parallel_map(host, threads, inputs.to_vec(), || (), |(), input| read(host, input, linker));
         let files: Vec<_> = files.into_iter().map(|file| file.map_err(&mut report)).collect();

@@ -132,6 +132,14 @@ pub struct JumpTable {
     pub cases: Vec<Case>,
 }
 
+impl JumpTable {
+    /// Where a switch goes for a sign-extended value.
+    pub fn target_for(&self, value: i64) -> Block {
+        let index = self.cases.partition_point(|case| case.high < value);
+        self.targets[if self.cases.get(index).is_some_and(|case| case.low <= value) { index + 1 } else { 0 }]
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Node {
     inst: Inst,

@@ -1,0 +1,15 @@
+//! What passes need to know of a function.
+
+mod alias;
+mod facts;
+mod graph;
+mod known_bits;
+mod memory;
+mod shapes;
+
+pub(crate) use alias::{Aliases, Location, Touch, Usage};
+pub(crate) use facts::{Facts, Operand, Test};
+pub(crate) use graph::Graph;
+pub(crate) use known_bits::{KnownBits, mask_of, sign_bit_of};
+pub(crate) use memory::{Memory, Record};
+pub(crate) use shapes::{Inspect, reset};

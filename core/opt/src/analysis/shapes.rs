@@ -1,0 +1,112 @@
+//! Small questions about instructions and blocks that many passes ask.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use embcc_ir::{BinaryOp, Block, Function, Inst, SymbolId, UnaryOp, Value};
+
+/// How many additions of constants are looked through to find an address's base.
+const OFFSET_DEPTH: usize = 8;
+
+/// Gives the first `length` keys of a scratch table the default value.
+#[inline]
+pub(crate) fn reset<K: EntityRef, V: Clone>(table: &mut SecondaryMap<K, V>, length: usize) {
+    table.clear();
+    table.resize(length);
+}
+
+/// More methods of [`Function`].
+pub(crate) trait Inspect {
+    /// The last instruction of a complete block.
+    fn terminator(&self, block: Block) -> Value;
+
+    /// The first instruction of a complete block that is no phi.
+    fn after_phis(&self, block: Block) -> Value;
+
+    /// The value that a phi takes from `from`; the value itself if it is no phi of `block`.
+    fn on_edge(&self, value: Value, from: Block, block: Block) -> Value;
+
+    /// An operation whose right operand is an integer constant.
+    fn with_constant(&self, value: Value) -> Option<(BinaryOp, Value, i64)>;
+
+    /// A value as a base and the constant that is added to it.
+    fn base_and_offset(&self, value: Value) -> (Value, i64);
+
+    /// The function that a call names.
+    fn direct_callee(&self, value: Value) -> Option<SymbolId>;
+
+    /// Roughly how many machine instructions it takes.
+    fn cost(&self, value: Value) -> u32;
+
+    /// Every instruction in a block, in no particular order.
+    fn placed(&self) -> impl Iterator<Item = Value>;
+}
+
+impl Inspect for Function {
+    #[inline]
+    fn terminator(&self, block: Block) -> Value {
+        self.last(block).expect("every block has a terminator")
+    }
+
+    #[inline]
+    fn after_phis(&self, block: Block) -> Value {
+        let found = self.insts(block).find(|value| !matches!(self.inst(*value), Inst::Phi { .. }));
+        found.expect("every block has a terminator")
+    }
+
+    #[inline]
+    fn on_edge(&self, value: Value, from: Block, block: Block) -> Value {
+        if self.block_of(value) != Some(block) {
+            return value;
+        }
+        self.phi_inputs(value)
+            .find(|(source, _)| *source == from)
+            .map_or(value, |(_, input)| self.resolve(input))
+    }
+
+    #[inline]
+    fn with_constant(&self, value: Value) -> Option<(BinaryOp, Value, i64)> {
+        let Inst::Binary(op, [left, right]) = *self.inst(value) else { return None };
+        Some((op, left, self.as_integer(right)?))
+    }
+
+    #[inline]
+    fn base_and_offset(&self, value: Value) -> (Value, i64) {
+        let (mut base, mut offset) = (self.resolve(value), 0i64);
+        for _ in 0..OFFSET_DEPTH {
+            let Some((BinaryOp::Add, inner, constant)) = self.with_constant(base) else { break };
+            (base, offset) = (self.resolve(inner), offset.wrapping_add(constant));
+        }
+        (base, offset)
+    }
+
+    #[inline]
+    fn direct_callee(&self, value: Value) -> Option<SymbolId> {
+        let Inst::Call { .. } = self.inst(value) else { return None };
+        let Inst::SymbolAddress(callee) = *self.inst(self.operands(value)[0]) else { return None };
+        Some(callee)
+    }
+
+    fn cost(&self, value: Value) -> u32 {
+        match *self.inst(value) {
+            Inst::Parameter(_)
+            | Inst::Phi { .. }
+            | Inst::ExtraResult(..)
+            | Inst::Unary(UnaryOp::Truncate, _) => 0,
+            Inst::Jump(_) | Inst::Return(_) | Inst::Unreachable => 0,
+            Inst::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend, operand) => {
+                (!matches!(self.inst(operand), Inst::Load { .. })).into()
+            }
+            Inst::Call { .. } => self.operands(value).len() as u32 + 1,
+            Inst::Switch(_, table) => 2 + self.jump_tables[table].cases.len() as u32,
+            Inst::MemoryCopy(..) | Inst::MemoryFill(..) => 4,
+            Inst::Asm(asm, _) | Inst::AsmGoto(asm, ..) => {
+                self.asms[asm].template.split(|byte| matches!(byte, b'\n' | b';')).count() as u32
+            }
+            _ => 1,
+        }
+    }
+
+    #[inline]
+    fn placed(&self) -> impl Iterator<Item = Value> {
+        (0..self.value_count()).map(Value::new).filter(|value| self.block_of(*value).is_some())
+    }
+}

@@ -1,0 +1,167 @@
+//! Copies the body of one function into another: to inline it, or to leave its dead weight behind.
+//!
+//! All instructions are made first, still naming the source's values; a second sweep renames the operands,
+//! and brings over just the leaves and slots that they use.
+
+use alloc::vec::Vec;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use embcc_ir::{
+    Block, BlockList, Function, Inst, JumpTableId, Origin, Scope, ScopeData, SlotData, Value, Variable,
+    VariableData,
+};
+
+use crate::analysis::reset;
+
+#[derive(Default)]
+pub(crate) struct Copier {
+    values: SecondaryMap<Value, Option<Value>>,
+    blocks: SecondaryMap<Block, Option<Block>>,
+    /// What the source's root scope and its first variable become.
+    first_scope: usize,
+    first_variable: usize,
+    /// The copies of the source's blocks, in its order.
+    pub(crate) new_blocks: Vec<Block>,
+}
+
+impl Copier {
+    /// The same function in no more memory than it needs, with its values in layout order.
+    pub(crate) fn compact(&mut self, source: &Function) -> Function {
+        let mut target = Function::new(source.symbol, source.signature.clone(), source.pointer);
+        let (mut inst_count, mut leaf_count) = (0, 0);
+        reset(&mut self.values, source.value_count());
+        for value in source.order.iter().flat_map(|block| source.insts(*block)) {
+            inst_count += 1;
+            for &leaf in source.operands(value).iter().filter(|operand| source.block_of(**operand).is_none())
+            {
+                leaf_count += usize::from(self.values[leaf].replace(leaf).is_none());
+            }
+        }
+        target.reserve(inst_count + leaf_count, leaf_count, source.order.len() - 1);
+        let entry = target.entry();
+        self.copy_body(source, &mut target, entry, Scope::ROOT, None);
+        target.order.extend(&self.new_blocks[1..]);
+        for &(label, block) in &source.labels {
+            let block = self.blocks[block].unwrap_or_else(|| target.new_block());
+            target.labels.push((label, block));
+        }
+        target
+    }
+
+    /// Copies `source` so that it starts at the end of `entry`, inside `root`, the target's newest scope.
+    /// With `arguments`, those stand for its parameters.
+    pub(crate) fn copy_body(
+        &mut self,
+        source: &Function,
+        target: &mut Function,
+        entry: Block,
+        root: Scope,
+        arguments: Option<&[Value]>,
+    ) {
+        (self.first_scope, self.first_variable) = (root.index(), target.variables.len());
+        for scope in source.scopes.values().skip(1) {
+            target.scopes.push(ScopeData { parent: self.scope(scope.parent), ..*scope });
+        }
+        for variable in source.variables.values() {
+            target.variables.push(VariableData { origin: self.origin(variable.origin), ..*variable });
+        }
+        reset(&mut self.values, source.value_count());
+        reset(&mut self.blocks, source.block_count());
+        self.new_blocks.clear();
+        for &block in &source.order {
+            let copy = if block == source.entry() { entry } else { target.new_block() };
+            self.blocks[block] = Some(copy);
+            self.new_blocks.push(copy);
+        }
+        let first_copy = target.value_count();
+        for (&block, &home) in source.order.iter().zip(&self.new_blocks) {
+            for value in source.insts(block) {
+                if let (Inst::Parameter(index), Some(arguments)) = (source.inst(value), arguments) {
+                    self.values[value] = Some(arguments[*index as usize]);
+                    continue;
+                }
+                let inst = self.inst(source, target, value);
+                let copy = target.new_inst(inst, source.ty(value), self.origin(source.origin(value)));
+                target.insert(copy, home, None);
+                self.values[value] = Some(copy);
+                if let Some(variable) = source.value_names[value].expand() {
+                    target.value_names[copy] = self.variable(variable).into();
+                }
+            }
+        }
+        for copy in (first_copy..target.value_count()).map(Value::new) {
+            for index in 0..target.operands(copy).len() {
+                let operand = target.operands(copy)[index];
+                let renamed = self.values[operand].unwrap_or_else(|| self.leaf(source, target, operand));
+                target.operands_mut(copy)[index] = renamed;
+            }
+        }
+    }
+
+    fn scope(&self, scope: Scope) -> Scope {
+        Scope::new(self.first_scope + scope.index())
+    }
+
+    fn variable(&self, variable: Variable) -> Variable {
+        Variable::new(self.first_variable + variable.index())
+    }
+
+    fn origin(&self, origin: Origin) -> Origin {
+        Origin { scope: self.scope(origin.scope), ..origin }
+    }
+
+    fn block(&self, block: Block) -> Block {
+        self.blocks[block].expect("edges join blocks of the function")
+    }
+
+    fn leaf(&mut self, source: &Function, target: &mut Function, leaf: Value) -> Value {
+        let ty = source.ty(leaf);
+        let copy = match (*source.inst(leaf), source.as_bits(leaf)) {
+            (_, Some(bits)) => target.constant(ty, bits),
+            (Inst::SlotAddress(slot), _) => {
+                let slot = source.slots[slot];
+                let variable = slot.variable.map(|variable| self.variable(variable));
+                let slot = target.slots.push(SlotData { scope: self.scope(slot.scope), variable, ..slot });
+                target.leaf(Inst::SlotAddress(slot), ty)
+            }
+            (inst, _) => target.leaf(inst, ty),
+        };
+        *self.values[leaf].insert(copy)
+    }
+
+    fn table(&self, source: &Function, target: &mut Function, table: JumpTableId) -> JumpTableId {
+        let mut table = source.jump_tables[table].clone();
+        table.targets.iter_mut().for_each(|block| *block = self.block(*block));
+        target.jump_tables.push(table)
+    }
+
+    /// An instruction with all that it refers to brought over, except its operands.
+    #[inline]
+    fn inst(&self, source: &Function, target: &mut Function, value: Value) -> Inst {
+        let mut inst = *source.inst(value);
+        match &mut inst {
+            Inst::Phi { values, blocks } => {
+                let sources = source.phi_inputs(value).map(|(from, _)| self.block(from));
+                *blocks = BlockList::from_iter(sources, &mut target.block_pool);
+                *values = target.value_list(source.operands(value));
+            }
+            Inst::Call { signature, operands, .. } => {
+                *signature = target.signatures.push(source.signatures[*signature].clone());
+                *operands = target.value_list(source.operands(value));
+            }
+            Inst::Asm(asm, operands) | Inst::AsmGoto(asm, operands, _) => {
+                *asm = target.asms.push(source.asms[*asm].clone());
+                *operands = target.value_list(source.operands(value));
+            }
+            Inst::Return(results) => *results = target.value_list(source.operands(value)),
+            Inst::Jump(block) => *block = self.block(*block),
+            Inst::Branch { targets, .. } => *targets = targets.map(|block| self.block(block)),
+            _ => {}
+        }
+        if let Inst::Switch(_, table) | Inst::IndirectJump(_, table) | Inst::AsmGoto(_, _, table) = &mut inst
+        {
+            *table = self.table(source, target, *table);
+        }
+        inst
+    }
+}

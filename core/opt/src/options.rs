@@ -1,0 +1,84 @@
+//! What the optimizer is asked to do.
+
+use alloc::vec::Vec;
+
+use embcc_base::OptLevel;
+
+/// The settings for one unit.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// What to aim for.
+    pub level: OptLevel,
+    /// The passes to leave out.
+    pub skipped: Vec<Pass>,
+    /// Whether to check each function as it arrives and after every pass.
+    pub verify: bool,
+    /// How many integer registers the code generator has to give.
+    pub registers: u32,
+}
+
+macro_rules! passes {
+    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
+        /// A transformation of one function.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Pass {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Pass {
+            pub(crate) const ALL: &[(Self, &str)] = &[$((Self::$variant, $name)),*];
+        }
+    };
+}
+
+passes! {
+    /// Turns stack slots into values.
+    Promote "promote",
+    /// Replaces calls by the bodies of their callees.
+    Inline "inline",
+    /// Folds constants, applies identities, and shares equal computations.
+    Simplify "simplify",
+    /// Simplifies, and also reuses what memory is known to hold.
+    Loads "loads",
+    /// Simplifies, and also trades plain operations for cheaper ones that are harder to reason about.
+    Strength "strength",
+    /// Removes instructions whose results are not needed.
+    DeadCode "dead-code",
+    /// Removes stores that nothing reads.
+    DeadStores "dead-stores",
+    /// Merges blocks and bypasses empty ones.
+    Branches "branches",
+    /// Sends an edge past a test whose outcome is known on it.
+    ThreadJumps "thread-jumps",
+    /// Turns a switch that chooses constants into a load.
+    SwitchTables "switch-tables",
+    /// Joins neighbouring tests of one value.
+    MergeTests "merge-tests",
+    /// Counts in the width of an address.
+    WidenCounters "widen-counters",
+    /// Moves a loop's test to its end.
+    RotateLoops "rotate-loops",
+    /// Moves what does not change out of loops.
+    Hoist "hoist",
+    /// Replaces short branches by selections.
+    Selects "selects",
+    /// Moves computations towards their uses.
+    Sink "sink",
+}
+
+impl Pass {
+    /// The pass of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().find(|(_, known)| *known == name).map(|(pass, _)| *pass)
+    }
+
+    /// The names of all passes.
+    pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+        Self::ALL.iter().map(|(_, name)| *name)
+    }
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}

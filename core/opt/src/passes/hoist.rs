@@ -1,0 +1,185 @@
+//! Moves what does not change out of loops, innermost first.
+//!
+//! Each hoisted value holds a register for the whole loop. So what runs on every iteration moves while some
+//! are left, and what runs on only some paths moves only if there are plenty. A load moves if nothing in the
+//! loop may write its bytes, and it is either sure to run or sure not to fault.
+
+use alloc::vec::Vec;
+
+use cranelift_entity::SecondaryMap;
+use embcc_ir::{Block, Function, Inst, Loop, Type, Value};
+
+use crate::analysis::{Aliases, Graph, Inspect, Touch};
+use crate::edit::{Cursor, Edit};
+use crate::unit::Unit;
+
+/// A loop with more blocks than this is left alone.
+const BLOCK_LIMIT: usize = 100;
+/// No load leaves a loop with more writes than this.
+const WRITE_LIMIT: usize = 48;
+
+#[derive(Default)]
+pub(crate) struct Hoister {
+    aliases: Aliases,
+    writes: Vec<Touch>,
+    /// The blocks at whose end an iteration may end.
+    ends: Vec<Block>,
+    /// The last loop that each outside value was counted for.
+    counted_for: SecondaryMap<Value, Option<Loop>>,
+    placements: Vec<(Block, Block)>,
+}
+
+/// What a loop does, as far as hoisting cares.
+struct Survey {
+    has_calls: bool,
+    /// How many values are live all through it.
+    pressure: u32,
+}
+
+impl Hoister {
+    pub(crate) fn run(&mut self, function: &mut Function, graph: &mut Graph, unit: &Unit<'_>) -> bool {
+        if !graph.has_cycle() {
+            return false;
+        }
+        graph.need_loops(function);
+        for id in graph.loops.all().filter(|id| graph.loops.blocks(*id).len() <= BLOCK_LIMIT) {
+            if preheader(function, graph, id).is_none() {
+                self.add_preheader(function, graph, id);
+            }
+        }
+        let mut has_changed = !self.placements.is_empty();
+        if has_changed {
+            function.place_blocks(&mut self.placements);
+            graph.invalidate();
+            graph.need_loops(function);
+        }
+        self.aliases.compute(function, &graph.cfg);
+        self.counted_for.clear();
+        for id in graph.loops.all().filter(|id| graph.loops.blocks(*id).len() <= BLOCK_LIMIT) {
+            if let Some(preheader) = preheader(function, graph, id) {
+                has_changed |= self.hoist(function, graph, unit, id, function.terminator(preheader));
+            }
+        }
+        has_changed
+    }
+
+    fn add_preheader(&mut self, function: &mut Function, graph: &Graph, id: Loop) {
+        let (header, block) = (graph.loops.header(id), function.new_block());
+        let entries =
+            graph.cfg.predecessors(header).iter().copied().filter(|from| !graph.loops.contains(id, *from));
+        let jump =
+            function.new_inst(Inst::Jump(header), Type::Void, function.origin(function.after_phis(header)));
+        function.insert(jump, block, None);
+        let mut cursor = Cursor::over(function, header);
+        while let Some(phi) = cursor.next_phi(function) {
+            let merged = function.add_phi(block, function.ty(phi));
+            entries
+                .clone()
+                .for_each(|from| function.add_phi_input(merged, from, function.on_edge(phi, from, header)));
+            function.add_phi_input(phi, block, merged);
+        }
+        entries.clone().for_each(|from| function.retarget(from, header, block));
+        self.placements.extend(entries.clone().next_back().map(|anchor| (anchor, block)));
+    }
+
+    fn survey(&mut self, function: &Function, graph: &Graph, unit: &Unit<'_>, id: Loop) -> Survey {
+        let header = graph.loops.header(id);
+        let mut survey = Survey { has_calls: false, pressure: function.phis(header).count() as u32 };
+        self.writes.clear();
+        self.ends.clear();
+        for &block in graph.loops.blocks(id) {
+            if function
+                .successors(block)
+                .iter()
+                .any(|target| *target == header || !graph.loops.contains(id, *target))
+            {
+                self.ends.push(block);
+            }
+            for value in
+                function.insts(block).filter(|value| !matches!(function.inst(*value), Inst::Phi { .. }))
+            {
+                survey.has_calls |= matches!(function.inst(value), Inst::Call { .. } | Inst::Asm(..));
+                if Aliases::may_write(function, unit, value) {
+                    self.writes.push(self.aliases.writes(function, unit, value));
+                }
+                for &operand in function.operands(value) {
+                    let is_outside =
+                        function.block_of(operand).is_some_and(|home| !graph.loops.contains(id, home));
+                    survey.pressure +=
+                        u32::from(is_outside && self.counted_for[operand].replace(id) != Some(id));
+                }
+            }
+        }
+        survey
+    }
+
+    fn hoist(
+        &mut self,
+        function: &mut Function,
+        graph: &Graph,
+        unit: &Unit<'_>,
+        id: Loop,
+        place: Value,
+    ) -> bool {
+        let Survey { has_calls, mut pressure } = self.survey(function, graph, unit, id);
+        // Only about half of the registers survive a call.
+        let registers = unit.options.registers >> u32::from(has_calls);
+        let header = graph.loops.header(id);
+        let latches = graph.cfg.predecessors(header).iter().filter(|from| graph.loops.contains(id, **from));
+        let mut has_changed = false;
+        for &block in
+            graph.loops.blocks(id).iter().take_while(|block| graph.loops.innermost(**block) == Some(id))
+        {
+            let is_regular = latches.clone().all(|latch| graph.dominators.dominates(block, *latch));
+            let is_sure = !has_calls && self.ends.iter().all(|end| graph.dominators.dominates(block, *end));
+            let limit = if is_regular { registers + registers / 4 } else { registers * 2 / 3 };
+            let mut cursor = Cursor::over(function, block);
+            while let Some(value) = cursor.next(function).filter(|_| pressure < limit) {
+                let is_outside = |operand: &Value| {
+                    function.block_of(*operand).is_none_or(|home| !graph.loops.contains(id, home))
+                };
+                if function.operands(value).iter().all(is_outside)
+                    && self.can_move(function, unit, value, is_sure)
+                {
+                    // A value that was itself hoisted has most likely just lost its only user in the loop.
+                    let frees_register =
+                        function.operands(value).iter().any(|operand| function.next(*operand) == Some(place));
+                    pressure += u32::from(!frees_register);
+                    function.move_before(value, place);
+                    has_changed = true;
+                }
+            }
+        }
+        has_changed
+    }
+
+    fn can_move(&self, function: &Function, unit: &Unit<'_>, value: Value, is_sure_to_run: bool) -> bool {
+        match *function.inst(value) {
+            Inst::Binary(op, _) if op.is_division() => is_sure_to_run,
+            Inst::Compare(..) => false,
+            Inst::Load { address, offset, access }
+                if access.is_plain() && self.writes.len() <= WRITE_LIMIT =>
+            {
+                let location =
+                    self.aliases.locate(function, unit, address, offset, function.ty(value).bytes().into());
+                (is_sure_to_run || unit.is_inside_object(function, &location))
+                    && !self
+                        .writes
+                        .iter()
+                        .any(|write| self.aliases.overlaps(function, unit, write, &location))
+            }
+            inst => inst.is_pure() && (is_sure_to_run || !matches!(inst, Inst::FrameAddress(_))),
+        }
+    }
+}
+
+/// The block that alone leads into a loop, and nowhere else.
+fn preheader(function: &Function, graph: &Graph, id: Loop) -> Option<Block> {
+    let mut entries = graph
+        .cfg
+        .predecessors(graph.loops.header(id))
+        .iter()
+        .filter(|from| !graph.loops.contains(id, **from));
+    let entry = *entries.next().filter(|_| entries.next().is_none())?;
+    matches!(function.inst(function.terminator(entry)), Inst::Jump(_)).then_some(entry)
+}

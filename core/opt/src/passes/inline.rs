@@ -1,0 +1,203 @@
+//! Replaces calls by the bodies of their callees.
+//!
+//! Callees are already optimized, so their sizes are real. A call is inlined if the body is hardly larger
+//! than the call, or somewhat larger when optimizing for speed, or if it is the callee's only use. The calls
+//! that come in with a body were judged there, and are not looked at again.
+
+use alloc::vec::Vec;
+
+use embcc_base::OptLevel;
+use embcc_ir::{
+    Access, Block, Function, InlinedCall, Inst, ScopeData, SlotData, SymbolFlags, SymbolId, Type, Value,
+};
+use smallvec::SmallVec;
+
+use crate::analysis::{Graph, Inspect};
+use crate::edit::{Copier, Edit};
+use crate::unit::{Summary, Unit};
+
+/// How much a call may grow when optimizing for speed: as a rule, and if the callee is declared `inline`.
+const GROWTH_LIMITS: [u32; 2] = [12, 50];
+/// What each constant argument is expected to save.
+const CONSTANT_ARGUMENT_BONUS: u32 = 3;
+/// No function that could ever be inlined in more than one place is larger.
+pub(crate) const SMALL_SIZE: u32 = 150;
+/// A caller stops growing at this size; for callees with no other use, at a quarter of it.
+const CALLER_SIZE_LIMIT: u32 = 16_000;
+/// The bytes of slots that any caller accepts; a larger frame may also double.
+const FRAME_LIMIT: u64 = 400;
+
+#[derive(Default)]
+pub(crate) struct Inliner {
+    chosen: Vec<(Value, SymbolId)>,
+    placements: Vec<(Block, Block)>,
+    /// The callees whose only use was inlined.
+    pub(crate) consumed: Vec<SymbolId>,
+}
+
+impl Inliner {
+    pub(crate) fn run(
+        &mut self,
+        function: &mut Function,
+        graph: &mut Graph,
+        unit: &Unit<'_>,
+        copier: &mut Copier,
+    ) -> bool {
+        self.choose(function, graph, unit);
+        if self.chosen.is_empty() {
+            return false;
+        }
+        // Last first, so that splitting a block moves each instruction once.
+        while let Some((call, callee)) = self.chosen.pop() {
+            if let Some(body) = unit.body(callee) {
+                self.inline(function, call, body, unit.summaries[callee], copier);
+            }
+        }
+        function.place_blocks(&mut self.placements);
+        function.resolve_aliases();
+        graph.invalidate();
+        true
+    }
+
+    fn choose(&mut self, function: &mut Function, graph: &mut Graph, unit: &Unit<'_>) {
+        let is_possible = |call: Value| {
+            let callee = function.direct_callee(call)?;
+            let (Inst::Call { signature, .. }, body) = (*function.inst(call), unit.body(callee)?) else {
+                return None;
+            };
+            let signature = &function.signatures[signature];
+            let is_alike = signature.parameters == body.signature.parameters
+                && signature.results == body.signature.results;
+            (is_alike && unit.summaries[callee].can_be_inlined).then_some((call, callee))
+        };
+        self.chosen
+            .extend(function.order.iter().flat_map(|block| function.insts(*block)).filter_map(is_possible));
+        if self.chosen.is_empty() {
+            return;
+        }
+        graph.need_loops(function);
+        let own = unit.summaries[function.symbol];
+        let mut size = own.size;
+        self.chosen.retain(|&(call, callee)| {
+            let summary = unit.summaries[callee];
+            let is_chosen = unit.module.symbols[callee].flags.contains(SymbolFlags::ALWAYS_INLINE)
+                || is_tolerable(function, unit, callee)
+                    && is_profitable(function, graph, unit, call, callee, size);
+            if is_chosen {
+                size = size.saturating_add(summary.size);
+                self.consumed.extend(summary.has_one_use.then_some(callee));
+            }
+            is_chosen
+        });
+    }
+
+    fn inline(
+        &mut self,
+        function: &mut Function,
+        call: Value,
+        body: &Function,
+        summary: Summary,
+        copier: &mut Copier,
+    ) {
+        let (Some(block), origin) = (function.block_of(call), function.origin(call)) else { return };
+        let inlined = Some(InlinedCall { callee: body.symbol, position: origin.position });
+        let scope = function.scopes.push(ScopeData { parent: origin.scope, inlined });
+        let mut arguments: SmallVec<[Value; 8]> = function.operands(call)[1..].into();
+        for (argument, parameter) in arguments.iter_mut().zip(&body.signature.parameters) {
+            let Some((size, align)) = parameter.copy else { continue };
+            let slot = function.slots.push(SlotData { size: size.into(), align, scope, variable: None });
+            let (address, size) = (
+                function.leaf(Inst::SlotAddress(slot), function.pointer),
+                function.constant(function.pointer, size.into()),
+            );
+            function.add_before(
+                Inst::MemoryCopy(Access::plain(align), [address, *argument, size]),
+                Type::Void,
+                call,
+            );
+            *argument = address;
+        }
+        let saved_stack =
+            summary.allocates_stack.then(|| function.add_before(Inst::StackSave, function.pointer, call));
+        let mut results: SmallVec<[(Value, usize); 2]> = SmallVec::new();
+        results.extend((function.ty(call) != Type::Void).then_some((call, 0)));
+        while let Some(next) = function.next(call)
+            && let Inst::ExtraResult(_, index) = *function.inst(next)
+        {
+            results.push((next, index as usize));
+            function.remove(next);
+        }
+        let (rest, following) = (function.new_block(), function.next(call).expect("a call is no terminator"));
+        function.move_tail(following, rest);
+        function.remove(call);
+        if let Some(saved) = saved_stack {
+            function.add_before(Inst::StackRestore(saved), Type::Void, following);
+        }
+        copier.copy_body(body, function, block, scope, Some(&arguments));
+        let phis: SmallVec<[Value; 2]> =
+            results.iter().map(|(result, _)| function.add_phi(rest, function.ty(*result))).collect();
+        for &copy in &copier.new_blocks {
+            let terminator = function.terminator(copy);
+            if let Inst::Return(_) = function.inst(terminator) {
+                for (phi, (_, index)) in phis.iter().zip(&results) {
+                    function.add_phi_input(*phi, copy, function.operands(terminator)[*index]);
+                }
+                function.set_terminator(copy, Inst::Jump(rest));
+            }
+        }
+        results.iter().zip(phis).for_each(|((result, _), phi)| function.replace(*result, phi));
+        self.placements.push((block, rest));
+        self.placements.extend(copier.new_blocks.windows(2).map(|pair| (pair[0], pair[1])));
+    }
+}
+
+/// Whether nothing but size speaks against inlining `callee`.
+fn is_tolerable(function: &Function, unit: &Unit<'_>, callee: SymbolId) -> bool {
+    let (own, summary) = (unit.summaries[function.symbol], unit.summaries[callee]);
+    let section = unit.module.symbols[callee].section;
+    unit.options.level != OptLevel::None
+        && !own.may_resume
+        && !summary.allocates_stack
+        && summary.frame_bytes <= FRAME_LIMIT.max(own.frame_bytes)
+        && (section.is_none() || section == unit.module.symbols[function.symbol].section)
+}
+
+fn is_profitable(
+    function: &Function,
+    graph: &Graph,
+    unit: &Unit<'_>,
+    call: Value,
+    callee: SymbolId,
+    caller_size: u32,
+) -> bool {
+    let (own, summary, flags) =
+        (unit.summaries[function.symbol], unit.summaries[callee], unit.module.symbols[callee].flags);
+    let Some(block) = function.block_of(call) else { return false };
+    let growth = summary.size.saturating_sub(function.cost(call));
+    let is_cold =
+        flags.contains(SymbolFlags::COLD) || *function.inst(function.terminator(block)) == Inst::Unreachable;
+    let is_for_speed = unit.options.level == OptLevel::Speed;
+    if growth == 0 {
+        return true;
+    } else if summary.has_one_use {
+        // A small caller is worth more if it stays small enough to be inlined itself.
+        let is_wrapper = is_for_speed
+            && own.can_be_inlined
+            && !own.has_one_use
+            && own.is_called
+            && own.size <= GROWTH_LIMITS[0] + 4;
+        if !is_wrapper && caller_size.saturating_add(growth) <= CALLER_SIZE_LIMIT / 4 {
+            return true;
+        }
+    }
+    let constants =
+        function.operands(call)[1..].iter().filter(|argument| function.inst(**argument).is_leaf()).count()
+            as u32;
+    let limit = GROWTH_LIMITS[usize::from(flags.contains(SymbolFlags::INLINE_HINT))]
+        << u32::from(graph.loops.depth(block) > 0);
+    is_for_speed
+        && !is_cold
+        && summary.size <= SMALL_SIZE
+        && caller_size <= CALLER_SIZE_LIMIT
+        && growth <= limit + constants * CONSTANT_ARGUMENT_BONUS
+}

@@ -1,0 +1,16 @@
+//! The passes. Each one's `run` gives whether it changed the function.
+
+pub(crate) mod branches;
+pub(crate) mod dead_code;
+pub(crate) mod dead_stores;
+pub(crate) mod hoist;
+pub(crate) mod inline;
+pub(crate) mod merge_tests;
+pub(crate) mod promote;
+pub(crate) mod rotate_loops;
+pub(crate) mod selects;
+pub(crate) mod simplify;
+pub(crate) mod sink;
+pub(crate) mod switch_tables;
+pub(crate) mod thread_jumps;
+pub(crate) mod widen_counters;

@@ -9,6 +9,8 @@
 extern crate alloc;
 
 pub mod builtin;
+mod constant;
+pub mod parse;
 pub mod tree;
 pub mod types;
 pub mod unit;

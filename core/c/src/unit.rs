@@ -34,7 +34,7 @@ pub struct Unit {
 
 impl Unit {
     /// A unit that declares nothing.
-    pub fn new(model: &'static DataModel) -> Self {
+    pub fn new(model: &DataModel) -> Self {
         Self { types: Types::new(model), globals: PrimaryMap::new(), strings: PrimaryMap::new() }
     }
 }
@@ -121,6 +121,8 @@ bitflags::bitflags! {
         const NO_COMMON = 1 << 20;
         /// It was declared by being called.
         const IMPLICIT = 1 << 21;
+        /// It has the name of a library function, such as `abs`, whose calls the parser expands.
+        const EXPANDED_INLINE = 1 << 22;
     }
 }
 
@@ -246,6 +248,13 @@ pub struct Relocation {
     pub target: AddressTarget,
     /// What is added to that.
     pub addend: i64,
+}
+
+impl Relocation {
+    /// The offset just past it.
+    pub fn end(&self) -> u64 {
+        self.offset + u64::from(self.size)
+    }
 }
 
 /// Something whose address is known when the program is linked.

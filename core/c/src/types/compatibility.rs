@@ -38,7 +38,12 @@ impl Types {
         let (lower, higher) = (left.min(right), left.max(right));
         let cannot_hold_lower =
             self.is_signed(higher) && !self.is_signed(lower) && self.size_of(higher) == self.size_of(lower);
-        if cannot_hold_lower { Self::unsigned_version(higher) } else { higher }
+        if cannot_hold_lower { higher.unsigned_version() } else { higher }
+    }
+
+    /// Whether two integer types differ at most in sign.
+    pub fn same_rank(&self, left: Type, right: Type) -> bool {
+        self.underlying(left).unsigned_version() == self.underlying(right).unsigned_version()
     }
 
     /// Whether two types are compatible, qualifiers included.

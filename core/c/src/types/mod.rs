@@ -83,6 +83,11 @@ impl Type {
         Self::at(Self::SIGNED_CHAR.index() as u32 + 2 * rank as u32 + !signed as u32)
     }
 
+    /// The unsigned type of the same rank as a basic integer type.
+    pub fn unsigned_version(self) -> Self {
+        Self::at(self.index() as u32 | 1).max(Self::UNSIGNED_CHAR)
+    }
+
     /// A dense number that ignores qualifiers, for tables beside [`Types`].
     #[inline]
     pub const fn index(self) -> usize {
@@ -264,10 +269,19 @@ struct Entry {
     pointers: [Type; 2],
 }
 
+impl core::ops::Index<SignatureId> for Types {
+    type Output = Signature;
+
+    #[inline]
+    fn index(&self, id: SignatureId) -> &Signature {
+        &self.signatures[id]
+    }
+}
+
 /// Every type of a unit.
 pub struct Types {
     /// The target's sizes and signs.
-    pub model: &'static DataModel,
+    pub model: DataModel,
     /// `size_t`.
     pub size_type: Type,
     /// `ptrdiff_t`.
@@ -286,9 +300,9 @@ pub struct Types {
 
 impl Types {
     /// The basic types of a target.
-    pub fn new(model: &'static DataModel) -> Self {
+    pub fn new(model: &DataModel) -> Self {
         let mut types = Self {
-            model,
+            model: model.clone(),
             size_type: Type::integer(model.size_rank, false),
             difference_type: Type::integer(model.size_rank, true),
             entries: Vec::with_capacity(128),
@@ -566,11 +580,13 @@ impl Types {
         let all = [Type::SIGNED_CHAR, Type::INT, Type::SHORT, Type::LONG, Type::LONG_LONG, widest];
         let ty =
             all.into_iter().filter(|&ty| self.size_of(ty) >= bytes).min_by_key(|&ty| self.size_of(ty))?;
-        Some(if signed { ty } else { Self::unsigned_version(ty) })
+        Some(if signed { ty } else { ty.unsigned_version() })
     }
 
-    fn unsigned_version(integer: Type) -> Type {
-        Type::at(integer.index() as u32 | 1)
+    /// How many of a real or pointer type's bytes are not padding.
+    #[inline]
+    pub fn value_bytes(&self, ty: Type) -> usize {
+        self.float_format(ty).map_or(self.bits_of(ty), FloatFormat::bits) as usize / 8
     }
 
     /// Reduces a value to an integer or pointer type's range, extending by its sign to 128 bits.

@@ -1,0 +1,200 @@
+//! Calls to built-in functions.
+//!
+//! The [`table`] gives each a prototype and a form. Arguments are read and converted as for any call, and the
+//! form is then folded, spelt with operators, or made a [`Builtin`] node.
+
+mod atomic;
+mod numeric;
+mod special;
+mod table;
+
+use embcc_base::{Name, Position};
+use embcc_pp::{Token, TokenKind};
+use smallvec::SmallVec;
+
+use self::table::{Form, Row};
+use super::check::Purpose;
+use super::{Parsed, Parser};
+use crate::builtin::Builtin;
+use crate::tree::ExprId;
+use crate::types::{Qualifiers, Signature, Type};
+use crate::unit::{GlobalFlags, GlobalId};
+
+/// Whether a name, with its prefix, is that of a builtin.
+pub(super) fn exists(name: &[u8]) -> bool {
+    name.starts_with(b"__") && table::find(name).is_some()
+}
+
+/// A call that is being expanded.
+#[derive(Clone, Copy)]
+struct Call {
+    name: Name,
+    row: Row,
+    position: Position,
+}
+
+impl Parser<'_> {
+    /// The row of a library function that is known by its name alone.
+    fn library_row(&self, name: Name) -> Option<Row> {
+        let name = self.names().bytes(name);
+        let is_enabled = self.dialect.library_builtins
+            && !self.dialect.not_builtin.iter().any(|other| other.as_bytes() == name);
+        table::find_in_library(name).filter(|row| {
+            (is_enabled || row.form == Form::Alloca)
+                && row.form != Form::Infinity
+                && !row.prototype.contains('?')
+        })
+    }
+
+    /// The type that a library function has when it is called without a declaration.
+    pub(super) fn library_type(&mut self, name: Name) -> Option<Type> {
+        self.library_row(name).map(|row| self.prototype(row))
+    }
+
+    /// What the name of an external function says about it.
+    pub(super) fn flags_by_name(&self, name: Name) -> GlobalFlags {
+        match self.names().bytes(name) {
+            b"setjmp" | b"_setjmp" | b"__setjmp" | b"sigsetjmp" | b"__sigsetjmp" | b"savectx" | b"vfork"
+            | b"getcontext" => GlobalFlags::RETURNS_TWICE,
+            b"abort" | b"exit" | b"_Exit" if self.library_row(name).is_some() => GlobalFlags::NO_RETURN,
+            _ if self.library_row(name).is_some_and(|row| !matches!(row.form, Form::Library | Form::Nan)) => {
+                GlobalFlags::EXPANDED_INLINE
+            }
+            _ => GlobalFlags::empty(),
+        }
+    }
+
+    /// The type that a letter of a prototype stands for; `None` for `?` and `.`.
+    fn lettered_type(&mut self, letter: u8, family: Type) -> Option<Type> {
+        let types = &mut self.unit.types;
+        Some(match letter {
+            b'v' => Type::VOID,
+            b'b' => Type::BOOL,
+            b'i' => Type::INT,
+            b'l' => Type::LONG,
+            b'L' => Type::LONG_LONG,
+            b'D' => Type::LONG_DOUBLE,
+            b'z' => types.size_type,
+            b'j' => Type::integer(types.model.int64_rank, true),
+            b'2' | b'4' | b'8' => types.integer_of_size((letter - b'0').into(), false)?,
+            b'p' => Type::VOID_POINTER,
+            b'P' => types.pointer_to(Type::VOID.with(Qualifiers::CONST)),
+            b's' => types.pointer_to(Type::CHAR),
+            b'S' => types.pointer_to(Type::CHAR.with(Qualifiers::CONST)),
+            b'n' => types.pointer_to(Type::INT),
+            b'T' => family,
+            b'U' => family.unsigned_version(),
+            b'C' => types.complex_of(family),
+            b't' => types.pointer_to(family),
+            b'u' => types.pointer_to(family.unsigned_version()),
+            b'a' => self.va_list_parameter_type(),
+            _ => return None,
+        })
+    }
+
+    fn prototype(&mut self, row: Row) -> Type {
+        let mut types = row.prototype.bytes().filter_map(|letter| self.lettered_type(letter, row.family));
+        let (result, parameters) = (types.next().unwrap_or(Type::VOID), types.collect());
+        self.unit.types.function(Signature {
+            result,
+            parameters,
+            is_variadic: row.prototype.ends_with('.'),
+            has_prototype: true,
+        })
+    }
+
+    /// The rest of the expression that starts with an undeclared name, if that is a builtin's.
+    #[inline(never)]
+    pub(super) fn builtin_expression(&mut self, name: Token) -> Parsed<Option<ExprId>> {
+        let Some(row) = table::find(self.names().bytes(name.name)) else {
+            if !self.names().bytes(name.name).starts_with(b"__builtin_") {
+                return Ok(None);
+            }
+            return Err(self.error(name, "the builtin '{}' is not supported", &[&name]));
+        };
+        let call = Call { name: name.name, row, position: name.position };
+        if row.form == Form::Library {
+            return Ok(Some(self.library_place(call)));
+        }
+        self.expect(TokenKind::LeftParen)?;
+        if row.prototype.is_empty() {
+            return self.nested(|parser| parser.builtin_with_types(call)).map(Some);
+        }
+        let start = self.argument_expression_list()?;
+        Ok(Some(self.expand(call, start)))
+    }
+
+    /// The library function that a builtin stands for.
+    #[inline(never)]
+    fn library_place(&mut self, call: Call) -> ExprId {
+        let bare = self.names().bytes(call.name)["__builtin_".len()..].to_vec();
+        let (name, ty) = (self.intern(&bare), self.prototype(call.row));
+        let global = self.assumed_function(name, ty, Position::NONE);
+        self.global_place(global, ty, call.position)
+    }
+
+    /// Expands a call to a library function such as `abs`, if it is declared as the library has it.
+    pub(super) fn expand_library_call(
+        &mut self,
+        global: GlobalId,
+        start: usize,
+        position: Position,
+    ) -> Option<ExprId> {
+        let global = &self.unit.globals[global];
+        let (name, declared) =
+            (global.name.filter(|_| global.linkage == crate::unit::Linkage::External)?, global.ty);
+        let row = self.library_row(name)?;
+        let prototype = self.prototype(row);
+        let agrees = row.form == Form::Alloca || self.types().compatible(declared, prototype);
+        (agrees && self.arguments.len() - start == row.prototype.len() - 1)
+            .then(|| self.expand(Call { name, row, position }, start))
+    }
+
+    /// Converts and pops the arguments stacked from `start`, and builds the call's tree.
+    #[inline(never)]
+    fn expand(&mut self, call: Call, start: usize) -> ExprId {
+        let Call { name, row, position } = call;
+        let mut arguments: SmallVec<[ExprId; 6]> = self.arguments.drain(start..).collect();
+        let letters = &row.prototype.trim_end_matches('.').as_bytes()[1..];
+        if arguments.len() < letters.len()
+            || (arguments.len() > letters.len() && !row.prototype.ends_with('.'))
+        {
+            self.wrong_argument_count(Some(name), letters.len(), arguments.len(), position);
+            return self.erroneous(position);
+        }
+        for (number, (argument, &letter)) in (1..).zip(arguments.iter_mut().zip(letters)) {
+            if let Some(ty) = self.lettered_type(letter, row.family) {
+                *argument = self.convert_as_if_assigned(*argument, ty, Purpose::Argument(number, Some(name)));
+            }
+        }
+        if arguments.iter().any(|&argument| self.ty(argument).is_error()) {
+            return self.erroneous(position);
+        }
+        let pending = self.pending.len();
+        let result_type = self.lettered_type(row.prototype.as_bytes()[0], row.family);
+        let result = match (row.form, &arguments[..]) {
+            (Form::Operation(builtin), _) => {
+                self.body.calls_returns_twice |= builtin == Builtin::SetJump;
+                Some(self.builtin(builtin, &arguments, result_type.unwrap_or(Type::VOID), position))
+            }
+            (Form::Atomic(atomic), _) => self.expand_atomic(atomic, &arguments, position),
+            _ => self.expand_numeric(call, &arguments).or_else(|| self.expand_special(call, &arguments)),
+        };
+        let result = match (result, result_type) {
+            (Some(result), Some(ty)) => self.convert(result, ty),
+            (Some(result), None) => result,
+            (None, _) => self.invalid(position, "the arguments do not suit '{}'", &[&name]),
+        };
+        self.after_pending(pending, result)
+    }
+
+    /// Leaves arguments pending, to be evaluated only for their effects.
+    fn discard(&mut self, arguments: &[ExprId]) {
+        for &argument in arguments {
+            let value = self.value(argument);
+            if !self.is_literal(value) {
+                self.pending.push(value);
+            }
+        }
+    }
+}

@@ -1,0 +1,370 @@
+//! The one table of built-in functions.
+//!
+//! Nothing is declared ahead: a name is looked up here only when it is used and has no declaration.
+//!
+//! A prototype is a string with one letter for the result and then one for each parameter:
+//!
+//! | | | | |
+//! |---|---|---|---|
+//! | `v` `void` | `i` `int` | `l` `long` | `L` `long long` |
+//! | `z` `size_t` | `j` `intmax_t` | `2` `4` `8` unsigned, by size | `D` `long double` |
+//! | `p` `void *` | `P` `const void *` | `s` `char *` | `S` `const char *` |
+//! | `a` `va_list` | `.` `...` | `T` the family's type | `U` unsigned `T` |
+//! | `C` `_Complex T` | `t` `T *` | `n` `int *` | `?` any type, unconverted |
+//! | `b` `_Bool` | `u` `U *` | | |
+
+use crate::builtin::{AtomicOperator, Builtin};
+use crate::tree::{BinaryOperator, Comparison, ComplexPart};
+use crate::types::Type;
+
+/// What the parser makes of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// A call to the library function of the name without `__builtin_`.
+    Library,
+    /// The operation of the same name in the tree.
+    Operation(Builtin),
+    /// The first argument, after the others have been evaluated.
+    First,
+    /// Nothing but the arguments' effects.
+    Nothing,
+    // These have types or member names among their arguments.
+    VaArg,
+    Offsetof,
+    TypesCompatible,
+    ConvertVector,
+
+    Alloca,
+    AllocaAligned,
+    Choose,
+    ClassifyType,
+    IsConstant,
+    Expect,
+    ObjectSize,
+    LongJump,
+    Level(Builtin),
+    VaStart,
+    VaCopy,
+    Shuffle,
+    ShuffleVector,
+    Line,
+    File,
+    Function,
+    Abs,
+    FindFirstSet,
+    RedundantSignBits,
+    Parity,
+    Overflow(BinaryOperator),
+    WouldOverflow(BinaryOperator),
+    Infinity,
+    Nan,
+    SignBit,
+    Quiet(Comparison),
+    LessOrGreater,
+    Unordered,
+    Classify(Category),
+    MakeComplex,
+    Part(ComplexPart),
+    Conjugate,
+    Atomic(Atomic),
+}
+
+/// A question about a floating value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Category {
+    Nan,
+    Infinite,
+    InfiniteSign,
+    Finite,
+    Normal,
+    Which,
+}
+
+/// How an atomic builtin passes values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Passing {
+    ByValue,
+    ByPointer,
+}
+
+/// An `__atomic_` or `__sync_` builtin. Those that have no order argument are sequentially consistent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Atomic {
+    Load(Passing),
+    Store(Passing),
+    Exchange(Passing),
+    CompareExchange(Passing),
+    /// The operator, and whether the result is the new value.
+    Modify(AtomicOperator, bool),
+    /// Whether the result is success, and not the old value.
+    CompareAndSwap(bool),
+    TestAndSet,
+    Clear,
+    Release,
+    ThreadFence,
+    SignalFence,
+    IsLockFree,
+}
+
+/// A row of the table, as one name resolves.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    pub form: Form,
+    pub prototype: &'static str,
+    /// What `T` stands for.
+    pub family: Type,
+}
+
+/// The row for a whole name, such as `__builtin_abs`.
+pub(super) fn find(name: &[u8]) -> Option<Row> {
+    let row = |(form, prototype)| Row { form, prototype, family: Type::INT };
+    if let Some(name) = name.strip_prefix(b"__builtin_") {
+        return find_in_library(name)
+            .or_else(|| special(name).map(row))
+            .or_else(|| in_family(name, INTEGERS, bit_counting))
+            .or_else(|| overflow(name));
+    }
+    let found = name
+        .strip_prefix(b"__atomic_")
+        .and_then(atomic)
+        .or_else(|| name.strip_prefix(b"__sync_").and_then(sync));
+    found.map(|(atomic, prototype)| row((Form::Atomic(atomic), prototype)))
+}
+
+/// The row for a name that the library has too, such as `abs`.
+pub(super) fn find_in_library(name: &[u8]) -> Option<Row> {
+    library(name)
+        .map(|(form, prototype)| Row { form, prototype, family: Type::INT })
+        .or_else(|| in_family(name, FLOATS, mathematics))
+}
+
+type Family = [(&'static [u8], Type); 3];
+const INTEGERS: Family = [(b"", Type::INT), (b"l", Type::LONG), (b"ll", Type::LONG_LONG)];
+const FLOATS: Family = [(b"", Type::DOUBLE), (b"f", Type::FLOAT), (b"l", Type::LONG_DOUBLE)];
+
+fn in_family(name: &[u8], family: Family, table: fn(&[u8]) -> Option<(Form, &'static str)>) -> Option<Row> {
+    family.into_iter().find_map(|(suffix, family)| {
+        table(name.strip_suffix(suffix)?).map(|(form, prototype)| Row { form, prototype, family })
+    })
+}
+
+#[rustfmt::skip]
+fn library(name: &[u8]) -> Option<(Form, &'static str)> {
+    let prototype = match name {
+        b"abs" => return Some((Form::Abs, "ii")),
+        b"labs" => return Some((Form::Abs, "ll")),
+        b"llabs" => return Some((Form::Abs, "LL")),
+        b"imaxabs" => return Some((Form::Abs, "jj")),
+        b"alloca" => return Some((Form::Alloca, "pz")),
+        b"abort" => "v",
+        b"exit" | b"_exit" | b"_Exit" => "vi",
+        b"malloc" => "pz",
+        b"calloc" | b"aligned_alloc" => "pzz",
+        b"realloc" => "ppz",
+        b"free" => "vp",
+        b"memcpy" | b"memmove" | b"mempcpy" => "ppPz",
+        b"memset" => "ppiz",
+        b"memcmp" | b"bcmp" => "iPPz",
+        b"memchr" => "pPiz",
+        b"bzero" => "vpz",
+        b"bcopy" => "vPpz",
+        b"strlen" => "zS",
+        b"strnlen" => "zSz",
+        b"strcpy" | b"stpcpy" | b"strcat" => "ssS",
+        b"strncpy" | b"stpncpy" | b"strncat" => "ssSz",
+        b"strcmp" | b"strcasecmp" => "iSS",
+        b"strncmp" | b"strncasecmp" => "iSSz",
+        b"strchr" | b"strrchr" | b"index" | b"rindex" => "sSi",
+        b"strstr" | b"strpbrk" => "sSS",
+        b"strspn" | b"strcspn" => "zSS",
+        b"strdup" => "sS",
+        b"strndup" => "sSz",
+        b"printf" | b"scanf" => "iS.",
+        b"fprintf" | b"fscanf" => "ipS.",
+        b"sprintf" => "isS.",
+        b"snprintf" => "iszS.",
+        b"sscanf" => "iSS.",
+        b"vprintf" => "iSa",
+        b"vfprintf" => "ipSa",
+        b"vsprintf" => "isSa",
+        b"vsnprintf" => "iszSa",
+        b"puts" => "iS",
+        b"fputs" => "iSp",
+        b"fputc" | b"putc" => "iip",
+        b"fwrite" => "zPzzp",
+        b"putchar" | b"isalnum" | b"isalpha" | b"isblank" | b"iscntrl" | b"isdigit" | b"isgraph" | b"islower"
+        | b"isprint" | b"ispunct" | b"isspace" | b"isupper" | b"isxdigit" | b"tolower" | b"toupper" => "ii",
+        _ => return None,
+    };
+    Some((Form::Library, prototype))
+}
+
+#[rustfmt::skip]
+fn mathematics(name: &[u8]) -> Option<(Form, &'static str)> {
+    let prototype = match name {
+        b"fabs" => return Some((Form::Operation(Builtin::AbsoluteValue), "TT")),
+        b"copysign" => return Some((Form::Operation(Builtin::CopySign), "TTT")),
+        b"creal" => return Some((Form::Part(ComplexPart::Real), "TC")),
+        b"cimag" => return Some((Form::Part(ComplexPart::Imaginary), "TC")),
+        b"conj" => return Some((Form::Conjugate, "CC")),
+        b"inf" | b"huge_val" => return Some((Form::Infinity, "T")),
+        b"nan" => return Some((Form::Nan, "TS")),
+        b"signbit" => return Some((Form::SignBit, "i?")),
+        b"isnan" => return Some((Form::Classify(Category::Nan), "i?")),
+        b"isinf" => return Some((Form::Classify(Category::Infinite), "i?")),
+        b"finite" => return Some((Form::Classify(Category::Finite), "i?")),
+        b"acos" | b"acosh" | b"asin" | b"asinh" | b"atan" | b"atanh" | b"cbrt" | b"ceil" | b"cos" | b"cosh"
+        | b"erf" | b"erfc" | b"exp" | b"exp2" | b"expm1" | b"floor" | b"lgamma" | b"log" | b"log10" | b"log1p"
+        | b"log2" | b"logb" | b"nearbyint" | b"rint" | b"round" | b"sin" | b"sinh" | b"sqrt" | b"tan" | b"tanh"
+        | b"tgamma" | b"trunc" => "TT",
+        b"atan2" | b"fdim" | b"fmax" | b"fmin" | b"fmod" | b"hypot" | b"nextafter" | b"pow" | b"remainder" => "TTT",
+        b"fma" => "TTTT",
+        b"ldexp" | b"scalbn" => "TTi",
+        b"scalbln" => "TTl",
+        b"nexttoward" => "TTD",
+        b"frexp" => "TTn",
+        b"remquo" => "TTTn",
+        b"modf" => "TTt",
+        b"ilogb" => "iT",
+        b"lrint" | b"lround" => "lT",
+        b"llrint" | b"llround" => "LT",
+        b"cabs" | b"carg" => "TC",
+        b"ccos" | b"cexp" | b"clog" | b"cproj" | b"csin" | b"csqrt" | b"ctan" => "CC",
+        b"cpow" => "CCC",
+        _ => return None,
+    };
+    Some((Form::Library, prototype))
+}
+
+fn bit_counting(name: &[u8]) -> Option<(Form, &'static str)> {
+    Some(match name {
+        b"clz" => (Form::Operation(Builtin::CountLeadingZeros), "iU"),
+        b"ctz" => (Form::Operation(Builtin::CountTrailingZeros), "iU"),
+        b"popcount" => (Form::Operation(Builtin::CountOnes), "iU"),
+        b"parity" => (Form::Parity, "iU"),
+        b"ffs" => (Form::FindFirstSet, "iT"),
+        b"clrsb" => (Form::RedundantSignBits, "iT"),
+        _ => return None,
+    })
+}
+
+/// `add_overflow`, `add_overflow_p`, `uaddl_overflow` and so on.
+fn overflow(name: &[u8]) -> Option<Row> {
+    fn operator(name: &[u8]) -> Option<BinaryOperator> {
+        let all = [
+            (b"add", BinaryOperator::Add),
+            (b"sub", BinaryOperator::Subtract),
+            (b"mul", BinaryOperator::Multiply),
+        ];
+        all.into_iter().find(|&(spelling, _)| spelling == name).map(|(_, operator)| operator)
+    }
+    let generic = |form| Row { form, prototype: "b???", family: Type::INT };
+    if let Some(stem) = name.strip_suffix(b"_overflow_p") {
+        return operator(stem).map(Form::WouldOverflow).map(generic);
+    }
+    let stem = name.strip_suffix(b"_overflow")?;
+    operator(stem).map(Form::Overflow).map(generic).or_else(|| {
+        in_family(stem, INTEGERS, |stem| match stem {
+            [b's', rest @ ..] => Some((Form::Overflow(operator(rest)?), "bTTt")),
+            [b'u', rest @ ..] => Some((Form::Overflow(operator(rest)?), "bUUu")),
+            _ => None,
+        })
+    })
+}
+
+fn special(name: &[u8]) -> Option<(Form, &'static str)> {
+    Some(match name {
+        b"alloca_with_align" => (Form::AllocaAligned, "pzz"),
+        b"assume_aligned" => (Form::First, "pPz."),
+        b"bswap16" => (Form::Operation(Builtin::SwapBytes), "22"),
+        b"bswap32" => (Form::Operation(Builtin::SwapBytes), "44"),
+        b"bswap64" => (Form::Operation(Builtin::SwapBytes), "88"),
+        b"choose_expr" => (Form::Choose, "????"),
+        b"classify_type" => (Form::ClassifyType, "i?"),
+        b"complex" => (Form::MakeComplex, "???"),
+        b"constant_p" => (Form::IsConstant, "i?"),
+        b"convertvector" => (Form::ConvertVector, ""),
+        b"expect" => (Form::Expect, "lll"),
+        b"expect_with_probability" => (Form::Expect, "lllD"),
+        b"extract_return_addr" => (Form::First, "pp"),
+        b"FILE" => (Form::File, "S"),
+        b"fpclassify" => (Form::Classify(Category::Which), "iiiiii?"),
+        b"frame_address" => (Form::Level(Builtin::FrameAddress), "p4"),
+        b"FUNCTION" => (Form::Function, "S"),
+        b"isfinite" => (Form::Classify(Category::Finite), "i?"),
+        b"isgreater" => (Form::Quiet(Comparison::Greater), "i??"),
+        b"isgreaterequal" => (Form::Quiet(Comparison::GreaterOrEqual), "i??"),
+        b"isinf_sign" => (Form::Classify(Category::InfiniteSign), "i?"),
+        b"isless" => (Form::Quiet(Comparison::Less), "i??"),
+        b"islessequal" => (Form::Quiet(Comparison::LessOrEqual), "i??"),
+        b"islessgreater" => (Form::LessOrGreater, "i??"),
+        b"isnormal" => (Form::Classify(Category::Normal), "i?"),
+        b"isunordered" => (Form::Unordered, "i??"),
+        b"LINE" => (Form::Line, "i"),
+        b"longjmp" => (Form::LongJump, "vpi"),
+        b"object_size" | b"dynamic_object_size" => (Form::ObjectSize, "zPi"),
+        b"offsetof" => (Form::Offsetof, ""),
+        b"prefetch" => (Form::Nothing, "vP."),
+        b"return_address" => (Form::Level(Builtin::ReturnAddress), "p4"),
+        b"setjmp" => (Form::Operation(Builtin::SetJump), "ip"),
+        b"shuffle" => (Form::Shuffle, "???."),
+        b"shufflevector" => (Form::ShuffleVector, "????."),
+        b"stack_restore" => (Form::Operation(Builtin::StackRestore), "vp"),
+        b"stack_save" => (Form::Operation(Builtin::StackSave), "p"),
+        b"trap" => (Form::Operation(Builtin::Trap), "v"),
+        b"types_compatible_p" => (Form::TypesCompatible, ""),
+        b"unreachable" => (Form::Operation(Builtin::Unreachable), "v"),
+        b"va_arg" => (Form::VaArg, ""),
+        b"va_copy" => (Form::VaCopy, "v??"),
+        b"va_end" => (Form::Nothing, "v?"),
+        b"va_start" => (Form::VaStart, "v?."),
+        _ => return None,
+    })
+}
+
+/// `fetch_add` or `add_fetch`, where `fetch` is joined to the operator by `joint`.
+fn modification(name: &[u8], joint: &[u8]) -> Option<Atomic> {
+    let after = || name.strip_prefix(b"fetch")?.strip_prefix(joint).map(|operator| (operator, false));
+    let before = || name.strip_suffix(b"fetch")?.strip_suffix(joint).map(|operator| (operator, true));
+    let (operator, gives_new) = after().or_else(before)?;
+    let operator = match operator {
+        b"add" => AtomicOperator::Add,
+        b"sub" => AtomicOperator::Subtract,
+        b"and" => AtomicOperator::And,
+        b"or" => AtomicOperator::Or,
+        b"xor" => AtomicOperator::Xor,
+        b"nand" => AtomicOperator::Nand,
+        _ => return None,
+    };
+    Some(Atomic::Modify(operator, gives_new))
+}
+
+fn atomic(name: &[u8]) -> Option<(Atomic, &'static str)> {
+    Some(match name {
+        b"load_n" => (Atomic::Load(Passing::ByValue), "??i"),
+        b"load" => (Atomic::Load(Passing::ByPointer), "v??i"),
+        b"store_n" => (Atomic::Store(Passing::ByValue), "v??i"),
+        b"store" => (Atomic::Store(Passing::ByPointer), "v??i"),
+        b"exchange_n" => (Atomic::Exchange(Passing::ByValue), "???i"),
+        b"exchange" => (Atomic::Exchange(Passing::ByPointer), "v???i"),
+        b"compare_exchange_n" => (Atomic::CompareExchange(Passing::ByValue), "b???bii"),
+        b"compare_exchange" => (Atomic::CompareExchange(Passing::ByPointer), "b???bii"),
+        b"test_and_set" => (Atomic::TestAndSet, "b?i"),
+        b"clear" => (Atomic::Clear, "v?i"),
+        b"thread_fence" => (Atomic::ThreadFence, "vi"),
+        b"signal_fence" => (Atomic::SignalFence, "vi"),
+        b"always_lock_free" | b"is_lock_free" => (Atomic::IsLockFree, "bz?"),
+        _ => (modification(name, b"_")?, "???i"),
+    })
+}
+
+fn sync(name: &[u8]) -> Option<(Atomic, &'static str)> {
+    Some(match name {
+        b"bool_compare_and_swap" => (Atomic::CompareAndSwap(true), "b???"),
+        b"val_compare_and_swap" => (Atomic::CompareAndSwap(false), "????"),
+        b"lock_test_and_set" => (Atomic::Exchange(Passing::ByValue), "???"),
+        b"lock_release" => (Atomic::Release, "v?"),
+        b"synchronize" => (Atomic::ThreadFence, "v"),
+        _ => (modification(name, b"_and_")?, "???"),
+    })
+}

@@ -1,0 +1,366 @@
+//! Declarators and type names.
+//!
+//! A declarator reads inside out, so its pointers, arrays and parameter lists go on a stack in the order
+//! that they apply, and the type is built once the whole of it, with any attributes after it, has been read.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use embcc_base::{Name, Position, Span};
+use embcc_pp::{Standard, Token, TokenKind};
+use smallvec::SmallVec;
+
+use super::attributes::Attributes;
+use super::keywords::Keyword;
+use super::scope::{Entry, Meaning};
+use super::specifiers::{Base, Specifiers, Storage, qualifier};
+use super::{NESTING_LIMIT, Parsed, Parser};
+use crate::tree::{BinaryOperator, ExprId, LocalId};
+use crate::types::{Class, Length, Qualifiers, Signature, Type};
+
+/// Whether a declarator has a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    Named,
+    Abstract,
+    /// It may have one, and its type is adjusted to a pointer.
+    Parameter,
+}
+
+pub(super) struct Declarator {
+    pub name: Option<Name>,
+    /// The name, or where it would be.
+    pub span: Span,
+    pub ty: Type,
+    /// Its own and its specifiers'.
+    pub attributes: Attributes,
+    /// The list that makes it a function, which a definition needs.
+    pub parameters: Option<Box<Parameters>>,
+}
+
+/// A parameter list.
+#[derive(Default)]
+pub(super) struct Parameters {
+    pub locals: SmallVec<[LocalId; 6]>,
+    is_variadic: bool,
+    pub has_prototype: bool,
+    /// The names of an old-style definition.
+    pub identifiers: Vec<Token>,
+    /// What its scope declared.
+    pub scope: Vec<Entry>,
+    /// What works out the sizes of its variable-length arrays.
+    pub sizes: Vec<ExprId>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    Known(Length),
+    Computed(ExprId),
+    Invalid,
+}
+
+pub(super) enum Derivation {
+    Pointer(Qualifiers),
+    Array(Bound, Qualifiers, Position),
+    Function(Box<Parameters>, Position),
+}
+
+impl Parser<'_> {
+    /// `type-name`. The sizes of its variable-length arrays are left pending.
+    #[inline(never)]
+    pub(super) fn type_name(&mut self) -> Parsed<Type> {
+        self.nested(|parser| {
+            let specifiers = parser.specifier_qualifier_list("a type name")?;
+            let Declarator { ty, attributes, .. } = parser.declarator(&specifiers, Naming::Abstract)?;
+            Ok(attributes.align().map_or(ty, |align| parser.unit.types.realigned(ty, align)))
+        })
+    }
+
+    pub(super) fn parenthesized_type_name(&mut self) -> Parsed<Type> {
+        self.expect(TokenKind::LeftParen)?;
+        let ty = self.type_name()?;
+        self.expect(TokenKind::RightParen)?;
+        Ok(ty)
+    }
+
+    /// `declarator` or `abstract-declarator`, with the `asm` label and attributes that follow it.
+    pub(super) fn declarator(&mut self, specifiers: &Specifiers, naming: Naming) -> Parsed<Declarator> {
+        let attributes = specifiers.attributes.clone();
+        let mut declarator = Declarator {
+            name: None,
+            span: self.token.span(),
+            ty: specifiers.ty,
+            attributes,
+            parameters: None,
+        };
+        let start = self.derivations.len();
+        self.derivations_of(&mut declarator, naming)?;
+        if naming == Naming::Named && self.keyword == Keyword::Asm {
+            self.asm_label(&mut declarator.attributes)?;
+        }
+        self.attribute_specifiers(&mut declarator.attributes)?;
+        self.derive(&mut declarator, start, naming)?;
+        Ok(declarator)
+    }
+
+    fn derivations_of(&mut self, declarator: &mut Declarator, naming: Naming) -> Parsed<()> {
+        self.attribute_specifiers(&mut declarator.attributes)?;
+        while self.eat(TokenKind::Star) {
+            let qualifiers = self.type_qualifier_list(&mut declarator.attributes)?;
+            self.derivations.push(Derivation::Pointer(qualifiers));
+        }
+        let inner = self.derivations.len();
+        if self.at_identifier() && naming != Naming::Abstract {
+            let name = self.advance();
+            (declarator.name, declarator.span) = (Some(name.name), name.span());
+        } else if self.at(TokenKind::LeftParen) && (naming == Naming::Named || !self.at_parameter_list()) {
+            self.advance();
+            self.nested(|parser| parser.derivations_of(declarator, naming))?;
+            self.expect(TokenKind::RightParen)?;
+        } else if naming == Naming::Named {
+            return Err(self.expected("an identifier or '('"));
+        }
+        let suffixes = self.derivations.len();
+        loop {
+            let suffix = match self.token.kind {
+                TokenKind::LeftBracket => self.array_suffix()?,
+                TokenKind::LeftParen => self.nested(Self::function_suffix)?,
+                _ => break,
+            };
+            self.derivations.push(suffix);
+        }
+        // Suffixes apply from right to left, and before whatever was in parentheses.
+        if self.derivations.len() > suffixes {
+            self.derivations[inner..suffixes].reverse();
+            self.derivations[inner..].reverse();
+        }
+        Ok(())
+    }
+
+    /// Whether the present `(` opens parameters and not a nested declarator.
+    fn at_parameter_list(&mut self) -> bool {
+        let next = self.peek();
+        let keyword = self.keyword_of(next);
+        matches!(next.kind, TokenKind::RightParen | TokenKind::Ellipsis)
+            || (keyword.starts_declaration() && keyword != Keyword::Attribute)
+            || self.is_typedef_name(next)
+    }
+
+    fn type_qualifier_list(&mut self, attributes: &mut Attributes) -> Parsed<Qualifiers> {
+        let mut qualifiers = Qualifiers::empty();
+        loop {
+            self.attribute_specifiers(attributes)?;
+            let Some(qualifier) = qualifier(self.keyword) else { return Ok(qualifiers) };
+            qualifiers |= qualifier;
+            self.advance();
+        }
+    }
+
+    #[inline(never)]
+    fn array_suffix(&mut self) -> Parsed<Derivation> {
+        let position = self.advance().position;
+        self.eat_keyword(Keyword::Static);
+        let qualifiers = self.type_qualifier_list(&mut Attributes::default())?;
+        self.eat_keyword(Keyword::Static);
+        let bound = if self.at(TokenKind::RightBracket) {
+            Bound::Known(Length::Unknown)
+        } else if self.at(TokenKind::Star) && self.peek().kind == TokenKind::RightBracket {
+            self.advance();
+            Bound::Known(Length::Unspecified)
+        } else {
+            let length = self.nested(Self::assignment_expression)?;
+            self.array_bound(length)
+        };
+        self.expect(TokenKind::RightBracket)?;
+        Ok(Derivation::Array(bound, qualifiers, position))
+    }
+
+    #[inline(never)]
+    fn array_bound(&mut self, length: ExprId) -> Bound {
+        let length = self.value(length);
+        let (ty, position) = (self.ty(length), self.position(length));
+        if !self.types().is(ty, Class::INTEGER) {
+            self.error(position, "the length of an array must be an integer, not '{}'", &[&ty]);
+            return Bound::Invalid;
+        }
+        match self.evaluator().integer(length) {
+            Some(..0) => self.error(position, "the length of an array cannot be negative", &[]),
+            Some(count) => return Bound::Known(Length::Fixed(u64::try_from(count).unwrap_or(u64::MAX))),
+            None if self.scopes.depth() > 0 => return Bound::Computed(length),
+            None => self.error(position, "the length of an array at file scope must be constant", &[]),
+        };
+        Bound::Invalid
+    }
+
+    #[inline(never)]
+    fn function_suffix(&mut self) -> Parsed<Derivation> {
+        let position = self.advance().position;
+        let mut parameters = Box::<Parameters>::default();
+        if self.at(TokenKind::RightParen) {
+            parameters.has_prototype = self.preprocessor.options().standard >= Standard::C23;
+        } else if self.at_identifier()
+            && !self.is_typedef_name(self.token)
+            && matches!(self.peek().kind, TokenKind::Comma | TokenKind::RightParen)
+        {
+            parameters.identifiers.push(self.advance());
+            while self.eat(TokenKind::Comma) {
+                parameters.identifiers.push(self.identifier()?);
+            }
+        } else {
+            self.parameter_type_list(&mut parameters)?;
+        }
+        self.expect(TokenKind::RightParen)?;
+        Ok(Derivation::Function(parameters, position))
+    }
+
+    fn parameter_type_list(&mut self, parameters: &mut Parameters) -> Parsed<()> {
+        parameters.has_prototype = true;
+        let pending = self.pending.len();
+        self.scopes.open();
+        loop {
+            parameters.is_variadic = self.eat(TokenKind::Ellipsis);
+            if parameters.is_variadic {
+                break;
+            }
+            if !self.at_declaration() && !self.at_unknown_type() && self.keyword != Keyword::Extension {
+                return Err(self.expected("a parameter's type"));
+            }
+            let specifiers = self.declaration_specifiers()?;
+            let declarator = self.declarator(&specifiers, Naming::Parameter)?;
+            let is_lone =
+                declarator.name.is_none() && parameters.locals.is_empty() && self.at(TokenKind::RightParen);
+            if !(is_lone && declarator.ty == Type::VOID) {
+                parameters.locals.push(self.declare_parameter(&specifiers, &declarator));
+            }
+            if !self.eat(TokenKind::Comma) {
+                break;
+            }
+        }
+        if self.scopes.depth() == 1 {
+            parameters.scope = self.scopes.innermost();
+        }
+        self.scopes.close();
+        parameters.sizes.extend(self.pending.drain(pending..));
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn declare_parameter(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> LocalId {
+        let &Declarator { name, span, mut ty, .. } = declarator;
+        if !matches!(specifiers.storage, Storage::None | Storage::Register)
+            || specifiers.base == Base::Inferred
+        {
+            self.error(span, "parameter '{}' can have no storage class but 'register'", &[&name]);
+        }
+        if ty.is_void() {
+            self.error(span, "'void' must be the only parameter, and have no name", &[]);
+            ty = Type::ERROR;
+        }
+        let local = self.add_local(name, ty, span.start);
+        self.body.locals[local].is_register = specifiers.storage == Storage::Register;
+        if let Some(name) = name {
+            self.declare(name, span, Meaning::Local(local));
+        }
+        local
+    }
+
+    /// Applies the derivations from `start` on to the declarator's type, and drops them.
+    #[inline(never)]
+    fn derive(&mut self, declarator: &mut Declarator, start: usize, naming: Naming) -> Parsed<()> {
+        let mut ty = declarator.ty;
+        if let Some(attributes) = declarator.attributes.get() {
+            ty = self.resized(ty, attributes);
+        }
+        let end = self.derivations.len();
+        for index in start..end {
+            let is_last = index + 1 == end;
+            ty = match core::mem::replace(
+                &mut self.derivations[index],
+                Derivation::Pointer(Qualifiers::empty()),
+            ) {
+                Derivation::Pointer(qualifiers) => self.unit.types.pointer_to(ty).with(qualifiers),
+                Derivation::Array(bound, qualifiers, position) if is_last && naming == Naming::Parameter => {
+                    if let Bound::Computed(length) = bound {
+                        self.pending.push(length);
+                    }
+                    let array = self.array_type(ty, Bound::Known(Length::Unknown), position);
+                    self.unit.types.pointer_to(self.types().element(array)).with(qualifiers)
+                }
+                Derivation::Array(bound, qualifiers, position) => {
+                    if !qualifiers.is_empty() {
+                        self.error(position, "only a parameter can have qualifiers in its brackets", &[]);
+                    }
+                    self.array_type(ty, bound, position)
+                }
+                Derivation::Function(parameters, position) => {
+                    let function = self.function_type(ty, &parameters, position);
+                    declarator.parameters = is_last.then_some(parameters);
+                    function
+                }
+            };
+            if u32::from(self.types().depth(ty)) > NESTING_LIMIT {
+                return Err(self.too_deep());
+            }
+        }
+        self.derivations.truncate(start);
+        if naming == Naming::Parameter && self.types().is(ty, Class::ARRAY | Class::FUNCTION) {
+            ty = self.unit.types.pointer_to(self.types().element(ty));
+        }
+        declarator.ty = ty;
+        Ok(())
+    }
+
+    pub(super) fn array_type(&mut self, element: Type, bound: Bound, position: Position) -> Type {
+        let types = self.types();
+        let (size_type, element_size) = (types.size_type, types.size_of(element));
+        let length = match bound {
+            Bound::Invalid => return Type::ERROR,
+            _ if element.is_error() => return Type::ERROR,
+            _ if !types.is_complete(element) => Err("an array cannot have elements of type '{}'"),
+            _ if element_size % u64::from(types.align_of(element)) != 0 => {
+                Err("an array's elements of type '{}' would not all be aligned")
+            }
+            Bound::Known(Length::Fixed(count))
+                if count.saturating_mul(element_size.max(1)) > types.largest_object() =>
+            {
+                Err("the array of '{}' is too large")
+            }
+            Bound::Known(Length::Fixed(count)) if types.is_variable_array(element) => {
+                let count = self.integer(count.into(), size_type, position);
+                Ok(self.variable_length(count, element))
+            }
+            Bound::Known(length) => Ok(length),
+            Bound::Computed(count) => Ok(self.variable_length(count, element)),
+        };
+        match length {
+            Ok(length) => self.unit.types.array_of(element, length),
+            Err(problem) => {
+                self.error(position, problem, &[&element]);
+                Type::ERROR
+            }
+        }
+    }
+
+    /// Leaves pending the assignment of an array's size to a new local.
+    fn variable_length(&mut self, count: ExprId, element: Type) -> Length {
+        if let crate::types::TypeKind::Array(_, Length::Unspecified) = self.types().kind(element) {
+            return Length::Unspecified;
+        }
+        let position = self.position(count);
+        let count = self.convert(count, self.types().size_type);
+        let element_size = self.size_expression(element, position);
+        let size = self.binary(BinaryOperator::Multiply, count, element_size, position);
+        Length::Variable(self.assign_temporary(size))
+    }
+
+    fn function_type(&mut self, result: Type, parameters: &Parameters, position: Position) -> Type {
+        let mut result = self.types().plain(result);
+        if self.types().is(result, Class::ARRAY | Class::FUNCTION) {
+            self.error(position, "a function cannot return '{}'", &[&result]);
+            result = Type::ERROR;
+        }
+        let &Parameters { is_variadic, has_prototype, .. } = parameters;
+        let parameters = parameters.locals.iter().map(|&local| self.body[local].ty.unqualified()).collect();
+        self.unit.types.function(Signature { result, parameters, is_variadic, has_prototype })
+    }
+}

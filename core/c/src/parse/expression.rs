@@ -1,0 +1,328 @@
+//! Expressions, from the comma down to the postfix operators.
+//!
+//! Binary operators are read by precedence climbing, so a chain of them is a loop, and an operand with no
+//! operator after it costs three calls and not fifteen.
+
+use embcc_base::Position;
+use embcc_pp::{Token, TokenKind};
+
+use super::keywords::Keyword;
+use super::{Parsed, Parser};
+use crate::tree::{BinaryOperator, Comparison, ComplexPart, ExprId, ExprKind, UnaryOperator};
+use crate::types::{Class, Type};
+
+#[derive(Clone, Copy)]
+enum Infix {
+    Arithmetic(BinaryOperator),
+    Comparison(Comparison),
+    And,
+    Or,
+}
+
+/// A binary operator and its precedence, from 1 for the loosest.
+#[inline]
+fn infix(kind: TokenKind) -> Option<(Infix, u8)> {
+    Some(match kind {
+        TokenKind::PipePipe => (Infix::Or, 1),
+        TokenKind::AmpersandAmpersand => (Infix::And, 2),
+        TokenKind::Pipe => (Infix::Arithmetic(BinaryOperator::Or), 3),
+        TokenKind::Caret => (Infix::Arithmetic(BinaryOperator::Xor), 4),
+        TokenKind::Ampersand => (Infix::Arithmetic(BinaryOperator::And), 5),
+        TokenKind::EqualEqual => (Infix::Comparison(Comparison::Equal), 6),
+        TokenKind::BangEqual => (Infix::Comparison(Comparison::NotEqual), 6),
+        TokenKind::Less => (Infix::Comparison(Comparison::Less), 7),
+        TokenKind::LessEqual => (Infix::Comparison(Comparison::LessOrEqual), 7),
+        TokenKind::Greater => (Infix::Comparison(Comparison::Greater), 7),
+        TokenKind::GreaterEqual => (Infix::Comparison(Comparison::GreaterOrEqual), 7),
+        TokenKind::LessLess => (Infix::Arithmetic(BinaryOperator::ShiftLeft), 8),
+        TokenKind::GreaterGreater => (Infix::Arithmetic(BinaryOperator::ShiftRight), 8),
+        TokenKind::Plus => (Infix::Arithmetic(BinaryOperator::Add), 9),
+        TokenKind::Minus => (Infix::Arithmetic(BinaryOperator::Subtract), 9),
+        TokenKind::Star => (Infix::Arithmetic(BinaryOperator::Multiply), 10),
+        TokenKind::Slash => (Infix::Arithmetic(BinaryOperator::Divide), 10),
+        TokenKind::Percent => (Infix::Arithmetic(BinaryOperator::Remainder), 10),
+        _ => return None,
+    })
+}
+
+/// The operator of a compound assignment.
+#[inline]
+fn compound_operator(kind: TokenKind) -> Option<BinaryOperator> {
+    Some(match kind {
+        TokenKind::PlusEqual => BinaryOperator::Add,
+        TokenKind::MinusEqual => BinaryOperator::Subtract,
+        TokenKind::StarEqual => BinaryOperator::Multiply,
+        TokenKind::SlashEqual => BinaryOperator::Divide,
+        TokenKind::PercentEqual => BinaryOperator::Remainder,
+        TokenKind::AmpersandEqual => BinaryOperator::And,
+        TokenKind::PipeEqual => BinaryOperator::Or,
+        TokenKind::CaretEqual => BinaryOperator::Xor,
+        TokenKind::LessLessEqual => BinaryOperator::ShiftLeft,
+        TokenKind::GreaterGreaterEqual => BinaryOperator::ShiftRight,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    /// `expression`.
+    pub(super) fn expression(&mut self) -> Parsed<ExprId> {
+        let mut left = self.assignment_expression()?;
+        while self.at(TokenKind::Comma) {
+            let position = self.advance().position;
+            let right = self.nested(Self::assignment_expression)?;
+            left = self.comma(left, right, position);
+        }
+        Ok(left)
+    }
+
+    pub(super) fn expression_value(&mut self) -> Parsed<ExprId> {
+        let expr = self.expression()?;
+        Ok(self.value(expr))
+    }
+
+    /// `assignment-expression`.
+    pub(super) fn assignment_expression(&mut self) -> Parsed<ExprId> {
+        let left = self.conditional_expression()?;
+        let operator = compound_operator(self.token.kind);
+        if operator.is_none() && !self.at(TokenKind::Equal) {
+            return Ok(left);
+        }
+        let position = self.advance().position;
+        let right = self.nested(Self::assignment_expression)?;
+        Ok(match operator {
+            None => self.assign(left, right, position),
+            Some(operator) => self.update(operator, left, right, false, position),
+        })
+    }
+
+    /// `conditional-expression`.
+    #[inline]
+    pub(super) fn conditional_expression(&mut self) -> Parsed<ExprId> {
+        let mut first = self.cast_expression()?;
+        if infix(self.token.kind).is_some() {
+            first = self.binary_operators(first, 0)?;
+        }
+        if self.at(TokenKind::Question) {
+            self.nested(|parser| parser.conditional_branches(first))
+        } else {
+            Ok(first)
+        }
+    }
+
+    #[inline(never)]
+    fn conditional_branches(&mut self, first: ExprId) -> Parsed<ExprId> {
+        let (position, pending) = (self.advance().position, self.pending.len());
+        let (condition, then) = if self.at(TokenKind::Colon) {
+            let first = self.stable(first);
+            (first, first)
+        } else {
+            (first, self.expression()?)
+        };
+        self.expect(TokenKind::Colon)?;
+        let otherwise = self.conditional_expression()?;
+        let result = self.conditional(condition, then, otherwise, position);
+        Ok(self.after_pending(pending, result))
+    }
+
+    /// Applies to `left` each following operator that binds tighter than `floor`.
+    #[inline(never)]
+    fn binary_operators(&mut self, mut left: ExprId, floor: u8) -> Parsed<ExprId> {
+        while let Some((operator, precedence)) =
+            infix(self.token.kind).filter(|&(_, precedence)| precedence > floor)
+        {
+            let position = self.advance().position;
+            let right = self.nested(|parser| {
+                let right = parser.cast_expression()?;
+                match infix(parser.token.kind) {
+                    Some((_, next)) if next > precedence => parser.binary_operators(right, precedence),
+                    _ => Ok(right),
+                }
+            })?;
+            left = match operator {
+                Infix::Arithmetic(operator) => self.binary(operator, left, right, position),
+                Infix::Comparison(comparison) => self.compare(comparison, left, right, position),
+                Infix::And => self.logical(ExprKind::And, left, right, position),
+                Infix::Or => self.logical(ExprKind::Or, left, right, position),
+            };
+        }
+        Ok(left)
+    }
+
+    /// `constant-expression`, where `what` must be an integer. `None` if it is not, which has been reported.
+    #[inline(never)]
+    pub(super) fn integer_constant_expression(&mut self, what: &str) -> Parsed<Option<i128>> {
+        let expr = self.nested(Self::conditional_expression)?;
+        Ok(self.integer_constant(expr, what))
+    }
+
+    /// `cast-expression`, with `unary-expression`.
+    pub(super) fn cast_expression(&mut self) -> Parsed<ExprId> {
+        use TokenKind::*;
+        let kind = self.token.kind;
+        match kind {
+            Identifier if self.keyword == Keyword::None => self.postfix_expression(),
+            LeftParen if self.at_parenthesized_type() => self.cast_or_compound_literal(),
+            Star | Ampersand | Plus | Minus | Tilde | Bang | PlusPlus | MinusMinus => self.prefix_operator(),
+            AmpersandAmpersand => self.label_address(),
+            _ => match self.keyword {
+                Keyword::Extension | Keyword::Real | Keyword::Imaginary => self.prefix_operator(),
+                Keyword::Sizeof | Keyword::Alignof => self.nested(Self::sizeof_or_alignof),
+                _ => self.postfix_expression(),
+            },
+        }
+    }
+
+    fn at_parenthesized_type(&mut self) -> bool {
+        self.at(TokenKind::LeftParen) && {
+            let next = self.peek();
+            self.starts_type_name(next)
+        }
+    }
+
+    #[inline(never)]
+    fn cast_or_compound_literal(&mut self) -> Parsed<ExprId> {
+        let (position, pending) = (self.token.position, self.pending.len());
+        let ty = self.parenthesized_type_name()?;
+        if self.at(TokenKind::LeftBrace) {
+            return self.postfix_operators(|parser| parser.compound_literal(ty, pending, position));
+        }
+        let operand = self.nested(Self::cast_expression)?;
+        let result = self.cast(operand, ty, position);
+        Ok(self.after_pending(pending, result))
+    }
+
+    #[inline(never)]
+    fn prefix_operator(&mut self) -> Parsed<ExprId> {
+        let (keyword, Token { kind, position, .. }) = (self.keyword, self.advance());
+        let operand = self.nested(Self::cast_expression)?;
+        Ok(match (kind, keyword) {
+            (TokenKind::Star, _) => self.dereference(operand, position),
+            (TokenKind::Ampersand, _) => self.address_of(operand, position),
+            (TokenKind::Plus, _) => self.unary(None, operand, position),
+            (TokenKind::Minus, _) => self.unary(Some(UnaryOperator::Negate), operand, position),
+            (TokenKind::Tilde, _) => self.unary(Some(UnaryOperator::Complement), operand, position),
+            (TokenKind::Bang, _) => self.not(operand, position),
+            (_, Keyword::Real) => self.part(operand, ComplexPart::Real, position),
+            (_, Keyword::Imaginary) => self.part(operand, ComplexPart::Imaginary, position),
+            (_, Keyword::Extension) => operand,
+            _ => self.increment(kind, operand, false, position),
+        })
+    }
+
+    #[inline(never)]
+    fn increment(&mut self, kind: TokenKind, place: ExprId, gives_old: bool, position: Position) -> ExprId {
+        let operator =
+            if kind == TokenKind::PlusPlus { BinaryOperator::Add } else { BinaryOperator::Subtract };
+        let one = self.integer(1, Type::INT, position);
+        self.update(operator, place, one, gives_old, position)
+    }
+
+    #[inline(never)]
+    fn label_address(&mut self) -> Parsed<ExprId> {
+        let position = self.advance().position;
+        let name = self.identifier()?;
+        if self.function.is_none() {
+            return Ok(self.invalid(name, "the label '{}' is outside any function", &[&name]));
+        }
+        let label = self.label_named(name);
+        self.body.labels[label].is_address_taken = true;
+        Ok(self.node(ExprKind::LabelAddress(label), Type::VOID_POINTER, position))
+    }
+
+    #[inline(never)]
+    fn sizeof_or_alignof(&mut self) -> Parsed<ExprId> {
+        let (is_sizeof, keyword, pending) =
+            (self.keyword == Keyword::Sizeof, self.advance(), self.pending.len());
+        let was_static = core::mem::replace(&mut self.in_static_initializer, false);
+        let operand = if self.at_parenthesized_type() {
+            let ty = self.parenthesized_type_name()?;
+            match self.at(TokenKind::LeftBrace) {
+                true => {
+                    self.postfix_operators(|parser| parser.compound_literal(ty, pending, keyword.position))?
+                }
+                // Only its type is read.
+                false => self.node(ExprKind::Error, ty, keyword.position),
+            }
+        } else {
+            self.cast_expression()?
+        };
+        self.in_static_initializer = was_static;
+        Ok(self.measure(operand, is_sizeof, keyword, pending))
+    }
+
+    #[inline(never)]
+    fn measure(&mut self, operand: ExprId, is_sizeof: bool, keyword: Token, pending: usize) -> ExprId {
+        let ty = self.type_of_operand(operand, if is_sizeof { "sizeof" } else { "_Alignof" });
+        let is_measurable = self.types().is(ty, Class::COMPLETE | Class::FUNCTION)
+            || ty.is_void()
+            || (!is_sizeof && self.types().is(ty, Class::ARRAY));
+        if !(is_sizeof && self.types().is_variable_array(ty)) {
+            self.pending.truncate(pending);
+        }
+        if !is_measurable || ty.is_error() {
+            return self.invalid(keyword, "'{}' cannot apply to the incomplete type '{}'", &[&keyword, &ty]);
+        }
+        let result = match is_sizeof {
+            true => self.size_expression(ty, keyword.position),
+            false => {
+                self.integer(self.alignment_of(operand).into(), self.types().size_type, keyword.position)
+            }
+        };
+        self.after_pending(pending, result)
+    }
+
+    /// `postfix-expression`.
+    #[inline]
+    fn postfix_expression(&mut self) -> Parsed<ExprId> {
+        self.postfix_operators(Self::primary_expression)
+    }
+
+    /// Reads an operand and the postfix operators after it. Each deepens the tree without recursion here.
+    #[inline(always)]
+    fn postfix_operators(&mut self, operand: impl FnOnce(&mut Self) -> Parsed<ExprId>) -> Parsed<ExprId> {
+        use TokenKind::*;
+        let outer = core::mem::replace(&mut self.deepest, self.nesting);
+        let mut expr = operand(self)?;
+        while matches!(self.token.kind, Arrow | Dot | LeftParen | LeftBracket | PlusPlus | MinusMinus) {
+            self.reach_depth(self.deepest + 1)?;
+            expr = self.postfix_operator(expr)?;
+        }
+        self.deepest = self.deepest.max(outer);
+        Ok(expr)
+    }
+
+    #[inline(never)]
+    pub(super) fn postfix_operator(&mut self, operand: ExprId) -> Parsed<ExprId> {
+        let Token { kind, position, .. } = self.advance();
+        Ok(match kind {
+            TokenKind::Arrow | TokenKind::Dot => {
+                let name = self.identifier()?;
+                self.member_access(operand, kind == TokenKind::Arrow, name, position)
+            }
+            TokenKind::LeftParen => {
+                let start = self.argument_expression_list()?;
+                self.call(operand, start, self.position(operand))
+            }
+            TokenKind::LeftBracket => {
+                let index = self.nested(Self::expression)?;
+                self.expect(TokenKind::RightBracket)?;
+                self.subscript(operand, index, position)
+            }
+            _ => self.increment(kind, operand, true, position),
+        })
+    }
+
+    /// Stacks the arguments up to and past `)`, and gives where they start.
+    #[inline]
+    pub(super) fn argument_expression_list(&mut self) -> Parsed<usize> {
+        let start = self.arguments.len();
+        let mut is_more = !self.at(TokenKind::RightParen);
+        while is_more {
+            let argument = self.nested(Self::assignment_expression)?;
+            self.arguments.push(argument);
+            is_more = self.eat(TokenKind::Comma);
+        }
+        self.expect(TokenKind::RightParen)?;
+        Ok(start)
+    }
+}

@@ -1,0 +1,190 @@
+//! Function definitions.
+//!
+//! The parameters were declared as locals while the declarator was read, so a definition reopens their
+//! scope. An old-style one receives promoted arguments in unnamed locals and converts them on entry.
+
+use alloc::vec::Vec;
+
+use embcc_base::{HashSet, Name, Position};
+use embcc_pp::TokenKind;
+
+use super::declarator::{Declarator, Naming, Parameters};
+use super::jumps::Guard;
+use super::report::DECLARED_HERE;
+use super::scope::{Meaning, Namespace};
+use super::specifiers::{Specifiers, Storage};
+use super::{Parsed, Parser};
+use crate::tree::{Initializer, Local, LocalId, StmtKind};
+use crate::types::{Class, Signature, Type};
+use crate::unit::{Definition, FunctionDefinition, GlobalId};
+
+/// The function whose body is being read.
+#[derive(Clone, Copy)]
+pub(super) struct Function {
+    pub name: Name,
+    pub result: Type,
+    pub is_variadic: bool,
+}
+
+impl Parser<'_> {
+    /// The rest of `function-definition`, after its declarator.
+    #[inline(never)]
+    pub(super) fn function_definition(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &mut Declarator,
+    ) -> Parsed<()> {
+        let (Some(name), Some(parameters)) = (declarator.name, declarator.parameters.take()) else {
+            return Ok(());
+        };
+        let Some(&Signature { mut result, is_variadic, .. }) = self.types().signature(declarator.ty) else {
+            return Ok(());
+        };
+        let span = declarator.span;
+        if self.scopes.depth() > 0 {
+            self.scopes.bind(Namespace::Ordinary, name, Meaning::Error, span.start);
+            return Err(self.error(span, "the nested function '{}' is not supported", &[&name]));
+        }
+        if !matches!(specifiers.storage, Storage::None | Storage::Extern | Storage::Static) {
+            self.error(span, "the function '{}' can only be 'static' or 'extern'", &[&name]);
+        }
+        if !result.is_void() && !self.types().is_complete(result) {
+            self.error(span, "'{}' returns the incomplete type '{}'", &[&name, &result]);
+            result = Type::ERROR;
+        }
+        let prototype = self.adopt_prototype(name, declarator, &parameters);
+        let global = self.declare_global(name, specifiers, declarator, true);
+
+        self.scopes.reopen(&parameters.scope);
+        self.pending.extend(&parameters.sizes);
+        if parameters.has_prototype {
+            self.body.parameters.extend(&parameters.locals);
+        } else {
+            self.old_style_parameters(&parameters, prototype.as_ref(), name)?;
+        }
+        for index in 0..self.body.parameters.len() {
+            let local = self.body[self.body.parameters[index]];
+            self.require_size(local.ty, local.name, local.position);
+        }
+        self.run_pending(0);
+        self.function = Some(Function { name, result, is_variadic });
+        let outcome = self.function_body(global);
+        self.function = None;
+        outcome
+    }
+
+    /// Gives an old-style definition the prototype that an earlier declaration had, as GCC does.
+    fn adopt_prototype(
+        &mut self,
+        name: Name,
+        declarator: &mut Declarator,
+        parameters: &Parameters,
+    ) -> Option<Signature> {
+        let earlier = &self.unit.globals[self.scopes.linked(name).filter(|_| !parameters.has_prototype)?];
+        let prototype = self
+            .types()
+            .signature(earlier.ty)
+            .filter(|signature| signature.has_prototype && earlier.position != Position::NONE)?;
+        if prototype.parameters.len() != parameters.identifiers.len() {
+            let note = (earlier.position, DECLARED_HERE);
+            self.error_with_note(
+                declarator.span,
+                "'{}' has another number of parameters in its prototype",
+                &[&name],
+                note,
+            );
+            return None;
+        }
+        let adopted =
+            Signature { result: self.types().signature(declarator.ty)?.result, ..prototype.clone() };
+        declarator.ty = self.unit.types.function(adopted.clone());
+        Some(adopted)
+    }
+
+    /// The `declaration-list` between an old-style declarator and the body.
+    fn old_style_parameters(
+        &mut self,
+        parameters: &Parameters,
+        prototype: Option<&Signature>,
+        function: Name,
+    ) -> Parsed<()> {
+        let mut declared = Vec::new();
+        while !self.at(TokenKind::LeftBrace) {
+            if !self.at_declaration() && !self.at_unknown_type() {
+                return Err(self.expected("a parameter's declaration or '{'"));
+            }
+            let specifiers = self.declaration_specifiers()?;
+            while !self.at(TokenKind::Semicolon) {
+                let declarator = self.declarator(&specifiers, Naming::Parameter)?;
+                declared.push(self.declare_parameter(&specifiers, &declarator));
+                if !self.eat(TokenKind::Comma) {
+                    break;
+                }
+            }
+            self.expect(TokenKind::Semicolon)?;
+        }
+        let mut listed = HashSet::default();
+        for (index, &token) in parameters.identifiers.iter().enumerate() {
+            let local = match self
+                .scopes
+                .in_innermost(Namespace::Ordinary, token.name)
+                .map(|binding| binding.meaning)
+            {
+                Some(Meaning::Local(local)) if !listed.contains(&local) => local,
+                _ => {
+                    let local = self.add_local(Some(token.name), Type::INT, token.position);
+                    self.declare(token.name, token.span(), Meaning::Local(local));
+                    local
+                }
+            };
+            listed.insert(local);
+            self.receive_promoted(local, prototype.map(|prototype| prototype.parameters[index]));
+        }
+        for local in declared.into_iter().filter(|local| !listed.contains(local)) {
+            let local = self.body[local];
+            self.error(local.position, "'{}' is not a parameter of '{}'", &[&local.name, &function]);
+        }
+        Ok(())
+    }
+
+    /// Adds an old-style parameter, whose argument comes promoted or as the prototype says.
+    fn receive_promoted(&mut self, local: LocalId, in_prototype: Option<Type>) {
+        let Local { name, position, ty, .. } = self.body[local];
+        let (declared, promoted) = (ty.unqualified(), self.types().promoted_argument(ty));
+        let passed = in_prototype.unwrap_or(promoted);
+        if self.types().compatible(passed, declared) {
+            return self.body.parameters.push(local);
+        }
+        if !self.types().compatible(passed, promoted) || !self.types().is(passed, Class::REAL) {
+            self.error(
+                position,
+                "parameter '{}' has type '{}', but '{}' in the prototype",
+                &[&name, &ty, &passed],
+            );
+            return;
+        }
+        let incoming = self.add_local(None, passed, position);
+        self.body.parameters.push(incoming);
+        let value = self.local_value(incoming, position);
+        let value = self.convert(value, declared);
+        self.push_statement(StmtKind::Declare(local, Initializer::Value(value)), position);
+    }
+
+    fn function_body(&mut self, global: GlobalId) -> Parsed<()> {
+        let start = self.token.position;
+        self.block_items()?;
+        self.leave_guards(Guard::NONE);
+        self.scopes.close();
+        let end = self.token.position;
+        if let Some(Function { name, result: Type::INT, .. }) = self.function
+            && self.names().bytes(name) == b"main"
+        {
+            let zero = self.integer(0, Type::INT, end);
+            self.push_statement(StmtKind::Return(Some(zero)), end);
+        }
+        let body = self.block_from(0, start);
+        self.resolve_jumps();
+        self.ready.push_back(Definition::Function(FunctionDefinition { global, body, end }));
+        self.expect(TokenKind::RightBrace)
+    }
+}

@@ -1,0 +1,418 @@
+//! Reading initializers: braces, their elision, and designators.
+//!
+//! The result is a flat list of values at offsets, which [`super::initial_values`] turns into bytes or
+//! stores. Only written braces recurse; the sub-objects that elision and designators enter are a path.
+
+use alloc::vec::Vec;
+
+use embcc_base::{HashMap, Position, Reported};
+use embcc_pp::{Token, TokenKind};
+use smallvec::SmallVec;
+
+use super::check::Purpose;
+use super::{Parsed, Parser};
+use crate::tree::{ExprId, ExprKind};
+use crate::types::{BitField, Class, Length, RecordId, Type, TypeKind};
+
+/// A range designator is expanded, so this bounds the memory that a few tokens can ask for.
+const MOST_REPEATED_VALUES: u64 = 1 << 22;
+
+/// A sub-object.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub ty: Type,
+    pub offset: u64,
+    pub bit_field: Option<BitField>,
+}
+
+/// What an initializer says of one sub-object.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub slot: Slot,
+    /// Has the slot's type. `None` cancels what earlier entries put there.
+    pub value: Option<ExprId>,
+}
+
+/// A whole initializer.
+pub(super) struct Initialization {
+    ty: Type,
+    pub entries: Vec<Entry>,
+    /// Whether entries may overlap or be out of order.
+    pub has_designators: bool,
+    /// How many elements the array of unknown length, be it the object or its last member, was given.
+    pub open_length: u64,
+    /// Where that array's last element ends, in bytes from the start of the object.
+    pub open_end: u64,
+    /// Whether such an array is a member.
+    pub fills_flexible_member: bool,
+    /// The member last chosen in the union at each offset.
+    union_members: HashMap<(u64, RecordId), u64>,
+}
+
+impl Initialization {
+    /// That of an object of type `ty`, with entries that are in order.
+    pub fn of(ty: Type, entries: Vec<Entry>) -> Self {
+        Self {
+            ty,
+            entries,
+            has_designators: false,
+            open_length: 0,
+            open_end: 0,
+            fills_flexible_member: false,
+            union_members: HashMap::default(),
+        }
+    }
+}
+
+/// An aggregate, and which of its elements or members comes next.
+#[derive(Clone, Copy)]
+struct Cursor {
+    ty: Type,
+    offset: u64,
+    index: u64,
+}
+
+type Path = SmallVec<[Cursor; 3]>;
+
+/// A range designator: the depth of its array in the path, and how many more elements it covers.
+type Ranges = Vec<(usize, u64)>;
+
+impl Parser<'_> {
+    /// `initializer`, unless `already_read` is it.
+    #[inline(never)]
+    pub(super) fn initializer(&mut self, ty: Type, already_read: Option<ExprId>) -> Parsed<Initialization> {
+        let mut initialization = Initialization::of(ty, Vec::new());
+        let slot = Slot { ty, offset: 0, bit_field: None };
+        if already_read.is_none() && self.at(TokenKind::LeftBrace) {
+            self.braced_initializer(slot, &mut initialization)?;
+        } else {
+            let expr = already_read.map_or_else(|| self.nested(Self::assignment_expression), Ok)?;
+            self.initialize_whole(slot, expr, &mut initialization);
+        }
+        Ok(initialization)
+    }
+
+    fn is_aggregate(&self, ty: Type) -> bool {
+        self.types().is(ty, Class::ARRAY | Class::RECORD | Class::VECTOR)
+    }
+
+    fn braced_initializer(&mut self, slot: Slot, initialization: &mut Initialization) -> Parsed<()> {
+        self.advance();
+        if initialization.has_designators {
+            initialization.entries.push(Entry { slot, value: None });
+        }
+        self.nested(|parser| parser.initializer_list(slot, initialization))?;
+        self.expect(TokenKind::RightBrace)
+    }
+
+    /// `initializer-list`. A scalar is taken as an array of one.
+    fn initializer_list(&mut self, whole: Slot, initialization: &mut Initialization) -> Parsed<()> {
+        let mut path = Path::new();
+        path.push(Cursor { ty: whole.ty, offset: whole.offset, index: 0 });
+        let mut has_warned = false;
+        while !self.at(TokenKind::RightBrace) {
+            let position = self.token.position;
+            let ranges = self.designation(&mut path, initialization)?;
+            let first_entry = initialization.entries.len();
+            let is_stored = if self.at(TokenKind::LeftBrace) {
+                let slot = self.next_slot(&mut path, whole, initialization);
+                self.braced_initializer(slot.unwrap_or(Slot { ty: Type::ERROR, ..whole }), initialization)?;
+                slot.is_some()
+            } else {
+                let expr = self.assignment_expression()?;
+                self.initialize_next(&mut path, whole, expr, initialization)
+            };
+            if !is_stored {
+                initialization.entries.truncate(first_entry);
+                if !core::mem::replace(&mut has_warned, true) {
+                    self.warn(
+                        "excess-initializers",
+                        position,
+                        "there are too many initializers for '{}'",
+                        &[&whole.ty],
+                    );
+                }
+            }
+            self.finish_element(&mut path, &ranges, first_entry, position, initialization);
+            if !self.eat(TokenKind::Comma) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// `designation`, if there is one. It points the path at the sub-object that it names.
+    #[inline(never)]
+    fn designation(&mut self, path: &mut Path, initialization: &mut Initialization) -> Parsed<Ranges> {
+        let mut ranges = Ranges::new();
+        let is_old_style = self.at_identifier() && self.peek().kind == TokenKind::Colon;
+        if !is_old_style && !self.at(TokenKind::Dot) && !self.at(TokenKind::LeftBracket) {
+            return Ok(ranges);
+        }
+        initialization.has_designators = true;
+        path.truncate(1);
+        loop {
+            if is_old_style || self.eat(TokenKind::Dot) {
+                let name = self.identifier()?;
+                self.designate_member(path, name, initialization)?;
+            } else {
+                let more = self.array_designator(path)?;
+                ranges.extend((more > 0).then_some((path.len() - 1, more)));
+            }
+            if is_old_style || (!self.at(TokenKind::Dot) && !self.at(TokenKind::LeftBracket)) {
+                self.eat(if is_old_style { TokenKind::Colon } else { TokenKind::Equal });
+                return Ok(ranges);
+            }
+            self.descend(path, initialization);
+        }
+    }
+
+    fn designate_member(
+        &mut self,
+        path: &mut Path,
+        name: Token,
+        initialization: &mut Initialization,
+    ) -> Parsed<()> {
+        while let Some(cursor) = path.last_mut() {
+            let types = self.types();
+            let Some((record, member)) = types
+                .as_record(cursor.ty)
+                .and_then(|record| Some((record, types.find_member(record, name.name)?)))
+            else {
+                return Err(self.error(name, "'{}' has no member '{}'", &[&cursor.ty, &name]));
+            };
+            cursor.index = types.member_index(record, member) as u64;
+            if types.member(member).name.is_some() {
+                break;
+            }
+            self.descend(path, initialization);
+        }
+        Ok(())
+    }
+
+    /// Reads `[first]` or `[first ... last]`, and gives how many elements follow the first.
+    fn array_designator(&mut self, path: &mut Path) -> Parsed<u64> {
+        let position = self.advance().position;
+        let first = self.integer_constant_expression("an index")?;
+        let last =
+            if self.eat(TokenKind::Ellipsis) { self.integer_constant_expression("an index")? } else { first };
+        self.expect(TokenKind::RightBracket)?;
+        let (Some(first), Some(last), Some(cursor)) = (first, last, path.last_mut()) else {
+            return Err(Reported);
+        };
+        if !self.types().is(cursor.ty, Class::ARRAY) {
+            return Err(self.error(position, "'{}' is not an array, and has no index", &[&cursor.ty]));
+        }
+        if first < 0 || last < first || last >= self.element_count(cursor.ty).into() {
+            return Err(self.error(position, "the index is outside '{}'", &[&cursor.ty]));
+        }
+        cursor.index = first as u64;
+        Ok((last - first) as u64)
+    }
+
+    /// How many elements a type that is no record has room for.
+    fn element_count(&self, ty: Type) -> u64 {
+        let types = self.types();
+        match types.kind(ty) {
+            TypeKind::Array(_, Length::Fixed(count)) => count,
+            TypeKind::Array(element, _) => types.largest_object() / types.size_of(element).max(1) / 2,
+            TypeKind::Vector(_, count) => count.into(),
+            _ => 1,
+        }
+    }
+
+    /// The sub-object at a cursor, after any padding bit-fields; `None` past the end.
+    #[inline]
+    fn slot_at(&self, cursor: &mut Cursor, initialization: &mut Initialization) -> Option<Slot> {
+        let types = self.types();
+        let Some(record) = types.as_record(cursor.ty) else {
+            let ty = if self.is_aggregate(cursor.ty) { types.element(cursor.ty) } else { cursor.ty };
+            let offset = || cursor.offset.saturating_add(cursor.index * types.size_of(ty));
+            return (cursor.index < self.element_count(cursor.ty)).then(|| Slot {
+                ty,
+                offset: offset(),
+                bit_field: None,
+            });
+        };
+        let member = loop {
+            let member = types.members(record).get(usize::try_from(cursor.index).ok()?)?;
+            if member.name.is_some() || member.bit_field.is_none() {
+                break member;
+            }
+            cursor.index += 1;
+        };
+        if types.record(record).is_union
+            && initialization
+                .union_members
+                .insert((cursor.offset, record), cursor.index)
+                .is_some_and(|earlier| earlier != cursor.index)
+        {
+            initialization.entries.push(Entry {
+                slot: Slot { ty: cursor.ty, offset: cursor.offset, bit_field: None },
+                value: None,
+            });
+        }
+        Some(Slot {
+            ty: member.ty,
+            offset: cursor.offset.saturating_add(member.offset),
+            bit_field: member.bit_field,
+        })
+    }
+
+    /// Enters the sub-object at the end of the path.
+    fn descend(&mut self, path: &mut Path, initialization: &mut Initialization) {
+        let slot = path.last_mut().and_then(|cursor| self.slot_at(cursor, initialization));
+        path.extend(slot.map(|slot| Cursor { ty: slot.ty, offset: slot.offset, index: 0 }));
+    }
+
+    /// The next sub-object, leaving those aggregates without braces that are full.
+    #[inline(never)]
+    fn next_slot(
+        &mut self,
+        path: &mut Path,
+        whole: Slot,
+        initialization: &mut Initialization,
+    ) -> Option<Slot> {
+        loop {
+            let slot = self.slot_at(path.last_mut()?, initialization);
+            if slot.is_some() || path.len() == 1 {
+                return if self.is_aggregate(whole.ty) { slot } else { slot.and(Some(whole)) };
+            }
+            path.pop();
+            self.step_past(path.last_mut()?);
+        }
+    }
+
+    fn step_past(&self, cursor: &mut Cursor) {
+        let is_union =
+            self.types().as_record(cursor.ty).is_some_and(|record| self.types().record(record).is_union);
+        cursor.index = if is_union { u64::MAX } else { cursor.index.saturating_add(1) };
+    }
+
+    /// Gives an expression to the next sub-object that can take it. False if none is left.
+    #[inline(never)]
+    fn initialize_next(
+        &mut self,
+        path: &mut Path,
+        whole: Slot,
+        expr: ExprId,
+        initialization: &mut Initialization,
+    ) -> bool {
+        if path.len() == 1 && path[0].index == 0 && self.is_string_for(whole.ty, expr) {
+            self.initialize_whole(whole, expr, initialization);
+            path[0] = Cursor { ty: Type::VOID, offset: 0, index: 1 };
+            return true;
+        }
+        let mut next = self.next_slot(path, whole, initialization);
+        while let Some(slot) = next {
+            let (types, from) = (self.types(), self.ty(expr));
+            let takes_it_whole = !self.is_aggregate(slot.ty)
+                || from.is_error()
+                || self.is_string_for(slot.ty, expr)
+                || self.vectors_mix(from, slot.ty)
+                || (types.is(from, Class::RECORD) && types.plain(from) == types.plain(slot.ty));
+            if takes_it_whole {
+                self.initialize_whole(slot, expr, initialization);
+                return true;
+            }
+            let mut inner = Cursor { ty: slot.ty, offset: slot.offset, index: 0 };
+            next = self.slot_at(&mut inner, initialization);
+            path.extend(next.and(Some(inner)));
+        }
+        false
+    }
+
+    /// Whether an expression is a string literal and a type is an array that it can initialize.
+    fn is_string_for(&self, ty: Type, expr: ExprId) -> bool {
+        let types = self.types();
+        matches!(self.body[expr].kind, ExprKind::String(_))
+            && types.is(ty, Class::ARRAY)
+            && types.is(types.element(ty), Class::INTEGER)
+            && types.size_of(types.element(ty)) == types.size_of(types.element(self.ty(expr)))
+    }
+
+    #[inline(never)]
+    fn initialize_whole(&mut self, mut slot: Slot, expr: ExprId, initialization: &mut Initialization) {
+        let position = self.position(expr);
+        let value = if !self.types().is(slot.ty, Class::ARRAY) {
+            self.convert_as_if_assigned(expr, slot.ty.unqualified(), Purpose::Initialization)
+        } else if self.is_string_for(slot.ty, expr) {
+            let (length, room) = (self.element_count(self.ty(expr)), self.element_count(slot.ty));
+            if length - 1 > room {
+                self.warn("excess-initializers", position, "the string is too long for '{}'", &[&slot.ty]);
+            }
+            self.note_length(slot.ty, slot.offset, length, initialization);
+            if initialization.has_designators {
+                initialization.entries.push(Entry { slot, value: None });
+            }
+            slot.ty = self
+                .unit
+                .types
+                .array_of(self.types().element(slot.ty).unqualified(), Length::Fixed(length.min(room)));
+            self.node(ExprKind::Load(expr), slot.ty, position)
+        } else {
+            self.invalid(position, "'{}' needs an initializer in braces", &[&slot.ty, &self.ty(expr)])
+        };
+        initialization.entries.push(Entry { slot, value: Some(value) });
+    }
+
+    /// Notes that an array has at least `length` elements, in case its type does not say.
+    #[inline]
+    fn note_length(&self, ty: Type, offset: u64, length: u64, initialization: &mut Initialization) {
+        if let TypeKind::Array(element, Length::Unknown) = self.types().kind(ty) {
+            initialization.fills_flexible_member |= ty != initialization.ty;
+            initialization.open_length = initialization.open_length.max(length);
+            let end = offset.saturating_add(length.saturating_mul(self.types().size_of(element)));
+            initialization.open_end = initialization.open_end.max(end);
+        }
+    }
+
+    /// Copies the entries from `first_entry` on over each range, and moves past the element.
+    #[inline(never)]
+    fn finish_element(
+        &mut self,
+        path: &mut Path,
+        ranges: &Ranges,
+        first_entry: usize,
+        position: Position,
+        initialization: &mut Initialization,
+    ) {
+        if !ranges.is_empty() && !self.in_static_initializer {
+            for entry in &mut initialization.entries[first_entry..] {
+                let is_string = self.types().is(entry.slot.ty, Class::ARRAY);
+                entry.value = entry.value.map(|value| if is_string { value } else { self.stable(value) });
+            }
+        }
+        for &(depth, more) in ranges.iter().rev() {
+            let Some(cursor) = path.get_mut(depth) else { continue };
+            let (stride, originals) = (
+                self.types().size_of(self.types().element(cursor.ty)),
+                first_entry..initialization.entries.len(),
+            );
+            cursor.index += more;
+            if more.saturating_mul(originals.len().max(1) as u64).saturating_add(originals.end as u64)
+                > MOST_REPEATED_VALUES
+            {
+                self.error(
+                    position,
+                    "ranges in one initializer can set at most {} values",
+                    &[&MOST_REPEATED_VALUES],
+                );
+                continue;
+            }
+            for (copy, original) in
+                (1..=more).flat_map(|copy| originals.clone().map(move |original| (copy, original)))
+            {
+                let mut entry = initialization.entries[original];
+                entry.slot.offset = entry.slot.offset.saturating_add(copy * stride);
+                initialization.entries.push(entry);
+            }
+        }
+        for cursor in path.iter() {
+            self.note_length(cursor.ty, cursor.offset, cursor.index.saturating_add(1), initialization);
+        }
+        if let Some(cursor) = path.last_mut() {
+            self.step_past(cursor);
+        }
+    }
+}

@@ -1,0 +1,342 @@
+//! Reconciling the declarations of one function or object, and settling the unit's symbols at its end.
+//!
+//! Each name has at most one global with linkage, found whether or not a declaration of it is in scope.
+//! Every declaration merges its type and attributes into that one.
+
+use embcc_base::{Name, Position, Span};
+use embcc_pp::{Standard, Token};
+
+use super::declarator::Declarator;
+use super::report::{DECLARED_HERE, DEFINED_HERE};
+use super::scope::{Meaning, Namespace};
+use super::specifiers::{Specifiers, Storage};
+use super::{Parser, builtins};
+use crate::types::{Class, Length, Signature, Type, TypeKind};
+use crate::unit::{
+    Definition, Global, GlobalFlags, GlobalId, Linkage, ObjectDefinition, StaticData, SymbolAttributes,
+};
+
+/// Constant expressions may read `const` objects up to this size, whose contents are kept for that.
+const LARGEST_READABLE_OBJECT: usize = 1 << 16;
+
+impl Parser<'_> {
+    pub(super) fn add_global(
+        &mut self,
+        name: Option<Name>,
+        ty: Type,
+        linkage: Linkage,
+        position: Position,
+    ) -> GlobalId {
+        let flags = if name.is_some() {
+            GlobalFlags::empty()
+        } else {
+            GlobalFlags::DEFINED | GlobalFlags::REFERENCED
+        };
+        self.unit.globals.push(Global {
+            name,
+            position,
+            ty,
+            linkage,
+            flags,
+            attributes: SymbolAttributes::default(),
+        })
+    }
+
+    fn add_linked(&mut self, name: Name, ty: Type, linkage: Linkage, position: Position) -> GlobalId {
+        let global = self.add_global(Some(name), ty, linkage, position);
+        self.scopes.link(name, global);
+        if linkage == Linkage::External && self.types().is(ty, Class::FUNCTION) {
+            self.unit.globals[global].flags = self.flags_by_name(name);
+        }
+        global
+    }
+
+    /// Declares a function or object with linkage in the innermost scope.
+    #[inline(never)]
+    pub(super) fn declare_global(
+        &mut self,
+        name: Name,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        defines: bool,
+    ) -> GlobalId {
+        let &Declarator { span, ty, .. } = declarator;
+        let is_function = self.types().is(ty, Class::FUNCTION);
+        let ty = if is_function { ty.unqualified() } else { ty };
+        let linkage =
+            if specifiers.storage == Storage::Static { Linkage::Internal } else { Linkage::External };
+        let earlier =
+            self.scopes.linked(name).filter(|&earlier| self.redeclare(earlier, ty, specifiers, declarator));
+        let global = earlier.unwrap_or_else(|| self.add_linked(name, ty, linkage, span.start));
+        if defines || declarator.attributes.get().is_some_and(|set| set.symbol.alias.is_some()) {
+            self.mark_defined(global, span);
+        }
+        self.apply_attributes(global, specifiers, declarator);
+        if is_function && self.scopes.depth() == 0 {
+            self.note_inline_specifiers(global, specifiers, defines);
+        }
+        if matches!(self.scopes.meaning(name), Meaning::Global(other) if self.unit.globals[other].linkage != Linkage::None)
+        {
+            self.scopes.bind(Namespace::Ordinary, name, Meaning::Global(global), span.start);
+        } else if defines || !builtins::exists(self.names().bytes(name)) {
+            self.declare(name, span, Meaning::Global(global));
+        }
+        global
+    }
+
+    /// Merges a declaration into an earlier one. False if they conflict, so that the new one stands alone.
+    fn redeclare(
+        &mut self,
+        id: GlobalId,
+        mut ty: Type,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> bool {
+        let Global { name: Some(name), position, ty: earlier, linkage, flags, .. } = self.unit.globals[id]
+        else {
+            return false;
+        };
+        let is_function = self.types().is(ty, Class::FUNCTION);
+        let is_static = specifiers.storage == Storage::Static;
+        let returns_void = self.types().signature(ty).is_some_and(|signature| signature.result == Type::VOID);
+        if flags.contains(GlobalFlags::IMPLICIT)
+            && is_function
+            && (returns_void || position == Position::NONE)
+        {
+            // The earlier type was only a guess, and the calls already checked carry it themselves.
+            self.unit.globals[id].position = declarator.span.start;
+        } else if !self.check_same_type(name, declarator.span, ty, earlier, position) {
+            return false;
+        } else {
+            let problem = if is_static
+                && linkage == Linkage::External
+                && !self.unit.globals[id].is_inline_definition()
+            {
+                Some("static declaration of '{}' follows a non-static one")
+            } else if specifiers.storage == Storage::None && !is_function && linkage == Linkage::Internal {
+                Some("non-static declaration of '{}' follows a static one")
+            } else {
+                let differs = (flags ^ specifiers.flags).contains(GlobalFlags::THREAD_LOCAL);
+                differs.then_some("only some declarations of '{}' are thread-local")
+            };
+            if let Some(problem) = problem {
+                self.error_with_note(declarator.span, problem, &[&name], (position, DECLARED_HERE));
+                return false;
+            }
+            ty = self.unit.types.composite(ty, earlier);
+        }
+        let global = &mut self.unit.globals[id];
+        global.ty = ty;
+        global.flags.remove(GlobalFlags::IMPLICIT);
+        if is_static {
+            global.linkage = Linkage::Internal;
+        }
+        true
+    }
+
+    /// Notes that a function or object is being defined, which may happen once.
+    fn mark_defined(&mut self, global: GlobalId, span: Span) {
+        let earlier = &self.unit.globals[global];
+        let may_be_replaced =
+            earlier.flags.contains(GlobalFlags::GNU_INLINE) && earlier.is_inline_definition();
+        if earlier.flags.contains(GlobalFlags::DEFINED) && !may_be_replaced {
+            self.error_with_note(
+                span,
+                "redefinition of '{}'",
+                &[&{ earlier.name }],
+                (earlier.position, DEFINED_HERE),
+            );
+        }
+        let global = &mut self.unit.globals[global];
+        global.flags |= GlobalFlags::DEFINED;
+        global.position = span.start;
+    }
+
+    /// Keeps the facts from which [`Global::is_inline_definition`] follows, in either sense of `inline`.
+    fn note_inline_specifiers(&mut self, global: GlobalId, specifiers: &Specifiers, defines: bool) {
+        let (is_inline, is_extern) =
+            (specifiers.flags.contains(GlobalFlags::INLINE), specifiers.storage == Storage::Extern);
+        let options = self.preprocessor.options();
+        let flags = &mut self.unit.globals[global].flags;
+        if options.gnu89_inline || options.standard == Standard::C89 {
+            *flags |= GlobalFlags::GNU_INLINE;
+        }
+        if is_extern || !is_inline {
+            *flags |= GlobalFlags::DECLARED_NOT_ONLY_INLINE;
+        }
+        if (is_inline && !is_extern) || (!is_inline && defines) {
+            *flags |= GlobalFlags::DECLARED_NOT_EXTERN_INLINE;
+        }
+    }
+
+    pub(super) fn apply_attributes(
+        &mut self,
+        id: GlobalId,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) {
+        let natural_align = self.types().align_of(declarator.ty);
+        let global = &mut self.unit.globals[id];
+        global.flags |= specifiers.flags;
+        let old = &mut global.attributes;
+        old.visibility = old.visibility.or(self.pragmas.visibilities.last().copied());
+        let Some(set) = declarator.attributes.get() else { return };
+        global.flags |= set.flags;
+        let new = set.symbol;
+        let differs =
+            |old: Option<Name>, new: Option<Name>| old.zip(new).is_some_and(|(old, new)| old != new);
+        let conflicts = differs(old.section, new.section) || differs(old.asm_name, new.asm_name);
+        *old = SymbolAttributes {
+            asm_name: new.asm_name.or(old.asm_name),
+            section: new.section.or(old.section),
+            alias: new.alias.or(old.alias),
+            align: new.align.map(|align| align.max(natural_align)).max(old.align),
+            visibility: new.visibility.or(old.visibility),
+            constructor: new.constructor.or(old.constructor),
+            destructor: new.destructor.or(old.destructor),
+        };
+        let name = global.name;
+        if set.flags.contains(GlobalFlags::WEAK) && global.linkage != Linkage::External {
+            self.error(declarator.span, "'{}' is static, and cannot be weak", &[&name]);
+        } else if conflicts {
+            self.error(declarator.span, "'{}' already has another section or symbol name", &[&name]);
+        }
+    }
+
+    /// The global for a function that is called whether or not it is declared, with `ty` if it is not.
+    pub(super) fn assumed_function(&mut self, name: Name, ty: Type, position: Position) -> GlobalId {
+        self.scopes.linked(name).unwrap_or_else(|| {
+            let global = self.add_linked(name, ty, Linkage::External, position);
+            self.unit.globals[global].flags |= GlobalFlags::IMPLICIT;
+            global
+        })
+    }
+
+    /// Declares a function that is called without a declaration.
+    #[cold]
+    pub(super) fn declare_implicitly(&mut self, token: Token) {
+        if self.preprocessor.options().standard >= Standard::C99 {
+            self.warn(
+                "implicit-function-declaration",
+                token,
+                "implicit declaration of function '{}'",
+                &[&token],
+            );
+        }
+        let (ty, position) =
+            self.library_type(token.name).map(|ty| (ty, Position::NONE)).unwrap_or_else(|| {
+                let signature = Signature {
+                    result: Type::INT,
+                    parameters: Default::default(),
+                    is_variadic: false,
+                    has_prototype: false,
+                };
+                (self.unit.types.function(signature), token.position)
+            });
+        let global = self.assumed_function(token.name, ty, position);
+        self.scopes.bind_outermost(Namespace::Ordinary, token.name, Meaning::Global(global));
+    }
+
+    /// Hands on an object's definition: at once, or with the function that holds it.
+    pub(super) fn define_object(&mut self, global: GlobalId, data: StaticData) {
+        let object = &self.unit.globals[global];
+        let is_constant =
+            object.ty.is_const() && !object.ty.is_volatile() && !object.flags.contains(GlobalFlags::WEAK);
+        if object.name.is_none() || (is_constant && data.bytes.len() <= LARGEST_READABLE_OBJECT) {
+            self.readable.insert(global, data.clone());
+        }
+        let definition = ObjectDefinition { global, data };
+        match self.function {
+            Some(_) => self.body.statics.push(definition),
+            None => self.ready.push_back(Definition::Object(definition)),
+        }
+    }
+
+    pub(super) fn define_zeroed(&mut self, global: GlobalId) {
+        let Global { name, position, ty, .. } = self.unit.globals[global];
+        self.require_size(ty, name, position);
+        self.define_object(global, StaticData { size: self.types().size_of(ty), ..StaticData::default() });
+    }
+
+    /// Applies `#pragma weak`, defines what is still tentative, and checks what only the whole unit shows.
+    pub(super) fn finish_unit(&mut self) {
+        for (token, alias) in core::mem::take(&mut self.pragmas.weak) {
+            let declared = self.scopes.linked(token.name).or_else(|| {
+                let ty = self.unit.globals[self.scopes.linked(alias?)?].ty;
+                Some(self.add_linked(token.name, ty, Linkage::External, token.position))
+            });
+            if let Some(global) = declared.map(|global| &mut self.unit.globals[global]) {
+                global.flags |=
+                    GlobalFlags::WEAK | alias.map_or(GlobalFlags::empty(), |_| GlobalFlags::DEFINED);
+                global.attributes.alias = alias.or(global.attributes.alias);
+            }
+        }
+        for id in self.unit.globals.keys() {
+            let global = &mut self.unit.globals[id];
+            let (name, position, flags) = (global.name, global.position, global.flags);
+            let is_defined = flags.contains(GlobalFlags::DEFINED);
+            if flags.contains(GlobalFlags::TENTATIVE) && !is_defined {
+                self.define_tentatively(id);
+                continue;
+            }
+            global.flags.remove(GlobalFlags::COMMON);
+            if let Some(target) = global.attributes.alias {
+                self.check_alias(name, position, target);
+            } else if global.linkage == Linkage::Internal
+                && flags.contains(GlobalFlags::REFERENCED)
+                && !is_defined
+            {
+                global.linkage = Linkage::External;
+                self.warn(
+                    "undefined-internal",
+                    position,
+                    "the static function '{}' is used but never defined",
+                    &[&name],
+                );
+            }
+        }
+    }
+
+    fn check_alias(&mut self, name: Option<Name>, position: Position, target: Name) {
+        let globals = &self.unit.globals;
+        let is_target = |&id: &GlobalId| {
+            let is_defined = globals[id].flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE);
+            is_defined && globals[id].linkage != Linkage::None && globals[id].symbol() == Some(target)
+        };
+        match self.scopes.linked(target).into_iter().chain(globals.keys()).find(is_target) {
+            Some(id) => self.unit.globals[id].flags |= GlobalFlags::REFERENCED,
+            None => {
+                _ = self.error(
+                    position,
+                    "'{}' is an alias of '{}', which this file does not define",
+                    &[&name, &target],
+                )
+            }
+        }
+    }
+
+    fn define_tentatively(&mut self, id: GlobalId) {
+        let Global { name, position, mut ty, .. } = self.unit.globals[id];
+        if let TypeKind::Array(_, Length::Unknown) = self.types().kind(ty) {
+            self.warn(
+                "tentative-definition-array",
+                position,
+                "the array '{}' is taken to have one element",
+                &[&name],
+            );
+            ty = self.unit.types.array_of(self.types().element(ty), Length::Fixed(1));
+        }
+        let global = &mut self.unit.globals[id];
+        let may_be_common = global.linkage == Linkage::External
+            && global.attributes.section.is_none()
+            && !global
+                .flags
+                .intersects(GlobalFlags::NO_COMMON | GlobalFlags::WEAK | GlobalFlags::THREAD_LOCAL);
+        let is_common =
+            may_be_common && (self.dialect.common_symbols || global.flags.contains(GlobalFlags::COMMON));
+        global.flags.set(GlobalFlags::COMMON, is_common);
+        global.flags |= GlobalFlags::DEFINED;
+        global.ty = ty;
+        self.define_zeroed(id);
+    }
+}

@@ -1,0 +1,213 @@
+//! The parser and checker: one pass from tokens to typed trees and static data.
+//!
+//! Functions that read tokens are named for the grammar's rules and build nodes through `check`, which
+//! applies the typing rules and folds constants. A syntax error returns `Err` up to the nearest statement or
+//! declaration, which skips ahead. Any other error gives a node of the error type, about which nothing more
+//! is said.
+
+mod asm;
+mod attributes;
+mod builtins;
+mod check;
+mod declaration;
+mod declarator;
+mod expression;
+mod function;
+mod initial_values;
+mod initializer;
+mod jumps;
+mod keywords;
+mod linkage;
+mod pragma;
+mod primary;
+mod report;
+mod scope;
+mod specifiers;
+mod statement;
+mod tags;
+mod tokens;
+
+use alloc::collections::VecDeque;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_base::{HashMap, Interner, Name, Position, Reported};
+use embcc_pp::{FeatureQuery, Preprocessor, Token, TokenKind};
+
+use self::keywords::{Keyword, Keywords};
+use crate::constant::Evaluator;
+use crate::tree::{Body, ExprId, StmtId};
+use crate::types::{Type, Types};
+use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, Unit};
+
+/// How deeply expressions, statements, declarators, initializers and types may nest, all counted together.
+pub const NESTING_LIMIT: u32 = 256;
+
+/// `Err` means that a syntax error has been reported and the tokens are out of step.
+type Parsed<T> = Result<T, Reported>;
+
+/// The options that the preprocessor's do not cover.
+#[derive(Clone, Copy, Debug)]
+pub struct Dialect<'a> {
+    /// `-fcommon`: tentative definitions are common symbols.
+    pub common_symbols: bool,
+    /// `-fbuiltin`: in a hosted unit, names such as `abs` have their library meaning.
+    pub library_builtins: bool,
+    /// `-fno-builtin-NAME`: the names that do not.
+    pub not_builtin: &'a [String],
+}
+
+impl Default for Dialect<'_> {
+    fn default() -> Self {
+        Self { common_symbols: false, library_builtins: true, not_builtin: &[] }
+    }
+}
+
+/// Answers `__has_builtin`, `__has_attribute` and `__has_feature`.
+pub fn has_feature(query: FeatureQuery, name: &[u8]) -> bool {
+    match query {
+        FeatureQuery::Builtin => builtins::exists(name),
+        FeatureQuery::Attribute => attributes::is_supported(name),
+        FeatureQuery::Feature => matches!(
+            name,
+            b"c_alignas"
+                | b"c_alignof"
+                | b"c_atomic"
+                | b"c_generic_selections"
+                | b"c_static_assert"
+                | b"c_thread_local"
+        ),
+    }
+}
+
+/// Reads one translation unit, a definition at a time.
+pub struct Parser<'a> {
+    /// The source of tokens, whose context holds the names and diagnostics.
+    pub preprocessor: Preprocessor<'a>,
+    /// What has been declared so far.
+    pub unit: Unit,
+    /// The tree of the function that was last handed on.
+    pub body: Body,
+    dialect: Dialect<'a>,
+
+    token: Token,
+    /// Which keyword `token` is.
+    keyword: Keyword,
+    lookahead: Option<Token>,
+    previous: Token,
+    keywords: Keywords,
+    open: tokens::OpenBrackets,
+    nesting: u32,
+    /// The greatest depth that the tree of the present postfix expression reaches.
+    deepest: u32,
+    /// Whether the rest of the unit is being ignored.
+    has_given_up: bool,
+
+    scopes: scope::Scopes,
+    pragmas: pragma::Pragmas,
+    function: Option<function::Function>,
+    jumps: jumps::Jumps,
+    /// Whether compound literals have static storage even inside a function.
+    in_static_initializer: bool,
+    /// The structures, unions and enumerations whose braces are open.
+    open_tags: Vec<Type>,
+    strings: HashMap<StringLiteral, StringId>,
+    /// The contents of the `const` objects and compound literals that constant expressions may read.
+    readable: HashMap<GlobalId, StaticData>,
+    va_list: Option<Type>,
+    ready: VecDeque<Definition>,
+    is_finished: bool,
+
+    // Stacks shared by all levels of the recursion, so that its frames stay small and nothing is allocated.
+    statements: Vec<StmtId>,
+    arguments: Vec<ExprId>,
+    derivations: Vec<declarator::Derivation>,
+    /// Assignments to temporaries, such as array sizes, that must run before the construct being read.
+    pending: Vec<ExprId>,
+    text: Vec<u8>,
+}
+
+impl<'a> Parser<'a> {
+    /// Starts on a unit. The standard and the data model are the preprocessor's.
+    pub fn new(preprocessor: Preprocessor<'a>, dialect: Dialect<'a>) -> Self {
+        let options = *preprocessor.options();
+        let start = Token::new(TokenKind::End, Position::NONE);
+        let mut parser = Self {
+            keywords: Keywords::new(&mut preprocessor.context.names, options.standard, options.strict),
+            preprocessor,
+            unit: Unit::new(options.data_model),
+            body: Body::default(),
+            dialect: Dialect { library_builtins: dialect.library_builtins && options.hosted, ..dialect },
+            token: start,
+            keyword: Keyword::None,
+            lookahead: None,
+            previous: start,
+            open: tokens::OpenBrackets::default(),
+            nesting: 0,
+            deepest: 0,
+            has_given_up: false,
+            scopes: scope::Scopes::default(),
+            pragmas: pragma::Pragmas::default(),
+            function: None,
+            jumps: jumps::Jumps::default(),
+            in_static_initializer: false,
+            open_tags: Vec::new(),
+            strings: HashMap::default(),
+            readable: HashMap::default(),
+            va_list: None,
+            ready: VecDeque::new(),
+            is_finished: false,
+            statements: Vec::new(),
+            arguments: Vec::new(),
+            derivations: Vec::new(),
+            pending: Vec::new(),
+            text: Vec::new(),
+        };
+        parser.declare_builtin_types();
+        parser.advance();
+        parser
+    }
+
+    /// Reads up to the end of the next definition. After an error it checks the rest and gives `None`.
+    pub fn next_definition(&mut self) -> Option<Definition> {
+        loop {
+            if self.preprocessor.context.diagnostics.error_count() > 0 {
+                self.ready.clear();
+            }
+            if !self.ready.is_empty() || self.is_finished {
+                return self.ready.pop_front();
+            }
+            self.body.clear();
+            if self.at(TokenKind::End) {
+                self.finish_unit();
+                self.is_finished = true;
+            } else {
+                self.recovering(Self::external_declaration);
+            }
+        }
+    }
+
+    #[inline]
+    fn types(&self) -> &Types {
+        &self.unit.types
+    }
+
+    #[inline]
+    fn names(&self) -> &Interner {
+        &self.preprocessor.context.names
+    }
+
+    fn intern(&mut self, text: &[u8]) -> Name {
+        self.preprocessor.context.names.intern(text)
+    }
+
+    fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator {
+            unit: &self.unit,
+            body: &self.body,
+            names: self.names(),
+            readable: &self.readable,
+            depth: 0,
+        }
+    }
+}

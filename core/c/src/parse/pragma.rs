@@ -1,0 +1,90 @@
+//! The pragmas that change the meaning of C: `pack`, `weak` and `GCC visibility`.
+//!
+//! They may come between any two tokens, so they are read straight from the preprocessor, behind the
+//! cursor's back. Others are ignored, except those that would silently change the program.
+
+use alloc::vec::Vec;
+
+use embcc_base::Name;
+use embcc_pp::{Number, Token, TokenKind, decode_number};
+
+use super::Parser;
+use super::attributes::visibility_named;
+use crate::unit::Visibility;
+
+#[derive(Default)]
+pub(super) struct Pragmas {
+    /// The limit on members' alignment.
+    pub pack: Option<u32>,
+    pushed_packs: Vec<(Option<Name>, Option<u32>)>,
+    /// The names made weak, each with the symbol that it is an alias of.
+    pub weak: Vec<(Token, Option<Name>)>,
+    pub visibilities: Vec<Visibility>,
+}
+
+impl Parser<'_> {
+    /// Reads the rest of a pragma.
+    pub(super) fn pragma(&mut self) {
+        let tokens: Vec<_> = core::iter::repeat_with(|| self.preprocessor.next_token())
+            .take_while(|token| !matches!(token.kind, TokenKind::PragmaEnd | TokenKind::End))
+            .collect();
+        let words: Vec<_> = tokens.iter().map(|token| token.spelling(self.names())).collect();
+        let is_name = |index: usize| tokens[index].kind == TokenKind::Identifier;
+        let is_well_formed = match words[..] {
+            [b"pack", b"(", .., b")"] => self.pragma_pack(&tokens[2..tokens.len() - 1]).is_some(),
+            [b"weak", _] | [b"weak", _, b"=", _] if is_name(1) && is_name(tokens.len() - 1) => {
+                self.pragmas.weak.push((tokens[1], tokens.get(3).map(|target| target.name)));
+                true
+            }
+            [b"GCC", b"visibility", b"push", b"(", name, b")"] => {
+                visibility_named(name).map(|visibility| self.pragmas.visibilities.push(visibility)).is_some()
+            }
+            [b"GCC", b"visibility", b"pop"] => self.pragmas.visibilities.pop().is_some(),
+            [b"scalar_storage_order" | b"redefine_extname" | b"ms_struct", ..] => {
+                self.error(tokens[0], "'#pragma {}' is not supported", &[&tokens[0]]);
+                return;
+            }
+            [b"pack" | b"weak", ..] => false,
+            _ => return,
+        };
+        if !is_well_formed {
+            self.warn("pragmas", tokens[0], "malformed '#pragma {}' is ignored", &[&tokens[0]]);
+        }
+    }
+
+    /// Applies `pack` to the tokens between its parentheses; `None` if they are malformed.
+    fn pragma_pack(&mut self, tokens: &[Token]) -> Option<()> {
+        let (mut action, mut label, mut limit) = (None, None, None);
+        for &token in tokens {
+            match token.kind {
+                TokenKind::Comma => {}
+                TokenKind::Identifier if action.is_none() => action = Some(token.name),
+                TokenKind::Identifier => label = Some(token.name),
+                TokenKind::Number => {
+                    match decode_number(token, &self.unit.types.model, self.preprocessor.context).ok()? {
+                        Number::Integer(number) if matches!(number.value, 0 | 1 | 2 | 4 | 8 | 16) => {
+                            limit = Some(Some(number.value as u32).filter(|&limit| limit > 0));
+                        }
+                        _ => return None,
+                    }
+                }
+                _ => return None,
+            }
+        }
+        let pragmas = &mut self.pragmas;
+        pragmas.pack = match action.map(|action| self.preprocessor.context.names.bytes(action)) {
+            None => limit.flatten(),
+            Some(b"push") => {
+                pragmas.pushed_packs.push((label, pragmas.pack));
+                limit.unwrap_or(pragmas.pack)
+            }
+            Some(b"pop") => {
+                let index =
+                    pragmas.pushed_packs.iter().rposition(|pushed| label.is_none() || pushed.0 == label)?;
+                pragmas.pushed_packs.drain(index..).next()?.1
+            }
+            Some(_) => return None,
+        };
+        Some(())
+    }
+}

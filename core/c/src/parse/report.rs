@@ -1,0 +1,153 @@
+//! Messages, kept out of the way of the code that runs when all is well.
+//!
+//! A message is a template whose `{}` are filled from a slice, which costs its caller no formatting code and
+//! little stack. One that would show the error type is about a mistake already reported, and is dropped.
+
+use alloc::string::{String, ToString};
+
+use embcc_base::{Diagnostic, Name, Position, Reported, Span};
+use embcc_pp::Token;
+
+use super::Parser;
+use crate::tree::{ExprId, ExprKind};
+use crate::types::Type;
+
+/// The note of a message about a second declaration.
+pub(super) const DECLARED_HERE: &str = "the earlier declaration is here";
+/// The note of a message about a second definition.
+pub(super) const DEFINED_HERE: &str = "the earlier definition is here";
+
+/// Something that a message can mention.
+pub(super) trait Shown {
+    /// Its text; `None` silences the message, even if the template has no place for it.
+    fn show(&self, parser: &Parser) -> Option<String>;
+}
+
+impl Shown for Type {
+    fn show(&self, parser: &Parser) -> Option<String> {
+        (!self.is_error()).then(|| parser.types().display(*self, parser.names()))
+    }
+}
+
+impl Shown for Name {
+    fn show(&self, parser: &Parser) -> Option<String> {
+        Some(parser.names().text(*self).into_owned())
+    }
+}
+
+impl Shown for Option<Name> {
+    fn show(&self, parser: &Parser) -> Option<String> {
+        self.map_or(Some("<anonymous>".into()), |name| name.show(parser))
+    }
+}
+
+impl Shown for Token {
+    fn show(&self, parser: &Parser) -> Option<String> {
+        Some(String::from_utf8_lossy(self.spelling(parser.names())).into_owned())
+    }
+}
+
+macro_rules! shown_as_displayed {
+    ($($ty:ty),*) => {$(
+        impl Shown for $ty {
+            fn show(&self, _: &Parser) -> Option<String> {
+                Some(self.to_string())
+            }
+        }
+    )*};
+}
+
+shown_as_displayed!(&str, String, u32, u64, usize, i128);
+
+impl Parser<'_> {
+    #[cold]
+    pub(super) fn fill(&self, template: &str, subjects: &[&dyn Shown]) -> Option<String> {
+        let mut pieces = template.split("{}");
+        let mut message = String::from(pieces.next()?);
+        for subject in subjects {
+            let text = subject.show(self)?;
+            message.extend(pieces.next().into_iter().flat_map(|piece| [&text, piece]));
+        }
+        Some(message)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report(
+        &mut self,
+        template: &str,
+        subjects: &[&dyn Shown],
+        make: &dyn Fn(String) -> Diagnostic,
+    ) -> Reported {
+        if !self.has_given_up
+            && !self.preprocessor.has_stopped()
+            && let Some(message) = self.fill(template, subjects)
+        {
+            self.preprocessor.context.diagnostics.report(make(message));
+        }
+        Reported
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn error(
+        &mut self,
+        span: impl Into<Span>,
+        template: &str,
+        subjects: &[&dyn Shown],
+    ) -> Reported {
+        let span = span.into();
+        self.report(template, subjects, &|message| Diagnostic::error(span, message))
+    }
+
+    /// Reports an error with a note that points at something earlier.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn error_with_note(
+        &mut self,
+        span: impl Into<Span>,
+        template: &str,
+        subjects: &[&dyn Shown],
+        (earlier, note): (Position, &str),
+    ) -> Reported {
+        let span = span.into();
+        self.report(template, subjects, &|message| match earlier {
+            Position::NONE => Diagnostic::error(span, message),
+            _ => Diagnostic::error(span, message).with_note(earlier, note),
+        })
+    }
+
+    /// Reports an error in an expression, and gives the node that stands for it.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn invalid(
+        &mut self,
+        span: impl Into<Span>,
+        template: &str,
+        subjects: &[&dyn Shown],
+    ) -> ExprId {
+        let span = span.into();
+        self.error(span, template, subjects);
+        self.erroneous(span.start)
+    }
+
+    /// The node that stands for a mistake already reported.
+    #[cold]
+    pub(super) fn erroneous(&mut self, position: Position) -> ExprId {
+        self.node(ExprKind::Error, Type::ERROR, position)
+    }
+
+    /// Reports the warning that `-W` and `option` control.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn warn(
+        &mut self,
+        option: &'static str,
+        span: impl Into<Span>,
+        template: &str,
+        subjects: &[&dyn Shown],
+    ) {
+        let span = span.into();
+        self.report(template, subjects, &|message| Diagnostic::warning(option, span, message));
+    }
+}

@@ -1,0 +1,350 @@
+//! Declaration specifiers: the storage class and base type that a declaration starts with.
+//!
+//! The words of a basic type may come in any order, so they are gathered first and judged at the end.
+
+use embcc_base::Position;
+use embcc_pp::{Token, TokenKind};
+use embcc_targets::{IntegerRank, VaList, VaListMember};
+
+use super::attributes::Attributes;
+use super::keywords::Keyword;
+use super::scope::{Meaning, Namespace};
+use super::{Parsed, Parser};
+use crate::types::{Class, Length, MemberDeclaration, Qualifiers, RecordRules, Type};
+use crate::unit::GlobalFlags;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Storage {
+    None,
+    Typedef,
+    Extern,
+    Static,
+    Auto,
+    Register,
+}
+
+/// Where the base type came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Base {
+    /// Nowhere: it is `int`, as in old C.
+    Implicit,
+    /// `__auto_type`: the initializer will give it.
+    Inferred,
+    /// A structure, union or enumeration specifier.
+    Tag,
+    /// Any other specifier.
+    Written,
+}
+
+pub(super) struct Specifiers {
+    pub ty: Type,
+    pub base: Base,
+    pub storage: Storage,
+    /// What `inline`, `_Noreturn` and `_Thread_local` say.
+    pub flags: GlobalFlags,
+    pub attributes: Attributes,
+    pub position: Position,
+}
+
+/// The words of a type, as they are read.
+#[derive(Clone, Copy, Default)]
+struct Words {
+    /// The one specifier that the others modify.
+    main: Option<Type>,
+    /// Whether `main` is a typedef name, tag or `typeof`, which take no modifier.
+    is_closed: bool,
+    shorts: u8,
+    longs: u8,
+    signed: Option<bool>,
+    is_complex: bool,
+    is_contradictory: bool,
+    qualifiers: Qualifiers,
+}
+
+impl Words {
+    fn is_empty(self) -> bool {
+        self.main.is_none() && !self.is_modified()
+    }
+
+    fn is_modified(self) -> bool {
+        self.shorts > 0 || self.longs > 0 || self.signed.is_some() || self.is_complex
+    }
+
+    fn set_main(&mut self, ty: Type, is_closed: bool) {
+        self.is_contradictory |= self.main.replace(ty).is_some();
+        self.is_closed = is_closed;
+    }
+
+    /// The type apart from `_Complex`, if the words make one.
+    fn real_type(self) -> Option<Type> {
+        if self.is_contradictory || (self.is_closed && self.is_modified()) {
+            return None;
+        }
+        let only_complex = self.is_complex && Self { is_complex: false, ..self }.is_empty();
+        let main = self.main.unwrap_or(if only_complex { Type::DOUBLE } else { Type::INT });
+        let integer = |rank| Type::integer(rank, self.signed.unwrap_or(true));
+        Some(match (main, self.shorts, self.longs, self.signed) {
+            (Type::VOID | Type::BOOL, ..) if self.is_complex => return None,
+            (_, 0, 0, None) | (Type::INT | Type::INT128, 0, 0, Some(true)) => main,
+            (Type::CHAR, 0, 0, _) => integer(IntegerRank::Char),
+            (Type::INT, 0, 0, _) => Type::UNSIGNED,
+            (Type::INT, 1, 0, _) => integer(IntegerRank::Short),
+            (Type::INT, 0, 1, _) => integer(IntegerRank::Long),
+            (Type::INT, 0, 2, _) => integer(IntegerRank::LongLong),
+            (Type::INT128, 0, 0, _) => Type::UNSIGNED_INT128,
+            (Type::DOUBLE, 0, 1, None) => Type::LONG_DOUBLE,
+            _ => return None,
+        })
+    }
+}
+
+pub(super) fn qualifier(keyword: Keyword) -> Option<Qualifiers> {
+    Some(match keyword {
+        Keyword::Const => Qualifiers::CONST,
+        Keyword::Volatile => Qualifiers::VOLATILE,
+        Keyword::Restrict => Qualifiers::RESTRICT,
+        Keyword::Atomic => Qualifiers::ATOMIC,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    #[inline]
+    pub(super) fn is_typedef_name(&self, token: Token) -> bool {
+        token.kind == TokenKind::Identifier && matches!(self.scopes.meaning(token.name), Meaning::Type(_))
+    }
+
+    #[inline]
+    pub(super) fn starts_type_name(&self, token: Token) -> bool {
+        self.keyword_of(token).starts_type_name() || self.is_typedef_name(token)
+    }
+
+    #[inline]
+    pub(super) fn at_declaration(&self) -> bool {
+        self.keyword.starts_declaration() || self.is_typedef_name(self.token)
+    }
+
+    /// Whether an undeclared name is followed by a declarator, and so was meant as a type.
+    #[inline]
+    pub(super) fn at_unknown_type(&mut self) -> bool {
+        self.at_identifier()
+            && matches!(self.scopes.meaning(self.token.name), Meaning::Undeclared | Meaning::Error)
+            && {
+                let next = self.peek();
+                let keyword = self.keyword_of(next);
+                next.kind == TokenKind::Star
+                    || (next.kind == TokenKind::Identifier
+                        && (keyword == Keyword::None || qualifier(keyword).is_some()))
+            }
+    }
+
+    /// `declaration-specifiers`, which may be none at all.
+    pub(super) fn declaration_specifiers(&mut self) -> Parsed<Specifiers> {
+        let mut specifiers = Specifiers {
+            ty: Type::INT,
+            base: Base::Written,
+            storage: Storage::None,
+            flags: GlobalFlags::empty(),
+            attributes: Attributes::default(),
+            position: self.token.position,
+        };
+        let mut words = Words::default();
+        loop {
+            let keyword = self.keyword;
+            match keyword {
+                Keyword::None if !self.at(TokenKind::Identifier) || !words.is_empty() => break,
+                Keyword::None => match self.typedef_name() {
+                    Some(ty) => words.set_main(ty, true),
+                    None => break,
+                },
+                Keyword::Struct | Keyword::Union | Keyword::Enum => {
+                    words.set_main(self.nested(Self::tag_specifier)?, true);
+                    specifiers.base = Base::Tag;
+                }
+                Keyword::Typeof | Keyword::TypeofUnqualified => {
+                    words.set_main(self.typeof_specifier()?, true)
+                }
+                Keyword::Atomic if self.peek().kind == TokenKind::LeftParen => {
+                    self.advance();
+                    words.set_main(self.parenthesized_type_name()?, true);
+                    words.qualifiers |= Qualifiers::ATOMIC;
+                }
+                Keyword::Attribute => self.attribute_specifiers(&mut specifiers.attributes)?,
+                Keyword::Alignas => self.alignment_specifier(&mut specifiers.attributes)?,
+                _ if self.one_word_specifier(&mut specifiers, &mut words) => _ = self.advance(),
+                _ => break,
+            }
+        }
+        self.finish_specifiers(&mut specifiers, words);
+        Ok(specifiers)
+    }
+
+    #[inline(never)]
+    fn typedef_name(&mut self) -> Option<Type> {
+        let ty = match self.scopes.meaning(self.token.name) {
+            Meaning::Type(ty) => ty,
+            _ if !self.at_unknown_type() => return None,
+            Meaning::Error => Type::ERROR,
+            _ => {
+                let token = self.token;
+                self.error(token, "unknown type name '{}'", &[&token]);
+                self.scopes.bind_outermost(Namespace::Ordinary, token.name, Meaning::Type(Type::ERROR));
+                Type::ERROR
+            }
+        };
+        self.advance();
+        Some(ty)
+    }
+
+    /// Notes the present keyword, if it is a specifier.
+    #[inline(never)]
+    fn one_word_specifier(&mut self, specifiers: &mut Specifiers, words: &mut Words) -> bool {
+        let token = self.token;
+        let mut storage = Storage::None;
+        match self.keyword {
+            Keyword::Void => words.set_main(Type::VOID, false),
+            Keyword::Bool => words.set_main(Type::BOOL, false),
+            Keyword::Char => words.set_main(Type::CHAR, false),
+            Keyword::Int => words.set_main(Type::INT, false),
+            Keyword::Float => words.set_main(Type::FLOAT, false),
+            Keyword::Double => words.set_main(Type::DOUBLE, false),
+            Keyword::Float128 => words.set_main(Type::FLOAT128, false),
+            Keyword::Int128 if self.types().model.int128.is_some() => words.set_main(Type::INT128, false),
+            Keyword::Int128 | Keyword::UnsupportedType => {
+                self.error(token, "the type '{}' is not supported", &[&token]);
+                words.set_main(Type::ERROR, false);
+            }
+            Keyword::VaList => words.set_main(self.va_list_type(), true),
+            Keyword::AutoType => {
+                words.set_main(Type::INT, true);
+                specifiers.base = Base::Inferred;
+            }
+            Keyword::Short => words.shorts = words.shorts.saturating_add(1),
+            Keyword::Long => words.longs = words.longs.saturating_add(1),
+            Keyword::Complex => words.is_complex = true,
+            Keyword::Signed | Keyword::Unsigned => {
+                words.is_contradictory |= words.signed.replace(self.keyword == Keyword::Signed).is_some();
+            }
+            Keyword::Typedef => storage = Storage::Typedef,
+            Keyword::Extern => storage = Storage::Extern,
+            Keyword::Static => storage = Storage::Static,
+            Keyword::Auto => storage = Storage::Auto,
+            Keyword::Register => storage = Storage::Register,
+            Keyword::Inline => specifiers.flags |= GlobalFlags::INLINE,
+            Keyword::Noreturn => specifiers.flags |= GlobalFlags::NO_RETURN,
+            Keyword::ThreadLocal => specifiers.flags |= GlobalFlags::THREAD_LOCAL,
+            Keyword::Extension => {}
+            keyword => return qualifier(keyword).map(|qualifier| words.qualifiers |= qualifier).is_some(),
+        }
+        if storage != Storage::None && core::mem::replace(&mut specifiers.storage, storage) != Storage::None {
+            self.error(token, "a declaration can have only one storage class", &[]);
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn finish_specifiers(&mut self, specifiers: &mut Specifiers, words: Words) {
+        if words.is_empty() {
+            specifiers.base = Base::Implicit;
+        }
+        let ty = match words.real_type() {
+            _ if words.main == Some(Type::ERROR) => Type::ERROR,
+            Some(ty) if words.is_complex => self.unit.types.complex_of(ty),
+            Some(ty) => ty,
+            None => {
+                let hint =
+                    if specifiers.base == Base::Tag { "; is a ';' missing after the '}'?" } else { "" };
+                self.error(specifiers.position, "these type specifiers do not go together{}", &[&hint]);
+                Type::ERROR
+            }
+        };
+        specifiers.ty = ty.with(words.qualifiers);
+        if words.qualifiers.contains(Qualifiers::RESTRICT)
+            && !self.types().is(ty, Class::POINTER | Class::ARRAY)
+        {
+            self.error(specifiers.position, "'restrict' needs a pointer, not '{}'", &[&ty]);
+        }
+        if words.qualifiers.contains(Qualifiers::ATOMIC)
+            && self.types().is(ty, Class::ARRAY | Class::FUNCTION)
+        {
+            self.error(specifiers.position, "'_Atomic' cannot qualify '{}'", &[&ty]);
+        }
+    }
+
+    /// `specifier-qualifier-list`, which `what` starts with.
+    pub(super) fn specifier_qualifier_list(&mut self, what: &str) -> Parsed<Specifiers> {
+        let start = self.token;
+        let specifiers = self.declaration_specifiers()?;
+        if specifiers.base == Base::Implicit && self.token == start {
+            return Err(self.expected(what));
+        }
+        if specifiers.storage != Storage::None
+            || !specifiers.flags.is_empty()
+            || specifiers.base == Base::Inferred
+        {
+            self.error(start, "{} can have only type specifiers and qualifiers", &[&what]);
+        }
+        Ok(specifiers)
+    }
+
+    #[inline(never)]
+    fn typeof_specifier(&mut self) -> Parsed<Type> {
+        let keeps_qualifiers = self.keyword == Keyword::Typeof;
+        self.advance();
+        self.expect(TokenKind::LeftParen)?;
+        let ty = if self.starts_type_name(self.token) {
+            self.type_name()?
+        } else {
+            let expr = self.nested(Self::expression)?;
+            self.type_of_operand(expr, "typeof")
+        };
+        self.expect(TokenKind::RightParen)?;
+        Ok(if keeps_qualifiers { ty } else { ty.unqualified() })
+    }
+
+    #[inline(never)]
+    fn alignment_specifier(&mut self, attributes: &mut Attributes) -> Parsed<()> {
+        self.advance();
+        self.expect(TokenKind::LeftParen)?;
+        if self.starts_type_name(self.token) {
+            let ty = self.type_name()?;
+            attributes.raise_alignment(self.types().align_of(ty));
+        } else {
+            self.alignment(attributes)?;
+        }
+        self.expect(TokenKind::RightParen)
+    }
+
+    pub(super) fn declare_builtin_types(&mut self) {
+        if self.types().model.int128.is_some() {
+            for (name, ty) in [("__int128_t", Type::INT128), ("__uint128_t", Type::UNSIGNED_INT128)] {
+                let name = self.intern(name.as_bytes());
+                self.scopes.bind_outermost(Namespace::Ordinary, name, Meaning::Type(ty));
+            }
+        }
+    }
+
+    /// `__builtin_va_list`.
+    pub(super) fn va_list_type(&mut self) -> Type {
+        let VaList::Record { tag, members, is_array } = self.types().model.va_list else {
+            return Type::VOID_POINTER;
+        };
+        if let Some(ty) = self.va_list {
+            return ty;
+        }
+        let member = |&(name, kind): &(&str, _)| MemberDeclaration {
+            name: Some(self.intern(name.as_bytes())),
+            position: Position::NONE,
+            ty: if kind == VaListMember::Pointer { Type::VOID_POINTER } else { Type::UNSIGNED },
+            width: None,
+            align: None,
+            is_packed: false,
+        };
+        let members: alloc::vec::Vec<_> = members.iter().map(member).collect();
+        let tag = self.intern(tag.as_bytes());
+        let types = &mut self.unit.types;
+        let record = types.declare_record(Some(tag), Position::NONE, false);
+        types.complete_record(record, Position::NONE, &members, RecordRules::default());
+        *self.va_list.insert(if is_array { types.array_of(record, Length::Fixed(1)) } else { record })
+    }
+}

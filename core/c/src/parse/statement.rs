@@ -1,0 +1,439 @@
+//! Statements.
+//!
+//! Each rule pushes any number of statements on a shared stack, from which blocks collect them. So a label
+//! is just one more statement, and neither runs of labels nor `else if` chains make the parser recurse.
+
+use embcc_base::Position;
+use embcc_pp::TokenKind;
+
+use super::check::Purpose;
+use super::function::Function;
+use super::jumps::{Guard, GuardKind, OpenSwitch};
+use super::keywords::Keyword;
+use super::report::DEFINED_HERE;
+use super::{Parsed, Parser};
+use crate::tree::{Case, ExprId, ExprKind, LabelId, List, Stmt, StmtId, StmtKind, Switch};
+use crate::types::{Class, Qualifiers, Type};
+
+impl Parser<'_> {
+    #[inline]
+    fn add_statement(&mut self, kind: StmtKind, position: Position) -> StmtId {
+        self.body.stmts.push(Stmt { kind, position })
+    }
+
+    #[inline]
+    pub(super) fn push_statement(&mut self, kind: StmtKind, position: Position) -> StmtId {
+        let statement = self.add_statement(kind, position);
+        self.statements.push(statement);
+        statement
+    }
+
+    /// Collects the statements pushed since there were `start`.
+    pub(super) fn block_from(&mut self, start: usize, position: Position) -> StmtId {
+        let list = List::append(&mut self.body.stmt_lists, self.statements[start..].iter().copied());
+        self.statements.truncate(start);
+        self.add_statement(StmtKind::Block(list), position)
+    }
+
+    /// Reads something in a scope of its own, and gives it as one block.
+    #[inline(always)]
+    fn scoped(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
+        let (start, guard, position) = (self.statements.len(), self.jumps.current, self.token.position);
+        self.scopes.open();
+        let outcome = self.nested(rule);
+        self.leave_guards(guard);
+        outcome?;
+        self.scopes.close();
+        Ok(self.block_from(start, position))
+    }
+
+    /// `compound-statement`.
+    fn compound_statement(&mut self) -> Parsed<StmtId> {
+        let block = self.scoped(Self::block_items)?;
+        self.expect(TokenKind::RightBrace)?;
+        Ok(block)
+    }
+
+    /// An opening brace and every `block-item` up to the closing one.
+    pub(super) fn block_items(&mut self) -> Parsed<()> {
+        self.expect(TokenKind::LeftBrace)?;
+        while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) {
+            self.recovering(Self::block_item);
+        }
+        Ok(())
+    }
+
+    fn block_item(&mut self) -> Parsed<()> {
+        if self.label()? {
+            return Ok(());
+        }
+        while self.eat_keyword(Keyword::Extension) {}
+        if self.at_declaration() || self.at_unknown_type() {
+            self.declaration()
+        } else if self.eat_keyword(Keyword::Label) {
+            self.local_label_declaration()
+        } else {
+            self.unlabeled_statement()
+        }
+    }
+
+    #[inline(never)]
+    fn local_label_declaration(&mut self) -> Parsed<()> {
+        loop {
+            let name = self.identifier()?;
+            self.declare_local_label(name);
+            if !self.eat(TokenKind::Comma) {
+                return self.expect(TokenKind::Semicolon);
+            }
+        }
+    }
+
+    /// `secondary-block`: the statement that another controls.
+    fn secondary_block(&mut self) -> Parsed<StmtId> {
+        if self.at(TokenKind::LeftBrace) {
+            return self.compound_statement();
+        }
+        self.scoped(|parser| {
+            while parser.label()? {}
+            parser.ignored_attributes()?;
+            parser.unlabeled_statement()
+        })
+    }
+
+    /// `label`, if there is one.
+    #[inline]
+    fn label(&mut self) -> Parsed<bool> {
+        let keyword = self.keyword;
+        match keyword {
+            Keyword::Case | Keyword::Default => self.case_labels()?,
+            Keyword::None if self.at(TokenKind::Identifier) && self.peek().kind == TokenKind::Colon => {
+                self.define_label(self.token);
+                self.advance();
+                self.advance();
+                self.ignored_attributes()?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// A run of `case` and `default` labels, which mark one point.
+    #[inline(never)]
+    fn case_labels(&mut self) -> Parsed<()> {
+        let position = self.token.position;
+        let label = self.add_label(None, position);
+        if let Some(switch) = self.jumps.switches.last() {
+            self.cross_guards(switch.guard, self.jumps.current, position);
+        }
+        self.push_statement(StmtKind::Label(label), position);
+        while matches!(self.keyword, Keyword::Case | Keyword::Default) {
+            self.case_label(label)?;
+        }
+        Ok(())
+    }
+
+    fn case_label(&mut self, label: LabelId) -> Parsed<()> {
+        let (is_default, keyword) = (self.keyword == Keyword::Default, self.advance());
+        let (mut low, mut high) = (None, None);
+        if !is_default {
+            low = self.integer_constant_expression("a case label")?;
+            high = if self.eat(TokenKind::Ellipsis) {
+                self.integer_constant_expression("a case label")?
+            } else {
+                low
+            };
+        }
+        self.expect(TokenKind::Colon)?;
+        let Some(&mut OpenSwitch { ty, ref mut targets, .. }) = self.jumps.switches.last_mut() else {
+            self.error(keyword, "'{}' is not inside a switch", &[&keyword]);
+            return Ok(());
+        };
+        let (types, position) = (&self.unit.types, keyword.position);
+        if let (Some(low), Some(high)) = (low, high) {
+            let (low, high) = (types.wrap(ty, low), types.wrap(ty, high));
+            let is_empty = if types.is_signed(ty) { low > high } else { low as u128 > high as u128 };
+            if is_empty {
+                self.warn("empty-range", position, "the case range is empty", &[]);
+            } else {
+                targets.cases.push(Case { low, high, label, position });
+            }
+        } else if is_default && let Some(earlier) = targets.default.replace(label) {
+            self.error_with_note(
+                keyword,
+                "a switch can have only one 'default'",
+                &[],
+                (self.body[earlier].position, DEFINED_HERE),
+            );
+        }
+        Ok(())
+    }
+
+    /// `unlabeled-statement`.
+    fn unlabeled_statement(&mut self) -> Parsed<()> {
+        let statement = match self.keyword {
+            Keyword::If => self.if_statement()?,
+            Keyword::Switch => self.switch_statement()?,
+            Keyword::While => self.while_statement()?,
+            Keyword::Do => self.do_statement()?,
+            Keyword::For => self.for_statement()?,
+            Keyword::Goto | Keyword::Break | Keyword::Continue => return self.jump_statement(),
+            Keyword::Return => return self.return_statement(),
+            Keyword::Asm => return self.asm_statement(),
+            Keyword::Else => return Err(self.error(self.token, "'else' without a previous 'if'", &[])),
+            _ if self.at(TokenKind::LeftBrace) => self.compound_statement()?,
+            _ => return self.expression_statement(),
+        };
+        self.statements.push(statement);
+        Ok(())
+    }
+
+    fn expression_statement(&mut self) -> Parsed<()> {
+        if !self.at(TokenKind::Semicolon) {
+            let position = self.token.position;
+            let value = self.expression_value()?;
+            self.push_statement(StmtKind::Expression(value), position);
+        }
+        self.expect(TokenKind::Semicolon)
+    }
+
+    fn controlling_expression(&mut self) -> Parsed<ExprId> {
+        let expr = self.expression()?;
+        Ok(self.condition(expr))
+    }
+
+    #[inline(never)]
+    fn parenthesized(&mut self, rule: fn(&mut Self) -> Parsed<ExprId>) -> Parsed<ExprId> {
+        let position = self.token.position;
+        Ok(self.statement_head(rule)?.unwrap_or_else(|| self.erroneous(position)))
+    }
+
+    #[inline(never)]
+    fn if_statement(&mut self) -> Parsed<StmtId> {
+        self.scopes.open();
+        let first = self.if_clause()?;
+        let mut last = Some(first);
+        while let Some(open) = last
+            && self.eat_keyword(Keyword::Else)
+        {
+            let is_chained = self.keyword == Keyword::If;
+            let next = if is_chained { self.if_clause()? } else { self.secondary_block()? };
+            if let StmtKind::If { otherwise, .. } = &mut self.body.stmts[open].kind {
+                *otherwise = Some(next);
+            }
+            last = is_chained.then_some(next);
+        }
+        self.scopes.close();
+        Ok(first)
+    }
+
+    fn if_clause(&mut self) -> Parsed<StmtId> {
+        let position = self.advance().position;
+        let condition = self.parenthesized(Self::controlling_expression)?;
+        let then = self.secondary_block()?;
+        Ok(self.add_statement(StmtKind::If { condition, then, otherwise: None }, position))
+    }
+
+    #[inline(never)]
+    fn switch_statement(&mut self) -> Parsed<StmtId> {
+        let position = self.advance().position;
+        self.scopes.open();
+        let value = self.parenthesized(Self::expression_value)?;
+        let value = self.open_switch(value);
+        let outer = self.jumps.break_to.replace(self.jumps.current);
+        let body = self.secondary_block();
+        self.jumps.break_to = outer;
+        let kind = StmtKind::Switch(value, self.close_switch(), body?);
+        self.scopes.close();
+        Ok(self.add_statement(kind, position))
+    }
+
+    #[inline(never)]
+    fn open_switch(&mut self, value: ExprId) -> ExprId {
+        let value = self.promote(value);
+        let mut ty = self.ty(value);
+        if !self.types().is(ty, Class::INTEGER) {
+            self.error(self.position(value), "a switch needs an integer, not '{}'", &[&ty]);
+            ty = Type::LONG_LONG;
+        }
+        self.jumps.switches.push(OpenSwitch { ty, guard: self.jumps.current, targets: Switch::default() });
+        value
+    }
+
+    fn loop_body(&mut self) -> Parsed<StmtId> {
+        let here = Some(self.jumps.current);
+        let outer = (self.jumps.break_to, self.jumps.continue_to);
+        (self.jumps.break_to, self.jumps.continue_to) = (here, here);
+        let body = self.secondary_block();
+        (self.jumps.break_to, self.jumps.continue_to) = outer;
+        body
+    }
+
+    #[inline(never)]
+    fn while_statement(&mut self) -> Parsed<StmtId> {
+        let position = self.advance().position;
+        self.scopes.open();
+        let condition = Some(self.parenthesized(Self::controlling_expression)?);
+        let body = self.loop_body()?;
+        self.scopes.close();
+        Ok(self.add_statement(StmtKind::Loop { condition, step: None, body }, position))
+    }
+
+    #[inline(never)]
+    fn do_statement(&mut self) -> Parsed<StmtId> {
+        let position = self.advance().position;
+        let body = self.loop_body()?;
+        if !self.eat_keyword(Keyword::While) {
+            return Err(self.expected("'while'"));
+        }
+        let condition = self.parenthesized(Self::controlling_expression)?;
+        self.expect(TokenKind::Semicolon)?;
+        Ok(self.add_statement(StmtKind::DoWhile(body, condition), position))
+    }
+
+    #[inline(never)]
+    fn for_statement(&mut self) -> Parsed<StmtId> {
+        self.scoped(|parser| {
+            let position = parser.advance().position;
+            let (condition, step) = parser.statement_head(Self::for_clauses)?.unwrap_or_default();
+            let body = parser.loop_body()?;
+            parser.push_statement(StmtKind::Loop { condition, step, body }, position);
+            Ok(())
+        })
+    }
+
+    /// Pushes the first clause, and gives the other two.
+    #[inline(never)]
+    fn for_clauses(&mut self) -> Parsed<(Option<ExprId>, Option<ExprId>)> {
+        while self.eat_keyword(Keyword::Extension) {}
+        if self.at_declaration() || self.at_unknown_type() {
+            self.declaration()?;
+        } else {
+            self.expression_statement()?;
+        }
+        let condition =
+            if self.at(TokenKind::Semicolon) { None } else { Some(self.controlling_expression()?) };
+        self.expect(TokenKind::Semicolon)?;
+        let step = if self.at(TokenKind::RightParen) { None } else { Some(self.expression_value()?) };
+        Ok((condition, step))
+    }
+
+    /// `goto`, `break` or `continue`.
+    #[inline(never)]
+    fn jump_statement(&mut self) -> Parsed<()> {
+        let (keyword, token) = (self.keyword, self.advance());
+        let position = token.position;
+        if keyword != Keyword::Goto {
+            let (kind, target, enclosing) = match keyword {
+                Keyword::Break => (StmtKind::Break, self.jumps.break_to, "a loop or switch"),
+                _ => (StmtKind::Continue, self.jumps.continue_to, "a loop"),
+            };
+            match target {
+                Some(target) => self.cross_guards(self.jumps.current, target, position),
+                None => _ = self.error(token, "'{}' is not inside {}", &[&token, &enclosing]),
+            }
+            self.push_statement(kind, position);
+        } else if self.eat(TokenKind::Star) {
+            let target = self.expression()?;
+            let ty = self.unit.types.pointer_to(Type::VOID.with(Qualifiers::CONST));
+            let target = self.convert_as_if_assigned(target, ty, Purpose::Assignment);
+            self.push_statement(StmtKind::ComputedGoto(target), position);
+        } else {
+            let name = self.identifier()?;
+            let label = self.label_named(name);
+            self.push_goto(label, position);
+        }
+        self.expect(TokenKind::Semicolon)
+    }
+
+    #[inline(never)]
+    fn return_statement(&mut self) -> Parsed<()> {
+        let position = self.advance().position;
+        let value = if self.at(TokenKind::Semicolon) { None } else { Some(self.expression_value()?) };
+        self.push_return(value, position);
+        self.expect(TokenKind::Semicolon)
+    }
+
+    #[inline(never)]
+    fn push_return(&mut self, value: Option<ExprId>, position: Position) {
+        let Some(Function { name, result, .. }) = self.function else { return };
+        let mut value = match value {
+            Some(value) if result.is_void() => {
+                if !self.ty(value).is_void() {
+                    self.warn(
+                        "return-mismatch",
+                        position,
+                        "'{}' returns 'void', but this is a value of type '{}'",
+                        &[&name, &self.ty(value)],
+                    );
+                }
+                self.push_statement(StmtKind::Expression(value), position);
+                None
+            }
+            Some(value) => Some(self.convert_as_if_assigned(value, result, Purpose::Return)),
+            None if result.is_void() => None,
+            None => {
+                self.warn(
+                    "return-mismatch",
+                    position,
+                    "'{}' returns '{}', but there is no value here",
+                    &[&name, &result],
+                );
+                None
+            }
+        };
+        if self.jumps.current != Guard::NONE {
+            value = value.map(|value| self.saved_before_exit(value));
+            self.cross_guards(self.jumps.current, Guard::NONE, position);
+        }
+        self.push_statement(StmtKind::Return(value), position);
+    }
+
+    /// Works out a value now, since exit code will run before it is used.
+    fn saved_before_exit(&mut self, value: ExprId) -> ExprId {
+        let pending = self.pending.len();
+        let value = self.stable(value);
+        self.run_pending(pending);
+        value
+    }
+
+    /// The braces of a statement expression.
+    #[inline(never)]
+    pub(super) fn statement_expression(&mut self) -> Parsed<ExprId> {
+        let (start, outside, position) = (self.statements.len(), self.jumps.current, self.token.position);
+        if self.function.is_none() {
+            return Err(self.error(position, "a statement expression must be inside a function", &[]));
+        }
+        let was_static = core::mem::replace(&mut self.in_static_initializer, false);
+        self.jumps.guard(GuardKind::StatementExpression, position);
+        let inside = self.jumps.current;
+        self.scopes.open();
+        self.nested(Self::block_items)?;
+        self.scopes.close();
+        self.in_static_initializer = was_static;
+        let value = self.take_last_value(start, inside);
+        self.leave_guards(outside);
+        self.expect(TokenKind::RightBrace)?;
+        if let Some(value) = value.filter(|&value| self.statements.len() == start && self.is_literal(value)) {
+            return Ok(value);
+        }
+        let block = self.block_from(start, position);
+        Ok(self.node(
+            ExprKind::Statements(block, value),
+            value.map_or(Type::VOID, |value| self.ty(value)),
+            position,
+        ))
+    }
+
+    /// Takes back the last statement since `start`, if it is an expression with a value.
+    #[inline(never)]
+    fn take_last_value(&mut self, start: usize, inside: Guard) -> Option<ExprId> {
+        let StmtKind::Expression(value) = self.body[*self.statements[start..].last()?].kind else {
+            return None;
+        };
+        if self.ty(value).is_void() {
+            return None;
+        }
+        self.statements.pop();
+        Some(if self.jumps.current == inside { value } else { self.saved_before_exit(value) })
+    }
+}

@@ -22,6 +22,7 @@ const CONSTANTS: Table<&str> = &[
     ("__GNUC_MINOR__", "0"),
     ("__GNUC_PATCHLEVEL__", "0"),
     ("__STDC__", "1"),
+    ("__STDC_NO_THREADS__", "1"),
     ("__STDC_UTF_16__", "1"),
     ("__STDC_UTF_32__", "1"),
     ("__CHAR_BIT__", "8"),

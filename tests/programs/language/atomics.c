@@ -36,7 +36,17 @@ int main(void) {
     CHECK((pointer += 3) == &numbers[3] && --pointer == &numbers[2]);
     _Atomic double real = 0;
     real = OPAQUE(2.5);
-    CHECK(real == 2.5);
+    CHECK(real == 2.5 && (real *= 3) == 7.5 && real-- == 7.5 && real == 6.5);
+    struct pair { short low, high; };
+    _Atomic struct pair both = (struct pair){1, 2};
+    struct pair copy = both;
+    both = (struct pair){copy.high, copy.low};
+    CHECK((copy = both).low == 2);
+#ifdef __EMBCC__ // Other compilers need a library of their own for this.
+    _Atomic long double wide = 1;
+    wide = wide + 1;
+    CHECK((wide += 0.5) == 2.5 && wide == 2.5);
+#endif
 
     atomic_flag flag = ATOMIC_FLAG_INIT;
     CHECK(!atomic_flag_test_and_set(&flag) && atomic_flag_test_and_set(&flag));

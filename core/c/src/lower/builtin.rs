@@ -17,7 +17,7 @@ impl Lowerer<'_, '_> {
     #[inline(never)]
     pub fn builtin(&mut self, id: ExprId, builtin: Builtin, arguments: &[ExprId]) -> Value {
         let mut values = [no_value(); MAX_ARGUMENTS];
-        if builtin == Builtin::IsConstant && !self.shared.dialect.optimizing {
+        if builtin == Builtin::IsConstant && !self.shared.optimizing {
             return self.builder.integer(self.scalar_type(self.body[id].ty), 0);
         }
         for (value, argument) in values.iter_mut().zip(arguments) {

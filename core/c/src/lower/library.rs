@@ -22,7 +22,7 @@ impl Lowerer<'_, '_> {
         arguments: &[ExprId],
         first: usize,
     ) -> Option<Value> {
-        if !self.shared.dialect.optimizing {
+        if !self.shared.optimizing {
             return None;
         }
         let global = self.direct_callee(callee)?;

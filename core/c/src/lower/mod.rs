@@ -26,12 +26,11 @@ mod symbols;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostics, Reported};
+use embcc_base::{Context, Diagnostics, OptLevel, Reported};
 use embcc_ir::{Abi, Function, Module, TopLevelAsm};
 use embcc_pp::{Dependency, Preprocessor};
 
-use crate::Dialect;
-use crate::parse::Parser;
+use crate::parse::{Dialect, Parser};
 use crate::tree::{Body, ExprKind};
 use crate::unit::{Definition, FunctionDefinition, Global, GlobalFlags, GlobalId, Linkage, Unit};
 use function::Scratch;
@@ -53,11 +52,13 @@ pub struct Compiled {
 /// Parses, checks and lowers a translation unit.
 ///
 /// A function that must be inlined reaches the sink before those that call it, if it is defined before them.
-pub fn compile(preprocessor: Preprocessor<'_>, dialect: Dialect, abi: &dyn Abi, sink: Sink<'_>) -> Compiled {
-    let module = Module::new(abi.pointer(), preprocessor.options().data_model.byte_order);
+pub fn compile<'a>(preprocessor: Preprocessor<'a>, dialect: Dialect<'a>, abi: &dyn Abi, sink: Sink<'_>) -> Compiled {
+    let options = *preprocessor.options();
+    let module = Module::new(abi.pointer(), options.data_model.byte_order);
     let mut lowering = UnitLowering {
         shared: Shared {
-            dialect: dialect.clone(),
+            optimizing: options.opt_level != OptLevel::None,
+ dialect: Dialect { library_builtins: dialect.library_builtins && options.hosted, ..dialect },
             symbols: Symbols::new(module),
             layouts: Layouts::new(abi),
             scratch: Scratch::default(),
@@ -77,7 +78,8 @@ pub fn compile(preprocessor: Preprocessor<'_>, dialect: Dialect, abi: &dyn Abi, 
 
 /// What the lowering of every function works with.
 struct Shared<'a> {
-    dialect: Dialect,
+    optimizing: bool,
+    dialect: Dialect<'a>,
     symbols: Symbols,
     layouts: Layouts<'a>,
     scratch: Scratch,
@@ -174,7 +176,7 @@ impl UnitLowering<'_, '_> {
             next += 1;
             let global = &unit.globals[id];
             let may_inline =
-                self.shared.dialect.optimizing || global.flags.contains(GlobalFlags::ALWAYS_INLINE);
+                self.shared.optimizing || global.flags.contains(GlobalFlags::ALWAYS_INLINE);
             if (may_inline || !global.is_inline_definition())
                 && let Some((function, body)) = self.waiting.remove(&id)
             {

@@ -91,15 +91,11 @@ impl Lowerer<'_, '_> {
                 self.statement(id);
                 break;
             };
-            // `if (c) break;` and its like branch straight to where they lead.
-            let shortcut = self.jump_target(then);
-            let if_true = shortcut.unwrap_or_else(|| self.builder.new_block());
+            let if_true = self.builder.new_block();
             let if_false = if otherwise.is_some() { self.builder.new_block() } else { end };
             self.condition(condition, if_true, if_false);
-            if shortcut.is_none() {
-                self.resume_at(if_true);
-                self.statement(then);
-            }
+            self.resume_at(if_true);
+            self.statement(then);
             if otherwise.is_some() {
                 self.jump(end);
                 self.resume_at(if_false);
@@ -107,17 +103,6 @@ impl Lowerer<'_, '_> {
             next = otherwise;
         }
         self.resume_at(end);
-    }
-
-    /// Where a statement goes, if that is all it does and a debugger need not stop at it.
-    fn jump_target(&mut self, id: StmtId) -> Option<Block> {
-        match self.body[id].kind {
-            _ if !self.shared.dialect.optimizing => None,
-            StmtKind::Break => self.break_target,
-            StmtKind::Continue => self.continue_target,
-            StmtKind::Goto(label) => Some(self.label_block(label)),
-            _ => None,
-        }
     }
 
     /// A loop, with its test at the bottom so that a round takes one branch.

@@ -2,6 +2,7 @@
 //!
 //! The parser reads and checks in one pass, and hands on each definition as soon as it ends: a function
 //! as a typed [`tree`], an object as bytes and relocations. What outlives a definition is in the [`unit`].
+//! [`compile`] lowers each to IR as it comes.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -10,7 +11,11 @@ extern crate alloc;
 
 pub mod builtin;
 mod constant;
+mod lower;
 pub mod parse;
 pub mod tree;
 pub mod types;
 pub mod unit;
+
+pub use lower::{Compiled, Sink, compile};
+pub use parse::{Dialect, has_feature};

@@ -25,7 +25,8 @@ struct Prepared {
 impl Lowerer<'_, '_> {
     #[inline(never)]
     pub fn inline_asm(&mut self, source: &Asm) {
-        let label_name = |label: &LabelId| self.body[*label].name.map(|name| self.text(name)).unwrap_or_default();
+        let label_name =
+            |label: &LabelId| self.body[*label].name.map(|name| self.text(name)).unwrap_or_default();
         let asm = InlineAsm {
             template: source.template.clone(),
             is_basic: !source.is_extended,

@@ -52,13 +52,18 @@ pub struct Compiled {
 /// Parses, checks and lowers a translation unit.
 ///
 /// A function that must be inlined reaches the sink before those that call it, if it is defined before them.
-pub fn compile<'a>(preprocessor: Preprocessor<'a>, dialect: Dialect<'a>, abi: &dyn Abi, sink: Sink<'_>) -> Compiled {
+pub fn compile<'a>(
+    preprocessor: Preprocessor<'a>,
+    dialect: Dialect<'a>,
+    abi: &dyn Abi,
+    sink: Sink<'_>,
+) -> Compiled {
     let options = *preprocessor.options();
     let module = Module::new(abi.pointer(), options.data_model.byte_order);
     let mut lowering = UnitLowering {
         shared: Shared {
             optimizing: options.opt_level != OptLevel::None,
- dialect: Dialect { library_builtins: dialect.library_builtins && options.hosted, ..dialect },
+            dialect: Dialect { library_builtins: dialect.library_builtins && options.hosted, ..dialect },
             symbols: Symbols::new(module),
             layouts: Layouts::new(abi),
             scratch: Scratch::default(),
@@ -175,8 +180,7 @@ impl UnitLowering<'_, '_> {
         while let Some(&id) = self.shared.symbols.referenced.get(next) {
             next += 1;
             let global = &unit.globals[id];
-            let may_inline =
-                self.shared.optimizing || global.flags.contains(GlobalFlags::ALWAYS_INLINE);
+            let may_inline = self.shared.optimizing || global.flags.contains(GlobalFlags::ALWAYS_INLINE);
             if (may_inline || !global.is_inline_definition())
                 && let Some((function, body)) = self.waiting.remove(&id)
             {

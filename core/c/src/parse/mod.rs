@@ -57,6 +57,13 @@ pub struct Dialect<'a> {
     pub not_builtin: &'a [String],
 }
 
+impl Dialect<'_> {
+    /// Whether the function of this name may be taken for the library's.
+    pub(crate) fn knows_builtin(&self, name: &[u8]) -> bool {
+        self.library_builtins && !self.not_builtin.iter().any(|other| other.as_bytes() == name)
+    }
+}
+
 impl Default for Dialect<'_> {
     fn default() -> Self {
         Self { common_symbols: false, library_builtins: true, not_builtin: &[] }

@@ -37,8 +37,7 @@ impl Parser<'_> {
     /// The row of a library function that is known by its name alone.
     fn library_row(&self, name: Name) -> Option<Row> {
         let name = self.names().bytes(name);
-        let is_enabled = self.dialect.library_builtins
-            && !self.dialect.not_builtin.iter().any(|other| other.as_bytes() == name);
+        let is_enabled = self.dialect.knows_builtin(name);
         table::find_in_library(name).filter(|row| {
             (is_enabled || row.form == Form::Alloca)
                 && row.form != Form::Infinity

@@ -9,15 +9,20 @@ use crate::unit::Unit;
 use crate::{Code, Emitter, Options, RegisterFile, Selector, UnitCompiler};
 
 /// An instruction set with its calling convention.
-pub trait Machine: Sync + Sized + 'static {
+pub trait Machine: Copy + Send + Sync + 'static {
     /// One step of an instruction, or the recipe of a constant. It names operands by their index.
     type Op: Send;
 
     /// Its calling convention.
     fn abi(&self) -> &dyn Abi;
 
+    /// The calling convention of the compiler runtime.
+    fn runtime_abi(&self) -> &dyn Abi {
+        self.abi()
+    }
+
     /// Its assembler.
-    fn assembler(&self) -> &dyn embcc_asm::Machine;
+    fn assembler(&self) -> &'static dyn embcc_asm::Machine;
 
     /// Its registers.
     fn registers(&self) -> &'static RegisterFile;
@@ -37,8 +42,15 @@ pub trait Machine: Sync + Sized + 'static {
     /// The alignment of the stack pointer at a call, in bytes.
     fn stack_align(&self) -> u32;
 
-    /// Whether it selects this arithmetic or atomic instruction on word-sized values as it stands. If not,
-    /// shared code builds it from simpler ones.
+    /// Whether registers hold this floating-point type. If not, it becomes an integer that the runtime works on.
+    fn has_float(&self, ty: Type) -> bool;
+
+    /// Whether one load or store can move a value whose address is less aligned than its size.
+    fn can_access(&self, ty: Type, align: Align) -> bool;
+
+    /// Whether it takes this unary, binary or atomic instruction as it stands, or for a wide integer split in
+    /// halves. If not, shared code builds it from simpler ones or calls the runtime. A wide multiplication
+    /// splits into one that gives an upper half, so a machine that supports the first must have the second.
     fn supports(&self, function: &Function, value: Value) -> bool;
 
     /// The operand of a conversion that needs no code, because the operand's register already holds the result.
@@ -56,15 +68,15 @@ pub trait Machine: Sync + Sized + 'static {
 }
 
 /// A [`Machine`] as the driver sees it.
-pub trait Backend: Sync {
+pub trait Backend: Send + Sync {
     /// What a front end needs.
     fn abi(&self) -> &dyn Abi;
 
     /// What the assembler needs.
-    fn assembler(&self) -> &dyn embcc_asm::Machine;
+    fn assembler(&self) -> &'static dyn embcc_asm::Machine;
 
     /// Starts a unit that is written to `stream`.
-    fn unit_compiler(&'static self, options: Options, stream: Stream) -> Box<dyn UnitCompiler>;
+    fn unit_compiler(&self, options: Options, stream: Stream) -> Box<dyn UnitCompiler>;
 }
 
 impl<M: Machine> Backend for M {
@@ -72,11 +84,11 @@ impl<M: Machine> Backend for M {
         Machine::abi(self)
     }
 
-    fn assembler(&self) -> &dyn embcc_asm::Machine {
+    fn assembler(&self) -> &'static dyn embcc_asm::Machine {
         Machine::assembler(self)
     }
 
-    fn unit_compiler(&'static self, options: Options, stream: Stream) -> Box<dyn UnitCompiler> {
-        Box::new(Unit::new(self, options, stream))
+    fn unit_compiler(&self, options: Options, stream: Stream) -> Box<dyn UnitCompiler> {
+        Box::new(Unit::new(*self, options, stream))
     }
 }

@@ -34,7 +34,7 @@ pub(crate) struct Unit<M: Machine> {
 }
 
 struct Writer<M: Machine> {
-    machine: &'static M,
+    machine: M,
     options: Options,
     stream: Stream,
     symbols: Symbols,
@@ -45,7 +45,7 @@ struct Writer<M: Machine> {
 }
 
 impl<M: Machine> Unit<M> {
-    pub fn new(machine: &'static M, options: Options, stream: Stream) -> Self {
+    pub fn new(machine: M, options: Options, stream: Stream) -> Self {
         let (symbols, labels, assembly_written) = Default::default();
         let writer = Writer {
             machine,
@@ -56,14 +56,14 @@ impl<M: Machine> Unit<M> {
             labels,
             assembly_written,
         };
-        Self { pipeline: Pipeline::default(), code: Code::new(machine), writer }
+        Self { pipeline: Pipeline::default(), code: Code::new(&machine), writer }
     }
 }
 
 impl<M: Machine> UnitCompiler for Unit<M> {
     fn compile(&mut self, module: &Module, function: &mut Function) {
         let Writer { machine, options, .. } = self.writer;
-        let outcome = self.pipeline.compile(machine, &options, module, function, &mut self.code);
+        let outcome = self.pipeline.compile(&machine, &options, module, function, &mut self.code);
         self.writer.write(module, outcome.map(|()| &self.code));
     }
 
@@ -78,8 +78,8 @@ impl<M: Machine> UnitCompiler for Unit<M> {
                 batch.push(function);
             }
             let compiled = parallel_map(host, threads, batch, Pipeline::default, |pipeline, mut function| {
-                let mut code = Code::new(machine);
-                pipeline.compile(machine, &options, module, &mut function, &mut code).map(|()| code)
+                let mut code = Code::new(&machine);
+                pipeline.compile(&machine, &options, module, &mut function, &mut code).map(|()| code)
             });
             compiled.iter().for_each(|code| self.writer.write(module, code.as_ref().map_err(Refusal::clone)));
         }

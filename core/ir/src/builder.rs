@@ -168,6 +168,16 @@ impl<'function> Builder<'function> {
         }
     }
 
+    /// The same bits as a value of type `ty`, which has the same width.
+    pub fn reinterpret(&mut self, value: Value, ty: Type) -> Value {
+        if self.function.ty(value) == ty { value } else { self.unary(UnaryOp::Reinterpret, ty, value) }
+    }
+
+    /// The bits of a value, as an integer.
+    pub fn bits_of(&mut self, value: Value) -> Value {
+        self.reinterpret(value, self.function.ty(value).as_integer())
+    }
+
     /// An operation on two values. A constant operand goes to the right where it may.
     pub fn binary(&mut self, op: BinaryOp, mut left: Value, mut right: Value) -> Value {
         use BinaryOp::*;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::{
     AbiType, Access, Align, BinaryOp, Builder, CallEffects, CallLayout, Extension, Inst, Passing, Piece,
-    Type, UnaryOp, Value,
+    Type, Value,
 };
 
 type Values = SmallVec<[Value; 8]>;
@@ -129,10 +129,11 @@ impl Builder<'_> {
             carriers.push(match ty {
                 AbiType::Scalar(scalar, _) if *scalar == piece.ty => value,
                 AbiType::Scalar(_, extension) => {
-                    let bits = self.float_as_integer(value);
+                    let bits = self.bits_of(value);
                     let bits =
                         self.binary_with(BinaryOp::UnsignedShiftRight, bits, (piece.offset * 8).into());
-                    self.resize(bits, piece.ty, *extension)
+                    let bits = self.resize(bits, piece.ty.as_integer(), *extension);
+                    self.reinterpret(bits, piece.ty)
                 }
                 AbiType::Aggregate(aggregate) => self.load_piece(value, aggregate.align, piece),
             });
@@ -151,24 +152,16 @@ impl Builder<'_> {
                 return address;
             }
         };
-        let integer = Type::integer(scalar.bytes().into()).unwrap_or(scalar);
-        let mut bits = self.integer(integer, 0);
+        let mut bits = self.integer(scalar.as_integer(), 0);
         for (piece, carrier) in pieces.iter().zip(carriers) {
-            bits = self.insert_bytes(bits, *carrier, piece.offset);
+            let part = self.bits_of(*carrier);
+            bits = self.insert_bytes(bits, part, piece.offset);
         }
-        if scalar == integer { bits } else { self.unary(UnaryOp::Reinterpret, scalar, bits) }
-    }
-
-    fn float_as_integer(&mut self, value: Value) -> Value {
-        let ty = self.function.ty(value);
-        match Type::integer(ty.bytes().into()) {
-            Some(integer) if ty.is_float() => self.unary(UnaryOp::Reinterpret, integer, value),
-            _ => value,
-        }
+        self.reinterpret(bits, scalar)
     }
 
     /// `bits | part << 8 * offset`.
-    fn insert_bytes(&mut self, bits: Value, part: Value, offset: u32) -> Value {
+    pub fn insert_bytes(&mut self, bits: Value, part: Value, offset: u32) -> Value {
         let part = self.resize(part, self.function.ty(bits), Extension::Zero);
         let part = self.binary_with(BinaryOp::ShiftLeft, part, (offset * 8).into());
         self.binary(BinaryOp::Or, part, bits)

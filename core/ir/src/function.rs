@@ -328,6 +328,11 @@ impl Function {
         self.nodes[value].ty
     }
 
+    /// Changes the type of an instruction that is not a leaf.
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.nodes[value].ty = ty;
+    }
+
     /// Where `value` came from.
     #[inline]
     pub fn origin(&self, value: Value) -> Origin {

@@ -218,7 +218,7 @@ pub enum UnaryOp {
     FloatToSigned,
     /// To any integer type, towards zero.
     FloatToUnsigned,
-    /// Between `I32` and `F32`, or `I64` and `F64`.
+    /// Between an integer and a floating-point type of the same width.
     Reinterpret,
     /// An `I32`: whether the optimizer finds the value constant. It never reaches the code generator.
     IsConstant,

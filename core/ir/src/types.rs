@@ -43,6 +43,11 @@ impl Type {
         }
     }
 
+    /// The integer type of the same width, or else itself.
+    pub fn as_integer(self) -> Self {
+        Self::integer(self.bytes().into()).unwrap_or(self)
+    }
+
     /// The format of a floating-point type.
     pub const fn format(self) -> Option<FloatFormat> {
         match self {

@@ -368,7 +368,7 @@ fn unary_fits(op: UnaryOp, from: Type, to: Type) -> bool {
         SignedToFloat | UnsignedToFloat => from.is_integer() && to.is_float(),
         FloatToSigned | FloatToUnsigned => from.is_float() && to.is_integer(),
         IsConstant => to == Type::I32,
-        Reinterpret => from.is_float() != to.is_float() && from.bits() == to.bits() && to.bits() <= 64,
+        Reinterpret => from.is_float() != to.is_float() && from.bits() == to.bits(),
     }
 }
 

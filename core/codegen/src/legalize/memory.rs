@@ -1,7 +1,9 @@
-//! Copies and fills become a few loads and stores, or else calls; over-aligned slots get room to spare.
+//! Copies and fills become a few loads and stores, or else calls; misaligned accesses are made in parts;
+//! over-aligned slots get room to spare.
 
 use alloc::vec::Vec;
 
+use embcc_base::ByteOrder;
 use embcc_ir::{
     Access, Align, BinaryOp, Extension, FrameArea, Inst, Place, SignatureId, SlotData, Type, Value,
 };
@@ -36,7 +38,7 @@ impl Rewriter<'_> {
                 self.builder.store(destination, offset, chunk, access.at_offset(offset));
             }
         } else {
-            let byte = self.builder.resize(byte, self.word.min(Type::I32), Extension::Zero);
+            let byte = self.builder.resize(byte, self.int(), Extension::Zero);
             self.call_runtime(Stem::FILL, &[destination, byte, size], Type::Void);
         }
         self.builder.function.remove(fill);
@@ -56,6 +58,44 @@ impl Rewriter<'_> {
             offset += u64::from(ty.bytes());
         }
         Some(chunks)
+    }
+
+    pub(super) fn load_in_parts(&mut self, ty: Type, address: Value, offset: i64, access: Access) -> Value {
+        if ty.is_float() {
+            let bits = self.builder.load(ty.as_integer(), address, offset, access);
+            return self.builder.reinterpret(bits, ty);
+        }
+        let mut bits = self.builder.integer(ty, 0);
+        for (part, at, below) in self.parts(ty, access.align) {
+            let part = self.builder.load(part, address, offset + at, access);
+            bits = self.builder.insert_bytes(bits, part, below);
+        }
+        bits
+    }
+
+    pub(super) fn store_in_parts(&mut self, address: Value, offset: i64, stored: Value, access: Access) {
+        let ty = self.builder.function.ty(stored);
+        if ty.is_float() {
+            let bits = self.builder.bits_of(stored);
+            return self.builder.store(address, offset, bits, access);
+        }
+        for (part, at, below) in self.parts(ty, access.align) {
+            let shifted = self.builder.binary_with(BinaryOp::UnsignedShiftRight, stored, (8 * below).into());
+            let part = self.builder.resize(shifted, part, Extension::Zero);
+            self.builder.store(address, offset + at, part, access);
+        }
+    }
+
+    /// The aligned parts of an integer: each one's type, its offset, and how many bytes are less significant.
+    fn parts(&self, ty: Type, align: Align) -> impl Iterator<Item = (Type, i64, u32)> + use<> {
+        let (part, byte_order) = (Type::integer(align.bytes().into()).unwrap_or(ty), self.byte_order);
+        (0..ty.bytes()).step_by(part.bytes() as usize).map(move |at| {
+            (
+                part,
+                at.into(),
+                if byte_order == ByteOrder::Little { at } else { ty.bytes() - part.bytes() - at },
+            )
+        })
     }
 
     /// Copies the arguments that are passed by copy, so that selection can ignore them.

@@ -1,21 +1,26 @@
 //! Rewrites a function, still as IR, into the instructions that its machine selects.
 //!
-//! Afterwards no integer is wider than a word, no slot is aligned more strictly than the stack, no memory is
+//! Afterwards every type fits a register, no slot is aligned more strictly than the stack, no memory is
 //! copied or filled in one instruction, and arguments passed by copy are in place before their call. Every
 //! switch that remains has no cases: its value, a word known to be in range, indexes its targets.
 
-mod arithmetic;
+mod atomic;
+mod float;
+mod integer;
 mod memory;
 mod runtime;
 mod switch;
 mod wide;
 
+use alloc::format;
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
-use embcc_ir::{Abi, Align, Block, Builder, Cfg, Function, Inst, Module, Type, Value};
+use embcc_base::ByteOrder;
+use embcc_ir::{Abi, Align, Block, Builder, Cfg, Function, Inst, Module, Type, UnaryOp, Value};
 
 pub(crate) use self::runtime::Routine;
+use self::runtime::Stem;
 use crate::{Machine, Options, Refusal};
 
 #[derive(Default)]
@@ -28,9 +33,12 @@ pub(crate) struct Legalizer {
 struct Rewriter<'a> {
     builder: Builder<'a>,
     options: &'a Options,
+    /// That of the runtime.
     abi: &'a dyn Abi,
+    byte_order: ByteOrder,
     word: Type,
     copy_type: &'a dyn Fn(u64, Align) -> Type,
+    has_float: &'a dyn Fn(Type) -> bool,
     has_aliases: bool,
 }
 
@@ -42,56 +50,161 @@ impl Legalizer {
         module: &Module,
         function: &mut Function,
     ) -> Result<(), Refusal> {
-        let (abi, word, copy_type) =
-            (machine.abi(), machine.word(), &|bytes, align| machine.copy_type(bytes, align));
-        let builder = Builder::new(function, module.byte_order);
-        let mut rewriter = Rewriter { builder, options, abi, word, copy_type, has_aliases: false };
+        let mut rewriter = Rewriter {
+            builder: Builder::new(function, module.byte_order),
+            options,
+            abi: machine.runtime_abi(),
+            byte_order: module.byte_order,
+            word: machine.word(),
+            copy_type: &|bytes, align| machine.copy_type(bytes, align),
+            has_float: &|ty| machine.has_float(ty),
+            has_aliases: false,
+        };
         rewriter.realign_slots(Align::of(machine.stack_align().into()));
-        // The order is made anew, so that the blocks that a rewrite adds follow the one they came from.
-        self.blocks.clear();
-        self.blocks.append(&mut rewriter.builder.function.order);
-        for &block in &self.blocks {
-            rewriter.builder.function.order.push(block);
-            let mut cursor = rewriter.builder.function.first(block);
-            while let Some(value) = cursor {
-                let function = &*rewriter.builder.function;
-                cursor = function.next(value);
-                match *function.inst(value) {
-                    Inst::Unary(..) | Inst::Binary(..) | Inst::AtomicUpdate(..)
-                        if !machine.supports(function, value) =>
-                    {
-                        rewriter.expand(value)?;
-                    }
-                    Inst::MemoryCopy(access, operands) => rewriter.copy_memory(value, access, operands),
-                    Inst::MemoryFill(access, operands) => rewriter.fill_memory(value, access, operands),
-                    Inst::Call { signature, .. } if function.signatures[signature].stack_bytes > 0 => {
-                        rewriter.copy_arguments(value, signature);
-                    }
-                    Inst::Switch(subject, table) => rewriter.lower_switch(value, subject, table),
-                    _ => {}
-                }
-            }
-        }
-        if rewriter.has_aliases {
-            rewriter.builder.function.resolve_aliases();
+        self.rewrite_all(machine, &mut rewriter, true)?;
+        if [Type::F32, Type::F64, Type::F128].iter().any(|ty| !machine.has_float(*ty)) {
+            rewriter.retype_soft_floats();
         }
         let function = &*rewriter.builder.function;
-        let integers = (0..function.value_count())
-            .map(|index| function.ty(Value::new(index)))
-            .filter(|ty| ty.is_integer());
-        let mut widest = integers.max().unwrap_or(word);
-        while let Some(half) = Type::integer(u64::from(widest.bytes() / 2)).filter(|_| widest > word) {
+        let types = (0..function.value_count()).map(|index| function.ty(Value::new(index)));
+        let mut widest = types.filter(|ty| ty.is_integer()).max().unwrap_or(Type::Void);
+        while let Some(half) = Type::integer((widest.bytes() / 2).into()).filter(|_| widest > rewriter.word) {
             self.cfg.compute(rewriter.builder.function);
             wide::split(&mut rewriter.builder, &self.cfg, widest, half, module.byte_order)?;
+            self.remove_unreachable(rewriter.builder.function);
+            self.rewrite_all(machine, &mut rewriter, false)?;
             widest = half;
+        }
+        Ok(())
+    }
+
+    /// Splitting passes over such blocks, so their integers are still wide.
+    fn remove_unreachable(&self, function: &mut Function) {
+        function.order.retain(|block| self.cfg.is_reachable(*block));
+    }
+
+    /// Makes the order anew, so that the blocks that a rewrite adds follow the one they came from.
+    fn rewrite_all<M: Machine>(
+        &mut self,
+        machine: &M,
+        rewriter: &mut Rewriter<'_>,
+        is_first: bool,
+    ) -> Result<(), Refusal> {
+        self.blocks.clear();
+        self.blocks.append(&mut rewriter.builder.function.order);
+        let mut done = 0;
+        for &block in &self.blocks {
+            rewriter.builder.function.order.push(block);
+            while let Some(&block) = rewriter.builder.function.order.get(done) {
+                rewriter.rewrite_block(machine, block, is_first)?;
+                done += 1;
+            }
+        }
+        if core::mem::take(&mut rewriter.has_aliases) {
+            rewriter.builder.function.resolve_aliases();
         }
         Ok(())
     }
 }
 
 impl Rewriter<'_> {
+    #[inline]
+    fn rewrite_block<M: Machine>(
+        &mut self,
+        machine: &M,
+        block: Block,
+        is_first: bool,
+    ) -> Result<(), Refusal> {
+        let mut cursor = self.builder.function.first(block);
+        while let Some(value) = cursor {
+            let function = &*self.builder.function;
+            cursor = function.next(value);
+            if lacks(machine, function, value) {
+                // What takes its place may be lacking too.
+                let previous = function.previous(value);
+                self.expand(value)?;
+                cursor = previous.map_or(self.builder.function.first(block), |previous| {
+                    self.builder.function.next(previous)
+                });
+                continue;
+            }
+            match *function.inst(value) {
+                Inst::MemoryCopy(access, operands) => self.copy_memory(value, access, operands),
+                Inst::MemoryFill(access, operands) => self.fill_memory(value, access, operands),
+                Inst::Call { signature, .. }
+                    if is_first && function.signatures[signature].stack_bytes > 0 =>
+                {
+                    self.copy_arguments(value, signature);
+                }
+                Inst::Switch(subject, table)
+                    if function.jump_tables[table].targets.len()
+                        == function.jump_tables[table].cases.len() + 1 =>
+                {
+                    self.lower_switch(value, subject, table);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn expand(&mut self, value: Value) -> Result<(), Refusal> {
+        self.builder.move_before(value);
+        self.builder.function.resolve_operands(value);
+        let (inst, ty) = (*self.builder.function.inst(value), self.builder.function.ty(value));
+        let replacement = match inst {
+            Inst::Unary(op, operand) if ty.is_float() || self.builder.function.ty(operand).is_float() => {
+                self.expand_float_unary(op, operand, ty)
+            }
+            Inst::Unary(op, operand) => self.expand_unary(op, operand, ty),
+            Inst::Binary(op, operands) if ty.is_float() => self.expand_float_binary(op, operands, ty),
+            Inst::Binary(op, operands) => self.expand_binary(op, operands, ty),
+            Inst::Compare(condition, operands) => self.compare_floats(condition, operands, ty),
+            Inst::AtomicUpdate(op, order, operands) => Some(self.update_in_loop(value, op, order, operands)),
+            Inst::AtomicCompareExchange(_, operands) => {
+                self.call_runtime(Stem::COMPARE_EXCHANGE, &operands, ty)
+            }
+            Inst::Load { address, offset, access } => {
+                Some(self.load_in_parts(ty, address, offset.into(), access))
+            }
+            Inst::Store { operands: [address, stored], offset, access } => {
+                self.store_in_parts(address, offset.into(), stored, access);
+                self.builder.function.remove(value);
+                return Ok(());
+            }
+            _ => None,
+        };
+        let position = self.builder.origin.position;
+        let refusal =
+            || Refusal { position, message: format!("this machine cannot compute {inst:?} as {ty:?}") };
+        self.replace(value, replacement.ok_or_else(refusal)?);
+        Ok(())
+    }
+
     fn replace(&mut self, value: Value, replacement: Value) {
         self.builder.function.replace(value, replacement);
         self.has_aliases = true;
+    }
+}
+
+/// Whether an instruction must be built from others.
+#[inline]
+fn lacks<M: Machine>(machine: &M, function: &Function, value: Value) -> bool {
+    let is_soft = |value: Value| function.ty(value).is_float() && !machine.has_float(function.ty(value));
+    let is_misaligned = |value: Value, align: Align| {
+        let ty = function.ty(value);
+        align < ty.natural_align()
+            && (ty.is_float() || ty <= machine.word())
+            && !machine.can_access(ty, align)
+    };
+    match *function.inst(value) {
+        Inst::Unary(op, operand) if is_soft(value) || is_soft(operand) => op != UnaryOp::Reinterpret,
+        Inst::Binary(_, [operand, _]) | Inst::Compare(_, [operand, _]) if is_soft(operand) => true,
+        Inst::Unary(..) | Inst::Binary(..) | Inst::AtomicUpdate(..) | Inst::AtomicCompareExchange(..) => {
+            !machine.supports(function, value)
+        }
+        Inst::Load { access, .. } => is_misaligned(value, access.align),
+        Inst::Store { operands: [_, stored], access, .. } => is_misaligned(stored, access.align),
+        _ => false,
     }
 }

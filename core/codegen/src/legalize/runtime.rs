@@ -11,7 +11,8 @@ use super::Rewriter;
 
 const FIRST_SYMBOL: u32 = 0xff00_0000;
 
-/// A routine's name, with `<` for the mode of its operand and `>` for that of its result.
+/// A routine's name, with `<` for the mode of its operand and `>` for that of its result, `#` for
+/// the result's size and `$` for its suffix in `<math.h>`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Stem(u8);
 
@@ -27,18 +28,46 @@ macro_rules! stems {
 stems! {
     COPY "memcpy"
     FILL "memset"
-    SIGNED_DIVIDE "__div>3"
+    COMPARE_EXCHANGE "__sync_val_compare_and_swap_#"
+    SQUARE_ROOT "sqrt$"
+    ADD "__add>3"
+    SUBTRACT "__sub>3"
+    MULTIPLY "__mul>3"
+    DIVIDE "__div>3"
     UNSIGNED_DIVIDE "__udiv>3"
-    SIGNED_REMAINDER "__mod>3"
+    REMAINDER "__mod>3"
     UNSIGNED_REMAINDER "__umod>3"
+    SHIFT_LEFT "__ashl>3"
+    SHIFT_RIGHT "__ashr>3"
+    UNSIGNED_SHIFT_RIGHT "__lshr>3"
+    LEADING_ZEROS "__clz<2"
+    TRAILING_ZEROS "__ctz<2"
+    SWAP_BYTES "__bswap<2"
+    EQUAL "__eq<2"
+    LESS "__le<2"
+    GREATER "__ge<2"
+    UNORDERED "__unord<2"
+    EXTEND "__extend<>2"
+    TRUNCATE "__trunc<>2"
     SIGNED_TO_FLOAT "__float<>"
     UNSIGNED_TO_FLOAT "__floatun<>"
     FLOAT_TO_SIGNED "__fix<>"
     FLOAT_TO_UNSIGNED "__fixuns<>"
 }
 
-/// GCC's name for each [`Type`].
-const MODES: [&str; 10] = ["", "qi", "hi", "si", "di", "ti", "sf", "df", "xf", "tf"];
+/// For each [`Type`]: GCC's name for its mode, its size, and its suffix in `<math.h>`.
+const SPELLINGS: [[&str; 3]; 10] = [
+    ["", "", ""],
+    ["qi", "1", ""],
+    ["hi", "2", ""],
+    ["si", "4", ""],
+    ["di", "8", ""],
+    ["ti", "16", ""],
+    ["sf", "4", "f"],
+    ["df", "8", ""],
+    ["xf", "16", "l"],
+    ["tf", "16", "l"],
+];
 
 /// A stem, an operand type and a result type, a byte each.
 #[derive(Clone, Copy)]
@@ -52,11 +81,17 @@ impl Routine {
 
     pub fn name(self) -> String {
         let [stem, from, to] = self.0.map(usize::from);
-        STEM_NAMES[stem].replace('<', MODES[from]).replace('>', MODES[to])
+        let ([operand, ..], [result, size, suffix]) = (SPELLINGS[from], SPELLINGS[to]);
+        STEM_NAMES[stem].replace('<', operand).replace('>', result).replace('#', size).replace('$', suffix)
     }
 }
 
 impl Rewriter<'_> {
+    /// C's `int`.
+    pub(super) fn int(&self) -> Type {
+        self.word.clamp(Type::I16, Type::I32)
+    }
+
     pub(super) fn call_runtime(&mut self, stem: Stem, arguments: &[Value], result: Type) -> Option<Value> {
         let scalar = |ty: Type| AbiType::Scalar(ty, Extension::Zero);
         let function = &*self.builder.function;

@@ -28,7 +28,7 @@ impl Machine for X86_64 {
         &SystemV
     }
 
-    fn assembler(&self) -> &dyn embcc_asm::Machine {
+    fn assembler(&self) -> &'static dyn embcc_asm::Machine {
         &isa::Assembler
     }
 
@@ -55,6 +55,14 @@ impl Machine for X86_64 {
 
     fn stack_align(&self) -> u32 {
         STACK_ALIGN
+    }
+
+    fn has_float(&self, _ty: Type) -> bool {
+        true
+    }
+
+    fn can_access(&self, _ty: Type, _align: Align) -> bool {
+        true
     }
 
     #[inline]

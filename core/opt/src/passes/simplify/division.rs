@@ -43,7 +43,7 @@ impl Simplifier<'_> {
         let is_worth_expanding = self.mode == Mode::Strength && self.unit.options.level != OptLevel::Size;
         let quotient = match op {
             UnsignedRemainder if magnitude.is_power_of_two() => {
-                return Some(self.binary_with(And, left, magnitude as i64 - 1));
+                return Some(self.binary_with(And, left, (magnitude - 1) as i64));
             }
             UnsignedDivide if magnitude.is_power_of_two() => {
                 self.binary_with(UnsignedShiftRight, left, magnitude.ilog2().into())

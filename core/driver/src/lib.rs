@@ -58,6 +58,7 @@
 
 extern crate alloc;
 
+mod compile;
 mod library;
 mod link;
 mod machines;
@@ -75,6 +76,7 @@ mod warnings;
 pub use embcc_base::{Host, MemoryHost, OptLevel, Severity};
 pub use embcc_link::{Options as LinkerOptions, Strip};
 pub use embcc_obj::embx::Capabilities;
+pub use embcc_opt::Pass;
 pub use embcc_pp::{Dependency, MacroOption, Standard, TextForm};
 pub use embcc_targets::{ExecutableFormat, Target};
 pub use link::{Input, LinkOptions, Program, build};

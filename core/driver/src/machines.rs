@@ -9,7 +9,7 @@ use embcc_targets::Target;
 /// They are looked up apart so that a program that only links carries no code generator.
 macro_rules! machines {
     ($($name:literal => $backend:expr, $relocator:expr;)*) => {
-        pub(crate) fn backend(target: &Target) -> Result<&'static dyn embcc_asm::Machine, String> {
+        pub(crate) fn backend(target: &Target) -> Result<&'static dyn embcc_codegen::Backend, String> {
             match target.architecture.name {
                 $(#[cfg(feature = $name)] $name => Ok(&$backend),)*
                 _ => Err(left_out(target)),
@@ -26,7 +26,7 @@ macro_rules! machines {
 }
 
 machines! {
-    "x86_64" => embcc_x86_64::isa::Assembler, embcc_x86_64::relocate::Relocator;
+    "x86_64" => embcc_x86_64::X86_64, embcc_x86_64::relocate::Relocator;
 }
 
 fn left_out(target: &Target) -> String {

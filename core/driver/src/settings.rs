@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Host, OptLevel};
+use embcc_opt::Pass;
 use embcc_pp::{MacroOption, Standard};
 use embcc_targets::{DataModel, Target};
 
@@ -81,8 +82,8 @@ pub struct LanguageOptions {
 pub struct CodeOptions {
     /// `-O`.
     pub level: OptLevel,
-    /// The passes of the optimizer to leave out, by name.
-    pub skipped_passes: Vec<String>,
+    /// The passes of the optimizer to leave out.
+    pub skipped_passes: Vec<Pass>,
     /// `-ffunction-sections`.
     pub function_sections: bool,
     /// `-fdata-sections`.

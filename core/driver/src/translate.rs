@@ -7,7 +7,9 @@ use alloc::vec::Vec;
 
 use embcc_asm::{Assembled, Stream};
 use embcc_base::{Context, Host, Position, Reported, SourceText, parallel_map};
+use embcc_codegen::Backend;
 use embcc_lib::Library;
+use embcc_obj::elf::write_object;
 use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, Preprocessor, TextForm};
 use embcc_targets::{DataModel, Target};
@@ -48,11 +50,11 @@ pub fn translate_all(
 
 /// A source on its way through the stages.
 pub(crate) struct Unit<'a> {
-    host: &'a dyn Host,
-    options: &'a Options,
+    pub(crate) host: &'a dyn Host,
+    pub(crate) options: &'a Options,
     source: &'a Source,
     data_model: DataModel,
-    context: Context,
+    pub(crate) context: Context,
     headers: Vec<Dependency>,
 }
 
@@ -91,32 +93,51 @@ impl<'a> Unit<'a> {
     }
 
     fn make(&mut self, product: Product) -> Result<Vec<u8>, Reported> {
+        let (backend, is_assembly) = (self.backend()?, self.source.language.is_assembly());
         match product {
             Product::Preprocessed(form) => self.preprocess(form).map(|text| match text {
                 SourceText::Loaded(bytes) => Arc::unwrap_or_clone(bytes),
                 SourceText::Embedded(bytes) => bytes.to_vec(),
             }),
-            _ => {
+            Product::Diagnostics if is_assembly => self.object().map(|_| Vec::new()),
+            Product::Diagnostics => self.check(backend).map(|()| Vec::new()),
+            Product::Ir | Product::Assembly if is_assembly => {
+                Err(self.error(format!("'{}' is assembly, not C", self.source.path)))
+            }
+            Product::Ir => self.ir_text(backend),
+            Product::Assembly => {
+                let stream = Stream::for_text(backend.assembler(), Format::of(self.options.target));
+                match self.generate(backend, stream)?.finish(&mut self.context.diagnostics)? {
+                    Assembled::Text(text) => Ok(text),
+                    Assembled::Object(_) => unreachable!("the stream was made for text"),
+                }
+            }
+            Product::Object => {
                 let object = self.object()?;
-                embcc_obj::elf::write_object(&object).map_err(|error| self.error(format!("{error}")))
+                write_object(&object).map_err(|error| self.error(format!("{}: {error}", self.source.path)))
             }
         }
     }
 
     pub(crate) fn object(&mut self) -> Result<Object<'static>, Reported> {
-        let machine = machines::backend(self.options.target).map_err(|text| self.error(text))?;
-        let mut stream = Stream::for_object(machine, Format::of(self.options.target));
-        if !self.source.language.is_assembly() {
-            return Err(self.error("C is not connected".into()));
-        }
-        self.assemble(&mut stream)?;
+        let backend = self.backend()?;
+        let stream = Stream::for_object(backend.assembler(), Format::of(self.options.target));
+        let stream = if self.source.language.is_assembly() {
+            self.assemble(stream)?
+        } else {
+            self.generate(backend, stream)?
+        };
         match stream.finish(&mut self.context.diagnostics)? {
             Assembled::Object(object) => Ok(object),
             Assembled::Text(_) => unreachable!("the stream was made for an object"),
         }
     }
 
-    fn assemble(&mut self, stream: &mut Stream) -> Result<(), Reported> {
+    fn backend(&mut self) -> Result<&'static dyn Backend, Reported> {
+        machines::backend(self.options.target).map_err(|text| self.error(text))
+    }
+
+    fn assemble(&mut self, mut stream: Stream) -> Result<Stream, Reported> {
         let text = self.preprocess(TextForm::WithLineMarkers)?;
         let file = self.context.sources.add(self.source.path.clone(), text);
         let file = file.ok_or_else(|| self.error(format!("'{}' is too large", self.source.path)))?;
@@ -133,14 +154,15 @@ impl<'a> Unit<'a> {
             headers.push(Dependency { path: path.clone(), is_system: false });
             Ok((path, bytes))
         });
-        Ok(())
+        Ok(stream)
     }
 
     fn preprocess(&mut self, form: TextForm) -> Result<SourceText, Reported> {
         if self.source.language == Language::Assembly {
             return self.text();
         }
-        let text = self.with_preprocessor(|preprocessor| preprocessor.text(form))?;
+        let text = self
+            .with_preprocessor(|mut preprocessor| (preprocessor.text(form), preprocessor.dependencies()))?;
         if self.context.diagnostics.error_count() == 0 { Ok(text.into()) } else { Err(Reported) }
     }
 
@@ -157,10 +179,10 @@ impl<'a> Unit<'a> {
         self.context.diagnostics.error(Position::NONE, text)
     }
 
-    /// Lends the source's preprocessor to `read`.
-    fn with_preprocessor<Output>(
+    /// Gives the source's preprocessor to `read`, which returns its result and the files that were included.
+    pub(crate) fn with_preprocessor<Output>(
         &mut self,
-        read: impl FnOnce(&mut Preprocessor) -> Output,
+        read: impl FnOnce(Preprocessor) -> (Output, Vec<Dependency>),
     ) -> Result<Output, Reported> {
         let text = self.text()?;
         let PreprocessorOptions { no_built_in_headers, private_headers, .. } = self.options.preprocessor;
@@ -173,10 +195,9 @@ impl<'a> Unit<'a> {
             embedded_headers: if no_built_in_headers { None } else { Some(&find_header) },
             ..preprocessor_options(self.options, &self.data_model, self.source.language)
         };
-        let mut preprocessor =
-            Preprocessor::new(self.host, &mut self.context, options, &self.source.path, text);
-        let output = read(&mut preprocessor);
-        self.headers = preprocessor.dependencies();
+        let preprocessor = Preprocessor::new(self.host, &mut self.context, options, &self.source.path, text);
+        let (output, headers) = read(preprocessor);
+        self.headers = headers;
         Ok(output)
     }
 }
@@ -209,6 +230,7 @@ fn preprocessor_options<'a>(
         system_folders: &preprocessor.system_folders,
         after_folders: &preprocessor.after_folders,
         epoch: preprocessor.epoch,
+        has_feature: embcc_c::has_feature,
         ..embcc_pp::Options::new(target)
     }
 }

@@ -14,7 +14,7 @@ use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool, W
 use crate::session::{Failure, Session};
 use crate::source::split_suffix;
 use crate::tools::ld::LinkCommand;
-use crate::{Input, Language, Options, Source};
+use crate::{Input, Language, Options, Pass, Source};
 
 /// The last second of the year 9999, past which `__DATE__` has no spelling.
 const LATEST_EPOCH: i64 = 253_402_300_799;
@@ -188,7 +188,10 @@ impl Command {
             CompileKey::ShortEnums(on) => language.short_enums = Some(on),
             CompileKey::Gnu89Inline(on) => language.gnu89_inline = on,
             CompileKey::Level(level) => code.level = level,
-            CompileKey::NoPass => code.skipped_passes.push(value),
+            CompileKey::NoPass => {
+                let unknown = || Failure::unknown("pass", &value, Pass::names());
+                code.skipped_passes.push(Pass::named(&value).ok_or_else(unknown)?);
+            }
             CompileKey::FunctionSections(on) => code.function_sections = on,
             CompileKey::DataSections(on) => code.data_sections = on,
             CompileKey::BothSections => (code.function_sections, code.data_sections) = (true, true),

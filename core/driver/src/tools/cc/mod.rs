@@ -66,11 +66,6 @@ impl Command {
                 {
                     return Err(Failure::Usage(format!("'{path}': precompiled headers are not supported")));
                 }
-                Input::Source(Source { path, language, .. })
-                    if language.is_assembly() && matches!(self.stage, Stage::Ir | Stage::Assembly) =>
-                {
-                    return Err(Failure::Usage(format!("'{path}' is assembly, not C")));
-                }
                 Input::File(path) if self.stage != Stage::Link => {
                     session.protect([path.clone()]);
                     let text = format!("'{path}' is unused: it is not a source, and nothing is being linked");

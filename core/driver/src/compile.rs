@@ -1,0 +1,96 @@
+//! C to IR to code: the front end, the optimizer and the code generator, connected.
+//!
+//! Each function goes to the optimizer as soon as it is lowered. Without optimization it is handed straight on
+//! and its memory reused; otherwise it is held until the unit's end.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use embcc_asm::Stream;
+use embcc_base::{Diagnostic, Diagnostics, Position, Reported};
+use embcc_c::{Compiled, Dialect};
+use embcc_codegen::Backend;
+use embcc_ir::text::{Detail, print_module};
+use embcc_ir::{Function, Module};
+use embcc_opt::{Arrival, Fault, Optimizer};
+
+use crate::translate::Unit;
+
+impl Unit<'_> {
+    /// Reports the source's errors and warnings, and makes nothing.
+    pub(crate) fn check(&mut self, backend: &dyn Backend) -> Result<(), Reported> {
+        self.lower(backend, &mut |_, _, _| {}).map(drop)
+    }
+
+    pub(crate) fn ir_text(&mut self, backend: &dyn Backend) -> Result<Vec<u8>, Reported> {
+        let mut functions = Vec::new();
+        let (module, held) = self.optimize(backend, &mut |_, function| functions.push(function.clone()))?;
+        functions.extend(held);
+        Ok(print_module(&module, &functions, Detail::Code).into_bytes())
+    }
+
+    /// Writes the unit's code and data to `stream`.
+    pub(crate) fn generate(
+        &mut self,
+        backend: &'static dyn Backend,
+        stream: Stream,
+    ) -> Result<Stream, Reported> {
+        let code = &self.options.code;
+        let options = embcc_codegen::Options {
+            level: code.level,
+            frame_pointer: code.frame_pointer,
+            function_sections: code.function_sections,
+            data_sections: code.data_sections,
+            verify: code.verify,
+        };
+        let mut compiler = backend.unit_compiler(options, stream);
+        let (module, held) =
+            self.optimize(backend, &mut |module, function| compiler.compile(module, function))?;
+        compiler.compile_all(&module, held, self.host, self.options.thread_count(self.host));
+        Ok(compiler.finish(&module))
+    }
+
+    /// Gives `emit` the functions that need not wait for the end of the unit, and returns the others.
+    fn optimize(
+        &mut self,
+        backend: &dyn Backend,
+        emit: &mut dyn FnMut(&Module, &mut Function),
+    ) -> Result<(Module, Vec<Function>), Reported> {
+        let code = &self.options.code;
+        let mut optimizer = Optimizer::new(embcc_opt::Options {
+            level: code.level,
+            skipped: code.skipped_passes.clone(),
+            verify: code.verify,
+            registers: self.options.target.architecture.allocatable_registers,
+        });
+        let mut module = self.lower(backend, &mut |module, function, diagnostics| match optimizer
+            .add_function(module, function)
+        {
+            Ok(Arrival::EmitNow) => emit(module, function),
+            Ok(Arrival::Held) => {}
+            Err(fault) => _ = internal_error(diagnostics, &fault),
+        })?;
+        let held = optimizer.finish(&mut module, self.host, self.options.thread_count(self.host));
+        Ok((module, held.map_err(|fault| internal_error(&mut self.context.diagnostics, &fault))?))
+    }
+
+    fn lower(&mut self, backend: &dyn Backend, sink: embcc_c::Sink) -> Result<Module, Reported> {
+        let language = &self.options.language;
+        let dialect = Dialect {
+            common_symbols: language.common,
+            library_builtins: !language.no_builtins && !language.freestanding,
+            not_builtin: &language.not_builtin,
+        };
+        self.with_preprocessor(|preprocessor| {
+            let Compiled { module, dependencies } =
+                embcc_c::compile(preprocessor, dialect, backend.abi(), sink);
+            (module, dependencies)
+        })?
+    }
+}
+
+fn internal_error(diagnostics: &mut Diagnostics, fault: &Fault) -> Reported {
+    let error = Diagnostic::error(Position::NONE, "internal compiler error");
+    diagnostics
+        .report(format!("{fault}").lines().fold(error, |error, line| error.with_note(Position::NONE, line)))
+}

@@ -23,8 +23,9 @@ size_t __stream_read_until(FILE *stream, int delimiter, char *line, size_t limit
 char *fgets(char *line, int size, FILE *stream) {
     if (size <= 0)
         return NULL;
+    unsigned old_flags = stream->flags;
     size_t length = __stream_read_until(stream, '\n', line, size - 1);
-    if (length == 0 && size > 1)
+    if ((length == 0 && size > 1) || (stream->flags & ~old_flags & HAS_ERROR))
         return NULL;
     line[length] = '\0';
     return line;

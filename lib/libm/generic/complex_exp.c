@@ -43,7 +43,8 @@ Complex NAME(ctanh)(Complex z) {
     if (isgreater(magnitude(x), PRECISION))
         return make_complex(with_sign_of(1, x), product(NAME(exp)(-2 * magnitude(x)), 4 * sine * cosine));
     Real growth = NAME(sinh)(x), denominator = growth * growth + cosine * cosine;
-    return make_complex(growth * NAME(cosh)(x) / denominator, y == 0 ? y : sine * cosine / denominator);
+    Real real = x == 0 ? x : growth * NAME(cosh)(x) / denominator;
+    return make_complex(real, y == 0 ? y : sine * cosine / denominator);
 }
 
 Complex NAME(csin)(Complex z) {

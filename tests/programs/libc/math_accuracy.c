@@ -1,6 +1,6 @@
 // options: -fno-builtin -lm
 // libm is within one unit in the last place. The long double functions are checked against values
-// from mpmath, and then serve as the reference for double and float.
+// from mpmath, and then serve as the reference for double and float. glibc is less accurate, and fails.
 #include "support.h"
 #include <float.h>
 #include <math.h>

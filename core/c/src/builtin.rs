@@ -24,6 +24,10 @@ pub enum Builtin {
     StackSave,
     /// `(saved)`: frees what was allocated since that `StackSave`.
     StackRestore,
+    /// `(destination, source, size)`: `memcpy`.
+    CopyMemory,
+    /// `(destination, byte, size)`: `memset`.
+    FillMemory,
     /// `(list)`: `va_start`. Here and below, a list is the address of the `va_list`'s storage.
     VaStart,
     /// `(list)`: `va_arg` of the expression's type.

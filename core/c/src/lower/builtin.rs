@@ -2,7 +2,7 @@
 
 use embcc_base::ByteOrder;
 use embcc_ir as ir;
-use embcc_ir::{Align, BinaryOp, Condition, Extension, FrameArea, Inst, UnaryOp, Value};
+use embcc_ir::{Access, Align, BinaryOp, Condition, Extension, FrameArea, Inst, UnaryOp, Value};
 
 use super::function::{Lowerer, no_value};
 use crate::builtin::Builtin;
@@ -37,7 +37,7 @@ impl Lowerer<'_, '_> {
         let (body, types) = (self.body, self.types);
         let Expr { ty, position, .. } = body[id];
         self.at(position);
-        let (result, [first, second, ..]) = (self.scalar_type(ty), values);
+        let (result, [first, second, third, _]) = (self.scalar_type(ty), values);
         let constant = |index: usize| body.integer(types, arguments[index]).unwrap_or(0);
         let argument_type = |index: usize| body[arguments[index]].ty;
         let pointee = |index: usize| types.pointee(argument_type(index)).unwrap_or(Type::VOID);
@@ -70,6 +70,19 @@ impl Lowerer<'_, '_> {
             Builtin::ReturnAddress => {
                 return self.builder.push(Inst::ReturnAddress(constant(0) as u32), result);
             }
+            Builtin::CopyMemory | Builtin::FillMemory => {
+                let access = Access::plain(Align::BYTE);
+                let inst = if builtin == Builtin::CopyMemory {
+                    Inst::MemoryCopy(access, [first, second, third])
+                } else {
+                    Inst::MemoryFill(
+                        access,
+                        [first, self.builder.resize(second, ir::Type::I8, Extension::Zero), third],
+                    )
+                };
+                self.builder.push(inst, ir::Type::Void);
+                return first;
+            }
             Builtin::VaStart => self.shared.layouts.abi.build_va_start(&mut self.builder, first),
             Builtin::VaArg => {
                 let abi_type = self.shared.layouts.abi_type(types, ty);
@@ -93,7 +106,7 @@ impl Lowerer<'_, '_> {
             Builtin::Overflow(operator) => {
                 let operands = [(argument_type(0), first), (argument_type(1), second)];
                 let (wrapped, overflows) = self.checked_arithmetic(operator, operands, pointee(2));
-                self.store(&self.place_of_pointer(pointee(2), values[2]), wrapped);
+                self.store(&self.place_of_pointer(pointee(2), third), wrapped);
                 return self.builder.resize(overflows, result, Extension::Zero);
             }
             Builtin::AtomicLoad
@@ -141,7 +154,7 @@ impl Lowerer<'_, '_> {
         self.is_negative(top)
     }
 
-    pub fn copy_sign(&mut self, ty: Type, magnitude: Value, sign: Value) -> Value {
+    fn copy_sign(&mut self, ty: Type, magnitude: Value, sign: Value) -> Value {
         let float = self.scalar_type(ty);
         let Some(integer) = self.bits_type(ty) else {
             let positive = self.builder.unary(UnaryOp::FloatAbsolute, float, magnitude);

@@ -18,7 +18,10 @@ impl<'a> Lowerer<'a, '_> {
             self.shared.scratch.arguments.push(value);
         }
         self.at(self.body[id].position);
-        let result = self.library_call(id, callee, address, arguments, first);
+        let result = match *arguments {
+            [argument] if self.shared.optimizing => self.library_call(id, callee, address, argument, first),
+            _ => None,
+        };
         let result = result.unwrap_or_else(|| self.plain_call(callee, address, arguments, first));
         self.shared.scratch.arguments.truncate(first);
         result

@@ -1,10 +1,8 @@
-//! Calls of standard functions that the optimizer can do more with as operations.
+//! Calls of standard functions that optimized code does better without.
 //!
 //! A function counts as the standard one if another unit defines it and the call has the standard types.
 
-use embcc_ir as ir;
-use embcc_ir::{Access, Align, Condition, Extension, Inst, Likelihood, UnaryOp, Value};
-use smallvec::SmallVec;
+use embcc_ir::{Condition, Inst, Likelihood, UnaryOp, Value};
 
 use super::function::Lowerer;
 use crate::tree::{Conversion, ExprId, ExprKind};
@@ -12,83 +10,31 @@ use crate::types::{Class, Type};
 use crate::unit::{GlobalFlags, Linkage};
 
 impl Lowerer<'_, '_> {
-    /// Does the work of a call whose arguments are the scratch ones from `first` on, if it is known.
-    #[inline]
+    /// Does the work of a call whose one argument is the scratch one at `first`, if the function is known.
+    #[inline(never)]
     pub fn library_call(
         &mut self,
         id: ExprId,
         callee: ExprId,
         address: Value,
-        arguments: &[ExprId],
+        argument: ExprId,
         first: usize,
     ) -> Option<Value> {
-        if !self.shared.optimizing {
-            return None;
-        }
         let global = self.direct_callee(callee)?;
         let is_foreign = global.linkage == Linkage::External && !global.flags.contains(GlobalFlags::DEFINED);
-        let name = global.name.filter(|_| is_foreign && global.attributes.asm_name.is_none())?;
-        let operation = Operation::named(self.context.names.bytes(name))?;
-        if !self.shared.dialect.knows_builtin(self.context.names.bytes(name)) {
-            return None;
+        let name = self.context.names.bytes(global.symbol().filter(|_| is_foreign)?);
+        let [result, parameter] = [id, argument].map(|id| self.types.plain(self.body[id].ty));
+        match (name, result, parameter) {
+            _ if !self.shared.dialect.knows_builtin(name) => None,
+            (b"strlen", ..) if result == self.types.size_type => {
+                let length = self.literal_bytes(argument)?.iter().position(|byte| *byte == 0)?;
+                Some(self.builder.integer(self.scalar_type(result), length as i64))
+            }
+            (b"sqrt", Type::DOUBLE, Type::DOUBLE) | (b"sqrtf", Type::FLOAT, Type::FLOAT) => {
+                Some(self.square_root(first, |this| this.plain_call(callee, address, &[argument], first)))
+            }
+            _ => None,
         }
-        match operation {
-            Operation::SquareRoot(ty) if self.has_types(id, arguments, ty, &[ty]) => {
-                Some(self.square_root(first, |this| this.plain_call(callee, address, arguments, first)))
-            }
-            _ => self.library_operation(operation, id, arguments, first),
-        }
-    }
-
-    /// Whether a call has these types, where any pointer matches `void *`.
-    fn has_types(&self, call: ExprId, arguments: &[ExprId], result: Type, parameters: &[Type]) -> bool {
-        let ty = |id: &ExprId| match self.body[*id].ty {
-            ty if self.types.is(ty, Class::POINTER) => Type::VOID_POINTER,
-            ty => self.types.plain(ty),
-        };
-        ty(&call) == result && arguments.iter().map(ty).eq(parameters.iter().copied())
-    }
-
-    #[inline(never)]
-    fn library_operation(
-        &mut self,
-        operation: Operation,
-        id: ExprId,
-        arguments: &[ExprId],
-        first: usize,
-    ) -> Option<Value> {
-        const POINTER: Type = Type::VOID_POINTER;
-        let values = SmallVec::<[Value; 3]>::from_slice(&self.shared.scratch.arguments[first..]);
-        let (size, access) = (self.types.size_type, Access::plain(Align::BYTE));
-        let is = |result, parameters: &[Type]| self.has_types(id, arguments, result, parameters);
-        Some(match (operation, &values[..]) {
-            (Operation::Copy, &[destination, source, length]) if is(POINTER, &[POINTER, POINTER, size]) => {
-                self.builder.push(Inst::MemoryCopy(access, [destination, source, length]), ir::Type::Void);
-                destination
-            }
-            (Operation::Fill, &[destination, byte, length]) if is(POINTER, &[POINTER, Type::INT, size]) => {
-                let byte = self.builder.resize(byte, ir::Type::I8, Extension::Zero);
-                self.builder.push(Inst::MemoryFill(access, [destination, byte, length]), ir::Type::Void);
-                destination
-            }
-            (Operation::Length, _) if is(size, &[POINTER]) => {
-                let length = self.literal_bytes(arguments[0])?.iter().position(|byte| *byte == 0)?;
-                self.builder.integer(self.scalar_type(size), length as i64)
-            }
-            (Operation::Magnitude(ty), &[value]) if is(ty, &[ty]) => {
-                let scalar = self.scalar_type(ty);
-                if scalar.is_float() {
-                    return Some(self.builder.unary(UnaryOp::FloatAbsolute, scalar, value));
-                }
-                let is_negative = self.is_negative(value);
-                let negated = self.builder.unary(UnaryOp::Negate, scalar, value);
-                self.builder.select(is_negative, negated, value)
-            }
-            (Operation::CopySign(ty), &[magnitude, sign]) if is(ty, &[ty, ty]) => {
-                self.copy_sign(ty, magnitude, sign)
-            }
-            _ => return None,
-        })
     }
 
     /// The bytes of the string literal that a pointer is the address of.
@@ -122,36 +68,5 @@ impl Lowerer<'_, '_> {
         let after = self.builder.current_block();
         self.builder.start_block(end);
         self.builder.phi(ty, &[(before, root), (after, failed)])
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Operation {
-    Copy,
-    Fill,
-    Length,
-    Magnitude(Type),
-    CopySign(Type),
-    SquareRoot(Type),
-}
-
-impl Operation {
-    fn named(name: &[u8]) -> Option<Self> {
-        Some(match name {
-            b"memcpy" => Self::Copy,
-            b"memset" => Self::Fill,
-            b"strlen" => Self::Length,
-            b"abs" => Self::Magnitude(Type::INT),
-            b"labs" => Self::Magnitude(Type::LONG),
-            b"llabs" => Self::Magnitude(Type::LONG_LONG),
-            b"fabsf" => Self::Magnitude(Type::FLOAT),
-            b"fabs" => Self::Magnitude(Type::DOUBLE),
-            b"fabsl" => Self::Magnitude(Type::LONG_DOUBLE),
-            b"copysignf" => Self::CopySign(Type::FLOAT),
-            b"copysign" => Self::CopySign(Type::DOUBLE),
-            b"sqrtf" => Self::SquareRoot(Type::FLOAT),
-            b"sqrt" => Self::SquareRoot(Type::DOUBLE),
-            _ => return None,
-        })
     }
 }

@@ -15,6 +15,9 @@ use embcc_pp::EMBEDDED_FOLDER;
 use crate::translate::{Unit, library_of};
 use crate::{Options, Outcome, Source};
 
+/// The way into the start-up code.
+const ENTRY: &[u8] = b"_start";
+
 /// Serves one link.
 pub(crate) struct BuiltInLibrary<'host> {
     host: &'host dyn Host,
@@ -43,7 +46,11 @@ fn source_of(member: &File) -> Source {
     Source { text, ..Source::file(format!("{EMBEDDED_FOLDER}/{}", member.path)) }
 }
 
-fn as_member(source: &Source, outcome: Outcome<Object<'static>>) -> Result<NamedObject<'static>, Diagnostic> {
+fn as_member(
+    source: &Source,
+    outcome: Outcome<Object<'static>>,
+    start_files: bool,
+) -> Result<NamedObject<'static>, Diagnostic> {
     let Some(mut object) = outcome.output else {
         let error =
             Diagnostic::error(Position::NONE, format!("the built-in '{}' does not compile", source.path));
@@ -51,12 +58,10 @@ fn as_member(source: &Source, outcome: Outcome<Object<'static>>) -> Result<Named
         return Err(notes
             .fold(error, |error, note| error.with_note(Position::NONE, note.lines().next().unwrap_or(""))));
     };
-    // A member may define several symbols, and the program may have its own version of any of them.
-    object
-        .symbols
-        .values_mut()
-        .filter(|symbol| symbol.is_exported())
-        .for_each(|symbol| symbol.binding = Binding::Weak);
+    for symbol in object.symbols.values_mut().filter(|symbol| symbol.is_exported()) {
+        // A member may define several symbols, and the program may have its own version of any of them.
+        symbol.binding = if start_files || *symbol.name != *ENTRY { Binding::Weak } else { Binding::Local };
+    }
     Ok(NamedObject { name: source.path.clone(), object })
 }
 
@@ -67,15 +72,17 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported> {
         let library = library_of(self.options.target);
-        let allowed = symbols
-            .iter()
-            .filter(|symbol| if **symbol == b"_start" { self.start_files } else { self.functions });
+        let allowed =
+            symbols.iter().filter(|symbol| if **symbol == ENTRY { self.start_files } else { self.functions });
         let members = allowed.filter_map(|symbol| library.member_defining(symbol));
         let sources: Vec<_> =
             members.filter(|member| self.given.insert(member.path)).map(source_of).collect();
         let sources: Vec<_> = sources.iter().collect();
         let outcomes = Unit::run_all(self.host, &self.options, &sources, |unit| unit.object());
-        let members = sources.iter().zip(outcomes).map(|(source, outcome)| as_member(source, outcome));
+        let members = sources
+            .iter()
+            .zip(outcomes)
+            .map(|(source, outcome)| as_member(source, outcome, self.start_files));
         members.map(|member| member.map_err(|error| diagnostics.report(error))).collect()
     }
 }

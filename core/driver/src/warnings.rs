@@ -9,7 +9,7 @@ use embcc_base::{Diagnostic, Diagnostics, Severity, SourceMap};
 use crate::message::{Message, Resolver};
 
 /// The warnings that are off until they, or one of the groups beside them, are asked for.
-const OFF_BY_DEFAULT: &[(&str, &[&str])] = &[];
+const OFF_BY_DEFAULT: &[(&str, &[&str])] = &[("pointer-sign", &["all"])];
 
 /// Which problems are reported, and which warnings are errors.
 #[derive(Clone, Debug)]

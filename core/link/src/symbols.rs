@@ -130,7 +130,8 @@ impl Symbols {
     }
 }
 
-/// `__start_X` and `__stop_X` bound the section `X`. In the default layout `__X_start` and `__X_end` bound `.X`.
+/// `__start_X` and `__stop_X` bound the section `X`. In the default layout `__X_start` and `__X_end`
+/// bound `.X`.
 fn parse_bound(symbol: Name, spelling: &[u8], is_default_layout: bool) -> Option<Bound> {
     let bound = |prefix: &[u8], name: Option<&[u8]>, is_end| {
         name.map(|name| Bound { symbol, section: [prefix, name].concat(), is_end })

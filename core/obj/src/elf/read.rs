@@ -37,7 +37,8 @@ fn describe_foreign(bytes: &[u8]) -> &'static str {
     match bytes {
         [] => "the file is empty",
         [b'B', b'C', 0xc0, 0xde, ..] => {
-            "the file holds LLVM bitcode for link-time optimization and no machine code; compile it without -flto"
+            "the file holds LLVM bitcode for link-time optimization and no machine code; \
+             compile it without -flto"
         }
         [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] => "Mach-O files are not supported",
         _ if bytes.starts_with(&crate::embx::MAGIC) => "the file is an EMBX executable, not an object",

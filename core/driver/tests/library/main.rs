@@ -1,0 +1,142 @@
+//! The built-in library, compiled by EmbCC for every target and compared with its index and headers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use embcc_driver::{
+    ExecutableFormat, Input, LinkOptions, MemoryHost, OptLevel, Options, Product, Program, Source, Target,
+    TextForm, build, translate,
+};
+use embcc_lib::Library;
+use embcc_obj::Binding;
+use embcc_targets::TARGETS;
+
+const ISO_HEADERS: &str = "assert complex ctype errno fenv inttypes locale math setjmp signal stdio stdlib \
+                           string time uchar wchar wctype";
+
+/// What the program and the linker give to the library.
+const DEFINED_ELSEWHERE: [&str; 4] = ["main", "_end", "__bss_start", "__bss_end"];
+
+fn library_of(target: &Target) -> Library<'static> {
+    Library::new(target.system.name, target.architecture.name)
+}
+
+/// Any warning fails the test.
+fn make(host: &MemoryHost, options: &Options, source: &Source, product: Product) -> Vec<u8> {
+    let outcome = translate(host, options, source, product);
+    let messages: Vec<String> = outcome.messages.iter().map(ToString::to_string).collect();
+    assert!(messages.is_empty(), "{}", messages.join("\n"));
+    outcome.output.unwrap()
+}
+
+fn link(target: &str, link: &LinkOptions, text: &str) -> Program {
+    let options = Options::new(Target::named(target).unwrap());
+    let outcome =
+        build(&MemoryHost::default(), &options, link, &[Input::Source(Source::text("test.c", text))]);
+    outcome.output.unwrap_or_else(|| panic!("{:?}", outcome.messages))
+}
+
+/// The functions that the headers declare, by the names that they link as.
+fn declared_functions(options: &Options, headers: impl Iterator<Item = String>) -> Vec<String> {
+    let host = MemoryHost::default();
+    let includes: String = headers.map(|name| format!("#include <{name}>\n")).collect();
+    let source = Source::text("headers.c", includes);
+    make(&host, options, &source, Product::Diagnostics);
+    let text =
+        String::from_utf8(make(&host, options, &source, Product::Preprocessed(TextForm::Plain))).unwrap();
+    let declarations = text.split(';').filter(|declaration| !declaration.contains("typedef"));
+    let names = declarations.filter_map(|declaration| {
+        let declaration = declaration.split_once("__)) ").map_or(declaration, |(_, rest)| rest);
+        let (before, parameters) = declaration.split_once('(')?;
+        let name = declaration.split('"').nth(1).or(before.rsplit([' ', '*']).next())?;
+        (!parameters.starts_with('*')).then(|| name.to_owned())
+    });
+    names.collect()
+}
+
+/// Compiles every member, checks that it defines just what the index says, and gives what each needs.
+fn needs_of_members(target: &'static Target) -> BTreeMap<&'static str, Vec<String>> {
+    let library = library_of(target);
+    let mut options = Options::new(target);
+    let host = library.private_headers().fold(MemoryHost::default(), |host, (name, header)| {
+        host.with_file(&format!("private/{name}"), header.source)
+    });
+    options.preprocessor.include_folders.push("private".into());
+    options.code.level = OptLevel::Speed;
+    options.code.verify = true;
+    let needs = library.members().map(|member| {
+        let bytes = make(&host, &options, &Source::text(member.path, member.source), Product::Object);
+        let object = embcc_obj::elf::read_object(&bytes).unwrap();
+        let (mut defined, mut needed) = (BTreeSet::new(), Vec::new());
+        for symbol in object.symbols.values() {
+            let name = String::from_utf8(symbol.name.to_vec()).unwrap();
+            if symbol.is_exported() {
+                defined.insert(name);
+            } else if symbol.binding == Binding::Global {
+                needed.push(name);
+            }
+        }
+        // This also catches a member of which another overrides only a part.
+        let indexed = library.symbols().filter(|(_, file)| file.path == member.path);
+        assert_eq!(defined, indexed.map(|(name, _)| name.to_owned()).collect(), "{}", member.path);
+        (member.path, needed)
+    });
+    needs.collect()
+}
+
+/// Linux has all that the headers declare, and the other systems all of ISO C.
+#[test]
+fn members_match_the_index_and_complete_the_headers() {
+    for target in TARGETS {
+        let (library, mut needs) = (library_of(target), needs_of_members(target));
+        let mut options = Options::new(target);
+        let public =
+            library.headers().map(|(name, _)| name.to_owned()).filter(|name| !name.starts_with("bits/"));
+        let mut wanted = declared_functions(&options, public);
+        if target.system.name == "linux" {
+            wanted.extend(library.symbols().map(|(name, _)| name.to_owned()));
+        } else {
+            options.language.strict = true;
+            wanted =
+                declared_functions(&options, ISO_HEADERS.split_whitespace().map(|name| format!("{name}.h")));
+        }
+        assert!(wanted.len() > 400);
+        while let Some(name) = wanted.pop() {
+            match library.member_defining(name.as_bytes()) {
+                Some(member) => wanted.extend(needs.remove(member.path).unwrap_or_default()),
+                None => assert!(DEFINED_ELSEWHERE.contains(&name.as_str()), "{} lacks {name}", target.triple),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_program_pays_only_for_what_it_uses() {
+    let mut options = LinkOptions::default();
+    options.linker.make_map = true;
+    for target in TARGETS {
+        let empty = link(target.triple, &options, "int main(void) {}").map;
+        assert!(empty.contains("start.c") && !empty.contains("stdio/"), "{empty}");
+        let text = "#include <stdio.h>\nint main(int count) { printf(\"%d\\n\", count); }";
+        let hello = link(target.triple, &options, text).map;
+        assert!(hello.contains("stdio/output.c"), "{hello}");
+        assert!(!hello.contains("malloc.c") && !hello.contains("stdio/input.c"), "{hello}");
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn the_emblink_layer_runs_on_a_stand_in_kernel() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mut options = LinkOptions::default();
+    options.linker.format = Some(ExecutableFormat::Elf);
+    let folder = format!("{}/emblink-layer-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    std::fs::create_dir_all(&folder).unwrap();
+    let path = format!("{folder}/program");
+    std::fs::write(&path, link("x86_64-emblink", &options, include_str!("emblink.c")).image).unwrap();
+    std::fs::set_permissions(&path, PermissionsExt::from_mode(0o700)).unwrap();
+    let output = std::process::Command::new(&path).arg(&folder).output().unwrap();
+    std::fs::remove_dir_all(&folder).unwrap();
+    assert_eq!(output.status.code(), Some(0), "the status is the line of the check that failed");
+    assert_eq!(output.stdout, b"done");
+}

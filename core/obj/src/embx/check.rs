@@ -98,8 +98,15 @@ macro_rules! require {
     };
 }
 
-/// Checks an image as if a process that holds `parent` were starting it.
+/// Checks an image against the loader's rules, then the specification's.
 pub fn check(file: &[u8], parent: Capabilities) -> Result<Contents, Refusal> {
+    let contents = check_as_loader(file, parent)?;
+    check_specification(file, &contents)?;
+    Ok(contents)
+}
+
+/// Checks only what the kernel does when a process that holds `parent` starts an image.
+pub fn check_as_loader(file: &[u8], parent: Capabilities) -> Result<Contents, Refusal> {
     let header = check_header(file)?;
     let segments = segment_table(file, &header)?;
     let capability_table = (header.capability_offset, header.capability_count, header.capability_stride);
@@ -118,9 +125,7 @@ pub fn check(file: &[u8], parent: Capabilities) -> Result<Contents, Refusal> {
             "segment {index} has checksum {actual:#010x}, not {stored:#010x}"
         );
     }
-    let contents = Contents { header, segments, capabilities };
-    check_specification(file, &contents)?;
-    Ok(contents)
+    Ok(Contents { header, segments, capabilities })
 }
 
 /// Checks only where the segments and the entry point are, which a writer does not choose itself.

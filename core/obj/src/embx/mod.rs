@@ -9,7 +9,7 @@ mod write;
 use crc::{CRC_32_ISCSI, Crc, Table};
 use sha2::{Digest, Sha256};
 
-pub use check::{Contents, Refusal, Rule, check, check_layout};
+pub use check::{Contents, Refusal, Rule, check, check_as_loader, check_layout};
 pub use write::{seal, skeleton};
 
 /// The first bytes of every image.
@@ -200,6 +200,8 @@ pub struct Capabilities(pub u32);
 impl Capabilities {
     /// Everything that a program can hold.
     pub const ALL: Self = Self(((1 << CAPABILITY_NAMES.len()) - 1) << 1);
+    /// The right to open files.
+    pub const FILESYSTEM: Self = Self(1 << 1);
     /// The names that the specification lets an image declare. The loader takes one more.
     pub const DECLARABLE: &[&str] = CAPABILITY_NAMES.split_at(9).0;
 

@@ -371,7 +371,7 @@ impl<'a, M: Machine> Selector<'a, M> {
 
     /// Whether any instruction uses `value`.
     #[inline]
-    pub fn is_used(&self, value: Value) -> bool {
+    fn is_used(&self, value: Value) -> bool {
         self.survey.values[value.index()].uses > 0
     }
 
@@ -415,7 +415,10 @@ impl<'a, M: Machine> Selector<'a, M> {
         let Inst::Call { signature, .. } = *function.inst(call) else { return None };
         let signature = &function.signatures[signature];
         let passes_on = signature.results.starts_with(&function.signature.results)
-            && self.results(call).take(returned.len()).eq(returned.iter().copied())
+            && returned
+                .iter()
+                .enumerate()
+                .all(|(index, value)| self.used_result(call, index) == Some(*value))
             && signature.results[returned.len()..].iter().all(|unused| unused.ty != Type::F80);
         let is_possible = passes_on && signature.stack_bytes == 0 && !self.survey.exposes_frame;
         (is_possible && self.options.optimizes() && !self.options.frame_pointer).then(|| {
@@ -424,11 +427,16 @@ impl<'a, M: Machine> Selector<'a, M> {
         })
     }
 
-    /// The values that a call or an `asm` defines; the first even if it has no results.
-    pub fn results(&self, value: Value) -> impl Iterator<Item = Value> + use<'a, M> {
+    /// The result of this index of a call or an `asm`, if it is used.
+    pub fn used_result(&self, value: Value, index: usize) -> Option<Value> {
         let function = self.function;
-        let is_result = move |next: &Value| matches!(function.inst(*next), Inst::ExtraResult(..));
-        core::iter::successors(Some(value), move |value| function.next(*value).filter(is_result))
+        let index_of = |result: Value| match *function.inst(result) {
+            Inst::ExtraResult(_, index) => Some(index as usize),
+            _ => (result == value).then_some(0),
+        };
+        let following = core::iter::successors(Some(value), |value| function.next(*value));
+        let mut results = following.map_while(|result| Some((result, index_of(result)?)));
+        results.find(|(result, own)| *own == index && self.is_used(*result)).map(|(result, _)| result)
     }
 
     /// The edge from the block being selected to one of its successors.

@@ -21,7 +21,7 @@ again:
 }
 
 static long saturating_double(int value) {
-    __asm__ volatile goto("addl %0, %0; jo %l[overflow]" : "+r"(value) : : "cc" : overflow);
+    __asm__ volatile goto("shll %0; jo %l[overflow]" : "+m"(value) : : "cc" : overflow);
     return value;
 overflow:
     return value < 0 ? 0x7fffffff : -0x80000000l;

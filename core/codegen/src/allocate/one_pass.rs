@@ -172,7 +172,7 @@ impl Walk<'_> {
             }
             _ => {
                 let register = self.take(operand.value, allowed, pinned)?;
-                self.copy(operand.value, Location::Register(register), operand.value);
+                self.copy(operand.value, Location::Register(register));
                 self.release(operand.value);
                 self.bind(operand.value, register);
                 register
@@ -208,7 +208,7 @@ impl Walk<'_> {
                 None if allowed.is_empty() => self.home(result.value),
                 None => Location::Register(self.take(result.value, allowed, pinned)?),
             };
-            source.into_iter().for_each(|source| self.copy(source, to, result.value));
+            source.into_iter().for_each(|source| self.copy(source, to));
             if let Location::Register(register) = to {
                 self.function.operands[index].register = register;
                 pinned |= class.units_of(register);
@@ -368,13 +368,13 @@ impl Walk<'_> {
 
     fn store(&mut self, value: VirtualRegister) {
         let home = self.home(value);
-        self.copy(value, home, value);
+        self.copy(value, home);
         self.values[value.index()].is_in_memory = true;
     }
 
     #[inline]
-    fn copy(&mut self, source: VirtualRegister, to: Location, value: VirtualRegister) {
-        let from = self.location(source);
+    fn copy(&mut self, value: VirtualRegister, to: Location) {
+        let from = self.location(value);
         if from != to {
             self.function.moves.push(Move { from, to, value });
         }

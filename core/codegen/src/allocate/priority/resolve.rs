@@ -364,7 +364,7 @@ impl Resolver {
                 _ => continue,
             };
             let from = self.location(function, liveness, operand.value, 2 * index - 1);
-            moves.add(from, function.location(target), target.value);
+            moves.add(from, function.location(target), operand.value);
         }
     }
 }

@@ -5,7 +5,7 @@ use embcc_ir::{FrameArea, Inst, Parameter, Place, Signature, Type, Value};
 
 use super::Selection;
 use crate::codegen::op::{Address, Anchor, Argument, Op};
-use crate::isa::{Mnemonic, Register, Size};
+use crate::isa::{Mnemonic, Size};
 use crate::registers::{CALLER_SAVED, R11, RAX};
 
 impl Selection<'_, '_> {
@@ -25,13 +25,11 @@ impl Selection<'_, '_> {
         let callee =
             self.direct_target(operands[0]).unwrap_or_else(|| self.read_or_load(operands[0], Size::Qword));
         self.unary(Mnemonic::Call, Size::Qword, callee);
-        for (result, value) in signature.results.iter().zip(self.results(call)) {
-            match (result.place, self.is_used(value)) {
-                (_, true) if result.ty == Type::F80 => self.pop_x87(value),
-                _ if result.ty == Type::F80 => {
-                    self.unary(Mnemonic::Fstp, Size::None, Argument::Register(Register::x87(0)))
-                }
-                (Place::Register(register), true) => _ = self.write_fixed(value, register),
+        for (index, result) in signature.results.iter().enumerate() {
+            match (self.used_result(call, index), result.place) {
+                (Some(value), _) if result.ty == Type::F80 => self.pop_x87(value),
+                (None, _) if result.ty == Type::F80 => self.discard_x87(),
+                (Some(value), Place::Register(register)) => self.write_fixed(value, register),
                 _ => {}
             }
         }

@@ -202,7 +202,7 @@ impl Selection<'_, '_> {
             self.push_x87(left);
             let [top, next] = [0, 1].map(|depth| Argument::Register(Register::x87(depth)));
             self.binary(Mnemonic::Fucomip, Size::None, top, next);
-            self.unary(Mnemonic::Fstp, Size::None, top);
+            self.discard_x87();
         } else {
             let (left, right) = (Argument::Operand(self.read(left), size), self.read_or_load(right, size));
             self.binary(

@@ -18,8 +18,17 @@ impl Selection<'_, '_> {
     }
 
     pub(super) fn pop_x87(&mut self, value: Value) {
-        let result = self.write(value, Size::Tbyte);
-        self.unary(Fstp, Size::Tbyte, result);
+        let result = self.output(value);
+        self.pop_x87_into(result);
+    }
+
+    pub(super) fn pop_x87_into(&mut self, result: VirtualRegister) {
+        let result = self.operand(result, Role::Def, Constraint::Anywhere);
+        self.unary(Fstp, Size::Tbyte, Argument::Operand(result, Size::Tbyte));
+    }
+
+    pub(super) fn discard_x87(&mut self) {
+        self.unary(Fstp, Size::None, Argument::Register(Register::x87(0)));
     }
 
     pub(super) fn float_binary(&mut self, value: Value, op: BinaryOp, [left, right]: [Value; 2]) {

@@ -40,7 +40,7 @@ struct Planned<'asm> {
     declared: &'asm AsmOperand,
     plan: Plan,
     argument: Option<Value>,
-    result: Option<Value>,
+    result: Option<VirtualRegister>,
 }
 
 /// The allocator's number for a register named as in a clobber list.
@@ -110,35 +110,41 @@ impl Selection<'_, '_> {
                 .iter()
                 .filter(|operand| x87_depth(operand) == Some(depth))
                 .filter_map(|operand| operand.result);
-            results.for_each(|result| self.pop_x87(result));
+            results.for_each(|result| self.pop_x87_into(result));
         }
         // The statement itself pops an input that is also an output, or whose register it clobbers.
         for operand in pushed {
             if matches!(operand.plan, Plan::X87(depth) if operand.result.is_none() && !clobbers.contains(ST0 + depth))
             {
-                self.unary(Mnemonic::Fstp, Size::None, Argument::Register(Register::x87(0)));
+                self.discard_x87();
             }
         }
         targets.first().map(|next| Op::Jump(self.edge_to(*next))).into_iter().for_each(|jump| self.op(jump));
         self.clobber(clobbers & (GENERAL | SSE), RegisterSet::EMPTY);
         self.finish();
-        for (result, crossed) in crossings {
-            let (size, result) = (size_of(self.ty(result)), self.output(result));
+        for (result, crossed, size) in crossings {
             self.reinterpret(result, crossed, size);
             self.finish();
         }
     }
 
-    fn plan_operands<'asm>(&self, value: Value, asm: &'asm InlineAsm) -> Result<Vec<Planned<'asm>>, String> {
+    fn plan_operands<'asm>(
+        &mut self,
+        value: Value,
+        asm: &'asm InlineAsm,
+    ) -> Result<Vec<Planned<'asm>>, String> {
         if asm.operands.len() > MOST_OPERANDS {
             return Err(format!("an 'asm' has at most {MOST_OPERANDS} operands"));
         }
-        let (mut arguments, mut results) =
-            (self.function.operands(value).iter().copied(), self.results(value));
+        let mut arguments = self.function.operands(value).iter().copied();
         let mut planned: Vec<Planned<'asm>> = Vec::new();
         for declared in &asm.operands {
             let argument = declared.kind.takes_argument().then(|| arguments.next()).flatten();
-            let result = declared.kind.gives_result().then(|| results.next()).flatten();
+            let index = planned.iter().filter(|earlier| earlier.result.is_some()).count();
+            let result = declared.kind.gives_result().then(|| match self.used_result(value, index) {
+                Some(result) => self.output(result),
+                None => self.temporary(declared.ty),
+            });
             let impossible = || {
                 format!(
                     "operand {} of this 'asm' cannot meet the constraint '{}'",
@@ -298,7 +304,7 @@ impl Selection<'_, '_> {
         is_tied: bool,
         all: &[Planned<'_>],
         earlier: &[(Argument, Size)],
-        crossings: &mut Vec<(Value, VirtualRegister)>,
+        crossings: &mut Vec<(VirtualRegister, VirtualRegister, Size)>,
     ) -> Argument {
         let (constraint, ty) = match operand.shared_plan(all) {
             Plan::Constant(constant) => return constant,
@@ -310,8 +316,8 @@ impl Selection<'_, '_> {
         let is_early = is_tied || input.is_some() || operand.declared.constraint.contains('&');
         let output = match (operand.result, operand.plan) {
             (Some(result), _) => {
-                let register = if ty == self.ty(result) { self.output(result) } else { self.temporary(ty) };
-                crossings.extend((ty != self.ty(result)).then_some((result, register)));
+                let register = if ty == operand.declared.ty { result } else { self.temporary(ty) };
+                crossings.extend((register != result).then_some((result, register, size_of(ty))));
                 Some(self.operand(register, if is_early { Role::EarlyDef } else { Role::Def }, constraint))
             }
             (_, Plan::SameAs(output)) => match earlier[output].0 {

@@ -185,9 +185,9 @@ impl Selection<'_, '_> {
     }
 
     /// The result, in a fixed register.
-    fn write_fixed(&mut self, value: Value, register: u8) -> Index {
+    fn write_fixed(&mut self, value: Value, register: u8) {
         let result = self.output(value);
-        self.operand(result, Role::Def, Constraint::Fixed(register))
+        self.operand(result, Role::Def, Constraint::Fixed(register));
     }
 
     /// The result of an instruction that overwrites `source`.

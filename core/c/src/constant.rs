@@ -65,6 +65,8 @@ pub(crate) struct Evaluator<'a> {
     pub names: &'a Interner,
     /// The contents of the objects that may be read.
     pub readable: &'a HashMap<GlobalId, StaticData>,
+    /// Whether the value is needed before the program runs, when even what is not `const` is unchanged.
+    pub before_start: bool,
     pub depth: u32,
 }
 
@@ -211,7 +213,8 @@ impl<'a> Evaluator<'a> {
         let Value::Address(target, offset) = self.address(place)? else { return None };
         let (bytes, relocations, whole) = match target {
             AddressTarget::Global(global) => {
-                let data = self.readable.get(&global)?;
+                let is_unchanged = self.before_start || self.unit.globals[global].ty.is_const();
+                let data = self.readable.get(&global).filter(|_| is_unchanged)?;
                 (&data.bytes[..], &data.relocations[..], data.size)
             }
             AddressTarget::String(string) => {

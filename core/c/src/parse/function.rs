@@ -10,6 +10,7 @@ use embcc_pp::TokenKind;
 
 use super::declarator::{Declarator, Naming, Parameters};
 use super::jumps::Guard;
+use super::keywords::Keyword;
 use super::report::DECLARED_HERE;
 use super::scope::{Meaning, Namespace};
 use super::specifiers::{Specifiers, Storage};
@@ -110,7 +111,7 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         let mut declared = Vec::new();
         while !self.at(TokenKind::LeftBrace) {
-            if !self.at_declaration() && !self.at_unknown_type() {
+            if self.keyword == Keyword::StaticAssert || !(self.at_declaration() || self.at_unknown_type()) {
                 return Err(self.expected("a parameter's declaration or '{'"));
             }
             let specifiers = self.declaration_specifiers()?;

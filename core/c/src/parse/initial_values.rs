@@ -37,9 +37,9 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         let was_static = core::mem::replace(&mut self.in_static_initializer, true);
         let initialization = self.initializer(self.unit.globals[global].ty, already_read);
+        let outcome = initialization.map(|initialization| self.define_initialized(global, initialization));
         self.in_static_initializer = was_static;
-        self.define_initialized(global, initialization?);
-        Ok(())
+        outcome
     }
 
     #[inline(never)]
@@ -242,7 +242,7 @@ impl Parser<'_> {
     fn template(&mut self, values: &Values, ty: Type, position: Position) -> Option<ExprId> {
         let size = self.types().size_of(ty);
         let set = values.iter().map(|&(_, value)| value).filter(|&value| !self.is_zero(value));
-        // An address would keep what it names in the program, and stop the optimizer seeing the use.
+        // Other addresses stay in the code, where the optimizer can follow or drop them.
         let is_plain = |value| {
             self.is_literal(value)
                 || matches!(self.body[value].kind, ExprKind::Address(place) if matches!(self.body[place].kind, ExprKind::String(_)))

@@ -102,6 +102,8 @@ pub struct Parser<'a> {
     keyword: Keyword,
     lookahead: Option<Token>,
     previous: Token,
+    /// The token before which a forgotten `;` was last assumed. Doing so twice could loop for ever.
+    assumed_semicolon: Token,
     keywords: Keywords,
     open: tokens::OpenBrackets,
     nesting: u32,
@@ -149,6 +151,7 @@ impl<'a> Parser<'a> {
             keyword: Keyword::None,
             lookahead: None,
             previous: start,
+            assumed_semicolon: start,
             open: tokens::OpenBrackets::default(),
             nesting: 0,
             deepest: 0,
@@ -214,6 +217,7 @@ impl<'a> Parser<'a> {
             body: &self.body,
             names: self.names(),
             readable: &self.readable,
+            before_start: self.in_static_initializer,
             depth: 0,
         }
     }

@@ -12,6 +12,9 @@ use super::Parser;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::Type;
 
+/// After this many errors the rest would be noise, and slow to render.
+const ERROR_LIMIT: u32 = 1000;
+
 /// The note of a message about a second declaration.
 pub(super) const DECLARED_HERE: &str = "the earlier declaration is here";
 /// The note of a message about a second definition.
@@ -83,7 +86,14 @@ impl Parser<'_> {
             && !self.preprocessor.has_stopped()
             && let Some(message) = self.fill(template, subjects)
         {
-            self.preprocessor.context.diagnostics.report(make(message));
+            let diagnostics = &mut self.preprocessor.context.diagnostics;
+            let diagnostic = make(message);
+            let span = diagnostic.span;
+            diagnostics.report(diagnostic);
+            if diagnostics.error_count() >= ERROR_LIMIT {
+                diagnostics.error(span, alloc::format!("stopping after {ERROR_LIMIT} errors"));
+                self.give_up();
+            }
         }
         Reported
     }

@@ -9,9 +9,6 @@ use embcc_pp::{Token, TokenKind};
 use super::keywords::Keyword;
 use super::{NESTING_LIMIT, Parsed, Parser};
 
-/// After this many errors the rest would be noise, and slow to render.
-const ERROR_LIMIT: u32 = 100;
-
 /// How many brackets have been passed and not closed.
 #[derive(Clone, Copy, Default)]
 pub(super) struct OpenBrackets {
@@ -51,7 +48,7 @@ impl Parser<'_> {
         self.token = match self.lookahead {
             None => self.read_token(),
             Some(token) => {
-                self.lookahead = self.has_given_up.then_some(token);
+                self.lookahead = self.has_given_up.then(|| Token::new(TokenKind::End, Position::NONE));
                 token
             }
         };
@@ -82,7 +79,7 @@ impl Parser<'_> {
                     }
                     let shown = alloc::format!("{}", spelling.escape_ascii());
                     self.error(token, "stray '{}' in program", &[&shown]);
-                    if self.has_too_many_errors() {
+                    if self.has_given_up {
                         return self.token;
                     }
                 }
@@ -137,8 +134,10 @@ impl Parser<'_> {
         let line =
             |token: Token| self.preprocessor.context.sources.locate(token.position).map(|place| place.line);
         let is_forgotten = self.at(TokenKind::RightBrace) || line(self.previous) != line(self.token);
+        let is_first_time = core::mem::replace(&mut self.assumed_semicolon, self.token) != self.token;
         if kind == TokenKind::Semicolon
             && is_forgotten
+            && is_first_time
             && !self.at(TokenKind::Other)
             && !self.at(TokenKind::LeftBrace)
         {
@@ -212,15 +211,6 @@ impl Parser<'_> {
         Reported
     }
 
-    fn has_too_many_errors(&mut self) -> bool {
-        let too_many = self.preprocessor.context.diagnostics.error_count() >= ERROR_LIMIT;
-        if too_many {
-            self.error(self.token, "stopping after {} errors", &[&ERROR_LIMIT]);
-            self.give_up();
-        }
-        too_many
-    }
-
     #[inline]
     fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
@@ -258,7 +248,6 @@ impl Parser<'_> {
     #[inline(never)]
     fn skip_item(&mut self, checkpoint: &Checkpoint) {
         self.restore(checkpoint);
-        self.has_too_many_errors();
         let level = checkpoint.open.braces;
         // Braces that were open at the error hold enumerators or initializers, and the item goes on after them.
         while self.open.braces > level && !self.at(TokenKind::End) && !self.at(TokenKind::Semicolon) {

@@ -133,10 +133,10 @@ impl Parser<'_> {
 
     fn is_lock_free(&mut self, size: ExprId, position: Position) -> ExprId {
         let size = self.stable(size);
-        let sizes = [1, 2, 4, 8, 16].into_iter().filter(|&size| size <= self.unit.types.model.widest_atomic);
-        let sizes: alloc::vec::Vec<_> = sizes.collect();
+        let widest = self.types().model.widest_atomic;
+        let sizes = [1, 2, 4, 8, 16].into_iter().filter(|&size| size <= widest);
         let never = self.zero(Type::INT, position);
-        sizes.into_iter().fold(never, |earlier, candidate| {
+        sizes.fold(never, |earlier, candidate| {
             let candidate = self.integer(candidate.into(), Type::INT, position);
             let matches = self.compare(Comparison::Equal, size, candidate, position);
             self.logical(ExprKind::Or, earlier, matches, position)

@@ -9,11 +9,12 @@ use embcc_base::{FloatFormat, Position, TargetFloat};
 use super::Call;
 use super::table::{Category, Form};
 use crate::builtin::Builtin;
-use crate::constant::Real;
+use crate::constant::{Real, Value};
 use crate::parse::Parser;
 use crate::parse::initializer::Slot;
 use crate::tree::{BinaryOperator, Comparison, ExprId, ExprKind, UnaryOperator};
 use crate::types::{Class, Type, TypeKind};
+use crate::unit::AddressTarget;
 
 /// The least positive normal number.
 fn least_normal(format: FloatFormat) -> TargetFloat {
@@ -146,9 +147,7 @@ impl Parser<'_> {
 
     /// A NaN whose payload is written in a string literal.
     fn nan(&mut self, call: Call, payload: ExprId) -> Option<ExprId> {
-        let Some(crate::constant::Value::Address(crate::unit::AddressTarget::String(string), 0)) =
-            self.evaluator().value(payload)
-        else {
+        let Some(Value::Address(AddressTarget::String(string), 0)) = self.evaluator().value(payload) else {
             return None;
         };
         let text = self.names().text(self.unit.strings[string].bytes);

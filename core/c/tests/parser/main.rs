@@ -1,0 +1,93 @@
+//! Tests of the parser and checker, through the public interface and without lowering.
+
+mod diagnostics;
+mod layout;
+mod limits;
+
+use embcc_base::{Context, MemoryHost, Severity};
+use embcc_c::parse::Parser;
+use embcc_c::unit::{Definition, StaticData};
+use embcc_pp::{Options, Preprocessor, Standard};
+use embcc_targets::Target;
+
+/// What parsing a source gave.
+struct Outcome {
+    /// Each diagnostic and note, as `LINE:COLUMN: SEVERITY: MESSAGE`.
+    messages: Vec<String>,
+    /// The objects defined at file scope, in order.
+    objects: Vec<StaticData>,
+}
+
+fn default_options() -> Options<'static> {
+    Options::new(Target::named("x86_64-linux-gnu").unwrap())
+}
+
+fn parse_with(options: Options, source: &str) -> Outcome {
+    let (host, mut context) = (MemoryHost::default(), Context::default());
+    let preprocessor = Preprocessor::new(&host, &mut context, options, "test.c", Vec::from(source).into());
+    let mut parser = Parser::new(preprocessor, Default::default());
+    let mut objects = Vec::new();
+    while let Some(definition) = parser.next_definition() {
+        if let Definition::Object(object) = definition {
+            objects.push(object.data);
+        }
+    }
+    drop(parser);
+    let mut messages = Vec::new();
+    for diagnostic in context.diagnostics.all() {
+        let severity = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
+        let notes = diagnostic.notes.iter().map(|note| (note.span, "note", &note.message));
+        for (span, kind, message) in
+            [(diagnostic.span, severity, &diagnostic.message)].into_iter().chain(notes)
+        {
+            let place =
+                context.sources.locate(span.start).unwrap_or_else(|| panic!("'{message}' has no place"));
+            messages.push(format!("{}:{}: {kind}: {message}", place.line, place.column));
+        }
+    }
+    Outcome { messages, objects }
+}
+
+fn parse(source: &str) -> Outcome {
+    parse_with(default_options(), source)
+}
+
+#[test]
+fn static_assertions_hold_here_and_in_gcc() {
+    assert_eq!(parse(include_str!("assertions.c")).messages, [""; 0]);
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/parser/assertions.c");
+    assert!(
+        std::process::Command::new("gcc").args(["-fsyntax-only", "-w", path]).status().unwrap().success()
+    );
+}
+
+#[test]
+fn the_dialect_decides_which_names_are_keywords() {
+    let is_name = |word: &str, standard, strict| {
+        parse_with(Options { standard, strict, ..default_options() }, &format!("int {word} = 1;"))
+            .messages
+            .is_empty()
+    };
+    let dialects = [
+        (Standard::C89, true),
+        (Standard::C89, false),
+        (Standard::C99, true),
+        (Standard::C17, false),
+        (Standard::C23, true),
+    ];
+    for (word, expected) in [
+        ("asm", [true, false, true, false, true]),
+        ("typeof", [true, false, true, false, false]),
+        ("inline", [true, false, false, false, false]),
+        ("restrict", [true, true, false, false, false]),
+        ("bool", [true, true, true, true, false]),
+    ] {
+        assert_eq!(dialects.map(|(standard, strict)| is_name(word, standard, strict)), expected, "{word}");
+    }
+}
+
+#[test]
+fn the_zero_tail_of_an_object_takes_no_memory() {
+    let objects = parse("int big[1L << 40] = {1, 2, 0, [1L << 39] = 0};").objects;
+    assert_eq!(objects, [StaticData { size: 4 << 40, bytes: vec![1, 0, 0, 0, 2], relocations: Vec::new() }]);
+}

@@ -55,7 +55,7 @@ calls! {
     Write = 1, "write(descriptor, address, count)";
     Exit = 2, "exit(status)";
     Yield = 3, "yield()";
-    Open = 4, "open(path, flags)";
+    Open = 4, "open(path, flags, mode)";
     Close = 5, "close(descriptor)";
     Read = 6, "read(descriptor, address, count)";
     Seek = 7, "lseek(descriptor, offset, origin)";
@@ -83,7 +83,7 @@ calls! {
     SetThreadPointer = 58, "set_fs_base(address)";
     Rename = 62, "rename(path, path)";
     Truncate = 63, "ftruncate(descriptor, count)";
-    ChangeMode = 64, "chmod(path, flags)";
+    ChangeMode = 64, "chmod(path, mode)";
     Capabilities = 68, "getcaps()";
     Synchronize = 100, "fsync(descriptor)";
 }

@@ -68,7 +68,7 @@ impl Process {
 
             Call::Open if self.capabilities.0 & Capabilities::FILESYSTEM.0 == 0 => return Err(Errno::PERM),
             Call::Open => {
-                let file = self.open(&path(first)?, second as u32)?;
+                let file = self.open(&path(first)?, second as u32, third as u32)?;
                 self.descriptors.lock().unwrap().add(file)?.into()
             }
             Call::Close => self.descriptors.lock().unwrap().remove(first as i32).map(|_| 0)?,
@@ -137,12 +137,12 @@ impl Process {
         }))
     }
 
-    pub fn open(&self, path: &[u8], flags: u32) -> Result<Descriptor> {
+    pub fn open(&self, path: &[u8], flags: u32, mode: u32) -> Result<Descriptor> {
         if self.settings.is_fat32 && flags & open::TRUNCATE != 0 && path != b"/dev/null" {
             // The kernel has made the file by the time that it finds it cannot empty it.
-            return self.namespace.open(path, flags & !open::TRUNCATE).and(Err(Errno::NOSYS));
+            return self.namespace.open(path, flags & !open::TRUNCATE, mode).and(Err(Errno::NOSYS));
         }
-        self.namespace.open(path, flags)
+        self.namespace.open(path, flags, mode)
     }
 
     fn make_pipe(&self, address: u64) -> Result<()> {
@@ -164,6 +164,7 @@ impl Process {
                 format!("\"{}\"", path.escape_ascii())
             }
             "path" | "address" | "flags" | "argument" => format!("{value:#x}"),
+            "mode" => format!("{value:#o}"),
             "count" | "offset" => (value as i64).to_string(),
             _ => (value as i32).to_string(),
         };

@@ -74,8 +74,11 @@ impl Namespace {
     }
 
     fn resolve(&self, path: &[u8], flags: OFlags) -> Result<OwnedFd> {
+        self.resolve_or_create(path, flags, Mode::empty())
+    }
+
+    fn resolve_or_create(&self, path: &[u8], flags: OFlags, mode: Mode) -> Result<OwnedFd> {
         let binding = self.binding(path)?;
-        let mode = if flags.contains(OFlags::CREATE) { Mode::from(0o666) } else { Mode::empty() };
         let mut rest = &path[binding.prefix.len()..];
         // The kernel ignores a final slash, even after a file's name.
         while let [before @ .., b'/'] = rest {
@@ -105,7 +108,7 @@ impl Namespace {
         }
     }
 
-    pub fn open(&self, path: &[u8], flags: u32) -> Result<Descriptor> {
+    pub fn open(&self, path: &[u8], flags: u32, mode: u32) -> Result<Descriptor> {
         use open::*;
         if flags & ACCESS == ACCESS || flags & !(ACCESS | CREATE | EXCLUSIVE | TRUNCATE | APPEND) != 0 {
             return Err(Errno::INVAL);
@@ -118,8 +121,11 @@ impl Namespace {
             return self.status(path).and(Err(Errno::INVAL));
         }
         // The flags have Linux's values. The kernel's APPEND only sets the first offset.
-        let ignored = if flags & CREATE == 0 { APPEND | EXCLUSIVE } else { APPEND };
-        let file = match self.resolve(path, OFlags::from_bits_retain(flags & !ignored) | OFlags::NOCTTY) {
+        // It ignores the mode, but the desktop needs to know which files are programs.
+        let (ignored, mode) =
+            if flags & CREATE == 0 { (APPEND | EXCLUSIVE, 0) } else { (APPEND, 0o666 | mode & 0o111) };
+        let linux_flags = OFlags::from_bits_retain(flags & !ignored) | OFlags::NOCTTY;
+        let file = match self.resolve_or_create(path, linux_flags, mode.into()) {
             // The kernel opens a folder even for writing.
             Err(Errno::ISDIR) => self.resolve(path, OFlags::DIRECTORY),
             result => result,

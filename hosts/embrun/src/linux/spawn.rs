@@ -243,7 +243,7 @@ impl Process {
                     if action.path == b"/dev/null" {
                         return Err(Errno::NOENT);
                     }
-                    *slot = Some(self.open(&action.path, action.flags)?);
+                    *slot = Some(self.open(&action.path, action.flags, 0)?);
                 }
                 INSTALL_PIPE => {
                     let end = self.pipe_handles.lock().unwrap().get(action.handle)?.for_child()?;

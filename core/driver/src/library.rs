@@ -2,11 +2,16 @@
 //!
 //! Members are compiled with options of their own, so a program's bytes do not depend on the macros, folders or
 //! dialect that its sources were given.
+//!
+//! The linker learns what a member needs only once it is compiled, which would put a chain such as `printf`, its
+//! formatter and its floating-point code on one thread. So members that are likely to be asked for are compiled
+//! along with those that are. They reach the linker only when it asks: a wrong guess costs time and nothing else.
 
 use alloc::format;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
-use embcc_base::{Diagnostic, Diagnostics, HashSet, Host, OptLevel, Position, Reported, SourceText};
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SourceText};
 use embcc_lib::File;
 use embcc_link::NamedObject;
 use embcc_obj::{Binding, Object};
@@ -25,7 +30,8 @@ pub(crate) struct BuiltInLibrary<'host> {
     /// Whether the start-up code, and whether the rest, may be linked.
     start_files: bool,
     functions: bool,
-    given: HashSet<&'static str>,
+    /// By path: each member that has been compiled, until the linker takes it.
+    compiled: HashMap<&'static str, Option<Result<NamedObject<'static>, Diagnostic>>>,
 }
 
 impl<'host> BuiltInLibrary<'host> {
@@ -37,8 +43,38 @@ impl<'host> BuiltInLibrary<'host> {
         options.code.level = OptLevel::Speed;
         (options.code.function_sections, options.code.data_sections) = (true, true);
         options.code.verify = user.code.verify;
-        Self { host, options, start_files, functions, given: HashSet::default() }
+        Self { host, options, start_files, functions, compiled: HashMap::default() }
     }
+
+    /// Compiles those of `wanted` that are new and, if there are threads to spare, the members that they lead to.
+    fn compile(&mut self, wanted: &[&'static File]) {
+        let mut is_new = |member: &&'static File| self.compiled.try_insert(member.path, None).is_ok();
+        let mut members: Vec<_> = wanted.iter().copied().filter(&mut is_new).collect();
+        if self.functions && self.options.thread_count(self.host) > 1 {
+            let library = library_of(self.options.target);
+            let mut next = 0;
+            while let Some(member) = members.get(next) {
+                let called = private_names(member.source).filter_map(|name| library.member_defining(name));
+                members.extend(called.filter(&mut is_new));
+                next += 1;
+            }
+        }
+        // The longest job should not be the last to start.
+        members.sort_by_key(|member| Reverse(member.source.len()));
+        let sources: Vec<_> = members.iter().copied().map(source_of).collect();
+        let outcomes =
+            Unit::run_all(self.host, &self.options, &Vec::from_iter(&sources), |unit| unit.object());
+        for ((member, source), outcome) in members.iter().zip(&sources).zip(outcomes) {
+            self.compiled.insert(member.path, Some(as_member(source, outcome, self.start_files)));
+        }
+    }
+}
+
+/// The words of a source that start with two underscores. Members call each other by such names, which programs
+/// do not define.
+fn private_names(source: &'static str) -> impl Iterator<Item = &'static [u8]> {
+    let words = source.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    words.filter(|word| word.starts_with(b"__"))
 }
 
 fn source_of(member: &File) -> Source {
@@ -74,15 +110,9 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         let library = library_of(self.options.target);
         let allowed =
             symbols.iter().filter(|symbol| if **symbol == ENTRY { self.start_files } else { self.functions });
-        let members = allowed.filter_map(|symbol| library.member_defining(symbol));
-        let sources: Vec<_> =
-            members.filter(|member| self.given.insert(member.path)).map(source_of).collect();
-        let sources: Vec<_> = sources.iter().collect();
-        let outcomes = Unit::run_all(self.host, &self.options, &sources, |unit| unit.object());
-        let members = sources
-            .iter()
-            .zip(outcomes)
-            .map(|(source, outcome)| as_member(source, outcome, self.start_files));
+        let wanted: Vec<_> = allowed.filter_map(|symbol| library.member_defining(symbol)).collect();
+        self.compile(&wanted);
+        let members = wanted.iter().filter_map(|member| self.compiled.get_mut(member.path)?.take());
         members.map(|member| member.map_err(|error| diagnostics.report(error))).collect()
     }
 }

@@ -122,7 +122,8 @@ impl Command {
         let refuse = |what| Err(Failure::Usage(format!("'{path}': {what} not supported")));
         let language = match (self.language.or(Language::of_path(&path)), split_suffix(&path).1) {
             (Some(language), _) => language,
-            (None, "cc" | "cpp" | "cxx" | "C" | "c++" | "cp" | "CPP" | "ii" | "hpp") => {
+            (None, "C") => return refuse("a capital .C means C++ unless '-x c' comes first, and C++ is"),
+            (None, "cc" | "cpp" | "cxx" | "c++" | "cp" | "CPP" | "ii" | "hpp") => {
                 return refuse("C++ is");
             }
             (None, "asm") => return refuse("assembly in NASM syntax is"),

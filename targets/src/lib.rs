@@ -5,6 +5,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod arm;
 mod data_model;
 mod x86_64;
 

@@ -106,6 +106,11 @@ impl Layout<'_> {
                     let mut form = usize::from(form);
                     if sweep > 0 {
                         let distance = self.distance(id, index, address, shift, sweep);
+                        if forms[form].target_align > 1
+                            && !self.is_aligned(id, index, forms[form].target_align)
+                        {
+                            form = (form + 1).min(forms.len() - 1);
+                        }
                         while form + 1 < forms.len()
                             && !distance.is_some_and(|distance| forms[form].reaches(distance))
                         {
@@ -171,6 +176,13 @@ impl Layout<'_> {
         }
         let margin = sweep.checked_sub(MARGIN_SWEEP).map_or(0, |doublings| 1 << doublings);
         Some(distance.saturating_add(if distance < 0 { -margin } else { margin }))
+    }
+
+    /// Whether the target of gap `index` is a multiple of `align` in the present layout.
+    fn is_aligned(&mut self, id: SectionId, index: usize, align: u8) -> bool {
+        let scene = Scene { symbols: self.symbols, sections: self.sections };
+        let target = self.evaluator.evaluate(scene, self.sections[id].gaps[index].value);
+        target.is_ok_and(|target| target.offset() % i64::from(align) == 0)
     }
 
     fn computed_size(

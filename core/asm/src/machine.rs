@@ -1,6 +1,8 @@
 //! What the assembler must ask of an instruction set: its syntax, its branches, its fixups and its padding.
 
-use crate::{Statement, TextError, Value};
+use embcc_obj::SymbolKind;
+
+use crate::{Statement, Stream, TextError, Value};
 
 /// An instruction set, as the assembler sees it.
 pub trait Machine: Sync {
@@ -13,8 +15,8 @@ pub trait Machine: Sync {
     /// Reads the operands of the directive `name`, which is in lower case; false if the machine has none such.
     fn parse_directive(&self, name: &[u8], statement: &mut Statement) -> Result<bool, TextError>;
 
-    /// Fills `bytes` with code that does nothing.
-    fn write_nops(&self, bytes: &mut [u8]);
+    /// Fills `bytes` with code that does nothing on a processor with these features.
+    fn write_nops(&self, features: u64, bytes: &mut [u8]);
 
     /// The encodings of the branch `code`, shortest first. The last serves for targets in other sections too.
     fn branch_forms(&self, code: u16) -> &'static [BranchForm];
@@ -30,6 +32,27 @@ pub trait Machine: Sync {
 
     /// The relocation type that lets the linker fill a field, if there is one.
     fn relocation(&self, reference: Reference) -> Option<u32>;
+
+    /// Called once the stream knows its processor. Printed text names the processor here.
+    fn begin(&self, _stream: &mut Stream) {}
+
+    /// Called before layout, to write what has been held back, such as literal pools and build attributes.
+    fn end(&self, _stream: &mut Stream) {}
+
+    /// Whether a relocation in such a field must name such a local symbol, rather than its section.
+    fn keeps_symbol(&self, _field: FixupKind, _symbol: SymbolKind) -> bool {
+        false
+    }
+
+    /// The offset that a relative field at `offset` counts its distance from.
+    fn distance_origin(&self, _field: FixupKind, offset: u32) -> u32 {
+        offset
+    }
+
+    /// Like [`Machine::apply_fixup`], for the addend of a relocation in a format that keeps addends in place.
+    fn store_addend(&self, kind: u8, addend: i64, bytes: &mut [u8]) -> bool {
+        self.apply_fixup(kind, addend, bytes)
+    }
 }
 
 /// What a field asks of the linker.
@@ -62,6 +85,12 @@ pub struct Syntax {
     pub align_counts_bytes: bool,
     /// The `@` suffixes of symbols: entry `n` is `Modifier(n + 1)`.
     pub modifiers: &'static [ModifierSpelling],
+    /// Whether a suffix is written `name(suffix)`, because `@` starts a comment.
+    pub modifiers_in_parentheses: bool,
+    /// The names of the symbols that mark where code and where data start in an executable section.
+    pub mapping_symbols: Option<[&'static str; 2]>,
+    /// Set in the value of every function's symbol.
+    pub function_bit: u8,
 }
 
 /// Asks for something other than a symbol's address, such as its slot in the GOT. Machines number them.
@@ -125,6 +154,8 @@ pub struct BranchForm {
     pub backward: i32,
     /// The farthest target ahead of it, counted from its first byte.
     pub forward: i32,
+    /// What the target must be aligned to. Only the shortest form may ask for more than 1.
+    pub target_align: u8,
 }
 
 impl BranchForm {

@@ -29,6 +29,7 @@ const SECTION_LIMIT: u64 = i32::MAX as u64;
 pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
     let mut builder = Builder {
         machine: stream.machine,
+        features: stream.features,
         scene: Scene { symbols: &stream.symbols, sections: &stream.sections },
         errors: &mut stream.errors,
         evaluator: Evaluator::default(),
@@ -48,6 +49,9 @@ pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
                 builder.object.groups.push(Group { signature, is_comdat: true })
             })
         });
+        if let Some(names) = stream.machine.syntax().mapping_symbols.filter(|_| section.is_code()) {
+            builder.mark_code_and_data(id, built.size(), names);
+        }
         builder.object.sections.push(built);
     }
     builder.object
@@ -55,6 +59,7 @@ pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
 
 struct Builder<'stream> {
     machine: &'static dyn Machine,
+    features: u64,
     scene: Scene<'stream>,
     errors: &'stream mut Vec<Diagnostic>,
     evaluator: Evaluator,
@@ -118,6 +123,9 @@ impl Builder<'_> {
             entry.binding = symbols.binding(symbol);
         }
         self.inherit_from_aliased(symbol, &mut entry);
+        if entry.kind == SymbolKind::Function && entry.place != obj::Place::Undefined {
+            entry.value |= u64::from(self.machine.syntax().function_bit);
+        }
         if value
             .section
             .is_some_and(|id| self.scene.sections[id].spec.flags.contains(SectionFlags::THREAD_LOCAL))
@@ -127,6 +135,30 @@ impl Builder<'_> {
         let id = self.object.symbols.push(entry);
         self.symbol_ids[symbol] = id.into();
         id
+    }
+
+    /// Adds a symbol wherever a section of `size` bytes turns from data to code or back.
+    fn mark_code_and_data(&mut self, id: SectionId, size: u64, [code, data]: [&'static str; 2]) {
+        let section = &self.scene.sections[id];
+        let mut mark = |name: &'static str, value| {
+            let (name, kind) = (name.as_bytes().into(), SymbolKind::Unknown);
+            self.object.symbols.push(obj::Symbol { name, kind, value, ..obj::Symbol::section(id) });
+        };
+        let mut data_end = None;
+        for [start, end] in section.data_runs.iter().map(|run| run.map(|place| section.address(place))) {
+            if start < end {
+                if data_end.unwrap_or(0) < start {
+                    mark(code, data_end.unwrap_or(0));
+                }
+                if data_end != Some(start) {
+                    mark(data, start);
+                }
+                data_end = Some(end);
+            }
+        }
+        if data_end.unwrap_or(0) < size {
+            mark(code, data_end.unwrap_or(0));
+        }
     }
 
     /// An alias has the kind and size of its original, unless it was given its own.
@@ -217,10 +249,10 @@ impl Builder<'_> {
             GapKind::Align(alignment) => {
                 // A fill that is the machine's one-byte no-op asks for no-ops, and the long ones run faster.
                 let mut nop = [0];
-                self.machine.write_nops(&mut nop);
+                self.machine.write_nops(self.features, &mut nop);
                 match alignment.fill {
                     fill if section.is_code() && fill.is_none_or(|fill| fill != 0 && [fill] == nop) => {
-                        self.machine.write_nops(bytes);
+                        self.machine.write_nops(self.features, bytes);
                     }
                     fill => bytes.fill(fill.unwrap_or(0)),
                 }
@@ -281,12 +313,14 @@ impl Builder<'_> {
                     && (is_local(symbol)
                         || is_branch && is_direct_target(symbols, symbol, fixup.value.modifier)) =>
             {
-                return self.store(contents, fixup, target.offset().wrapping_sub(i64::from(fixup.offset)));
+                let origin = self.machine.distance_origin(fixup.kind, fixup.offset);
+                return self.store(contents, fixup, target.offset().wrapping_sub(i64::from(origin)));
             }
             // The linker finds an entry of a merged section by the symbol's address alone.
             (Some(symbol), Some(section))
                 if wants_address
                     && is_local(symbol)
+                    && !self.machine.keeps_symbol(fixup.kind, self.kind_of(symbol))
                     && (target.addend == 0 && !is_relative || !self.is_merged(section)) =>
             {
                 (self.section_symbol(section), target.offset())
@@ -319,7 +353,27 @@ impl Builder<'_> {
             symbol,
             addend: if in_place { 0 } else { addend },
         });
-        if in_place { self.store(contents, fixup, addend) } else { Ok(()) }
+        match fixup.kind {
+            _ if !in_place => Ok(()),
+            FixupKind::Data(_) => self.store(contents, fixup, addend),
+            FixupKind::Machine(kind) => {
+                let fits = self.machine.store_addend(kind, addend, &mut contents.bytes[offset as usize..]);
+                if fits { Ok(()) } else { Err(format!("offset {addend} does not fit in its field")) }
+            }
+        }
+    }
+
+    /// What a symbol names, or else what the symbol that it is an alias of does.
+    fn kind_of(&self, symbol: Symbol) -> SymbolKind {
+        let symbols = self.scene.symbols;
+        let own =
+            |symbol| symbols.attributes(symbol).map_or(SymbolKind::Unknown, |attributes| attributes.kind);
+        match (own(symbol), symbols.definition(symbol)) {
+            (SymbolKind::Unknown, Definition::Formula(formula)) => {
+                symbols.formulas[formula].left.symbol.expand().map_or(SymbolKind::Unknown, own)
+            }
+            (kind, _) => kind,
+        }
     }
 
     #[inline]
@@ -332,7 +386,13 @@ impl Builder<'_> {
             }
             FixupKind::Machine(kind) => self.machine.apply_fixup(kind, number, field),
         };
-        if fits { Ok(()) } else { Err(format!("value {number} does not fit in its field")) }
+        match fixup.kind {
+            _ if fits => Ok(()),
+            FixupKind::Machine(kind) if self.machine.is_relative(kind) => {
+                Err(format!("this instruction cannot reach its target, {number} bytes away"))
+            }
+            _ => Err(format!("value {number} does not fit in its field")),
+        }
     }
 
     fn is_merged(&self, section: SectionId) -> bool {

@@ -144,8 +144,10 @@ impl Printer<'_> {
     fn value(&mut self, value: Value) {
         let Some(symbol) = value.symbol.expand() else { return self.put(format_args!("{}", value.addend)) };
         self.symbol(symbol);
-        if let Some(modifier) = self.syntax.spelling(value.modifier) {
-            self.put(format_args!("@{}", modifier.name));
+        match self.syntax.spelling(value.modifier).map(|modifier| modifier.name) {
+            Some(name) if self.syntax.modifiers_in_parentheses => self.put(format_args!("({name})")),
+            Some(name) => self.put(format_args!("@{name}")),
+            None => {}
         }
         if value.addend != 0 {
             self.put(format_args!("{:+}", value.addend));

@@ -75,7 +75,7 @@ impl SectionSpec {
 }
 
 /// A point in a section.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
     pub section: SectionId,
     /// How many gaps precede it.
@@ -158,6 +158,8 @@ pub(crate) struct Section {
     /// How many of the gaps are alignments.
     pub regions: u32,
     pub fixups: Vec<Fixup>,
+    /// The runs of data among its code, if the machine marks them.
+    pub data_runs: Vec<[Place; 2]>,
     /// Where it was first mentioned.
     pub position: Position,
 }
@@ -165,7 +167,7 @@ pub(crate) struct Section {
 impl Section {
     pub fn new(spec: SectionSpec, position: Position) -> Self {
         let (bytes, gaps, fixups) = (Vec::new(), Vec::new(), Vec::new());
-        Self { spec, align: 1, bytes, unstored: 0, gaps, regions: 0, fixups, position }
+        Self { spec, align: 1, bytes, unstored: 0, gaps, regions: 0, fixups, data_runs: Vec::new(), position }
     }
 
     /// Its size so far, without the gaps.

@@ -3,8 +3,10 @@
 //!
 //! Writing never fails: problems are kept, at the position last set, and reported by [`Stream::finish`].
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::Any;
 use core::fmt;
 
 use cranelift_entity::PrimaryMap;
@@ -38,7 +40,11 @@ pub enum Assembled {
 /// The sections and symbols of one object, written in order. It starts in `.text`.
 pub struct Stream {
     pub(crate) machine: &'static dyn Machine,
-    pub(crate) format: Format,
+    /// The machine's flags for the instructions that may be used. Its directives may change them.
+    pub features: u64,
+    machine_state: Option<Box<dyn Any + Send + Sync>>,
+    /// The format of the object. A machine's directives may change its flags.
+    pub format: Format,
     pub(crate) symbols: Symbols,
     pub(crate) sections: PrimaryMap<SectionId, Section>,
     section_ids: HashMap<SectionKey, SectionId>,
@@ -65,6 +71,8 @@ impl Stream {
         let first = SectionId::from_u32(0);
         let mut stream = Self {
             machine,
+            features: 0,
+            machine_state: None,
             format,
             symbols: Symbols::default(),
             sections: PrimaryMap::new(),
@@ -89,8 +97,21 @@ impl Stream {
         Self { text: Some(Vec::new()), ..Self::for_object(machine, format) }
     }
 
+    /// Says which processor the code is for, before anything is written.
+    pub fn select_processor(&mut self, features: u64) {
+        self.features = features;
+        self.machine.begin(self);
+    }
+
+    /// What the machine remembers from one statement to the next. It must always ask for the same type.
+    pub fn machine_state<State: Any + Default + Send + Sync>(&mut self) -> &mut State {
+        let state = self.machine_state.get_or_insert_with(|| Box::new(State::default()));
+        state.downcast_mut().expect("a machine has one type of state")
+    }
+
     /// Lays out the sections, fills in what is known, and reports every problem met on the way.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Result<Assembled, Reported> {
+        self.machine.end(&mut self);
         if let Some(mut printer) = self.printer() {
             printer.epilogue();
         }
@@ -116,6 +137,11 @@ impl Stream {
     #[inline]
     pub fn set_position(&mut self, position: Position) {
         self.position = position;
+    }
+
+    /// The position last set.
+    pub fn position(&self) -> Position {
+        self.position
     }
 
     /// Keeps an error for [`Stream::finish`].
@@ -274,7 +300,7 @@ impl Stream {
     pub fn bytes(&mut self, bytes: &[u8]) {
         match self.printer() {
             Some(mut printer) => printer.bytes(bytes),
-            None => self.sections[self.current].bytes.extend_from_slice(bytes),
+            None => self.as_data(|stream| stream.sections[stream.current].bytes.extend_from_slice(bytes)),
         }
     }
 
@@ -317,6 +343,19 @@ impl Stream {
         if align > 1 && limit > 0 {
             self.pad(Alignment { log2: align.trailing_zeros() as u8, fill: None, limit });
         }
+    }
+
+    /// Pads to a multiple of `align` with zeros, even in code. Only for a stream without a printer.
+    pub fn align_with_zeros(&mut self, align: u64) {
+        let log2 = align.trailing_zeros() as u8;
+        self.as_data(|stream| stream.pad(Alignment { log2, fill: Some(0), limit: u32::MAX }));
+    }
+
+    /// Makes the current section start at a multiple of `align`, without padding here.
+    #[inline]
+    pub fn align_section(&mut self, align: u64) {
+        let section = &mut self.sections[self.current];
+        section.align = section.align.max(align);
     }
 
     /// Says that a field of the instruction written next holds `value`. Only for a stream without a printer.
@@ -374,8 +413,27 @@ impl Stream {
         }
     }
 
+    /// Notes that what `write` adds is not instructions.
+    #[inline]
+    pub(crate) fn as_data(&mut self, write: impl FnOnce(&mut Self)) {
+        let start = self.place();
+        write(self);
+        if self.sections[self.current].is_code() && self.machine.syntax().mapping_symbols.is_some() {
+            let end = self.place();
+            let runs = &mut self.sections[self.current].data_runs;
+            match runs.last_mut() {
+                Some([_, last]) if *last == start => *last = end,
+                _ => runs.push([start, end]),
+            }
+        }
+    }
+
     /// Writes `pattern` `count` times.
     pub(crate) fn repeat(&mut self, pattern: &[u8], count: u64) {
+        self.as_data(|stream| stream.store_repeated(pattern, count));
+    }
+
+    fn store_repeated(&mut self, pattern: &[u8], count: u64) {
         let section = &mut self.sections[self.current];
         let size = count.saturating_mul(pattern.len() as u64);
         let is_zero = pattern.iter().all(|&byte| byte == 0);

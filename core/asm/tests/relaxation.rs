@@ -12,9 +12,9 @@ use fastrand::Rng;
 struct Toy;
 
 const FORMS: [BranchForm; 3] = [
-    BranchForm { size: 2, backward: -32, forward: 30 },
-    BranchForm { size: 4, backward: -200, forward: 198 },
-    BranchForm { size: 6, backward: i32::MIN, forward: i32::MAX },
+    BranchForm { size: 2, backward: -32, forward: 30, target_align: 1 },
+    BranchForm { size: 4, backward: -200, forward: 198, target_align: 1 },
+    BranchForm { size: 6, backward: i32::MIN, forward: i32::MAX, target_align: 1 },
 ];
 
 fn distance_bits(form: usize) -> u32 {
@@ -30,6 +30,9 @@ impl Machine for Toy {
             word_size: 4,
             align_counts_bytes: false,
             modifiers: &[],
+            modifiers_in_parentheses: false,
+            mapping_symbols: None,
+            function_bit: 0,
         }
     }
 
@@ -41,7 +44,7 @@ impl Machine for Toy {
         Ok(false)
     }
 
-    fn write_nops(&self, bytes: &mut [u8]) {
+    fn write_nops(&self, _features: u64, bytes: &mut [u8]) {
         bytes.fill(0xff);
     }
 

@@ -118,7 +118,7 @@ fn repeat(statement: &mut Statement, pattern: &[u8], count: Value, start: usize)
     match (count.as_number().map(u64::try_from), pattern) {
         (Some(Ok(count)), _) => statement.stream.repeat(pattern, count),
         (Some(Err(_)), _) => return Err(TextError::new(start, "size is negative")),
-        (None, &[fill]) => statement.stream.gap(GapKind::Fill { fill }, count),
+        (None, &[fill]) => statement.stream.as_data(|stream| stream.gap(GapKind::Fill { fill }, count)),
         (None, _) => return Err(TextError::new(start, "expected a number that is known here")),
     }
     Ok(())

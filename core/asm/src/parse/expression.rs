@@ -117,10 +117,14 @@ impl Statement<'_> {
     /// Reads the `@` suffix of `value`, if it has one.
     fn modified(&mut self, value: Value) -> Parsed<Value> {
         let start = self.offset();
-        if !self.eat(b'@') {
+        let syntax = self.stream.machine.syntax();
+        if !self.eat(if syntax.modifiers_in_parentheses { b'(' } else { b'@' }) {
             return Ok(value);
         }
-        let (word, modifiers) = (self.word(), self.stream.machine.syntax().modifiers);
+        let (word, modifiers) = (self.word(), syntax.modifiers);
+        if syntax.modifiers_in_parentheses {
+            self.expect(b')')?;
+        }
         match modifiers.iter().position(|modifier| word.eq_ignore_ascii_case(modifier.name.as_bytes())) {
             Some(_) if value.symbol.is_none() => {
                 Err(TextError::new(start, "only a symbol can have an '@' suffix"))

@@ -47,6 +47,7 @@ pub(crate) struct State {
     numeric_labels: BTreeMap<u64, NumericLabel>,
     /// The current and previous section at each open `.pushsection`.
     section_stack: Vec<(SectionId, SectionId)>,
+    next_label_is_function: bool,
 }
 
 #[derive(Default)]

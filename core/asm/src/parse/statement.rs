@@ -99,11 +99,13 @@ impl<'text> Statement<'text> {
         taken
     }
 
-    pub(super) fn take_while(&mut self, belongs: impl Fn(u8) -> bool) -> &'text [u8] {
+    /// Reads the bytes that `belongs` accepts.
+    pub fn take_while(&mut self, belongs: impl Fn(u8) -> bool) -> &'text [u8] {
         self.advance(self.remaining().iter().take_while(|&&byte| belongs(byte)).count())
     }
 
-    pub(super) fn rest(&mut self) -> &'text [u8] {
+    /// Reads all that remains.
+    pub fn rest(&mut self) -> &'text [u8] {
         self.advance(self.remaining().len()).trim_ascii_end()
     }
 
@@ -151,7 +153,7 @@ impl<'text> Statement<'text> {
     }
 
     /// Reads the name of a symbol, which may be quoted.
-    pub(super) fn name(&mut self) -> Parsed<Cow<'text, [u8]>> {
+    pub fn name(&mut self) -> Parsed<Cow<'text, [u8]>> {
         match self.remaining() {
             [b'"', ..] => self.string().map(Cow::Owned),
             [first, ..] if is_name_byte(*first) && !first.is_ascii_digit() => Ok(Cow::Borrowed(self.word())),
@@ -174,7 +176,7 @@ impl<'text> Statement<'text> {
     }
 
     /// Reads a string in double quotes.
-    pub(super) fn string(&mut self) -> Parsed<Vec<u8>> {
+    pub fn string(&mut self) -> Parsed<Vec<u8>> {
         let [b'"', inside @ ..] = self.remaining() else { return Err(self.unexpected("a string")) };
         let (mut rest, mut bytes) = (inside, Vec::new());
         while !matches!(rest, [b'"', ..]) {
@@ -195,7 +197,7 @@ impl<'text> Statement<'text> {
     }
 
     /// Reads items separated by commas, up to the end of the statement. There may be none.
-    pub(super) fn list(&mut self, mut item: impl FnMut(&mut Self) -> Parsed) -> Parsed {
+    pub fn list(&mut self, mut item: impl FnMut(&mut Self) -> Parsed) -> Parsed {
         let mut has_more = !self.is_at_end();
         while has_more {
             item(self)?;

@@ -1,6 +1,6 @@
 //! Labels, assignments, and the directives that describe symbols.
 
-use embcc_obj::Binding;
+use embcc_obj::{Binding, SymbolKind};
 
 use super::data::{self, alignment_log2};
 use super::expression::label_number;
@@ -49,15 +49,26 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
             let size = statement.expression()?;
             statement.stream.set_size(symbol, size);
         }
-        b".set" | b".equ" | b".equiv" => {
-            let (start, target) = (statement.offset(), statement.name()?);
-            statement.expect(b',')?;
-            assign(statement, &target, name != b".equiv", start)?;
-        }
+        b".set" | b".equ" | b".equiv" => drop(statement.set(name != b".equiv")?),
         b".comm" | b".lcomm" => common(statement, name == b".lcomm")?,
         _ => return Ok(false),
     }
     Ok(true)
+}
+
+impl Statement<'_> {
+    /// Makes the next label in the text name a function.
+    pub fn expect_function(&mut self) {
+        self.stream.parser.next_label_is_function = true;
+    }
+
+    /// Reads `name, expression` as `.set` does, and gives the symbol.
+    pub fn set(&mut self, may_reassign: bool) -> Parsed<Symbol> {
+        let (start, name) = (self.offset(), self.name()?);
+        self.expect(b',')?;
+        assign(self, &name, may_reassign, start)?;
+        Ok(self.stream.symbol(&name))
+    }
 }
 
 pub(super) fn symbol(statement: &mut Statement) -> Parsed<Symbol> {
@@ -90,6 +101,9 @@ pub(super) fn define_label(statement: &mut Statement, label: &Label, start: usiz
     };
     check_undefined(statement, symbol, start)?;
     statement.stream.define_label(symbol);
+    if core::mem::take(&mut statement.stream.parser.next_label_is_function) {
+        statement.stream.set_kind(symbol, SymbolKind::Function);
+    }
     Ok(())
 }
 

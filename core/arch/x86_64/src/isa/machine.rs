@@ -57,6 +57,9 @@ static SYNTAX: Syntax = Syntax {
     word_size: 2,
     align_counts_bytes: true,
     modifiers: MODIFIERS,
+    modifiers_in_parentheses: false,
+    mapping_symbols: None,
+    function_bit: 0,
 };
 
 /// The fields that are not plain data.
@@ -94,8 +97,8 @@ pub(super) fn branch_code(instruction: &Instruction) -> u16 {
 }
 
 const fn short_and_long(long_size: u8) -> [BranchForm; 2] {
-    let long = BranchForm { size: long_size, backward: i32::MIN, forward: i32::MAX };
-    [BranchForm { size: 2, backward: -126, forward: 129 }, long]
+    let long = BranchForm { size: long_size, backward: i32::MIN, forward: i32::MAX, target_align: 1 };
+    [BranchForm { size: 2, backward: -126, forward: 129, target_align: 1 }, long]
 }
 
 /// The no-op of each length from 1, as the processors' manuals recommend.
@@ -130,7 +133,7 @@ impl Machine for Assembler {
         Ok(name == b".code64" || name == b".att_syntax" && matches!(statement.word(), b"" | b"prefix"))
     }
 
-    fn write_nops(&self, mut bytes: &mut [u8]) {
+    fn write_nops(&self, _features: u64, mut bytes: &mut [u8]) {
         if bytes.len() >= NOPS_WORTH_A_JUMP * NOPS.len() {
             let forms = self.branch_forms(ALWAYS);
             let form = usize::from(bytes.len() > forms[0].forward as usize);

@@ -50,7 +50,7 @@ loop 1b
 movb $big, %al
 mov $x@GOTPCREL, %al
 big = 300
-#! 2:1: value -202 does not fit in its field
+#! 2:1: this instruction cannot reach its target, -202 bytes away
 #! 3:1: value 300 does not fit in its field
 #! 4:1: no relocation can put '@GOTPCREL' in this field
 

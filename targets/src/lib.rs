@@ -69,6 +69,11 @@ pub enum ExecutableFormat {
 }
 
 impl Target {
+    /// The default target on a machine, given by its triple: itself if EmbCC can link for it, else bare x86-64.
+    pub fn default_on(machine: &str) -> &'static Self {
+        Self::named(machine).unwrap_or(&x86_64::BARE)
+    }
+
     /// The target that `triple` spells.
     pub fn named(triple: &str) -> Option<&'static Self> {
         TARGETS.iter().copied().find(|target| target.triple == triple || target.aliases.contains(&triple))

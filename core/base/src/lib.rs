@@ -13,6 +13,7 @@ mod host;
 mod interner;
 mod memory_host;
 mod parallel;
+mod path;
 mod source_map;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Reported, Severity};
@@ -21,6 +22,7 @@ pub use host::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream
 pub use interner::{Interner, Name};
 pub use memory_host::MemoryHost;
 pub use parallel::parallel_map;
+pub use path::{PrefixMap, normalize_path};
 pub use source_map::{FileId, LineCache, Location, Position, SourceMap, SourceText, Span};
 
 /// The one hasher. Its seed is fixed, yet its values differ between hosts: never iterate a table into output.

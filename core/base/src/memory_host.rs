@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use spin::mutex::SpinMutex;
 
-use crate::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
+use crate::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream, normalize_path};
 
 /// A [`Host`] that touches nothing outside itself. Its clock stands at 0, and a folder exists while it
 /// holds a file.
@@ -29,7 +29,7 @@ impl MemoryHost {
     /// Adds a file.
     #[must_use]
     pub fn with_file(self, path: &str, content: impl AsRef<[u8]>) -> Self {
-        self.files.lock().insert(normalize(path), content.as_ref().to_owned());
+        self.files.lock().insert(normalize_path(path), content.as_ref().to_owned());
         self
     }
 
@@ -58,32 +58,18 @@ impl MemoryHost {
     }
 }
 
-/// Resolves `.`, `..` and repeated slashes.
-fn normalize(path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    let root = if path.starts_with('/') { "/" } else { "" };
-    root.to_owned() + &parts.join("/")
-}
-
 impl Host for MemoryHost {
     fn read_file(&self, path: &str) -> Result<Vec<u8>, HostError> {
-        self.files.lock().get(&normalize(path)).cloned().ok_or(HostError::NotFound)
+        self.files.lock().get(&normalize_path(path)).cloned().ok_or(HostError::NotFound)
     }
 
     fn write_file(&self, path: &str, bytes: &[u8], _mode: FileMode) -> Result<(), HostError> {
-        self.files.lock().insert(normalize(path), bytes.to_owned());
+        self.files.lock().insert(normalize_path(path), bytes.to_owned());
         Ok(())
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {
-        let path = normalize(path);
+        let path = normalize_path(path);
         let files = self.files.lock();
         if files.contains_key(&path) {
             return Some(FileInfo::File(FileIdentity::Path(path)));
@@ -93,7 +79,7 @@ impl Host for MemoryHost {
     }
 
     fn remove_file(&self, path: &str) -> Result<(), HostError> {
-        self.files.lock().remove(&normalize(path)).map(drop).ok_or(HostError::NotFound)
+        self.files.lock().remove(&normalize_path(path)).map(drop).ok_or(HostError::NotFound)
     }
 
     fn create_folder(&self, _path: &str) -> Result<(), HostError> {

@@ -33,6 +33,14 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    /// What is still to be printed.
+    pub(crate) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Usage(text) | Self::Unreadable(text) | Self::Error(text) => Some(text),
+            Self::Reported => None,
+        }
+    }
+
     pub(crate) fn no_inputs() -> Self {
         Self::Usage("no input files".into())
     }

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Host, OptLevel};
+use embcc_base::{Host, OptLevel, PrefixMap};
 use embcc_opt::Pass;
 use embcc_pp::{MacroOption, Standard};
 use embcc_targets::{DataModel, Target};
@@ -48,6 +48,8 @@ pub struct PreprocessorOptions {
     pub after_folders: Vec<String>,
     /// The time of `__DATE__` and `__TIME__`, in seconds since 1970; `None` reads the host's clock.
     pub epoch: Option<i64>,
+    /// `-fmacro-prefix-map`: rewrites the paths of `__FILE__` and `__BASE_FILE__`.
+    pub prefix_map: PrefixMap,
     /// Whether the source is a member of the built-in library, and so sees its private headers.
     pub(crate) private_headers: bool,
 }

@@ -230,6 +230,7 @@ fn preprocessor_options<'a>(
         system_folders: &preprocessor.system_folders,
         after_folders: &preprocessor.after_folders,
         epoch: preprocessor.epoch,
+        prefix_map: &preprocessor.prefix_map,
         has_feature: embcc_c::has_feature,
         ..embcc_pp::Options::new(target)
     }

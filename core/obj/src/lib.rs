@@ -13,6 +13,7 @@ pub mod embx;
 mod error;
 mod image;
 mod model;
+pub mod outline;
 
 pub use error::FormatError;
 pub use image::{Image, ImageSection, Segment, Skeleton, ThreadLocalTemplate};

@@ -57,11 +57,12 @@ impl Preprocessor<'_> {
             quote(content, &mut text);
             (TokenKind::String, text)
         };
+        let prefix_map = self.options.prefix_map;
         let (kind, text) = match builtin {
             Builtin::Line => number(self.presumed_line(name.position).1),
-            Builtin::File => string(self.presumed_line(name.position).0),
+            Builtin::File => string(&prefix_map.apply(self.presumed_line(name.position).0)),
             Builtin::FileName => string(self.presumed_line(name.position).0.rsplit('/').next().unwrap_or("")),
-            Builtin::BaseFile => string(self.headers.main_path()),
+            Builtin::BaseFile => string(&prefix_map.apply(self.headers.main_path())),
             Builtin::IncludeLevel => number(self.includers.len() as u32),
             Builtin::Counter => {
                 self.counter += 1;

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use embcc_base::OptLevel;
+use embcc_base::{OptLevel, PrefixMap};
 use embcc_targets::{DataModel, Target};
 
 /// The folder under which embedded headers are shown.
@@ -84,6 +84,8 @@ pub struct Options<'a> {
     pub after_folders: &'a [String],
     /// The time of `__DATE__` and `__TIME__`, in seconds since 1970; without it they read the host's clock.
     pub epoch: Option<i64>,
+    /// Rewrites the paths of `__FILE__` and `__BASE_FILE__`.
+    pub prefix_map: &'a PrefixMap,
     /// Whether the compiler has the builtin, attribute or feature of this name.
     pub has_feature: fn(FeatureQuery, &[u8]) -> bool,
 }
@@ -109,6 +111,7 @@ impl<'a> Options<'a> {
             embedded_headers: None,
             after_folders: &[],
             epoch: None,
+            prefix_map: PrefixMap::EMPTY,
             has_feature: |_, _| false,
         }
     }

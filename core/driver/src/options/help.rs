@@ -14,7 +14,7 @@ const TEXT_COLUMN: usize = 36;
 fn usage(tool: Tool) -> &'static str {
     match tool {
         Tool::Compiler => {
-            "Usage: embcc [OPTION...] FILE...\n       embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read ...\n\n\
+            "Usage: embcc [OPTION...] FILE...\n       embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read|verify ...\n\n\
              Compiles C (.c, .i) and assembly (.s, .S), and links them with objects and archives.\n\
              A FILE of - is standard input, and @FILE reads more words from a file.\n"
         }
@@ -25,6 +25,10 @@ fn usage(tool: Tool) -> &'static str {
         }
         Tool::Reader => {
             "Usage: embread [-q] FILE\n\nPrints an EMBX image and checks it as the loader would.\n"
+        }
+        Tool::Verifier => {
+            "Usage: embcc verify [OPTION...] RECORD...\n\n\
+             Repeats in memory the commands that --record recorded, and says whether the bytes match.\n"
         }
     }
 }

@@ -12,6 +12,7 @@ pub(crate) enum Key {
     /// Known and not supported; the row's text says why.
     Refused,
     Output,
+    Record,
     Command(CommandKey),
     Compile(CompileKey),
     Warning(WarningKey),
@@ -25,6 +26,8 @@ pub(crate) enum Key {
     ArchiveLetters,
     Quiet,
     ParentCapability,
+    /// Where `verify` finds the files of a record.
+    MovedFolder,
 }
 
 /// The last stage that `embcc` runs. Given two, the earlier wins.
@@ -68,6 +71,7 @@ pub(crate) enum CompileKey {
     LateFolder,
     IncludeFile,
     NoStandardIncludes,
+    PrefixMap,
     Standard,
     Ansi,
     Freestanding(bool),

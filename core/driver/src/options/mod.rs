@@ -28,10 +28,11 @@ pub(crate) enum Tool {
     Linker,
     Archiver,
     Reader,
+    Verifier,
 }
 
 impl Tool {
-    const ALL: &[Self] = &[Self::Compiler, Self::Linker, Self::Archiver, Self::Reader];
+    const ALL: &[Self] = &[Self::Compiler, Self::Linker, Self::Archiver, Self::Reader, Self::Verifier];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -39,6 +40,7 @@ impl Tool {
             Self::Linker => "embld",
             Self::Archiver => "embar",
             Self::Reader => "embread",
+            Self::Verifier => "embcc verify",
         }
     }
 }
@@ -117,12 +119,21 @@ fn lacks_its_value(tool: Tool, word: &str) -> bool {
 
 /// Reads the words of `tool`. Ignored options are dropped and refused ones are errors.
 pub(crate) fn parse(tool: Tool, words: Vec<String>) -> Result<Vec<Argument>, Failure> {
+    Ok(parse_with_spellings(tool, &words)?.into_iter().map(|(_, argument)| argument).collect())
+}
+
+/// Like [`parse`], with the words that spell each argument.
+pub(crate) fn parse_with_spellings(
+    tool: Tool,
+    all: &[String],
+) -> Result<Vec<(&[String], Argument)>, Failure> {
     let missing_value = |word: &str| Failure::Usage(format!("option '{word}' needs a value"));
-    let mut arguments = Vec::with_capacity(words.len());
-    let mut words = words.into_iter();
+    let mut arguments = Vec::with_capacity(all.len());
+    let mut words = all.iter().cloned();
     while let Some(mut word) = words.next() {
+        let start = all.len() - words.len() - 1;
         if !word.starts_with('-') || word == "-" {
-            arguments.push(Argument::Input(word));
+            arguments.push((&all[start..=start], Argument::Input(word)));
             continue;
         }
         if lacks_its_value(tool, &word) {
@@ -140,7 +151,8 @@ pub(crate) fn parse(tool: Tool, words: Vec<String>) -> Result<Vec<Argument>, Fai
             return Err(missing_value(&word));
         }
         if found.row.key != Key::Ignored {
-            arguments.push(Argument::Option { key: found.row.key, value });
+            arguments
+                .push((&all[start..all.len() - words.len()], Argument::Option { key: found.row.key, value }));
         }
     }
     Ok(arguments)

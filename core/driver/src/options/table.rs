@@ -19,6 +19,9 @@ const CC: &[Tool] = &[Tool::Compiler];
 const LD: &[Tool] = &[Tool::Linker];
 const CC_LD: &[Tool] = &[Tool::Compiler, Tool::Linker];
 const AR: &[Tool] = &[Tool::Archiver];
+const WRITERS: &[Tool] = &[Tool::Compiler, Tool::Linker, Tool::Archiver];
+const VERIFY: &[Tool] = &[Tool::Verifier];
+const CHECKERS: &[Tool] = &[Tool::Reader, Tool::Verifier];
 const READ: &[Tool] = &[Tool::Reader];
 
 /// Each row reads: tools, native spellings, GNU spellings, meaning, text.
@@ -40,7 +43,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::PrintTarget), "Print the target's triple";
         CC, ["-j", "-j<count>"], [] => Compile(CompileKey::Jobs), "Use at most this many threads; the default is one per core";
         AR, [], ["-<letters>"] => Key::ArchiveLetters, "The operation and its modifiers; the dash is optional";
-        READ, ["--quiet"], ["-q"] => Key::Quiet, "Print only what is wrong";
+        CHECKERS, ["--quiet"], ["-q"] => Key::Quiet, "Print only what is wrong";
         READ, ["--parent-cap=<name>"], [] => Key::ParentCapability, "Check as if the parent process held only the capabilities so named";
     }
     "Stages" {
@@ -150,6 +153,13 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-stdlib"], ["-nostdlib"] => Command(CommandKey::NoStandardLibraries), "As -nostartfiles -nodefaultlibs";
         CC, ["--linker-arg=<word>"], ["-Xlinker <word>"] => Key::LinkerWord, "Pass one word to the linker";
         CC, [], ["-Wl,<words>"] => Key::LinkerWords, "Pass words, separated by commas, to the linker";
+    }
+    "Reproducible builds" {
+        WRITERS, ["--record=<file>"], [] => Key::Record, "Write a record of this command, for embcc verify";
+        CC, ["--prefix-map=<old=new>"], ["-ffile-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap), "Replace this start of any path that goes into the compiled code";
+        CC, ["--macro-prefix-map=<old=new>"], ["-fmacro-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap), "Replace this start of the paths in __FILE__ and __BASE_FILE__";
+        CC, ["--debug-prefix-map=<old=new>"], ["-fdebug-prefix-map=<old=new>", "-fprofile-prefix-map=<old=new>"] => Ignored, "Nothing to replace: no debug or profile information is written";
+        VERIFY, ["--prefix-map=<old=new>"], [] => Key::MovedFolder, "Look under the new start for the record's paths that have the old one";
     }
     "Accepted and ignored" {
         CC_LD, ["--static"], ["-static", "-no-pie"] => Ignored, "Programs are always static, at a fixed address";

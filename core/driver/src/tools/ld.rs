@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::FileMode;
-use embcc_targets::TARGETS;
+use embcc_targets::{TARGETS, Target};
 
 use crate::link::link_objects;
 use crate::options::{Argument, CompileKey, Key, LinkKey};
@@ -15,9 +15,13 @@ use crate::{Capabilities, ExecutableFormat, Input, LinkOptions, Options, Program
 
 pub(super) const DEFAULT_OUTPUT: &str = "a.out";
 
+pub(super) fn default_target() -> &'static Target {
+    TARGETS[0]
+}
+
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
     let (mut command, mut output) = (LinkCommand::default(), String::from(DEFAULT_OUTPUT));
-    let mut options = Options::new(TARGETS[0]);
+    let mut options = Options::new(default_target());
     for argument in arguments {
         match argument {
             Argument::Option { key: Key::Output, value } => output = value,
@@ -55,7 +59,9 @@ impl LinkCommand {
             }
             Argument::Option { key: Key::Link(key), value } => (key, value),
             Argument::Option { .. } => {
-                return Err(Failure::Usage("give '--target' to embcc, not to its linker".into()));
+                return Err(Failure::Usage(
+                    "give '--target' and '--record' to embcc, not to its linker".into(),
+                ));
             }
         };
         match key {

@@ -12,10 +12,11 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Host, Severity};
+use embcc_base::{Host, PrefixMap, Severity};
 use embcc_targets::{TARGETS, Target};
 
 use crate::options::{self, Argument, Key, Tool};
+use crate::record;
 use crate::session::{Failure, Session};
 
 /// Runs `embcc` on the words after the program's name. `default_target` is used unless `--target` or
@@ -25,8 +26,10 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
         Some("ld") => embld,
         Some("ar") => embar,
         Some("read") => embread,
+        Some("verify") => return verify(host, words.split_off(1), default_target),
         _ => {
-            return run(host, Tool::Compiler, words, |session, arguments| {
+            let triple = cc::triple_of_environment(host).unwrap_or_else(|| default_target.triple.into());
+            return run(host, Tool::Compiler, Some(triple), words, |session, arguments| {
                 cc::run(session, arguments, default_target)
             });
         }
@@ -36,17 +39,34 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
 
 /// Runs `embld`, the linker.
 pub fn embld(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Linker, words, ld::run)
+    run(host, Tool::Linker, Some(ld::default_target().triple.into()), words, ld::run)
 }
 
 /// Runs `embar`, the archiver.
 pub fn embar(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Archiver, words, ar::run)
+    run(host, Tool::Archiver, None, words, ar::run)
 }
 
 /// Runs `embread`, the EMBX checker.
 pub fn embread(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Reader, words, read::run)
+    run(host, Tool::Reader, None, words, read::run)
+}
+
+fn verify(host: &dyn Host, words: Vec<String>, default_target: &'static Target) -> u8 {
+    let replay = |tool, session: &mut Session, arguments| match tool {
+        Tool::Linker => ld::run(session, arguments),
+        Tool::Archiver => ar::run(session, arguments),
+        _ => cc::run(session, arguments, default_target),
+    };
+    run(host, Tool::Verifier, None, words, |session, arguments| {
+        record::verify::run(session, arguments, &replay)
+    })
+}
+
+/// Takes `OLD=NEW`. As in GCC, only the old part may hold an equals sign.
+pub(crate) fn add_prefix(map: &mut PrefixMap, value: &str) -> Result<(), Failure> {
+    let malformed = || Failure::Usage(format!("a prefix map is written OLD=NEW, not '{value}'"));
+    value.rsplit_once('=').map(|(old, new)| map.add(old, new)).ok_or_else(malformed)
 }
 
 fn target(triple: &str) -> Result<&'static Target, Failure> {
@@ -54,35 +74,38 @@ fn target(triple: &str) -> Result<&'static Target, Failure> {
     Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))
 }
 
+/// `default_triple` is what `body` builds for if the words name no target.
 fn run(
     host: &dyn Host,
     tool: Tool,
+    default_triple: Option<String>,
     words: Vec<String>,
     body: impl FnOnce(&mut Session, Vec<Argument>) -> Result<(), Failure>,
 ) -> u8 {
     let mut session = Session::new(host, tool);
-    let arguments =
-        options::expand_response_files(&mut session, words).and_then(|words| options::parse(tool, words));
-    let result = arguments.and_then(|arguments| {
+    let result = options::expand_response_files(&mut session, words).and_then(|words| {
+        let arguments = options::parse_with_spellings(tool, &words)?;
         let has = |wanted| {
             arguments
                 .iter()
-                .any(|argument| matches!(argument, Argument::Option { key, .. } if *key == wanted))
+                .any(|(_, argument)| matches!(argument, Argument::Option { key, .. } if *key == wanted))
         };
         if has(Key::Help) {
             session.print(options::help(tool))
         } else if has(Key::Version) {
             session.print(format!("{} (EmbCC) {}\n", tool.name(), env!("CARGO_PKG_VERSION")))
+        } else if has(Key::Record) {
+            record::run(&mut session, tool, arguments, default_triple, body)
         } else {
-            body(&mut session, arguments)
+            body(&mut session, arguments.into_iter().map(|(_, argument)| argument).collect())
         }
     });
     let Err(failure) = result else { return 0 };
-    if let Failure::Usage(text) | Failure::Unreadable(text) | Failure::Error(text) = &failure {
+    if let Some(text) = failure.text() {
         session.report_line(Severity::Error, text);
     }
     match (tool, failure) {
-        (Tool::Compiler, _) => 1,
+        (Tool::Compiler | Tool::Verifier, _) => 1,
         (_, Failure::Usage(_)) | (Tool::Reader, Failure::Unreadable(_)) => 2,
         _ => 1,
     }

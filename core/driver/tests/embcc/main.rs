@@ -5,6 +5,7 @@ mod diagnostics;
 mod make_rules;
 mod outputs;
 mod pipeline;
+mod records;
 
 use embcc_base::StandardStream;
 use embcc_driver::{Host, MemoryHost, Target, tools};

@@ -57,7 +57,7 @@ impl Command {
             rules: RuleOptions::default(),
             flags: Flags::default(),
             language: None,
-            triple: environment("EMBCC_DEFAULT_TARGET"),
+            triple: super::triple_of_environment(session.host),
         };
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =
@@ -175,6 +175,7 @@ impl Command {
             CompileKey::SystemFolder => preprocessor.system_folders.push(value),
             CompileKey::LateFolder => preprocessor.after_folders.push(value),
             CompileKey::IncludeFile => preprocessor.forced_includes.push(value),
+            CompileKey::PrefixMap => crate::tools::add_prefix(&mut preprocessor.prefix_map, &value)?,
             CompileKey::NoStandardIncludes => preprocessor.no_built_in_headers = true,
             CompileKey::Standard => {
                 (language.standard, language.strict) =

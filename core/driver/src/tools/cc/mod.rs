@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileMode, Severity};
+use embcc_base::{FileMode, Host, Severity};
 use embcc_pp::{Dependency, TextForm};
 use embcc_targets::Target;
 
@@ -50,6 +50,11 @@ pub(super) fn run(
         outputs.into_iter().partition(|output| output.path == STANDARD_STREAM);
     printed.iter().try_for_each(|output| session.print(&output.bytes))?;
     session.write_outputs(&files)
+}
+
+/// The target of a command that names none, if the user has chosen one.
+pub(super) fn triple_of_environment(host: &dyn Host) -> Option<String> {
+    host.environment("EMBCC_DEFAULT_TARGET").filter(|triple| !triple.is_empty())
 }
 
 impl Command {

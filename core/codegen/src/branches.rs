@@ -22,9 +22,9 @@ pub(crate) fn clean_up(options: &Options, function: &mut MachineFunction) {
         function.edges[edge].to = destination(function, function.edges[edge].to);
     }
     for index in 0..function.labels.len() {
-        let block = function.labels[index].1.map(|block| destination(function, block));
-        function.labels[index].1 = block.into();
+        function.labels[index].0 = function.labels[index].0.map(|block| destination(function, block));
     }
+    function.labels.sort_unstable();
     if !options.for_size() {
         copy_dispatch(function);
     }
@@ -66,8 +66,7 @@ fn copy_dispatch(function: &mut MachineFunction) {
 
 fn drop_unreachable(function: &mut MachineFunction) {
     let mut reached = EntitySet::with_capacity(function.blocks.len());
-    let mut waiting: Vec<MachineBlock> =
-        function.labels.iter().filter_map(|(_, block)| block.expand()).collect();
+    let mut waiting: Vec<MachineBlock> = function.labels.iter().filter_map(|(block, _)| *block).collect();
     waiting.push(MachineBlock::new(0));
     while let Some(block) = waiting.pop() {
         if reached.insert(block) {

@@ -26,17 +26,21 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    /// Makes the labels. A block whose address is taken goes by that symbol.
+    /// Makes the labels. Those of blocks that are gone stand at the start of the function.
     pub(crate) fn start(&mut self) {
-        let function = self.function;
+        let count = self.function.blocks.len() + self.function.tables.len();
         self.labels.clear();
-        self.labels.resize_with(function.blocks.len() + function.tables.len(), || self.stream.new_label());
-        for &(id, block) in &function.labels {
+        self.labels.resize_with(count, || self.stream.new_label());
+        self.define_symbols_of(None);
+    }
+
+    #[inline]
+    fn define_symbols_of(&mut self, block: Option<MachineBlock>) {
+        let sorted = &self.function.labels;
+        let first = sorted.partition_point(|(own, _)| *own < block);
+        for &(_, id) in sorted[first..].iter().take_while(|(own, _)| *own == block) {
             let symbol = self.symbol(id);
-            match block.expand() {
-                Some(block) => self.stream.define_alias(symbol, self.labels[block.index()].into()),
-                None => self.stream.define_label(symbol),
-            }
+            self.stream.define_label(symbol);
         }
     }
 
@@ -50,6 +54,7 @@ impl<'a> Emitter<'a> {
             self.stream.align_within(self.loop_align, self.loop_align as u32 * 5 / 8);
         }
         self.stream.define_label(self.labels[block.index()]);
+        self.define_symbols_of(Some(*block));
         Some(&self.function.instructions[data.instructions.indices()])
     }
 

@@ -11,6 +11,7 @@ extern crate alloc;
 
 mod allocate;
 mod branches;
+mod constants;
 mod data;
 mod emit;
 mod frame;
@@ -35,7 +36,7 @@ pub use inline_asm::{TemplatePart, parse_template, referenced_operand};
 pub use machine::{Backend, Machine};
 pub use mir::{
     Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, MachineFunction, Move,
-    Operand, Role, SpillSlot, VirtualRegister,
+    Operand, Recipe, Role, SpillSlot, VirtualRegister,
 };
 pub use registers::{Register, RegisterClass, RegisterFile, RegisterSet};
 pub use select::Selector;

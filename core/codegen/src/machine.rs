@@ -6,7 +6,7 @@ use embcc_asm::Stream;
 use embcc_ir::{Abi, Align, Function, Type, Value};
 
 use crate::unit::Unit;
-use crate::{Code, Emitter, Options, RegisterFile, Selector, UnitCompiler};
+use crate::{Code, Emitter, Options, Recipe, RegisterFile, Selector, UnitCompiler};
 
 /// An instruction set with its calling convention.
 pub trait Machine: Copy + Send + Sync + 'static {
@@ -56,9 +56,8 @@ pub trait Machine: Copy + Send + Sync + 'static {
     /// The operand of a conversion that needs no code, because the operand's register already holds the result.
     fn same_register(&self, function: &Function, value: Value) -> Option<Value>;
 
-    /// How to make a value again wherever it is needed, and whether that can write straight to memory.
-    /// Every leaf has a recipe.
-    fn recipe(&self, function: &Function, value: Value) -> Option<(Self::Op, bool)>;
+    /// How to make a value again wherever it is needed. Every leaf has a recipe.
+    fn recipe(&self, function: &Function, value: Value) -> Option<Recipe<Self::Op>>;
 
     /// Chooses instructions for one IR instruction, and for any of its operands that it folds in.
     fn select(&self, selector: &mut Selector<'_, Self>, value: Value);

@@ -8,7 +8,6 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use embcc_base::define_id;
 use embcc_ir::{Origin, SymbolId, Type};
@@ -157,6 +156,17 @@ pub struct Move {
     pub value: VirtualRegister,
 }
 
+/// How to make a constant wherever it is needed.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe<Op> {
+    /// What the machine does.
+    pub op: Op,
+    /// Whether that can write straight to memory.
+    pub is_storable: bool,
+    /// How many more bytes it takes than a move between registers.
+    pub cost: u8,
+}
+
 /// What an [`Instruction`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InstructionKind {
@@ -219,6 +229,8 @@ pub(crate) struct ValueData {
     /// A fixed register that it is read from, or [`Operand::IN_MEMORY`].
     pub hint: Register,
     pub home: Home,
+    /// Whether it is a copy of a constant that may stay in a register. Its home is that constant's recipe.
+    pub is_shared: bool,
 }
 
 /// Where a value is while it is in no register.
@@ -269,8 +281,7 @@ pub struct MachineFunction {
     pub(crate) registers: &'static RegisterFile,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) clobbers: Vec<Clobbers>,
-    /// For each recipe, whether it can write to memory without a register.
-    pub(crate) storable_recipes: Vec<bool>,
+    pub(crate) recipe_traits: Vec<Recipe<()>>,
     pub(crate) values: PrimaryMap<VirtualRegister, ValueData>,
     pub(crate) blocks: PrimaryMap<MachineBlock, BlockData>,
     pub(crate) edges: PrimaryMap<EdgeId, Edge>,
@@ -279,8 +290,8 @@ pub struct MachineFunction {
     pub(crate) passed: Vec<VirtualRegister>,
     /// The blocks to emit, once allocation is over.
     pub(crate) order: Vec<MachineBlock>,
-    /// Symbols for the addresses of blocks; one whose block is gone has none.
-    pub(crate) labels: Vec<(SymbolId, PackedOption<MachineBlock>)>,
+    /// Symbols for the addresses of blocks, sorted by block; one whose block is gone has none.
+    pub(crate) labels: Vec<(Option<MachineBlock>, SymbolId)>,
 }
 
 impl MachineFunction {
@@ -294,7 +305,7 @@ impl MachineFunction {
             registers,
             instructions: Vec::new(),
             clobbers: Vec::new(),
-            storable_recipes: Vec::new(),
+            recipe_traits: Vec::new(),
             values: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
             edges: PrimaryMap::new(),
@@ -314,7 +325,7 @@ impl MachineFunction {
         self.instructions.clear();
         self.clobbers.clear();
         self.clobbers.push(Clobbers::default());
-        self.storable_recipes.clear();
+        self.recipe_traits.clear();
         self.values.clear();
         self.blocks.clear();
         self.edges.clear();
@@ -348,7 +359,7 @@ impl MachineFunction {
 
     #[inline]
     pub(crate) fn is_constant(&self, value: VirtualRegister) -> bool {
-        matches!(self.values[value].home, Home::Recipe(_))
+        matches!(self.values[value], ValueData { home: Home::Recipe(_), is_shared: false, .. })
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use embcc_ir::{Function, Module};
 
 use crate::allocate::Allocator;
+use crate::constants::Constants;
 use crate::legalize::Legalizer;
 use crate::placement::Placement;
 use crate::select::{self, Survey};
@@ -16,6 +17,7 @@ pub(crate) struct Pipeline {
     legalizer: Legalizer,
     placement: Placement,
     survey: Survey,
+    constants: Constants,
     allocator: Allocator,
 }
 
@@ -37,6 +39,7 @@ impl Pipeline {
         self.legalizer.run(machine, options, module, function)?;
         self.placement.compute(options, module, function);
         select::run(machine, options, function, &self.placement, &mut self.survey, code)?;
+        self.constants.place(options, &self.placement, &mut code.function);
         self.allocator.run(options, &mut code.function)?;
         code.function.frame.lay_out(function, machine.stack_align())?;
         branches::clean_up(options, &mut code.function);

@@ -42,6 +42,8 @@ struct BlockFacts {
     /// Some path to it takes no rare edge.
     is_usual: bool,
     is_visited: bool,
+    /// Its index in the order.
+    position: u32,
     /// Its index in `exits` while its predecessor's are being listed.
     listed_at: u32,
 }
@@ -86,6 +88,7 @@ impl Placement {
         if !options.for_size() {
             self.sink_rare_blocks();
         }
+        (0..).zip(&self.order).for_each(|(position, block)| self.facts[*block].position = position);
     }
 
     pub fn exits(&self, block: Block) -> &[Exit] {
@@ -104,6 +107,28 @@ impl Placement {
     pub fn opens_hot_loop(&self, block: Block) -> bool {
         let facts = &self.facts[block];
         self.is_weighed && facts.iterations >= 4 * CERTAIN && facts.mass >= 2 * CERTAIN
+    }
+
+    /// Among the block at this position and those ahead of each loop around it, the position of the one that
+    /// runs least.
+    pub fn coldest_above(&self, position: usize) -> usize {
+        let outwards =
+            core::iter::successors(self.loops.innermost(self.order[position]), |id| self.loops.parent(*id));
+        let ahead = outwards
+            .filter_map(|id| self.dominators.parent(self.loops.header(id)))
+            .map(|block| &self.facts[block]);
+        let coldest = ahead.fold(&self.facts[self.order[position]], |best, next| {
+            if 2 * next.mass < best.mass { next } else { best }
+        });
+        coldest.position as usize
+    }
+
+    /// The position of the nearest block that dominates those at `positions`.
+    pub fn common_dominator(&self, positions: impl Iterator<Item = usize>) -> usize {
+        let blocks = positions.map(|position| self.order[position]);
+        blocks
+            .reduce(|all, block| self.dominators.common_dominator(all, block))
+            .map_or(0, |block| self.facts[block].position as usize)
     }
 
     fn mass_as_frequency(mass: u64) -> u32 {

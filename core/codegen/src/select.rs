@@ -15,7 +15,7 @@ use crate::mir::{BlockData, Clobbers, Edge, Home, Run, ValueData};
 use crate::placement::Placement;
 use crate::{
     Code, Constraint, EdgeId, Frame, Instruction, InstructionKind, Machine, MachineBlock, MachineFunction,
-    Operand, Options, Refusal, RegisterSet, Role, VirtualRegister,
+    Operand, Options, Recipe, Refusal, RegisterSet, Role, VirtualRegister,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -216,7 +216,10 @@ impl Survey {
             out.incoming[incoming.end as usize] = id;
             incoming.end += 1;
         }
-        out.labels.extend(function.labels.iter().map(|&(symbol, block)| (symbol, self.blocks[block].placed)));
+        out.labels.extend(
+            function.labels.iter().map(|&(symbol, block)| (self.blocks[block].placed.expand(), symbol)),
+        );
+        out.labels.sort_unstable();
     }
 }
 
@@ -332,7 +335,7 @@ impl<'a, M: Machine> Selector<'a, M> {
         }
         let known = self.survey.values[source.index()].register.expand();
         let register = known.unwrap_or_else(|| match self.machine.recipe(self.function, source) {
-            Some((recipe, is_storable)) => self.constant(self.function.ty(source), recipe, is_storable),
+            Some(recipe) => self.constant(self.function.ty(source), recipe),
             None => {
                 self.survey.values[source.index()].is_needed = true;
                 self.output(source)
@@ -357,15 +360,15 @@ impl<'a, M: Machine> Selector<'a, M> {
     #[inline]
     pub fn temporary(&mut self, ty: Type) -> VirtualRegister {
         let (class, hint) = (self.machine.class_of(ty), Operand::IN_MEMORY);
-        self.code.function.values.push(ValueData { ty, class, hint, home: Home::Unneeded })
+        self.code.function.values.push(ValueData { ty, class, hint, home: Home::Unneeded, is_shared: false })
     }
 
-    /// A virtual register that is made from `recipe` wherever it is needed, straight to memory if `is_storable`.
-    pub fn constant(&mut self, ty: Type, recipe: M::Op, is_storable: bool) -> VirtualRegister {
+    /// A virtual register that is made from `recipe` wherever it is needed.
+    pub fn constant(&mut self, ty: Type, Recipe { op, is_storable, cost }: Recipe<M::Op>) -> VirtualRegister {
         let register = self.temporary(ty);
         self.code.function.values[register].home = Home::Recipe(self.code.recipes.len() as u32);
-        self.code.recipes.push(recipe);
-        self.code.function.storable_recipes.push(is_storable);
+        self.code.recipes.push(op);
+        self.code.function.recipe_traits.push(Recipe { op: (), is_storable, cost });
         register
     }
 
@@ -503,28 +506,8 @@ impl<'a, M: Machine> Selector<'a, M> {
             op_count: (self.code.ops.len() - self.first_op) as u16,
             operand_count: (self.code.function.operands.len() - self.first_operand) as u16,
         };
-        for index in instruction.operands() {
-            let operand = self.code.function.operands[index];
-            if self.code.function.is_constant(operand.value) && !operand.constraint.is_met_by_move() {
-                self.code.function.operands[index].value = self.materialize(operand.value);
-            }
-        }
         self.code.function.instructions.push(instruction);
         (self.first_op, self.first_operand) = (self.code.ops.len(), self.code.function.operands.len());
-    }
-
-    /// Adds an instruction that puts a constant into a virtual register of its own.
-    fn materialize(&mut self, constant: VirtualRegister) -> VirtualRegister {
-        let (copy, origin) = (self.temporary(self.code.function.ty(constant)), self.origin());
-        let out = &mut self.code.function;
-        let place =
-            if out.class(copy).allocatable.is_empty() { Constraint::Anywhere } else { Constraint::Register };
-        let first_operand = out.operands.len() as u32;
-        out.operands.push(Operand::new(copy, Role::EarlyDef, place));
-        out.operands.push(Operand::new(constant, Role::Use, Constraint::Tied(0)));
-        let marker = Instruction::bare(InstructionKind::Marker, origin);
-        out.instructions.push(Instruction { first_operand, operand_count: 2, ..marker });
-        copy
     }
 
     #[inline]

@@ -22,12 +22,33 @@ type Fault = (usize, String);
 
 /// Which values each location holds, sorted.
 #[derive(Clone, Default, PartialEq)]
-struct Contents(Vec<(Location, VirtualRegister)>);
+struct Contents(Vec<(Spot, VirtualRegister)>);
+
+/// A location, and how many units into it; for a register, always none.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Spot(Location, u8);
+
+impl Spot {
+    fn within(location: Location, unit: u8) -> Self {
+        match location {
+            Location::Register(register) => Self(Location::Register(register + unit), 0),
+            _ => Self(location, unit),
+        }
+    }
+}
 
 pub(super) fn run(function: &MachineFunction, schedule: &Schedule) -> Result<(), Fault> {
-    let mut checker =
-        Checker { function, schedule, constants: Vec::new(), crosses_blocks: crossing_values(function) };
-    checker.constants.extend(function.values.keys().filter(|value| function.is_constant(*value)));
+    let mut checker = Checker {
+        function,
+        schedule,
+        constants: vec![Vec::new(); function.recipe_traits.len()],
+        crosses_blocks: crossing_values(function),
+    };
+    for (value, data) in &function.values {
+        if let Home::Recipe(recipe) = data.home {
+            checker.constants[recipe as usize].push(value);
+        }
+    }
     let mut at_top: Vec<Option<Contents>> = vec![None; function.blocks.len()];
     at_top[0] = Some(Contents::default());
     // Contents only shrink, so a fault that shows before they are stable is a fault afterwards too.
@@ -76,22 +97,26 @@ fn crossing_values(function: &MachineFunction) -> Vec<bool> {
 struct Checker<'a> {
     function: &'a MachineFunction,
     schedule: &'a Schedule,
-    /// The value that each recipe makes.
-    constants: Vec<VirtualRegister>,
+    /// The values that each recipe makes.
+    constants: Vec<Vec<VirtualRegister>>,
     crosses_blocks: Vec<bool>,
 }
 
 impl Checker<'_> {
     fn run_moves(&self, contents: &mut Contents, moves: Run) {
         for step in &self.function.moves[moves.indices()] {
-            let values: Vec<VirtualRegister> = match step.from {
-                Location::Constant(recipe) => vec![self.constants[recipe as usize]],
-                from => {
-                    contents.0.iter().filter(|(place, _)| *place == from).map(|(_, value)| *value).collect()
+            // A move takes along whatever lies in any of its units.
+            let units = 0..self.function.class(step.value).units;
+            let moved: Vec<(u8, VirtualRegister)> = match step.from {
+                Location::Constant(recipe) => {
+                    self.constants[recipe as usize].iter().map(|value| (0, *value)).collect()
                 }
+                from => units
+                    .flat_map(|unit| contents.at(Spot::within(from, unit)).map(move |value| (unit, value)))
+                    .collect(),
             };
             self.overwrite(contents, step.to, step.value);
-            values.into_iter().for_each(|value| contents.add(step.to, value));
+            moved.into_iter().for_each(|(unit, value)| contents.add(Spot::within(step.to, unit), value));
         }
     }
 
@@ -99,11 +124,16 @@ impl Checker<'_> {
         let instruction = &self.function.instructions[index];
         let operands = &self.function.operands[instruction.operands()];
         let clobbers = self.function.clobbers[instruction.clobbers as usize];
-        let expect =
-            |contents: &Contents, place: Location, value| match contents.0.binary_search(&(place, value)) {
-                Ok(_) => Ok(()),
-                Err(_) => Err(format!("{value} is not in {place:?}")),
-            };
+        let expect = |contents: &Contents, place: Location, value| match contents
+            .0
+            .binary_search(&(Spot(place, 0), value))
+        {
+            Ok(_) => Ok(()),
+            Err(_) if matches!(place, Location::Constant(recipe) if self.constants[recipe as usize].contains(&value)) => {
+                Ok(())
+            }
+            Err(_) => Err(format!("{value} is not in {place:?}")),
+        };
         for operand in operands.iter().filter(|operand| !operand.role.is_def()) {
             match operand.constraint {
                 Constraint::Tied(result) => {
@@ -122,10 +152,10 @@ impl Checker<'_> {
         }
         self.define(contents, operands, Role::Def)?;
         let results = operands.iter().filter(|operand| operand.role.is_def());
-        let fixed = results
-            .clone()
-            .filter_map(|result| result.register().filter(|_| result.constraint.is_met_by_move()));
-        let spared = fixed.fold(RegisterSet::EMPTY, |all, register| all | RegisterSet::only(register));
+        let spared = results.clone().fold(RegisterSet::EMPTY, |all, result| match result.constraint {
+            Constraint::Fixed(register) => all | self.function.class(result.value).units_of(register),
+            _ => all,
+        });
         self.destroy(contents, (clobbers.early | clobbers.late) & !spared);
         results.into_iter().try_for_each(|result| expect(contents, self.place(result)?, result.value))
     }
@@ -135,7 +165,7 @@ impl Checker<'_> {
             let place = self.place(result)?;
             contents.0.retain(|(_, value)| *value != result.value);
             self.overwrite(contents, place, result.value);
-            contents.add(place, result.value);
+            contents.add(Spot(place, 0), result.value);
         }
         Ok(())
     }
@@ -188,13 +218,13 @@ impl Checker<'_> {
             Location::Register(register) => {
                 self.destroy(contents, self.function.class(value).units_of(register))
             }
-            _ => contents.0.retain(|(other, _)| *other != place),
+            _ => contents.0.retain(|(other, _)| other.0 != place),
         }
     }
 
     fn destroy(&self, contents: &mut Contents, units: RegisterSet) {
         if !units.is_empty() {
-            contents.0.retain(|&(place, value)| match place {
+            contents.0.retain(|&(Spot(place, _), value)| match place {
                 Location::Register(register) => !self.function.class(value).units_of(register).meets(units),
                 _ => true,
             });
@@ -203,7 +233,12 @@ impl Checker<'_> {
 }
 
 impl Contents {
-    fn add(&mut self, place: Location, value: VirtualRegister) {
+    fn at(&self, spot: Spot) -> impl Iterator<Item = VirtualRegister> {
+        let entries = self.0[self.0.partition_point(|(other, _)| *other < spot)..].iter();
+        entries.take_while(move |(other, _)| *other == spot).map(|(_, value)| *value)
+    }
+
+    fn add(&mut self, place: Spot, value: VirtualRegister) {
         if let Err(position) = self.0.binary_search(&(place, value)) {
             self.0.insert(position, (place, value));
         }

@@ -8,6 +8,8 @@ mod insert_moves;
 mod one_pass;
 mod parallel_move;
 mod priority;
+#[cfg(test)]
+mod tests;
 
 use alloc::format;
 use alloc::vec::Vec;
@@ -43,16 +45,7 @@ pub(crate) struct Allocator {
 
 impl Allocator {
     pub fn run(&mut self, options: &Options, function: &mut MachineFunction) -> Result<(), Refusal> {
-        self.schedule.before.clear();
-        self.schedule.along.clear();
-        self.moves.reset();
-        // After a second return only memory that was never shared is still good, and one pass shares none.
-        let is_thorough =
-            options.optimizes() && !function.frame.returns_twice && self.priority.analyze(options, function);
-        let outcome = match is_thorough {
-            true => self.priority.run(function, &mut self.moves, &mut self.schedule),
-            false => self.one_pass.run(function, &mut self.moves, &mut self.schedule),
-        };
+        let outcome = self.allocate(options, function);
         let refusal = |index: usize, message| Refusal {
             position: function.instructions[index].origin.position,
             message,
@@ -73,5 +66,18 @@ impl Allocator {
         }
         insert_moves::run(function, &self.schedule, &mut self.instructions);
         Ok(())
+    }
+
+    fn allocate(&mut self, options: &Options, function: &mut MachineFunction) -> Result<(), OutOfRegisters> {
+        self.schedule.before.clear();
+        self.schedule.along.clear();
+        self.moves.reset();
+        // After a second return only memory that was never shared is still good, and one pass shares none.
+        let is_thorough =
+            options.optimizes() && !function.frame.returns_twice && self.priority.analyze(options, function);
+        match is_thorough {
+            true => self.priority.run(function, &mut self.moves, &mut self.schedule),
+            false => self.one_pass.run(function, &mut self.moves, &mut self.schedule),
+        }
     }
 }

@@ -375,7 +375,7 @@ impl Walk<'_> {
     #[inline]
     fn copy(&mut self, value: VirtualRegister, to: Location) {
         let from = self.location(value);
-        if from != to {
+        if from != to && !matches!(to, Location::Constant(_)) {
             self.function.moves.push(Move { from, to, value });
         }
     }

@@ -183,7 +183,7 @@ impl ParallelMove {
 fn is_direct(function: &MachineFunction, step: &Move) -> bool {
     match (step.from, step.to) {
         (Location::Register(_), _) | (_, Location::Register(_)) => true,
-        (Location::Constant(recipe), _) if function.storable_recipes[recipe as usize] => true,
+        (Location::Constant(recipe), _) if function.recipe_traits[recipe as usize].is_storable => true,
         _ => function.class(step.value).allocatable.is_empty(),
     }
 }

@@ -9,7 +9,7 @@ mod frame;
 mod op;
 mod select;
 
-use embcc_codegen::{Code, Emitter, Machine, Options, RegisterFile, Selector};
+use embcc_codegen::{Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
 use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
 
 use self::op::Op;
@@ -94,7 +94,7 @@ impl Machine for X86_64 {
     }
 
     #[inline]
-    fn recipe(&self, function: &Function, value: Value) -> Option<(Op, bool)> {
+    fn recipe(&self, function: &Function, value: Value) -> Option<Recipe<Op>> {
         select::recipe(function, value)
     }
 

@@ -186,7 +186,8 @@ impl Groups {
                 .is_some_and(|other| other.from < interval.to)
         };
         let is_alike = function.values[to].class == function.values[from].class
-            && function.spill_bytes(to) == function.spill_bytes(from);
+            && function.spill_bytes(to) == function.spill_bytes(from)
+            && !function.values[from].is_shared;
         if !is_alike || self.intervals(liveness, small).iter().any(overlaps) {
             return false;
         }

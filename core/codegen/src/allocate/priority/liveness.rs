@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use cranelift_entity::EntityRef;
 
 use super::{Interval, Point, Use};
-use crate::mir::Run;
+use crate::mir::{Home, Run};
 use crate::placement::ENTRY_FREQUENCY;
 use crate::{Constraint, EdgeId, MachineBlock, MachineFunction, Options, Register, Role, VirtualRegister};
 
@@ -160,6 +160,15 @@ impl Liveness {
             let life = &mut self.lives[operand.value.index()];
             (life.defined_at, life.start) = (index, from);
         }
+        // A shared constant saves no store, and less than a load at each use.
+        let frequency = match function.values[operand.value].home {
+            Home::Recipe(_) if operand.role.is_def() => 0,
+            Home::Recipe(recipe) if self.is_flat => {
+                frequency / 6 * u32::from(function.recipe_traits[recipe as usize].cost)
+            }
+            Home::Recipe(_) => frequency / 3,
+            _ => frequency,
+        };
         self.add_use(operand.value, Use { from, to, operand: position as u32, frequency });
     }
 

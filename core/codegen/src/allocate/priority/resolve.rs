@@ -123,7 +123,9 @@ impl Priority {
     /// Groups share a slot if one has ended before the other starts.
     fn share_out_slots(&mut self, function: &mut MachineFunction) {
         let Resolver { placings, spilled, .. } = &mut self.resolver;
-        for group in function.values.keys().filter(|value| self.groups.of(*value) == *value) {
+        let needs_home =
+            |value: &VirtualRegister| self.groups.of(*value) == *value && !function.values[*value].is_shared;
+        for group in function.values.keys().filter(needs_home) {
             if let (None, intervals @ [first, ..]) =
                 (placings[group.index()].whole, self.groups.intervals(&self.liveness, group))
             {

@@ -3,7 +3,7 @@
 use embcc_codegen::{Constraint, RegisterSet, Role};
 use embcc_ir::{FrameArea, Inst, Parameter, Place, Signature, Type, Value};
 
-use super::Selection;
+use super::{Selection, integer_recipe};
 use crate::codegen::op::{Address, Anchor, Argument, Op};
 use crate::isa::{Mnemonic, Size};
 use crate::registers::{CALLER_SAVED, R11, RAX};
@@ -53,7 +53,7 @@ impl Selection<'_, '_> {
             }
         }
         if let Some([_, floats]) = signature.variadic {
-            let count = self.constant(Type::I32, Op::Integer(floats.into()), true);
+            let count = self.constant(Type::I32, integer_recipe(floats.into()));
             self.operand(count, Role::Use, Constraint::Fixed(RAX));
         }
     }

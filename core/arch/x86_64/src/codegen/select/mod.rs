@@ -11,7 +11,7 @@ mod stack;
 
 use core::ops::{Deref, DerefMut};
 
-use embcc_codegen::{Constraint, Role, Selector, VirtualRegister};
+use embcc_codegen::{Constraint, Recipe, Role, Selector, VirtualRegister};
 use embcc_ir::{Function, Inst, MemoryOrder, Type, Value};
 
 use super::X86_64;
@@ -37,18 +37,33 @@ impl DerefMut for Selection<'_, '_> {
     }
 }
 
-/// How to make a constant or a fixed address, and whether that can write straight to memory.
+/// How to make a constant or a fixed address.
 #[inline]
-pub(super) fn recipe(function: &Function, value: Value) -> Option<(Op, bool)> {
-    match *function.inst(value) {
-        Inst::Undefined => Some((Op::Undefined, true)),
-        Inst::Integer(number) => Some((Op::Integer(number), i32::try_from(number).is_ok())),
-        Inst::Float(_) | Inst::Wide(_) => function
-            .as_bits(value)
-            .map(|bits| (Op::Float(function.ty(value), [bits as u64, (bits >> 64) as u64]), false)),
-        _ => address::fixed(function, value)
-            .map(|(anchor, offset)| (Op::AddressOf(anchor, offset), !anchor.is_in_frame())),
-    }
+pub(super) fn recipe(function: &Function, value: Value) -> Option<Recipe<Op>> {
+    let (op, is_storable, cost) = match *function.inst(value) {
+        Inst::Undefined => (Op::Undefined, true, 0),
+        Inst::Integer(number) => return Some(integer_recipe(number)),
+        Inst::Float(_) | Inst::Wide(_) => {
+            let bits = function.as_bits(value)?;
+            (
+                Op::Float(function.ty(value), [bits as u64, (bits >> 64) as u64]),
+                false,
+                if bits == 0 { 0 } else { 5 },
+            )
+        }
+        _ => {
+            let (anchor, offset) = address::fixed(function, value)?;
+            (Op::AddressOf(anchor, offset), !anchor.is_in_frame(), 2)
+        }
+    };
+    Some(Recipe { op, is_storable, cost })
+}
+
+#[inline]
+fn integer_recipe(number: i64) -> Recipe<Op> {
+    let is_short = i32::try_from(number).is_ok();
+    let cost = if is_short { 2 * u8::from(number != 0) } else { 7 };
+    Recipe { op: Op::Integer(number), is_storable: is_short, cost }
 }
 
 impl Selection<'_, '_> {

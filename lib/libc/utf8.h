@@ -2,7 +2,7 @@
 #pragma once
 
 // Gives the length of the encoding, or 0 for a surrogate or a value beyond Unicode.
-static inline int encode_utf8(char bytes[4], __UINT_LEAST32_TYPE__ character) {
+static __attribute__((noinline)) int encode_utf8(char bytes[4], __UINT_LEAST32_TYPE__ character) {
     if (character > 0x10ffff || character - 0xd800 < 0x800)
         return 0;
     int length = 1 + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);

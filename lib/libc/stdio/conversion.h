@@ -2,7 +2,7 @@
 #pragma once
 
 // Saturates, at a value that no output can reach.
-static inline int parse_count(const char **format) {
+static __attribute__((noinline)) int parse_count(const char **format) {
     int count = 0;
     for (unsigned digit; (digit = **format - '0') < 10; ++*format)
         count = count > (__INT_MAX__ - 9) / 10 ? __INT_MAX__ : count * 10 + (int)digit;

@@ -10,7 +10,7 @@ size_t strlen(const char *);
 
 enum { INVALID_ARGUMENT = 22, VALUE_TOO_LARGE = 75, ILLEGAL_SEQUENCE = 84 };
 
-__attribute__((noinline)) void __sink_put(struct sink *sink, const char *bytes, size_t count) {
+OUT_OF_LINE void __sink_put(struct sink *sink, const char *bytes, size_t count) {
     sink->count += count;
     if (count > sink->room) {
         sink->spill(sink, bytes, count);
@@ -22,12 +22,13 @@ __attribute__((noinline)) void __sink_put(struct sink *sink, const char *bytes, 
     }
 }
 
-__attribute__((noinline)) void __sink_repeat(struct sink *sink, char byte, __PTRDIFF_TYPE__ count) {
+OUT_OF_LINE void __sink_repeat(struct sink *sink, char byte, __PTRDIFF_TYPE__ count) {
     for (; count > 0; count -= 16)
         __sink_put(sink, byte == '0' ? "0000000000000000" : "                ", count < 16 ? count : 16);
 }
 
-int __start_field(struct sink *sink, const struct conversion *conversion, const char *prefix, size_t length) {
+OUT_OF_LINE int __start_field(struct sink *sink, const struct conversion *conversion, const char *prefix,
+                              size_t length) {
     size_t prefix_length = *prefix ? strlen(prefix) : 0;
     length += prefix_length;
     int padding = length < (size_t)conversion->width ? conversion->width - length : 0;
@@ -41,8 +42,8 @@ int __start_field(struct sink *sink, const struct conversion *conversion, const 
     return side & LEFT_ALIGN ? padding : 0;
 }
 
-static void format_integer(struct sink *sink, struct conversion *conversion, unsigned long long value,
-                           int length) {
+static OUT_OF_LINE void format_integer(struct sink *sink, struct conversion *conversion,
+                                       unsigned long long value, int length) {
     char letter = conversion->letter, prefix[3] = "", digits[22], *end = digits + sizeof digits, *first = end;
     int unused_bits = 8 * (sizeof value - length);
     value <<= unused_bits;
@@ -78,7 +79,7 @@ static void format_integer(struct sink *sink, struct conversion *conversion, uns
     __sink_repeat(sink, ' ', trailing);
 }
 
-static size_t count_characters(const char *text, size_t size) {
+static OUT_OF_LINE size_t count_characters(const char *text, size_t size) {
     size_t count = 0;
     while (size-- > 0)
         count += (*text++ & 0xc0) != 0x80;
@@ -86,13 +87,13 @@ static size_t count_characters(const char *text, size_t size) {
 }
 
 // Writes text, and counts it in the sink's unit.
-static void put_text(struct sink *sink, const char *text, size_t size) {
+static OUT_OF_LINE void put_text(struct sink *sink, const char *text, size_t size) {
     __sink_put(sink, text, size);
     if (sink->counts_characters)
         sink->count -= size - count_characters(text, size);
 }
 
-static void format_bytes(struct sink *sink, const struct conversion *conversion, const char *text,
+static OUT_OF_LINE void format_bytes(struct sink *sink, const struct conversion *conversion, const char *text,
                          size_t size) {
     int trailing =
         __start_field(sink, conversion, "", sink->counts_characters ? count_characters(text, size) : size);
@@ -100,7 +101,8 @@ static void format_bytes(struct sink *sink, const struct conversion *conversion,
     __sink_repeat(sink, ' ', trailing);
 }
 
-static void format_string(struct sink *sink, const struct conversion *conversion, const char *text) {
+static OUT_OF_LINE void format_string(struct sink *sink, const struct conversion *conversion,
+                                      const char *text) {
     size_t size = 0;
     if (conversion->precision < 0)
         size = strlen(text);
@@ -112,7 +114,7 @@ static void format_string(struct sink *sink, const struct conversion *conversion
     format_bytes(sink, conversion, text, size);
 }
 
-static int format_wide_string(struct sink *sink, const struct conversion *conversion,
+static OUT_OF_LINE int format_wide_string(struct sink *sink, const struct conversion *conversion,
                               const __WCHAR_TYPE__ *text) {
     char bytes[4];
     size_t count = 0, length = 0,
@@ -151,7 +153,8 @@ static unsigned flag_of(char character) {
 }
 
 // Gives the format after the flags, width and precision. The ' flag groups nothing in the "C" locale.
-static const char *parse_layout(const char *format, struct conversion *conversion, va_list *arguments) {
+static OUT_OF_LINE const char *parse_layout(const char *format, struct conversion *conversion,
+                                            va_list *arguments) {
     for (unsigned flag; (flag = flag_of(*format)) || *format == '\''; format++)
         conversion->flags |= flag;
     conversion->width = *format == '*' ? (format++, va_arg(*arguments, int)) : parse_count(&format);
@@ -165,7 +168,7 @@ static const char *parse_layout(const char *format, struct conversion *conversio
 }
 
 // `modifier` is the letter before the conversion's own.
-static int convert(struct sink *sink, struct conversion *conversion, int length, char modifier,
+static OUT_OF_LINE int convert(struct sink *sink, struct conversion *conversion, int length, char modifier,
                    va_list *arguments) {
     unsigned long long integer;
     switch (conversion->letter) {

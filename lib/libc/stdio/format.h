@@ -4,6 +4,9 @@
 #include "variadic.h"
 #include <bits/base.h>
 
+// Nearly every link compiles these members, and a function that is inlined is optimized twice.
+#define OUT_OF_LINE __attribute__((noinline))
+
 struct __stream;
 
 enum { LEFT_ALIGN = 1, ZERO_PAD = 2, ALTERNATE = 4, PLUS_SIGN = 8, SPACE_SIGN = 16 };

@@ -59,7 +59,7 @@ static struct binary decompose(long double value) {
 }
 #endif
 
-static void write_group(char *text, Limb group) {
+static OUT_OF_LINE void write_group(char *text, Limb group) {
     for (int i = 8; i >= 0; i--, group /= 10)
         text[i] = '0' + group % 10;
 }
@@ -70,7 +70,8 @@ static void drop_leading_zeros(struct digits *digits) {
 }
 
 // Keeps `kept` digits, and then drops trailing zeros. `has_more` tells of nonzero digits beyond the last.
-static void round_digits(struct digits *digits, long kept, int has_more, char half, char largest) {
+static OUT_OF_LINE void round_digits(struct digits *digits, long kept, int has_more, char half,
+                                     char largest) {
     char *text = digits->text;
     if (kept < 0) {
         digits->count = 0;
@@ -95,8 +96,8 @@ static void round_digits(struct digits *digits, long kept, int has_more, char ha
 
 // `digits` starts out empty, with room before it for the integer part and after it for the fraction.
 // Rounds to `wanted` digits, counted after the point if `is_fixed` and else from the first.
-static void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int count, long wanted,
-                     int is_fixed) {
+static OUT_OF_LINE void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int count,
+                                 long wanted, int is_fixed) {
     int high = count, low = 0;
     for (;;) {
         while (high > 0 && limbs[high - 1] == 0)
@@ -135,7 +136,7 @@ static void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int
 }
 
 // Writes `count` digits from index `first` on, which may lie outside those stored.
-static void put_digits(struct sink *sink, const struct digits *digits, long first, long count) {
+static OUT_OF_LINE void put_digits(struct sink *sink, const struct digits *digits, long first, long count) {
     long zeros = first >= 0 ? 0 : -first < count ? -first : count;
     long stored = digits->count - (first + zeros);
     stored = stored < 0 ? 0 : stored < count - zeros ? stored : count - zeros;
@@ -145,7 +146,7 @@ static void put_digits(struct sink *sink, const struct digits *digits, long firs
 }
 
 // Writes digits with a point after `point` of them, and then the exponent if it has a letter.
-static void put_number(struct sink *sink, const struct conversion *conversion, const char *prefix,
+static OUT_OF_LINE void put_number(struct sink *sink, const struct conversion *conversion, const char *prefix,
                        const struct digits *digits, long point, char exponent_letter, int exponent) {
     char suffix[8], *end = suffix + sizeof suffix, *start = end;
     if (exponent_letter) {
@@ -166,7 +167,7 @@ static void put_number(struct sink *sink, const struct conversion *conversion, c
     __sink_repeat(sink, ' ', trailing);
 }
 
-static void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix,
+static OUT_OF_LINE void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix,
                            struct binary binary) {
     char style = conversion->letter | 0x20;
     if (conversion->precision < 0)
@@ -202,8 +203,8 @@ static void format_decimal(struct sink *sink, struct conversion *conversion, con
 }
 
 // The digit before the point is the leading bit alone. Until rounded, digits above 9 follow '9'.
-static void format_hexadecimal(struct sink *sink, struct conversion *conversion, const char *prefix,
-                               struct binary binary) {
+static OUT_OF_LINE void format_hexadecimal(struct sink *sink, struct conversion *conversion,
+                                           const char *prefix, struct binary binary) {
     char text[8 * SIGNIFICAND_LIMBS + 1], letter_case = conversion->letter & 0x20;
     int is_zero = binary.limbs[SIGNIFICAND_LIMBS - 1] == 0;
     for (int i = 0; i < (int)sizeof text; i++) {

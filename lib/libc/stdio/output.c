@@ -15,7 +15,8 @@ FILE *stdout = &output;
 FILE *stderr = &errors;
 FILE *__written_streams;
 
-static size_t write_through(FILE *stream, const unsigned char *bytes, size_t count) {
+static __attribute__((noinline)) size_t write_through(FILE *stream, const unsigned char *bytes,
+                                                      size_t count) {
     size_t done = 0;
     while (done < count) {
         ssize_t written = stream->device ? stream->device->write(stream, bytes + done, count - done)
@@ -50,7 +51,7 @@ int fflush(FILE *stream) {
 }
 
 // Opens the write window on an empty buffer.
-static int start_writing(FILE *stream) {
+static __attribute__((noinline)) int start_writing(FILE *stream) {
     enum { BAD_DESCRIPTOR = 9 };
     if (!(stream->flags & CAN_WRITE)) {
         stream->flags |= HAS_ERROR;

@@ -3,9 +3,9 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_asm::{Binding, SectionFlags, SectionId, SectionSpec, Stream, Symbol, Value};
+use embcc_asm::{SectionFlags, SectionId, SectionSpec, Stream, Symbol, Value};
 use embcc_base::{HashSet, Name};
-use embcc_ir::{Data, Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind, Visibility};
+use embcc_ir::{Data, Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind};
 
 use crate::Options;
 use crate::symbols::Symbols;
@@ -44,7 +44,7 @@ pub(crate) fn write_all(module: &Module, options: &Options, symbols: &mut Symbol
         }
     }
     writer.write_literals();
-    module.symbols.keys().for_each(|id| writer.declare(id));
+    module.symbols.keys().for_each(|id| symbols.declare(module, stream, id));
 }
 
 /// `.text.name` from `.text` and `name`; `.text` alone if the name is empty.
@@ -75,6 +75,7 @@ impl DataWriter<'_> {
         let section = self.section_of(id, data, is_zero);
         self.stream.switch_section(section);
         self.stream.align(declared.align.bytes().into());
+        self.symbols.declare(self.module, self.stream, id);
         self.stream.define_label(symbol);
         let bytes = if is_zero { &[][..] } else { &data.bytes };
         let mut written = 0;
@@ -149,33 +150,6 @@ impl DataWriter<'_> {
             self.stream.align(literal.size.into());
             self.stream.define_label(symbol);
             self.stream.bytes(bytes);
-        }
-    }
-
-    fn declare(&mut self, id: SymbolId) {
-        let declared = &self.module.symbols[id];
-        let Some(symbol) = self.symbols.known(id).filter(|_| declared.name.is_some()) else { return };
-        let is_defined =
-            !matches!(declared.definition, Definition::None) && declared.linkage != Linkage::InlineOnly;
-        match declared.linkage {
-            Linkage::External if is_defined => self.stream.set_binding(symbol, Binding::Global),
-            Linkage::Weak => self.stream.set_binding(symbol, Binding::Weak),
-            _ => {}
-        }
-        match declared.visibility {
-            Visibility::Default => {}
-            Visibility::Internal => self.stream.set_visibility(symbol, embcc_asm::Visibility::Internal),
-            Visibility::Hidden => self.stream.set_visibility(symbol, embcc_asm::Visibility::Hidden),
-            Visibility::Protected => self.stream.set_visibility(symbol, embcc_asm::Visibility::Protected),
-        }
-        match declared.kind {
-            SymbolKind::Function if is_defined => {
-                self.stream.set_kind(symbol, embcc_asm::SymbolKind::Function)
-            }
-            SymbolKind::Data | SymbolKind::ThreadLocal if is_defined => {
-                self.stream.set_kind(symbol, embcc_asm::SymbolKind::Data)
-            }
-            _ => {}
         }
     }
 }

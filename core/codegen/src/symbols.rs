@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use embcc_asm::{Stream, Symbol};
+use embcc_asm::{Binding, Stream, Symbol};
 use embcc_base::HashMap;
-use embcc_ir::{Module, SymbolId};
+use embcc_ir::{Definition, Linkage, Module, SymbolId, SymbolKind, Visibility};
 
 use crate::legalize::Routine;
 
@@ -20,6 +20,7 @@ pub(crate) struct Literal {
 #[derive(Default)]
 pub(crate) struct Symbols {
     of_module: SecondaryMap<SymbolId, PackedOption<Symbol>>,
+    declared: SecondaryMap<SymbolId, Option<(Linkage, Visibility)>>,
     of_literal: HashMap<Literal, Symbol>,
     /// In the order they were first needed.
     pub literals: Vec<(Literal, Symbol)>,
@@ -33,7 +34,7 @@ impl Symbols {
 
     /// The symbol for `id`, if anything written so far has referred to it.
     #[inline]
-    pub fn known(&self, id: SymbolId) -> Option<Symbol> {
+    fn known(&self, id: SymbolId) -> Option<Symbol> {
         self.of_module[id].expand()
     }
 
@@ -55,5 +56,35 @@ impl Symbols {
             self.literals.push((literal, symbol));
             symbol
         })
+    }
+
+    /// Gives a symbol that is in use its linkage, or the new one if a later declaration has changed it.
+    pub fn declare(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) {
+        let declared = &module.symbols[id];
+        let Some(symbol) = self.known(id).filter(|_| declared.name.is_some()) else { return };
+        let linkage = Some((declared.linkage, declared.visibility));
+        if core::mem::replace(&mut self.declared[id], linkage) == linkage {
+            return;
+        }
+        let is_defined =
+            !matches!(declared.definition, Definition::None) && declared.linkage != Linkage::InlineOnly;
+        match declared.linkage {
+            Linkage::External if is_defined => stream.set_binding(symbol, Binding::Global),
+            Linkage::Weak => stream.set_binding(symbol, Binding::Weak),
+            _ => {}
+        }
+        match declared.visibility {
+            Visibility::Default => {}
+            Visibility::Internal => stream.set_visibility(symbol, embcc_asm::Visibility::Internal),
+            Visibility::Hidden => stream.set_visibility(symbol, embcc_asm::Visibility::Hidden),
+            Visibility::Protected => stream.set_visibility(symbol, embcc_asm::Visibility::Protected),
+        }
+        match declared.kind {
+            SymbolKind::Function if is_defined => stream.set_kind(symbol, embcc_asm::SymbolKind::Function),
+            SymbolKind::Data | SymbolKind::ThreadLocal if is_defined => {
+                stream.set_kind(symbol, embcc_asm::SymbolKind::Data)
+            }
+            _ => {}
+        }
     }
 }

@@ -129,6 +129,7 @@ impl<M: Machine> Writer<M> {
         let loop_align = self.machine.code_align(&self.options);
         stream.align(loop_align.max(module.symbols[id].align.bytes().into()));
         let symbol = self.symbols.get(module, stream, id);
+        self.symbols.declare(module, stream, id);
         stream.define_label(symbol);
         let (options, symbols, labels, remaining) =
             (&self.options, &mut self.symbols, &mut self.labels, &function.order[..]);

@@ -5,11 +5,17 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
 pub mod arm;
 mod data_model;
+mod processor;
 mod x86_64;
 
+use alloc::string::String;
+
 pub use data_model::{DataModel, IntegerRank, ScalarLayout, VaList, VaListMember};
+pub use processor::{Choices, Processor};
 
 /// Every target, in the order that `--help` lists them.
 pub static TARGETS: &[&Target] = &[&x86_64::LINUX, &x86_64::EMBLINK, &x86_64::BARE];
@@ -46,6 +52,12 @@ pub struct Architecture {
     pub image_base: u64,
     /// Predefined macros, as names and values.
     pub macros: &'static [(&'static str, &'static str)],
+    /// Whether objects keep addends in the relocated bytes (REL) rather than beside them (RELA).
+    pub addends_in_place: bool,
+    /// The GCC names of the [`Choices`] that mean something here; `-mrelax` stands for `-mno-relax` too.
+    pub options: &'static [&'static str],
+    /// Reads those choices. Callers use [`Target::processor`].
+    pub resolve: fn(&'static Target, &Choices) -> Result<Processor, String>,
 }
 
 /// What programs run on.

@@ -1,8 +1,13 @@
 //! The x86-64 targets, which all follow the System V ABI.
 
+use alloc::format;
+use alloc::string::String;
+
 use embcc_base::{ByteOrder, FloatFormat};
 
-use crate::{Architecture, DataModel, IntegerRank, ScalarLayout, Target, VaList, VaListMember};
+use crate::{
+    Architecture, Choices, DataModel, IntegerRank, Processor, ScalarLayout, Target, VaList, VaListMember,
+};
 
 static ARCHITECTURE: Architecture = Architecture {
     name: "x86_64",
@@ -12,7 +17,23 @@ static ARCHITECTURE: Architecture = Architecture {
     page_size: 4096,
     image_base: 0x40_0000,
     macros: &[("__x86_64__", "1"), ("__x86_64", "1"), ("__amd64__", "1"), ("__amd64", "1")],
+    addends_in_place: false,
+    options: &["-march", "-mcmodel", "-m64"],
+    resolve,
 };
+
+fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
+    let only = [("-march", &choices.architecture, "x86-64"), ("-mcmodel", &choices.code_model, "small")];
+    for (option, given, supported) in only {
+        if let Some(name) = given.as_deref().filter(|name| *name != supported) {
+            let triple = target.triple;
+            return Err(format!(
+                "'{option}={name}' is not supported for '{triple}'; the one choice is {supported}"
+            ));
+        }
+    }
+    Ok(Processor::plain(target))
+}
 
 static SYSTEM_V: DataModel = DataModel {
     byte_order: ByteOrder::Little,

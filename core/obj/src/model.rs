@@ -52,7 +52,7 @@ impl Format {
             flags: 0,
             is_64_bit: target.data_model.pointer.size == 8,
             byte_order: target.data_model.byte_order,
-            addends_in_place: false,
+            addends_in_place: target.architecture.addends_in_place,
         }
     }
 

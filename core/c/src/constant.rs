@@ -116,7 +116,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn condition(self, expr: ExprId) -> Option<bool> {
+    /// Whether a condition holds, if it is constant.
+    pub fn condition(self, expr: ExprId) -> Option<bool> {
         self.truth(self.value(expr)?)
     }
 

@@ -24,6 +24,8 @@ const MOST_LANES: u64 = 1024;
 pub(super) struct AttributeSet {
     pub flags: GlobalFlags,
     pub symbol: SymbolAttributes,
+    /// Whether `_Alignas` gave the alignment, which has stricter rules than `aligned`.
+    pub has_alignas: bool,
     pub is_packed: bool,
     pub is_transparent: bool,
     /// The function that `cleanup` names.

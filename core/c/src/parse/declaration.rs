@@ -186,8 +186,15 @@ impl Parser<'_> {
         };
         let is_automatic = matches!(storage, Storage::Auto | Storage::Register);
         let is_object = !is_function && storage != Storage::Typedef;
+        let alignas = declarator.attributes.get().filter(|set| set.has_alignas).map(|set| set.symbol.align);
         let problem = match storage {
             _ if declarator.ty.is_error() => return None,
+            _ if alignas.is_some() && (!is_object || storage == Storage::Register) => {
+                "'_Alignas' cannot apply to '{}', which is not an object in memory"
+            }
+            _ if alignas.flatten().is_some_and(|align| align < self.types().align_of(declarator.ty)) => {
+                "'_Alignas' cannot give '{}' less alignment than '{}' has"
+            }
             Storage::Register if !in_block && is_object => {
                 "the global register variable '{}' is not supported"
             }

@@ -16,7 +16,7 @@ use super::scope::{Entry, Meaning};
 use super::specifiers::{Base, Specifiers, Storage, qualifier};
 use super::{NESTING_LIMIT, Parsed, Parser};
 use crate::tree::{BinaryOperator, ExprId, LocalId};
-use crate::types::{Class, Length, Qualifiers, Signature, Type};
+use crate::types::{Class, Length, Qualifiers, Signature, Type, TypeKind};
 
 /// Whether a declarator has a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,9 +114,7 @@ impl Parser<'_> {
             let name = self.advance();
             (declarator.name, declarator.span) = (Some(name.name), name.span());
         } else if self.at(TokenKind::LeftParen) && (naming == Naming::Named || !self.at_parameter_list()) {
-            self.advance();
-            self.nested(|parser| parser.derivations_of(declarator, naming))?;
-            self.expect(TokenKind::RightParen)?;
+            self.nested(|parser| parser.parenthesized_declarator(declarator, naming))?;
         } else if naming == Naming::Named {
             return Err(self.expected("an identifier or '('"));
         }
@@ -124,7 +122,10 @@ impl Parser<'_> {
         loop {
             let suffix = match self.token.kind {
                 TokenKind::LeftBracket => self.array_suffix()?,
-                TokenKind::LeftParen => self.nested(Self::function_suffix)?,
+                TokenKind::LeftParen => {
+                    let position = self.advance().position;
+                    self.nested(|parser| parser.function_suffix(position))?
+                }
                 _ => break,
             };
             self.derivations.push(suffix);
@@ -135,6 +136,21 @@ impl Parser<'_> {
             self.derivations[inner..].reverse();
         }
         Ok(())
+    }
+
+    fn parenthesized_declarator(&mut self, declarator: &mut Declarator, naming: Naming) -> Parsed<()> {
+        let position = self.advance().position;
+        let mut attributes = declarator.attributes.clone();
+        self.attribute_specifiers(&mut attributes)?;
+        // Only what follows attributes shows that they were a first parameter's.
+        if naming != Naming::Named && self.at_declaration() {
+            let function = self.function_suffix(position)?;
+            self.derivations.push(function);
+            return Ok(());
+        }
+        declarator.attributes = attributes;
+        self.derivations_of(declarator, naming)?;
+        self.expect(TokenKind::RightParen)
     }
 
     /// Whether the present `(` opens parameters and not a nested declarator.
@@ -192,9 +208,9 @@ impl Parser<'_> {
         Bound::Invalid
     }
 
+    /// A parameter list, after its `(`.
     #[inline(never)]
-    fn function_suffix(&mut self) -> Parsed<Derivation> {
-        let position = self.advance().position;
+    fn function_suffix(&mut self, position: Position) -> Parsed<Derivation> {
         let mut parameters = Box::<Parameters>::default();
         if self.at(TokenKind::RightParen) {
             parameters.has_prototype = self.preprocessor.options().standard >= Standard::C23;
@@ -343,7 +359,7 @@ impl Parser<'_> {
 
     /// Leaves pending the assignment of an array's size to a new local.
     fn variable_length(&mut self, count: ExprId, element: Type) -> Length {
-        if let crate::types::TypeKind::Array(_, Length::Unspecified) = self.types().kind(element) {
+        if let TypeKind::Array(_, Length::Unspecified) = self.types().kind(element) {
             return Length::Unspecified;
         }
         let position = self.position(count);

@@ -325,10 +325,21 @@ impl Parser<'_> {
     /// Whether an expression is a string literal and a type is an array that it can initialize.
     fn is_string_for(&self, ty: Type, expr: ExprId) -> bool {
         let types = self.types();
-        matches!(self.body[expr].kind, ExprKind::String(_))
-            && types.is(ty, Class::ARRAY)
-            && types.is(types.element(ty), Class::INTEGER)
-            && types.size_of(types.element(ty)) == types.size_of(types.element(self.ty(expr)))
+        if !matches!(self.body[expr].kind, ExprKind::String(_)) || !types.is(ty, Class::ARRAY) {
+            return false;
+        }
+        let [element, unit] = [ty, self.ty(expr)].map(|array| types.element(array).unqualified());
+        if unit == Type::CHAR {
+            (Type::CHAR..=Type::UNSIGNED_CHAR).contains(&types.plain(element))
+        } else {
+            types.compatible(element, unit)
+        }
+    }
+
+    /// Whether an expression is a static compound literal that GNU C lets initialize an array.
+    fn is_array_literal_for(&self, ty: Type, expr: ExprId) -> bool {
+        matches!(self.body[expr].kind, ExprKind::Global(global) if self.unit.globals[global].name.is_none())
+            && self.types().compatible(ty.unqualified(), self.ty(expr).unqualified())
     }
 
     #[inline(never)]
@@ -336,9 +347,9 @@ impl Parser<'_> {
         let position = self.position(expr);
         let value = if !self.types().is(slot.ty, Class::ARRAY) {
             self.convert_as_if_assigned(expr, slot.ty.unqualified(), Purpose::Initialization)
-        } else if self.is_string_for(slot.ty, expr) {
+        } else if self.is_string_for(slot.ty, expr) || self.is_array_literal_for(slot.ty, expr) {
             let (length, room) = (self.element_count(self.ty(expr)), self.element_count(slot.ty));
-            if length - 1 > room {
+            if length > room + 1 {
                 self.warn("excess-initializers", position, "the string is too long for '{}'", &[&slot.ty]);
             }
             self.note_length(slot.ty, slot.offset, length, initialization);

@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_base::Position;
+use embcc_base::{Name, Position};
 use embcc_pp::Token;
 
 use super::Parser;
@@ -138,7 +138,7 @@ impl Parser<'_> {
         self.jumps.current = outside;
     }
 
-    pub(super) fn add_label(&mut self, name: Option<embcc_base::Name>, position: Position) -> LabelId {
+    pub(super) fn add_label(&mut self, name: Option<Name>, position: Position) -> LabelId {
         self.body.labels.push(Label { name, position, is_address_taken: false })
     }
 

@@ -165,8 +165,7 @@ impl Parser<'_> {
                     words.set_main(self.typeof_specifier()?, true)
                 }
                 Keyword::Atomic if self.peek().kind == TokenKind::LeftParen => {
-                    self.advance();
-                    words.set_main(self.parenthesized_type_name()?, true);
+                    words.set_main(self.atomic_type_specifier()?, true);
                     words.qualifiers |= Qualifiers::ATOMIC;
                 }
                 Keyword::Attribute => self.attribute_specifiers(&mut specifiers.attributes)?,
@@ -288,6 +287,16 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
+    fn atomic_type_specifier(&mut self) -> Parsed<Type> {
+        let keyword = self.advance();
+        let ty = self.parenthesized_type_name()?;
+        if ty != ty.unqualified() {
+            self.error(keyword, "'_Atomic' cannot apply to the qualified type '{}'", &[&ty]);
+        }
+        Ok(ty)
+    }
+
+    #[inline(never)]
     fn typeof_specifier(&mut self) -> Parsed<Type> {
         let keeps_qualifiers = self.keyword == Keyword::Typeof;
         self.advance();
@@ -304,11 +313,16 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn alignment_specifier(&mut self, attributes: &mut Attributes) -> Parsed<()> {
-        self.advance();
+        let keyword = self.advance();
+        attributes.edit().has_alignas = true;
         self.expect(TokenKind::LeftParen)?;
         if self.starts_type_name(self.token) {
             let ty = self.type_name()?;
-            attributes.raise_alignment(self.types().align_of(ty));
+            if self.types().is_complete(ty) {
+                attributes.raise_alignment(self.types().align_of(ty));
+            } else {
+                self.error(keyword, "'{}' cannot apply to the incomplete type '{}'", &[&keyword, &ty]);
+            }
         } else {
             self.alignment(attributes)?;
         }

@@ -285,7 +285,9 @@ impl Parser<'_> {
         if !self.eat_keyword(Keyword::While) {
             return Err(self.expected("'while'"));
         }
+        self.scopes.open();
         let condition = self.parenthesized(Self::controlling_expression)?;
+        self.scopes.close();
         self.expect(TokenKind::Semicolon)?;
         Ok(self.add_statement(StmtKind::DoWhile(body, condition), position))
     }

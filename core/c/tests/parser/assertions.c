@@ -27,6 +27,7 @@ IS(_Generic(*constant, int: 1, default: 0)); IS(_Generic("", char *: 1, const ch
 
 int *(*(*nested)[2])(void); TYPE(***nested, int *(void)); typedef int row[3]; const row table[2];
 TYPE(&table[0][0], const int *); void adjusted(row, int(void)); TYPE(adjusted, void(int *, int (*)(void)));
+void marked(int (__attribute__((unused)) long)); TYPE(marked, void(int (*)(long)));
 extern int grown[]; int grown[5]; extern int grown[]; IS(sizeof grown == 20);
 int old(); int old(long); TYPE(old, int(long)); IS(!__builtin_types_compatible_p(int(), int(char)));
 
@@ -52,7 +53,7 @@ IS(sizeof(struct two) == 10 && sizeof(struct { char a; long b; }) == 16);
 int sparse[] = {[9] = 1, 2, [3 ... 5] = 7}; int rows[][2] = {1, 2, 3}; char text[] = {"four"};
 struct { char name[3]; int n; } named[] = {"ab", 1, "cd", 2, {"e"}};
 IS(sizeof sparse == 44 && sizeof rows == 16 && sizeof text == 5 && sizeof named == 24);
-IS(sizeof (int[]){1, 2, 3} == 12);
+IS(sizeof (int[]){1, 2, 3} == 12); short copy[] = (short[]){1, 2}; IS(sizeof copy == 4);
 
 IS(__builtin_clz(1) == 31 && __builtin_ctzl(1L << 40) == 40 && __builtin_popcountll(-1) == 64);
 IS(__builtin_ffs(0) == 0 && __builtin_ffs(8) == 4 && __builtin_clrsb(-1) == 31 && __builtin_parity(7) == 1);
@@ -68,6 +69,7 @@ void scopes(int count, int matrix[count][count], struct local { char c[7]; } *pa
     IS(sizeof(struct local) == 7 && sizeof matrix == 8 && sizeof __func__ == 7);
     { char shadowed, next[sizeof shadowed + 1]; IS(sizeof next == 2); }
     for (shadowed shadowed = 0; shadowed < 1; shadowed++) { struct local; struct local { char c; }; }
+    do; while (!sizeof(struct local { char c; })); IS(sizeof(struct local) == 7);
     shadowed: (shadowed)1;
     __auto_type inferred = parameter->c; TYPE(inferred, char *);
     TYPE(({ int n = 1; n + 1L; }), long); TYPE(({ if (count) count++; }), void);

@@ -346,3 +346,14 @@ void f(__builtin_va_list list) { __builtin_va_start(list, list); __builtin_va_ar
 static void never(void); int open[]; void f(void) { never(); }
 //~ 1:13: warning: the static function 'never' is used but never defined
 //~ 1:30: warning: the array 'open' is taken to have one element
+
+int f(a) _Static_assert
+(1, "");
+//~ 1:10: error: expected a parameter's declaration or '{' before '_Static_assert'
+
+_Alignas(8) typedef int t; _Alignas(1) int a; _Alignas(struct s) int b; _Atomic(const int) c; unsigned w[] = L"w";
+//~ 1:25: error: '_Alignas' cannot apply to 't', which is not an object in memory
+//~ 1:44: error: '_Alignas' cannot give 'a' less alignment than 'int' has
+//~ 1:47: error: '_Alignas' cannot apply to the incomplete type 'struct s'
+//~ 1:73: error: '_Atomic' cannot apply to the qualified type 'const int'
+//~ 1:110: error: 'unsigned int[]' needs an initializer in braces

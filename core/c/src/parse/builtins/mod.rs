@@ -18,7 +18,7 @@ use super::{Parsed, Parser};
 use crate::builtin::Builtin;
 use crate::tree::ExprId;
 use crate::types::{Qualifiers, Signature, Type};
-use crate::unit::{GlobalFlags, GlobalId};
+use crate::unit::{GlobalFlags, GlobalId, Linkage};
 
 /// Whether a name, with its prefix, is that of a builtin.
 pub(super) fn exists(name: &[u8]) -> bool {
@@ -140,8 +140,7 @@ impl Parser<'_> {
         position: Position,
     ) -> Option<ExprId> {
         let global = &self.unit.globals[global];
-        let (name, declared) =
-            (global.name.filter(|_| global.linkage == crate::unit::Linkage::External)?, global.ty);
+        let (name, declared) = (global.name.filter(|_| global.linkage == Linkage::External)?, global.ty);
         let row = self.library_row(name)?;
         let prototype = self.prototype(row);
         let agrees = row.form == Form::Alloca || self.types().compatible(declared, prototype);

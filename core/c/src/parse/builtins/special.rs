@@ -4,7 +4,7 @@
 
 use alloc::vec;
 
-use embcc_base::Position;
+use embcc_base::{OptLevel, Position};
 use embcc_pp::TokenKind;
 
 use super::Call;
@@ -12,7 +12,7 @@ use super::table::Form;
 use crate::builtin::Builtin;
 use crate::constant::Value;
 use crate::parse::{Parsed, Parser};
-use crate::tree::{Conversion, ExprId, ExprKind};
+use crate::tree::{BinaryOperator, Conversion, ExprId, ExprKind};
 use crate::types::{Class, Type, TypeKind};
 use crate::unit::{AddressTarget, GlobalFlags};
 
@@ -255,7 +255,7 @@ impl Parser<'_> {
             self.evaluator().value(value),
             Some(Value::Real(_) | Value::Complex(..) | Value::Address(AddressTarget::String(_), 0))
         );
-        let may_become_so = self.preprocessor.options().opt_level != embcc_base::OptLevel::None
+        let may_become_so = self.preprocessor.options().opt_level != OptLevel::None
             && self.function.is_some()
             && self.class_of(value).intersects(Class::REAL);
         if !is_constant && may_become_so && self.is_safe_to_evaluate(value) {
@@ -266,7 +266,7 @@ impl Parser<'_> {
 
     /// Whether an expression can neither have an effect nor trap.
     fn is_safe_to_evaluate(&self, value: ExprId) -> bool {
-        use crate::tree::BinaryOperator::{Divide, Remainder};
+        use BinaryOperator::{Divide, Remainder};
         let mut unvisited = vec![value];
         while let Some(expr) = unvisited.pop() {
             match self.body[expr].kind {

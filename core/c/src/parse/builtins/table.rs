@@ -305,7 +305,7 @@ fn special(name: &[u8]) -> Option<(Form, &'static str)> {
         b"longjmp" => (Form::LongJump, "vpi"),
         b"object_size" | b"dynamic_object_size" => (Form::ObjectSize, "zPi"),
         b"offsetof" => (Form::Offsetof, ""),
-        b"prefetch" => (Form::Nothing, "vP."),
+        b"prefetch" => (Form::Nothing, "v?."),
         b"return_address" => (Form::Level(Builtin::ReturnAddress), "p4"),
         b"setjmp" => (Form::Operation(Builtin::SetJump), "ip"),
         b"shuffle" => (Form::Shuffle, "???."),

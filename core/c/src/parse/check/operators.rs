@@ -17,6 +17,12 @@ fn domain(operator: BinaryOperator) -> Class {
 }
 
 impl Parser<'_> {
+    #[inline]
+    fn operand(&mut self, expr: ExprId) -> (ExprId, Class) {
+        let value = self.value(expr);
+        (value, self.class_of(value))
+    }
+
     #[inline(never)]
     pub(crate) fn binary(
         &mut self,
@@ -26,8 +32,7 @@ impl Parser<'_> {
         position: Position,
     ) -> ExprId {
         use BinaryOperator::*;
-        let (left, right) = (self.value(left), self.value(right));
-        let (left_class, right_class) = (self.class_of(left), self.class_of(right));
+        let ((left, left_class), (right, right_class)) = (self.operand(left), self.operand(right));
         if !left_class.intersects(domain(operator)) || !right_class.intersects(domain(operator)) {
             return match operator {
                 Add | Subtract
@@ -196,8 +201,7 @@ impl Parser<'_> {
         right: ExprId,
         position: Position,
     ) -> ExprId {
-        let (left, right) = (self.value(left), self.value(right));
-        let (left_class, right_class) = (self.class_of(left), self.class_of(right));
+        let ((left, left_class), (right, right_class)) = (self.operand(left), self.operand(right));
         let both = |class| left_class.intersects(class) && right_class.intersects(class);
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let ty = if both(if is_equality { Class::ARITHMETIC } else { Class::REAL }) {
@@ -340,10 +344,11 @@ impl Parser<'_> {
             );
         };
         let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
-        match self.is_literal(condition) {
-            true if self.is_zero(condition) => otherwise,
-            true => then,
-            false => self.node(ExprKind::Conditional(condition, then, otherwise), ty, position),
+        let is_decidable = self.is_literal(condition) || self.in_static_initializer;
+        match is_decidable.then(|| self.evaluator().condition(condition)).flatten() {
+            Some(true) => then,
+            Some(false) => otherwise,
+            None => self.node(ExprKind::Conditional(condition, then, otherwise), ty, position),
         }
     }
 

@@ -59,7 +59,7 @@ impl Lowerer<'_, '_> {
         use Condition::*;
         let [signed, unsigned, float] = match comparison {
             _ if self.types.is(ty, IN_MEMORY) => {
-                return self.compound_compare(comparison, ty, result, left, right);
+                return self.compound_compare(comparison, ty, result, [left, right]);
             }
             Comparison::Equal => [Equal, Equal, FloatEqual],
             Comparison::NotEqual => [NotEqual, NotEqual, FloatNotEqual],

@@ -133,10 +133,11 @@ impl Lowerer<'_, '_> {
     pub fn atomic_update(&mut self, place: &Place, operand: Value, result: ExprId) -> [Value; 2] {
         let lock_free = self.lock_free_type(place);
         let address = self.address_of(place);
-        if let Some(op) = self.update_instruction(result)
+        if let Some((op, right)) = self.update_instruction(result)
             && let Some(ty) = lock_free.filter(|ty| *ty == self.scalar_type(place.ty))
         {
-            let old = self.builder.push(Inst::AtomicUpdate(op, ORDER, [address, operand]), ty);
+            let right = self.updated(right, no_value(), operand);
+            let old = self.builder.push(Inst::AtomicUpdate(op, ORDER, [address, right]), ty);
             return [old, self.updated(result, old, operand)];
         }
         let expected = self.atomic_copy(place);
@@ -164,16 +165,19 @@ impl Lowerer<'_, '_> {
         [old, new]
     }
 
-    /// The one instruction that does an update, if its `result` is a bare operator.
-    fn update_instruction(&self, result: ExprId) -> Option<AtomicOp> {
+    /// The one instruction that does an update, with its operand, if `result` is a bare operator.
+    fn update_instruction(&self, result: ExprId) -> Option<(AtomicOp, ExprId)> {
         let ExprKind::Binary(operator, left, right) = self.body[result].kind else { return None };
-        match (self.body[left].kind, operator, self.body[right].kind) {
-            (ExprKind::OldValue, BinaryOperator::Add, ExprKind::Operand) => Some(AtomicOp::Add),
-            (ExprKind::OldValue, BinaryOperator::Subtract, ExprKind::Operand) => Some(AtomicOp::Subtract),
-            (ExprKind::OldValue, BinaryOperator::And, ExprKind::Operand) => Some(AtomicOp::And),
-            (ExprKind::OldValue, BinaryOperator::Or, ExprKind::Operand) => Some(AtomicOp::Or),
-            (ExprKind::OldValue, BinaryOperator::Xor, ExprKind::Operand) => Some(AtomicOp::Xor),
-            _ => None,
-        }
+        let op = match operator {
+            BinaryOperator::Add => AtomicOp::Add,
+            BinaryOperator::Subtract => AtomicOp::Subtract,
+            BinaryOperator::And => AtomicOp::And,
+            BinaryOperator::Or => AtomicOp::Or,
+            BinaryOperator::Xor => AtomicOp::Xor,
+            _ => return None,
+        };
+        let operands = (self.body[left].kind, self.body[right].kind);
+        matches!(operands, (ExprKind::OldValue, ExprKind::Operand | ExprKind::Integer(_)))
+            .then_some((op, right))
     }
 }

@@ -67,7 +67,7 @@ impl<'a> Lowerer<'a, '_> {
     pub fn call_runtime(&mut self, name: &str, result: Type, arguments: &[(Type, Value)]) -> Value {
         let (types, values): (_, SmallVec<[Value; 8]>) = arguments.iter().copied().unzip();
         let layout = self.shared.layouts.of_shape(self.types, (result, types, None));
-        let symbol = self.shared.symbols.named(name.as_bytes());
+        let symbol = self.shared.symbols.named(name.as_bytes(), false);
         let address = self.builder.symbol_address(symbol);
         self.builder.call(&layout, address, &values, CallEffects::Any).unwrap_or(no_value())
     }

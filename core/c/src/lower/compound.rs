@@ -54,12 +54,11 @@ impl Lowerer<'_, '_> {
         comparison: Comparison,
         ty: Type,
         result: Type,
-        left: Value,
-        right: Value,
+        operands: [Value; 2],
     ) -> Value {
         let truth = self.types.element(result);
         let compare = |this: &mut Self, index| {
-            let [left, right] = [left, right].map(|operand| this.element(ty, operand, index));
+            let [left, right] = operands.map(|operand| this.element(ty, operand, index));
             this.compare(comparison, this.types.element(ty), truth, left, right)
         };
         if self.types.is(ty, Class::COMPLEX) {

@@ -26,8 +26,9 @@ pub(super) struct Symbols {
     pub current_function: PackedOption<SymbolId>,
     globals: SecondaryMap<GlobalId, PackedOption<SymbolId>>,
     strings: SecondaryMap<StringId, PackedOption<SymbolId>>,
-    /// By the module's names: `asm` labels can give two declarations one symbol.
-    by_name: SecondaryMap<Name, PackedOption<SymbolId>>,
+    /// By the module's names: `asm` labels can give two declarations one symbol. Thread-local ones are
+    /// kept apart, since their addresses are taken by another instruction.
+    by_name: SecondaryMap<Name, [PackedOption<SymbolId>; 2]>,
     /// Numbers the names of static locals.
     local_count: u32,
 }
@@ -45,13 +46,14 @@ impl Symbols {
 
     fn declare(&mut self, id: GlobalId, unit: &Unit, names: &Interner) -> SymbolId {
         let global = &unit.globals[id];
+        let is_per_thread = global.flags.contains(GlobalFlags::THREAD_LOCAL);
         let symbol = match global.symbol() {
             None => self.anonymous(SymbolKind::Data),
             Some(name) if global.linkage == Linkage::None && global.attributes.asm_name.is_none() => {
                 self.local_count += 1;
-                self.named(format!("{}.{}", names.text(name), self.local_count).as_bytes())
+                self.named(format!("{}.{}", names.text(name), self.local_count).as_bytes(), is_per_thread)
             }
-            Some(name) => self.named(names.bytes(name)),
+            Some(name) => self.named(names.bytes(name), is_per_thread),
         };
         self.globals[id] = symbol.into();
         self.referenced.push(id);
@@ -62,15 +64,15 @@ impl Symbols {
     }
 
     /// The symbol of this name; a function of another unit if nothing says otherwise.
-    pub fn named(&mut self, name: &[u8]) -> SymbolId {
+    pub fn named(&mut self, name: &[u8], is_per_thread: bool) -> SymbolId {
         let name = self.module.names.intern(name);
-        self.by_name[name].expand().unwrap_or_else(|| {
+        self.by_name[name][usize::from(is_per_thread)].expand().unwrap_or_else(|| {
             let symbol = self.module.symbols.push(Symbol::new(
                 Some(name),
                 SymbolKind::Function,
                 ir::Linkage::External,
             ));
-            self.by_name[name] = symbol.into();
+            self.by_name[name][usize::from(is_per_thread)] = symbol.into();
             symbol
         })
     }

@@ -1,23 +1,22 @@
-//! Tidies control flow once all moves are in place: edges skip the blocks that only jump on, and each jump to
-//! a short computed jump gets a copy of it, which the processor then predicts on its own.
+//! Tidies control flow once all moves are in place.
 
 use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, EntitySet};
 
 use crate::mir::Run;
+use crate::placement::ENTRY_FREQUENCY;
 use crate::{InstructionKind, MachineBlock, MachineFunction, Options};
 
-/// The most instructions in a block that is copied.
+/// The most instructions in a block that is copied for its computed jump.
 const LONGEST_DISPATCH: usize = 6;
+/// The most instructions in a block that is copied for its return.
+const LONGEST_EXIT: usize = 3;
 /// A longer chain of jumps is left partly in place, and so is an endless loop.
 const LONGEST_CHAIN: usize = 16;
 
-pub(crate) fn clean_up(options: &Options, function: &mut MachineFunction) {
-    // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
-    if !options.optimizes() {
-        return;
-    }
+/// Leads every edge past the blocks that only jump on.
+pub(crate) fn skip_empty_blocks(function: &mut MachineFunction) {
     for edge in function.edges.keys() {
         function.edges[edge].to = destination(function, function.edges[edge].to);
     }
@@ -25,9 +24,6 @@ pub(crate) fn clean_up(options: &Options, function: &mut MachineFunction) {
         function.labels[index].0 = function.labels[index].0.map(|block| destination(function, block));
     }
     function.labels.sort_unstable();
-    if !options.for_size() {
-        copy_dispatch(function);
-    }
     drop_unreachable(function);
 }
 
@@ -45,23 +41,37 @@ fn destination(function: &MachineFunction, mut block: MachineBlock) -> MachineBl
     block
 }
 
-fn copy_dispatch(function: &mut MachineFunction) {
-    for block in function.blocks.keys() {
+/// Replaces a jump to a short block that returns by a copy of that block; likewise for one that makes a
+/// computed jump, which the processor then predicts on its own.
+pub(crate) fn copy_short_ends(options: &Options, function: &mut MachineFunction) {
+    if options.for_size() {
+        return;
+    }
+    for position in 0..function.order.len() {
+        let block = function.order[position];
         let own = function.blocks[block].instructions.indices();
         let Some(InstructionKind::Jump(edge)) =
             function.instructions[own.clone()].last().map(|last| last.kind)
         else {
             continue;
         };
-        let target = function.blocks[function.edges[edge].to];
-        if target.is_dispatch && target.instructions.count() <= LONGEST_DISPATCH {
+        let to = function.edges[edge].to;
+        let (target, is_taken) = (function.blocks[to], function.order.get(position + 1) != Some(&to));
+        let is_usual_exit =
+            target.edges.is_empty() && is_taken && function.blocks[block].frequency >= ENTRY_FREQUENCY / 8;
+        let longest = if target.is_dispatch { LONGEST_DISPATCH } else { LONGEST_EXIT };
+        if (target.is_dispatch || is_usual_exit)
+            && target.instructions.count() <= longest
+            && !target.has_assembly
+        {
             let start = function.instructions.len();
             function.instructions.extend_from_within(own.start..own.end - 1);
             function.instructions.extend_from_within(target.instructions.indices());
             function.blocks[block].instructions = Run::new(start, function.instructions.len());
-            function.blocks[block].edges = Run::default();
+            function.blocks[block].edges = target.edges;
         }
     }
+    drop_unreachable(function);
 }
 
 fn drop_unreachable(function: &mut MachineFunction) {

@@ -24,6 +24,7 @@ mod placement;
 mod registers;
 mod select;
 mod symbols;
+mod tails;
 mod unit;
 
 use alloc::string::String;

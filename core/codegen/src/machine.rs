@@ -11,7 +11,7 @@ use crate::{Code, Emitter, Options, Recipe, RegisterFile, Selector, UnitCompiler
 /// An instruction set with its calling convention.
 pub trait Machine: Copy + Send + Sync + 'static {
     /// One step of an instruction, or the recipe of a constant. It names operands by their index.
-    type Op: Send;
+    type Op: PartialEq + Send;
 
     /// Its calling convention.
     fn abi(&self) -> &dyn Abi;

@@ -255,6 +255,8 @@ pub(crate) struct BlockData {
     pub is_aligned: bool,
     /// Whether it ends in the function's computed jump.
     pub is_dispatch: bool,
+    /// Whether it holds inline assembly, whose labels must not be defined twice.
+    pub has_assembly: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ use crate::constants::Constants;
 use crate::legalize::Legalizer;
 use crate::placement::Placement;
 use crate::select::{self, Survey};
-use crate::{Code, Machine, MachineFunction, Options, Refusal, branches};
+use crate::{Code, Machine, MachineFunction, Options, Refusal, branches, tails};
 
 /// The memory that one thread reuses from function to function.
 #[derive(Default)]
@@ -42,7 +42,13 @@ impl Pipeline {
         self.constants.place(options, &self.placement, &mut code.function);
         self.allocator.run(options, &mut code.function)?;
         code.function.frame.lay_out(function, machine.stack_align())?;
-        branches::clean_up(options, &mut code.function);
+        // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
+        if options.optimizes() {
+            branches::skip_empty_blocks(&mut code.function);
+            tails::merge(options, code);
+            branches::skip_empty_blocks(&mut code.function);
+            branches::copy_short_ends(options, &mut code.function);
+        }
         Ok(())
     }
 }

@@ -285,8 +285,9 @@ impl<'a, M: Machine> Selector<'a, M> {
             Inst::Unreachable => self.finish_as(InstructionKind::Marker),
             // Needed because its use stands ahead of it: asking for it now passes the need on, if it has no code.
             Inst::Unary(..) | Inst::Binary(..) | Inst::FrameAddress(_) if !self.has_own_register(value) => {}
-            Inst::IndirectJump(..) => {
-                self.code.function.blocks[placed].is_dispatch = true;
+            inst @ (Inst::IndirectJump(..) | Inst::Asm(..)) => {
+                let block = &mut self.code.function.blocks[placed];
+                *(if inst.is_terminator() { &mut block.is_dispatch } else { &mut block.has_assembly }) = true;
                 self.machine.select(self, value);
             }
             _ => self.machine.select(self, value),

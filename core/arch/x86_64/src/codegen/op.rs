@@ -39,7 +39,7 @@ impl Anchor {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Address {
     pub anchor: Anchor,
     pub base: Option<Index>,
@@ -59,7 +59,7 @@ impl Address {
 }
 
 /// An argument of a real instruction.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Argument {
     None,
     /// An operand's register at this size, or its spill slot.
@@ -75,6 +75,7 @@ pub enum Argument {
     Literal(u8, u64),
 }
 
+#[derive(PartialEq)]
 pub enum Op {
     Plain(Mnemonic, Size, [Argument; 2]),
     /// With the `lock` prefix.
@@ -116,6 +117,7 @@ pub enum Op {
 }
 
 /// An `asm` statement.
+#[derive(PartialEq)]
 pub struct Asm {
     pub template: Vec<TemplatePart>,
     /// Each with the size that it is printed at.

@@ -38,6 +38,19 @@ pub struct Choices {
 }
 
 impl Choices {
+    /// The target that a command means if it gives these choices and no triple.
+    pub fn implied_target(&self) -> Option<&'static Target> {
+        let starts =
+            |name: &Option<String>, prefix| name.as_ref().is_some_and(|name| name.starts_with(prefix));
+        if starts(&self.cpu, "cortex-") || starts(&self.architecture, "armv") || self.thumb.is_some() {
+            Target::named("arm-none-eabi")
+        } else if starts(&self.architecture, "rv") {
+            Target::named("riscv64-unknown-elf")
+        } else {
+            None
+        }
+    }
+
     /// The GCC name of each option that was given.
     pub(crate) fn given(&self) -> impl Iterator<Item = &'static str> {
         let options = [

@@ -30,11 +30,7 @@ impl Unit<'_> {
     }
 
     /// Writes the unit's code and data to `stream`.
-    pub(crate) fn generate(
-        &mut self,
-        backend: &'static dyn Backend,
-        stream: Stream,
-    ) -> Result<Stream, Reported> {
+    pub(crate) fn generate(&mut self, backend: &dyn Backend, stream: Stream) -> Result<Stream, Reported> {
         let code = &self.options.code;
         let options = embcc_codegen::Options {
             level: code.level,
@@ -61,7 +57,7 @@ impl Unit<'_> {
             level: code.level,
             skipped: code.skipped_passes.clone(),
             verify: code.verify,
-            registers: self.options.target.architecture.allocatable_registers,
+            registers: self.options.target().architecture.allocatable_registers,
         });
         let mut module = self.lower(backend, &mut |module, function, diagnostics| match optimizer
             .add_function(module, function)

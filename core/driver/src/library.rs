@@ -36,11 +36,11 @@ pub(crate) struct BuiltInLibrary<'host> {
 
 impl<'host> BuiltInLibrary<'host> {
     pub(crate) fn new(host: &'host dyn Host, user: &Options, start_files: bool, functions: bool) -> Self {
-        let mut options = Options::new(user.target);
+        let mut options = Options::for_processor(user.processor.clone());
         options.threads = user.threads;
         options.preprocessor.private_headers = true;
         options.warnings.silenced = true;
-        options.code.level = OptLevel::Speed;
+        options.code.level = if user.target().system.favours_size { OptLevel::Size } else { OptLevel::Speed };
         (options.code.function_sections, options.code.data_sections) = (true, true);
         options.code.verify = user.code.verify;
         Self { host, options, start_files, functions, compiled: HashMap::default() }
@@ -51,7 +51,7 @@ impl<'host> BuiltInLibrary<'host> {
         let mut is_new = |member: &&'static File| self.compiled.try_insert(member.path, None).is_ok();
         let mut members: Vec<_> = wanted.iter().copied().filter(&mut is_new).collect();
         if self.functions && self.options.thread_count(self.host) > 1 {
-            let library = library_of(self.options.target);
+            let library = library_of(self.options.target());
             let mut next = 0;
             while let Some(member) = members.get(next) {
                 let called = private_names(member.source).filter_map(|name| library.member_defining(name));
@@ -107,7 +107,7 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         symbols: &[&[u8]],
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported> {
-        let library = library_of(self.options.target);
+        let library = library_of(self.options.target());
         let allowed =
             symbols.iter().filter(|symbol| if **symbol == ENTRY { self.start_files } else { self.functions });
         let wanted: Vec<_> = allowed.filter_map(|symbol| library.member_defining(symbol)).collect();

@@ -7,13 +7,17 @@ use alloc::vec::Vec;
 
 use embcc_base::{Context, FileInfo, Host, Position, Reported, parallel_map};
 use embcc_link::{Library, NamedObject, Request};
+use embcc_obj::Format;
+use embcc_obj::archive::Archive;
+use embcc_obj::elf::read_object;
+use embcc_targets::{TARGETS, Target};
 
 use crate::library::BuiltInLibrary;
 use crate::translate::Unit;
 use crate::{LinkerOptions, Options, Outcome, Source, Warnings, machines};
 
 /// What `-l` may call the built-in library.
-const BUILT_IN_NAMES: &[&str] = &["c", "m", "gcc", "pthread", "dl", "rt"];
+const BUILT_IN_NAMES: &[&str] = &["c", "m", "gcc", "pthread", "dl", "rt", "g", "c_nano", "g_nano", "nosys"];
 /// Reading fewer files than this does not pay for starting a thread.
 const FILES_PER_THREAD: usize = 16;
 
@@ -83,7 +87,15 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     let (built_in, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(names_built_in);
     let has_functions = !link.no_default_libraries || !built_in.is_empty();
     let mut library = BuiltInLibrary::new(host, options, !link.no_start_files, has_functions);
-    let linked = link_objects(host, options, &link.linker, &inputs, objects, Some(&mut library));
+    let linked = link_objects(
+        host,
+        options,
+        Some(options.target()),
+        &link.linker,
+        &inputs,
+        objects,
+        Some(&mut library),
+    );
     whole.output = whole.absorb(linked);
     whole
 }
@@ -94,10 +106,12 @@ impl Input {
     }
 }
 
-/// Links without the compiler. `objects` are what the sources among `inputs` were compiled to.
+/// Links without the compiler. `objects` are what the sources among `inputs` were compiled to. Without a
+/// `target`, the first object decides.
 pub(crate) fn link_objects(
     host: &dyn Host,
     options: &Options,
+    target: Option<&'static Target>,
     linker: &LinkerOptions,
     inputs: &[&Input],
     objects: Vec<embcc_obj::Object<'static>>,
@@ -106,12 +120,14 @@ pub(crate) fn link_objects(
     let mut context = Context::default();
     let link = || -> Result<Program, Reported> {
         let mut report = |text| context.diagnostics.error(Position::NONE, text);
-        let machine = machines::relocator(options.target).map_err(&mut report)?;
         let threads = options.thread_count(host).min(inputs.len() / FILES_PER_THREAD);
         let files =
             parallel_map(host, threads, inputs.to_vec(), || (), |(), input| read(host, input, linker));
         let files: Vec<_> = files.into_iter().map(|file| file.map_err(&mut report)).collect();
         let files: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
+        let of_files = || files.iter().flatten().find_map(|(_, bytes)| target_of_file(bytes));
+        let target = target.or_else(of_files).unwrap_or(options.target());
+        let machine = machines::relocator(target).map_err(&mut report)?;
 
         let (mut objects, mut whole_archive) = (objects.into_iter(), false);
         let inputs = inputs.iter().zip(&files).filter_map(|(input, file)| {
@@ -132,7 +148,7 @@ pub(crate) fn link_objects(
         let request = Request {
             host,
             threads: options.thread_count(host),
-            target: options.target,
+            target,
             machine,
             options: linker,
             inputs: inputs.collect(),
@@ -156,6 +172,17 @@ pub(crate) fn link_objects(
     // One undefined symbol is never the consequence of another, so all are worth showing.
     let warnings = Warnings { max_errors: 0, ..options.warnings.clone() };
     Outcome::new(program, &context, &warnings, Vec::new())
+}
+
+/// The target that an object, or an archive's first one, suggests.
+fn target_of_file(bytes: &[u8]) -> Option<&'static Target> {
+    let of_object = |bytes| Some(read_object(bytes).ok()?.format);
+    let of_archive =
+        || Archive::parse(bytes).ok()?.members().ok()?.iter().find_map(|member| of_object(member.data));
+    let found = of_object(bytes).or_else(of_archive)?;
+    TARGETS.iter().copied().find(|target| {
+        Format { flags: found.flags, addends_in_place: found.addends_in_place, ..Format::of(target) } == found
+    })
 }
 
 /// The path and the bytes of an input that is a file.

@@ -1,18 +1,21 @@
 //! The machines that this build has, each behind a cargo feature.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 
-use embcc_targets::Target;
+use embcc_codegen::Backend;
+use embcc_targets::{Processor, Target};
 
-/// Each line reads: the architecture's name, which is also its feature's, its back end and its relocations.
-/// They are looked up apart so that a program that only links carries no code generator.
+/// Each line reads: the architecture's name, which is also its feature's; a function from a processor's features
+/// to its back end; its relocations. They are looked up apart so that a program that only links carries no code
+/// generator.
 macro_rules! machines {
     ($($name:literal => $backend:expr, $relocator:expr;)*) => {
-        pub(crate) fn backend(target: &Target) -> Result<&'static dyn embcc_codegen::Backend, String> {
-            match target.architecture.name {
-                $(#[cfg(feature = $name)] $name => Ok(&$backend),)*
-                _ => Err(left_out(target)),
+        pub(crate) fn backend(processor: &Processor) -> Result<Box<dyn Backend>, String> {
+            match processor.target.architecture.name {
+                $(#[cfg(feature = $name)] $name => Ok(boxed($backend, processor.features)),)*
+                _ => Err(left_out(processor.target)),
             }
         }
 
@@ -26,7 +29,11 @@ macro_rules! machines {
 }
 
 machines! {
-    "x86_64" => embcc_x86_64::X86_64, embcc_x86_64::relocate::Relocator;
+    "x86_64" => |_| embcc_x86_64::X86_64, embcc_x86_64::relocate::Relocator;
+}
+
+fn boxed<Machine: Backend + 'static>(make: fn(u64) -> Machine, features: u64) -> Box<dyn Backend> {
+    Box::new(make(features))
 }
 
 fn left_out(target: &Target) -> String {

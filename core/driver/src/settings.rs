@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use embcc_base::{Host, OptLevel, PrefixMap};
 use embcc_opt::Pass;
 use embcc_pp::{MacroOption, Standard};
-use embcc_targets::{DataModel, Target};
+use embcc_targets::{DataModel, Processor, Target};
 
 use crate::Warnings;
 
@@ -14,8 +14,8 @@ use crate::Warnings;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The machine and system to build for.
-    pub target: &'static Target,
+    /// The processor, ABI and system to build for; [`Target::processor`] makes one.
+    pub processor: Processor,
     /// The most threads to use; `None` leaves it to the host. The output is the same for any number.
     pub threads: Option<usize>,
     /// Macros and headers.
@@ -100,8 +100,13 @@ pub struct CodeOptions {
 impl Options {
     /// The defaults of the command line, for `target`.
     pub fn new(target: &'static Target) -> Self {
+        Self::for_processor(target.default_processor())
+    }
+
+    /// The defaults of the command line, for one processor of a target.
+    pub fn for_processor(processor: Processor) -> Self {
         Self {
-            target,
+            processor,
             threads: None,
             preprocessor: PreprocessorOptions::default(),
             language: LanguageOptions::default(),
@@ -110,9 +115,13 @@ impl Options {
         }
     }
 
-    /// The target's data model, as the language options change it.
+    pub(crate) fn target(&self) -> &'static Target {
+        self.processor.target
+    }
+
+    /// The processor's data model, as the language options change it.
     pub(crate) fn data_model(&self) -> DataModel {
-        let model = self.target.data_model;
+        let model = &self.processor.data_model;
         DataModel {
             char_is_signed: self.language.signed_char.unwrap_or(model.char_is_signed),
             short_enums: self.language.short_enums.unwrap_or(model.short_enums),

@@ -1,5 +1,6 @@
 //! One source through the stages. This file only connects them.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -93,7 +94,7 @@ impl<'a> Unit<'a> {
     }
 
     fn make(&mut self, product: Product) -> Result<Vec<u8>, Reported> {
-        let (backend, is_assembly) = (self.backend()?, self.source.language.is_assembly());
+        let (backend, is_assembly) = (&*self.backend()?, self.source.language.is_assembly());
         match product {
             Product::Preprocessed(form) => self.preprocess(form).map(|text| match text {
                 SourceText::Loaded(bytes) => Arc::unwrap_or_clone(bytes),
@@ -106,7 +107,7 @@ impl<'a> Unit<'a> {
             }
             Product::Ir => self.ir_text(backend),
             Product::Assembly => {
-                let stream = Stream::for_text(backend.assembler(), Format::of(self.options.target));
+                let stream = self.stream(backend, Stream::for_text);
                 match self.generate(backend, stream)?.finish(&mut self.context.diagnostics)? {
                     Assembled::Text(text) => Ok(text),
                     Assembled::Object(_) => unreachable!("the stream was made for text"),
@@ -120,8 +121,8 @@ impl<'a> Unit<'a> {
     }
 
     pub(crate) fn object(&mut self) -> Result<Object<'static>, Reported> {
-        let backend = self.backend()?;
-        let stream = Stream::for_object(backend.assembler(), Format::of(self.options.target));
+        let backend = &*self.backend()?;
+        let stream = self.stream(backend, Stream::for_object);
         let stream = if self.source.language.is_assembly() {
             self.assemble(stream)?
         } else {
@@ -133,8 +134,20 @@ impl<'a> Unit<'a> {
         }
     }
 
-    fn backend(&mut self) -> Result<&'static dyn Backend, Reported> {
-        machines::backend(self.options.target).map_err(|text| self.error(text))
+    fn backend(&mut self) -> Result<Box<dyn Backend>, Reported> {
+        machines::backend(&self.options.processor).map_err(|text| self.error(text))
+    }
+
+    fn stream(
+        &self,
+        backend: &dyn Backend,
+        open: fn(&'static dyn embcc_asm::Machine, Format) -> Stream,
+    ) -> Stream {
+        let processor = &self.options.processor;
+        let mut stream =
+            open(backend.assembler(), Format { flags: processor.elf_flags, ..Format::of(processor.target) });
+        stream.select_processor(processor.features);
+        stream
     }
 
     fn assemble(&mut self, mut stream: Stream) -> Result<Stream, Reported> {
@@ -186,7 +199,7 @@ impl<'a> Unit<'a> {
     ) -> Result<Output, Reported> {
         let text = self.text()?;
         let PreprocessorOptions { no_built_in_headers, private_headers, .. } = self.options.preprocessor;
-        let library = library_of(self.options.target);
+        let library = library_of(self.options.target());
         let find_header = |name: &str| {
             let header = if private_headers { library.member_include(name) } else { library.header(name) };
             header.map(|header| header.source.as_bytes())
@@ -212,9 +225,10 @@ fn preprocessor_options<'a>(
     data_model: &'a DataModel,
     language: Language,
 ) -> embcc_pp::Options<'a> {
-    let Options { target, preprocessor, language: dialect, code, .. } = options;
+    let Options { processor, preprocessor, language: dialect, code, .. } = options;
     let is_fresh = language != Language::PreprocessedC;
     embcc_pp::Options {
+        processor_macros: &processor.macros,
         data_model,
         standard: dialect.standard,
         strict: dialect.strict,
@@ -232,6 +246,6 @@ fn preprocessor_options<'a>(
         epoch: preprocessor.epoch,
         prefix_map: &preprocessor.prefix_map,
         has_feature: embcc_c::has_feature,
-        ..embcc_pp::Options::new(target)
+        ..embcc_pp::Options::new(processor.target)
     }
 }

@@ -52,6 +52,8 @@ pub enum FeatureQuery {
 pub struct Options<'a> {
     /// Gives the machine's and the system's macros.
     pub target: &'a Target,
+    /// The macros of the processor, as names and values.
+    pub processor_macros: &'a [(&'static str, String)],
     /// The target's data model, as options such as `-funsigned-char` have changed it.
     pub data_model: &'a DataModel,
     /// Sets `__STDC_VERSION__`.
@@ -95,6 +97,7 @@ impl<'a> Options<'a> {
     pub fn new(target: &'a Target) -> Self {
         Self {
             target,
+            processor_macros: &[],
             data_model: target.data_model,
             standard: Standard::default(),
             strict: false,

@@ -227,10 +227,15 @@ fn find<Value: Copy>(table: &[(&str, Value)], name: &[u8]) -> Option<Value> {
     table.iter().find(|entry| entry.0.as_bytes() == name).map(|entry| entry.1)
 }
 
+fn target_macros<'a>(options: &Options<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let fixed = options.target.architecture.macros.iter().chain(options.target.system.macros).copied();
+    options.processor_macros.iter().map(|(name, value)| (*name, value.as_str())).chain(fixed)
+}
+
 /// What follows `name` in its `#define`, if it is predefined.
 pub(crate) fn definition(name: &[u8], options: &Options) -> Option<String> {
-    let (target, model) = (options.target, options.data_model);
-    let of_target = find(target.architecture.macros, name).or_else(|| find(target.system.macros, name));
+    let model = options.data_model;
+    let of_target = target_macros(options).find(|entry| entry.0.as_bytes() == name).map(|entry| entry.1);
     if of_target.is_none() && !matches!(name, [b'_', b'_', b'A'..=b'Z', ..] | b"_LP64") {
         return None;
     }
@@ -291,8 +296,7 @@ fn integer_definition(name: &[u8], model: &DataModel) -> Option<String> {
 
 /// Every name that may be predefined, and a few that are not.
 pub(crate) fn candidate_names(options: &Options) -> Vec<String> {
-    let fixed =
-        options.target.architecture.macros.iter().chain(options.target.system.macros).chain(CONSTANTS);
+    let fixed = target_macros(options).chain(CONSTANTS.iter().copied());
     let whole = fixed.map(|entry| entry.0).chain(SETTINGS.iter().map(|entry| entry.0));
     let mut names: Vec<String> =
         whole.chain(MEASURES.iter().map(|entry| entry.0)).map(String::from).collect();

@@ -15,6 +15,7 @@ pub(crate) enum Key {
     Record,
     Command(CommandKey),
     Compile(CompileKey),
+    Machine(MachineKey),
     Warning(WarningKey),
     Dependency(DependencyKey),
     Link(LinkKey),
@@ -22,6 +23,8 @@ pub(crate) enum Key {
     LinkerWord,
     /// Several, separated by commas.
     LinkerWords,
+    /// Words for the assembler, separated by commas.
+    AssemblerWords,
     /// `embar`'s operation and modifiers, written with a dash.
     ArchiveLetters,
     Quiet,
@@ -87,6 +90,24 @@ pub(crate) enum CompileKey {
     DataSections(bool),
     BothSections,
     FramePointer(bool),
+}
+
+/// Options that pick a processor and an ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MachineKey {
+    Cpu,
+    Architecture,
+    Abi,
+    Fpu,
+    FloatAbi,
+    NamedFloatAbi(&'static str),
+    CodeModel,
+    Thumb(bool),
+    UnalignedAccess(bool),
+    SaveRestore(bool),
+    Relax(bool),
+    Cmse,
+    SixtyFourBits,
 }
 
 /// Options that choose warnings.

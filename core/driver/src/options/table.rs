@@ -11,8 +11,10 @@
 
 use embcc_base::OptLevel;
 
-use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Refused, Warning};
-use super::keys::{CommandKey, CompileKey, DependencyKey, Key, LinkKey, Listed, Stage, WarningKey};
+use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Machine, Refused, Warning};
+use super::keys::{
+    CommandKey, CompileKey, DependencyKey, Key, LinkKey, Listed, MachineKey, Stage, WarningKey,
+};
 use super::{Group, Row, Tool};
 
 const CC: &[Tool] = &[Tool::Compiler];
@@ -111,6 +113,27 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Accepted with a warning: no debug information is written";
         CC, [], ["-g0"] => Command(CommandKey::Debug(false)), "Cancel -g";
     }
+    "Processor" {
+        CC, ["--cpu=<name>"], ["-mcpu=<name>"] => Machine(MachineKey::Cpu), "Build for this CPU";
+        CC, ["--isa=<name>"], ["-march=<name>"] => Machine(MachineKey::Architecture), "Build for this instruction set";
+        CC, ["--abi=<name>"], ["-mabi=<name>"] => Machine(MachineKey::Abi), "Follow this calling convention";
+        CC, ["--fpu=<name>"], ["-mfpu=<name>"] => Machine(MachineKey::Fpu), "Arm: name the floating-point unit";
+        CC, ["--float-abi=<name>"], ["-mfloat-abi=<name>"] => Machine(MachineKey::FloatAbi), "Arm: soft uses no floating-point unit, softfp computes with it, and hard passes arguments in it too";
+        CC, [], ["-msoft-float"] => Machine(MachineKey::NamedFloatAbi("soft")), "As -mfloat-abi=soft";
+        CC, [], ["-mhard-float"] => Machine(MachineKey::NamedFloatAbi("hard")), "As -mfloat-abi=hard";
+        CC, ["--code-model=<name>"], ["-mcmodel=<name>"] => Machine(MachineKey::CodeModel), "Say where the program may lie: medlow or medany on RISC-V, small on x86-64";
+        CC, ["--isa=thumb"], ["-mthumb"] => Machine(MachineKey::Thumb(true)), "Arm: use Thumb instructions (default)";
+        CC, ["--isa=arm"], ["-marm"] => Machine(MachineKey::Thumb(false)), "Arm: ask for A32 instructions, which no Cortex-M has";
+        CC, ["--unaligned-access"], ["-munaligned-access", "-mno-strict-align"] => Machine(MachineKey::UnalignedAccess(true)), "Let code load and store at any address";
+        CC, ["--no-unaligned-access"], ["-mno-unaligned-access", "-mstrict-align"] => Machine(MachineKey::UnalignedAccess(false)), "Reach what may be misaligned in smaller pieces";
+        CC, ["--save-restore"], ["-msave-restore"] => Machine(MachineKey::SaveRestore(true)), "RISC-V: allow shared routines to save and restore registers";
+        CC, ["--no-save-restore"], ["-mno-save-restore"] => Machine(MachineKey::SaveRestore(false)), "RISC-V: save and restore registers in each function";
+        CC, [], ["-mrelax"] => Machine(MachineKey::Relax(true)), "RISC-V: let the linker shorten calls and addresses (default)";
+        CC, [], ["-mno-relax"] => Machine(MachineKey::Relax(false)), "RISC-V: cancel -mrelax";
+        CC, ["--cmse"], ["-mcmse"] => Machine(MachineKey::Cmse), "Arm: build for TrustZone's secure state";
+        CC, [], ["-m64"] => Machine(MachineKey::SixtyFourBits), "x86-64: build 64-bit code (default)";
+        CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>"] => Key::AssemblerWords, "The assembler's options for listings (-a), warnings and debugging are ignored; others are refused";
+    }
     "Diagnostics" {
         CC, ["--warn=<name>"], ["-W<name>"] => Warning(WarningKey::Enable(true)), "Turn a warning on; all and extra name groups";
         CC, ["--no-warn=<name>"], ["-Wno-<name>"] => Warning(WarningKey::Enable(false)), "Turn a warning off";
@@ -173,6 +196,11 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, ["--pedantic"], ["-pedantic", "-W", "-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
+        CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls"] => Ignored, "These ask for what always holds";
+        CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
+        CC, ["--stack-usage"], ["-fstack-usage", "-fcyclomatic-complexity"] => Ignored, "No report on functions is written";
+        LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
+        LD, ["--build-id=none"], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for, and no ELF build id is written";
         LD, ["--start-group", "--end-group"], ["-(", "-)"] => Ignored, "The order of archives never matters";
         LD, ["--as-needed", "--no-as-needed", "--no-undefined", "--no-dynamic-linker"], ["-Bstatic", "-nostdlib", "-O<level>"] => Ignored, "These change nothing in a static link";
     }
@@ -185,7 +213,12 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
         CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";
         CC, [], ["-Ofast"] => Refused, "floating point is always computed as written; use -O2";
-        CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>", "-Wp,<words>"] => Refused, "the assembler and the preprocessor take no options of their own";
+        CC, [], ["-Wp,<words>"] => Refused, "the preprocessor takes no options of its own";
+        CC, ["--endian=big"], ["-mbig-endian"] => Refused, "every target is little-endian";
+        CC, [], ["-m32", "-mx32"] => Refused, "32-bit x86 code is not supported";
+        CC, [], ["-mlong-calls", "-mpure-code"] => Refused, "calls and constants have only their usual forms";
+        CC, ["--float-constants=single", "--wchar=short"], ["-fsingle-precision-constant", "-fshort-wchar"] => Refused, "constants and wchar_t have only their usual types";
+        CC, [], ["--specs=rdimon.specs", "-specs=rdimon.specs"] => Refused, "there is no semihosting library; use --board, or define _write";
         CC, [], ["-undef", "-I-"] => Refused, "it is obsolete; use -U or -iquote";
     }
 };

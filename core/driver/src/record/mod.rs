@@ -30,7 +30,7 @@ struct Record {
     version: String,
     identity: String,
     tool: Tool,
-    /// The archiver has none.
+    /// The archiver has none, and the linker may take its inputs'.
     target: Option<String>,
     /// The time of `__DATE__` and `__TIME__`, if one was given or needed.
     date: Option<i64>,

@@ -177,7 +177,7 @@ impl<'text, Lines: Iterator<Item = (usize, &'text str)>> Reader<'text, Lines> {
         let tool = tool.ok_or_else(|| self.damage("the tool must be embcc, embld or embar"))?;
         let [target] = self.required("target")?;
         let target = Some(target).filter(|triple| triple != NONE);
-        if target.is_none() != (tool == Tool::Archiver) {
+        if tool != Tool::Linker && target.is_none() != (tool == Tool::Archiver) {
             return Err(self.damage("the target must be 'none' for embar, and for no other tool"));
         }
         let [date] = self.required("date")?;

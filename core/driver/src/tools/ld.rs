@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::FileMode;
-use embcc_targets::{TARGETS, Target};
+use embcc_targets::TARGETS;
 
 use crate::link::link_objects;
 use crate::options::{Argument, CompileKey, Key, LinkKey};
@@ -15,25 +15,22 @@ use crate::{Capabilities, ExecutableFormat, Input, LinkOptions, Options, Program
 
 pub(super) const DEFAULT_OUTPUT: &str = "a.out";
 
-pub(super) fn default_target() -> &'static Target {
-    TARGETS[0]
-}
-
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
     let (mut command, mut output) = (LinkCommand::default(), String::from(DEFAULT_OUTPUT));
-    let mut options = Options::new(default_target());
+    let (options, mut target) = (Options::new(TARGETS[0]), None);
     for argument in arguments {
         match argument {
             Argument::Option { key: Key::Output, value } => output = value,
             Argument::Option { key: Key::Compile(CompileKey::Target), value } => {
-                options.target = super::target(&value)?
+                target = Some(super::target(&value)?)
             }
             _ => command.apply(argument)?,
         }
     }
     command.require_inputs()?;
     let inputs: Vec<_> = command.inputs.iter().collect();
-    let outcome = link_objects(session.host, &options, &command.options.linker, &inputs, Vec::new(), None);
+    let outcome =
+        link_objects(session.host, &options, target, &command.options.linker, &inputs, Vec::new(), None);
     let (program, _) = session.accept(outcome)?;
     let files = command.deliver(session, program, output)?;
     session.write_outputs(&files)

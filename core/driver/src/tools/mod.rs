@@ -28,8 +28,7 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
         Some("read") => embread,
         Some("verify") => return verify(host, words.split_off(1), default_target),
         _ => {
-            let triple = cc::triple_of_environment(host).unwrap_or_else(|| default_target.triple.into());
-            return run(host, Tool::Compiler, Some(triple), words, |session, arguments| {
+            return run(host, Tool::Compiler, Some(default_target), words, |session, arguments| {
                 cc::run(session, arguments, default_target)
             });
         }
@@ -39,7 +38,7 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
 
 /// Runs `embld`, the linker.
 pub fn embld(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Linker, Some(ld::default_target().triple.into()), words, ld::run)
+    run(host, Tool::Linker, None, words, ld::run)
 }
 
 /// Runs `embar`, the archiver.
@@ -74,11 +73,11 @@ fn target(triple: &str) -> Result<&'static Target, Failure> {
     Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))
 }
 
-/// `default_triple` is what `body` builds for if the words name no target.
+/// `default_target` is what `body` builds for if neither the words nor the environment choose.
 fn run(
     host: &dyn Host,
     tool: Tool,
-    default_triple: Option<String>,
+    default_target: Option<&Target>,
     words: Vec<String>,
     body: impl FnOnce(&mut Session, Vec<Argument>) -> Result<(), Failure>,
 ) -> u8 {
@@ -95,7 +94,9 @@ fn run(
         } else if has(Key::Version) {
             session.print(format!("{} (EmbCC) {}\n", tool.name(), env!("CARGO_PKG_VERSION")))
         } else if has(Key::Record) {
-            record::run(&mut session, tool, arguments, default_triple, body)
+            let machine = cc::MachineOptions::of(arguments.iter().map(|(_, argument)| argument));
+            let triple = default_target.map(|target| machine.triple(host, target));
+            record::run(&mut session, tool, arguments, triple, body)
         } else {
             body(&mut session, arguments.into_iter().map(|(_, argument)| argument).collect())
         }

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use embcc_pp::{MacroOption, Standard};
 use embcc_targets::Target;
 
+use super::machine::{MachineOptions, check_assembler_word};
 use super::make_rule::RuleOptions;
 use super::{STANDARD_INPUT_NAME, STANDARD_STREAM};
 use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool, WarningKey};
@@ -39,7 +40,6 @@ pub(super) struct Command {
     pub(super) flags: Flags,
     /// The language of `-x`, for the inputs that follow.
     language: Option<Language>,
-    triple: Option<String>,
 }
 
 impl Command {
@@ -50,14 +50,15 @@ impl Command {
     ) -> Result<Self, Failure> {
         let environment = |name| session.host.environment(name).filter(|value| !value.is_empty());
         let mut command = Self {
-            options: Options::new(default_target),
+            options: Options::for_processor(
+                MachineOptions::of(&arguments).processor(session.host, default_target)?,
+            ),
             stage: Stage::Link,
             output: None,
             link: LinkCommand::default(),
             rules: RuleOptions::default(),
             flags: Flags::default(),
             language: None,
-            triple: super::triple_of_environment(session.host),
         };
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =
@@ -80,9 +81,6 @@ impl Command {
             }
         }
 
-        if let Some(triple) = &command.triple {
-            command.options.target = crate::tools::target(triple)?;
-        }
         command.rules.check()?;
         if command.rules.only {
             command.stage = Stage::Preprocess;
@@ -98,6 +96,10 @@ impl Command {
             Argument::Option { key: Key::Compile(key), value } => self.apply_compile(key, value)?,
             Argument::Option { key: Key::Warning(key), value } => self.apply_warning(key, value)?,
             Argument::Option { key: Key::Dependency(key), value } => self.rules.apply(key, value)?,
+            Argument::Option { key: Key::AssemblerWords, value } => {
+                value.split(',').try_for_each(check_assembler_word)?
+            }
+            Argument::Option { key: Key::Machine(_), .. } => {}
             Argument::Option { .. } => self.link.apply(argument)?,
         }
         Ok(())
@@ -165,7 +167,8 @@ impl Command {
     fn apply_compile(&mut self, key: CompileKey, value: String) -> Result<(), Failure> {
         let Options { threads, preprocessor, language, code, .. } = &mut self.options;
         match key {
-            CompileKey::Target => self.triple = Some(value),
+            // Read beforehand, with the options of the machine.
+            CompileKey::Target => {}
             CompileKey::Jobs if value.is_empty() => *threads = None,
             CompileKey::Jobs => *threads = Some(count("-j", &value)?).filter(|count| *count > 0),
             CompileKey::Define => preprocessor.macros.push(MacroOption::Define(value)),

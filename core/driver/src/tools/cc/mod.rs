@@ -1,6 +1,7 @@
 //! `embcc`: a thin layer that reads a command line, calls the library and decides where the results go.
 
 mod command;
+mod machine;
 mod make_rule;
 
 use alloc::borrow::ToOwned;
@@ -8,11 +9,12 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileMode, Host, Severity};
+use embcc_base::{FileMode, Severity};
 use embcc_pp::{Dependency, TextForm};
 use embcc_targets::Target;
 
 use self::command::Command;
+pub(super) use self::machine::MachineOptions;
 use super::ld::DEFAULT_OUTPUT;
 use crate::options::{Argument, Listed, Stage};
 use crate::session::{Failure, OutputFile, Session};
@@ -30,7 +32,7 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let command = Command::new(session, arguments, default_target)?;
     if command.flags.print_target {
-        return session.print(format!("{}\n", command.options.target.triple));
+        return session.print(format!("{}\n", command.options.target().triple));
     }
     if command.flags.dump_predefined {
         let empty = Source::text(STANDARD_INPUT_NAME, "");
@@ -50,11 +52,6 @@ pub(super) fn run(
         outputs.into_iter().partition(|output| output.path == STANDARD_STREAM);
     printed.iter().try_for_each(|output| session.print(&output.bytes))?;
     session.write_outputs(&files)
-}
-
-/// The target of a command that names none, if the user has chosen one.
-pub(super) fn triple_of_environment(host: &dyn Host) -> Option<String> {
-    host.environment("EMBCC_DEFAULT_TARGET").filter(|triple| !triple.is_empty())
 }
 
 impl Command {

@@ -204,7 +204,7 @@ impl Generator<'_> {
     fn expression(&mut self, ty: Type, depth: u32) -> Value {
         let value = match self.random.random_range(if depth == 0 { 0..5 } else { 2..20 }) {
             2 if !self.recent.is_empty() => {
-                self.pick(&self.recent[self.recent.len().saturating_sub(5)..].to_vec())
+                self.recent[self.random.random_range(self.recent.len().saturating_sub(5)..self.recent.len())]
             }
             3 if self.style == Style::Programs => {
                 let (address, offset) = self.place(ty.bytes());

@@ -64,6 +64,8 @@ passes! {
     Selects "selects",
     /// Moves computations towards their uses.
     Sink "sink",
+    /// Lets blocks that end alike share their ending.
+    MergeTails "merge-tails",
 }
 
 impl Pass {

@@ -20,61 +20,29 @@ use crate::unit::Unit;
 pub(crate) const ON_ARRIVAL: &[Pass] = &[Promote, Simplify, DeadCode, Branches, SwitchTables];
 
 /// For each function after its callees, so that it is measured and inlined at its best.
+#[rustfmt::skip]
 pub(crate) const BOTTOM_UP: &[Pass] = &[
-    Inline,
-    Promote,
-    Branches,
-    Loads,
-    DeadCode,
-    Branches,
-    ThreadJumps,
-    Promote,
-    Simplify,
-    DeadCode,
-    Branches,
+    Inline, Promote, Branches, Loads, DeadCode, Branches,
+    ThreadJumps, Promote, Simplify, DeadCode, Branches,
 ];
 
 /// For a function that is not optimized, but calls one that must be inlined.
 pub(crate) const FORCED_INLINING: &[Pass] = &[Inline, Simplify, DeadCode];
 
 /// For each function that is emitted, once nothing more is inlined.
+#[rustfmt::skip]
 pub(crate) fn finishing(level: OptLevel) -> &'static [Pass] {
     match level {
         OptLevel::None => &[],
         OptLevel::Basic => &[Strength, DeadStores, DeadCode, Branches, Sink],
         OptLevel::Size => &[
-            ThreadJumps,
-            Promote,
-            Loads,
-            DeadStores,
-            DeadCode,
-            Branches,
-            MergeTests,
-            Selects,
-            Strength,
-            DeadCode,
-            Branches,
-            Sink,
+            ThreadJumps, Promote, Loads, DeadStores, DeadCode, Branches,
+            MergeTests, Selects, Strength, DeadCode, Branches, Sink, MergeTails,
         ],
         OptLevel::Speed => &[
-            ThreadJumps,
-            Promote,
-            DeadCode,
-            Branches,
-            MergeTests,
-            WidenCounters,
-            RotateLoops,
-            Promote,
-            Hoist,
-            Loads,
-            DeadStores,
-            DeadCode,
-            Branches,
-            Selects,
-            Strength,
-            DeadCode,
-            Branches,
-            Sink,
+            ThreadJumps, Promote, DeadCode, Branches, MergeTests,
+            WidenCounters, RotateLoops, Promote, Hoist, Loads, DeadStores, DeadCode, Branches,
+            Selects, Strength, DeadCode, Branches, Sink,
         ],
     }
 }
@@ -124,6 +92,7 @@ pub(crate) struct Workspace {
     rotator: passes::rotate_loops::Rotator,
     hoister: passes::hoist::Hoister,
     sinker: passes::sink::Sinker,
+    tail_merger: passes::merge_tails::TailMerger,
 }
 
 impl Workspace {
@@ -177,6 +146,7 @@ impl Workspace {
             Hoist => self.hoister.run(function, graph, unit),
             Selects => passes::selects::run(function, graph),
             Sink => self.sinker.run(function, graph),
+            MergeTails => self.tail_merger.run(function, graph),
         }
     }
 }

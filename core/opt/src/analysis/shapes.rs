@@ -1,7 +1,7 @@
 //! Small questions about instructions and blocks that many passes ask.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use embcc_ir::{BinaryOp, Block, Function, Inst, SymbolId, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Block, Function, Inst, SymbolId, Type, UnaryOp, Value};
 
 /// How many additions of constants are looked through to find an address's base.
 const OFFSET_DEPTH: usize = 8;
@@ -11,6 +11,11 @@ const OFFSET_DEPTH: usize = 8;
 pub(crate) fn reset<K: EntityRef, V: Clone>(table: &mut SecondaryMap<K, V>, length: usize) {
     table.clear();
     table.resize(length);
+}
+
+/// The widest integer of at most 64 bits that fits in `bytes`, which is not 0.
+pub(crate) fn widest_integer(bytes: u64) -> Type {
+    [Type::I8, Type::I16, Type::I32, Type::I64][bytes.min(8).ilog2() as usize]
 }
 
 /// More methods of [`Function`].

@@ -12,16 +12,20 @@ use embcc_ir::{
 };
 use smallvec::SmallVec;
 
-use crate::analysis::{Graph, Inspect};
+use crate::analysis::{Graph, Inspect, Specializer};
 use crate::edit::{Copier, Edit};
 use crate::unit::{Summary, Unit};
 
 /// How much a call may grow when optimizing for speed: as a rule, and if the callee is declared `inline`.
 const GROWTH_LIMITS: [u32; 2] = [12, 50];
-/// What each constant argument is expected to save.
-const CONSTANT_ARGUMENT_BONUS: u32 = 3;
-/// No function that could ever be inlined in more than one place is larger.
-pub(crate) const SMALL_SIZE: u32 = 150;
+/// What each argument that is the address of a slot or a symbol is expected to save.
+const ADDRESS_BONUS: u32 = 3;
+/// A function of this size stands a fair chance of being inlined in many places.
+pub(crate) const SMALL_SIZE: u32 = 50;
+/// No larger function is copied in the hope that constant arguments will shrink it.
+const SPECIALIZED_SIZE_LIMIT: u32 = 200;
+/// A caller of at most this size is likely to be inlined itself.
+const WRAPPER_SIZE: u32 = 16;
 /// A caller stops growing at this size; for callees with no other use, at a quarter of it.
 const CALLER_SIZE_LIMIT: u32 = 16_000;
 /// The bytes of slots that any caller accepts; a larger frame may also double.
@@ -31,6 +35,7 @@ const FRAME_LIMIT: u64 = 400;
 pub(crate) struct Inliner {
     chosen: Vec<(Value, SymbolId)>,
     placements: Vec<(Block, Block)>,
+    specializer: Specializer,
     /// The callees whose only use was inlined.
     pub(crate) consumed: Vec<SymbolId>,
 }
@@ -80,14 +85,26 @@ impl Inliner {
         let mut size = own.size;
         self.chosen.retain(|&(call, callee)| {
             let summary = unit.summaries[callee];
-            let is_chosen = unit.module.symbols[callee].flags.contains(SymbolFlags::ALWAYS_INLINE)
-                || is_tolerable(function, unit, callee)
-                    && is_profitable(function, graph, unit, call, callee, size);
-            if is_chosen {
-                size = size.saturating_add(summary.size);
+            let growth = match unit.body(callee) {
+                _ if unit.module.symbols[callee].flags.contains(SymbolFlags::ALWAYS_INLINE) => {
+                    Some(summary.size)
+                }
+                Some(body) if is_tolerable(function, unit, callee) => {
+                    let limit = size_limit(function, graph, unit, call, callee, size);
+                    let has_constants =
+                        function.operands(call).iter().any(|argument| function.as_bits(*argument).is_some());
+                    Some(summary.size).filter(|size| *size <= limit).or_else(|| {
+                        let is_promising = has_constants && summary.size <= SPECIALIZED_SIZE_LIMIT;
+                        is_promising.then(|| self.specializer.size_at(function, call, body, limit))?
+                    })
+                }
+                _ => None,
+            };
+            if let Some(growth) = growth {
+                size = size.saturating_add(growth);
                 self.consumed.extend(summary.has_one_use.then_some(callee));
             }
-            is_chosen
+            growth.is_some()
         });
     }
 
@@ -162,42 +179,34 @@ fn is_tolerable(function: &Function, unit: &Unit<'_>, callee: SymbolId) -> bool 
         && (section.is_none() || section == unit.module.symbols[function.symbol].section)
 }
 
-fn is_profitable(
+/// How large a body is worth putting in the place of `call`.
+fn size_limit(
     function: &Function,
     graph: &Graph,
     unit: &Unit<'_>,
     call: Value,
     callee: SymbolId,
     caller_size: u32,
-) -> bool {
-    let (own, summary, flags) =
-        (unit.summaries[function.symbol], unit.summaries[callee], unit.module.symbols[callee].flags);
-    let Some(block) = function.block_of(call) else { return false };
-    let growth = summary.size.saturating_sub(function.cost(call));
+) -> u32 {
+    let (own, flags) = (unit.summaries[function.symbol], unit.module.symbols[callee].flags);
+    let is_for_speed = unit.options.level == OptLevel::Speed;
+    let block = function.block_of(call).expect("a call is in a block");
     let is_cold =
         flags.contains(SymbolFlags::COLD) || *function.inst(function.terminator(block)) == Inst::Unreachable;
-    let is_for_speed = unit.options.level == OptLevel::Speed;
-    if growth == 0 {
-        return true;
-    } else if summary.has_one_use {
-        // A small caller is worth more if it stays small enough to be inlined itself.
-        let is_wrapper = is_for_speed
-            && own.can_be_inlined
-            && !own.has_one_use
-            && own.is_called
-            && own.size <= GROWTH_LIMITS[0] + 4;
-        if !is_wrapper && caller_size.saturating_add(growth) <= CALLER_SIZE_LIMIT / 4 {
-            return true;
-        }
+    let mut growth = 0;
+    if is_for_speed && !is_cold && caller_size <= CALLER_SIZE_LIMIT {
+        let is_address = |argument: &&Value| {
+            matches!(function.inst(**argument), Inst::SlotAddress(_) | Inst::SymbolAddress(_))
+        };
+        growth = GROWTH_LIMITS[usize::from(flags.contains(SymbolFlags::INLINE_HINT))]
+            << u32::from(graph.loops.depth(block) > 0);
+        growth += ADDRESS_BONUS * function.operands(call)[1..].iter().filter(is_address).count() as u32;
     }
-    let constants =
-        function.operands(call)[1..].iter().filter(|argument| function.inst(**argument).is_leaf()).count()
-            as u32;
-    let limit = GROWTH_LIMITS[usize::from(flags.contains(SymbolFlags::INLINE_HINT))]
-        << u32::from(graph.loops.depth(block) > 0);
-    is_for_speed
-        && !is_cold
-        && summary.size <= SMALL_SIZE
-        && caller_size <= CALLER_SIZE_LIMIT
-        && growth <= limit + constants * CONSTANT_ARGUMENT_BONUS
+    // A small caller is worth more if it stays small enough to be inlined itself.
+    let is_wrapper =
+        is_for_speed && own.can_be_inlined && !own.has_one_use && own.is_called && own.size <= WRAPPER_SIZE;
+    if unit.summaries[callee].has_one_use && !is_wrapper {
+        growth = growth.max((CALLER_SIZE_LIMIT / 4).saturating_sub(caller_size));
+    }
+    function.cost(call) + growth
 }

@@ -29,7 +29,8 @@ fn speculation(function: &Function, graph: &Graph, arm: Block) -> Option<(Block,
         match *function.inst(value) {
             Inst::Jump(target) => return Some((target, cost)),
             Inst::Binary(op, _) if op.is_division() || op == BinaryOp::Multiply => return None,
-            Inst::FrameAddress(_) => return None,
+            // Materializing a comparison in order to select it costs more than the branch.
+            Inst::FrameAddress(_) | Inst::Compare(..) => return None,
             inst if inst.is_pure() && is_in_register(function, value) => cost += function.cost(value),
             _ => return None,
         }

@@ -116,10 +116,20 @@ impl Sinker {
     fn later_place(&self, function: &Function, value: Value, home: Block) -> Option<Value> {
         let (BinaryOp::Add, counter, _) = function.with_constant(value)? else { return None };
         let Inst::Phi { .. } = function.inst(counter) else { return None };
-        let place = self.uses[value].latest.unwrap_or(function.terminator(home));
-        let is_comparison = |previous: &Value| matches!(function.inst(*previous), Inst::Compare(..));
-        Some(function.previous(place).filter(is_comparison).unwrap_or(place))
-            .filter(|place| function.next(value) != Some(*place))
+        let mut place = self.uses[value].latest.unwrap_or(function.terminator(home));
+        // What feeds a test stays next to it, where the test may reuse its flags.
+        while let Some(previous) = function
+            .previous(place)
+            .filter(|previous| *previous != value && function.inst(*previous).is_pure())
+            && function.operands(place).first() == Some(&previous)
+            && matches!(
+                function.inst(place),
+                Inst::Branch { .. } | Inst::Select(_) | Inst::Compare(..) | Inst::Unary(..)
+            )
+        {
+            place = previous;
+        }
+        Some(place).filter(|place| function.next(value) != Some(*place))
     }
 }
 

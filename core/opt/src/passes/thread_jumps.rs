@@ -6,9 +6,9 @@
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
-use embcc_ir::{Block, Condition, Function, Inst, Value, evaluate};
+use embcc_ir::{Block, Condition, Function, Inst, Value};
 
-use crate::analysis::{Facts, Graph, Inspect, Operand, Test};
+use crate::analysis::{Facts, Graph, Inspect, Operand, Test, fold};
 use crate::edit::Duplicator;
 use crate::unit::Unit;
 
@@ -110,28 +110,16 @@ impl Edge<'_> {
         if let Some(known) = self.before_block(value) {
             return function.as_bits(known);
         }
-        let (ty, depth) = (function.ty(value), depth.checked_sub(1)?);
-        match *function.inst(value) {
-            Inst::Unary(op, operand) => {
-                evaluate::unary(op, function.ty(operand), ty, self.constant(operand, depth)?)
+        let depth = depth.checked_sub(1)?;
+        fold(function, value, |operand| self.constant(operand, depth)).or_else(|| {
+            let Inst::Compare(condition, [left, right]) = *function.inst(value) else { return None };
+            let test = Test::new(function, condition, left, right)?;
+            let mut test = test.narrowed(function).unwrap_or(test);
+            test.left = self.before_block(test.left)?;
+            if let Operand::Value(right) = test.right {
+                test = Test::new(function, test.condition, test.left, self.before_block(right)?)?;
             }
-            Inst::Binary(op, [left, right]) => {
-                evaluate::binary(op, ty, self.constant(left, depth)?, self.constant(right, depth)?)
-            }
-            Inst::Compare(condition, [left, right]) => {
-                if let (Some(first), Some(second)) = (self.constant(left, depth), self.constant(right, depth))
-                {
-                    return Some(evaluate::compare(condition, function.ty(left), first, second).into());
-                }
-                let test = Test::new(function, condition, left, right)?;
-                let mut test = test.narrowed(function).unwrap_or(test);
-                test.left = self.before_block(test.left)?;
-                if let Operand::Value(right) = test.right {
-                    test = Test::new(function, test.condition, test.left, self.before_block(right)?)?;
-                }
-                self.decide(test).map(u128::from)
-            }
-            _ => None,
-        }
+            self.decide(test).map(u128::from)
+        })
     }
 }

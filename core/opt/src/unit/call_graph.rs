@@ -23,7 +23,7 @@ pub(super) fn waves(
     let order = postorder(callees, functions, |_| true);
     let order = postorder(callees, &order, |callee| {
         let summary = summaries[callee];
-        summary.can_be_inlined && (summary.has_one_use || summary.size <= SMALL_SIZE / 3)
+        summary.can_be_inlined && (summary.has_one_use || summary.size <= SMALL_SIZE)
     });
     let order = postorder(callees, &order, |callee| {
         module.symbols[callee].flags.contains(SymbolFlags::ALWAYS_INLINE)

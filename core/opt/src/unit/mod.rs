@@ -5,6 +5,7 @@
 //! are optimized from the leaves of the call graph upwards, and those still live are finished. Functions of
 //! one wave see only earlier waves, so the number of threads changes nothing.
 
+mod arguments;
 mod call_graph;
 mod liveness;
 mod summary;
@@ -143,6 +144,7 @@ impl Optimizer {
         let live = live_symbols(module, &self.bodies, self.options.level, &self.referenced, true);
         self.retain_bodies(|id| live.contains(id));
         usage::survey(module, &self.bodies, &mut self.summaries, &live, self.options.level);
+        arguments::propagate_constants(&mut self.bodies, &self.summaries);
         for &id in &self.held {
             self.summaries[id].can_be_inlined &= may_be_inlined(module, id);
         }
@@ -205,7 +207,7 @@ impl Optimizer {
             let symbol = &module.symbols[id];
             if !summary.is_ready
                 && unit.options.level != OptLevel::None
-                && symbol.linkage != Linkage::Weak
+                && matches!(symbol.linkage, Linkage::Internal | Linkage::External)
                 && !symbol.flags.contains(SymbolFlags::OPAQUE)
             {
                 summary.infer_effects(&function, &workspace.graph, &unit);

@@ -23,6 +23,10 @@ pub(crate) struct Summary {
     /// Whether one call is all that keeps it in the unit.
     pub(crate) has_one_use: bool,
     pub(crate) is_called: bool,
+    /// Whether this unit's direct calls are all the uses it has.
+    pub(crate) is_only_called: bool,
+    /// A bit for each of its first parameters that it ignores.
+    pub(crate) ignored_parameters: u32,
     /// Whether its body is ready to be inlined, as far as it ever will be.
     pub(crate) is_ready: bool,
     pub(crate) can_be_inlined: bool,
@@ -44,6 +48,8 @@ impl Default for Summary {
             is_aliased: false,
             has_one_use: false,
             is_called: false,
+            is_only_called: false,
+            ignored_parameters: 0,
             is_ready: false,
             can_be_inlined: false,
             may_resume: false,
@@ -90,6 +96,15 @@ impl Summary {
         let has_copies = function.signature.parameters.iter().any(|parameter| parameter.copy.is_some());
         let mut effects = if has_copies { CallEffects::Reads } else { CallEffects::None };
         let (mut writes, mut returns) = (false, false);
+        // Assembly and `va_start` may read arguments without naming them.
+        let is_plain = function.asms.is_empty() && function.signature.variadic.is_none();
+        let parameters = function
+            .signature
+            .parameters
+            .iter()
+            .zip(0..u32::BITS)
+            .filter(|(parameter, _)| is_plain && parameter.copy.is_none());
+        self.ignored_parameters = parameters.fold(0, |bits, (_, index)| bits | 1 << index);
         for value in function.placed() {
             let is_local = || {
                 matches!(
@@ -107,7 +122,11 @@ impl Summary {
                     returns = true;
                     continue;
                 }
-                Inst::Parameter(_) | Inst::Phi { .. } | Inst::ExtraResult(..) => continue,
+                Inst::Parameter(index) => {
+                    self.ignored_parameters &= !1u32.unbounded_shl(index);
+                    continue;
+                }
+                Inst::Phi { .. } | Inst::ExtraResult(..) => continue,
                 Inst::Jump(_) | Inst::Branch { .. } | Inst::Switch(..) | Inst::Unreachable => continue,
                 Inst::FrameAddress(_) => CallEffects::Any,
                 inst if inst.is_pure() => continue,

@@ -19,6 +19,7 @@ pub(super) fn survey(
     let (mut aliases, mut graph) = (Aliases::default(), Graph::default());
     let mut usages: SecondaryMap<SymbolId, Usage> = SecondaryMap::new();
     let mut use_counts: SecondaryMap<SymbolId, u32> = SecondaryMap::new();
+    let mut is_address_taken: SecondaryMap<SymbolId, bool> = SecondaryMap::new();
     for function in bodies.values().flatten() {
         graph.cfg.compute(function);
         aliases.compute(function, &graph.cfg);
@@ -33,6 +34,7 @@ pub(super) fn survey(
                 if let Inst::SymbolAddress(symbol) = *function.inst(*operand) {
                     let is_call = index == 0 && matches!(function.inst(user), Inst::Call { .. });
                     summaries[symbol].is_called |= is_call;
+                    is_address_taken[symbol] |= !is_call;
                     // What an inline-only body calls may come to be called from many places, or none.
                     let is_plain_call =
                         is_call && module.symbols[function.symbol].linkage != Linkage::InlineOnly;
@@ -43,7 +45,7 @@ pub(super) fn survey(
     }
     for (id, symbol) in module.symbols.iter().filter(|(id, _)| live.contains(*id)) {
         for target in data_references(symbol) {
-            usages[target].escapes = true;
+            (usages[target].escapes, is_address_taken[target]) = (true, true);
             use_counts[target] += 2;
             if let Definition::Alias(_) = symbol.definition {
                 (summaries[id].is_aliased, summaries[target].is_aliased) = (true, true);
@@ -54,6 +56,8 @@ pub(super) fn survey(
         let is_own =
             symbol.linkage == Linkage::Internal && !is_root(symbol, level) && level != OptLevel::None;
         summaries[id].has_one_use = is_own && use_counts[id] == 1;
+        summaries[id].is_only_called =
+            is_own && !is_address_taken[id] && !symbol.flags.contains(SymbolFlags::OPAQUE);
         // The content of a named section may be put there, or looked for there, by other means.
         let is_data = symbol.kind == SymbolKind::Data
             && matches!(symbol.definition, Definition::Data(_))

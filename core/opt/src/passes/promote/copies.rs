@@ -8,7 +8,8 @@ use cranelift_entity::EntitySet;
 use embcc_ir::{Function, Inst, Slot, Type, Value};
 use smallvec::SmallVec;
 
-use super::pieces::{Partition, slot_and_offset, widest_integer};
+use super::pieces::{Partition, slot_and_offset};
+use crate::analysis::widest_integer;
 use crate::edit::Edit;
 
 /// How many loads and stores one copy may become.

@@ -7,7 +7,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use embcc_base::define_id;
 use embcc_ir::{BinaryOp, Block, Function, Inst, Slot, Type, Value, Variable};
 
-use crate::analysis::{Graph, Inspect, reset};
+use crate::analysis::{Graph, Inspect, reset, widest_integer};
 
 /// How many differently placed or typed accesses a slot may have.
 const SHAPE_LIMIT: usize = 96;
@@ -209,9 +209,4 @@ impl Partition {
         let beyond = self.pieces_after(access.slot, access.offset + access.size).start;
         (self.pieces_after(access.slot, access.offset).start..beyond).map(PieceId::new)
     }
-}
-
-/// The widest integer of at most 64 bits that fits in `bytes`, which is not 0.
-pub(super) fn widest_integer(bytes: u64) -> Type {
-    [Type::I8, Type::I16, Type::I32, Type::I64][bytes.min(8).ilog2() as usize]
 }

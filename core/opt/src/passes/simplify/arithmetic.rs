@@ -11,7 +11,10 @@ impl Simplifier<'_> {
     /// `value` as a term plus a constant, if taking the sum apart leaves nothing behind that costs.
     pub(super) fn loose_sum(&self, value: Value) -> Option<(Value, i64)> {
         let (Add, term, constant) = self.function.with_constant(value)? else { return None };
-        (self.has_one_use(value) || self.inst(term).is_leaf()).then_some((term, constant))
+        let is_counter = self.function.ty(term) == self.function.pointer
+            && matches!(self.inst(term), Inst::Phi { .. })
+            && self.function.operands(term).contains(&value);
+        (self.has_one_use(value) || self.inst(term).is_leaf() || is_counter).then_some((term, constant))
     }
 
     /// `(left op right) + constant`.

@@ -2,14 +2,18 @@
 
 use core::iter;
 
-use embcc_ir::{Block, CallEffects, Inst, Value};
+use embcc_ir::{Block, CallEffects, Inst, Parameter, SignatureId, UnaryOp, Value};
+use smallvec::SmallVec;
 
 use super::{CALL_KIND, Simplifier, pack};
-use crate::analysis::Inspect;
+use crate::analysis::{Inspect, fold};
 use crate::edit::{Cursor, Edit};
 
 /// How many of the phis before it a phi is compared with.
 const TWIN_PHI_LIMIT: usize = 8;
+
+/// How many inputs a phi may have for an operation to be folded into it.
+const FOLDED_INPUT_LIMIT: usize = 8;
 
 /// What the walk has made of a block.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -82,6 +86,7 @@ impl Simplifier<'_> {
             (*effects, self.has_changed) = (summary.effects, true);
         }
         let (effects, signature) = (*effects, *signature);
+        self.drop_arguments(call, signature, summary.ignored_parameters);
         let terminator = self.function.terminator(self.block);
         if summary.never_returns
             && self.function.next(call).is_some_and(|next| self.inst(next) != Inst::Unreachable)
@@ -106,6 +111,76 @@ impl Simplifier<'_> {
         let padded = [0, 1, 2].map(|index| operands[index.min(operands.len() - 1)]);
         let key = pack([CALL_KIND, operands.len() as u8, ty as u8], padded);
         self.twin(key, false).or_else(|| self.scratch.numbers.insert(key, call).and(None))
+    }
+
+    fn drop_arguments(&mut self, call: Value, signature: SignatureId, ignored: u32) {
+        for index in (0..u32::BITS - ignored.leading_zeros())
+            .filter(|index| ignored >> index & 1 != 0)
+            .map(|index| index as usize)
+        {
+            if let Some(&Parameter { ty, copy: None, .. }) =
+                self.function.signatures[signature].parameters.get(index)
+            {
+                let undefined = self.function.leaf(Inst::Undefined, ty);
+                self.has_changed |=
+                    core::mem::replace(&mut self.function.operands_mut(call)[index + 1], undefined)
+                        != undefined;
+            }
+        }
+    }
+
+    /// Does an operation on the inputs of a phi that nothing else uses, if it costs nothing on any of them:
+    /// each is a constant, or a comparison that only has to be turned round.
+    pub(super) fn fold_into_phi(&mut self, value: Value) -> Option<Value> {
+        let (function, inst) = (&*self.function, self.inst(value));
+        let phi = *function
+            .operands(value)
+            .first()
+            .filter(|phi| matches!(function.inst(**phi), Inst::Phi { .. }))?;
+        let block = function
+            .block_of(phi)
+            .filter(|block| self.has_one_use(phi) && !self.graph.is_cycle_head(*block))?;
+        let result_for = |input: u128| {
+            fold(
+                function,
+                value,
+                |operand| if operand == phi { Some(input) } else { function.as_bits(operand) },
+            )
+        };
+        let mut inputs: SmallVec<[(Block, Result<u128, Inst>); FOLDED_INPUT_LIMIT]> = SmallVec::new();
+        for (from, input) in function.phi_inputs(phi) {
+            let folded = match (function.as_bits(input), *function.inst(input)) {
+                _ if inputs.len() == FOLDED_INPUT_LIMIT
+                    || matches!(inst, Inst::Unary(UnaryOp::IsConstant, _)) =>
+                {
+                    return None;
+                }
+                (Some(bits), _) => Ok(result_for(bits)?),
+                (_, Inst::Compare(condition, operands))
+                    if function.ty(value).is_integer() && function.block_of(input) == Some(from) =>
+                {
+                    match (result_for(0)?, result_for(1)?) {
+                        (0, 1) => Err(Inst::Compare(condition, operands)),
+                        (1, 0) => Err(Inst::Compare(condition.inverse()?, operands)),
+                        _ => return None,
+                    }
+                }
+                _ => return None,
+            };
+            inputs.push((from, folded));
+        }
+        let ty = function.ty(value);
+        let folded_phi = self.function.add_phi(block, ty);
+        for (from, folded) in inputs {
+            let input = match folded {
+                Ok(bits) => self.function.constant(ty, bits),
+                Err(comparison) => self.function.add_before(comparison, ty, self.function.terminator(from)),
+            };
+            self.scratch.facts.bits.note(self.function, input);
+            self.function.add_phi_input(folded_phi, from, input);
+        }
+        self.scratch.facts.bits.note(self.function, folded_phi);
+        Some(folded_phi)
     }
 
     pub(super) fn branch(&mut self, branch: Value) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::control::Progress;
 use super::{Mode, Simplifier};
-use crate::analysis::{Inspect, Location, Record};
+use crate::analysis::{Inspect, Location, Record, widest_integer};
 use crate::edit::Edit;
 
 /// A load is replaced by a phi only where at most this many paths meet.
@@ -155,8 +155,40 @@ impl Simplifier<'_> {
             *self.function.inst_mut(value) = Inst::Store { operands: [address, stored], offset: 0, access };
             self.has_changed = true;
             return self.store(value);
+        } else if is_copy
+            && let Some(size) = size
+            && self.store_constants(value, size as u64).is_some()
+        {
+            return;
         }
         self.pass_write(value);
+    }
+
+    /// Replaces a short copy of constant data by stores. Each is a write that [`Mode::Loads`] would not know.
+    fn store_constants(&mut self, copy: Value, size: u64) -> Option<()> {
+        let Inst::MemoryCopy(access, [address, source, _]) = self.inst(copy) else { return None };
+        let ((base, start), word) =
+            (self.function.base_and_offset(source), u64::from(self.function.pointer.bytes()));
+        let Inst::SymbolAddress(symbol) = self.inst(base) else { return None };
+        let data =
+            self.unit.constant_data(symbol).filter(|_| self.mode != Mode::Loads && size <= 2 * word)?;
+        let (mut stores, mut position): (SmallVec<[(u64, Value); 4]>, _) = (SmallVec::new(), 0);
+        while position < size {
+            let ty = widest_integer(word.min(size - position));
+            stores.push((position, self.read(data, u64::try_from(start).ok()? + position, ty)?));
+            position += u64::from(ty.bytes());
+        }
+        for (position, value) in stores {
+            let store = Inst::Store {
+                operands: [address, value],
+                offset: position as i32,
+                access: access.at_offset(position as i64),
+            };
+            self.function.add_before(store, Type::Void, copy);
+        }
+        self.function.remove(copy);
+        self.has_changed = true;
+        Some(())
     }
 
     /// Replaces each remaining load by a phi if its value is at hand on every path to it. If it is on all

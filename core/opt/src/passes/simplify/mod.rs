@@ -144,7 +144,8 @@ impl Simplifier<'_> {
         let (inst, ty) = (*self.function.inst(value), self.function.ty(value));
         match inst {
             _ if inst.is_pure() => {
-                return Some(self.rewrite(inst, ty).unwrap_or_else(|| self.share(inst, ty, Some(value))));
+                let simpler = self.fold_into_phi(value).or_else(|| self.rewrite(inst, ty));
+                return Some(simpler.unwrap_or_else(|| self.share(inst, ty, Some(value))));
             }
             Inst::Phi { .. } => return self.phi(value),
             Inst::Load { .. } => return self.load(value),

@@ -109,6 +109,9 @@ impl Lowerer<'_, '_> {
             {
                 self.place(place);
             }
+            ExprKind::Call(callee, arguments)
+                if self.shared.optimizing
+                    && self.simple_print(id, callee, &self.body[arguments]).is_some() => {}
             _ => _ = self.value(id),
         }
         while let Some(next) = self.next_waiting(waiting) {

@@ -2,6 +2,8 @@
 //!
 //! A function counts as the standard one if another unit defines it and the call has the standard types.
 
+use core::ffi::CStr;
+
 use embcc_ir::{Condition, Inst, Likelihood, UnaryOp, Value};
 
 use super::function::Lowerer;
@@ -27,18 +29,44 @@ impl Lowerer<'_, '_> {
         match (name, result, parameter) {
             _ if !self.shared.dialect.knows_builtin(name) => None,
             (b"strlen", ..) if result == self.types.size_type => {
-                let length = self.literal_bytes(argument)?.iter().position(|byte| *byte == 0)?;
+                let length = self.literal_text(argument)?.len();
                 Some(self.builder.integer(self.scalar_type(result), length as i64))
             }
             (b"sqrt", Type::DOUBLE, Type::DOUBLE) | (b"sqrtf", Type::FLOAT, Type::FLOAT) => {
                 Some(self.square_root(first, |this| this.plain_call(callee, address, &[argument], first)))
             }
+            (_, Type::DOUBLE, Type::DOUBLE) => {
+                let mut roundings = ["ceilf", "floorf", "roundf", "truncf"].into_iter();
+                self.narrow_rounding(
+                    roundings.find(|narrow| narrow.as_bytes().strip_suffix(b"f") == Some(name))?,
+                    first,
+                )
+            }
             _ => None,
         }
     }
 
-    /// The bytes of the string literal that a pointer is the address of.
-    fn literal_bytes(&self, mut pointer: ExprId) -> Option<&[u8]> {
+    /// Whether the function being lowered has one of these names.
+    pub fn is_defining(&self, names: &[&str]) -> bool {
+        let own = self.shared.symbols.module.symbol_name(self.builder.function.symbol);
+        names.iter().any(|name| name.as_bytes() == own)
+    }
+
+    /// Rounds a `float` that was only widened for the call as a `float`, which gives the same number.
+    fn narrow_rounding(&mut self, name: &str, argument: usize) -> Option<Value> {
+        let wide = self.shared.scratch.arguments[argument];
+        let Inst::Unary(UnaryOp::FloatConvert, narrow) = *self.builder.function.inst(wide) else {
+            return None;
+        };
+        (self.builder.function.ty(narrow) == self.scalar_type(Type::FLOAT) && !self.is_defining(&[name]))
+            .then(|| {
+                let rounded = self.call_runtime(name, Type::FLOAT, &[(Type::FLOAT, narrow)]);
+                self.builder.unary(UnaryOp::FloatConvert, self.scalar_type(Type::DOUBLE), rounded)
+            })
+    }
+
+    /// The string literal that a pointer is the address of, up to its first zero byte.
+    pub fn literal_text(&self, mut pointer: ExprId) -> Option<&[u8]> {
         while let ExprKind::Convert(Conversion::Integer, operand) = self.body[pointer].kind
             && self.types.is(self.body[operand].ty, Class::POINTER)
         {
@@ -46,7 +74,11 @@ impl Lowerer<'_, '_> {
         }
         let ExprKind::Address(place) = self.body[pointer].kind else { return None };
         let ExprKind::String(string) = self.body[place].kind else { return None };
-        Some(self.context.names.bytes(self.unit.strings[string].bytes))
+        Some(
+            CStr::from_bytes_until_nul(self.context.names.bytes(self.unit.strings[string].bytes))
+                .ok()?
+                .to_bytes(),
+        )
     }
 
     /// Only a negative operand goes to the library, which sets `errno`.

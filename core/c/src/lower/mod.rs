@@ -20,6 +20,7 @@ mod layouts;
 mod library;
 mod overflow;
 mod place;
+mod printing;
 mod statement;
 mod symbols;
 

@@ -110,7 +110,8 @@ impl Selection<'_, '_> {
     fn look_into(&self, terms: Terms, value: Value, depth: u8) -> Option<Terms> {
         match *self.function.inst(value) {
             Inst::Integer(number) => terms.displaced(number),
-            Inst::Binary(..) if !self.is_local(value) => None,
+            // Scaling is free wherever the shift stands; a sum from elsewhere may have left a loop.
+Inst::Binary(BinaryOp::Add, _) if !self.is_local(value) => None,
             // A sum that is wanted anyway would only keep its operands alive as well.
             Inst::Binary(BinaryOp::Add, operands)
                 if depth < DEEPEST_SUM && (self.has_one_use(value) || self.is_only_an_address(value)) =>

@@ -12,7 +12,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
+use embcc_base::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream, normalize_path};
 use embcc_rt::abi::{kind, open};
 use embcc_rt::emblink::Strings;
 use embcc_rt::emblink::system::{self, Descriptor, Error};
@@ -244,17 +244,4 @@ impl embedded_io::Write for Stream {
     fn flush(&mut self) -> Result<(), HostError> {
         Ok(())
     }
-}
-
-/// Resolves `.`, `..` and repeated slashes.
-fn normalize_path(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        if part == ".." {
-            parts.pop();
-        } else {
-            parts.push(part);
-        }
-    }
-    format!("/{}", parts.join("/"))
 }

@@ -38,7 +38,11 @@ int __os_open(const char *path, int flags, unsigned mode) {
     return descriptor;
 }
 
+// The kernel would remove an empty directory too.
 int __os_unlink(const char *path) {
+    struct kernel_status status;
+    if (call_on_path(CALL_STAT, path, (long)&status) == 0 && status.type == TYPE_DIRECTORY)
+        return __fail(EISDIR);
     return call_on_path(CALL_UNLINK, path, 0);
 }
 

@@ -1,6 +1,7 @@
 // The working directory, which the kernel does not keep. It starts as $PWD, or else the root.
 
 #include "kernel.h"
+#include <emblink.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,10 +37,7 @@ static ssize_t append_components(char *absolute, ssize_t length, const char *pat
 }
 
 int __resolve_path(const char *path, char absolute[__PATH_MAX]) {
-    // The linker defines this symbol, and declares the capability if live code refers to it.
-    extern const char __embx_needs_filesystem[] __attribute__((weak));
-    __asm__ volatile("" : : "r"(__embx_needs_filesystem));
-
+    EMBLINK_NEEDS(filesystem);
     if (!*path)
         return __fail(ENOENT);
     ssize_t length = *path == '/' ? 0 : append_components(absolute, 0, current_directory());

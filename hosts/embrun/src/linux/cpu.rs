@@ -51,6 +51,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.vector {
             DIVIDE_ERROR => write!(formatter, "division error"),
+            BREAKPOINT => write!(formatter, "breakpoint"),
             INVALID_INSTRUCTION => write!(formatter, "invalid instruction"),
             PROTECTION_FAULT => write!(formatter, "general protection fault"),
             PAGE_FAULT if memory::is_below_a_stack(self.address) => write!(formatter, "stack overflow"),
@@ -204,8 +205,6 @@ fn serve(thread: &mut Thread, signal: c_int, address: u64, registers: &mut [i64]
     let (vector, instruction) = match (signal, register(REG_TRAPNO) as u8) {
         // Linux reports the instruction after a system call of any kind.
         (libc::SIGSYS, _) => (INVALID_INSTRUCTION, register(REG_RIP).wrapping_sub(2)),
-        // The kernel's gate for `int3` is closed to programs.
-        (_, BREAKPOINT) => (PROTECTION_FAULT, register(REG_RIP) - 1),
         (_, vector) => (vector, register(REG_RIP)),
     };
     // A Linux without 32-bit support has no gate for `int 0x80`, and faults on it.

@@ -170,7 +170,11 @@ impl Namespace {
     }
 
     pub fn unlink(&self, path: &[u8]) -> Result<()> {
-        self.parent(path).and_then(|(folder, name)| fs::unlinkat(folder, name, AtFlags::empty()))
+        match self.parent(path).and_then(|(folder, name)| fs::unlinkat(folder, name, AtFlags::empty())) {
+            // The kernel unlinks an empty folder too.
+            Err(Errno::ISDIR) => self.remove_folder(path),
+            result => result,
+        }
     }
 
     pub fn make_folder(&self, path: &[u8]) -> Result<()> {

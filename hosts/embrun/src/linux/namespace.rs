@@ -15,6 +15,8 @@ use rustix::io::Errno;
 use super::Result;
 use super::descriptor::{self, Descriptor};
 
+/// Where programs put temporary files. On a desktop that lacks it, it stands for the desktop's own place.
+const SCRATCH: &[u8] = b"/data/tmp";
 const MAX_PREFIX_LENGTH: usize = 63;
 const FOLDER_HANDLE: OFlags = OFlags::PATH.union(OFlags::DIRECTORY);
 const FOLDER_ENTRY_SIZE: usize = 72;
@@ -38,6 +40,12 @@ impl Namespace {
         namespace.resolve(b"/", FOLDER_HANDLE)?;
         let system = namespace.binding_for_child(b"/system", true);
         namespace.0.extend(system);
+        if root.is_none() && namespace.status(SCRATCH).is_err() {
+            let folder = fs::open(std::env::temp_dir(), FOLDER_HANDLE, Mode::empty()).ok().map(Arc::new);
+            let binding =
+                |folder| Binding { prefix: SCRATCH.into(), folder: Some(folder), is_read_only: false };
+            namespace.0.extend(folder.map(binding));
+        }
         Ok(namespace)
     }
 

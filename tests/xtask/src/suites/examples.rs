@@ -17,6 +17,8 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     for path in folders::entries(&repository("examples"))? {
         let name = folders::stem(&path);
         let arguments = match path.extension() {
+            // These are for that system alone, and its own suite runs them.
+            None if name == "emblink" => continue,
             None => folders::files(&path, "c")?,
             Some(extension) if extension == "c" => vec![path],
             Some(_) => continue,

@@ -104,9 +104,9 @@ impl<'host> Session<'host> {
         self.inputs.extend(paths);
     }
 
-    /// Writes all of `outputs`, or none.
+    /// Writes all of `outputs`. After a failure no new file is left, and no old one is lost or cut short.
     pub(crate) fn write_outputs(&self, outputs: &[OutputFile]) -> Result<(), Failure> {
-        self.check_outputs(outputs)?;
+        let replaced = self.check_outputs(outputs)?;
         let mut written: Vec<(&str, FileIdentity)> = Vec::new();
         for OutputFile { path, bytes, mode } in outputs {
             // Two spellings of a file that did not exist show as one only once it does.
@@ -118,7 +118,8 @@ impl<'host> Session<'host> {
             };
             if result.is_err() {
                 // The write's own error is the one worth reporting.
-                written.iter().for_each(|(path, _)| drop(self.host.remove_file(path)));
+                let created = written.iter().filter(|(path, _)| !replaced.contains(path));
+                created.for_each(|(path, _)| drop(self.host.remove_file(path)));
                 return result;
             }
             written.extend(self.identity(path).map(|identity| (path.as_str(), identity)));
@@ -126,7 +127,8 @@ impl<'host> Session<'host> {
         Ok(())
     }
 
-    fn check_outputs(&self, outputs: &[OutputFile]) -> Result<(), Failure> {
+    /// Returns the paths of the outputs that exist already.
+    fn check_outputs<'a>(&self, outputs: &'a [OutputFile]) -> Result<Vec<&'a str>, Failure> {
         let mut names = HashSet::default();
         let mut replaced: Vec<(&str, FileIdentity)> = Vec::new();
         for OutputFile { path, .. } in outputs {
@@ -152,7 +154,7 @@ impl<'host> Session<'host> {
                 return Err(Failure::Error(format!("output '{output}' would overwrite the input '{input}'")));
             }
         }
-        Ok(())
+        Ok(replaced.into_iter().map(|(path, _)| path).collect())
     }
 
     fn identity(&self, path: &str) -> Option<FileIdentity> {

@@ -3,22 +3,28 @@
 
 mod files;
 mod host;
+mod process;
 
+use std::env::consts::{ARCH, OS};
 use std::process::ExitCode;
 
 use embcc_base::{Host, StandardStream};
 use embcc_driver::Target;
 pub use host::PosixHost;
+pub use process::ExitWhenFull;
 
 /// The machine in use where EmbCC can link for it, else bare x86-64.
 pub fn default_target() -> &'static Target {
-    let is_native = cfg!(all(target_arch = "x86_64", target_os = "linux"));
-    Target::named(if is_native { "x86_64-linux-gnu" } else { "x86_64-elf" })
-        .expect("the triple is in the database")
+    Target::default_on(&format!("{ARCH}-{OS}"))
 }
 
 /// Runs `tool` on the process's arguments. `usage_status` is how the tool exits on a bad command line.
-pub fn main(name: &str, usage_status: u8, tool: impl FnOnce(&dyn Host, Vec<String>) -> u8) -> ExitCode {
+pub fn main(
+    name: &'static str,
+    usage_status: u8,
+    tool: impl FnOnce(&dyn Host, Vec<String>) -> u8,
+) -> ExitCode {
+    process::prepare(name);
     let words: Result<_, _> = std::env::args_os().skip(1).map(|word| word.into_string()).collect();
     ExitCode::from(match words {
         Ok(words) => tool(&PosixHost, words),

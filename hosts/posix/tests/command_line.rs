@@ -94,10 +94,7 @@ fn a_failed_write_leaves_nothing() {
     let folder = Folder::new("failed_write", &[("a.c", "char big[99999] = {1};"), ("old.o", "old")]);
     folder.fails_with("embcc -c a.c -MD -MF a.d -o absent/a.o", "cannot write 'absent/a.o': No such file");
     folder.fails_with("embcc -c a.c -o .", "cannot write '.': Is a directory");
-    folder.fails_with(
-        "trap '' XFSZ; ulimit -f 8; embcc -c a.c -o old.o",
-        "cannot write 'old.o': File too large",
-    );
+    folder.fails_with("ulimit -f 8; embcc -c a.c -o old.o", "cannot write 'old.o': File too large");
     if cfg!(target_os = "linux") {
         folder.fails_with("embcc -c a.c -o /dev/full", "No space left on device");
         folder.fails_with("embcc -E a.c -MD > /dev/full", "cannot write to standard output: No space left");

@@ -70,6 +70,8 @@ macro_rules! emblink_program {
             #[global_allocator]
             static HEAP: $crate::heap::Heap<Break> = unsafe { $crate::heap::Heap::new() };
 
+            // In a build of the whole workspace, some shared dependency brings `std` and its handler.
+            #[cfg(feature = "program")]
             #[panic_handler]
             fn on_panic(panic: &::core::panic::PanicInfo) -> ! {
                 fail(&$crate::fatal::panic_line(panic))

@@ -1,7 +1,7 @@
 //! The compiler under test and its peers. All take GCC's options, so any can stand in for another.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
@@ -96,6 +96,11 @@ pub fn cargo() -> std::process::Command {
     command
 }
 
+/// Where Cargo leaves what it builds with `profile`, within the build folder `target`.
+pub fn built(target: &Path, profile: &str) -> PathBuf {
+    target.join(if profile == "dev" { "debug" } else { profile })
+}
+
 /// The compiler that `--compiler` names, or else embcc, freshly built.
 pub fn under_test(options: &Options) -> Result<Compiler> {
     if let Some(program) = &options.compiler {
@@ -107,8 +112,7 @@ pub fn under_test(options: &Options) -> Result<Compiler> {
     }
     let status = cargo().args(["build", "--package", "embcc", "--profile", &options.profile]).status()?;
     ensure!(status.success(), "cannot build embcc");
-    let folder = if options.profile == "dev" { "debug" } else { &options.profile };
-    let program = folders::target().join(folder).join("embcc");
+    let program = built(&folders::target(), &options.profile).join("embcc");
     ensure!(program.exists(), "the build made no {}", program.display());
     Ok(Compiler::new(program))
 }

@@ -5,8 +5,12 @@
 
 mod bench;
 mod compiler;
+mod conda;
 mod debian;
+mod dist;
 mod folders;
+#[path = "../../../selfhost/gate/mod.rs"]
+mod gate;
 mod options;
 mod process;
 mod projects;
@@ -39,6 +43,12 @@ fn perform(options: &Options) -> Result<ExitCode> {
         Task::Suite(suite) => {
             let tally = suite.run(&compiler::under_test(options)?, options)?;
             ensure!(!tally.is_empty(), "no test of `{}` has such a name", suite.name);
+            return Ok(conclude(&tally));
+        }
+        Task::Dist => dist::run(options)?,
+        Task::Gate => {
+            let tally = gate::run(options)?;
+            ensure!(!tally.is_empty(), "no test of `gate` has such a name");
             return Ok(conclude(&tally));
         }
         Task::Test => return Ok(conclude(&test_everything(options)?)),

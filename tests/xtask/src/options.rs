@@ -13,6 +13,8 @@ pub enum Task {
     Help,
     Install,
     Test,
+    Dist,
+    Gate,
     Suite(&'static Suite),
     Bench(Option<String>),
 }
@@ -24,6 +26,7 @@ pub struct Options {
     levels: Vec<Level>,
     pub compiler: Option<PathBuf>,
     pub profile: String,
+    pub full: bool,
     pub jobs: usize,
     pub count: Option<u64>,
     seed: Option<u64>,
@@ -37,13 +40,15 @@ pub fn usage() -> String {
 cargo xtask test                    everything: unit tests and all suites
 cargo xtask SUITE [FILTER...]       one suite; only the tests whose names contain a FILTER
 cargo xtask bench [PART [FILTER]]   benchmarks; PART is compile, hello, run or size
+cargo xtask dist [FILTER...]        embcc.embx, embcc-iso and embcc.wasm, in target/dist
+cargo xtask gate [FILTER...]        the hosts against each other: a sample, or with --full everything
 cargo xtask install                 only install the Debian packages that the tests need
 
 Suites:
 {suites}
 Options:
   -O0 -O1 -O2 -Os   levels to use in place of the suite's own; may be repeated
-  --profile NAME    build embcc as dev, profiling or release (the default)
+  --profile NAME    build embcc as dev, quick, profiling or release (the default)
   --compiler PATH   build nothing, and test this compiler
   --jobs N          tests to run at once (2)
   --count N         abi, csmith: how many seeds; bench: how many rounds
@@ -60,6 +65,7 @@ impl Options {
             levels: Vec::new(),
             compiler: None,
             profile: "release".into(),
+            full: false,
             jobs: 2,
             count: None,
             seed: None,
@@ -72,6 +78,7 @@ impl Options {
                 Long("compiler") => options.compiler = Some(parser.value()?.into()),
                 Long("profile") => options.profile = parser.value()?.string()?,
                 Short('j') | Long("jobs") => options.jobs = parser.value()?.parse()?,
+                Long("full") => options.full = true,
                 Long("count") => options.count = Some(parser.value()?.parse()?),
                 Long("seed") => options.seed = Some(parser.value()?.parse()?),
                 Short('h') | Long("help") => return Ok(options),
@@ -85,6 +92,8 @@ impl Options {
             None | Some("help") => Task::Help,
             Some("install") => Task::Install,
             Some("test") => Task::Test,
+            Some("dist") => Task::Dist,
+            Some("gate") => Task::Gate,
             Some("bench") => Task::Bench(words.next()),
             Some(name) => Task::Suite(
                 (suites::ALL.iter().find(|suite| suite.name == name))

@@ -28,12 +28,21 @@ pub struct Invocation {
     environment: Vec<(&'static str, &'static str)>,
     input: Option<PathBuf>,
     processor_seconds: u32,
+    memory_limit: Option<u64>,
+    file_size_limit: u64,
 }
 
 impl Invocation {
     pub fn new(program: impl AsRef<OsStr>) -> Self {
         let words = vec![program.as_ref().to_owned()];
-        Self { words, environment: Vec::new(), input: None, processor_seconds: 20 }
+        Self {
+            words,
+            environment: Vec::new(),
+            input: None,
+            processor_seconds: 20,
+            memory_limit: Some(MEMORY_LIMIT),
+            file_size_limit: FILE_SIZE_LIMIT,
+        }
     }
 
     pub fn arg(self, argument: impl AsRef<OsStr>) -> Self {
@@ -59,6 +68,15 @@ impl Invocation {
         Self { processor_seconds, ..self }
     }
 
+    /// Limits the address space, in bytes.
+    pub fn memory_limit(self, memory_limit: Option<u64>) -> Self {
+        Self { memory_limit, ..self }
+    }
+
+    pub fn file_size_limit(self, file_size_limit: u64) -> Self {
+        Self { file_size_limit, ..self }
+    }
+
     /// The command as it stands, without limits, to run in `folder`.
     pub fn unlimited(&self, folder: &Path) -> Result<Command> {
         let mut command = Command::new(&self.words[0]);
@@ -75,7 +93,8 @@ impl Invocation {
         let limits = Self::new("timeout")
             .args(["--foreground", &(seconds * CLOCK_SECONDS_PER_PROCESSOR_SECOND).to_string()])
             .args(["prlimit", "--core=0", &format!("--cpu={seconds}:{}", seconds + 1)])
-            .args([format!("--as={MEMORY_LIMIT}"), format!("--fsize={FILE_SIZE_LIMIT}")]);
+            .args(self.memory_limit.map(|bytes| format!("--as={bytes}")))
+            .arg(format!("--fsize={}", self.file_size_limit));
         Self { words: limits.args(&self.words).words, ..self.clone() }.unlimited(folder)
     }
 

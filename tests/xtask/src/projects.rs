@@ -22,10 +22,10 @@ pub const WITH_WORKLOAD: &[(&str, Fetch)] = ALL.split_at(4).0;
 
 /// A library and the programs that use it.
 pub struct Project {
-    options: Vec<String>,
+    pub options: Vec<String>,
     pub library: Vec<PathBuf>,
     /// Each is linked with the library into a program of the same name.
-    mains: Vec<PathBuf>,
+    pub mains: Vec<PathBuf>,
     /// Runs that show whether a build is right.
     pub checks: Vec<Run>,
     /// Runs to time.

@@ -1,0 +1,145 @@
+//! What the hosts are given to build. Targets come from the target database, so a new one joins by itself.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use embcc_lib::Library;
+use embcc_targets::{TARGETS, Target};
+
+use super::comparison::{Job, OWN_FOLDER, Step, compare};
+use super::hosts::Hosts;
+use crate::compiler::Level;
+use crate::folders::{self, repository};
+use crate::options::Options;
+use crate::projects::{self, Fetch};
+use crate::runner::Case;
+
+#[derive(Clone, Copy)]
+enum Subject {
+    Project(Fetch),
+    Library,
+    Language,
+    Stages,
+}
+
+/// A subject's target and level.
+#[derive(Clone, Copy)]
+struct Setting {
+    target: &'static Target,
+    level: Level,
+}
+
+pub fn cases(hosts: &Arc<Hosts>, options: &Options) -> Vec<Case> {
+    let projects = projects::ALL.iter().map(|&(name, fetch)| (name, Subject::Project(fetch)));
+    let own = [("library", Subject::Library), ("language", Subject::Language), ("stages", Subject::Stages)];
+    let mut cases = Vec::new();
+    for (subject_index, (name, subject)) in projects.chain(own).enumerate() {
+        for (target_index, &target) in TARGETS.iter().enumerate() {
+            // The sample has every subject on the first target and two on each other, at levels that take turns.
+            let is_sampled = target_index == 0 || ["library", "stages"].contains(&name);
+            if !(options.full || is_sampled) || !suits(name, target) {
+                continue;
+            }
+            let turn = [Level::ALL[(subject_index + target_index + 2) % Level::ALL.len()]];
+            for level in options.levels_or(if options.full { Level::ALL } else { &turn }) {
+                let hosts = hosts.clone();
+                cases.push(Case::new(format!("{name} {} {level}", target.triple), move |shell| {
+                    let job = Setting { target, level }.job(subject)?;
+                    compare(&job, &hosts.reference, &hosts.others, &shell.folder)
+                }));
+            }
+        }
+    }
+    cases
+}
+
+fn has_system(target: &Target) -> bool {
+    target.system.name != "bare"
+}
+
+/// The language tests are written for the first target's machine, and SQLite for an operating system.
+fn suits(subject: &str, target: &Target) -> bool {
+    match subject {
+        "language" => target.architecture.name == TARGETS[0].architecture.name,
+        "sqlite" => has_system(target),
+        _ => true,
+    }
+}
+
+fn text(path: impl AsRef<Path>) -> String {
+    path.as_ref().to_string_lossy().into_owned()
+}
+
+impl Setting {
+    fn job(self, subject: Subject) -> Result<Job> {
+        match subject {
+            Subject::Project(fetch) => self.project(fetch),
+            Subject::Library => Ok(self.library()),
+            Subject::Language => self.language(),
+            Subject::Stages => self.stages(),
+        }
+    }
+
+    fn compile(self, options: &str, more: impl IntoIterator<Item = String>) -> Step {
+        let common = format!("--target={} {} -g -Wall {options}", self.target.triple, self.level);
+        Step::compiler(common.split(' ').map(String::from).chain(more))
+    }
+
+    /// Objects, an archive and, where there is a system to run on, a program with its map.
+    fn project(self, fetch: Fetch) -> Result<Job> {
+        let project = fetch()?;
+        let options = || project.options.iter().cloned();
+        let objects = project.library.iter().map(|source| projects::object(source));
+        let mut steps = vec![
+            self.compile("-c -MD", options().chain(project.library.iter().map(text))),
+            Step::tool("ar", ["rcs".into(), "libproject.a".into()].into_iter().chain(objects)),
+        ];
+        if let Some(main) = project.mains.last().filter(|_| has_system(self.target)) {
+            steps.push(self.compile("-o program -Wl,-Map=map -L. -lproject", options().chain([text(main)])));
+        }
+        Ok(Job { files: Vec::new(), steps })
+    }
+
+    /// Every member of the built-in library, which a link would compile at one level only.
+    fn library(self) -> Job {
+        let library = Library::new(self.target.system.name, self.target.architecture.name);
+        let members = library.members().map(|member| (member.path.replace('/', "-"), member.source.into()));
+        let mut files: Vec<(String, Vec<u8>)> = members.collect();
+        let steps = vec![self.compile("-c -I.", files.iter().map(|(name, _)| name.clone()))];
+        files.extend(library.private_headers().map(|(name, header)| (name.into(), header.source.into())));
+        Job { files, steps }
+    }
+
+    /// The programs that test the language's corners, which real programs seldom reach.
+    fn language(self) -> Result<Job> {
+        let mut sources = Vec::new();
+        for path in folders::files(&repository("tests/programs/language"), "c")? {
+            if !folders::read_text(&path)?.starts_with("// options:") {
+                sources.push(text(&path));
+            }
+        }
+        Ok(Job { files: Vec::new(), steps: vec![self.compile("-c", sources)] })
+    }
+
+    /// Each kind of output, diagnostics of each stage, and paths that differ between the hosts.
+    fn stages(self) -> Result<Job> {
+        let mut files = Vec::new();
+        for path in folders::files(&repository("selfhost/inputs"), "c")? {
+            files.push((format!("{}.c", folders::stem(&path)), folders::read(&path)?));
+        }
+        let step = |options: &str| self.compile(options, []);
+        let mapped = format!("-ffile-prefix-map={OWN_FOLDER}=. -c {OWN_FOLDER}/hazards.c -o mapped.o");
+        let steps = vec![
+            step("-E hazards.c"),
+            step("-E -dM hazards.c"),
+            step("-S hazards.c"),
+            step("hazards.s -c -o assembled.o"),
+            step("hazards.c -o program -Wl,-Map=map"),
+            step(&mapped),
+            step("-c mistakes.c absent.c").failing(),
+            step("assembled.o mapped.o").failing(),
+        ];
+        Ok(Job { files, steps })
+    }
+}

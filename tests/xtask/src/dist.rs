@@ -1,0 +1,98 @@
+//! `cargo xtask dist`: EmbCC for the hosts that `cargo build` cannot finish by itself.
+//!
+//! Each is a library crate, so that the workspace builds and tests as a whole on any machine. Here it is made a
+//! static library and linked. No flag reaches the core's crates, so the native hosts share one build of them.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::compiler::{self, Compiler, cargo};
+use crate::conda::{self, WASM};
+use crate::folders::{self, repository};
+use crate::options::Options;
+
+pub const EMBX: &str = "embcc.embx";
+pub const ISO: &str = "embcc-iso";
+pub const WASM_MODULE: &str = "embcc.wasm";
+pub const WASM_RUNNER: &str = "embcc.mjs";
+
+/// The path of a file that `dist` makes.
+pub fn path(name: &str) -> PathBuf {
+    folders::target().join("dist").join(name)
+}
+
+/// Builds all the hosts, or those that the filters name.
+pub fn run(options: &Options) -> Result<()> {
+    let chosen = Vec::from_iter([EMBX, ISO, WASM_MODULE].into_iter().filter(|name| options.selects(name)));
+    ensure!(!chosen.is_empty(), "dist makes {EMBX}, {ISO} and {WASM_MODULE}");
+    for name in chosen {
+        match name {
+            EMBX => embx(&compiler::under_test(options)?, &options.profile)?,
+            ISO => iso(&options.profile)?,
+            _ => wasm(&options.profile)?,
+        }
+        println!("{} ({} bytes)", path(name).display(), path(name).metadata()?.len());
+    }
+    Ok(())
+}
+
+/// Builds `package`, with its panic handler, as a finished library. `cargo` is a `cargo rustc`.
+fn finish(cargo: &mut Command, package: &str, crate_type: &str, profile: &str) -> Result<()> {
+    cargo.args([
+        "--package",
+        package,
+        "--features",
+        "program",
+        "--crate-type",
+        crate_type,
+        "--profile",
+        profile,
+    ]);
+    ensure!(
+        cargo.args(["--", "-Cpanic=abort", "-Cstrip=symbols"]).status()?.success(),
+        "cannot build {package}"
+    );
+    Ok(fs::create_dir_all(path(""))?)
+}
+
+fn static_library(package: &str, profile: &str) -> PathBuf {
+    compiler::built(&folders::target(), profile).join(format!("lib{}.a", package.replace('-', "_")))
+}
+
+/// What `embcc ld` needs, besides an output, to link [`EMBX`].
+pub fn embx_link_arguments(profile: &str) -> Vec<OsString> {
+    let options = ["--embx", "--cap=filesystem", "--gc-sections"].map(OsString::from);
+    options.into_iter().chain([static_library("embcc-emblink", profile).into()]).collect()
+}
+
+pub fn embx(embcc: &Compiler, profile: &str) -> Result<()> {
+    finish(cargo().arg("rustc"), "embcc-emblink", "staticlib", profile)?;
+    let link = embcc.command().arg("ld").args(embx_link_arguments(profile)).args(["-o", EMBX]);
+    link.run_tool(&path("")).map(drop)
+}
+
+/// What any C compiler needs, besides an output, to link [`ISO`] against its own library.
+pub fn iso_link_arguments(profile: &str) -> Vec<OsString> {
+    let options = ["-O2", "-Wl,--gc-sections"].map(OsString::from);
+    let inputs = [repository("hosts/iso/system.c"), static_library("embcc-iso", profile)];
+    options.into_iter().chain(inputs.map(OsString::from)).collect()
+}
+
+pub fn iso(profile: &str) -> Result<()> {
+    finish(cargo().arg("rustc"), "embcc-iso", "staticlib", profile)?;
+    // Some systems harden by default, with calls that ISO C lacks.
+    let plain = Compiler::new("cc").with_options(&["-fno-stack-protector", "-U_FORTIFY_SOURCE"]);
+    plain.command().args(iso_link_arguments(profile)).args(["-o", ISO]).run_tool(&path("")).map(drop)
+}
+
+pub fn wasm(profile: &str) -> Result<()> {
+    finish(&mut conda::cargo_for("rustc", WASM)?, "embcc-wasm", "cdylib", profile)?;
+    let module = compiler::built(&conda::cross_target().join(WASM), profile).join("embcc_wasm.wasm");
+    let copy = |source: &Path, name| fs::copy(source, path(name)).map(drop);
+    copy(&module, WASM_MODULE)?;
+    Ok(copy(&repository("hosts/wasm").join(WASM_RUNNER), WASM_RUNNER)?)
+}

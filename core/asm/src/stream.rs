@@ -214,6 +214,13 @@ impl Stream {
         }
     }
 
+    /// A new label for the present address.
+    pub fn label_here(&mut self) -> Symbol {
+        let label = self.new_label();
+        self.define_label(label);
+        label
+    }
+
     /// Defines `symbol` as another name for `value`.
     pub fn define_alias(&mut self, symbol: Symbol, value: Value) {
         let formula = Formula { operator: Operator::Add, left: value, right: Value::default() };
@@ -284,8 +291,7 @@ impl Stream {
 
     /// Says that what a named symbol names ends at the present address.
     pub fn end_symbol(&mut self, symbol: Symbol) {
-        let end = self.new_label();
-        self.define_label(end);
+        let end = self.label_here();
         let size = self.difference(end, symbol);
         self.set_size(symbol, size);
     }
@@ -317,6 +323,11 @@ impl Stream {
     pub fn integer(&mut self, number: u64, size: u8) {
         let unused_bits = 64 - 8 * u32::from(size);
         self.value(Value::number((number << unused_bits >> unused_bits) as i64), size);
+    }
+
+    /// Writes a number as LEB128.
+    pub fn leb128(&mut self, number: i64, is_signed: bool) {
+        self.bytes(&crate::section::leb128(number, is_signed, 0));
     }
 
     /// Writes a value in `size` bytes (1, 2, 4 or 8).

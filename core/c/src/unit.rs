@@ -30,12 +30,19 @@ pub struct Unit {
     pub globals: PrimaryMap<GlobalId, Global>,
     /// Every string literal, used or not.
     pub strings: PrimaryMap<StringId, StringLiteral>,
+    /// The `typedef` names at file scope, for a debugger.
+    pub typedefs: Vec<(Name, Type)>,
 }
 
 impl Unit {
     /// A unit that declares nothing.
     pub fn new(model: &DataModel) -> Self {
-        Self { types: Types::new(model), globals: PrimaryMap::new(), strings: PrimaryMap::new() }
+        Self {
+            types: Types::new(model),
+            globals: PrimaryMap::new(),
+            strings: PrimaryMap::new(),
+            typedefs: Vec::new(),
+        }
     }
 }
 

@@ -4,10 +4,11 @@ use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
 use embcc_asm::{Stream, Symbol};
-use embcc_ir::{Module, SymbolId};
+use embcc_ir::{Module, Origin, SymbolId};
 
+use crate::debug::Trace;
 use crate::symbols::{Literal, Symbols};
-use crate::{EdgeId, Instruction, MachineBlock, MachineFunction, Options};
+use crate::{EdgeId, Instruction, LocalArea, MachineBlock, MachineFunction, Options, Unwind};
 
 /// A function on its way into a stream.
 pub struct Emitter<'a> {
@@ -21,6 +22,8 @@ pub struct Emitter<'a> {
     /// One for each block, then one for each jump table.
     pub(crate) labels: &'a mut Vec<Symbol>,
     pub(crate) loop_align: u64,
+    /// Present if debug information is wanted.
+    pub(crate) trace: Option<Trace>,
     /// The blocks not yet started.
     pub(crate) remaining: &'a [MachineBlock],
 }
@@ -56,6 +59,32 @@ impl<'a> Emitter<'a> {
         self.stream.define_label(self.labels[block.index()]);
         self.define_symbols_of(Some(*block));
         Some(&self.function.instructions[data.instructions.indices()])
+    }
+
+    /// Says where what is written next came from.
+    #[inline]
+    pub fn locate(&mut self, origin: Origin) {
+        self.stream.set_position(origin.position);
+        if let Some(trace) = &mut self.trace
+            && trace.rows.last().is_none_or(|(_, last)| *last != origin)
+        {
+            trace.rows.push((self.stream.label_here(), origin));
+        }
+    }
+
+    /// Says how the instruction just written has changed the way to the caller's frame.
+    #[inline]
+    pub fn unwind(&mut self, rules: &[Unwind]) {
+        if let Some(trace) = &mut self.trace {
+            let label = self.stream.label_here();
+            trace.unwinding.extend(rules.iter().map(|rule| (label, *rule)));
+        }
+    }
+
+    /// Says where a debugger finds the function's slots.
+    #[inline]
+    pub fn set_local_area(&mut self, area: LocalArea) {
+        self.trace.iter_mut().for_each(|trace| trace.local_area = Some(area));
     }
 
     /// The label that an edge leads to.

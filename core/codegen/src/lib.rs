@@ -13,6 +13,7 @@ mod allocate;
 mod branches;
 mod constants;
 mod data;
+mod debug;
 mod emit;
 mod frame;
 mod inline_asm;
@@ -31,6 +32,7 @@ use alloc::string::String;
 
 use embcc_base::{OptLevel, Position};
 
+pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame};
 pub use inline_asm::{TemplatePart, parse_template, referenced_operand};
@@ -54,6 +56,8 @@ pub struct Options {
     pub function_sections: bool,
     /// Whether each object gets a section of its own.
     pub data_sections: bool,
+    /// Whether to write debug information.
+    pub debug: bool,
     /// Whether to check every register allocation.
     pub verify: bool,
 }

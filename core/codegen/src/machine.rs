@@ -6,7 +6,7 @@ use embcc_asm::Stream;
 use embcc_ir::{Abi, Align, Function, Type, Value};
 
 use crate::unit::Unit;
-use crate::{Code, Emitter, Options, Recipe, RegisterFile, Selector, UnitCompiler};
+use crate::{CallFrame, Code, Emitter, Options, Recipe, RegisterFile, Selector, UnitCompiler};
 
 /// An instruction set with its calling convention.
 pub trait Machine: Copy + Send + Sync + 'static {
@@ -61,6 +61,12 @@ pub trait Machine: Copy + Send + Sync + 'static {
 
     /// Chooses instructions for one IR instruction, and for any of its operands that it folds in.
     fn select(&self, selector: &mut Selector<'_, Self>, value: Value);
+
+    /// How every function's caller is found at its entry. A machine that gives this also tells its
+    /// [`Emitter`] how each prologue and epilogue changes that.
+    fn call_frame(&self) -> Option<CallFrame> {
+        None
+    }
 
     /// Writes a function, from its prologue to its last instruction.
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Self::Op>);

@@ -12,6 +12,7 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use embcc_base::define_id;
 use embcc_ir::{Origin, SymbolId, Type};
 
+use crate::debug::SourceFunction;
 use crate::{Frame, Register, RegisterClass, RegisterFile, RegisterSet};
 
 define_id! {
@@ -280,6 +281,8 @@ pub struct MachineFunction {
     pub moves: Vec<Move>,
     /// The edges of each jump table.
     pub tables: Vec<Vec<EdgeId>>,
+    /// Present if debug information is wanted.
+    pub(crate) source: Option<SourceFunction>,
     pub(crate) registers: &'static RegisterFile,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) clobbers: Vec<Clobbers>,
@@ -304,6 +307,7 @@ impl MachineFunction {
             operands: Vec::new(),
             moves: Vec::new(),
             tables: Vec::new(),
+            source: None,
             registers,
             instructions: Vec::new(),
             clobbers: Vec::new(),

@@ -6,6 +6,7 @@ use embcc_ir::{Function, Module};
 
 use crate::allocate::Allocator;
 use crate::constants::Constants;
+use crate::debug::SourceFunction;
 use crate::legalize::Legalizer;
 use crate::placement::Placement;
 use crate::select::{self, Survey};
@@ -42,6 +43,8 @@ impl Pipeline {
         self.constants.place(options, &self.placement, &mut code.function);
         self.allocator.run(options, &mut code.function)?;
         code.function.frame.lay_out(function, machine.stack_align())?;
+        code.function.source =
+            options.debug.then(|| SourceFunction::of(options, function, &code.function.frame));
         // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
         if options.optimizes() {
             branches::skip_empty_blocks(&mut code.function);

@@ -5,12 +5,13 @@ use alloc::vec::Vec;
 
 use embcc_asm::{SectionFlags, SectionSpec, Stream, Symbol};
 use embcc_base::{Host, parallel_map};
-use embcc_ir::{Function, Module};
+use embcc_ir::{Function, Module, Origin};
 
 use crate::data::{self, section_name};
+use crate::debug::{self, Trace};
 use crate::pipeline::Pipeline;
 use crate::symbols::Symbols;
-use crate::{Code, Emitter, Machine, Options, Refusal};
+use crate::{Code, Emitter, Machine, Options, Refusal, Sources};
 
 /// About how many IR instructions are compiled in parallel before their code is written and freed.
 const BATCH_SIZE: usize = 1 << 15;
@@ -23,8 +24,8 @@ pub trait UnitCompiler {
     /// Compiles functions on up to `threads` threads, and writes them in order.
     fn compile_all(&mut self, module: &Module, functions: Vec<Function>, host: &dyn Host, threads: usize);
 
-    /// Writes the unit's data and the linkage of its symbols.
-    fn finish(self: Box<Self>, module: &Module) -> Stream;
+    /// Writes the unit's data, the linkage of its symbols, and any debug information.
+    fn finish(self: Box<Self>, module: &Module, sources: Sources<'_>) -> Stream;
 }
 
 pub(crate) struct Unit<M: Machine> {
@@ -39,6 +40,7 @@ struct Writer<M: Machine> {
     stream: Stream,
     symbols: Symbols,
     labels: Vec<Symbol>,
+    traces: Vec<Trace>,
     /// How many of the module's pieces of assembly have been written.
     assembly_written: usize,
     text: embcc_asm::SectionId,
@@ -46,7 +48,7 @@ struct Writer<M: Machine> {
 
 impl<M: Machine> Unit<M> {
     pub fn new(machine: M, options: Options, stream: Stream) -> Self {
-        let (symbols, labels, assembly_written) = Default::default();
+        let (symbols, labels, traces, assembly_written) = Default::default();
         let writer = Writer {
             machine,
             options,
@@ -54,6 +56,7 @@ impl<M: Machine> Unit<M> {
             stream,
             symbols,
             labels,
+            traces,
             assembly_written,
         };
         Self { pipeline: Pipeline::default(), code: Code::new(&machine), writer }
@@ -86,10 +89,14 @@ impl<M: Machine> UnitCompiler for Unit<M> {
         functions.for_each(|mut function| self.compile(module, &mut function));
     }
 
-    fn finish(self: Box<Self>, module: &Module) -> Stream {
+    fn finish(self: Box<Self>, module: &Module, sources: Sources<'_>) -> Stream {
         let mut writer = self.writer;
         writer.write_assembly(module);
         data::write_all(module, &writer.options, &mut writer.symbols, &mut writer.stream);
+        if writer.options.debug {
+            let Writer { machine, traces, symbols, stream, .. } = &mut writer;
+            debug::write_all(module, sources, traces, machine.call_frame(), symbols, stream);
+        }
         writer.stream
     }
 }
@@ -133,11 +140,23 @@ impl<M: Machine> Writer<M> {
         stream.define_label(symbol);
         let (options, symbols, labels, remaining) =
             (&self.options, &mut self.symbols, &mut self.labels, &function.order[..]);
+        let trace = function.source.clone().map(|source| Trace {
+            symbol: id,
+            source,
+            rows: Vec::new(),
+            unwinding: Vec::new(),
+            local_area: None,
+        });
         let mut emitter =
-            Emitter { stream, options, module, function, symbols, labels, loop_align, remaining };
+            Emitter { stream, options, module, function, symbols, labels, loop_align, trace, remaining };
+        emitter.locate(Origin { position: module.symbols[id].position, ..Origin::default() });
         emitter.start();
         self.machine.emit(&mut emitter, code);
         emitter.stream.end_symbol(symbol);
+        if let Some(mut trace) = emitter.trace.take() {
+            trace.rows.push((emitter.stream.label_here(), Origin::default()));
+            self.traces.push(trace);
+        }
         if !function.tables.is_empty() {
             let suffix = if separately { module.symbol_name(id) } else { b"" };
             let section = emitter.stream.section(SectionSpec::named(&data::suffixed(".rodata", suffix)));

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use embcc_asm::Stream;
 use embcc_base::{Diagnostic, Diagnostics, Position, Reported};
 use embcc_c::{Compiled, Dialect};
-use embcc_codegen::Backend;
+use embcc_codegen::{Backend, Sources};
 use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module};
 use embcc_opt::{Arrival, Fault, Optimizer};
@@ -37,13 +37,15 @@ impl Unit<'_> {
             frame_pointer: code.frame_pointer,
             function_sections: code.function_sections,
             data_sections: code.data_sections,
+            debug: code.debug,
             verify: code.verify,
         };
         let mut compiler = backend.unit_compiler(options, stream);
         let (module, held) =
             self.optimize(backend, &mut |module, function| compiler.compile(module, function))?;
         compiler.compile_all(&module, held, self.host, self.options.thread_count(self.host));
-        Ok(compiler.finish(&module))
+        let (path, map) = (self.source.path.as_str(), &self.context.sources);
+        Ok(compiler.finish(&module, Sources { path, map, prefix_map: &self.options.code.debug_prefix_map }))
     }
 
     /// Gives `emit` the functions that need not wait for the end of the unit, and returns the others.
@@ -76,6 +78,7 @@ impl Unit<'_> {
             common_symbols: language.common,
             library_builtins: !language.no_builtins && !language.freestanding,
             not_builtin: &language.not_builtin,
+            debug: self.options.code.debug,
         };
         self.with_preprocessor(|preprocessor| {
             let Compiled { module, dependencies } =

@@ -92,6 +92,10 @@ pub struct CodeOptions {
     pub data_sections: bool,
     /// `-fno-omit-frame-pointer`.
     pub frame_pointer: bool,
+    /// `-g`.
+    pub debug: bool,
+    /// `-fdebug-prefix-map`: rewrites the paths in debug information.
+    pub debug_prefix_map: PrefixMap,
 
     /// Whether the compiler checks its own work: the IR after every pass, and every register allocation.
     pub verify: bool,

@@ -53,7 +53,7 @@ pub fn translate_all(
 pub(crate) struct Unit<'a> {
     pub(crate) host: &'a dyn Host,
     pub(crate) options: &'a Options,
-    source: &'a Source,
+    pub(crate) source: &'a Source,
     data_model: DataModel,
     pub(crate) context: Context,
     headers: Vec<Dependency>,

@@ -12,7 +12,9 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, ListPool, PrimaryMap, SecondaryMap};
 use embcc_base::{HashMap, Name, Position, define_id};
 
-use crate::{Align, BlockList, CallEffects, InlineAsm, Inst, Signature, SymbolId, Type, ValueList};
+use crate::{
+    Align, BlockList, CallEffects, InlineAsm, Inst, Signature, SourceType, SymbolId, Type, ValueList,
+};
 
 define_id! {
     /// An instruction, and the value that it defines.
@@ -96,6 +98,10 @@ pub struct VariableData {
     pub name: Name,
     /// Where it is declared.
     pub origin: Origin,
+    /// Its type, if the module describes it.
+    pub ty: Option<SourceType>,
+    /// Whether it is a parameter of its function.
+    pub is_parameter: bool,
 }
 
 /// Memory in the frame.

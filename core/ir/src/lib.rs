@@ -25,6 +25,7 @@ mod inline_asm;
 mod inst;
 mod loops;
 mod module;
+mod source_types;
 pub mod text;
 mod types;
 mod verify;
@@ -50,6 +51,9 @@ pub use loops::{Loop, Loops};
 pub use module::{
     Data, DataReference, Definition, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind, TopLevelAsm,
     Visibility,
+};
+pub use source_types::{
+    Encoding, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit,
 };
 pub use types::{Align, Type};
 pub use verify::{VerifyError, verify};

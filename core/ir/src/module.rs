@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use cranelift_entity::PrimaryMap;
 use embcc_base::{ByteOrder, Interner, Name, Position, define_id};
 
-use crate::{Align, Type};
+use crate::{Align, SourceUnit, Type};
 
 define_id! {
     /// A symbol of a [`Module`].
@@ -25,6 +25,8 @@ pub struct Module {
     pub symbols: PrimaryMap<SymbolId, Symbol>,
     /// Assembly outside any function, in source order.
     pub assembly: Vec<TopLevelAsm>,
+    /// Empty unless the front end was asked for debug information.
+    pub source: SourceUnit,
 }
 
 impl Module {
@@ -36,6 +38,7 @@ impl Module {
             names: Interner::default(),
             symbols: PrimaryMap::new(),
             assembly: Vec::new(),
+            source: SourceUnit::default(),
         }
     }
 

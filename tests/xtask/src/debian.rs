@@ -19,6 +19,7 @@ pub const TEST_PACKAGES: &[&str] = &[
     "csmith",
     "dpkg-dev",
     "gcc",
+    "gdb",
     "gcc-12-source",
     "libc6-dev",
     "libcsmith-dev",

@@ -72,6 +72,9 @@ pub(super) fn lower<'f>(
     shared.scratch.targeted.clear();
     for object in &body.statics {
         shared.symbols.define_object(object.global, object.data.clone(), unit, context);
+        if let Some(source_types) = &mut shared.source_types {
+            source_types.owners.insert(shared.symbols.global(object.global, unit, &context.names), symbol);
+        }
     }
 
     let parameter_types = body.parameters.iter().map(|local| body[*local].ty);
@@ -109,6 +112,7 @@ impl Lowerer<'_, '_> {
             if self.types.is(local.ty, IN_MEMORY) && local.align <= value_align(self.types, local.ty).bytes()
             {
                 self.shared.scratch.locals[id] = value.into();
+                self.name_for_debugger(id, value);
             } else {
                 self.at(local.position);
                 let place = self.local_place(id);
@@ -160,7 +164,24 @@ impl Lowerer<'_, '_> {
         let address =
             self.builder.new_slot(self.types.size_of(local.ty), Align::of(local.align.into()), None);
         self.shared.scratch.locals[id] = address.into();
+        self.name_for_debugger(id, address);
         address
+    }
+
+    /// Says that a local is at `address`: a slot, or the parameter that points to it.
+    fn name_for_debugger(&mut self, id: LocalId, address: Value) {
+        let local = &self.body[id];
+        let (Some(source_types), Some(name)) = (&mut self.shared.source_types, local.name) else { return };
+        let variable = self.builder.function.variables.push(ir::VariableData {
+            name: self.shared.symbols.module.names.intern(self.context.names.bytes(name)),
+            origin: ir::Origin { position: local.position, ..self.builder.origin },
+            ty: source_types.id(self.types, local.ty),
+            is_parameter: self.body.parameters.contains(&id),
+        });
+        match *self.builder.function.inst(address) {
+            Inst::SlotAddress(slot) => self.builder.function.slots[slot].variable = Some(variable),
+            _ => self.builder.function.value_names[address] = variable.into(),
+        }
     }
 
     /// The address of a local. One that has no declaration lives as long as the function.

@@ -21,6 +21,7 @@ mod library;
 mod overflow;
 mod place;
 mod printing;
+mod source_types;
 mod statement;
 mod symbols;
 
@@ -36,6 +37,7 @@ use crate::tree::{Body, ExprKind};
 use crate::unit::{Definition, FunctionDefinition, Global, GlobalFlags, GlobalId, Linkage, Unit};
 use function::Scratch;
 use layouts::Layouts;
+use source_types::SourceTypes;
 use symbols::Symbols;
 
 /// Takes each function as soon as it is built. The function's memory is reused afterwards, and a symbol's
@@ -68,6 +70,7 @@ pub fn compile<'a>(
             symbols: Symbols::new(module),
             layouts: Layouts::new(abi),
             scratch: Scratch::default(),
+            source_types: dialect.debug.then(SourceTypes::default),
         },
         function: None,
         waiting: BTreeMap::new(),
@@ -89,6 +92,8 @@ struct Shared<'a> {
     symbols: Symbols,
     layouts: Layouts<'a>,
     scratch: Scratch,
+    /// Present if debug information is wanted.
+    source_types: Option<SourceTypes>,
 }
 
 struct UnitLowering<'a, 'sink> {
@@ -167,7 +172,7 @@ impl UnitLowering<'_, '_> {
         if context.diagnostics.error_count() == 0 {
             self.shared.symbols.declare_aliases(unit, context);
             self.wanted_functions(unit, context);
-            self.shared.symbols.finish(unit, context);
+            self.shared.symbols.finish(unit, context, self.shared.source_types.take());
         }
         if context.diagnostics.error_count() == 0 { Ok(self.shared.symbols.module) } else { Err(Reported) }
     }

@@ -10,6 +10,7 @@ use embcc_base::{Context, HashMap, Interner, Name};
 use embcc_ir as ir;
 use embcc_ir::{Align, Data, DataReference, Definition, Module, Symbol, SymbolFlags, SymbolId, SymbolKind};
 
+use super::source_types::SourceTypes;
 use crate::tree::LabelId;
 use crate::types::Class;
 use crate::unit::{
@@ -180,7 +181,7 @@ impl Symbols {
     }
 
     /// Applies what later declarations have added.
-    pub fn finish(&mut self, unit: &Unit, context: &Context) {
+    pub fn finish(&mut self, unit: &Unit, context: &Context, source_types: Option<SourceTypes>) {
         for id in core::mem::take(&mut self.referenced) {
             let (symbol, global) = (self.global(id, unit, &context.names), &unit.globals[id]);
             if global.flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE)
@@ -194,6 +195,12 @@ impl Symbols {
             if is_undefined && matches!(linkage, ir::Linkage::Internal | ir::Linkage::InlineOnly) {
                 *linkage = ir::Linkage::External;
             }
+        }
+        if let Some(source_types) = source_types {
+            let known = self.globals.iter().filter_map(|(id, symbol)| Some((symbol.expand()?, id)));
+            let defined: Vec<_> = known.filter(|(symbol, _)| self.is_defined(*symbol)).collect();
+            let defined = defined.into_iter().map(|(symbol, id)| (symbol, &unit.globals[id]));
+            source_types.finish(defined, unit, &context.names, &mut self.module);
         }
     }
 

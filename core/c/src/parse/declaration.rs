@@ -258,6 +258,9 @@ impl Parser<'_> {
             self.scopes.bind(Namespace::Ordinary, name, Meaning::Type(ty), span.start);
         } else {
             self.declare(name, span, Meaning::Type(ty));
+            if self.scopes.depth() == 0 {
+                self.unit.typedefs.push((name, ty));
+            }
         }
     }
 

@@ -55,6 +55,8 @@ pub struct Dialect<'a> {
     pub library_builtins: bool,
     /// `-fno-builtin-NAME`: the names that do not.
     pub not_builtin: &'a [String],
+    /// `-g`: the IR describes the program's types and variables.
+    pub debug: bool,
 }
 
 impl Dialect<'_> {
@@ -66,7 +68,7 @@ impl Dialect<'_> {
 
 impl Default for Dialect<'_> {
     fn default() -> Self {
-        Self { common_symbols: false, library_builtins: true, not_builtin: &[] }
+        Self { common_symbols: false, library_builtins: true, not_builtin: &[], debug: false }
     }
 }
 

@@ -250,6 +250,7 @@ impl Parser<'_> {
             }
             own.push(self.scopes.enumerators.len());
             self.declare_enumerator(name, next, written_type);
+            self.unit.types.add_enumerator(ty, name.name, next);
             next = next.saturating_add(1);
             if !self.eat(TokenKind::Comma) || self.at(TokenKind::RightBrace) {
                 break;

@@ -217,6 +217,8 @@ pub struct Enumeration {
     pub position: Position,
     /// The integer type that it is compatible with; `None` while incomplete.
     pub underlying: Option<Type>,
+    /// Its constants, in order.
+    pub values: Vec<(Name, i128)>,
 }
 
 bitflags::bitflags! {
@@ -440,8 +442,15 @@ impl Types {
 
     /// A new, incomplete enumerated type.
     pub fn declare_enumeration(&mut self, tag: Option<Name>, position: Position) -> Type {
-        let id = self.enumerations.push(Enumeration { tag, position, underlying: None });
+        let id = self.enumerations.push(Enumeration { tag, position, underlying: None, values: Vec::new() });
         self.add(TypeKind::Enumeration(id), 0, 1, Class::empty(), 0)
+    }
+
+    /// Adds a constant to an enumerated type.
+    pub fn add_enumerator(&mut self, ty: Type, name: Name, value: i128) {
+        if let TypeKind::Enumeration(id) = self.kind(ty) {
+            self.enumerations[id].values.push((name, value));
+        }
     }
 
     /// Gives an enumerated type its underlying type.

@@ -74,7 +74,7 @@ pub(crate) enum CompileKey {
     LateFolder,
     IncludeFile,
     NoStandardIncludes,
-    PrefixMap,
+    PrefixMap { macros: bool, debug: bool },
     Standard,
     Ansi,
     Freestanding(bool),

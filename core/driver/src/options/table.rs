@@ -110,7 +110,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--sections=functions,data", "--sections=data,functions"], [] => Compile(CompileKey::BothSections), "Give each function and each variable a section of its own";
         CC, ["--frame-pointer"], ["-fno-omit-frame-pointer"] => Compile(CompileKey::FramePointer(true)), "Keep a frame pointer in every function";
         CC, ["--no-frame-pointer"], ["-fomit-frame-pointer"] => Compile(CompileKey::FramePointer(false)), "Let optimized code omit the frame pointer (default)";
-        CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Accepted with a warning: no debug information is written";
+        CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Write DWARF 5 debug information for C sources";
         CC, [], ["-g0"] => Command(CommandKey::Debug(false)), "Cancel -g";
     }
     "Processor" {
@@ -179,9 +179,10 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Reproducible builds" {
         WRITERS, ["--record=<file>"], [] => Key::Record, "Write a record of this command, for embcc verify";
-        CC, ["--prefix-map=<old=new>"], ["-ffile-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap), "Replace this start of any path that goes into the compiled code";
-        CC, ["--macro-prefix-map=<old=new>"], ["-fmacro-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap), "Replace this start of the paths in __FILE__ and __BASE_FILE__";
-        CC, ["--debug-prefix-map=<old=new>"], ["-fdebug-prefix-map=<old=new>", "-fprofile-prefix-map=<old=new>"] => Ignored, "Nothing to replace: no debug or profile information is written";
+        CC, ["--prefix-map=<old=new>"], ["-ffile-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap { macros: true, debug: true }), "Replace this start of any path that goes into the compiled code";
+        CC, ["--macro-prefix-map=<old=new>"], ["-fmacro-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap { macros: true, debug: false }), "Replace this start of the paths in __FILE__ and __BASE_FILE__";
+        CC, ["--debug-prefix-map=<old=new>"], ["-fdebug-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap { macros: false, debug: true }), "Replace this start of the paths in debug information";
+        CC, [], ["-fprofile-prefix-map=<old=new>"] => Ignored, "Nothing to replace: no profile information is written";
         VERIFY, ["--prefix-map=<old=new>"], [] => Key::MovedFolder, "Look under the new start for the record's paths that have the old one";
     }
     "Accepted and ignored" {

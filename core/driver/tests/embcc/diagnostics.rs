@@ -58,14 +58,6 @@ fn some_warnings_wait_to_be_asked_for() {
 }
 
 #[test]
-fn debug_information_is_one_warning_and_never_an_error() {
-    let host = host(&[("a.c", "int a;"), ("b.c", "int b;")]);
-    let warning = "embcc: warning: '-g' has no effect: no debug information is written\n";
-    assert_eq!(embcc(&host, "-c -g -ggdb3 -Werror a.c b.c"), (0, String::new(), warning.into()));
-    output(&host, "-c -g -g0 a.c");
-}
-
-#[test]
 fn errors_are_capped() {
     let host = host(&[("a.c", &"#error again\n".repeat(30))]);
     let shown = |options: &str| failure(&host, &format!("-E a.c {options}")).matches("a.c:").count();

@@ -1,7 +1,7 @@
 //! Fills in the placeholders of [`Op`]s and hands the instructions to the table.
 
 use embcc_asm::{Modifier, Symbol, Value};
-use embcc_codegen::{Code, EdgeId, Emitter, InstructionKind, Location, MachineFunction, Move};
+use embcc_codegen::{Code, EdgeId, Emitter, InstructionKind, Location, MachineFunction, Move, Unwind};
 use embcc_ir::Type;
 
 use super::frame::Layout;
@@ -20,6 +20,8 @@ pub(super) struct Writer<'a, 'unit> {
     flags_describe: Option<Register>,
     /// An epilogue that other returns may jump to.
     shared_return: Option<Symbol>,
+    /// Whether the instruction being written has taken down the frame.
+    pub has_left: bool,
 }
 
 pub(super) fn function(emitter: &mut Emitter<'_>, code: &Code<Op>) {
@@ -33,14 +35,19 @@ pub(super) fn function(emitter: &mut Emitter<'_>, code: &Code<Op>) {
         operands: &[],
         flags_describe: None,
         shared_return: None,
+        has_left: false,
     };
     writer.prologue();
     while let Some(instructions) = writer.emitter.next_block() {
         writer.flags_describe = None;
         for instruction in instructions {
+            if !matches!(instruction.kind, InstructionKind::Jump(edge) if writer.emitter.falls_through(edge))
+            {
+                writer.emitter.locate(instruction.origin);
+            }
+            writer.has_left = false;
             match instruction.kind {
                 InstructionKind::Ops => {
-                    writer.emitter.stream.set_position(instruction.origin.position);
                     writer.operands = &function.operands[instruction.operands()];
                     code.ops[instruction.ops()].iter().for_each(|op| writer.op(op));
                 }
@@ -50,6 +57,9 @@ pub(super) fn function(emitter: &mut Emitter<'_>, code: &Code<Op>) {
                 }
                 InstructionKind::Jump(edge) => writer.jump_along(edge),
                 InstructionKind::Marker => {}
+            }
+            if writer.has_left {
+                writer.emitter.unwind(&[Unwind::Restore]);
             }
         }
     }

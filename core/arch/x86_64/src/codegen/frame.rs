@@ -2,7 +2,7 @@
 //! a variadic function, locals, and outgoing arguments. Nothing lies below the stack pointer, so code that
 //! takes interrupts on its own stack needs no option.
 
-use embcc_codegen::{Extent, Frame, RegisterSet};
+use embcc_codegen::{CallFrame, Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
 
 use super::STACK_ALIGN;
@@ -11,10 +11,21 @@ use crate::abi::{
     FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, SAVE_AREA_BYTES, saved_float_offset, saved_integer_offset,
 };
 use crate::isa::{Condition, Memory, Mnemonic, Operand, Register, Size};
-use crate::registers::{CALLEE_SAVED, RAX, RBP};
+use crate::registers::{CALLEE_SAVED, RAX, RBP, RSP};
 
 const RBP_OPERAND: Operand = Operand::Register(Register::RBP);
 const RSP_OPERAND: Operand = Operand::Register(Register::RSP);
+
+const RETURN_ADDRESS: u8 = 16;
+pub(super) const CALL_FRAME: CallFrame = CallFrame {
+    return_address: RETURN_ADDRESS,
+    at_entry: &[Unwind::FrameAddress(dwarf(RSP), 8), Unwind::Saved(RETURN_ADDRESS as u16, 8)],
+};
+
+/// DWARF's number for a general register.
+const fn dwarf(register: u8) -> u16 {
+    [0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15][register as usize]
+}
 
 pub(super) struct Layout {
     has_frame_pointer: bool,
@@ -76,14 +87,23 @@ impl Layout {
 
 impl Writer<'_, '_> {
     pub(super) fn prologue(&mut self) {
-        if self.layout.has_frame_pointer {
-            self.put(Mnemonic::Push, Size::Qword, [RBP_OPERAND]);
-            self.put(Mnemonic::Mov, Size::Qword, [RBP_OPERAND, RSP_OPERAND]);
-        }
-        for register in self.layout.saved {
+        let Layout { has_frame_pointer, saved, drop, locals, incoming, .. } = self.layout;
+        let mut depth = 8;
+        for register in has_frame_pointer.then_some(RBP).into_iter().chain(saved) {
             self.put(Mnemonic::Push, Size::Qword, [Register::general(register, Size::Qword).into()]);
+            depth += 8;
+            self.emitter.unwind(&[Unwind::Saved(dwarf(register), depth)]);
+            self.note_depth(depth);
+            if has_frame_pointer && register == RBP {
+                self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RSP), depth)]);
+                self.put(Mnemonic::Mov, Size::Qword, [RBP_OPERAND, RSP_OPERAND]);
+                self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RBP), depth)]);
+            }
         }
         self.move_stack_pointer(Mnemonic::Sub, Mnemonic::Push);
+        self.note_depth(depth + drop as u32);
+        let area = if has_frame_pointer { LocalArea::Downwards } else { LocalArea::Upwards };
+        self.emitter.set_local_area(area(locals - incoming));
         let frame = &self.function.frame;
         if frame.outgoing_align.bytes() > STACK_ALIGN {
             self.put(
@@ -93,6 +113,13 @@ impl Writer<'_, '_> {
             );
         }
         frame.saves_arguments.into_iter().for_each(|named| self.save_arguments(named));
+    }
+
+    /// Says how far the stack pointer is below the caller's, unless the frame pointer serves instead.
+    fn note_depth(&mut self, depth: u32) {
+        if !self.layout.has_frame_pointer {
+            self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RSP), depth)]);
+        }
     }
 
     /// A push or a pop moves it by one word in fewer bytes; `r10` holds no argument and no result.
@@ -131,16 +158,21 @@ impl Writer<'_, '_> {
 
     pub(super) fn epilogue(&mut self) {
         let Layout { has_frame_pointer, saved, .. } = self.layout;
+        self.emitter.unwind(&[Unwind::Remember]);
+        self.has_left = true;
         if !has_frame_pointer {
             self.move_stack_pointer(Mnemonic::Add, Mnemonic::Pop);
-        } else if saved.is_empty() {
-            return self.put(Mnemonic::Leave, Size::Qword, []);
-        } else {
+        } else if !saved.is_empty() {
             let pushed = Memory::based(Register::RBP, -8 * saved.count() as i32);
             self.put(Mnemonic::Lea, Size::Qword, [RSP_OPERAND, pushed.into()]);
         }
-        for register in saved.rev().chain(has_frame_pointer.then_some(RBP)) {
+        for (left, register) in (1..=saved.count()).rev().zip(saved.rev()) {
+            self.note_depth(8 + 8 * left);
             self.put(Mnemonic::Pop, Size::Qword, [Register::general(register, Size::Qword).into()]);
         }
+        if has_frame_pointer {
+            self.put(Mnemonic::Leave, Size::Qword, []);
+        }
+        self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RSP), 8)]);
     }
 }

@@ -9,7 +9,7 @@ mod frame;
 mod op;
 mod select;
 
-use embcc_codegen::{Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
+use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
 use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
 
 use self::op::Op;
@@ -101,6 +101,10 @@ impl Machine for X86_64 {
     #[inline]
     fn select(&self, selector: &mut Selector<'_, Self>, value: Value) {
         select::Selection(selector).instruction(value);
+    }
+
+    fn call_frame(&self) -> Option<CallFrame> {
+        Some(frame::CALL_FRAME)
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {

@@ -27,7 +27,6 @@ pub(super) struct Flags {
     pub(super) dump_macros: bool,
     pub(super) dump_predefined: bool,
     pub(super) print_target: bool,
-    pub(super) debug: bool,
 }
 
 pub(super) struct Command {
@@ -153,7 +152,7 @@ impl Command {
             CommandKey::DumpMacros => flags.dump_macros = true,
             CommandKey::DumpPredefined => flags.dump_predefined = true,
             CommandKey::PrintTarget => flags.print_target = true,
-            CommandKey::Debug(debug) => flags.debug = debug,
+            CommandKey::Debug(debug) => self.options.code.debug = debug,
             CommandKey::Colour(colour) => session.set_colour(colour),
             CommandKey::NoStartFiles => link.no_start_files = true,
             CommandKey::NoDefaultLibraries => link.no_default_libraries = true,
@@ -178,7 +177,13 @@ impl Command {
             CompileKey::SystemFolder => preprocessor.system_folders.push(value),
             CompileKey::LateFolder => preprocessor.after_folders.push(value),
             CompileKey::IncludeFile => preprocessor.forced_includes.push(value),
-            CompileKey::PrefixMap => crate::tools::add_prefix(&mut preprocessor.prefix_map, &value)?,
+            CompileKey::PrefixMap { macros, debug } => {
+                let maps = [
+                    macros.then_some(&mut preprocessor.prefix_map),
+                    debug.then_some(&mut code.debug_prefix_map),
+                ];
+                maps.into_iter().flatten().try_for_each(|map| crate::tools::add_prefix(map, &value))?;
+            }
             CompileKey::NoStandardIncludes => preprocessor.no_built_in_headers = true,
             CompileKey::Standard => {
                 (language.standard, language.strict) =

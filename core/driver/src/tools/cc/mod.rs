@@ -41,9 +41,6 @@ pub(super) fn run(
         return session.accept(outcome).and_then(|(text, _)| session.print(text));
     }
     command.check_inputs(session)?;
-    if command.flags.debug && command.stage >= Stage::Assembly && !command.options.warnings.silenced {
-        session.report_line(Severity::Warning, "'-g' has no effect: no debug information is written");
-    }
     let outputs = match command.product() {
         Some(product) => command.translate_each(session, product)?,
         None => command.build(session)?,

@@ -111,7 +111,7 @@ impl Selection<'_, '_> {
         match *self.function.inst(value) {
             Inst::Integer(number) => terms.displaced(number),
             // Scaling is free wherever the shift stands; a sum from elsewhere may have left a loop.
-Inst::Binary(BinaryOp::Add, _) if !self.is_local(value) => None,
+            Inst::Binary(BinaryOp::Add, _) if !self.is_local(value) => None,
             // A sum that is wanted anyway would only keep its operands alive as well.
             Inst::Binary(BinaryOp::Add, operands)
                 if depth < DEEPEST_SUM && (self.has_one_use(value) || self.is_only_an_address(value)) =>

@@ -1,0 +1,77 @@
+//! `.debug_frame`: how to find each function's caller. Registers have their DWARF numbers.
+
+use embcc_asm::Stream;
+use gimli::SectionId;
+use gimli::constants::*;
+
+use super::Trace;
+use super::sections::{enter, with_length};
+
+/// What holds on a machine at the first instruction of every function.
+#[derive(Clone, Copy, Debug)]
+pub struct CallFrame {
+    /// The column of the return address.
+    pub return_address: u8,
+    /// The rules.
+    pub at_entry: &'static [Unwind],
+}
+
+/// A change in how the caller's frame is found.
+#[derive(Clone, Copy, Debug)]
+pub enum Unwind {
+    /// The canonical frame address, the stack pointer before the call, is this register plus this offset.
+    FrameAddress(u16, u32),
+    /// The caller's value of this register is saved this many bytes below that address.
+    Saved(u16, u32),
+    /// The rules as they stand will be needed again, after an epilogue.
+    Remember,
+    /// They hold again.
+    Restore,
+}
+
+pub(super) fn write(stream: &mut Stream, frame: CallFrame, traces: &[Trace], address_size: u8) {
+    const COMMON_ENTRY: u64 = 0xffff_ffff;
+    const VERSION: u8 = 1;
+    let common = enter(stream, SectionId::DebugFrame);
+    with_length(stream, |stream| {
+        stream.integer(COMMON_ENTRY, 4);
+        // No augmentation; code counts in bytes, and data in bytes downwards.
+        stream.bytes(&[VERSION, 0, 1]);
+        stream.leb128(-1, true);
+        stream.bytes(&[frame.return_address]);
+        frame.at_entry.iter().for_each(|rule| write_rule(stream, *rule));
+        stream.align(address_size.into());
+    });
+    for trace in traces {
+        with_length(stream, |stream| {
+            let (mut at, end) = trace.extent();
+            let size = stream.difference(end, at);
+            stream.value(common.into(), 4);
+            stream.value(at.into(), address_size);
+            stream.value(size, address_size);
+            for &(label, rule) in &trace.unwinding {
+                if label != at {
+                    let distance = stream.difference(label, core::mem::replace(&mut at, label));
+                    stream.bytes(&[DW_CFA_advance_loc4.0]);
+                    stream.value(distance, 4);
+                }
+                write_rule(stream, rule);
+            }
+            stream.align(address_size.into());
+        });
+    }
+}
+
+fn write_rule(stream: &mut Stream, rule: Unwind) {
+    let (opcode, operands) = match rule {
+        Unwind::FrameAddress(register, offset) => (DW_CFA_def_cfa, Some((register, offset))),
+        Unwind::Saved(register, offset) => (DW_CFA_offset_extended, Some((register, offset))),
+        Unwind::Remember => (DW_CFA_remember_state, None),
+        Unwind::Restore => (DW_CFA_restore_state, None),
+    };
+    stream.bytes(&[opcode.0]);
+    if let Some((register, offset)) = operands {
+        stream.leb128(register.into(), false);
+        stream.leb128(offset.into(), false);
+    }
+}

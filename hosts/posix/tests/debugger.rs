@@ -1,0 +1,119 @@
+//! `-g`, as gdb and LLVM's verifier see it.
+
+#[expect(dead_code, reason = "no command here fails")]
+mod folder;
+
+use folder::Folder;
+
+const PROGRAM: &str = r#"typedef unsigned char byte;
+enum colour { RED, GREEN = 5 };
+struct shape { int sides[3]; byte flags : 3, more : 4; enum colour colour; const char *name; struct shape *next; };
+struct shape square = { { 1, 2, 3 }, 5, 9, GREEN, "square", &square };
+
+static inline __attribute__((always_inline)) void touch(volatile int *place) {
+    *place = 1;
+}
+
+__attribute__((noinline)) long measure(struct shape shape,
+                                       double scale) {
+    static int calls = 7;
+    long total = calls++;
+    for (int i = 0; i < 3; i++) {
+        long total = shape.sides[i] * scale;
+        touch(&shape.sides[i]);
+        calls += total;
+    }
+    return total;
+}
+
+int main(void) {
+    char text[40] = "hello";
+    return measure(square, 2.5) - 7 + text[9];
+}
+"#;
+
+/// Runs gdb's commands on the program, and gives what they print without addresses.
+fn debug(name: &str, level: &str, commands: &[&str]) -> String {
+    let folder = Folder::new(name, &[("shape.c", PROGRAM)]);
+    let commands: String = commands.iter().map(|command| format!(" -ex '{command}'")).collect();
+    folder.output(&format!(
+        "embcc {level} -g shape.c -o shape
+         llvm-dwarfdump-19 --verify --quiet shape
+         gdb -nx -batch {commands} shape 2>&1 | sed -E 's/0x[0-9a-f]+( in)? ?//g'"
+    ))
+}
+
+#[track_caller]
+fn assert_prints(output: &str, lines: &[&str]) {
+    let mut printed = output.lines();
+    for line in lines {
+        assert!(printed.any(|printed| printed.contains(line)), "no '{line}' in its place in:\n{output}");
+    }
+}
+
+#[test]
+fn unoptimized_code_can_be_stepped_and_its_variables_printed() {
+    let commands = [
+        "break measure",
+        "run",
+        "print scale",
+        "print shape",
+        "next",
+        "print total",
+        "print calls",
+        "next",
+        "next",
+        "print total",
+        "print i",
+        "step",
+        "backtrace",
+        "print (byte)257",
+        "frame 2",
+        "print text",
+    ];
+    let lines = [
+        "13\t    long total = calls++;",
+        "$1 = 2.5",
+        r#"$2 = {sides = {1, 2, 3}, flags = 5 '\005', more = 9 '\t', colour = GREEN, name = "square", next = <square>}"#,
+        "$3 = 7",
+        "$4 = 8",
+        "16\t        touch(",
+        "$5 = 2",
+        "$6 = 0",
+        "#0  touch (",
+        "#1  measure (shape=..., scale=2.5) at ./shape.c:16",
+        "#2  main () at ./shape.c:24",
+        r"$7 = 1 '\001'",
+        r#"$8 = "hello"#,
+    ];
+    assert_prints(&debug("unoptimized", "-O0", &commands), &lines);
+}
+
+#[test]
+fn optimized_code_has_lines_frames_and_static_objects() {
+    let output = debug("optimized", "-O2", &["break 7", "run", "backtrace", "print square.colour"]);
+    assert_prints(&output, &["#0  touch (", "at ./shape.c:16", "#2  main () at ./shape.c:24", "$1 = GREEN"]);
+}
+
+#[test]
+fn debug_information_changes_no_code_and_survives_assembly_text() {
+    let folder = Folder::new("same", &[("shape.c", PROGRAM)]);
+    for level in ["-O0", "-O2", "-Os"] {
+        folder.output(&format!(
+            "embcc {level} -s shape.c -o plain
+             embcc {level} -s -g shape.c -o described
+             cmp plain described
+             embcc {level} -g shape.c -o direct
+             embcc {level} -g -S shape.c
+             embcc shape.s -o assembled
+             test \"$(readelf -w direct)\" = \"$(readelf -w assembled)\""
+        ));
+    }
+}
+
+#[test]
+fn paths_are_mapped_and_the_current_directory_stays_out() {
+    let folder = Folder::new("paths", &[("shape.c", PROGRAM)]);
+    let dump = folder.output("embcc -g -c -fdebug-prefix-map=$PWD=/source $PWD/shape.c; readelf -w shape.o");
+    assert!(dump.contains("/source/shape.c") && !dump.contains(folder.0.to_str().unwrap()), "{dump}");
+}

@@ -62,7 +62,10 @@ pub fn compare(job: &Job, reference: &Host, others: &[Host], folder: &Path) -> R
     let prepare = |relative: &str| -> Result<Shell> {
         let shell = Shell::new(folder.join(relative));
         fs::create_dir_all(&shell.folder)?;
-        job.files.iter().try_for_each(|(name, bytes)| shell.write(name, bytes))?;
+        for (name, bytes) in &job.files {
+            fs::create_dir_all(shell.folder.join(name).with_file_name(""))?;
+            shell.write(name, bytes)?;
+        }
         Ok(shell)
     };
     let mut reference_shell = prepare(reference.name)?;
@@ -102,7 +105,7 @@ fn compare_endings(expected: &Finished, actual: &Finished, shell: &Shell) -> Res
 }
 
 fn files(shell: &Shell) -> Result<BTreeMap<String, Vec<u8>>> {
-    let paths = folders::entries(&shell.folder)?.into_iter().filter(|path| !path.ends_with(WORDS_FILE));
+    let paths = folders::entries(&shell.folder)?.into_iter().filter(|path| path.is_file() && !path.ends_with(WORDS_FILE));
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     paths.map(|path| Ok((name(&path), folders::read(&path)?))).collect()
 }

@@ -4,10 +4,14 @@
 //!
 //! - in assembly, `.globl NAME`;
 //! - in C, a definition that starts in the first column and is not `static` (under its `__asm__`
-//!   label, if it has one), or `#define EXPORTED NAME` before a header that defines `EXPORTED`.
+//!   label, if it has one), or `#define EXPORTED NAME` before a header that defines `EXPORTED`,
+//!   or the first argument of one of `aeabi_float.h`'s macros.
 //!
 //! A C file in a folder named `generic` is a template. It yields one member for each floating type,
 //! in which `NAME(sin)` is `sinf`, `sin` or `sinl`; any ordinary member overrides those.
+//!
+//! The runtime's templates yield one member for each of GCC's machine modes in [`MODES`], in which
+//! `MODE(__add, 3)` is `__addsf3` and so on. The member is empty on a processor that lacks its mode.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -19,6 +23,20 @@ const FOLDERS: [&str; 6] = ["arch", "include", "libc", "libm", "os", "runtime"];
 /// The suffix of each floating type's functions, and the macro that selects the type in `real.h`.
 const FLOATING_TYPES: [(&str, &str); 3] =
     [("f", "REAL_IS_FLOAT"), ("", "REAL_IS_DOUBLE"), ("l", "REAL_IS_LONG_DOUBLE")];
+
+/// The folder of some templates, a mode that they serve, its width, and the condition for it to exist.
+const MODES: [(&str, &str, u32, &str); 10] = [
+    ("runtime/atomic/", "1", 8, "1"),
+    ("runtime/atomic/", "2", 16, "1"),
+    ("runtime/atomic/", "4", 32, "1"),
+    ("runtime/atomic/", "8", 64, "1"),
+    ("runtime/float/", "sf", 32, "1"),
+    ("runtime/float/", "df", 64, "1"),
+    ("runtime/float/", "tf", 128, "__LDBL_MANT_DIG__ == 113"),
+    ("runtime/integer/", "si", 32, "1"),
+    ("runtime/integer/", "di", 64, "1"),
+    ("runtime/integer/", "ti", 128, "defined __SIZEOF_INT128__"),
+];
 
 /// The targets that a file serves. Sorts the most particular layer first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,7 +105,7 @@ impl Index {
             let path = format!("{folder}/{}", entry?.file_name().to_string_lossy());
             if Path::new(&path).is_dir() {
                 self.add_folder(&path)?;
-            } else if [".c", ".h", ".s"].iter().any(|extension| path.ends_with(extension)) {
+            } else if [".c", ".h", ".s", ".S"].iter().any(|extension| path.ends_with(extension)) {
                 // Line ends must not depend on how the repository was checked out.
                 self.add_file(&path, fs::read_to_string(&path)?.replace("\r\n", "\n"));
             }
@@ -103,8 +121,10 @@ impl Index {
             self.private_headers.add(file_name, path);
         } else if Layer::of(path).is_generic {
             self.add_template(path, file_name, &source);
+        } else if MODES.iter().any(|(folder, ..)| path.starts_with(folder)) {
+            self.add_runtime_template(path, &source);
         } else {
-            let scan = if path.ends_with(".s") { assembly_symbol } else { c_symbol };
+            let scan = if path.ends_with(".c") { c_symbol } else { assembly_symbol };
             for name in source.lines().filter_map(scan) {
                 self.symbols.add(assembler_name(name, &source).unwrap_or(name), path);
             }
@@ -122,6 +142,21 @@ impl Index {
                 self.symbols.add(&format!("{symbol}{suffix}"), &member);
             }
             self.sources.insert(member, format!("#define {selector}\n#include \"{include_name}\"\n"));
+        }
+    }
+
+    fn add_runtime_template(&mut self, path: &str, source: &str) {
+        self.private_headers.add(path, path);
+        for (_, mode, width, condition) in MODES.iter().filter(|(folder, ..)| path.starts_with(folder)) {
+            let member = format!("{}.{mode}.c", path.trim_end_matches(".c"));
+            for (prefix, suffix) in source.lines().filter_map(name_around_mode) {
+                self.symbols.add(&format!("{prefix}{mode}{suffix}"), &member);
+            }
+            let text = format!(
+                "#if {condition}\n#define WIDTH {width}\n#define MODE(prefix, suffix) prefix##{mode}##suffix\n\
+                 #include \"{path}\"\n#endif\n"
+            );
+            self.sources.insert(member, text);
         }
     }
 
@@ -143,6 +178,14 @@ fn assembly_symbol(line: &str) -> Option<&str> {
     line.trim().strip_prefix(".globl").map(str::trim)
 }
 
+/// The two parts of the name that this line of a runtime template defines.
+fn name_around_mode(line: &str) -> Option<(&str, &str)> {
+    if matches!(first_word(line), "" | "static") {
+        return None;
+    }
+    line.split_once("MODE(")?.1.split_once(')')?.0.split_once(", ")
+}
+
 fn is_identifier_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
@@ -160,6 +203,7 @@ fn c_symbol(line: &str) -> Option<&str> {
     let line = match first_word(line) {
         "" | "static" | "typedef" | "enum" | "_Static_assert" => return None,
         "extern" => return last_word(line.split_once(" __attribute__((weak, alias(")?.0),
+        "ARITHMETIC" | "COMPARISON" | "CONVERSION" => return Some(first_word(line.split_once('(')?.1)),
         "__attribute__" => line.split_once(")) ")?.1,
         _ => line,
     };

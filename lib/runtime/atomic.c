@@ -1,20 +1,9 @@
-// Atomic access to objects too large for the machine's instructions, under one spin lock.
-// As with any lock, a signal or interrupt handler must not use such an object.
+// Atomic access to objects too large for the machine's instructions.
 //
 // The compiler knows these names as built-ins, so in C each has another.
 
+#include "critical_section.h"
 #include <string.h>
-
-static unsigned char is_locked;
-
-static void lock(void) {
-    while (__atomic_test_and_set(&is_locked, __ATOMIC_SEQ_CST))
-        continue;
-}
-
-static void unlock(void) {
-    __atomic_clear(&is_locked, __ATOMIC_SEQ_CST);
-}
 
 #define UNUSED __attribute__((unused))
 
@@ -24,33 +13,33 @@ void exchange(size_t, void *, void *, void *, int) __asm__("__atomic_exchange");
 _Bool compare_exchange(size_t, void *, void *, void *, int, int) __asm__("__atomic_compare_exchange");
 
 void load(size_t size, void *object, void *result, UNUSED int order) {
-    lock();
+    unsigned long saved = enter_critical_section();
     memcpy(result, object, size);
-    unlock();
+    leave_critical_section(saved);
 }
 
 void store(size_t size, void *object, void *value, UNUSED int order) {
-    lock();
+    unsigned long saved = enter_critical_section();
     memcpy(object, value, size);
-    unlock();
+    leave_critical_section(saved);
 }
 
 // `value` and `old` may be the same object.
 void exchange(size_t size, void *object, void *value, void *old, UNUSED int order) {
-    lock();
+    unsigned long saved = enter_critical_section();
     for (size_t i = 0; i < size; i++) {
         char incoming = ((char *)value)[i];
         ((char *)old)[i] = ((char *)object)[i];
         ((char *)object)[i] = incoming;
     }
-    unlock();
+    leave_critical_section(saved);
 }
 
 _Bool compare_exchange(size_t size, void *object, void *expected, void *desired, UNUSED int success_order,
                        UNUSED int failure_order) {
-    lock();
+    unsigned long saved = enter_critical_section();
     _Bool matches = memcmp(object, expected, size) == 0;
     memcpy(matches ? object : expected, matches ? desired : object, size);
-    unlock();
+    leave_critical_section(saved);
     return matches;
 }

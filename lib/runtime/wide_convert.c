@@ -1,6 +1,7 @@
 // Conversions between 128-bit integers and floating types.
 
-#include "wide.h"
+#ifdef __SIZEOF_INT128__
+#include "truncate_to_wide.h"
 
 // The leading 63 bits, whose last is also set if any dropped bit was, round as the whole would.
 // `scale` gets the weight of that last bit.
@@ -37,13 +38,6 @@ double __floattidf(__int128 value) {
     return bits * scale;
 }
 
-// Both halves of a floating number's integer part are exact in its own type, and so in long double.
-static Wide truncate_to_wide(long double value) {
-    long double magnitude = value < 0 ? -value : value;
-    Half high = magnitude * 0x1p-64L;
-    return negate_if(value < 0, join(high, magnitude - high * 0x1p64L));
-}
-
 Wide __fixunssfti(float value) {
     return truncate_to_wide(value);
 }
@@ -58,23 +52,5 @@ Wide __fixunsdfti(double value) {
 
 __int128 __fixdfti(double value) {
     return truncate_to_wide(value);
-}
-
-#if __LDBL_MANT_DIG__ == 64
-Wide __fixunsxfti(long double value) {
-    return truncate_to_wide(value);
-}
-
-__int128 __fixxfti(long double value) {
-    return truncate_to_wide(value);
-}
-
-// Each half is exact, so only the sum rounds.
-long double __floatuntixf(Wide value) {
-    return high_of(value) * 0x1p64L + (Half)value;
-}
-
-long double __floattixf(__int128 value) {
-    return (long long)high_of(value) * 0x1p64L + (Half)value;
 }
 #endif

@@ -21,8 +21,8 @@ include!(concat!(env!("OUT_DIR"), "/index.rs"));
 /// An embedded header or member.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct File {
-    /// Where it lies in the library; no two files share a path. A member's ends in `.c` (GNU C17)
-    /// or `.s` (assembly that needs no preprocessing).
+    /// Where it lies in the library; no two files share a path. A member's ends in `.c` (GNU C17),
+    /// `.s` (assembly) or `.S` (assembly to preprocess).
     pub path: &'static str,
     /// Its contents.
     pub source: &'static str,

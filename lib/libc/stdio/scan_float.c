@@ -27,7 +27,7 @@ static long scan_exponent(struct source *source) {
     int is_negative = accept_sign(source);
     long exponent = 0;
     for (unsigned digit; (digit = digit_value(peek(source))) < 10; advance(source))
-        exponent = exponent < 10000000 ? exponent * 10 + digit : exponent;
+        exponent = exponent < 10000000 ? exponent * 10 + (int)digit : exponent;
     return is_negative ? -exponent : exponent;
 }
 

@@ -1,7 +1,22 @@
-// Square roots, correctly rounded, for machines with no instruction for them.
+// Square roots, correctly rounded.
 
+#include "float_unit.h"
 #include "pair.h"
 
+#if PRECISION == 24 && defined SQUARE_ROOT_24
+#define INSTRUCTION SQUARE_ROOT_24
+#elif PRECISION == 53 && defined SQUARE_ROOT_53
+#define INSTRUCTION SQUARE_ROOT_53
+#endif
+
+#ifdef INSTRUCTION
+Real NAME(sqrt)(Real x) {
+    if (isless(x, 0))
+        errno = EDOM;
+    INSTRUCTION(x);
+    return x;
+}
+#else
 static int product_is_below(Real a, Real b, Real limit) {
     Pair product = exact_product(a, b);
     return product.high < limit || (product.high == limit && product.low < 0);
@@ -23,3 +38,4 @@ Real NAME(sqrt)(Real x) {
         root -= EPSILON;
     return root * power_of_two(half_exponent);
 }
+#endif

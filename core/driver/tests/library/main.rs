@@ -77,7 +77,12 @@ fn needs_of_members(target: &'static Target) -> BTreeMap<&'static str, Vec<Strin
         }
         // This also catches a member of which another overrides only a part.
         let indexed = library.symbols().filter(|(_, file)| file.path == member.path);
-        assert_eq!(defined, indexed.map(|(name, _)| name.to_owned()).collect(), "{}", member.path);
+        // The runtime for a type that the processor lacks is empty.
+        let is_absent =
+            defined.is_empty() && (member.path.starts_with("runtime/") || member.path.contains("wide_"));
+        if !is_absent {
+            assert_eq!(defined, indexed.map(|(name, _)| name.to_owned()).collect(), "{}", member.path);
+        }
         (member.path, needed)
     });
     needs.collect()

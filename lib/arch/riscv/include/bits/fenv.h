@@ -1,0 +1,20 @@
+/* The fields of fcsr. Soft floating point raises nothing and always rounds to nearest. */
+#define FE_TONEAREST 0
+
+#ifdef __riscv_flen
+#define FE_INEXACT 0x01
+#define FE_UNDERFLOW 0x02
+#define FE_OVERFLOW 0x04
+#define FE_DIVBYZERO 0x08
+#define FE_INVALID 0x10
+#define FE_ALL_EXCEPT 0x1f
+
+#define FE_TOWARDZERO 0x20
+#define FE_DOWNWARD 0x40
+#define FE_UPWARD 0x60
+#else
+#define FE_ALL_EXCEPT 0
+#endif
+
+typedef unsigned fexcept_t;
+typedef unsigned fenv_t;

@@ -28,6 +28,8 @@ pub struct Dominators {
     preorder: Vec<Block>,
     /// By rank: first the parent's rank, later the next free preorder number.
     by_rank: Vec<u32>,
+    /// By rank: the last search for a parent that passed the block.
+    last_climbs: Vec<u32>,
 }
 
 impl Dominators {
@@ -62,12 +64,14 @@ impl Dominators {
         parents.clear();
         parents.resize(cfg.reverse_postorder().len(), UNKNOWN);
         parents[0] = 0;
-        let mut must_repeat = true;
+        self.last_climbs.clear();
+        self.last_climbs.resize(parents.len(), 0);
+        let (mut must_repeat, mut climb) = (true, 0);
         while core::mem::take(&mut must_repeat) {
             for (rank, block) in cfg.reverse_postorder().iter().enumerate().skip(1) {
                 let mut common = UNKNOWN;
-                // Deepest first, so that the exit of a long chain of tests climbs the chain only once.
-                for predecessor in cfg.predecessors(*block).iter().rev() {
+                climb += 1;
+                for predecessor in cfg.predecessors(*block) {
                     let mut other = cfg.rank(*predecessor);
                     if parents[other as usize] == UNKNOWN {
                         must_repeat = true;
@@ -75,8 +79,10 @@ impl Dominators {
                     } else if common == UNKNOWN {
                         common = other;
                     }
-                    while common != other {
+                    // What was passed for an earlier predecessor lies under `common` already.
+                    while common != other && (other < common || self.last_climbs[other as usize] != climb) {
                         let deeper = if common > other { &mut common } else { &mut other };
+                        self.last_climbs[*deeper as usize] = climb;
                         *deeper = parents[*deeper as usize];
                     }
                 }

@@ -64,6 +64,8 @@ passes! {
     Selects "selects",
     /// Moves computations towards their uses.
     Sink "sink",
+    /// Does ahead of a branch what both of its arms begin with.
+    MergeHeads "merge-heads",
     /// Lets blocks that end alike share their ending.
     MergeTails "merge-tails",
 }

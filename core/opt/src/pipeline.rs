@@ -37,7 +37,7 @@ pub(crate) fn finishing(level: OptLevel) -> &'static [Pass] {
         OptLevel::Basic => &[Strength, DeadStores, DeadCode, Branches, Sink],
         OptLevel::Size => &[
             ThreadJumps, Promote, Loads, DeadStores, DeadCode, Branches,
-            MergeTests, Selects, Strength, DeadCode, Branches, Sink, MergeTails,
+            MergeTests, MergeHeads, Selects, Strength, DeadCode, Branches, Sink, MergeTails,
         ],
         OptLevel::Speed => &[
             ThreadJumps, Promote, DeadCode, Branches, MergeTests,
@@ -146,6 +146,7 @@ impl Workspace {
             Hoist => self.hoister.run(function, graph, unit),
             Selects => passes::selects::run(function, graph),
             Sink => self.sinker.run(function, graph),
+            MergeHeads => passes::merge_heads::run(function, graph),
             MergeTails => self.tail_merger.run(function, graph),
         }
     }

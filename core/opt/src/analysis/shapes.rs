@@ -38,6 +38,9 @@ pub(crate) trait Inspect {
     /// The function that a call names.
     fn direct_callee(&self, value: Value) -> Option<SymbolId>;
 
+    /// Whether two instructions do the same but for their operands. For rare kinds the answer is no.
+    fn are_alike(&self, first: Value, second: Value) -> bool;
+
     /// Roughly how many machine instructions it takes.
     fn cost(&self, value: Value) -> u32;
 
@@ -88,6 +91,37 @@ impl Inspect for Function {
         let Inst::Call { .. } = self.inst(value) else { return None };
         let Inst::SymbolAddress(callee) = *self.inst(self.operands(value)[0]) else { return None };
         Some(callee)
+    }
+
+    fn are_alike(&self, first: Value, second: Value) -> bool {
+        let does_the_same = match (*self.inst(first), *self.inst(second)) {
+            (Inst::Unary(one, _), Inst::Unary(other, _)) => one == other,
+            (Inst::Binary(one, _), Inst::Binary(other, _)) => one == other,
+            (Inst::Compare(one, _), Inst::Compare(other, _)) => one == other,
+            (
+                Inst::Load { offset, access, .. },
+                Inst::Load { offset: other_offset, access: other_access, .. },
+            )
+            | (
+                Inst::Store { offset, access, .. },
+                Inst::Store { offset: other_offset, access: other_access, .. },
+            ) => (offset, access) == (other_offset, other_access),
+            (Inst::MemoryCopy(one, _), Inst::MemoryCopy(other, _))
+            | (Inst::MemoryFill(one, _), Inst::MemoryFill(other, _)) => one == other,
+            (
+                Inst::Call { signature, effects, .. },
+                Inst::Call { signature: other, effects: other_effects, .. },
+            ) => {
+                let signature = &self.signatures[signature];
+                effects == other_effects
+                    && signature.results.len() <= 1
+                    && *signature == self.signatures[other]
+            }
+            (Inst::Select(_), Inst::Select(_)) | (Inst::Return(_), Inst::Return(_)) => true,
+            (one, other) => one == other && matches!(one, Inst::Jump(_) | Inst::Unreachable),
+        };
+        let types = |value: Value| self.operands(value).iter().map(|operand| self.ty(*operand));
+        does_the_same && self.ty(first) == self.ty(second) && types(first).eq(types(second))
     }
 
     fn cost(&self, value: Value) -> u32 {

@@ -77,45 +77,6 @@ fn key(function: &Function, graph: &Graph, block: Block) -> Option<[u32; 2]> {
     Some([exit, callee.map_or(u32::MAX, |callee| callee.as_u32())])
 }
 
-/// Whether two instructions do the same but for their operands.
-fn is_alike(function: &Function, [first, second]: [Value; 2]) -> bool {
-    let types = |value: Value| {
-        function
-            .operands(value)
-            .iter()
-            .chain([&value])
-            .map(|value| function.ty(*value))
-            .collect::<SmallVec<[Type; 8]>>()
-    };
-    let does_the_same = match (*function.inst(first), *function.inst(second)) {
-        (Inst::Unary(one, _), Inst::Unary(other, _)) => one == other,
-        (Inst::Binary(one, _), Inst::Binary(other, _)) => one == other,
-        (Inst::Compare(one, _), Inst::Compare(other, _)) => one == other,
-        (
-            Inst::Load { offset, access, .. },
-            Inst::Load { offset: other_offset, access: other_access, .. },
-        )
-        | (
-            Inst::Store { offset, access, .. },
-            Inst::Store { offset: other_offset, access: other_access, .. },
-        ) => (offset, access) == (other_offset, other_access),
-        (Inst::MemoryCopy(one, _), Inst::MemoryCopy(other, _))
-        | (Inst::MemoryFill(one, _), Inst::MemoryFill(other, _)) => one == other,
-        (
-            Inst::Call { signature, effects, .. },
-            Inst::Call { signature: other, effects: other_effects, .. },
-        ) => {
-            let signature = &function.signatures[signature];
-            effects == other_effects
-                && signature.results.len() <= 1
-                && *signature == function.signatures[other]
-        }
-        (Inst::Select(_), Inst::Select(_)) | (Inst::Return(_), Inst::Return(_)) => true,
-        (one, other) => one == other && matches!(one, Inst::Jump(_) | Inst::Unreachable),
-    };
-    does_the_same && types(first) == types(second)
-}
-
 /// What it costs, in half instructions, to take an operand from a phi; none if it cannot be.
 fn phi_cost(function: &Function, user: Value, index: usize, operands: [Value; 2]) -> Option<i32> {
     let has_leaf = operands.iter().any(|operand| function.inst(*operand).is_leaf());
@@ -156,7 +117,7 @@ fn best_ending(function: &Function, blocks: [Block; 2]) -> Option<(i32, Pairs)> 
     let mut open: SmallVec<[([Value; 2], Option<i32>); 16]> = SmallVec::new();
     for pair in iter::zip(first, second).map(<[Value; 2]>::from).take(LENGTH_LIMIT) {
         open.retain(|(operands, _)| *operands != pair);
-        if !is_alike(function, pair)
+        if !function.are_alike(pair[0], pair[1])
             || open.iter().any(|(operands, _)| operands[0] == pair[0] || operands[1] == pair[1])
         {
             break;

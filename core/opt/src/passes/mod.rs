@@ -5,6 +5,7 @@ pub(crate) mod dead_code;
 pub(crate) mod dead_stores;
 pub(crate) mod hoist;
 pub(crate) mod inline;
+pub(crate) mod merge_heads;
 pub(crate) mod merge_tails;
 pub(crate) mod merge_tests;
 pub(crate) mod promote;

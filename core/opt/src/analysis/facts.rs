@@ -10,6 +10,7 @@ use cranelift_entity::SecondaryMap;
 use embcc_ir::{BinaryOp, Block, Case, Condition, Function, Inst, Type, UnaryOp, Value};
 
 use super::{Graph, Inspect, KnownBits, mask_of, reset, sign_bit_of};
+use crate::unit::Unit;
 
 /// How many facts about one value are consulted.
 const FACTS_CONSULTED: usize = 8;
@@ -178,6 +179,26 @@ impl Range {
     }
 }
 
+/// Where a question is asked: in the block last entered, and perhaps on one edge out of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Point<'pass> {
+    function: &'pass Function,
+    graph: &'pass Graph,
+    block: Block,
+    assumed: Option<Test>,
+}
+
+impl<'pass> Point<'pass> {
+    pub(crate) fn inside(function: &'pass Function, graph: &'pass Graph, block: Block) -> Self {
+        Self { function, graph, block, assumed: None }
+    }
+
+    pub(crate) fn on_edge(function: &'pass Function, graph: &'pass Graph, block: Block, to: Block) -> Self {
+        let assumed = Test::on_edge(function, block, to).map(|test| test.normalized(function));
+        Self { function, graph, block, assumed }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Fact {
     test: Test,
@@ -250,41 +271,29 @@ impl Facts {
         self.tops[value]
     }
 
-    /// What is known of `value` in `block`, the one last entered, with the `assumed` test first.
-    fn about(
-        &mut self,
-        graph: &Graph,
-        block: Block,
-        value: Value,
-        assumed: Option<Test>,
-    ) -> impl Iterator<Item = Test> {
-        let top = self.top(graph, block, value);
+    /// What is known of `value`, newest first.
+    fn about(&mut self, at: Point<'_>, value: Value) -> impl Iterator<Item = Test> {
+        let top = self.top(at.graph, at.block, value);
         let stack = core::iter::successors(self.fact(top), |fact| self.fact(fact.below));
-        let assumed = assumed.and_then(|test| if test.left == value { Some(test) } else { test.swapped() });
+        let assumed =
+            at.assumed.and_then(|test| if test.left == value { Some(test) } else { test.swapped() });
         assumed
             .filter(|test| test.left == value)
             .into_iter()
             .chain(stack.take(FACTS_CONSULTED).map(|fact| fact.test))
     }
 
-    /// The range of an integer of at most 64 bits in `block`, the one last entered.
-    pub(crate) fn range(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        block: Block,
-        value: Value,
-        assumed: Option<Test>,
-    ) -> Range {
+    /// The range of an integer of at most 64 bits.
+    pub(crate) fn range(&mut self, at: Point<'_>, value: Value) -> Range {
+        let function = at.function;
         let ty = function.ty(value);
-        let mut range = self.own_range(function, graph, block, value, assumed);
+        let mut range = self.own_range(at, value);
         let derived = match (*function.inst(value), function.with_constant(value)) {
-            (Inst::Unary(op @ (UnaryOp::ZeroExtend | UnaryOp::SignExtend), inner), _) => Some(
-                self.own_range(function, graph, block, inner, assumed).bounds
-                    [usize::from(op == UnaryOp::SignExtend)],
-            ),
+            (Inst::Unary(op @ (UnaryOp::ZeroExtend | UnaryOp::SignExtend), inner), _) => {
+                Some(self.own_range(at, inner).bounds[usize::from(op == UnaryOp::SignExtend)])
+            }
             (_, Some((BinaryOp::Add, inner, constant))) => {
-                let (low, high) = self.own_range(function, graph, block, inner, assumed).bounds[1];
+                let (low, high) = self.own_range(at, inner).bounds[1];
                 Some((low + i128::from(constant), high + i128::from(constant)))
             }
             _ => None,
@@ -297,48 +306,39 @@ impl Facts {
         range
     }
 
-    fn own_range(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        block: Block,
-        value: Value,
-        assumed: Option<Test>,
-    ) -> Range {
+    fn own_range(&mut self, at: Point<'_>, value: Value) -> Range {
+        let function = at.function;
         let ty = function.ty(value);
         if let Some(constant) = function.as_integer(value) {
             return Range::of_operand(ty, Operand::Constant(constant));
         }
         let mut range = Range::of_bits(ty, self.bits.possible(function, value));
-        for fact in self.about(graph, block, value, assumed) {
+        for fact in self.about(at, value) {
             range.restrict(fact.condition, Range::of_operand(ty, fact.right));
         }
         range.reconcile(ty);
         range
     }
 
-    /// The outcome of `test` in `block`, the one last entered, if it is certain there.
-    pub(crate) fn decide(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        block: Block,
-        test: Test,
-        assumed: Option<Test>,
-    ) -> Option<bool> {
+    /// The outcome of `test`, if it is certain.
+    pub(crate) fn decide(&mut self, at: Point<'_>, unit: &Unit<'_>, test: Test) -> Option<bool> {
+        let function = at.function;
         let Test { condition, left, right } = test.normalized(function);
-        let assumed = assumed.map(|test| test.normalized(function));
+        if let (Condition::Equal | Condition::NotEqual, Operand::Constant(0)) = (condition, right)
+            && unit.is_never_null(function, left)
+        {
+            return Some(condition == Condition::NotEqual);
+        }
         // The outcomes that remain possible in the unsigned order and in the signed one.
         let mut possible = [if right == Operand::Value(left) { EQUAL } else { LESS | EQUAL | GREATER }; 2];
-        for fact in self.about(graph, block, left, assumed).filter(|fact| fact.right == right) {
+        for fact in self.about(at, left).filter(|fact| fact.right == right) {
             for signed in [false, true].into_iter().filter(|signed| speaks_of(fact.condition, *signed)) {
                 possible[usize::from(signed)] &= outcomes(fact.condition);
             }
         }
         if let Operand::Constant(constant) = right {
             let (ty, bits) = (function.ty(left), self.bits.possible(function, left));
-            let (range, constant_range) =
-                (self.range(function, graph, block, left, assumed), Range::of_operand(ty, right));
+            let (range, constant_range) = (self.range(at, left), Range::of_operand(ty, right));
             for (possible, ((low, high), (bound, _))) in
                 possible.iter_mut().zip(range.bounds.into_iter().zip(constant_range.bounds))
             {

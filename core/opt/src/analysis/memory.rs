@@ -38,6 +38,15 @@ pub(crate) struct Record {
     outer: u32,
 }
 
+/// The bytes asked about, with what is needed to tell which writes touch them.
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'pass> {
+    pub(crate) function: &'pass Function,
+    pub(crate) graph: &'pass Graph,
+    pub(crate) unit: &'pass Unit<'pass>,
+    pub(crate) location: &'pass Location,
+}
+
 #[derive(Default)]
 pub(crate) struct Memory {
     pub(crate) aliases: Aliases,
@@ -128,35 +137,22 @@ impl Memory {
         self.newest.get(&(location.base, location.offset)).copied().unwrap_or(0)
     }
 
-    /// A value that starts where `location` does, and whose bytes in `location` memory holds here.
-    pub(crate) fn content(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        unit: &Unit<'_>,
-        block: Block,
-        location: &Location,
-    ) -> Option<Value> {
+    /// What was last loaded from the address or stored there, if the bytes asked about are still the same.
+    pub(crate) fn content(&mut self, query: Query<'_>, block: Block) -> Option<Value> {
+        let Query { function, graph, location, .. } = query;
         let record = self.record(self.dominating(graph, block, self.newest(location)))?;
-        self.survives(function, graph, unit, location, [record.state, self.current])
-            .then(|| function.resolve(record.value))
+        self.survives(query, [record.state, self.current]).then(|| function.resolve(record.value))
     }
 
     /// As [`content`](Self::content), for the end of any block, once all have been walked.
-    pub(crate) fn content_at_end(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        unit: &Unit<'_>,
-        block: Block,
-        location: &Location,
-    ) -> Option<Value> {
+    pub(crate) fn content_at_end(&mut self, query: Query<'_>, block: Block) -> Option<Value> {
+        let Query { function, graph, location, .. } = query;
         let records =
             core::iter::successors(self.record(self.newest(location)), |record| self.record(record.earlier));
         let record =
             records.take(RECORD_LIMIT).find(|record| graph.dominators.dominates(record.block, block))?;
         let span = [record.state, self.block_states[block][1]];
-        self.survives(function, graph, unit, location, span).then(|| function.resolve(record.value))
+        self.survives(query, span).then(|| function.resolve(record.value))
     }
 
     /// Whether another access has left a record of `location`.
@@ -164,27 +160,13 @@ impl Memory {
         self.record(self.newest(location)).is_some_and(|record| record.earlier != 0)
     }
 
-    /// Whether `location` is the same at `record` as at the start of `block`, which dominates it.
-    pub(crate) fn is_same_since(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        unit: &Unit<'_>,
-        location: &Location,
-        block: Block,
-        record: Record,
-    ) -> bool {
-        self.survives(function, graph, unit, location, [self.block_states[block][0], record.state])
+    /// Whether the bytes are the same at `record` as at the start of `block`, which dominates it.
+    pub(crate) fn is_same_since(&mut self, query: Query<'_>, block: Block, record: Record) -> bool {
+        self.survives(query, [self.block_states[block][0], record.state])
     }
 
-    fn survives(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        unit: &Unit<'_>,
-        location: &Location,
-        [old, new]: [u32; 2],
-    ) -> bool {
+    fn survives(&mut self, query: Query<'_>, [old, new]: [u32; 2]) -> bool {
+        let Query { function, graph, unit, location } = query;
         self.searches += 1;
         self.states[old as usize].1 = self.searches;
         self.pending.clear();

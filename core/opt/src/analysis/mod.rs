@@ -9,9 +9,9 @@ mod shapes;
 mod specialize;
 
 pub(crate) use alias::{Aliases, Location, Touch, Usage};
-pub(crate) use facts::{Facts, Operand, Test};
+pub(crate) use facts::{Facts, Operand, Point, Range, Test};
 pub(crate) use graph::Graph;
 pub(crate) use known_bits::{KnownBits, mask_of, sign_bit_of};
-pub(crate) use memory::{Memory, Record};
+pub(crate) use memory::{Memory, Query, Record};
 pub(crate) use shapes::{Inspect, reset, widest_integer};
 pub(crate) use specialize::{Specializer, fold};

@@ -6,9 +6,9 @@
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
-use embcc_ir::{Block, Condition, Function, Inst, Value};
+use embcc_ir::{Block, Function, Inst, Value};
 
-use crate::analysis::{Facts, Graph, Inspect, Operand, Test, fold};
+use crate::analysis::{Facts, Graph, Inspect, Operand, Point, Test, fold};
 use crate::edit::Duplicator;
 use crate::unit::Unit;
 
@@ -95,13 +95,7 @@ impl Edge<'_> {
     }
 
     fn decide(&mut self, test: Test) -> Option<bool> {
-        if let (Condition::Equal | Condition::NotEqual, Operand::Constant(0)) = (test.condition, test.right)
-            && self.unit.is_never_null(self.function, test.left)
-        {
-            return Some(test.condition == Condition::NotEqual);
-        }
-        let assumed = Test::on_edge(self.function, self.from, self.block);
-        self.facts.decide(self.function, self.graph, self.from, test, assumed)
+        self.facts.decide(Point::on_edge(self.function, self.graph, self.from, self.block), self.unit, test)
     }
 
     /// The bits of `value` on this edge, if they are certain.

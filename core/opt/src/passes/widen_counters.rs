@@ -7,9 +7,9 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_ir::{BinaryOp, Block, Function, Inst, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Block, Function, Inst, Type, UnaryOp, Value};
 
-use crate::analysis::{Facts, Graph, Inspect, Test, mask_of, reset};
+use crate::analysis::{Facts, Graph, Inspect, Point, Range, mask_of, reset};
 use crate::edit::Edit;
 
 /// Phi inputs are searched linearly, so a header with more predecessors than this is left alone.
@@ -17,7 +17,7 @@ const PREDECESSOR_LIMIT: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 struct Counter {
-    /// How it is extended; none if it is not, or may wrap.
+    /// How the wide counter extends it.
     extension: Option<UnaryOp>,
     wide: Option<Value>,
 }
@@ -66,24 +66,6 @@ impl Widener {
         has_changed
     }
 
-    /// Whether `counter + offset` stays in range in `block`, read as unsigned and as signed.
-    fn stays_in_range(
-        &mut self,
-        function: &Function,
-        graph: &Graph,
-        block: Block,
-        counter: Value,
-        offset: i64,
-        assumed: Option<Test>,
-    ) -> [bool; 2] {
-        let range = self.facts.range(function, graph, block, counter, assumed);
-        let (largest, offset) = (i128::from(mask_of(function.ty(counter))), i128::from(offset));
-        let fits = |(low, high): (i128, i128), least: i128| {
-            low + offset >= least && high + offset <= least + largest
-        };
-        [fits(range.bounds[0], 0), fits(range.bounds[1], !(largest / 2))]
-    }
-
     fn find_extensions(&mut self, function: &Function, graph: &Graph, block: Block) {
         for value in function.insts(block).filter(|value| function.ty(*value) == function.pointer) {
             let Inst::Unary(op @ (UnaryOp::ZeroExtend | UnaryOp::SignExtend), narrow) = *function.inst(value)
@@ -97,8 +79,8 @@ impl Widener {
             if matches!(function.inst(counter), Inst::Phi { .. })
                 && function.operands(counter).len() <= PREDECESSOR_LIMIT
                 && own_loop.is_some_and(|id| graph.loops.contains(id, block))
-                && self.stays_in_range(function, graph, block, counter, offset, None)
-                    [usize::from(op == UnaryOp::SignExtend)]
+                && let range = self.facts.range(Point::inside(function, graph, block), counter)
+                && has_room(function.ty(counter), range, offset)[usize::from(op == UnaryOp::SignExtend)]
             {
                 self.extensions.push((value, counter, offset));
             }
@@ -114,19 +96,21 @@ impl Widener {
             };
             for phi in function.phis(header).filter(is_candidate) {
                 let (base, step) = function.base_and_offset(function.on_edge(phi, latch, header));
-                let stays = self.stays_in_range(
-                    function,
-                    graph,
-                    latch,
-                    phi,
-                    step,
-                    Test::on_edge(function, latch, header),
-                );
+                let range = self.facts.range(Point::on_edge(function, graph, latch, header), phi);
+                let stays = has_room(function.ty(phi), range, step);
                 self.may_wrap[phi] =
                     [0, 1].map(|reading| self.may_wrap[phi][reading] || base != phi || !stays[reading]);
             }
         }
     }
+}
+
+/// Whether a counter of type `ty` in `range` can take `offset` without wrapping, read as unsigned and as signed.
+fn has_room(ty: Type, range: Range, offset: i64) -> [bool; 2] {
+    let (largest, offset) = (i128::from(mask_of(ty)), i128::from(offset));
+    let fits =
+        |(low, high): (i128, i128), least: i128| low + offset >= least && high + offset <= least + largest;
+    [fits(range.bounds[0], 0), fits(range.bounds[1], !(largest / 2))]
 }
 
 /// Makes a wide counter, of which `counter` and its steps become the low parts.

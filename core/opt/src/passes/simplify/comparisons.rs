@@ -4,16 +4,16 @@ use embcc_ir::Condition::{self, *};
 use embcc_ir::{BinaryOp, Extension, Inst, Type, UnaryOp, Value, evaluate};
 
 use super::{Mode, Simplifier};
-use crate::analysis::{Inspect, Operand, Test, mask_of};
+use crate::analysis::{Inspect, Operand, Point, Test, mask_of};
 
 impl Simplifier<'_> {
-    pub(super) fn decide(&mut self, test: Test) -> Option<bool> {
-        if let (Equal | NotEqual, Operand::Constant(0)) = (test.condition, test.right)
-            && self.unit.is_never_null(self.function, test.left)
-        {
-            return Some(test.condition == NotEqual);
-        }
-        self.scratch.facts.decide(self.function, self.graph, self.block, test, None)
+    fn decide(&mut self, test: Test) -> Option<bool> {
+        self.scratch.facts.decide(Point::inside(self.function, self.graph, self.block), self.unit, test)
+    }
+
+    /// The least and the greatest that an integer can be here, read as signed.
+    pub(super) fn signed_range(&mut self, value: Value) -> (i64, i64) {
+        self.scratch.facts.range(Point::inside(self.function, self.graph, self.block), value).signed()
     }
 
     pub(super) fn rewrite_compare(

@@ -204,8 +204,7 @@ impl Simplifier<'_> {
 
     pub(super) fn switch(&mut self, switch: Value) {
         let Inst::Switch(selector, table) = self.inst(switch) else { return };
-        let (low, high) =
-            self.scratch.facts.range(self.function, self.graph, self.block, selector, None).signed();
+        let (low, high) = self.signed_range(selector);
         if low == high || self.inst(selector) == Inst::Undefined {
             self.cut_edges(Inst::Jump(self.function.jump_tables[table].target_for(low)));
         }

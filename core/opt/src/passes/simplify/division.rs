@@ -24,14 +24,10 @@ fn reciprocal(divisor: u64, width: u32, precision: u32) -> (u128, u32) {
 }
 
 impl Simplifier<'_> {
-    fn is_natural(&mut self, value: Value) -> bool {
-        self.scratch.facts.range(self.function, self.graph, self.block, value, None).signed().0 >= 0
-    }
-
     pub(super) fn divide(&mut self, op: BinaryOp, ty: Type, left: Value, right: Value) -> Option<Value> {
         let (is_signed, is_quotient) =
             (matches!(op, SignedDivide | SignedRemainder), matches!(op, SignedDivide | UnsignedDivide));
-        if is_signed && self.is_natural(left) && self.is_natural(right) {
+        if is_signed && self.signed_range(left).0 >= 0 && self.signed_range(right).0 >= 0 {
             return Some(self.binary(
                 if is_quotient { UnsignedDivide } else { UnsignedRemainder },
                 left,

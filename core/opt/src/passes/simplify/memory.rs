@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::control::Progress;
 use super::{Mode, Simplifier};
-use crate::analysis::{Inspect, Location, Record, widest_integer};
+use crate::analysis::{Inspect, Location, Query, Record, widest_integer};
 use crate::edit::Edit;
 
 /// A load is replaced by a phi only where at most this many paths meet.
@@ -44,6 +44,11 @@ impl Simplifier<'_> {
         self.scratch.memory.aliases.locate(self.function, self.unit, address, offset, ty.bytes().into())
     }
 
+    fn content(&mut self, location: &Location) -> Option<Value> {
+        let query = Query { function: self.function, graph: self.graph, unit: self.unit, location };
+        self.scratch.memory.content(query, self.block)
+    }
+
     pub(super) fn load(&mut self, load: Value) -> Option<Value> {
         self.fold_offset(load);
         let (Inst::Load { address, offset, access }, ty) = (self.inst(load), self.function.ty(load)) else {
@@ -61,8 +66,7 @@ impl Simplifier<'_> {
             return None;
         }
         let location = self.locate(address, offset, ty);
-        let content =
-            self.scratch.memory.content(self.function, self.graph, self.unit, self.block, &location);
+        let content = self.content(&location);
         let known = content.and_then(|content| self.leading_part(content, ty));
         let record = self.scratch.memory.remember(self.graph, self.block, &location, known.unwrap_or(load));
         self.scratch.loads.extend(known.is_none().then_some(record));
@@ -109,9 +113,7 @@ impl Simplifier<'_> {
         let Inst::Store { operands: [address, value], offset, access } = self.inst(store) else { return };
         let location = (self.mode == Mode::Loads && access.is_plain())
             .then(|| self.locate(address, offset, self.function.ty(value)));
-        let content = location.and_then(|at| {
-            self.scratch.memory.content(self.function, self.graph, self.unit, self.block, &at)
-        });
+        let content = location.and_then(|at| self.content(&at));
         if content == Some(value) || access.is_plain() && self.inst(value) == Inst::Undefined {
             self.function.remove(store);
             self.has_changed = true;
@@ -216,17 +218,18 @@ impl Simplifier<'_> {
         let paths = graph.cfg.predecessors(meeting);
         let is_above = |block: Block| block != meeting && graph.dominators.dominates(block, meeting);
         let memory = &mut self.scratch.memory;
+        let query = Query { function: self.function, graph, unit: self.unit, location: &location };
         if !(2..=PATH_LIMIT).contains(&paths.len())
             || !memory.is_shared(&location)
             || !self.function.block_of(address).is_none_or(is_above)
             || paths.iter().any(|from| self.scratch.progress[*from] != Progress::Live)
-            || !memory.is_same_since(self.function, graph, self.unit, &location, meeting, record)
+            || !memory.is_same_since(query, meeting, record)
         {
             return None;
         }
         let mut inputs: SmallVec<[(Block, Option<Value>); PATH_LIMIT]> = SmallVec::new();
         for &from in paths {
-            let content = memory.content_at_end(self.function, graph, self.unit, from, &location);
+            let content = memory.content_at_end(query, from);
             inputs.push((from, content.filter(|content| self.function.ty(*content) == ty)));
         }
         let mut missing = inputs.iter().filter(|(_, content)| content.is_none()).map(|(from, _)| *from);

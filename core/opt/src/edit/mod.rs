@@ -2,6 +2,7 @@
 
 mod copy;
 mod duplicate;
+mod tails;
 
 use alloc::vec::Vec;
 
@@ -10,6 +11,8 @@ use cranelift_entity::SecondaryMap;
 pub(crate) use duplicate::Duplicator;
 use embcc_base::HashMap;
 use embcc_ir::{Block, Function, Inst, Type, Value};
+
+pub(crate) use tails::TailMover;
 
 use crate::analysis::Inspect;
 

@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use embcc_ir::{BinaryOp, Block, Condition, Function, Inst, JumpTableId, Likelihood, Type, Value};
 
 use crate::analysis::{Graph, Inspect, reset};
-use crate::edit::{Cursor, Edit};
+use crate::edit::{Cursor, Edit, TailMover};
 
 /// A reduced branch can allow more merging; this many rounds are tried.
 const ROUND_LIMIT: usize = 4;
@@ -16,13 +16,14 @@ const INPUT_LIMIT: usize = 256;
 pub(crate) struct Branches {
     /// Whether a block's phis are used other than by phis on the edges out of it. Empty until needed.
     has_lasting_phis: SecondaryMap<Block, bool>,
+    mover: TailMover,
 }
 
 impl Branches {
     pub(crate) fn run(&mut self, function: &mut Function, graph: &mut Graph) -> bool {
         let mut has_changed = false;
         for _ in 0..ROUND_LIMIT {
-            let mut has_new_edges = merge_chains(function, graph);
+            let mut has_new_edges = merge_chains(function, graph, &mut self.mover);
             let mut has_reduced = false;
             self.has_lasting_phis.clear();
             for &block in graph.cfg.reverse_postorder().iter().rev() {
@@ -100,7 +101,7 @@ impl Branches {
 }
 
 /// Appends to each block the blocks that only it jumps to. Those are left empty.
-fn merge_chains(function: &mut Function, graph: &Graph) -> bool {
+fn merge_chains(function: &mut Function, graph: &Graph, mover: &mut TailMover) -> bool {
     let (mut has_merged, mut has_aliases) = (false, false);
     for &block in graph.cfg.reverse_postorder() {
         while let Some(jump) = function.last(block)
@@ -113,9 +114,12 @@ fn merge_chains(function: &mut Function, graph: &Graph) -> bool {
                 has_aliases = true;
             }
             function.remove(jump);
-            function.move_tail(function.after_phis(next), block);
+            mover.move_tail(function, function.after_phis(next), block);
             has_merged = true;
         }
+    }
+    if has_merged {
+        mover.finish(function, function.value_count());
     }
     if has_aliases {
         function.resolve_aliases();

@@ -13,7 +13,7 @@ use embcc_ir::{
 use smallvec::SmallVec;
 
 use crate::analysis::{Graph, Inspect, Specializer};
-use crate::edit::{Copier, Edit};
+use crate::edit::{Copier, Edit, TailMover};
 use crate::unit::{Summary, Unit};
 
 /// How much a call may grow when optimizing for speed: as a rule, and if the callee is declared `inline`.
@@ -36,6 +36,7 @@ pub(crate) struct Inliner {
     chosen: Vec<(Value, SymbolId)>,
     placements: Vec<(Block, Block)>,
     specializer: Specializer,
+    mover: TailMover,
     /// The callees whose only use was inlined.
     pub(crate) consumed: Vec<SymbolId>,
 }
@@ -52,12 +53,14 @@ impl Inliner {
         if self.chosen.is_empty() {
             return false;
         }
+        let value_count = function.value_count();
         // Last first, so that splitting a block moves each instruction once.
         while let Some((call, callee)) = self.chosen.pop() {
             if let Some(body) = unit.body(callee) {
                 self.inline(function, call, body, unit.summaries[callee], copier);
             }
         }
+        self.mover.finish(function, value_count);
         function.place_blocks(&mut self.placements);
         function.resolve_aliases();
         graph.invalidate();
@@ -145,12 +148,16 @@ impl Inliner {
             function.remove(next);
         }
         let (rest, following) = (function.new_block(), function.next(call).expect("a call is no terminator"));
-        function.move_tail(following, rest);
+        self.mover.move_tail(function, following, rest);
         function.remove(call);
+        // The body starts a block of its own, which splitting this one again leaves alone.
+        let entry = function.new_block();
+        let jump = function.new_inst(Inst::Jump(entry), Type::Void, origin);
+        function.insert(jump, block, None);
         if let Some(saved) = saved_stack {
             function.add_before(Inst::StackRestore(saved), Type::Void, following);
         }
-        copier.copy_body(body, function, block, scope, Some(&arguments));
+        copier.copy_body(body, function, entry, scope, Some(&arguments));
         let phis: SmallVec<[Value; 2]> =
             results.iter().map(|(result, _)| function.add_phi(rest, function.ty(*result))).collect();
         for &copy in &copier.new_blocks {
@@ -163,7 +170,7 @@ impl Inliner {
             }
         }
         results.iter().zip(phis).for_each(|((result, _), phi)| function.replace(*result, phi));
-        self.placements.push((block, rest));
+        self.placements.extend([(block, rest), (block, entry)]);
         self.placements.extend(copier.new_blocks.windows(2).map(|pair| (pair[0], pair[1])));
     }
 }

@@ -1,0 +1,72 @@
+// From reset to main on a RISC-V hart in machine mode.
+//
+// Traps go to Trap_Handler, which a program may define with the interrupt attribute.
+
+#include "board.h"
+#include <string.h>
+
+extern char __data_start[], __data_end[], __bss_start[], __bss_end[];
+extern const char __data_load[];
+extern void SystemInit(void) __attribute__((weak));
+
+// The control registers are named by number, which needs no Zicsr in -march.
+#define CONTROL(operation, result, source, number) ".insn i 0x73, " #operation ", " result ", " source ", " #number "\n\t"
+#define READ_CONTROL(number)                                                                      \
+    ({                                                                                            \
+        uintptr_t value;                                                                          \
+        __asm__ volatile(CONTROL(2, "%0", "zero", number) : "=r"(value));                         \
+        value;                                                                                    \
+    })
+
+__attribute__((used)) static void start_program(void) {
+#ifdef __riscv_flen
+    enum { FLOATING_POINT_ON = 1 << 13 };
+    __asm__ volatile(CONTROL(2, "zero", "%0", 0x300) : : "r"(FLOATING_POINT_ON) : "memory");
+#endif
+    memmove(__data_start, __data_load, (size_t)__data_end - (size_t)__data_start);
+    memset(__bss_start, 0, (size_t)__bss_end - (size_t)__bss_start);
+    if (SystemInit)
+        SystemInit();
+    run_program();
+}
+
+// Relaxation would have gp found from itself, and could misalign the address of traps.
+__attribute__((naked, aligned(4), section(".vectors"))) void _start(void) {
+    __asm__(".option push\n\t"
+            ".option norelax\n\t"
+            ".option norvc\n\t"
+            "lla gp, __global_pointer$\n\t"
+            "lla sp, __stack_top\n\t"
+            "lla t0, 1f\n\t"
+            CONTROL(1, "zero", "t0", 0x305)
+            "tail start_program\n"
+            "1:\tj Trap_Handler\n\t"
+            ".option pop");
+}
+
+#ifdef EMULATED_ARGUMENTS
+__attribute__((used)) static void report_trap(void) {
+    static const char names[][24] = {
+        "misaligned instruction", "instruction access", "illegal instruction", "breakpoint",
+        "misaligned load", "load access", "misaligned store", "store access",
+    };
+    uintptr_t cause = READ_CONTROL(0x342);
+    report_text("fault: ");
+    if (cause < sizeof names / sizeof *names)
+        report_text(names[cause]);
+    else
+        report_number((intptr_t)cause < 0 ? "unhandled interrupt " : "unhandled exception ", cause << 1 >> 1, 10);
+    report_number(" (mtval 0x", READ_CONTROL(0x343), 16);
+    report_text(")");
+    stop_at(READ_CONTROL(0x341));
+}
+#endif
+
+// The report starts a new stack, since the old one may be the cause.
+__attribute__((naked, weak)) void Trap_Handler(void) {
+#ifdef EMULATED_ARGUMENTS
+    __asm__("lla sp, __stack_top\n\ttail report_trap");
+#else
+    __asm__("1:\tj 1b");
+#endif
+}

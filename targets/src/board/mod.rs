@@ -1,0 +1,130 @@
+//! Boards: what a program needs, beyond a triple, to start and to be heard.
+//!
+//! The linker makes its script from the memories. The library's start-up code and console are compiled with the
+//! rest of the description as macros.
+
+mod list;
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+pub use list::BOARDS;
+
+use crate::Choices;
+
+/// A board, or a machine that exists only in an emulator.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Board {
+    /// What `--board` calls it.
+    pub name: &'static str,
+    /// Its processor.
+    pub core: &'static Core,
+    /// Where code and constants go, and the first values of data.
+    pub code: Memory,
+    /// Where data, the heap and the stack go, if not after the code.
+    pub data: Option<Memory>,
+    /// Further memories. Each takes the section of its own name in lower case, which start-up leaves as it is.
+    pub others: &'static [Memory],
+    /// The UART behind the standard streams.
+    pub console: Console,
+    /// The device's interrupts in order, separated by spaces, each without `_IRQHandler`; `-` is one that is unused.
+    pub interrupts: &'static str,
+    /// The address of a register that turns the machine off.
+    pub power_switch: Option<u32>,
+    /// What QEMU calls the machine.
+    pub emulated_as: &'static str,
+}
+
+/// A board's processor, as the options that select it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Core {
+    /// What the processors of its kind share.
+    pub family: &'static Family,
+    cpu: Option<&'static str>,
+    architecture: Option<&'static str>,
+    abi: Option<&'static str>,
+    /// Arguments are passed in it, if there is one.
+    fpu: Option<&'static str>,
+    code_model: Option<&'static str>,
+}
+
+/// How programs are built and run for one kind of processor.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Family {
+    /// The target.
+    pub triple: &'static str,
+    /// The symbol that runs at reset.
+    pub entry: &'static str,
+    /// The program that emulates it.
+    pub emulator: &'static str,
+    /// What that program needs to be told besides the machine's name.
+    pub emulator_options: &'static [&'static str],
+    /// Debian's package of that program.
+    pub emulator_package: &'static str,
+}
+
+/// A range of addresses.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Memory {
+    /// Its name in scripts and reports.
+    pub name: &'static str,
+    /// Its first address.
+    pub origin: u32,
+    /// Its size in bytes.
+    pub length: u32,
+}
+
+/// A UART, used at 115,200 baud with the clock that the board has at reset.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Console {
+    /// Chooses among the library's drivers.
+    driver: &'static str,
+    address: u32,
+    /// What the driver writes to set the rate.
+    divisor: u32,
+    /// Registers and the bits to set in them, which give the UART its clock and its pins.
+    wiring: &'static [(u32, u32)],
+}
+
+impl Board {
+    /// The board that `--board=name` means.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BOARDS.iter().find(|board| board.name == name)
+    }
+
+    /// Fills in what `given` leaves open. Naming another processor drops the board's floating point and ABI too.
+    pub fn choices(&self, mut given: Choices) -> Choices {
+        let fill = |choice: &mut Option<String>, value: Option<&str>| {
+            *choice = choice.take().or(value.map(String::from));
+        };
+        let Core { cpu, architecture, abi, fpu, code_model, .. } = *self.core;
+        let differs = |given: &Option<String>, own| given.is_some() && given.as_deref() != own;
+        if !differs(&given.cpu, cpu) && !differs(&given.architecture, architecture) {
+            fill(&mut given.cpu, cpu);
+            fill(&mut given.architecture, architecture);
+            fill(&mut given.abi, abi);
+            fill(&mut given.fpu, fpu);
+            fill(&mut given.float_abi, fpu.and(Some("hard")));
+        }
+        fill(&mut given.code_model, code_model);
+        given
+    }
+
+    /// The macros that describe the board to the library, as `-D` would take them.
+    pub fn library_macros(&self) -> Vec<String> {
+        let Console { driver, address, divisor, wiring } = self.console;
+        let wiring: String = wiring.iter().map(|(register, bits)| format!("SET({register}u,{bits}u)")).collect();
+        let interrupts: String = (self.interrupts.split_whitespace())
+            .map(|name| if name == "-" { "NONE".to_string() } else { format!("NAMED({name}_IRQHandler)") } + " ")
+            .collect();
+        let macros = [
+            format!("CONSOLE_DRIVER=\"uart_{driver}.h\""),
+            format!("CONSOLE_ADDRESS={address}u"),
+            format!("CONSOLE_DIVISOR={divisor}u"),
+            format!("CONSOLE_WIRING(SET)={wiring}"),
+            format!("BOARD_INTERRUPTS(NAMED,NONE)={interrupts}"),
+        ];
+        macros.into_iter().chain(self.power_switch.map(|address| format!("BOARD_POWER_SWITCH={address}u"))).collect()
+    }
+}

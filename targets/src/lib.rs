@@ -8,12 +8,14 @@
 extern crate alloc;
 
 pub mod arm;
+mod board;
 mod data_model;
 mod processor;
 mod x86_64;
 
 use alloc::string::String;
 
+pub use board::{BOARDS, Board, Console, Core, Family, Memory};
 pub use data_model::{DataModel, IntegerRank, ScalarLayout, VaList, VaListMember};
 pub use processor::{Choices, Processor};
 

@@ -79,7 +79,7 @@ pub use embcc_link::{Options as LinkerOptions, Strip};
 pub use embcc_obj::embx::Capabilities;
 pub use embcc_opt::Pass;
 pub use embcc_pp::{Dependency, MacroOption, Standard, TextForm};
-pub use embcc_targets::{Choices, ExecutableFormat, Processor, Target};
+pub use embcc_targets::{BOARDS, Board, Choices, ExecutableFormat, Processor, Target};
 pub use link::{Input, LinkOptions, Program, build};
 pub use message::{Message, MessageNote, Place};
 pub use outcome::Outcome;

@@ -8,6 +8,7 @@
 //! along with those that are. They reach the linker only when it asks: a wrong guess costs time and nothing else.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
@@ -18,10 +19,12 @@ use embcc_obj::{Binding, Object};
 use embcc_pp::EMBEDDED_FOLDER;
 
 use crate::translate::{Unit, library_of};
-use crate::{Options, Outcome, Source};
+use crate::{LinkOptions, MacroOption, Options, Outcome, Source};
 
 /// The way into the start-up code.
 const ENTRY: &[u8] = b"_start";
+/// Holds the start-up code that means nothing without a board.
+const BOARD_FOLDER: &str = "/board/";
 
 /// Serves one link.
 pub(crate) struct BuiltInLibrary<'host> {
@@ -30,12 +33,13 @@ pub(crate) struct BuiltInLibrary<'host> {
     /// Whether the start-up code, and whether the rest, may be linked.
     start_files: bool,
     functions: bool,
+    has_board: bool,
     /// By path: each member that has been compiled, until the linker takes it.
     compiled: HashMap<&'static str, Option<Result<NamedObject<'static>, Diagnostic>>>,
 }
 
 impl<'host> BuiltInLibrary<'host> {
-    pub(crate) fn new(host: &'host dyn Host, user: &Options, start_files: bool, functions: bool) -> Self {
+    pub(crate) fn new(host: &'host dyn Host, user: &Options, link: &LinkOptions, functions: bool) -> Self {
         let mut options = Options::for_processor(user.processor.clone());
         options.threads = user.threads;
         options.preprocessor.private_headers = true;
@@ -43,7 +47,18 @@ impl<'host> BuiltInLibrary<'host> {
         options.code.level = if user.target().system.favours_size { OptLevel::Size } else { OptLevel::Speed };
         (options.code.function_sections, options.code.data_sections) = (true, true);
         options.code.verify = user.code.verify;
-        Self { host, options, start_files, functions, compiled: HashMap::default() }
+        let board = link.linker.board;
+        let macros = board.iter().flat_map(|board| board.library_macros());
+        let arguments = link.emulated_arguments.as_deref().filter(|_| board.is_some()).map(arguments_macro);
+        options.preprocessor.macros.extend(macros.chain(arguments).map(MacroOption::Define));
+        Self {
+            host,
+            options,
+            start_files: !link.no_start_files,
+            has_board: board.is_some(),
+            functions,
+            compiled: HashMap::default(),
+        }
     }
 
     /// Compiles those of `wanted` that are new and, if there are threads to spare, the members that they lead to.
@@ -68,6 +83,13 @@ impl<'host> BuiltInLibrary<'host> {
             self.compiled.insert(member.path, Some(as_member(source, outcome, self.start_files)));
         }
     }
+}
+
+/// Defines a list of writable C strings, each followed by a comma.
+fn arguments_macro(words: &[String]) -> String {
+    let escaped = |word: &String| word.bytes().map(|byte| format!("\\{byte:o}")).collect::<String>();
+    let strings: String = words.iter().map(|word| format!("(char[]){{\"{}\"}},", escaped(word))).collect();
+    format!("EMULATED_ARGUMENTS={strings}")
 }
 
 /// The words of a source that start with two underscores. Members call each other by such names, which programs
@@ -108,9 +130,14 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported> {
         let library = library_of(self.options.target());
-        let allowed =
-            symbols.iter().filter(|symbol| if **symbol == ENTRY { self.start_files } else { self.functions });
-        let wanted: Vec<_> = allowed.filter_map(|symbol| library.member_defining(symbol)).collect();
+        let allowed = |symbol: &&[u8]| {
+            library.member_defining(symbol).filter(|member| match *symbol {
+                _ if member.path.contains(BOARD_FOLDER) => self.start_files && self.has_board,
+                ENTRY => self.start_files,
+                _ => self.functions,
+            })
+        };
+        let wanted: Vec<_> = symbols.iter().filter_map(allowed).collect();
         self.compile(&wanted);
         let members = wanted.iter().filter_map(|member| self.compiled.get_mut(member.path)?.take());
         members.map(|member| member.map_err(|error| diagnostics.report(error))).collect()

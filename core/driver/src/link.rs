@@ -52,6 +52,9 @@ pub struct LinkOptions {
     pub no_start_files: bool,
     /// `-nodefaultlibs`.
     pub no_default_libraries: bool,
+    /// Makes the program one for an emulator of [`LinkerOptions::board`], with these words as its `argv`. Only such
+    /// a program uses semihosting, to report faults and its exit status.
+    pub emulated_arguments: Option<Vec<String>>,
 }
 
 /// A linked program. The reports are empty unless [`LinkerOptions`] asked for them.
@@ -86,7 +89,7 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     };
     let (built_in, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(names_built_in);
     let has_functions = !link.no_default_libraries || !built_in.is_empty();
-    let mut library = BuiltInLibrary::new(host, options, !link.no_start_files, has_functions);
+    let mut library = BuiltInLibrary::new(host, options, link, has_functions);
     let linked = link_objects(
         host,
         options,

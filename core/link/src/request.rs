@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use embcc_base::{Diagnostics, Host, Reported};
 use embcc_obj::Object;
 use embcc_obj::embx::Capabilities;
-use embcc_targets::{ExecutableFormat, Target};
+use embcc_targets::{Board, ExecutableFormat, Target};
 
 use crate::Machine;
 
@@ -90,6 +90,8 @@ pub struct Options {
     pub definitions: Vec<String>,
     /// The paths of linker scripts (`-T`), which replace the default layout.
     pub scripts: Vec<String>,
+    /// The board whose memories the program goes in, unless a script has a layout.
+    pub board: Option<&'static Board>,
     /// Where to look for scripts that are not in the current folder (`-L`).
     pub search_folders: Vec<String>,
     /// Where code starts (`-Ttext`).

@@ -60,6 +60,9 @@ pub fn resolve<'data>(
         Some(word @ [b'0'..=b'9', ..]) if let Some(address) = parse_number(word) => Entry::Address(address),
         Some(name) => Entry::Symbol(names.intern(name)),
         None if let Some(name) = script.entry => Entry::Symbol(name),
+        None if let Some(board) = options.board => {
+            Entry::Symbol(names.intern(board.core.family.entry.as_bytes()))
+        }
         None if script.is_default => Entry::Symbol(names.intern(b"_start")),
         None => Entry::SymbolOrFirstCode(names.intern(b"_start")),
     };

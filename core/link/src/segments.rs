@@ -109,7 +109,10 @@ pub fn check(layout: Layout<'_>, segments: &[Segment], diagnostics: &mut Diagnos
     stored.retain(|(id, _)| outputs.sections[*id].kind != SectionKind::ZEROED);
     check_overlap(&stored, |it| it.load_address, " where they are stored");
 
-    if link.script.is_default && segments.iter().any(|segment| segment.writable && segment.executable) {
+    if link.script.is_default
+        && link.options.board.is_none()
+        && segments.iter().any(|segment| segment.writable && segment.executable)
+    {
         let both = SectionFlags::WRITE | SectionFlags::EXECUTE;
         let culprit = outputs.in_order().find(|id| outputs.sections[*id].flags.contains(both));
         error(match culprit {

@@ -61,7 +61,9 @@ pub(crate) fn write(path: &Path, bytes: &[u8], mode: FileMode) -> io::Result<()>
     let Destination::File(path) = destination(path)? else {
         return OpenOptions::new().append(true).open(path)?.write_all(bytes);
     };
-    let (mut file, temporary) = create_beside(&path, mode)?;
+    // The system applies the umask.
+    let (mut file, temporary) =
+        create_beside(&path, if mode == FileMode::Executable { 0o777 } else { 0o666 })?;
     let written = file.write_all(bytes);
     // A program that is still open for writing cannot be run.
     drop(file);
@@ -76,10 +78,9 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
     }
 }
 
-fn create_beside(path: &Path, mode: FileMode) -> io::Result<(File, PathBuf)> {
+pub(crate) fn create_beside(path: &Path, permissions: u32) -> io::Result<(File, PathBuf)> {
     let mut options = OpenOptions::new();
-    // The system applies the umask.
-    options.write(true).create_new(true).mode(if mode == FileMode::Executable { 0o777 } else { 0o666 });
+    options.write(true).create_new(true).mode(permissions);
     let mut attempt = 0_u32;
     loop {
         let temporary = path.with_file_name(format!(".embcc-{}-{attempt}.tmp", process::id()));

@@ -4,6 +4,7 @@
 mod files;
 mod host;
 mod process;
+mod run;
 
 use std::env::consts::{ARCH, OS};
 use std::process::ExitCode;
@@ -12,6 +13,7 @@ use embcc_base::{Host, StandardStream};
 use embcc_driver::Target;
 pub use host::PosixHost;
 pub use process::ExitWhenFull;
+pub use run::run;
 
 /// The machine in use where EmbCC can link for it, else bare x86-64.
 pub fn default_target() -> &'static Target {

@@ -1,9 +1,10 @@
 //! Turns two ways in which a process dies into one-line errors: running out of memory, and writing past the limit
-//! on a file's size.
+//! on a file's size. Also sees to it that a child does not outlive the process.
 
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::process::Command;
 use std::sync::{Mutex, OnceLock};
 
 static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
@@ -57,4 +58,17 @@ pub(crate) fn prepare(program_name: &'static str) {
     PROGRAM_NAME.get_or_init(|| program_name);
     // SAFETY: ignoring a signal installs no handler. The write then fails, and its temporary file is removed.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
+/// Has the system end the child of `command` when this process ends, if the system can.
+pub(crate) fn end_with_us(command: &mut Command) -> &mut Command {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the hook makes one system call, and touches no memory.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+    command
 }

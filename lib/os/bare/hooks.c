@@ -62,8 +62,3 @@ __attribute__((weak)) void *sbrk(intptr_t increment) {
     used += increment;
     return (void *)end;
 }
-
-__attribute__((weak)) void _exit(UNUSED int status) {
-    for (;;)
-        continue;
-}

@@ -28,7 +28,14 @@ const fn cortex(cpu: &'static str, fpu: Option<&'static str>) -> Core {
 }
 
 const fn riscv(family: &'static Family, architecture: &'static str, abi: &'static str) -> Core {
-    Core { family, cpu: None, architecture: Some(architecture), abi: Some(abi), fpu: None, code_model: Some("medany") }
+    Core {
+        family,
+        cpu: None,
+        architecture: Some(architecture),
+        abi: Some(abi),
+        fpu: None,
+        code_model: Some("medany"),
+    }
 }
 
 const fn flash(origin: u32, length: u32) -> Memory {
@@ -135,7 +142,12 @@ pub static BOARDS: &[Board] = &[
             driver: "stm32",
             address: 0x4001_1000,
             divisor: 139,
-            wiring: &[(0x4002_3830, 1), (0x4002_3844, 1 << 4), (0x4002_0024, 0x770), (0x4002_0000, 0xa << 18)],
+            wiring: &[
+                (0x4002_3830, 1),
+                (0x4002_3844, 1 << 4),
+                (0x4002_0024, 0x770),
+                (0x4002_0000, 0xa << 18),
+            ],
         },
         interrupts: "WWDG PVD TAMP_STAMP RTC_WKUP FLASH RCC EXTI0 EXTI1 EXTI2 EXTI3 EXTI4 DMA1_Stream0 DMA1_Stream1 \
             DMA1_Stream2 DMA1_Stream3 DMA1_Stream4 DMA1_Stream5 DMA1_Stream6 ADC CAN1_TX CAN1_RX0 CAN1_RX1 CAN1_SCE \

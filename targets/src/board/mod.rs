@@ -114,7 +114,8 @@ impl Board {
     /// The macros that describe the board to the library, as `-D` would take them.
     pub fn library_macros(&self) -> Vec<String> {
         let Console { driver, address, divisor, wiring } = self.console;
-        let wiring: String = wiring.iter().map(|(register, bits)| format!("SET({register}u,{bits}u)")).collect();
+        let wiring: String =
+            wiring.iter().map(|(register, bits)| format!("SET({register}u,{bits}u)")).collect();
         let interrupts: String = (self.interrupts.split_whitespace())
             .map(|name| if name == "-" { "NONE".to_string() } else { format!("NAMED({name}_IRQHandler)") } + " ")
             .collect();
@@ -125,6 +126,9 @@ impl Board {
             format!("CONSOLE_WIRING(SET)={wiring}"),
             format!("BOARD_INTERRUPTS(NAMED,NONE)={interrupts}"),
         ];
-        macros.into_iter().chain(self.power_switch.map(|address| format!("BOARD_POWER_SWITCH={address}u"))).collect()
+        macros
+            .into_iter()
+            .chain(self.power_switch.map(|address| format!("BOARD_POWER_SWITCH={address}u")))
+            .collect()
     }
 }

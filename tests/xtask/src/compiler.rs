@@ -23,6 +23,8 @@ impl Level {
     pub const ALL: &[Self] = &[Self::O0, Self::O1, Self::O2, Self::Os];
     /// One level for each register allocator.
     pub const MAIN: &[Self] = &[Self::O0, Self::O2];
+    /// The same, where size matters.
+    pub const FIRMWARE: &[Self] = &[Self::O0, Self::Os];
 }
 
 impl fmt::Display for Level {

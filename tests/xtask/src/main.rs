@@ -12,6 +12,7 @@ mod folders;
 #[path = "../../../selfhost/gate/mod.rs"]
 mod gate;
 mod options;
+mod platform;
 mod process;
 mod projects;
 mod runner;

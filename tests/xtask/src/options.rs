@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 
 use crate::compiler::Level;
+use crate::platform::{self, Platform};
 use crate::suites::{self, Suite};
 
 /// What was asked for.
@@ -24,6 +25,7 @@ pub struct Options {
     pub task: Task,
     filters: Vec<String>,
     levels: Vec<Level>,
+    pub platforms: Vec<&'static Platform>,
     pub compiler: Option<PathBuf>,
     pub profile: String,
     pub full: bool,
@@ -35,6 +37,7 @@ pub struct Options {
 pub fn usage() -> String {
     let suites: String =
         suites::ALL.iter().map(|suite| format!("  {:<12}{}\n", suite.name, suite.summary)).collect();
+    let platforms = platform::names();
     format!(
         "\
 cargo xtask test                    everything: unit tests and all suites
@@ -48,6 +51,9 @@ Suites:
 {suites}
 Options:
   -O0 -O1 -O2 -Os   levels to use in place of the suite's own; may be repeated
+  --board NAME      programs, torture, abi, firmware: run in QEMU; may be repeated. NAME is main, all, or one of
+                    {platforms}
+  --full            firmware, gate: everything, not a sample
   --profile NAME    build embcc as dev, quick, profiling or release (the default)
   --compiler PATH   build nothing, and test this compiler
   --jobs N          tests to run at once (2)
@@ -63,6 +69,7 @@ impl Options {
             task: Task::Help,
             filters: Vec::new(),
             levels: Vec::new(),
+            platforms: Vec::new(),
             compiler: None,
             profile: "release".into(),
             full: false,
@@ -75,6 +82,7 @@ impl Options {
         while let Some(argument) = parser.next()? {
             match argument {
                 Short('O') => options.levels.push(format!("-O{}", parser.value()?.string()?).parse()?),
+                Long("board") => options.platforms.extend(platform::named(&parser.value()?.string()?)?),
                 Long("compiler") => options.compiler = Some(parser.value()?.into()),
                 Long("profile") => options.profile = parser.value()?.string()?,
                 Short('j') | Long("jobs") => options.jobs = parser.value()?.parse()?,
@@ -96,7 +104,7 @@ impl Options {
             Some("gate") => Task::Gate,
             Some("bench") => Task::Bench(words.next()),
             Some(name) => Task::Suite(
-                (suites::ALL.iter().find(|suite| suite.name == name))
+                (suites::ALL.iter().chain([&suites::FIRMWARE]).find(|suite| suite.name == name))
                     .with_context(|| format!("no task is named `{name}`; see `cargo xtask --help`"))?,
             ),
         };
@@ -114,6 +122,10 @@ impl Options {
 
     pub fn levels_or(&self, default: &[Level]) -> Vec<Level> {
         if self.levels.is_empty() { default.to_vec() } else { self.levels.clone() }
+    }
+
+    pub fn platforms_or(&self, default: &'static [Platform]) -> Vec<&'static Platform> {
+        if self.platforms.is_empty() { default.iter().collect() } else { self.platforms.clone() }
     }
 
     /// The seeds of a generator. `--seed` alone means just that one.

@@ -54,6 +54,12 @@ impl Invocation {
         self
     }
 
+    /// Puts a word right after the program's name.
+    pub fn subcommand(mut self, name: &str) -> Self {
+        self.words.insert(1, name.into());
+        self
+    }
+
     pub fn env(mut self, name: &'static str, value: &'static str) -> Self {
         self.environment.push((name, value));
         self

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_targets::TARGETS;
+use embcc_targets::{BOARDS, TARGETS};
 
 use super::{Key, Row, Tool, table};
 
@@ -14,7 +14,8 @@ const TEXT_COLUMN: usize = 36;
 fn usage(tool: Tool) -> &'static str {
     match tool {
         Tool::Compiler => {
-            "Usage: embcc [OPTION...] FILE...\n       embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read|verify ...\n\n\
+            "Usage: embcc [OPTION...] FILE...\n       embcc run [OPTION...] FILE... [-- ARGUMENT...]\n       \
+             embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read|verify ...\n\n\
              Compiles C (.c, .i) and assembly (.s, .S), and links them with objects and archives.\n\
              A FILE of - is standard input, and @FILE reads more words from a file.\n"
         }
@@ -45,6 +46,8 @@ pub(crate) fn help(tool: Tool) -> String {
     if tool == Tool::Compiler {
         let triples: Vec<_> = TARGETS.iter().map(|target| target.triple).collect();
         text += &format!("\nTargets: {}\n", triples.join(", "));
+        let boards: Vec<_> = BOARDS.iter().map(|board| board.name).collect();
+        text += &format!("Boards: {}\n", boards.join(", "));
     }
     text
 }

@@ -95,6 +95,7 @@ pub(crate) enum CompileKey {
 /// Options that pick a processor and an ABI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MachineKey {
+    Board,
     Cpu,
     Architecture,
     Abi,

@@ -114,6 +114,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-g0"] => Command(CommandKey::Debug(false)), "Cancel -g";
     }
     "Processor" {
+        CC, ["--board=<name>"], [] => Machine(MachineKey::Board), "Build for this board: its processor, memories, start-up code and console";
         CC, ["--cpu=<name>"], ["-mcpu=<name>"] => Machine(MachineKey::Cpu), "Build for this CPU";
         CC, ["--isa=<name>"], ["-march=<name>"] => Machine(MachineKey::Architecture), "Build for this instruction set";
         CC, ["--abi=<name>"], ["-mabi=<name>"] => Machine(MachineKey::Abi), "Follow this calling convention";
@@ -197,7 +198,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, ["--pedantic"], ["-pedantic", "-W", "-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
-        CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls"] => Ignored, "These ask for what always holds";
+        CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
         CC, ["--stack-usage"], ["-fstack-usage", "-fcyclomatic-complexity"] => Ignored, "No report on functions is written";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";

@@ -13,7 +13,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Host, PrefixMap, Severity};
-use embcc_targets::{TARGETS, Target};
+use embcc_targets::{Board, TARGETS, Target};
 
 use crate::options::{self, Argument, Key, Tool};
 use crate::record;
@@ -34,6 +34,35 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
         }
     };
     tool(host, words.split_off(1))
+}
+
+/// A program that is ready to be started.
+#[non_exhaustive]
+pub struct Runnable {
+    /// The executable file.
+    pub image: Vec<u8>,
+    /// What it was built for.
+    pub target: &'static Target,
+    /// The board whose emulator it needs.
+    pub board: Option<&'static Board>,
+    /// Its `argv`, which a board's image holds already.
+    pub arguments: Vec<String>,
+}
+
+/// The half of `embcc run` that any host can do. `words` are options and inputs, then perhaps `--` and the
+/// program's arguments. The error is the status to exit with, which is 0 after `--help`.
+pub fn build_to_run(
+    host: &dyn Host,
+    mut words: Vec<String>,
+    default_target: &'static Target,
+) -> Result<Runnable, u8> {
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    let for_program = words.drain(end..).skip(1).collect();
+    let mut program = None;
+    let status = run(host, Tool::Compiler, Some(default_target), words, |session, arguments| {
+        cc::build_to_run(session, arguments, for_program, default_target).map(|built| program = Some(built))
+    });
+    program.filter(|_| status == 0).ok_or(status)
 }
 
 /// Runs `embld`, the linker.

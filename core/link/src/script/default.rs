@@ -7,6 +7,16 @@ use embcc_targets::{ExecutableFormat, Target};
 
 use crate::Options;
 
+pub const THREAD_LOCAL_SYMBOLS: &str = "  PROVIDE(__tls_image = SIZEOF(.tdata) ? ADDR(.tdata) : ADDR(.tbss));
+  PROVIDE(__tls_filesz = SIZEOF(.tdata));
+  PROVIDE(__tls_memsz = SIZEOF(.tbss) ? ABSOLUTE(ADDR(.tbss)) + SIZEOF(.tbss) - __tls_image : SIZEOF(.tdata));
+  PROVIDE(__tls_align = MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));";
+
+/// Small variables lie together, where a global pointer reaches the most of them.
+pub const SMALL_DATA: &str = "*(.sdata .sdata.*)";
+pub const SMALL_ZEROS: &str = "*(.sbss .sbss.*)";
+pub const GLOBAL_POINTER: &str = "PROVIDE(__global_pointer$ = MAX(ADDR(.data) + 0x800, ADDR(.bss)));";
+
 /// The script, with the addresses of the target and the command line written in. It serves ELF and EMBX
 /// alike, because `SIZEOF_HEADERS` is 0 for a format whose headers are never mapped.
 pub fn layout(target: &Target, options: &Options) -> String {
@@ -33,7 +43,7 @@ pub fn layout(target: &Target, options: &Options) -> String {
   . = .;
   PROVIDE(_etext = .);
   PROVIDE(etext = .);
-  .rodata : {{ *(.rodata .rodata.*) }}
+  .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }}
   .eh_frame : {{ KEEP(*(.eh_frame)) }}
   .gcc_except_table : {{ *(.gcc_except_table .gcc_except_table.*) }}
   . = .;
@@ -49,26 +59,28 @@ pub fn layout(target: &Target, options: &Options) -> String {
   .ctors : {{ KEEP(*(.ctors SORT(.ctors.*))) }}
   .dtors : {{ KEEP(*(.dtors SORT(.dtors.*))) }}
   .got : {{ *(.got) }}
-  .data : {{ *(.data .data.*) }}
+  .data : {{ *(.data .data.*) {SMALL_DATA} }}
   . = .;
   PROVIDE(__data_start = ADDR(.data_start));
   PROVIDE(__data_load = LOADADDR(.data_start));
   PROVIDE(__data_end = .);
   PROVIDE(_edata = .);
   PROVIDE(edata = .);
-  .bss : {{ *(.bss .bss.*) *(COMMON) }}
+  .noinit (NOLOAD) : {{ *(.noinit .noinit.*) }}
+  .bss : {{ {SMALL_ZEROS} *(.bss .bss.*) *(COMMON) }}
   . = .;
   PROVIDE(__bss_start = ADDR(.bss));
   PROVIDE(__bss_end = .);
+  PROVIDE(__bss_start__ = ADDR(.bss));
+  PROVIDE(__bss_end__ = .);
+  PROVIDE(__stack_top = ALIGN(16) + 64K);
+  {GLOBAL_POINTER}
   PROVIDE(_end = .);
   PROVIDE(end = .);
   PROVIDE(kernel_end = .);
   PROVIDE(__kernel_end = .);
 
-  PROVIDE(__tls_image = SIZEOF(.tdata) ? ADDR(.tdata) : ADDR(.tbss));
-  PROVIDE(__tls_filesz = SIZEOF(.tdata));
-  PROVIDE(__tls_memsz = SIZEOF(.tbss) ? ABSOLUTE(ADDR(.tbss)) + SIZEOF(.tbss) - __tls_image : SIZEOF(.tdata));
-  PROVIDE(__tls_align = MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));
+{THREAD_LOCAL_SYMBOLS}
   /DISCARD/ : {{ *(.gnu.warning .gnu.warning.*) }}
 }}
 "

@@ -2,6 +2,7 @@
 //!
 //! The default layout is a script like any other, and `--defsym` is a script of one assignment.
 
+mod board;
 mod default;
 mod expression;
 mod parser;
@@ -9,6 +10,7 @@ mod pattern;
 mod scanner;
 mod sections;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -42,7 +44,7 @@ pub struct Script {
     pub statements: Vec<Statement>,
     /// Every description of input sections. A section belongs to the first that matches.
     pub rules: PrimaryMap<RuleId, Rule>,
-    /// Whether the layout is the built-in one.
+    /// Whether the layout is a built-in one.
     pub is_default: bool,
     /// The files read.
     pub paths: Vec<String>,
@@ -174,7 +176,10 @@ impl Script {
             loader.parse_file(path)?;
         }
         if !loader.script.has_sections {
-            loader.parse_text("<default layout>", default::layout(target, options))?;
+            match options.board {
+                Some(board) => loader.parse_text(&format!("<board {}>", board.name), board::layout(board))?,
+                None => loader.parse_text("<default layout>", default::layout(target, options))?,
+            }
             loader.script.is_default = true;
         }
         Ok(loader.script)

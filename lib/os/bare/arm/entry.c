@@ -12,7 +12,8 @@ extern char __bss_start__[], __bss_end__[];
 
 __NORETURN void _start(void) {
     enable_floating_point();
-    memmove(__data_start, __data_load, (size_t)__data_end - (size_t)__data_start);
+    if ((size_t)__data_load != (size_t)__data_start)
+        memcpy(__data_start, __data_load, (size_t)__data_end - (size_t)__data_start);
     memset(__bss_start__, 0, (size_t)__bss_end__ - (size_t)__bss_start__);
     run_program();
 }

@@ -9,21 +9,20 @@ extern char __data_start[], __data_end[], __bss_start[], __bss_end[];
 extern const char __data_load[];
 extern void SystemInit(void) __attribute__((weak));
 
-// The control registers are named by number, which needs no Zicsr in -march.
-#define CONTROL(operation, result, source, number) ".insn i 0x73, " #operation ", " result ", " source ", " #number "\n\t"
-#define READ_CONTROL(number)                                                                      \
-    ({                                                                                            \
-        uintptr_t value;                                                                          \
-        __asm__ volatile(CONTROL(2, "%0", "zero", number) : "=r"(value));                         \
-        value;                                                                                    \
+#define READ_CONTROL(name)                                \
+    ({                                                    \
+        uintptr_t value;                                  \
+        __asm__ volatile("csrr %0, " #name : "=r"(value)); \
+        value;                                            \
     })
 
 __attribute__((used)) static void start_program(void) {
 #ifdef __riscv_flen
     enum { FLOATING_POINT_ON = 1 << 13 };
-    __asm__ volatile(CONTROL(2, "zero", "%0", 0x300) : : "r"(FLOATING_POINT_ON) : "memory");
+    __asm__ volatile("csrs mstatus, %0" : : "r"(FLOATING_POINT_ON) : "memory");
 #endif
-    memmove(__data_start, __data_load, (size_t)__data_end - (size_t)__data_start);
+    if ((size_t)__data_load != (size_t)__data_start)
+        memcpy(__data_start, __data_load, (size_t)__data_end - (size_t)__data_start);
     memset(__bss_start, 0, (size_t)__bss_end - (size_t)__bss_start);
     if (SystemInit)
         SystemInit();
@@ -38,7 +37,7 @@ __attribute__((naked, aligned(4), section(".vectors"))) void _start(void) {
             "lla gp, __global_pointer$\n\t"
             "lla sp, __stack_top\n\t"
             "lla t0, 1f\n\t"
-            CONTROL(1, "zero", "t0", 0x305)
+            "csrw mtvec, t0\n\t"
             "tail start_program\n"
             "1:\tj Trap_Handler\n\t"
             ".option pop");
@@ -50,15 +49,15 @@ __attribute__((used)) static void report_trap(void) {
         "misaligned instruction", "instruction access", "illegal instruction", "breakpoint",
         "misaligned load", "load access", "misaligned store", "store access",
     };
-    uintptr_t cause = READ_CONTROL(0x342);
+    uintptr_t cause = READ_CONTROL(mcause);
     report_text("fault: ");
     if (cause < sizeof names / sizeof *names)
         report_text(names[cause]);
     else
         report_number((intptr_t)cause < 0 ? "unhandled interrupt " : "unhandled exception ", cause << 1 >> 1, 10);
-    report_number(" (mtval 0x", READ_CONTROL(0x343), 16);
+    report_number(" (mtval 0x", READ_CONTROL(mtval), 16);
     report_text(")");
-    stop_at(READ_CONTROL(0x341));
+    stop_at(READ_CONTROL(mepc));
 }
 #endif
 

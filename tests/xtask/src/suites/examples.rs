@@ -17,8 +17,8 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     for path in folders::entries(&repository("examples"))? {
         let name = folders::stem(&path);
         let arguments = match path.extension() {
-            // These are for that system alone, and its own suite runs them.
-            None if name == "emblink" => continue,
+            // These are not for this machine, and the suites of the same names run them.
+            None if name == "emblink" || name == "firmware" => continue,
             None => folders::files(&path, "c")?,
             Some(extension) if extension == "c" => vec![path],
             Some(_) => continue,

@@ -4,6 +4,8 @@ mod abi;
 mod corpus;
 mod csmith;
 mod examples;
+mod exceptions;
+mod firmware;
 mod layering;
 mod programs;
 mod roundtrip;
@@ -16,6 +18,7 @@ use anyhow::Result;
 use crate::compiler::Compiler;
 use crate::debian;
 use crate::options::Options;
+use crate::platform;
 use crate::runner::{self, Case, Tally};
 
 /// A named set of tests.
@@ -65,10 +68,21 @@ pub const ALL: &[Suite] = &[
     },
 ];
 
+/// Not yet part of `cargo xtask test`.
+pub const FIRMWARE: Suite = Suite {
+    name: "firmware",
+    summary: "every board in QEMU, with a sample of programs, torture and abi",
+    packages: platform::PACKAGES,
+    cases: firmware::cases,
+};
+
 impl Suite {
     pub fn run(&self, compiler: &Compiler, options: &Options) -> Result<Tally> {
         if !self.packages.is_empty() {
             debian::install(self.packages)?;
+        }
+        if !options.platforms.is_empty() {
+            debian::install(platform::PACKAGES)?;
         }
         let start = Instant::now();
         let mut cases = (self.cases)(&compiler.clone().verifying(), options)?;

@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::exceptions;
 use crate::compiler::{Compiler, Level};
 use crate::folders;
 use crate::options::Options;
+use crate::platform::Platform;
 use crate::process::Invocation;
 use crate::runner::Case;
+
+const FOLDER: &str = "tests/programs";
 
 /// What to build, and what it should print.
 pub struct Program {
@@ -38,23 +42,59 @@ impl Program {
 
     pub fn case(&self, compiler: &Compiler, level: Level) -> Case {
         let compile = compiler.at(level).args(&self.arguments).args(["-lm", "-o", "program"]);
+        self.case_of(format!("{} {level}", self.name), Some(compile), Invocation::new("./program"))
+    }
+
+    pub fn case_on(&self, platform: &Platform, compiler: &Compiler, level: Level) -> Case {
+        let run = platform.run(compiler, &self.arguments).arg(level.to_string());
+        self.case_of(format!("{}/{} {level}", platform.name, self.name), None, run)
+    }
+
+    fn case_of(&self, name: String, compile: Option<Invocation>, run: Invocation) -> Case {
         let expected_output = self.expected_output.clone();
-        Case::new(format!("{} {level}", self.name), move |shell| {
-            shell.run(&compile)?;
-            let output = shell.run(&Invocation::new("./program"))?;
+        Case::new(name, move |shell| {
+            compile.map(|compile| shell.run(&compile)).transpose()?;
+            let output = shell.run(&run)?;
             expected_output.map_or(Ok(()), |file| shell.expect_output(&folders::read(&file)?, &output))
         })
     }
 }
 
+/// The programs at any depth in `root`.
+pub fn read_all(root: &Path) -> Result<Vec<Program>> {
+    let sources = folders::files_below(root, "c")?;
+    let mut programs =
+        sources.iter().map(|source| Program::read(root, source)).collect::<Result<Vec<_>>>()?;
+    let further_inputs: Vec<_> =
+        programs.iter().flat_map(|program| program.arguments[1..].to_vec()).collect();
+    programs.retain(|program| !further_inputs.contains(&program.arguments[0]));
+    Ok(programs)
+}
+
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
-    let root = folders::repository("tests/programs");
-    let sources = folders::files_below(&root, "c")?;
-    let programs = sources.iter().map(|source| Program::read(&root, source)).collect::<Result<Vec<_>>>()?;
-    let is_further_input = |source| programs.iter().any(|program| program.arguments[1..].contains(source));
     let mut cases = Vec::new();
-    for program in programs.iter().filter(|program| !is_further_input(&program.arguments[0])) {
-        cases.extend(options.levels_or(Level::ALL).into_iter().map(|level| program.case(compiler, level)));
+    for platform in &options.platforms {
+        cases.extend(cases_on(platform, compiler, options)?);
+    }
+    if options.platforms.is_empty() {
+        for program in read_all(&folders::repository(FOLDER))? {
+            cases
+                .extend(options.levels_or(Level::ALL).into_iter().map(|level| program.case(compiler, level)));
+        }
+    }
+    Ok(cases)
+}
+
+pub fn cases_on(platform: &Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+    let left_out = exceptions::listed(&format!("{FOLDER}/not-on-boards.txt"), platform)?;
+    let covers =
+        |listed: &String, name: &str| listed == name || listed.ends_with('/') && name.starts_with(listed);
+    let mut cases = Vec::new();
+    for program in read_all(&folders::repository(FOLDER))? {
+        if !left_out.iter().any(|listed| covers(listed, &program.name)) {
+            let levels = options.levels_or(Level::FIRMWARE);
+            cases.extend(levels.into_iter().map(|level| program.case_on(platform, compiler, level)));
+        }
     }
     Ok(cases)
 }

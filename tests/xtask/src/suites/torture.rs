@@ -2,18 +2,23 @@
 //!
 //! A test passes, is refused with a diagnostic, crashes the compiler or becomes a wrong program. The last two
 //! always fail. A refusal is accepted only if `known-refusals.txt` lists it, and a listed test must still be
-//! refused, so the list stays true.
+//! refused, so the list stays true. On a board, a failure is excused if `board-failures.txt` lists it and gcc's
+//! build fails there as well.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::exceptions;
 use crate::compiler::{Compiler, Level};
+use crate::debian;
 use crate::folders::{self, repository};
 use crate::options::Options;
+use crate::platform::Platform;
 use crate::process::{Finished, Invocation, Shell};
 use crate::runner::{Case, Outcome};
 
+const BOARD_FAILURES: &str = "tests/torture/board-failures.txt";
 const GCC_SOURCE: &str = "/usr/src/gcc-12";
 
 /// How the options start that bear on a program's meaning. The others tune GCC's own passes.
@@ -28,30 +33,82 @@ const MEANINGFUL_OPTIONS: &[&str] = &[
     "-fno-strict-aliasing",
 ];
 
-pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+/// One test at one level.
+struct Test {
+    name: String,
+    level: Level,
+    /// Its source and its options.
+    arguments: Vec<String>,
+    is_refused: bool,
+}
+
+impl Test {
+    fn compile(&self, compiler: &Compiler) -> Invocation {
+        compiler.at(self.level).arg("-w").args(&self.arguments).time_limit(60)
+    }
+}
+
+fn tests(levels: &[Level]) -> Result<Vec<Test>> {
     let folder = unpack()?;
     let names = folders::read_text(&repository("tests/torture/tests.txt"))?;
     let refusals = folders::read_text(&repository("tests/torture/known-refusals.txt"))?;
     let refusals = refusals.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let refusals = refusals.map(|line| known_refusal(line, &names)).collect::<Result<Vec<_>>>()?;
-    let mut cases = Vec::new();
+    let mut tests = Vec::new();
     for name in names.lines() {
         let source = folder.join(name);
         let text = folders::read_text(&source)?;
-        for level in options.levels_or(Level::MAIN) {
-            let compile = compiler.at(level).arg("-w").args(requested_options(&text)).arg(&source);
-            let compile = compile.args(["-lm", "-o", "program"]).time_limit(60);
-            let is_listed = refusals.contains(&(name, None)) || refusals.contains(&(name, Some(level)));
-            cases.push(Case::with_outcome(format!("{name} {level}"), move |shell| {
-                judge(&compile, is_listed, shell)
-            }));
+        let mut arguments: Vec<_> = requested_options(&text).into_iter().map(String::from).collect();
+        arguments.push(source.display().to_string());
+        for &level in levels {
+            let is_refused = refusals.contains(&(name, None)) || refusals.contains(&(name, Some(level)));
+            tests.push(Test { name: name.into(), level, arguments: arguments.clone(), is_refused });
         }
     }
-    Ok(cases)
+    Ok(tests)
+}
+
+pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+    if !options.platforms.is_empty() {
+        let each = options.platforms.iter().map(|platform| cases_on(platform, compiler, options));
+        return Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
+    }
+    let case = |test: Test| {
+        let compile = test.compile(compiler).args(["-lm", "-o", "program"]);
+        Case::with_outcome(format!("{} {}", test.name, test.level), move |shell| {
+            judge(&compile, &Invocation::new("./program"), test.is_refused, shell)
+        })
+    };
+    Ok(tests(&options.levels_or(Level::MAIN))?.into_iter().map(case).collect())
+}
+
+pub fn cases_on(platform: &Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+    let excused = exceptions::listed(BOARD_FAILURES, platform)?;
+    let case = |test: Test| {
+        let [ours, theirs] =
+            [(platform.select(compiler), "ours.o"), (platform.gcc(), "gcc.o")].map(|(maker, object)| {
+                [test.compile(&maker).args(["-c", "-o", object]), platform.run(compiler, [object])]
+            });
+        let is_excused = excused.contains(&test.name);
+        Case::with_outcome(format!("{}/{} {}", platform.name, test.name, test.level), move |shell| {
+            judge(&ours[0], &ours[1], test.is_refused, shell).or_else(|error| {
+                // A shell of its own keeps these commands out of the reproduction.
+                let mut referee = Shell::new(shell.folder.join("gcc"));
+                std::fs::create_dir(&referee.folder)?;
+                match theirs.iter().try_for_each(|command| referee.run(command).map(drop)) {
+                    Ok(()) => Err(error),
+                    Err(_) if is_excused => Ok(Outcome::SetAside("that fail with gcc too")),
+                    Err(_) => Err(error.context("gcc's build fails too")),
+                }
+            })
+        })
+    };
+    Ok(tests(&options.levels_or(Level::FIRMWARE))?.into_iter().map(case).collect())
 }
 
 fn unpack() -> Result<PathBuf> {
     folders::cached("torture", |folder| {
+        debian::install(&["gcc-12-source", "xz-utils"])?;
         let archives = folders::files(Path::new(GCC_SOURCE), "xz")?;
         let archive = archives.iter().find(|archive| folders::stem(archive).starts_with("gcc-"));
         eprintln!("unpacking GCC's tests");
@@ -94,14 +151,14 @@ fn is_refusal(compilation: &Finished) -> bool {
         && !["panicked", "internal compiler error", "internal error"].into_iter().any(says)
 }
 
-fn judge(compile: &Invocation, is_listed: bool, shell: &mut Shell) -> Result<Outcome> {
+fn judge(compile: &Invocation, run: &Invocation, is_listed: bool, shell: &mut Shell) -> Result<Outcome> {
     let compilation = shell.attempt(compile)?;
     if !compilation.status.success() {
         ensure!(is_refusal(&compilation), "compiler crash: {}", compilation.describe());
         ensure!(is_listed, "refused: {}", compilation.describe());
         return Ok(Outcome::SetAside("known refusals"));
     }
-    shell.run(&Invocation::new("./program")).context("wrong program")?;
+    shell.run(run).context("wrong program")?;
     if is_listed {
         bail!("passes, so remove it from tests/torture/known-refusals.txt");
     }

@@ -48,10 +48,9 @@ impl Command {
         default_target: &'static Target,
     ) -> Result<Self, Failure> {
         let environment = |name| session.host.environment(name).filter(|value| !value.is_empty());
+        let machine = MachineOptions::of(&arguments);
         let mut command = Self {
-            options: Options::for_processor(
-                MachineOptions::of(&arguments).processor(session.host, default_target)?,
-            ),
+            options: Options::for_processor(machine.processor(session.host, default_target)?),
             stage: Stage::Link,
             output: None,
             link: LinkCommand::default(),
@@ -59,6 +58,7 @@ impl Command {
             flags: Flags::default(),
             language: None,
         };
+        command.link.options.linker.board = machine.board()?;
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =
             environment("SOURCE_DATE_EPOCH").as_deref().map(epoch).transpose()?;

@@ -1,13 +1,13 @@
 //! Which processor a command is for.
 //!
-//! The target is that of `--target`, else the one that the `-m` options imply, else the default. The target then
-//! reads those options.
+//! The target is that of `--target`, else the board's, else the one that the `-m` options imply, else the
+//! default. The target then reads those options, with the board's filling the gaps.
 
 use alloc::format;
 use alloc::string::String;
 
 use embcc_base::Host;
-use embcc_targets::{Choices, Processor, Target};
+use embcc_targets::{BOARDS, Board, Choices, Processor, Target};
 
 use crate::options::{Argument, CompileKey, Key, MachineKey};
 use crate::session::Failure;
@@ -16,6 +16,7 @@ use crate::session::Failure;
 #[derive(Default)]
 pub(in crate::tools) struct MachineOptions {
     triple: Option<String>,
+    board: Option<String>,
     choices: Choices,
 }
 
@@ -37,6 +38,7 @@ impl MachineOptions {
     fn apply(&mut self, key: MachineKey, value: &str) {
         let (choices, value) = (&mut self.choices, Some(value.into()));
         match key {
+            MachineKey::Board => self.board = value,
             MachineKey::Cpu => choices.cpu = value,
             MachineKey::Architecture => choices.architecture = value,
             MachineKey::Abi => choices.abi = value,
@@ -59,12 +61,30 @@ impl MachineOptions {
         let machine = Target::named(&default).map(|target| target.architecture.name);
         let implied =
             self.choices.implied_target().filter(|target| Some(target.architecture.name) != machine);
-        self.triple.clone().or(implied.map(|target| target.triple.into())).unwrap_or(default)
+        let of_board = self.board.as_deref().and_then(Board::named).map(|board| board.core.family.triple);
+        let implied = of_board.or(implied.map(|target| target.triple));
+        self.triple.clone().or(implied.map(String::from)).unwrap_or(default)
     }
 
     pub(super) fn processor(&self, host: &dyn Host, default_target: &Target) -> Result<Processor, Failure> {
         let target = crate::tools::target(&self.triple(host, default_target))?;
-        target.processor(&self.choices).map_err(Failure::Usage)
+        let Some(board) = self.board()? else {
+            return target.processor(&self.choices).map_err(Failure::Usage);
+        };
+        let own = crate::tools::target(board.core.family.triple)?;
+        let check = |target: &Target| {
+            let kind = |target: &Target| (target.architecture.name, target.data_model.pointer);
+            let mismatch = || format!("the board '{}' cannot run code for '{}'", board.name, target.triple);
+            if kind(target) == kind(own) { Ok(()) } else { Err(Failure::Usage(mismatch())) }
+        };
+        check(target)?;
+        let processor = own.processor(&board.choices(self.choices.clone())).map_err(Failure::Usage)?;
+        check(processor.target).map(|()| processor)
+    }
+
+    pub(super) fn board(&self) -> Result<Option<&'static Board>, Failure> {
+        let unknown = |name| Failure::unknown("board", name, BOARDS.iter().map(|board| board.name));
+        self.board.as_deref().map(|name| Board::named(name).ok_or_else(|| unknown(name))).transpose()
     }
 }
 

@@ -15,11 +15,12 @@ use embcc_targets::Target;
 
 use self::command::Command;
 pub(super) use self::machine::MachineOptions;
+use super::Runnable;
 use super::ld::DEFAULT_OUTPUT;
 use crate::options::{Argument, Listed, Stage};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::{file_name, split_suffix};
-use crate::{Input, Product, Source, build, translate, translate_all};
+use crate::{Input, Product, Program, Source, build, translate, translate_all};
 
 /// Stands for standard input or standard output where a file is expected.
 const STANDARD_STREAM: &str = "-";
@@ -43,12 +44,48 @@ pub(super) fn run(
     command.check_inputs(session)?;
     let outputs = match command.product() {
         Some(product) => command.translate_each(session, product)?,
-        None => command.build(session)?,
+        None => {
+            let (program, headers) = command.link_program(session)?;
+            command.deliver(session, program, &headers)?
+        }
     };
     let (printed, files): (Vec<_>, Vec<_>) =
         outputs.into_iter().partition(|output| output.path == STANDARD_STREAM);
     printed.iter().try_for_each(|output| session.print(&output.bytes))?;
     session.write_outputs(&files)
+}
+
+/// Links a program for `embcc run`, which passes it `words`. It is written only if `-o` says where.
+pub(super) fn build_to_run(
+    session: &mut Session,
+    arguments: Vec<Argument>,
+    words: Vec<String>,
+    default_target: &'static Target,
+) -> Result<Runnable, Failure> {
+    let mut command = Command::new(session, arguments, default_target)?;
+    if command.stage != Stage::Link {
+        return Err(Failure::Usage(
+            "'run' needs a whole program, so it cannot stop at an earlier stage".into(),
+        ));
+    }
+    command.check_inputs(session)?;
+    let name =
+        command.sources().next().map_or(DEFAULT_OUTPUT, |source| split_suffix(file_name(&source.path)).0);
+    let arguments: Vec<_> = [name.to_owned()].into_iter().chain(words).collect();
+    command.link.options.emulated_arguments = Some(arguments.clone());
+    let (program, headers) = command.link_program(session)?;
+    let image = program.image.clone();
+    let mut files = command.deliver(session, program, &headers)?;
+    if command.output.is_none() {
+        files.pop();
+    }
+    session.write_outputs(&files)?;
+    Ok(Runnable {
+        image,
+        target: command.options.target(),
+        board: command.link.options.linker.board,
+        arguments,
+    })
 }
 
 impl Command {
@@ -113,14 +150,23 @@ impl Command {
         Ok(rules)
     }
 
-    fn build(&self, session: &mut Session) -> Result<Vec<OutputFile>, Failure> {
+    fn link_program(&self, session: &mut Session) -> Result<(Program, Vec<Dependency>), Failure> {
         self.link.require_inputs()?;
         let outcome = build(session.host, &self.options, &self.link.options, &self.link.inputs);
-        let (program, headers) = session.accept(outcome)?;
+        session.accept(outcome)
+    }
+
+    /// The files that a link makes; the program is the last.
+    fn deliver(
+        &self,
+        session: &mut Session,
+        program: Program,
+        headers: &[Dependency],
+    ) -> Result<Vec<OutputFile>, Failure> {
         let output = self.output.as_deref().unwrap_or(DEFAULT_OUTPUT);
         let sources: Vec<_> = self.sources().collect();
         // A command that only links has no rule, even when it is given the flags of the compilations.
-        let rule = self.rule(output, output, &sources, &headers)?.filter(|_| !sources.is_empty());
+        let rule = self.rule(output, output, &sources, headers)?.filter(|_| !sources.is_empty());
         Ok(rule.into_iter().chain(self.link.deliver(session, program, output.to_owned())?).collect())
     }
 

@@ -82,7 +82,7 @@ extern Handler SysTick_Handler __attribute__((weak, alias("Default_Handler")));
 #define ENTRY(name) name,
 #define NO_ENTRY Default_Handler,
 
-    BOARD_INTERRUPTS(DECLARE, )
+BOARD_INTERRUPTS(DECLARE, );
 
 __attribute__((section(".isr_vector"))) Handler *const __Vectors[] = {
     (Handler *)_estack, Reset_Handler, NMI_Handler, HardFault_Handler,

@@ -1,7 +1,7 @@
 //! Calls between our code and another compiler's, through functions with random signatures.
 //!
 //! A seed gives two files, a caller and a callee, that check every member of every value they exchange. Each
-//! compiler builds each of them, and the mixed pairs are linked by both.
+//! compiler builds each of them, and the mixed pairs are linked by both; for a board, by embcc.
 
 mod program;
 mod target;
@@ -12,54 +12,72 @@ use anyhow::Result;
 use self::target::Target;
 use crate::compiler::{Compiler, Level};
 use crate::options::Options;
+use crate::platform::Platform;
 use crate::process::{Invocation, Shell};
 use crate::runner::Case;
 
 const DEFAULT_SEED_COUNT: u64 = 12;
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+    let here = options.platforms.is_empty().then_some(None);
+    let platforms = options.platforms.iter().copied().map(Some).chain(here);
+    Ok(platforms.flat_map(|platform| cases_on(platform, compiler, options, DEFAULT_SEED_COUNT)).collect())
+}
+
+/// Without a platform, the tests run on this machine.
+pub fn cases_on(
+    platform: Option<&'static Platform>,
+    compiler: &Compiler,
+    options: &Options,
+    seed_count: u64,
+) -> Vec<Case> {
+    let (machine, levels) =
+        platform.map_or(("x86_64", Level::MAIN), |platform| (platform.name, Level::FIRMWARE));
     let mut cases = Vec::new();
-    for target in target::ALL {
-        for seed in options.seeds(DEFAULT_SEED_COUNT) {
-            for level in options.levels_or(Level::MAIN) {
-                for sides in [["caller", "callee"], ["callee", "caller"]] {
-                    let compiler = compiler.clone().with_options(target.options);
-                    let name = format!("{}/seed-{seed}-{} {level}", target.name, sides[0]);
-                    cases.push(Case::new(name, move |shell| {
-                        check(target, seed, &compiler, level, sides, shell)
-                    }));
-                }
+    for seed in options.seeds(seed_count) {
+        for level in options.levels_or(levels) {
+            for sides in [["caller", "callee"], ["callee", "caller"]] {
+                let (name, compiler) =
+                    (format!("{machine}/seed-{seed}-{} {level}", sides[0]), compiler.clone());
+                cases.push(Case::new(name, move |shell| {
+                    check(platform, seed, &compiler, level, sides, shell)
+                }));
             }
         }
     }
-    Ok(cases)
+    cases
 }
 
 fn check(
-    target: &Target,
+    platform: Option<&Platform>,
     seed: u64,
     compiler: &Compiler,
     level: Level,
     [our_side, their_side]: [&str; 2],
     shell: &mut Shell,
 ) -> Result<()> {
-    let program = program::generate(target, seed);
+    const OBJECTS: [&str; 2] = ["caller.o", "callee.o"];
+    let program = program::generate(&Target::of(platform), seed);
     shell.write("interface.h", program.interface)?;
     shell.write("caller.c", program.caller)?;
     shell.write("callee.c", program.callee)?;
-    let reference = Compiler::new(target.reference).with_options(target.reference_options);
-    for (compiler, side) in [(&reference, their_side), (compiler, our_side)] {
-        shell.run(&compiler.at(level).args([
-            "-w",
-            "-c",
-            &format!("{side}.c"),
-            "-o",
-            &format!("{side}.o"),
-        ]))?;
+    let (ours, reference) = match platform {
+        Some(platform) => (platform.select(compiler), platform.gcc()),
+        None => (
+            compiler.clone(),
+            Compiler::gcc().with_options(&["-no-pie", "-fno-stack-protector", "-Wno-psabi"]),
+        ),
+    };
+    let reference = reference.with_options(&["-Wno-packed-bitfield-compat"]);
+    for (maker, side) in [(&reference, their_side), (&ours, our_side)] {
+        shell.run(&maker.at(level).args(["-w", "-c", &format!("{side}.c"), "-o", &format!("{side}.o")]))?;
+    }
+    if let Some(platform) = platform {
+        return shell.run(&platform.run(compiler, OBJECTS)).map(drop);
     }
     for linker in [compiler, &reference] {
-        shell.run(&linker.command().args(["caller.o", "callee.o", "-o", "program"]))?;
-        shell.run(&Invocation::new(target.run[0]).args(&target.run[1..]))?;
+        shell.run(&linker.command().args(OBJECTS).args(["-o", "program"]))?;
+        shell.run(&Invocation::new("./program"))?;
     }
     Ok(())
 }

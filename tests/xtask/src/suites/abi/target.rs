@@ -1,14 +1,10 @@
 //! What the generator must know of a machine. It needs no calling convention: the reference compiler has that.
 
-/// A machine, its reference compiler and its data model.
+use crate::platform::Platform;
+
+/// A machine's data model.
+#[derive(Clone, Copy)]
 pub struct Target {
-    pub name: &'static str,
-    /// What selects the machine in the compiler under test.
-    pub options: &'static [&'static str],
-    pub reference: &'static str,
-    pub reference_options: &'static [&'static str],
-    /// The command that runs the file `program`.
-    pub run: &'static [&'static str],
     pub int_bits: u32,
     pub long_bits: u32,
     pub pointer_bits: u32,
@@ -18,16 +14,22 @@ pub struct Target {
     pub argument_registers: usize,
 }
 
-pub const ALL: &[Target] = &[Target {
-    name: "x86_64",
-    options: &[],
-    reference: "gcc",
-    reference_options: &["-no-pie", "-fno-stack-protector", "-Wno-psabi", "-Wno-packed-bitfield-compat"],
-    run: &["./program"],
-    int_bits: 32,
-    long_bits: 64,
-    pointer_bits: 64,
-    has_int128: true,
-    long_double_precision: 64,
-    argument_registers: 14,
-}];
+impl Target {
+    /// Without a platform, x86-64.
+    pub fn of(platform: Option<&Platform>) -> Self {
+        let word_bits = if platform.is_none_or(Platform::is_64_bit) { 64 } else { 32 };
+        let (long_double_precision, argument_registers) = match platform {
+            None => (64, 14),
+            Some(platform) if platform.is_arm() => (53, 20),
+            Some(_) => (113, 16),
+        };
+        Self {
+            int_bits: 32,
+            long_bits: word_bits,
+            pointer_bits: word_bits,
+            has_int128: word_bits == 64,
+            long_double_precision,
+            argument_registers,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The layout of a program for a board: code and constants in one memory, data in another or after them.
+//!
+//! It defines the symbols of the default layout, and those that the start-up files of CMSIS and STM32Cube use.
+
+use alloc::format;
+use alloc::string::String;
+
+use embcc_targets::{Board, Memory};
+
+use super::default::{GLOBAL_POINTER, SMALL_DATA, SMALL_ZEROS, THREAD_LOCAL_SYMBOLS};
+
+/// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
+const LEAST_STACK: u32 = 1024;
+
+pub fn layout(board: &Board) -> String {
+    let memories = [&board.code].into_iter().chain(&board.data).chain(board.others);
+    let memories: String = memories
+        .map(|Memory { name, origin, length }| {
+            format!("  {name} : ORIGIN = {origin:#x}, LENGTH = {length:#x}\n")
+        })
+        .collect();
+    let others: String = (board.others.iter())
+        .map(|Memory { name, .. }| {
+            format!("  .{0} (NOLOAD) : {{ *(.{0} .{0}.*) }} > {name}\n", name.to_lowercase())
+        })
+        .collect();
+    let (code, data) = (board.code.name, board.data.as_ref().unwrap_or(&board.code).name);
+    let entry = board.core.family.entry;
+    format!(
+        "MEMORY {{
+{memories}}}
+ENTRY({entry})
+SECTIONS {{
+  .vectors : {{ KEEP(*(.vectors .isr_vector)) }} > {code}
+  .text : {{ KEEP(*(.text.init .init)) *(.text .text.*) KEEP(*(.fini)) }} > {code}
+  .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }} > {code}
+  . = .;
+  .preinit_array (READONLY) : {{ KEEP(*(.preinit_array)) }} > {code}
+  .init_array (READONLY) : {{ KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array)) }} > {code}
+  .fini_array (READONLY) : {{ KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array)) }} > {code}
+  .ctors (READONLY) : {{ KEEP(*(.ctors SORT(.ctors.*))) }} > {code}
+  .dtors (READONLY) : {{ KEEP(*(.dtors SORT(.dtors.*))) }} > {code}
+  .got (READONLY) : {{ *(.got) }} > {code}
+  .tdata (READONLY) : {{ *(.tdata .tdata.*) }} > {code}
+  .tbss (READONLY) : {{ *(.tbss .tbss.*) }} > {code}
+{others}  .noinit (NOLOAD) : {{ *(.noinit .noinit.*) }} > {data}
+
+  .data : ALIGN(4) {{
+    *(.ramfunc .ramfunc.* .RamFunc .RamFunc.*)
+    *(.data .data.*)
+    {SMALL_DATA}
+    . = ALIGN(4);
+  }} > {data} AT> {code}
+  . = ALIGN(4);
+  PROVIDE(__data_end = .);
+  .bss : ALIGN(4) {{ {SMALL_ZEROS} *(.bss .bss.*) *(COMMON) . = ALIGN(4); }} > {data}
+  . = ALIGN(4);
+  PROVIDE(__bss_end = .);
+  PROVIDE(_end = ALIGN(16));
+  /DISCARD/ : {{ *(.eh_frame .gnu.warning .gnu.warning.*) }}
+
+  PROVIDE(__data_start = ADDR(.data));
+  PROVIDE(__data_load = LOADADDR(.data));
+  PROVIDE(__bss_start = ADDR(.bss));
+  PROVIDE(__stack_top = ORIGIN({data}) + LENGTH({data}));
+  PROVIDE(__stack_size = {LEAST_STACK});
+  PROVIDE(end = _end);
+  PROVIDE(_sdata = __data_start); PROVIDE(__data_start__ = __data_start);
+  PROVIDE(_edata = __data_end); PROVIDE(__data_end__ = __data_end);
+  PROVIDE(_sidata = __data_load); PROVIDE(__etext = __data_load);
+  PROVIDE(_sbss = __bss_start); PROVIDE(__bss_start__ = __bss_start);
+  PROVIDE(_ebss = __bss_end); PROVIDE(__bss_end__ = __bss_end);
+  PROVIDE(_estack = __stack_top); PROVIDE(__StackTop = __stack_top);
+  PROVIDE(_Min_Stack_Size = __stack_size);
+  {GLOBAL_POINTER}
+{THREAD_LOCAL_SYMBOLS}
+
+  /* Where memory overflows, that message says more. */
+  ASSERT(_end > ORIGIN({data}) + LENGTH({data}) || _end + __stack_size <= ORIGIN({data}) + LENGTH({data}),
+    \"the data leaves less than __stack_size bytes of {data} for the stack\")
+}}
+"
+    )
+}

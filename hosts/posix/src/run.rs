@@ -1,0 +1,144 @@
+//! `embcc run`: builds a program and runs it, on this machine or in QEMU.
+//!
+//! The program inherits the standard streams, and its status becomes ours. An emulated board's console is QEMU's
+//! standard input and output; the status and reports of faults come by semihosting.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
+use std::process::{self, Command, ExitStatus, Stdio};
+
+use embcc_base::Host;
+use embcc_driver::tools::{self, Runnable};
+use embcc_driver::{Board, ExecutableFormat};
+
+/// What a shell adds to the number of a signal.
+const SIGNAL_BASE: i32 = 128;
+const STATUS_OF_FAULT: u8 = 139;
+
+/// What QEMU says of a board whose timer or network port is left alone.
+const NOISE: [&str; 2] = ["Timer with period zero, disabling", "has no peer"];
+
+/// Takes the words after `run`.
+pub fn run(host: &dyn Host, words: Vec<String>) -> u8 {
+    let program = match tools::build_to_run(host, words, crate::default_target()) {
+        Ok(program) => program,
+        Err(status) => return status,
+    };
+    let status = match program.board {
+        Some(board) => emulate(&program, board),
+        None => run_here(&program),
+    };
+    status.unwrap_or_else(|text| {
+        complain(&text);
+        1
+    })
+}
+
+fn complain(text: &str) {
+    // With standard error gone, the status is all that can be said.
+    drop(writeln!(io::stderr(), "embcc: error: {text}"));
+}
+
+fn run_here(program: &Runnable) -> Result<u8, String> {
+    let triple = program.target.triple;
+    if program.target.system.executable_format == ExecutableFormat::Embx {
+        return Err(format!("a program for '{triple}' cannot run here; build it and use embrun"));
+    } else if program.target.system.name != std::env::consts::OS || triple != crate::default_target().triple {
+        return Err(format!("a program for '{triple}' cannot run here; name a board with --board"));
+    }
+    let file = TemporaryFile::holding(&program.image)?;
+    let mut command = Command::new(&file.path);
+    let child =
+        crate::process::end_with_us(command.arg0(&program.arguments[0]).args(&program.arguments[1..]))
+            .spawn();
+    drop(file);
+    let status = child
+        .and_then(|mut child| child.wait())
+        .map_err(|error| format!("cannot run the program: {error}"))?;
+    if status.code().is_none() {
+        complain(&format!("the program was ended by {status}"));
+    }
+    Ok(as_number(status))
+}
+
+fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
+    let family = board.core.family;
+    let mut file = TemporaryFile::holding(&program.image)?;
+    let mut command = Command::new(family.emulator);
+    command.args(["-machine", board.emulated_as]).args(family.emulator_options);
+    command.args(["-nodefaults", "-nic", "none", "-display", "none", "-monitor", "none", "-serial", "stdio"]);
+    command.args(["-semihosting-config", "enable=on,target=native,userspace=on", "-kernel"]);
+    command.arg(file.lend()).stderr(Stdio::piped());
+    let failed = |error: io::Error| match error.kind() {
+        ErrorKind::NotFound => {
+            format!(
+                "cannot find '{}'; on Debian it is in the package {}",
+                family.emulator, family.emulator_package
+            )
+        }
+        _ => format!("cannot run '{}': {error}", family.emulator),
+    };
+    let mut child = crate::process::end_with_us(&mut command).spawn().map_err(failed)?;
+    let mut has_locked_up = false;
+    for line in child.stderr.take().into_iter().flat_map(|pipe| BufReader::new(pipe).split(b'\n')) {
+        let line = String::from_utf8_lossy(&line.map_err(failed)?).into_owned();
+        has_locked_up |= line.contains("fatal: Lockup");
+        if !NOISE.iter().any(|noise| line.ends_with(noise)) {
+            drop(writeln!(io::stderr(), "{line}"));
+        }
+    }
+    let status = child.wait().map_err(failed)?;
+    if has_locked_up {
+        complain("the processor locked up: it could not handle a fault, as happens when the stack overflows");
+        return Ok(STATUS_OF_FAULT);
+    } else if status.code().is_none() {
+        complain(&format!("{} was ended by {status}", family.emulator));
+    }
+    Ok(as_number(status))
+}
+
+fn as_number(status: ExitStatus) -> u8 {
+    status.code().or(status.signal().map(|signal| SIGNAL_BASE + signal)).unwrap_or(1) as u8
+}
+
+/// A private executable file, removed when dropped.
+struct TemporaryFile {
+    path: PathBuf,
+    /// Keeps it readable once it has no name.
+    unnamed: Option<File>,
+}
+
+impl TemporaryFile {
+    fn holding(bytes: &[u8]) -> Result<Self, String> {
+        let folder = std::env::temp_dir();
+        let write = || {
+            let (mut file, path) = crate::files::create_beside(&folder.join("program"), 0o700)?;
+            let temporary = Self { path, unnamed: None };
+            file.write_all(bytes).map(|()| temporary)
+        };
+        write().map_err(|error| format!("cannot write the program in '{}': {error}", folder.display()))
+    }
+
+    /// A path by which a child can read it. Where the system allows, the name goes now, so that an interrupted run
+    /// leaves nothing behind.
+    fn lend(&mut self) -> PathBuf {
+        let Ok(file) = File::open(&self.path) else { return self.path.clone() };
+        let by_descriptor = PathBuf::from(format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd()));
+        if by_descriptor.exists() && fs::remove_file(&self.path).is_ok() {
+            self.unnamed = Some(file);
+            return by_descriptor;
+        }
+        self.path.clone()
+    }
+}
+
+impl Drop for TemporaryFile {
+    fn drop(&mut self) {
+        if self.unnamed.is_none() {
+            drop(fs::remove_file(&self.path));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The processors and ABIs that tests run on in QEMU, each with the GCC that referees it.
+//!
+//! A program is compiled with `-c`, by either compiler, and then given to `embcc run`. So GCC's code gets our
+//! start-up code and library, and sees their headers.
+
+use std::ffi::OsStr;
+
+use anyhow::{Context, Result};
+use embcc_targets::{Board, Family};
+
+use crate::compiler::Compiler;
+use crate::folders::repository;
+use crate::process::Invocation;
+
+pub const PACKAGES: &[&str] =
+    &["gcc-arm-none-eabi", "gcc-riscv64-unknown-elf", "qemu-system-arm", "qemu-system-misc"];
+
+/// A board, and options that both compilers take.
+pub struct Platform {
+    pub name: &'static str,
+    board: &'static str,
+    options: &'static str,
+}
+
+const M0: &str = "-mcpu=cortex-m0";
+const M3: &str = "-mcpu=cortex-m3";
+const M4F: &str = "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard";
+
+const fn board(name: &'static str, options: &'static str) -> Platform {
+    Platform { name, board: name, options }
+}
+
+const fn variant(name: &'static str, board: &'static str, options: &'static str) -> Platform {
+    Platform { name, board, options }
+}
+
+/// Those with room for any test come first, and the five that stand for the rest first of all.
+pub const ALL: &[Platform] = &[
+    variant("m0", "mps2-an385", M0),
+    board("mps2-an385", M3),
+    board("mps2-an386", M4F),
+    board("virt-rv32", "-march=rv32imac -mabi=ilp32"),
+    board("virt-rv64", "-march=rv64imafdc -mabi=lp64d"),
+    board("mps2-an505", "-mcpu=cortex-m33 -mfpu=fpv5-sp-d16 -mfloat-abi=hard"),
+    variant("m23", "mps2-an505", "-mcpu=cortex-m23"),
+    variant("m4-softfp", "mps2-an386", "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=softfp"),
+    variant("rv32i", "virt-rv32", "-march=rv32i -mabi=ilp32"),
+    variant("rv32e", "virt-rv32", "-march=rv32emc -mabi=ilp32e"),
+    variant("rv32f", "virt-rv32", "-march=rv32imafc -mabi=ilp32f"),
+    variant("rv32d", "virt-rv32", "-march=rv32imafdc -mabi=ilp32d"),
+    variant("rv64-soft", "virt-rv64", "-march=rv64imac -mabi=lp64"),
+    board("microbit", M0),
+    board("lm3s6965evb", M3),
+    board("stm32f405", M4F),
+];
+pub const MAIN: &[Platform] = ALL.split_at(5).0;
+pub const ROOMY: &[Platform] = ALL.split_at(13).0;
+
+/// What `--board` takes.
+pub fn named(name: &str) -> Result<&'static [Platform]> {
+    let one = || ALL.iter().find(|platform| platform.name == name).map(std::slice::from_ref);
+    match name {
+        "main" => Ok(MAIN),
+        "all" => Ok(ROOMY),
+        _ => one().with_context(|| format!("`{name}` is not one of main, all, {}", names())),
+    }
+}
+
+pub fn names() -> String {
+    ALL.iter().map(|platform| platform.name).collect::<Vec<_>>().join(", ")
+}
+
+impl Platform {
+    fn family(&self) -> &'static Family {
+        Board::named(self.board).expect("every platform is on a known board").core.family
+    }
+
+    pub fn is_board(&self) -> bool {
+        self.name == self.board
+    }
+
+    pub fn is_arm(&self) -> bool {
+        self.family().triple.starts_with("arm")
+    }
+
+    pub fn is_64_bit(&self) -> bool {
+        self.family().triple.starts_with("riscv64")
+    }
+
+    fn options(&self) -> Vec<&'static str> {
+        self.options.split(' ').collect()
+    }
+
+    /// `compiler`, building for this platform.
+    pub fn select(&self, compiler: &Compiler) -> Compiler {
+        compiler.clone().with_options(&[&format!("--board={}", self.board)]).with_options(&self.options())
+    }
+
+    /// Good for `-c` alone.
+    pub fn gcc(&self) -> Compiler {
+        let (compiler, machine) = if self.is_arm() {
+            (Compiler::new("arm-none-eabi-gcc").with_options(&["-mthumb"]), "arm")
+        } else {
+            (
+                Compiler::new("riscv64-unknown-elf-gcc").with_options(&["-mcmodel=medany", "-misa-spec=2.2"]),
+                "riscv",
+            )
+        };
+        let folders = ["os/bare/include".into(), format!("arch/{machine}/include"), "include".into()];
+        let folders = folders.map(|folder| format!("-isystem{}/{folder}", repository("lib").display()));
+        let compiler = compiler.with_options(&self.options()).with_options(&["-nostdinc", "-Wno-psabi"]);
+        compiler.with_options(&folders.each_ref().map(String::as_str))
+    }
+
+    /// The command that links `inputs`, leaves them in the file `program`, and runs that.
+    pub fn run(&self, compiler: &Compiler, inputs: impl IntoIterator<Item: AsRef<OsStr>>) -> Invocation {
+        self.select(compiler).command().subcommand("run").args(inputs).args(["-o", "program"]).time_limit(20)
+    }
+}

@@ -1,0 +1,24 @@
+//! Files that say which tests are excused on which platforms, in lines of `NAME PLATFORM[,PLATFORM...] REASON`.
+
+use anyhow::{Result, bail};
+
+use crate::folders::{self, repository};
+use crate::platform::{self, Platform};
+
+/// The names that `file` lists for `platform`.
+pub fn listed(file: &str, platform: &Platform) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    let text = folders::read_text(&repository(file))?;
+    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let [name, platforms, _reason, ..] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            bail!("{file} needs a name, platforms and a reason in: {line}");
+        };
+        for listed in platforms.split(',') {
+            platform::named(listed)?;
+            if listed == "all" || listed == platform.name {
+                names.push(name.into());
+            }
+        }
+    }
+    Ok(names)
+}

@@ -1,0 +1,80 @@
+//! Firmware in QEMU: what every board promises, and then the other suites on its processors.
+//!
+//! By default those suites give a fixed sample, and with `--full` all that they have.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{abi, programs, torture};
+use crate::compiler::{Compiler, Level};
+use crate::folders::{self, repository};
+use crate::options::Options;
+use crate::platform::{self, Platform};
+use crate::process::Shell;
+use crate::runner::Case;
+
+/// The sample takes one torture test in so many, and one program in so many.
+const TORTURE_STRIDE: usize = 151;
+const PROGRAM_STRIDE: usize = 13;
+
+type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
+
+const CHECKS: [(&str, Check); 3] = [("console", console), ("fault", fault), ("hardware", hardware_image)];
+
+pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    let own = programs::read_all(&repository("tests/firmware"))?;
+    for platform in options.platforms_or(platform::ALL).into_iter().filter(|it| it.is_board()) {
+        for (name, check) in CHECKS {
+            let compiler = compiler.clone();
+            cases.push(Case::new(format!("{}/{name}", platform.name), move |shell| {
+                check(platform, &compiler, shell)
+            }));
+        }
+        for level in options.levels_or(if options.full { Level::ALL } else { &[Level::Os] }) {
+            cases.extend(own.iter().map(|program| program.case_on(platform, compiler, level)));
+        }
+    }
+    let sample = |cases: Vec<Case>, stride| cases.into_iter().step_by(if options.full { 1 } else { stride });
+    for platform in options.platforms_or(platform::MAIN) {
+        cases.extend(sample(torture::cases_on(platform, compiler, options)?, TORTURE_STRIDE));
+        cases.extend(sample(programs::cases_on(platform, compiler, options)?, PROGRAM_STRIDE));
+    }
+    for platform in options.platforms_or(if options.full { platform::ROOMY } else { platform::MAIN }) {
+        cases.extend(abi::cases_on(Some(platform), compiler, options, if options.full { 6 } else { 1 }));
+    }
+    Ok(cases)
+}
+
+/// Arguments and input reach the program, and its output and status come back.
+fn console(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let source = r#"#include <stdio.h>
+        int main(int count, char **words) { printf("%d %s|%s|%c\n", count, words[1], words[2], getchar()); return 42; }"#;
+    shell.write("main.c", source)?;
+    shell.write("input", "x\n")?;
+    let run =
+        shell.attempt(&platform.run(compiler, ["main.c"]).args(["--", "a \"b\\", "-c"]).input("input"))?;
+    ensure!(run.status.code() == Some(42) && run.stderr.is_empty(), "{}", run.describe());
+    shell.expect_output(b"3 a \"b\\|-c|x\n", &run.stdout)
+}
+
+fn fault(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    shell.write("main.c", "int main(void) { __builtin_trap(); }")?;
+    let run = shell.attempt(&platform.run(compiler, ["main.c"]))?;
+    let is_reported = run.stderr.starts_with("fault: ") && run.stderr.contains(" at pc 0x");
+    ensure!(run.status.code() == Some(139) && is_reported, "{}", run.describe());
+    Ok(())
+}
+
+/// Only `embcc run` brings in semihosting.
+fn hardware_image(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let source = repository("examples/firmware/ticks.c");
+    let options = ["-Os".as_ref(), source.as_os_str(), "-Wl,-Map=map".as_ref()];
+    let output = shell.run(&platform.run(compiler, options))?;
+    shell.expect_output(&folders::read(&repository("tests/examples/ticks.stdout"))?, &output)?;
+    let uses_semihosting =
+        |shell: &Shell| folders::read_text(&shell.folder.join("map")).map(|map| map.contains("semihosting"));
+    ensure!(uses_semihosting(shell)?, "the map does not show semihosting where it is used");
+    shell.run(&platform.select(compiler).command().args(options)).context("for hardware")?;
+    ensure!(!uses_semihosting(shell)?, "the image for hardware uses semihosting");
+    Ok(())
+}

@@ -14,6 +14,7 @@ use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
+use crate::float_formats::Survey;
 use crate::translate::Unit;
 
 impl Unit<'_> {
@@ -41,8 +42,14 @@ impl Unit<'_> {
             verify: code.verify,
         };
         let mut compiler = backend.unit_compiler(options, stream);
-        let (module, held) =
-            self.optimize(backend, &mut |module, function| compiler.compile(module, function))?;
+        let mut formats = Survey::default();
+        let (module, held) = self.optimize(backend, &mut |module, function| {
+            formats.note_function(module, function);
+            compiler.compile(module, function);
+        })?;
+        held.iter().for_each(|function| formats.note_function(&module, function));
+        formats.note_module(&module);
+        self.formats = Some(formats);
         compiler.compile_all(&module, held, self.host, self.options.thread_count(self.host));
         let (path, map) = (self.source.path.as_str(), &self.context.sources);
         Ok(compiler.finish(&module, Sources { path, map, prefix_map: &self.options.code.debug_prefix_map }))

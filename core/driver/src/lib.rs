@@ -59,6 +59,7 @@
 extern crate alloc;
 
 mod compile;
+mod float_formats;
 mod library;
 mod link;
 mod machines;

@@ -19,12 +19,15 @@ use embcc_obj::{Binding, Object};
 use embcc_pp::EMBEDDED_FOLDER;
 
 use crate::translate::{Unit, library_of};
-use crate::{LinkOptions, MacroOption, Options, Outcome, Source};
+use crate::{LinkOptions, MacroOption, Options, Outcome, Source, float_formats};
 
 /// The way into the start-up code.
 const ENTRY: &[u8] = b"_start";
 /// Holds the start-up code that means nothing without a board.
 const BOARD_FOLDER: &str = "/board/";
+/// `printf`'s floating-point conversions, and the macro that leaves them out of their member.
+const FORMAT_FLOAT: &[u8] = b"__format_float";
+const WITHOUT_FLOATS: &str = "FORMATS_HAVE_NO_FLOATS";
 
 /// Serves one link.
 pub(crate) struct BuiltInLibrary<'host> {
@@ -34,6 +37,8 @@ pub(crate) struct BuiltInLibrary<'host> {
     start_files: bool,
     functions: bool,
     has_board: bool,
+    /// Whether [`FORMAT_FLOAT`] has been asked for and not yet given.
+    owes_format_float: bool,
     /// By path: each member that has been compiled, until the linker takes it.
     compiled: HashMap<&'static str, Option<Result<NamedObject<'static>, Diagnostic>>>,
 }
@@ -57,6 +62,7 @@ impl<'host> BuiltInLibrary<'host> {
             start_files: !link.no_start_files,
             has_board: board.is_some(),
             functions,
+            owes_format_float: false,
             compiled: HashMap::default(),
         }
     }
@@ -96,7 +102,7 @@ fn arguments_macro(words: &[String]) -> String {
 /// do not define.
 fn private_names(source: &'static str) -> impl Iterator<Item = &'static [u8]> {
     let words = source.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-    words.filter(|word| word.starts_with(b"__"))
+    words.filter(|word| word.starts_with(b"__") && *word != FORMAT_FLOAT)
 }
 
 fn source_of(member: &File) -> Source {
@@ -134,12 +140,31 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
             library.member_defining(symbol).filter(|member| match *symbol {
                 _ if member.path.contains(BOARD_FOLDER) => self.start_files && self.has_board,
                 ENTRY => self.start_files,
+                FORMAT_FLOAT => false,
                 _ => self.functions,
             })
         };
         let wanted: Vec<_> = symbols.iter().filter_map(allowed).collect();
+        self.owes_format_float |= self.functions && symbols.contains(&FORMAT_FLOAT);
         self.compile(&wanted);
         let members = wanted.iter().filter_map(|member| self.compiled.get_mut(member.path)?.take());
         members.map(|member| member.map_err(|error| diagnostics.report(error))).collect()
+    }
+
+    fn tailored_member(
+        &mut self,
+        objects: &[(&Object<'_>, bool)],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Option<NamedObject<'static>>, Reported> {
+        let member = library_of(self.options.target()).member_defining(FORMAT_FLOAT);
+        let Some(member) = member.filter(|_| core::mem::take(&mut self.owes_format_float)) else {
+            return Ok(None);
+        };
+        if !objects.iter().any(|(object, is_member)| float_formats::may_be_used_by(object, *is_member)) {
+            self.options.preprocessor.macros.push(MacroOption::Define(WITHOUT_FLOATS.into()));
+        }
+        self.compile(&[member]);
+        let compiled = self.compiled.get_mut(member.path).and_then(Option::take);
+        compiled.transpose().map_err(|error| diagnostics.report(error))
     }
 }

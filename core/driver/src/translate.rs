@@ -15,6 +15,7 @@ use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, Preprocessor, TextForm};
 use embcc_targets::{DataModel, Target};
 
+use crate::float_formats::Survey;
 use crate::source::read_file;
 use crate::{Language, Options, Outcome, PreprocessorOptions, Source, machines};
 
@@ -57,6 +58,8 @@ pub(crate) struct Unit<'a> {
     data_model: DataModel,
     pub(crate) context: Context,
     headers: Vec<Dependency>,
+    /// Present once C has been compiled.
+    pub(crate) formats: Option<Survey>,
 }
 
 impl<'a> Unit<'a> {
@@ -67,7 +70,8 @@ impl<'a> Unit<'a> {
         work: impl FnOnce(&mut Self) -> Result<Output, Reported>,
     ) -> Outcome<Output> {
         let (data_model, context) = (options.data_model(), Context::default());
-        let mut unit = Self { host, options, source, data_model, context, headers: Vec::new() };
+        let mut unit =
+            Self { host, options, source, data_model, context, headers: Vec::new(), formats: None };
         let result = work(&mut unit);
         Outcome::new(result, &unit.context, &options.warnings, unit.headers)
     }
@@ -129,7 +133,10 @@ impl<'a> Unit<'a> {
             self.generate(backend, stream)?
         };
         match stream.finish(&mut self.context.diagnostics)? {
-            Assembled::Object(object) => Ok(object),
+            Assembled::Object(mut object) => {
+                self.formats.iter().for_each(|formats| formats.vouch_for(&mut object));
+                Ok(object)
+            }
             Assembled::Text(_) => unreachable!("the stream was made for an object"),
         }
     }

@@ -61,6 +61,16 @@ pub trait Library {
         symbols: &[&[u8]],
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported>;
+
+    /// A member that it held back because its content depends on the whole program. This is asked whenever
+    /// nothing else is left to load, with every object so far and whether that came from the library.
+    fn tailored_member(
+        &mut self,
+        _objects: &[(&Object<'_>, bool)],
+        _diagnostics: &mut Diagnostics,
+    ) -> Result<Option<NamedObject<'static>>, Reported> {
+        Ok(None)
+    }
 }
 
 /// What to leave out of the output.

@@ -101,6 +101,10 @@ pub fn resolve<'data>(
         } else if let Some(library) = library.as_mut().filter(|_| asked < searched) {
             let first = core::mem::replace(&mut asked, searched);
             resolver.ask_library(*library, first, &provisions)?;
+        } else if let Some(library) = library.as_mut()
+            && let Some(member) = resolver.tailored_member(*library)?
+        {
+            resolver.add_library_member(member);
         } else if !resolver.globals.provide(&provisions) {
             break;
         }
@@ -242,15 +246,25 @@ impl<'data> Resolver<'data, '_> {
             .filter(|name| self.globals.is_undefined(**name) && !is_provided(**name));
         let names: Vec<&[u8]> = lacking.map(|name| self.globals.names.bytes(*name)).collect();
         if !names.is_empty() {
-            for NamedObject { name, object } in library.members_defining(&names, self.diagnostics)? {
-                self.globals.add_object(
-                    &mut self.inputs,
-                    Origin { path: name, member: None, position: Origin::LIBRARY_POSITION },
-                    object,
-                );
+            for member in library.members_defining(&names, self.diagnostics)? {
+                self.add_library_member(member);
             }
         }
         Ok(())
+    }
+
+    fn tailored_member(
+        &mut self,
+        library: &mut dyn crate::Library,
+    ) -> Result<Option<NamedObject<'static>>, Reported> {
+        let files = self.inputs.objects.values();
+        let objects = files.map(|file| (&file.object, file.origin.position == Origin::LIBRARY_POSITION));
+        library.tailored_member(&Vec::from_iter(objects), self.diagnostics)
+    }
+
+    fn add_library_member(&mut self, NamedObject { name, object }: NamedObject<'static>) {
+        let origin = Origin { path: name, member: None, position: Origin::LIBRARY_POSITION };
+        self.globals.add_object(&mut self.inputs, origin, object);
     }
 }
 

@@ -189,9 +189,7 @@ static OUT_OF_LINE int convert(struct sink *sink, struct conversion *conversion,
         length = sizeof(void *);
         break;
     case 'a': case 'A': case 'e': case 'E': case 'f': case 'F': case 'g': case 'G':
-        __format_float(sink, conversion,
-                       modifier == 'L' ? va_arg(*arguments, long double) : va_arg(*arguments, double));
-        return 0;
+        return __format_float(sink, conversion, modifier, arguments);
     case 'c': {
         char bytes[4];
         int character = va_arg(*arguments, int), size = modifier == 'l' ? encode_utf8(bytes, character) : 1;

@@ -30,7 +30,8 @@ struct sink {
 // Gives the count, or -1 with errno set.
 int __format(struct sink *sink, const char *format, va_list arguments);
 int __format_to_stream(struct __stream *stream, const char *format, va_list arguments, int counts_characters);
-void __format_float(struct sink *sink, struct conversion *conversion, long double value);
+// Converts the next argument. Gives 0, or -1 if these conversions were left out.
+int __format_float(struct sink *sink, struct conversion *conversion, int modifier, va_list *arguments);
 
 void __sink_put(struct sink *sink, const char *bytes, size_t count);
 void __sink_repeat(struct sink *sink, char byte, __PTRDIFF_TYPE__ count);

@@ -2,8 +2,11 @@
 //
 // The value is laid out as a fixed-point number of 32-bit limbs. Dividing its integer part by 10^9
 // and multiplying its fraction by 10^9 each yield nine digits at a time, until there are enough.
+// The driver defines FORMATS_HAVE_NO_FLOATS if no format in the program can ask for any of this.
 
 #include "format.h"
+
+#ifndef FORMATS_HAVE_NO_FLOATS
 
 typedef __UINT32_TYPE__ Limb;
 typedef unsigned long long Product;
@@ -223,7 +226,7 @@ static OUT_OF_LINE void format_hexadecimal(struct sink *sink, struct conversion 
     put_number(sink, conversion, prefix, &digits, 1, 'P' | letter_case, is_zero ? 0 : binary.exponent - 1);
 }
 
-void __format_float(struct sink *sink, struct conversion *conversion, long double value) {
+static void format_value(struct sink *sink, struct conversion *conversion, long double value) {
     char prefix[4] = "", letter_case = conversion->letter & 0x20;
     char *after_sign = put_sign(prefix, conversion->flags, __builtin_signbit(value));
     value = value < 0 ? -value : value;
@@ -239,4 +242,15 @@ void __format_float(struct sink *sink, struct conversion *conversion, long doubl
     } else {
         format_decimal(sink, conversion, prefix, decompose(value));
     }
+}
+
+#endif
+
+int __format_float(struct sink *sink, struct conversion *conversion, int modifier, va_list *arguments) {
+#ifdef FORMATS_HAVE_NO_FLOATS
+    return -1;
+#else
+    format_value(sink, conversion, modifier == 'L' ? va_arg(*arguments, long double) : va_arg(*arguments, double));
+    return 0;
+#endif
 }

@@ -94,7 +94,7 @@ pub struct Syntax {
 }
 
 /// Asks for something other than a symbol's address, such as its slot in the GOT. Machines number them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Modifier(pub u8);
 
 impl Modifier {

@@ -6,6 +6,7 @@ use core::fmt::{self, Write};
 
 use embcc_obj::{Binding, SectionFlags, SymbolKind, Visibility};
 
+use crate::evaluate::Operator;
 use crate::section::{Alignment, FLAG_LETTERS, KIND_NAMES};
 use crate::symbols::{Definition, Symbols};
 use crate::{SectionSpec, Symbol, Syntax, Value};
@@ -128,9 +129,14 @@ impl Printer<'_> {
 
     pub(crate) fn symbol(&mut self, symbol: Symbol) {
         match (self.symbols.attributes(symbol), self.symbols.definition(symbol)) {
-            // Only the parser makes formulas other than differences and aliases, and it never prints.
+            // Only the parser makes other formulas than these, and it never prints.
             (None, Definition::Formula(formula)) => {
                 let formula = self.symbols.formulas[formula];
+                if formula.operator == Operator::Divide {
+                    self.text.push(b'(');
+                    self.value(formula.left);
+                    return self.put(format_args!(")/{}", formula.right.addend));
+                }
                 self.value(formula.left);
                 if formula.right.symbol.is_some() {
                     self.text.push(b'-');

@@ -302,6 +302,12 @@ impl Stream {
         self.defer(Operator::Subtract, end.into(), start.into())
     }
 
+    /// The distance from `start` to `end`, which are in one section, in units of so many bytes.
+    pub fn scaled_difference(&mut self, end: Value, start: Symbol, unit: u8) -> Value {
+        let difference = self.defer(Operator::Subtract, end, start.into());
+        self.defer(Operator::Divide, difference, Value::number(unit.into()))
+    }
+
     /// Writes bytes.
     pub fn bytes(&mut self, bytes: &[u8]) {
         match self.printer() {

@@ -28,7 +28,7 @@ embcc_base::define_id! {
 }
 
 /// A number, or a symbol plus a number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Value {
     /// The symbol, if any.
     pub symbol: PackedOption<Symbol>,

@@ -35,7 +35,7 @@ use embcc_base::{OptLevel, Position};
 pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame};
-pub use inline_asm::{TemplatePart, parse_template, referenced_operand};
+pub use inline_asm::{TemplatePart, assemble, parse_template, referenced_operand};
 pub use machine::{Backend, Machine};
 pub use mir::{
     Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, MachineFunction, Move,

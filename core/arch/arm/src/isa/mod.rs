@@ -1,0 +1,34 @@
+//! The Thumb instruction set: one table, and the encoder, parser, printer and decoder that read it.
+//!
+//! The code generator puts [`Instruction`]s in a [`Body`]. The parser builds the same values from text, so
+//! both get the same encoding: the shortest, which is the one that GNU as picks.
+
+mod body;
+mod decode;
+mod directives;
+mod emit;
+pub(crate) mod field;
+mod instruction;
+mod machine;
+mod operands;
+mod parse;
+mod pool;
+mod print;
+mod register;
+mod row;
+mod select;
+mod slot;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use body::Body;
+pub use decode::disassemble;
+pub use embcc_targets::arm::Features;
+pub use emit::emit;
+pub use field::{is_float_immediate, is_modified_immediate};
+pub use instruction::{Condition, DataType, Flags, Indexing, Instruction, Operand, Shift, Width};
+pub use machine::{Assembler, modifier};
+pub use register::{Register, Vocabulary};
+pub use select::size;
+pub use table::Mnemonic;

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::compiler::{self, cargo};
+use crate::compiler;
 use crate::options::Options;
 use crate::process::{Finished, Invocation, Shell};
 use crate::{debian, dist, folders};
@@ -81,9 +81,7 @@ impl Hosts {
         dist::iso(profile)?;
         let embcc = compiler::under_test(options)?;
         dist::embx(&embcc, profile)?;
-        let status = cargo().args(["build", "--package", "embrun", "--profile", profile]).status()?;
-        ensure!(status.success(), "cannot build embrun");
-        let embrun = Invocation::new(compiler::built(&folders::target(), profile).join("embrun"));
+        let embrun = Invocation::new(dist::embrun(profile)?);
         let folder = folders::scratch("gate-hosts")?;
         embcc.command().args(dist::iso_link_arguments(profile)).args(["-o", dist::ISO]).run_tool(&folder)?;
 

@@ -75,6 +75,13 @@ pub fn embx(embcc: &Compiler, profile: &str) -> Result<()> {
     link.run_tool(&path("")).map(drop)
 }
 
+/// Builds what runs [`EMBX`] here, and gives its path.
+pub fn embrun(profile: &str) -> Result<PathBuf> {
+    let status = cargo().args(["build", "--package", "embrun", "--profile", profile]).status()?;
+    ensure!(status.success(), "cannot build embrun");
+    Ok(compiler::built(&folders::target(), profile).join("embrun"))
+}
+
 /// What any C compiler needs, besides an output, to link [`ISO`] against its own library.
 pub fn iso_link_arguments(profile: &str) -> Vec<OsString> {
     let options = ["-O2", "-Wl,--gc-sections"].map(OsString::from);

@@ -289,17 +289,10 @@ impl Process {
             launch.descriptors.iter().filter_map(Descriptor::on_linux).chain(launch.namespace.open_folders());
         let mut kept: Vec<_> = kept.map(|file| file.as_raw_fd() as u32).chain([u32::MAX]).collect();
         kept.sort_unstable();
-        let mut first = 3;
-        for next_kept in kept {
-            if first < next_kept {
-                // SAFETY: the owners of these descriptors never run again.
-                unsafe { libc::syscall(libc::SYS_close_range, first, next_kept - 1, 0) };
-            }
-            first = first.max(next_kept.saturating_add(1));
-        }
         let name = launch.name.clone();
-        // SAFETY: nor does the parent's guest.
-        let end = unsafe { self.memory.release() }.map_err(super::describe).and_then(|()| launch.run());
+        // SAFETY: neither the parent's guest nor the owners of its descriptors ever run again.
+        let released = unsafe { close_all_but(&kept).and_then(|()| Ok(self.memory.release()?)) };
+        let end = released.map_err(super::describe).and_then(|()| launch.run());
         let value = end.map(|end| end.status()).unwrap_or_else(|reason| {
             report(format_args!("error: {name}: {reason}"));
             -Errno::NOMEM.raw_os_error()
@@ -308,4 +301,21 @@ impl Process {
         // SAFETY: nothing is left to do.
         unsafe { libc::_exit(0) }
     }
+}
+
+/// Spares the standard streams too. `kept` ascends, and ends with the largest number.
+///
+/// # Safety
+/// No other descriptor may be used again.
+unsafe fn close_all_but(kept: &[u32]) -> std::io::Result<()> {
+    let mut first = 3;
+    for &next_kept in kept {
+        // SAFETY: the caller's.
+        if first < next_kept && unsafe { libc::syscall(libc::SYS_close_range, first, next_kept - 1, 0) } != 0
+        {
+            return Err(std::io::Error::last_os_error());
+        }
+        first = first.max(next_kept.saturating_add(1));
+    }
+    Ok(())
 }

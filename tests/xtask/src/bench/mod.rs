@@ -1,6 +1,7 @@
 //! Benchmarks: embcc beside its peers, as Markdown tables that end with the project's goals.
 
 mod compile_time;
+mod emblink;
 mod measure;
 mod run_time;
 mod size;
@@ -18,6 +19,7 @@ const PARTS: &[(&str, Part)] = &[
     ("hello", compile_time::hello),
     ("run", run_time::run),
     ("size", size::run),
+    ("emblink", emblink::run),
 ];
 
 /// A figure that the project wants at or below a limit.
@@ -30,7 +32,7 @@ struct Goal {
 pub fn run(wanted: Option<&str>, options: &Options) -> Result<()> {
     let parts: Vec<_> =
         PARTS.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name)).collect();
-    ensure!(!parts.is_empty(), "the benchmark's parts are compile, hello, run and size");
+    ensure!(!parts.is_empty(), "the benchmark's parts are compile, hello, run, size and emblink");
     debian::install(&["clang-19", "gcc", "libc6-dev", "tcc"])?;
     let compiler = compiler::under_test(options)?;
     for contender in [&compiler, &Compiler::tcc(), &Compiler::gcc(), &Compiler::clang()] {

@@ -3,6 +3,7 @@
 mod abi;
 mod corpus;
 mod csmith;
+mod emblink;
 mod examples;
 mod exceptions;
 mod firmware;
@@ -45,6 +46,12 @@ pub const ALL: &[Suite] = &[
         summary: "the C files in tests/programs",
         packages: &[],
         cases: programs::cases,
+    },
+    Suite {
+        name: "emblink",
+        summary: "embcc.embx and the library, under embrun",
+        packages: &[],
+        cases: emblink::cases,
     },
     Suite {
         name: "torture",

@@ -49,8 +49,10 @@ static void modes(void) {
           getc(file) == '!');
     CHECK(fclose(file) == 0 && remove(path) == 0 && !fopen(path, "r") && errno == ENOENT);
 
+#ifdef __linux__
     file = fopen("/dev/full", "w");
     CHECK(putc('x', file) == 'x' && fclose(file) == EOF && errno == ENOSPC);
+#endif
 }
 
 static void memory_streams(void) {

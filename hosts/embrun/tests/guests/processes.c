@@ -108,6 +108,21 @@ static void limits(void) {
     EXPECT(CALL(SPAWN, self, argv, 2, &grant, 1), -EPERM);
 }
 
+// With every handle taken, the kernel forgets the children that have ended.
+static void handles(void) {
+    int ends[2];
+    emblink_pipe(ends);
+    struct emblink_action silent_input = {EMBLINK_INSTALL_PIPE, 0, .handle = ends[0]};
+    for (int handle = 0; handle < 32; handle++)
+        EXPECT(START(&silent_input, 1, "copy"), handle);
+    EXPECT(START(&silent_input, 1, "copy"), -EMFILE);
+    EXPECT(emblink_kill(7), 0);
+    EXPECT(START(&silent_input, 1, "copy"), 7);
+    EXPECT(emblink_close_handle(ends[0]) | emblink_close_handle(ends[1]), 0);
+    for (int handle = 0; handle < 32; handle++)
+        EXPECT(emblink_wait(handle), 0);
+}
+
 static void redirections(void) {
     char bytes[16];
     int in[2], out[2];
@@ -155,6 +170,7 @@ int main(int argc, char **argv, char **envp) {
         return play(argv[1], argc, argv, envp);
     endings();
     limits();
+    handles();
     redirections();
     bindings();
     return failures;

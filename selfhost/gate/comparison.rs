@@ -105,7 +105,9 @@ fn compare_endings(expected: &Finished, actual: &Finished, shell: &Shell) -> Res
 }
 
 fn files(shell: &Shell) -> Result<BTreeMap<String, Vec<u8>>> {
-    let paths = folders::entries(&shell.folder)?.into_iter().filter(|path| path.is_file() && !path.ends_with(WORDS_FILE));
+    let paths = folders::entries(&shell.folder)?
+        .into_iter()
+        .filter(|path| path.is_file() && !path.ends_with(WORDS_FILE));
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     paths.map(|path| Ok((name(&path), folders::read(&path)?))).collect()
 }

@@ -56,15 +56,14 @@ impl Device {
     }
 
     fn program_case(&self, program: &Program) -> Case {
-        let (device, expected_output) = (self.clone(), program.expected_output.clone());
         let compile = self.desktop.at(Level::O2).args(&program.arguments).args(["-o", "program"]);
-        Case::new(program.name.clone(), move |shell| {
-            ["data/tmp", "tmp"].iter().try_for_each(|name| fs::create_dir_all(shell.folder.join(name)))?;
-            shell.run(&compile)?;
-            let output = shell.run(&device.run("", "program", ""))?;
-            expected_output.map_or(Ok(()), |file| shell.expect_output(&folders::read(&file)?, &output))
-        })
+        let run = in_shell("mkdir -p data/tmp tmp", &self.run("", "program", ""));
+        program.case_of(program.name.clone(), Some(compile), run)
     }
+}
+
+fn in_shell(preparation: &str, command: &Invocation) -> Invocation {
+    Invocation::new("sh").args(["-c", &format!("{preparation} && {command}")])
 }
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
@@ -178,9 +177,9 @@ fn out_of_heap(device: &Device, shell: &mut Shell) -> Result<()> {
 fn out_of_disk(device: &Device, shell: &mut Shell) -> Result<()> {
     shell.write("large.c", LARGE)?;
     for options in ["", "--fat32"] {
-        let script = format!("ulimit -f 100 && {}", device.embcc(options, "large.c -o out/program"));
+        let command = in_shell("ulimit -f 100", &device.embcc(options, "large.c -o out/program"));
         let message = "cannot write 'out/program': No space left on device";
-        expect_harmless_failure(shell, &Invocation::new("sh").args(["-c", &script]), message)?;
+        expect_harmless_failure(shell, &command, message)?;
     }
     Ok(())
 }

@@ -50,7 +50,7 @@ impl Program {
         self.case_of(format!("{}/{} {level}", platform.name, self.name), None, run)
     }
 
-    fn case_of(&self, name: String, compile: Option<Invocation>, run: Invocation) -> Case {
+    pub fn case_of(&self, name: String, compile: Option<Invocation>, run: Invocation) -> Case {
         let expected_output = self.expected_output.clone();
         Case::new(name, move |shell| {
             compile.map(|compile| shell.run(&compile)).transpose()?;

@@ -2,6 +2,11 @@
 #ifndef _ERRNO_H
 #define _ERRNO_H 1
 
+#include <bits/system.h>
+#ifdef __FOLLOWS_NEWLIB
+#include <stddef.h>
+#endif
+
 __attribute__((__const__)) int *__errno_location(void);
 #define errno (*__errno_location())
 

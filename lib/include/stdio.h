@@ -3,6 +3,9 @@
 #define _STDIO_H 1
 
 #include <bits/base.h>
+#ifdef __FOLLOWS_NEWLIB
+#include <sys/types.h>
+#endif
 
 typedef struct __stream FILE;
 

@@ -2,7 +2,8 @@
 
 static int last_error;
 
-int *__errno_location(void) {
+// A scheduler may replace it, to give each thread its own.
+__attribute__((weak)) int *__errno_location(void) {
     return &last_error;
 }
 

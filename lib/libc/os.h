@@ -24,6 +24,9 @@ void *__os_sbrk(ssize_t increment);
 void __os_set_thread_pointer(void *pointer);
 __NORETURN void __os_exit(int status);
 
+// Does all that comes before main.
+void __prepare_program(int argc, char **argv, char **envp);
+
 // Sets errno and returns -1.
 int __fail(int error);
 long __result_or_errno(long result);

@@ -39,7 +39,7 @@ __NORETURN void exit(int status) {
     __os_exit(status);
 }
 
-__NORETURN void __run_program(int argc, char **argv, char **envp) {
+void __prepare_program(int argc, char **argv, char **envp) {
     static char *no_environment[1];
     __environ = envp = envp ? envp : no_environment;
     set_up_thread_storage();
@@ -49,5 +49,9 @@ __NORETURN void __run_program(int argc, char **argv, char **envp) {
         __init_array_start[i](argc, argv, envp);
     for (size_t i = LENGTH(__ctors); i > 0; i--)
         __ctors_start[i - 1](argc, argv, envp);
+}
+
+__NORETURN void __run_program(int argc, char **argv, char **envp) {
+    __prepare_program(argc, argv, envp);
     exit(main(argc, argv, __environ));
 }

@@ -82,6 +82,7 @@ int getchar(void) {
 }
 
 int ungetc(int character, FILE *stream) {
+    HOLD_STREAMS;
     if (character == EOF || start_reading(stream) == EOF ||
         stream->read_position == read_buffer(stream) - PUSHBACK)
         return EOF;
@@ -90,6 +91,7 @@ int ungetc(int character, FILE *stream) {
 }
 
 size_t fread(void *items, size_t size, size_t count, FILE *stream) {
+    HOLD_STREAMS;
     size_t total = size * count, done = 0;
     while (done < total) {
         size_t wanted = total - done, step = stream->read_end - stream->read_position;

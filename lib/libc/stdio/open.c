@@ -76,6 +76,7 @@ static int close_file(FILE *stream) {
 }
 
 int fclose(FILE *stream) {
+    HOLD_STREAMS;
     int result = close_file(stream);
     if (stream->flags & IS_LISTED) {
         FILE **link = &__written_streams;
@@ -91,6 +92,7 @@ int fclose(FILE *stream) {
 
 // Closing first frees the descriptor's number, so a standard stream keeps its own.
 FILE *freopen(const char *path, const char *mode, FILE *stream) {
+    HOLD_STREAMS;
     int flags = __open_flags(mode);
     if (!path && flags >= 0 && !(stream_flags(flags) & ~stream->flags)) {
         stream->flags &= ~(AT_END | HAS_ERROR | IS_WIDE | IS_NARROW);

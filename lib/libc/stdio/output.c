@@ -40,6 +40,7 @@ int __stream_flush(FILE *stream) {
 }
 
 static int flush_all(void) {
+    HOLD_STREAMS;
     int result = 0;
     for (FILE *stream = __written_streams; stream; stream = stream->next)
         result |= __stream_flush(stream);
@@ -47,6 +48,7 @@ static int flush_all(void) {
 }
 
 int fflush(FILE *stream) {
+    HOLD_STREAMS;
     return stream ? __stream_flush(stream) : flush_all();
 }
 

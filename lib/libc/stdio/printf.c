@@ -20,6 +20,7 @@ static void spill(struct sink *sink, const char *bytes, size_t count) {
 }
 
 int __format_to_stream(FILE *stream, const char *format, va_list arguments, int counts_characters) {
+    HOLD_STREAMS;
     struct stream_sink self;
     self.sink = (struct sink){self.gathered, sizeof self.gathered, spill, 0, counts_characters};
     self.stream = stream;

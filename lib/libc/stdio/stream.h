@@ -4,6 +4,7 @@
 // getc and putc need only compare two pointers, and take the slow path for everything else.
 #pragma once
 
+#include "locks.h"
 #include "os.h"
 #include <stdio.h>
 
@@ -60,6 +61,7 @@ int __stream_flush(FILE *stream);
 int __stream_fill(FILE *stream);
 
 static inline int stream_get(FILE *stream) {
+    HOLD_STREAMS;
     if (stream->read_position == stream->read_end && __stream_fill(stream) == EOF)
         return EOF;
     return *stream->read_position++;

@@ -1,18 +1,21 @@
-// Stream locking. A program has one thread, so there is nothing to lock.
+// Stream locking. One lock serves all streams, and it can only be waited for.
 
 #include "stream.h"
 
 void flockfile(FILE *stream) {
     (void)stream;
+    lock_streams();
 }
 
 int ftrylockfile(FILE *stream) {
     (void)stream;
+    lock_streams();
     return 0;
 }
 
 void funlockfile(FILE *stream) {
     (void)stream;
+    unlock_streams();
 }
 
 int getc_unlocked(FILE *stream) {

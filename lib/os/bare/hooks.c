@@ -1,64 +1,73 @@
-// What the library does on a bare machine until the program defines these functions itself:
-// the console swallows output and has no input, there are no files and no clock, and the heap
-// follows the image.
+// The POSIX hooks of a bare machine. Until the program defines one, it passes on to newlib's.
 
+#include "newlib.h"
 #include "os.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
 #define UNUSED __attribute__((unused))
 
-__attribute__((weak)) int isatty(int descriptor) {
-    return (unsigned)descriptor <= STDERR_FILENO;
+int isatty(int descriptor) {
+    return _isatty(descriptor);
 }
 
-__attribute__((weak)) ssize_t write(int descriptor, UNUSED const void *bytes, size_t count) {
-    return (unsigned)descriptor <= STDERR_FILENO ? (ssize_t)count : __fail(EBADF);
+ssize_t write(int descriptor, const void *bytes, size_t count) {
+    return _write(descriptor, bytes, count);
 }
 
-__attribute__((weak)) ssize_t read(int descriptor, UNUSED void *bytes, UNUSED size_t count) {
-    return (unsigned)descriptor <= STDERR_FILENO ? 0 : __fail(EBADF);
+ssize_t read(int descriptor, void *bytes, size_t count) {
+    return _read(descriptor, bytes, count);
 }
 
-__attribute__((weak)) int open(UNUSED const char *path, UNUSED int flags, ...) {
+int open(const char *path, int flags, ...) {
+    return _open(path, flags, 0666);
+}
+
+int close(int descriptor) {
+    return _close(descriptor);
+}
+
+off_t lseek(int descriptor, off_t offset, int whence) {
+    return offset == (long)offset ? _lseek(descriptor, offset, whence) : __fail(EOVERFLOW);
+}
+
+int fstat(int descriptor, struct stat *status) {
+    return _fstat(descriptor, status);
+}
+
+int unlink(const char *path) {
+    return _unlink(path);
+}
+
+int rmdir(UNUSED const char *path) {
     return __fail(ENOSYS);
 }
 
-__attribute__((weak)) int close(UNUSED int descriptor) {
+int rename(UNUSED const char *old_path, UNUSED const char *new_path) {
+    return __fail(ENOSYS);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time) {
+    struct timeval now;
+    if (clock != CLOCK_REALTIME)
+        return __fail(ENOSYS);
+    if (_gettimeofday(&now, NULL) < 0)
+        return -1;
+    *time = (struct timespec){now.tv_sec, now.tv_usec * 1000};
     return 0;
 }
 
-__attribute__((weak)) off_t lseek(UNUSED int descriptor, UNUSED off_t offset, UNUSED int whence) {
-    return __fail(ESPIPE);
+pid_t getpid(void) {
+    return _getpid();
 }
 
-__attribute__((weak)) int unlink(UNUSED const char *path) {
-    return __fail(ENOSYS);
+int kill(pid_t process, int signal) {
+    return _kill(process, signal);
 }
 
-__attribute__((weak)) int rmdir(UNUSED const char *path) {
-    return __fail(ENOSYS);
-}
-
-__attribute__((weak)) int rename(UNUSED const char *old_path, UNUSED const char *new_path) {
-    return __fail(ENOSYS);
-}
-
-__attribute__((weak)) int clock_gettime(UNUSED clockid_t clock, UNUSED struct timespec *time) {
-    return __fail(ENOSYS);
-}
-
-// A stack above the heap is the only limit that can be known here.
-__attribute__((weak)) void *sbrk(intptr_t increment) {
-    enum { STACK_RESERVE = 256 * sizeof(void *) };
-    extern char _end[];
-    static size_t used;
-    size_t end = (size_t)_end + used, stack = (size_t)&end;
-    size_t room = stack > end ? stack - end : -end;
-    if (increment < 0 ? -(size_t)increment > used : (size_t)increment + STACK_RESERVE > room)
-        return (void *)(intptr_t)__fail(ENOMEM);
-    used += increment;
-    return (void *)end;
+void *sbrk(intptr_t increment) {
+    return _sbrk(increment);
 }

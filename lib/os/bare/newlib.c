@@ -1,0 +1,86 @@
+// What the library does on a bare machine until the program defines a hook: the standard streams are
+// the console, there are no files and no clock, and the heap follows the image.
+
+#include "newlib.h"
+#include "os.h"
+#include <errno.h>
+#include <unistd.h>
+
+#define UNUSED __attribute__((unused))
+
+void __console_put(char byte);
+int __console_get(void);
+
+static int is_console(int descriptor) {
+    return (unsigned)descriptor <= STDERR_FILENO;
+}
+
+int _isatty(int descriptor) {
+    return is_console(descriptor);
+}
+
+int _write(int descriptor, const void *bytes, size_t count) {
+    if (!is_console(descriptor))
+        return __fail(EBADF);
+    for (size_t i = 0; i < count; i++)
+        __console_put(((const char *)bytes)[i]);
+    return count;
+}
+
+// One byte at a time, since waiting for more could wait forever.
+int _read(int descriptor, void *bytes, size_t count) {
+    if (!is_console(descriptor))
+        return __fail(EBADF);
+    int byte = count ? __console_get() : -1;
+    if (byte >= 0)
+        *(char *)bytes = byte;
+    return byte >= 0;
+}
+
+int _fstat(int descriptor, struct stat *status) {
+    *status = (struct stat){.st_mode = S_IFCHR};
+    return is_console(descriptor) ? 0 : __fail(EBADF);
+}
+
+int _open(UNUSED const char *path, UNUSED int flags, ...) {
+    return __fail(ENOSYS);
+}
+
+int _close(UNUSED int descriptor) {
+    return 0;
+}
+
+long _lseek(UNUSED int descriptor, UNUSED long offset, UNUSED int whence) {
+    return __fail(ESPIPE);
+}
+
+int _unlink(UNUSED const char *path) {
+    return __fail(ENOSYS);
+}
+
+int _gettimeofday(UNUSED struct timeval *time, UNUSED void *zone) {
+    return __fail(ENOSYS);
+}
+
+int _getpid(void) {
+    return 1;
+}
+
+int _kill(UNUSED int process, UNUSED int signal) {
+    return __fail(ENOSYS);
+}
+
+// The heap stops short of the stack. A thread whose stack lies below the heap has only the linker
+// script's word for where the first stack is, if that.
+void *_sbrk(__PTRDIFF_TYPE__ increment) {
+    enum { STACK_RESERVE = 256 * sizeof(void *) };
+    extern char _end[], __stack_top[] __attribute__((weak));
+    static char *const volatile first_stack = __stack_top; // Null may be out of code's reach.
+    static size_t used;
+    size_t end = (size_t)_end + used, stack = (size_t)&end > end ? (size_t)&end : (size_t)first_stack;
+    size_t room = stack > end ? stack - end : -end;
+    if (increment < 0 ? -(size_t)increment > used : (size_t)increment + STACK_RESERVE > room)
+        return (void *)(intptr_t)__fail(ENOMEM);
+    used += increment;
+    return (void *)end;
+}

@@ -7,7 +7,10 @@ enum { INTERRUPTS_ENABLED = 8 };
 
 static inline unsigned long enter_critical_section(void) {
     unsigned long status;
-    __asm__ volatile(WITH_ZICSR("csrrci %0, mstatus, %1") : "=r"(status) : "i"(INTERRUPTS_ENABLED) : "memory");
+    __asm__ volatile(WITH_ZICSR("csrrci %0, mstatus, %1")
+                     : "=r"(status)
+                     : "i"(INTERRUPTS_ENABLED)
+                     : "memory");
     return status & INTERRUPTS_ENABLED;
 }
 

@@ -11,6 +11,7 @@ pub mod arm;
 mod board;
 mod data_model;
 mod processor;
+pub mod riscv;
 mod x86_64;
 
 use alloc::string::String;
@@ -20,7 +21,8 @@ pub use data_model::{DataModel, IntegerRank, ScalarLayout, VaList, VaListMember}
 pub use processor::{Choices, Processor};
 
 /// Every target, in the order that `--help` lists them.
-pub static TARGETS: &[&Target] = &[&x86_64::LINUX, &x86_64::EMBLINK, &x86_64::BARE];
+pub static TARGETS: &[&Target] =
+    &[&x86_64::LINUX, &x86_64::EMBLINK, &x86_64::BARE, &riscv::RV32, &riscv::RV64];
 
 /// A machine and the system that runs on it.
 #[derive(Debug)]

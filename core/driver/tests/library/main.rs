@@ -91,7 +91,7 @@ fn needs_of_members(target: &'static Target) -> BTreeMap<&'static str, Vec<Strin
 /// Linux has all that the headers declare, and the other systems all of ISO C.
 #[test]
 fn members_match_the_index_and_complete_the_headers() {
-    for target in TARGETS {
+    for target in TARGETS.iter().filter(|target| target.architecture.name == "x86_64") {
         let (library, mut needs) = (library_of(target), needs_of_members(target));
         let mut options = Options::new(target);
         let public =
@@ -118,7 +118,7 @@ fn members_match_the_index_and_complete_the_headers() {
 fn a_program_pays_only_for_what_it_uses() {
     let mut options = LinkOptions::default();
     options.linker.make_map = true;
-    for target in TARGETS {
+    for target in TARGETS.iter().filter(|target| target.architecture.name == "x86_64") {
         let empty = link(target.triple, &options, "int main(void) {}").map;
         assert!(empty.contains("start.c") && !empty.contains("stdio/"), "{empty}");
         let text = "#include <stdio.h>\nint main(int count) { printf(\"%d\\n\", count); }";

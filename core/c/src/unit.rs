@@ -130,6 +130,12 @@ bitflags::bitflags! {
         const IMPLICIT = 1 << 21;
         /// It has the name of a library function, such as `abs`, whose calls the parser expands.
         const EXPANDED_INLINE = 1 << 22;
+        /// `naked`.
+        const NAKED = 1 << 23;
+        /// `interrupt`.
+        const INTERRUPT = 1 << 24;
+        /// `interrupt("supervisor")`.
+        const SUPERVISOR = 1 << 25;
     }
 }
 

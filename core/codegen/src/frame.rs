@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use embcc_base::Position;
-use embcc_ir::{Align, Function, Scope, Slot};
+use embcc_ir::{Align, Function, Scope, Slot, SymbolFlags};
 
 use crate::{Refusal, RegisterSet, SpillSlot};
 
@@ -25,9 +25,22 @@ pub struct Extent {
     pub end: u32,
 }
 
+/// The privilege at which an interrupt handler runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interrupt {
+    /// The highest, or the only one.
+    Machine,
+    /// That of a kernel.
+    Supervisor,
+}
+
 /// What a function needs of the stack.
 #[derive(Default)]
 pub struct Frame {
+    /// Whether it must have no prologue and no epilogue. It then has no locals and no frame pointer.
+    pub is_naked: bool,
+    /// Set if it handles interrupts. It then makes no tail calls.
+    pub interrupt: Option<Interrupt>,
     /// Whether it keeps a frame pointer.
     pub has_frame_pointer: bool,
     /// Whether the stack pointer moves in its body.
@@ -65,6 +78,19 @@ impl Frame {
         (self.written, self.reserved) = Default::default();
         self.used_slots.clear();
         self.spills.clear();
+    }
+
+    /// Notes what a function's attributes ask for. Unlike the rest, this outlasts [`Self::reset`].
+    pub(crate) fn set_kind(&mut self, flags: SymbolFlags) {
+        let privilege =
+            if flags.contains(SymbolFlags::SUPERVISOR) { Interrupt::Supervisor } else { Interrupt::Machine };
+        self.interrupt = flags.contains(SymbolFlags::INTERRUPT).then_some(privilege);
+        self.is_naked = flags.contains(SymbolFlags::NAKED);
+    }
+
+    /// Whether it starts and ends as other functions do.
+    pub(crate) fn is_ordinary(&self) -> bool {
+        !self.is_naked && self.interrupt.is_none()
     }
 
     /// Where a slot of the program lies.
@@ -108,6 +134,10 @@ impl Frame {
         }
         if size + u64::from(self.outgoing_bytes) > LARGEST_FRAME {
             let message = format!("the function needs more than {LARGEST_FRAME} bytes of stack");
+            return Err(Refusal { position: self.position, message });
+        }
+        if self.is_naked && (size > 0 || self.outgoing_bytes > 0 || self.has_frame_pointer) {
+            let message = "a naked function has no stack frame, and this one needs one".into();
             return Err(Refusal { position: self.position, message });
         }
         self.local_bytes = (size as u32).next_multiple_of(stack_align);

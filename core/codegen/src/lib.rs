@@ -10,6 +10,7 @@
 extern crate alloc;
 
 mod allocate;
+mod asm_operands;
 mod branches;
 mod constants;
 mod data;
@@ -32,9 +33,10 @@ use alloc::string::String;
 
 use embcc_base::{OptLevel, Position};
 
+pub use asm_operands::{AsmArgument, AsmMachine, AsmStatement, Letter, constraint_kinds};
 pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
-pub use frame::{Extent, Frame};
+pub use frame::{Extent, Frame, Interrupt};
 pub use inline_asm::{TemplatePart, assemble, parse_template, referenced_operand};
 pub use machine::{Backend, Machine};
 pub use mir::{

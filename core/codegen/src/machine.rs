@@ -21,6 +21,12 @@ pub trait Machine: Copy + Send + Sync + 'static {
         self.abi()
     }
 
+    /// Whether it honours [`Frame::is_naked`](crate::Frame::is_naked) and
+    /// [`Frame::interrupt`](crate::Frame::interrupt).
+    fn has_special_functions(&self) -> bool {
+        true
+    }
+
     /// Its assembler.
     fn assembler(&self) -> &'static dyn embcc_asm::Machine;
 

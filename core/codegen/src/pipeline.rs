@@ -37,6 +37,12 @@ impl Pipeline {
         function: &mut Function,
         code: &mut Code<M::Op>,
     ) -> Result<(), Refusal> {
+        let symbol = &module.symbols[function.symbol];
+        code.function.frame.set_kind(symbol.flags);
+        if !code.function.frame.is_ordinary() && !machine.has_special_functions() {
+            let message = "the attributes 'naked' and 'interrupt' are not supported on this machine".into();
+            return Err(Refusal { position: symbol.position, message });
+        }
         self.legalizer.run(machine, options, module, function)?;
         self.placement.compute(options, module, function);
         select::run(machine, options, function, &self.placement, &mut self.survey, code)?;

@@ -78,7 +78,8 @@ pub(crate) fn run<M: Machine>(
     survey.take_stock(function, placement, &mut code.function.frame);
     survey.copy_graph(function, placement, &mut code.function);
     let frame = &mut code.function.frame;
-    frame.has_frame_pointer |= options.frame_pointer || !options.optimizes() || frame.is_dynamic;
+    frame.has_frame_pointer |=
+        (options.frame_pointer || !options.optimizes()) && !frame.is_naked || frame.is_dynamic;
     frame.has_frame_pointer |= frame.outgoing_align.bytes() > machine.stack_align();
     if frame.has_frame_pointer {
         frame.reserved = machine.registers().frame_pointer;
@@ -364,6 +365,11 @@ impl<'a, M: Machine> Selector<'a, M> {
         self.code.function.values.push(ValueData { ty, class, hint, home: Home::Unneeded, is_shared: false })
     }
 
+    /// The type of a virtual register.
+    pub fn type_of(&self, register: VirtualRegister) -> Type {
+        self.code.function.ty(register)
+    }
+
     /// A virtual register that is made from `recipe` wherever it is needed.
     pub fn constant(&mut self, ty: Type, Recipe { op, is_storable, cost }: Recipe<M::Op>) -> VirtualRegister {
         let register = self.temporary(ty);
@@ -424,11 +430,37 @@ impl<'a, M: Machine> Selector<'a, M> {
                 .enumerate()
                 .all(|(index, value)| self.used_result(call, index) == Some(*value))
             && signature.results[returned.len()..].iter().all(|unused| unused.ty != Type::F80);
-        let is_possible = passes_on && signature.stack_bytes == 0 && !self.survey.exposes_frame;
+        let is_possible = passes_on
+            && signature.stack_bytes == 0
+            && !self.survey.exposes_frame
+            && self.code.function.frame.is_ordinary();
         (is_possible && self.options.optimizes() && !self.options.frame_pointer).then(|| {
             self.survey.values[call.index()].is_needed = false;
             (call, &**signature)
         })
+    }
+
+    /// Adds to the instruction being built those of a call's arguments or a return's values that go in registers.
+    #[inline]
+    pub fn read_in_registers(&mut self, places: &[embcc_ir::Parameter], values: &[Value]) {
+        for (parameter, value) in places.iter().zip(values) {
+            if let Place::Register(register) = parameter.place {
+                let value = self.input(*value);
+                self.operand(value, Role::Use, Constraint::Fixed(register));
+            }
+        }
+    }
+
+    /// Adds the results of a call that are used to the instruction being built.
+    #[inline]
+    pub fn receive_results(&mut self, call: Value, signature: &Signature) {
+        for (index, result) in signature.results.iter().enumerate() {
+            if let (Some(value), Place::Register(register)) = (self.used_result(call, index), result.place) {
+                let value = self.output(value);
+                self.operand(value, Role::Def, Constraint::Fixed(register));
+            }
+        }
+        self.code.function.frame.makes_calls = true;
     }
 
     /// The result of this index of a call or an `asm`, if it is used.

@@ -63,6 +63,8 @@ pub struct Aggregate {
     pub align: Align,
     /// Every scalar inside it, at any depth, in declaration order. Empty above [`Self::LEAF_LIMIT`].
     pub leaves: Vec<Leaf>,
+    /// Whether the leaves tell all: nothing in it is a union, a pointer or an array without elements.
+    pub is_plain: bool,
 }
 
 impl Aggregate {

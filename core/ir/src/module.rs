@@ -163,6 +163,12 @@ bitflags::bitflags! {
         const OPAQUE = 1 << 7;
         /// Seldom called.
         const COLD = 1 << 8;
+        /// A function with no prologue and no epilogue.
+        const NAKED = 1 << 9;
+        /// A function that the processor itself calls, and that must leave every register as it was.
+        const INTERRUPT = 1 << 10;
+        /// With [`Self::INTERRUPT`]: it runs at a kernel's privilege rather than the highest.
+        const SUPERVISOR = 1 << 11;
     }
 }
 

@@ -99,8 +99,14 @@ pub(super) fn lower<'f>(
         continue_target,
         update_inputs,
     };
-    lowerer.store_parameters();
+    let is_naked = global.flags.contains(crate::unit::GlobalFlags::NAKED);
+    if !is_naked {
+        lowerer.store_parameters();
+    }
     lowerer.statement_without_scope(definition.body);
+    if is_naked {
+        lowerer.end_naked_body();
+    }
     lowerer.finish(definition.end);
     function
 }
@@ -118,6 +124,19 @@ impl Lowerer<'_, '_> {
                 let place = self.local_place(id);
                 self.initialize(&place, value);
             }
+        }
+    }
+
+    /// Its own assembly returns, and finds the arguments where the caller left them.
+    fn end_naked_body(&mut self) {
+        let is_used = |id: &&_| self.shared.scratch.locals[**id].is_some();
+        if let Some(&id) = self.body.parameters.iter().find(is_used) {
+            self.context
+                .diagnostics
+                .error(self.body[id].position, "a naked function cannot use its parameters");
+        }
+        if self.builder.is_open() {
+            self.builder.terminate(Inst::Unreachable);
         }
     }
 

@@ -106,16 +106,17 @@ impl<'a> Layouts<'a> {
                 _ => AggregateKind::Record,
             };
             let size = types.size_of(ty);
-            let leaves = if size <= Aggregate::LEAF_LIMIT { leaves(types, ty) } else { Vec::new() };
-            Arc::new(Aggregate { kind, size, align: value_align(types, ty), leaves })
+            let (leaves, is_plain) =
+                if size <= Aggregate::LEAF_LIMIT { leaves(types, ty) } else { (Vec::new(), false) };
+            Arc::new(Aggregate { kind, size, align: value_align(types, ty), leaves, is_plain })
         });
         AbiType::Aggregate(aggregate.clone())
     }
 }
 
-/// The scalars in a small aggregate, in declaration order.
-fn leaves(types: &Types, aggregate: Type) -> Vec<Leaf> {
-    let mut leaves = Vec::new();
+/// The scalars in a small aggregate, in declaration order, and whether it is [plain](Aggregate::is_plain).
+fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
+    let (mut leaves, mut is_plain) = (Vec::new(), true);
     let mut pending = alloc::vec![(aggregate, 0, None::<crate::types::BitField>)];
     // Unions of unions can reach one place in exponentially many ways.
     let mut seen = HashSet::default();
@@ -131,6 +132,11 @@ fn leaves(types: &Types, aggregate: Type) -> Vec<Leaf> {
             leaves.push(Leaf { offset: offset + first, size: high - low, kind: LeafKind::BitField });
             continue;
         }
+        is_plain &= match types.kind(ty) {
+            TypeKind::Record(record) => !types.record(record).is_union,
+            TypeKind::Array(..) => size > 0,
+            kind => !matches!(kind, TypeKind::Pointer(_)),
+        };
         match types.kind(ty) {
             _ if size == 0 || !seen.insert((ty, offset)) => {}
             TypeKind::Record(record) => {
@@ -149,5 +155,5 @@ fn leaves(types: &Types, aggregate: Type) -> Vec<Leaf> {
             _ => leaves.push(Leaf { offset, size, kind: LeafKind::Scalar(scalar_type(types, ty)) }),
         }
     }
-    leaves
+    (leaves, is_plain)
 }

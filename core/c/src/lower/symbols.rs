@@ -242,6 +242,9 @@ impl Symbols {
             (GlobalFlags::NO_INLINE, SymbolFlags::NO_INLINE),
             (GlobalFlags::NO_IPA, SymbolFlags::OPAQUE),
             (GlobalFlags::COLD, SymbolFlags::COLD),
+            (GlobalFlags::NAKED, SymbolFlags::NAKED),
+            (GlobalFlags::INTERRUPT, SymbolFlags::INTERRUPT),
+            (GlobalFlags::SUPERVISOR, SymbolFlags::SUPERVISOR),
         ] {
             symbol.flags.set(flag, flags.contains(source));
         }

@@ -71,7 +71,9 @@ enum Attribute {
     Cleanup,
     Constructor,
     Destructor,
+    Interrupt,
     Mode,
+    NoInit,
     Packed,
     Section,
     TransparentUnion,
@@ -99,7 +101,10 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"constructor" => Attribute::Constructor,
         b"destructor" => Attribute::Destructor,
         b"gnu_inline" => Attribute::Flags(GlobalFlags::GNU_INLINE),
+        b"interrupt" | b"isr" => Attribute::Interrupt,
         b"mode" => Attribute::Mode,
+        b"naked" => Attribute::Flags(GlobalFlags::NAKED | GlobalFlags::NO_INLINE | GlobalFlags::NO_IPA),
+        b"noinit" => Attribute::NoInit,
         b"nocommon" => Attribute::Flags(GlobalFlags::NO_COMMON),
         b"noinline" => Attribute::Flags(GlobalFlags::NO_INLINE),
         b"noipa" => Attribute::Flags(GlobalFlags::NO_INLINE | GlobalFlags::NO_IPA),
@@ -127,8 +132,8 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         | b"warning" => Attribute::Harmless,
 
         b"address_space" | b"copy" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
-        | b"interrupt" | b"isr" | b"ms_abi" | b"ms_struct" | b"naked" | b"no_caller_saved_registers"
-        | b"noinit" | b"overloadable" | b"pcs" | b"persistent" | b"progmem" | b"scalar_storage_order"
+        | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers"
+        | b"overloadable" | b"pcs" | b"persistent" | b"progmem" | b"scalar_storage_order"
         | b"signal" | b"symver" | b"target" | b"target_clones" | b"weakref" => Attribute::Unsupported,
 
         _ => return None,
@@ -194,6 +199,9 @@ impl Parser<'_> {
             Some(Attribute::Flags(flags)) => attributes.edit().flags |= flags,
             Some(Attribute::Packed) => attributes.edit().is_packed = true,
             Some(Attribute::TransparentUnion) => attributes.edit().is_transparent = true,
+            Some(Attribute::NoInit) => {
+                attributes.edit().symbol.section = Some(self.preprocessor.context.names.intern(b".noinit"))
+            }
             Some(attribute) if has_arguments => {
                 self.advance();
                 self.attribute_argument(attribute, attributes)?;
@@ -202,6 +210,7 @@ impl Parser<'_> {
             Some(Attribute::Aligned) => {
                 attributes.raise_alignment(self.types().model.biggest_alignment.into())
             }
+            Some(Attribute::Interrupt) => attributes.edit().flags |= GlobalFlags::INTERRUPT,
             Some(Attribute::Constructor) => attributes.edit().symbol.constructor = Some(DEFAULT_PRIORITY),
             Some(Attribute::Destructor) => attributes.edit().symbol.destructor = Some(DEFAULT_PRIORITY),
             Some(_) => _ = self.error(name, "the attribute '{}' needs an argument", &[&name]),
@@ -224,6 +233,15 @@ impl Parser<'_> {
                     self.error(position, "unknown visibility '{}'", &[&name]);
                 }
                 attributes.edit().symbol.visibility = visibility;
+            }
+            Attribute::Interrupt => {
+                let kind = self.string_as_name()?;
+                match &self.names().bytes(kind).to_ascii_lowercase()[..] {
+                    b"supervisor" => attributes.edit().flags |= GlobalFlags::SUPERVISOR,
+                    b"machine" | b"irq" | b"fiq" | b"swi" | b"abort" | b"undef" => {}
+                    _ => _ = self.error(position, "the kind of interrupt '{}' is not supported", &[&kind]),
+                }
+                attributes.edit().flags |= GlobalFlags::INTERRUPT;
             }
             Attribute::VectorSize => {
                 let size = self.integer_constant_expression("a vector size")?;

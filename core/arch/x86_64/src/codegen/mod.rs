@@ -28,6 +28,10 @@ impl Machine for X86_64 {
         &SystemV
     }
 
+    fn has_special_functions(&self) -> bool {
+        false
+    }
+
     fn assembler(&self) -> &'static dyn embcc_asm::Machine {
         &isa::Assembler
     }

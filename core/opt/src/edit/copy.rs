@@ -6,9 +6,10 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use embcc_base::HashMap;
 use embcc_ir::{
-    Block, BlockList, Function, Inst, JumpTableId, Origin, Scope, ScopeData, SlotData, Value, Variable,
-    VariableData,
+    Block, BlockList, Function, Inst, JumpTableId, Origin, Scope, ScopeData, SlotData, SymbolId, Value,
+    Variable, VariableData,
 };
 
 use crate::analysis::reset;
@@ -22,6 +23,8 @@ pub(crate) struct Copier {
     first_variable: usize,
     /// The copies of the source's blocks, in its order.
     pub(crate) new_blocks: Vec<Block>,
+    /// The symbols that the next copy has in place of its source's labels.
+    pub(crate) renamed_labels: HashMap<SymbolId, SymbolId>,
 }
 
 impl Copier {
@@ -41,10 +44,6 @@ impl Copier {
         let entry = target.entry();
         self.copy_body(source, &mut target, entry, Scope::ROOT, None);
         target.order.extend(&self.new_blocks[1..]);
-        for &(label, block) in &source.labels {
-            let block = self.blocks[block].unwrap_or_else(|| target.new_block());
-            target.labels.push((label, block));
-        }
         target
     }
 
@@ -73,6 +72,10 @@ impl Copier {
             self.blocks[block] = Some(copy);
             self.new_blocks.push(copy);
         }
+        for &(label, block) in &source.labels {
+            let block = self.blocks[block].unwrap_or_else(|| target.new_block());
+            target.labels.push((self.symbol(label), block));
+        }
         let first_copy = target.value_count();
         for (&block, &home) in source.order.iter().zip(&self.new_blocks) {
             for value in source.insts(block) {
@@ -96,6 +99,11 @@ impl Copier {
                 target.operands_mut(copy)[index] = renamed;
             }
         }
+        self.renamed_labels.clear();
+    }
+
+    fn symbol(&self, symbol: SymbolId) -> SymbolId {
+        self.renamed_labels.get(&symbol).copied().unwrap_or(symbol)
     }
 
     fn scope(&self, scope: Scope) -> Scope {
@@ -124,6 +132,7 @@ impl Copier {
                 let slot = target.slots.push(SlotData { scope: self.scope(slot.scope), variable, ..slot });
                 target.leaf(Inst::SlotAddress(slot), ty)
             }
+            (Inst::SymbolAddress(symbol), _) => target.leaf(Inst::SymbolAddress(self.symbol(symbol)), ty),
             (inst, _) => target.leaf(inst, ty),
         };
         *self.values[leaf].insert(copy)

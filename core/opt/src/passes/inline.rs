@@ -54,9 +54,14 @@ impl Inliner {
             return false;
         }
         let value_count = function.value_count();
+        let (first_label, end) = unit.summaries[function.symbol].spare_labels;
+        let mut spare_labels = (first_label..end).map(SymbolId::from_u32);
         // Last first, so that splitting a block moves each instruction once.
         while let Some((call, callee)) = self.chosen.pop() {
             if let Some(body) = unit.body(callee) {
+                copier
+                    .renamed_labels
+                    .extend(body.labels.iter().map(|(label, _)| *label).zip(&mut spare_labels));
                 self.inline(function, call, body, unit.summaries[callee], copier);
             }
         }

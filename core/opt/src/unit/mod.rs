@@ -7,6 +7,7 @@
 
 mod arguments;
 mod call_graph;
+mod labels;
 mod liveness;
 mod summary;
 mod usage;
@@ -121,6 +122,7 @@ impl Optimizer {
         if !self.held.is_empty() {
             self.survey(module);
             for wave in self.waves(module) {
+                self.set_labels_aside(module, &wave);
                 self.optimize(module, host, threads, &wave, |function| match level {
                     OptLevel::None if !is_always_inlined(module, function.symbol) => {
                         let is_needed = references(function).any(|symbol| is_always_inlined(module, symbol));
@@ -145,6 +147,7 @@ impl Optimizer {
         self.retain_bodies(|id| live.contains(id));
         usage::survey(module, &self.bodies, &mut self.summaries, &live, self.options.level);
         arguments::propagate_constants(&mut self.bodies, &self.summaries);
+        labels::pin_those_in_data(module);
         for &id in &self.held {
             self.summaries[id].can_be_inlined &= may_be_inlined(module, id);
         }
@@ -157,6 +160,12 @@ impl Optimizer {
                 references(function).filter(|symbol| self.bodies[*symbol].is_some()).collect();
         }
         call_graph::waves(module, &self.summaries, &callees, &self.held)
+    }
+
+    fn set_labels_aside(&mut self, module: &mut Module, wave: &[SymbolId]) {
+        for &id in wave {
+            self.summaries[id].spare_labels = labels::set_aside(module, &self.bodies, id);
+        }
     }
 
     fn retain_bodies(&mut self, keep: impl Fn(SymbolId) -> bool) {
@@ -250,6 +259,7 @@ pub fn run_passes(
     }
     optimizer.survey(module);
     for wave in optimizer.waves(module) {
+        optimizer.set_labels_aside(module, &wave);
         optimizer.optimize(module, host, 1, &wave, |_| &later)?;
     }
     Ok(optimizer.held.iter().filter_map(|id| Some(*optimizer.bodies[*id].take()?)).collect())

@@ -39,6 +39,8 @@ pub(crate) struct Summary {
     /// Weaker than effects that only read: it may also run for ever.
     pub(crate) never_writes: bool,
     pub(crate) never_returns: bool,
+    /// The ids of the symbols set aside for the labels of functions that are inlined into it.
+    pub(crate) spare_labels: (u32, u32),
 }
 
 impl Default for Summary {
@@ -59,6 +61,7 @@ impl Default for Summary {
             effects: CallEffects::Any,
             never_writes: false,
             never_returns: false,
+            spare_labels: (0, 0),
         }
     }
 }
@@ -67,7 +70,7 @@ impl Summary {
     /// Notes what a function's body says of its size and of inlining it.
     pub(super) fn measure(&mut self, function: &Function) {
         (self.size, self.may_resume, self.allocates_stack) = (0, false, false);
-        let mut needs_own_frame = !function.labels.is_empty();
+        let mut needs_own_frame = false;
         for value in function.placed() {
             self.size = self.size.saturating_add(function.cost(value));
             match function.inst(value) {

@@ -185,7 +185,9 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
             return Err("'-mfloat-abi=hard' needs a floating-point unit, and this processor has none".into());
         }
         other => {
-            return Err(format!("'-mfloat-abi={other}' is not supported; the choices are soft, softfp, hard"));
+            return Err(format!(
+                "'-mfloat-abi={other}' is not supported; the choices are soft, softfp, hard"
+            ));
         }
     }
     let name = features.architecture_name();

@@ -52,7 +52,11 @@ impl Constants {
                         true => function.recipe_traits[recipe as usize].cost > 0,
                         false => options.optimizes() && !constraint.is_met_by_move(),
                     };
-                    if is_worth_sharing && !function.class(constant).allocatable.is_empty() {
+                    // An address counted from a stack pointer that moves is no constant.
+                    if is_worth_sharing
+                        && !function.class(constant).allocatable.is_empty()
+                        && !function.frame.is_dynamic
+                    {
                         needs.push(need);
                     } else {
                         self.copy_for(function, need);

@@ -13,7 +13,7 @@ use crate::placement::ENTRY_FREQUENCY;
 use crate::{Constraint, EdgeId, MachineBlock, MachineFunction, Options, Register, Role, VirtualRegister};
 
 /// How many blocks all the walks together may mark, for each instruction.
-const STEPS_PER_INSTRUCTION: usize = 256;
+const STEPS_PER_INSTRUCTION: usize = 128;
 /// In place of an operand: the value is an argument of an edge.
 const ON_EDGE: u32 = u32::MAX;
 

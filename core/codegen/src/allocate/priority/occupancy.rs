@@ -157,10 +157,14 @@ impl Occupancy {
             for unit in units {
                 let cell = &mut self.cells[chunk * self.unit_count + usize::from(unit)];
                 cell.taken &= !points;
-                let mut next = cell.claims;
+                // The claims that remain are chained anew, so that evictions do not lengthen the chain.
+                let mut next = core::mem::replace(&mut cell.claims, NONE);
                 while let Some(claim) = self.claims.get_mut(next as usize) {
+                    let own = core::mem::replace(&mut next, claim.before);
                     claim.points &= !points;
-                    next = claim.before;
+                    if claim.points != 0 {
+                        claim.before = core::mem::replace(&mut cell.claims, own);
+                    }
                 }
             }
         }

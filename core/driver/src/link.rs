@@ -67,6 +67,8 @@ pub struct Program {
     pub files_read: Vec<String>,
     /// A line for each section that garbage collection removed.
     pub removed_sections: Vec<String>,
+    /// The object by which non-secure code calls it, if that was asked for.
+    pub import_library: Vec<u8>,
     /// Where every section and symbol went.
     pub map: String,
     /// How full each memory region is.
@@ -167,6 +169,7 @@ pub(crate) fn link_objects(
                 .chain(linked.scripts_read)
                 .collect(),
             removed_sections: linked.removed_sections,
+            import_library: linked.import_library,
             map: linked.map,
             memory_usage: linked.memory_usage,
         })

@@ -215,6 +215,7 @@ impl Relocator<'_> {
             match self.layout.locate(definition, definition.selecting_addend(relocation)) {
                 Some((address, output)) => {
                     (values.symbol, values.symbol_size) = (address, definition.size);
+                    values.is_function = definition.kind == SymbolKind::Function;
                     values.thread_local = self.thread_offsets(definition, address, output);
                 }
                 None if !is_loaded => {
@@ -252,6 +253,7 @@ fn report(layout: Layout<'_>, mut failures: impl Iterator<Item = Failure>, diagn
             Some(RelocationError::UnexpectedCode) => {
                 "is not in the instructions that the ABI prescribes".into()
             }
+            Some(RelocationError::Misaligned) => "needs a target that is better aligned".into(),
             Some(RelocationError::ThreadLocalMismatch) => {
                 "disagrees with the definition on whether it is thread-local".into()
             }

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 use embcc_base::{Diagnostic, Diagnostics, Name, Span};
 use embcc_obj::{
-    Binding, Format, Image, ImageSection, Place, SectionFlags, SectionId, SectionKind, Segment, Symbol,
-    SymbolKind, ThreadLocalTemplate, Visibility, elf,
+    Binding, Format, FormatError, Image, ImageSection, Place, SectionFlags, SectionId, SectionKind, Segment,
+    Symbol, SymbolKind, ThreadLocalTemplate, Visibility, elf,
 };
 use embcc_targets::ExecutableFormat;
 
@@ -62,7 +62,7 @@ impl<'link> Layout<'link> {
             sections.push(self.section(id, &segments));
         }
         let mut image = Image {
-            format: Format::of(link.target),
+            format: Format { flags: link.flags, ..Format::of(link.target) },
             entry: self.entry(&sections, diagnostics),
             page_size: link.target.architecture.page_size,
             thread_local: thread_local_template(&sections),
@@ -128,6 +128,16 @@ impl<'link> Layout<'link> {
             diagnostics.report(Diagnostic::warning("linker", Span::default(), message));
         }
         asking.is_some()
+    }
+
+    /// The file that `--out-implib` asks for.
+    pub fn import_library(&self) -> Result<Vec<u8>, FormatError> {
+        let link = self.link;
+        let (symbols, format) = (self.symbol_table(&ImageSections::new(), 0), Format::of(link.target));
+        let library = link.machine.import_library(&symbols, Format { flags: link.flags, ..format });
+        elf::write_object(
+            &library.ok_or_else(|| FormatError(format!("{} has no import libraries", link.target.triple)))?,
+        )
     }
 
     /// Each object's local symbols, without the assembler's own labels, and then the global ones.

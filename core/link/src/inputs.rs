@@ -10,7 +10,7 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use embcc_base::HashMap;
 use embcc_obj::{Object, Place, Section, SectionId, SymbolId, SymbolKind};
 
-use crate::text;
+use crate::{Machine, text};
 
 embcc_base::define_id! {
     /// An object of the link, numbered in the order of loading.
@@ -32,6 +32,10 @@ pub struct Origin<'data> {
 
 impl Origin<'_> {
     pub const LIBRARY_POSITION: usize = usize::MAX - 1;
+
+    pub fn is_linker(&self) -> bool {
+        self.position > Self::LIBRARY_POSITION
+    }
 
     pub fn is_library(&self) -> bool {
         self.position == Self::LIBRARY_POSITION
@@ -101,6 +105,17 @@ impl<'data> Inputs<'data> {
     /// Puts members where their archives stand on the command line, once all are loaded.
     pub fn settle_order(&mut self) {
         self.order.sort_by_key(|id| self.objects[*id].origin.position);
+    }
+
+    /// Moves the addends that objects keep in their sections' bytes into their relocations.
+    pub fn read_addends(&mut self, machine: &dyn Machine) {
+        let objects = self.objects.values_mut().map(|owner| &mut owner.object);
+        let objects = objects.filter(|object| object.format.addends_in_place);
+        for Section { data, relocations, .. } in objects.flat_map(|object| object.sections.values_mut()) {
+            for relocation in relocations {
+                relocation.addend = machine.addend_in_place(data, relocation).unwrap_or(0);
+            }
+        }
     }
 
     pub fn in_order(&self) -> impl Iterator<Item = &InputObject<'data>> {

@@ -9,6 +9,7 @@
 
 extern crate alloc;
 
+mod abi;
 mod addresses;
 mod contents;
 mod emit;
@@ -29,12 +30,13 @@ mod scan;
 mod script;
 mod segments;
 mod symbols;
+mod veneers;
 
 use alloc::string::String;
 
-use embcc_base::{Context, Diagnostics, Interner, Reported};
+use embcc_base::{Context, Diagnostics, Interner, Reported, Span};
 use embcc_targets::{ExecutableFormat, Target};
-pub use machine::{GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
+pub use machine::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
 pub use request::{Input, Library, Linked, NamedObject, Options, Request, Strip};
 
 /// What every phase after symbol resolution reads.
@@ -42,6 +44,8 @@ pub use request::{Input, Library, Linked, NamedObject, Options, Request, Strip};
 struct Link<'link> {
     target: &'static Target,
     format: ExecutableFormat,
+    /// ELF's `e_flags`.
+    flags: u32,
     machine: &'link dyn Machine,
     options: &'link Options,
     script: &'link script::Script,
@@ -57,9 +61,12 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     let script = script::Script::load(host, target, options, &mut names, context)?;
     let diagnostics = &mut context.diagnostics;
 
-    let (inputs, globals) = resolve::resolve(request, &script, names, diagnostics)?;
+    let (mut inputs, globals) = resolve::resolve(request, &script, names, diagnostics)?;
+    inputs.read_addends(machine);
+    let Combined { flags, attributes } = abi::combine(machine, &inputs, diagnostics)?;
     let symbols = symbols::Symbols::bind(&inputs, globals, &script);
-    let link = Link { target, format, machine, options, script: &script, inputs: &inputs, symbols: &symbols };
+    let link =
+        Link { target, format, flags, machine, options, script: &script, inputs: &inputs, symbols: &symbols };
 
     let matching = matching::match_rules(link, diagnostics);
     let frames = frames::Frames::parse(link, &matching, diagnostics)?;
@@ -67,19 +74,26 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     let mut contents = contents::Contents::new(&inputs);
     frames.trim(link, &live, &mut contents);
     merge::merge(link, &matching, &live, &mut contents);
+    if let Some(attributes) = attributes {
+        abi::replace_attributes(link, attributes, &live, &mut contents);
+    }
     let needs = checked(diagnostics, |diagnostics| {
         symbols.globals.report_duplicates(&inputs, diagnostics);
         scan::scan(link, &live, &mut contents, diagnostics)
     })?;
 
-    let outputs = outputs::arrange(link, &matching, &live, &contents, diagnostics)?;
-    let addresses = addresses::assign(link, &outputs, &contents, diagnostics)?;
+    let mut outputs = outputs::arrange(link, &matching, &live, &contents, diagnostics)?;
+    let addresses = veneers::settle(link, &mut outputs, &mut contents, diagnostics)?;
     let layout = image::Layout { link, outputs: &outputs, contents: &contents, addresses: &addresses };
     let image = emit::emit(layout, &needs, host, threads, diagnostics)?;
 
     let mut linked = Linked { image, scripts_read: script.paths.clone(), ..Linked::default() };
     if options.list_removed_sections {
         linked.removed_sections = reports::removed(link, &matching, &live);
+    }
+    if options.make_import_library {
+        linked.import_library =
+            layout.import_library().map_err(|error| diagnostics.error(Span::default(), error.0))?;
     }
     if options.make_map {
         linked.map = reports::map(layout);

@@ -1,6 +1,9 @@
 //! All that the linker knows of a machine: what its relocations need, and how they are applied.
 
-use embcc_obj::Relocation;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_obj::{Format, Object, Relocation, Section, SectionKind, Symbol};
 
 /// A machine's relocations. Offsets come from files, so an implementation must check them.
 pub trait Machine: Sync {
@@ -20,7 +23,51 @@ pub trait Machine: Sync {
 
     /// Harmless instructions, repeated to fill the gaps between pieces of code.
     fn code_padding(&self) -> &'static [u8];
+
+    /// The addend that `code` holds for a relocation, on a machine that keeps addends in place.
+    fn addend_in_place(&self, _code: &[u8], _relocation: &Relocation) -> Option<i64> {
+        None
+    }
+
+    /// Adds what the machine's linker makes for an object, before the object joins the link.
+    fn prepare(&self, _object: &mut Object<'_>) {}
+
+    /// What holds for all the objects of a link, if they can be linked together.
+    fn combine(&self, _objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
+        Ok(Combined::default())
+    }
+
+    /// Whether [`Machine::needs_veneer`] can ever be true.
+    fn has_veneers(&self) -> bool {
+        false
+    }
+
+    /// Whether a relocation is a call that does not reach its symbol, but does reach the end of `code`.
+    fn needs_veneer(&self, _code: &[u8], _relocation: &Relocation, _values: &Values) -> bool {
+        false
+    }
+
+    /// Appends veneers to a section of `object`, and sends to them the relocations with these indices.
+    fn add_veneers(&self, _object: &Object<'_>, _section: &mut Section<'_>, _calls: &[(usize, Values)]) {}
+
+    /// The object by which a less trusted program calls an image with these symbols, on a machine that has one.
+    fn import_library(&self, _image: &[Symbol<'_>], _format: Format) -> Option<Object<'static>> {
+        None
+    }
 }
+
+/// The ABI of a whole program.
+#[derive(Clone, Debug, Default)]
+pub struct Combined {
+    /// ELF's `e_flags`.
+    pub flags: u32,
+    /// The kind of the sections that hold attributes, and the contents that replace them all.
+    pub attributes: Option<(SectionKind, Vec<u8>)>,
+}
+
+/// Why objects cannot be linked: one or two of them by index, each with what to say after its name.
+#[derive(Clone, Debug)]
+pub struct Conflict(pub Vec<(usize, String)>);
 
 /// What a relocation needs of the linker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +98,8 @@ pub struct Values {
     pub symbol: u64,
     /// The symbol's size.
     pub symbol_size: u64,
+    /// Whether the symbol is a function's.
+    pub is_function: bool,
     /// Whether the symbol is weak and undefined, or was removed. Its address then means nothing, and it
     /// passes for thread-local too.
     pub is_missing: bool,
@@ -84,6 +133,8 @@ pub enum RelocationError {
     UnexpectedCode,
     /// The type is for thread-local symbols and the symbol is not one, or the reverse.
     ThreadLocalMismatch,
+    /// The value is not a multiple of the unit that the instruction counts in.
+    Misaligned,
     /// The value does not fit.
     OutOfRange {
         /// Whether it is a distance from the place, rather than an address or an offset.

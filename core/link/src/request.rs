@@ -116,6 +116,8 @@ pub struct Options {
     pub executable_stack: Option<bool>,
     /// Whether to fill [`Linked::removed_sections`].
     pub list_removed_sections: bool,
+    /// Whether to fill [`Linked::import_library`].
+    pub make_import_library: bool,
     /// Whether to fill [`Linked::map`].
     pub make_map: bool,
     /// Whether to fill [`Linked::memory_usage`].
@@ -137,6 +139,8 @@ pub struct Linked {
     pub scripts_read: Vec<String>,
     /// A line for each section that garbage collection removed.
     pub removed_sections: Vec<String>,
+    /// The object by which non-secure code calls this image.
+    pub import_library: Vec<u8>,
     /// Where every section and symbol went.
     pub map: String,
     /// How full each memory region is.

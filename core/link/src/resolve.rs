@@ -16,7 +16,7 @@ use embcc_obj::{Format, FormatError, Object, elf};
 use crate::globals::{Entry, Globals};
 use crate::inputs::{Inputs, Origin};
 use crate::script::{Action, Assignment, Script, parse_number};
-use crate::{Input, NamedObject, Request, checked};
+use crate::{Input, Machine, NamedObject, Request, checked};
 
 /// Below this many bytes, starting threads costs more than it saves.
 pub const PARALLEL_THRESHOLD: usize = 1 << 20;
@@ -41,6 +41,7 @@ struct Resolver<'data, 'link> {
     host: &'data dyn Host,
     threads: usize,
     format: Format,
+    machine: &'data dyn Machine,
     diagnostics: &'link mut Diagnostics,
     inputs: Inputs<'data>,
     globals: Globals,
@@ -55,7 +56,7 @@ pub fn resolve<'data>(
     mut names: Interner,
     diagnostics: &mut Diagnostics,
 ) -> Result<(Inputs<'data>, Globals), Reported> {
-    let Request { host, threads, target, options, inputs, mut library, .. } = request;
+    let Request { host, threads, target, machine, options, inputs, mut library, .. } = request;
     let entry = match options.entry.as_ref().map(String::as_bytes) {
         Some(word @ [b'0'..=b'9', ..]) if let Some(address) = parse_number(word) => Entry::Address(address),
         Some(name) => Entry::Symbol(names.intern(name)),
@@ -77,6 +78,7 @@ pub fn resolve<'data>(
         host,
         threads,
         format: Format::of(target),
+        machine,
         diagnostics,
         inputs: Inputs::default(),
         globals: Globals::new(names, entry),
@@ -178,13 +180,18 @@ impl<'data> Resolver<'data, '_> {
             |(_, unread): &(_, Unread<'_>)| if let Unread::Bytes(bytes) = unread { bytes.len() } else { 0 };
         let threads =
             if unread.iter().map(size).sum::<usize>() < PARALLEL_THRESHOLD { 1 } else { self.threads };
-        let format = self.format;
+        let (format, machine) = (self.format, self.machine);
         let read = |(): &mut (), (origin, unread)| {
             let object = match unread {
                 Unread::Object(object) => Ok(object),
                 Unread::Bytes(bytes) => elf::read_object(bytes),
             };
-            (origin, object.and_then(|object| check_format(object.format, format).map(|()| object)))
+            let prepared = object.and_then(|mut object| {
+                check_format(object.format, format)?;
+                machine.prepare(&mut object);
+                Ok(object)
+            });
+            (origin, prepared)
         };
         let results = parallel_map(self.host, threads, unread, || (), read);
         checked(self.diagnostics, |diagnostics| {

@@ -5,7 +5,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use embcc_obj::SectionKind;
+use embcc_obj::{Object, SectionKind};
 use embcc_targets::arm::Features;
 
 pub(crate) const SECTION_NAME: &[u8] = b".ARM.attributes";
@@ -45,6 +45,39 @@ pub(crate) fn holds_text(tag: u32) -> bool {
     matches!(tag, 4 | 5 | 32) || tag > 32 && tag % 2 == 1
 }
 
+/// What a value of [`ARCHITECTURE`] says of an M-profile processor.
+#[derive(Clone, Copy)]
+pub(crate) struct Architecture {
+    is_v8: bool,
+    pub has_thumb2: bool,
+    has_dsp: bool,
+}
+
+impl Architecture {
+    pub fn numbered(number: u32) -> Option<Self> {
+        let (is_v8, has_thumb2, has_dsp) = (number >= 16, matches!(number, 10 | 13 | 17), number == 13);
+        matches!(number, 10..=13 | 16 | 17).then_some(Self { is_v8, has_thumb2, has_dsp })
+    }
+
+    pub fn number(self) -> u32 {
+        match self {
+            Self { is_v8: true, .. } => 16 + u32::from(self.has_thumb2),
+            Self { has_dsp: true, .. } => 13,
+            Self { has_thumb2: true, .. } => 10,
+            _ => 12,
+        }
+    }
+
+    /// The least that runs the code of both.
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            is_v8: self.is_v8 | other.is_v8,
+            has_thumb2: self.has_thumb2 | other.has_thumb2,
+            has_dsp: self.has_dsp | other.has_dsp,
+        }
+    }
+}
+
 /// Values by tag. A tag that is absent has the value 0.
 #[derive(Clone, Default)]
 pub(crate) struct Attributes(pub BTreeMap<u32, u32>);
@@ -53,13 +86,14 @@ impl Attributes {
     /// What any code for a processor says.
     pub fn of_processor(features: Features) -> Self {
         let has = |wanted| features.contains(wanted);
-        let (architecture, thumb) = match (has(Features::V8), has(Features::THUMB2)) {
-            (false, false) => (12, 1),
-            (false, true) => (if has(Features::DSP) { 13 } else { 10 }, 2),
-            (true, is_mainline) => (16 + u32::from(is_mainline), 3),
+        let architecture = Architecture {
+            is_v8: has(Features::V8),
+            has_thumb2: has(Features::THUMB2),
+            has_dsp: has(Features::DSP),
         };
+        let thumb = if architecture.is_v8 { 3 } else { 1 + u32::from(architecture.has_thumb2) };
         Self(BTreeMap::from([
-            (ARCHITECTURE, architecture),
+            (ARCHITECTURE, architecture.number()),
             (PROFILE, b'M'.into()),
             (THUMB_CODE, thumb),
             (FLOAT_UNIT, if has(Features::FPV5) { 8 } else { 6 * u32::from(has(Features::SINGLE)) }),
@@ -84,6 +118,43 @@ impl Attributes {
         ]))
     }
 
+    /// What an object says; none if its section is damaged.
+    pub fn of_object(object: &Object<'_>) -> Option<Self> {
+        let mut attributes = Self::default();
+        for section in object.sections.values().filter(|section| section.kind == SECTION_KIND) {
+            let mut vendors = section.data.strip_prefix(b"A")?;
+            while !vendors.is_empty() {
+                let mut scopes = take_sized(&mut vendors, 0)?.strip_prefix(VENDOR).unwrap_or_default();
+                while let Some(&scope) = scopes.first() {
+                    let tags = take_sized(&mut scopes, 1)?;
+                    if scope == WHOLE_FILE {
+                        attributes.read_tags(tags)?;
+                    }
+                }
+            }
+        }
+        Some(attributes)
+    }
+
+    fn read_tags(&mut self, mut tags: &[u8]) -> Option<()> {
+        while !tags.is_empty() {
+            let tag = take_number(&mut tags)?;
+            if !holds_text(tag) {
+                self.0.insert(tag, take_number(&mut tags)?);
+                continue;
+            }
+            if tag == 32 {
+                take_number(&mut tags)?;
+            }
+            tags = &tags[tags.iter().position(|byte| *byte == 0)? + 1..];
+        }
+        Some(())
+    }
+
+    pub fn get(&self, tag: u32) -> u32 {
+        self.0.get(&tag).copied().unwrap_or(0)
+    }
+
     /// The contents of the section.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut tags = Vec::new();
@@ -99,4 +170,18 @@ impl Attributes {
         let outer = inner + 4 + VENDOR.len() as u32;
         [b"A", &outer.to_le_bytes()[..], VENDOR, &[WHOLE_FILE], &inner.to_le_bytes(), &tags].concat()
     }
+}
+
+/// Takes a record whose size, its own header included, follows `lead` bytes, and gives what follows the size.
+fn take_sized<'data>(bytes: &mut &'data [u8], lead: usize) -> Option<&'data [u8]> {
+    let size = u32::from_le_bytes(*bytes.get(lead..)?.first_chunk()?);
+    bytes.split_off(..usize::try_from(size).ok()?)?.get(lead + 4..)
+}
+
+fn take_number(bytes: &mut &[u8]) -> Option<u32> {
+    let digits = bytes.split_off(..=bytes.iter().position(|byte| *byte < 0x80)?)?;
+    digits
+        .iter()
+        .rev()
+        .try_fold(0u32, |number, digit| Some(number.checked_mul(128)? | u32::from(digit & 0x7f)))
 }

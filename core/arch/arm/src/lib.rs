@@ -7,3 +7,4 @@ extern crate alloc;
 
 mod attributes;
 pub mod isa;
+pub mod relocate;

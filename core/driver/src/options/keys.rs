@@ -159,6 +159,7 @@ pub(crate) enum LinkKey {
     Define,
     StripDebug,
     PrintGcSections(bool),
+    ImportLibrary,
     MapFile,
     PrintMap,
     PrintMemoryUsage,

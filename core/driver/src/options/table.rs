@@ -169,6 +169,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--Map=<file>"], ["-Map <file>", "-Map=<file>"] => Link(LinkKey::MapFile), "Write where every section and symbol went";
         LD, ["--print-map"], ["-M"] => Link(LinkKey::PrintMap), "As -Map, to standard output";
         LD, ["--print-memory-usage"], [] => Link(LinkKey::PrintMemoryUsage), "Print how full the script's memory regions are";
+        LD, ["--out-implib=<file>"], [] => Link(LinkKey::ImportLibrary), "Arm: write the addresses of the secure gateways to this object";
         CC_LD, [], ["-z <keyword>"] => Link(LinkKey::Keyword), "execstack or noexecstack; defs, lazy, now, relro, norelro and text change nothing";
         CC_LD, ["--embx"], [] => Link(LinkKey::Embx), "Write an EMBX image";
         CC_LD, ["--cap=<name>"], [] => Link(LinkKey::Capability), "Declare a capability in the EMBX image";
@@ -203,12 +204,14 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--stack-usage"], ["-fstack-usage", "-fcyclomatic-complexity"] => Ignored, "No report on functions is written";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
         LD, ["--build-id=none"], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for, and no ELF build id is written";
+        LD, ["--cmse-implib"], [] => Ignored, "An import library always lists the secure gateways";
         LD, ["--start-group", "--end-group"], ["-(", "-)"] => Ignored, "The order of archives never matters";
         LD, ["--as-needed", "--no-as-needed", "--no-undefined", "--no-dynamic-linker"], ["-Bstatic", "-nostdlib", "-O<level>"] => Ignored, "These change nothing in a static link";
     }
     "Refused" {
         CC, [], ["-fPIC", "-fpic", "-fPIE", "-fpie"] => Refused, "position-independent code is not supported";
         CC_LD, [], ["-shared", "-pie", "-static-pie", "-rdynamic", "-export-dynamic", "--export-dynamic"] => Refused, "only static programs at a fixed address can be linked";
+        LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
         LD, [], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         CC_LD, [], ["-r"] => Refused, "relocatable links are not supported";
         CC, ["--lto"], ["-flto", "-flto=<jobs>", "-emit-llvm"] => Refused, "link-time optimization is not supported";

@@ -43,6 +43,7 @@ pub(super) struct LinkCommand {
     pub(super) inputs: Vec<Input>,
     map_path: Option<String>,
     prints_map: bool,
+    import_library_path: Option<String>,
 }
 
 impl LinkCommand {
@@ -76,6 +77,9 @@ impl LinkCommand {
             LinkKey::GcSections(collect) => options.collect_garbage = collect,
             LinkKey::PrintGcSections(print) => options.list_removed_sections = print,
             LinkKey::MapFile => (self.map_path, options.make_map) = (Some(value), true),
+            LinkKey::ImportLibrary => {
+                (self.import_library_path, options.make_import_library) = (Some(value), true)
+            }
             LinkKey::PrintMap => (self.prints_map, options.make_map) = (true, true),
             LinkKey::PrintMemoryUsage => options.report_memory_usage = true,
             LinkKey::Embx => options.format = Some(ExecutableFormat::Embx),
@@ -108,13 +112,13 @@ impl LinkCommand {
             session.print(&program.map)?;
         }
         session.print(&program.memory_usage)?;
-        let map = self.map_path.clone().map(|path| OutputFile {
-            path,
-            bytes: program.map.into_bytes(),
-            mode: FileMode::Plain,
-        });
-        Ok(map
+        let extras =
+            [(&self.map_path, program.map.into_bytes()), (&self.import_library_path, program.import_library)];
+        Ok(extras
             .into_iter()
+            .filter_map(|(path, bytes)| {
+                Some(OutputFile { path: path.clone()?, bytes, mode: FileMode::Plain })
+            })
             .chain([OutputFile { path: output, bytes: program.image, mode: FileMode::Executable }])
             .collect())
     }

@@ -7,7 +7,7 @@ use alloc::string::String;
 
 use embcc_targets::{Board, Memory};
 
-use super::default::{GLOBAL_POINTER, SMALL_DATA, SMALL_ZEROS, THREAD_LOCAL_SYMBOLS};
+use super::default::{GLOBAL_POINTER, SMALL_DATA, SMALL_ZEROS, THREAD_LOCAL_SYMBOLS, UNWIND_INDEX};
 
 /// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
 const LEAST_STACK: u32 = 1024;
@@ -34,6 +34,8 @@ SECTIONS {{
   .vectors : {{ KEEP(*(.vectors .isr_vector)) }} > {code}
   .text : {{ KEEP(*(.text.init .init)) *(.text .text.*) KEEP(*(.fini)) }} > {code}
   .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }} > {code}
+  .ARM.extab : {{ *(.ARM.extab*) }} > {code}
+  .ARM.exidx : {{ {UNWIND_INDEX} }} > {code}
   . = .;
   .preinit_array (READONLY) : {{ KEEP(*(.preinit_array)) }} > {code}
   .init_array (READONLY) : {{ KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array)) }} > {code}

@@ -12,6 +12,9 @@ pub const THREAD_LOCAL_SYMBOLS: &str = "  PROVIDE(__tls_image = SIZEOF(.tdata) ?
   PROVIDE(__tls_memsz = SIZEOF(.tbss) ? ABSOLUTE(ADDR(.tbss)) + SIZEOF(.tbss) - __tls_image : SIZEOF(.tdata));
   PROVIDE(__tls_align = MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));";
 
+/// The index that an unwinder searches, on a machine that has one.
+pub const UNWIND_INDEX: &str = "PROVIDE(__exidx_start = .); *(.ARM.exidx*) PROVIDE(__exidx_end = .);";
+
 /// Small variables lie together, where a global pointer reaches the most of them.
 pub const SMALL_DATA: &str = "*(.sdata .sdata.*)";
 pub const SMALL_ZEROS: &str = "*(.sbss .sbss.*)";
@@ -46,6 +49,8 @@ pub fn layout(target: &Target, options: &Options) -> String {
   .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }}
   .eh_frame : {{ KEEP(*(.eh_frame)) }}
   .gcc_except_table : {{ *(.gcc_except_table .gcc_except_table.*) }}
+  .ARM.extab : {{ *(.ARM.extab*) }}
+  .ARM.exidx : {{ {UNWIND_INDEX} }}
   . = .;
   .text_end : {{ }}
 

@@ -131,8 +131,9 @@ pub(super) fn begin(stream: &mut Stream) {
 pub(super) fn end(stream: &mut Stream) {
     pool::flush_all(stream);
     let state = core::mem::take(stream.machine_state::<State>());
-    if state.block != 0 {
-        stream.error("the last IT block lacks some of its instructions");
+    if let Some(position) = state.block_position.filter(|_| state.block != 0) {
+        stream.set_position(position);
+        stream.error("this IT block lacks some of its instructions");
     }
     let of_c = state.compiled_for.map(Attributes::of_c).unwrap_or_default();
     if let Some(mut printer) = stream.printer() {

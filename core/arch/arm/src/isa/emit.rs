@@ -39,7 +39,9 @@ pub(super) fn try_to_emit(stream: &mut Stream, instruction: Instruction) -> Resu
     }
     select_and_write(stream, instruction, state != 0)?;
     if let Operand::Block(opened) = instruction.operands[0] {
-        stream.machine_state::<State>().block = opened;
+        let position = Some(stream.position());
+        let state = stream.machine_state::<State>();
+        (state.block, state.block_position) = (opened, position);
     }
     Ok(())
 }

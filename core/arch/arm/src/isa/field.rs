@@ -91,7 +91,9 @@ pub(crate) enum Fixup {
 }
 
 /// The relocation types that fill an instruction: the field of each, and whether it holds a distance.
-pub(crate) const RELOCATIONS: [(u32, Fixup, bool); 11] = [
+pub(crate) const RELOCATIONS: [(u32, Fixup, bool); 13] = [
+    (elf::R_ARM_THM_JUMP6, Fixup::Jump6, true),
+    (elf::R_ARM_THM_PC8, Fixup::Load8, true),
     (elf::R_ARM_THM_PC22, Fixup::Call, true),
     (elf::R_ARM_THM_JUMP24, Fixup::Jump24, true),
     (elf::R_ARM_THM_JUMP19, Fixup::Jump19, true),
@@ -225,6 +227,26 @@ impl Fixup {
             Self::Immediate16 => sixteen.into(),
             Self::Modified => expand_immediate(gather(bits, IMMEDIATE12)).into(),
         }
+    }
+
+    /// The addend that an instruction holds for the linker. A field without a sign wraps -4 to its top.
+    pub fn addend(self, bits: u32) -> i64 {
+        match self {
+            Self::Jump6 => (self.decode(bits) + 4) % 128 - 4,
+            Self::Load8 => (self.decode(bits) + 4) % 1024 - 4,
+            _ => self.decode(bits),
+        }
+    }
+
+    /// Stores an addend for the linker; false if it does not fit.
+    pub fn store_addend(self, addend: i64, bytes: &mut [u8]) -> bool {
+        let (field, number) = match self {
+            Self::Jump6 => (self, addend.rem_euclid(128)),
+            Self::Load8 => (self, addend.rem_euclid(1024)),
+            Self::Upper16 => (Self::Lower16, addend),
+            _ => (self, addend),
+        };
+        field.store(number, bytes) && self.addend(read_instruction(&bytes[..self.size()])) == addend
     }
 
     /// The bits of an instruction that it fills.

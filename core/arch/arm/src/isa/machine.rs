@@ -6,7 +6,7 @@ use embcc_asm::{
     BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, Reference, Statement, Stream,
     SymbolKind, Syntax, TextError,
 };
-use embcc_base::HashMap;
+use embcc_base::{HashMap, Position};
 use embcc_obj::constants as elf;
 
 use super::field::{Fixup, write_instruction};
@@ -24,6 +24,8 @@ pub struct Assembler;
 pub(super) struct State {
     /// The conditions that the open IT block has left, as the processor keeps them; 0 outside one.
     pub block: u8,
+    /// Where that block was opened.
+    pub block_position: Option<Position>,
     pub is_unified: bool,
     pub pools: Pools,
     /// From `.req`, in lower case.
@@ -133,12 +135,7 @@ impl Machine for Assembler {
     }
 
     fn store_addend(&self, kind: u8, addend: i64, bytes: &mut [u8]) -> bool {
-        match Fixup::ALL[usize::from(kind)] {
-            Fixup::Lower16 | Fixup::Upper16 => {
-                i16::try_from(addend).is_ok() && Fixup::Lower16.store(addend, bytes)
-            }
-            fixup => fixup.store(addend, bytes),
-        }
+        Fixup::ALL[usize::from(kind)].store_addend(addend, bytes)
     }
 
     /// The linker needs a function's symbol for its Thumb bit, and an instruction has little room for an offset.

@@ -10,7 +10,8 @@ use embcc_x86_64::isa::{
     Assembler, Condition, Instruction, Memory, Mnemonic, Operand, Prefix, Register, Size, emit, modifier,
 };
 
-use crate::{assemble, assert_same, facts, facts_from_gnu_as, format};
+use crate::format;
+use crate::referee::{assemble, assert_same, facts, facts_from_gnu_as};
 
 const ODD_NAMES: [&str; 10] =
     ["rax", "st", "$dollar", "a$b", "größe", "two words", "x.1", "1st", "mov", "a-b"];

@@ -71,8 +71,8 @@ pub struct System {
     pub name: &'static str,
     /// What the driver links.
     pub executable_format: ExecutableFormat,
-    /// Whether memory is so scarce that the library is compiled for size.
-    pub favours_size: bool,
+    /// Whether there is no system at all: programs are firmware, and the library is compiled for size.
+    pub is_bare: bool,
     /// Predefined macros, as names and values.
     pub macros: &'static [(&'static str, &'static str)],
 }
@@ -101,20 +101,20 @@ impl Target {
 static LINUX: System = System {
     name: "linux",
     executable_format: ExecutableFormat::Elf,
-    favours_size: false,
+    is_bare: false,
     macros: &[("__ELF__", "1"), ("__linux__", "1"), ("__linux", "1"), ("__unix__", "1"), ("__unix", "1")],
 };
 
 static EMBLINK: System = System {
     name: "emblink",
     executable_format: ExecutableFormat::Embx,
-    favours_size: false,
+    is_bare: false,
     macros: &[("__ELF__", "1"), ("__EmbLinkOS__", "1"), ("__emblink__", "1"), ("__emblink", "1")],
 };
 
 static BARE: System = System {
     name: "bare",
     executable_format: ExecutableFormat::Elf,
-    favours_size: true,
+    is_bare: true,
     macros: &[("__ELF__", "1")],
 };

@@ -76,7 +76,7 @@ mod translate;
 mod warnings;
 
 pub use embcc_base::{Host, MemoryHost, OptLevel, PrefixMap, Severity};
-pub use embcc_link::{Options as LinkerOptions, Strip};
+pub use embcc_link::{Options as LinkerOptions, OrphanHandling, Strip};
 pub use embcc_obj::embx::Capabilities;
 pub use embcc_opt::Pass;
 pub use embcc_pp::{Dependency, MacroOption, Standard, TextForm};

@@ -49,7 +49,7 @@ impl<'host> BuiltInLibrary<'host> {
         options.threads = user.threads;
         options.preprocessor.private_headers = true;
         options.warnings.silenced = true;
-        options.code.level = if user.target().system.favours_size { OptLevel::Size } else { OptLevel::Speed };
+        options.code.level = if user.target().system.is_bare { OptLevel::Size } else { OptLevel::Speed };
         (options.code.function_sections, options.code.data_sections) = (true, true);
         options.code.verify = user.code.verify;
         let board = link.linker.board;
@@ -130,6 +130,11 @@ fn as_member(
 }
 
 impl embcc_link::Library for BuiltInLibrary<'_> {
+    fn replaces(&self, file: &str) -> bool {
+        let name = file.strip_prefix("lib").and_then(|rest| rest.strip_suffix(".a"));
+        name.is_some_and(|name| crate::link::BUILT_IN_NAMES.contains(&name))
+    }
+
     fn members_defining(
         &mut self,
         symbols: &[&[u8]],

@@ -17,7 +17,8 @@ use crate::translate::Unit;
 use crate::{LinkerOptions, Options, Outcome, Source, Warnings, machines};
 
 /// What `-l` may call the built-in library.
-const BUILT_IN_NAMES: &[&str] = &["c", "m", "gcc", "pthread", "dl", "rt", "g", "c_nano", "g_nano", "nosys"];
+pub(crate) const BUILT_IN_NAMES: &[&str] =
+    &["c", "m", "gcc", "pthread", "dl", "rt", "g", "c_nano", "g_nano", "nosys"];
 /// Reading fewer files than this does not pay for starting a thread.
 const FILES_PER_THREAD: usize = 16;
 
@@ -92,15 +93,8 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     let (built_in, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(names_built_in);
     let has_functions = !link.no_default_libraries || !built_in.is_empty();
     let mut library = BuiltInLibrary::new(host, options, link, has_functions);
-    let linked = link_objects(
-        host,
-        options,
-        Some(options.target()),
-        &link.linker,
-        &inputs,
-        objects,
-        Some(&mut library),
-    );
+    let library = (!link.linker.relocatable).then_some(&mut library as &mut dyn Library);
+    let linked = link_objects(host, options, Some(options.target()), &link.linker, &inputs, objects, library);
     whole.output = whole.absorb(linked);
     whole
 }

@@ -88,6 +88,8 @@ pub struct Pass<'pass> {
     pub has_looked_ahead: bool,
     /// For no region and then for each, how far the last section there is stored from where it runs.
     load_distances: Vec<u64>,
+    /// If the last section was an overlay, its entry in `load_distances` and where its stored bytes end.
+    overlay_end: Option<(usize, u64)>,
     errors: Vec<Diagnostic>,
 }
 
@@ -116,7 +118,8 @@ pub fn assign(
             section: None,
             is_inside_section: false,
             has_looked_ahead: false,
-            load_distances: alloc::vec![0; link.script.regions.len() + 1],
+            load_distances: alloc::vec![link.options.load_offset.unwrap_or(0).wrapping_neg(); link.script.regions.len() + 1],
+            overlay_end: None,
             errors: Vec::new(),
         };
         pass.walk();
@@ -247,9 +250,10 @@ impl Pass<'_> {
                     _ => align_up(next, stated_align),
                 }
             }
-            (None, None) if stated_address.is_none() && output.is_allocated() => {
-                address.wrapping_add(self.load_distances[distance_slot])
-            }
+            (None, None) if stated_address.is_none() && output.is_allocated() => match self.overlay_end {
+                Some((slot, end)) if slot == distance_slot => align_up(end, align),
+                _ => address.wrapping_add(self.load_distances[distance_slot]),
+            },
             _ => address,
         };
         self.found.outputs[id] = Some(Extent { address, load_address, size: 0, align });
@@ -268,6 +272,8 @@ impl Pass<'_> {
             return;
         }
         self.load_distances[distance_slot] = load_address.wrapping_sub(address);
+        self.overlay_end =
+            description.and_then(|it| it.overlay).map(|_| (distance_slot, load_address.saturating_add(size)));
         if let Some(region) = output.region {
             self.occupy(region, output, address, size);
         }

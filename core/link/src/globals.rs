@@ -47,7 +47,10 @@ pub struct Global {
     /// Whether anything refers to it, even weakly.
     pub is_mentioned: bool,
     pub is_hidden: bool,
-    is_wanted: bool,
+    /// Whether anything refers to it strongly.
+    pub is_wanted: bool,
+    /// What an undefined symbol of this name refers to instead (`--wrap`).
+    pub redirected_to: Option<Name>,
 }
 
 /// Where the program starts.
@@ -73,7 +76,7 @@ pub struct Globals {
     /// Names with a strong reference, in the order of the first.
     pub wanted: Vec<Name>,
     /// The greatest size and alignment given for each common symbol.
-    commons: HashMap<Name, (u64, u64)>,
+    pub commons: HashMap<Name, (u64, u64)>,
     /// The strong definitions that came second.
     duplicates: Vec<(Name, Definer)>,
 }
@@ -122,6 +125,14 @@ impl Globals {
         global.is_hidden |= assignment.is_hidden;
     }
 
+    /// Sends references to `name` to `__wrap_NAME`, and those to `__real_NAME` to `name`.
+    pub fn wrap(&mut self, name: &str) {
+        let [plain, wrapper, real] =
+            ["", "__wrap_", "__real_"].map(|prefix| self.names.intern([prefix, name].concat().as_bytes()));
+        self.by_name[plain].redirected_to = Some(wrapper);
+        self.by_name[real].redirected_to = Some(plain);
+    }
+
     pub fn add_root(&mut self, name: Name) {
         self.roots.push(name);
         self.refer(name, true);
@@ -168,6 +179,8 @@ impl Globals {
             return None;
         }
         let name = self.names.intern(&symbol.name);
+        let name =
+            self.by_name[name].redirected_to.filter(|_| symbol.place == Place::Undefined).unwrap_or(name);
         let is_strong = symbol.binding == Binding::Global;
         self.by_name[name].is_hidden |=
             matches!(symbol.visibility, Visibility::Hidden | Visibility::Internal);

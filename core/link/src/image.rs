@@ -54,12 +54,16 @@ impl<'link> Layout<'link> {
 
     pub fn image(&self, diagnostics: &mut Diagnostics) -> (Image<'link>, ImageSections) {
         let link = self.link;
-        let segments = segments::group(link, self.outputs, self.addresses);
+        let (mut segments, mut holders) = (Vec::new(), SecondaryMap::new());
+        for (segment, members) in segments::group(link, self.outputs, self.addresses) {
+            members.into_iter().for_each(|id| holders[id] = Some(segments.len()));
+            segments.push(segment);
+        }
         segments::check(*self, &segments, diagnostics);
         let (mut sections, mut numbers) = (Vec::new(), ImageSections::new());
         for id in self.outputs.in_order().filter(|id| self.addresses.extent(*id).size != 0) {
             numbers[id] = Some(SectionId::from_u32(sections.len() as u32));
-            sections.push(self.section(id, &segments));
+            sections.push(self.section(id, holders[id], &segments));
         }
         let mut image = Image {
             format: Format { flags: link.flags, ..Format::of(link.target) },
@@ -68,7 +72,10 @@ impl<'link> Layout<'link> {
             thread_local: thread_local_template(&sections),
             sections,
             segments,
-            maps_headers: self.addresses.uses_headers_size,
+            maps_headers: match &link.script.program_headers[..] {
+                [] => self.addresses.uses_headers_size,
+                stated => stated.iter().any(|header| header.maps_headers),
+            },
             executable_stack: link
                 .options
                 .executable_stack
@@ -82,7 +89,7 @@ impl<'link> Layout<'link> {
         (image, numbers)
     }
 
-    fn section(&self, id: OutputId, segments: &[Segment]) -> ImageSection<'link> {
+    fn section(&self, id: OutputId, holder: Option<usize>, segments: &[Segment]) -> ImageSection<'link> {
         let (output, extent) = (&self.outputs.sections[id], self.addresses.extent(id));
         let nearest = segments.partition_point(|segment| segment.address <= extent.address).checked_sub(1);
         let holds = |index: &usize| extent.address - segments[*index].address <= segments[*index].memory_size;
@@ -95,7 +102,9 @@ impl<'link> Layout<'link> {
             // A stated address may be less aligned than the section's contents would like.
             align: 1 << (extent.align | extent.address).trailing_zeros(),
             entry_size: output.entry_size,
-            segment: nearest.filter(|index| output.is_allocated() && holds(index)),
+            segment: holder
+                .or(nearest
+                    .filter(|index| output.is_thread_local() && !output.takes_addresses() && holds(index))),
         }
     }
 

@@ -23,6 +23,7 @@ mod machine;
 mod matching;
 mod merge;
 mod outputs;
+mod relocatable;
 mod reports;
 mod request;
 mod resolve;
@@ -33,11 +34,14 @@ mod symbols;
 mod veneers;
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use embcc_base::{Context, Diagnostics, Interner, Reported, Span};
+use embcc_obj::elf::write_object;
 use embcc_targets::{ExecutableFormat, Target};
 pub use machine::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
-pub use request::{Input, Library, Linked, NamedObject, Options, Request, Strip};
+pub use request::{Input, Library, Linked, NamedObject, Options, OrphanHandling, Request, Strip};
+pub use script::parse_number;
 
 /// What every phase after symbol resolution reads.
 #[derive(Clone, Copy)]
@@ -61,9 +65,26 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     let script = script::Script::load(host, target, options, &mut names, context)?;
     let diagnostics = &mut context.diagnostics;
 
+    let library = request.library.map(|library| library as &mut dyn Library);
+    let is_built_in = |file: &str| library.as_ref().is_some_and(|library| library.replaces(file));
+    let files = script.read_inputs(host, &is_built_in).map_err(|error| diagnostics.report(error))?;
+    let mut inputs: Vec<Input<'_>> = request.inputs;
+    inputs.extend(files.iter().map(|(path, bytes)| Input::File {
+        path: path.clone(),
+        bytes,
+        whole_archive: false,
+    }));
+    let request = Request { host, threads, target, machine, options, inputs, library };
     let (mut inputs, globals) = resolve::resolve(request, &script, names, diagnostics)?;
+    let combined = abi::combine(machine, &inputs, diagnostics)?;
+    if options.relocatable {
+        checked(diagnostics, |diagnostics| globals.report_duplicates(&inputs, diagnostics))?;
+        let image = write_object(&relocatable::join(&inputs, &globals, target, combined));
+        let image = image.map_err(|error| diagnostics.error(Span::default(), error.0))?;
+        return Ok(Linked { image, ..Linked::default() });
+    }
+    let Combined { flags, attributes } = combined;
     inputs.read_addends(machine);
-    let Combined { flags, attributes } = abi::combine(machine, &inputs, diagnostics)?;
     let symbols = symbols::Symbols::bind(&inputs, globals, &script);
     let link =
         Link { target, format, flags, machine, options, script: &script, inputs: &inputs, symbols: &symbols };
@@ -88,6 +109,7 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     let image = emit::emit(layout, &needs, host, threads, diagnostics)?;
 
     let mut linked = Linked { image, scripts_read: script.paths.clone(), ..Linked::default() };
+    linked.scripts_read.extend(files.iter().map(|(path, _)| path.clone()));
     if options.list_removed_sections {
         linked.removed_sections = reports::removed(link, &matching, &live);
     }

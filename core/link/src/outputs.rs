@@ -9,15 +9,17 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use embcc_base::{Diagnostics, HashMap, Reported, Span};
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Reported, Span};
 use embcc_obj::{SectionFlags, SectionKind};
 
 use crate::contents::Contents;
 use crate::inputs::{InputSection, Inputs};
 use crate::live::Live;
 use crate::matching::{Fate, Matching};
-use crate::script::{Action, Command, OutputDescription, OutputKind, RuleId, SortKey, Statement, Word};
-use crate::{Link, checked, text};
+use crate::script::{
+    Action, Command, OutputDescription, OutputKind, ProgramHeader, RuleId, SortKey, Statement, Word,
+};
+use crate::{Link, OrphanHandling, checked, text};
 
 embcc_base::define_id! {
     /// An output section.
@@ -39,6 +41,8 @@ pub struct Output<'link> {
     /// Indices of the script's regions.
     pub region: Option<usize>,
     pub load_region: Option<usize>,
+    /// The index of the script's program header that loads it.
+    pub program_header: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +87,7 @@ impl<'link> Output<'link> {
             entry_size: 0,
             region: None,
             load_region: None,
+            program_header: None,
         }
     }
 
@@ -173,6 +178,8 @@ pub fn arrange<'link>(
         outputs.name_regions(link, diagnostics);
         outputs.place_orphans();
         outputs.infer_regions(link);
+        outputs.name_program_headers(link, diagnostics);
+        outputs.report_orphans(link, contents, diagnostics);
         outputs.align_thread_locals();
         outputs
     })
@@ -205,7 +212,7 @@ fn init_priority(name: &[u8]) -> u32 {
     }
 }
 
-impl Outputs<'_> {
+impl<'link> Outputs<'link> {
     /// The input sections of an output section, in order.
     pub fn inputs(&self, id: OutputId) -> impl Iterator<Item = InputSection> {
         let output = &self.sections[id];
@@ -348,6 +355,47 @@ impl Outputs<'_> {
                 output.load_region = previous.1;
             }
             previous = (output.region, output.load_region);
+        }
+    }
+
+    /// A section that names no segment goes where the one before it does; those before the first that names one go
+    /// with that.
+    fn name_program_headers(&mut self, link: Link<'_>, diagnostics: &mut Diagnostics) {
+        let headers = &link.script.program_headers;
+        let named = |output: &Output<'link>| {
+            output.description.map(|it| &it.segments).filter(|names| !names.is_empty())
+        };
+        let order: Vec<_> = self.in_order().collect();
+        let mut names = order.iter().find_map(|id| named(&self.sections[*id]));
+        for id in order {
+            let output = &mut self.sections[id];
+            for Word { text: name, span } in named(output).into_iter().flatten() {
+                if name != b"NONE" && headers.iter().all(|header| header.name.text != *name) {
+                    diagnostics.error(*span, format!("there is no segment '{}' in PHDRS", text(name)));
+                }
+            }
+            names = named(output).or(names);
+            let is_named = |header: &ProgramHeader| {
+                names.is_none_or(|names| names.iter().any(|name| name.text == header.name.text))
+            };
+            output.program_header = headers.iter().position(|header| header.is_loaded && is_named(header));
+        }
+    }
+
+    fn report_orphans(&self, link: Link<'_>, contents: &Contents<'_>, diagnostics: &mut Diagnostics) {
+        let orphans = self.sections.values().flat_map(|output| output.orphans.iter().copied());
+        for orphan in orphans.filter(|_| link.options.orphans != OrphanHandling::Place) {
+            let (section, origin) = (contents.section(orphan), &link.inputs.owner(orphan).origin);
+            if section.size() != 0 && section.flags.contains(SectionFlags::ALLOCATE) {
+                let message = format!(
+                    "the script does not place section {} of {origin}",
+                    text(&link.inputs.section(orphan).name)
+                );
+                diagnostics.report(match link.options.orphans {
+                    OrphanHandling::Error => Diagnostic::error(Span::default(), message),
+                    _ => Diagnostic::warning("linker", Span::default(), message),
+                });
+            }
         }
     }
 

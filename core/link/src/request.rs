@@ -62,6 +62,11 @@ pub trait Library {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported>;
 
+    /// Whether it stands in for an archive of this name that a script asks for and nobody has.
+    fn replaces(&self, _file: &str) -> bool {
+        false
+    }
+
     /// A member that it held back because its content depends on the whole program. This is asked whenever
     /// nothing else is left to load, with every object so far and whether that came from the library.
     fn tailored_member(
@@ -83,6 +88,18 @@ pub enum Strip {
     Debug,
     /// Debugging sections and the symbol table (`-s`).
     All,
+}
+
+/// What becomes of a section that the script does not mention.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OrphanHandling {
+    /// It goes after others of its kind.
+    #[default]
+    Place,
+    /// It does, with a warning.
+    Warn,
+    /// The link fails.
+    Error,
 }
 
 /// The choices that shape a link.
@@ -108,6 +125,16 @@ pub struct Options {
     pub text_address: Option<u64>,
     /// Where writable data starts (`-Tdata`).
     pub data_address: Option<u64>,
+    /// How far below its address each section of the default layout is stored (`--lma-offset`).
+    pub load_offset: Option<u64>,
+    /// The most bytes that the program may store (`--rom-limit`).
+    pub stored_limit: Option<u64>,
+    /// What becomes of sections that the script does not mention.
+    pub orphans: OrphanHandling,
+    /// The symbols of `--wrap`.
+    pub wrapped: Vec<String>,
+    /// Whether to make one object of the inputs, not a program (`-r`).
+    pub relocatable: bool,
     /// Whether to drop the sections of inputs that nothing refers to. Those of the [`Library`] always go.
     pub collect_garbage: bool,
     /// What to leave out.
@@ -125,6 +152,25 @@ pub struct Options {
 }
 
 impl Options {
+    /// Why these choices cannot go together.
+    pub(crate) fn conflict(&self) -> Option<&'static str> {
+        let has_address = self.text_address.or(self.data_address).or(self.load_offset).is_some();
+        let shapes_program = has_address || !self.scripts.is_empty() || !self.definitions.is_empty();
+        if self.relocatable
+            && (shapes_program || self.collect_garbage || self.make_map || self.strip != Strip::Nothing)
+        {
+            Some(
+                "-r only joins objects: it takes no script, address or --defsym, and does not map, strip or collect",
+            )
+        } else if self.load_offset.is_some() && !self.scripts.is_empty() {
+            Some("--lma-offset is for the default layout; in a script, use AT")
+        } else if has_address && self.board.is_some() && self.scripts.is_empty() {
+            Some("the board decides the addresses; to change them, give a script with -T")
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn format_for(&self, target: &Target) -> ExecutableFormat {
         self.format.unwrap_or(target.system.executable_format)
     }
@@ -135,7 +181,7 @@ impl Options {
 pub struct Linked {
     /// The executable file.
     pub image: Vec<u8>,
-    /// The paths of the scripts that were read, included ones too.
+    /// The paths of the scripts that were read, included ones too, and of the files that they name.
     pub scripts_read: Vec<String>,
     /// A line for each section that garbage collection removed.
     pub removed_sections: Vec<String>,

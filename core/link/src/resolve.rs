@@ -41,6 +41,8 @@ struct Resolver<'data, 'link> {
     host: &'data dyn Host,
     threads: usize,
     format: Format,
+    /// Whether the result is a program, rather than an object to be linked again.
+    is_final: bool,
     machine: &'data dyn Machine,
     diagnostics: &'link mut Diagnostics,
     inputs: Inputs<'data>,
@@ -68,7 +70,9 @@ pub fn resolve<'data>(
         None => Entry::SymbolOrFirstCode(names.intern(b"_start")),
     };
     let mut roots: Vec<Name> = options.undefined.iter().map(|name| names.intern(name.as_bytes())).collect();
-    if let Entry::Symbol(name) | Entry::SymbolOrFirstCode(name) = entry {
+    if let Entry::Symbol(name) | Entry::SymbolOrFirstCode(name) = entry
+        && !options.relocatable
+    {
         roots.insert(0, name);
     }
     roots.extend(&script.externs);
@@ -78,6 +82,7 @@ pub fn resolve<'data>(
         host,
         threads,
         format: Format::of(target),
+        is_final: !options.relocatable,
         machine,
         diagnostics,
         inputs: Inputs::default(),
@@ -92,6 +97,7 @@ pub fn resolve<'data>(
     });
     let (provisions, plain): (Vec<_>, Vec<_>) = assignments.partition(|assignment| assignment.is_provided);
     plain.iter().for_each(|assignment| resolver.globals.define_by_script(assignment));
+    options.wrapped.iter().for_each(|name| resolver.globals.wrap(name));
     roots.into_iter().for_each(|name| resolver.globals.add_root(name));
     resolver.load_inputs(inputs)?;
 
@@ -111,7 +117,9 @@ pub fn resolve<'data>(
             break;
         }
     }
-    resolver.globals.add_own_object(&mut resolver.inputs, resolver.format);
+    if !options.relocatable {
+        resolver.globals.add_own_object(&mut resolver.inputs, resolver.format);
+    }
     resolver.inputs.settle_order();
     Ok((resolver.inputs, resolver.globals))
 }
@@ -181,6 +189,7 @@ impl<'data> Resolver<'data, '_> {
         let threads =
             if unread.iter().map(size).sum::<usize>() < PARALLEL_THRESHOLD { 1 } else { self.threads };
         let (format, machine) = (self.format, self.machine);
+        let is_final = self.is_final;
         let read = |(): &mut (), (origin, unread)| {
             let object = match unread {
                 Unread::Object(object) => Ok(object),
@@ -188,7 +197,9 @@ impl<'data> Resolver<'data, '_> {
             };
             let prepared = object.and_then(|mut object| {
                 check_format(object.format, format)?;
-                machine.prepare(&mut object);
+                if is_final {
+                    machine.prepare(&mut object);
+                }
                 Ok(object)
             });
             (origin, prepared)

@@ -2,7 +2,7 @@
 //!
 //! Permissions belong to pages, so sections that share a page share a segment and pool their permissions.
 //! Neighbouring segments are then joined where that grants nothing that matters: constants go with code, but
-//! nothing writable goes with what is not.
+//! nothing writable goes with what is not. With `PHDRS`, the script says which sections share a segment.
 
 use alloc::format;
 use alloc::vec::Vec;
@@ -33,47 +33,63 @@ fn occupying(
     sections
 }
 
+/// A segment, and the sections in it.
+pub type Group = (Segment, Vec<OutputId>);
+
 /// The segments, in address order.
-pub fn group(link: Link<'_>, outputs: &Outputs<'_>, addresses: &Addresses) -> Vec<Segment> {
+pub fn group(link: Link<'_>, outputs: &Outputs<'_>, addresses: &Addresses) -> Vec<Group> {
     let page_size = link.target.architecture.page_size;
     let sections = occupying(outputs, addresses, |extent| extent.address).into_iter().map(|(id, extent)| {
         let output = &outputs.sections[id];
-        Segment {
+        let segment = Segment {
             address: extent.address,
             load_address: extent.load_address,
             file_size: if output.kind == SectionKind::ZEROED { 0 } else { extent.size },
             memory_size: extent.size,
             writable: output.flags.contains(SectionFlags::WRITE),
             executable: output.flags.contains(SectionFlags::EXECUTE),
-        }
+        };
+        (segment, Vec::from([id]))
     });
-    let end = |segment: &Segment| segment.address + segment.memory_size;
-    let mut segments: Vec<Segment> = sections.collect();
-    join(&mut segments, |first, next| (end(first) - 1) / page_size == next.address / page_size);
-    join(&mut segments, |first, next| {
+    let end = |segment: &Segment| segment.address.saturating_add(segment.memory_size);
+    let mut groups: Vec<Group> = sections.collect();
+    if !link.script.program_headers.is_empty() {
+        let header = |group: &Group| outputs.sections[group.1[0]].program_header;
+        groups.retain(|group| header(group).is_some());
+        join(&mut groups, |first, next| header(first) == header(next));
+        for group in &mut groups {
+            let stated = header(group).and_then(|index| link.script.program_headers[index].rights);
+            (group.0.writable, group.0.executable) = stated.unwrap_or((group.0.writable, group.0.executable));
+        }
+        return groups;
+    }
+    join(&mut groups, |(first, _), (next, _)| (end(first) - 1) / page_size == next.address / page_size);
+    join(&mut groups, |(first, _), (next, _)| {
         let same_rights =
             first.writable == next.writable && (!first.writable || first.executable == next.executable);
         let stores_no_zeros = first.file_size == first.memory_size || next.file_size == 0;
         same_rights && stores_no_zeros && next.address.saturating_sub(end(first)) < page_size
     });
-    segments
+    groups
 }
 
-fn join(segments: &mut Vec<Segment>, belong_together: impl Fn(&Segment, &Segment) -> bool) {
-    segments.dedup_by(|next, first| {
+fn join(groups: &mut Vec<Group>, belong_together: impl Fn(&Group, &Group) -> bool) {
+    groups.dedup_by(|next_group, first_group| {
+        let joins = belong_together(first_group, next_group);
+        let ((first, members), (next, more)) = (first_group, next_group);
         let offset = next.address - first.address;
         let is_stored_alike =
             next.file_size == 0 || next.load_address == first.load_address.wrapping_add(offset);
-        let joins = is_stored_alike && belong_together(first, next);
-        if joins {
+        if joins && is_stored_alike {
             if next.file_size != 0 {
-                first.file_size = first.file_size.max(offset + next.file_size);
+                first.file_size = first.file_size.max(offset.saturating_add(next.file_size));
             }
-            first.memory_size = first.memory_size.max(offset + next.memory_size);
+            first.memory_size = first.memory_size.max(offset.saturating_add(next.memory_size));
             first.writable |= next.writable;
             first.executable |= next.executable;
+            members.append(more);
         }
-        joins
+        joins && is_stored_alike
     });
 }
 
@@ -91,7 +107,12 @@ pub fn check(layout: Layout<'_>, segments: &[Segment], diagnostics: &mut Diagnos
     let mut overlaps = Vec::new();
     let mut check_overlap = |sections: &[(OutputId, Extent)], start: fn(&Extent) -> u64, place: &str| {
         for &[(first_id, first), (next_id, next)] in sections.array_windows() {
-            if start(&next) < start(&first) + first.size && !overlaps.contains(&(first_id, next_id)) {
+            let overlay = |id: OutputId| outputs.sections[id].description.and_then(|it| it.overlay);
+            let is_meant = overlay(first_id).is_some() && overlay(first_id) == overlay(next_id);
+            if start(&next) < start(&first) + first.size
+                && !is_meant
+                && !overlaps.contains(&(first_id, next_id))
+            {
                 overlaps.push((first_id, next_id));
                 let describe = |id, it: Extent| {
                     format!("{} ({:#x} to {:#x})", name(id), start(&it), start(&it) + it.size)
@@ -122,6 +143,18 @@ pub fn check(layout: Layout<'_>, segments: &[Segment], diagnostics: &mut Diagnos
             None => "code and writable data would share a page, which needs a linker script".into(),
         });
     }
+    let stored_size: u64 = stored.iter().fold(0, |sum, (_, extent)| sum.saturating_add(extent.size));
+    if let Some(limit) = link.options.stored_limit.filter(|limit| stored_size > *limit) {
+        let message = format!(
+            "the program stores {stored_size} bytes, which is {} past --rom-limit",
+            stored_size - limit
+        );
+        diagnostics.report(with_blame(
+            Diagnostic::error(Span::default(), message),
+            layout,
+            stored.iter().map(|it| it.0),
+        ));
+    }
     check_padding(layout, segments, diagnostics);
     check_regions(layout, diagnostics);
 }
@@ -144,7 +177,7 @@ fn check_padding(layout: Layout<'_>, segments: &[Segment], diagnostics: &mut Dia
 }
 
 fn check_regions(layout: Layout<'_>, diagnostics: &mut Diagnostics) {
-    let Layout { link, outputs, contents, addresses } = layout;
+    let Layout { link, outputs, addresses, .. } = layout;
     for (index, (region, usage)) in link.script.regions.iter().zip(&addresses.regions).enumerate() {
         let used = usage.next - usage.origin;
         if used <= usage.length {
@@ -153,19 +186,32 @@ fn check_regions(layout: Layout<'_>, diagnostics: &mut Diagnostics) {
         let (name, length, excess) = (text(&region.name.text), usage.length, used - usage.length);
         let message =
             format!("region '{name}' overflows by {excess} bytes: it has {length} and needs {used}");
-        let mut diagnostic = Diagnostic::error(region.name.span, message);
         let occupants = outputs.sections.iter().filter(|(_, output)| {
             output.region == Some(index)
                 || output.load_region == Some(index) && output.kind != SectionKind::ZEROED
         });
-        let mut inputs: Vec<_> = occupants.flat_map(|(id, _)| outputs.inputs(id)).collect();
-        inputs.retain(|input| contents.section(*input).size() != 0);
-        inputs.sort_by_key(|input| core::cmp::Reverse(contents.section(*input).size()));
-        for &input in inputs.iter().take(BLAMED_SECTIONS) {
-            let (size, section) = (contents.section(input).size(), text(&link.inputs.section(input).name));
-            let note = format!("{size} bytes are {section} of {}", link.inputs.owner(input).origin);
-            diagnostic = diagnostic.with_note(Span::default(), note);
-        }
-        diagnostics.report(diagnostic);
+        diagnostics.report(with_blame(
+            Diagnostic::error(region.name.span, message),
+            layout,
+            occupants.map(|it| it.0),
+        ));
     }
+}
+
+/// Lists the largest input sections of `occupants`.
+fn with_blame(
+    mut diagnostic: Diagnostic,
+    layout: Layout<'_>,
+    occupants: impl Iterator<Item = OutputId>,
+) -> Diagnostic {
+    let Layout { link, outputs, contents, .. } = layout;
+    let mut inputs: Vec<_> = occupants.flat_map(|id| outputs.inputs(id)).collect();
+    inputs.retain(|input| contents.section(*input).size() != 0);
+    inputs.sort_by_key(|input| core::cmp::Reverse(contents.section(*input).size()));
+    for &input in inputs.iter().take(BLAMED_SECTIONS) {
+        let (size, section) = (contents.section(input).size(), text(&link.inputs.section(input).name));
+        let note = format!("{size} bytes are {section} of {}", link.inputs.owner(input).origin);
+        diagnostic = diagnostic.with_note(Span::default(), note);
+    }
+    diagnostic
 }

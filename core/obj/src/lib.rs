@@ -11,6 +11,7 @@ pub mod archive;
 pub mod elf;
 pub mod embx;
 mod error;
+pub mod flash;
 mod image;
 mod model;
 pub mod outline;

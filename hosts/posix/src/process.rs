@@ -1,10 +1,10 @@
 //! Turns two ways in which a process dies into one-line errors: running out of memory, and writing past the limit
-//! on a file's size. Also sees to it that a child does not outlive the process.
+//! on a file's size. Also makes the system calls that minding a child needs.
 
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::{Mutex, OnceLock};
 
 static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
@@ -71,4 +71,10 @@ pub(crate) fn end_with_us(command: &mut Command) -> &mut Command {
         });
     }
     command
+}
+
+/// Interrupts whatever `child` waits for, with a signal that does nothing else.
+pub(crate) fn wake(child: &Child) {
+    // SAFETY: the call touches no memory, and nobody can reap the child while it is borrowed.
+    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGCONT) };
 }

@@ -8,7 +8,10 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::process::{self, ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use embcc_base::Host;
 use embcc_driver::tools::{self, Runnable};
@@ -17,6 +20,7 @@ use embcc_driver::{Board, ExecutableFormat};
 /// What a shell adds to the number of a signal.
 const SIGNAL_BASE: i32 = 128;
 const STATUS_OF_FAULT: u8 = 139;
+const WAKING_PERIOD: Duration = Duration::from_millis(50);
 
 /// What QEMU says of a board whose timer or network port is left alone.
 const NOISE: [&str; 2] = ["Timer with period zero, disabling", "has no peer"];
@@ -82,14 +86,19 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
         _ => format!("cannot run '{}': {error}", family.emulator),
     };
     let mut child = crate::process::end_with_us(&mut command).spawn().map_err(failed)?;
-    let mut has_locked_up = false;
-    for line in child.stderr.take().into_iter().flat_map(|pipe| BufReader::new(pipe).split(b'\n')) {
-        let line = String::from_utf8_lossy(&line.map_err(failed)?).into_owned();
-        has_locked_up |= line.contains("fatal: Lockup");
-        if !NOISE.iter().any(|noise| line.ends_with(noise)) {
-            drop(writeln!(io::stderr(), "{line}"));
-        }
-    }
+    let complaints = child.stderr.take();
+    let (finished, has_finished) = mpsc::channel::<()>();
+    let has_locked_up = thread::scope(|scope| {
+        // QEMU does not notice that some UARTs have begun to take input until something else wakes it.
+        let child = &child;
+        scope.spawn(move || {
+            while has_finished.recv_timeout(WAKING_PERIOD) == Err(RecvTimeoutError::Timeout) {
+                crate::process::wake(child);
+            }
+        });
+        let _finished = finished;
+        complaints.is_some_and(pass_on)
+    });
     let status = child.wait().map_err(failed)?;
     if has_locked_up {
         complain("the processor locked up: it could not handle a fault, as happens when the stack overflows");
@@ -98,6 +107,19 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
         complain(&format!("{} was ended by {status}", family.emulator));
     }
     Ok(as_number(status))
+}
+
+/// Prints what matters of QEMU's standard error, to its end. Tells whether the processor locked up.
+fn pass_on(complaints: ChildStderr) -> bool {
+    let mut has_locked_up = false;
+    for line in BufReader::new(complaints).split(b'\n').map_while(Result::ok) {
+        let line = String::from_utf8_lossy(&line);
+        has_locked_up |= line.contains("fatal: Lockup");
+        if !NOISE.iter().any(|noise| line.ends_with(noise)) {
+            drop(writeln!(io::stderr(), "{line}"));
+        }
+    }
+    has_locked_up
 }
 
 fn as_number(status: ExitStatus) -> u8 {

@@ -129,3 +129,19 @@ fn a_bad_command_line_has_each_tools_status() {
         assert!(output.stderr.ends_with(b"error: the argument \"caf\\xE9.c\" is not valid UTF-8\n"));
     }
 }
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn run_starts_a_program_and_leaves_nothing_behind() {
+    let echo = "int puts(const char *); int main(int count, char **words) { puts(words[1]); return count; }";
+    let folder = Folder::new("run", &[("echo.c", echo), ("trap.c", "int main(void) { __builtin_trap(); }")]);
+    assert_eq!(
+        folder.output("TMPDIR=. embcc run -O1 echo.c -- -c x || echo $?; ls -A"),
+        "-c\n3\necho.c\ntrap.c\n"
+    );
+    let (status, _, errors) = folder.shell("ulimit -c 0; embcc run trap.c");
+    assert!(status == 132 && errors.contains("SIGILL"), "{status}: {errors}");
+    folder.fails_with("embcc run -c echo.c", "'run' needs a whole program");
+    folder.fails_with("embcc run --target=x86_64-elf echo.c", "name a board with --board");
+    assert_eq!(folder.output("embcc echo.c -o echo.bin; ./echo.bin hosted || :"), "hosted\n");
+}

@@ -42,7 +42,7 @@ pub fn usage() -> String {
         "\
 cargo xtask test                    everything: unit tests and all suites
 cargo xtask SUITE [FILTER...]       one suite; only the tests whose names contain a FILTER
-cargo xtask bench [PART [FILTER]]   benchmarks; PART is compile, hello, run, size or emblink
+cargo xtask bench [PART [FILTER]]   benchmarks; PART is compile, hello, run, size, firmware or emblink
 cargo xtask dist [FILTER...]        embcc.embx, embcc-iso and embcc.wasm, in target/dist
 cargo xtask gate [FILTER...]        the hosts against each other: a sample, or with --full everything
 cargo xtask install                 only install the Debian packages that the tests need

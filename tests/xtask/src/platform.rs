@@ -112,6 +112,17 @@ impl Platform {
         compiler.with_options(&folders.each_ref().map(String::as_str))
     }
 
+    pub fn gnu_linker(&self) -> Invocation {
+        if self.is_arm() {
+            return Invocation::new("arm-none-eabi-ld");
+        }
+        Invocation::new("riscv64-unknown-elf-ld").arg(if self.is_64_bit() {
+            "-melf64lriscv"
+        } else {
+            "-melf32lriscv"
+        })
+    }
+
     /// The command that links `inputs`, leaves them in the file `program`, and runs that.
     pub fn run(&self, compiler: &Compiler, inputs: impl IntoIterator<Item: AsRef<OsStr>>) -> Invocation {
         self.select(compiler).command().subcommand("run").args(inputs).args(["-o", "program"]).time_limit(20)

@@ -182,6 +182,27 @@ fn large_text() -> Result<PathBuf> {
     Ok(sqlite()?.library.remove(0))
 }
 
+/// A library that is only compiled.
+fn library_alone(options: Vec<String>, library: Vec<PathBuf>) -> Project {
+    Project { options, library, mains: Vec::new(), checks: Vec::new(), workload: Vec::new() }
+}
+
+/// The core and IPv4, configured by `tests/bench/lwip`.
+pub fn lwip() -> Result<Project> {
+    let folder = debian::source("lwip", |_| Ok(()))?.join("src");
+    let library =
+        [folders::files(&folder.join("core"), "c")?, folders::files(&folder.join("core/ipv4"), "c")?];
+    Ok(library_alone(
+        vec![include(&folder.join("include")), include(&repository("tests/bench/lwip"))],
+        library.concat(),
+    ))
+}
+
+pub fn zlib_library() -> Result<Project> {
+    let folder = debian::source("zlib", |_| Ok(()))?;
+    Ok(library_alone(vec!["-DHAVE_UNISTD_H".into(), include(&folder)], folders::files(&folder, "c")?))
+}
+
 fn zlib() -> Result<Project> {
     let folder = debian::source("zlib", |_| Ok(()))?;
     let mut checks = vec![Run::new("example", &[])];
@@ -190,14 +211,13 @@ fn zlib() -> Result<Project> {
     }
     let text = large_text()?;
     Ok(Project {
-        options: vec!["-DHAVE_UNISTD_H".into(), include(&folder)],
-        library: folders::files(&folder, "c")?,
         mains: in_folder(&folder, "test/example test/minigzip"),
         checks,
         workload: ["-1", "-6"]
             .into_iter()
             .flat_map(|effort| there_and_back("minigzip", effort, &text))
             .collect(),
+        ..zlib_library()?
     })
 }
 
@@ -215,7 +235,7 @@ fn bzip2() -> Result<Project> {
     })
 }
 
-fn cjson() -> Result<Project> {
+pub fn cjson() -> Result<Project> {
     let folder = debian::source("cjson", |_| Ok(()))?;
     Ok(Project {
         options: vec![include(&folder)],

@@ -15,7 +15,7 @@ fn usage(tool: Tool) -> &'static str {
     match tool {
         Tool::Compiler => {
             "Usage: embcc [OPTION...] FILE...\n       embcc run [OPTION...] FILE... [-- ARGUMENT...]\n       \
-             embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read|verify ...\n\n\
+             embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read|pack|verify ...\n\n\
              Compiles C (.c, .i) and assembly (.s, .S), and links them with objects and archives.\n\
              A FILE of - is standard input, and @FILE reads more words from a file.\n"
         }
@@ -26,6 +26,9 @@ fn usage(tool: Tool) -> &'static str {
         }
         Tool::Reader => {
             "Usage: embread [-q] FILE\n\nPrints an EMBX image and checks it as the loader would.\n"
+        }
+        Tool::Packer => {
+            "Usage: embpack [OPTION...] PROGRAM [-o] IMAGE\n\nMakes an image for flash of an ELF program.\n"
         }
         Tool::Verifier => {
             "Usage: embcc verify [OPTION...] RECORD...\n\n\

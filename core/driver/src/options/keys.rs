@@ -1,6 +1,7 @@
 //! What options mean, apart from how they are spelt.
 
 use embcc_base::OptLevel;
+use embcc_link::OrphanHandling;
 
 /// The meaning of a row of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub(crate) enum Key {
     Warning(WarningKey),
     Dependency(DependencyKey),
     Link(LinkKey),
+    Pack(PackKey),
     /// One word for the linker's own command line.
     LinkerWord,
     /// Several, separated by commas.
@@ -153,6 +155,12 @@ pub(crate) enum LinkKey {
     GcSections(bool),
     TextAddress,
     DataAddress,
+    StackAddress,
+    LoadOffset,
+    StoredLimit,
+    Orphans(OrphanHandling),
+    Wrap,
+    Relocatable,
     Embx,
     Capability,
     WholeArchive(bool),
@@ -165,4 +173,17 @@ pub(crate) enum LinkKey {
     PrintMemoryUsage,
     /// `-z`.
     Keyword,
+}
+
+/// Options that shape an image for flash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PackKey {
+    Format,
+    Fill,
+    PadTo,
+    StoreCrc,
+    AppendCrc,
+    Family,
+    Only,
+    Remove,
 }

@@ -28,11 +28,13 @@ pub(crate) enum Tool {
     Linker,
     Archiver,
     Reader,
+    Packer,
     Verifier,
 }
 
 impl Tool {
-    const ALL: &[Self] = &[Self::Compiler, Self::Linker, Self::Archiver, Self::Reader, Self::Verifier];
+    const ALL: &[Self] =
+        &[Self::Compiler, Self::Linker, Self::Archiver, Self::Reader, Self::Packer, Self::Verifier];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -40,6 +42,7 @@ impl Tool {
             Self::Linker => "embld",
             Self::Archiver => "embar",
             Self::Reader => "embread",
+            Self::Packer => "embpack",
             Self::Verifier => "embcc verify",
         }
     }

@@ -10,10 +10,11 @@
 //! | `--target=<triple>` | after `=`, or the next word |
 
 use embcc_base::OptLevel;
+use embcc_link::OrphanHandling;
 
-use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Machine, Refused, Warning};
+use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Machine, Pack, Refused, Warning};
 use super::keys::{
-    CommandKey, CompileKey, DependencyKey, Key, LinkKey, Listed, MachineKey, Stage, WarningKey,
+    CommandKey, CompileKey, DependencyKey, Key, LinkKey, Listed, MachineKey, PackKey, Stage, WarningKey,
 };
 use super::{Group, Row, Tool};
 
@@ -22,6 +23,8 @@ const LD: &[Tool] = &[Tool::Linker];
 const CC_LD: &[Tool] = &[Tool::Compiler, Tool::Linker];
 const AR: &[Tool] = &[Tool::Archiver];
 const WRITERS: &[Tool] = &[Tool::Compiler, Tool::Linker, Tool::Archiver];
+const PACK: &[Tool] = &[Tool::Packer];
+const CC_LD_PACK: &[Tool] = &[Tool::Compiler, Tool::Linker, Tool::Packer];
 const VERIFY: &[Tool] = &[Tool::Verifier];
 const CHECKERS: &[Tool] = &[Tool::Reader, Tool::Verifier];
 const READ: &[Tool] = &[Tool::Reader];
@@ -40,7 +43,7 @@ pub(super) static GROUPS: &[Group] = table! {
     "General" {
         Tool::ALL, ["--help"], [] => Key::Help, "List the options";
         Tool::ALL, ["--version"], [] => Key::Version, "Print the version";
-        CC_LD, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file";
+        CC_LD_PACK, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file";
         CC_LD, ["--target=<triple>"], [] => Compile(CompileKey::Target), "Build for this target";
         CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::PrintTarget), "Print the target's triple";
         CC, ["-j", "-j<count>"], [] => Compile(CompileKey::Jobs), "Use at most this many threads; the default is one per core";
@@ -157,6 +160,14 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, ["--link-script=<file>", "--script=<file>"], ["-T <file>"] => Link(LinkKey::Script), "Lay the program out by this linker script";
         CC_LD, [], ["-Ttext <address>", "-Ttext=<address>"] => Link(LinkKey::TextAddress), "Put the code at this address";
         CC_LD, [], ["-Tdata <address>", "-Tdata=<address>"] => Link(LinkKey::DataAddress), "Put the data at this address";
+        CC, [], ["-Tstack <address>", "-Tstack=<address>"] => Link(LinkKey::StackAddress), "Define __stack_top, where the built-in start-up code of RISC-V and of boards begins the stack";
+        CC_LD, ["--lma-offset=<number>"], [] => Link(LinkKey::LoadOffset), "Store the default layout this far below where it runs";
+        CC_LD, ["--rom-limit=<bytes>"], [] => Link(LinkKey::StoredLimit), "Fail if the program stores more than this";
+        LD, ["--orphan-handling=place"], [] => Link(LinkKey::Orphans(OrphanHandling::Place)), "Put sections that the script omits after others of their kind (default)";
+        LD, ["--orphan-handling=warn"], [] => Link(LinkKey::Orphans(OrphanHandling::Warn)), "Place them, with a warning for each that takes memory";
+        LD, ["--orphan-handling=error"], [] => Link(LinkKey::Orphans(OrphanHandling::Error)), "Fail if any of them takes memory";
+        LD, ["--wrap=<symbol>"], ["-wrap <symbol>", "-wrap=<symbol>"] => Link(LinkKey::Wrap), "Send other objects' references to __wrap_SYMBOL, and __real_SYMBOL to the symbol";
+        CC_LD, ["--relocatable"], ["-r"] => Link(LinkKey::Relocatable), "Join the inputs into one object, to be linked again";
         CC_LD, ["--strip-all"], ["-s"] => Link(LinkKey::Strip), "Leave out the symbol table";
         CC_LD, ["--gc-sections"], [] => Link(LinkKey::GcSections(true)), "Drop the sections that nothing refers to";
         CC_LD, ["--no-gc-sections"], [] => Link(LinkKey::GcSections(false)), "Keep every section of the inputs (default)";
@@ -178,6 +189,16 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-stdlib"], ["-nostdlib"] => Command(CommandKey::NoStandardLibraries), "As -nostartfiles -nodefaultlibs";
         CC, ["--linker-arg=<word>"], ["-Xlinker <word>"] => Key::LinkerWord, "Pass one word to the linker";
         CC, [], ["-Wl,<words>"] => Key::LinkerWords, "Pass words, separated by commas, to the linker";
+    }
+    "Images for flash" {
+        PACK, ["--format=<name>"], ["-O <name>"] => Pack(PackKey::Format), "Write bin, hex, srec or uf2; by default, what the output's suffix says";
+        CC_LD_PACK, ["--fill=<byte>"], ["--gap-fill=<byte>"] => Pack(PackKey::Fill), "Fill gaps with this byte, not 0, and in every format";
+        CC_LD_PACK, ["--pad-to=<address>"], [] => Pack(PackKey::PadTo), "Fill up to this address";
+        CC_LD_PACK, ["--crc32=<symbol>"], [] => Pack(PackKey::StoreCrc), "Store in the four bytes at this symbol the CRC-32 of all the others";
+        CC_LD_PACK, ["--append-crc32"], [] => Pack(PackKey::AppendCrc), "End the image with its CRC-32";
+        CC_LD_PACK, ["--uf2-family=<id>"], [] => Pack(PackKey::Family), "Mark a UF2 image as for this family, by number or by a name such as rp2040";
+        PACK, ["--only-section=<name>"], ["-j <name>"] => Pack(PackKey::Only), "Take only the sections so named; a name may end in *";
+        PACK, ["--remove-section=<name>"], ["-R <name>"] => Pack(PackKey::Remove), "Leave out this section";
     }
     "Reproducible builds" {
         WRITERS, ["--record=<file>"], [] => Key::Record, "Write a record of this command, for embcc verify";
@@ -205,6 +226,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
         LD, ["--build-id=none"], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for, and no ELF build id is written";
         LD, ["--cmse-implib"], [] => Ignored, "An import library always lists the secure gateways";
+        PACK, ["--strip-all"], ["-S"] => Ignored, "An image has no symbols";
         LD, ["--start-group", "--end-group"], ["-(", "-)"] => Ignored, "The order of archives never matters";
         LD, ["--as-needed", "--no-as-needed", "--no-undefined", "--no-dynamic-linker"], ["-Bstatic", "-nostdlib", "-O<level>"] => Ignored, "These change nothing in a static link";
     }
@@ -213,10 +235,11 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, [], ["-shared", "-pie", "-static-pie", "-rdynamic", "-export-dynamic", "--export-dynamic"] => Refused, "only static programs at a fixed address can be linked";
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
         LD, [], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
-        CC_LD, [], ["-r"] => Refused, "relocatable links are not supported";
+        LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
         CC, ["--lto"], ["-flto", "-flto=<jobs>", "-emit-llvm"] => Refused, "link-time optimization is not supported";
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
         CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";
+        PACK, ["--manifest=<file>"], [] => Refused, "no manifest is written";
         CC, [], ["-Ofast"] => Refused, "floating point is always computed as written; use -O2";
         CC, [], ["-Wp,<words>"] => Refused, "the preprocessor takes no options of its own";
         CC, ["--endian=big"], ["-mbig-endian"] => Refused, "every target is little-endian";

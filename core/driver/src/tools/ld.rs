@@ -8,6 +8,8 @@ use alloc::vec::Vec;
 use embcc_base::FileMode;
 use embcc_targets::TARGETS;
 
+use super::number;
+use super::pack::Packing;
 use crate::link::link_objects;
 use crate::options::{Argument, CompileKey, Key, LinkKey};
 use crate::session::{Failure, OutputFile, Session};
@@ -44,6 +46,11 @@ pub(super) struct LinkCommand {
     map_path: Option<String>,
     prints_map: bool,
     import_library_path: Option<String>,
+    /// Whether a system is to load the program, which then stays an executable whatever it is called.
+    pub(super) is_hosted: bool,
+    packing: Packing,
+    /// Whether an option was given that only an image has a use for.
+    wants_image: bool,
 }
 
 impl LinkCommand {
@@ -54,6 +61,10 @@ impl LinkCommand {
             Argument::Input(name) => {
                 self.inputs.push(Input::File(name));
                 return Ok(());
+            }
+            Argument::Option { key: Key::Pack(key), value } => {
+                self.wants_image = true;
+                return self.packing.apply(key, value);
             }
             Argument::Option { key: Key::Link(key), value } => (key, value),
             Argument::Option { .. } => {
@@ -72,6 +83,12 @@ impl LinkCommand {
             LinkKey::Script => options.scripts.push(value),
             LinkKey::TextAddress => options.text_address = Some(address(&value)?),
             LinkKey::DataAddress => options.data_address = Some(address(&value)?),
+            LinkKey::StackAddress => options.definitions.push(format!("__stack_top={:#x}", address(&value)?)),
+            LinkKey::LoadOffset => options.load_offset = Some(number(&value, "a number")?),
+            LinkKey::StoredLimit => options.stored_limit = Some(number(&value, "a size")?),
+            LinkKey::Orphans(handling) => options.orphans = handling,
+            LinkKey::Wrap => options.wrapped.push(value),
+            LinkKey::Relocatable => options.relocatable = true,
             LinkKey::Strip => options.strip = Strip::All,
             LinkKey::StripDebug => options.strip = options.strip.max(Strip::Debug),
             LinkKey::GcSections(collect) => options.collect_garbage = collect,
@@ -112,6 +129,23 @@ impl LinkCommand {
             session.print(&program.map)?;
         }
         session.print(&program.memory_usage)?;
+        let (bytes, mode) = match self.packing.format_for(&output).filter(|_| !self.is_hosted) {
+            Some(format) => {
+                let image = self.packing.pack(&program.image, format);
+                (
+                    image.map_err(|error| Failure::Error(format!("cannot make '{output}': {error}")))?,
+                    FileMode::Plain,
+                )
+            }
+            None if self.wants_image => {
+                return Err(Failure::Usage(
+                    "options for an image need bare metal, and an output named .bin, .hex, .srec or .uf2"
+                        .into(),
+                ));
+            }
+            None if self.options.linker.relocatable => (program.image, FileMode::Plain),
+            None => (program.image, FileMode::Executable),
+        };
         let extras =
             [(&self.map_path, program.map.into_bytes()), (&self.import_library_path, program.import_library)];
         Ok(extras
@@ -119,7 +153,7 @@ impl LinkCommand {
             .filter_map(|(path, bytes)| {
                 Some(OutputFile { path: path.clone()?, bytes, mode: FileMode::Plain })
             })
-            .chain([OutputFile { path: output, bytes: program.image, mode: FileMode::Executable }])
+            .chain([OutputFile { path: output, bytes, mode }])
             .collect())
     }
 }

@@ -6,6 +6,7 @@
 mod ar;
 mod cc;
 mod ld;
+mod pack;
 mod read;
 
 use alloc::format;
@@ -26,6 +27,7 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
         Some("ld") => embld,
         Some("ar") => embar,
         Some("read") => embread,
+        Some("pack") => embpack,
         Some("verify") => return verify(host, words.split_off(1), default_target),
         _ => {
             return run(host, Tool::Compiler, Some(default_target), words, |session, arguments| {
@@ -80,6 +82,11 @@ pub fn embread(host: &dyn Host, words: Vec<String>) -> u8 {
     run(host, Tool::Reader, None, words, read::run)
 }
 
+/// Runs `embpack`, the maker of images for flash.
+pub fn embpack(host: &dyn Host, words: Vec<String>) -> u8 {
+    run(host, Tool::Packer, None, words, pack::run)
+}
+
 fn verify(host: &dyn Host, words: Vec<String>, default_target: &'static Target) -> u8 {
     let replay = |tool, session: &mut Session, arguments| match tool {
         Tool::Linker => ld::run(session, arguments),
@@ -95,6 +102,12 @@ fn verify(host: &dyn Host, words: Vec<String>, default_target: &'static Target) 
 pub(crate) fn add_prefix(map: &mut PrefixMap, value: &str) -> Result<(), Failure> {
     let malformed = || Failure::Usage(format!("a prefix map is written OLD=NEW, not '{value}'"));
     value.rsplit_once('=').map(|(old, new)| map.add(old, new)).ok_or_else(malformed)
+}
+
+/// Reads a number as a linker script would, which allows `0x100` and `64K`.
+fn number<Number: TryFrom<u64>>(word: &str, what: &str) -> Result<Number, Failure> {
+    let number = embcc_link::parse_number(word.as_bytes()).and_then(|number| number.try_into().ok());
+    number.ok_or_else(|| Failure::Usage(format!("'{word}' is not {what}")))
 }
 
 fn target(triple: &str) -> Result<&'static Target, Failure> {
@@ -136,7 +149,7 @@ fn run(
     }
     match (tool, failure) {
         (Tool::Compiler | Tool::Verifier, _) => 1,
-        (_, Failure::Usage(_)) | (Tool::Reader, Failure::Unreadable(_)) => 2,
+        (Tool::Packer, _) | (_, Failure::Usage(_)) | (Tool::Reader, Failure::Unreadable(_)) => 2,
         _ => 1,
     }
 }

@@ -32,7 +32,7 @@ pub fn layout(target: &Target, options: &Options) -> String {
         Some(address) if options.format_for(target) == ExecutableFormat::Embx => {
             (format!("{address:#x}"), "")
         }
-        Some(address) => (format!("{address:#x}"), "AT(ALIGN(ABSOLUTE(ADDR(.text_end)), 4))"),
+        Some(address) => (format!("{address:#x}"), "AT(ALIGN(LOADADDR(.text_end), 4))"),
         None => ("ALIGN(CONSTANT(MAXPAGESIZE))".into(), ""),
     };
     // Orphans go before the first assignment to the location that follows their kind, hence each `. = .`.
@@ -78,8 +78,9 @@ pub fn layout(target: &Target, options: &Options) -> String {
   PROVIDE(__bss_end = .);
   PROVIDE(__bss_start__ = ADDR(.bss));
   PROVIDE(__bss_end__ = .);
-  PROVIDE(__stack_top = ALIGN(16) + 64K);
   {GLOBAL_POINTER}
+  /* Start-up code that sets a global pointer sets the stack too. Elsewhere its place is unknown. */
+  PROVIDE(__stack_top = DEFINED(__global_pointer$) ? ALIGN(16) + 64K : 0);
   PROVIDE(_end = .);
   PROVIDE(end = .);
   PROVIDE(kernel_end = .);

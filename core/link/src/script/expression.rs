@@ -11,12 +11,14 @@ use super::Word;
 use super::parser::Parser;
 use super::scanner::{Parsed, Spelling};
 
+#[derive(Clone)]
 pub struct Expression {
     /// Each takes its operands from a stack and leaves one value.
     pub operations: Vec<Operation>,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum Operation {
     Number(u64),
     /// `.`.

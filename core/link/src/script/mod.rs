@@ -9,18 +9,20 @@ mod parser;
 mod pattern;
 mod scanner;
 mod sections;
+mod structure;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
-use embcc_base::{Context, Host, Interner, Name, Reported, Span};
+use embcc_base::{Context, Diagnostic, Host, Interner, Name, Reported, Span};
 use embcc_obj::SectionFlags;
 use embcc_targets::Target;
 pub use expression::{Binary, Expression, Operation, RegionProperty, SectionProperty, Unary, parse_number};
 use parser::Loader;
 pub use pattern::{FilePattern, Pattern};
+pub use structure::ProgramHeader;
 
 use crate::Options;
 
@@ -48,6 +50,13 @@ pub struct Script {
     pub is_default: bool,
     /// The files read.
     pub paths: Vec<String>,
+    /// `PHDRS`.
+    pub program_headers: Vec<ProgramHeader>,
+    /// The folders of `-L`, then those of `SEARCH_DIR`.
+    search_folders: Vec<String>,
+    /// The files that `INPUT`, `GROUP` and `STARTUP` name.
+    inputs: Vec<(String, Span)>,
+    insertions: Vec<structure::Insertion>,
     has_sections: bool,
 }
 
@@ -105,6 +114,32 @@ pub struct OutputDescription {
     /// `AT> region`.
     pub load_region: Option<Word>,
     pub fill: Option<Fill>,
+    /// `:segment`.
+    pub segments: Vec<Word>,
+    /// The same number for all sections of one `OVERLAY`.
+    pub overlay: Option<usize>,
+}
+
+impl OutputDescription {
+    fn named(name: Word) -> Self {
+        let (address, kind, load_address, align, aligns_load_address, input_align) = Default::default();
+        let (commands, region, load_region, fill, segments, overlay) = Default::default();
+        Self {
+            name,
+            address,
+            kind,
+            load_address,
+            align,
+            aligns_load_address,
+            input_align,
+            commands,
+            region,
+            load_region,
+            fill,
+            segments,
+            overlay,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,6 +161,7 @@ pub enum Command {
 }
 
 /// What gaps are filled with: the low `size` bytes of `value`, most significant first.
+#[derive(Clone)]
 pub struct Fill {
     pub value: Expression,
     pub size: u8,
@@ -167,8 +203,13 @@ impl Script {
         names: &mut Interner,
         context: &mut Context,
     ) -> Result<Self, Reported> {
-        let search_folders = &options.search_folders;
-        let mut loader = Loader { host, search_folders, names, context, script: Self::default() };
+        if let Some(conflict) = options.conflict() {
+            return Err(context.diagnostics.error(Span::default(), conflict));
+        } else if options.relocatable {
+            return Ok(Self::default());
+        }
+        let script = Self { search_folders: options.search_folders.clone(), ..Self::default() };
+        let mut loader = Loader { host, names, context, script, file_start: (0, false) };
         for definition in &options.definitions {
             loader.parse_definition(definition)?;
         }
@@ -182,7 +223,35 @@ impl Script {
             }
             loader.script.is_default = true;
         }
+        let inserted = loader.script.apply_insertions();
+        inserted.map_err(|(span, message)| loader.context.diagnostics.error(span, message))?;
         Ok(loader.script)
+    }
+
+    /// The path of the file `name`, in the current folder or one of those searched.
+    fn find(&self, host: &dyn Host, name: &str) -> Option<String> {
+        let in_folders = self.search_folders.iter().map(|folder| format!("{folder}/{name}"));
+        [name.into()].into_iter().chain(in_folders).find(|path| host.probe(path).is_some())
+    }
+
+    /// The paths and bytes of the files that the script names.
+    pub fn read_inputs(
+        &self,
+        host: &dyn Host,
+        is_built_in: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
+        let mut files: Vec<(String, Vec<u8>)> = Vec::new();
+        for (name, span) in &self.inputs {
+            let path = match self.find(host, name) {
+                None if is_built_in(name) => continue,
+                found => found.unwrap_or_else(|| name.clone()),
+            };
+            if files.iter().all(|(earlier, _)| *earlier != path) {
+                let unreadable = |why| Diagnostic::error(*span, format!("cannot read '{path}': {why}"));
+                files.push((path.clone(), host.read_file(&path).map_err(unreadable)?));
+            }
+        }
+        Ok(files)
     }
 
     /// The output sections.

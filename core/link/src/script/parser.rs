@@ -18,20 +18,13 @@ const INCLUDE_LEVELS: u32 = 10;
 /// How many files one link's scripts may read.
 const FILE_LIMIT: usize = 1000;
 
-const UNSUPPORTED_COMMANDS: [&str; 15] = [
-    "AS_NEEDED",
+const UNSUPPORTED_COMMANDS: [&str; 8] = [
     "FORCE_COMMON_ALLOCATION",
-    "GROUP",
     "INHIBIT_COMMON_ALLOCATION",
-    "INPUT",
-    "INSERT",
     "LD_FEATURE",
     "NOCROSSREFS",
     "NOCROSSREFS_TO",
     "OUTPUT",
-    "PHDRS",
-    "SEARCH_DIR",
-    "STARTUP",
     "TARGET",
     "VERSION",
 ];
@@ -39,10 +32,11 @@ const UNSUPPORTED_COMMANDS: [&str; 15] = [
 /// What all the files of a link's script share.
 pub(super) struct Loader<'link> {
     pub host: &'link dyn Host,
-    pub search_folders: &'link [String],
     pub names: &'link mut Interner,
     pub context: &'link mut Context,
     pub script: Script,
+    /// How many statements came before the file of `-T` being read, and whether they were a layout.
+    pub file_start: (usize, bool),
 }
 
 pub(super) struct Parser<'loader, 'link, 'text> {
@@ -56,6 +50,7 @@ pub(super) type ItemRule<'rule> = &'rule mut dyn FnMut(&mut Parser<'_, '_, '_>) 
 
 impl Loader<'_> {
     pub fn parse_file(&mut self, path: &str) -> Result<(), Reported> {
+        self.file_start = (self.script.statements.len(), self.script.has_sections);
         let parsed = self.parse_path(path, Span::default(), 0, &mut |parser| parser.top_level_command());
         parsed.map_err(|error| self.context.diagnostics.report(error))
     }
@@ -80,9 +75,7 @@ impl Loader<'_> {
         if self.script.paths.len() == FILE_LIMIT {
             return Err(Diagnostic::error(named_at, format!("scripts may read at most {FILE_LIMIT} files")));
         }
-        let in_folders = self.search_folders.iter().map(|folder| format!("{folder}/{name}"));
-        let found = [name.into()].into_iter().chain(in_folders).find(|path| self.host.probe(path).is_some());
-        let path = found.unwrap_or_else(|| name.into());
+        let path = self.script.find(self.host, name).unwrap_or_else(|| name.into());
         let unreadable = |why: &dyn core::fmt::Display| {
             Diagnostic::error(named_at, format!("cannot read linker script '{path}': {why}"))
         };
@@ -163,6 +156,16 @@ impl Parser<'_, '_, '_> {
             self.block(&mut |parser| if parser.statement()? { Ok(()) } else { parser.output_section() })
         } else if self.scanner.eat_keyword("MEMORY") {
             self.block(&mut |parser| parser.region())
+        } else if self.scanner.eat_keyword("PHDRS") {
+            self.block(&mut |parser| parser.program_header())
+        } else if self.scanner.eat_keyword("INSERT") {
+            self.insert()
+        } else if ["INPUT", "GROUP", "STARTUP"].iter().any(|command| self.scanner.eat_call(command)) {
+            self.input_files()
+        } else if self.scanner.eat_call("SEARCH_DIR") {
+            let folder = String::from_utf8_lossy(self.scanner.word(Spelling::Path, "a folder")?);
+            self.loader.script.search_folders.push(folder.into_owned());
+            self.scanner.expect(")")
         } else if self.scanner.eat_call("EXTERN") {
             while !self.scanner.eat(")") {
                 let symbol = self.symbol()?;

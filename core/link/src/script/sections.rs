@@ -14,55 +14,50 @@ use super::{
 
 impl Parser<'_, '_, '_> {
     pub(super) fn output_section(&mut self) -> Parsed<()> {
-        self.refuse(&["OVERLAY"])?;
-        let name = self.name("an output section or an assignment")?;
-        let mut kind = self.output_kind();
-        let mut address = None;
-        if kind.is_none() && !self.scanner.rest().starts_with(b":") {
-            address = Some(self.expression()?);
-            kind = self.output_kind();
+        if self.scanner.eat_keyword("OVERLAY") {
+            return self.overlay();
+        }
+        let mut output = OutputDescription::named(self.name("an output section or an assignment")?);
+        output.kind = self.output_kind();
+        if output.kind.is_none() && !self.scanner.rest().starts_with(b":") {
+            output.address = Some(self.expression()?);
+            output.kind = self.output_kind();
         }
         self.scanner.expect(":")?;
-        let load_address = self.attribute("AT")?;
-        let align = self.attribute("ALIGN")?;
-        let aligns_load_address = self.scanner.eat_keyword("ALIGN_WITH_INPUT");
-        let input_align = self.attribute("SUBALIGN")?;
+        output.load_address = self.attribute("AT")?;
+        output.align = self.attribute("ALIGN")?;
+        output.aligns_load_address = self.scanner.eat_keyword("ALIGN_WITH_INPUT");
+        output.input_align = self.attribute("SUBALIGN")?;
         self.refuse(&["ONLY_IF_RO", "ONLY_IF_RW", "SPECIAL"])?;
 
-        let discards = name.text == b"/DISCARD/";
-        let mut commands = Vec::new();
-        self.block(&mut |parser| parser.command(discards, &mut commands))?;
-
-        let region = if self.scanner.eat(">") { Some(self.name("a region")?) } else { None };
-        let mut load_region = None;
-        if self.scanner.eat_keyword("AT") {
-            self.scanner.expect(">")?;
-            load_region = Some(self.name("a region")?);
-        }
-        if self.scanner.rest().starts_with(b":") {
-            let message = "PHDRS is not supported in linker scripts, so a section cannot name its segment";
-            return Err(embcc_base::Diagnostic::error(self.scanner.position(), message));
-        }
-        let fill = if self.scanner.eat("=") { Some(self.fill()?) } else { None };
+        let discards = output.name.text == b"/DISCARD/";
+        self.block(&mut |parser| parser.command(discards, &mut output.commands))?;
+        self.placement(&mut output)?;
         if !discards {
-            self.loader.script.statements.push(Statement::Output(Box::new(OutputDescription {
-                name,
-                address,
-                kind,
-                load_address,
-                align,
-                aligns_load_address,
-                input_align,
-                commands,
-                region,
-                load_region,
-                fill,
-            })));
+            self.loader.script.statements.push(Statement::Output(Box::new(output)));
         }
         Ok(())
     }
 
-    fn refuse(&self, keywords: &[&str]) -> Parsed<()> {
+    /// What may follow the closing brace.
+    pub(super) fn placement(&mut self, output: &mut OutputDescription) -> Parsed<()> {
+        if self.scanner.eat(">") {
+            output.region = Some(self.name("a region")?);
+        }
+        if self.scanner.eat_keyword("AT") {
+            self.scanner.expect(">")?;
+            output.load_region = Some(self.name("a region")?);
+        }
+        while self.scanner.eat(":") {
+            output.segments.push(self.name("a segment")?);
+        }
+        if self.scanner.eat("=") {
+            output.fill = Some(self.fill()?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse(&self, keywords: &[&str]) -> Parsed<()> {
         let word = self.scanner.peek_word(Spelling::Symbol);
         if keywords.iter().any(|keyword| keyword.as_bytes() == word) {
             Err(self.scanner.unsupported())
@@ -71,7 +66,7 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    fn attribute(&mut self, keyword: &str) -> Parsed<Option<Expression>> {
+    pub(super) fn attribute(&mut self, keyword: &str) -> Parsed<Option<Expression>> {
         if self.scanner.eat_call(keyword) { self.last_argument().map(Some) } else { Ok(None) }
     }
 
@@ -101,7 +96,7 @@ impl Parser<'_, '_, '_> {
         Ok(Fill { value, size: size as u8 })
     }
 
-    fn command(&mut self, discards: bool, commands: &mut Vec<Command>) -> Parsed<()> {
+    pub(super) fn command(&mut self, discards: bool, commands: &mut Vec<Command>) -> Parsed<()> {
         if let Some(action) = self.action()? {
             commands.push(Command::Action(action));
             return Ok(());

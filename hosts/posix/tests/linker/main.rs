@@ -8,6 +8,7 @@ mod diagnostics;
 mod embx;
 #[path = "../folder/mod.rs"]
 mod folder;
+mod images;
 mod programs;
 mod scripts;
 

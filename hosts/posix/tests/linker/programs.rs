@@ -154,3 +154,32 @@ fn a_static_library_from_rustc_links_and_runs() {
     // The file is large enough for threads to share the work.
     folder.output("taskset -c 0 embld --gc-sections -L. -lmain start.o support.o --defsym bcmp=memcmp -o alone; cmp a.out alone");
 }
+
+#[test]
+fn a_wrapped_symbol_is_reached_through_its_wrapper() {
+    let main =
+        ".globl main, __wrap_three; main: jmp three; __wrap_three: call __real_three; add $10, %eax; ret";
+    let three = ".globl three; three: mov $3, %eax; ret";
+    let folder = assembled("wrap", &[("start", START), ("main", main), ("three", three)]);
+    folder.output("ar rc lib.a three.o");
+    assert_eq!(folder.link_and_run("start.o main.o lib.a --wrap=three"), "13\n");
+}
+
+#[test]
+fn objects_joined_by_r_link_as_they_did_apart() {
+    let folder = with_inputs("relocatable", &[]);
+    folder.output("gcc -c -g -O1 -fcommon -fno-stack-protector start.c features.c features_other.c");
+    folder.output(&format!(
+        "embld -r {FEATURES_OBJECTS} -o all.o; embld -r features.o features_other.o -o two.o"
+    ));
+    let apart = folder.link_and_run(FEATURES_OBJECTS);
+    assert_eq!(apart, FEATURES_OUTPUT);
+    assert_eq!(folder.link_and_run("all.o"), apart);
+    assert_eq!(folder.link_and_run("start.o two.o --gc-sections"), apart);
+    folder.fails_with("embld -r two.o features.o", "duplicate symbol 'main'");
+    folder.fails_with("embld -r two.o -Ttext 0", "-r only joins objects");
+
+    let folder =
+        assembled("relocatable_gnu", &[("start", START), ("main", ".globl main; main: mov $7, %eax; ret")]);
+    assert_eq!(folder.output("embld -r start.o main.o -o all.o; ld all.o; ./a.out || echo $?"), "7\n");
+}

@@ -62,6 +62,13 @@ fn small_scripts_lay_out_as_in_gnu_ld() {
         "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8001, l = 1K }
          SECTIONS { .text : { *(.text code .rodata .x.*) } > rom =0xf4 .data : ALIGN_WITH_INPUT { *(.data) } > ram AT> rom
                     .bss : { *(.bss COMMON) } > ram .stack (COPY) : { . += 64; } > ram top = SIZEOF(.stack); }",
+        "SECTIONS { .text : { *(.text) QUAD(__load_start_x1) QUAD(__load_stop_x2) }
+                    OVERLAY 0x1000 : AT(0x400) { .x1 { *(.x.1 .x.2) } .x2 { *(.x.* code .rodata) } } after = .; REST }",
+        "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8000, l = 1K }
+         SECTIONS { .text : { *(.text) } > rom OVERLAY : { .x1 { *(.x.1 .x.2) } .x2 { *(.x.* code .rodata) } } > ram AT> rom
+                    .data : { *(.data) } > ram AT> rom .bss : { *(.bss COMMON) } > ram }",
+        "PHDRS { code PT_LOAD FLAGS((1 << 2) | 1); data PT_LOAD; local PT_TLS; }
+         SECTIONS { .text 0x1000 : { *(.text code) } :code INCLUDE part.ld .data : AT(0x4000) { *(.data) } :data .bss : { *(.bss COMMON) } }",
     ] {
         std::fs::write(folder.0.join("script.ld"), script.replace("REST", rest)).unwrap();
         println!("{script}");
@@ -111,9 +118,11 @@ fn an_error_in_a_script_has_its_place() {
         ("SECTIONS { .text : { *(.text) } .data 64 : AT(4) { *(.data) } }", "overlap where they are stored"),
         ("SECTIONS { .text -4 : { *(.text) } }", "section .text does not fit in the address space"),
         ("SECTIONS { /DISCARD/ : { *(.data) } }", "'.data' is in a section that was discarded"),
-        ("PHDRS { text PT_LOAD; }", "1:1: error: PHDRS is not supported"),
-        ("SECTIONS { OVERLAY : { } }", "1:12: error: OVERLAY is not supported"),
-        ("SECTIONS { } INSERT AFTER .text;", "1:14: error: INSERT is not supported"),
+        ("SECTIONS { .text : { *(.text) } :code }", "1:34: error: there is no segment 'code' in PHDRS"),
+        ("SECTIONS { OVERLAY : { } }", "expected a section in the overlay"),
+        ("SECTIONS { } INSERT AFTER .absent;", "1:27: error: there is no output section '.absent'"),
+        ("GROUP(-labsent)", "1:7: error: cannot read 'libabsent.a'"),
+        ("VERSION { }", "1:1: error: VERSION is not supported"),
         ("OUTPUT_FORMAT(binary)", "1:15: error: the output format 'binary' is not supported"),
         ("INCLUDE s.ld", "1:9: error: INCLUDE nests deeper than the limit"),
         ("INCLUDE absent.ld", "1:9: error: cannot read linker script 'absent.ld'"),
@@ -128,4 +137,28 @@ fn an_error_in_a_script_has_its_place() {
     )
     .unwrap();
     assert_eq!(folder.output("embld -T s.ld a.o; nm -td a.out | grep x"), "0000000000050001 A x\n");
+}
+
+#[test]
+fn a_script_names_segments_files_and_a_place_in_another() {
+    let main = ".globl main; main: jmp helper; .section .table,\"a\"; .long 1; .data; .long 2";
+    let helper = ".globl helper; helper: mov $table_end, %eax; sub $table, %eax; ret";
+    let folder = assembled("script_structure", &[("start", START), ("main", main), ("helper", helper)]);
+    folder.output(
+        "mkdir sub; ar rc sub/libhelp.a helper.o
+         echo 'SEARCH_DIR(sub) INPUT(main.o) GROUP(AS_NEEDED(-lhelp))
+               SECTIONS { .table : { table = .; *(.table) table_end = .; } } INSERT BEFORE .rodata' > more.ld
+         echo 'PHDRS { all PT_LOAD FLAGS(7); }
+               SECTIONS { .text 0x10000 : { *(.text) } :all .rodata : { *(.rodata) } .data : { *(.data) } :NONE }' > all.ld",
+    );
+    assert_eq!(folder.link_and_run("-T more.ld start.o"), "4\n");
+    assert_eq!(folder.link_and_run("-T more.ld -T all.ld start.o"), "4\n");
+    assert_eq!(
+        folder.output("readelf -lW a.out | grep -e ' 00 ' -e LOAD | grep -o -e '[.].*' -e RWE"),
+        "RWE\n.text .table \n"
+    );
+    folder.fails_with(
+        "embld -T all.ld start.o main.o helper.o --defsym table=0 --defsym table_end=0 --orphan-handling=error",
+        "the script does not place section .table of main.o",
+    );
 }

@@ -39,13 +39,18 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
 }
 
 fn library_size(project: &Project, build: &Path) -> Result<u64> {
+    project.library.iter().map(|source| code_size(&build.join(projects::object(source)))).sum()
+}
+
+/// The instructions and constants of an ELF file.
+pub(super) fn code_size(path: &Path) -> Result<u64> {
     let is_counted = |name: &str| name.starts_with(".text") || name.starts_with(".rodata");
-    let mut total = 0;
-    for name in project.library.iter().map(|source| projects::object(source)) {
-        let bytes = folders::read(&build.join(&name))?;
-        let file = object::File::parse(&*bytes).map_err(|error| anyhow!("{name} is malformed: {error}"))?;
-        let counted = file.sections().filter(|section| section.name().is_ok_and(is_counted));
-        total += counted.map(|section| section.size()).sum::<u64>();
-    }
-    Ok(total)
+    let bytes = folders::read(path)?;
+    let file =
+        object::File::parse(&*bytes).map_err(|error| anyhow!("{} is malformed: {error}", path.display()))?;
+    Ok(file
+        .sections()
+        .filter(|section| section.name().is_ok_and(is_counted))
+        .map(|section| section.size())
+        .sum())
 }

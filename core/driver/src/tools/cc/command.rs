@@ -58,6 +58,7 @@ impl Command {
             flags: Flags::default(),
             language: None,
         };
+        command.link.is_hosted = !command.options.target().system.is_bare;
         command.link.options.linker.board = machine.board()?;
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =

@@ -1,0 +1,113 @@
+//! `embpack`: turns a linked program into an image for flash. A link whose output is named as such an image
+//! ends here too.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_base::FileMode;
+use embcc_obj::FormatError;
+use embcc_obj::flash::{Flash, FlashFormat, UF2_FAMILIES};
+
+use super::number;
+use crate::options::{Argument, Key, PackKey};
+use crate::session::{Failure, OutputFile, Session};
+use crate::source::split_suffix;
+
+pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
+    let (mut packing, mut paths, mut output) = (Packing::default(), Vec::new(), None);
+    for argument in arguments {
+        match argument {
+            Argument::Input(path) => paths.push(path),
+            Argument::Option { key: Key::Pack(key), value } => packing.apply(key, value)?,
+            Argument::Option { value, .. } => output = Some(value),
+        }
+    }
+    paths.extend(output);
+    let Ok([input, output]) = <[String; 2]>::try_from(paths) else {
+        return Err(Failure::Usage("name one program and one output".into()));
+    };
+    let undecided = || Failure::Usage(format!("the name '{output}' implies no format; give --format"));
+    let format = packing.format_for(&output).ok_or_else(undecided)?;
+    let bytes = packing.pack(&session.read_input(&input)?, format);
+    let bytes = bytes.map_err(|error| Failure::Error(format!("{input}: {error}")))?;
+    session.write_outputs(&[OutputFile { path: output, bytes, mode: FileMode::Plain }])
+}
+
+/// How an image is made.
+#[derive(Default)]
+pub(super) struct Packing {
+    format: Option<FlashFormat>,
+    fill: Option<u8>,
+    pad_to: Option<u64>,
+    crc_symbol: Option<String>,
+    appends_crc: bool,
+    family: Option<u32>,
+    only: Vec<String>,
+    removed: Vec<String>,
+}
+
+impl Packing {
+    pub(super) fn apply(&mut self, key: PackKey, value: String) -> Result<(), Failure> {
+        match key {
+            PackKey::Format => {
+                let found = FlashFormat::NAMES.iter().find(|(_, names)| names.contains(&value.as_str()));
+                let unknown = || {
+                    Failure::unknown("format", &value, FlashFormat::NAMES.iter().map(|(_, names)| names[0]))
+                };
+                self.format = Some(found.ok_or_else(unknown)?.0);
+            }
+            PackKey::Fill => self.fill = Some(number(&value, "a byte")?),
+            PackKey::PadTo => self.pad_to = Some(number(&value, "an address")?),
+            PackKey::StoreCrc => self.crc_symbol = Some(value),
+            PackKey::AppendCrc => self.appends_crc = true,
+            PackKey::Family => {
+                let named = UF2_FAMILIES
+                    .iter()
+                    .find(|(name, _)| name.eq_ignore_ascii_case(&value))
+                    .map(|(_, id)| *id);
+                let names = UF2_FAMILIES.iter().map(|(name, _)| *name).chain(["or a number"]);
+                let id = named.or_else(|| number(&value, "").ok());
+                self.family = Some(id.ok_or_else(|| Failure::unknown("family", &value, names))?);
+            }
+            PackKey::Only => self.only.push(value),
+            PackKey::Remove => self.removed.push(value),
+        }
+        Ok(())
+    }
+
+    /// The format that was asked for, else the one that the suffix of `path` names.
+    pub(super) fn format_for(&self, path: &str) -> Option<FlashFormat> {
+        let named =
+            FlashFormat::NAMES.iter().find(|(_, names)| names[0].eq_ignore_ascii_case(split_suffix(path).1));
+        self.format.or(named.map(|(format, _)| *format))
+    }
+
+    pub(super) fn pack(&self, program: &[u8], format: FlashFormat) -> Result<Vec<u8>, FormatError> {
+        let names = |patterns: &[String], name: &str| {
+            patterns.iter().any(|pattern| {
+                pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start))
+            })
+        };
+        let wanted =
+            |name: &str| (self.only.is_empty() || names(&self.only, name)) && !names(&self.removed, name);
+        let mut flash = Flash::read(program, &wanted)?;
+        flash.fill = self.fill.unwrap_or(0);
+        if let Some(end) = self.pad_to.filter(|end| *end < flash.end()) {
+            return Err(FormatError(format!(
+                "the image ends at {:#x}, past the address {end:#x} of --pad-to",
+                flash.end()
+            )));
+        }
+        if self.fill.is_some() || self.pad_to.is_some() {
+            flash.fill_to(self.pad_to.unwrap_or(0))?;
+        }
+        if let Some(symbol) = &self.crc_symbol {
+            flash.store_crc(Flash::address_of(program, symbol)?)?;
+        }
+        if self.appends_crc {
+            flash.append_crc()?;
+        }
+        flash.write(format, self.family)
+    }
+}

@@ -1,5 +1,6 @@
 //! What the hosts are given to build. Targets come from the target database, so a new one joins by itself.
 
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -23,11 +24,18 @@ enum Subject {
     Stages,
 }
 
-/// A subject's target and level.
+/// How a subject is built.
 #[derive(Clone, Copy)]
 struct Setting {
     target: &'static Target,
     level: Level,
+    debug: bool,
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}{}", self.target.triple, self.level, if self.debug { " -g" } else { "" })
+    }
 }
 
 pub fn cases(hosts: &Arc<Hosts>, options: &Options) -> Vec<Case> {
@@ -36,17 +44,21 @@ pub fn cases(hosts: &Arc<Hosts>, options: &Options) -> Vec<Case> {
     let mut cases = Vec::new();
     for (subject_index, (name, subject)) in projects.chain(own).enumerate() {
         for (target_index, &target) in TARGETS.iter().enumerate() {
-            // The sample has every subject on the first target and two on each other, at levels that take turns.
+            // The sample has every subject on the first target and two on each other, in settings that take turns.
             let is_sampled = target_index == 0 || ["library", "stages"].contains(&name);
             if !(options.full || is_sampled) || !suits(name, target) {
                 continue;
             }
-            let turn = [Level::ALL[(subject_index + target_index + 2) % Level::ALL.len()]];
-            for level in options.levels_or(if options.full { Level::ALL } else { &turn }) {
-                let hosts = hosts.clone();
-                cases.push(Case::new(format!("{name} {} {level}", target.triple), move |shell| {
-                    let job = Setting { target, level }.job(subject)?;
-                    compare(&job, &hosts.reference, &hosts.others, &shell.folder)
+            let turn = subject_index + target_index;
+            let sampled_level = [Level::ALL[(turn + 2) % Level::ALL.len()]];
+            let levels = options.levels_or(if options.full { Level::ALL } else { &sampled_level });
+            let debugs: &[bool] = if options.full { &[false, true] } else { &[turn % 3 != 2] };
+            for (&level, &debug) in
+                levels.iter().flat_map(|level| debugs.iter().map(move |debug| (level, debug)))
+            {
+                let (hosts, setting) = (hosts.clone(), Setting { target, level, debug });
+                cases.push(Case::new(format!("{name} {setting}"), move |shell| {
+                    compare(&setting.job(subject)?, &hosts.reference, &hosts.others, &shell.folder)
                 }));
             }
         }
@@ -82,7 +94,7 @@ impl Setting {
     }
 
     fn compile(self, options: &str, more: impl IntoIterator<Item = String>) -> Step {
-        let common = format!("--target={} {} -g -Wall {options}", self.target.triple, self.level);
+        let common = format!("--target={self} -Wall {options}");
         Step::compiler(common.split(' ').map(String::from).chain(more))
     }
 

@@ -21,7 +21,7 @@ use self::sandbox::Sandbox;
 use crate::options::{self, Argument, CommandKey, CompileKey, Key, Tool};
 use crate::session::{Failure, OutputFile, Session};
 
-/// A hash of the toolchain's sources, the same on every host; `build.rs` computes it.
+/// A hash of the toolchain's sources, the same on every host; `build/identity.rs` computes it.
 pub const TOOLCHAIN_IDENTITY: &str = env!("EMBCC_TOOLCHAIN_IDENTITY");
 
 /// One command.

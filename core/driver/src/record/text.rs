@@ -177,8 +177,8 @@ impl<'text, Lines: Iterator<Item = (usize, &'text str)>> Reader<'text, Lines> {
         let tool = tool.ok_or_else(|| self.damage("the tool must be embcc, embld or embar"))?;
         let [target] = self.required("target")?;
         let target = Some(target).filter(|triple| triple != NONE);
-        if tool != Tool::Linker && target.is_none() != (tool == Tool::Archiver) {
-            return Err(self.damage("the target must be 'none' for embar, and for no other tool"));
+        if tool == Tool::Compiler && target.is_none() {
+            return Err(self.damage("a record of embcc must name its target"));
         }
         let [date] = self.required("date")?;
         let date = (date != NONE).then(|| date.parse()).transpose();
@@ -206,7 +206,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Record, Damage> {
         line: 1,
         rule: "a record must be text in UTF-8, not UTF-16 or another encoding".into(),
     })?;
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim_ascii));
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    let lines = (1..).zip(lines.map(str::trim_ascii));
     let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let mut reader = Reader { lines: lines.clone().peekable(), line: 1 };
     let [format] = (reader.optional(MAGIC)?)
@@ -262,6 +263,7 @@ mod tests {
             prop_assert_eq!(read(text.as_bytes()), Ok(sample(&word)));
             let as_on_windows = format!("\u{feff}{}", text.replace('\n', "\r\n").trim_end());
             prop_assert_eq!(read(as_on_windows.as_bytes()), Ok(sample(&word)));
+            prop_assert_eq!(read(text.replace('\n', "\r").as_bytes()), Ok(sample(&word)));
         }
     }
 

@@ -6,6 +6,7 @@ mod make_rules;
 mod outputs;
 mod pipeline;
 mod records;
+mod toolchain;
 
 use embcc_base::StandardStream;
 use embcc_driver::{Host, MemoryHost, Target, tools};

@@ -1,4 +1,4 @@
-//! Turns the constraints of an `asm` statement into operands, for machines that compute only in registers.
+//! Turns the constraints of an `asm` statement into operands.
 //!
 //! Each operand is planned first: a constant, memory by way of a register that holds its address, or a register.
 //! A value whose constraint asks for the other kind of register is moved across in an instruction of its own.
@@ -22,7 +22,7 @@ const MOST_OPERANDS: usize = 30;
 /// What one letter of a constraint allows.
 #[derive(Clone, Copy)]
 pub enum Letter {
-    /// A whole class, or one of the [subsets](crate::RegisterFile::subsets).
+    /// One register, a whole class, or one of the [subsets](crate::RegisterFile::subsets).
     Registers(RegisterSet),
     /// Memory.
     Memory,
@@ -34,8 +34,16 @@ pub enum Letter {
 
 /// What a machine knows of `asm` statements.
 pub trait AsmMachine: Machine {
+    /// Whether `{a|b}` in a template offers two syntaxes.
+    const HAS_DIALECTS: bool = false;
+
     /// The meaning of `r`, or of a letter that GCC leaves to the machine.
     fn letter(&self, letter: char) -> Option<Letter>;
+
+    /// Whether `g` passes this number as a constant rather than in a register.
+    fn is_general_constant(&self, _number: i64) -> bool {
+        true
+    }
 
     /// A register by the name that a clobber list or a register variable gives it.
     fn register_named(&self, name: &str) -> Option<Register>;
@@ -46,8 +54,29 @@ pub trait AsmMachine: Machine {
     /// Selects a whole instruction that moves a value between its own type and that of [`Self::type_in`].
     fn transfer(&self, selector: &mut Selector<'_, Self>, to: VirtualRegister, from: VirtualRegister);
 
-    /// The op that writes the statement. It must end with a jump along [`AsmStatement::next`].
-    fn asm_op(&self, statement: AsmStatement) -> Self::Op;
+    /// Whether it places this operand itself, in [`Self::add_asm_ops`].
+    fn keeps(&self, _operand: &AsmOperand) -> bool {
+        false
+    }
+
+    /// Adds the ops that write the statement. They must end with a jump along [`AsmStatement::next`].
+    fn add_asm_ops(
+        &self,
+        selector: &mut Selector<'_, Self>,
+        asm: &InlineAsm,
+        statement: AsmStatement,
+        kept: &[KeptOperand],
+    ) -> Result<(), String>;
+}
+
+/// An operand that the machine places itself. Its argument in the statement means nothing.
+pub struct KeptOperand {
+    /// Its number in the template.
+    pub number: usize,
+    /// What it takes.
+    pub argument: Option<Value>,
+    /// What it gives.
+    pub result: Option<VirtualRegister>,
 }
 
 /// What one operand of a template stands for.
@@ -110,6 +139,7 @@ pub fn constraint_kinds(machine: &impl AsmMachine, constraint: &str) -> Option<C
 
 #[derive(Clone, Copy)]
 enum Plan {
+    Kept,
     Constant(AsmArgument),
     Memory,
     /// With the type that it has in that kind of register.
@@ -140,12 +170,22 @@ impl<M: AsmMachine> Selector<'_, M> {
         asm: &InlineAsm,
         targets: &[Block],
     ) -> Result<(), String> {
-        let (template, operands) = (parse_template(asm, false)?, self.plan_operands(machine, value, asm)?);
+        let (template, operands) =
+            (parse_template(asm, M::HAS_DIALECTS)?, self.plan_operands(machine, value, asm)?);
         let clobbers = self.checked_clobbers(machine, asm, &operands)?;
         let inputs: Vec<_> = operands.iter().map(|operand| self.asm_input(machine, operand)).collect();
-        let (mut arguments, mut crossings) = (Vec::new(), Vec::new());
+        let (mut arguments, mut crossings, mut kept) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (operand, input)) in operands.iter().zip(inputs).enumerate() {
             let (constraint, ty) = match operand.plan {
+                Plan::Kept => {
+                    kept.push(KeptOperand {
+                        number: index,
+                        argument: operand.argument,
+                        result: operand.result,
+                    });
+                    arguments.push(AsmArgument::Number(0));
+                    continue;
+                }
                 Plan::Constant(constant) => {
                     arguments.push(constant);
                     continue;
@@ -170,13 +210,14 @@ impl<M: AsmMachine> Selector<'_, M> {
                 _ => None,
             };
             let source = output.filter(|_| !constraint.is_met_by_move()).map_or(constraint, Constraint::Tied);
-            let place = output.or(input.map(|input| self.operand(input, Role::Use, source))).unwrap_or(0);
+            let input = input.map(|input| self.operand(input, Role::Use, source));
+            let place = output.or(input).unwrap_or(0);
             let is_memory = matches!(operand.plan, Plan::Memory);
             arguments.push(if is_memory { AsmArgument::Memory(place) } else { AsmArgument::Register(place) });
         }
         let mut edges = targets.iter().map(|target| self.edge_to(*target));
         let (next, labels) = (edges.next(), edges.collect());
-        self.op(machine.asm_op(AsmStatement { template, arguments, labels, next }));
+        machine.add_asm_ops(self, asm, AsmStatement { template, arguments, labels, next }, &kept)?;
         self.clobber(clobbers, RegisterSet::EMPTY);
         self.finish();
         crossings.into_iter().for_each(|(to, from)| machine.transfer(self, to, from));
@@ -203,13 +244,18 @@ impl<M: AsmMachine> Selector<'_, M> {
                 Some(result) => self.output(result),
                 None => self.temporary(declared.ty),
             });
+            if machine.keeps(declared) {
+                planned.push(Planned { declared, plan: Plan::Kept, same_as: None, argument, result });
+                continue;
+            }
             let (letters, matches) = meanings(machine, text).ok_or_else(impossible)?;
             let (plan, same_as) = if matches {
                 let reference = text.trim_start_matches(|next: char| next != '[' && !next.is_ascii_digit());
                 let (index, _) = referenced_operand(asm, reference.as_bytes())?;
                 let output =
                     planned.get(index).filter(|output| output.declared.kind == AsmOperandKind::Output);
-                (output.filter(|_| result.is_none()).map(|output| output.plan), Some(index))
+                let plan = output.filter(|_| result.is_none()).map(|output| output.plan);
+                (plan.filter(|plan| !matches!(plan, Plan::Kept)), Some(index))
             } else {
                 let named = declared.register.as_deref().map(|name| named_register(machine, name));
                 (self.plan(machine, declared, argument, &letters, named.transpose()?), None)
@@ -234,8 +280,10 @@ impl<M: AsmMachine> Selector<'_, M> {
                 return Some(Plan::Register(Constraint::Fixed(register), ty));
             }
             (AsmOperandKind::Input, Some(argument), _) => {
-                if let Some(constant) = letters.iter().find_map(|letter| self.asm_constant(argument, *letter))
-                {
+                let constant = letters.iter().find_map(|letter| self.asm_constant(argument, *letter));
+                let is_too_wide = operand.constraint.contains('g')
+                    && matches!(constant, Some(AsmArgument::Number(number)) if !machine.is_general_constant(number));
+                if let Some(constant) = constant.filter(|_| !is_too_wide) {
                     return Some(Plan::Constant(constant));
                 }
             }
@@ -244,8 +292,12 @@ impl<M: AsmMachine> Selector<'_, M> {
         let plans = letters.iter().filter_map(|letter| {
             let Letter::Registers(mut registers) = *letter else { return None };
             let subset = machine.registers().subsets.iter().position(|subset| *subset == registers);
-            let constraint = subset.map_or(Constraint::Register, |subset| Constraint::Subset(subset as u8));
-            Some((constraint, machine.type_in(registers.next()?, operand.ty)?))
+            let first = registers.next()?;
+            let whole = if registers.is_empty() { Constraint::Fixed(first) } else { Constraint::Register };
+            Some((
+                subset.map_or(whole, |subset| Constraint::Subset(subset as u8)),
+                machine.type_in(first, operand.ty)?,
+            ))
         });
         let best = plans.min_by_key(|(_, ty)| ty.is_float() != operand.ty.is_float());
         best.map(|(constraint, ty)| Plan::Register(constraint, ty))
@@ -292,7 +344,7 @@ impl<M: AsmMachine> Selector<'_, M> {
             {
                 if is_used && taken.contains(register) {
                     let owner = operand.same_as.map_or(operand, |output| &operands[output]);
-                    let name = owner.declared.register.as_deref().unwrap_or_default();
+                    let name = owner.declared.register.as_ref().unwrap_or(&owner.declared.constraint);
                     return Err(format!("an operand of this 'asm' needs '{name}', which is already taken"));
                 }
                 *taken |= RegisterSet(u64::from(is_used) << register);
@@ -303,7 +355,8 @@ impl<M: AsmMachine> Selector<'_, M> {
 
     /// The register that an operand is read from, moved to the right kind if need be.
     fn asm_input(&mut self, machine: &M, operand: &Planned<'_>) -> Option<VirtualRegister> {
-        let argument = operand.argument.filter(|_| !matches!(operand.plan, Plan::Constant(_)))?;
+        let argument =
+            operand.argument.filter(|_| !matches!(operand.plan, Plan::Constant(_) | Plan::Kept))?;
         let input = self.input(argument);
         match operand.plan {
             Plan::Register(_, ty) if machine.class_of(ty) != machine.class_of(self.function.ty(argument)) => {

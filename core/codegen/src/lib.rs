@@ -33,7 +33,7 @@ use alloc::string::String;
 
 use embcc_base::{OptLevel, Position};
 
-pub use asm_operands::{AsmArgument, AsmMachine, AsmStatement, Letter, constraint_kinds};
+pub use asm_operands::{AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, constraint_kinds};
 pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};

@@ -7,7 +7,6 @@ extern crate alloc;
 
 mod abi;
 mod codegen;
-mod constraints;
 pub mod isa;
 mod registers;
 pub mod relocate;

@@ -14,7 +14,6 @@ use embcc_ir::{
 
 use self::classify::{Carrier, carriers};
 pub(crate) use self::variadic::{SAVE_AREA_BYTES, saved_float_offset, saved_integer_offset};
-use crate::constraints;
 use crate::registers::{RAX, RCX, RDI, RDX, RSI, ST0, ST1, XMM0};
 
 pub(crate) const INTEGER_ARGUMENTS: [u8; 6] = [RDI, RSI, RDX, RCX, 8, 9];
@@ -52,7 +51,7 @@ impl Abi for SystemV {
     }
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
-        constraints::Constraint::parse(constraint).map(|constraint| constraint.kinds())
+        crate::codegen::constraint_kinds(constraint)
     }
 }
 

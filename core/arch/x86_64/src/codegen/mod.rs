@@ -13,6 +13,7 @@ use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, Register
 use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
 
 use self::op::Op;
+pub(crate) use self::select::constraint_kinds;
 use crate::{SystemV, isa, registers};
 
 /// The x86-64 back end.

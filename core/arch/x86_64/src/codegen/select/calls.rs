@@ -47,11 +47,7 @@ impl Selection<'_, '_> {
 
     #[inline]
     fn pass_in_registers(&mut self, signature: &Signature, arguments: &[Value]) {
-        for (parameter, argument) in signature.parameters.iter().zip(arguments) {
-            if let Place::Register(register) = parameter.place {
-                self.read_as(*argument, Role::Use, Constraint::Fixed(register));
-            }
-        }
+        self.read_in_registers(&signature.parameters, arguments);
         if let Some([_, floats]) = signature.variadic {
             let count = self.constant(Type::I32, integer_recipe(floats.into()));
             self.operand(count, Role::Use, Constraint::Fixed(RAX));

@@ -14,6 +14,7 @@ use core::ops::{Deref, DerefMut};
 use embcc_codegen::{Constraint, Recipe, Role, Selector, VirtualRegister};
 use embcc_ir::{Function, Inst, MemoryOrder, Type, Value};
 
+pub(crate) use self::inline_asm::constraint_kinds;
 use super::X86_64;
 use super::op::{Address, Anchor, Argument, Index, Op, size_of};
 use crate::isa::{Mnemonic, Size};
@@ -96,9 +97,14 @@ impl Selection<'_, '_> {
                 let target = self.read_or_load(target, Size::Qword);
                 self.unary(Mnemonic::Jmp, Size::Qword, target);
             }
-            Inst::Asm(asm, _) => return self.inline_asm(value, &function.asms[asm], &[]),
+            Inst::Asm(asm, _) => return self.asm_statement(&X86_64, value, &function.asms[asm], &[]),
             Inst::AsmGoto(asm, _, table) => {
-                return self.inline_asm(value, &function.asms[asm], &function.jump_tables[table].targets);
+                return self.asm_statement(
+                    &X86_64,
+                    value,
+                    &function.asms[asm],
+                    &function.jump_tables[table].targets,
+                );
             }
             Inst::AtomicUpdate(op, _, operands) => self.atomic_update(value, op, operands),
             Inst::AtomicCompareExchange(_, operands) => self.compare_exchange(value, operands),

@@ -58,7 +58,7 @@ pub fn fail(line: &str) -> ! {
 /// Makes the calling crate a whole program, with an entry point, a heap and a panic handler.
 ///
 /// `$main` takes the words after the program's name and the environment, both as [`Strings`], and gives the exit
-/// status. It must not start threads.
+/// status. It must not start threads. The panic handler needs a feature named `program` in that crate.
 #[macro_export]
 macro_rules! emblink_program {
     ($main:path) => {

@@ -70,8 +70,13 @@ pub fn embx_link_arguments(profile: &str) -> Vec<OsString> {
 }
 
 pub fn embx(embcc: &Compiler, profile: &str) -> Result<()> {
-    finish(cargo().arg("rustc"), "embcc-emblink", "staticlib", profile)?;
-    let link = embcc.command().arg("ld").args(embx_link_arguments(profile)).args(["-o", EMBX]);
+    embx_with(&[], &path(EMBX), embcc, profile)
+}
+
+/// `features` are Cargo's options.
+pub fn embx_with(features: &[&str], output: &Path, embcc: &Compiler, profile: &str) -> Result<()> {
+    finish(cargo().arg("rustc").args(features), "embcc-emblink", "staticlib", profile)?;
+    let link = embcc.command().arg("ld").args(embx_link_arguments(profile)).arg("-o").arg(output);
     link.run_tool(&path("")).map(drop)
 }
 

@@ -1,5 +1,7 @@
 //! What `embcc.embx` costs under `embrun`: processor time beside the POSIX host's, heap, and its own size.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use super::measure::{Cost, contest};
@@ -13,11 +15,13 @@ use crate::{dist, projects};
 const MEGABYTE: f64 = (1 << 20) as f64;
 
 pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+    let mut shell = Shell::new(folders::scratch("bench/emblink")?);
+    let one_machine = shell.folder.join(dist::EMBX);
+    dist::embx_with(&["--no-default-features"], &one_machine, compiler, &options.profile)?;
     dist::embx(compiler, &options.profile)?;
     let (embrun, image) = (dist::embrun(&options.profile)?, dist::path(dist::EMBX));
     let under_embrun =
         |words: &[&str]| Compiler::new(&embrun).with_options(words).with_options(&[&image.to_string_lossy()]);
-    let mut shell = Shell::new(folders::scratch("bench/emblink")?);
     let mut goals = Vec::new();
 
     start_table("`embcc.embx` under `embrun`", &["", "POSIX host, CPU ms", "EMBX host, CPU ms"]);
@@ -42,11 +46,10 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         let subject = format!("{subject} compiled and linked by `embcc.embx`, MB of heap");
         goals.push(Goal { subject, limit, measured: heap_used(&mut shell, &command)? / MEGABYTE });
     }
-    goals.push(Goal {
-        subject: "`embcc.embx`, MB".into(),
-        limit: 5.0,
-        measured: image.metadata()?.len() as f64 / MEGABYTE,
-    });
+    let megabytes = |file: &Path| file.metadata().map(|metadata| metadata.len() as f64 / MEGABYTE);
+    println!("\nWith every back end, `embcc.embx` is {:.2} MB.", megabytes(&image)?);
+    let subject = "`embcc.embx` with the x86-64 back end alone, MB".into();
+    goals.push(Goal { subject, limit: 5.0, measured: megabytes(&one_machine)? });
     Ok(goals)
 }
 

@@ -150,10 +150,11 @@ impl Builder<'_> {
                 if data_end.unwrap_or(0) < start {
                     mark(code, data_end.unwrap_or(0));
                 }
-                if data_end != Some(start) {
+                if data_end.is_none_or(|end| end < start) {
                     mark(data, start);
                 }
-                data_end = Some(end);
+                // No machine with such symbols has instructions at odd addresses.
+                data_end = Some(end.next_multiple_of(2));
             }
         }
         if data_end.unwrap_or(0) < size {

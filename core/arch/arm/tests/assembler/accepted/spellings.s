@@ -27,7 +27,8 @@ start:
   cbz r0, 1f
 1: cbnz r0, 2f
   tbb [pc, r0]
-3: .byte (2f - 3b) / 2, (4f - 3b) / 2
+3: .byte (2f - 3b) / 2, (4f - 3b) / 2, 0
+  .p2align 1
 2: nop
 4: bx lr
   .p2align 4

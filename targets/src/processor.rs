@@ -33,6 +33,8 @@ pub struct Choices {
     pub relax: Option<bool>,
     /// `-mcmse`.
     pub cmse: bool,
+    /// `-f[no-]short-enums`, which every target takes and some record in their objects.
+    pub short_enums: Option<bool>,
     /// `-m64`.
     pub is_64_bit: bool,
 }

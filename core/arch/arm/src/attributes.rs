@@ -36,6 +36,7 @@ tags! {
     ENUM_SIZE 26 "ABI_enum_size"
     FLOAT_PRECISION 27 "ABI_HardFP_use"
     FLOAT_ARGUMENTS 28 "ABI_VFP_args"
+    OPTIMIZATION_GOAL 30 "ABI_optimization_goals"
     UNALIGNED_ACCESS 34 "CPU_unaligned_access"
     DSP_EXTENSION 46 "DSP_extension"
 }
@@ -111,7 +112,7 @@ impl Attributes {
             (FLOAT_MODEL, 3),
             (ALIGNMENT_NEEDED, 1),
             (ALIGNMENT_KEPT, 1),
-            (ENUM_SIZE, 1),
+            (ENUM_SIZE, if has(Features::WIDE_ENUMS) { 2 } else { 1 }),
             (FLOAT_PRECISION, (has(Features::SINGLE) && !has(Features::DOUBLE)).into()),
             (FLOAT_ARGUMENTS, has(Features::HARD_FLOAT).into()),
             (UNALIGNED_ACCESS, has(Features::UNALIGNED).into()),

@@ -48,6 +48,7 @@ pub(crate) struct State {
     /// The current and previous section at each open `.pushsection`.
     section_stack: Vec<(SectionId, SectionId)>,
     next_label_is_function: bool,
+    is_in_file: bool,
 }
 
 #[derive(Default)]
@@ -110,6 +111,7 @@ impl<'run, 'reader> Parser<'run, 'reader> {
             stream.section_is_printed = false;
             return Vec::new();
         }
+        stream.parser.is_in_file = sources.is_some();
         let origin = Origin::Source(start);
         let (frames, conditionals, errors) = (Vec::new(), Vec::new(), Vec::new());
         let mut parser =

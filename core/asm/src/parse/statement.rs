@@ -82,6 +82,11 @@ impl<'text> Statement<'text> {
         self.offset = offset;
     }
 
+    /// Whether it comes from an assembly file, rather than from an `asm` statement.
+    pub fn is_in_file(&self) -> bool {
+        self.stream.parser.is_in_file
+    }
+
     /// What has not been read.
     pub fn remaining(&self) -> &'text [u8] {
         &self.text[self.offset..]

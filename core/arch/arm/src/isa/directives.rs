@@ -28,8 +28,8 @@ pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
             let other = statement.unexpected("'unified' or 'divided'");
             statement.stream.machine_state::<State>().is_unified =
                 match &statement.word().to_ascii_lowercase()[..] {
-                    b"unified" => true,
-                    b"divided" => false,
+                    b"unified" => Some(true),
+                    b"divided" => Some(false),
                     _ => return Err(other),
                 };
         }
@@ -114,11 +114,19 @@ fn raw_instruction(statement: &mut Statement, directive: &[u8]) -> Parsed {
     Ok(())
 }
 
+/// Says which syntax what follows is in.
+pub(super) fn set_syntax(stream: &mut Stream, is_unified: bool) {
+    stream.machine_state::<State>().is_unified = Some(is_unified);
+    if let Some(mut printer) = stream.printer() {
+        printer.line(|line| write!(line, ".syntax\t{}", if is_unified { "unified" } else { "divided" }));
+    }
+}
+
 pub(super) fn begin(stream: &mut Stream) {
     let features = features(stream);
-    stream.machine_state::<State>().is_unified = features.contains(Features::THUMB2);
+    set_syntax(stream, features.contains(Features::THUMB2));
+    stream.machine_state::<State>().is_unified = None;
     if let Some(mut printer) = stream.printer() {
-        printer.line(|line| line.write_str(".syntax\tunified"));
         printer.line(|line| write!(line, ".arch\t{}", features.architecture_name()));
         if features.contains(Features::V8 | Features::DSP) {
             printer.line(|line| line.write_str(".arch_extension\tdsp"));

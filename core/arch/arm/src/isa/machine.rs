@@ -26,7 +26,8 @@ pub(super) struct State {
     pub block: u8,
     /// Where that block was opened.
     pub block_position: Option<Position>,
-    pub is_unified: bool,
+    /// From `.syntax`. Without it, only the `asm` statements of Thumb-2 are in unified syntax, as in GCC.
+    pub is_unified: Option<bool>,
     pub pools: Pools,
     /// From `.req`, in lower case.
     pub register_names: HashMap<Vec<u8>, Register>,

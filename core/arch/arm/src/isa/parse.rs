@@ -16,7 +16,8 @@ use super::machine::State;
 use super::slot::Kind;
 use super::table::{TABLE, name};
 use super::{
-    Condition, DataType, Flags, Indexing, Instruction, Mnemonic, Operand, Register, Shift, Width, size,
+    Condition, DataType, Features, Flags, Indexing, Instruction, Mnemonic, Operand, Register, Shift, Width,
+    size,
 };
 
 type Parsed<T> = Result<T, TextError>;
@@ -50,12 +51,27 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed<()> {
         }
     };
     statement.expect_end()?;
-    // Divided syntax never writes the `s` that most 16-bit encodings have.
     let features = features(statement.stream);
-    if !statement.stream.machine_state::<State>().is_unified && size(&instruction, features).is_none() {
-        instruction.flags = if instruction.flags == Flags::Keep { Flags::Either } else { instruction.flags };
+    let by_default = features.contains(Features::THUMB2) && !statement.is_in_file();
+    if !statement.stream.machine_state::<State>().is_unified.unwrap_or(by_default) && word != b"cpy" {
+        instruction =
+            from_divided(instruction, features).map_err(|message| TextError::new(start, message))?;
     }
     try_to_emit(statement.stream, instruction).map_err(|message| TextError::new(start, message))
+}
+
+/// In divided syntax a 16-bit instruction sets the flags without saying so, and `mov` adds zero to do it.
+fn from_divided(written: Instruction, features: Features) -> Result<Instruction, &'static str> {
+    if written.flags == Flags::Set && features.contains(Features::THUMB2) {
+        return Err("the suffix 's' belongs to unified syntax; write '.syntax unified' first");
+    }
+    let mut setting = Instruction { width: Width::Narrow, ..written.with_flags(Flags::Set) };
+    if let (Mnemonic::Mov, Flags::Keep, [_, Operand::Register(_), third @ Operand::None, ..]) =
+        (written.mnemonic, written.flags, &mut setting.operands)
+    {
+        (setting.mnemonic, *third) = (Mnemonic::Add, 0.into());
+    }
+    Ok(if written.width != Width::Wide && size(&setting, features).is_some() { setting } else { written })
 }
 
 fn mnemonic_named(letters: &[u8]) -> Option<Mnemonic> {

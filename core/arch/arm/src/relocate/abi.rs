@@ -16,7 +16,7 @@ pub(super) fn combine(objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
     let mut all = Attributes::default();
     // The first object that passes floating-point values, and whether it does so in their own registers.
     let mut float_abi: Option<(usize, bool)> = None;
-    let (mut architecture, mut has_double) = (None, false);
+    let (mut architecture, mut has_double, mut keeps_alignment) = (None, false, true);
     for (index, object) in objects.iter().enumerate() {
         let alone = |claim: &str| Conflict(vec![(index, claim.into())]);
         let own = Attributes::of_object(object).ok_or_else(|| alone("has damaged build attributes"))?;
@@ -39,6 +39,7 @@ pub(super) fn combine(objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
             architecture = Some(architecture.map_or(needed, |so_far| needed.joined(so_far)));
         }
         has_double |= own.get(FLOAT_UNIT) != 0 && own.get(FLOAT_PRECISION) != 1 && own.get(FLOAT_MODEL) != 0;
+        keeps_alignment &= own.get(ALIGNMENT_KEPT) != 0 || own.0.is_empty();
         // For nearly every tag, a greater value asks for more.
         for (tag, value) in own.0 {
             all.0.entry(tag).and_modify(|so_far| *so_far = value.max(*so_far)).or_insert(value);
@@ -48,6 +49,7 @@ pub(super) fn combine(objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
     all.0.insert(FLOAT_ARGUMENTS, is_hard.into());
     all.0.extend(architecture.map(|architecture| (ARCHITECTURE, architecture.number())));
     all.0.extend(has_double.then_some((FLOAT_PRECISION, 0)));
+    all.0.retain(|tag, _| *tag != OPTIMIZATION_GOAL && (*tag != ALIGNMENT_KEPT || keeps_alignment));
     let flags = EF_ARM_EABI_VER5 | if is_hard { EF_ARM_ABI_FLOAT_HARD } else { EF_ARM_ABI_FLOAT_SOFT };
     Ok(Combined { flags, attributes: Some((SECTION_KIND, all.to_bytes())) })
 }

@@ -28,6 +28,9 @@ impl MachineOptions {
                 Argument::Option { key: Key::Compile(CompileKey::Target), value } => {
                     options.triple = Some(value.clone())
                 }
+                Argument::Option { key: Key::Compile(CompileKey::ShortEnums(on)), .. } => {
+                    options.choices.short_enums = Some(*on)
+                }
                 Argument::Option { key: Key::Machine(key), value } => options.apply(*key, value),
                 _ => {}
             }

@@ -10,12 +10,12 @@ mod layout;
 mod tests;
 
 use alloc::vec::Vec;
-use core::fmt::Write;
 use core::ops::Range;
 
 use embcc_asm::{Stream, Symbol, Value};
 use embcc_base::{HashMap, Position};
 
+use super::directives::set_syntax;
 use super::emit::{features, select_and_write, write};
 use super::machine::State;
 use super::pool::Literal;
@@ -193,6 +193,11 @@ impl Body {
         }
         let features = features(stream);
         stream.machine_state::<State>().compiled_for = Some(features);
+        // As in GCC, the user's text starts out in divided syntax on a processor without Thumb-2.
+        let is_divided_outside = !features.contains(Features::THUMB2);
+        if is_divided_outside {
+            set_syntax(stream, true);
+        }
         let entry_labels: Vec<Symbol> = self.pools.entries.iter().map(|_| stream.new_label()).collect();
         let mut pools = self.pools.placed.iter().peekable();
         let mut marks = self.marks.iter().peekable();
@@ -216,6 +221,9 @@ impl Body {
         // The pool of an `ldr =` in an `asm` statement would otherwise wait for the section's end.
         if self.texts.iter().any(|(text, _)| text.contains(&b'=')) {
             embcc_codegen::assemble(stream, b".ltorg");
+        }
+        if is_divided_outside {
+            set_syntax(stream, false);
         }
         self.clear();
     }
@@ -298,13 +306,6 @@ fn put(stream: &mut Stream, instruction: Instruction, is_in_block: bool) {
 }
 
 fn write_assembly(stream: &mut Stream, (text, position): &(Vec<u8>, Position), features: Features) {
-    // As in GCC, each statement starts out in divided syntax on a processor without Thumb-2.
-    let set_syntax = |stream: &mut Stream, is_unified| {
-        stream.machine_state::<State>().is_unified = is_unified;
-        if let Some(mut printer) = stream.printer() {
-            printer.line(|line| write!(line, ".syntax\t{}", if is_unified { "unified" } else { "divided" }));
-        }
-    };
     let outer = stream.position();
     set_syntax(stream, features.contains(Features::THUMB2));
     stream.set_position(*position);

@@ -36,7 +36,7 @@ nopeq
 it eq
 #! 1:1: this IT block lacks some of its instructions
 
-add r0, r1, #0x12345
+add r0, r1, #0x12345; .syntax unified
 adds.n r8, r8, #1
 ldr r0, [r0], #4
 frob r0
@@ -69,3 +69,6 @@ beq 1f
 #! 2:6: the processor 'cortex-a9' is not supported; the choices are cortex-m0, cortex-m0plus, cortex-m1, cortex-m3, cortex-m4, cortex-m7, cortex-m23, cortex-m33, cortex-m35p
 #! 3:17: armv7-m has no extension 'dsp'
 #! 4:7: this number is not an instruction of that size
+
+adds r0, r1, r2
+#! 1:1: the suffix 's' belongs to unified syntax; write '.syntax unified' first

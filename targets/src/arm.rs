@@ -213,9 +213,6 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     let mut processor = Processor::plain(same.map_or(target, |entry| entry.0));
     (processor.features, processor.elf_flags, processor.macros) =
         (features.bits(), ELF_FLAGS, macros(features));
-    if !features.contains(Features::BASELINE) {
-        processor.data_model.widest_atomic = 0;
-    }
     Ok(processor)
 }
 

@@ -21,8 +21,20 @@ pub use data_model::{DataModel, IntegerRank, ScalarLayout, VaList, VaListMember}
 pub use processor::{Choices, Processor};
 
 /// Every target, in the order that `--help` lists them.
-pub static TARGETS: &[&Target] =
-    &[&x86_64::LINUX, &x86_64::EMBLINK, &x86_64::BARE, &riscv::RV32, &riscv::RV64];
+pub static TARGETS: &[&Target] = &[
+    &x86_64::LINUX,
+    &x86_64::EMBLINK,
+    &x86_64::BARE,
+    &arm::V6,
+    &arm::V7,
+    &arm::V7E,
+    &arm::V7E_HARD,
+    &arm::V8_BASE,
+    &arm::V8_MAIN,
+    &arm::V8_MAIN_HARD,
+    &riscv::RV32,
+    &riscv::RV64,
+];
 
 /// A machine and the system that runs on it.
 #[derive(Debug)]

@@ -1,5 +1,6 @@
 //! What a machine needs while it writes a function: the blocks in order, their labels, and symbols.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
@@ -7,6 +8,7 @@ use embcc_asm::{Stream, Symbol};
 use embcc_ir::{Module, Origin, SymbolId};
 
 use crate::debug::Trace;
+use crate::legalize::Routine;
 use crate::symbols::{Literal, Symbols};
 use crate::{EdgeId, Instruction, LocalArea, MachineBlock, MachineFunction, Options, Unwind};
 
@@ -34,49 +36,83 @@ impl<'a> Emitter<'a> {
         let count = self.function.blocks.len() + self.function.tables.len();
         self.labels.clear();
         self.labels.resize_with(count, || self.stream.new_label());
-        self.define_symbols_of(None);
+        self.define_symbols_of(None, &mut Stream::define_label);
     }
 
     #[inline]
-    fn define_symbols_of(&mut self, block: Option<MachineBlock>) {
+    fn define_symbols_of(
+        &mut self,
+        block: Option<MachineBlock>,
+        define: &mut impl FnMut(&mut Stream, Symbol),
+    ) {
         let sorted = &self.function.labels;
         let first = sorted.partition_point(|(own, _)| *own < block);
         for &(_, id) in sorted[first..].iter().take_while(|(own, _)| *own == block) {
             let symbol = self.symbol(id);
-            self.stream.define_label(symbol);
+            define(self.stream, symbol);
         }
     }
 
     /// Starts the next block and gives its instructions; none after the last.
     #[inline]
     pub fn next_block(&mut self) -> Option<&'a [Instruction]> {
+        self.next_block_with(Stream::define_label)
+    }
+
+    /// The same for a machine that holds its code back, and so must `define` the labels itself.
+    #[inline]
+    pub fn next_block_with(
+        &mut self,
+        mut define: impl FnMut(&mut Stream, Symbol),
+    ) -> Option<&'a [Instruction]> {
         let block;
         (block, self.remaining) = self.remaining.split_first()?;
         let data = &self.function.blocks[*block];
         if data.is_aligned {
             self.stream.align_within(self.loop_align, self.loop_align as u32 * 5 / 8);
         }
-        self.stream.define_label(self.labels[block.index()]);
-        self.define_symbols_of(Some(*block));
+        define(self.stream, self.labels[block.index()]);
+        self.define_symbols_of(Some(*block), &mut define);
         Some(&self.function.instructions[data.instructions.indices()])
+    }
+
+    /// Starts again from the first block, for a machine that has written nothing to the stream yet.
+    pub fn rewind(&mut self) {
+        self.remaining = &self.function.order;
+        if let Some(trace) = &mut self.trace {
+            trace.rows.truncate(1);
+            trace.unwinding.clear();
+        }
     }
 
     /// Says where what is written next came from.
     #[inline]
     pub fn locate(&mut self, origin: Origin) {
+        self.locate_with(origin, Stream::label_here);
+    }
+
+    /// The same, with the label that `mark` gives for this point.
+    #[inline]
+    pub fn locate_with(&mut self, origin: Origin, mark: impl FnOnce(&mut Stream) -> Symbol) {
         self.stream.set_position(origin.position);
         if let Some(trace) = &mut self.trace
             && trace.rows.last().is_none_or(|(_, last)| *last != origin)
         {
-            trace.rows.push((self.stream.label_here(), origin));
+            trace.rows.push((mark(self.stream), origin));
         }
     }
 
     /// Says how the instruction just written has changed the way to the caller's frame.
     #[inline]
     pub fn unwind(&mut self, rules: &[Unwind]) {
+        self.unwind_with(rules, Stream::label_here);
+    }
+
+    /// The same, with the label that `mark` gives for this point.
+    #[inline]
+    pub fn unwind_with(&mut self, rules: &[Unwind], mark: impl FnOnce(&mut Stream) -> Symbol) {
         if let Some(trace) = &mut self.trace {
-            let label = self.stream.label_here();
+            let label = mark(self.stream);
             trace.unwinding.extend(rules.iter().map(|rule| (label, *rule)));
         }
     }
@@ -116,6 +152,11 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn symbol(&mut self, id: SymbolId) -> Symbol {
         self.symbols.get(self.module, self.stream, id)
+    }
+
+    /// libgcc's name for a routine of the runtime; none for the module's own symbols.
+    pub fn routine_name(&self, id: SymbolId) -> Option<String> {
+        Routine::from_symbol(id).map(Routine::name)
     }
 
     /// The address of a constant of 4, 8 or 16 bytes, aligned to its size.

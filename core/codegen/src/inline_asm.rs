@@ -119,8 +119,20 @@ impl Emitter<'_> {
         &mut self,
         template: &[TemplatePart],
         labels: &[crate::EdgeId],
-        mut operand: impl FnMut(&mut Self, usize, Option<u8>) -> Result<Vec<u8>, String>,
+        operand: impl FnMut(&mut Self, usize, Option<u8>) -> Result<Vec<u8>, String>,
     ) {
+        let (text, section) = (self.fill_template(template, labels, operand), self.stream.current_section());
+        assemble(self.stream, &text);
+        self.stream.switch_section(section);
+    }
+
+    /// The text that [`inline_asm`](Self::inline_asm) would assemble; empty after an error.
+    pub fn fill_template(
+        &mut self,
+        template: &[TemplatePart],
+        labels: &[crate::EdgeId],
+        mut operand: impl FnMut(&mut Self, usize, Option<u8>) -> Result<Vec<u8>, String>,
+    ) -> Vec<u8> {
         let (mut text, unique) = (Vec::new(), self.stream.new_label().as_u32());
         for part in template {
             match part {
@@ -131,12 +143,13 @@ impl Emitter<'_> {
                 }
                 TemplatePart::Operand(index, letter) => match operand(self, *index, *letter) {
                     Ok(bytes) => text.extend(bytes),
-                    Err(message) => return self.stream.error(message),
+                    Err(message) => {
+                        self.stream.error(message);
+                        return Vec::new();
+                    }
                 },
             }
         }
-        let section = self.stream.current_section();
-        assemble(self.stream, &text);
-        self.stream.switch_section(section);
+        text
     }
 }

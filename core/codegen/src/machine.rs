@@ -59,6 +59,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
     /// splits into one that gives an upper half, so a machine that supports the first must have the second.
     fn supports(&self, function: &Function, value: Value) -> bool;
 
+    /// Whether an operand of an `asm` may take two registers. It then has two arguments or two results.
+    fn has_asm_pairs(&self) -> bool {
+        false
+    }
+
     /// The operand of a conversion that needs no code, because the operand's register already holds the result.
     fn same_register(&self, function: &Function, value: Value) -> Option<Value>;
 

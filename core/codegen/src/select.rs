@@ -358,6 +358,13 @@ impl<'a, M: Machine> Selector<'a, M> {
         })
     }
 
+    /// The virtual register of an earlier instruction that the one being built computes as well, so that it
+    /// is not selected. Nothing between the two may use it.
+    pub fn take_over(&mut self, value: Value) -> VirtualRegister {
+        self.survey.values[value.index()].is_needed = false;
+        self.output(value)
+    }
+
     /// A new virtual register.
     #[inline]
     pub fn temporary(&mut self, ty: Type) -> VirtualRegister {

@@ -30,6 +30,7 @@ macro_rules! machines {
 
 machines! {
     "x86_64" => |_| embcc_x86_64::X86_64, embcc_x86_64::relocate::Relocator;
+    "arm" => embcc_arm::Thumb::new, embcc_arm::relocate::Relocator;
 }
 
 fn boxed<Machine: Backend + 'static>(make: fn(u64) -> Machine, features: u64) -> Box<dyn Backend> {

@@ -19,6 +19,11 @@ pub trait Abi: Sync {
     /// The calling convention.
     fn assign(&self, prototype: &Prototype) -> Assignment;
 
+    /// Whether a call without a prototype in scope is made as a variadic one.
+    fn is_variadic_without_prototype(&self) -> bool {
+        true
+    }
+
     /// Initializes the `va_list` at address `list` inside a variadic function.
     fn build_va_start(&self, builder: &mut Builder<'_>, list: Value);
 
@@ -61,6 +66,8 @@ pub struct Aggregate {
     pub size: u64,
     /// Its alignment.
     pub align: Align,
+    /// The strictest alignment among its members, which leaves out what the whole asks for.
+    pub member_align: Align,
     /// Every scalar inside it, at any depth, in declaration order. Empty above [`Self::LEAF_LIMIT`].
     pub leaves: Vec<Leaf>,
     /// Whether the leaves tell all: nothing in it is a union, a pointer or an array without elements.
@@ -112,8 +119,8 @@ pub struct Prototype {
     pub parameters: Vec<AbiType>,
     /// What is returned.
     pub result: AbiType,
-    /// For a variadic function, how many parameters have names. A call without a prototype in scope is
-    /// variadic with all of them named.
+    /// For a variadic function, how many parameters have names. A call without a prototype in scope may
+    /// [count as](Abi::is_variadic_without_prototype) variadic with all of them named.
     pub named: Option<u32>,
 }
 
@@ -146,6 +153,8 @@ pub enum Passing {
     Pieces(SmallVec<[Piece; 2]>),
     /// An aggregate argument, copied to this offset in the argument area.
     StackCopy(u32),
+    /// An aggregate argument whose first bytes travel in pieces. The rest is copied to this offset.
+    Split(SmallVec<[Piece; 2]>, u32),
     /// In memory that the caller provides, whose address travels here.
     Reference(Place),
 }
@@ -175,6 +184,8 @@ pub struct Parameter {
     /// If set, the value is an address: the call copies that many bytes from it to the place, and the
     /// callee gets the address of the copy.
     pub copy: Option<(u32, Align)>,
+    /// If set, the sender has widened the value from that type. Only some conventions let a receiver rely on it.
+    pub widened: Option<(Type, Extension)>,
 }
 
 /// A function as the machine calls it.
@@ -205,22 +216,38 @@ impl CallLayout {
     /// Lays out `prototype` by a machine's convention.
     pub fn new(abi: &dyn Abi, prototype: Prototype) -> Self {
         let assignment = abi.assign(&prototype);
-        let address = |place: Place| Parameter { ty: abi.pointer(), place, copy: None };
-        let carrier = |piece: &Piece| Parameter { ty: piece.ty, place: piece.place, copy: None };
+        let address = |place: Place| Parameter { ty: abi.pointer(), place, copy: None, widened: None };
+        let carrier = |ty: &AbiType, piece: &Piece| {
+            let widened = match *ty {
+                AbiType::Scalar(own, how) if own.is_integer() && own < piece.ty => Some((own, how)),
+                _ => None,
+            };
+            Parameter { ty: piece.ty, widened, ..address(piece.place) }
+        };
         let mut signature = Signature {
             stack_bytes: assignment.stack_bytes,
             variadic: prototype.named.map(|_| assignment.registers_used),
             ..Signature::default()
         };
         match &assignment.result {
-            Passing::Pieces(pieces) => signature.results.extend(pieces.iter().map(carrier)),
+            Passing::Pieces(pieces) => {
+                signature.results.extend(pieces.iter().map(|piece| carrier(&prototype.result, piece)))
+            }
             Passing::Reference(place) => signature.parameters.push(address(*place)),
-            Passing::StackCopy(_) => {}
+            Passing::StackCopy(_) | Passing::Split(..) => {}
         }
         signature.results.extend(assignment.returned_address.map(address));
         for (ty, passing) in prototype.parameters.iter().zip(&assignment.parameters) {
             match passing {
-                Passing::Pieces(pieces) => signature.parameters.extend(pieces.iter().map(carrier)),
+                Passing::Pieces(pieces) => {
+                    signature.parameters.extend(pieces.iter().map(|piece| carrier(ty, piece)))
+                }
+                Passing::Split(pieces, offset) => {
+                    signature.parameters.extend(pieces.iter().map(|piece| carrier(ty, piece)));
+                    let (_, size, align) = ty.remainder(pieces, abi.pointer());
+                    let copy = Some((size as u32, align));
+                    signature.parameters.push(Parameter { copy, ..address(Place::Stack(*offset)) });
+                }
                 Passing::Reference(place) => signature.parameters.push(address(*place)),
                 Passing::StackCopy(offset) => {
                     let (size, align) = ty.layout();
@@ -234,6 +261,12 @@ impl CallLayout {
 }
 
 impl AbiType {
+    /// The offset, the size and the least alignment of what follows the pieces of a [`Passing::Split`].
+    pub(crate) fn remainder(&self, pieces: &[Piece], word: Type) -> (u32, u64, Align) {
+        let ((size, align), offset) = (self.layout(), pieces.iter().map(|piece| piece.size).sum::<u32>());
+        (offset, size - u64::from(offset), align.min(word.natural_align()))
+    }
+
     /// Its size, and an aggregate's alignment or a scalar's natural one.
     pub fn layout(&self) -> (u64, Align) {
         match self {

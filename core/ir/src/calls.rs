@@ -44,6 +44,11 @@ impl Builder<'_> {
             match passing {
                 Passing::Pieces(pieces) => self.cut_into_pieces(ty, argument, pieces, &mut operands),
                 Passing::StackCopy(_) => operands.push(argument),
+                Passing::Split(pieces, _) => {
+                    self.cut_into_pieces(ty, argument, pieces, &mut operands);
+                    let (offset, ..) = ty.remainder(pieces, self.function.pointer);
+                    operands.push(self.binary_with(BinaryOp::Add, argument, offset.into()));
+                }
                 Passing::Reference(_) => {
                     let copy = self.temporary_for(ty);
                     self.write_to(copy, ty, argument);
@@ -74,12 +79,23 @@ impl Builder<'_> {
         let (result_address, mut rest) = received.split_at(by_reference.into());
         let mut parameters = Vec::with_capacity(layout.prototype.parameters.len());
         for (ty, passing) in layout.prototype.parameters.iter().zip(&layout.assignment.parameters) {
-            let count = if let Passing::Pieces(pieces) = passing { pieces.len() } else { 1 };
+            let count = match passing {
+                Passing::Pieces(pieces) => pieces.len(),
+                Passing::Split(pieces, _) => pieces.len() + 1,
+                Passing::StackCopy(_) | Passing::Reference(_) => 1,
+            };
             let values;
             (values, rest) = rest.split_at(count);
             parameters.push(match passing {
                 Passing::Pieces(pieces) => self.join_pieces(ty, pieces, values),
                 Passing::StackCopy(_) | Passing::Reference(_) => self.read_from(values[0], ty),
+                Passing::Split(pieces, _) => {
+                    let whole = self.join_pieces(ty, pieces, values);
+                    let (offset, size, align) = ty.remainder(pieces, self.function.pointer);
+                    let rest = self.binary_with(BinaryOp::Add, whole, offset.into());
+                    self.copy_memory(rest, values[pieces.len()], size, Access::plain(align));
+                    whole
+                }
             });
         }
         Frame { parameters, result_address: result_address.first().copied() }

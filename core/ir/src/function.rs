@@ -383,6 +383,16 @@ impl Function {
         }
     }
 
+    /// For a parameter or the result of a call, how its sender [widened](crate::Parameter::widened) it.
+    #[inline]
+    pub fn promised_extension(&self, value: Value) -> Option<(Type, crate::Extension)> {
+        match *self.inst(value) {
+            Inst::Parameter(index) => self.signature.parameters[index as usize].widened,
+            Inst::Call { signature, .. } => self.signatures[signature].results.first()?.widened,
+            _ => None,
+        }
+    }
+
     /// The value of an integer constant of at most 64 bits, sign-extended.
     #[inline]
     pub fn as_integer(&self, value: Value) -> Option<i64> {

@@ -5,6 +5,12 @@
 
 extern crate alloc;
 
+mod abi;
 mod attributes;
+mod codegen;
+mod constraints;
 pub mod isa;
+mod registers;
 pub mod relocate;
+
+pub use codegen::Thumb;

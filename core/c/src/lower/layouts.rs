@@ -69,7 +69,7 @@ impl<'a> Layouts<'a> {
         let signature = types.signature(function);
         let named = signature.and_then(|signature| match signature.has_prototype {
             true => signature.is_variadic.then_some(signature.parameters.len()),
-            false => (!is_definition).then_some(arguments.len()),
+            false => (!is_definition && self.abi.is_variadic_without_prototype()).then_some(arguments.len()),
         });
         let result = signature.map_or(Type::VOID, |signature| signature.result);
         let layout = self.of_shape(types, (result, arguments.collect(), named.map(|count| count as u32)));
@@ -108,10 +108,27 @@ impl<'a> Layouts<'a> {
             let size = types.size_of(ty);
             let (leaves, is_plain) =
                 if size <= Aggregate::LEAF_LIMIT { leaves(types, ty) } else { (Vec::new(), false) };
-            Arc::new(Aggregate { kind, size, align: value_align(types, ty), leaves, is_plain })
+            Arc::new(Aggregate {
+                kind,
+                size,
+                align: value_align(types, ty),
+                member_align: member_align(types, ty),
+                leaves,
+                is_plain,
+            })
         });
         AbiType::Aggregate(aggregate.clone())
     }
+}
+
+/// A bit-field counts with its declared type, even where it is packed.
+fn member_align(types: &Types, aggregate: Type) -> Align {
+    let TypeKind::Record(record) = types.kind(aggregate) else { return value_align(types, aggregate) };
+    let aligns = types.members(record).iter().map(|member| match member.bit_field {
+        Some(_) => member.align.max(types.align_of(member.ty)),
+        None => member.align,
+    });
+    Align::of(aligns.max().unwrap_or(1).into())
 }
 
 /// The scalars in a small aggregate, in declaration order, and whether it is [plain](Aggregate::is_plain).

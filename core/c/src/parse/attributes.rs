@@ -129,10 +129,12 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         | b"no_stack_limit" | b"no_stack_protector" | b"noclone" | b"nonnull" | b"nonstring" | b"noplt"
         | b"nothrow" | b"optimize" | b"returns_nonnull" | b"sentinel" | b"stack_protect" | b"sysv_abi"
         | b"tls_model" | b"unavailable" | b"uninitialized" | b"warn_if_not_aligned" | b"warn_unused_result"
+        // The linker's veneers make every call reach.
+        | b"long_call" | b"short_call"
         | b"warning" => Attribute::Harmless,
 
         b"address_space" | b"copy" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
-        | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers"
+        | b"cmse_nonsecure_call" | b"cmse_nonsecure_entry" | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers"
         | b"overloadable" | b"pcs" | b"persistent" | b"progmem" | b"scalar_storage_order"
         | b"signal" | b"symver" | b"target" | b"target_clones" | b"weakref" => Attribute::Unsupported,
 

@@ -1,5 +1,7 @@
 //! Floating point that a machine lacks: conversions from those it has, and the rest from the runtime.
 
+use alloc::sync::Arc;
+
 use cranelift_entity::EntityRef;
 use embcc_base::TargetFloat;
 use embcc_ir::BinaryOp::*;
@@ -89,9 +91,13 @@ impl Rewriter<'_> {
     /// moved about.
     pub(super) fn retype_soft_floats(&mut self) {
         let function = &mut *self.builder.function;
+        let is_soft = |ty: Type| ty.is_float() && !(self.has_float)(ty);
+        let asm_operands = function.asms.values_mut().flat_map(|asm| &mut Arc::make_mut(asm).operands);
+        asm_operands
+            .filter(|operand| is_soft(operand.ty))
+            .for_each(|operand| operand.ty = operand.ty.as_integer());
         for value in (0..function.value_count()).map(Value::new) {
             let ty = function.ty(value);
-            let is_soft = |ty: Type| ty.is_float() && !(self.has_float)(ty);
             let replacement = match *function.inst(value) {
                 // Its operand may have been retyped already.
                 Inst::Unary(Reinterpret, operand)

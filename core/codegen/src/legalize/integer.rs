@@ -1,7 +1,7 @@
 //! Builds the integer operations that a machine lacks out of those it has, or out of calls of the runtime.
 
 use embcc_ir::BinaryOp::*;
-use embcc_ir::{BinaryOp, Extension, Type, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Builder, Extension, Type, UnaryOp, Value};
 
 use super::Rewriter;
 use super::runtime::Stem;
@@ -51,11 +51,52 @@ impl Rewriter<'_> {
     }
 
     fn multiply_high(&mut self, operands: [Value; 2], ty: Type, extension: Extension) -> Option<Value> {
+        if ty > self.word {
+            return Some(self.multiply_high_by_halves(operands, ty, extension));
+        }
         let (builder, wider) = (&mut self.builder, Type::integer((2 * ty.bytes()).into())?);
         let [left, right] = operands.map(|operand| builder.resize(operand, wider, extension));
         let product = builder.binary(Multiply, left, right);
         let high = builder.binary_with(UnsignedShiftRight, product, ty.bits().into());
         Some(builder.resize(high, ty, extension))
+    }
+
+    /// Long multiplication, in which no product of two halves overflows.
+    fn multiply_high_by_halves(
+        &mut self,
+        [left, right]: [Value; 2],
+        ty: Type,
+        extension: Extension,
+    ) -> Value {
+        let (builder, half) = (&mut self.builder, i64::from(ty.bits() / 2));
+        let halves = |builder: &mut Builder<'_>, whole: Value| {
+            [
+                builder.binary_with(And, whole, (1 << half) - 1),
+                builder.binary_with(UnsignedShiftRight, whole, half),
+            ]
+        };
+        let add_product = |builder: &mut Builder<'_>, first: Value, second: Value, carried: Value| {
+            let product = builder.binary(Multiply, first, second);
+            builder.binary(Add, product, carried)
+        };
+        let ([left_low, left_high], [right_low, right_high]) =
+            (halves(builder, left), halves(builder, right));
+        let lowest = builder.binary(Multiply, left_low, right_low);
+        let [_, carried] = halves(builder, lowest);
+        let middle = add_product(builder, left_high, right_low, carried);
+        let [kept, carried] = halves(builder, middle);
+        let middle = add_product(builder, left_low, right_high, kept);
+        let [_, also_carried] = halves(builder, middle);
+        let high = add_product(builder, left_high, right_high, carried);
+        let mut high = builder.binary(Add, high, also_carried);
+        if extension == Extension::Sign {
+            for (signed, other) in [(left, right), (right, left)] {
+                let sign = builder.binary_with(SignedShiftRight, signed, 2 * half - 1);
+                let excess = builder.binary(And, sign, other);
+                high = builder.binary(Subtract, high, excess);
+            }
+        }
+        high
     }
 
     fn rotate(&mut self, bits: Value, count: Value, ty: Type) -> Value {

@@ -33,8 +33,8 @@ pub(crate) struct Legalizer {
 struct Rewriter<'a> {
     builder: Builder<'a>,
     options: &'a Options,
-    /// That of the runtime.
     abi: &'a dyn Abi,
+    runtime_abi: &'a dyn Abi,
     byte_order: ByteOrder,
     word: Type,
     copy_type: &'a dyn Fn(u64, Align) -> Type,
@@ -53,7 +53,8 @@ impl Legalizer {
         let mut rewriter = Rewriter {
             builder: Builder::new(function, module.byte_order),
             options,
-            abi: machine.runtime_abi(),
+            abi: machine.abi(),
+            runtime_abi: machine.runtime_abi(),
             byte_order: module.byte_order,
             word: machine.word(),
             copy_type: &|bytes, align| machine.copy_type(bytes, align),
@@ -70,7 +71,14 @@ impl Legalizer {
         let mut widest = types.filter(|ty| ty.is_integer()).max().unwrap_or(Type::Void);
         while let Some(half) = Type::integer((widest.bytes() / 2).into()).filter(|_| widest > rewriter.word) {
             self.cfg.compute(rewriter.builder.function);
-            wide::split(&mut rewriter.builder, &self.cfg, widest, half, module.byte_order)?;
+            wide::split(
+                &mut rewriter.builder,
+                &self.cfg,
+                widest,
+                half,
+                module.byte_order,
+                machine.has_asm_pairs(),
+            )?;
             self.remove_unreachable(rewriter.builder.function);
             self.rewrite_all(machine, &mut rewriter, false)?;
             widest = half;

@@ -96,7 +96,8 @@ impl Rewriter<'_> {
         let scalar = |ty: Type| AbiType::Scalar(ty, Extension::Zero);
         let function = &*self.builder.function;
         let parameters = arguments.iter().map(|argument| scalar(function.ty(*argument))).collect();
-        let layout = CallLayout::new(self.abi, Prototype { parameters, result: scalar(result), named: None });
+        let abi = if stem == Stem::SQUARE_ROOT { self.abi } else { self.runtime_abi };
+        let layout = CallLayout::new(abi, Prototype { parameters, result: scalar(result), named: None });
         let number = u32::from_le_bytes([stem.0, function.ty(arguments[0]) as u8, result as u8, 0]);
         let callee = self.builder.symbol_address(SymbolId::from_u32(FIRST_SYMBOL + number));
         self.builder.call(&layout, callee, arguments, CallEffects::Any)

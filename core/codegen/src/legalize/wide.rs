@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 use embcc_base::ByteOrder;
 use embcc_ir::BinaryOp::*;
-use embcc_ir::{BinaryOp, Builder, Cfg, Condition, Extension, Inst, Type, UnaryOp, Value};
+use embcc_ir::{AsmId, BinaryOp, Builder, Cfg, Condition, Extension, Inst, Type, UnaryOp, Value};
 
 use crate::Refusal;
 
@@ -23,6 +23,7 @@ struct Splitter<'a, 'function> {
     half: Type,
     /// The offsets of the halves in memory.
     offsets: [i64; 2],
+    splits_asm: bool,
     pairs: SecondaryMap<Value, Option<Pair>>,
     phis: Vec<(Value, Pair)>,
 }
@@ -33,17 +34,21 @@ pub(super) fn split(
     whole: Type,
     half: Type,
     byte_order: ByteOrder,
+    splits_asm: bool,
 ) -> Result<(), Refusal> {
     let offsets = match byte_order {
         ByteOrder::Little => [0, half.bytes().into()],
         ByteOrder::Big => [half.bytes().into(), 0],
     };
     let mut splitter =
-        Splitter { builder, whole, half, offsets, pairs: SecondaryMap::new(), phis: Vec::new() };
+        Splitter { builder, whole, half, offsets, splits_asm, pairs: SecondaryMap::new(), phis: Vec::new() };
     for &block in cfg.reverse_postorder() {
         let mut cursor = splitter.builder.function.first(block);
         while let Some(value) = cursor {
-            cursor = splitter.builder.function.next(value);
+            let function = &*splitter.builder.function;
+            // Further results are dealt with along with their instruction.
+            cursor = core::iter::successors(function.next(value), |value| function.next(*value))
+                .find(|next| !splits_asm || !matches!(function.inst(*next), Inst::ExtraResult(..)));
             splitter.visit(value).ok_or_else(|| Refusal {
                 position: splitter.builder.origin.position,
                 message: format!("an integer of {} bits does not fit in a register here", whole.bits()),
@@ -96,7 +101,12 @@ impl Splitter<'_, '_> {
     /// None if the instruction cannot be split.
     fn visit(&mut self, value: Value) -> Option<()> {
         self.builder.function.resolve_operands(value);
-        if !self.is_wide(value)
+        if let Inst::Asm(asm, _) = *self.builder.function.inst(value)
+            && self.splits_asm
+        {
+            self.split_asm(value, asm);
+            return Some(());
+        } else if !self.is_wide(value)
             && !self.builder.function.operands(value).iter().any(|operand| self.is_wide(*operand))
         {
             return Some(());
@@ -131,6 +141,48 @@ impl Splitter<'_, '_> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// Gives each wide operand two arguments or two results, the low half first.
+    fn split_asm(&mut self, old: Value, asm: AsmId) {
+        let operands = &self.builder.function.asms[asm].operands;
+        if operands.iter().all(|operand| operand.ty != self.whole) {
+            return;
+        }
+        self.builder.move_before(old);
+        let mut arguments = Vec::new();
+        for argument in self.builder.function.operands(old).to_vec() {
+            if self.is_wide(argument) {
+                arguments.extend(self.pair(argument))
+            } else {
+                arguments.push(argument)
+            }
+        }
+        let (mut types, mut starts) = (Vec::new(), Vec::new());
+        for ty in self.builder.function.asms[asm].result_types() {
+            starts.push(types.len());
+            if ty == self.whole { types.extend([self.half; 2]) } else { types.push(ty) }
+        }
+        let inst = Inst::Asm(asm, self.builder.function.value_list(&arguments));
+        let results = self.builder.push_with_results(inst, types.into_iter());
+        let function = &*self.builder.function;
+        let extra =
+            core::iter::successors(function.next(old), |value| function.next(*value)).map_while(|value| {
+                if let Inst::ExtraResult(_, index) = *function.inst(value) {
+                    Some((value, index as usize))
+                } else {
+                    None
+                }
+            });
+        for (value, index) in extra.chain([(old, 0)]).collect::<Vec<_>>() {
+            match starts.get(index) {
+                Some(&start) if !self.is_wide(value) => self.builder.function.replace(value, results[start]),
+                start => {
+                    self.pairs[value] = start.map(|&start| [results[start], results[start + 1]]);
+                    self.builder.function.remove(value);
+                }
+            }
+        }
     }
 
     fn wide_result(&mut self, value: Value, inst: Inst) -> Option<Pair> {

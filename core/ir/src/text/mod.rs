@@ -19,5 +19,5 @@ use crate::{Parameter, Place, Type};
 
 /// What the text leaves unsaid of the parameter or result of this index.
 fn plain_parameter(index: usize, ty: Type) -> Parameter {
-    Parameter { ty, place: Place::Register(index as u8), copy: None }
+    Parameter { ty, place: Place::Register(index as u8), copy: None, widened: None }
 }

@@ -48,8 +48,12 @@ pub fn interesting(random: &mut TestRng) -> i64 {
 }
 
 fn signature(parameters: &[Type]) -> Arc<Signature> {
-    let plain =
-        |(ty, register): (&Type, u8)| Parameter { ty: *ty, place: Place::Register(register), copy: None };
+    let plain = |(ty, register): (&Type, u8)| Parameter {
+        ty: *ty,
+        place: Place::Register(register),
+        copy: None,
+        widened: None,
+    };
     let (parameters, results) =
         (parameters.iter().zip(0..).map(plain).collect(), vec![plain((&Type::I64, 0))]);
     Arc::new(Signature { parameters, results, ..Signature::default() })

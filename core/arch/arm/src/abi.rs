@@ -1,0 +1,202 @@
+//! The Arm procedure call standard (AAPCS), in its base variant and its VFP one.
+//!
+//! In the base variant the arguments form one sequence of words, of which the first four travel in `r0` to
+//! `r3`. The VFP variant takes floating-point values, and aggregates of up to four that are alike, out of
+//! that sequence and puts each in the lowest free registers of `s0` to `s15`.
+
+use embcc_ir::{
+    Abi, AbiType, Access, Aggregate, AggregateKind, Align, Assignment, BinaryOp, Builder, ConstraintKinds,
+    FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+};
+use embcc_targets::arm::Features;
+
+use crate::constraints::Constraint;
+use crate::registers::S0;
+
+pub(crate) const ARGUMENT_REGISTERS: u8 = 4;
+/// A larger aggregate that reaches the stack is copied there rather than cut into words.
+const LARGEST_IN_PIECES: u64 = 24;
+const DOUBLEWORD: Align = Align::of(8);
+const CURSOR_ACCESS: Access = Access::plain(Align::of(4));
+
+/// The calling convention of a processor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Aapcs(pub Features);
+
+impl Abi for Aapcs {
+    fn pointer(&self) -> Type {
+        Type::I32
+    }
+
+    fn assign(&self, prototype: &Prototype) -> Assignment {
+        let mut features = self.0;
+        if prototype.named.is_some() {
+            features.remove(Features::HARD_FLOAT);
+        }
+        let fresh = || Arguments { features, next_core: 0, free_singles: u16::MAX, stack_bytes: 0 };
+        let mut arguments = fresh();
+        let result = if arguments.is_returned_in_registers(&prototype.result) {
+            fresh().assign(&prototype.result)
+        } else {
+            arguments.next_core = 1;
+            Passing::Reference(Place::Register(0))
+        };
+        Assignment {
+            parameters: prototype.parameters.iter().map(|ty| arguments.assign(ty)).collect(),
+            result,
+            returned_address: None,
+            stack_bytes: arguments.stack_bytes,
+            registers_used: [arguments.next_core, 0],
+        }
+    }
+
+    fn is_variadic_without_prototype(&self) -> bool {
+        false
+    }
+
+    /// The prologue pushes the unnamed registers just below the arguments on the stack.
+    fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
+        let saved = builder.push(Inst::FrameAddress(FrameArea::SavedArguments), Type::I32);
+        let unnamed =
+            builder.binary_with(BinaryOp::Add, saved, builder.function.signature.stack_bytes.into());
+        builder.store(list, 0, unnamed, CURSOR_ACCESS);
+    }
+
+    fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
+        let mut address = builder.load(Type::I32, list, 0, CURSOR_ACCESS);
+        if needs_doubleword(ty) {
+            address = builder.align_up(address, DOUBLEWORD);
+        }
+        let (size, align) = ty.layout();
+        let next = builder.binary_with(BinaryOp::Add, address, size.next_multiple_of(4) as i64);
+        builder.store(list, 0, next, CURSOR_ACCESS);
+        if !is_overaligned(ty) {
+            return address;
+        }
+        let copy = builder.new_slot(size, align, None);
+        builder.copy_memory(copy, address, size, CURSOR_ACCESS);
+        copy
+    }
+
+    fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
+        Constraint::parse(constraint, self.0).map(|constraint| constraint.kinds())
+    }
+}
+
+/// An aggregate's own `aligned` attribute does not count here; those of its members do.
+fn needs_doubleword(ty: &AbiType) -> bool {
+    match ty {
+        AbiType::Scalar(scalar, _) => scalar.bytes() == 8,
+        AbiType::Aggregate(aggregate) => aggregate.member_align >= DOUBLEWORD,
+    }
+}
+
+/// Whether its place among the arguments may be less aligned than its type.
+fn is_overaligned(ty: &AbiType) -> bool {
+    ty.layout().1.bytes() > if needs_doubleword(ty) { 8 } else { 4 }
+}
+
+/// The type of the floating-point registers that a value fills, if it is of a kind that travels in them.
+fn float_element(ty: &AbiType) -> Option<Type> {
+    match ty {
+        AbiType::Scalar(scalar, _) => scalar.is_float().then_some(*scalar),
+        AbiType::Aggregate(aggregate) => homogeneous_element(aggregate),
+    }
+}
+
+fn homogeneous_element(Aggregate { size, leaves, .. }: &Aggregate) -> Option<Type> {
+    let element_of = |kind: LeafKind, bytes: u32| match kind {
+        LeafKind::Scalar(scalar) if scalar.is_float() => Some((scalar, bytes, false)),
+        LeafKind::Vector(_) if matches!(bytes, 8 | 16) => Some((Type::F64, bytes, true)),
+        _ => None,
+    };
+    let mut fields = leaves.iter().filter(|leaf| leaf.size > 0).map(|leaf| element_of(leaf.kind, leaf.size));
+    let first @ (element, bytes, _) = fields.next()??;
+    let is_filled = |offset: u64| leaves.iter().any(|leaf| u64::from(leaf.offset) == offset);
+    let is_homogeneous = fields.all(|field| field == Some(first))
+        && *size <= u64::from(4 * bytes)
+        && (0..*size).step_by(bytes as usize).all(is_filled);
+    is_homogeneous.then_some(element)
+}
+
+/// What the arguments so far have taken.
+struct Arguments {
+    features: Features,
+    next_core: u8,
+    /// A bit for each of `s0` to `s15`.
+    free_singles: u16,
+    stack_bytes: u32,
+}
+
+impl Arguments {
+    fn float_element(&self, ty: &AbiType) -> Option<Type> {
+        float_element(ty).filter(|_| self.features.contains(Features::HARD_FLOAT))
+    }
+
+    fn is_returned_in_registers(&self, ty: &AbiType) -> bool {
+        let AbiType::Aggregate(aggregate) = ty else { return true };
+        let largest = if aggregate.kind == AggregateKind::Vector { 16 } else { 4 };
+        aggregate.size <= largest || self.float_element(ty).is_some()
+    }
+
+    fn assign(&mut self, ty: &AbiType) -> Passing {
+        let size = ty.layout().0;
+        if let Some(element) = self.float_element(ty) {
+            return self.in_float_registers(element, size as u32).unwrap_or_else(|| self.in_words(ty, 0));
+        } else if needs_doubleword(ty) {
+            self.next_core = self.next_core.next_multiple_of(2);
+        }
+        let (words, free) = (size.div_ceil(4), ARGUMENT_REGISTERS - self.next_core);
+        if words > free.into() && self.stack_bytes > 0 {
+            self.next_core = ARGUMENT_REGISTERS;
+            return self.in_words(ty, 0);
+        }
+        self.in_words(ty, words.min(free.into()) as u8)
+    }
+
+    /// Once one value has not fitted, no later one may fill a gap.
+    fn in_float_registers(&mut self, element: Type, size: u32) -> Option<Passing> {
+        let (singles, step) = (size / 4, element.bytes() as usize / 4);
+        let mask = |first: u32| (((1u32 << singles) - 1) << first) as u16;
+        let first = (0..=16 - singles).step_by(step).find(|first| !self.free_singles & mask(*first) == 0);
+        self.free_singles &= first.map_or(0, |first| !mask(first));
+        let first = first?;
+        // A double that the unit cannot compute with is two words, which moves take there and back.
+        let is_soft = element == Type::F64 && !self.features.contains(Features::DOUBLE);
+        let ty = if is_soft { Type::I32 } else { element };
+        let piece = |offset: u32| Piece {
+            offset,
+            size: ty.bytes(),
+            ty,
+            place: Place::Register(S0 + (first + offset / 4) as u8),
+        };
+        Some(Passing::Pieces((0..size).step_by(ty.bytes() as usize).map(piece).collect()))
+    }
+
+    /// The first words go in that many core registers, and the rest on the stack.
+    fn in_words(&mut self, ty: &AbiType, registers: u8) -> Passing {
+        let (size, first_register, in_registers) = (ty.layout().0, self.next_core, 4 * u32::from(registers));
+        self.next_core += registers;
+        let on_stack = size.next_multiple_of(4) - u64::from(in_registers);
+        let align = if on_stack > 0 && needs_doubleword(ty) { 8 } else { 4 };
+        // The code generator refuses a frame this large, so the offsets only have to stay in order.
+        let clamp = |bytes: u64| bytes.min(1 << 31) as u32;
+        let start = self.stack_bytes.next_multiple_of(align);
+        self.stack_bytes = clamp(on_stack.saturating_add(start.into()));
+        let word = |offset: u32| {
+            let place = match offset.checked_sub(in_registers) {
+                Some(beyond) => Place::Stack(start + beyond),
+                None => Place::Register(first_register + (offset / 4) as u8),
+            };
+            Piece { offset, size: (size - u64::from(offset)).min(4) as u32, ty: Type::I32, place }
+        };
+        let words = |bytes: u32| (0..bytes).step_by(4).map(word).collect();
+        match ty {
+            AbiType::Aggregate(_) if registers == 0 && size > 8 && !is_overaligned(ty) => {
+                Passing::StackCopy(start)
+            }
+            _ if size <= LARGEST_IN_PIECES => Passing::Pieces(words(size as u32)),
+            _ => Passing::Split(words(in_registers), start),
+        }
+    }
+}

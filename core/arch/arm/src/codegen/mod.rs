@@ -1,0 +1,151 @@
+//! The Thumb code generator: [`select`] chooses [`op`]s, and [`emit`] writes them once they have registers.
+//!
+//! One selector serves every M-profile processor, and asks the features what it may use. It aims at short
+//! encodings first, since code is fetched from flash and the short form is never the slower one. Bits above
+//! a narrow integer's width hold anything, unless [`known_bits`] says otherwise.
+
+mod emit;
+mod emit_asm;
+mod frame;
+mod known_bits;
+mod moves;
+mod op;
+mod pairing;
+mod runtime_names;
+mod select;
+
+use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
+use embcc_ir::{Abi, Align, BinaryOp, Function, Inst, Type, UnaryOp, Value};
+use embcc_targets::arm::Features;
+
+use self::op::Op;
+use crate::abi::Aapcs;
+use crate::{isa, registers};
+
+/// The back end for one M-profile processor.
+#[derive(Clone, Copy, Debug)]
+pub struct Thumb {
+    features: Features,
+    abi: Aapcs,
+    runtime_abi: Aapcs,
+}
+
+const STACK_ALIGN: u32 = 8;
+
+impl Thumb {
+    /// The back end for a processor with these [`Features`].
+    pub fn new(features: u64) -> Self {
+        let features = Features::from_bits_truncate(features);
+        Self { features, abi: Aapcs(features), runtime_abi: Aapcs(features - Features::HARD_FLOAT) }
+    }
+
+    #[inline]
+    fn has(&self, features: Features) -> bool {
+        self.features.contains(features)
+    }
+}
+
+impl Machine for Thumb {
+    type Op = Op;
+
+    fn abi(&self) -> &dyn Abi {
+        &self.abi
+    }
+
+    fn runtime_abi(&self) -> &dyn Abi {
+        &self.runtime_abi
+    }
+
+    fn assembler(&self) -> &'static dyn embcc_asm::Machine {
+        &isa::Assembler
+    }
+
+    fn registers(&self) -> &'static RegisterFile {
+        if self.has(Features::THUMB2) { &registers::THUMB2_FILE } else { &registers::THUMB1_FILE }
+    }
+
+    #[inline]
+    fn class_of(&self, ty: Type) -> u8 {
+        registers::class_of(ty)
+    }
+
+    fn word(&self) -> Type {
+        Type::I32
+    }
+
+    fn copy_type(&self, bytes: u64, align: Align) -> Type {
+        let widest = if self.has(Features::UNALIGNED) { 4 } else { align.bytes().min(4) };
+        Type::integer(1 << bytes.min(widest.into()).ilog2()).unwrap_or(Type::I8)
+    }
+
+    fn code_align(&self, _options: &Options) -> u64 {
+        2
+    }
+
+    fn stack_align(&self) -> u32 {
+        STACK_ALIGN
+    }
+
+    #[inline]
+    fn has_float(&self, ty: Type) -> bool {
+        ty == Type::F32 && self.has(Features::SINGLE) || ty == Type::F64 && self.has(Features::DOUBLE)
+    }
+
+    fn can_access(&self, ty: Type, align: Align) -> bool {
+        if ty.is_float() { align.bytes() >= 4 } else { self.has(Features::UNALIGNED) }
+    }
+
+    #[inline]
+    fn supports(&self, function: &Function, value: Value) -> bool {
+        use BinaryOp::*;
+        use UnaryOp::*;
+        let is_word = |value: Value| function.ty(value).bytes() == 4;
+        let is_wide = function.ty(value).bytes() > 4;
+        match *function.inst(value) {
+            Inst::Unary(SignedToFloat | UnsignedToFloat, integer) => is_word(integer),
+            Inst::Unary(FloatToSigned | FloatToUnsigned | Reinterpret, _) => is_word(value),
+            Inst::Unary(CountLeadingZeros | CountTrailingZeros, bits) => {
+                is_word(bits) && !is_wide && self.has(Features::THUMB2)
+            }
+            Inst::Unary(CountOnes, _) => false,
+            Inst::Binary(Multiply, _) => !is_wide || self.has(Features::THUMB2),
+            Inst::Binary(SignedMultiplyHigh | UnsignedMultiplyHigh, _) => {
+                is_word(value) && self.has(Features::THUMB2)
+            }
+            Inst::Binary(RotateLeft, _) => is_word(value),
+            Inst::Binary(op, [_, count]) if op.is_shift() => !is_wide || function.as_bits(count).is_some(),
+            Inst::Binary(op, _) if op.is_division() => is_word(value) && self.has(Features::BASELINE),
+            Inst::AtomicUpdate(..) | Inst::AtomicCompareExchange(..) => {
+                !is_wide && self.has(Features::BASELINE)
+            }
+            _ => true,
+        }
+    }
+
+    #[inline]
+    fn same_register(&self, function: &Function, value: Value) -> Option<Value> {
+        known_bits::same_register(function, value)
+    }
+
+    #[inline]
+    fn recipe(&self, function: &Function, value: Value) -> Option<Recipe<Op>> {
+        select::constant_of(function, value).map(select::recipe)
+    }
+
+    #[inline]
+    fn select(&self, selector: &mut Selector<'_, Self>, value: Value) {
+        select::Selection { selector, features: self.features }.instruction(value);
+    }
+
+    fn has_asm_pairs(&self) -> bool {
+        true
+    }
+
+    fn call_frame(&self) -> Option<CallFrame> {
+        Some(frame::CALL_FRAME)
+    }
+
+    fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
+        emit::function(self.features, emitter, code);
+    }
+}

@@ -1,0 +1,74 @@
+//! Calls and returns. The signature says where everything goes.
+
+use embcc_codegen::{Constraint, RegisterSet, Role};
+use embcc_ir::{FrameArea, Inst, Parameter, Place, Signature, SymbolId, Type, Value};
+
+use super::memory::Site;
+use super::{Selection, Source, recipe};
+use crate::codegen::op::{Anchor, Callee, Constant, Op};
+use crate::isa::Mnemonic;
+use crate::registers::{DESTROYED_BY_CALLS, IP, LR, S0, SCRATCH_SUBSET};
+
+impl Selection<'_, '_> {
+    pub(super) fn call(&mut self, call: Value, signature: &Signature) {
+        let operands = self.function.operands(call);
+        for (parameter, argument) in signature.parameters.iter().zip(&operands[1..]) {
+            if let Parameter { place: Place::Stack(offset), copy: None, .. } = *parameter {
+                self.store_word(
+                    Site::Frame(Anchor::Area(FrameArea::OutgoingArguments), offset as i32),
+                    *argument,
+                );
+            }
+        }
+        self.read_in_registers(&signature.parameters, &operands[1..]);
+        let callee = self.callee(operands[0], Constraint::Register);
+        self.op(Op::Call(callee));
+        self.receive_results(call, signature);
+        self.finish_call(DESTROYED_BY_CALLS);
+    }
+
+    fn finish_call(&mut self, destroyed: RegisterSet) {
+        self.clobber(RegisterSet::EMPTY, destroyed);
+        self.frame().makes_calls = true;
+        self.finish();
+    }
+
+    fn callee(&mut self, callee: Value, place: Constraint) -> Callee {
+        if let Inst::SymbolAddress(symbol) = *self.function.inst(callee) {
+            return Callee::Symbol(symbol);
+        }
+        let register = self.input(callee);
+        Callee::Operand(self.operand(register, Role::Use, place))
+    }
+
+    /// Without Thumb-2 there are no tail calls: `pop` cannot restore `lr`, and `b` may not reach.
+    pub(super) fn return_values(&mut self, value: Value) {
+        let function = self.function;
+        let results = &function.signature.results;
+        let in_core =
+            results.iter().filter(|result| matches!(result.place, Place::Register(..S0))).count() as u8;
+        if self.has_thumb2()
+            && let Some((call, signature)) = self.take_tail_call()
+        {
+            let operands = function.operands(call);
+            self.read_in_registers(&signature.parameters, &operands[1..]);
+            let callee = self.callee(operands[0], Constraint::Subset(SCRATCH_SUBSET));
+            self.op(Op::TailCall(callee, in_core));
+        } else {
+            self.read_in_registers(results, function.operands(value));
+            self.op(Op::Return(in_core));
+        }
+        self.finish();
+    }
+
+    /// `__aeabi_read_tp` promises to keep the other argument registers.
+    pub(super) fn thread_local_address(&mut self, value: Value, symbol: SymbolId) {
+        let pointer = self.new_word();
+        self.operand(pointer, Role::Def, Constraint::Fixed(0));
+        self.op(Op::Call(Callee::ThreadPointer));
+        self.finish_call(RegisterSet::of(&[0, IP, LR]));
+        let (result, offset) =
+            (self.output(value), self.constant(Type::I32, recipe(Constant::ThreadOffset(symbol))));
+        self.compute(Mnemonic::Add, result, pointer, Source::Register(offset));
+    }
+}

@@ -1,0 +1,63 @@
+// Inline assembly as vendor headers and RTOS ports write it, in instructions that every processor has.
+#include "../programs/check.h"
+
+#ifdef __arm__
+typedef unsigned long long u64;
+
+__attribute__((naked)) static int triple(int value) {
+    __asm__(".syntax unified\n lsls r1, r0, #1\n adds r0, r1\n bx lr");
+}
+
+NOINLINE static u64 add_wide(u64 left, u64 right) {
+    __asm__(".syntax unified\n adds %Q0, %Q1\n adcs %R0, %H1" : "+l"(left) : "l"(right) : "cc");
+    return left;
+}
+
+NOINLINE static void destroy_saved_registers(void) {
+    __asm__ volatile("mov r4, %0\n mov r8, %0\n mov r11, %0\n mov lr, %0" ::"l"(0) : "r4", "r8", "r11", "lr");
+}
+
+NOINLINE static int is_zero(int value) {
+    __asm__ goto("cmp %0, #0\n beq %l[zero]" ::"l"(value) : "cc" : zero);
+    return 0;
+zero:
+    return 1;
+}
+
+int main(void) {
+    CHECK(triple(14) == 42);
+    CHECK(add_wide(OPAQUE(0x1ffffffffULL), OPAQUE(0x200000001ULL)) == 0x400000000);
+    CHECK(is_zero(OPAQUE(0)) && !is_zero(OPAQUE(3)));
+
+    unsigned mask;
+    __asm__ volatile("cpsid i\n mrs %0, primask\n cpsie i" : "=r"(mask)::"memory");
+    CHECK(mask == 1);
+
+    int word = 5, loaded, result;
+    __asm__("ldr %0, %1" : "=l"(loaded) : "Q"(word));
+    __asm__(".syntax unified\n adds %0, %2" : "=l"(result) : "0"(loaded), "I"(200) : "cc");
+    CHECK(result == 205);
+    __asm__("mov %0, %1" : "=l"(result) : "h"(1234567));
+    CHECK(result == 1234567);
+
+    register int kept __asm__("r8") = 77;
+    __asm__ volatile("" : "+r"(kept));
+    destroy_saved_registers();
+    register int first __asm__("r0") = 8, second __asm__("r1") = 3;
+    __asm__(".syntax unified\n subs r0, r1" : "+r"(first) : "r"(second) : "cc");
+    CHECK(first == 5 && kept == 77);
+
+#ifdef __ARM_FP
+    float root;
+    __asm__("vsqrt.f32 %0, %1" : "=t"(root) : "w"(OPAQUE(6.25f)));
+    __asm__("mov %0, %1" : "=r"(result) : "r"(root));
+    CHECK(root == 2.5f && result == 0x40200000);
+#endif
+}
+#else
+int main(void) {
+    long result;
+    __asm__("add %0, %1, %2\n addi %0, %0, %3" : "=r"(result) : "r"(OPAQUE(30L)), "r"(OPAQUE(10L)), "I"(2));
+    CHECK(result == 42);
+}
+#endif

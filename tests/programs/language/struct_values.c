@@ -33,7 +33,19 @@ NOINLINE static long digits(struct triple high, int middle, struct triple low) {
     return high.a * 100 + middle * 10 + low.a;
 }
 
+static struct triple source = {1, 2, 3}, destination;
+NOINLINE static int change_source(void) { return source.a = 0; }
+
+// A value stays what it was when the object that it came from changes.
+static void check_values_are_copies(void) {
+    struct triple low = {4, 5, 6}, scratch;
+    CHECK(digits(({ scratch = source; scratch; }), 0, ({ scratch = low; scratch; })) == 104);
+    long assigned = digits(destination = source, change_source(), low) / 100;
+    CHECK(assigned == destination.a);
+}
+
 int main(void) {
+    check_values_are_copies();
     EACH_SIZE(CALL_CHECK)
     struct mixed point = turn(turn((struct mixed){1, 2, 3}));
     CHECK(point.x == -1 && point.y == -2 && point.tag == 5);

@@ -52,7 +52,7 @@ impl Lowerer<'_, '_> {
             ExprKind::Operand => self.update_inputs[1],
             ExprKind::Call(callee, arguments) => self.call(id, callee, &self.body[arguments]),
             ExprKind::Builtin(builtin, arguments) => self.builtin(id, builtin, &self.body[arguments]),
-            ExprKind::Statements(block, value) => self.statement_expression(block, value),
+            ExprKind::Statements(block, value) => self.statement_expression(block, value, true),
             ExprKind::Unary(operator, operand) => {
                 let operand = self.value(operand);
                 self.at(position);
@@ -101,6 +101,7 @@ impl Lowerer<'_, '_> {
             ExprKind::Integer(_) => {}
             ExprKind::Assign(place, value) => _ = self.assign(id, place, value, false),
             ExprKind::Update { .. } => _ = self.update(id, false),
+            ExprKind::Statements(block, value) => _ = self.statement_expression(block, value, false),
             ExprKind::Conditional(condition, then, otherwise) => {
                 _ = self.conditional(condition, [then, otherwise], ty, false)
             }
@@ -181,7 +182,11 @@ impl Lowerer<'_, '_> {
     #[inline(never)]
     fn assign(&mut self, id: ExprId, place: ExprId, value: ExprId, is_wanted: bool) -> Value {
         // With the value first, no address has to survive the calls in it.
-        let value = self.value(value);
+        let mut value = self.value(value);
+        // A call elsewhere in the expression may change either object before the value is used.
+        if is_wanted && self.types.is(self.body[id].ty, IN_MEMORY) {
+            value = self.snapshot(&self.place_of_value(self.body[id].ty, value));
+        }
         let place = self.place(place);
         self.at(self.body[id].position);
         self.store(&place, value);

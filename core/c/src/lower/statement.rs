@@ -72,14 +72,22 @@ impl Lowerer<'_, '_> {
         result
     }
 
+    /// `({ ... })`; its value is made only if `is_wanted`. One in memory is copied out, since the object that
+    /// it came from may end with the block or be changed by the rest of the expression.
     #[inline(never)]
-    pub fn statement_expression(&mut self, block: StmtId, value: Option<ExprId>) -> Value {
-        let outlives_scope = value.is_some_and(|value| self.types.is(self.body[value].ty, IN_MEMORY));
-        let lower = |this: &mut Self| {
+    pub fn statement_expression(&mut self, block: StmtId, value: Option<ExprId>, is_wanted: bool) -> Value {
+        let ty = value.filter(|_| is_wanted).map(|value| self.body[value].ty);
+        let result = ty.filter(|ty| self.types.is(*ty, IN_MEMORY)).map(|ty| self.temporary(ty));
+        self.in_scope_of(block, |this| {
             this.statement_without_scope(block);
-            value.map_or(no_value(), |value| this.value(value))
-        };
-        if outlives_scope { lower(self) } else { self.in_scope_of(block, lower) }
+            match (value, &result) {
+                (Some(value), Some(place)) => this.evaluate_into(place, value),
+                (Some(value), None) if is_wanted => return this.value(value),
+                (Some(value), None) => this.discard(value),
+                (None, _) => {}
+            }
+            result.map_or(no_value(), |place| place.address)
+        })
     }
 
     #[inline(never)]

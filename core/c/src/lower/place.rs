@@ -51,7 +51,8 @@ impl Lowerer<'_, '_> {
             ExprKind::Dereference(pointer) => self.dereference(pointer, ty),
             ExprKind::Member(record, member) => {
                 let member = self.types.member(member);
-                Place { bit_field: member.bit_field, ..self.place(record).part(member.offset as i64, ty) }
+                let (offset, bit_field) = self.types.unit_for_access(ty, member.offset, member.bit_field);
+                Place { bit_field, ..self.place(record).part(offset as i64, ty) }
             }
             ExprKind::Global(global) => {
                 let symbol = self.shared.symbols.global(global, self.unit, &self.context.names);

@@ -62,6 +62,8 @@ pub struct BitField {
     pub shift: u8,
     /// How many bits the field has.
     pub width: u8,
+    /// Whether an aligned unit of the declared type holds the field and touches no other object.
+    fits_declared_type: bool,
 }
 
 /// A member as written.
@@ -261,9 +263,8 @@ impl Types {
             (start >= run.start && (end..=run.end).contains(&start.saturating_add(size)))
                 .then_some((start, size))
         };
-        // Device registers care about the width of an access, so `volatile` keeps the declared one.
-        let declared = if ty.is_volatile() { aligned(self.size_of(ty).max(1)) } else { None };
-        let unit = declared.or_else(|| [1, 2, 4, 8, 16].into_iter().find_map(aligned));
+        let fits_declared_type = aligned(self.size_of(ty).max(1)).is_some();
+        let unit = [1, 2, 4, 8, 16].into_iter().find_map(aligned);
         let (offset, size) = unit.unwrap_or((first, end.wrapping_sub(first)));
         let (before, width) =
             ((field.start as u64).wrapping_sub(offset.wrapping_mul(8)), (field.end - field.start) as u64);
@@ -271,7 +272,25 @@ impl Types {
             ByteOrder::Little => before,
             ByteOrder::Big => size * 8 - before - width,
         };
-        (offset, Some(BitField { unit_bytes: size as u8, shift: shift as u8, width: width as u8 }))
+        let (unit_bytes, shift, width) = (size as u8, shift as u8, width as u8);
+        let field = Some(BitField { unit_bytes, shift, width, fits_declared_type });
+        self.unit_for_access(ty, offset, field)
+    }
+
+    /// The offset and the unit by which a member is accessed as `ty`. Device registers care about the width
+    /// of an access, so a bit-field keeps its declared one if it or its record is `volatile`.
+    #[inline]
+    pub fn unit_for_access(&self, ty: Type, offset: u64, field: Option<BitField>) -> (u64, Option<BitField>) {
+        let Some(narrow) = field.filter(|field| field.fits_declared_type && ty.is_volatile()) else {
+            return (offset, field);
+        };
+        let size = self.size_of(ty).max(1);
+        let below = match self.model.byte_order {
+            ByteOrder::Little => offset % size,
+            ByteOrder::Big => size - offset % size - u64::from(narrow.unit_bytes),
+        };
+        let shift = narrow.shift + 8 * below as u8;
+        (offset - offset % size, Some(BitField { unit_bytes: size as u8, shift, ..narrow }))
     }
 
     /// Makes a member, or everything inside an anonymous one, findable by name.

@@ -9,3 +9,6 @@ int table(int computed) {
     short entries[] = {1, 2, 3, 4, 5, 6, 7, 8, computed};
     return entries[0];
 }
+
+struct bytes { unsigned first : 8, second : 8, rest : 16; };
+unsigned inherits_width(volatile struct bytes *device) { return device->second; }

@@ -6,7 +6,7 @@
 
 use core::cmp::Ordering;
 
-use embcc_base::{HashMap, Interner, TargetFloat};
+use embcc_base::{FloatFormat, HashMap, Interner, TargetFloat};
 use smallvec::SmallVec;
 
 use crate::builtin::Builtin;
@@ -42,6 +42,14 @@ impl Real {
         match self {
             Self::Integer(value) => value as u128,
             Self::Float(value) => value.bits,
+        }
+    }
+
+    /// A float in another format. An integer stays as it is.
+    fn in_format(self, format: Option<FloatFormat>) -> Self {
+        match (self, format) {
+            (Self::Float(value), Some(format)) => Self::Float(value.convert(format)),
+            _ => self,
         }
     }
 
@@ -368,12 +376,27 @@ impl<'a> Evaluator<'a> {
                 (products(Subtract, (a, c), (b, d))?, products(Add, (a, d), (b, c))?)
             }
             (Divide, Value::Complex(a, b), Value::Complex(c, d)) => {
+                // The squares of narrower floats neither overflow nor vanish in the widest format.
+                let [a, b, c, d] = [a, b, c, d].map(|real| real.in_format(Some(FloatFormat::Binary128)));
                 let norm = products(Add, (c, c), (d, d))?;
+                if matches!(norm, Real::Float(norm) if norm.is_infinite() || norm.is_zero()) {
+                    return None;
+                }
                 let (real, imaginary) = (products(Add, (a, c), (b, d))?, products(Subtract, (b, c), (a, d))?);
-                (apply(Divide, real, norm)?, apply(Divide, imaginary, norm)?)
+                let format = self.types().float_format(part);
+                (
+                    apply(Divide, real, norm)?.in_format(format),
+                    apply(Divide, imaginary, norm)?.in_format(format),
+                )
             }
             _ => return None,
         };
+        // Where the plain formulas lose an infinity, the runtime recovers it.
+        if matches!((real, imaginary), (Real::Float(x), Real::Float(y)) if x.is_nan() && y.is_nan())
+            && !self.before_start
+        {
+            return None;
+        }
         Some(Value::Complex(real, imaginary))
     }
 

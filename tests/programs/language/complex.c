@@ -25,4 +25,9 @@ int main(void) {
     // A real factor has no imaginary zero that would turn infinity into a NaN.
     _Complex double infinite = __builtin_complex(OPAQUE(__builtin_inf()), 1.0);
     CHECK(IS(infinite * 2.0, __builtin_inf(), 2));
+    // Constants are folded as carefully as the runtime computes.
+    static _Complex float large = (0x1p100f + 0x1p100fi) / (0x1p99f + 0x1p99fi);
+    CHECK(IS(large, 2, 0));
+    CHECK(IS((0x1p-600 + 0x1p-600i) / (0x1p-601 + 0x1p-601i), 2, 0));
+    CHECK(IS((1.0 + 1.0i) / (0.0 + 0.0i), __builtin_inf(), __builtin_inf()));
 }

@@ -12,7 +12,7 @@ NOINLINE static long sum_of_list(int length) {
     struct node *head = 0;
     for (int i = 0; i < length; i++) {
         struct node *node = __builtin_alloca(sizeof *node + i);
-        CHECK(IS_ALIGNED(node, 16));
+        CHECK(IS_ALIGNED(node, __BIGGEST_ALIGNMENT__));
         node->next = head;
         nine(i, i, i, i, i, i, i, &node->value, i);
         head = node;

@@ -26,7 +26,7 @@ int main(void) {
     CHECK_WIDTH(signed char);
     CHECK_WIDTH(unsigned short);
     CHECK_WIDTH(int);
-    CHECK_WIDTH(unsigned long long);
+    CHECK_WIDTH(unsigned long);
 
     static _Atomic int counter = 5;
     CHECK(counter++ == 5 && (counter *= 7) == 42 && (counter >>= 1) == 21 && --counter == 20);

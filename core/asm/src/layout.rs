@@ -122,7 +122,10 @@ impl Layout<'_> {
                         GapKind::Branch { code, form: form as u8, is_longest };
                     u64::from(forms[form].size)
                 }
-                GapKind::Align(alignment) => alignment.padding(address),
+                GapKind::Align(alignment) => match self.sections[id].reserved_padding(index, alignment) {
+                    Some(most) => most + (address.wrapping_neg() & ((1 << alignment.log2) - most - 1)),
+                    None => alignment.padding(address),
+                },
                 _ if sweep == 0 => 0,
                 _ => {
                     outcome.has_evaluated = true;

@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod elastic;
 mod evaluate;
 mod layout;
 mod machine;
@@ -18,6 +19,7 @@ mod section;
 mod stream;
 mod symbols;
 
+pub use elastic::Relaxation;
 pub use embcc_obj::{Binding, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
 pub use machine::{
     BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Reference, Syntax,

@@ -33,6 +33,11 @@ pub trait Machine: Sync {
     /// The relocation type that lets the linker fill a field, if there is one.
     fn relocation(&self, reference: Reference) -> Option<u32>;
 
+    /// How an object of this format tells the linker which instructions it may shorten, if it can.
+    fn relaxation(&self, _format: embcc_obj::Format) -> Option<crate::Relaxation> {
+        None
+    }
+
     /// Called once the stream knows its processor. Printed text names the processor here.
     fn begin(&self, _stream: &mut Stream) {}
 

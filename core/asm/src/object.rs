@@ -36,6 +36,7 @@ pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
         object: Object::new(stream.format),
         symbol_ids: SecondaryMap::new(),
         section_symbols: SecondaryMap::new(),
+        zero: None,
     };
     for attributes in stream.symbols.all_named() {
         builder.declare(attributes);
@@ -66,6 +67,8 @@ struct Builder<'stream> {
     object: Object<'static>,
     symbol_ids: SecondaryMap<Symbol, PackedOption<SymbolId>>,
     section_symbols: SecondaryMap<SectionId, PackedOption<SymbolId>>,
+    /// The symbol for the number zero.
+    zero: Option<SymbolId>,
 }
 
 impl Builder<'_> {
@@ -248,6 +251,17 @@ impl Builder<'_> {
                 );
             }
             GapKind::Align(alignment) => {
+                if let Some((most, (relaxation, _))) =
+                    section.reserved_padding(index, alignment).zip(section.elastic)
+                {
+                    let (offset, symbol) = ((start + bytes.len()) as u64 - most, self.zero());
+                    contents.relocations.push(Relocation {
+                        offset,
+                        kind: relaxation.alignment,
+                        symbol,
+                        addend: most as i64,
+                    });
+                }
                 // A fill that is the machine's one-byte no-op asks for no-ops, and the long ones run faster.
                 let mut nop = [0];
                 self.machine.write_nops(self.features, &mut nop);
@@ -284,6 +298,9 @@ impl Builder<'_> {
         is_branch: bool,
     ) -> Result<(), String> {
         let symbols = self.scene.symbols;
+        if self.relocate_difference(contents, fixup).is_some() {
+            return Ok(());
+        }
         let mut target = self.evaluator.evaluate(self.scene, fixup.value)?;
         let mut is_relative =
             matches!(fixup.kind, FixupKind::Machine(kind) if self.machine.is_relative(kind));
@@ -302,11 +319,7 @@ impl Builder<'_> {
         };
         let (symbol, addend) = match (target.symbol, target.section) {
             (None, _) if !is_relative && wants_address => return self.store(contents, fixup, target.addend),
-            (None, _) => {
-                let place = obj::Place::Absolute;
-                let zero = obj::Symbol { binding: Binding::Local, place, ..obj::Symbol::undefined(&[][..]) };
-                (self.object.symbols.push(zero), target.addend)
-            }
+            (None, _) => (self.zero(), target.addend),
             (Some(symbol), Some(section))
                 if is_relative
                     && wants_address
@@ -315,12 +328,17 @@ impl Builder<'_> {
                         || is_branch && is_direct_target(symbols, symbol, fixup.value.modifier)) =>
             {
                 let origin = self.machine.distance_origin(fixup.kind, fixup.offset);
-                return self.store(contents, fixup, target.offset().wrapping_sub(i64::from(origin)));
+                self.store(contents, fixup, target.offset().wrapping_sub(i64::from(origin)))?;
+                if self.scene.sections[section].elastic.is_none() {
+                    return Ok(());
+                }
+                (self.symbol_id(symbol), target.addend)
             }
             // The linker finds an entry of a merged section by the symbol's address alone.
             (Some(symbol), Some(section))
                 if wants_address
                     && is_local(symbol)
+                    && self.scene.sections[section].elastic.is_none()
                     && !self.machine.keeps_symbol(fixup.kind, self.kind_of(symbol))
                     && (target.addend == 0 && !is_relative || !self.is_merged(section)) =>
             {
@@ -354,6 +372,16 @@ impl Builder<'_> {
             symbol,
             addend: if in_place { 0 } else { addend },
         });
+        if let Some((relaxation, _)) = self.scene.sections[contents.id].elastic
+            && relaxation.marks(&fixup)
+        {
+            contents.relocations.push(Relocation {
+                offset,
+                kind: relaxation.marker,
+                symbol: self.zero(),
+                addend: 0,
+            });
+        }
         match fixup.kind {
             _ if !in_place => Ok(()),
             FixupKind::Data(_) => self.store(contents, fixup, addend),
@@ -394,6 +422,37 @@ impl Builder<'_> {
             }
             _ => Err(format!("value {number} does not fit in its field")),
         }
+    }
+
+    fn zero(&mut self) -> SymbolId {
+        let zero = obj::Symbol {
+            binding: Binding::Local,
+            place: obj::Place::Absolute,
+            ..obj::Symbol::undefined(&[][..])
+        };
+        *self.zero.get_or_insert_with(|| self.object.symbols.push(zero))
+    }
+
+    /// Leaves to the linker a difference that is stored as data, if the linker may change it.
+    fn relocate_difference(&mut self, contents: &mut Contents, fixup: Fixup) -> Option<()> {
+        let FixupKind::Data(size) = fixup.kind else { return None };
+        let [(end, place), (start, other)] = crate::elastic::difference(self.scene.symbols, fixup.value)?;
+        let section = &self.scene.sections[place.section];
+        let (relaxation, _) =
+            section.elastic.filter(|(relaxation, _)| relaxation.lies_between(section, place, other))?;
+        for (kind, label) in relaxation.differences[size.ilog2() as usize]
+            .into_iter()
+            .zip([end.plus(fixup.value.addend), start])
+        {
+            let symbol = self.symbol_id(label.symbol.expand()?);
+            contents.relocations.push(Relocation {
+                offset: fixup.offset.into(),
+                kind,
+                symbol,
+                addend: label.addend,
+            });
+        }
+        Some(())
     }
 
     fn is_merged(&self, section: SectionId) -> bool {

@@ -160,6 +160,8 @@ pub(crate) struct Section {
     pub fixups: Vec<Fixup>,
     /// The runs of data among its code, if the machine marks them.
     pub data_runs: Vec<[Place; 2]>,
+    /// Set if the linker may shorten it, with the number of gaps that precede the first place where it may.
+    pub elastic: Option<(crate::Relaxation, u32)>,
     /// Where it was first mentioned.
     pub position: Position,
 }
@@ -167,7 +169,18 @@ pub(crate) struct Section {
 impl Section {
     pub fn new(spec: SectionSpec, position: Position) -> Self {
         let (bytes, gaps, fixups) = (Vec::new(), Vec::new(), Vec::new());
-        Self { spec, align: 1, bytes, unstored: 0, gaps, regions: 0, fixups, data_runs: Vec::new(), position }
+        Self {
+            spec,
+            align: 1,
+            bytes,
+            unstored: 0,
+            gaps,
+            regions: 0,
+            fixups,
+            data_runs: Vec::new(),
+            elastic: None,
+            position,
+        }
     }
 
     /// Its size so far, without the gaps.

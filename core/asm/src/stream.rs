@@ -120,6 +120,7 @@ impl Stream {
             None => {
                 self.allocate_local_commons();
                 self.errors.extend(self.parser.loose_ends());
+                crate::elastic::survey(&mut self);
                 layout::relax(&mut self);
                 self.errors.is_empty().then(|| Assembled::Object(object::build(&mut self)))
             }

@@ -99,6 +99,17 @@ pub fn assign(
     contents: &Contents<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Addresses, Reported> {
+    let (addresses, errors) = settle(link, outputs, contents);
+    checked(diagnostics, |diagnostics| errors.into_iter().for_each(|error| _ = diagnostics.report(error)))?;
+    Ok(addresses)
+}
+
+/// The addresses, with the errors that count if they turn out to be the final ones.
+pub fn settle(
+    link: Link<'_>,
+    outputs: &Outputs<'_>,
+    contents: &Contents<'_>,
+) -> (Addresses, Vec<Diagnostic>) {
     let has_thread_locals = outputs.sections.values().any(Output::is_thread_local);
     let size_of_headers = |segments| match link.format {
         ExecutableFormat::Elf => elf::headers_size(Format::of(link.target), segments, has_thread_locals),
@@ -128,16 +139,13 @@ pub fn assign(
         if found.uses_headers_size && needed > headers_size {
             headers_size = needed;
         } else if !has_looked_ahead || previous.as_ref() == Some(&found) {
-            checked(diagnostics, |diagnostics| {
-                errors.into_iter().for_each(|error| _ = diagnostics.report(error))
-            })?;
-            return Ok(found);
+            return (found, errors);
         }
         previous = Some(found);
     }
     let message =
         format!("the script's addresses depend on themselves, and do not settle in {PASS_LIMIT} passes");
-    Err(diagnostics.error(Span::default(), message))
+    (previous.unwrap_or_default(), alloc::vec![Diagnostic::error(Span::default(), message)])
 }
 
 impl Pass<'_> {

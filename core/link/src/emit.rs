@@ -210,8 +210,13 @@ impl Relocator<'_> {
         // would end a list, that is 1.
         let tombstone = u64::from(matches!(&*link.inputs.section(id).name, b".debug_ranges" | b".debug_loc"));
         for (relocation, definition, entry) in planned(link, link.inputs.owner(id), section) {
-            let mut values =
-                Values { place: start + relocation.offset, got: self.got, is_loaded, ..Values::default() };
+            let mut values = Values {
+                place: start + relocation.offset,
+                got: self.got,
+                is_loaded,
+                is_64_bit: self.address_size == 8,
+                ..Values::default()
+            };
             match self.layout.locate(definition, definition.selecting_addend(relocation)) {
                 Some((address, output)) => {
                     (values.symbol, values.symbol_size) = (address, definition.size);

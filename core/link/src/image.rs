@@ -153,7 +153,11 @@ impl<'link> Layout<'link> {
     fn symbol_table(&self, numbers: &ImageSections, thread_local_start: u64) -> Vec<Symbol<'link>> {
         let placed = |name: &'link [u8], definition: &Definition, binding, visibility| {
             let (address, output) = self.locate(definition, 0)?;
-            let Definition { kind, size, .. } = *definition;
+            let Definition { kind, mut size, .. } = *definition;
+            // Relaxation may have shortened it.
+            if kind == SymbolKind::Function && matches!(definition.anchor, Anchor::Section(_)) {
+                size = self.locate(definition, size)?.0.wrapping_add(size).wrapping_sub(address);
+            }
             let value = if kind == SymbolKind::ThreadLocal && output.is_some() {
                 address.wrapping_sub(thread_local_start)
             } else {

@@ -23,6 +23,7 @@ mod machine;
 mod matching;
 mod merge;
 mod outputs;
+mod relax;
 mod relocatable;
 mod reports;
 mod request;
@@ -40,6 +41,7 @@ use embcc_base::{Context, Diagnostics, Interner, Reported, Span};
 use embcc_obj::elf::write_object;
 use embcc_targets::{ExecutableFormat, Target};
 pub use machine::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
+pub use relax::{Relaxer, Rewrite, Role, Site};
 pub use request::{Input, Library, Linked, NamedObject, Options, OrphanHandling, Request, Strip};
 pub use script::parse_number;
 
@@ -104,6 +106,7 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     })?;
 
     let mut outputs = outputs::arrange(link, &matching, &live, &contents, diagnostics)?;
+    relax::relax(link, &outputs, &mut contents);
     let addresses = veneers::settle(link, &mut outputs, &mut contents, diagnostics)?;
     let layout = image::Layout { link, outputs: &outputs, contents: &contents, addresses: &addresses };
     let image = emit::emit(layout, &needs, host, threads, diagnostics)?;

@@ -54,6 +54,11 @@ pub trait Machine: Sync {
     fn import_library(&self, _image: &[Symbol<'_>], _format: Format) -> Option<Object<'static>> {
         None
     }
+
+    /// Its part in relaxation, if its code may be shortened.
+    fn relaxer(&self) -> Option<&dyn crate::Relaxer> {
+        None
+    }
 }
 
 /// The ABI of a whole program.
@@ -111,6 +116,8 @@ pub struct Values {
     pub got_entry: Option<u64>,
     /// Whether the relocated section is part of the running program, unlike debugging information.
     pub is_loaded: bool,
+    /// Whether addresses have 64 bits rather than 32.
+    pub is_64_bit: bool,
 }
 
 /// Where a thread-local symbol is.

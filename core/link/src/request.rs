@@ -147,6 +147,8 @@ pub struct Options {
     pub make_import_library: bool,
     /// Whether to fill [`Linked::map`].
     pub make_map: bool,
+    /// Whether to leave code as long as it is, though its objects allow relaxation.
+    pub keep_long_code: bool,
     /// Whether to fill [`Linked::memory_usage`].
     pub report_memory_usage: bool,
 }

@@ -181,6 +181,9 @@ impl Statement<'_> {
         if let (true, Some((one, left)), Some((other, right))) =
             (operator.compares_addresses(), self.place(left), self.place(right))
             && (one.section, one.gaps) == (other.section, other.gaps)
+            && self.stream.machine.relaxation(self.stream.format).is_none_or(|relaxation| {
+                !relaxation.lies_between(&self.stream.sections[one.section], one, other)
+            })
         {
             return fold(left, right);
         }

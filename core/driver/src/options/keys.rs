@@ -168,6 +168,7 @@ pub(crate) enum LinkKey {
     StripDebug,
     PrintGcSections(bool),
     ImportLibrary,
+    Relax(bool),
     MapFile,
     PrintMap,
     PrintMemoryUsage,

@@ -92,6 +92,7 @@ impl LinkCommand {
             LinkKey::Strip => options.strip = Strip::All,
             LinkKey::StripDebug => options.strip = options.strip.max(Strip::Debug),
             LinkKey::GcSections(collect) => options.collect_garbage = collect,
+            LinkKey::Relax(relax) => options.keep_long_code = !relax,
             LinkKey::PrintGcSections(print) => options.list_removed_sections = print,
             LinkKey::MapFile => (self.map_path, options.make_map) = (Some(value), true),
             LinkKey::ImportLibrary => {

@@ -10,6 +10,7 @@ mod embx;
 mod folder;
 mod images;
 mod programs;
+mod riscv;
 mod scripts;
 
 use folder::Folder;

@@ -1,0 +1,153 @@
+//! The calling convention of the psABI.
+//!
+//! A named value made of one or two floats, or of a float and an integer, goes field by field if registers of
+//! the right kinds are free. Anything else of up to two words goes word by word, in integer registers and then
+//! on the stack, and what is larger goes by reference. A result goes as a first argument would.
+
+use embcc_ir::{
+    Abi, AbiType, Access, AggregateKind, Align, Assignment, BinaryOp, Builder, ConstraintKinds, FrameArea,
+    Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+};
+use embcc_targets::riscv::Features;
+use smallvec::{SmallVec, smallvec};
+
+use crate::RiscV;
+use crate::registers::{A0, FA0, word};
+
+const FLOAT_ARGUMENTS: u8 = 8;
+
+/// How many integer registers carry arguments.
+pub(crate) fn integer_arguments(features: Features) -> u8 {
+    if features.contains(Features::E_ABI) { 6 } else { 8 }
+}
+
+/// The size and the alignment that a value has among the arguments, if it is there itself.
+fn footprint(features: Features, ty: &AbiType) -> Option<(u32, u32)> {
+    let ((size, align), word) = (ty.layout(), features.word_bytes());
+    (size <= (2 * word).into()).then(|| (size as u32, align.bytes().clamp(word, features.stack_align())))
+}
+
+impl Abi for RiscV {
+    fn pointer(&self) -> Type {
+        word(self.features)
+    }
+
+    fn assign(&self, prototype: &Prototype) -> Assignment {
+        let fresh = Arguments { features: self.features, integers: 0, floats: 0, stack_bytes: 0 };
+        let result = { fresh }.assign(&prototype.result, true);
+        let mut arguments = Arguments { integers: matches!(result, Passing::Reference(_)).into(), ..fresh };
+        let named = prototype.named.unwrap_or(u32::MAX);
+        let parameters =
+            (0..).zip(&prototype.parameters).map(|(index, ty)| arguments.assign(ty, index < named));
+        Assignment {
+            parameters: parameters.collect(),
+            result,
+            returned_address: None,
+            stack_bytes: arguments.stack_bytes,
+            registers_used: [arguments.integers, arguments.floats],
+        }
+    }
+
+    /// The prologue stores the unnamed registers just below the arguments on the stack, so one pointer walks both.
+    fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
+        let (pointer, signature) = (self.pointer(), builder.function.signature.clone());
+        let has_registers =
+            signature.variadic.is_some_and(|[named, _]| named < integer_arguments(self.features));
+        let area = if has_registers { FrameArea::SavedArguments } else { FrameArea::IncomingArguments };
+        let area = builder.push(Inst::FrameAddress(area), pointer);
+        let first = builder.binary_with(BinaryOp::Add, area, signature.stack_bytes.into());
+        builder.store(list, 0, first, Access::plain(pointer.natural_align()));
+    }
+
+    fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
+        let (pointer, footprint) = (self.pointer(), footprint(self.features, ty));
+        let (size, align) = footprint.unwrap_or((pointer.bytes(), pointer.bytes()));
+        let access = Access::plain(pointer.natural_align());
+        let mut address = builder.load(pointer, list, 0, access);
+        if align > pointer.bytes() && size > 0 {
+            address = builder.align_up(address, Align::of(align.into()));
+        }
+        let next = builder.binary_with(BinaryOp::Add, address, size.next_multiple_of(pointer.bytes()).into());
+        builder.store(list, 0, next, access);
+        if footprint.is_some() { address } else { builder.load(pointer, address, 0, access) }
+    }
+
+    fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
+        embcc_codegen::constraint_kinds(self, constraint)
+    }
+}
+
+/// What the arguments so far have taken.
+#[derive(Clone, Copy)]
+struct Arguments {
+    features: Features,
+    integers: u8,
+    floats: u8,
+    stack_bytes: u32,
+}
+
+impl Arguments {
+    fn assign(&mut self, ty: &AbiType, is_named: bool) -> Passing {
+        if is_named && let Some(pieces) = self.field_by_field(ty) {
+            return Passing::Pieces(pieces);
+        }
+        let Some((size, align)) = footprint(self.features, ty) else {
+            return Passing::Reference(self.next_word());
+        };
+        let word = word(self.features);
+        if size > 0 && align > word.bytes() {
+            self.integers += u8::from(!is_named) & self.integers;
+            if self.integers == integer_arguments(self.features) {
+                self.stack_bytes = self.stack_bytes.next_multiple_of(align);
+            }
+        }
+        // Every `I32` is kept sign-extended, which is just how the ABI wants it, signed or not.
+        let is_small = matches!(ty, AbiType::Scalar(Type::I8 | Type::I16 | Type::I32, _));
+        let carrier = if is_small { Type::I32 } else { word };
+        let offsets = (0..size).step_by(word.bytes() as usize);
+        let piece = |offset| Piece {
+            offset,
+            size: word.bytes().min(size - offset),
+            ty: carrier,
+            place: self.next_word(),
+        };
+        Passing::Pieces(offsets.map(piece).collect())
+    }
+
+    fn next_word(&mut self) -> Place {
+        if self.integers < integer_arguments(self.features) {
+            self.integers += 1;
+            return Place::Register(A0 + self.integers - 1);
+        }
+        self.stack_bytes += self.features.word_bytes();
+        Place::Stack(self.stack_bytes - self.features.word_bytes())
+    }
+
+    fn field_by_field(&mut self, ty: &AbiType) -> Option<SmallVec<[Piece; 2]>> {
+        let fields: SmallVec<[(u32, u32, LeafKind); 2]> = match ty {
+            AbiType::Scalar(ty, _) => smallvec![(0, ty.bytes(), LeafKind::Scalar(*ty))],
+            AbiType::Aggregate(whole)
+                if whole.is_plain && whole.kind != AggregateKind::Vector && whole.leaves.len() <= 2 =>
+            {
+                whole.leaves.iter().map(|leaf| (leaf.offset, leaf.size, leaf.kind)).collect()
+            }
+            AbiType::Aggregate(_) => return None,
+        };
+        let mut after = *self;
+        let pieces = fields.into_iter().map(|(offset, size, kind)| match kind {
+            LeafKind::Scalar(ty) if ty.is_float() => {
+                after.floats += 1;
+                let fits = size <= self.features.abi_float_bytes() && after.floats <= FLOAT_ARGUMENTS;
+                fits.then_some(Piece { offset, size, ty, place: Place::Register(FA0 + after.floats - 1) })
+            }
+            LeafKind::Vector(_) => None,
+            _ => {
+                let piece = Piece { offset, size, ty: word(self.features), place: after.next_word() };
+                (size <= piece.ty.bytes() && matches!(piece.place, Place::Register(_))).then_some(piece)
+            }
+        });
+        let pieces = pieces.collect::<Option<_>>().filter(|_| after.floats > self.floats)?;
+        *self = after;
+        Some(pieces)
+    }
+}

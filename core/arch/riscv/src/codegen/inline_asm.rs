@@ -1,0 +1,103 @@
+//! GCC's constraint letters and operand modifiers for RISC-V.
+
+use alloc::format;
+use alloc::string::String;
+
+use embcc_asm::ValueSink;
+use embcc_codegen::{
+    AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, Machine, Selector, VirtualRegister,
+};
+use embcc_ir::{InlineAsm, Type};
+use embcc_targets::riscv::Features;
+
+use super::RiscV;
+use super::emit::Writer;
+use super::op::{Op, Place};
+use super::select::Selection;
+use crate::isa::form::LOW;
+use crate::isa::names::{F0, REGISTERS, register_named};
+use crate::registers::{FLOATS, INTEGERS};
+
+impl AsmMachine for RiscV {
+    fn letter(&self, letter: char) -> Option<Letter> {
+        Some(match letter {
+            'r' => Letter::Registers(INTEGERS),
+            'f' if self.has(Features::F) => Letter::Registers(FLOATS),
+            'A' => Letter::Memory,
+            'I' => Letter::Numbers(|number| LOW.fits(number)),
+            'J' => Letter::Numbers(|number| number == 0),
+            'K' => Letter::Numbers(|number| (0..32).contains(&number)),
+            'L' => Letter::Numbers(|number| number & 0xfff == 0 && i32::try_from(number).is_ok()),
+            'S' => Letter::Symbol,
+            _ => return None,
+        })
+    }
+
+    fn register_named(&self, name: &str) -> Option<u8> {
+        register_named(name.as_bytes())
+            .filter(|register| !(self.has(Features::E) && (16..F0).contains(register)))
+    }
+
+    /// An integer counts as a whole word, so that an `I32` result is extended afterwards.
+    fn type_in(&self, register: u8, ty: Type) -> Option<Type> {
+        match (register >= F0, ty) {
+            _ if ty.is_float() != (register >= F0) && ty.bytes() > self.word().bytes() => None,
+            (false, Type::I32 | Type::F32 | Type::F64) => Some(self.word()),
+            (false, _) => Some(ty),
+            (true, Type::I32 | Type::F32) => self.has(Features::F).then_some(Type::F32),
+            (true, Type::I64 | Type::F64) => self.has(Features::D).then_some(Type::F64),
+            (true, _) => None,
+        }
+    }
+
+    fn transfer(&self, selector: &mut Selector<'_, Self>, to: VirtualRegister, from: VirtualRegister) {
+        Selection { selector, machine: *self }.transfer(to, from);
+    }
+
+    fn add_asm_ops(
+        &self,
+        selector: &mut Selector<'_, Self>,
+        _asm: &InlineAsm,
+        statement: AsmStatement,
+        _kept: &[KeptOperand],
+    ) -> Result<(), String> {
+        selector.op(Op::Asm(statement.into()));
+        Ok(())
+    }
+}
+
+impl Writer<'_, '_> {
+    pub(super) fn inline_asm(&mut self, statement: &AsmStatement) {
+        let name = |index| REGISTERS[usize::from(self.register(Place::Operand(index)))];
+        let names = statement.arguments.iter().map(|argument| match *argument {
+            AsmArgument::Register(index) | AsmArgument::Memory(index) => name(index),
+            _ => "",
+        });
+        let names: alloc::vec::Vec<&str> = names.collect();
+        self.emitter.inline_asm(&statement.template, &statement.labels, |emitter, index, letter| {
+            let text = match (statement.arguments[index], letter) {
+                (AsmArgument::Register(_), Some(b'i')) => "".into(),
+                (_, Some(b'i')) => "i".into(),
+                (AsmArgument::Register(_), None | Some(b'z')) => names[index].into(),
+                (AsmArgument::Memory(_), None) | (AsmArgument::Register(_), Some(b'a')) => {
+                    format!("0({})", names[index])
+                }
+                (AsmArgument::Number(0), Some(b'z')) => "zero".into(),
+                (AsmArgument::Number(number), None | Some(b'z' | b'c')) => format!("{number}"),
+                (AsmArgument::Number(number), Some(b'n')) => format!("{}", number.wrapping_neg()),
+                (AsmArgument::Symbol(symbol, offset), None | Some(b'c')) => {
+                    let address = embcc_asm::Value::from(emitter.symbol(symbol)).plus(offset);
+                    return Ok(emitter.stream.operand_text(|sink| sink.write_value(address)));
+                }
+                (_, letter) => {
+                    let letter = char::from(letter.unwrap_or(b' '));
+                    return Err(format!(
+                        "the modifier '{letter}' does not apply to operand {index} of this 'asm'"
+                    ));
+                }
+            };
+            Ok(text.into_bytes())
+        });
+        statement.next.into_iter().for_each(|edge| self.jump_along(edge));
+    }
+}

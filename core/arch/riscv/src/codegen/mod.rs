@@ -1,0 +1,149 @@
+//! The RISC-V code generator: [`select`] chooses [`op`]s, and [`emit`] writes them once they have registers.
+//!
+//! On RV64 an `I32` is always sign-extended in its register. The bits above a narrower integer hold anything,
+//! unless [`width`] knows better.
+
+mod emit;
+mod frame;
+mod inline_asm;
+mod op;
+mod select;
+mod width;
+
+use embcc_codegen::{
+    CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, RegisterSet, Selector,
+};
+use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
+use embcc_targets::riscv::Features;
+
+use self::op::Op;
+use self::width::Width;
+use crate::{isa, registers};
+
+/// The RISC-V back end for one processor and ABI.
+#[derive(Clone, Copy, Debug)]
+pub struct RiscV {
+    pub(crate) features: Features,
+    registers: &'static RegisterFile,
+}
+
+impl RiscV {
+    /// The back end for a processor's [`Features`].
+    pub fn new(features: u64) -> Self {
+        let features = Features::from_bits_retain(features);
+        Self { features, registers: registers::file(features) }
+    }
+
+    #[inline]
+    fn has(&self, features: Features) -> bool {
+        self.features.contains(features)
+    }
+
+    /// The registers that a call may change.
+    fn caller_saved(&self) -> RegisterSet {
+        registers::present(self.features) & !self.registers.callee_saved
+    }
+}
+
+impl Machine for RiscV {
+    type Op = Op;
+
+    fn abi(&self) -> &dyn Abi {
+        self
+    }
+
+    fn assembler(&self) -> &'static dyn embcc_asm::Machine {
+        &isa::Assembler
+    }
+
+    fn registers(&self) -> &'static RegisterFile {
+        self.registers
+    }
+
+    #[inline]
+    fn class_of(&self, ty: Type) -> u8 {
+        ty.is_float().into()
+    }
+
+    #[inline]
+    fn word(&self) -> Type {
+        registers::word(self.features)
+    }
+
+    fn copy_type(&self, bytes: u64, align: Align) -> Type {
+        let limit = if self.has(Features::UNALIGNED) { u32::MAX } else { align.bytes() };
+        Type::integer(1 << bytes.min(limit.min(self.word().bytes()).into()).ilog2()).unwrap_or(Type::I8)
+    }
+
+    fn code_align(&self, _options: &Options) -> u64 {
+        if self.has(Features::C) { 2 } else { 4 }
+    }
+
+    fn stack_align(&self) -> u32 {
+        self.features.stack_align()
+    }
+
+    #[inline]
+    fn has_float(&self, ty: Type) -> bool {
+        ty.bytes() <= self.features.float_bytes()
+    }
+
+    fn can_access(&self, _ty: Type, _align: Align) -> bool {
+        self.has(Features::UNALIGNED)
+    }
+
+    #[inline]
+    fn supports(&self, function: &Function, value: Value) -> bool {
+        use {BinaryOp::*, UnaryOp::*};
+        let (ty, word) = (function.ty(value), self.word());
+        let is_whole = |ty: Type| ty == Type::I32 || ty == word;
+        match *function.inst(value) {
+            Inst::Unary(CountLeadingZeros | CountTrailingZeros | CountOnes, _) => false,
+            Inst::Unary(SwapBytes, _) | Inst::Binary(RotateLeft, _) => false,
+            Inst::Unary(SignedToFloat | UnsignedToFloat, integer) => is_whole(function.ty(integer)),
+            Inst::Unary(FloatToSigned | FloatToUnsigned, _) => is_whole(ty),
+            Inst::Unary(Reinterpret, _) => ty.bytes() <= word.bytes(),
+            Inst::Binary(Multiply, _) => self.has(Features::M),
+            Inst::Binary(SignedMultiplyHigh | UnsignedMultiplyHigh, _) => self.has(Features::M) && ty == word,
+            Inst::Binary(op, _) if op.is_division() => self.has(Features::M) && is_whole(ty),
+            // Without conditional moves, this shift would take sixty bytes.
+            Inst::Binary(op, [_, count]) if op.is_shift() && ty == Type::I64 && ty > word => {
+                function.as_integer(count).is_some()
+            }
+            Inst::AtomicUpdate(op, ..) => self.has(Features::A) && is_whole(ty) && op != AtomicOp::Nand,
+            Inst::AtomicCompareExchange(..) => self.has(Features::A),
+            _ => true,
+        }
+    }
+
+    #[inline]
+    fn same_register(&self, function: &Function, value: Value) -> Option<Value> {
+        let Inst::Unary(op, operand) = *function.inst(value) else { return None };
+        let (from, width) = (function.ty(operand).bits(), || Width::of(function, operand));
+        let is_same = match op {
+            UnaryOp::Truncate => function.ty(value) < Type::I32 || width().signed <= 32,
+            UnaryOp::ZeroExtend => width().unsigned <= from,
+            UnaryOp::SignExtend => from == 32 || width().signed <= from,
+            _ => false,
+        };
+        is_same.then_some(operand)
+    }
+
+    #[inline]
+    fn recipe(&self, function: &Function, value: Value) -> Option<Recipe<Op>> {
+        select::recipe(function, value)
+    }
+
+    #[inline]
+    fn select(&self, selector: &mut Selector<'_, Self>, value: Value) {
+        select::Selection { selector, machine: *self }.instruction(value);
+    }
+
+    fn call_frame(&self) -> Option<CallFrame> {
+        Some(frame::CALL_FRAME)
+    }
+
+    fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
+        emit::function(*self, emitter, code);
+    }
+}

@@ -32,6 +32,8 @@ pub(crate) struct Hoister {
 /// What a loop does, as far as hoisting cares.
 struct Survey {
     has_calls: bool,
+    /// Whether it has a volatile or atomic read, and so may be waiting until something is safe to do.
+    waits: bool,
     /// How many values are live all through it.
     pressure: u32,
 }
@@ -84,7 +86,8 @@ impl Hoister {
 
     fn survey(&mut self, function: &Function, graph: &Graph, unit: &Unit<'_>, id: Loop) -> Survey {
         let header = graph.loops.header(id);
-        let mut survey = Survey { has_calls: false, pressure: function.phis(header).count() as u32 };
+        let mut survey =
+            Survey { has_calls: false, waits: false, pressure: function.phis(header).count() as u32 };
         self.writes.clear();
         self.ends.clear();
         for &block in graph.loops.blocks(id) {
@@ -99,6 +102,10 @@ impl Hoister {
                 function.insts(block).filter(|value| !matches!(function.inst(*value), Inst::Phi { .. }))
             {
                 survey.has_calls |= matches!(function.inst(value), Inst::Call { .. } | Inst::Asm(..));
+                survey.waits |= matches!(
+                    function.inst(value),
+                    Inst::Load { .. } | Inst::AtomicUpdate(..) | Inst::AtomicCompareExchange(..)
+                ) && function.has_side_effects(value);
                 if Aliases::may_write(function, unit, value) {
                     self.writes.push(self.aliases.writes(function, unit, value));
                 }
@@ -121,7 +128,7 @@ impl Hoister {
         id: Loop,
         place: Value,
     ) -> bool {
-        let Survey { has_calls, mut pressure } = self.survey(function, graph, unit, id);
+        let Survey { has_calls, waits, mut pressure } = self.survey(function, graph, unit, id);
         // Only about half of the registers survive a call.
         let registers = unit.options.registers >> u32::from(has_calls);
         let header = graph.loops.header(id);
@@ -131,7 +138,8 @@ impl Hoister {
             graph.loops.blocks(id).iter().take_while(|block| graph.loops.innermost(**block) == Some(id))
         {
             let is_regular = latches.clone().all(|latch| graph.dominators.dominates(block, *latch));
-            let is_sure = !has_calls && self.ends.iter().all(|end| graph.dominators.dominates(block, *end));
+            let is_sure =
+                !has_calls && !waits && self.ends.iter().all(|end| graph.dominators.dominates(block, *end));
             let limit = if is_regular { registers + registers / 4 } else { registers * 2 / 3 };
             let mut cursor = Cursor::over(function, block);
             while let Some(value) = cursor.next(function).filter(|_| pressure < limit) {

@@ -1,7 +1,7 @@
 //! Loads, stores, copies and fills: constant offsets, constant data, and values that are already at hand.
 
 use embcc_base::{ByteOrder, OptLevel};
-use embcc_ir::{BinaryOp, Block, Data, Extension, Inst, Type, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Block, Data, Extension, Inst, Scope, Type, UnaryOp, Value};
 use smallvec::SmallVec;
 
 use super::control::Progress;
@@ -114,7 +114,9 @@ impl Simplifier<'_> {
         let location = (self.mode == Mode::Loads && access.is_plain())
             .then(|| self.locate(address, offset, self.function.ty(value)));
         let content = location.and_then(|at| self.content(&at));
-        if content == Some(value) || access.is_plain() && self.inst(value) == Inst::Undefined {
+        if content == Some(value) && self.keeps_its_content(address)
+            || access.is_plain() && self.inst(value) == Inst::Undefined
+        {
             self.function.remove(store);
             self.has_changed = true;
         } else if let (true, Inst::Unary(UnaryOp::Reinterpret, source)) =
@@ -126,6 +128,16 @@ impl Simplifier<'_> {
         self.pass_write(store);
         if let Some(location) = location {
             self.scratch.memory.remember(self.graph, self.block, &location, value);
+        }
+    }
+
+    /// Whether memory is surely not a slot of an inner scope, whose bytes others use once that has ended.
+    fn keeps_its_content(&self, address: Value) -> bool {
+        match self.inst(self.function.base_and_offset(address).0) {
+            Inst::SlotAddress(slot) => self.function.slots[slot].scope == Scope::ROOT,
+            base => {
+                matches!(base, Inst::SymbolAddress(_) | Inst::Parameter(_)) || self.function.slots.is_empty()
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use embcc_link::{Library, NamedObject, Request};
 use embcc_obj::Format;
 use embcc_obj::archive::Archive;
 use embcc_obj::elf::read_object;
-use embcc_targets::{TARGETS, Target};
+use embcc_targets::{ExecutableFormat, TARGETS, Target};
 
 use crate::library::BuiltInLibrary;
 use crate::translate::Unit;
@@ -92,6 +92,17 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     };
     let (built_in, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(names_built_in);
     let has_functions = !link.no_default_libraries || !built_in.is_empty();
+    let (embx, target) = (ExecutableFormat::Embx, options.target());
+    if link.linker.format == Some(embx) && target.system.executable_format != embx && has_functions {
+        let mut context = Context::default();
+        let message = format!(
+            "the C library of '{}' cannot run on EmbLinkOS; choose an '-emblink' target with '--target'",
+            target.triple
+        );
+        let refusal = Err(context.diagnostics.error(Position::NONE, message));
+        whole.output = whole.absorb(Outcome::new(refusal, &context, &options.warnings, Vec::new()));
+        return whole;
+    }
     let mut library = BuiltInLibrary::new(host, options, link, has_functions);
     let library = (!link.linker.relocatable).then_some(&mut library as &mut dyn Library);
     let linked = link_objects(host, options, Some(options.target()), &link.linker, &inputs, objects, library);

@@ -94,7 +94,7 @@ fn skeleton(
     match (link.format, link.target.architecture.embx_machine, link.options.capabilities) {
         (ExecutableFormat::Elf, _, None) => elf::executable_skeleton(image),
         (ExecutableFormat::Elf, _, Some(_)) => {
-            Err("only an EMBX image can declare capabilities; add --embx".into())
+            Err("only an EMBX image can declare capabilities; choose an '-emblink' target, or give embld --embx".into())
         }
         (ExecutableFormat::Embx, None, _) => {
             Err(FormatError(format!("{} has no EMBX format", link.target.triple)))

@@ -114,3 +114,12 @@ fn binary128_is_carried_but_not_computed_with() {
     }
     output(&host(&[("a.c", "_Float128 f(_Float128 a, _Float128 b) { return b; }")]), "-c a.c");
 }
+
+#[test]
+fn an_embx_image_never_gets_another_systems_library() {
+    let host = host(&[("a.c", "int main(void) { return 0; }")]);
+    assert!(
+        failure(&host, "--embx a.c").contains("the C library of 'x86_64-linux-gnu' cannot run on EmbLinkOS")
+    );
+    output(&host, "--embx -nostdlib -e main a.c");
+}

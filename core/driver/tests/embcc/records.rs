@@ -84,9 +84,14 @@ fn a_record_holds_the_resolved_command_and_nothing_of_the_host() {
 
 #[test]
 fn every_kind_of_command_verifies_and_writes_nothing() {
-    for line in
-        ["-c a.c -MD", "-S -O2 a.c", "-E a.c", "inspect ir a.c", "a.c -nostdlib -Wl,-Map=map", "a.c --embx"]
-    {
+    for line in [
+        "-c a.c -MD",
+        "-S -O2 a.c",
+        "-E a.c",
+        "inspect ir a.c",
+        "a.c -nostdlib -Wl,-Map=map",
+        "a.c --target=x86_64-emblink",
+    ] {
         let (plain, host) = (host(SOURCES), host(SOURCES));
         let printed = output(&host, &format!("{line} -Iinclude --record=r"));
         assert_eq!(printed, output(&plain, &format!("{line} -Iinclude")));
@@ -155,7 +160,7 @@ fn an_output_that_was_changed_on_disk_is_named() {
     let cases = [
         ("-c a.c", "in symbol 'limit'; section '.text'\n"),
         ("a.c", "in symbol 'limit'; section '.text'\n"),
-        ("a.c --embx", "in segment '0'\n"),
+        ("a.c --target=x86_64-emblink", "in segment '0'\n"),
     ];
     for (line, place) in cases {
         let host = recorded(&format!("{line} -o out"));

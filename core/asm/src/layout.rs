@@ -185,7 +185,12 @@ impl Layout<'_> {
     fn is_aligned(&mut self, id: SectionId, index: usize, align: u8) -> bool {
         let scene = Scene { symbols: self.symbols, sections: self.sections };
         let target = self.evaluator.evaluate(scene, self.sections[id].gaps[index].value);
-        target.is_ok_and(|target| target.offset() % i64::from(align) == 0)
+        target.is_ok_and(|target| {
+            let attributes = target.symbol.and_then(|symbol| self.symbols.attributes(symbol));
+            let is_function = attributes.is_some_and(|attributes| attributes.kind == SymbolKind::Function);
+            let bit = if is_function { self.machine.syntax().function_bit } else { 0 };
+            (target.offset() | i64::from(bit)) % i64::from(align) == 0
+        })
     }
 
     fn computed_size(

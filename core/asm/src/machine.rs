@@ -49,6 +49,11 @@ pub trait Machine: Sync {
         false
     }
 
+    /// Whether a relative field makes an address, which has [`Syntax::function_bit`] if it is a function's.
+    fn makes_address(&self, _field: FixupKind) -> bool {
+        false
+    }
+
     /// The offset that a relative field at `offset` counts its distance from.
     fn distance_origin(&self, _field: FixupKind, offset: u32) -> u32 {
         offset

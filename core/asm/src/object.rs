@@ -327,6 +327,9 @@ impl Builder<'_> {
                     && (is_local(symbol)
                         || is_branch && is_direct_target(symbols, symbol, fixup.value.modifier)) =>
             {
+                if self.machine.makes_address(fixup.kind) && self.kind_of(symbol) == SymbolKind::Function {
+                    target.addend |= i64::from(self.machine.syntax().function_bit);
+                }
                 let origin = self.machine.distance_origin(fixup.kind, fixup.offset);
                 self.store(contents, fixup, target.offset().wrapping_sub(i64::from(origin)))?;
                 if self.scene.sections[section].elastic.is_none() {

@@ -23,7 +23,8 @@ pub(super) fn scatter(mut value: u32, mut mask: u32) -> (u32, u32) {
 
 /// The bits under `mask`, packed together.
 pub(super) fn gather(bits: u32, mask: u32) -> u32 {
-    (0..32).rev().filter(|bit| mask >> bit & 1 != 0).fold(0, |value, bit| value << 1 | bits >> bit & 1)
+    let places = (0..32 - mask.leading_zeros()).rev().filter(|bit| mask >> bit & 1 != 0);
+    places.fold(0, |value, bit| value << 1 | bits >> bit & 1)
 }
 
 /// The 12 bits that stand for `value` in a 32-bit data-processing instruction.

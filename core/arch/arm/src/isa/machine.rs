@@ -127,6 +127,11 @@ impl Machine for Assembler {
         Fixup::ALL[usize::from(kind)].is_relative()
     }
 
+    /// A 16-bit `adr` cannot make an odd address, and is then an error.
+    fn makes_address(&self, field: FixupKind) -> bool {
+        matches!(fixup_of(field), Some(Fixup::Address12 | Fixup::Load8))
+    }
+
     fn distance_origin(&self, field: FixupKind, offset: u32) -> u32 {
         if fixup_of(field).is_some_and(Fixup::counts_from_word) { offset & !3 } else { offset }
     }

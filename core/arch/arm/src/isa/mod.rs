@@ -17,6 +17,7 @@ mod print;
 mod register;
 mod row;
 mod select;
+mod shape;
 mod slot;
 mod table;
 #[cfg(test)]

@@ -18,6 +18,8 @@ pub(super) type Letters = (Kind, &'static str);
 pub(super) struct Row {
     pub needs: Features,
     pub size: u8,
+    /// The [shapes](super::shape) of operand that it may take.
+    pub shapes: u64,
     pub bits: u32,
     /// Which of `bits` are fixed.
     pub fixed: u32,
@@ -79,6 +81,7 @@ impl Row {
         assert!(length == 16 || length == 32, "a pattern has 16 or 32 bits");
         Self {
             needs,
+            shapes: super::shape::of_row(slots),
             size: length as u8 / 8,
             bits,
             fixed: bits | mask(pattern, b'0'),

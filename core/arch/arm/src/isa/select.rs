@@ -59,7 +59,8 @@ fn first_fit(instruction: &Instruction, setting: Setting) -> Option<Encoding> {
     let is_cramped = |encoding: &Encoding| {
         encoding.fields.fixup == Some(Fixup::Immediate8) && has(Features::THUMB2) && excluded != 4
     };
-    let rows = instruction.mnemonic.rows().iter().filter(|row| row.size != excluded && has(row.needs));
+    let (rows, shape) = (instruction.mnemonic.rows().iter(), super::shape::of_instruction(instruction));
+    let rows = rows.filter(|row| shape & !row.shapes == 0 && row.size != excluded && has(row.needs));
     rows.filter_map(|row| row.encode(instruction, setting.is_in_block))
         .find(|encoding| has(encoding.fields.needs) && !is_cramped(encoding))
 }

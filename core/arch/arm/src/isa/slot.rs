@@ -147,10 +147,14 @@ impl Slot {
     pub fn encode(&self, instruction: &Instruction, index: usize, fields: &mut Fields) -> Option<()> {
         let [first, second, third] = self.values(instruction, index, fields)?;
         let rest = fields.put(first, self.masks[0])?;
+        if self.upper | self.masks[1] | self.masks[2] == 0 {
+            return (rest | second | third == 0).then_some(());
+        }
         let rest = fields.put(rest, self.upper)? | fields.put(second, self.masks[1])?;
         (rest | fields.put(third, self.masks[2])? == 0).then_some(())
     }
 
+    #[inline]
     fn values(&self, instruction: &Instruction, index: usize, fields: &mut Fields) -> Option<[u32; 3]> {
         let neighbour = |index: usize| instruction.operands.get(index).copied().unwrap_or(Operand::None);
         let previous = || neighbour(index.wrapping_sub(1));

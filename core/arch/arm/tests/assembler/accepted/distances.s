@@ -21,3 +21,7 @@ near: .word 2, 3
 4: b 3b; beq 3b; b 2b; beq 2b; b.w 4b
   .align 2
 far: .word 4
+  adr r0, function
+  .align 2
+  .thumb_func
+function: adr r0, function

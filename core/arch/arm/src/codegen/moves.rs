@@ -245,8 +245,10 @@ impl Writer<'_, '_> {
                 writer.move_register(to, core);
             }),
             Constant::Symbol(id, offset) => {
-                let address = Value::from(self.symbol(id)).plus(offset.into());
+                // A relocation sets a function's Thumb bit after adding, and would so swallow an odd byte.
+                let address = Value::from(self.symbol(id)).plus((offset & !1).into());
                 self.write(Instruction::literal(to, address));
+                self.add_number(to, to, offset & 1);
             }
             Constant::ThreadOffset(id) => {
                 let offset = Value::from(self.symbol(id)).with_modifier(modifier::TPOFF);

@@ -88,8 +88,8 @@ pub struct Pass<'pass> {
     pub has_looked_ahead: bool,
     /// For no region and then for each, how far the last section there is stored from where it runs.
     load_distances: Vec<u64>,
-    /// If the last section was an overlay, its entry in `load_distances` and where its stored bytes end.
-    overlay_end: Option<(usize, u64)>,
+    /// If the last section was in an overlay, its index among those.
+    overlay_slot: Option<usize>,
     errors: Vec<Diagnostic>,
 }
 
@@ -130,7 +130,7 @@ pub fn settle(
             is_inside_section: false,
             has_looked_ahead: false,
             load_distances: alloc::vec![link.options.load_offset.unwrap_or(0).wrapping_neg(); link.script.regions.len() + 1],
-            overlay_end: None,
+            overlay_slot: None,
             errors: Vec::new(),
         };
         pass.walk();
@@ -258,10 +258,11 @@ impl Pass<'_> {
                     _ => align_up(next, stated_align),
                 }
             }
-            (None, None) if stated_address.is_none() && output.is_allocated() => match self.overlay_end {
-                Some((slot, end)) if slot == distance_slot => align_up(end, align),
-                _ => address.wrapping_add(self.load_distances[distance_slot]),
-            },
+            (None, None) if stated_address.is_none() && output.is_allocated() => {
+                // An overlay's members are stored end to end, which leaves the distance unaligned.
+                let align = if self.overlay_slot == Some(distance_slot) { align } else { 1 };
+                align_up(address.wrapping_add(self.load_distances[distance_slot]), align)
+            }
             _ => address,
         };
         self.found.outputs[id] = Some(Extent { address, load_address, size: 0, align });
@@ -280,8 +281,7 @@ impl Pass<'_> {
             return;
         }
         self.load_distances[distance_slot] = load_address.wrapping_sub(address);
-        self.overlay_end =
-            description.and_then(|it| it.overlay).map(|_| (distance_slot, load_address.saturating_add(size)));
+        self.overlay_slot = description.and_then(|it| it.overlay).map(|_| distance_slot);
         if let Some(region) = output.region {
             self.occupy(region, output, address, size);
         }

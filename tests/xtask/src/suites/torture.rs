@@ -22,16 +22,8 @@ const BOARD_FAILURES: &str = "tests/torture/board-failures.txt";
 const GCC_SOURCE: &str = "/usr/src/gcc-12";
 
 /// How the options start that bear on a program's meaning. The others tune GCC's own passes.
-const MEANINGFUL_OPTIONS: &[&str] = &[
-    "-std=",
-    "-D",
-    "-fgnu89-inline",
-    "-fwrapv",
-    "-fno-builtin",
-    "-fno-common",
-    "-fnon-call-exceptions",
-    "-fno-strict-aliasing",
-];
+const MEANINGFUL_OPTIONS: &[&str] =
+    &["-std=", "-D", "-fgnu89-inline", "-fwrapv", "-fno-builtin", "-fno-common", "-fno-strict-aliasing"];
 
 /// One test at one level.
 struct Test {

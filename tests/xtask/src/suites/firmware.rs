@@ -22,7 +22,6 @@ const CHECKS: [(&str, Check); 3] = [("console", console), ("fault", fault), ("ha
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
-    let own = programs::read_all(&repository("tests/firmware"))?;
     for platform in options.platforms_or(platform::ALL).into_iter().filter(|it| it.is_board()) {
         for (name, check) in CHECKS {
             let compiler = compiler.clone();
@@ -30,14 +29,16 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
                 check(platform, &compiler, shell)
             }));
         }
-        for level in options.levels_or(if options.full { Level::ALL } else { &[Level::Os] }) {
-            cases.extend(own.iter().map(|program| program.case_on(platform, compiler, level)));
-        }
+        let levels = options.levels_or(if options.full { Level::ALL } else { &[Level::Os] });
+        cases.extend(programs::cases_on(platform, "tests/firmware", compiler, &levels)?);
     }
     let sample = |cases: Vec<Case>, stride| cases.into_iter().step_by(if options.full { 1 } else { stride });
     for platform in options.platforms_or(platform::MAIN) {
         cases.extend(sample(torture::cases_on(platform, compiler, options)?, TORTURE_STRIDE));
-        cases.extend(sample(programs::cases_on(platform, compiler, options)?, PROGRAM_STRIDE));
+        cases.extend(sample(
+            programs::cases_on(platform, programs::FOLDER, compiler, &options.levels_or(Level::FIRMWARE))?,
+            PROGRAM_STRIDE,
+        ));
     }
     for platform in options.platforms_or(if options.full { platform::ROOMY } else { platform::MAIN }) {
         cases.extend(abi::cases_on(Some(platform), compiler, options, if options.full { 6 } else { 1 }));

@@ -15,7 +15,7 @@ use crate::platform::Platform;
 use crate::process::Invocation;
 use crate::runner::Case;
 
-const FOLDER: &str = "tests/programs";
+pub const FOLDER: &str = "tests/programs";
 
 /// What to build, and what it should print.
 pub struct Program {
@@ -45,7 +45,7 @@ impl Program {
         self.case_of(format!("{} {level}", self.name), Some(compile), Invocation::new("./program"))
     }
 
-    pub fn case_on(&self, platform: &Platform, compiler: &Compiler, level: Level) -> Case {
+    fn case_on(&self, platform: &Platform, compiler: &Compiler, level: Level) -> Case {
         let run = platform.run(compiler, &self.arguments).arg(level.to_string());
         self.case_of(format!("{}/{} {level}", platform.name, self.name), None, run)
     }
@@ -61,7 +61,7 @@ impl Program {
 }
 
 /// The programs at any depth in `root`.
-pub fn read_all(root: &Path) -> Result<Vec<Program>> {
+fn read_all(root: &Path) -> Result<Vec<Program>> {
     let sources = folders::files_below(root, "c")?;
     let mut programs =
         sources.iter().map(|source| Program::read(root, source)).collect::<Result<Vec<_>>>()?;
@@ -74,7 +74,7 @@ pub fn read_all(root: &Path) -> Result<Vec<Program>> {
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for platform in &options.platforms {
-        cases.extend(cases_on(platform, compiler, options)?);
+        cases.extend(cases_on(platform, FOLDER, compiler, &options.levels_or(Level::FIRMWARE))?);
     }
     if options.platforms.is_empty() {
         for program in read_all(&folders::repository(FOLDER))? {
@@ -85,15 +85,19 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-pub fn cases_on(platform: &Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
-    let left_out = exceptions::listed(&format!("{FOLDER}/not-on-boards.txt"), platform)?;
+pub fn cases_on(
+    platform: &Platform,
+    folder: &str,
+    compiler: &Compiler,
+    levels: &[Level],
+) -> Result<Vec<Case>> {
+    let left_out = exceptions::listed(&format!("{folder}/not-on-boards.txt"), platform)?;
     let covers =
         |listed: &String, name: &str| listed == name || listed.ends_with('/') && name.starts_with(listed);
     let mut cases = Vec::new();
-    for program in read_all(&folders::repository(FOLDER))? {
+    for program in read_all(&folders::repository(folder))? {
         if !left_out.iter().any(|listed| covers(listed, &program.name)) {
-            let levels = options.levels_or(Level::FIRMWARE);
-            cases.extend(levels.into_iter().map(|level| program.case_on(platform, compiler, level)));
+            cases.extend(levels.iter().map(|&level| program.case_on(platform, compiler, level)));
         }
     }
     Ok(cases)

@@ -104,7 +104,7 @@ impl Options {
             Some("gate") => Task::Gate,
             Some("bench") => Task::Bench(words.next()),
             Some(name) => Task::Suite(
-                (suites::ALL.iter().chain([&suites::FIRMWARE]).find(|suite| suite.name == name))
+                (suites::ALL.iter().find(|suite| suite.name == name))
                     .with_context(|| format!("no task is named `{name}`; see `cargo xtask --help`"))?,
             ),
         };

@@ -16,7 +16,25 @@ extern void SystemInit(void) __attribute__((weak));
         value;                                            \
     })
 
+#ifdef EMULATED_ARGUMENTS
+// A stack that overflows must not reach the code that reports it. This page lies between the two,
+// and the last entry of memory protection forbids it.
+static void guard_code(void) {
+    enum { PAGE = 4096, LOCKED_POWER_OF_TWO = 0x98 };
+    static char guard[PAGE] __attribute__((section(".noinit"), aligned(PAGE)));
+    __asm__ volatile("csrw pmpaddr15, %0" : : "r"(((uintptr_t)guard + PAGE / 2 - 1) / 4));
+#if __riscv_xlen == 64
+    __asm__ volatile("csrw pmpcfg2, %0" : : "r"((uintptr_t)LOCKED_POWER_OF_TWO << 56));
+#else
+    __asm__ volatile("csrw pmpcfg3, %0" : : "r"((uintptr_t)LOCKED_POWER_OF_TWO << 24));
+#endif
+}
+#endif
+
 __attribute__((used)) static void start_program(void) {
+#ifdef EMULATED_ARGUMENTS
+    guard_code();
+#endif
 #ifdef __riscv_flen
     enum { FLOATING_POINT_ON = 1 << 13 };
     __asm__ volatile("csrs mstatus, %0" : : "r"(FLOATING_POINT_ON) : "memory");

@@ -73,15 +73,13 @@ pub const ALL: &[Suite] = &[
         packages: &["csmith", "libcsmith-dev", "gcc", "libc6-dev"],
         cases: csmith::cases,
     },
+    Suite {
+        name: "firmware",
+        summary: "every board in QEMU, with a sample of programs, torture and abi",
+        packages: platform::PACKAGES,
+        cases: firmware::cases,
+    },
 ];
-
-/// Not yet part of `cargo xtask test`.
-pub const FIRMWARE: Suite = Suite {
-    name: "firmware",
-    summary: "every board in QEMU, with a sample of programs, torture and abi",
-    packages: platform::PACKAGES,
-    cases: firmware::cases,
-};
 
 impl Suite {
     pub fn run(&self, compiler: &Compiler, options: &Options) -> Result<Tally> {

@@ -61,7 +61,7 @@ impl Program {
 }
 
 /// The programs at any depth in `root`.
-fn read_all(root: &Path) -> Result<Vec<Program>> {
+pub fn read_all(root: &Path) -> Result<Vec<Program>> {
     let sources = folders::files_below(root, "c")?;
     let mut programs =
         sources.iter().map(|source| Program::read(root, source)).collect::<Result<Vec<_>>>()?;

@@ -93,9 +93,10 @@ fn skeleton(
     let link = layout.link;
     match (link.format, link.target.architecture.embx_machine, link.options.capabilities) {
         (ExecutableFormat::Elf, _, None) => elf::executable_skeleton(image),
-        (ExecutableFormat::Elf, _, Some(_)) => {
-            Err("only an EMBX image can declare capabilities; choose an '-emblink' target, or give embld --embx".into())
-        }
+        (ExecutableFormat::Elf, _, Some(_)) => Err(
+            "only an EMBX image can declare capabilities; choose an '-emblink' target, or give embld --embx"
+                .into(),
+        ),
         (ExecutableFormat::Embx, None, _) => {
             Err(FormatError(format!("{} has no EMBX format", link.target.triple)))
         }

@@ -29,6 +29,7 @@ pub const TEST_PACKAGES: &[&str] = &[
     "llvm-19",
     "make",
     "qemu-system-arm",
+    "qemu-system-misc",
     "qemu-user",
     "tcc",
     "tcl",

@@ -134,6 +134,18 @@ impl Splitter<'_, '_> {
                 let holds = self.compare(condition, ty, operands);
                 self.builder.function.replace(value, holds);
             }
+            // An input that shares the register of a narrow output gives its low half.
+            Inst::Asm(asm, _) => {
+                let declared = self.builder.function.asms[asm].clone();
+                let inputs = declared.operands.iter().filter(|operand| operand.kind.takes_argument());
+                for (index, input) in inputs.enumerate() {
+                    let argument = self.builder.function.operands(value)[index];
+                    if self.is_wide(argument) {
+                        input.constraint.parse::<u8>().ok()?;
+                        self.builder.function.operands_mut(value)[index] = self.pair(argument)[0];
+                    }
+                }
+            }
             Inst::Binary(_, [_, count]) => self.builder.function.operands_mut(value)[1] = self.count(count),
             Inst::Branch { condition, .. } | Inst::Select([condition, ..]) => {
                 self.builder.function.operands_mut(value)[0] = self.truth(condition);

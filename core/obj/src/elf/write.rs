@@ -83,7 +83,7 @@ pub fn write_object(object: &Object<'_>) -> Result<Vec<u8>, FormatError> {
             Entry::Section(section) => writer.write(&section.data),
             Entry::Relocations(id, _) => {
                 header.sh_link = table.section.0;
-                write_relocations(&mut writer, &object.sections[*id], &table, is_rela);
+                write_relocations(&mut writer, object, *id, &table, is_rela);
             }
         }
     }
@@ -139,9 +139,18 @@ fn describe<'entry>(
     }
 }
 
-fn write_relocations(writer: &mut Writer<'_>, section: &Section<'_>, table: &SymbolTable, is_rela: bool) {
-    for relocation in &section.relocations {
-        let r_sym = table.indices[relocation.symbol.index()].0;
+fn write_relocations(
+    writer: &mut Writer<'_>,
+    object: &Object<'_>,
+    section: SectionId,
+    table: &SymbolTable,
+    is_rela: bool,
+) {
+    for relocation in &object.sections[section].relocations {
+        // A nameless zero is ELF's null symbol, which GNU ld insists on where a relocation needs none.
+        let symbol = &object.symbols[relocation.symbol];
+        let is_null = symbol.place == crate::Place::Absolute && symbol.value == 0 && symbol.name.is_empty();
+        let r_sym = if is_null { 0 } else { table.indices[relocation.symbol.index()].0 };
         let entry =
             Rel { r_offset: relocation.offset, r_sym, r_type: relocation.kind, r_addend: relocation.addend };
         writer.write_relocation(is_rela, &entry);

@@ -29,7 +29,7 @@ struct Spelling {
     row: Option<&'static Row>,
 }
 
-fn spellings(name: &[u8]) -> impl Iterator<Item = Spelling> {
+fn spellings(name: &[u8], met: u64) -> impl Iterator<Item = Spelling> {
     let rows = ROWS.iter().flat_map(|rows| *rows).filter_map(move |row| {
         let suffix = name.strip_prefix(row.name.as_bytes())?;
         let orderings = if row.form.mode_bits == ORDERING_BITS { &ORDERINGS[..] } else { &[""] };
@@ -39,8 +39,10 @@ fn spellings(name: &[u8]) -> impl Iterator<Item = Spelling> {
         let implied = Instruction { mnemonic: row.mnemonic, registers, mode, immediate: Value::default() };
         Some(Spelling { syntax: row.form.syntax, implied, row: (row.size() == 2).then_some(row) })
     });
-    let aliases =
-        PREFERRED_ALIASES.iter().chain(OTHER_ALIASES).filter(move |alias| alias.name.as_bytes() == name);
+    let aliases = PREFERRED_ALIASES
+        .iter()
+        .chain(OTHER_ALIASES)
+        .filter(move |alias| alias.name.as_bytes() == name && alias.needs() & !met == 0);
     rows.chain(aliases.map(|alias| {
         let implied = Instruction::new(alias.mnemonic, alias.registers[0], alias.registers[1], ZERO);
         Spelling { syntax: alias.syntax, implied: implied.with(alias.number.into()), row: None }
@@ -57,7 +59,7 @@ pub fn instruction(statement: &mut Statement) -> Parsed {
     let shown = || String::from_utf8_lossy(&name);
     let (met, mut best) = (need::met_by(statement.stream.features), None::<TextError>);
     let mut lacking = None;
-    for Spelling { syntax, implied, row } in spellings(&name) {
+    for Spelling { syntax, implied, row } in spellings(&name, met) {
         let rows = row.map_or(implied.mnemonic.rows(), core::slice::from_ref);
         let Some(widest) = rows.iter().rfind(|row| row.needs & !met == 0) else {
             lacking = lacking.or(rows.last().map(|row| row.needs & !met));

@@ -253,6 +253,13 @@ pub struct Alias {
     pub number: i16,
 }
 
+impl Alias {
+    /// What it needs beyond its mnemonic: only RV32 has the upper halves of the counters.
+    pub fn needs(&self) -> u64 {
+        if (0xc80..=0xc82).contains(&self.number) { need::RV32 } else { need::I }
+    }
+}
+
 macro_rules! aliases {
     ($($name:literal $syntax:literal $mnemonic:ident $([$rd:ident $rs1:ident])? $(= $number:literal)?,)*) => {
         &[$(Alias {

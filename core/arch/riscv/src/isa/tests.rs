@@ -15,6 +15,7 @@ use embcc_targets::riscv::Features;
 use embcc_targets::{Choices, Target};
 
 use super::form::{Form, ORDERING_BITS};
+use super::names::control_register_name;
 use super::print::{Plain, write_as};
 use super::table::{OTHER_ALIASES, PREFERRED_ALIASES, ROWS, need};
 use super::{Assembler, Instruction, Mnemonic, disassemble, encode, load_constant};
@@ -69,19 +70,27 @@ fn rows_and_aliases_agree_with_llvm() {
             let is_valid = |instruction: &Instruction| {
                 row.encode(instruction).is_some()
                     && (row.form.mode_bits == ORDERING_BITS || !(5..7).contains(&instruction.mode))
+                    // Only RV32 has the upper halves of registers.
+                    && !(row.form.syntax.contains('c') && features.contains(Features::RV64) && control_register_name(instruction.immediate.addend as u16).ends_with('h'))
                     // llvm-mc lengthens a branch at the very end of its range.
                     && !(row.form.syntax.ends_with('p') && row.form.layout.range()[1] == instruction.immediate.addend)
             };
             for instruction in
                 core::iter::repeat_with(|| row.operands_of(random.u32(..))).filter(is_valid).take(6)
             {
+                // llvm-mc compresses a branch to a label only if its name says so.
+                if features.contains(Features::C) && row.form.syntax.ends_with('p') {
+                    lines.extend(
+                        (row.size() == 2).then(|| line(row.name, row.form.syntax, row.form, &instruction)),
+                    );
+                    continue;
+                }
                 lines.push(line(row.name, row.form.syntax, row.form, &instruction));
                 let bits = row.encode(&instruction).unwrap().to_le_bytes();
                 lines.push(disassemble(&bits, features.bits()).expect(row.name).0);
-                let aliases = PREFERRED_ALIASES
-                    .iter()
-                    .chain(OTHER_ALIASES)
-                    .filter(|alias| alias.mnemonic == row.mnemonic);
+                let aliases = PREFERRED_ALIASES.iter().chain(OTHER_ALIASES).filter(|alias| {
+                    alias.mnemonic == row.mnemonic && alias.needs() & !need::met_by(features.bits()) == 0
+                });
                 for alias in aliases.filter(|alias| row.size() == 4 && alias.syntax != "dstx") {
                     lines.push(line(alias.name, alias.syntax, row.form, &instruction));
                 }

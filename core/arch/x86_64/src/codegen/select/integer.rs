@@ -21,7 +21,14 @@ impl Selection<'_, '_> {
             (BinaryOp::Add, _) => self.add(value, size, operands),
             (BinaryOp::Subtract, _) => {
                 let result = self.overwrite(value, left, size);
-                let right = self.immediate(right).unwrap_or_else(|| self.read_or_load(right, size));
+                let right = self.immediate(right).unwrap_or_else(|| {
+                    match self.is_loaded_for_arithmetic(right, size) {
+                        true => self.read_or_load(right, size),
+                        false => {
+                            Argument::Operand(self.read_as(right, Role::Use, Constraint::Anywhere), size)
+                        }
+                    }
+                });
                 self.binary(Mnemonic::Sub, size, result, right);
             }
             (BinaryOp::And, Some(0xff)) => {

@@ -177,6 +177,15 @@ impl Selection<'_, '_> {
         self.can_fold_load(value) && size_of(self.ty(value)) == size
     }
 
+    /// Unoptimized, a variable has often just been stored. Processors pass that on to a plain load at once, but
+    /// make an arithmetic instruction wait for the memory.
+    #[inline]
+    fn is_loaded_for_arithmetic(&self, value: Value, size: Size) -> bool {
+        let is_variable =
+            || matches!(self.function.inst(self.function.operands(value)[0]), Inst::SlotAddress(_));
+        self.is_loaded_at(value, size) && (self.options.optimizes() || !is_variable())
+    }
+
     /// `value` as an immediate, if it is one of 32 bits.
     #[inline]
     fn immediate(&self, value: Value) -> Option<Argument> {
@@ -239,11 +248,12 @@ impl Selection<'_, '_> {
         size: Size,
         [mut left, mut right]: [Value; 2],
     ) {
-        if self.is_loaded_at(left, size) && self.immediate(right).is_none() || self.immediate(left).is_some()
+        if self.is_loaded_for_arithmetic(left, size) && self.immediate(right).is_none()
+            || self.immediate(left).is_some()
         {
             (left, right) = (right, left);
         }
-        if self.is_loaded_at(right, size) || matches!(self.function.inst(right), Inst::Float(_)) {
+        if self.is_loaded_for_arithmetic(right, size) || matches!(self.function.inst(right), Inst::Float(_)) {
             let (result, right) = (self.overwrite(value, left, size), self.read_or_load(right, size));
             return self.binary(mnemonic, size, result, right);
         }

@@ -80,13 +80,8 @@ fn inputs_are_safe(host: &Host, shell: &mut Shell) -> Result<()> {
     shell.write("a.c", "#include \"a.h\"\n")?;
     shell.write("a.h", MAIN)?;
     fs::create_dir(shell.folder.join("folder"))?;
-    let mut lines = vec!["-c a.c -o a.c", "-c a.c -o ./folder/../a.h"];
-    // EmbLinkOS has no links.
-    if host.system != System::EmbLinkOs {
-        symlink("a.c", shell.folder.join("link.c"))?;
-        lines.push("-c link.c -o a.c");
-    }
-    for line in lines {
+    symlink("a.c", shell.folder.join("link.c"))?;
+    for line in ["-c a.c -o a.c", "-c a.c -o ./folder/../a.h", "-c link.c -o a.c"] {
         expect_refusal(shell, host.command(), line, "overwrite the input")?;
     }
     let by_absolute_path = host.command().arg(shell.folder.join("a.c"));

@@ -148,6 +148,7 @@ impl Setting {
             step("-S hazards.c"),
             step("hazards.s -c -o assembled.o"),
             step("hazards.c -o program -Wl,-Map=map"),
+            step("hazards.c -o image.hex"),
             step(&mapped),
             step("-c mistakes.c absent.c").failing(),
             step("assembled.o mapped.o").failing(),

@@ -1,53 +1,32 @@
 //! The [`Host`] on the imported functions.
-//!
-//! Some systems cannot say whether two paths name one file. There a file's identity is its normalized path,
-//! which misses links, and absolute beside relative paths. So that an input is still never lost, a file is not
-//! replaced while it holds the same bytes as one that was read under another name.
 
 use alloc::boxed::Box;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream, normalize_path};
-use spin::mutex::SpinMutex;
+use embcc_base::{
+    FileIdentity, FileInfo, FileMode, Host, HostError, InputGuard, StandardStream, normalize_path,
+};
 
 use crate::imports::{self, Found};
 
 /// Runs on one thread, as the imports require.
 #[derive(Default)]
 pub(crate) struct BridgeHost {
-    /// The path and the size of each file that has been read.
-    files_read: SpinMutex<Vec<(String, usize)>>,
-}
-
-impl BridgeHost {
-    /// A file that was read, and that may be lost if `path` gets `new_bytes`.
-    fn input_at_risk(&self, path: &str, new_bytes: &[u8]) -> Option<String> {
-        let Found::File(None) = imports::probe(path)? else { return None };
-        // Files that `mktemp` made are all alike, and have nothing to lose.
-        let old_bytes = imports::read_file(path).ok().filter(|old| !old.is_empty() && old != new_bytes)?;
-        let (name, files_read) = (normalize_path(path), self.files_read.lock());
-        let mut suspects = files_read
-            .iter()
-            .filter(|(input, size)| *size == old_bytes.len() && normalize_path(input) != name);
-        let is_alike = |input: &str| imports::read_file(input).is_ok_and(|bytes| bytes == old_bytes);
-        suspects.find(|(input, _)| is_alike(input)).map(|(input, _)| input.clone())
-    }
+    /// For the systems that give files no identity.
+    guard: InputGuard,
 }
 
 impl Host for BridgeHost {
     fn read_file(&self, path: &str) -> Result<Vec<u8>, HostError> {
-        imports::read_file(path).inspect(|bytes| self.files_read.lock().push((path.into(), bytes.len())))
+        imports::read_file(path).inspect(|bytes| self.guard.note(path, bytes.len()))
     }
 
     fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
-        match self.input_at_risk(path, bytes) {
-            Some(input) => Err(HostError::Other(format!(
-                "that could overwrite the input '{input}', which holds the same bytes; if it is a copy, remove it"
-            ))),
-            None => imports::write_file(path, bytes, mode),
+        if let Some(Found::File(None)) = imports::probe(path) {
+            self.guard.check(path, bytes, |path| imports::read_file(path).ok())?;
         }
+        imports::write_file(path, bytes, mode)
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {

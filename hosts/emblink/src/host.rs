@@ -12,7 +12,9 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream, normalize_path};
+use embcc_base::{
+    FileIdentity, FileInfo, FileMode, Host, HostError, InputGuard, StandardStream, normalize_path,
+};
 use embcc_rt::abi::{kind, open};
 use embcc_rt::emblink::Strings;
 use embcc_rt::emblink::system::{self, Descriptor, Error};
@@ -46,6 +48,8 @@ pub(crate) struct EmblinkHost {
     environment: Strings,
     working_folder: String,
     memo: Mutex<Memo>,
+    /// Later kernels have links, and so has the desktop under `embrun`.
+    guard: InputGuard,
 }
 
 fn host_error(error: Error) -> HostError {
@@ -81,7 +85,12 @@ fn for_kernel(path: &str) -> Result<CString, HostError> {
 
 impl EmblinkHost {
     pub(crate) fn new(environment: Strings) -> Self {
-        let mut host = Self { environment, working_folder: String::new(), memo: Mutex::default() };
+        let mut host = Self {
+            environment,
+            working_folder: String::new(),
+            memo: Mutex::default(),
+            guard: InputGuard::default(),
+        };
         host.working_folder =
             host.environment("PWD").filter(|folder| folder.starts_with('/')).unwrap_or_default();
         host
@@ -131,6 +140,7 @@ impl EmblinkHost {
             }
         })?;
         let (bytes, kind) = files::read_all(&file).map_err(host_error)?;
+        self.guard.note(path, bytes.len());
         let mut memo = self.memo.lock();
         if kind == kind::FILE && path.ends_with(".h") && memo.header_bytes + bytes.len() <= HEADER_BUDGET {
             memo.header_bytes += bytes.len();
@@ -160,6 +170,14 @@ impl Host for EmblinkHost {
         }
         let path = self.absolute(path)?;
         let name = for_kernel(&path)?;
+        if matches!(self.examine(&path), Seen::File | Seen::Header(_))
+            && system::status(&name).is_ok_and(|status| self.guard.has_size(status.size))
+        {
+            self.guard.check(&path, bytes, |path| {
+                let file = Descriptor::open(&for_kernel(path).ok()?, open::READ, 0).ok()?;
+                files::read_all(&file).map(|(bytes, _)| bytes).ok()
+            })?;
+        }
         match (self.examine(&path), stream_named(&path)) {
             (_, Some(stream)) => stream.write_all(bytes),
             (Seen::Folder, _) => Err(Error::IS_A_FOLDER),

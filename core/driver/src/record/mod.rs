@@ -85,7 +85,12 @@ pub(crate) fn run(
     for (spelling, argument) in arguments {
         match argument {
             Argument::Option { key: Key::Record, value } => path = value,
-            Argument::Option { key: Key::Compile(CompileKey::Target), value } => record.target = Some(value),
+            Argument::Option { key: Key::Compile(CompileKey::Target), value } => {
+                // A compiler's target has been resolved already, with this option among the rest.
+                if tool != Tool::Compiler {
+                    record.target = Some(value);
+                }
+            }
             // These cannot change an output, and would make equal builds have different records.
             Argument::Option {
                 key: Key::Compile(CompileKey::Jobs) | Key::Command(CommandKey::Colour(_)),

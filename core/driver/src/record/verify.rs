@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileInfo, Host, PrefixMap, Severity};
+use embcc_base::{FileInfo, Host, HostError, PrefixMap, Severity};
 
 use super::sandbox::{Log, Sandbox};
 use super::text::{self, Damage};
@@ -110,16 +110,20 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    /// The bytes of a regular file. A device is never an input worth naming, nor an output that lasts.
-    fn on_disk(&self, path: &str) -> Option<Vec<u8>> {
+    /// The bytes of a file, if there is one. A device is never an input worth naming, nor an output that lasts.
+    fn on_disk(&self, path: &str) -> Result<Option<Vec<u8>>, HostError> {
         let path = self.places.apply(path);
-        matches!(self.host.probe(&path)?, FileInfo::File(_)).then(|| self.host.read_file(&path).ok())?
+        match self.host.probe(&path) {
+            None | Some(FileInfo::Special) => Ok(None),
+            Some(FileInfo::Folder) => Err(HostError::IsFolder),
+            Some(FileInfo::File(_)) => self.host.read_file(&path).map(Some),
+        }
     }
 
     fn inputs(&self) -> Vec<String> {
         let mut unrecorded = self.log.inputs.clone();
         let mut faults = Vec::from_iter(self.record.inputs.iter().filter_map(|(path, recorded)| {
-            match unrecorded.remove(path).or_else(|| self.on_disk(path).map(|bytes| hash(&bytes))) {
+            match unrecorded.remove(path).or_else(|| self.on_disk(path).ok()?.map(|bytes| hash(&bytes))) {
                 Some(found) => {
                     (found != *recorded).then(|| format!("the input '{path}' differs from the record"))
                 }
@@ -149,7 +153,10 @@ impl Check<'_> {
     }
 
     fn output(&self, Output { path, hash: recorded, pieces }: &Output, rebuilt: &[u8]) -> Option<String> {
-        let on_disk = self.on_disk(path);
+        let on_disk = match self.on_disk(path) {
+            Ok(bytes) => bytes,
+            Err(error) => return Some(format!("the file '{path}' cannot be read: {error}")),
+        };
         if hash(rebuilt) == *recorded {
             let place = difference::between(&on_disk.filter(|bytes| bytes != rebuilt)?, rebuilt);
             return Some(format!("the file '{path}' differs from the record and the rebuild{place}"));

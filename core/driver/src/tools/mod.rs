@@ -61,7 +61,7 @@ pub fn build_to_run(
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     let for_program = words.drain(end..).skip(1).collect();
     let mut program = None;
-    let status = run(host, Tool::Compiler, Some(default_target), words, |session, arguments| {
+    let status = run(host, Tool::Compiler, None, words, |session, arguments| {
         cc::build_to_run(session, arguments, for_program, default_target).map(|built| program = Some(built))
     });
     program.filter(|_| status == 0).ok_or(status)
@@ -115,7 +115,8 @@ fn target(triple: &str) -> Result<&'static Target, Failure> {
     Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))
 }
 
-/// `default_target` is what `body` builds for if neither the words nor the environment choose.
+/// `default_target` is what `body` builds for if neither the words nor the environment choose. A compiler's
+/// command without one cannot be recorded.
 fn run(
     host: &dyn Host,
     tool: Tool,
@@ -135,9 +136,14 @@ fn run(
             session.print(options::help(tool))
         } else if has(Key::Version) {
             session.print(format!("{} (EmbCC) {}\n", tool.name(), env!("CARGO_PKG_VERSION")))
+        } else if has(Key::Record) && tool == Tool::Compiler && default_target.is_none() {
+            Err(Failure::Usage("'--record' needs an output, which 'embcc run' does not keep".into()))
         } else if has(Key::Record) {
             let machine = cc::MachineOptions::of(arguments.iter().map(|(_, argument)| argument));
-            let triple = default_target.map(|target| machine.triple(host, target));
+            let triple = default_target.map(|target| match machine.processor(host, target) {
+                Ok(processor) => processor.target.triple.into(),
+                Err(_) => machine.triple(host, target),
+            });
             record::run(&mut session, tool, arguments, triple, body)
         } else {
             body(&mut session, arguments.into_iter().map(|(_, argument)| argument).collect())

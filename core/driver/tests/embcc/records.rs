@@ -268,3 +268,37 @@ fn prefix_maps_rewrite_the_file_macros() {
     expect("-fdebug-prefix-map=/x=y=.", "/x=y/src/");
     assert!(failure(&host, "-ffile-prefix-map=/x a.c").contains("OLD=NEW"));
 }
+
+#[test]
+fn a_record_names_the_target_that_the_options_amount_to() {
+    for (options, triple) in [
+        ("--board=microbit", "thumbv6m-none-eabi"),
+        ("--board=stm32f405", "thumbv7em-none-eabihf"),
+        ("--board=virt-rv32", "riscv32-unknown-elf"),
+        ("--target=arm-none-eabi -mcpu=cortex-m33", "thumbv8m.main-none-eabi"),
+        ("-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=softfp", "thumbv7em-none-eabi"),
+        ("-mcpu=cortex-m7 -mfloat-abi=hard", "thumbv7em-none-eabihf"),
+        ("-march=rv32e -mabi=ilp32e", "riscv32-unknown-elf"),
+        ("-march=rv32imafc", "riscv32-unknown-elf"),
+    ] {
+        let host = host(&[("a.c", "float f(float x, long y) { return x * y; }")]);
+        output(&host, &format!("{options} -c a.c -o plain.o"));
+        output(&host, &format!("{options} -c a.c --record=r"));
+        assert!(
+            file(&host, "r").contains(&format!("\ntarget {triple}\n")),
+            "{options}: {}",
+            file(&host, "r")
+        );
+        assert!(host.read_file("a.o") == host.read_file("plain.o"), "{options}");
+        output(&host, "verify r");
+    }
+}
+
+#[test]
+fn an_output_that_cannot_be_read_does_not_match() {
+    let host = host(&[("a.c", "int a;")]);
+    output(&host, "-c a.c --record=r");
+    host.remove_file("a.o").unwrap();
+    write(&host, "a.o/inside", "");
+    assert_reports(&host, &["the file 'a.o' cannot be read: Is a directory"]);
+}

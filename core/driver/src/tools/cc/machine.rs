@@ -69,7 +69,7 @@ impl MachineOptions {
         self.triple.clone().or(implied.map(String::from)).unwrap_or(default)
     }
 
-    pub(super) fn processor(&self, host: &dyn Host, default_target: &Target) -> Result<Processor, Failure> {
+    pub(crate) fn processor(&self, host: &dyn Host, default_target: &Target) -> Result<Processor, Failure> {
         let target = crate::tools::target(&self.triple(host, default_target))?;
         let Some(board) = self.board()? else {
             return target.processor(&self.choices).map_err(Failure::Usage);

@@ -8,6 +8,7 @@ mod compiler;
 mod conda;
 mod debian;
 mod dist;
+mod emulator;
 mod folders;
 #[path = "../../../selfhost/gate/mod.rs"]
 mod gate;

@@ -48,13 +48,14 @@ pub const ALL: &[Platform] = &[
     variant("rv32e", "virt-rv32", "-march=rv32emc -mabi=ilp32e"),
     variant("rv32f", "virt-rv32", "-march=rv32imafc -mabi=ilp32f"),
     variant("rv32d", "virt-rv32", "-march=rv32imafdc -mabi=ilp32d"),
+    variant("rv64f", "virt-rv64", "-march=rv64imafc -mabi=lp64f"),
     variant("rv64-soft", "virt-rv64", "-march=rv64imac -mabi=lp64"),
     board("microbit", M0),
     board("lm3s6965evb", M3),
     board("stm32f405", M4F),
 ];
 pub const MAIN: &[Platform] = ALL.split_at(5).0;
-pub const ROOMY: &[Platform] = ALL.split_at(13).0;
+pub const ROOMY: &[Platform] = ALL.split_at(14).0;
 
 /// What `--board` takes.
 pub fn named(name: &str) -> Result<&'static [Platform]> {
@@ -71,8 +72,12 @@ pub fn names() -> String {
 }
 
 impl Platform {
+    pub fn board(&self) -> &'static Board {
+        Board::named(self.board).expect("every platform is on a known board")
+    }
+
     fn family(&self) -> &'static Family {
-        Board::named(self.board).expect("every platform is on a known board").core.family
+        self.board().core.family
     }
 
     pub fn is_board(&self) -> bool {

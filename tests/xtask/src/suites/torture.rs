@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::exceptions;
 use crate::compiler::{Compiler, Level};
 use crate::debian;
+use crate::emulator;
 use crate::folders::{self, repository};
 use crate::options::Options;
 use crate::platform::Platform;
@@ -74,7 +75,7 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     Ok(tests(&options.levels_or(Level::MAIN))?.into_iter().map(case).collect())
 }
 
-pub fn cases_on(platform: &Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let excused = exceptions::listed(BOARD_FAILURES, platform)?;
     let case = |test: Test| {
         let [ours, theirs] =
@@ -82,7 +83,11 @@ pub fn cases_on(platform: &Platform, compiler: &Compiler, options: &Options) -> 
                 [test.compile(&maker).args(["-c", "-o", object]), platform.run(compiler, [object])]
             });
         let is_excused = excused.contains(&test.name);
+        let image = test.compile(&platform.select(compiler)).args(emulator::link_options(platform));
         Case::with_outcome(format!("{}/{} {}", platform.name, test.name, test.level), move |shell| {
+            if !test.is_refused && !is_excused && passes_quickly(platform, &image, &shell.folder)? {
+                return Ok(Outcome::Passed);
+            }
             judge(&ours[0], &ours[1], test.is_refused, shell).or_else(|error| {
                 // A shell of its own keeps these commands out of the reproduction.
                 let mut referee = Shell::new(shell.folder.join("gcc"));
@@ -96,6 +101,12 @@ pub fn cases_on(platform: &Platform, compiler: &Compiler, options: &Options) -> 
         })
     };
     Ok(tests(&options.levels_or(Level::FIRMWARE))?.into_iter().map(case).collect())
+}
+
+/// A shell of its own keeps `build` out of the reproduction.
+fn passes_quickly(platform: &Platform, build: &Invocation, folder: &Path) -> Result<bool> {
+    Ok(Shell::new(folder).run(build).is_ok()
+        && emulator::exits_with_zero(platform, &folders::read(&folder.join("program.bin"))?)?)
 }
 
 fn unpack() -> Result<PathBuf> {

@@ -34,6 +34,8 @@ pub struct Diagnostic {
     pub message: String,
     /// For a warning, the name that follows `-W`.
     pub option: Option<&'static str>,
+    /// Whether ISO C demands this warning, so that `-pedantic-errors` makes it an error.
+    pub is_required: bool,
     /// Explanations, in order.
     pub notes: Vec<Note>,
 }
@@ -42,12 +44,17 @@ impl Diagnostic {
     /// An error at `span`.
     pub fn error(span: impl Into<Span>, message: impl Into<String>) -> Self {
         let (span, message) = (span.into(), message.into());
-        Self { severity: Severity::Error, span, message, option: None, notes: Vec::new() }
+        Self { severity: Severity::Error, span, message, option: None, is_required: false, notes: Vec::new() }
     }
 
     /// The warning named `option`, at `span`.
     pub fn warning(option: &'static str, span: impl Into<Span>, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, option: Some(option), ..Self::error(span, message) }
+    }
+
+    /// The warning named `option`, about something that ISO C does not allow.
+    pub fn violation(option: &'static str, span: impl Into<Span>, message: impl Into<String>) -> Self {
+        Self { is_required: true, ..Self::warning(option, span, message) }
     }
 
     /// Adds a note.

@@ -249,6 +249,12 @@ impl SourceMap {
         self.file_of(position).is_some_and(|id| self.files[id.0 as usize].region(position).is_system)
     }
 
+    /// Whether the token at a position was written in a system header, if only in the body of a macro.
+    pub fn is_written_in_system(&self, position: Position) -> bool {
+        let in_body = |expansion: &Expansion| expansion.definition.0 + (position.0 - expansion.start.0);
+        self.is_system(self.expansion_of(position).map_or(position, |expansion| Position(in_body(expansion))))
+    }
+
     /// The path and line of a position, once [resolved](Self::resolve).
     pub fn line(&self, cache: &mut LineCache, position: Position) -> Option<(&str, u32)> {
         let position = self.resolve(position.into()).start;

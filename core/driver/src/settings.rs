@@ -62,6 +62,8 @@ pub struct LanguageOptions {
     pub standard: Standard,
     /// `-std=cNN` rather than `-std=gnuNN`.
     pub strict: bool,
+    /// `-trigraphs`, which a strict standard before C23 implies.
+    pub trigraphs: bool,
     /// `-ffreestanding`.
     pub freestanding: bool,
     /// `-fno-builtin`.
@@ -140,6 +142,10 @@ impl Options {
 
 impl LanguageOptions {
     pub(crate) fn has_gnu89_inline(&self) -> bool {
-        self.gnu89_inline || self.standard == Standard::C89
+        self.gnu89_inline || self.standard < Standard::C99
+    }
+
+    pub(crate) fn has_trigraphs(&self) -> bool {
+        self.trigraphs || self.strict && self.standard < Standard::C23
     }
 }

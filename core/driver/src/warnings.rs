@@ -9,7 +9,7 @@ use embcc_base::{Diagnostic, Diagnostics, Severity, SourceMap};
 use crate::message::{Message, Resolver};
 
 /// The warnings that are off until they, or one of the groups beside them, are asked for.
-const OFF_BY_DEFAULT: &[(&str, &[&str])] = &[("pointer-sign", &["all"])];
+const OFF_BY_DEFAULT: &[(&str, &[&str])] = &[("pedantic", &[]), ("pointer-sign", &["all", "pedantic"])];
 
 /// Which problems are reported, and which warnings are errors.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct Warnings {
     pub silenced: bool,
     /// `-Werror`.
     pub are_errors: bool,
+    /// `-pedantic-errors`: the warnings that ISO C demands are errors.
+    pub pedantic_errors: bool,
     /// `-Wsystem-headers`.
     pub in_system_headers: bool,
     /// `-WNAME` (true) and `-Wno-NAME` (false), in order.
@@ -34,6 +36,7 @@ impl Default for Warnings {
         Self {
             silenced: false,
             are_errors: false,
+            pedantic_errors: false,
             in_system_headers: false,
             enabled: Vec::new(),
             errors: Vec::new(),
@@ -49,6 +52,11 @@ fn setting(settings: &[(String, bool)], name: &str, groups: &[&str]) -> Option<b
 }
 
 impl Warnings {
+    /// `-pedantic`: whether extensions are worth looking for.
+    pub(crate) fn is_pedantic(&self) -> bool {
+        setting(&self.enabled, "pedantic", &[]) == Some(true)
+    }
+
     /// How `diagnostic` is to be reported, if at all.
     fn severity(&self, diagnostic: &Diagnostic, sources: &SourceMap) -> Option<Severity> {
         if diagnostic.severity == Severity::Error {
@@ -63,7 +71,8 @@ impl Warnings {
         if self.silenced || !is_enabled || !is_shown_there {
             return None;
         }
-        let is_error = setting(&self.errors, name, groups.unwrap_or_default()).unwrap_or(self.are_errors);
+        let by_default = self.are_errors || self.pedantic_errors && diagnostic.is_required;
+        let is_error = setting(&self.errors, name, groups.unwrap_or_default()).unwrap_or(by_default);
         Some(if is_error { Severity::Error } else { Severity::Warning })
     }
 

@@ -10,6 +10,7 @@ extern crate alloc;
 
 mod builtin;
 mod conditional;
+mod conformance;
 mod define;
 mod directive;
 mod expand;

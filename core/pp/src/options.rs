@@ -16,6 +16,8 @@ pub type EmbeddedHeaders<'a> = &'a dyn Fn(&str) -> Option<&'static [u8]>;
 pub enum Standard {
     /// C89 and C90.
     C89,
+    /// C90 with its first amendment.
+    C95,
     /// C99.
     C99,
     /// C11.
@@ -25,6 +27,13 @@ pub enum Standard {
     C17,
     /// C23.
     C23,
+}
+
+impl Standard {
+    /// Its name, for messages.
+    pub fn name(self) -> &'static str {
+        ["C89", "C95", "C99", "C11", "C17", "C23"][self as usize]
+    }
 }
 
 /// A `-D` or a `-U`.
@@ -60,6 +69,8 @@ pub struct Options<'a> {
     pub standard: Standard,
     /// `-std=cNN` rather than `-std=gnuNN`: defines `__STRICT_ANSI__`.
     pub strict: bool,
+    /// `-pedantic`: whether what the standard lacks is reported.
+    pub pedantic: bool,
     /// Whether trigraphs are replaced.
     pub trigraphs: bool,
     /// Whether `inline` has its GNU C89 meaning.
@@ -101,6 +112,7 @@ impl<'a> Options<'a> {
             data_model: target.data_model,
             standard: Standard::default(),
             strict: false,
+            pedantic: false,
             trigraphs: false,
             gnu89_inline: false,
             hosted: true,

@@ -50,6 +50,7 @@ const SETTINGS: Table<fn(&Options) -> Option<&'static str>> = &[
     ("__STDC_VERSION__", |options| match options.standard {
         _ if options.assembler => None,
         Standard::C89 => None,
+        Standard::C95 => Some("199409L"),
         Standard::C99 => Some("199901L"),
         Standard::C11 => Some("201112L"),
         Standard::C17 => Some("201710L"),

@@ -26,7 +26,10 @@ impl Parser<'_> {
         self.jumps.reset();
         while self.eat_keyword(Keyword::Extension) {}
         match self.token.kind {
-            TokenKind::Semicolon => self.expect(TokenKind::Semicolon),
+            TokenKind::Semicolon => {
+                self.extension(self.token, "an extra ';' outside a function");
+                self.expect(TokenKind::Semicolon)
+            }
             _ if self.keyword == Keyword::Asm => {
                 let position = self.advance().position;
                 self.expect(TokenKind::LeftParen)?;
@@ -59,8 +62,8 @@ impl Parser<'_> {
         let mut is_first = true;
         loop {
             let mut declarator = self.declarator(&specifiers, Naming::Named)?;
-            if specifiers.base == Base::Implicit && self.preprocessor.options().standard >= Standard::C99 {
-                self.warn(
+            if specifiers.base == Base::Implicit && self.is_at_least(Standard::C99) {
+                self.violation(
                     "implicit-int",
                     declarator.span,
                     "the type of '{}' defaults to 'int'",
@@ -89,9 +92,13 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn static_assert_declaration(&mut self) -> Parsed<()> {
         let keyword = self.advance();
+        self.since(Standard::C11, keyword, "'_Static_assert'");
         self.expect(TokenKind::LeftParen)?;
         let holds = self.integer_constant_expression("a static assertion")? != Some(0);
         let message = if self.eat(TokenKind::Comma) { Some(self.string_as_name()?) } else { None };
+        if message.is_none() && self.is_pedantic() {
+            self.since(Standard::C23, keyword, "a static assertion without a message");
+        }
         match message {
             _ if holds => {}
             Some(message) => _ = self.error(keyword, "static assertion failed: \"{}\"", &[&message]),

@@ -158,7 +158,7 @@ impl Parser<'_> {
             (specifiers.flags.contains(GlobalFlags::INLINE), specifiers.storage == Storage::Extern);
         let options = self.preprocessor.options();
         let flags = &mut self.unit.globals[global].flags;
-        if options.gnu89_inline || options.standard == Standard::C89 {
+        if options.gnu89_inline || options.standard < Standard::C99 {
             *flags |= GlobalFlags::GNU_INLINE;
         }
         if is_extern || !is_inline {

@@ -9,6 +9,7 @@ mod asm;
 mod attributes;
 mod builtins;
 mod check;
+mod conformance;
 mod declaration;
 mod declarator;
 mod expression;

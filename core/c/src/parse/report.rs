@@ -76,7 +76,7 @@ impl Parser<'_> {
 
     #[cold]
     #[inline(never)]
-    fn report(
+    pub(super) fn report(
         &mut self,
         template: &str,
         subjects: &[&dyn Shown],

@@ -86,6 +86,7 @@ pub(crate) enum CompileKey {
     SignedChar(bool),
     ShortEnums(bool),
     Gnu89Inline(bool),
+    Trigraphs,
     Level(OptLevel),
     NoPass,
     FunctionSections(bool),
@@ -120,6 +121,7 @@ pub(crate) enum WarningKey {
     Enable(bool),
     AllAreErrors(bool),
     IsError(bool),
+    Pedantic { errors: bool },
     InSystemHeaders,
     MaxErrors,
 }

@@ -97,6 +97,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--char=unsigned"], ["-funsigned-char", "-fno-signed-char"] => Compile(CompileKey::SignedChar(false)), "Make plain char unsigned";
         CC, ["--enums=short"], ["-fshort-enums"] => Compile(CompileKey::ShortEnums(true)), "Give an enumeration the smallest type that holds it";
         CC, ["--enums=int"], ["-fno-short-enums"] => Compile(CompileKey::ShortEnums(false)), "Make an enumeration at least as wide as int";
+        CC, ["--trigraphs"], ["-trigraphs"] => Compile(CompileKey::Trigraphs), "Replace trigraphs, as -std=c89 to -std=c17 do";
         CC, [], ["-fgnu89-inline"] => Compile(CompileKey::Gnu89Inline(true)), "Give inline its GNU C89 meaning";
         CC, [], ["-fno-gnu89-inline"] => Compile(CompileKey::Gnu89Inline(false)), "Give inline the meaning that -std implies (default)";
     }
@@ -146,6 +147,8 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-warnings-are-errors"], ["-Wno-error"] => Warning(WarningKey::AllAreErrors(false)), "Cancel -Werror";
         CC, ["--error=<name>"], ["-Werror=<name>"] => Warning(WarningKey::IsError(true)), "Turn a warning on, as an error";
         CC, ["--no-error=<name>"], ["-Wno-error=<name>"] => Warning(WarningKey::IsError(false)), "Keep a warning a warning under -Werror";
+        CC, ["--pedantic"], ["-pedantic"] => Warning(WarningKey::Pedantic { errors: false }), "Warn of everything that the standard named by -std does not allow";
+        CC, ["--pedantic-errors"], ["-pedantic-errors"] => Warning(WarningKey::Pedantic { errors: true }), "As -pedantic, and make an error of each warning that the standard demands";
         CC, ["--warn-in-system-headers"], ["-Wsystem-headers"] => Warning(WarningKey::InSystemHeaders), "Report warnings in system headers too";
         CC, ["--max-errors=<count>"], ["-fmax-errors=<count>"] => Warning(WarningKey::MaxErrors), "Show at most this many errors per source; the default is 20, and 0 shows all";
         CC, ["--color=always"], ["-fdiagnostics-color", "-fdiagnostics-color=always"] => Command(CommandKey::Colour(Some(true))), "Colour diagnostics";
@@ -220,7 +223,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--inline=auto", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-finline-functions", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";
-        CC, ["--pedantic"], ["-pedantic", "-W", "-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
+        CC, [], ["-W", "-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";

@@ -198,6 +198,7 @@ impl Command {
             CompileKey::SignedChar(on) => language.signed_char = Some(on),
             CompileKey::ShortEnums(on) => language.short_enums = Some(on),
             CompileKey::Gnu89Inline(on) => language.gnu89_inline = on,
+            CompileKey::Trigraphs => language.trigraphs = true,
             CompileKey::Level(level) => code.level = level,
             CompileKey::NoPass => {
                 let unknown = || Failure::unknown("pass", &value, Pass::names());
@@ -223,6 +224,10 @@ impl Command {
                 warnings.enabled.extend(on.then(|| (value.clone(), true)));
                 warnings.errors.push((value, on));
             }
+            WarningKey::Pedantic { errors } => {
+                warnings.enabled.push(("pedantic".to_owned(), true));
+                warnings.pedantic_errors |= errors;
+            }
             WarningKey::InSystemHeaders => warnings.in_system_headers = true,
             WarningKey::MaxErrors => warnings.max_errors = count("-fmax-errors", &value)?,
         }
@@ -240,10 +245,11 @@ const LANGUAGES: &[(&[&str], Option<Language>)] = &[
 
 const STANDARDS: &[(&[&str], Standard)] = &[
     (&["c89", "gnu89", "c90", "gnu90", "iso9899:1990"], Standard::C89),
-    (&["c99", "gnu99", "iso9899:1999"], Standard::C99),
-    (&["c11", "gnu11", "iso9899:2011"], Standard::C11),
+    (&["c95", "iso9899:199409"], Standard::C95),
+    (&["c99", "gnu99", "c9x", "gnu9x", "iso9899:1999", "iso9899:199x"], Standard::C99),
+    (&["c11", "gnu11", "c1x", "gnu1x", "iso9899:2011"], Standard::C11),
     (&["c17", "gnu17", "c18", "gnu18", "iso9899:2017", "iso9899:2018"], Standard::C17),
-    (&["c23", "gnu23", "c2x", "gnu2x"], Standard::C23),
+    (&["c23", "gnu23", "c2x", "gnu2x", "iso9899:2024"], Standard::C23),
 ];
 
 fn choose<Choice: Copy>(what: &str, name: &str, choices: &[(&[&str], Choice)]) -> Result<Choice, Failure> {

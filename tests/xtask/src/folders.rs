@@ -29,10 +29,10 @@ pub fn scratch(name: &str) -> Result<PathBuf> {
 /// The cached folder `name`, which `fill` makes if there is none. Callers at the same time take turns.
 pub fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let cache = target().join("xtask/cache");
-    fs::create_dir_all(&cache)?;
+    let folder = cache.join(name);
+    fs::create_dir_all(folder.parent().unwrap_or(&cache))?;
     let lock = File::create(cache.join(format!("{name}.lock")))?;
     lock.lock()?;
-    let folder = cache.join(name);
     if !folder.exists() {
         let partial = cache.join(format!("{name}.partial"));
         make_empty(&partial)?;

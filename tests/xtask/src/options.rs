@@ -51,7 +51,7 @@ Suites:
 {suites}
 Options:
   -O0 -O1 -O2 -Os   levels to use in place of the suite's own; may be repeated
-  --board NAME      programs, torture, abi, firmware: run in QEMU; may be repeated. NAME is main, all, or one of
+  --board NAME      programs, torture, abi, csmith, firmware: run in QEMU; may be repeated. NAME is main, all, or one of
                     {platforms}
   --full            firmware, gate: everything, not a sample
   --profile NAME    build embcc as dev, quick, profiling or release (the default)

@@ -80,6 +80,12 @@ impl Platform {
         self.board().core.family
     }
 
+    /// The first platform of the same family, on which a portable program gives the same results.
+    pub fn representative(&self) -> &'static Self {
+        let is_kin = |other: &&Self| other.family().triple == self.family().triple;
+        ALL.iter().find(is_kin).expect("a platform is of its own family")
+    }
+
     pub fn is_board(&self) -> bool {
         self.name == self.board
     }

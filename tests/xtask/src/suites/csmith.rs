@@ -1,39 +1,99 @@
 //! Csmith's random programs print a checksum of all their variables, which must equal that of gcc's build.
+//!
+//! Making a program and gcc's answer takes far longer than embcc does, so both are cached by seed.
+
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use crate::compiler::{Compiler, Level};
+use crate::folders;
 use crate::options::Options;
+use crate::platform::Platform;
 use crate::process::{Invocation, Shell};
 use crate::runner::{Case, Outcome};
 
 const DEFAULT_SEED_COUNT: u64 = 16;
 /// Csmith does not promise that a program ends. Nearly all that do take milliseconds.
 const REFERENCE_SECONDS: u32 = 1;
+const SOURCE: &str = "random.c";
+/// What gcc's build printed. There is no such file if it timed out.
+const ANSWER: &str = "answer";
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
-    let case = |seed| {
+    let mut platforms: Vec<_> = options.platforms.iter().copied().map(Some).collect();
+    if platforms.is_empty() {
+        platforms.push(None);
+    }
+    let case = |(platform, seed): (Option<&'static Platform>, u64)| {
         let (compiler, levels) = (compiler.clone(), options.levels_or(Level::ALL));
-        Case::with_outcome(format!("seed-{seed}"), move |shell| check(seed, &compiler, &levels, shell))
+        let folder = platform.map_or(String::new(), |platform| format!("{}/", platform.name));
+        Case::with_outcome(format!("{folder}seed-{seed}"), move |shell| {
+            check(seed, platform, &compiler, &levels, shell)
+        })
     };
-    Ok(options.seeds(DEFAULT_SEED_COUNT).map(case).collect())
+    let seeds = || options.seeds(DEFAULT_SEED_COUNT);
+    Ok(platforms
+        .into_iter()
+        .flat_map(|platform| seeds().map(move |seed| (platform, seed)))
+        .map(case)
+        .collect())
 }
 
-fn check(seed: u64, compiler: &Compiler, levels: &[Level], shell: &mut Shell) -> Result<Outcome> {
-    let build = |compiler: &Compiler, level, program| {
-        compiler.at(level).args(["-w", "-I/usr/include/csmith", "random.c", "-lm", "-o", program])
+fn check(
+    seed: u64,
+    platform: Option<&Platform>,
+    compiler: &Compiler,
+    levels: &[Level],
+    shell: &mut Shell,
+) -> Result<Outcome> {
+    let native = folders::cached(&format!("csmith/{seed}"), |folder| generate(seed, folder))?;
+    let source = native.join(SOURCE);
+    let reference = match platform.map(Platform::representative) {
+        Some(platform) if native.join(ANSWER).exists() => {
+            folders::cached(&format!("csmith/{seed}-{}", platform.name), |folder| {
+                let mut shell = Shell::new(folder);
+                shell.run(&compile(&platform.gcc(), Level::O0, &source).args(["-c", "-o", "gcc.o"]))?;
+                record_answer(&mut shell, &platform.run(compiler, ["gcc.o"]))
+            })?
+        }
+        _ => native,
     };
-    shell.run(&Invocation::new("csmith").args(["--seed", &seed.to_string(), "--output", "random.c"]))?;
-    shell.run(&build(&Compiler::gcc(), Level::O0, "reference"))?;
-    let reference = shell.attempt(&Invocation::new("./reference").time_limit(REFERENCE_SECONDS))?;
-    if reference.timed_out() {
+    if !reference.join(ANSWER).exists() {
         return Ok(Outcome::SetAside("passed over, as gcc's build timed out"));
     }
-    let expected = reference.success().context("gcc's build failed")?;
+    let expected = folders::read(&reference.join(ANSWER))?;
     for &level in levels {
-        shell.run(&build(compiler, level, "program")).context(level)?;
-        let actual = shell.run(&Invocation::new("./program")).context(level)?;
+        let (build, run) = match platform {
+            Some(platform) => (
+                compile(&platform.select(compiler), level, &source).args(["-c", "-o", "ours.o"]),
+                platform.run(compiler, ["ours.o"]),
+            ),
+            None => (compile(compiler, level, &source).args(["-o", "program"]), Invocation::new("./program")),
+        };
+        shell.run(&build).context(level)?;
+        let actual = shell.run(&run).context(level)?;
         shell.expect_output(&expected, &actual).context(level)?;
     }
     Ok(Outcome::Passed)
+}
+
+fn compile(compiler: &Compiler, level: Level, source: &Path) -> Invocation {
+    compiler.at(level).args(["-w", "-I/usr/include/csmith"]).arg(source)
+}
+
+fn generate(seed: u64, folder: &Path) -> Result<()> {
+    let mut shell = Shell::new(folder);
+    shell.run(&Invocation::new("csmith").args(["--seed", &seed.to_string(), "--output", SOURCE]))?;
+    shell.run(&compile(&Compiler::gcc(), Level::O0, SOURCE.as_ref()).args(["-o", "program"]))?;
+    record_answer(&mut shell, &Invocation::new("./program").time_limit(REFERENCE_SECONDS))
+}
+
+fn record_answer(shell: &mut Shell, run: &Invocation) -> Result<()> {
+    let finished = shell.attempt(run)?;
+    if !finished.timed_out() {
+        shell.write(ANSWER, finished.success().context("gcc's build failed")?)?;
+    }
+    Ok(fs::remove_file(shell.folder.join("program"))?)
 }

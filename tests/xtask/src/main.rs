@@ -15,6 +15,7 @@ mod gate;
 mod options;
 mod platform;
 mod process;
+mod profile;
 mod projects;
 mod runner;
 mod suites;

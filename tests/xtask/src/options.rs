@@ -37,12 +37,12 @@ pub struct Options {
 pub fn usage() -> String {
     let suites: String =
         suites::ALL.iter().map(|suite| format!("  {:<12}{}\n", suite.name, suite.summary)).collect();
-    let platforms = platform::names();
+    let (platforms, parts) = (platform::names(), crate::bench::part_names());
     format!(
         "\
 cargo xtask test                    everything: unit tests and all suites
 cargo xtask SUITE [FILTER...]       one suite; only the tests whose names contain a FILTER
-cargo xtask bench [PART [FILTER]]   benchmarks; PART is compile, hello, run, size, firmware or emblink
+cargo xtask bench [PART [FILTER]]   benchmarks; PART is one of {parts}
 cargo xtask dist [FILTER...]        embcc.embx, embcc-iso and embcc.wasm, in target/dist
 cargo xtask gate [FILTER...]        the hosts against each other: a sample, or with --full everything
 cargo xtask install                 only install the Debian packages that the tests need

@@ -25,7 +25,7 @@ const STATUS_OF_TIMEOUT: i32 = 124;
 #[derive(Clone)]
 pub struct Invocation {
     words: Vec<OsString>,
-    environment: Vec<(&'static str, &'static str)>,
+    environment: Vec<(&'static str, String)>,
     input: Option<PathBuf>,
     processor_seconds: u32,
     memory_limit: Option<u64>,
@@ -60,8 +60,8 @@ impl Invocation {
         self
     }
 
-    pub fn env(mut self, name: &'static str, value: &'static str) -> Self {
-        self.environment.push((name, value));
+    pub fn env(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.environment.push((name, value.into()));
         self
     }
 
@@ -86,7 +86,7 @@ impl Invocation {
     /// The command as it stands, without limits, to run in `folder`.
     pub fn unlimited(&self, folder: &Path) -> Result<Command> {
         let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).current_dir(folder).envs(self.environment.iter().copied());
+        command.args(&self.words[1..]).current_dir(folder).envs(self.environment.iter().cloned());
         command.stdin(match &self.input {
             Some(file) => File::open(folder.join(file))?.into(),
             None => Stdio::null(),

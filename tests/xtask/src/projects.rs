@@ -183,7 +183,7 @@ fn large_text() -> Result<PathBuf> {
 }
 
 /// A library that is only compiled.
-fn library_alone(options: Vec<String>, library: Vec<PathBuf>) -> Project {
+pub fn library_alone(options: Vec<String>, library: Vec<PathBuf>) -> Project {
     Project { options, library, mains: Vec::new(), checks: Vec::new(), workload: Vec::new() }
 }
 
@@ -221,7 +221,7 @@ fn zlib() -> Result<Project> {
     })
 }
 
-fn bzip2() -> Result<Project> {
+pub fn bzip2() -> Result<Project> {
     let folder = debian::source("bzip2", |_| Ok(()))?;
     let sample = |n| there_and_back("bzip2", &format!("-{n}"), &folder.join(format!("sample{n}.ref")));
     let mut checks: Vec<_> = (1..=3).flat_map(sample).collect();

@@ -3,6 +3,7 @@
 mod compile_time;
 mod emblink;
 mod firmware;
+mod instructions;
 mod measure;
 mod run_time;
 mod size;
@@ -19,6 +20,7 @@ const PARTS: &[(&str, Part)] = &[
     ("compile", compile_time::objects),
     ("hello", compile_time::hello),
     ("run", run_time::run),
+    ("instructions", instructions::run),
     ("size", size::run),
     ("firmware", firmware::run),
     ("emblink", emblink::run),
@@ -31,10 +33,14 @@ struct Goal {
     measured: f64,
 }
 
+pub fn part_names() -> String {
+    PARTS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+}
+
 pub fn run(wanted: Option<&str>, options: &Options) -> Result<()> {
     let parts: Vec<_> =
         PARTS.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name)).collect();
-    ensure!(!parts.is_empty(), "the benchmark's parts are compile, hello, run, size, firmware and emblink");
+    ensure!(!parts.is_empty(), "the benchmark's parts are {}", part_names());
     debian::install(&["clang-19", "gcc", "libc6-dev", "tcc"])?;
     let compiler = compiler::under_test(options)?;
     for contender in [&compiler, &Compiler::tcc(), &Compiler::gcc(), &Compiler::clang()] {

@@ -1,0 +1,151 @@
+//! How many instructions programs execute on Cortex-M4 and RV32, against those that `gcc -O2` makes of them.
+//!
+//! Both compilers see our headers, and their objects are linked with our library, so only the compiler differs.
+//! The library's share is the same on both sides and draws the ratio towards 1, so the programs' own functions are
+//! also counted apart.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Goal, geometric_mean, print_row, start_table};
+use crate::compiler::{Compiler, Level};
+use crate::debian;
+use crate::folders::{self, repository};
+use crate::options::Options;
+use crate::platform::{self, Platform};
+use crate::process::Shell;
+use crate::profile::{self, Profile};
+use crate::projects::{self, Fetch, Project};
+
+const PROCESSORS: [(&str, &str); 2] = [("Cortex-M4F", "mps2-an386"), ("RV32IMAC", "virt-rv32")];
+
+/// Each is driven by the program of its name in `tests/bench/workloads`, and takes these further options.
+const LIBRARIES: [(&str, Fetch, &[&str]); 5] = [
+    ("lua", projects::lua, &["-Dluai_makeseed(state)=0", "-Dl_randomizePivot()=0"]),
+    ("zlib", projects::zlib_library, &[]),
+    ("bzip2", projects::bzip2, &["-DBZ_NO_STDIO"]),
+    ("cjson", projects::cjson, &[]),
+    ("lwip", projects::lwip, &[]),
+];
+
+/// The sources that need files or an operating system.
+const LEFT_OUT: [&str; 8] = ["gzclose", "gzlib", "gzread", "gzwrite", "linit", "liolib", "loadlib", "loslib"];
+
+pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+    debian::install(platform::PACKAGES)?;
+    let headings = ["", "Program", "Thousands", "gcc's", "Ratio", "Ratio without the C library"];
+    start_table("Instructions executed at `-O2`", &headings);
+    let mut goals = Vec::new();
+    for (processor, board) in PROCESSORS {
+        let platform = &platform::named(board)?[0];
+        for (group, programs) in
+            [("libraries", libraries(board, options)?), ("kernels", kernels(board, options)?)]
+        {
+            let (mut whole, mut own) = (Vec::new(), Vec::new());
+            for (name, project) in &programs {
+                let [ours, theirs] = count_both(compiler, platform, name, project)?;
+                let ratios = [ours.whole as f64 / theirs.whole as f64, ours.own as f64 / theirs.own as f64];
+                print_figures(
+                    processor,
+                    name,
+                    [ours.whole, theirs.whole].map(|n| (n / 1000).to_string()),
+                    ratios,
+                );
+                whole.push(ratios[0]);
+                own.push(ratios[1]);
+            }
+            if !programs.is_empty() {
+                let means = [geometric_mean(&whole)?, geometric_mean(&own)?];
+                print_figures(
+                    processor,
+                    &format!("geometric mean of the {group}"),
+                    Default::default(),
+                    means,
+                );
+                let subject = format!("{processor} instructions at `-O2`, {group} / gcc's");
+                goals.push(Goal { subject, limit: 1.05, measured: means[0] });
+            }
+        }
+    }
+    Ok(goals)
+}
+
+fn print_figures(processor: &str, program: &str, counts: [String; 2], ratios: [f64; 2]) {
+    print_row(
+        &[[processor.into(), program.into()], counts, ratios.map(|ratio| format!("{ratio:.3}"))].concat(),
+    );
+}
+
+fn libraries(board: &str, options: &Options) -> Result<Vec<(String, Project)>> {
+    let mut programs = Vec::new();
+    for (name, fetch, extra) in LIBRARIES {
+        if options.selects(&format!("{board}/libraries/{name}")) {
+            let mut project = fetch()?;
+            project.library.retain(|source| !LEFT_OUT.contains(&folders::stem(source).as_str()));
+            project
+                .options
+                .extend(project.library[0].parent().map(|folder| format!("-I{}", folder.display())));
+            project.options.extend(extra.iter().map(|&option| option.into()));
+            project.mains = vec![repository(&format!("tests/bench/workloads/{name}.c"))];
+            programs.push((name.into(), project));
+        }
+    }
+    Ok(programs)
+}
+
+fn kernels(board: &str, options: &Options) -> Result<Vec<(String, Project)>> {
+    let sources = folders::files(&repository("tests/bench/kernels"), "c")?.into_iter();
+    let programs =
+        sources.map(|source| (folders::stem(&source), projects::library_alone(Vec::new(), vec![source])));
+    Ok(programs.filter(|(name, _)| options.selects(&format!("{board}/kernels/{name}"))).collect())
+}
+
+struct Count {
+    whole: u64,
+    /// In functions that the compiler under test made.
+    own: u64,
+}
+
+/// Ours, then gcc's. The programs must print the same.
+fn count_both(compiler: &Compiler, platform: &Platform, name: &str, project: &Project) -> Result<[Count; 2]> {
+    let shell = |side| {
+        folders::scratch(&format!("bench/instructions/{}/{name}/{side}", platform.name)).map(Shell::new)
+    };
+    let (mut ours, mut theirs) = (shell("ours")?, shell("gcc")?);
+    compile(project, &platform.select(compiler), &ours.folder)?;
+    let (our_objects, their_objects) = (ours.folder.clone(), peer_objects(project, &platform.gcc())?);
+    let count = |folder: &Path, shell: &mut Shell| -> Result<(Count, Vec<u8>)> {
+        let objects: Vec<_> = project.sources().map(|source| folder.join(projects::object(source))).collect();
+        let profile = Profile::of(platform.run(compiler, &objects), shell)?;
+        let mut own_functions = BTreeSet::new();
+        for object in &objects {
+            own_functions.extend(profile::functions_in(object)?.into_iter().map(|(_, name)| name));
+        }
+        let own = own_functions.iter().filter_map(|name| profile.functions.get(name)).sum();
+        Ok((Count { whole: profile.total(), own }, profile.output))
+    };
+    let ((our_count, output), (their_count, expected)) =
+        (count(&our_objects, &mut ours)?, count(&their_objects, &mut theirs)?);
+    ours.expect_output(&expected, &output).map_err(|error| error.context(ours.reproduction()))?;
+    Ok([our_count, their_count])
+}
+
+fn compile(project: &Project, compiler: &Compiler, folder: &Path) -> Result<()> {
+    project
+        .sources()
+        .try_for_each(|source| project.compile(compiler, Level::O2, source).run_tool(folder).map(drop))
+}
+
+/// The folder of the peer's objects, which is kept until the peer, an option or a preprocessed source changes.
+fn peer_objects(project: &Project, peer: &Compiler) -> Result<PathBuf> {
+    let mut key = DefaultHasher::new();
+    peer.version()?.hash(&mut key);
+    let preprocess = project.compiler(peer, Level::O2).args(["-E", "-P"]).args(project.sources());
+    (preprocess.to_string(), preprocess.run_tool(&repository(""))?).hash(&mut key);
+    folders::cached(&format!("objects-{}-{:016x}", peer.name, key.finish()), |folder| {
+        compile(project, peer, folder)
+    })
+}

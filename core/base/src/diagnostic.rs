@@ -1,9 +1,10 @@
 //! Diagnostics as data. Stages report them; only the driver turns them into text.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::Span;
+use crate::{Span, Warning, WarningPolicy};
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,32 @@ pub struct Note {
     pub message: String,
 }
 
+/// An edit that mends a problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// The bytes to replace; none to insert.
+    pub span: Span,
+    /// What to put there.
+    pub text: String,
+}
+
+/// The number of a common kind of mistake, which `embcc --explain` tells more of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ErrorCode(pub u16);
+
+impl ErrorCode {
+    /// Reads a code such as `E0004`.
+    pub fn parse(text: &str) -> Option<Self> {
+        text.strip_prefix(['E', 'e'])?.parse().ok().map(Self)
+    }
+}
+
+impl core::fmt::Display for ErrorCode {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(formatter, "E{:04}", self.0)
+    }
+}
+
 /// One problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -32,10 +59,14 @@ pub struct Diagnostic {
     pub span: Span,
     /// What is wrong, in lower case and without a full stop.
     pub message: String,
-    /// For a warning, the name that follows `-W`.
-    pub option: Option<&'static str>,
+    /// For a warning, its kind.
+    pub option: Option<Warning>,
     /// Whether ISO C demands this warning, so that `-pedantic-errors` makes it an error.
     pub is_required: bool,
+    /// The kind of mistake, if it is a common one.
+    pub code: Option<ErrorCode>,
+    /// The edit that mends it, if one is likely enough.
+    pub fix: Option<Box<Fix>>,
     /// Explanations, in order.
     pub notes: Vec<Note>,
 }
@@ -44,16 +75,25 @@ impl Diagnostic {
     /// An error at `span`.
     pub fn error(span: impl Into<Span>, message: impl Into<String>) -> Self {
         let (span, message) = (span.into(), message.into());
-        Self { severity: Severity::Error, span, message, option: None, is_required: false, notes: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            span,
+            message,
+            option: None,
+            is_required: false,
+            code: None,
+            fix: None,
+            notes: Vec::new(),
+        }
     }
 
-    /// The warning named `option`, at `span`.
-    pub fn warning(option: &'static str, span: impl Into<Span>, message: impl Into<String>) -> Self {
+    /// A warning at `span`.
+    pub fn warning(option: Warning, span: impl Into<Span>, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, option: Some(option), ..Self::error(span, message) }
     }
 
     /// The warning named `option`, about something that ISO C does not allow.
-    pub fn violation(option: &'static str, span: impl Into<Span>, message: impl Into<String>) -> Self {
+    pub fn violation(option: Warning, span: impl Into<Span>, message: impl Into<String>) -> Self {
         Self { is_required: true, ..Self::warning(option, span, message) }
     }
 
@@ -62,6 +102,12 @@ impl Diagnostic {
     pub fn with_note(mut self, span: impl Into<Span>, message: impl Into<String>) -> Self {
         self.notes.push(Note { span: span.into(), message: message.into() });
         self
+    }
+
+    /// Offers to put `text` in the place of `span`.
+    #[must_use]
+    pub fn with_fix(self, span: impl Into<Span>, text: impl Into<String>) -> Self {
+        Self { fix: Some(Box::new(Fix { span: span.into(), text: text.into() })), ..self }
     }
 }
 
@@ -72,16 +118,20 @@ pub struct Reported;
 /// The diagnostics of one unit or one link, in the order they were reported.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
+    /// Which warnings are wanted, and where.
+    pub policy: WarningPolicy,
     reported: Vec<Diagnostic>,
     errors: u32,
 }
 
 impl Diagnostics {
-    /// Records a diagnostic.
+    /// Records a diagnostic, unless it is a warning that is wanted nowhere.
     #[cold]
     pub fn report(&mut self, diagnostic: Diagnostic) -> Reported {
         self.errors += u32::from(diagnostic.severity == Severity::Error);
-        self.reported.push(diagnostic);
+        if diagnostic.option.is_none_or(|warning| self.policy.wants(warning)) {
+            self.reported.push(diagnostic);
+        }
         Reported
     }
 

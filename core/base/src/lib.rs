@@ -16,8 +16,10 @@ mod memory_host;
 mod parallel;
 mod path;
 mod source_map;
+mod spelling;
+mod warning;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Note, Reported, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, ErrorCode, Fix, Note, Reported, Severity};
 pub use float::{FloatFormat, TargetFloat};
 pub use host::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
 pub use input_guard::InputGuard;
@@ -26,6 +28,8 @@ pub use memory_host::MemoryHost;
 pub use parallel::parallel_map;
 pub use path::{PrefixMap, normalize_path};
 pub use source_map::{FileId, LineCache, Location, Position, SourceMap, SourceText, Span};
+pub use spelling::nearest;
+pub use warning::{Warning, WarningLevels, WarningPolicy, WarningPragma, WarningSet, reading_order};
 
 /// The one hasher. Its seed is fixed, yet its values differ between hosts: never iterate a table into output.
 pub type Hasher = foldhash::fast::FixedState;

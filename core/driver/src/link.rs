@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, FileInfo, Host, Position, Reported, parallel_map};
+use embcc_base::{FileInfo, Host, Position, Reported, parallel_map};
 use embcc_link::{Library, NamedObject, Request};
 use embcc_obj::Format;
 use embcc_obj::archive::Archive;
@@ -94,7 +94,7 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     let has_functions = !link.no_default_libraries || !built_in.is_empty();
     let (embx, target) = (ExecutableFormat::Embx, options.target());
     if link.linker.format == Some(embx) && target.system.executable_format != embx && has_functions {
-        let mut context = Context::default();
+        let mut context = options.warnings.context();
         let message = format!(
             "the C library of '{}' cannot run on EmbLinkOS; choose an '-emblink' target with '--target'",
             target.triple
@@ -127,7 +127,7 @@ pub(crate) fn link_objects(
     objects: Vec<embcc_obj::Object<'static>>,
     library: Option<&mut dyn Library>,
 ) -> Outcome<Program> {
-    let mut context = Context::default();
+    let mut context = options.warnings.context();
     let link = || -> Result<Program, Reported> {
         let mut report = |text| context.diagnostics.error(Position::NONE, text);
         let threads = options.thread_count(host).min(inputs.len() / FILES_PER_THREAD);

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use embcc_base::{Diagnostic, LineCache, Severity, SourceMap, Span};
+use embcc_base::{Diagnostic, LineCache, Severity, SourceMap, Span, Warning};
 
 /// How many bytes of a line are kept on each side of the caret. Generated code has lines of megabytes.
 const EXCERPT_REACH: usize = 200;
@@ -74,6 +74,7 @@ impl<'map> Resolver<'map> {
     /// The notes tell, in order, of the macros that wrote the text, of the cause, and of the way to the file.
     pub(crate) fn message(&mut self, diagnostic: &Diagnostic) -> Message {
         let Diagnostic { severity, span, option, .. } = *diagnostic;
+        let option = option.map(Warning::name);
         let expansions = self.sources.expansion_notes(span);
         let explanations = expansions.iter().chain(&diagnostic.notes);
         let mut notes: Vec<_> = explanations

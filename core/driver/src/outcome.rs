@@ -27,7 +27,7 @@ impl<Output> Outcome<Output> {
         warnings: &Warnings,
         headers: Vec<Dependency>,
     ) -> Self {
-        let messages = warnings.select(&context.diagnostics, &context.sources);
+        let messages = warnings.select(context);
         let is_sound = messages.iter().all(|message| message.severity != Severity::Error);
         Self { output: result.ok().filter(|_| is_sound), messages, headers }
     }

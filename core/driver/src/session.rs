@@ -171,7 +171,7 @@ impl<'host> Session<'host> {
     }
 
     /// Writes messages to standard error.
-    fn report(&self, messages: &[Message]) {
+    pub(crate) fn report(&self, messages: &[Message]) {
         let text: String = messages.iter().map(|message| self.printer.render(message)).collect();
         // There is nowhere left to say that standard error failed; the exit status still tells.
         drop(self.write_stream(StandardStream::Error, text.as_bytes()));

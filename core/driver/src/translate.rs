@@ -69,7 +69,7 @@ impl<'a> Unit<'a> {
         source: &'a Source,
         work: impl FnOnce(&mut Self) -> Result<Output, Reported>,
     ) -> Outcome<Output> {
-        let (data_model, context) = (options.data_model(), Context::default());
+        let (data_model, context) = (options.data_model(), options.warnings.context());
         let mut unit =
             Self { host, options, source, data_model, context, headers: Vec::new(), formats: None };
         let result = work(&mut unit);

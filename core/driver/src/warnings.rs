@@ -1,15 +1,13 @@
-//! Which of the stages' diagnostics the user sees. Stages report every warning; the choice is made here.
+//! Which of the stages' diagnostics the user sees. The options set the first levels of the warnings, and the
+//! choice is made at the end, when the pragmas that change them are all known.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Diagnostics, Severity, SourceMap};
+use embcc_base::{Context, Diagnostic, Severity, Warning, WarningLevels, WarningPolicy, WarningSet};
 
 use crate::message::{Message, Resolver};
-
-/// The warnings that are off until they, or one of the groups beside them, are asked for.
-const OFF_BY_DEFAULT: &[(&str, &[&str])] = &[("pedantic", &[]), ("pointer-sign", &["all", "pedantic"])];
 
 /// Which problems are reported, and which warnings are errors.
 #[derive(Clone, Debug)]
@@ -29,6 +27,8 @@ pub struct Warnings {
     pub errors: Vec<(String, bool)>,
     /// The most errors reported for one source; 0 reports all.
     pub max_errors: usize,
+    /// `-Wfatal-errors`: nothing is reported after the first error.
+    pub stop_at_first_error: bool,
 }
 
 impl Default for Warnings {
@@ -41,48 +41,72 @@ impl Default for Warnings {
             enabled: Vec::new(),
             errors: Vec::new(),
             max_errors: 20,
+            stop_at_first_error: false,
         }
     }
 }
 
-/// The last word on a warning: by its own name if there is one, else by a group's.
-fn setting(settings: &[(String, bool)], name: &str, groups: &[&str]) -> Option<bool> {
-    let last = |names: &[&str]| settings.iter().rfind(|(name, _)| names.contains(&name.as_str()));
-    last(&[name]).or_else(|| last(groups)).map(|(_, value)| *value)
+/// The last word on a name.
+fn setting(settings: &[(String, bool)], name: &str) -> Option<bool> {
+    settings.iter().rfind(|(other, _)| other == name).map(|(_, value)| *value)
 }
 
 impl Warnings {
     /// `-pedantic`: whether extensions are worth looking for.
     pub(crate) fn is_pedantic(&self) -> bool {
-        setting(&self.enabled, "pedantic", &[]) == Some(true)
+        setting(&self.enabled, Warning::Pedantic.name()) == Some(true)
+    }
+
+    /// What becomes of each warning before any pragma.
+    pub(crate) fn levels(&self) -> WarningLevels {
+        let mut levels = WarningLevels { enabled: WarningSet::DEFAULT, errors: WarningSet::EMPTY };
+        if self.silenced {
+            levels.enabled = WarningSet::EMPTY;
+        } else if self.are_errors || !self.enabled.is_empty() || !self.errors.is_empty() {
+            for &warning in Warning::ALL {
+                let is_enabled = warning.chosen(|name| setting(&self.enabled, name));
+                levels.enabled.set(warning, is_enabled.unwrap_or(WarningSet::DEFAULT.contains(warning)));
+                let is_error = warning.chosen(|name| setting(&self.errors, name));
+                // A newer compiler's option must not stop a build.
+                levels.errors.set(
+                    warning,
+                    is_error.unwrap_or(self.are_errors && warning != Warning::UnknownWarningOption),
+                );
+            }
+        }
+        levels
+    }
+
+    /// The state for one unit or one link.
+    pub(crate) fn context(&self) -> Context {
+        let mut context = Context::default();
+        context.diagnostics.policy = WarningPolicy::new(self.levels());
+        context
     }
 
     /// How `diagnostic` is to be reported, if at all.
-    fn severity(&self, diagnostic: &Diagnostic, sources: &SourceMap) -> Option<Severity> {
-        if diagnostic.severity == Severity::Error {
-            return Some(Severity::Error);
-        }
-        let name = diagnostic.option.unwrap_or_default();
-        let groups = OFF_BY_DEFAULT.iter().find(|(off, _)| *off == name).map(|(_, groups)| *groups);
-        let is_enabled = setting(&self.enabled, name, groups.unwrap_or_default()).unwrap_or(groups.is_none());
+    fn severity(&self, diagnostic: &Diagnostic, context: &Context) -> Option<Severity> {
+        let Some(warning) = diagnostic.option.filter(|_| diagnostic.severity == Severity::Warning) else {
+            return Some(diagnostic.severity);
+        };
+        let (position, sources) = (diagnostic.span.start, &context.sources);
         // A system header's own `#warning` is meant for its users.
         let is_shown_there =
-            self.in_system_headers || name == "cpp" || !sources.is_system(diagnostic.span.start);
-        if self.silenced || !is_enabled || !is_shown_there {
-            return None;
-        }
-        let by_default = self.are_errors || self.pedantic_errors && diagnostic.is_required;
-        let is_error = setting(&self.errors, name, groups.unwrap_or_default()).unwrap_or(by_default);
-        Some(if is_error { Severity::Error } else { Severity::Warning })
+            self.in_system_headers || warning == Warning::Cpp || !sources.is_system(position);
+        let severity = context.diagnostics.policy.severity(warning, position, sources)?;
+        let is_demanded = self.pedantic_errors
+            && diagnostic.is_required
+            && warning.chosen(|name| setting(&self.errors, name)) != Some(false);
+        (is_shown_there && !self.silenced).then_some(if is_demanded { Severity::Error } else { severity })
     }
 
     /// The messages for one unit's diagnostics.
-    pub(crate) fn select(&self, diagnostics: &Diagnostics, sources: &SourceMap) -> Vec<Message> {
+    pub(crate) fn select(&self, context: &Context) -> Vec<Message> {
         let mut messages = Vec::new();
-        let mut resolver = Resolver::new(sources);
+        let mut resolver = Resolver::new(&context.sources);
         let mut errors = 0;
-        for diagnostic in diagnostics.all() {
-            let Some(severity) = self.severity(diagnostic, sources) else { continue };
+        for diagnostic in context.diagnostics.all() {
+            let Some(severity) = self.severity(diagnostic, context) else { continue };
             if severity == Severity::Error {
                 if errors == self.max_errors && errors != 0 {
                     let text = format!(
@@ -94,6 +118,9 @@ impl Warnings {
                 errors += 1;
             }
             messages.push(Message { severity, ..resolver.message(diagnostic) });
+            if self.stop_at_first_error && errors > 0 {
+                break;
+            }
         }
         messages
     }

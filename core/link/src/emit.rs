@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Diagnostics, Host, Reported, Span, parallel_map};
+use embcc_base::{Diagnostic, Diagnostics, Host, Reported, Span, Warning, parallel_map};
 use embcc_obj::embx::{self, Capabilities};
 use embcc_obj::{
     FormatError, Image, Relocation, SectionFlags, Skeleton, SymbolKind, ThreadLocalTemplate, elf,
@@ -111,7 +111,7 @@ fn skeleton(
             let declared = stated.unwrap_or(needs.capabilities);
             for name in Capabilities(needs.capabilities.0 & !declared.0).names() {
                 let message = format!("the program uses the capability '{name}', which no --cap declares");
-                diagnostics.report(Diagnostic::warning("linker", Span::default(), message));
+                diagnostics.report(Diagnostic::warning(Warning::Linker, Span::default(), message));
             }
             embx::skeleton(image, machine, declared)
         }

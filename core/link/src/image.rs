@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_base::{Diagnostic, Diagnostics, Name, Span};
+use embcc_base::{Diagnostic, Diagnostics, Name, Span, Warning};
 use embcc_obj::{
     Binding, Format, FormatError, Image, ImageSection, Place, SectionFlags, SectionId, SectionKind, Segment,
     Symbol, SymbolKind, ThreadLocalTemplate, Visibility, elf,
@@ -134,7 +134,7 @@ impl<'link> Layout<'link> {
         });
         if let Some((id, _)) = asking {
             let message = format!("{} needs an executable stack", self.link.inputs.owner(id).origin);
-            diagnostics.report(Diagnostic::warning("linker", Span::default(), message));
+            diagnostics.report(Diagnostic::warning(Warning::Linker, Span::default(), message));
         }
         asking.is_some()
     }

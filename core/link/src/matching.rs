@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_base::{Diagnostic, Diagnostics, Span};
+use embcc_base::{Diagnostic, Diagnostics, Span, Warning};
 use embcc_obj::{Section, SectionFlags, elf};
 use embcc_targets::ExecutableFormat;
 
@@ -75,7 +75,7 @@ fn is_uncompressed(owner: &InputObject<'_>, diagnostics: &mut Diagnostics) -> bo
     if !is_uncompressed {
         let message =
             format!("{}: compressed debugging sections are not supported, and are left out", owner.origin);
-        diagnostics.report(Diagnostic::warning("linker", Span::default(), message));
+        diagnostics.report(Diagnostic::warning(Warning::Linker, Span::default(), message));
     }
     is_uncompressed
 }

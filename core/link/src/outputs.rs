@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use embcc_base::{Diagnostic, Diagnostics, HashMap, Reported, Span};
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Reported, Span, Warning};
 use embcc_obj::{SectionFlags, SectionKind};
 
 use crate::contents::Contents;
@@ -393,7 +393,7 @@ impl<'link> Outputs<'link> {
                 );
                 diagnostics.report(match link.options.orphans {
                     OrphanHandling::Error => Diagnostic::error(Span::default(), message),
-                    _ => Diagnostic::warning("linker", Span::default(), message),
+                    _ => Diagnostic::warning(Warning::Linker, Span::default(), message),
                 });
             }
         }

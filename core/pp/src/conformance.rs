@@ -6,7 +6,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use embcc_base::{Diagnostic, Span};
+use embcc_base::{Diagnostic, Span, Warning};
 
 use crate::{Preprocessor, Standard};
 
@@ -46,13 +46,13 @@ impl Preprocessor<'_> {
     #[inline(never)]
     fn report_pedantic(&mut self, span: Span, message: core::fmt::Arguments) {
         if !self.stopped && !self.context.sources.is_written_in_system(span.start) {
-            self.violation("pedantic", span, format!("{message}"));
+            self.violation(Warning::Pedantic, span, format!("{message}"));
         }
     }
 
     /// Reports the warning named `option`, which ISO C demands.
     #[cold]
-    pub(crate) fn violation(&mut self, option: &'static str, span: impl Into<Span>, message: String) {
+    pub(crate) fn violation(&mut self, option: Warning, span: impl Into<Span>, message: String) {
         self.context.diagnostics.report(Diagnostic::violation(option, span, message));
     }
 }

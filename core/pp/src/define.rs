@@ -2,7 +2,7 @@
 
 use alloc::format;
 
-use embcc_base::{Diagnostic, Name, Reported, Span};
+use embcc_base::{Diagnostic, Name, Reported, Span, Warning};
 
 use crate::macros::{Form, Item, Macro, MacroId, Role};
 use crate::token::flag;
@@ -27,7 +27,7 @@ impl Preprocessor<'_> {
                 return Ok(());
             }
             let message = format!("'{}' redefined", self.context.names.text(name.name));
-            let mut warning = Diagnostic::warning("macro-redefined", name, message);
+            let mut warning = Diagnostic::warning(Warning::MacroRedefined, name, message);
             if let Span { start, length: 1.. } = self.macros[old].definition {
                 warning = warning.with_note(Span { start, ..name.span() }, "the previous definition is here");
             }

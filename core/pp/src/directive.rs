@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Position, Reported};
+use embcc_base::{Diagnostic, Position, Reported, Warning};
 
 use crate::conditional::Test;
 use crate::token::spell;
@@ -103,7 +103,7 @@ impl Preprocessor<'_> {
                 Err(self.error(name, message))
             }
             Directive::Warning => {
-                let warning = Diagnostic::warning("cpp", name, self.message(name));
+                let warning = Diagnostic::warning(Warning::Cpp, name, self.message(name));
                 Err(self.context.diagnostics.report(warning))
             }
             Directive::Ident | Directive::Null => Ok(()),
@@ -130,7 +130,7 @@ impl Preprocessor<'_> {
         let token = self.next_unexpanded();
         if token.kind != TokenKind::End {
             let message = format!("extra tokens at the end of #{directive}");
-            self.context.diagnostics.report(Diagnostic::warning("extra-tokens", token, message));
+            self.context.diagnostics.report(Diagnostic::warning(Warning::ExtraTokens, token, message));
         }
     }
 

@@ -12,6 +12,7 @@ mod builtin;
 mod conditional;
 mod conformance;
 mod define;
+mod diagnostic_pragma;
 mod directive;
 mod expand;
 mod expression;

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Name, Reported};
+use embcc_base::{Diagnostic, Name, Reported, Warning};
 
 use crate::lexer::Lexer;
 use crate::macros::{Form, Macro};
@@ -33,6 +33,7 @@ impl Preprocessor<'_> {
     }
 
     pub(crate) fn pragma(&mut self, introducer: Token, tokens: &[Token]) {
+        self.diagnostic_pragma(introducer, tokens);
         let word =
             |index: usize| tokens.get(index).map_or(&[][..], |token| token.spelling(&self.context.names));
         match (word(0), word(1)) {
@@ -56,7 +57,7 @@ impl Preprocessor<'_> {
             (b"GCC", severity @ (b"warning" | b"error")) => {
                 let is_error = severity == b"error";
                 if let Ok(message) = self.pragma_string(&tokens[1..], "a message") {
-                    let warning = Diagnostic::warning("pragma-messages", tokens[1], message.clone());
+                    let warning = Diagnostic::warning(Warning::PragmaMessages, tokens[1], message.clone());
                     self.context.diagnostics.report(if is_error {
                         Diagnostic::error(tokens[1], message)
                     } else {

@@ -6,7 +6,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostic, Diagnostics, Interner, Reported};
+use embcc_base::{Context, Diagnostic, Diagnostics, Interner, Reported, Warning};
 use embcc_targets::{DataModel, IntegerRank};
 
 use crate::Token;
@@ -81,7 +81,7 @@ pub fn decode_character(
         return Err(context.diagnostics.error(token, "empty character constant"));
     } else if count > 1 {
         context.diagnostics.report(Diagnostic::warning(
-            "multichar",
+            Warning::Multichar,
             token,
             "multi-character character constant",
         ));
@@ -153,7 +153,7 @@ fn decode(
                 let mask = u32::MAX >> (32 - 8 * u32::from(size));
                 if unit > u64::from(mask) {
                     diagnostics.report(Diagnostic::warning(
-                        "overflow",
+                        Warning::Overflow,
                         token,
                         "escape sequence out of range",
                     ));
@@ -202,7 +202,7 @@ fn escape(token: Token, text: &[u8], diagnostics: &mut Diagnostics) -> Result<(E
         b'\\' | b'\'' | b'"' | b'?' | b'(' | b'[' | b'{' | b'%' => letter,
         _ => {
             let message = format!("unknown escape sequence '\\{}'", letter.escape_ascii());
-            diagnostics.report(Diagnostic::warning("unknown-escape-sequence", token, message));
+            diagnostics.report(Diagnostic::warning(Warning::UnknownEscapeSequence, token, message));
             letter
         }
     };

@@ -19,7 +19,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostic, FileId, HashMap, LineCache, Position, SourceMap, SourceText};
+use embcc_base::{Context, Diagnostic, FileId, HashMap, LineCache, Position, SourceMap, SourceText, Warning};
 use embcc_obj::SectionId;
 
 use self::conditional::Conditional;
@@ -205,7 +205,7 @@ impl<'run, 'reader> Parser<'run, 'reader> {
                     return Err(TextError::new(start, message));
                 }
                 let stream = &mut *statement.stream;
-                stream.warnings.push(Diagnostic::warning("assembler", stream.position, message));
+                stream.warnings.push(Diagnostic::warning(Warning::Assembler, stream.position, message));
             }
             b".end" => self.frames.clear(),
             b".loc" => symbols::line_view(statement)?,

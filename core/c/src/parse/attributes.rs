@@ -5,7 +5,7 @@
 
 use alloc::boxed::Box;
 
-use embcc_base::{Name, Position};
+use embcc_base::{Name, Position, Warning};
 use embcc_pp::{Token, TokenKind};
 
 use super::keywords::Keyword;
@@ -193,7 +193,7 @@ impl Parser<'_> {
         let name = self.advance();
         let has_arguments = self.at(TokenKind::LeftParen) && self.peek().kind != TokenKind::RightParen;
         match attribute_named(self.names().bytes(name.name)) {
-            None => self.warn("attributes", name, "unknown attribute '{}' is ignored", &[&name]),
+            None => self.warn(Warning::Attributes, name, "unknown attribute '{}' is ignored", &[&name]),
             Some(Attribute::Unsupported) => {
                 _ = self.error(name, "the attribute '{}' is not supported", &[&name])
             }

@@ -3,7 +3,7 @@
 //! An extension or a newer feature is accepted, and mentioned only under `-pedantic`. A violation of a
 //! constraint that old code relies on is a warning. `-pedantic-errors` makes errors of both.
 
-use embcc_base::{Diagnostic, Span};
+use embcc_base::{Diagnostic, Span, Warning};
 use embcc_pp::Standard;
 
 use super::Parser;
@@ -39,7 +39,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn violation(
         &mut self,
-        option: &'static str,
+        option: Warning,
         span: impl Into<Span>,
         template: &str,
         subjects: &[&dyn Shown],

@@ -3,7 +3,7 @@
 //! Each declarator becomes a typedef, a local, or a global that [`super::linkage`] reconciles with earlier
 //! declarations. Whatever must happen at run time is pushed as statements of the enclosing block.
 
-use embcc_base::{Name, Position, Span};
+use embcc_base::{Name, Position, Span, Warning};
 use embcc_pp::{Standard, TokenKind};
 
 use super::declarator::{Declarator, Naming};
@@ -54,7 +54,7 @@ impl Parser<'_> {
         let specifiers = self.declaration_specifiers()?;
         if self.eat(TokenKind::Semicolon) {
             if specifiers.base == Base::Written && !specifiers.ty.is_error() {
-                self.warn("missing-declarations", specifiers.position, "this declares nothing", &[]);
+                self.warn(Warning::MissingDeclarations, specifiers.position, "this declares nothing", &[]);
             }
             self.run_pending(pending);
             return Ok(());
@@ -64,7 +64,7 @@ impl Parser<'_> {
             let mut declarator = self.declarator(&specifiers, Naming::Named)?;
             if specifiers.base == Base::Implicit && self.is_at_least(Standard::C99) {
                 self.violation(
-                    "implicit-int",
+                    Warning::ImplicitInt,
                     declarator.span,
                     "the type of '{}' defaults to 'int'",
                     &[&declarator.name],

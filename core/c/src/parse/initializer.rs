@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{HashMap, Position, Reported};
+use embcc_base::{HashMap, Position, Reported, Warning};
 use embcc_pp::{Token, TokenKind};
 use smallvec::SmallVec;
 
@@ -126,7 +126,7 @@ impl Parser<'_> {
                 initialization.entries.truncate(first_entry);
                 if !core::mem::replace(&mut has_warned, true) {
                     self.warn(
-                        "excess-initializers",
+                        Warning::ExcessInitializers,
                         position,
                         "there are too many initializers for '{}'",
                         &[&whole.ty],
@@ -350,7 +350,12 @@ impl Parser<'_> {
         } else if self.is_string_for(slot.ty, expr) || self.is_array_literal_for(slot.ty, expr) {
             let (length, room) = (self.element_count(self.ty(expr)), self.element_count(slot.ty));
             if length > room + 1 {
-                self.warn("excess-initializers", position, "the string is too long for '{}'", &[&slot.ty]);
+                self.warn(
+                    Warning::ExcessInitializers,
+                    position,
+                    "the string is too long for '{}'",
+                    &[&slot.ty],
+                );
             }
             self.note_length(slot.ty, slot.offset, length, initialization);
             if initialization.has_designators {

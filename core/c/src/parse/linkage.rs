@@ -3,7 +3,7 @@
 //! Each name has at most one global with linkage, found whether or not a declaration of it is in scope.
 //! Every declaration merges its type and attributes into that one.
 
-use embcc_base::{Name, Position, Span};
+use embcc_base::{Name, Position, Span, Warning};
 use embcc_pp::{Standard, Token};
 
 use super::declarator::Declarator;
@@ -217,7 +217,7 @@ impl Parser<'_> {
     pub(super) fn declare_implicitly(&mut self, token: Token) {
         if self.preprocessor.options().standard >= Standard::C99 {
             self.warn(
-                "implicit-function-declaration",
+                Warning::ImplicitFunctionDeclaration,
                 token,
                 "implicit declaration of function '{}'",
                 &[&token],
@@ -288,7 +288,7 @@ impl Parser<'_> {
             {
                 global.linkage = Linkage::External;
                 self.warn(
-                    "undefined-internal",
+                    Warning::UndefinedInternal,
                     position,
                     "the static function '{}' is used but never defined",
                     &[&name],
@@ -319,7 +319,7 @@ impl Parser<'_> {
         let Global { name, position, mut ty, .. } = self.unit.globals[id];
         if let TypeKind::Array(_, Length::Unknown) = self.types().kind(ty) {
             self.warn(
-                "tentative-definition-array",
+                Warning::TentativeDefinitionArray,
                 position,
                 "the array '{}' is taken to have one element",
                 &[&name],

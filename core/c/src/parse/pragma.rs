@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::Name;
+use embcc_base::{Name, Warning};
 use embcc_pp::{Number, Token, TokenKind, decode_number};
 
 use super::Parser;
@@ -48,7 +48,7 @@ impl Parser<'_> {
             _ => return,
         };
         if !is_well_formed {
-            self.warn("pragmas", tokens[0], "malformed '#pragma {}' is ignored", &[&tokens[0]]);
+            self.warn(Warning::Pragmas, tokens[0], "malformed '#pragma {}' is ignored", &[&tokens[0]]);
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The preprocessor's crate decodes the spellings of literals; this file gives them their types.
 
-use embcc_base::{Name, Position, Span};
+use embcc_base::{Name, Position, Span, Warning};
 use embcc_pp::{
     Encoding, FloatRank, IntegerLiteral, Number, TokenKind, decode_character, decode_number, decode_string,
 };
@@ -169,7 +169,7 @@ impl Parser<'_> {
             }
         }
         self.warn(
-            "implicitly-unsigned-literal",
+            Warning::ImplicitlyUnsignedLiteral,
             position,
             "the constant is so large that it is unsigned",
             &[],

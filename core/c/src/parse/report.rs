@@ -5,7 +5,7 @@
 
 use alloc::string::{String, ToString};
 
-use embcc_base::{Diagnostic, Name, Position, Reported, Span};
+use embcc_base::{Diagnostic, Name, Position, Reported, Span, Warning};
 use embcc_pp::Token;
 
 use super::Parser;
@@ -152,7 +152,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn warn(
         &mut self,
-        option: &'static str,
+        option: Warning,
         span: impl Into<Span>,
         template: &str,
         subjects: &[&dyn Shown],

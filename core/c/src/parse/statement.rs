@@ -3,7 +3,7 @@
 //! Each rule pushes any number of statements on a shared stack, from which blocks collect them. So a label
 //! is just one more statement, and neither runs of labels nor `else if` chains make the parser recurse.
 
-use embcc_base::Position;
+use embcc_base::{Position, Warning};
 use embcc_pp::TokenKind;
 
 use super::check::Purpose;
@@ -153,7 +153,7 @@ impl Parser<'_> {
             let (low, high) = (types.wrap(ty, low), types.wrap(ty, high));
             let is_empty = if types.is_signed(ty) { low > high } else { low as u128 > high as u128 };
             if is_empty {
-                self.warn("empty-range", position, "the case range is empty", &[]);
+                self.warn(Warning::EmptyRange, position, "the case range is empty", &[]);
             } else {
                 targets.cases.push(Case { low, high, label, position });
             }
@@ -362,7 +362,7 @@ impl Parser<'_> {
             Some(value) if result.is_void() => {
                 if !self.ty(value).is_void() {
                     self.warn(
-                        "return-mismatch",
+                        Warning::ReturnMismatch,
                         position,
                         "'{}' returns 'void', but this is a value of type '{}'",
                         &[&name, &self.ty(value)],
@@ -375,7 +375,7 @@ impl Parser<'_> {
             None if result.is_void() => None,
             None => {
                 self.warn(
-                    "return-mismatch",
+                    Warning::ReturnMismatch,
                     position,
                     "'{}' returns '{}', but there is no value here",
                     &[&name, &result],

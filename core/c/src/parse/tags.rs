@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::Position;
+use embcc_base::{Position, Warning};
 use embcc_pp::{Token, TokenKind};
 
 use super::attributes::Attributes;
@@ -134,7 +134,7 @@ impl Parser<'_> {
             let (align, is_packed) = (attributes.align(), attributes.is_packed());
             members.push(MemberDeclaration { name: None, position, ty, width: None, align, is_packed });
         } else if !matches!(self.types().kind(ty), TypeKind::Enumeration(_) | TypeKind::Error) {
-            self.warn("missing-declarations", position, "this declares no member", &[]);
+            self.warn(Warning::MissingDeclarations, position, "this declares no member", &[]);
         }
     }
 

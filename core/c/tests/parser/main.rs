@@ -4,7 +4,7 @@ mod diagnostics;
 mod layout;
 mod limits;
 
-use embcc_base::{Context, MemoryHost, Severity};
+use embcc_base::{Context, MemoryHost, Severity, Warning, WarningLevels, WarningPolicy, WarningSet};
 use embcc_c::parse::Parser;
 use embcc_c::unit::{Definition, StaticData};
 use embcc_pp::{Options, Preprocessor, Standard};
@@ -24,6 +24,9 @@ fn default_options() -> Options<'static> {
 
 fn parse_with(options: Options, source: &str) -> Outcome {
     let (host, mut context) = (MemoryHost::default(), Context::default());
+    let mut enabled = WarningSet::DEFAULT;
+    enabled.set(Warning::PointerSign, true);
+    context.diagnostics.policy = WarningPolicy::new(WarningLevels { enabled, errors: WarningSet::EMPTY });
     let preprocessor = Preprocessor::new(&host, &mut context, options, "test.c", Vec::from(source).into());
     let mut parser = Parser::new(preprocessor, Default::default());
     let mut objects = Vec::new();

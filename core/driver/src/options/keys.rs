@@ -121,8 +121,13 @@ pub(crate) enum WarningKey {
     Enable(bool),
     AllAreErrors(bool),
     IsError(bool),
-    Pedantic { errors: bool },
-    InSystemHeaders,
+    InSystemHeaders(bool),
+    FatalErrors(bool),
+    /// As `Enable` of this name.
+    Named(&'static str),
+    /// As `IsError` of this name.
+    NamedError(&'static str),
+    PedanticErrors,
     MaxErrors,
 }
 

@@ -15,6 +15,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_base::nearest;
 pub(crate) use help::help;
 pub(crate) use keys::*;
 pub(crate) use response_file::expand_response_files;
@@ -166,34 +167,9 @@ fn unknown_option(tool: Tool, word: &str) -> Failure {
     let usable = || {
         spellings(tool).filter(|(_, row)| row.key != Key::Refused).map(|(spelling, _)| literal_part(spelling))
     };
-    let suggestion = nearest(word, usable()).or_else(|| nearest(name, usable()));
+    let suggestion = nearest(word.as_bytes(), usable()).or_else(|| nearest(name.as_bytes(), usable()));
     Failure::Usage(match suggestion {
         Some(suggestion) => format!("unknown option '{word}'; did you mean '{suggestion}'?"),
         None => format!("unknown option '{word}'"),
     })
-}
-
-/// The candidate that `word` is most likely a misspelling of.
-pub(crate) fn nearest<'text>(word: &str, candidates: impl Iterator<Item = &'text str>) -> Option<&'text str> {
-    let limit = word.len() / 4;
-    candidates
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= limit)
-        .map(|candidate| (edit_distance(word.as_bytes(), candidate.as_bytes()), candidate))
-        .filter(|(distance, _)| *distance <= limit)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate)
-}
-
-fn edit_distance(left: &[u8], right: &[u8]) -> usize {
-    let mut row: Vec<usize> = (0..=right.len()).collect();
-    for left_byte in left {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (column, right_byte) in right.iter().enumerate() {
-            let replaced = diagonal + usize::from(left_byte != right_byte);
-            diagonal = row[column + 1];
-            row[column + 1] = replaced.min(diagonal + 1).min(row[column] + 1);
-        }
-    }
-    row[right.len()]
 }

@@ -147,10 +147,15 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-warnings-are-errors"], ["-Wno-error"] => Warning(WarningKey::AllAreErrors(false)), "Cancel -Werror";
         CC, ["--error=<name>"], ["-Werror=<name>"] => Warning(WarningKey::IsError(true)), "Turn a warning on, as an error";
         CC, ["--no-error=<name>"], ["-Wno-error=<name>"] => Warning(WarningKey::IsError(false)), "Keep a warning a warning under -Werror";
-        CC, ["--pedantic"], ["-pedantic"] => Warning(WarningKey::Pedantic { errors: false }), "Warn of everything that the standard named by -std does not allow";
-        CC, ["--pedantic-errors"], ["-pedantic-errors"] => Warning(WarningKey::Pedantic { errors: true }), "As -pedantic, and make an error of each warning that the standard demands";
-        CC, ["--warn-in-system-headers"], ["-Wsystem-headers"] => Warning(WarningKey::InSystemHeaders), "Report warnings in system headers too";
-        CC, ["--max-errors=<count>"], ["-fmax-errors=<count>"] => Warning(WarningKey::MaxErrors), "Show at most this many errors per source; the default is 20, and 0 shows all";
+        CC, ["--warn-in-system-headers"], ["-Wsystem-headers"] => Warning(WarningKey::InSystemHeaders(true)), "Report warnings in system headers too";
+        CC, [], ["-Wno-system-headers"] => Warning(WarningKey::InSystemHeaders(false)), "Cancel -Wsystem-headers";
+        CC, [], ["-W"] => Warning(WarningKey::Named("extra")), "As -Wextra";
+        CC, ["--pedantic"], ["-pedantic"] => Warning(WarningKey::Named("pedantic")), "Warn of all that the chosen standard forbids";
+        CC, ["--pedantic-errors"], ["-pedantic-errors"] => Warning(WarningKey::PedanticErrors), "Make all that the chosen standard forbids an error";
+        CC, [], ["-Werror-implicit-function-declaration"] => Warning(WarningKey::NamedError("implicit-function-declaration")), "As -Werror=implicit-function-declaration";
+        CC, ["--fatal-errors"], ["-Wfatal-errors"] => Warning(WarningKey::FatalErrors(true)), "Report nothing after a source's first error";
+        CC, [], ["-Wno-fatal-errors"] => Warning(WarningKey::FatalErrors(false)), "Cancel -Wfatal-errors";
+        CC, ["--max-errors=<count>"], ["-fmax-errors=<count>", "-ferror-limit=<count>"] => Warning(WarningKey::MaxErrors), "Show at most this many errors per source; the default is 20, and 0 shows all";
         CC, ["--color=always"], ["-fdiagnostics-color", "-fdiagnostics-color=always"] => Command(CommandKey::Colour(Some(true))), "Colour diagnostics";
         CC, ["--color=never"], ["-fno-diagnostics-color", "-fdiagnostics-color=never"] => Command(CommandKey::Colour(Some(false))), "Do not colour diagnostics";
         CC, ["--color=auto"], ["-fdiagnostics-color=auto"] => Command(CommandKey::Colour(None)), "Colour diagnostics on a terminal, unless NO_COLOR is set (default)";
@@ -223,7 +228,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--inline=auto", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-finline-functions", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";
-        CC, [], ["-W", "-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
+        CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";

@@ -31,7 +31,7 @@ fn warnings_obey_their_options() {
         ("", 0, Some("[-Wcpp]")),
         ("-w -Werror", 0, None),
         ("-Wno-cpp -Werror", 0, None),
-        ("-Wno-cpp --warn=cpp -Wall -Wnot-one-of-ours", 0, Some("[-Wcpp]")),
+        ("-Wno-cpp --warn=cpp -Wall -Wlogical-op -Wno-such-thing", 0, Some("[-Wcpp]")),
         ("-Werror", 1, Some("[-Werror=cpp]")),
         ("-Wno-cpp -Werror=cpp", 1, Some("[-Werror=cpp]")),
         ("-Wno-error=cpp -Werror", 0, Some("[-Wcpp]")),

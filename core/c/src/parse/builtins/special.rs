@@ -4,7 +4,7 @@
 
 use alloc::vec;
 
-use embcc_base::{OptLevel, Position};
+use embcc_base::{OptLevel, Position, Warning};
 use embcc_pp::TokenKind;
 
 use super::Call;
@@ -118,7 +118,7 @@ impl Parser<'_> {
         let passed = if promoted == self.types().underlying(ty) { ty } else { promoted };
         if passed != ty {
             self.warn(
-                "varargs",
+                Warning::Varargs,
                 position,
                 "'{}' is promoted to '{}' when passed through '...'",
                 &[&ty, &passed],

@@ -2,7 +2,7 @@
 //!
 //! `convert` builds a conversion that is known to be allowed; the rest decide whether one is.
 
-use embcc_base::{Name, Position};
+use embcc_base::{Name, Position, Warning};
 
 use crate::parse::Parser;
 use crate::tree::{Conversion, Expr, ExprId, ExprKind};
@@ -198,10 +198,10 @@ impl Parser<'_> {
             (Some(from), Some(to)) => self.pointee_mismatch(from, to),
             (Some(_), None) if types.plain(to) == Type::BOOL => None,
             (Some(_), None) if target.contains(Class::INTEGER) => {
-                Some(("int-conversion", "makes an integer from a pointer"))
+                Some((Warning::IntConversion, "makes an integer from a pointer"))
             }
             (None, Some(_)) if source.contains(Class::INTEGER) => {
-                Some(("int-conversion", "makes a pointer from an integer"))
+                Some((Warning::IntConversion, "makes a pointer from an integer"))
             }
             _ if types.plain(from) == types.plain(to) || self.vectors_mix(from, to) => None,
             _ => return self.convert_to_transparent_union(value, to, purpose),
@@ -219,20 +219,20 @@ impl Parser<'_> {
     }
 
     /// The warning, if any, for a pointer to `from` becoming a pointer to `to`.
-    pub(crate) fn pointee_mismatch(&self, from: Type, to: Type) -> Option<(&'static str, &'static str)> {
+    pub(crate) fn pointee_mismatch(&self, from: Type, to: Type) -> Option<(Warning, &'static str)> {
         let types = self.types();
         let bare = |ty: Type| ty.unqualified().with(ty.qualifiers() & Qualifiers::ATOMIC);
         if !from.is_void() && !to.is_void() && !types.compatible(bare(from), bare(to)) {
             let differ_in_sign =
                 types.is(from, Class::INTEGER) && types.is(to, Class::INTEGER) && types.same_rank(from, to);
             return Some(match differ_in_sign {
-                true => ("pointer-sign", "changes the sign of what is pointed to"),
-                false => ("incompatible-pointer-types", "has an incompatible pointer type"),
+                true => (Warning::PointerSign, "changes the sign of what is pointed to"),
+                false => (Warning::IncompatiblePointerTypes, "has an incompatible pointer type"),
             });
         }
         let lost = from.qualifiers() - to.qualifiers() - Qualifiers::ATOMIC;
         (!lost.is_empty() && !types.is(from, Class::FUNCTION))
-            .then_some(("discarded-qualifiers", "discards qualifiers"))
+            .then_some((Warning::DiscardedQualifiers, "discards qualifiers"))
     }
 
     #[cold]

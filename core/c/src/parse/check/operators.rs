@@ -2,7 +2,7 @@
 //!
 //! Each tries the common case of arithmetic operands first, then pointers, then vectors.
 
-use embcc_base::Position;
+use embcc_base::{Position, Warning};
 
 use crate::parse::Parser;
 use crate::tree::{BinaryOperator, Comparison, Conversion, ExprId, ExprKind, UnaryOperator};
@@ -83,14 +83,14 @@ impl Parser<'_> {
         use BinaryOperator::*;
         match operator {
             Divide | Remainder if constant == 0 => {
-                self.warn("div-by-zero", position, "division by zero", &[])
+                self.warn(Warning::DivByZero, position, "division by zero", &[])
             }
             ShiftLeft | ShiftRight if constant < 0 => {
-                self.warn("shift-count-negative", position, "the shift count is negative", &[])
+                self.warn(Warning::ShiftCountNegative, position, "the shift count is negative", &[])
             }
             ShiftLeft | ShiftRight if constant >= self.types().bits_of(ty).into() => {
                 self.warn(
-                    "shift-count-overflow",
+                    Warning::ShiftCountOverflow,
                     position,
                     "the shift count is not less than the width of '{}'",
                     &[&ty],
@@ -219,7 +219,7 @@ impl Parser<'_> {
                 if left_class.contains(Class::POINTER) { (left, right) } else { (right, left) };
             if !self.is_null_pointer_constant(integer) {
                 self.warn(
-                    "pointer-integer-compare",
+                    Warning::PointerIntegerCompare,
                     position,
                     "comparison between a pointer and an integer",
                     &[],
@@ -240,7 +240,7 @@ impl Parser<'_> {
             && self.pointee_mismatch(from.unqualified(), to.unqualified()).is_some()
         {
             self.warn(
-                "compare-distinct-pointer-types",
+                Warning::CompareDistinctPointerTypes,
                 position,
                 "comparison of distinct pointer types '{}' and '{}'",
                 &[&left, &right],
@@ -368,14 +368,14 @@ impl Parser<'_> {
                     self.unit.types.composite(first.unqualified(), second.unqualified())
                 } else {
                     if !first.is_void() && !second.is_void() {
-                        self.warn("incompatible-pointer-types", position, mismatch, &[&left, &right]);
+                        self.warn(Warning::IncompatiblePointerTypes, position, mismatch, &[&left, &right]);
                     }
                     Type::VOID
                 };
                 self.unit.types.pointer_to(pointee.with(first.qualifiers() | second.qualifiers()))
             }
             (first, _) if [left, right].iter().all(|&ty| types.is(ty, Class::POINTER | Class::INTEGER)) => {
-                self.warn("int-conversion", position, mismatch, &[&left, &right]);
+                self.warn(Warning::IntConversion, position, mismatch, &[&left, &right]);
                 if first.is_some() { left } else { right }
             }
             _ => return None,

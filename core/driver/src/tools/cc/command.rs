@@ -1,6 +1,5 @@
 //! What an `embcc` command line asks for: its arguments and environment, turned into the library's options.
 
-use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,10 +7,11 @@ use alloc::vec::Vec;
 use embcc_pp::{MacroOption, Standard};
 use embcc_targets::Target;
 
+use super::diagnostics::DiagnosticOptions;
 use super::machine::{MachineOptions, check_assembler_word};
 use super::make_rule::RuleOptions;
 use super::{STANDARD_INPUT_NAME, STANDARD_STREAM};
-use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool, WarningKey};
+use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool};
 use crate::session::{Failure, Session};
 use crate::source::split_suffix;
 use crate::tools::ld::LinkCommand;
@@ -37,6 +37,7 @@ pub(super) struct Command {
     pub(super) link: LinkCommand,
     pub(super) rules: RuleOptions,
     pub(super) flags: Flags,
+    pub(super) diagnostics: DiagnosticOptions,
     /// The language of `-x`, for the inputs that follow.
     language: Option<Language>,
 }
@@ -56,6 +57,7 @@ impl Command {
             link: LinkCommand::default(),
             rules: RuleOptions::default(),
             flags: Flags::default(),
+            diagnostics: DiagnosticOptions::default(),
             language: None,
         };
         command.link.is_hosted = !command.options.target().system.is_bare;
@@ -82,6 +84,7 @@ impl Command {
         }
 
         command.rules.check()?;
+        command.diagnostics.report_unknown_names(session, &command.options.warnings)?;
         if command.rules.only {
             command.stage = Stage::Preprocess;
         }
@@ -94,7 +97,9 @@ impl Command {
             Argument::Option { key: Key::Output, value } => self.output = Some(value),
             Argument::Option { key: Key::Command(key), value } => self.apply_command(session, key, &value)?,
             Argument::Option { key: Key::Compile(key), value } => self.apply_compile(key, value)?,
-            Argument::Option { key: Key::Warning(key), value } => self.apply_warning(key, value)?,
+            Argument::Option { key: Key::Warning(key), value } => {
+                self.diagnostics.apply(&mut self.options.warnings, key, &value)?
+            }
             Argument::Option { key: Key::Dependency(key), value } => self.rules.apply(key, value)?,
             Argument::Option { key: Key::AssemblerWords, value } => {
                 value.split(',').try_for_each(check_assembler_word)?
@@ -211,28 +216,6 @@ impl Command {
         }
         Ok(())
     }
-
-    fn apply_warning(&mut self, key: WarningKey, value: String) -> Result<(), Failure> {
-        let warnings = &mut self.options.warnings;
-        match key {
-            WarningKey::Silence => warnings.silenced = true,
-            WarningKey::Enable(on) => {
-                warnings.enabled.extend(value.split(',').map(|name| (name.to_owned(), on)))
-            }
-            WarningKey::AllAreErrors(on) => warnings.are_errors = on,
-            WarningKey::IsError(on) => {
-                warnings.enabled.extend(on.then(|| (value.clone(), true)));
-                warnings.errors.push((value, on));
-            }
-            WarningKey::Pedantic { errors } => {
-                warnings.enabled.push(("pedantic".to_owned(), true));
-                warnings.pedantic_errors |= errors;
-            }
-            WarningKey::InSystemHeaders => warnings.in_system_headers = true,
-            WarningKey::MaxErrors => warnings.max_errors = count("-fmax-errors", &value)?,
-        }
-        Ok(())
-    }
 }
 
 const LANGUAGES: &[(&[&str], Option<Language>)] = &[
@@ -278,7 +261,7 @@ fn words_for_linker(argument: &Argument) -> Option<Vec<String>> {
     }
 }
 
-fn count(option: &str, value: &str) -> Result<usize, Failure> {
+pub(super) fn count(option: &str, value: &str) -> Result<usize, Failure> {
     let count: u16 = value
         .parse()
         .map_err(|_| Failure::Usage(format!("{option} takes a count up to 65535, not '{value}'")))?;

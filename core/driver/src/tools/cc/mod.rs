@@ -1,6 +1,7 @@
 //! `embcc`: a thin layer that reads a command line, calls the library and decides where the results go.
 
 mod command;
+mod diagnostics;
 mod machine;
 mod make_rule;
 

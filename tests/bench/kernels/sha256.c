@@ -37,7 +37,7 @@ static void transform(struct sha256 *hash) {
     state[4] += e, state[5] += f, state[6] += g, state[7] += h;
 }
 
-void absorb(struct sha256 *hash, const uint8_t *bytes, size_t size) {
+KERNEL void absorb(struct sha256 *hash, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
         hash->block[hash->filled++] = bytes[i];
         if (hash->filled == 64) {

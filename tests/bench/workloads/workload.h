@@ -34,4 +34,7 @@ static inline void report(const char *title, const void *buffer, size_t size) {
     printf("%s: %lu bytes, %08lx\n", title, (unsigned long)size, (unsigned long)hash);
 }
 
+// Compiled as if its callers were in another file.
+#define KERNEL __attribute__((noipa))
+
 #define REQUIRE(condition) ((condition) ? (void)0 : (printf("failed at line %d\n", __LINE__), exit(1)))

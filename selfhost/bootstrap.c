@@ -85,14 +85,15 @@ u32 IMPORT(machine)(Unused _) { return embcc_machine(); }
 u64 IMPORT(now)(Unused _) { return embcc_now(); }
 u32 IMPORT(read_file)(Unused _, u32 path) { return embcc_read_file(at(path)); }
 u32 IMPORT(probe)(Unused _, u32 path) { return embcc_probe(at(path)); }
+u32 IMPORT(commit_file)(Unused _, u32 staged, u32 path) { return embcc_commit_file(at(staged), at(path)); }
 u32 IMPORT(remove_file)(Unused _, u32 path) { return embcc_remove_file(at(path)); }
 u32 IMPORT(create_folder)(Unused _, u32 path) { return embcc_create_folder(at(path)); }
 u32 IMPORT(read_input)(Unused _, u32 limit) { return embcc_read_input(limit); }
 u32 IMPORT(print)(Unused _, u32 stream, u32 bytes, u32 size) { return embcc_print(stream, at(bytes), size); }
 void IMPORT(exit)(Unused _, u32 status) { embcc_exit(status); }
 
-u32 IMPORT(write_file)(Unused _, u32 path, u32 bytes, u32 size, u32 is_executable) {
-    return embcc_write_file(at(path), at(bytes), size, is_executable);
+u32 IMPORT(stage_file)(Unused _, u32 path, u32 bytes, u32 size, u32 is_executable) {
+    return embcc_stage_file(at(path), at(bytes), size, is_executable);
 }
 
 int embcc_main(void) {

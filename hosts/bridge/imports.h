@@ -34,8 +34,11 @@ long long embcc_now(void);
 
 // Replies with the whole of a file.
 int embcc_read_file(const char *path);
-// Replaces a file atomically, or writes to a special one in place.
-int embcc_write_file(const char *path, const void *bytes, size_t size, int is_executable);
+// Writes a new file beside `path`, whole or not at all, and replies with its path. A special file is written in
+// place instead, and the reply is empty.
+int embcc_stage_file(const char *path, const void *bytes, size_t size, int is_executable);
+// Puts such a new file in place of `path`, atomically.
+int embcc_commit_file(const char *staged, const char *path);
 // EMBCC_DONE for a regular file. The reply is then a text that only this file has, or empty if the system
 // cannot tell files apart.
 int embcc_probe(const char *path);

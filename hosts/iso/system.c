@@ -181,11 +181,12 @@ static int write_and_close(FILE *file, const void *bytes, size_t size) {
 static FILE *create_beside(const char *path) {
     const char *slash = strrchr(path, '/');
     size_t folder_length = slash ? (size_t)(slash + 1 - path) : 0;
-    reserve(folder_length + sizeof ".embcc-1000.tmp");
+    reserve(folder_length + sizeof ".embcc-4294967295.tmp");
     memcpy(storage, path, folder_length);
     FILE *file = NULL;
     for (int attempt = 0; !file && attempt < MAX_TEMPORARY_NAMES; attempt++) {
-        sprintf(storage + folder_length, ".embcc-%d.tmp", attempt);
+        static unsigned long number;
+        sprintf(storage + folder_length, ".embcc-%lu.tmp", number++ & 0xffffffff);
         errno = 0;
         file = fopen(storage, "wbx");
 #ifdef EEXIST
@@ -196,20 +197,26 @@ static FILE *create_beside(const char *path) {
     return file;
 }
 
-int embcc_write_file(const char *path, const void *bytes, size_t size, int is_executable) {
+int embcc_stage_file(const char *path, const void *bytes, size_t size, int is_executable) {
     (void)is_executable;
-    // Opening it again would lose the offset that the shell shares with later commands.
-    if (strcmp(path, "/dev/stdout") == 0)
-        return write_all(stdout, bytes, size);
-    if (embcc_probe(path) == EMBCC_IS_SPECIAL)
-        return write_and_close(fopen(path, "ab"), bytes, size);
+    if (embcc_probe(path) == EMBCC_IS_SPECIAL) {
+        // Opening standard output again would lose the offset that the shell shares with later commands.
+        int status = strcmp(path, "/dev/stdout") == 0 ? write_all(stdout, bytes, size)
+                                                      : write_and_close(fopen(path, "ab"), bytes, size);
+        return status == EMBCC_DONE ? answer_text(status, "") : status;
+    }
     FILE *file = create_beside(path);
     int status = write_and_close(file, bytes, size);
-    if (status == EMBCC_DONE && rename(storage, path) != 0)
-        status = failure(errno, EMBCC_FAILED);
-    if (file && status != EMBCC_DONE)
+    if (status == EMBCC_DONE)
+        return answer_text(status, storage);
+    if (file)
         remove(storage);
     return status;
+}
+
+int embcc_commit_file(const char *staged, const char *path) {
+    errno = 0;
+    return rename(staged, path) == 0 ? EMBCC_DONE : failure(errno, EMBCC_FAILED);
 }
 
 int embcc_remove_file(const char *path) {

@@ -97,7 +97,7 @@ function destination(path) {
   throw new Error("Too many levels of symbolic links");
 }
 
-function writeFile(path, bytes, isExecutable) {
+function stageFile(path, bytes, isExecutable) {
   // Opening it again would lose the offset that the shell shares with later commands.
   if (path === "/dev/stdout") return writeAll(1, bytes);
   const file = destination(path);
@@ -106,11 +106,11 @@ function writeFile(path, bytes, isExecutable) {
   const output = fs.openSync(temporary, "wx", isExecutable ? 0o777 : 0o666);
   try {
     closing(output, () => writeAll(output, bytes));
-    fs.renameSync(temporary, file);
   } catch (error) {
     fs.unlinkSync(temporary);
     throw error;
   }
+  return temporary;
 }
 
 function probe(path) {
@@ -129,7 +129,8 @@ const embcc = {
   embcc_machine: () => answer(`${{ x64: "x86_64", arm64: "aarch64" }[process.arch]}-${process.platform}`),
   embcc_now: () => BigInt(Math.floor(Date.now() / 1000)),
   embcc_read_file: fallible((path) => answer(closing(fs.openSync(text(path)), readAll))),
-  embcc_write_file: fallible((path, bytes, size, mode) => writeFile(text(path), view(bytes, size), mode)),
+  embcc_stage_file: fallible((path, bytes, size, mode) => answer(stageFile(text(path), view(bytes, size), mode) ?? "")),
+  embcc_commit_file: fallible((staged, path) => fs.renameSync(text(staged), destination(text(path)))),
   embcc_probe: fallible((path) => probe(text(path))),
   embcc_remove_file: fallible((path) => fs.unlinkSync(destination(text(path)))),
   embcc_create_folder: fallible((path) => void fs.mkdirSync(text(path), { recursive: true })),

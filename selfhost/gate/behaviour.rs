@@ -71,9 +71,10 @@ fn out_of_disk(host: &Host, shell: &mut Shell) -> Result<()> {
     shell.write("large.o", "old")?;
     let (command, message) = (host.command().file_size_limit(4096), "embcc: error: cannot write 'large.o'");
     expect_refusal(shell, command.clone(), "-c large.c -MD", message)?;
-    // An earlier output of the same command must not be lost either.
-    host.attempt(shell, "-MM large.c -o large.d")?.success()?;
-    expect_refusal(shell, command, "-c large.c -MD", message)
+    // The outputs that did fit must not replace their old files either.
+    shell.write("small.c", MAIN)?;
+    ["large.d", "small.d", "small.o"].into_iter().try_for_each(|name| shell.write(name, "old"))?;
+    expect_refusal(shell, command, "-c small.c large.c -MD", message)
 }
 
 fn inputs_are_safe(host: &Host, shell: &mut Shell) -> Result<()> {

@@ -87,9 +87,22 @@ pub trait Host: Sync {
     /// The whole content of a file.
     fn read_file(&self, path: &str) -> Result<Vec<u8>, HostError>;
 
-    /// Replaces a file atomically: after a failure the old content is whole.
-    /// A [special](FileInfo::Special) file is written in place.
-    fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError>;
+    /// Writes what is to replace `path` beside it, whole or not at all, and returns the temporary file's path.
+    /// What cannot wait, such as a [special](FileInfo::Special) file, is written in place, and gives `None`.
+    fn stage_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError>;
+
+    /// Puts a staged file in place of `path`, atomically. The content is given again for file systems that cannot
+    /// rename. A host that stages nothing need not implement this.
+    fn commit_file(&self, staged: &str, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
+        let _ = (path, bytes, mode);
+        Err(HostError::Other(alloc::format!("'{staged}' was not staged")))
+    }
+
+    /// Replaces one file: after a failure the old content is whole.
+    fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
+        let Some(staged) = self.stage_file(path, bytes, mode)? else { return Ok(()) };
+        self.commit_file(&staged, path, bytes, mode).inspect_err(|_| drop(self.remove_file(&staged)))
+    }
 
     /// What `path` names, if anything.
     fn probe(&self, path: &str) -> Option<FileInfo>;

@@ -63,9 +63,9 @@ impl Host for MemoryHost {
         self.files.lock().get(&normalize_path(path)).cloned().ok_or(HostError::NotFound)
     }
 
-    fn write_file(&self, path: &str, bytes: &[u8], _mode: FileMode) -> Result<(), HostError> {
+    fn stage_file(&self, path: &str, bytes: &[u8], _mode: FileMode) -> Result<Option<String>, HostError> {
         self.files.lock().insert(normalize_path(path), bytes.to_owned());
-        Ok(())
+        Ok(None)
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {

@@ -104,25 +104,40 @@ impl<'host> Session<'host> {
         self.inputs.extend(paths);
     }
 
-    /// Writes all of `outputs`. After a failure no new file is left, and no old one is lost or cut short.
+    /// Writes all of `outputs`. None replaces a file until the disk has had room for every one, so after a failure no
+    /// new file is left, and the old ones are as they were.
     pub(crate) fn write_outputs(&self, outputs: &[OutputFile]) -> Result<(), Failure> {
         let replaced = self.check_outputs(outputs)?;
-        let mut written: Vec<(&str, FileIdentity)> = Vec::new();
-        for OutputFile { path, bytes, mode } in outputs {
-            // Two spellings of a file that did not exist show as one only once it does.
-            let identity = if written.is_empty() { None } else { self.identity(path) };
-            let result = if written.iter().any(|(_, earlier)| Some(earlier) == identity.as_ref()) {
-                Err(written_twice(path))
-            } else {
-                self.host.write_file(path, bytes, *mode).map_err(|error| cannot_write(path, &error))
-            };
-            if result.is_err() {
+        let mut staged = Vec::with_capacity(outputs.len());
+        let result = outputs.iter().try_for_each(|output @ OutputFile { path, bytes, mode }| {
+            let temporary =
+                self.host.stage_file(path, bytes, *mode).map_err(|error| cannot_write(path, &error))?;
+            staged.push((output, temporary));
+            Ok(())
+        });
+        let result = result.and_then(|()| self.commit(&mut staged));
+        if result.is_err() {
+            for (output, temporary) in &staged {
+                let created = Some(&output.path).filter(|path| !replaced.contains(&path.as_str()));
                 // The write's own error is the one worth reporting.
-                let created = written.iter().filter(|(path, _)| !replaced.contains(path));
-                created.for_each(|(path, _)| drop(self.host.remove_file(path)));
-                return result;
+                temporary.as_ref().or(created).inspect(|path| drop(self.host.remove_file(path)));
             }
-            written.extend(self.identity(path).map(|identity| (path.as_str(), identity)));
+        }
+        result
+    }
+
+    /// Puts each staged file in place, and forgets its temporary name.
+    fn commit(&self, staged: &mut [(&OutputFile, Option<String>)]) -> Result<(), Failure> {
+        let mut committed: Vec<FileIdentity> = Vec::new();
+        for (OutputFile { path, bytes, mode }, temporary) in staged {
+            let Some(name) = temporary else { continue };
+            // Two spellings of a file that did not exist show as one only once it does.
+            if !committed.is_empty() && self.identity(path).is_some_and(|file| committed.contains(&file)) {
+                return Err(written_twice(path));
+            }
+            self.host.commit_file(name, path, bytes, *mode).map_err(|error| cannot_write(path, &error))?;
+            *temporary = None;
+            committed.extend(self.identity(path));
         }
         Ok(())
     }

@@ -22,11 +22,15 @@ impl Host for BridgeHost {
         imports::read_file(path).inspect(|bytes| self.guard.note(path, bytes.len()))
     }
 
-    fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
+    fn stage_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {
         if let Some(Found::File(None)) = imports::probe(path) {
             self.guard.check(path, bytes, |path| imports::read_file(path).ok())?;
         }
-        imports::write_file(path, bytes, mode)
+        imports::stage_file(path, bytes, mode)
+    }
+
+    fn commit_file(&self, staged: &str, path: &str, _bytes: &[u8], _mode: FileMode) -> Result<(), HostError> {
+        imports::commit_file(staged, path)
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {

@@ -15,7 +15,8 @@ unsafe extern "C" {
     safe fn embcc_machine() -> c_int;
     pub(crate) safe fn embcc_now() -> i64;
     fn embcc_read_file(path: *const c_char) -> c_int;
-    fn embcc_write_file(path: *const c_char, bytes: *const u8, size: usize, is_executable: c_int) -> c_int;
+    fn embcc_stage_file(path: *const c_char, bytes: *const u8, size: usize, is_executable: c_int) -> c_int;
+    fn embcc_commit_file(staged: *const c_char, path: *const c_char) -> c_int;
     fn embcc_probe(path: *const c_char) -> c_int;
     fn embcc_remove_file(path: *const c_char) -> c_int;
     fn embcc_create_folder(path: *const c_char) -> c_int;
@@ -89,11 +90,16 @@ pub(crate) fn read_file(path: &str) -> Result<Vec<u8>, HostError> {
     check(with_name(path, |path| unsafe { embcc_read_file(path) })).map(|()| reply())
 }
 
-pub(crate) fn write_file(path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
+pub(crate) fn stage_file(path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {
     let is_executable = c_int::from(mode == FileMode::Executable);
     check(with_name(path, |path| unsafe {
-        embcc_write_file(path, bytes.as_ptr(), bytes.len(), is_executable)
-    }))
+        embcc_stage_file(path, bytes.as_ptr(), bytes.len(), is_executable)
+    }))?;
+    Ok(Some(reply_text()).filter(|staged| !staged.is_empty()))
+}
+
+pub(crate) fn commit_file(staged: &str, path: &str) -> Result<(), HostError> {
+    check(with_name(staged, |staged| with_name(path, |path| unsafe { embcc_commit_file(staged, path) })))
 }
 
 pub(crate) fn probe(path: &str) -> Option<Found> {

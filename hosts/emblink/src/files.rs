@@ -1,8 +1,7 @@
 //! Whole-file reads, and writes that never leave half a file, in as few calls as will do.
-//!
-//! Nothing here allocates while a temporary file exists, so running out of memory cannot leave one behind.
 
 use alloc::ffi::CString;
+use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::ffi::CStr;
@@ -34,16 +33,14 @@ pub(crate) fn read_all(file: &Descriptor) -> Result<(Vec<u8>, u8)> {
     }
 }
 
-/// Puts `bytes` in place of the regular file at `path`, if there is one.
-pub(crate) fn replace(path: &CStr, bytes: &[u8], mode: FileMode) -> Result<()> {
-    let temporary = create_beside(path, bytes, mode)?;
-    let Err(error) = system::rename(&temporary, path) else { return Ok(()) };
-    let removed = system::unlink(&temporary);
+/// Puts the file that [`create_beside`] made of `bytes` in place of the regular file at `path`, if there is one.
+pub(crate) fn replace(temporary: &CStr, path: &CStr, bytes: &[u8], mode: FileMode) -> Result<()> {
+    let Err(error) = system::rename(temporary, path) else { return Ok(()) };
     if error != Error::UNSUPPORTED {
         return Err(error);
     }
     // FAT32 can neither rename nor truncate. The temporary file has at least shown that there is room.
-    removed?;
+    system::unlink(temporary)?;
     match system::unlink(path) {
         Ok(()) | Err(Error::NOT_FOUND) => create(path, bytes, mode),
         Err(error) => Err(error),
@@ -59,15 +56,15 @@ fn create(path: &CStr, bytes: &[u8], mode: FileMode) -> Result<()> {
     written.inspect_err(|_| _ = system::unlink(path))
 }
 
-fn create_beside(path: &CStr, bytes: &[u8], mode: FileMode) -> Result<CString> {
-    let folder = path.to_bytes().rsplitn(2, |&byte| byte == b'/').last().unwrap_or_default();
-    let mut number = system::process_id();
+/// Makes a temporary file in the folder of `path`, and returns its path. `count` numbers the attempts.
+pub(crate) fn create_beside(path: &str, bytes: &[u8], mode: FileMode, count: &mut u16) -> Result<String> {
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
     loop {
+        *count = count.checked_add(1).ok_or(Error::EXISTS)?;
         // Short enough for a FAT32 name.
-        let name = format!("/{number:08x}.tmp");
-        let temporary = CString::new([folder, name.as_bytes()].concat()).or(Err(Error::INVALID))?;
-        match create(&temporary, bytes, mode) {
-            Err(Error::EXISTS) => number += 1,
+        let temporary = format!("{folder}/{:04x}{count:04x}.tmp", system::process_id() as u16);
+        match create(&CString::new(temporary.as_str()).or(Err(Error::INVALID))?, bytes, mode) {
+            Err(Error::EXISTS) => {}
             result => return result.map(|()| temporary),
         }
     }

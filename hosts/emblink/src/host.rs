@@ -42,6 +42,7 @@ enum Seen {
 struct Memo {
     paths: BTreeMap<String, Seen>,
     header_bytes: usize,
+    temporary_count: u16,
 }
 
 pub(crate) struct EmblinkHost {
@@ -163,7 +164,7 @@ impl Host for EmblinkHost {
         }
     }
 
-    fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
+    fn stage_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {
         // A final slash asks for a folder, and is about to be normalized away.
         if path.ends_with('/') {
             return Err(HostError::IsFolder);
@@ -179,14 +180,21 @@ impl Host for EmblinkHost {
             })?;
         }
         match (self.examine(&path), stream_named(&path)) {
-            (_, Some(stream)) => stream.write_all(bytes),
+            (_, Some(stream)) => stream.write_all(bytes).map(|()| None),
             (Seen::Folder, _) => Err(Error::IS_A_FOLDER),
             (Seen::Special, _) => {
-                Descriptor::open(&name, open::WRITE, 0).and_then(|file| file.write_all(bytes))
+                Descriptor::open(&name, open::WRITE, 0).and_then(|file| file.write_all(bytes)).map(|()| None)
             }
-            _ => files::replace(&name, bytes, mode).map(|()| self.remember(&path, Seen::File)),
+            _ => files::create_beside(&path, bytes, mode, &mut self.memo.lock().temporary_count).map(Some),
         }
         .map_err(host_error)
+    }
+
+    fn commit_file(&self, staged: &str, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
+        let path = self.absolute(path)?;
+        files::replace(&for_kernel(staged)?, &for_kernel(&path)?, bytes, mode).map_err(host_error)?;
+        self.remember(&path, Seen::File);
+        Ok(())
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {

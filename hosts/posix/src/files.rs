@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::process;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use embcc_base::FileMode;
 
@@ -53,27 +54,34 @@ fn destination(path: &Path) -> io::Result<Destination> {
     Err(io::Error::other("Too many levels of symbolic links"))
 }
 
-pub(crate) fn write(path: &Path, bytes: &[u8], mode: FileMode) -> io::Result<()> {
+/// Returns the temporary file, unless `path` has been written in place.
+pub(crate) fn stage(path: &Path, bytes: &[u8], mode: FileMode) -> io::Result<Option<PathBuf>> {
     // Opening it again would lose the offset that the shell shares with later commands.
     if path == Path::new("/dev/stdout") {
-        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).map(|()| None);
     }
     let Destination::File(path) = destination(path)? else {
-        return OpenOptions::new().append(true).open(path)?.write_all(bytes);
+        return OpenOptions::new().append(true).open(path)?.write_all(bytes).map(|()| None);
     };
     // The system applies the umask.
     let (mut file, temporary) =
         create_beside(&path, if mode == FileMode::Executable { 0o777 } else { 0o666 })?;
-    let written = file.write_all(bytes);
-    // A program that is still open for writing cannot be run.
-    drop(file);
-    written.and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| drop(fs::remove_file(&temporary)))
+    file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(&temporary)))?;
+    Ok(Some(temporary))
 }
 
-/// Removes what [`write()`] made of `path`.
+pub(crate) fn commit(staged: &Path, path: &Path) -> io::Result<()> {
+    fs::rename(staged, regular_file(path)?)
+}
+
+/// Removes what [`commit`] made of `path`.
 pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(regular_file(path)?)
+}
+
+fn regular_file(path: &Path) -> io::Result<PathBuf> {
     match destination(path)? {
-        Destination::File(path) => fs::remove_file(path),
+        Destination::File(path) => Ok(path),
         Destination::InPlace => Err(io::Error::other("Not a regular file")),
     }
 }
@@ -81,11 +89,12 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
 pub(crate) fn create_beside(path: &Path, permissions: u32) -> io::Result<(File, PathBuf)> {
     let mut options = OpenOptions::new();
     options.write(true).create_new(true).mode(permissions);
-    let mut attempt = 0_u32;
+    static NEXT: AtomicU32 = AtomicU32::new(0);
     loop {
+        let attempt = NEXT.fetch_add(1, Ordering::Relaxed);
         let temporary = path.with_file_name(format!(".embcc-{}-{attempt}.tmp", process::id()));
         match options.open(&temporary) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             result => return result.map(|file| (file, temporary)),
         }
     }

@@ -29,8 +29,13 @@ impl Host for PosixHost {
         files::read(path.as_ref()).map_err(host_error)
     }
 
-    fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
-        files::write(path.as_ref(), bytes, mode).map_err(host_error)
+    fn stage_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {
+        let staged = files::stage(path.as_ref(), bytes, mode).map_err(host_error)?;
+        Ok(staged.map(|staged| staged.to_string_lossy().into_owned()))
+    }
+
+    fn commit_file(&self, staged: &str, path: &str, _bytes: &[u8], _mode: FileMode) -> Result<(), HostError> {
+        files::commit(staged.as_ref(), path.as_ref()).map_err(host_error)
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {

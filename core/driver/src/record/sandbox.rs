@@ -70,9 +70,9 @@ impl Host for Sandbox<'_> {
         Ok(bytes)
     }
 
-    fn write_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<(), HostError> {
+    fn stage_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {
         self.log.lock().outputs.push(OutputFile { path: path.into(), bytes: bytes.into(), mode });
-        Ok(())
+        Ok(None)
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {

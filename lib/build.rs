@@ -25,14 +25,15 @@ const FLOATING_TYPES: [(&str, &str); 3] =
     [("f", "REAL_IS_FLOAT"), ("", "REAL_IS_DOUBLE"), ("l", "REAL_IS_LONG_DOUBLE")];
 
 /// The folder of some templates, a mode that they serve, its width, and the condition for it to exist.
-const MODES: [(&str, &str, u32, &str); 10] = [
+const MODES: [(&str, &str, u32, &str); 11] = [
     ("runtime/atomic/", "1", 8, "1"),
     ("runtime/atomic/", "2", 16, "1"),
     ("runtime/atomic/", "4", 32, "1"),
     ("runtime/atomic/", "8", 64, "1"),
+    ("runtime/atomic/", "16", 128, "defined __SIZEOF_INT128__"),
     ("runtime/float/", "sf", 32, "1"),
     ("runtime/float/", "df", 64, "1"),
-    ("runtime/float/", "tf", 128, "__LDBL_MANT_DIG__ == 113"),
+    ("runtime/float/", "tf", 128, "defined __FLT128_MANT_DIG__"),
     ("runtime/integer/", "si", 32, "1"),
     ("runtime/integer/", "di", 64, "1"),
     ("runtime/integer/", "ti", 128, "defined __SIZEOF_INT128__"),

@@ -17,6 +17,11 @@
 #define NAME(name) name
 #define LITERAL(digits) digits
 #define PROPERTY(name) __DBL_##name##__
+#elif defined REAL_IS_FLOAT128
+#define REAL_TYPE _Float128
+#define NAME(name) name##f128
+#define LITERAL(digits) digits##F128
+#define PROPERTY(name) __FLT128_##name##__
 #else
 #define REAL_TYPE long double
 #define NAME(name) name##l

@@ -2,7 +2,7 @@
 
 #include "soft_formats.h"
 
-#if __LDBL_MANT_DIG__ == 113
+#ifdef __FLT128_MANT_DIG__
 Float128 __extendsftf2(Float32 value) {
     struct number number;
     __number_from_sf(&number, value);

@@ -6,7 +6,11 @@
 
 #define PASTED(first, second, third) first##second##third
 #define UNSIGNED_TYPE(width) PASTED(__UINT, width, _TYPE__)
+#if WIDTH == 128
+typedef unsigned __int128 Value;
+#else
 typedef UNSIGNED_TYPE(WIDTH) Value;
+#endif
 
 // The compiler knows the routines' names as built-ins, so in C each has another.
 #define QUOTED(name) #name

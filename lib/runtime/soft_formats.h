@@ -10,8 +10,8 @@
 typedef __UINT32_TYPE__ uint32_t;
 typedef __UINT64_TYPE__ uint64_t;
 
-#if __LDBL_MANT_DIG__ == 113
-typedef long double Float128;
+#ifdef __FLT128_MANT_DIG__
+typedef _Float128 Float128;
 #endif
 
 // Zero and infinity are unpacked as powers of two so far out of range that any result which depends on
@@ -31,7 +31,7 @@ void __number_from_sf(struct number *, Float32);
 void __number_from_df(struct number *, Float64);
 Float32 __number_to_sf(const struct number *);
 Float64 __number_to_df(const struct number *);
-#if __LDBL_MANT_DIG__ == 113
+#ifdef __FLT128_MANT_DIG__
 void __number_from_tf(struct number *, Float128);
 Float128 __number_to_tf(const struct number *);
 #endif

@@ -10,7 +10,8 @@ use alloc::vec::Vec;
 use embcc_base::{ByteOrder, FloatFormat};
 
 use crate::{
-    Architecture, Choices, DataModel, IntegerRank, Processor, ScalarLayout, Target, VaList, VaListMember,
+    Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
+    VaListMember,
 };
 
 bitflags::bitflags! {
@@ -299,6 +300,7 @@ static AAPCS: DataModel = DataModel {
     float: (ScalarLayout::natural(4), FloatFormat::Binary32),
     double: (ScalarLayout::natural(8), FloatFormat::Binary64),
     long_double: (ScalarLayout::natural(8), FloatFormat::Binary64),
+    unsuffixed_float: FloatRank::Double,
     size_rank: IntegerRank::Int,
     int32_rank: IntegerRank::Long,
     int64_rank: IntegerRank::LongLong,

@@ -32,6 +32,41 @@ pub enum IntegerRank {
     LongLong,
 }
 
+/// A real floating type, in order of rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatRank {
+    /// `__fp16`, which only stores.
+    Fp16,
+    /// `__bf16`.
+    BFloat16,
+    /// `_Float16`.
+    Float16,
+    /// `float`.
+    Float,
+    /// `_Float32`.
+    Float32,
+    /// `_Float32x`.
+    Float32x,
+    /// `double`.
+    Double,
+    /// `_Float64`.
+    Float64,
+    /// `_Float64x`.
+    Float64x,
+    /// `long double`.
+    LongDouble,
+    /// `_Float128`.
+    Float128,
+}
+
+impl FloatRank {
+    /// Every one, in order.
+    pub const ALL: [Self; 11] = {
+        use FloatRank::*;
+        [Fp16, BFloat16, Float16, Float, Float32, Float32x, Double, Float64, Float64x, LongDouble, Float128]
+    };
+}
+
 /// The type of a member of [`VaList::Record`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VaListMember {
@@ -82,6 +117,8 @@ pub struct DataModel {
     pub double: (ScalarLayout, FloatFormat),
     /// `long double`.
     pub long_double: (ScalarLayout, FloatFormat),
+    /// The type of a floating constant without a suffix.
+    pub unsuffixed_float: FloatRank,
     /// The rank of `size_t`, `ptrdiff_t` and `intptr_t`.
     pub size_rank: IntegerRank,
     /// The rank of `int32_t`.
@@ -109,6 +146,29 @@ pub struct DataModel {
 }
 
 impl DataModel {
+    /// The greatest width of a `_BitInt`.
+    pub const WIDEST_BIT_INT: u32 = 65_535;
+
+    /// The layout and format of a floating type. Those beyond binary64 exist where `long double` is beyond it.
+    pub fn floating(&self, rank: FloatRank) -> Option<(ScalarLayout, FloatFormat)> {
+        use FloatRank::*;
+        let sized = |format: FloatFormat| {
+            let size = (format.bits() / 8) as u8;
+            (ScalarLayout { size, align: size.min(self.biggest_alignment) }, format)
+        };
+        Some(match rank {
+            Float64x | Float128 if self.long_double.1.bits() <= 64 => return None,
+            Fp16 | Float16 => sized(FloatFormat::Binary16),
+            BFloat16 => sized(FloatFormat::BFloat16),
+            Float => self.float,
+            Float32 => sized(FloatFormat::Binary32),
+            Double => self.double,
+            Float32x | Float64 => sized(FloatFormat::Binary64),
+            Float64x | LongDouble => self.long_double,
+            Float128 => sized(FloatFormat::Binary128),
+        })
+    }
+
     /// The layout of a standard integer type.
     pub fn integer(&self, rank: IntegerRank) -> ScalarLayout {
         match rank {

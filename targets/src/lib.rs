@@ -17,7 +17,7 @@ mod x86_64;
 use alloc::string::String;
 
 pub use board::{BOARDS, Board, Console, Core, Family, Memory};
-pub use data_model::{DataModel, IntegerRank, ScalarLayout, VaList, VaListMember};
+pub use data_model::{DataModel, FloatRank, IntegerRank, ScalarLayout, VaList, VaListMember};
 pub use processor::{Choices, Processor};
 
 /// Every target, in the order that `--help` lists them.

@@ -9,7 +9,9 @@ use alloc::vec::Vec;
 
 use embcc_base::{ByteOrder, FloatFormat};
 
-use crate::{Architecture, Choices, DataModel, IntegerRank, Processor, ScalarLayout, Target, VaList};
+use crate::{
+    Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
+};
 
 bitflags::bitflags! {
     /// What a processor has beyond RV32I, and the conventions that its code follows.
@@ -321,6 +323,7 @@ const ILP32: DataModel = DataModel {
     float: (ScalarLayout::natural(4), FloatFormat::Binary32),
     double: (ScalarLayout::natural(8), FloatFormat::Binary64),
     long_double: (ScalarLayout::natural(16), FloatFormat::Binary128),
+    unsuffixed_float: FloatRank::Double,
     size_rank: IntegerRank::Int,
     int32_rank: IntegerRank::Long,
     int64_rank: IntegerRank::LongLong,

@@ -6,7 +6,8 @@ use alloc::string::String;
 use embcc_base::{ByteOrder, FloatFormat};
 
 use crate::{
-    Architecture, Choices, DataModel, IntegerRank, Processor, ScalarLayout, Target, VaList, VaListMember,
+    Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
+    VaListMember,
 };
 
 static ARCHITECTURE: Architecture = Architecture {
@@ -47,6 +48,7 @@ static SYSTEM_V: DataModel = DataModel {
     float: (ScalarLayout::natural(4), FloatFormat::Binary32),
     double: (ScalarLayout::natural(8), FloatFormat::Binary64),
     long_double: (ScalarLayout::natural(16), FloatFormat::Extended80),
+    unsuffixed_float: FloatRank::Double,
     size_rank: IntegerRank::Long,
     int32_rank: IntegerRank::Int,
     int64_rank: IntegerRank::Long,

@@ -2,12 +2,16 @@
 
 use core::cmp::Ordering;
 
-use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 /// A binary floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatFormat {
+    /// IEEE 754 binary16.
+    Binary16,
+    /// The upper half of binary32.
+    BFloat16,
     /// IEEE 754 binary32.
     Binary32,
     /// IEEE 754 binary64.
@@ -22,11 +26,27 @@ impl FloatFormat {
     /// How many bits a value has.
     pub const fn bits(self) -> u32 {
         match self {
+            Self::Binary16 | Self::BFloat16 => 16,
             Self::Binary32 => 32,
             Self::Binary64 => 64,
             Self::Extended80 => 80,
             Self::Binary128 => 128,
         }
+    }
+
+    /// How many bits the exponent has.
+    pub const fn exponent_bits(self) -> u32 {
+        match self {
+            Self::Binary16 => 5,
+            Self::BFloat16 | Self::Binary32 => 8,
+            Self::Binary64 => 11,
+            Self::Extended80 | Self::Binary128 => 15,
+        }
+    }
+
+    /// How many bits of precision a normal number has.
+    pub const fn precision(self) -> u32 {
+        self.bits() - self.exponent_bits() - matches!(self, Self::Extended80) as u32
     }
 }
 
@@ -34,6 +54,14 @@ impl FloatFormat {
 macro_rules! with_format {
     ($format:expr, $float:ident => $body:expr) => {
         match $format {
+            FloatFormat::Binary16 => {
+                type $float = Half;
+                $body
+            }
+            FloatFormat::BFloat16 => {
+                type $float = BFloat;
+                $body
+            }
             FloatFormat::Binary32 => {
                 type $float = Single;
                 $body
@@ -103,6 +131,27 @@ impl TargetFloat {
     /// A quiet NaN.
     pub fn quiet_nan(format: FloatFormat, payload: u128) -> Self {
         Self { format, bits: with_format!(format, F => F::qnan(Some(payload)).to_bits()) }
+    }
+
+    /// A signaling NaN.
+    pub fn signaling_nan(format: FloatFormat, payload: u128) -> Self {
+        Self { format, bits: with_format!(format, F => F::snan(Some(payload)).to_bits()) }
+    }
+
+    /// The least positive normal number.
+    pub fn least_normal(format: FloatFormat) -> Self {
+        Self { format, bits: with_format!(format, F => F::smallest_normalized().to_bits()) }
+    }
+
+    /// The value nearest to this one times two to the power `exponent`.
+    #[must_use]
+    pub fn scaled(self, exponent: i32) -> Self {
+        self.with_bits(with_format!(self.format, F => F::from_bits(self.bits).scalbn(exponent).to_bits()))
+    }
+
+    /// The floor of the binary logarithm of a finite magnitude that is not zero.
+    pub fn exponent(self) -> i32 {
+        with_format!(self.format, F => F::from_bits(self.bits).ilogb())
     }
 
     /// The value nearest to an integer, which is in two's complement if `signed`.

@@ -4,8 +4,6 @@
 //! is always a single literal. Initializers, array sizes and the like ask it about whole trees, where it also
 //! follows addresses and reads `const` objects, as GCC does.
 
-use core::cmp::Ordering;
-
 use embcc_base::{FloatFormat, HashMap, Interner, TargetFloat};
 use smallvec::SmallVec;
 
@@ -83,7 +81,7 @@ impl<'a> Evaluator<'a> {
         &self.unit.types
     }
 
-    fn deeper(self) -> Option<Self> {
+    pub fn deeper(self) -> Option<Self> {
         (self.depth < DEEPEST_OPERAND).then_some(Self { depth: self.depth + 1, ..self })
     }
 
@@ -99,11 +97,11 @@ impl<'a> Evaluator<'a> {
     /// The value of a node that need not be in the tree yet.
     pub fn node(self, mut expr: &'a Expr) -> Option<Value> {
         let mut chain = SmallVec::<[&Expr; 4]>::new();
-        while let Some(first) = expr.kind.chained_operand() {
+        while let Some(first) = expr.kind.chained_operand().filter(|_| !self.involves_wide(expr)) {
             chain.push(expr);
             expr = &self.body[first];
         }
-        let mut value = self.unchained(expr)?;
+        let mut value = if self.involves_wide(expr) { self.wide_node(expr) } else { self.unchained(expr) }?;
         while let Some(link) = chain.pop() {
             value = self.link(link, value, expr.ty)?;
             expr = link;
@@ -263,8 +261,8 @@ impl<'a> Evaluator<'a> {
         }
         data.bytes.resize(data.size as usize, 0);
         let part = types.element(ty);
-        let length = types.value_bytes(part);
-        let read = |bytes: &[u8]| self.decode(part, types.model.byte_order.read(&bytes[..length]));
+        let (length, order) = (types.value_bytes(part), types.byte_order(self.body[place].ty));
+        let read = |bytes: &[u8]| self.decode(part, order.read(&bytes[..length]));
         let mut parts = data.bytes.chunks(types.size_of(part) as usize).map(read);
         let real = parts.next()?;
         Some(parts.next().map_or(Value::Real(real), |imaginary| Value::Complex(real, imaginary)))
@@ -458,14 +456,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         };
-        Some(integer(match comparison {
-            Comparison::Equal => order.is_some_and(Ordering::is_eq),
-            Comparison::NotEqual => !order.is_some_and(Ordering::is_eq),
-            Comparison::Less => order.is_some_and(Ordering::is_lt),
-            Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
-            Comparison::Greater => order.is_some_and(Ordering::is_gt),
-            Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-        }))
+        Some(integer(comparison.holds(order)))
     }
 
     fn builtin(self, builtin: Builtin, arguments: &[ExprId]) -> Option<Value> {

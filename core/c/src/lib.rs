@@ -16,6 +16,7 @@ pub mod parse;
 pub mod tree;
 pub mod types;
 pub mod unit;
+mod wide_constant;
 
 pub use lower::{Compiled, Sink, compile};
 pub use parse::{Dialect, has_feature};

@@ -10,6 +10,7 @@
 //! in a loop: [`ExprKind::chained_operand`], and the `otherwise` of [`StmtKind::If`].
 
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::marker::PhantomData;
 use core::ops::Index;
 
@@ -85,7 +86,7 @@ pub struct Expr {
 
 /// What an expression does. Operands are values unless called places.
 ///
-/// A *condition* is a value of integer or pointer type, and holds if it is not zero.
+/// A *condition* is a pointer or an integer that is not [wide](Class::WIDE), and holds if it is not zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExprKind {
     /// Stands for a mistake that has been reported. No definition that is handed on holds it.
@@ -112,6 +113,8 @@ pub enum ExprKind {
     Integer(i64),
     /// The encoding of a floating constant, or a 128-bit integer that `Integer` cannot hold.
     Bits(BitsId),
+    /// A constant of a [wide](Class::WIDE) type that is no `i128`: its bytes, the least significant first.
+    Wide(Name),
     /// Reads a place. The type is an array only where a string initializes one, and gives the bytes to copy.
     Load(ExprId),
     /// The address of a place, which is also how arrays and functions decay.
@@ -312,6 +315,20 @@ pub enum Comparison {
     GreaterOrEqual,
 }
 
+impl Comparison {
+    /// Whether it holds of operands in this order, which is `None` if they have none.
+    pub fn holds(self, order: Option<Ordering>) -> bool {
+        match self {
+            Self::Equal => order.is_some_and(Ordering::is_eq),
+            Self::NotEqual => !order.is_some_and(Ordering::is_eq),
+            Self::Less => order.is_some_and(Ordering::is_lt),
+            Self::LessOrEqual => order.is_some_and(Ordering::is_le),
+            Self::Greater => order.is_some_and(Ordering::is_gt),
+            Self::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
+        }
+    }
+}
+
 /// A statement.
 #[derive(Clone, Copy, Debug)]
 pub struct Stmt {
@@ -389,6 +406,8 @@ pub struct Store {
     pub offset: u64,
     /// Where the value goes in the unit at `offset`, if the part is a bit-field.
     pub bit_field: Option<BitField>,
+    /// Whether the part's bytes are in the order that is not the target's.
+    pub is_reversed: bool,
     /// Has the type of the part.
     pub value: ExprId,
 }

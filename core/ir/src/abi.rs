@@ -104,7 +104,7 @@ pub struct Leaf {
 /// The kinds of [`Leaf`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LeafKind {
-    /// An integer, a pointer or a floating-point number.
+    /// An integer, a pointer or a floating-point number. One of 16 bits is an `F32` of two bytes.
     Scalar(Type),
     /// The bytes that a bit-field of non-zero width touches.
     BitField,
@@ -138,7 +138,7 @@ pub enum Place {
 pub struct Piece {
     /// The first byte carried. For a scalar, bytes count from the least significant.
     pub offset: u32,
-    /// How many bytes are carried. Only an integer carrier may be wider than that.
+    /// How many bytes are carried. The carrier may be wider.
     pub size: u32,
     /// The carrier's type.
     pub ty: Type,

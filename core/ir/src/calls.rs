@@ -185,22 +185,25 @@ impl Builder<'_> {
 
     fn load_piece(&mut self, address: Value, align: Align, piece: &Piece) -> Value {
         let access = |offset: u32| Access::plain(align.at_offset(offset.into()));
-        if piece.ty.is_float() {
+        if piece.ty.is_float() && piece.size == piece.ty.bytes() {
             return self.load(piece.ty, address, piece.offset.into(), access(piece.offset));
         }
-        let mut bits = self.integer(piece.ty, 0);
+        // A narrow float is boxed in a NaN, which some conventions ask for and the rest allow.
+        let above = if piece.ty.is_float() { -1 << (8 * piece.size) } else { 0 };
+        let mut bits = self.integer(piece.ty.as_integer(), above);
         for (ty, offset, shift) in parts_of(piece, self.byte_order) {
             let part = self.load(ty, address, offset.into(), access(offset));
             bits = self.insert_bytes(bits, part, shift);
         }
-        bits
+        self.reinterpret(bits, piece.ty)
     }
 
     fn store_piece(&mut self, address: Value, align: Align, piece: &Piece, carrier: Value) {
         let access = |offset: u32| Access::plain(align.at_offset(offset.into()));
-        if piece.ty.is_float() {
+        if piece.ty.is_float() && piece.size == piece.ty.bytes() {
             return self.store(address, piece.offset.into(), carrier, access(piece.offset));
         }
+        let carrier = self.bits_of(carrier);
         for (ty, offset, shift) in parts_of(piece, self.byte_order) {
             let part = self.binary_with(BinaryOp::UnsignedShiftRight, carrier, (shift * 8).into());
             let part = self.resize(part, ty, Extension::Zero);

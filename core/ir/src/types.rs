@@ -33,9 +33,10 @@ impl Type {
         }
     }
 
-    /// The type of a floating-point format.
+    /// The type of a floating-point format. No instruction computes in 16 bits, so those are only bits.
     pub const fn float(format: FloatFormat) -> Self {
         match format {
+            FloatFormat::Binary16 | FloatFormat::BFloat16 => Self::I16,
             FloatFormat::Binary32 => Self::F32,
             FloatFormat::Binary64 => Self::F64,
             FloatFormat::Extended80 => Self::F80,

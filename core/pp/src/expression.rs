@@ -148,6 +148,16 @@ impl Evaluator<'_, '_> {
                     bits: integer.value,
                     is_unsigned: integer.is_unsigned || integer.value >> 63 != 0,
                 },
+                Number::BitPrecise(literal) => {
+                    let bits = literal
+                        .digit_values(preprocessor.context.names.bytes(token.name))
+                        .try_fold(0u64, |bits, digit| {
+                            bits.checked_mul(literal.radix.into())?.checked_add(digit.into())
+                        });
+                    let bits =
+                        bits.ok_or_else(|| preprocessor.error(*token, "the constant is too large for #if"))?;
+                    Value { bits, is_unsigned: literal.is_unsigned || bits >> 63 != 0 }
+                }
                 _ => return Err(preprocessor.error(*token, "#if takes only integer constants")),
             },
             TokenKind::Character => {

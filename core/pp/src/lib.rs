@@ -41,7 +41,7 @@ use headers::Headers;
 use include::OpenFile;
 use lexer::Lexer;
 use macros::Macros;
-pub use number::{FloatLiteral, FloatRank, IntegerLiteral, Number, decode_number};
+pub use number::{BitPreciseLiteral, FloatLiteral, IntegerLiteral, Number, decode_number};
 pub use options::{EMBEDDED_FOLDER, EmbeddedHeaders, FeatureQuery, MacroOption, Options, Standard};
 pub use quoted::{CharacterLiteral, Encoding, decode_character, decode_string};
 pub use text::TextForm;

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use embcc_base::{Context, FloatFormat, Reported, TargetFloat};
-use embcc_targets::{DataModel, IntegerRank};
+use embcc_targets::{DataModel, FloatRank, IntegerRank};
 
 use crate::Token;
 
@@ -13,8 +13,29 @@ use crate::Token;
 pub enum Number {
     /// An integer constant.
     Integer(IntegerLiteral),
+    /// An integer constant with the suffix `wb`.
+    BitPrecise(BitPreciseLiteral),
     /// A floating constant.
     Float(FloatLiteral),
+}
+
+/// An integer constant of any size, whose digits have been checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitPreciseLiteral {
+    /// 2, 8, 10 or 16.
+    pub radix: u32,
+    /// Whether it has the suffix `u`.
+    pub is_unsigned: bool,
+    /// Where its digits start and end in its spelling.
+    pub digits: (usize, usize),
+}
+
+impl BitPreciseLiteral {
+    /// The value of each digit of its spelling, the most significant first.
+    pub fn digit_values(self, spelling: &[u8]) -> impl Iterator<Item = u8> {
+        let digits = spelling[self.digits.0..self.digits.1].iter();
+        digits.filter_map(move |digit| char::from(*digit).to_digit(self.radix)).map(|digit| digit as u8)
+    }
 }
 
 /// An integer constant.
@@ -30,17 +51,6 @@ pub struct IntegerLiteral {
     pub is_decimal: bool,
     /// Whether it has the suffix `i` or `j`.
     pub is_imaginary: bool,
-}
-
-/// The standard floating types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FloatRank {
-    /// `float`.
-    Float,
-    /// `double`.
-    Double,
-    /// `long double`.
-    LongDouble,
 }
 
 /// A floating constant.
@@ -72,8 +82,23 @@ fn parse(text: &[u8], model: &DataModel) -> Result<Number, String> {
         (8 | 10, Some(b'.' | b'e' | b'E')) | (16, Some(b'.' | b'p' | b'P')) => {
             parse_float(text, end, radix, model).map(Number::Float)
         }
+        _ if let Some(is_unsigned) = bit_precise_sign(&text[end..]) => {
+            for digit in text[prefix..end].chunks(1) {
+                parse_integer(digit, b"", radix)?;
+            }
+            Ok(Number::BitPrecise(BitPreciseLiteral { radix, is_unsigned, digits: (prefix, end) }))
+        }
         _ => parse_integer(&text[prefix..end], &text[end..], radix).map(Number::Integer),
     }
+}
+
+/// If the suffix has `wb`, whether it has `u` too.
+fn bit_precise_sign(suffix: &[u8]) -> Option<bool> {
+    let (width, is_unsigned) = match suffix {
+        [b'u' | b'U', rest @ ..] | [rest @ .., b'u' | b'U'] => (rest, true),
+        _ => (suffix, false),
+    };
+    matches!(width, b"wb" | b"WB").then_some(is_unsigned)
 }
 
 fn skip_digits(text: &[u8], start: usize, radix: u32) -> usize {
@@ -127,24 +152,22 @@ fn parse_float(text: &[u8], mut end: usize, radix: u32, model: &DataModel) -> Re
         [b'i' | b'I' | b'j' | b'J', rest @ ..] | [rest @ .., b'i' | b'I' | b'j' | b'J'] => (true, rest),
         _ => (false, suffix),
     };
-    let types = [
-        (FloatRank::Float, model.float.1),
-        (FloatRank::Double, model.double.1),
-        (FloatRank::LongDouble, model.long_double.1),
-    ];
-    let with_format = |format| types.into_iter().find(|candidate| candidate.1 == format);
-    let chosen = match type_suffix {
-        b"f" | b"F" => Some(types[0]),
-        b"" | b"d" | b"D" => Some(types[1]),
-        b"l" | b"L" => Some(types[2]),
-        b"f32" | b"F32" => with_format(FloatFormat::Binary32),
-        b"f64" | b"F64" | b"f32x" | b"F32x" => with_format(FloatFormat::Binary64),
-        b"f64x" | b"F64x" => Some(types[2]).filter(|(_, format)| format.bits() > 64),
-        b"w" | b"W" => with_format(FloatFormat::Extended80),
-        b"f128" | b"F128" | b"q" | b"Q" => with_format(FloatFormat::Binary128),
+    let rank = match type_suffix {
+        b"f" | b"F" => FloatRank::Float,
+        b"" | b"d" | b"D" => FloatRank::Double,
+        b"l" | b"L" => FloatRank::LongDouble,
+        b"bf16" | b"BF16" => FloatRank::BFloat16,
+        b"f16" | b"F16" => FloatRank::Float16,
+        b"f32" | b"F32" => FloatRank::Float32,
+        b"f32x" | b"F32x" => FloatRank::Float32x,
+        b"f64" | b"F64" => FloatRank::Float64,
+        b"f64x" | b"F64x" => FloatRank::Float64x,
+        b"w" | b"W" if model.long_double.1 == FloatFormat::Extended80 => FloatRank::LongDouble,
+        b"f128" | b"F128" | b"q" | b"Q" => FloatRank::Float128,
         _ => return Err(invalid_suffix(suffix, "floating")),
     };
-    let (rank, format) = chosen.ok_or_else(|| {
+    let rank = if type_suffix.is_empty() { model.unsuffixed_float } else { rank };
+    let (_, format) = model.floating(rank).ok_or_else(|| {
         format!("the floating suffix '{}' is not supported on this target", String::from_utf8_lossy(suffix))
     })?;
     let value = str::from_utf8(digits).ok().and_then(|digits| TargetFloat::parse(format, digits));

@@ -7,8 +7,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, FloatFormat, OptLevel};
-use embcc_targets::{DataModel, IntegerRank};
+use embcc_base::{ByteOrder, OptLevel};
+use embcc_targets::{DataModel, FloatRank, IntegerRank};
 
 use crate::{Options, Standard};
 
@@ -26,6 +26,7 @@ const CONSTANTS: Table<&str> = &[
     ("__STDC_UTF_16__", "1"),
     ("__STDC_UTF_32__", "1"),
     ("__CHAR_BIT__", "8"),
+    ("__BITINT_MAXWIDTH__", "65535"),
     ("__ORDER_LITTLE_ENDIAN__", "1234"),
     ("__ORDER_BIG_ENDIAN__", "4321"),
     ("__ORDER_PDP_ENDIAN__", "3412"),
@@ -180,7 +181,19 @@ const INTEGERS: &[IntegerFamily] = {
     ]
 };
 
-const FLOATS: [&str; 3] = ["__FLT_", "__DBL_", "__LDBL_"];
+/// The prefix of a floating type's macros, and the suffix of its constants.
+const FLOATS: &[(&str, FloatRank, &str)] = &[
+    ("__FLT_", FloatRank::Float, "F"),
+    ("__DBL_", FloatRank::Double, ""),
+    ("__LDBL_", FloatRank::LongDouble, "L"),
+    ("__BFLT16_", FloatRank::BFloat16, "BF16"),
+    ("__FLT16_", FloatRank::Float16, "F16"),
+    ("__FLT32_", FloatRank::Float32, "F32"),
+    ("__FLT32X_", FloatRank::Float32x, "F32x"),
+    ("__FLT64_", FloatRank::Float64, "F64"),
+    ("__FLT64X_", FloatRank::Float64x, "F64x"),
+    ("__FLT128_", FloatRank::Float128, "F128"),
+];
 
 /// The shape of a floating type.
 struct Float {
@@ -249,15 +262,12 @@ pub(crate) fn definition(name: &[u8], options: &Options) -> Option<String> {
 }
 
 fn float_body(name: &[u8], model: &DataModel) -> Option<String> {
-    let index = FLOATS.iter().position(|prefix| name.starts_with(prefix.as_bytes()))?;
-    let (format, suffix) = [(model.float.1, "F"), (model.double.1, ""), (model.long_double.1, "L")][index];
-    let (digits, max_exponent) = match format {
-        FloatFormat::Binary32 => (24, 128),
-        FloatFormat::Binary64 => (53, 1024),
-        FloatFormat::Extended80 => (64, 16384),
-        FloatFormat::Binary128 => (113, 16384),
-    };
-    Some(find(FLOAT_PROPERTIES, &name[FLOATS[index].len()..])?(&Float { digits, max_exponent, suffix }))
+    let &(prefix, rank, suffix) = FLOATS.iter().find(|row| name.starts_with(row.0.as_bytes()))?;
+    let (_, format) = model.floating(rank)?;
+    let (digits, max_exponent) = (format.precision() as i32, 1 << (format.exponent_bits() - 1));
+    // Only a suffix keeps a `double` from being read as a `float`.
+    let suffix = if rank == FloatRank::Double && rank != model.unsuffixed_float { "D" } else { suffix };
+    Some(find(FLOAT_PROPERTIES, &name[prefix.len()..])?(&Float { digits, max_exponent, suffix }))
 }
 
 fn integer_definition(name: &[u8], model: &DataModel) -> Option<String> {
@@ -301,7 +311,7 @@ pub(crate) fn candidate_names(options: &Options) -> Vec<String> {
     let whole = fixed.map(|entry| entry.0).chain(SETTINGS.iter().map(|entry| entry.0));
     let mut names: Vec<String> =
         whole.chain(MEASURES.iter().map(|entry| entry.0)).map(String::from).collect();
-    for prefix in FLOATS {
+    for &(prefix, ..) in FLOATS {
         names.extend(FLOAT_PROPERTIES.iter().map(|property| [prefix, property.0].concat()));
     }
     for (family, prefix) in INTEGERS.iter().flat_map(|family| [(family, "__"), (family, "__U")]) {

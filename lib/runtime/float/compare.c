@@ -1,4 +1,4 @@
-// Comparisons. Each gives an integer that compares with 0 as its operands do with each other, and that
+// Comparisons. Each gives a whole register that compares with 0 as its operands do with each other, and that
 // fails the routine's own test if they are unordered.
 
 #include "soft_float.h"
@@ -15,23 +15,23 @@ static int compare(Float left, Float right, int if_unordered) {
     return is_below(b, a) || (left_sign != right_sign && !is_zero(a)) ? left_sign : 0;
 }
 
-int MODE(__le, 2)(Float left, Float right) {
+long MODE(__le, 2)(Float left, Float right) {
     return compare(left, right, 1);
 }
 
-int MODE(__ge, 2)(Float left, Float right) {
+long MODE(__ge, 2)(Float left, Float right) {
     return compare(left, right, -1);
 }
 
-int MODE(__unord, 2)(Float left, Float right) {
+long MODE(__unord, 2)(Float left, Float right) {
     return compare(left, right, 2) == 2;
 }
 
 #define QUOTED(name) #name
 #define SAME_AS(name) __attribute__((alias(QUOTED(name))))
 
-int MODE(__lt, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-int MODE(__eq, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-int MODE(__ne, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-int MODE(__cmp, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-int MODE(__gt, 2)(Float, Float) SAME_AS(MODE(__ge, 2));
+long MODE(__lt, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+long MODE(__eq, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+long MODE(__ne, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+long MODE(__cmp, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+long MODE(__gt, 2)(Float, Float) SAME_AS(MODE(__ge, 2));

@@ -96,15 +96,16 @@ fn is_overaligned(ty: &AbiType) -> bool {
     ty.layout().1.bytes() > if needs_doubleword(ty) { 8 } else { 4 }
 }
 
-/// The type of the floating-point registers that a value fills, if it is of a kind that travels in them.
-fn float_element(ty: &AbiType) -> Option<Type> {
+/// The type of the floating-point registers that a value fills and how many of its bytes each takes, if it is
+/// of a kind that travels in them.
+fn float_element(ty: &AbiType) -> Option<(Type, u32)> {
     match ty {
-        AbiType::Scalar(scalar, _) => scalar.is_float().then_some(*scalar),
+        AbiType::Scalar(scalar, _) => scalar.is_float().then_some((*scalar, scalar.bytes())),
         AbiType::Aggregate(aggregate) => homogeneous_element(aggregate),
     }
 }
 
-fn homogeneous_element(Aggregate { size, leaves, .. }: &Aggregate) -> Option<Type> {
+fn homogeneous_element(Aggregate { size, leaves, .. }: &Aggregate) -> Option<(Type, u32)> {
     let element_of = |kind: LeafKind, bytes: u32| match kind {
         LeafKind::Scalar(scalar) if scalar.is_float() => Some((scalar, bytes, false)),
         LeafKind::Vector(_) if matches!(bytes, 8 | 16) => Some((Type::F64, bytes, true)),
@@ -116,7 +117,7 @@ fn homogeneous_element(Aggregate { size, leaves, .. }: &Aggregate) -> Option<Typ
     let is_homogeneous = fields.all(|field| field == Some(first))
         && *size <= u64::from(4 * bytes)
         && (0..*size).step_by(bytes as usize).all(is_filled);
-    is_homogeneous.then_some(element)
+    is_homogeneous.then_some((element, bytes.min(element.bytes())))
 }
 
 /// What the arguments so far have taken.
@@ -129,7 +130,7 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn float_element(&self, ty: &AbiType) -> Option<Type> {
+    fn float_element(&self, ty: &AbiType) -> Option<(Type, u32)> {
         float_element(ty).filter(|_| self.features.contains(Features::HARD_FLOAT))
     }
 
@@ -155,8 +156,9 @@ impl Arguments {
     }
 
     /// Once one value has not fitted, no later one may fill a gap.
-    fn in_float_registers(&mut self, element: Type, size: u32) -> Option<Passing> {
-        let (singles, step) = (size / 4, element.bytes() as usize / 4);
+    fn in_float_registers(&mut self, (element, bytes): (Type, u32), size: u32) -> Option<Passing> {
+        let in_single = bytes.min(4);
+        let (singles, step) = (size / in_single, element.bytes() as usize / 4);
         let mask = |first: u32| (((1u32 << singles) - 1) << first) as u16;
         let first = (0..=16 - singles).step_by(step).find(|first| !self.free_singles & mask(*first) == 0);
         self.free_singles &= first.map_or(0, |first| !mask(first));
@@ -166,11 +168,11 @@ impl Arguments {
         let ty = if is_soft { Type::I32 } else { element };
         let piece = |offset: u32| Piece {
             offset,
-            size: ty.bytes(),
+            size: bytes.min(ty.bytes()),
             ty,
-            place: Place::Register(S0 + (first + offset / 4) as u8),
+            place: Place::Register(S0 + (first + offset / in_single) as u8),
         };
-        Some(Passing::Pieces((0..size).step_by(ty.bytes() as usize).map(piece).collect()))
+        Some(Passing::Pieces((0..size).step_by(bytes.min(ty.bytes()) as usize).map(piece).collect()))
     }
 
     /// The first words go in that many core registers, and the rest on the stack.

@@ -8,6 +8,7 @@ use embcc_ir::{Access, AccessKind, AtomicOp, Condition, Inst, Likelihood, Memory
 
 use super::builtin::Arguments;
 use super::function::{Lowerer, no_value};
+use super::layouts::EMULATED;
 use super::place::Place;
 use crate::builtin::{AtomicOperator, Builtin};
 use crate::tree::{BinaryOperator, ExprId, ExprKind};
@@ -134,6 +135,7 @@ impl Lowerer<'_, '_> {
         let lock_free = self.lock_free_type(place);
         let address = self.address_of(place);
         if let Some((op, right)) = self.update_instruction(result)
+            && !self.types.is(place.ty, EMULATED)
             && let Some(ty) = lock_free.filter(|ty| *ty == self.scalar_type(place.ty))
         {
             let right = self.updated(right, no_value(), operand);

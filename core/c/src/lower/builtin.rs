@@ -93,10 +93,15 @@ impl Lowerer<'_, '_> {
                 let source = self.load(&self.place_of_value(pointee(0), second));
                 self.store(&self.place_of_value(pointee(0), first), source);
             }
-            Builtin::CountLeadingZeros => return self.count(UnaryOp::CountLeadingZeros, result, first),
-            Builtin::CountTrailingZeros => return self.count(UnaryOp::CountTrailingZeros, result, first),
-            Builtin::CountOnes => return self.count(UnaryOp::CountOnes, result, first),
+            Builtin::CountLeadingZeros => {
+                return self.count(UnaryOp::CountLeadingZeros, argument_type(0), first);
+            }
+            Builtin::CountTrailingZeros => {
+                return self.count(UnaryOp::CountTrailingZeros, argument_type(0), first);
+            }
+            Builtin::CountOnes => return self.count(UnaryOp::CountOnes, argument_type(0), first),
             Builtin::SwapBytes => return self.builder.unary(UnaryOp::SwapBytes, result, first),
+            Builtin::AbsoluteValue if result.is_integer() => return self.masked(first, 0x7fff),
             Builtin::AbsoluteValue => return self.builder.unary(UnaryOp::FloatAbsolute, result, first),
             Builtin::CopySign => return self.copy_sign(ty, first, second),
             Builtin::SignBit => {
@@ -122,12 +127,15 @@ impl Lowerer<'_, '_> {
         no_value()
     }
 
-    fn count(&mut self, op: UnaryOp, result: ir::Type, value: Value) -> Value {
-        let narrow = self.builder.function.ty(value);
-        let ty = narrow.max(ir::Type::I32);
+    fn count(&mut self, op: UnaryOp, operand: Type, value: Value) -> Value {
+        if self.types.size_of(operand) > 8 {
+            return self.wide_count(op, operand, value);
+        }
+        let (ty, result) = (self.scalar_type(operand).max(ir::Type::I32), self.scalar_type(Type::INT));
         let value = self.builder.resize(value, ty, Extension::Zero);
         let count = self.builder.unary(op, ty, value);
-        let added_zeros = if op == UnaryOp::CountLeadingZeros { ty.bits() - narrow.bits() } else { 0 };
+        let added_zeros =
+            if op == UnaryOp::CountLeadingZeros { ty.bits() - self.types.bits_of(operand) } else { 0 };
         let count = self.builder.binary_with(BinaryOp::Subtract, count, added_zeros.into());
         self.builder.resize(count, result, Extension::Zero)
     }
@@ -144,7 +152,7 @@ impl Lowerer<'_, '_> {
 
     fn sign_bit(&mut self, ty: Type, value: Value) -> Value {
         let top = if let Some(bits) = self.bits_type(ty) {
-            self.builder.unary(UnaryOp::Reinterpret, bits, value)
+            self.builder.reinterpret(value, bits)
         } else {
             let is_little = self.types.model.byte_order == ByteOrder::Little;
             let offset = if is_little { self.scalar_type(ty).bytes() - 1 } else { 0 };
@@ -164,10 +172,10 @@ impl Lowerer<'_, '_> {
         };
         let top = 1 << (integer.bits() - 1);
         let [magnitude, sign] = [(magnitude, !top), (sign, top)].map(|(value, mask)| {
-            let bits = self.builder.unary(UnaryOp::Reinterpret, integer, value);
+            let bits = self.builder.reinterpret(value, integer);
             self.masked(bits, mask)
         });
         let bits = self.builder.binary(BinaryOp::Or, magnitude, sign);
-        self.builder.unary(UnaryOp::Reinterpret, float, bits)
+        self.builder.reinterpret(bits, float)
     }
 }

@@ -15,6 +15,7 @@ impl<'a> Lowerer<'a, '_> {
         let address = self.value(callee);
         for argument in arguments {
             let value = self.value(*argument);
+            let value = self.as_passed(self.body[*argument].ty, value);
             self.shared.scratch.arguments.push(value);
         }
         self.at(self.body[id].position);
@@ -24,7 +25,7 @@ impl<'a> Lowerer<'a, '_> {
         };
         let result = result.unwrap_or_else(|| self.plain_call(callee, address, arguments, first));
         self.shared.scratch.arguments.truncate(first);
-        result
+        self.as_received(self.body[id].ty, result)
     }
 
     /// The function that a callee names directly.
@@ -65,10 +66,12 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Calls a function of the compiler's runtime.
     pub fn call_runtime(&mut self, name: &str, result: Type, arguments: &[(Type, Value)]) -> Value {
-        let (types, values): (_, SmallVec<[Value; 8]>) = arguments.iter().copied().unzip();
+        let (types, values): (_, SmallVec<[Value; 8]>) =
+            arguments.iter().map(|&(ty, value)| (ty, self.as_passed(ty, value))).unzip();
         let layout = self.shared.layouts.of_shape(self.types, (result, types, None));
         let symbol = self.shared.symbols.named(name.as_bytes(), false);
         let address = self.builder.symbol_address(symbol);
-        self.builder.call(&layout, address, &values, CallEffects::Any).unwrap_or(no_value())
+        let value = self.builder.call(&layout, address, &values, CallEffects::Any);
+        value.map_or(no_value(), |value| self.as_received(result, value))
     }
 }

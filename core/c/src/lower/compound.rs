@@ -1,10 +1,10 @@
 //! Arithmetic on complex numbers and vectors, element by element through memory. When optimizing, the
 //! temporaries fall apart into scalars like any other structure.
 
-use embcc_ir as ir;
 use embcc_ir::{BinaryOp, Value};
 
 use super::function::Lowerer;
+use super::half::mode_letter;
 use crate::tree::{BinaryOperator, Comparison, UnaryOperator};
 use crate::types::{Class, Type};
 
@@ -112,12 +112,7 @@ impl Lowerer<'_, '_> {
         use BinaryOperator::{Add, Divide, Multiply, Subtract};
         let part = self.types.element(ty);
         if self.types.is(part, Class::FLOAT) {
-            let mode = match self.scalar_type(part) {
-                ir::Type::F32 => "s",
-                ir::Type::F64 => "d",
-                ir::Type::F80 => "x",
-                _ => "t",
-            };
+            let mode = mode_letter(self.types.float_format(part));
             let name = [if operator == Multiply { "__mul" } else { "__div" }, mode, "c3"].concat();
             return self.call_runtime(&name, ty, &[a, b, c, d].map(|value| (part, value)));
         }

@@ -36,7 +36,9 @@ impl Lowerer<'_, '_> {
     fn branch_on(&mut self, mut id: ExprId, mut targets: Targets) {
         let (body, types) = (self.body, self.types);
         let waiting = self.shared.scratch.conditions.len();
-        let is_condition = |id: ExprId| types.is(body[id].ty, Class::INTEGER | Class::POINTER);
+        let is_condition = |id: ExprId| {
+            types.is(body[id].ty, Class::INTEGER | Class::POINTER) && !types.is(body[id].ty, Class::WIDE)
+        };
         loop {
             (id, targets) = match body[id].kind {
                 kind @ (ExprKind::And(left, right) | ExprKind::Or(left, right)) => {
@@ -56,13 +58,14 @@ impl Lowerer<'_, '_> {
                 }
                 ExprKind::Not(operand) => (operand, targets.swapped()),
                 ExprKind::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual), operand, zero)
-                    if body[zero].kind == ExprKind::Integer(0) =>
+                    if body[zero].kind == ExprKind::Integer(0) && is_condition(operand) =>
                 {
                     (operand, if comparison == Comparison::Equal { targets.swapped() } else { targets })
                 }
                 ExprKind::Convert(Conversion::ToBool, operand) if is_condition(operand) => (operand, targets),
                 ExprKind::Convert(Conversion::Integer, operand)
-                    if types.size_of(body[operand].ty) <= types.size_of(body[id].ty) =>
+                    if types.bits_of(body[operand].ty) <= types.bits_of(body[id].ty)
+                        && is_condition(operand) =>
                 {
                     (operand, targets)
                 }

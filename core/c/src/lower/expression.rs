@@ -8,7 +8,7 @@ use super::function::{Lowerer, no_value};
 use super::layouts::{IN_MEMORY, extension};
 use super::place::Place;
 use crate::tree::{Conversion, Expr, ExprId, ExprKind};
-use crate::types::Type;
+use crate::types::{Class, Type};
 
 /// The first operand of an operator that needs nothing from it but its value.
 #[inline]
@@ -26,6 +26,10 @@ impl Lowerer<'_, '_> {
     pub fn value(&mut self, id: ExprId) -> Value {
         let Expr { kind, ty, position } = self.body[id];
         match kind {
+            ExprKind::Integer(_) | ExprKind::Bits(_) if self.types.is(ty, Class::WIDE) => {
+                self.wide_number(ty, self.body.integer(self.types, id).unwrap_or(0))
+            }
+            ExprKind::Wide(bytes) => self.wide_constant(ty, self.context.names.bytes(bytes).into()),
             ExprKind::Integer(value) => self.builder.integer(self.scalar_type(ty), value),
             ExprKind::Bits(bits) => self.builder.function.constant(self.scalar_type(ty), self.body[bits]),
             ExprKind::Load(place) => self.read(place),
@@ -148,7 +152,9 @@ impl Lowerer<'_, '_> {
                 ExprKind::Convert(conversion, operand) => {
                     self.convert(conversion, body[operand].ty, ty, value)
                 }
-                ExprKind::Binary(operator, left, right) if self.types.is(ty, IN_MEMORY) => {
+                ExprKind::Binary(operator, left, right)
+                    if self.types.is(ty, Class::COMPLEX | Class::VECTOR) =>
+                {
                     self.compound_binary(operator, ty, (body[left].ty, value), (body[right].ty, second))
                 }
                 ExprKind::Binary(operator, ..) => self.binary(operator, ty, value, second),

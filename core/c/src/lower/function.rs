@@ -121,7 +121,7 @@ impl Lowerer<'_, '_> {
                 self.name_for_debugger(id, value);
             } else {
                 self.at(local.position);
-                let place = self.local_place(id);
+                let (place, value) = (self.local_place(id), self.as_received(local.ty, value));
                 self.initialize(&place, value);
             }
         }

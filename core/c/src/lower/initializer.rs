@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::function::Lowerer;
 use super::place::{Place, low_bits};
 use crate::tree::{ExprKind, Initializer, LocalId, Store};
+use crate::types::{Class, Qualifiers, Type};
 
 /// An image pays once it stands for this many stores.
 const LEAST_STORES_FOR_IMAGE: usize = 8;
@@ -33,14 +34,20 @@ impl Lowerer<'_, '_> {
             self.builder.zero_memory(local.address, self.types.size_of(local.ty), local.access());
         }
         for store in remaining.as_deref().unwrap_or(stores) {
-            let ty = self.body[store.value].ty.with(local.ty.qualifiers());
+            let ty = self.stored_type(store).with(local.ty.qualifiers());
             let part = Place { bit_field: store.bit_field, ..local.part(store.offset as i64, ty) };
             self.evaluate_into(&part, store.value);
         }
     }
 
+    fn stored_type(&self, store: &Store) -> Type {
+        let ty = self.body[store.value].ty;
+        if store.is_reversed { ty.with(Qualifiers::REVERSED) } else { ty }
+    }
+
     fn constant_bits(&self, store: &Store) -> Option<u128> {
         match self.body[store.value].kind {
+            _ if self.types.is(self.body[store.value].ty, Class::WIDE) => None,
             ExprKind::Integer(value) => Some(value as u128),
             ExprKind::Bits(bits) => Some(self.body[bits]),
             _ => None,
@@ -56,10 +63,10 @@ impl Lowerer<'_, '_> {
         if constants < LEAST_STORES_FOR_IMAGE || size > constants as u64 * IMAGE_BYTES_PER_STORE {
             return None;
         }
-        let order = self.types.model.byte_order;
         let (mut image, mut remaining, mut computed_end) = (alloc::vec![0; size as usize], Vec::new(), 0);
         for store in stores {
-            let ty = self.body[store.value].ty;
+            let ty = self.stored_type(store);
+            let order = self.types.byte_order(ty);
             // A constant that may override a computed part has to follow it.
             let Some(bits) = self.constant_bits(store).filter(|_| store.offset >= computed_end) else {
                 let length = store.bit_field.map_or(self.types.size_of(ty), |field| field.unit_bytes.into());

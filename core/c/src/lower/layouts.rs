@@ -15,16 +15,24 @@ use crate::types::{Class, Type, TypeKind, Types};
 
 /// The types whose values are handled by address.
 pub(super) const IN_MEMORY: Class =
-    Class::RECORD.union(Class::COMPLEX).union(Class::VECTOR).union(Class::ARRAY);
+    Class::RECORD.union(Class::COMPLEX).union(Class::VECTOR).union(Class::ARRAY).union(Class::WIDE);
 
-/// The IR type of a real or a pointer; `Void` for any other.
+/// The types that the IR has no arithmetic for.
+pub(super) const EMULATED: Class = Class::HALF.union(Class::BIT_PRECISE);
+
+/// The IR type of a real or a pointer; `Void` for one that is handled by address.
 #[inline]
 pub(super) fn scalar_type(types: &Types, ty: Type) -> ir::Type {
-    if types.is(ty, Class::INTEGER | Class::POINTER) {
+    if types.is(ty, Class::INTEGER | Class::POINTER) && !types.is(ty, Class::WIDE) {
         ir::Type::integer(types.size_of(ty)).unwrap_or(ir::Type::Void)
     } else {
         types.float_format(ty).map_or(ir::Type::Void, ir::Type::float)
     }
+}
+
+/// The IR type as which a calling convention treats a real or a pointer.
+fn passed_type(types: &Types, ty: Type) -> ir::Type {
+    if types.is(ty, Class::HALF) { ir::Type::F32 } else { scalar_type(types, ty) }
 }
 
 #[inline]
@@ -97,7 +105,7 @@ impl<'a> Layouts<'a> {
 
     pub fn abi_type(&mut self, types: &Types, ty: Type) -> AbiType {
         if !types.is(ty, IN_MEMORY) {
-            return AbiType::Scalar(scalar_type(types, ty), extension(types, ty));
+            return AbiType::Scalar(passed_type(types, ty), extension(types, ty));
         }
         let aggregate = self.aggregates.entry(types.plain(ty)).or_insert_with(|| {
             let kind = match types.kind(ty) {
@@ -142,7 +150,7 @@ fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
         if let Some(field) = bit_field {
             let (low, high) =
                 (u32::from(field.shift / 8), (u32::from(field.shift) + u32::from(field.width)).div_ceil(8));
-            let first = match types.model.byte_order {
+            let first = match types.byte_order(ty) {
                 ByteOrder::Little => low,
                 ByteOrder::Big => u32::from(field.unit_bytes) - high,
             };
@@ -166,10 +174,18 @@ fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
                 let starts = (0..size).step_by(types.size_of(element) as usize).rev();
                 pending.extend(starts.map(|start| (element, offset + start, None)));
             }
+            TypeKind::BitInt(_) if types.is(ty, Class::WIDE) => {
+                let kind = LeafKind::Scalar(ir::Type::I64);
+                leaves.extend((0..size).step_by(8).map(|start| Leaf {
+                    offset: offset + start,
+                    size: 8,
+                    kind,
+                }));
+            }
             TypeKind::Vector(..) => {
                 leaves.push(Leaf { offset, size, kind: LeafKind::Vector(scalar_type(types, element)) })
             }
-            _ => leaves.push(Leaf { offset, size, kind: LeafKind::Scalar(scalar_type(types, ty)) }),
+            _ => leaves.push(Leaf { offset, size, kind: LeafKind::Scalar(passed_type(types, ty)) }),
         }
     }
     (leaves, is_plain)

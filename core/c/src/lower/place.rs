@@ -7,7 +7,7 @@ use embcc_ir::{Access, AccessKind, Align, BinaryOp, Extension, Inst, SymbolKind,
 use super::function::{Lowerer, no_value};
 use super::layouts::{IN_MEMORY, extension, value_align};
 use crate::tree::{ComplexPart, Expr, ExprId, ExprKind, LocalId};
-use crate::types::{BitField, Type};
+use crate::types::{BitField, Class, Qualifiers, Type};
 
 /// An object at `address + offset`.
 #[derive(Clone, Copy)]
@@ -171,7 +171,11 @@ impl Lowerer<'_, '_> {
     #[inline]
     pub fn load(&mut self, place: &Place) -> Value {
         let scalar = self.scalar_type(place.ty);
-        if scalar == ir::Type::Void || place.ty.is_atomic() || place.bit_field.is_some() {
+        if scalar == ir::Type::Void
+            || place.ty.qualifiers().intersects(Qualifiers::ATOMIC | Qualifiers::REVERSED)
+            || place.bit_field.is_some()
+            || self.types.is(place.ty, Class::BIT_PRECISE)
+        {
             return self.load_unusual(place);
         }
         self.builder.load(scalar, place.address, place.offset, place.access())
@@ -183,9 +187,16 @@ impl Lowerer<'_, '_> {
             let unit = self.load_unit(place, field);
             self.extract(unit, field.shift, field.width, place.ty)
         } else if place.ty.is_atomic() {
-            self.atomic_load(place)
-        } else if !self.types.is(place.ty, IN_MEMORY) {
+            let value = self.atomic_load(place);
+            self.reduced(place.ty, value)
+        } else if place.ty.is_reversed() {
+            self.load_reversed(place)
+        } else if !self.types.is(place.ty, IN_MEMORY | Class::BIT_PRECISE) {
             no_value()
+        } else if !self.types.is(place.ty, IN_MEMORY) {
+            let bits =
+                self.builder.load(self.scalar_type(place.ty), place.address, place.offset, place.access());
+            self.reduced(place.ty, bits)
         } else if place.ty.is_volatile() || place.align < value_align(self.types, place.ty) {
             self.snapshot(place)
         } else {
@@ -195,7 +206,7 @@ impl Lowerer<'_, '_> {
 
     /// Reads a place that is not atomic, giving a value that later stores to it do not change.
     pub fn snapshot(&mut self, place: &Place) -> Value {
-        if !self.types.is(place.ty, IN_MEMORY) {
+        if !self.types.is(place.ty, IN_MEMORY) || place.ty.is_reversed() || place.bit_field.is_some() {
             return self.load(place);
         }
         let (copy, source) = (self.temporary(place.ty), self.address_of(place));
@@ -214,6 +225,8 @@ impl Lowerer<'_, '_> {
     pub fn initialize(&mut self, place: &Place, value: Value) {
         if let Some(field) = place.bit_field {
             self.store_bit_field(place, field, value);
+        } else if place.ty.is_reversed() {
+            self.store_reversed(place, value);
         } else if self.types.is(place.ty, IN_MEMORY) {
             let access =
                 Access { align: place.align.min(value_align(self.types, place.ty)), ..place.access() };
@@ -226,12 +239,17 @@ impl Lowerer<'_, '_> {
 
     /// What a place holds once `value` has been stored in it.
     pub fn as_stored(&mut self, place: &Place, value: Value) -> Value {
-        place.bit_field.map_or(value, |field| self.extract(value, 0, field.width, place.ty))
+        place.bit_field.map_or(value, |field| {
+            let bits = self.low_bits_of(place.ty, value);
+            self.extract(bits, 0, field.width, place.ty)
+        })
     }
 
     /// The `width` bits of `unit` above the lowest `shift`, as a value of type `ty`.
     fn extract(&mut self, unit: Value, shift: u8, width: u8, ty: Type) -> Value {
-        let (result, sign) = (self.scalar_type(ty), extension(self.types, ty));
+        let is_wide = self.types.is(ty, Class::WIDE);
+        let result = if is_wide { ir::Type::I128 } else { self.scalar_type(ty) };
+        let sign = extension(self.types, ty);
         let work = self.builder.function.ty(unit).max(result);
         let spare = i64::from(work.bits()) - i64::from(width);
         let bits = self.builder.resize(unit, work, Extension::Zero);
@@ -243,7 +261,8 @@ impl Lowerer<'_, '_> {
             let is_topmost = u32::from(shift) + u32::from(width) == self.builder.function.ty(unit).bits();
             if is_topmost { lowered } else { self.masked(lowered, low_bits(width)) }
         };
-        self.builder.resize(field, result, sign)
+        let field = self.builder.resize(field, result, sign);
+        if is_wide { self.widened(field, sign, ty) } else { field }
     }
 
     pub fn masked(&mut self, value: Value, mask: u128) -> Value {
@@ -254,9 +273,10 @@ impl Lowerer<'_, '_> {
     fn load_unit(&mut self, place: &Place, field: BitField) -> Value {
         let ty = unit_type(field);
         let mut unit = self.builder.integer(ty, 0);
-        for (piece, offset, shift) in pieces(field, self.types.model.byte_order) {
+        for (piece, offset, shift) in pieces(field, self.types.byte_order(place.ty)) {
             let part = place.part(offset, place.ty);
             let bits = self.builder.load(piece, part.address, part.offset, part.access());
+            let bits = self.in_order_of(place, bits);
             let bits = self.builder.resize(bits, ty, Extension::Zero);
             let bits = self.builder.binary_with(BinaryOp::ShiftLeft, bits, shift);
             unit = self.builder.binary(BinaryOp::Or, bits, unit);
@@ -266,6 +286,7 @@ impl Lowerer<'_, '_> {
 
     #[inline(never)]
     fn store_bit_field(&mut self, place: &Place, field: BitField, value: Value) {
+        let value = self.low_bits_of(place.ty, value);
         let mut unit = self.builder.resize(value, unit_type(field), Extension::Zero);
         if u32::from(field.width) < 8 * u32::from(field.unit_bytes) {
             let bits = self.masked(unit, low_bits(field.width));
@@ -274,10 +295,11 @@ impl Lowerer<'_, '_> {
             let others = self.masked(old, !(low_bits(field.width) << field.shift));
             unit = self.builder.binary(BinaryOp::Or, others, bits);
         }
-        for (piece, offset, shift) in pieces(field, self.types.model.byte_order) {
+        for (piece, offset, shift) in pieces(field, self.types.byte_order(place.ty)) {
             let part = place.part(offset, place.ty);
             let bits = self.builder.binary_with(BinaryOp::UnsignedShiftRight, unit, shift);
             let bits = self.builder.resize(bits, piece, Extension::Zero);
+            let bits = self.in_order_of(place, bits);
             self.builder.store(part.address, part.offset, bits, part.access());
         }
     }

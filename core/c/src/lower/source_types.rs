@@ -44,7 +44,7 @@ impl Names<'_> {
 
 impl SourceTypes {
     pub fn id(&mut self, types: &Types, ty: Type) -> Option<SourceType> {
-        let ty = types.plain(ty).with(ty.qualifiers());
+        let ty = types.plain(ty).with(ty.qualifiers() - Qualifiers::REVERSED);
         (ty != Type::VOID).then(|| {
             *self.ids.entry(ty).or_insert_with(|| {
                 self.asked.push(ty);

@@ -1,11 +1,12 @@
 //! Statements. Dead ones are still walked, for the labels and declarations in them, but build nothing.
 
 use embcc_ir as ir;
-use embcc_ir::{BinaryOp, Block, Condition, Likelihood, Value};
+use embcc_ir::{Block, Likelihood, Value};
 
 use super::function::{Lowerer, no_value};
 use super::layouts::IN_MEMORY;
-use crate::tree::{ExprId, StmtId, StmtKind, Switch};
+use crate::tree::{BinaryOperator, Comparison, ExprId, StmtId, StmtKind, Switch};
+use crate::types::Type;
 
 impl Lowerer<'_, '_> {
     pub fn statement(&mut self, id: StmtId) {
@@ -38,7 +39,11 @@ impl Lowerer<'_, '_> {
             StmtKind::Break => self.break_target.into_iter().for_each(|target| self.jump(target)),
             StmtKind::Continue => self.continue_target.into_iter().for_each(|target| self.jump(target)),
             StmtKind::Return(value) => {
-                let value = value.map(|value| self.value(value)).filter(|value| *value != no_value());
+                let value = value.map(|id| {
+                    let value = self.value(id);
+                    self.as_passed(self.body[id].ty, value)
+                });
+                let value = value.filter(|value| *value != no_value());
                 self.at(statement.position);
                 self.builder.return_value(&self.layout, &self.frame, value);
             }
@@ -154,7 +159,7 @@ impl Lowerer<'_, '_> {
             let position = self.builder.origin.position;
             let controlling = self.value(value);
             self.at(position);
-            self.dispatch(controlling, switch, end);
+            self.dispatch(self.body[value].ty, controlling, switch, end);
         }
         let outer = self.break_target.replace(end);
         self.statement(body);
@@ -163,7 +168,7 @@ impl Lowerer<'_, '_> {
     }
 
     #[inline(never)]
-    fn dispatch(&mut self, value: Value, switch: &Switch, end: Block) {
+    fn dispatch(&mut self, source_type: Type, value: Value, switch: &Switch, end: Block) {
         let ty = self.builder.function.ty(value);
         let default = |this: &mut Self| switch.default.map_or(end, |label| this.label_block(label));
         if let Some(bits) = self.builder.function.as_bits(value) {
@@ -176,12 +181,13 @@ impl Lowerer<'_, '_> {
             return self.jump(target);
         }
         let default = default(self);
-        if ty == ir::Type::I128 {
+        if self.types.size_of(source_type) > 8 {
+            let unsigned = self.types.plain(source_type).unsigned_version();
             for case in &switch.cases {
-                let low = self.builder.function.constant(ty, case.low as u128);
-                let span = self.builder.function.constant(ty, case.high.wrapping_sub(case.low) as u128);
-                let distance = self.builder.binary(BinaryOp::Subtract, value, low);
-                let is_within = self.test(Condition::UnsignedLessOrEqual, distance, span);
+                let [low, span] =
+                    [case.low, case.high.wrapping_sub(case.low)].map(|bound| self.number(unsigned, bound));
+                let distance = self.binary(BinaryOperator::Subtract, unsigned, value, low);
+                let is_within = self.compare(Comparison::LessOrEqual, unsigned, Type::INT, distance, span);
                 let (target, next) = (self.label_block(case.label), self.builder.new_block());
                 self.branch(is_within, target, next, Likelihood::Unknown);
                 self.resume_at(next);

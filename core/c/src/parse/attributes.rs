@@ -5,13 +5,13 @@
 
 use alloc::boxed::Box;
 
-use embcc_base::{Name, Position, Warning};
+use embcc_base::{ByteOrder, Name, Position, Warning};
 use embcc_pp::{Token, TokenKind};
 
 use super::keywords::Keyword;
 use super::{Parsed, Parser};
 use crate::tree::ExprId;
-use crate::types::{Class, Type};
+use crate::types::{Class, Member, Qualifiers, RecordId, Type};
 use crate::unit::{DEFAULT_PRIORITY, GlobalFlags, SymbolAttributes, Visibility};
 
 /// The greatest alignment that ELF tools agree on.
@@ -30,6 +30,8 @@ pub(super) struct AttributeSet {
     pub is_transparent: bool,
     /// The function that `cleanup` names.
     pub cleanup: Option<ExprId>,
+    /// What `scalar_storage_order` asks for.
+    pub byte_order: Option<ByteOrder>,
     pub mode: Option<Token>,
     pub vector_size: Option<(u64, Position)>,
 }
@@ -76,6 +78,7 @@ enum Attribute {
     NoInit,
     Packed,
     Section,
+    StorageOrder,
     TransparentUnion,
     VectorSize,
     Visibility,
@@ -112,6 +115,7 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"packed" => Attribute::Packed,
         b"pure" => Attribute::Flags(GlobalFlags::PURE),
         b"returns_twice" => Attribute::Flags(GlobalFlags::RETURNS_TWICE),
+        b"scalar_storage_order" => Attribute::StorageOrder,
         b"section" => Attribute::Section,
         b"transparent_union" => Attribute::TransparentUnion,
         b"unused" => Attribute::Flags(GlobalFlags::UNUSED),
@@ -135,7 +139,7 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
 
         b"address_space" | b"copy" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
         | b"cmse_nonsecure_call" | b"cmse_nonsecure_entry" | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers"
-        | b"overloadable" | b"pcs" | b"persistent" | b"progmem" | b"scalar_storage_order"
+        | b"overloadable" | b"pcs" | b"persistent" | b"progmem"
         | b"signal" | b"symver" | b"target" | b"target_clones" | b"weakref" => Attribute::Unsupported,
 
         _ => return None,
@@ -155,6 +159,14 @@ pub(super) fn visibility_named(name: &[u8]) -> Option<Visibility> {
         b"internal" => Visibility::Internal,
         _ => return None,
     })
+}
+
+pub(super) fn byte_order_named(name: &[u8]) -> Option<ByteOrder> {
+    match name {
+        b"big-endian" => Some(ByteOrder::Big),
+        b"little-endian" => Some(ByteOrder::Little),
+        _ => None,
+    }
 }
 
 impl Parser<'_> {
@@ -236,6 +248,14 @@ impl Parser<'_> {
                 }
                 attributes.edit().symbol.visibility = visibility;
             }
+            Attribute::StorageOrder => {
+                let name = self.string_as_name()?;
+                let order = byte_order_named(self.names().bytes(name));
+                if order.is_none() {
+                    self.error(position, "the order must be 'big-endian' or 'little-endian'", &[]);
+                }
+                attributes.edit().byte_order = order;
+            }
             Attribute::Interrupt => {
                 let kind = self.string_as_name()?;
                 match &self.names().bytes(kind).to_ascii_lowercase()[..] {
@@ -285,6 +305,23 @@ impl Parser<'_> {
         Ok(self.preprocessor.context.names.intern(&self.text))
     }
 
+    /// Refuses the members whose bytes cannot be reversed.
+    pub(super) fn check_reversed_members(&mut self, record: RecordId) {
+        let types = self.types();
+        let is_refused = |member: &&Member| {
+            let mut ty = member.ty;
+            while ty.is_reversed() && types.is(ty, Class::ARRAY | Class::COMPLEX) {
+                ty = types.element(ty);
+            }
+            ty.is_reversed()
+                && (ty.is_atomic() || types.is(ty, Class::WIDE) || !types.value_bytes(ty).is_power_of_two())
+        };
+        if let Some(&Member { position, ty, .. }) = types.members(record).iter().find(is_refused) {
+            let ty = ty.without(Qualifiers::REVERSED);
+            self.error(position, "storing '{}' in the reverse byte order is not supported", &[&ty]);
+        }
+    }
+
     /// Applies `mode` and `vector_size` to the type that a declaration's specifiers give.
     #[inline(never)]
     pub(super) fn resized(&mut self, mut ty: Type, attributes: &AttributeSet) -> Type {
@@ -295,10 +332,21 @@ impl Parser<'_> {
             };
             ty = resized.with(ty.qualifiers());
         }
+        if attributes.byte_order.is_some() {
+            let position = self.previous.position;
+            self.error(
+                position,
+                "'scalar_storage_order' must be on the definition of a structure or union",
+                &[],
+            );
+        }
         let Some((size, position)) = attributes.vector_size else { return ty };
         let element = self.types().underlying(ty);
         let element_size = self.types().size_of(element);
-        if !self.types().is(ty, Class::REAL) || element == Type::BOOL {
+        if !self.types().is(ty, Class::REAL)
+            || element == Type::BOOL
+            || self.types().is(ty, Class::BIT_PRECISE)
+        {
             self.error(position, "a vector cannot have elements of type '{}'", &[&ty]);
         } else if size % element_size != 0
             || !(size / element_size).is_power_of_two()
@@ -322,8 +370,10 @@ impl Parser<'_> {
             b"TI" => (Class::INTEGER, 128),
             b"word" | b"pointer" | b"unwind_word" => (Class::INTEGER, types.bits_of(Type::VOID_POINTER)),
             &[format, class @ (b'F' | b'C')] => {
-                let bits =
-                    [(b'S', 32), (b'D', 64), (b'X', 80), (b'T', 128)].iter().find(|row| row.0 == format)?.1;
+                let bits = [(b'H', 16), (b'S', 32), (b'D', 64), (b'X', 80), (b'T', 128)]
+                    .iter()
+                    .find(|row| row.0 == format)?
+                    .1;
                 (if class == b'F' { Class::FLOAT } else { Class::COMPLEX }, bits)
             }
             _ => return None,
@@ -336,7 +386,7 @@ impl Parser<'_> {
                 .integer_of_size((bits / 8).into(), types.is_signed(ty))
                 .filter(|&ty| types.bits_of(ty) == bits);
         }
-        let floats = [Type::FLOAT, Type::DOUBLE, Type::LONG_DOUBLE, Type::FLOAT128];
+        let floats = [Type::FLOAT16, Type::FLOAT, Type::DOUBLE, Type::LONG_DOUBLE, Type::FLOAT128];
         let float = floats
             .into_iter()
             .find(|&ty| types.float_format(ty).is_some_and(|format| format.bits() == bits))?;

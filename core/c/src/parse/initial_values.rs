@@ -14,10 +14,11 @@ use embcc_pp::TokenKind;
 use super::check::Purpose;
 use super::initializer::{Entry, Initialization, Slot};
 use super::{Parsed, Parser};
-use crate::constant::Value;
+use crate::constant::{Real, Value};
 use crate::tree::{Conversion, ExprId, ExprKind, Initializer, List, Local, LocalId, Stmt, StmtKind, Store};
 use crate::types::{Class, Length, Member, Qualifiers, Type, TypeKind};
 use crate::unit::{Global, GlobalId, Linkage, ObjectDefinition, Relocation, StaticData};
+use crate::wide_constant::{encode, truncated};
 
 /// How far into an object anything but zero may lie, since those bytes are held in memory.
 const LARGEST_DATA: u64 = 1 << 28;
@@ -84,7 +85,7 @@ impl Parser<'_> {
         let Some(field) = slot.bit_field else {
             return (start, start + u128::from(self.types().size_of(slot.ty)) * 8);
         };
-        let before = match self.types().model.byte_order {
+        let before = match self.types().byte_order(slot.ty) {
             ByteOrder::Little => u128::from(field.shift),
             ByteOrder::Big => {
                 u128::from(field.unit_bytes) * 8 - u128::from(field.shift) - u128::from(field.width)
@@ -149,7 +150,7 @@ impl Parser<'_> {
 
     fn write_constant(&self, data: &mut StaticData, slot: Slot, value: ExprId) -> Option<()> {
         let (types, offset) = (self.types(), slot.offset);
-        let (order, size) = (types.model.byte_order, types.size_of(slot.ty) as usize);
+        let (order, size) = (types.byte_order(slot.ty), types.size_of(slot.ty) as usize);
         let bytes = &mut data.bytes[offset as usize..];
         if !types.is(slot.ty, Class::SCALAR) {
             let mut source = value;
@@ -160,6 +161,10 @@ impl Parser<'_> {
             let contents = self.evaluator().contents(place, size as u64)?;
             bytes[..size].fill(0);
             bytes[..contents.bytes.len()].copy_from_slice(&contents.bytes);
+            if slot.ty.is_reversed() {
+                let unit = types.size_of(types.element(slot.ty)) as usize;
+                bytes[..size].chunks_mut(unit).for_each(<[u8]>::reverse);
+            }
             data.relocations.extend(
                 contents
                     .relocations
@@ -169,7 +174,15 @@ impl Parser<'_> {
             return Some(());
         }
         let length = types.value_bytes(types.element(slot.ty));
-        match (self.evaluator().value(value)?, slot.bit_field) {
+        let value = match (types.is(slot.ty, Class::WIDE), slot.bit_field) {
+            (false, _) => self.evaluator().value(value)?,
+            (true, Some(_)) => Value::Real(Real::Integer(truncated(&self.evaluator().exact(value)?) as i128)),
+            (true, None) => {
+                bytes[..size].copy_from_slice(&encode(types, slot.ty, &self.evaluator().exact(value)?));
+                return Some(());
+            }
+        };
+        match (value, slot.bit_field) {
             (Value::Real(real), None) => order.write(&mut bytes[..length], real.encoding()),
             (Value::Real(real), Some(field)) => {
                 let unit = &mut bytes[..field.unit_bytes.into()];
@@ -232,8 +245,12 @@ impl Parser<'_> {
         if !is_covered && values.iter().all(|(slot, _)| self.types().is(slot.ty, Class::SCALAR)) {
             values.retain(|&(_, value)| !self.is_zero(value));
         }
-        let stores =
-            values.iter().map(|&(Slot { offset, bit_field, .. }, value)| Store { offset, bit_field, value });
+        let stores = values.iter().map(|&(Slot { offset, bit_field, ty }, value)| Store {
+            offset,
+            bit_field,
+            is_reversed: ty.is_reversed(),
+            value,
+        });
         let stores = List::append(&mut self.body.stores, stores);
         if is_covered { Initializer::Stores(stores) } else { Initializer::ZeroThenStores(stores) }
     }

@@ -361,11 +361,9 @@ impl Parser<'_> {
             if initialization.has_designators {
                 initialization.entries.push(Entry { slot, value: None });
             }
-            slot.ty = self
-                .unit
-                .types
-                .array_of(self.types().element(slot.ty).unqualified(), Length::Fixed(length.min(room)));
-            self.node(ExprKind::Load(expr), slot.ty, position)
+            slot.ty =
+                self.unit.types.array_of(self.types().element(slot.ty), Length::Fixed(length.min(room)));
+            self.node(ExprKind::Load(expr), slot.ty.unqualified(), position)
         } else {
             self.invalid(position, "'{}' needs an initializer in braces", &[&slot.ty, &self.ty(expr)])
         };

@@ -31,12 +31,13 @@ keywords! {
 
     // and these a type name as well.
     Alignas "_Alignas", Atomic "_Atomic", Attribute "__attribute" "__attribute__", AutoType "__auto_type",
-    Bool "_Bool", Char "char", Complex "_Complex" "__complex" "__complex__",
+    BitInt "_BitInt", Bool "_Bool", Char "char", Complex "_Complex" "__complex" "__complex__",
     Const "const" "__const" "__const__", Double "double", Enum "enum", Float "float",
-    Float128 "_Float128" "__float128", Int "int", Int128 "__int128", Long "long",
+    Float16 "_Float16", Float32 "_Float32", Float32x "_Float32x", Float64 "_Float64", Float64x "_Float64x",
+    Float128 "_Float128" "__float128", Fp16 "__fp16", BFloat16 "__bf16", Int "int", Int128 "__int128", Long "long",
     Restrict "__restrict" "__restrict__", Short "short", Signed "signed" "__signed" "__signed__",
     Struct "struct", Typeof "__typeof" "__typeof__", TypeofUnqualified "__typeof_unqual__", Union "union",
-    Unsigned "unsigned", UnsupportedType "_Decimal32" "_Decimal64" "_Decimal128" "_Float16" "_Imaginary",
+    Unsigned "unsigned", UnsupportedType "_Decimal32" "_Decimal64" "_Decimal128" "_Imaginary",
     VaList "__builtin_va_list", Void "void", Volatile "volatile" "__volatile" "__volatile__",
 }
 

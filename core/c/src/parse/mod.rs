@@ -7,6 +7,7 @@
 
 mod asm;
 mod attributes;
+mod bit_precise;
 mod builtins;
 mod check;
 mod conformance;

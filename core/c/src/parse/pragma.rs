@@ -1,21 +1,23 @@
-//! The pragmas that change the meaning of C: `pack`, `weak` and `GCC visibility`.
+//! The pragmas that change the meaning of C: `pack`, `weak`, `scalar_storage_order` and `GCC visibility`.
 //!
 //! They may come between any two tokens, so they are read straight from the preprocessor, behind the
 //! cursor's back. Others are ignored, except those that would silently change the program.
 
 use alloc::vec::Vec;
 
-use embcc_base::{Name, Warning};
+use embcc_base::{ByteOrder, Name, Warning};
 use embcc_pp::{Number, Token, TokenKind, decode_number};
 
 use super::Parser;
-use super::attributes::visibility_named;
+use super::attributes::{byte_order_named, visibility_named};
 use crate::unit::Visibility;
 
 #[derive(Default)]
 pub(super) struct Pragmas {
     /// The limit on members' alignment.
     pub pack: Option<u32>,
+    /// The order in which records store their scalars.
+    pub byte_order: Option<ByteOrder>,
     pushed_packs: Vec<(Option<Name>, Option<u32>)>,
     /// The names made weak, each with the symbol that it is an alias of.
     pub weak: Vec<(Token, Option<Name>)>,
@@ -40,7 +42,12 @@ impl Parser<'_> {
                 visibility_named(name).map(|visibility| self.pragmas.visibilities.push(visibility)).is_some()
             }
             [b"GCC", b"visibility", b"pop"] => self.pragmas.visibilities.pop().is_some(),
-            [b"scalar_storage_order" | b"redefine_extname" | b"ms_struct", ..] => {
+            [b"scalar_storage_order", ref order @ ..] => {
+                let order = order.concat();
+                self.pragmas.byte_order = byte_order_named(&order);
+                self.pragmas.byte_order.is_some() || order == b"default"
+            }
+            [b"redefine_extname" | b"ms_struct", ..] => {
                 self.error(tokens[0], "'#pragma {}' is not supported", &[&tokens[0]]);
                 return;
             }

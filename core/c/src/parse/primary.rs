@@ -3,9 +3,7 @@
 //! The preprocessor's crate decodes the spellings of literals; this file gives them their types.
 
 use embcc_base::{Name, Position, Span, Warning};
-use embcc_pp::{
-    Encoding, FloatRank, IntegerLiteral, Number, TokenKind, decode_character, decode_number, decode_string,
-};
+use embcc_pp::{Encoding, IntegerLiteral, Number, TokenKind, decode_character, decode_number, decode_string};
 use embcc_targets::IntegerRank;
 use smallvec::SmallVec;
 
@@ -134,13 +132,9 @@ impl Parser<'_> {
                     self.integer_type(literal, position),
                     literal.is_imaginary,
                 ),
+                Ok(Number::BitPrecise(literal)) => return self.bit_precise_constant(token, literal),
                 Ok(Number::Float(literal)) => {
-                    let ty = match literal.rank {
-                        FloatRank::Float => Type::FLOAT,
-                        FloatRank::Double => Type::DOUBLE,
-                        FloatRank::LongDouble => Type::LONG_DOUBLE,
-                    };
-                    (Real::Float(literal.value), ty, literal.is_imaginary)
+                    (Real::Float(literal.value), Type::floating(literal.rank), literal.is_imaginary)
                 }
             };
         let literal = self.real(value, ty, position);

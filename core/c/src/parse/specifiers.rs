@@ -4,7 +4,7 @@
 
 use embcc_base::Position;
 use embcc_pp::{Token, TokenKind};
-use embcc_targets::{IntegerRank, VaList, VaListMember};
+use embcc_targets::{FloatRank, IntegerRank, VaList, VaListMember};
 
 use super::attributes::Attributes;
 use super::keywords::Keyword;
@@ -57,6 +57,7 @@ struct Words {
     longs: u8,
     signed: Option<bool>,
     is_complex: bool,
+    is_bit_precise: bool,
     is_contradictory: bool,
     qualifiers: Qualifiers,
 }
@@ -84,8 +85,11 @@ impl Words {
         let main = self.main.unwrap_or(if only_complex { Type::DOUBLE } else { Type::INT });
         let integer = |rank| Type::integer(rank, self.signed.unwrap_or(true));
         Some(match (main, self.shorts, self.longs, self.signed) {
-            (Type::VOID | Type::BOOL, ..) if self.is_complex => return None,
+            (Type::VOID | Type::BOOL | Type::FP16, ..) if self.is_complex => return None,
+            _ if self.is_complex && self.is_bit_precise => return None,
             (_, 0, 0, None) | (Type::INT | Type::INT128, 0, 0, Some(true)) => main,
+            (_, 0, 0, Some(true)) if self.is_bit_precise => main,
+            (_, 0, 0, Some(false)) if self.is_bit_precise => main.unsigned_version(),
             (Type::CHAR, 0, 0, _) => integer(IntegerRank::Char),
             (Type::INT, 0, 0, _) => Type::UNSIGNED,
             (Type::INT, 1, 0, _) => integer(IntegerRank::Short),
@@ -96,6 +100,20 @@ impl Words {
             _ => return None,
         })
     }
+}
+
+fn extended_float(keyword: Keyword) -> Option<FloatRank> {
+    Some(match keyword {
+        Keyword::Fp16 => FloatRank::Fp16,
+        Keyword::BFloat16 => FloatRank::BFloat16,
+        Keyword::Float16 => FloatRank::Float16,
+        Keyword::Float32 => FloatRank::Float32,
+        Keyword::Float32x => FloatRank::Float32x,
+        Keyword::Float64 => FloatRank::Float64,
+        Keyword::Float64x => FloatRank::Float64x,
+        Keyword::Float128 => FloatRank::Float128,
+        _ => return None,
+    })
 }
 
 pub(super) fn qualifier(keyword: Keyword) -> Option<Qualifiers> {
@@ -168,6 +186,10 @@ impl Parser<'_> {
                     words.set_main(self.atomic_type_specifier()?, true);
                     words.qualifiers |= Qualifiers::ATOMIC;
                 }
+                Keyword::BitInt => {
+                    words.set_main(self.nested(Self::bit_int_specifier)?, false);
+                    words.is_bit_precise = true;
+                }
                 Keyword::Attribute => self.attribute_specifiers(&mut specifiers.attributes)?,
                 Keyword::Alignas => self.alignment_specifier(&mut specifiers.attributes)?,
                 _ if self.one_word_specifier(&mut specifiers, &mut words) => _ = self.advance(),
@@ -207,9 +229,14 @@ impl Parser<'_> {
             Keyword::Int => words.set_main(Type::INT, false),
             Keyword::Float => words.set_main(Type::FLOAT, false),
             Keyword::Double => words.set_main(Type::DOUBLE, false),
-            Keyword::Float128 => words.set_main(Type::FLOAT128, false),
+            keyword
+                if let Some(rank) = extended_float(keyword)
+                    && self.types().model.floating(rank).is_some() =>
+            {
+                words.set_main(Type::floating(rank), false)
+            }
             Keyword::Int128 if self.types().model.int128.is_some() => words.set_main(Type::INT128, false),
-            Keyword::Int128 | Keyword::UnsupportedType => {
+            Keyword::Int128 | Keyword::Float64x | Keyword::Float128 | Keyword::UnsupportedType => {
                 self.error(token, "the type '{}' is not supported", &[&token]);
                 words.set_main(Type::ERROR, false);
             }
@@ -248,6 +275,10 @@ impl Parser<'_> {
         }
         let ty = match words.real_type() {
             _ if words.main == Some(Type::ERROR) => Type::ERROR,
+            Some(ty) if self.types().is_signed(ty) && self.types().bits_of(ty) == 1 => {
+                self.error(specifiers.position, "a signed '_BitInt' needs at least 2 bits", &[]);
+                Type::ERROR
+            }
             Some(ty) if words.is_complex => self.unit.types.complex_of(ty),
             Some(ty) => ty,
             None => {

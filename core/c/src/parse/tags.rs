@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{Position, Warning};
+use embcc_base::{ByteOrder, Position, Warning};
 use embcc_pp::{Token, TokenKind};
 
 use super::attributes::Attributes;
@@ -95,10 +95,10 @@ impl Parser<'_> {
             self.recovering(|parser| parser.member_declaration(&mut members));
         }
         // A pragma just after the brace is read with the next token, and must not reach this record.
-        let pack = self.pragmas.pack;
+        let pragmas = (self.pragmas.pack, self.pragmas.byte_order);
         self.expect(TokenKind::RightBrace)?;
         self.attribute_specifiers(attributes)?;
-        self.complete_record(ty, position, &members, attributes, pack)
+        self.complete_record(ty, position, &members, attributes, pragmas)
     }
 
     fn member_declaration(&mut self, members: &mut Vec<MemberDeclaration>) -> Parsed<()> {
@@ -167,7 +167,7 @@ impl Parser<'_> {
     fn check_member(&mut self, declarator: &Declarator, width: Option<i128>) -> bool {
         let &Declarator { name, span, ty, .. } = declarator;
         let types = self.types();
-        let widest = if types.plain(ty) == Type::BOOL { 1 } else { types.size_of(ty).saturating_mul(8) };
+        let widest = if types.plain(ty) == Type::BOOL { 1 } else { types.bits_of(ty) };
         let problem = match width {
             _ if types.is(ty, Class::FUNCTION) => "member '{}' has the function type '{}'",
             _ if types.is(ty, Class::VARIABLY_MODIFIED) => {
@@ -181,6 +181,7 @@ impl Parser<'_> {
             Some(..0) => "bit-field '{}' has a negative width",
             Some(0) if name.is_some() => "bit-field '{}' has a name but no width",
             Some(width) if width > widest.into() => "bit-field '{}' is wider than its type '{}'",
+            Some(129..) => "bit-field '{}' is wider than 128 bits, which is not supported",
             Some(_) => return true,
         };
         self.error(span, problem, &[&name, &ty]);
@@ -194,7 +195,7 @@ impl Parser<'_> {
         position: Position,
         members: &[MemberDeclaration],
         attributes: &Attributes,
-        pack: Option<u32>,
+        (pack, byte_order): (Option<u32>, Option<ByteOrder>),
     ) -> Parsed<()> {
         let Some(id) = self.types().as_record(ty) else { return Ok(()) };
         let is_union = self.types().record(id).is_union;
@@ -207,7 +208,9 @@ impl Parser<'_> {
                 );
             }
         }
-        let rules = RecordRules { is_packed: attributes.is_packed(), align: attributes.align(), pack };
+        let byte_order = attributes.get().and_then(|set| set.byte_order).or(byte_order);
+        let rules =
+            RecordRules { is_packed: attributes.is_packed(), align: attributes.align(), pack, byte_order };
         for (member, earlier) in self.unit.types.complete_record(ty, position, members, rules) {
             self.error_with_note(
                 member.position,
@@ -219,13 +222,10 @@ impl Parser<'_> {
         if is_union && attributes.get().is_some_and(|set| set.is_transparent) {
             self.unit.types.make_transparent(id);
         }
+        self.check_reversed_members(id);
         let spans_too_much = |member: &&Member| member.bit_field.is_some_and(|field| field.unit_bytes > 16);
         if let Some(&member) = self.types().members(id).iter().find(spans_too_much) {
-            self.error(
-                member.position,
-                "a packed bit-field that spans more than 16 bytes is not supported",
-                &[],
-            );
+            self.error(member.position, "a bit-field that spans more than 16 bytes is not supported", &[]);
         }
         if self.types().size_of(ty) > self.types().largest_object() {
             self.error(position, "'{}' is too large", &[&ty]);

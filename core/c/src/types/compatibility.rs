@@ -14,12 +14,12 @@ impl Types {
         }
     }
 
-    /// The type after the integer promotions.
+    /// The type after the integer promotions, or that which `__fp16` is computed in.
     #[inline]
     pub fn promoted(&self, ty: Type) -> Type {
         let ty = self.underlying(ty);
         if !(Type::BOOL..Type::INT).contains(&ty) {
-            ty
+            if ty == Type::FP16 { Type::FLOAT } else { ty }
         } else if ty == Type::UNSIGNED_SHORT && self.model.short.size == self.model.int.size {
             Type::UNSIGNED
         } else {
@@ -29,15 +29,19 @@ impl Types {
 
     /// The type after the default argument promotions.
     pub fn promoted_argument(&self, ty: Type) -> Type {
-        if self.plain(ty) == Type::FLOAT { Type::DOUBLE } else { self.promoted(ty) }
+        let promoted = self.promoted(ty);
+        if promoted == Type::FLOAT { Type::DOUBLE } else { promoted }
     }
 
     /// The usual arithmetic conversions of two promoted real types.
     #[inline]
     pub fn common_real(&self, left: Type, right: Type) -> Type {
-        let (lower, higher) = (left.min(right), left.max(right));
+        let (mut lower, mut higher) = (left.min(right), left.max(right));
+        if self.is(higher, Class::BIT_PRECISE) && self.ranks_below(higher, lower) {
+            (lower, higher) = (higher, lower);
+        }
         let cannot_hold_lower =
-            self.is_signed(higher) && !self.is_signed(lower) && self.size_of(higher) == self.size_of(lower);
+            self.is_signed(higher) && !self.is_signed(lower) && self.bits_of(higher) == self.bits_of(lower);
         if cannot_hold_lower { higher.unsigned_version() } else { higher }
     }
 

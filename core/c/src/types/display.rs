@@ -51,6 +51,8 @@ impl Types {
                     break tagged(if record.is_union { "union" } else { "struct" }, record.tag);
                 }
                 TypeKind::Enumeration(id) => break tagged("enum", self.enumeration(id).tag),
+                TypeKind::BitInt(width) if self.is_signed(ty) => break format!("_BitInt({width})"),
+                TypeKind::BitInt(width) => break format!("unsigned _BitInt({width})"),
                 TypeKind::Complex(part) => break format!("_Complex {}", self.display(part, names)),
                 TypeKind::Vector(element, count) => {
                     break format!("__vector({count}) {}", self.display(element, names));
@@ -79,6 +81,7 @@ impl Types {
 
 /// The keywords of some qualifiers, each followed by a space.
 fn spell(qualifiers: Qualifiers) -> String {
-    let keywords = Qualifiers::all().iter().zip(["const ", "volatile ", "restrict ", "_Atomic "]);
+    let keywords =
+        Qualifiers::all().iter().zip(["const ", "volatile ", "restrict ", "_Atomic ", "<reversed> "]);
     keywords.filter(|&(qualifier, _)| qualifiers.contains(qualifier)).map(|(_, keyword)| keyword).collect()
 }

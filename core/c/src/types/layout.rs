@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use cranelift_entity::EntityRef;
 use embcc_base::{ByteOrder, Name, Position, define_id};
 
-use super::{Class, Type, TypeKind, Types};
+use super::{Class, Qualifiers, Type, TypeKind, Types};
 
 define_id! {
     /// A [`Record`].
@@ -92,6 +92,8 @@ pub struct RecordRules {
     pub align: Option<u32>,
     /// The limit that `#pragma pack` puts on its members' alignment.
     pub pack: Option<u32>,
+    /// The order of bytes that `scalar_storage_order` gives its scalars.
+    pub byte_order: Option<ByteOrder>,
 }
 
 /// The bits that a member takes, counted in memory order from the start of its record.
@@ -188,6 +190,9 @@ impl Types {
         let mut run = 0..0;
         for (index, (declaration, &placement)) in declarations.iter().zip(&placements).enumerate() {
             let &MemberDeclaration { name, position, ty, width, .. } = declaration;
+            let is_reversed = rules.byte_order.is_some_and(|order| order != self.model.byte_order)
+                && (width.is_some() || self.has_byte_order(ty));
+            let ty = if is_reversed { ty.with(Qualifiers::REVERSED) } else { ty };
             let (offset, bit_field) = match width {
                 None => ((placement.start / 8) as u64, None),
                 Some(0) => continue,
@@ -213,6 +218,14 @@ impl Types {
         self.entries[ty.index()].depth = depth.saturating_add(1);
         self.complete(ty, size, align, Class::RECORD | Class::COMPLETE);
         duplicates
+    }
+
+    /// Whether `scalar_storage_order` reaches a member: a number of several bytes, or an array of those.
+    fn has_byte_order(&self, mut ty: Type) -> bool {
+        while self.is(ty, Class::ARRAY | Class::COMPLEX) {
+            ty = self.element(ty);
+        }
+        self.is(ty, Class::REAL) && self.size_of(ty) > 1
     }
 
     /// Whether any part of an object of this type is `const`.
@@ -263,12 +276,12 @@ impl Types {
             (start >= run.start && (end..=run.end).contains(&start.saturating_add(size)))
                 .then_some((start, size))
         };
-        let fits_declared_type = aligned(self.size_of(ty).max(1)).is_some();
+        let fits_declared_type = !self.is(ty, Class::WIDE) && aligned(self.size_of(ty).max(1)).is_some();
         let unit = [1, 2, 4, 8, 16].into_iter().find_map(aligned);
         let (offset, size) = unit.unwrap_or((first, end.wrapping_sub(first)));
         let (before, width) =
             ((field.start as u64).wrapping_sub(offset.wrapping_mul(8)), (field.end - field.start) as u64);
-        let shift = match self.model.byte_order {
+        let shift = match self.byte_order(ty) {
             ByteOrder::Little => before,
             ByteOrder::Big => size * 8 - before - width,
         };
@@ -285,7 +298,7 @@ impl Types {
             return (offset, field);
         };
         let size = self.size_of(ty).max(1);
-        let below = match self.model.byte_order {
+        let below = match self.byte_order(ty) {
             ByteOrder::Little => offset % size,
             ByteOrder::Big => size - offset % size - u64::from(narrow.unit_bytes),
         };

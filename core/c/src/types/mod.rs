@@ -1,8 +1,9 @@
 //! C's types, which the checker asks about several times for every token.
 //!
-//! A [`Type`] is one word: an index into [`Types`] and four qualifier bits. Derived types are interned, so
+//! A [`Type`] is one word: an index into [`Types`] and five qualifier bits. Derived types are interned, so
 //! the same type is nearly always the same word, and size, alignment and class are one load away.
 
+mod bit_precise;
 mod compatibility;
 mod display;
 mod layout;
@@ -10,8 +11,8 @@ mod layout;
 use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
-use embcc_base::{FloatFormat, HashMap, Name, Position, define_id};
-use embcc_targets::{DataModel, IntegerRank, ScalarLayout};
+use embcc_base::{ByteOrder, FloatFormat, HashMap, Name, Position, define_id};
+use embcc_targets::{DataModel, FloatRank, IntegerRank, ScalarLayout};
 use smallvec::SmallVec;
 
 pub use layout::{BitField, Member, MemberDeclaration, MemberId, Record, RecordId, RecordRules};
@@ -30,10 +31,12 @@ bitflags::bitflags! {
         const RESTRICT = 4;
         /// `_Atomic`.
         const ATOMIC = 8;
+        /// Stored in the byte order that is not the target's, as `scalar_storage_order` has members stored.
+        const REVERSED = 16;
     }
 }
 
-const QUALIFIER_BITS: u32 = 4;
+const QUALIFIER_BITS: u32 = 5;
 
 /// A type with its qualifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,11 +69,18 @@ basic_types! {
     13 UNSIGNED_LONG_LONG "unsigned long long",
     14 INT128 "__int128",
     15 UNSIGNED_INT128 "unsigned __int128",
-    16 FLOAT "float",
-    17 DOUBLE "double",
-    18 LONG_DOUBLE "long double",
-    19 FLOAT128 "_Float128",
-    20 VOID_POINTER "void *",
+    16 FP16 "__fp16",
+    17 BFLOAT16 "__bf16",
+    18 FLOAT16 "_Float16",
+    19 FLOAT "float",
+    20 FLOAT32 "_Float32",
+    21 FLOAT32X "_Float32x",
+    22 DOUBLE "double",
+    23 FLOAT64 "_Float64",
+    24 FLOAT64X "_Float64x",
+    25 LONG_DOUBLE "long double",
+    26 FLOAT128 "_Float128",
+    27 VOID_POINTER "void *",
 }
 
 impl Type {
@@ -83,7 +93,12 @@ impl Type {
         Self::at(Self::SIGNED_CHAR.index() as u32 + 2 * rank as u32 + !signed as u32)
     }
 
-    /// The unsigned type of the same rank as a basic integer type.
+    /// A real floating type.
+    pub const fn floating(rank: FloatRank) -> Self {
+        Self::at(Self::FP16.index() as u32 + rank as u32)
+    }
+
+    /// The unsigned type of the same rank as a basic or bit-precise integer type.
     pub fn unsigned_version(self) -> Self {
         Self::at(self.index() as u32 | 1).max(Self::UNSIGNED_CHAR)
     }
@@ -130,6 +145,18 @@ impl Type {
         self.qualifiers().contains(Qualifiers::ATOMIC)
     }
 
+    /// Whether its bytes are stored in the order that is not the target's.
+    #[inline]
+    pub fn is_reversed(self) -> bool {
+        self.qualifiers().contains(Qualifiers::REVERSED)
+    }
+
+    /// The type without some qualifiers.
+    #[inline]
+    pub fn without(self, qualifiers: Qualifiers) -> Self {
+        Self(self.0 & !u32::from(qualifiers.bits()))
+    }
+
     /// Whether it is the type of something already reported as wrong.
     #[inline]
     pub fn is_error(self) -> bool {
@@ -164,6 +191,8 @@ pub enum TypeKind {
     Bool,
     /// A standard or extended integer type.
     Integer,
+    /// `_BitInt` of this width.
+    BitInt(u32),
     /// An enumerated type, which has the size and sign of its underlying type.
     Enumeration(EnumerationId),
     /// A real floating type.
@@ -224,7 +253,7 @@ pub struct Enumeration {
 bitflags::bitflags! {
     /// The standard's categories of types, as a set so that one test covers several.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Class: u16 {
+    pub struct Class: u32 {
         /// An integer type, `_Bool` and complete enumerations included.
         const INTEGER = 1;
         /// A real floating type.
@@ -247,6 +276,12 @@ bitflags::bitflags! {
         const COMPLETE = 1 << 9;
         /// A variably modified type.
         const VARIABLY_MODIFIED = 1 << 10;
+        /// A floating type of 16 bits, which is computed with as `float`.
+        const HALF = 1 << 16;
+        /// A `_BitInt`.
+        const BIT_PRECISE = 1 << 17;
+        /// A `_BitInt` that is wider than `long long`.
+        const WIDE = 1 << 18;
 
         /// An integer or real floating type.
         const REAL = Self::INTEGER.bits() | Self::FLOAT.bits();
@@ -330,9 +365,10 @@ impl Types {
             types.add_scalar(TypeKind::Integer, layout, signed);
             types.add_scalar(TypeKind::Integer, layout, Class::INTEGER);
         }
-        for (layout, format) in [model.float, model.double, model.long_double, (quad, FloatFormat::Binary128)]
-        {
-            types.add_scalar(TypeKind::Float(format), layout, Class::FLOAT);
+        for rank in FloatRank::ALL {
+            let (layout, format) = model.floating(rank).unwrap_or(model.long_double);
+            let half = if format.bits() == 16 { Class::HALF } else { Class::empty() };
+            types.add_scalar(TypeKind::Float(format), layout, Class::FLOAT | half);
         }
         types.pointer_to(Type::VOID);
         types
@@ -515,10 +551,14 @@ impl Types {
         self.entry(ty).size
     }
 
-    /// The size of a scalar, in bits.
+    /// The size of a scalar in bits, or the width of a `_BitInt`.
     #[inline]
     pub fn bits_of(&self, ty: Type) -> u32 {
-        self.size_of(ty) as u32 * 8
+        if let TypeKind::BitInt(width) = self.kind(ty) {
+            width
+        } else {
+            (self.size_of(ty) as u32).wrapping_mul(8)
+        }
     }
 
     /// The alignment in bytes.
@@ -595,13 +635,20 @@ impl Types {
     /// How many of a real or pointer type's bytes are not padding.
     #[inline]
     pub fn value_bytes(&self, ty: Type) -> usize {
-        self.float_format(ty).map_or(self.bits_of(ty), FloatFormat::bits) as usize / 8
+        self.float_format(ty).map_or(self.size_of(ty) as usize, |format| format.bits() as usize / 8)
+    }
+
+    /// The order in which an object of this type holds its bytes.
+    #[inline]
+    pub fn byte_order(&self, ty: Type) -> ByteOrder {
+        let is_little = (self.model.byte_order == ByteOrder::Little) != ty.is_reversed();
+        if is_little { ByteOrder::Little } else { ByteOrder::Big }
     }
 
     /// Reduces a value to an integer or pointer type's range, extending by its sign to 128 bits.
     #[inline]
     pub fn wrap(&self, ty: Type, value: i128) -> i128 {
-        let spare = 128u32.wrapping_sub(self.bits_of(ty)) & 127;
+        let spare = 128u32.saturating_sub(self.bits_of(ty)) & 127;
         if self.is_signed(ty) { value << spare >> spare } else { ((value as u128) << spare >> spare) as i128 }
     }
 }

@@ -15,7 +15,7 @@ impl Rewriter<'_> {
     pub(super) fn expand_float_unary(&mut self, op: UnaryOp, operand: Value, to: Type) -> Option<Value> {
         let from = self.builder.function.ty(operand);
         let (float, integer) = if from.is_float() { (from, to) } else { (to, from) };
-        let needs_runtime = !(self.has_float)(float) || integer > self.word;
+        let needs_runtime = !(self.has_float)(float) || float == Type::F128 || integer > self.word;
         let stem = match op {
             FloatNegate | FloatAbsolute => {
                 let (builder, sign) = (&mut self.builder, 1 << (to.bits() - 1));

@@ -208,6 +208,9 @@ fn lacks<M: Machine>(machine: &M, function: &Function, value: Value) -> bool {
     match *function.inst(value) {
         Inst::Unary(op, operand) if is_soft(value) || is_soft(operand) => op != UnaryOp::Reinterpret,
         Inst::Binary(_, [operand, _]) | Inst::Compare(_, [operand, _]) if is_soft(operand) => true,
+        Inst::Compare(_, [operand, _]) if function.ty(operand) == Type::F128 => {
+            !machine.supports(function, value)
+        }
         Inst::Unary(..) | Inst::Binary(..) | Inst::AtomicUpdate(..) | Inst::AtomicCompareExchange(..) => {
             !machine.supports(function, value)
         }

@@ -1,13 +1,10 @@
 //! GCC's `gcc.c-torture/execute`: programs that abort if they were compiled wrongly.
 //!
-//! A test passes, is refused with a diagnostic, crashes the compiler or becomes a wrong program. The last two
-//! always fail. A refusal is accepted only if `known-refusals.txt` lists it, and a listed test must still be
-//! refused, so the list stays true. On a board, a failure is excused if `board-failures.txt` lists it and gcc's
-//! build fails there as well.
+//! On a board, a failure is excused if `board-failures.txt` lists it and gcc's build fails there as well.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 
 use super::exceptions;
 use crate::compiler::{Compiler, Level};
@@ -16,7 +13,7 @@ use crate::emulator;
 use crate::folders::{self, repository};
 use crate::options::Options;
 use crate::platform::Platform;
-use crate::process::{Finished, Invocation, Shell};
+use crate::process::{Invocation, Shell};
 use crate::runner::{Case, Outcome};
 
 const BOARD_FAILURES: &str = "tests/torture/board-failures.txt";
@@ -32,7 +29,6 @@ struct Test {
     level: Level,
     /// Its source and its options.
     arguments: Vec<String>,
-    is_refused: bool,
 }
 
 impl Test {
@@ -44,9 +40,6 @@ impl Test {
 fn tests(levels: &[Level]) -> Result<Vec<Test>> {
     let folder = unpack()?;
     let names = folders::read_text(&repository("tests/torture/tests.txt"))?;
-    let refusals = folders::read_text(&repository("tests/torture/known-refusals.txt"))?;
-    let refusals = refusals.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let refusals = refusals.map(|line| known_refusal(line, &names)).collect::<Result<Vec<_>>>()?;
     let mut tests = Vec::new();
     for name in names.lines() {
         let source = folder.join(name);
@@ -54,8 +47,7 @@ fn tests(levels: &[Level]) -> Result<Vec<Test>> {
         let mut arguments: Vec<_> = requested_options(&text).into_iter().map(String::from).collect();
         arguments.push(source.display().to_string());
         for &level in levels {
-            let is_refused = refusals.contains(&(name, None)) || refusals.contains(&(name, Some(level)));
-            tests.push(Test { name: name.into(), level, arguments: arguments.clone(), is_refused });
+            tests.push(Test { name: name.into(), level, arguments: arguments.clone() });
         }
     }
     Ok(tests)
@@ -69,10 +61,10 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let case = |test: Test| {
         let compile = test.compile(compiler).args(["-lm", "-o", "program"]);
         Case::with_outcome(format!("{} {}", test.name, test.level), move |shell| {
-            judge(&compile, &Invocation::new("./program"), test.is_refused, shell)
+            judge(&compile, &Invocation::new("./program"), shell)
         })
     };
-    Ok(tests(&options.levels_or(Level::MAIN))?.into_iter().map(case).collect())
+    Ok(tests(&options.levels_or(&[Level::O0, Level::O2, Level::Os]))?.into_iter().map(case).collect())
 }
 
 pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
@@ -88,7 +80,7 @@ pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Opti
             if !test.is_refused && !is_excused && passes_quickly(platform, &image, &shell.folder)? {
                 return Ok(Outcome::Passed);
             }
-            judge(&ours[0], &ours[1], test.is_refused, shell).or_else(|error| {
+            judge(&ours[0], &ours[1], shell).or_else(|error| {
                 // A shell of its own keeps these commands out of the reproduction.
                 let mut referee = Shell::new(shell.folder.join("gcc"));
                 std::fs::create_dir(&referee.folder)?;
@@ -124,16 +116,6 @@ fn unpack() -> Result<PathBuf> {
     })
 }
 
-/// Reads `NAME [LEVEL] REASON`.
-fn known_refusal<'text>(line: &'text str, names: &str) -> Result<(&'text str, Option<Level>)> {
-    let mut words = line.split_whitespace().peekable();
-    let name = words.next().unwrap_or_default();
-    let level = words.next_if(|word| word.starts_with("-O")).map(str::parse).transpose()?;
-    ensure!(names.lines().any(|known| known == name), "known-refusals.txt names an unknown test: {line}");
-    ensure!(words.next().is_some(), "known-refusals.txt gives no reason for {name}");
-    Ok((name, level))
-}
-
 /// The options that `dg-options` and `dg-additional-options` comments ask of every target.
 fn requested_options(source: &str) -> Vec<&str> {
     source
@@ -147,24 +129,9 @@ fn requested_options(source: &str) -> Vec<&str> {
         .collect()
 }
 
-fn is_refusal(compilation: &Finished) -> bool {
-    let says = |words| compilation.stderr.contains(words);
-    compilation.status.code() == Some(1)
-        && says("error")
-        && !["panicked", "internal compiler error", "internal error"].into_iter().any(says)
-}
-
-fn judge(compile: &Invocation, run: &Invocation, is_listed: bool, shell: &mut Shell) -> Result<Outcome> {
-    let compilation = shell.attempt(compile)?;
-    if !compilation.status.success() {
-        ensure!(is_refusal(&compilation), "compiler crash: {}", compilation.describe());
-        ensure!(is_listed, "refused: {}", compilation.describe());
-        return Ok(Outcome::SetAside("known refusals"));
-    }
+fn judge(compile: &Invocation, run: &Invocation, shell: &mut Shell) -> Result<Outcome> {
+    shell.run(compile)?;
     shell.run(run).context("wrong program")?;
-    if is_listed {
-        bail!("passes, so remove it from tests/torture/known-refusals.txt");
-    }
     Ok(Outcome::Passed)
 }
 
@@ -178,13 +145,5 @@ mod tests {
                         /* { dg-additional-options "-std=gnu89" } */
                         /* { dg-additional-options "-DSMALL" { target avr-*-* } } */"#;
         assert_eq!(requested_options(source), ["-fwrapv", "-std=gnu89"]);
-    }
-
-    #[test]
-    fn a_known_refusal_needs_a_test_and_a_reason() {
-        assert_eq!(known_refusal("a.c vectors", "a.c").unwrap(), ("a.c", None));
-        assert_eq!(known_refusal("a.c -O0 vectors", "a.c").unwrap(), ("a.c", Some(Level::O0)));
-        assert!(known_refusal("a.c -O0", "a.c").is_err());
-        assert!(known_refusal("b.c vectors", "a.c").is_err());
     }
 }

@@ -106,7 +106,7 @@ fn eightbyte_carriers(classes: [Class; 2], total: u32) -> Option<Carriers> {
         carriers.push(match class {
             Class::Padding => continue,
             Class::Integer => Carrier { offset, size, ty: if size > 4 { Type::I64 } else { Type::I32 } },
-            Class::Sse | Class::SseUpper if size < 8 => Carrier { offset, size: 4, ty: Type::F32 },
+            Class::Sse | Class::SseUpper if size <= 4 => Carrier { offset, size, ty: Type::F32 },
             Class::Sse | Class::SseUpper => Carrier { offset, size, ty: Type::F64 },
             Class::X87 | Class::X87Upper | Class::Memory => return None,
         });

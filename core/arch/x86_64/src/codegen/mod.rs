@@ -74,7 +74,14 @@ impl Machine for X86_64 {
     fn supports(&self, function: &Function, value: Value) -> bool {
         use BinaryOp::*;
         let is_whole_register = |value: Value| matches!(function.ty(value), Type::I32 | Type::I64);
+        // An SSE register can carry binary128, but no instruction computes with it.
+        let is_binary128 = |value: Value| function.ty(value) == Type::F128;
         match *function.inst(value) {
+            Inst::Unary(_, operand) | Inst::Binary(_, [operand, _]) | Inst::Compare(_, [operand, _])
+                if is_binary128(value) || is_binary128(operand) =>
+            {
+                false
+            }
             Inst::Unary(UnaryOp::SignedToFloat, integer) => is_whole_register(integer),
             Inst::Unary(UnaryOp::FloatToSigned, _) => is_whole_register(value),
             Inst::Unary(UnaryOp::UnsignedToFloat | UnaryOp::FloatToUnsigned | UnaryOp::CountOnes, _) => false,

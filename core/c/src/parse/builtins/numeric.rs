@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{FloatFormat, Position, TargetFloat};
+use embcc_base::{Position, TargetFloat};
 
 use super::Call;
 use super::table::{Category, Form};
@@ -15,17 +15,6 @@ use crate::parse::initializer::Slot;
 use crate::tree::{BinaryOperator, Comparison, ExprId, ExprKind, UnaryOperator};
 use crate::types::{Class, Type, TypeKind};
 use crate::unit::AddressTarget;
-
-/// The least positive normal number.
-fn least_normal(format: FloatFormat) -> TargetFloat {
-    let bits = match format {
-        FloatFormat::Binary32 => 1 << 23,
-        FloatFormat::Binary64 => 1 << 52,
-        FloatFormat::Extended80 => 3 << 63,
-        FloatFormat::Binary128 => 1 << 112,
-    };
-    TargetFloat { format, bits }
-}
 
 impl Parser<'_> {
     /// `None` if the form is not numeric or the arguments do not suit it.
@@ -178,8 +167,10 @@ impl Parser<'_> {
         };
         let infinity = TargetFloat::infinity(format);
         let (is_infinite, is_finite) = (test(Equal, infinity), test(Less, infinity));
-        let (is_large, is_not_zero) =
-            (test(GreaterOrEqual, least_normal(format)), test(NotEqual, TargetFloat { format, bits: 0 }));
+        let (is_large, is_not_zero) = (
+            test(GreaterOrEqual, TargetFloat::least_normal(format)),
+            test(NotEqual, TargetFloat { format, bits: 0 }),
+        );
         let is_nan = self.compare(NotEqual, value, value, position);
         Some(match category {
             Category::Nan => is_nan,

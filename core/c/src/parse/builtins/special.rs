@@ -226,6 +226,7 @@ impl Parser<'_> {
             TypeKind::Float(_) => 8,
             TypeKind::Complex(_) => 9,
             TypeKind::Record(id) => 12 + i128::from(self.types().record(id).is_union),
+            TypeKind::BitInt(_) => 18,
             TypeKind::Vector(..) => 19,
         }
     }
@@ -251,13 +252,15 @@ impl Parser<'_> {
     /// `__builtin_constant_p`, which is left to the optimizer if inlining could still make it true.
     fn is_constant(&mut self, operand: ExprId, position: Position) -> ExprId {
         let value = self.value(operand);
-        let is_constant = matches!(
-            self.evaluator().value(value),
-            Some(Value::Real(_) | Value::Complex(..) | Value::Address(AddressTarget::String(_), 0))
-        );
+        let is_constant = self.is_literal(value)
+            || matches!(
+                self.evaluator().value(value),
+                Some(Value::Real(_) | Value::Complex(..) | Value::Address(AddressTarget::String(_), 0))
+            );
         let may_become_so = self.preprocessor.options().opt_level != OptLevel::None
             && self.function.is_some()
-            && self.class_of(value).intersects(Class::REAL);
+            && self.class_of(value).intersects(Class::REAL)
+            && !self.class_of(value).contains(Class::WIDE);
         if !is_constant && may_become_so && self.is_safe_to_evaluate(value) {
             return self.builtin(Builtin::IsConstant, &[value], Type::INT, position);
         }

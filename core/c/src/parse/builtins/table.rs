@@ -119,7 +119,9 @@ pub(super) struct Row {
 pub(super) fn find(name: &[u8]) -> Option<Row> {
     let row = |(form, prototype)| Row { form, prototype, family: Type::INT };
     if let Some(name) = name.strip_prefix(b"__builtin_") {
+        let without_library = |name: &[u8]| mathematics(name).filter(|(form, _)| *form != Form::Library);
         return find_in_library(name)
+            .or_else(|| in_family(name, INTERCHANGE_FLOATS, without_library))
             .or_else(|| special(name).map(row))
             .or_else(|| in_family(name, INTEGERS, bit_counting))
             .or_else(|| overflow(name));
@@ -138,12 +140,22 @@ pub(super) fn find_in_library(name: &[u8]) -> Option<Row> {
         .or_else(|| in_family(name, FLOATS, mathematics))
 }
 
-type Family = [(&'static [u8], Type); 3];
-const INTEGERS: Family = [(b"", Type::INT), (b"l", Type::LONG), (b"ll", Type::LONG_LONG)];
-const FLOATS: Family = [(b"", Type::DOUBLE), (b"f", Type::FLOAT), (b"l", Type::LONG_DOUBLE)];
+type Family = &'static [(&'static [u8], Type)];
+const INTEGERS: Family = &[(b"", Type::INT), (b"l", Type::LONG), (b"ll", Type::LONG_LONG)];
+const FLOATS: Family = &[(b"", Type::DOUBLE), (b"f", Type::FLOAT), (b"l", Type::LONG_DOUBLE)];
+const INTERCHANGE_FLOATS: Family = &[
+    (b"f16", Type::FLOAT16),
+    (b"f16b", Type::BFLOAT16),
+    (b"f32", Type::FLOAT32),
+    (b"f32x", Type::FLOAT32X),
+    (b"f64", Type::FLOAT64),
+    (b"f64x", Type::FLOAT64X),
+    (b"f128", Type::FLOAT128),
+    (b"q", Type::FLOAT128),
+];
 
 fn in_family(name: &[u8], family: Family, table: fn(&[u8]) -> Option<(Form, &'static str)>) -> Option<Row> {
-    family.into_iter().find_map(|(suffix, family)| {
+    family.iter().find_map(|&(suffix, family)| {
         table(name.strip_suffix(suffix)?).map(|(form, prototype)| Row { form, prototype, family })
     })
 }

@@ -67,6 +67,7 @@ impl Parser<'_> {
             return ty;
         }
         match self.bit_field_width(expr).map(|width| width.cmp(&types.bits_of(Type::INT))) {
+            Some(_) if types.is(ty, Class::BIT_PRECISE) => types.plain(ty),
             Some(core::cmp::Ordering::Equal) if !types.is_signed(ty) => Type::UNSIGNED,
             Some(core::cmp::Ordering::Less | core::cmp::Ordering::Equal) => Type::INT,
             _ => types.promoted(ty),
@@ -76,7 +77,7 @@ impl Parser<'_> {
     #[inline]
     pub(crate) fn promote(&mut self, expr: ExprId) -> ExprId {
         let value = self.value(expr);
-        if self.class_of(value).contains(Class::INTEGER) {
+        if self.class_of(value).intersects(Class::INTEGER | Class::HALF) {
             self.convert(value, self.promoted_type(value))
         } else {
             value
@@ -149,7 +150,8 @@ impl Parser<'_> {
     #[inline]
     pub(crate) fn condition(&mut self, expr: ExprId) -> ExprId {
         let value = self.value(expr);
-        if self.class_of(value).intersects(Class::INTEGER | Class::POINTER) {
+        let class = self.class_of(value);
+        if class.intersects(Class::INTEGER | Class::POINTER) && !class.contains(Class::WIDE) {
             value
         } else {
             self.unusual_condition(value)
@@ -230,7 +232,10 @@ impl Parser<'_> {
                 false => (Warning::IncompatiblePointerTypes, "has an incompatible pointer type"),
             });
         }
-        let lost = from.qualifiers() - to.qualifiers() - Qualifiers::ATOMIC;
+        if from.is_reversed() != to.is_reversed() && !from.is_void() && !to.is_void() {
+            return Some((Warning::IncompatiblePointerTypes, "changes the byte order of what is pointed to"));
+        }
+        let lost = from.qualifiers() - to.qualifiers() - Qualifiers::ATOMIC - Qualifiers::REVERSED;
         (!lost.is_empty() && !types.is(from, Class::FUNCTION))
             .then_some((Warning::DiscardedQualifiers, "discards qualifiers"))
     }

@@ -14,7 +14,7 @@ use super::Parser;
 use crate::builtin::Builtin;
 use crate::constant::{Real, Value};
 use crate::tree::{Expr, ExprId, ExprKind, List, LocalId, StmtKind};
-use crate::types::{Class, Length, Type, TypeKind};
+use crate::types::{Class, Length, Qualifiers, Type, TypeKind};
 
 impl Parser<'_> {
     #[inline]
@@ -40,7 +40,7 @@ impl Parser<'_> {
     /// An integer or pointer literal. The value is reduced to the type's range.
     #[inline]
     pub(crate) fn integer(&mut self, value: i128, ty: Type, position: Position) -> ExprId {
-        let value = if (0..128).contains(&value) { value } else { self.types().wrap(ty, value) };
+        let value = if (0..2).contains(&value) { value } else { self.types().wrap(ty, value) };
         let fits = i128::from(value as i64) == value || self.types().size_of(ty) <= 8;
         let kind = if fits {
             ExprKind::Integer(value as i64)
@@ -78,6 +78,7 @@ impl Parser<'_> {
         let is_real = |expr: ExprId| matches!(self.body[expr].kind, ExprKind::Integer(_) | ExprKind::Bits(_));
         match self.body[expr].kind {
             ExprKind::Complex(real, imaginary) => is_real(real) && is_real(imaginary),
+            ExprKind::Wide(_) => true,
             _ => is_real(expr),
         }
     }
@@ -116,6 +117,11 @@ impl Parser<'_> {
                 let [real, imaginary] =
                     [real, imaginary].map(|part| self.real(part, self.types().element(ty), position));
                 self.node(ExprKind::Complex(real, imaginary), ty, position)
+            }
+            None if self.types().is(ty, Class::WIDE)
+                && let Some(value) = self.evaluator().exact_node(&expr) =>
+            {
+                self.exact_integer(&value, ty, position)
             }
             _ => self.body.exprs.push(expr),
         }
@@ -175,7 +181,7 @@ impl Parser<'_> {
             let value = self.value(operand);
             self.pending.push(value);
         }
-        ty
+        ty.without(Qualifiers::REVERSED)
     }
 
     #[inline]

@@ -55,7 +55,10 @@ impl Parser<'_> {
             };
         }
         let (ty, left, right) = if matches!(operator, ShiftLeft | ShiftRight) {
-            let (left, right) = (self.promote(left), self.promote(right));
+            let (left, mut right) = (self.promote(left), self.promote(right));
+            if self.class_of(right).contains(Class::WIDE) {
+                right = self.convert(right, Type::LONG_LONG);
+            }
             (self.ty(left), left, right)
         } else {
             let ty = self.common_type(left, right);

@@ -50,6 +50,9 @@ impl Parser<'_> {
             whole if !whole.is_place() || ty.is_error() => "only an lvalue or a function has an address",
             ExprKind::Local(local) if self.body[local].is_register => "a 'register' variable has no address",
             _ if self.bit_field_width(operand).is_some() => "a bit-field has no address",
+            _ if ty.is_reversed() && !self.types().is(ty, Class::ARRAY) => {
+                "a scalar that is stored in the reverse byte order has no address"
+            }
             _ => {
                 let pointer = self.unit.types.pointer_to(ty);
                 return self.address(operand, pointer, position);

@@ -185,7 +185,6 @@ impl Selection<'_, '_> {
 
     /// Unordered operands set the flags as if the first were below, so only "above" is ever asked.
     fn compare_floats(&mut self, asked: Asked, [left, right]: [Value; 2]) -> Outcome {
-        self.refuse_binary128([left, right]);
         let (condition, if_unordered) = match asked {
             Asked::FloatLess | Asked::FloatLessOrEqual => {
                 return self.compare_floats(asked.swapped(), [right, left]);

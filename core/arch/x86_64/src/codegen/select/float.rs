@@ -31,15 +31,7 @@ impl Selection<'_, '_> {
         self.unary(Fstp, Size::None, Argument::Register(Register::x87(0)));
     }
 
-    /// An SSE register can carry binary128, but no instruction computes with it.
-    pub(super) fn refuse_binary128(&mut self, values: [Value; 2]) {
-        if values.iter().any(|value| self.ty(*value) == Type::F128) {
-            self.refuse("arithmetic on '_Float128' is not supported on x86-64");
-        }
-    }
-
     pub(super) fn float_binary(&mut self, value: Value, op: BinaryOp, [left, right]: [Value; 2]) {
-        self.refuse_binary128([left, right]);
         let [single, double, extended] = match op {
             BinaryOp::FloatAdd => [Addss, Addsd, Faddp],
             BinaryOp::FloatSubtract => [Subss, Subsd, Fsubp],
@@ -67,7 +59,6 @@ impl Selection<'_, '_> {
     }
 
     pub(super) fn float_unary(&mut self, value: Value, op: UnaryOp, operand: Value) {
-        self.refuse_binary128([value, operand]);
         let (from, to) = (self.ty(operand), self.ty(value));
         if from == Type::F80 || to == Type::F80 {
             return self.x87_unary(value, op, operand);

@@ -1,0 +1,7 @@
+// Complex multiplication in binary128.
+
+#ifdef __FLT128_MANT_DIG__
+#define REAL_IS_FLOAT128
+#define EXPORTED __multc3
+#include "complex_multiply.h"
+#endif

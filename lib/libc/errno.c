@@ -1,5 +1,7 @@
 // errno, and the two ways in which the library sets it.
 
+#include "tailoring.h"
+
 static int last_error;
 
 // A scheduler may replace it, to give each thread its own.
@@ -8,7 +10,8 @@ __attribute__((weak)) int *__errno_location(void) {
 }
 
 int __fail(int error) {
-    *__errno_location() = error;
+    if (USES(ERRNO))
+        *__errno_location() = error;
     return -1;
 }
 

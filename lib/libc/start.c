@@ -4,20 +4,18 @@
 // use, so a program that uses neither links neither.
 
 #include "os.h"
+#include "tailoring.h"
 #include "thread_storage.h"
 
-typedef void Constructor(int, char **, char **);
-typedef void Destructor(void);
+// A constructor or a destructor, which is free to ignore its arguments.
+typedef void Function(int, char **, char **);
 
 #define FROM_LINKER __attribute__((weak))
-extern Constructor *const __preinit_array_start[] FROM_LINKER, *const __preinit_array_end[] FROM_LINKER;
-extern Constructor *const __init_array_start[] FROM_LINKER, *const __init_array_end[] FROM_LINKER;
-extern Constructor *const __ctors_start[] FROM_LINKER, *const __ctors_end[] FROM_LINKER;
-extern Destructor *const __fini_array_start[] FROM_LINKER, *const __fini_array_end[] FROM_LINKER;
-extern Destructor *const __dtors_start[] FROM_LINKER, *const __dtors_end[] FROM_LINKER;
-
-// The bounds are distinct objects to the compiler, so they are compared as numbers.
-#define LENGTH(array) (((size_t)array##_end - (size_t)array##_start) / sizeof *array##_start)
+extern Function *const __preinit_array_start[] FROM_LINKER, *const __preinit_array_end[] FROM_LINKER;
+extern Function *const __init_array_start[] FROM_LINKER, *const __init_array_end[] FROM_LINKER;
+extern Function *const __ctors_start[] FROM_LINKER, *const __ctors_end[] FROM_LINKER;
+extern Function *const __fini_array_start[] FROM_LINKER, *const __fini_array_end[] FROM_LINKER;
+extern Function *const __dtors_start[] FROM_LINKER, *const __dtors_end[] FROM_LINKER;
 
 int main(int, char **, char **);
 
@@ -27,31 +25,42 @@ extern char **environ __attribute__((weak, alias("__environ")));
 void (*__run_exit_handlers)(void);
 int (*__flush_streams)(void);
 
+// The bounds are distinct objects to the compiler, so they are compared as numbers.
+static void call_each(Function *const *start, Function *const *end, int is_backwards, char **argv, int argc) {
+    while ((size_t)start < (size_t)end)
+        (is_backwards ? *--end : *start++)(argc, argv, __environ);
+}
+
 __NORETURN void exit(int status) {
-    if (__run_exit_handlers)
+    if (USES(EXIT_HANDLERS) && __run_exit_handlers)
         __run_exit_handlers();
-    for (size_t i = 0; i < LENGTH(__dtors); i++)
-        __dtors_start[i]();
-    for (size_t i = LENGTH(__fini_array); i > 0; i--)
-        __fini_array_start[i - 1]();
-    if (__flush_streams)
+    if (USES(CONSTRUCTORS)) {
+        call_each(__dtors_start, __dtors_end, 0, NULL, 0);
+        call_each(__fini_array_start, __fini_array_end, 1, NULL, 0);
+    }
+    if (USES(STREAMS) && __flush_streams)
         __flush_streams();
     __os_exit(status);
 }
 
-void __prepare_program(int argc, char **argv, char **envp) {
-    static char *no_environment[1];
-    __environ = envp = envp ? envp : no_environment;
+// The null pointer that ends the arguments also serves as an empty environment.
+static inline char **prepare(int argc, char **argv, char **envp) {
+    envp = envp ? envp : argv + argc;
+    if (USES(ENVIRONMENT) || USES(CONSTRUCTORS))
+        __environ = envp;
     set_up_thread_storage();
-    for (size_t i = 0; i < LENGTH(__preinit_array); i++)
-        __preinit_array_start[i](argc, argv, envp);
-    for (size_t i = 0; i < LENGTH(__init_array); i++)
-        __init_array_start[i](argc, argv, envp);
-    for (size_t i = LENGTH(__ctors); i > 0; i--)
-        __ctors_start[i - 1](argc, argv, envp);
+    if (!USES(CONSTRUCTORS))
+        return envp;
+    call_each(__preinit_array_start, __preinit_array_end, 0, argv, argc);
+    call_each(__init_array_start, __init_array_end, 0, argv, argc);
+    call_each(__ctors_start, __ctors_end, 1, argv, argc);
+    return __environ;
+}
+
+void __prepare_program(int argc, char **argv, char **envp) {
+    prepare(argc, argv, envp);
 }
 
 __NORETURN void __run_program(int argc, char **argv, char **envp) {
-    __prepare_program(argc, argv, envp);
-    exit(main(argc, argv, __environ));
+    exit(main(argc, argv, prepare(argc, argv, envp)));
 }

@@ -14,7 +14,7 @@ use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
-use crate::float_formats::Survey;
+use crate::tailoring::Survey;
 use crate::translate::Unit;
 
 impl Unit<'_> {

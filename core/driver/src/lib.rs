@@ -59,7 +59,6 @@
 extern crate alloc;
 
 mod compile;
-mod float_formats;
 mod library;
 mod link;
 mod machines;
@@ -71,6 +70,7 @@ mod render;
 mod session;
 mod settings;
 mod source;
+mod tailoring;
 pub mod tools;
 mod translate;
 mod warnings;

@@ -7,6 +7,7 @@
 //! formatter and its floating-point code on one thread. So members that are likely to be asked for are compiled
 //! along with those that are. They reach the linker only when it asks: a wrong guess costs time and nothing else.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -14,20 +15,18 @@ use core::cmp::Reverse;
 
 use embcc_base::{Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SourceText};
 use embcc_lib::File;
-use embcc_link::NamedObject;
+use embcc_link::{NamedObject, Progress};
 use embcc_obj::{Binding, Object};
 use embcc_pp::EMBEDDED_FOLDER;
 
+use crate::tailoring::Tailor;
 use crate::translate::{Unit, library_of};
-use crate::{LinkOptions, MacroOption, Options, Outcome, Source, float_formats};
+use crate::{LinkOptions, MacroOption, Options, Outcome, Source};
 
 /// The way into the start-up code.
 const ENTRY: &[u8] = b"_start";
 /// Holds the start-up code that means nothing without a board.
 const BOARD_FOLDER: &str = "/board/";
-/// `printf`'s floating-point conversions, and the macro that leaves them out of their member.
-const FORMAT_FLOAT: &[u8] = b"__format_float";
-const WITHOUT_FLOATS: &str = "FORMATS_HAVE_NO_FLOATS";
 
 /// Serves one link.
 pub(crate) struct BuiltInLibrary<'host> {
@@ -37,8 +36,9 @@ pub(crate) struct BuiltInLibrary<'host> {
     start_files: bool,
     functions: bool,
     has_board: bool,
-    /// Whether [`FORMAT_FLOAT`] has been asked for and not yet given.
-    owes_format_float: bool,
+    tailor: Tailor,
+    /// Members that the linker has, and that lack something which the program has since proved to use.
+    outdated: BTreeSet<&'static File>,
     /// By path: each member that has been compiled, until the linker takes it.
     compiled: HashMap<&'static str, Option<Result<NamedObject<'static>, Diagnostic>>>,
 }
@@ -62,9 +62,21 @@ impl<'host> BuiltInLibrary<'host> {
             start_files: !link.no_start_files,
             has_board: board.is_some(),
             functions,
-            owes_format_float: false,
+            tailor: Tailor::new(user.target(), link),
+            outdated: BTreeSet::new(),
             compiled: HashMap::default(),
         }
+    }
+
+    /// Those of `wanted` that the linker has not had in their present form.
+    fn give(
+        &mut self,
+        wanted: &[&'static File],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<NamedObject<'static>>, Reported> {
+        self.compile(wanted);
+        let members = wanted.iter().filter_map(|member| self.compiled.get_mut(member.path)?.take());
+        members.map(|member| member.map_err(|error| diagnostics.report(error))).collect()
     }
 
     /// Compiles those of `wanted` that are new and, if there are threads to spare, the members that they lead to.
@@ -82,7 +94,7 @@ impl<'host> BuiltInLibrary<'host> {
         }
         // The longest job should not be the last to start.
         members.sort_by_key(|member| Reverse(member.source.len()));
-        let sources: Vec<_> = members.iter().copied().map(source_of).collect();
+        let sources: Vec<_> = members.iter().map(|member| source_of(member, &self.tailor)).collect();
         let outcomes =
             Unit::run_all(self.host, &self.options, &Vec::from_iter(&sources), |unit| unit.object());
         for ((member, source), outcome) in members.iter().zip(&sources).zip(outcomes) {
@@ -102,11 +114,14 @@ fn arguments_macro(words: &[String]) -> String {
 /// do not define.
 fn private_names(source: &'static str) -> impl Iterator<Item = &'static [u8]> {
     let words = source.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
-    words.filter(|word| word.starts_with(b"__") && *word != FORMAT_FLOAT)
+    words.filter(|word| word.starts_with(b"__"))
 }
 
-fn source_of(member: &File) -> Source {
-    let text = Some(SourceText::Embedded(member.source.as_bytes()));
+fn source_of(member: &File, tailor: &Tailor) -> Source {
+    let text = Some(match tailor.definitions_for(member.path) {
+        definitions if definitions.is_empty() => SourceText::Embedded(member.source.as_bytes()),
+        definitions => format!("{definitions}#line 1\n{}", member.source).into_bytes().into(),
+    });
     Source { text, ..Source::file(format!("{EMBEDDED_FOLDER}/{}", member.path)) }
 }
 
@@ -145,31 +160,26 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
             library.member_defining(symbol).filter(|member| match *symbol {
                 _ if member.path.contains(BOARD_FOLDER) => self.start_files && self.has_board,
                 ENTRY => self.start_files,
-                FORMAT_FLOAT => false,
                 _ => self.functions,
             })
         };
-        let wanted: Vec<_> = symbols.iter().filter_map(allowed).collect();
-        self.owes_format_float |= self.functions && symbols.contains(&FORMAT_FLOAT);
-        self.compile(&wanted);
-        let members = wanted.iter().filter_map(|member| self.compiled.get_mut(member.path)?.take());
-        members.map(|member| member.map_err(|error| diagnostics.report(error))).collect()
+        let wanted: Vec<_> =
+            symbols.iter().filter_map(allowed).filter(|member| !self.outdated.contains(member)).collect();
+        self.give(&wanted, diagnostics)
     }
 
-    fn tailored_member(
+    fn observe(&mut self, progress: &Progress<'_>) {
+        let is_affected = self.tailor.observe(progress);
+        let outdated = self.compiled.extract_if(|path, _| is_affected(path));
+        let given = outdated.filter(|(_, waiting)| waiting.is_none());
+        self.outdated.extend(given.filter_map(|(path, _)| embcc_lib::file(path)));
+    }
+
+    fn revised_members(
         &mut self,
-        objects: &[(&Object<'_>, bool)],
         diagnostics: &mut Diagnostics,
-    ) -> Result<Option<NamedObject<'static>>, Reported> {
-        let member = library_of(self.options.target()).member_defining(FORMAT_FLOAT);
-        let Some(member) = member.filter(|_| core::mem::take(&mut self.owes_format_float)) else {
-            return Ok(None);
-        };
-        if !objects.iter().any(|(object, is_member)| float_formats::may_be_used_by(object, *is_member)) {
-            self.options.preprocessor.macros.push(MacroOption::Define(WITHOUT_FLOATS.into()));
-        }
-        self.compile(&[member]);
-        let compiled = self.compiled.get_mut(member.path).and_then(Option::take);
-        compiled.transpose().map_err(|error| diagnostics.report(error))
+    ) -> Result<Vec<NamedObject<'static>>, Reported> {
+        let outdated = Vec::from_iter(core::mem::take(&mut self.outdated));
+        self.give(&outdated, diagnostics)
     }
 }

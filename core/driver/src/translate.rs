@@ -15,8 +15,8 @@ use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, Preprocessor, TextForm};
 use embcc_targets::{DataModel, Target};
 
-use crate::float_formats::Survey;
 use crate::source::read_file;
+use crate::tailoring::Survey;
 use crate::{Language, Options, Outcome, PreprocessorOptions, Source, machines};
 
 /// What to make of a source.
@@ -113,7 +113,7 @@ impl<'a> Unit<'a> {
             Product::Assembly => {
                 let stream = self.stream(backend, Stream::for_text);
                 match self.generate(backend, stream)?.finish(&mut self.context.diagnostics)? {
-                    Assembled::Text(text) => Ok(text),
+                    Assembled::Text(text) => Ok(self.with_vouchers(backend, text)),
                     Assembled::Object(_) => unreachable!("the stream was made for text"),
                 }
             }
@@ -139,6 +139,22 @@ impl<'a> Unit<'a> {
             }
             Assembled::Text(_) => unreachable!("the stream was made for an object"),
         }
+    }
+
+    /// A voucher counts relocations, which only assembling the text reveals. Text that does not assemble gets none.
+    fn with_vouchers(&self, backend: &dyn Backend, mut text: Vec<u8>) -> Vec<u8> {
+        let Some(formats) = self.formats.as_ref().filter(|formats| formats.can_vouch()) else { return text };
+        let (mut context, mut stream) = (Context::default(), self.stream(backend, Stream::for_object));
+        let Some(file) = context.sources.add(self.source.path.clone(), text.clone().into()) else {
+            return text;
+        };
+        stream.assemble_file(&mut context, file, &mut |name| Err(name.into()));
+        if let Ok(Assembled::Object(object)) = stream.finish(&mut context.diagnostics) {
+            for (name, value) in formats.vouchers(&object) {
+                text.extend(format!("\t.set {name}, {value}\n").bytes());
+            }
+        }
+        text
     }
 
     fn backend(&mut self) -> Result<Box<dyn Backend>, Reported> {

@@ -8,7 +8,7 @@ use embcc_obj::Object;
 use embcc_obj::embx::Capabilities;
 use embcc_targets::{Board, ExecutableFormat, Target};
 
-use crate::Machine;
+use crate::{Machine, Progress};
 
 /// One link.
 pub struct Request<'data> {
@@ -67,14 +67,16 @@ pub trait Library {
         false
     }
 
-    /// A member that it held back because its content depends on the whole program. This is asked whenever
-    /// nothing else is left to load, with every object so far and whether that came from the library.
-    fn tailored_member(
+    /// Lets it see the link so far, before each request. It may fit its members to what it sees.
+    fn observe(&mut self, _progress: &Progress<'_>) {}
+
+    /// New versions of members that no longer fit, whose definitions replace those of the old ones. This is asked
+    /// whenever nothing else is left to load.
+    fn revised_members(
         &mut self,
-        _objects: &[(&Object<'_>, bool)],
         _diagnostics: &mut Diagnostics,
-    ) -> Result<Option<NamedObject<'static>>, Reported> {
-        Ok(None)
+    ) -> Result<Vec<NamedObject<'static>>, Reported> {
+        Ok(Vec::new())
     }
 }
 

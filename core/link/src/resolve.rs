@@ -16,7 +16,7 @@ use embcc_obj::{Format, FormatError, Object, elf};
 use crate::globals::{Entry, Globals};
 use crate::inputs::{Inputs, Origin};
 use crate::script::{Action, Assignment, Script, parse_number};
-use crate::{Input, Machine, NamedObject, Request, checked};
+use crate::{Input, Machine, NamedObject, Progress, Request, checked};
 
 /// Below this many bytes, starting threads costs more than it saves.
 pub const PARALLEL_THRESHOLD: usize = 1 << 20;
@@ -110,9 +110,9 @@ pub fn resolve<'data>(
             let first = core::mem::replace(&mut asked, searched);
             resolver.ask_library(*library, first, &provisions)?;
         } else if let Some(library) = library.as_mut()
-            && let Some(member) = resolver.tailored_member(*library)?
+            && resolver.revise_members(*library, &provisions)?
         {
-            resolver.add_library_member(member);
+            continue;
         } else if !resolver.globals.provide(&provisions) {
             break;
         }
@@ -264,6 +264,7 @@ impl<'data> Resolver<'data, '_> {
             .filter(|name| self.globals.is_undefined(**name) && !is_provided(**name));
         let names: Vec<&[u8]> = lacking.map(|name| self.globals.names.bytes(*name)).collect();
         if !names.is_empty() {
+            library.observe(&Progress { inputs: &self.inputs, globals: &self.globals, provisions });
             for member in library.members_defining(&names, self.diagnostics)? {
                 self.add_library_member(member);
             }
@@ -271,13 +272,24 @@ impl<'data> Resolver<'data, '_> {
         Ok(())
     }
 
-    fn tailored_member(
+    /// Tells whether there were any. Nothing refers to the old versions any more, so they are collected.
+    fn revise_members(
         &mut self,
         library: &mut dyn crate::Library,
-    ) -> Result<Option<NamedObject<'static>>, Reported> {
-        let files = self.inputs.objects.values();
-        let objects = files.map(|file| (&file.object, file.origin.position == Origin::LIBRARY_POSITION));
-        library.tailored_member(&Vec::from_iter(objects), self.diagnostics)
+        provisions: &[&Assignment],
+    ) -> Result<bool, Reported> {
+        library.observe(&Progress { inputs: &self.inputs, globals: &self.globals, provisions });
+        let members = library.revised_members(self.diagnostics)?;
+        let has_any = !members.is_empty();
+        for member in members {
+            for symbol in member.object.symbols.values().filter(|symbol| symbol.is_exported()) {
+                let name = self.globals.names.intern(&symbol.name);
+                let definer = &mut self.globals.by_name[name].definer;
+                definer.take_if(|definer| self.inputs.objects[definer.object].origin.is_library());
+            }
+            self.add_library_member(member);
+        }
+        Ok(has_any)
     }
 
     fn add_library_member(&mut self, NamedObject { name, object }: NamedObject<'static>) {

@@ -1,15 +1,22 @@
 // The printf family's shared parts.
 #pragma once
 
+#include "tailoring.h"
 #include "variadic.h"
 #include <bits/base.h>
 
-// Nearly every link compiles these members, and a function that is inlined is optimized twice.
-#define OUT_OF_LINE __attribute__((noinline))
+#define HAS(part) USES(PRINT_##part)
 
 struct __stream;
 
-enum { LEFT_ALIGN = 1, ZERO_PAD = 2, ALTERNATE = 4, PLUS_SIGN = 8, SPACE_SIGN = 16 };
+// A flag that no format has is zero, so that the code for it vanishes.
+enum {
+    LEFT_ALIGN = HAS(LEFT_ALIGN) << 0,
+    ZERO_PAD = HAS(ZERO_PAD) << 1,
+    ALTERNATE = HAS(ALTERNATE) << 2,
+    PLUS_SIGN = HAS(SIGN) << 3,
+    SPACE_SIGN = HAS(SIGN) << 4,
+};
 
 struct conversion {
     unsigned flags;
@@ -18,11 +25,9 @@ struct conversion {
     char letter;
 };
 
-// Where formatted text goes: into a buffer while it fits, and else to `spill`.
+// Where formatted text goes. `put` is never given an empty piece.
 struct sink {
-    char *position;
-    size_t room;
-    void (*spill)(struct sink *, const char *bytes, size_t count);
+    void (*put)(struct sink *, const char *bytes, size_t count);
     size_t count;
     int counts_characters; // Rather than bytes, as the wide functions do.
 };
@@ -30,8 +35,8 @@ struct sink {
 // Gives the count, or -1 with errno set.
 int __format(struct sink *sink, const char *format, va_list arguments);
 int __format_to_stream(struct __stream *stream, const char *format, va_list arguments, int counts_characters);
-// Converts the next argument. Gives 0, or -1 if these conversions were left out.
-int __format_float(struct sink *sink, struct conversion *conversion, int modifier, va_list *arguments);
+// Converts the next argument. `modifier` is the letter before the conversion's own.
+void __format_float(struct sink *sink, struct conversion *conversion, int modifier, va_list *arguments);
 
 void __sink_put(struct sink *sink, const char *bytes, size_t count);
 void __sink_repeat(struct sink *sink, char byte, __PTRDIFF_TYPE__ count);
@@ -40,8 +45,12 @@ void __sink_repeat(struct sink *sink, char byte, __PTRDIFF_TYPE__ count);
 // Gives how many spaces must follow the body.
 int __start_field(struct sink *sink, const struct conversion *conversion, const char *prefix, size_t length);
 
-// Writes the sign that the flags ask for, and gives where it ends.
-static inline char *put_sign(char *prefix, unsigned flags, int is_negative) {
-    *prefix = is_negative ? '-' : flags & PLUS_SIGN ? '+' : flags & SPACE_SIGN ? ' ' : '\0';
-    return prefix + (*prefix != '\0');
+static inline void end_field(struct sink *sink, int spaces) {
+    if (LEFT_ALIGN && (FAVOURS_SIZE || spaces))
+        __sink_repeat(sink, ' ', spaces);
+}
+
+// The sign that the flags ask for, or zero.
+static inline char sign_of(unsigned flags, int is_negative) {
+    return is_negative ? '-' : flags & PLUS_SIGN ? '+' : flags & SPACE_SIGN ? ' ' : '\0';
 }

@@ -1,22 +1,31 @@
 // printf's floating conversions, exact at any precision and rounded to nearest, ties to even.
 //
-// The value is laid out as a fixed-point number of 32-bit limbs. Dividing its integer part by 10^9
-// and multiplying its fraction by 10^9 each yield nine digits at a time, until there are enough.
-// The driver defines FORMATS_HAVE_NO_FLOATS if no format in the program can ask for any of this.
+// The value is laid out as a fixed-point number of limbs. Dividing its integer part by a power of ten, and
+// multiplying its fraction by that, each yield a group of digits at a time, until there are enough. No
+// floating-point operation is used.
 
 #include "format.h"
+#include "limbs.h"
 
-#ifndef FORMATS_HAVE_NO_FLOATS
+#if defined WITHOUT_PRINT_LONG_DOUBLE || __LDBL_MANT_DIG__ == __DBL_MANT_DIG__
+#define WIDEST(property) __DBL_##property##__
+typedef double Real;
+#else
+#define WIDEST(property) __LDBL_##property##__
+typedef long double Real;
+#endif
 
-typedef __UINT32_TYPE__ Limb;
-typedef unsigned long long Product;
+// The x87's format stores its leading bit, and is padded.
+#define FRACTION_BITS (WIDEST(MANT_DIG) - 1)
+#define STORES_LEADING_BIT (WIDEST(MANT_DIG) == 64)
+#define LIMBS ((FRACTION_BITS + LIMB_BITS) / LIMB_BITS)
 
-#define BILLION 1000000000
-#define SIGNIFICAND_LIMBS ((__LDBL_MANT_DIG__ + 31) / 32)
+#define HAS_DECIMAL (HAS(FIXED) || HAS(EXPONENT) || HAS(GENERAL))
+#define HAS_EXPONENT (HAS(EXPONENT) || HAS(GENERAL) || HAS(HEXADECIMAL_FLOAT))
 
-// The value is 0.limbs * 2^exponent, and the top bit of the last limb is set unless all are zero.
+// The value is limbs * 2^exponent, the least significant limb first.
 struct binary {
-    Limb limbs[SIGNIFICAND_LIMBS];
+    Limb limbs[sizeof(Real) / sizeof(Limb)];
     int exponent;
 };
 
@@ -27,119 +36,76 @@ struct digits {
     long point;
 };
 
-#if __LDBL_MANT_DIG__ == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-// The x87 converts to integers slowly, but stores its significand whole.
-static struct binary decompose(long double value) {
-    union {
-        long double value;
-        Product words[2];
-    } stored = {value};
-    if (stored.words[0] == 0)
-        return (struct binary){{0}, 0};
-    int shift = __builtin_clzll(stored.words[0]), biased = stored.words[1] & 0x7fff;
-    Product significand = stored.words[0] << shift;
-    return (struct binary){{significand, significand >> 32}, (biased ? biased : 1) - 16382 - shift};
-}
-#else
-// Scaling by powers of two is exact, so this needs no knowledge of the format.
-static struct binary decompose(long double value) {
-    struct binary binary = {{0}, 0};
-    if (value == 0)
-        return binary;
-    for (; value >= 1; value *= 0x1p-32F)
-        binary.exponent += 32;
-    for (; value < 0x1p-32F; value *= 0x1p32F)
-        binary.exponent -= 32;
-    int shift = __builtin_clzl((Limb)(value * 0x1p32F)) - (8 * sizeof(long) - 32);
-    binary.exponent -= shift;
-    value *= (Limb)1 << shift;
-    for (int i = SIGNIFICAND_LIMBS - 1; i >= 0; i--) {
-        value *= 0x1p32F;
-        binary.limbs[i] = value;
-        value -= binary.limbs[i];
-    }
-    return binary;
-}
-#endif
-
-static OUT_OF_LINE void write_group(char *text, Limb group) {
-    for (int i = 8; i >= 0; i--, group /= 10)
+static OUT_OF_LINE void write_group(char *text, Product group) {
+    for (int i = GROUP_DIGITS - 1; i >= 0; i--, group /= 10)
         text[i] = '0' + group % 10;
 }
 
-static void drop_leading_zeros(struct digits *digits) {
-    for (; digits->count > 0 && *digits->text == '0'; digits->count--, digits->point--)
-        digits->text++;
-}
-
 // Keeps `kept` digits, and then drops trailing zeros. `has_more` tells of nonzero digits beyond the last.
-static OUT_OF_LINE void round_digits(struct digits *digits, long kept, int has_more, char half,
-                                     char largest) {
-    char *text = digits->text;
+static OUT_OF_LINE void round_digits(struct digits *digits, long kept, int has_more, char half) {
+    char *text = digits->text, largest = 2 * half - '0' - 1;
+    int count = digits->count;
     if (kept < 0) {
-        digits->count = 0;
-    } else if (kept < digits->count) {
-        for (int i = kept + 1; i < digits->count; i++)
-            has_more |= text[i] != '0';
-        int rounds_up =
-            text[kept] > half || (text[kept] == half && (has_more || (kept > 0 && text[kept - 1] & 1)));
-        while (rounds_up && kept > 0 && text[kept - 1] == largest)
-            kept--;
-        if (rounds_up && kept == 0) {
-            text[kept++] = '0';
-            digits->point++;
+        count = 0;
+    } else if (kept < count) {
+        while (--count > kept)
+            has_more |= text[count] != '0';
+        if (text[count] + (has_more || (count > 0 && text[count - 1] & 1)) > half) {
+            while (count > 0 && text[count - 1] == largest)
+                count--;
+            if (count == 0) {
+                text[count++] = '0';
+                digits->point++;
+            }
+            text[count - 1]++;
         }
-        if (rounds_up)
-            text[kept - 1]++;
-        digits->count = kept;
     }
-    while (digits->count > 0 && text[digits->count - 1] == '0')
-        digits->count--;
+    while (count > 0 && text[count - 1] == '0')
+        count--;
+    digits->count = count;
 }
 
 // `digits` starts out empty, with room before it for the integer part and after it for the fraction.
 // Rounds to `wanted` digits, counted after the point if `is_fixed` and else from the first.
-static OUT_OF_LINE void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int count,
-                                 long wanted, int is_fixed) {
-    int high = count, low = 0;
+static OUT_OF_LINE void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int high, long wanted, int is_fixed) {
+    char *text = digits->text, *end = text, *origin = text;
     for (;;) {
         while (high > 0 && limbs[high - 1] == 0)
             high--;
         if (high <= fraction_limbs)
             break;
-        Product remainder = 0;
-        for (int i = high - 1; i >= fraction_limbs; i--) {
-            remainder = remainder << 32 | limbs[i];
-            limbs[i] = remainder / BILLION;
-            remainder %= BILLION;
-        }
-        write_group(digits->text -= 9, remainder);
-        digits->point = digits->count += 9;
+        write_group(text -= GROUP_DIGITS, divide_limbs(limbs + fraction_limbs, high - fraction_limbs, GROUP));
     }
-    char *end = digits->text + digits->count;
+    long point = end - text;
+    int low = 0;
     for (;;) {
-        drop_leading_zeros(digits);
+        for (; text < end && *text == '0'; text++)
+            point--;
         while (low < high && limbs[low] == 0)
             low++;
-        if (low == high || digits->count - (is_fixed ? digits->point : 0) > wanted)
+        if (low == high || end - text - (is_fixed ? point : 0) > wanted)
             break;
-        Product carry = 0;
-        for (int i = low; i < high; i++, carry >>= 32)
-            limbs[i] = carry += (Product)limbs[i] * BILLION;
+        Limb carry = multiply_limbs(limbs + low, high - low, GROUP, 0);
         if (high < fraction_limbs) {
             limbs[high++] = carry;
             carry = 0;
         }
-        if (digits->count == 0)
-            digits->text = end;
-        write_group(digits->text + digits->count, carry);
-        digits->count += 9;
+        if (text == end)
+            text = end = origin;
+        write_group(end, carry);
+        end += GROUP_DIGITS;
     }
-    round_digits(digits, wanted + (is_fixed ? digits->point : 0), low < high, '5', '9');
+    *digits = (struct digits){text, end - text, point};
+    round_digits(digits, wanted + (is_fixed ? point : 0), low < high, '5');
 }
 
 // Writes `count` digits from index `first` on, which may lie outside those stored.
 static OUT_OF_LINE void put_digits(struct sink *sink, const struct digits *digits, long first, long count) {
+    if (FAVOURS_SIZE) {
+        for (; count > 0; count--, first++)
+            __sink_put(sink, (unsigned long)first < (unsigned)digits->count ? digits->text + first : "0", 1);
+        return;
+    }
     long zeros = first >= 0 ? 0 : -first < count ? -first : count;
     long stored = digits->count - (first + zeros);
     stored = stored < 0 ? 0 : stored < count - zeros ? stored : count - zeros;
@@ -152,52 +118,50 @@ static OUT_OF_LINE void put_digits(struct sink *sink, const struct digits *digit
 static OUT_OF_LINE void put_number(struct sink *sink, const struct conversion *conversion, const char *prefix,
                        const struct digits *digits, long point, char exponent_letter, int exponent) {
     char suffix[8], *end = suffix + sizeof suffix, *start = end;
-    if (exponent_letter) {
-        int least_digits = (exponent_letter | 0x20) == 'e' ? 2 : 1;
-        for (int rest = exponent < 0 ? -exponent : exponent; rest || end - start < least_digits; rest /= 10)
+    if (HAS_EXPONENT && exponent_letter) {
+        int least_digits = HAS(HEXADECIMAL_FLOAT) && (exponent_letter | 0x20) == 'p' ? 1 : 2;
+        for (unsigned rest = exponent < 0 ? -exponent : exponent; rest || end - start < least_digits; rest /= 10)
             *--start = '0' + rest % 10;
         *--start = exponent < 0 ? '-' : '+';
         *--start = exponent_letter;
     }
     long whole = point > 0 ? point : 1;
     int has_point = conversion->precision > 0 || (conversion->flags & ALTERNATE);
-    int trailing = __start_field(sink, conversion, prefix,
-                                 (size_t)conversion->precision + whole + has_point + (end - start));
+    int spaces = __start_field(sink, conversion, prefix, (size_t)conversion->precision + whole + has_point + (end - start));
     put_digits(sink, digits, point > 0 ? 0 : -1, whole);
     __sink_put(sink, ".", has_point);
     put_digits(sink, digits, point, conversion->precision);
-    __sink_put(sink, start, end - start);
-    __sink_repeat(sink, ' ', trailing);
+    if (HAS_EXPONENT)
+        __sink_put(sink, start, end - start);
+    end_field(sink, spaces);
 }
 
-static OUT_OF_LINE void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix,
-                           struct binary binary) {
+static OUT_OF_LINE void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix, const struct binary *binary) {
     char style = conversion->letter | 0x20;
+    int is_general = HAS(GENERAL) && style == 'g', is_exponential = HAS(EXPONENT) && style == 'e';
     if (conversion->precision < 0)
         conversion->precision = 6;
-    long wanted =
-        conversion->precision + (long)(style == 'e' || (style == 'g' && conversion->precision == 0));
+    long wanted = conversion->precision + 0UL + (is_exponential || (is_general && conversion->precision == 0));
 
-    int lowest_bit = binary.exponent - 32 * SIGNIFICAND_LIMBS;
-    int fraction_limbs = lowest_bit < 0 ? (31 - lowest_bit) / 32 : 0;
-    int shift = lowest_bit + 32 * fraction_limbs, count = shift / 32 + SIGNIFICAND_LIMBS + 1;
+    unsigned fraction_limbs = binary->exponent < 0 ? (LIMB_BITS - 1U - binary->exponent) / LIMB_BITS : 0;
+    unsigned shift = binary->exponent + LIMB_BITS * fraction_limbs, skipped = shift / LIMB_BITS;
+    unsigned count = skipped + LIMBS + 1;
     Limb limbs[count + fraction_limbs];
-    for (int i = 0; i < count; i++) {
-        int source = i - shift / 32;
-        Product high = source >= 0 && source < SIGNIFICAND_LIMBS ? binary.limbs[source] : 0;
-        limbs[i] = (high << 32 | (source > 0 ? binary.limbs[source - 1] : 0)) >> (32 - shift % 32);
-    }
+    for (unsigned i = 0; i < count; i++)
+        limbs[i] = i - skipped < LIMBS ? binary->limbs[i - skipped] : 0;
+    multiply_limbs(limbs + skipped, LIMBS + 1, (Limb)1 << shift % LIMB_BITS, 0);
 
-    int integer_room = 10 * count + 9;
-    char text[integer_room + (wanted < 32L * fraction_limbs ? wanted : 32L * fraction_limbs) + 27];
-    struct digits digits = {text + integer_room, 0, 0};
-    generate(&digits, limbs, fraction_limbs, count, wanted, style == 'f');
+    unsigned long integer_room = (GROUP_DIGITS + 1) * (count + 1), fraction_room = LIMB_BITS * fraction_limbs;
+    char text[integer_room + (wanted + 0UL < fraction_room ? wanted : fraction_room) + 3 * GROUP_DIGITS];
+    struct digits digits;
+    digits.text = text + integer_room;
+    generate(&digits, limbs, fraction_limbs, count, wanted, !is_general && !is_exponential);
     if (digits.count == 0)
         digits.point = 1;
 
-    int has_exponent = style == 'e' || (style == 'g' && (digits.point < -3 || digits.point > wanted));
+    int has_exponent = is_exponential || (is_general && (digits.point < -3 || digits.point > wanted));
     long point = has_exponent ? 1 : digits.point;
-    if (style == 'g') {
+    if (is_general) {
         long shown = conversion->flags & ALTERNATE ? wanted : digits.count;
         conversion->precision = shown > point ? shown - point : 0;
     }
@@ -206,51 +170,59 @@ static OUT_OF_LINE void format_decimal(struct sink *sink, struct conversion *con
 }
 
 // The digit before the point is the leading bit alone. Until rounded, digits above 9 follow '9'.
-static OUT_OF_LINE void format_hexadecimal(struct sink *sink, struct conversion *conversion,
-                                           const char *prefix, struct binary binary) {
-    char text[8 * SIGNIFICAND_LIMBS + 1], letter_case = conversion->letter & 0x20;
-    int is_zero = binary.limbs[SIGNIFICAND_LIMBS - 1] == 0;
-    for (int i = 0; i < (int)sizeof text; i++) {
-        Product carry = 0;
-        for (int j = 0; j < SIGNIFICAND_LIMBS; j++, carry >>= 32)
-            binary.limbs[j] = carry |= (Product)binary.limbs[j] << (i == 0 ? 1 : 4);
-        text[i] = '0' + carry;
-    }
+static OUT_OF_LINE void format_hexadecimal(struct sink *sink, struct conversion *conversion, const char *prefix, struct binary *binary) {
+    char text[LIMBS * LIMB_BITS / 4 + 1], letter_case = conversion->letter & 0x20;
+    int passed = 0;
+    while (!(text[0] = multiply_limbs(binary->limbs, LIMBS, 2, 0)) && passed < LIMBS * LIMB_BITS)
+        passed++;
+    int exponent = text[0] ? binary->exponent + LIMBS * LIMB_BITS - 1 - passed : 0;
+    text[0] += '0';
+    for (unsigned i = 1; i < sizeof text; i++)
+        text[i] = '0' + multiply_limbs(binary->limbs, LIMBS, 16, 0);
     struct digits digits = {text, sizeof text, 1};
-    round_digits(&digits, conversion->precision < 0 ? digits.count : conversion->precision + 1L, 0, '8',
-                 '0' + 15);
+    round_digits(&digits, conversion->precision + 0U < sizeof text ? conversion->precision + 1 : digits.count, 0, '8');
     if (conversion->precision < 0)
-        conversion->precision = is_zero ? 0 : digits.count - 1;
+        conversion->precision = digits.count - (digits.count > 0);
     for (int i = 0; i < digits.count; i++)
         text[i] = text[i] > '9' ? (text[i] - '9' - 1 + 'A') | letter_case : text[i];
-    put_number(sink, conversion, prefix, &digits, 1, 'P' | letter_case, is_zero ? 0 : binary.exponent - 1);
+    put_number(sink, conversion, prefix, &digits, 1, 'P' | letter_case, exponent);
 }
 
-static void format_value(struct sink *sink, struct conversion *conversion, long double value) {
-    char prefix[4] = "", letter_case = conversion->letter & 0x20;
-    char *after_sign = put_sign(prefix, conversion->flags, __builtin_signbit(value));
-    value = value < 0 ? -value : value;
-    if (!(value <= __LDBL_MAX__)) {
+static inline void format_value(struct sink *sink, struct conversion *conversion, Real value) {
+    enum { TOP = (FRACTION_BITS + STORES_LEADING_BIT) / LIMB_BITS, SHIFT = (FRACTION_BITS + STORES_LEADING_BIT) % LIMB_BITS };
+    enum { LEADING_LIMB = FRACTION_BITS / LIMB_BITS, ALL_ONES = 2U * WIDEST(MAX_EXP) - 1 };
+    const Limb leading_bit = (Limb)1 << FRACTION_BITS % LIMB_BITS;
+    union {
+        Real value;
+        Limb limbs[sizeof value / sizeof(Limb)];
+    } stored = {value};
+    struct binary binary;
+    Limb fraction = 0, top = stored.limbs[LIMB_INDEX(TOP, stored.limbs)] >> SHIFT;
+    for (int i = 0; i < LIMBS; i++) {
+        Limb limb = stored.limbs[LIMB_INDEX(i, stored.limbs)];
+        fraction |= binary.limbs[i] = i == LEADING_LIMB ? limb & (leading_bit - 1) : limb;
+    }
+    int biased = top & ALL_ONES;
+    binary.limbs[LEADING_LIMB] |= biased ? leading_bit : 0;
+    binary.exponent = biased + !biased - (WIDEST(MAX_EXP) - 1) - FRACTION_BITS;
+
+    char prefix[4] = {sign_of(conversion->flags, top & (ALL_ONES + 1U))}, letter_case = conversion->letter & 0x20;
+    if (biased == ALL_ONES) {
         conversion->flags &= ~ZERO_PAD;
-        int trailing = __start_field(sink, conversion, prefix, 3);
-        __sink_put(sink, value == value ? letter_case ? "inf" : "INF" : letter_case ? "nan" : "NAN", 3);
-        __sink_repeat(sink, ' ', trailing);
-    } else if ((conversion->letter | 0x20) == 'a') {
+        int spaces = __start_field(sink, conversion, prefix, 3);
+        __sink_put(sink, &"INFNANinfnan"[(letter_case ? 6 : 0) + (fraction ? 3 : 0)], 3);
+        end_field(sink, spaces);
+    } else if (HAS(HEXADECIMAL_FLOAT) && (!HAS_DECIMAL || (conversion->letter | 0x20) == 'a')) {
+        char *after_sign = prefix + (*prefix != '\0');
         after_sign[0] = '0';
         after_sign[1] = 'X' | letter_case;
-        format_hexadecimal(sink, conversion, prefix, decompose(value));
-    } else {
-        format_decimal(sink, conversion, prefix, decompose(value));
+        format_hexadecimal(sink, conversion, prefix, &binary);
+    } else if (HAS_DECIMAL) {
+        format_decimal(sink, conversion, prefix, &binary);
     }
 }
 
-#endif
-
-int __format_float(struct sink *sink, struct conversion *conversion, int modifier, va_list *arguments) {
-#ifdef FORMATS_HAVE_NO_FLOATS
-    return -1;
-#else
-    format_value(sink, conversion, modifier == 'L' ? va_arg(*arguments, long double) : va_arg(*arguments, double));
-    return 0;
-#endif
+void __format_float(struct sink *sink, struct conversion *conversion, int modifier, va_list *arguments) {
+    int is_long = sizeof(Real) > sizeof(double) && modifier == 'L';
+    format_value(sink, conversion, is_long ? va_arg(*arguments, Real) : va_arg(*arguments, double));
 }

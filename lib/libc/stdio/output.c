@@ -65,9 +65,11 @@ static __attribute__((noinline)) int start_writing(FILE *stream) {
         __flush_streams = flush_all;
     }
     if (!(stream->flags & BUFFERING_IS_CHOSEN)) {
-        int error = *__errno_location();
+        // Firmware would rather have no errno than an untouched one.
+        int error = FAVOURS_SIZE ? 0 : *__errno_location();
         stream->flags |= __os_isatty(stream->descriptor) ? IS_LINE_BUFFERED : 0;
-        *__errno_location() = error;
+        if (!FAVOURS_SIZE)
+            *__errno_location() = error;
     }
     stream->flags |= IS_LISTED | BUFFERING_IS_CHOSEN | IS_NARROW;
     int result = __stream_flush(stream);

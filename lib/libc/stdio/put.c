@@ -29,18 +29,32 @@ int putc(int character, FILE *stream) {
     return put(character, stream);
 }
 
-int putchar(int character) {
-    return put(character, stdout);
-}
-
 int fputs(const char *text, FILE *stream) {
     return put_string(text, stream);
+}
+
+#ifdef WITHOUT_STANDARD_OUTPUT
+// Nothing can tell whether the console has a stream.
+int putchar(int character) {
+    unsigned char byte = character;
+    __os_write(1, &byte, 1);
+    return byte;
+}
+
+int puts(const char *text) {
+    __os_write(1, text, strlen(text));
+    return __os_write(1, "\n", 1);
+}
+#else
+int putchar(int character) {
+    return put(character, stdout);
 }
 
 int puts(const char *text) {
     HOLD_STREAMS;
     return put_string(text, stdout) == EOF ? EOF : put_slowly('\n', stdout);
 }
+#endif
 
 size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
     HOLD_STREAMS;

@@ -1,42 +1,48 @@
-// The interpreter of scanf's formats, with every conversion but the floating ones.
+// The interpreter of scanf's formats, with every conversion but the floating ones. Of each HAS(part), only
+// the parts that the program's formats have are compiled.
 
 #include "scan.h"
 #include "characters.h"
 #include "conversion.h"
+#include "digits.h"
 #include <string.h>
 #include <wchar.h>
 
 #define UNLIMITED ((size_t)-1)
+#define COUNTS_CHARACTERS(source) (USES(WIDE_SCANNING) && (source)->counts_characters)
 
 static void skip_space(struct source *source) {
     while (is_space(peek(source)))
         advance(source);
 }
 
-// Saturates as strtoll and strtoull do.
+// Saturates as strtoll and strtoull do, or strtol and strtoul if no conversion is wider.
 static int scan_integer(struct source *source, char letter, void *destination, int length) {
-    unsigned base = letter == 'i' ? 0 : letter == 'o' ? 8 : letter == 'd' || letter == 'u' ? 10 : 16;
-    int is_negative = accept_sign(source), has_digits = accept(source, '0');
-    if (has_digits && base % 16 == 0 && accept(source, 'x'))
+    unsigned base = base_of(letter);
+    int is_signed = letter == 'd' || letter == 'i', takes_any_base = HAS(OCTAL) && letter == 'i';
+    int is_negative = accept_sign(source), has_digits = (HAS(HEXADECIMAL) || HAS(BINARY)) && accept(source, '0');
+    if (HAS(HEXADECIMAL) && has_digits && (base == 16 || takes_any_base) && accept(source, 'x'))
         base = 16;
-    else if (base == 0)
-        base = has_digits ? 8 : 10;
-    unsigned long long value = 0, limit = letter == 'd' || letter == 'i' ? (-1ULL >> 1) + is_negative : -1ULL;
+    else if (HAS(BINARY) && has_digits && (base == 2 || takes_any_base) && accept(source, 'b'))
+        base = 2;
+    else if (takes_any_base && has_digits)
+        base = 8;
+    Integer value = 0, limit = is_signed ? (Integer)-1 / 2 + is_negative : (Integer)-1;
     int overflows = 0;
     for (unsigned digit; (digit = digit_value(peek(source))) < base; advance(source)) {
-        overflows |= value > -1ULL / 64 && value > (limit - digit) / base;
-        value = value * base + digit;
+        overflows |= append_digit(&value, base, digit);
         has_digits = 1;
     }
     if (has_digits && destination)
-        store_integer(destination, length, overflows ? limit : is_negative ? -value : value);
+        store_integer(destination, length, overflows || value > limit ? limit : is_negative ? -value : value);
     return has_digits;
 }
 
 // `set` is what follows the '['. Bytes beyond ASCII are matched one by one.
-static const char *end_of_set(const char *set) {
+static const char *after_set(const char *set) {
     set += *set == '^';
-    return *set ? strchr(set + 1, ']') : NULL;
+    const char *end = *set ? strchr(set + 1, ']') : NULL;
+    return end ? end + 1 : NULL;
 }
 
 static int is_in_set(const char *set, int character) {
@@ -53,20 +59,21 @@ static int is_in_set(const char *set, int character) {
 
 // Handles %c, %s and %[. A wide destination or source counts the width in whole characters.
 static int scan_text(struct source *source, char letter, const char *set, void *destination, int is_wide) {
+    is_wide &= HAS(WIDE_TEXT);
     size_t stored = 0;
     mbstate_t state = {0};
     for (int next; (next = peek(source)) != EOF;) {
-        if (letter == 's' ? is_space(next) : letter == '[' && !is_in_set(set, next))
+        if (letter == 's' ? is_space(next) : HAS(SET) && letter == '[' && !is_in_set(set, next))
             break;
         advance(source);
         char byte = next;
         wchar_t character;
-        size_t size = is_wide || source->counts_characters ? mbrtowc(&character, &byte, 1, &state) : 1;
+        size_t size = is_wide || COUNTS_CHARACTERS(source) ? mbrtowc(&character, &byte, 1, &state) : 1;
         if (size == (size_t)-1)
             return 0;
         if (size == (size_t)-2) {
             source->width++;
-            source->count -= source->counts_characters;
+            source->count -= COUNTS_CHARACTERS(source);
             if (is_wide)
                 continue;
         }
@@ -94,23 +101,25 @@ int __scan(struct source *source, const char *format, va_list arguments) {
             format++;
             continue;
         }
-        if (*format != '%' || format[1] == '%') {
-            if (*format == '%') {
+        if (*format != '%' || (HAS(PERCENT) && format[1] == '%')) {
+            if (HAS(PERCENT) && *format == '%') {
                 skip_space(source);
                 format++;
             }
             if (peek(source) != (unsigned char)*format)
                 return peek(source) == EOF && assigned == 0 ? EOF : assigned;
             advance(source);
-            source->count -= source->counts_characters && (*format & 0xc0) == 0x80;
+            source->count -= COUNTS_CHARACTERS(source) && (*format & 0xc0) == 0x80;
             format++;
             continue;
         }
 
-        void *destination = *++format == '*' ? (format++, NULL) : va_arg(arguments, void *);
-        int width = parse_count(&format), length = parse_length(&format);
+        void *destination = *++format == '*' && HAS(STAR) ? (format++, NULL) : va_arg(arguments, void *);
+        int width = HAS(WIDTH) ? parse_count(&format) : 0, length = parse_length(&format);
         char modifier = format[-1], letter = *format++;
-        if (letter == 'n') {
+        if (HAS(RARITIES) && length == 0)
+            break;
+        if (HAS(COUNT) && letter == 'n') {
             if (destination)
                 store_integer(destination, length, source->count);
             continue;
@@ -123,21 +132,13 @@ int __scan(struct source *source, const char *format, va_list arguments) {
 
         int matches = 0;
         const char *set = format;
-        switch (letter) {
-        case 'd': case 'i': case 'u': case 'o': case 'x': case 'X': case 'p':
+        if (base_of(letter))
             matches = scan_integer(source, letter, destination, letter == 'p' ? (int)sizeof(void *) : length);
-            break;
-        case 'a': case 'A': case 'e': case 'E': case 'f': case 'F': case 'g': case 'G':
+        else if (is_floating(letter))
             matches = __scan_float(source, destination, modifier);
-            break;
-        case '[':
-            if (!(format = end_of_set(set)))
-                break;
-            format++;
-            __attribute__((fallthrough));
-        case 'c': case 's':
+        else if ((HAS(CHARACTER) && letter == 'c') || (HAS(STRING) && letter == 's') ||
+                 (HAS(SET) && letter == '[' && (format = after_set(set))))
             matches = scan_text(source, letter, set, destination, modifier == 'l');
-        }
         if (!matches)
             break;
         assigned += destination != NULL;

@@ -1,8 +1,11 @@
 // The scanf family's shared parts.
 #pragma once
 
+#include "tailoring.h"
 #include "variadic.h"
 #include <stdio.h>
+
+#define HAS(part) USES(SCAN_##part)
 
 // Input with one byte of lookahead. `refill` opens a new window, unless it gives EOF.
 struct source {

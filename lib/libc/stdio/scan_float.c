@@ -70,21 +70,22 @@ int __scan_float(struct source *source, void *destination, char modifier) {
     const char *text = numeral;
     int is_negative = accept_sign(source), matches;
     if (accept(source, 'i')) {
-        text = "inf";
+        text = "-inf";
         matches = accept_word(source, "nf") && (!accept(source, 'i') || accept_word(source, "nity"));
     } else if (accept(source, 'n')) {
-        text = "nan";
+        text = "-nan";
         matches = accept_word(source, "an") && accept_nan_payload(source);
     } else {
-        matches = rewrite_numeral(source, numeral);
+        numeral[0] = '-';
+        matches = rewrite_numeral(source, numeral + 1);
     }
     if (!matches || !destination)
         return matches;
-    if (modifier == 'L')
-        *(long double *)destination = is_negative ? -strtold(text, NULL) : strtold(text, NULL);
-    else if (modifier == 'l')
-        *(double *)destination = is_negative ? -strtod(text, NULL) : strtod(text, NULL);
-    else
-        *(float *)destination = is_negative ? -strtof(text, NULL) : strtof(text, NULL);
+    if (HAS(LONG_DOUBLE) && modifier == 'L')
+        *(long double *)destination = strtold(text + !is_negative, NULL);
+    else if (HAS(DOUBLE) && modifier == 'l')
+        *(double *)destination = strtod(text + !is_negative, NULL);
+    else if (HAS(FLOAT))
+        *(float *)destination = strtof(text + !is_negative, NULL);
     return 1;
 }

@@ -6,6 +6,7 @@
 
 #include "locks.h"
 #include "os.h"
+#include "tailoring.h"
 #include <stdio.h>
 
 // Bytes kept in front of every buffer for ungetc.

@@ -11,8 +11,7 @@ struct array_sink {
     int has_failed;
 };
 
-// The sink has no room, so every byte comes here.
-static void spill(struct sink *sink, const char *bytes, size_t count) {
+static void put_in_array(struct sink *sink, const char *bytes, size_t count) {
     struct array_sink *self = (struct array_sink *)sink;
     while (count-- > 0 && !self->has_failed) {
         size_t used =
@@ -26,7 +25,7 @@ int vswprintf(wchar_t *text, size_t size, const wchar_t *format, va_list argumen
     char *narrow_format = size ? narrow(format) : NULL;
     if (!narrow_format)
         return -1;
-    struct array_sink self = {{NULL, 0, spill, 0, 1}, text, text + size - 1, {0}, 0};
+    struct array_sink self = {{put_in_array, 0, 1}, text, text + size - 1, {0}, 0};
     int count = __format(&self.sink, narrow_format, arguments);
     *self.position = L'\0';
     free(narrow_format);

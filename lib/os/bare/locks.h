@@ -10,4 +10,8 @@ static inline void release_streams(__attribute__((unused)) char *holder) {
     __stdio_unlock();
 }
 
+#ifdef WITHOUT_STREAM_LOCK
+#define HOLD_STREAMS (void)0
+#else
 #define HOLD_STREAMS __attribute__((cleanup(release_streams))) char holder = (__stdio_lock(), 0)
+#endif

@@ -23,7 +23,14 @@ fn run(name: &str, other: &str, commands: &str) -> (String, bool) {
 #[test]
 fn constant_formats_without_floats_leave_them_out() {
     let other = "void other(void) { char text[9]; snprintf(text, 9, \"%llu\", 2ull); fprintf(stdout, \"%s\", text); }";
-    assert_eq!(run("without", other, "embcc -O2 -c other.c"), ("1%f 2".into(), false));
+    for (name, commands) in [
+        ("without", "embcc -O2 -c other.c"),
+        ("printed", "embcc -O2 -S other.c; embcc -c other.s"),
+        ("gnu-as", "embcc -S other.c; as other.s -o other.o"),
+        ("gnu-ld", "embcc -c other.c; ld -r main.o other.o -o merged; rm *.o; mv merged merged.o"),
+    ] {
+        assert_eq!(run(name, other, commands), ("1%f 2".into(), false), "{name}");
+    }
 }
 
 #[test]
@@ -41,9 +48,34 @@ fn any_other_use_brings_them_in() {
         ("pointer", pointer, "embcc -c other.c"),
         ("wrapper", wrapper, "embcc -c other.c"),
         ("foreign", direct, "gcc -c other.c"),
+        ("assembly", direct, "gcc -S other.c; embcc -c other.s"),
         ("archive", direct, "embcc -c other.c; embar rc libother.a other.o; rm other.o"),
         ("merged", direct, "gcc -c other.c; ld -r main.o other.o -o merged; rm *.o; mv merged merged.o"),
     ] {
         assert_eq!(run(name, other, commands), ("1%f 2.5".into(), true), "{name}");
     }
+}
+
+/// The library asks for `memcpy` after it has fitted `printf` to the rest of the program.
+#[test]
+fn an_object_that_only_the_library_brings_in_still_counts() {
+    let copy = "#include <stdio.h>
+        char shown[9];
+        void *memcpy(void *to, const void *from, size_t count) {
+            static int has_run;
+            if (!has_run++) { sprintf(shown, \"%.1f\", 2.5); puts(shown); }
+            while (count--) ((volatile char *)to)[count] = ((const char *)from)[count];
+            return to;
+        }";
+    let main = "#include <stdio.h>\nint main(int count) { printf(\"%d\", count + 10); }";
+    let folder = Folder::new("late", &[("main.c", main), ("copy.c", copy)]);
+    let commands = "embcc -c copy.c; embar rc libcopy.a copy.o; embcc main.c libcopy.a -o program; ./program";
+    assert_eq!(folder.output(commands), "2.5\n11");
+}
+
+#[test]
+fn a_function_that_only_the_command_line_names_gets_everything() {
+    let main = "int show(const char *, ...);\nint main(void) { show(\"%.1f\", 2.5); }";
+    let folder = Folder::new("renamed", &[("main.c", main)]);
+    assert_eq!(folder.output("embcc main.c -Wl,--defsym=show=printf -o program; ./program"), "2.5");
 }

@@ -7,11 +7,12 @@
 #define CHECK_TEXT(actual, expected) CHECK(strcmp(actual, expected) == 0)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+static unsigned long long random_state = 1;
+
 // A repeatable sequence that owes nothing to the library.
 static inline unsigned long long random_bits(void) {
-    static unsigned long long state = 1;
-    state = state * 6364136223846793005 + 1442695040888963407;
-    return state ^ state >> 29;
+    random_state = random_state * 6364136223846793005 + 1442695040888963407;
+    return random_state ^ random_state >> 29;
 }
 
 static inline size_t random_below(size_t limit) {

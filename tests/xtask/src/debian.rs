@@ -25,6 +25,7 @@ pub const TEST_PACKAGES: &[&str] = &[
     "gcc-riscv64-unknown-elf",
     "libc6-dev",
     "libcsmith-dev",
+    "libmpfr-dev",
     "lld-19",
     "llvm-19",
     "make",

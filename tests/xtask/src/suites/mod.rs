@@ -8,6 +8,7 @@ mod examples;
 mod exceptions;
 mod firmware;
 mod layering;
+mod library;
 mod programs;
 mod roundtrip;
 mod torture;
@@ -46,6 +47,12 @@ pub const ALL: &[Suite] = &[
         summary: "the C files in tests/programs",
         packages: &[],
         cases: programs::cases,
+    },
+    Suite {
+        name: "library",
+        summary: "printf, scanf and strtod against glibc, and libm against MPFR",
+        packages: &["gcc", "libc6-dev", "libmpfr-dev", "qemu-system-arm", "qemu-system-misc"],
+        cases: library::cases,
     },
     Suite {
         name: "emblink",

@@ -150,9 +150,7 @@ impl<'a> Unit<'a> {
         };
         stream.assemble_file(&mut context, file, &mut |name| Err(name.into()));
         if let Ok(Assembled::Object(object)) = stream.finish(&mut context.diagnostics) {
-            for (name, value) in formats.vouchers(&object) {
-                text.extend(format!("\t.set {name}, {value}\n").bytes());
-            }
+            text.extend(formats.directives(&object).bytes());
         }
         text
     }

@@ -14,10 +14,7 @@ fn run(name: &str, other: &str, commands: &str) -> (String, bool) {
     let folder = Folder::new(name, &[("main.c", MAIN), ("other.c", &other)]);
     let output = folder
         .output(&format!("embcc -c main.c; {commands}; embcc *.o $(ls | grep lib) -o program; ./program"));
-    let size = folder.output(
-        "nm -S --radix=d program | awk '/ (__format_float|format_value)$/ { all += $2 } END { print all }'",
-    );
-    (output, size.trim().parse::<u32>().unwrap() > 64)
+    (output, folder.output("nm program").contains(" __format_float\n"))
 }
 
 #[test]
@@ -49,6 +46,11 @@ fn any_other_use_brings_them_in() {
         ("wrapper", wrapper, "embcc -c other.c"),
         ("foreign", direct, "gcc -c other.c"),
         ("assembly", direct, "gcc -S other.c; embcc -c other.s"),
+        (
+            "edited",
+            &direct.replace("1f", "1d"),
+            "embcc -S other.c; sed -i 's/%.1d/%.1f/' other.s; embcc -c other.s",
+        ),
         ("archive", direct, "embcc -c other.c; embar rc libother.a other.o; rm other.o"),
         ("merged", direct, "gcc -c other.c; ld -r main.o other.o -o merged; rm *.o; mv merged merged.o"),
     ] {

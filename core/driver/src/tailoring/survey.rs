@@ -4,15 +4,29 @@
 //! whose name says which [`Parts`] those formats need. The symbol's value is the number of references that it
 //! vouches for, so it stops counting if the object is merged with one that has none. A reference that nobody vouches
 //! for, as in assembly or another compiler's object, asks for everything.
+//!
+//! People edit assembly text, so there the vouchers come with a *seal*, a digest of the code and the constants.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_ir::{Definition, Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Value};
-use embcc_obj::{Binding, Object, Place, Symbol};
+use embcc_obj::{Binding, Object, Place, SectionFlags, Symbol};
 
 use super::formats::{Family, Parts};
+
+const SEAL: &str = "__embcc_seal";
+
+/// Depends on neither the order of sections nor the assembler, and fits any object's symbol.
+fn digest(object: &Object) -> u64 {
+    let placement = SectionFlags::ALLOCATE | SectionFlags::WRITE;
+    let fixed =
+        object.sections.values().filter(|section| section.flags & placement == SectionFlags::ALLOCATE);
+    let step = |digest: u32, byte: &u8| (digest ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
+    let digests = fixed.map(|section| section.data.iter().fold(0, step));
+    u64::from(digests.fold(0, u32::wrapping_add) & 0x7fff_ffff)
+}
 
 impl Family {
     pub(super) const ALL: [Self; 2] = [Self::Print, Self::Scan];
@@ -66,7 +80,13 @@ impl Family {
             Some((u32::from_str_radix(digits, 16).ok()?, u128::from(symbol.value)))
         });
         let (bits, vouched) = vouchers.fold((0, 0), |all, one| (all.0 | one.0, all.1 + one.1));
-        if vouched == references.into() { Parts::from_bits_retain(bits) } else { Parts::EVERYTHING }
+        let is_intact =
+            symbols().all(|symbol| *symbol.name != *SEAL.as_bytes() || symbol.value == digest(object));
+        if is_intact && vouched == references.into() {
+            Parts::from_bits_retain(bits)
+        } else {
+            Parts::EVERYTHING
+        }
     }
 }
 
@@ -139,9 +159,15 @@ impl Survey {
     }
 
     /// The name and the value of each voucher for the unit's object.
-    pub(crate) fn vouchers(&self, object: &Object) -> impl Iterator<Item = (String, u64)> {
+    fn vouchers(&self, object: &Object) -> impl Iterator<Item = (String, u64)> {
         let name = |family: Family, parts: Parts| format!("{}{:x}", family.voucher(), parts.bits());
         self.known().map(move |(family, parts)| (name(family, parts), family.count_references(object)))
+    }
+
+    /// The lines to add to assembly text that gives `object`.
+    pub(crate) fn directives(&self, object: &Object) -> String {
+        let symbols = self.vouchers(object).chain([(SEAL.into(), digest(object))]);
+        symbols.map(|(name, value)| format!("\t.set {name}, {value}\n")).collect()
     }
 
     pub(crate) fn vouch_for(&self, object: &mut Object<'static>) {

@@ -5,7 +5,7 @@
 // floating-point operation is used.
 
 #include "format.h"
-#include "limbs.h"
+#include "long_numbers.h"
 
 #if defined WITHOUT_PRINT_LONG_DOUBLE || __LDBL_MANT_DIG__ == __DBL_MANT_DIG__
 #define WIDEST(property) __DBL_##property##__

@@ -11,7 +11,7 @@ use crate::builtin::Builtin;
 use crate::tree::{
     BinaryOperator, Body, Comparison, ComplexPart, Conversion, Expr, ExprId, ExprKind, UnaryOperator,
 };
-use crate::types::{Class, Type, Types};
+use crate::types::{Class, Member, Type, Types};
 use crate::unit::{AddressTarget, GlobalFlags, GlobalId, Relocation, StaticData, Unit};
 
 /// Literals are folded as they are built, so only contrived trees are this deep and yet constant.
@@ -217,7 +217,11 @@ impl<'a> Evaluator<'a> {
 
     /// The `size` bytes at a place, if they are known.
     pub fn contents(self, place: ExprId, size: u64) -> Option<StaticData> {
-        let Value::Address(target, offset) = self.address(place)? else { return None };
+        self.contents_at(self.address(place)?, size)
+    }
+
+    fn contents_at(self, address: Value, size: u64) -> Option<StaticData> {
+        let Value::Address(target, offset) = address else { return None };
         let (bytes, relocations, whole) = match target {
             AddressTarget::Global(global) => {
                 let is_unchanged = self.before_start || self.unit.globals[global].ty.is_const();
@@ -252,6 +256,17 @@ impl<'a> Evaluator<'a> {
         }
         if !types.is(ty, Class::SCALAR) || self.body[place].ty.is_volatile() {
             return None;
+        }
+        if let ExprKind::Member(base, member) = self.body[place].kind
+            && let &Member { offset, bit_field: Some(field), .. } = types.member(member)
+        {
+            let unit = self.offset(self.address(base)?, offset.into())?;
+            let mut data = self.contents_at(unit, field.unit_bytes.into())?;
+            data.bytes.resize(field.unit_bytes.into(), 0);
+            let spare = 128 - u32::from(field.width);
+            let top = types.model.byte_order.read(&data.bytes) >> field.shift << spare;
+            let value = if types.is_signed(ty) { top as i128 >> spare } else { (top >> spare) as i128 };
+            return data.relocations.is_empty().then_some(integer(value));
         }
         let mut data = self.contents(place, types.size_of(ty))?;
         if let Some(relocation) = data.relocations.first() {

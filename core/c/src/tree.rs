@@ -255,7 +255,7 @@ impl Conversion {
     #[inline]
     pub fn between_reals(types: &Types, from: Type, to: Type) -> Self {
         match (types.is(from, Class::FLOAT), types.is(to, Class::FLOAT)) {
-            _ if types.plain(to) == Type::BOOL => Self::ToBool,
+            _ if types.underlying(to) == Type::BOOL => Self::ToBool,
             (false, false) => Self::Integer,
             (false, true) => Self::IntegerToFloat,
             (true, false) => Self::FloatToInteger,

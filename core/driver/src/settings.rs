@@ -46,6 +46,8 @@ pub struct PreprocessorOptions {
     pub no_built_in_headers: bool,
     /// `-idirafter`.
     pub after_folders: Vec<String>,
+    /// `--embed-dir`.
+    pub embed_folders: Vec<String>,
     /// The time of `__DATE__` and `__TIME__`, in seconds since 1970; `None` reads the host's clock.
     pub epoch: Option<i64>,
     /// `-fmacro-prefix-map`: rewrites the paths of `__FILE__` and `__BASE_FILE__`.

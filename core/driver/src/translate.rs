@@ -265,6 +265,7 @@ fn preprocessor_options<'a>(
         include_folders: &preprocessor.include_folders,
         system_folders: &preprocessor.system_folders,
         after_folders: &preprocessor.after_folders,
+        embed_folders: &preprocessor.embed_folders,
         epoch: preprocessor.epoch,
         prefix_map: &preprocessor.prefix_map,
         has_feature: embcc_c::has_feature,

@@ -23,6 +23,7 @@ pub(crate) enum Builtin {
     HasInclude,
     HasIncludeNext,
     Has(FeatureQuery),
+    HasEmbed,
 }
 
 impl Builtin {
@@ -40,6 +41,8 @@ impl Builtin {
             b"_Pragma" => Self::Pragma,
             b"__has_include" => Self::HasInclude,
             b"__has_include_next" => Self::HasIncludeNext,
+            b"__has_embed" => Self::HasEmbed,
+            b"__has_c_attribute" => Self::Has(FeatureQuery::StandardAttribute),
             b"__has_builtin" => Self::Has(FeatureQuery::Builtin),
             b"__has_attribute" => Self::Has(FeatureQuery::Attribute),
             b"__has_feature" | b"__has_extension" => Self::Has(FeatureQuery::Feature),
@@ -77,9 +80,18 @@ impl Preprocessor<'_> {
                 self.pragma_operator(name);
                 return true;
             }
+            Builtin::HasInclude | Builtin::HasIncludeNext | Builtin::HasEmbed if !self.lexer.in_directive => {
+                self.operands(name, |_| false);
+                self.error(name, format!("'{}' can only be used in a directive", self.shown(name)));
+                number(0)
+            }
             Builtin::HasInclude => number(self.has_include(name, false).into()),
             Builtin::HasIncludeNext => number(self.has_include(name, true).into()),
-            Builtin::Has(query) => number(self.has_feature(name, query).into()),
+            Builtin::HasEmbed => number(self.has_embed(name)),
+            Builtin::Has(query) => match self.has_feature(name, query) {
+                Some(FeatureQuery::StandardAttribute) => (TokenKind::Number, b"202311L".into()),
+                answered => number(answered.is_some().into()),
+            },
         };
         let spelling = self.context.names.intern(&text);
         if !self.stopped {
@@ -98,20 +110,21 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn has_feature(&mut self, name: Token, query: FeatureQuery) -> bool {
+    /// The question that the operand really asks, if the answer is yes.
+    fn has_feature(&mut self, name: Token, query: FeatureQuery) -> Option<FeatureQuery> {
         use TokenKind::{Colon, Identifier};
-        let operands = self.operands(name, |_| query == FeatureQuery::Attribute).unwrap_or_default();
+        let is_attribute = matches!(query, FeatureQuery::Attribute | FeatureQuery::StandardAttribute);
+        let operands = self.operands(name, |_| is_attribute).unwrap_or_default();
         let spelling = |token: &Token| token.spelling(&self.context.names);
-        match &operands[..] {
-            [feature @ Token { kind: Identifier, .. }] => {
-                (self.options.has_feature)(query, spelling(feature))
-            }
-            [scope, Token { kind: Colon, .. }, Token { kind: Colon, .. }, feature] => {
+        let (query, feature) = match &operands[..] {
+            [feature @ Token { kind: Identifier, .. }] => (query, feature),
+            [scope, Token { kind: Colon, .. }, Token { kind: Colon, .. }, feature] if is_attribute => {
                 matches!(spelling(scope), b"gnu" | b"__gnu__")
-                    && (self.options.has_feature)(query, spelling(feature))
+                    .then_some((FeatureQuery::Attribute, feature))?
             }
-            _ => self.malformed_operator(name, "an identifier"),
-        }
+            _ => return self.malformed_operator(name, "an identifier").then_some(query),
+        };
+        (self.options.has_feature)(query, spelling(feature)).then_some(query)
     }
 
     pub(crate) fn malformed_operator(&mut self, name: Token, operand: &str) -> bool {

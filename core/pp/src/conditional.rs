@@ -7,7 +7,7 @@ use alloc::format;
 use embcc_base::{Diagnostic, Name, Reported};
 
 use crate::directive::Directive;
-use crate::{Preprocessor, Token, TokenKind};
+use crate::{Preprocessor, Standard, Token, TokenKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Test {
@@ -96,6 +96,9 @@ impl Preprocessor<'_> {
                 .report(error.with_note(conditional.opening, "the conditional starts here"));
         }
         let is_taken = if let Directive::Elif(test) = directive {
+            if test != Test::Expression {
+                self.since(Standard::C23, name, "#elifdef and #elifndef");
+            }
             !conditional.was_taken && self.evaluate_test(test, name)
         } else {
             self.expect_line_end("else");

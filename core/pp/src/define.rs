@@ -6,7 +6,7 @@ use embcc_base::{Diagnostic, Name, Reported, Span, Warning};
 
 use crate::macros::{Form, Item, Macro, MacroId, Role};
 use crate::token::flag;
-use crate::{Preprocessor, Token, TokenKind};
+use crate::{Preprocessor, Standard, Token, TokenKind};
 
 /// Parameters are searched one by one.
 const MAX_PARAMETERS: usize = 4096;
@@ -27,7 +27,7 @@ impl Preprocessor<'_> {
                 return Ok(());
             }
             let message = format!("'{}' redefined", self.context.names.text(name.name));
-            let mut warning = Diagnostic::warning(Warning::MacroRedefined, name, message);
+            let mut warning = Diagnostic::violation(Warning::MacroRedefined, name, message);
             if let Span { start, length: 1.. } = self.macros[old].definition {
                 warning = warning.with_note(Span { start, ..name.span() }, "the previous definition is here");
             }
@@ -40,6 +40,16 @@ impl Preprocessor<'_> {
 
     pub(crate) fn undef_directive(&mut self) -> Result<(), Reported> {
         let name = self.changeable_macro_name()?;
+        let is_standard = |spelling: &[u8]| {
+            spelling.starts_with(b"__STDC_")
+                || matches!(spelling, b"__FILE__" | b"__LINE__" | b"__DATE__" | b"__TIME__")
+        };
+        if self.options.pedantic
+            && is_standard(self.context.names.bytes(name.name))
+            && self.macro_named(name.name).is_some_and(|id| self.macros[id].definition.length == 0)
+        {
+            self.extension(name, "undefining a predefined macro");
+        }
         self.macros.bind(name.name, None);
         self.expect_line_end("undef");
         Ok(())
@@ -59,6 +69,7 @@ impl Preprocessor<'_> {
         if name.name == self.known.defined {
             return Err(self.error(name, "'defined' cannot be used as a macro name"));
         }
+        self.check_not_variadic_name(name);
         Ok(name)
     }
 
@@ -94,6 +105,16 @@ impl Preprocessor<'_> {
             definition.form = self.read_parameters()?;
             definition.parameters.end = self.macros.parameters.len() as u32;
             first = self.lex();
+        } else if first.kind != TokenKind::End
+            && !first.has(flag::SPACE_BEFORE)
+            && !self.options.assembler
+            && self.options.standard >= Standard::C99
+        {
+            self.violation(
+                Warning::ConstraintViolation,
+                first,
+                "a macro's name must be followed by white space".into(),
+            );
         }
         first.flags &= !flag::SPACING;
         definition.body.start = self.macros.items.len() as u32;
@@ -114,12 +135,18 @@ impl Preprocessor<'_> {
                         self.error(token, format!("a macro has more than {MAX_PARAMETERS} parameters"))
                     );
                 }
-                TokenKind::Ellipsis => self.known.va_args,
+                TokenKind::Ellipsis => {
+                    self.since_as(Warning::VariadicMacros, Standard::C99, token, "macros with '...'");
+                    self.known.va_args
+                }
                 TokenKind::Identifier if earlier.contains(&token.name) => {
                     let name = self.context.names.text(token.name);
                     return Err(self.error(token, format!("duplicate macro parameter '{name}'")));
                 }
-                TokenKind::Identifier => core::mem::replace(&mut token, self.lex()).name,
+                TokenKind::Identifier => {
+                    self.check_not_variadic_name(token);
+                    core::mem::replace(&mut token, self.lex()).name
+                }
                 _ => return Err(self.error(token, "expected a parameter name")),
             };
             self.macros.parameters.push(name);
@@ -127,6 +154,10 @@ impl Preprocessor<'_> {
                 TokenKind::Comma => {}
                 TokenKind::RightParen => return Ok(Form::Function),
                 TokenKind::Ellipsis => {
+                    if self.options.pedantic && name != self.known.va_args {
+                        let message = format_args!("ISO C does not allow a name before a macro's '...'");
+                        self.report_pedantic(Warning::VariadicMacros, token.span(), message);
+                    }
                     let close = self.lex();
                     return self.expect(close, TokenKind::RightParen, "after '...'").map(|()| Form::Variadic);
                 }
@@ -168,7 +199,12 @@ impl Preprocessor<'_> {
                 TokenKind::Hash if matches!(definition.form, Form::Function | Form::Variadic) => {
                     self.read_stringized(definition, &mut item)?;
                 }
-                TokenKind::Identifier => (item.role, item.index) = self.role_of(definition, token.name),
+                TokenKind::Identifier => {
+                    (item.role, item.index) = self.role_of(definition, token.name);
+                    if item.role == Role::Itself {
+                        self.check_not_variadic_name(token);
+                    }
+                }
                 _ => {}
             }
             if paste.take().is_some() && item.role == Role::Expanded {
@@ -187,6 +223,15 @@ impl Preprocessor<'_> {
         paste.map_or(Ok(()), |paste| {
             Err(self.error(paste, "'##' cannot appear at either end of a macro expansion"))
         })
+    }
+
+    /// Reports `__VA_ARGS__` or `__VA_OPT__` where no `...` gives it a meaning.
+    #[inline]
+    pub(crate) fn check_not_variadic_name(&mut self, token: Token) {
+        if token.name == self.known.va_args || token.name == self.known.va_opt {
+            let message = format!("'{}' can only be in the body of a macro with '...'", self.shown(token));
+            self.violation(Warning::ConstraintViolation, token, message);
+        }
     }
 
     fn role_of(&self, definition: &Macro, name: Name) -> (Role, u16) {
@@ -213,6 +258,7 @@ impl Preprocessor<'_> {
     /// Reads the parentheses of the `__VA_OPT__` that is the last item.
     fn read_optional(&mut self, definition: &mut Macro) -> Result<(), Reported> {
         let start = self.macros.items.len();
+        self.since(Standard::C23, self.macros.items[start - 1].token, "__VA_OPT__");
         let open = self.lex();
         self.expect(open, TokenKind::LeftParen, "after __VA_OPT__")?;
         let mut first = self.lex();

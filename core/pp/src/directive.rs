@@ -8,7 +8,7 @@ use embcc_base::{Diagnostic, Position, Reported, Warning};
 
 use crate::conditional::Test;
 use crate::token::spell;
-use crate::{Encoding, Preprocessor, Token, TokenKind, decode_string};
+use crate::{Encoding, Preprocessor, Standard, Token, TokenKind, decode_string};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Directive {
@@ -16,6 +16,7 @@ pub(crate) enum Directive {
     Undef,
     Include,
     IncludeNext,
+    Embed,
     If(Test),
     Elif(Test),
     Else,
@@ -36,6 +37,8 @@ impl Preprocessor<'_> {
     /// Reads the word after a `#`.
     pub(crate) fn directive_name(&mut self) -> (Directive, Token) {
         let token = self.lex();
+        // In a skipped group of an older standard's program, they are not directives at all.
+        let has_elifdef = !self.options.strict || self.options.standard >= Standard::C23;
         let directive = match token.kind {
             TokenKind::End => Directive::Null,
             TokenKind::Number if !self.options.assembler => Directive::LineMarker,
@@ -44,12 +47,13 @@ impl Preprocessor<'_> {
                 b"undef" => Directive::Undef,
                 b"include" => Directive::Include,
                 b"include_next" => Directive::IncludeNext,
+                b"embed" if !self.options.assembler => Directive::Embed,
                 b"if" => Directive::If(Test::Expression),
                 b"ifdef" => Directive::If(Test::Defined),
                 b"ifndef" => Directive::If(Test::Undefined),
                 b"elif" => Directive::Elif(Test::Expression),
-                b"elifdef" => Directive::Elif(Test::Defined),
-                b"elifndef" => Directive::Elif(Test::Undefined),
+                b"elifdef" if has_elifdef => Directive::Elif(Test::Defined),
+                b"elifndef" if has_elifdef => Directive::Elif(Test::Undefined),
                 b"else" => Directive::Else,
                 b"endif" => Directive::Endif,
                 b"line" => Directive::Line,
@@ -69,6 +73,9 @@ impl Preprocessor<'_> {
         let bookmark = self.lexer.bookmark();
         self.lexer.in_directive = true;
         let (directive, name) = self.directive_name();
+        if self.options.pedantic {
+            self.note_directive(name);
+        }
         // An error has been reported, and the rest of its line is passed over like any other.
         let _reported = match directive {
             Directive::Unknown if self.options.assembler => {
@@ -78,6 +85,10 @@ impl Preprocessor<'_> {
             }
             Directive::Include | Directive::IncludeNext => {
                 self.include_directive(directive == Directive::IncludeNext);
+                return true;
+            }
+            Directive::Embed => {
+                self.embed_directive(name);
                 return true;
             }
             Directive::Pragma => {
@@ -130,7 +141,7 @@ impl Preprocessor<'_> {
         let token = self.next_unexpanded();
         if token.kind != TokenKind::End {
             let message = format!("extra tokens at the end of #{directive}");
-            self.context.diagnostics.report(Diagnostic::warning(Warning::ExtraTokens, token, message));
+            self.violation(Warning::ExtraTokens, token, message);
         }
     }
 
@@ -145,9 +156,15 @@ impl Preprocessor<'_> {
 
     fn line_directive(&mut self, number: Token, is_marker: bool) -> Result<(), Reported> {
         let digits = Some(self.shown(number)).filter(|_| number.kind == TokenKind::Number);
-        let Some(line) = digits.and_then(|digits| digits.parse::<u32>().ok()) else {
+        let Some(line) = digits.and_then(|digits| digits.replace('\'', "").parse::<u32>().ok()) else {
             return Err(self.error(number, "#line takes a decimal line number"));
         };
+        match line {
+            _ if is_marker => {}
+            0 | 0x8000_0000.. => self.extension(number, "a line number outside 1 to 2147483647"),
+            0x8000.. => self.since(Standard::C99, number, "a line number above 32767"),
+            _ => {}
+        }
         let here = self.lexer.position();
         let mut is_system = self.context.sources.is_system(here);
         let file = self.next_token();

@@ -12,7 +12,7 @@ use embcc_base::{Name, Position, Reported};
 
 use crate::macros::{Form, MacroId, Role};
 use crate::token::flag;
-use crate::{Preprocessor, Token, TokenKind};
+use crate::{Preprocessor, Standard, Token, TokenKind};
 
 /// How deeply invocations may nest inside arguments.
 const MAX_NESTING: u32 = 256;
@@ -133,6 +133,7 @@ impl Preprocessor<'_> {
         loop {
             match token.kind {
                 TokenKind::End if token.has(flag::MACRO_END) => self.end_macro(token),
+                TokenKind::End if token.has(flag::EMBEDDED) => return self.next_embedded(token),
                 TokenKind::End if may_leave_file && self.is_reading_file() && self.leave_file() => {}
                 TokenKind::Hash if token.has(flag::LINE_START) && self.directive(token) => {}
                 _ => return token,
@@ -303,8 +304,25 @@ impl Preprocessor<'_> {
                 format!("macro '{name}' takes {least}{wanted} argument{plural}, but is given {given}");
             return Err(self.error(invocation.name, message));
         }
+        if self.options.pedantic {
+            self.note_arguments(invocation, given < wanted);
+        }
         invocation.omits_variable_argument = given < wanted || is_empty && !self.options.strict;
         Ok(())
+    }
+
+    #[cold]
+    fn note_arguments(&mut self, invocation: &Invocation, omits_variable_argument: bool) {
+        let definition = &self.macros[invocation.id];
+        let arguments = &self.expander.arguments[invocation.first_argument..];
+        if self.context.sources.is_system(definition.definition.start) || definition.parameters.is_empty() {
+            return;
+        }
+        if omits_variable_argument {
+            self.since(Standard::C23, invocation.name, "leaving out the argument for a macro's '...'");
+        } else if arguments.iter().any(|argument| argument.verbatim.is_empty()) {
+            self.since(Standard::C99, invocation.name, "empty macro arguments");
+        }
     }
 
     /// Makes sure that an `End` which was read too eagerly is read again. The lexer repeats its own.

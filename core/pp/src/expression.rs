@@ -2,8 +2,9 @@
 
 use alloc::format;
 
-use embcc_base::Reported;
+use embcc_base::{Reported, Warning};
 
+use crate::token::flag;
 use crate::{Encoding, Number, Preprocessor, Standard, Token, TokenKind, decode_character, decode_number};
 
 /// How deeply parentheses and unary and conditional operators may nest.
@@ -33,10 +34,30 @@ impl Preprocessor<'_> {
         if token.kind == TokenKind::End {
             return Err(self.error(directive, format!("#{} with no expression", self.shown(directive))));
         }
+        Ok(self.evaluate_from(token)?.bits != 0)
+    }
+
+    /// The value of the tokens of `parameter`, which have been expanded; `None` if it is negative.
+    pub(crate) fn evaluate_tokens(
+        &mut self,
+        parameter: Token,
+        tokens: &[Token],
+    ) -> Result<Option<u64>, Reported> {
+        let floor = self.expander.pending.len();
+        self.expander.pending.push(Token::new(TokenKind::End, parameter.position));
+        let inert = |token: &Token| Token { flags: token.flags | flag::PAINTED, ..*token };
+        self.expander.pending.extend(tokens.iter().rev().map(inert));
+        let first = self.next_token();
+        let value = self.evaluate_from(first);
+        self.expander.pending.truncate(floor);
+        value.map(|value| (value.is_unsigned || value.bits >> 63 == 0).then_some(value.bits))
+    }
+
+    fn evaluate_from(&mut self, token: Token) -> Result<Value, Reported> {
         let mut evaluator = Evaluator { preprocessor: self, token, depth: 0 };
         let value = evaluator.binary(0, true)?;
         match evaluator.token.kind {
-            TokenKind::End => Ok(value.bits != 0),
+            TokenKind::End => Ok(value),
             _ => Err(evaluator.unexpected("an operator")),
         }
     }
@@ -116,7 +137,13 @@ impl Evaluator<'_, '_> {
                     if live && right.bits == 0 && matches!(kind, TokenKind::Slash | TokenKind::Percent) {
                         return Err(self.preprocessor.error(operator, "division by zero in #if"));
                     }
-                    apply(kind, left, right)
+                    let (result, overflows) = apply(kind, left, right);
+                    if live && kind == TokenKind::Comma {
+                        self.preprocessor.extension(operator, "the comma operator in #if");
+                    } else if live && overflows {
+                        self.preprocessor.violation(Warning::Overflow, operator, "overflow in #if".into());
+                    }
+                    result
                 }
             };
         }
@@ -144,10 +171,15 @@ impl Evaluator<'_, '_> {
                 return self.skip(TokenKind::RightParen).map(|()| value);
             }
             TokenKind::Number => match decode_number(*token, model, preprocessor.context)? {
-                Number::Integer(integer) if !integer.is_imaginary => Value {
-                    bits: integer.value,
-                    is_unsigned: integer.is_unsigned || integer.value >> 63 != 0,
-                },
+                Number::Integer(integer) if !integer.is_imaginary => {
+                    preprocessor.note_number(*token);
+                    let is_large = integer.value >> 63 != 0;
+                    if is_large && integer.is_decimal && !integer.is_unsigned {
+                        let message = "the constant is so large that it is unsigned".into();
+                        preprocessor.violation(Warning::ImplicitlyUnsignedLiteral, *token, message);
+                    }
+                    Value { bits: integer.value, is_unsigned: integer.is_unsigned || is_large }
+                }
                 Number::BitPrecise(literal) => {
                     let bits = literal
                         .digit_values(preprocessor.context.names.bytes(token.name))
@@ -162,6 +194,7 @@ impl Evaluator<'_, '_> {
             },
             TokenKind::Character => {
                 let character = decode_character(*token, model, preprocessor.context)?;
+                preprocessor.note_quoted(*token);
                 let is_unsigned = match character.encoding {
                     Encoding::Plain => false,
                     Encoding::Wide => !model.wchar_is_signed,
@@ -196,27 +229,27 @@ impl Evaluator<'_, '_> {
     }
 }
 
-/// Arithmetic wraps, and division by zero gives zero.
-fn apply(operator: TokenKind, left: Value, right: Value) -> Value {
+/// The result, and whether it overflows. Arithmetic wraps, and division by zero gives zero.
+fn apply(operator: TokenKind, left: Value, right: Value) -> (Value, bool) {
     use TokenKind::*;
     let is_unsigned = left.is_unsigned || right.is_unsigned;
     let widen = |bits: u64, is_unsigned| if is_unsigned { i128::from(bits) } else { i128::from(bits as i64) };
     let (a, b) = (widen(left.bits, is_unsigned), widen(right.bits, is_unsigned));
     let result = match operator {
-        Comma => return right,
-        EqualEqual => return (a == b).into(),
-        BangEqual => return (a != b).into(),
-        Less => return (a < b).into(),
-        Greater => return (a > b).into(),
-        LessEqual => return (a <= b).into(),
-        GreaterEqual => return (a >= b).into(),
+        Comma => return (right, false),
+        EqualEqual => return ((a == b).into(), false),
+        BangEqual => return ((a != b).into(), false),
+        Less => return ((a < b).into(), false),
+        Greater => return ((a > b).into(), false),
+        LessEqual => return ((a <= b).into(), false),
+        GreaterEqual => return ((a >= b).into(), false),
         LessLess | GreaterGreater => {
             // A negative count shifts the other way.
             let (value, count) = (widen(left.bits, left.is_unsigned), widen(right.bits, right.is_unsigned));
             let distance = count.abs().min(64);
             let bits =
                 if (operator == LessLess) == (count >= 0) { value << distance } else { value >> distance };
-            return Value { bits: bits as u64, ..left };
+            return (Value { bits: bits as u64, ..left }, false);
         }
         Pipe => a | b,
         Caret => a ^ b,
@@ -227,5 +260,5 @@ fn apply(operator: TokenKind, left: Value, right: Value) -> Value {
         Slash => a.checked_div(b).unwrap_or(0),
         _ => a.checked_rem(b).unwrap_or(0),
     };
-    Value { bits: result as u64, is_unsigned }
+    (Value { bits: result as u64, is_unsigned }, !is_unsigned && i64::try_from(result).is_err())
 }

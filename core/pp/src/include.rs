@@ -30,12 +30,12 @@ impl OpenFile {
 }
 
 pub(crate) struct HeaderName {
-    name: String,
-    is_angled: bool,
+    pub name: String,
+    pub is_angled: bool,
 }
 
 impl HeaderName {
-    fn parse(text: &[u8]) -> Option<Self> {
+    pub fn parse(text: &[u8]) -> Option<Self> {
         let ([b'<', name @ .., b'>'] | [b'"', name @ .., b'"']) = text else { return None };
         (!name.is_empty())
             .then(|| Self { name: String::from_utf8_lossy(name).into(), is_angled: text[0] == b'<' })
@@ -46,6 +46,10 @@ impl HeaderName {
         spell(tokens, names, &mut text);
         Self::parse(&text).filter(|header| header.is_angled || tokens.len() == 1)
     }
+}
+
+pub(crate) fn joined(folder: &str, name: &str) -> String {
+    [folder, if folder.is_empty() || folder.ends_with('/') { "" } else { "/" }, name].concat()
 }
 
 /// The result of a search.
@@ -132,8 +136,7 @@ impl Preprocessor<'_> {
     }
 
     fn open(&mut self, folder: &str, name: &str, span: Span) -> Option<HeaderId> {
-        let separator = if folder.is_empty() || folder.ends_with('/') { "" } else { "/" };
-        let path = [folder, separator, name].concat();
+        let path = joined(folder, name);
         self.headers.open(&path, self.host, &self.options).unwrap_or_else(|error| {
             self.stop(span, format!("{path}: {error}"));
             None
@@ -180,7 +183,7 @@ impl Preprocessor<'_> {
         else {
             return self.stop(included_at, "the unit's source is larger than 2 GiB");
         };
-        self.lexer = Lexer::new(text, self.context.sources.start(id), self.options.assembler);
+        self.lexer = Lexer::new(text, self.context.sources.start(id), self.syntax);
         self.file.first_token = self.lexer.peek(self.context).position;
     }
 

@@ -7,12 +7,12 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostics, Interner, Name, Position, SourceText};
+use embcc_base::{Context, Diagnostic, Diagnostics, Interner, Name, Position, SourceText, Warning};
 
 use crate::quoted::universal_character;
 use crate::scan::{
-    Shape, is_blank, scan, scan_punctuator, single_punctuator, skip_ascii_word, splice_length, splice_start,
-    word_length,
+    Shape, Syntax, is_blank, scan, scan_punctuator, single_punctuator, skip_ascii_word, splice_length,
+    splice_start, word_length,
 };
 use crate::token::flag;
 use crate::{Token, TokenKind};
@@ -65,25 +65,25 @@ pub(crate) struct Lexer {
     offset: usize,
     /// Flags that the next token gets whatever precedes it.
     flags: u8,
-    assembler: bool,
+    syntax: Syntax,
     /// While set, the end of the line reads as [`TokenKind::End`] and is not passed.
     pub in_directive: bool,
 }
 
 impl Lexer {
     /// Reads `text`, whose first byte has the position `start`.
-    pub fn new(text: SourceText, start: Position, assembler: bool) -> Self {
-        Self { text, start, offset: 0, flags: flag::LINE_START, assembler, in_directive: false }
+    pub fn new(text: SourceText, start: Position, syntax: Syntax) -> Self {
+        Self { text, start, offset: 0, flags: flag::LINE_START, syntax, in_directive: false }
     }
 
     /// Reads text that is in no file, as the rest of a directive.
     pub fn detached(text: Vec<u8>) -> Self {
-        Self { flags: 0, in_directive: true, ..Self::new(text.into(), Position::NONE, false) }
+        Self { flags: 0, in_directive: true, ..Self::new(text.into(), Position::NONE, Syntax::default()) }
     }
 
     /// Reads nothing.
     pub fn exhausted() -> Self {
-        Self::new(SourceText::Embedded(&[]), Position::NONE, false)
+        Self::new(SourceText::Embedded(&[]), Position::NONE, Syntax::default())
     }
 
     pub fn bookmark(&self) -> Bookmark {
@@ -188,10 +188,11 @@ impl Lexer {
                 }
                 _ => {}
             }
-            let (mut shape, length) = scan(&text[start..], self.assembler);
+            let (mut shape, length) = scan(&text[start..], self.syntax);
             let mut end = start + length;
-            // `..` and `%:%` are no tokens, so `.` and `%:` look one byte further.
-            let looks_further = matches!(shape, Shape::Token(TokenKind::Dot) | Shape::Digraph(_));
+            // `..`, `%:%` and `1'` are no tokens, so `.`, `%:` and numbers look one byte further.
+            let looks_further =
+                matches!(shape, Shape::Token(TokenKind::Dot | TokenKind::Number) | Shape::Digraph(_));
             let meets_backslash =
                 text.get(end) == Some(&b'\\') || looks_further && text.get(end + 1) == Some(&b'\\');
             let has_spelling = matches!(shape, Shape::Token(kind) if kind.has_spelling());
@@ -200,7 +201,7 @@ impl Lexer {
                     start += splice;
                     continue;
                 }
-                (shape, end, name) = scan_across_splices(text, start, self.assembler, context);
+                (shape, end, name) = scan_across_splices(text, start, self.syntax, context);
             } else if has_spelling {
                 name = context.names.intern(&text[start..end]);
             }
@@ -211,13 +212,26 @@ impl Lexer {
                     break (kind, end);
                 }
                 Shape::BlockComment => start = self.block_comment_end(start, end, &mut context.diagnostics),
-                Shape::LineComment => start = line_end(text, end),
+                Shape::LineComment if self.is_division(end) => break (TokenKind::Slash, start + 1),
+                Shape::LineComment => {
+                    let position = Position(self.start.0 + start as u32);
+                    if self.syntax.reports_line_comment && !context.sources.is_system(position) {
+                        report_line_comment(position, &mut context.diagnostics);
+                    }
+                    start = line_end(text, end);
+                }
             }
             flags |= flag::SPACE_BEFORE;
         };
         self.offset = end;
         let length = u16::try_from(end - start).unwrap_or(u16::MAX);
         Token { kind, flags, length, name, position: Position(self.start.0 + start as u32) }
+    }
+
+    /// Whether the `//` that ends at `end` is two slashes, as it can be in a valid program of C89.
+    #[inline]
+    fn is_division(&self, end: usize) -> bool {
+        self.syntax.is_strictly_before_c99 && self.text.get(end) == Some(&b'*')
     }
 
     /// The token that [`next`](Self::next) would give. It is reported about only when it is really read.
@@ -275,7 +289,10 @@ impl Lexer {
                 (b'\n', ..) => return end - 1,
                 (b'\\', Some(_), Some((escaped, after))) if escaped != b'\n' => after,
                 (b'/', None, Some((b'*', after))) => self.block_comment_end(end - 1, after, diagnostics),
-                (b'/', None, Some((b'/', after))) => return line_end(text, after),
+                (b'/', None, Some((b'/', after))) if !self.is_division(after) => {
+                    return line_end(text, after);
+                }
+                (b'\'', None, _) if self.syntax.is_c23 && ends_in_number(&text[..end - 1]) => end,
                 (b'"' | b'\'', ..) if quote.is_none_or(|open| open == byte) => {
                     quote = quote.xor(Some(byte));
                     end
@@ -327,10 +344,27 @@ impl Lexer {
     }
 }
 
+/// Reports a `//` comment, unless one has been reported in the unit.
+#[cold]
+fn report_line_comment(position: Position, diagnostics: &mut Diagnostics) {
+    const MESSAGE: &str = "ISO C does not allow '//' comments before C99";
+    if diagnostics.all().iter().all(|earlier| earlier.message != MESSAGE) {
+        diagnostics.report(Diagnostic::violation(Warning::Pedantic, position, MESSAGE));
+    }
+}
+
 /// Whether a token that missed the fast path may hold a universal character name or start with a splice.
 #[inline(always)]
 fn is_unusual(shape: Shape) -> bool {
     matches!(shape, Shape::Token(TokenKind::Identifier | TokenKind::Other))
+}
+
+/// Whether the last word of `text` starts with a digit, so that a quote after it is a separator.
+fn ends_in_number(text: &[u8]) -> bool {
+    // Looking no further keeps a long line linear.
+    let word =
+        text.iter().rev().take(256).take_while(|byte| byte.is_ascii_alphanumeric() || b"_'".contains(byte));
+    word.last().is_some_and(u8::is_ascii_digit)
 }
 
 /// The first newline from `offset` that is not spliced, or the end of the text.
@@ -355,7 +389,7 @@ fn logical_bytes(text: &[u8], mut offset: usize) -> impl Iterator<Item = (u8, us
 fn scan_across_splices(
     text: &[u8],
     start: usize,
-    assembler: bool,
+    syntax: Syntax,
     context: &mut Context,
 ) -> (Shape, usize, Name) {
     /// The furthest that scanning looks past a token: a `\UXXXXXXXX` that turns out to be no letter.
@@ -365,7 +399,7 @@ fn scan_across_splices(
     let mut wanted = 32;
     let (shape, length) = loop {
         copy.extend(line.by_ref().take(wanted - copy.len()));
-        let (shape, length) = scan(&copy, assembler);
+        let (shape, length) = scan(&copy, syntax);
         let is_open_quote =
             shape == Shape::Token(TokenKind::Other) && matches!(copy[length - 1], b'"' | b'\'');
         if copy.len() < wanted || length + LOOKAHEAD < wanted && !is_open_quote {

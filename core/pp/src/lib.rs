@@ -1,4 +1,4 @@
-//! The lexer and preprocessor of EmbCC: C17 with the GNU extensions.
+//! The lexer and preprocessor of EmbCC: C89 to C23 with the GNU extensions.
 //!
 //! A [`Preprocessor`] is pulled for one [`Token`] at a time; nothing is turned back into text unless `-E` asks
 //! for it. Keywords are the parser's business. The decoders of literals live here because `#if` needs them too.
@@ -14,6 +14,7 @@ mod conformance;
 mod define;
 mod diagnostic_pragma;
 mod directive;
+mod embed;
 mod expand;
 mod expression;
 mod headers;
@@ -54,6 +55,7 @@ pub struct Preprocessor<'a> {
     host: &'a dyn Host,
     options: Options<'a>,
     lexer: Lexer,
+    syntax: scan::Syntax,
     file: OpenFile,
     /// The files that wait for `file` to end, outermost first.
     includers: Vec<(Lexer, OpenFile)>,
@@ -62,6 +64,7 @@ pub struct Preprocessor<'a> {
     headers: Headers<'a>,
     macros: Macros,
     expander: Expander,
+    embedding: embed::Embedding,
     known: KnownNames,
     lines: LineCache,
     counter: u32,
@@ -101,12 +104,14 @@ impl<'a> Preprocessor<'a> {
             host,
             options,
             lexer: Lexer::exhausted(),
+            syntax: scan::Syntax::of(&options),
             file: OpenFile::new(main),
             includers: Vec::new(),
             forced_includes: options.forced_includes,
             headers,
             macros: Macros::default(),
             expander: Expander::default(),
+            embedding: embed::Embedding::default(),
             known: KnownNames { defined, va_args, va_opt },
             lines: LineCache::default(),
             counter: 0,
@@ -128,7 +133,11 @@ impl<'a> Preprocessor<'a> {
 
     /// The files read so far, in order and once each, without the main file and embedded files.
     pub fn dependencies(&self) -> Vec<Dependency> {
-        self.headers.dependencies()
+        let mut files = self.headers.dependencies();
+        files.extend(
+            self.embedding.paths.iter().map(|path| Dependency { path: path.clone(), is_system: false }),
+        );
+        files
     }
 
     /// The next token of the file, as it is written.

@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use embcc_base::{Context, FloatFormat, Reported, TargetFloat};
 use embcc_targets::{DataModel, FloatRank, IntegerRank};
@@ -26,14 +27,14 @@ pub struct BitPreciseLiteral {
     pub radix: u32,
     /// Whether it has the suffix `u`.
     pub is_unsigned: bool,
-    /// Where its digits start and end in its spelling.
+    /// Where its digits start and end in its spelling, not counting separators.
     pub digits: (usize, usize),
 }
 
 impl BitPreciseLiteral {
     /// The value of each digit of its spelling, the most significant first.
     pub fn digit_values(self, spelling: &[u8]) -> impl Iterator<Item = u8> {
-        let digits = spelling[self.digits.0..self.digits.1].iter();
+        let digits = spelling.iter().filter(|&&byte| byte != b'\'').take(self.digits.1).skip(self.digits.0);
         digits.filter_map(move |digit| char::from(*digit).to_digit(self.radix)).map(|digit| digit as u8)
     }
 }
@@ -67,7 +68,28 @@ pub struct FloatLiteral {
 /// Decodes a [`Number`](crate::TokenKind::Number) token.
 #[inline]
 pub fn decode_number(token: Token, model: &DataModel, context: &mut Context) -> Result<Number, Reported> {
-    parse(context.names.bytes(token.name), model).map_err(|message| context.diagnostics.error(token, message))
+    let text = context.names.bytes(token.name);
+    // No number with a separator parses as it is, so the others pay nothing for them.
+    parse(text, model)
+        .or_else(
+            |message| {
+                if text.contains(&b'\'') { parse(&without_separators(text)?, model) } else { Err(message) }
+            },
+        )
+        .map_err(|message| context.diagnostics.error(token, message))
+}
+
+#[cold]
+fn without_separators(text: &[u8]) -> Result<Vec<u8>, String> {
+    let mut is_hexadecimal = matches!(text, [b'0', b'x' | b'X', ..]);
+    for window in text.windows(3) {
+        is_hexadecimal &= !matches!(window[0], b'p' | b'P');
+        let is_digit = |byte: u8| byte.is_ascii_digit() || is_hexadecimal && byte.is_ascii_hexdigit();
+        if window[1] == b'\'' && !(is_digit(window[0]) && is_digit(window[2])) {
+            return Err("a digit separator must be between two digits".into());
+        }
+    }
+    Ok(text.iter().copied().filter(|&byte| byte != b'\'').collect())
 }
 
 fn parse(text: &[u8], model: &DataModel) -> Result<Number, String> {

@@ -52,6 +52,8 @@ pub enum FeatureQuery {
     Builtin,
     /// `__has_attribute`, with the name as written.
     Attribute,
+    /// `__has_c_attribute`, with a name that has no prefix.
+    StandardAttribute,
     /// `__has_feature` and `__has_extension`.
     Feature,
 }
@@ -85,6 +87,8 @@ pub struct Options<'a> {
     pub macros: &'a [MacroOption],
     /// `-include`, in order.
     pub forced_includes: &'a [String],
+    /// `--embed-dir`.
+    pub embed_folders: &'a [String],
     /// `-iquote`.
     pub quote_folders: &'a [String],
     /// `-I`.
@@ -120,6 +124,7 @@ impl<'a> Options<'a> {
             assembler: false,
             macros: &[],
             forced_includes: &[],
+            embed_folders: &[],
             quote_folders: &[],
             include_folders: &[],
             system_folders: &[],

@@ -79,6 +79,8 @@ pub fn decode_character(
     })?;
     if count == 0 {
         return Err(context.diagnostics.error(token, "empty character constant"));
+    } else if count > 1 && !matches!(encoding, Encoding::Plain | Encoding::Wide) {
+        return Err(context.diagnostics.error(token, "the character constant does not fit in one code unit"));
     } else if count > 1 {
         context.diagnostics.report(Diagnostic::warning(
             Warning::Multichar,
@@ -152,7 +154,7 @@ fn decode(
             (Element::Unit(unit), _) => {
                 let mask = u32::MAX >> (32 - 8 * u32::from(size));
                 if unit > u64::from(mask) {
-                    diagnostics.report(Diagnostic::warning(
+                    diagnostics.report(Diagnostic::violation(
                         Warning::Overflow,
                         token,
                         "escape sequence out of range",
@@ -202,7 +204,7 @@ fn escape(token: Token, text: &[u8], diagnostics: &mut Diagnostics) -> Result<(E
         b'\\' | b'\'' | b'"' | b'?' | b'(' | b'[' | b'{' | b'%' => letter,
         _ => {
             let message = format!("unknown escape sequence '\\{}'", letter.escape_ascii());
-            diagnostics.report(Diagnostic::warning(Warning::UnknownEscapeSequence, token, message));
+            diagnostics.report(Diagnostic::violation(Warning::UnknownEscapeSequence, token, message));
             letter
         }
     };

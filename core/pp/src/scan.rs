@@ -2,8 +2,38 @@
 //!
 //! The lexer, `##` and the text output all ask this one question.
 
-use crate::TokenKind;
 use crate::quoted::{first_character, universal_character};
+use crate::{Options, Standard, TokenKind};
+
+/// Where dialects differ in how text falls into tokens.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Syntax {
+    /// `$` is no letter, and a lone quote takes nothing with it.
+    pub assembler: bool,
+    /// `1'000`, and `u8'a'`.
+    pub is_c23: bool,
+    /// `u"a"`, `U'a'` and `u8"a"` are a name and a literal.
+    pub lacks_unicode_prefixes: bool,
+    /// `//` opens no comment before `*`, and `1p+1` is three tokens.
+    pub is_strictly_before_c99: bool,
+    pub lacks_digraphs: bool,
+    /// `-pedantic` is to report the first `//` comment of the unit.
+    pub reports_line_comment: bool,
+}
+
+impl Syntax {
+    pub fn of(options: &Options) -> Self {
+        let strictly_before = |standard| options.strict && options.standard < standard && !options.assembler;
+        Self {
+            assembler: options.assembler,
+            is_c23: options.standard >= Standard::C23 && !options.assembler,
+            lacks_unicode_prefixes: strictly_before(Standard::C11) || options.standard < Standard::C99,
+            is_strictly_before_c99: strictly_before(Standard::C99),
+            lacks_digraphs: strictly_before(Standard::C95),
+            reports_line_comment: options.pedantic && options.standard < Standard::C99,
+        }
+    }
+}
 
 /// What starts at some place in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,17 +73,19 @@ pub(crate) fn word_length<const SIZE: usize>(window: &[u8; SIZE]) -> Option<usiz
     (1..SIZE).find(|index| !IS_WORD_BYTE[usize::from(window[*index])])
 }
 
-/// The shape and length of what starts `text`, which is not white space. In assembly, `$` is no letter and
-/// a lone quote takes nothing with it.
+/// The shape and length of what starts `text`, which is not white space.
 #[inline(always)]
-pub(crate) fn scan(text: &[u8], assembler: bool) -> (Shape, usize) {
+pub(crate) fn scan(text: &[u8], syntax: Syntax) -> (Shape, usize) {
     let (kind, length) = match text {
         [] => (TokenKind::End, 0),
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(text, assembler)),
-        [b'"' | b'\'', ..] => quoted(text, 0, assembler),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(text, syntax)),
+        [b'"' | b'\'', ..] => quoted(text, 0, syntax.assembler),
         _ => match scan_punctuator(text) {
+            Some((Shape::Digraph(_), _)) if syntax.lacks_digraphs => {
+                (single_punctuator(text[0]).unwrap_or(TokenKind::Other), 1)
+            }
             Some(punctuator) => return punctuator,
-            None => word(text, assembler),
+            None => word(text, syntax),
         },
     };
     (Shape::Token(kind), length)
@@ -135,12 +167,16 @@ pub(crate) const fn single_punctuator(byte: u8) -> Option<TokenKind> {
 
 /// An identifier, a literal with a prefix, or a stray character.
 #[cold]
-fn word(text: &[u8], assembler: bool) -> (TokenKind, usize) {
-    match &text[..skip_word(text, 0, assembler)] {
+fn word(text: &[u8], syntax: Syntax) -> (TokenKind, usize) {
+    let is_prefix = |prefix: &[u8]| match (prefix, text.get(prefix.len())) {
+        (b"L", Some(b'"' | b'\'')) => true,
+        (b"u8", Some(b'\'')) => syntax.is_c23,
+        (b"u" | b"U" | b"u8", Some(b'"' | b'\'')) => !syntax.lacks_unicode_prefixes,
+        _ => false,
+    };
+    match &text[..skip_word(text, 0, syntax.assembler)] {
         [] => (TokenKind::Other, first_character(text).map_or(1, char::len_utf8)),
-        prefix @ (b"L" | b"u" | b"U" | b"u8") if matches!(text.get(prefix.len()), Some(b'"' | b'\'')) => {
-            quoted(text, prefix.len(), assembler)
-        }
+        prefix if is_prefix(prefix) => quoted(text, prefix.len(), syntax.assembler),
         word => (TokenKind::Identifier, word.len()),
     }
 }
@@ -163,13 +199,17 @@ fn skip_word(text: &[u8], mut offset: usize, assembler: bool) -> usize {
 }
 
 #[inline]
-fn number_length(text: &[u8], assembler: bool) -> usize {
+fn number_length(text: &[u8], syntax: Syntax) -> usize {
     let mut end = 0;
     loop {
-        end = skip_word(text, end + 1, assembler);
+        end = skip_word(text, end + 1, syntax.assembler);
         match text.get(end) {
             Some(b'.') => {}
-            Some(b'+' | b'-') if matches!(text[end - 1], b'e' | b'E' | b'p' | b'P') => {}
+            Some(b'+' | b'-') if matches!(text[end - 1], b'e' | b'E') && text[end - 2] != b'\'' => {}
+            Some(b'+' | b'-') if matches!(text[end - 1], b'p' | b'P') && !syntax.is_strictly_before_c99 => {}
+            Some(b'\'')
+                if syntax.is_c23
+                    && text.get(end + 1).is_some_and(|&next| IS_WORD_BYTE[usize::from(next)]) => {}
             _ => return end,
         }
     }

@@ -161,7 +161,7 @@ impl Preprocessor<'_> {
             return;
         }
         let text: Vec<u8> = operands.concat();
-        let (shape, length) = scan(&text, self.options.assembler);
+        let (shape, length) = scan(&text, self.syntax);
         let (kind, digraph) = match shape {
             Shape::Token(kind) if length == text.len() && kind != TokenKind::Other => (kind, 0),
             Shape::Digraph(kind) if length == text.len() => (kind, flag::DIGRAPH),

@@ -8,7 +8,7 @@ use embcc_base::{Context, FileId, Interner, LineCache, Name, Position, SourceMap
 
 use crate::macros::{Form, Item, Macro, Role};
 use crate::quoted::quote;
-use crate::scan::scan;
+use crate::scan::{Syntax, scan};
 use crate::token::flag;
 use crate::{Preprocessor, Token, TokenKind, predefined};
 
@@ -30,7 +30,7 @@ impl Preprocessor<'_> {
     /// Preprocesses the rest of the unit to text.
     pub fn text(&mut self, form: TextForm) -> Vec<u8> {
         let has_markers = form == TextForm::WithLineMarkers;
-        let mut printer = Printer { has_markers, assembler: self.options.assembler, ..Printer::default() };
+        let mut printer = Printer { has_markers, syntax: self.syntax, ..Printer::default() };
         let main = self.includers.first().map_or(&self.lexer, |main| &main.0).position();
         printer.start_line(main, &self.context.sources);
         while let token = self.next_token()
@@ -107,7 +107,7 @@ fn spell_items(mut items: &[Item], parameters: &[Name], names: &Interner, line: 
 struct Printer {
     text: Vec<u8>,
     has_markers: bool,
-    assembler: bool,
+    syntax: Syntax,
     lines: LineCache,
     /// The files that a reader of the markers takes to be open, outermost first.
     files: Vec<FileId>,
@@ -150,11 +150,11 @@ impl Printer {
             TokenKind::Pragma => return true,
             TokenKind::Dot if next == b"." => return true,
             // In assembly, `\name` is a macro's parameter and `'a` a character.
-            TokenKind::Other if self.assembler => return false,
+            TokenKind::Other if self.syntax.assembler => return false,
             _ => {}
         }
         self.text.extend_from_slice(next);
-        let joins = scan(&self.text[start..], self.assembler).1 != end - start;
+        let joins = scan(&self.text[start..], self.syntax).1 != end - start;
         self.text.truncate(end);
         joins
     }

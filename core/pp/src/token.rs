@@ -80,6 +80,8 @@ pub(crate) mod flag {
     pub const DIGRAPH: u8 = 8;
     /// The `End` only closes the expansion of the macro that its name numbers.
     pub const MACRO_END: u8 = 16;
+    /// The `End` stands for what is left of the bytes of an `#embed`.
+    pub const EMBEDDED: u8 = 32;
     /// The bits that describe the gap before a token.
     pub const SPACING: u8 = SPACE_BEFORE | LINE_START;
 }

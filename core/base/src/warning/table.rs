@@ -37,6 +37,10 @@ pub(super) struct Row {
 warnings! {
     // Code that ISO C forbids, and that has a meaning all the same.
     Pedantic "pedantic" off [] "Anything else that the chosen standard forbids";
+    LongLong "long-long" off ["pedantic"] "`long long` is used before C99, under `-pedantic`";
+    VariadicMacros "variadic-macros" off ["pedantic"] "A macro takes `...` before C99 or names it, under `-pedantic`";
+    ConstraintViolation "constraint-violation" on [] "Something else breaks a constraint of the standard, and is harmless";
+    StaticInInline "static-in-inline" on ["static-local-in-inline"] "An inline definition uses a static name, or has a static variable";
     ImplicitInt "implicit-int" on ["implicit"] "A declaration has no type, from C99 on";
     ImplicitFunctionDeclaration "implicit-function-declaration" on ["implicit"] "A function is called without a declaration, from C99 on";
     IntConversion "int-conversion" on [] "A pointer and an integer are mixed without a cast";

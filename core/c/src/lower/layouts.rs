@@ -160,7 +160,7 @@ fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
         is_plain &= match types.kind(ty) {
             TypeKind::Record(record) => !types.record(record).is_union,
             TypeKind::Array(..) => size > 0,
-            kind => !matches!(kind, TypeKind::Pointer(_)),
+            kind => !matches!(kind, TypeKind::Pointer(_) | TypeKind::NullPointer),
         };
         match types.kind(ty) {
             _ if size == 0 || !seen.insert((ty, offset)) => {}

@@ -26,6 +26,7 @@ pub(super) struct AttributeSet {
     pub symbol: SymbolAttributes,
     /// Whether `_Alignas` gave the alignment, which has stricter rules than `aligned`.
     pub has_alignas: bool,
+    pub unplaced: super::standard_attributes::Unplaced,
     pub is_packed: bool,
     pub is_transparent: bool,
     /// The function that `cleanup` names.
@@ -87,7 +88,7 @@ enum Attribute {
 }
 
 /// A name without the underscores that guard it against macros.
-fn bare(name: &[u8]) -> &[u8] {
+pub(super) fn bare(name: &[u8]) -> &[u8] {
     name.strip_prefix(b"__").and_then(|rest| rest.strip_suffix(b"__")).unwrap_or(name)
 }
 
@@ -192,7 +193,8 @@ impl Parser<'_> {
         self.expect(TokenKind::LeftParen)?;
         loop {
             if self.at(TokenKind::Identifier) {
-                self.nested(|parser| parser.attribute(attributes))?;
+                let name = self.advance();
+                self.nested(|parser| parser.attribute(name, attributes))?;
             }
             if !self.eat(TokenKind::Comma) {
                 self.expect(TokenKind::RightParen)?;
@@ -201,8 +203,8 @@ impl Parser<'_> {
         }
     }
 
-    fn attribute(&mut self, attributes: &mut Attributes) -> Parsed<()> {
-        let name = self.advance();
+    /// What follows an attribute's name.
+    pub(super) fn attribute(&mut self, name: Token, attributes: &mut Attributes) -> Parsed<()> {
         let has_arguments = self.at(TokenKind::LeftParen) && self.peek().kind != TokenKind::RightParen;
         match attribute_named(self.names().bytes(name.name)) {
             None => self.warn(Warning::Attributes, name, "unknown attribute '{}' is ignored", &[&name]),

@@ -3,9 +3,10 @@
 //! Each declarator becomes a typedef, a local, or a global that [`super::linkage`] reconciles with earlier
 //! declarations. Whatever must happen at run time is pushed as statements of the enclosing block.
 
-use embcc_base::{Name, Position, Span, Warning};
-use embcc_pp::{Standard, TokenKind};
+use embcc_base::{Name, Position, Span};
+use embcc_pp::{Standard, Token, TokenKind};
 
+use super::declaration_rules::INCOMPLETE;
 use super::declarator::{Declarator, Naming};
 use super::jumps::GuardKind;
 use super::keywords::Keyword;
@@ -14,8 +15,8 @@ use super::scope::{Meaning, Namespace};
 use super::specifiers::{Base, Specifiers, Storage};
 use super::{Parsed, Parser};
 use crate::builtin::Builtin;
-use crate::tree::{ExprId, Initializer, Local, LocalId, StmtKind};
-use crate::types::{Class, Type};
+use crate::tree::{BinaryOperator, ExprId, Initializer, Local, LocalId, Stmt, StmtKind};
+use crate::types::{Class, Qualifiers, Type};
 use crate::unit::{Definition, GlobalFlags, GlobalId, Linkage};
 
 impl Parser<'_> {
@@ -24,8 +25,10 @@ impl Parser<'_> {
         self.pending.clear();
         self.statements.clear();
         self.jumps.reset();
-        while self.eat_keyword(Keyword::Extension) {}
-        match self.token.kind {
+        self.constants.locals.clear();
+        self.conformance.overflowed.clear();
+        let kind = self.token.kind;
+        match kind {
             TokenKind::Semicolon => {
                 self.extension(self.token, "an extra ';' outside a function");
                 self.expect(TokenKind::Semicolon)
@@ -39,7 +42,9 @@ impl Parser<'_> {
                 self.expect(TokenKind::Semicolon)
             }
             TokenKind::Star | TokenKind::LeftParen => self.declaration(),
-            _ if self.at_identifier() || self.at_declaration() => self.declaration(),
+            _ if self.at_identifier() || self.at_declaration() || self.at_standard_attribute() => {
+                self.declaration()
+            }
             _ => Err(self.expected("a declaration")),
         }
     }
@@ -51,27 +56,30 @@ impl Parser<'_> {
             return self.static_assert_declaration();
         }
         let pending = self.pending.len();
+        let start = self.token;
         let specifiers = self.declaration_specifiers()?;
-        if self.eat(TokenKind::Semicolon) {
-            if specifiers.base == Base::Written && !specifiers.ty.is_error() {
-                self.warn(Warning::MissingDeclarations, specifiers.position, "this declares nothing", &[]);
-            }
+        if self.at(TokenKind::Semicolon) {
+            self.check_without_declarator(&specifiers);
+            self.advance();
             self.run_pending(pending);
             return Ok(());
         }
-        let mut is_first = true;
+        let (mut is_first, has_specifiers) = (true, self.token != start);
         loop {
             let mut declarator = self.declarator(&specifiers, Naming::Named)?;
-            if specifiers.base == Base::Implicit && self.is_at_least(Standard::C99) {
-                self.violation(
-                    Warning::ImplicitInt,
-                    declarator.span,
-                    "the type of '{}' defaults to 'int'",
-                    &[&declarator.name],
-                );
-            }
+            self.check_implicit_int(&specifiers, declarator.span, declarator.name);
             if is_first && self.at_function_body(&declarator) {
                 return self.function_definition(&specifiers, &mut declarator);
+            }
+            if !has_specifiers && !self.is_at_least(Standard::C99) {
+                self.forbidden(declarator.span, "'{}' has no type or storage class", &[&declarator.name]);
+            }
+            if !is_first && specifiers.base == Base::Inferred {
+                self.error(
+                    declarator.span,
+                    "a declaration that infers its type can declare only one name",
+                    &[],
+                );
             }
             self.run_pending(pending);
             self.init_declarator(&specifiers, &mut declarator)?;
@@ -91,12 +99,12 @@ impl Parser<'_> {
     /// `static_assert-declaration`.
     #[inline(never)]
     pub(super) fn static_assert_declaration(&mut self) -> Parsed<()> {
+        self.note_keyword();
         let keyword = self.advance();
-        self.since(Standard::C11, keyword, "'_Static_assert'");
         self.expect(TokenKind::LeftParen)?;
         let holds = self.integer_constant_expression("a static assertion")? != Some(0);
         let message = if self.eat(TokenKind::Comma) { Some(self.string_as_name()?) } else { None };
-        if message.is_none() && self.is_pedantic() {
+        if message.is_none() && self.is_at_least(Standard::C11) {
             self.since(Standard::C23, keyword, "a static assertion without a message");
         }
         match message {
@@ -113,7 +121,10 @@ impl Parser<'_> {
         let Some(name) = declarator.name else { return Ok(()) };
         let mut inferred_from = None;
         if specifiers.base == Base::Inferred {
-            inferred_from = Some(self.inferring_initializer(specifiers, declarator)?);
+            inferred_from = Some(self.inferring_initializer(name, specifiers, declarator)?);
+        }
+        if specifiers.is_constexpr {
+            declarator.ty = declarator.ty.with(Qualifiers::CONST);
         }
         let has_initializer = inferred_from.is_some() || self.eat(TokenKind::Equal);
         match self.check_declarator(specifiers, declarator, has_initializer) {
@@ -125,18 +136,20 @@ impl Parser<'_> {
                 };
                 self.scopes.bind(Namespace::Ordinary, name, meaning, declarator.span.start);
                 if has_initializer {
-                    self.initializer(Type::ERROR, inferred_from)?;
+                    self.initializer(Type::ERROR, inferred_from, false)?;
                 }
             }
             Some(Storage::Typedef) => self.declare_typedef(name, declarator),
             Some(Storage::Auto | Storage::Register) if self.types().is_variable_array(declarator.ty) => {
-                self.variable_array(name, declarator)
+                self.variable_array(name, declarator, has_initializer)?
             }
             Some(storage @ (Storage::Auto | Storage::Register)) => {
                 let local = self.add_local(Some(name), declarator.ty, declarator.span.start);
                 self.body.locals[local].is_register = storage == Storage::Register;
                 self.declare(name, declarator.span, Meaning::Local(local));
-                let initializer = if has_initializer {
+                let initializer = if specifiers.is_constexpr {
+                    self.underspecified(name, |parser| parser.constant_initializer(local, inferred_from))?
+                } else if has_initializer {
                     self.automatic_initializer(local, inferred_from)?
                 } else {
                     Initializer::None
@@ -148,7 +161,10 @@ impl Parser<'_> {
             }
             _ => {
                 let global = self.declare_static_object(name, specifiers, declarator, has_initializer);
-                if has_initializer {
+                if specifiers.is_constexpr {
+                    self.constants.globals.insert(global);
+                    self.underspecified(name, |parser| parser.static_initializer(global, inferred_from))?;
+                } else if has_initializer {
                     self.static_initializer(global, inferred_from)?;
                 }
             }
@@ -156,83 +172,44 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Reads the initializer of an `__auto_type` variable, which gives it its type.
+    /// Reads the initializer of `name`, in which that name cannot be used.
+    fn underspecified<T>(&mut self, name: Name, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let meaning = self.scopes.replace_meaning(name, Meaning::Underspecified);
+        let outcome = rule(self);
+        self.scopes.replace_meaning(name, meaning);
+        outcome
+    }
+
+    /// Reads the initializer that gives a variable its type.
     #[inline(never)]
     fn inferring_initializer(
         &mut self,
+        name: Name,
         specifiers: &Specifiers,
         declarator: &mut Declarator,
     ) -> Parsed<ExprId> {
         if declarator.ty != specifiers.ty || !self.eat(TokenKind::Equal) {
+            self.scopes.bind(Namespace::Ordinary, name, Meaning::Error, declarator.span.start);
+            let keyword = if specifiers.has_auto { "auto" } else { "__auto_type" };
             return Err(self.error(
                 declarator.span,
-                "'__auto_type' needs a plain name and an initializer",
-                &[],
+                "'{}' needs a plain name and an initializer",
+                &[&keyword],
             ));
         }
-        let value = self.nested(Self::assignment_expression)?;
+        // The initializer of `__auto_type` sees the name's outer meaning.
+        let read = |parser: &mut Self| parser.nested(Self::assignment_expression);
+        let value = if specifiers.has_auto { self.underspecified(name, read) } else { read(self) }?;
         let value = self.value(value);
+        self.check_qualifiers(self.ty(value), specifiers.ty.qualifiers(), declarator.span.start);
         declarator.ty = self.ty(value).with(specifiers.ty.qualifiers());
         Ok(value)
     }
 
-    /// The storage class, with `auto` filled in; `None` if the specifiers do not suit the declarator.
-    #[inline(never)]
-    fn check_declarator(
-        &mut self,
-        specifiers: &Specifiers,
-        declarator: &Declarator,
-        has_initializer: bool,
-    ) -> Option<Storage> {
-        let (in_block, class) = (self.scopes.depth() > 0, self.types().class(declarator.ty));
-        let (is_function, is_variable_array) =
-            (class.contains(Class::FUNCTION), self.types().is_variable_array(declarator.ty));
-        let storage = match specifiers.storage {
-            Storage::None if in_block && !is_function => Storage::Auto,
-            storage => storage,
-        };
-        let is_automatic = matches!(storage, Storage::Auto | Storage::Register);
-        let is_object = !is_function && storage != Storage::Typedef;
-        let alignas = declarator.attributes.get().filter(|set| set.has_alignas).map(|set| set.symbol.align);
-        let problem = match storage {
-            _ if declarator.ty.is_error() => return None,
-            _ if alignas.is_some() && (!is_object || storage == Storage::Register) => {
-                "'_Alignas' cannot apply to '{}', which is not an object in memory"
-            }
-            _ if alignas.flatten().is_some_and(|align| align < self.types().align_of(declarator.ty)) => {
-                "'_Alignas' cannot give '{}' less alignment than '{}' has"
-            }
-            Storage::Register if !in_block && is_object => {
-                "the global register variable '{}' is not supported"
-            }
-            _ if is_automatic && (is_function || !in_block) => "'{}' cannot have automatic storage",
-            Storage::Static if is_function && in_block => {
-                "the function '{}' cannot be declared 'static' in a block"
-            }
-            _ if has_initializer && !is_object => "'{}' is not a variable, and cannot have an initializer",
-            _ if has_initializer && is_variable_array => {
-                "the variable-length array '{}' cannot have an initializer"
-            }
-            Storage::Extern if has_initializer && in_block => {
-                "'{}' is 'extern' in a block, and cannot have an initializer"
-            }
-            _ if specifiers.flags.contains(GlobalFlags::THREAD_LOCAL) && (is_automatic || !is_object) => {
-                "'{}' cannot be thread-local, since it is not a static or external variable"
-            }
-            Storage::None | Storage::Extern if class.contains(Class::VARIABLY_MODIFIED) => {
-                "'{}' has linkage, and cannot have a variably modified type"
-            }
-            Storage::Static if is_variable_array => "the size of the static '{}' is not constant",
-            _ if (is_automatic || has_initializer)
-                && !class.contains(Class::COMPLETE)
-                && !(has_initializer && class.contains(Class::ARRAY)) =>
-            {
-                INCOMPLETE
-            }
-            _ => return Some(storage),
-        };
-        self.error(declarator.span, problem, &[&declarator.name, &declarator.ty]);
-        None
+    /// Keeps quiet about the uses of a name whose declaration has a mistake.
+    #[cold]
+    pub(super) fn discredit(&mut self, name: Token) {
+        self.scopes.bind(Namespace::Ordinary, name.name, Meaning::Error, name.position);
     }
 
     /// Binds an ordinary identifier that has no linkage, and so cannot be declared twice in a scope.
@@ -261,7 +238,7 @@ impl Parser<'_> {
         if let Some(earlier) = self.scopes.in_innermost(Namespace::Ordinary, name)
             && let Meaning::Type(earlier_type) = earlier.meaning
         {
-            self.check_same_type(name, span, ty, earlier_type, earlier.position);
+            self.check_repeated_typedef(name, span, ty, earlier_type, earlier.position);
             self.scopes.bind(Namespace::Ordinary, name, Meaning::Type(ty), span.start);
         } else {
             self.declare(name, span, Meaning::Type(ty));
@@ -299,6 +276,9 @@ impl Parser<'_> {
     ) -> GlobalId {
         let &Declarator { span, ty, .. } = declarator;
         if specifiers.storage == Storage::Extern || self.scopes.depth() == 0 {
+            if specifiers.storage == Storage::Static && !has_initializer && !self.types().is_complete(ty) {
+                self.extension(span, "a static tentative definition of incomplete type");
+            }
             let global = self.declare_global(name, specifiers, declarator, has_initializer);
             if !has_initializer && specifiers.storage != Storage::Extern {
                 self.unit.globals[global].flags |= GlobalFlags::TENTATIVE;
@@ -309,6 +289,9 @@ impl Parser<'_> {
         self.apply_attributes(global, specifiers, declarator);
         self.unit.globals[global].flags |= GlobalFlags::DEFINED;
         self.declare(name, span, Meaning::Global(global));
+        if !ty.is_const() {
+            self.note_static(global, span.start);
+        }
         if !has_initializer {
             self.define_zeroed(global);
         }
@@ -361,7 +344,7 @@ impl Parser<'_> {
 
     /// Declares a variable-length array as a pointer to stack memory, which is freed when its scope is left.
     #[inline(never)]
-    fn variable_array(&mut self, name: Name, declarator: &Declarator) {
+    fn variable_array(&mut self, name: Name, declarator: &Declarator, is_zeroed: bool) -> Parsed<()> {
         let (ty, position) = (declarator.ty, declarator.span.start);
         let pending = self.pending.len();
         let stack = self.builtin(Builtin::StackSave, &[], Type::VOID_POINTER, position);
@@ -380,7 +363,30 @@ impl Parser<'_> {
         let pointer = self.add_local(Some(name), pointer_type, position);
         self.declare(name, declarator.span, Meaning::VariableArray(pointer));
         self.finish_local(pointer, Initializer::Value(memory), declarator);
+        if is_zeroed {
+            self.since(Standard::C23, self.token, "an empty initializer");
+            self.advance();
+            self.zero_bytes(pointer, arguments[0], position);
+            self.expect(TokenKind::RightBrace)?;
+        }
+        Ok(())
+    }
+
+    /// Pushes a loop that clears the `size` bytes at a pointer.
+    fn zero_bytes(&mut self, pointer: LocalId, size: ExprId, position: Position) {
+        let pending = self.pending.len();
+        let left = self.assign_temporary(size);
+        self.run_pending(pending);
+        let (byte_pointer, counter) =
+            (self.unit.types.pointer_to(Type::CHAR), self.local_place(left, position));
+        let [zero, one] = [0, 1].map(|value| self.integer(value, Type::INT, position));
+        let index = self.update(BinaryOperator::Subtract, counter, one, false, position);
+        let start = self.local_value(pointer, position);
+        let start = self.convert(start, byte_pointer);
+        let byte = self.subscript(start, index, position);
+        let store = self.assign(byte, zero, position);
+        let body = self.body.stmts.push(Stmt { kind: StmtKind::Expression(store), position });
+        let condition = Some(self.value(counter));
+        self.push_statement(StmtKind::Loop { condition, step: None, body }, position);
     }
 }
-
-const INCOMPLETE: &str = "'{}' has the incomplete type '{}'";

@@ -13,10 +13,12 @@ use smallvec::SmallVec;
 use super::attributes::Attributes;
 use super::keywords::Keyword;
 use super::scope::{Entry, Meaning};
-use super::specifiers::{Base, Specifiers, Storage, qualifier};
+use super::specifiers::{Base, Specifiers, Storage};
+use super::standard_attributes::Subject;
 use super::{NESTING_LIMIT, Parsed, Parser};
 use crate::tree::{BinaryOperator, ExprId, LocalId};
 use crate::types::{Class, Length, Qualifiers, Signature, Type, TypeKind};
+use crate::unit::GlobalFlags;
 
 /// Whether a declarator has a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +38,8 @@ pub(super) struct Declarator {
     pub attributes: Attributes,
     /// The list that makes it a function, which a definition needs.
     pub parameters: Option<Box<Parameters>>,
+    /// Whether it has an array whose length is known, though the standard takes it to be variable.
+    pub has_folded_length: bool,
 }
 
 /// A parameter list.
@@ -50,6 +54,8 @@ pub(super) struct Parameters {
     pub scope: Vec<Entry>,
     /// What works out the sizes of its variable-length arrays.
     pub sizes: Vec<ExprId>,
+    /// Where a parameter has `[*]`, which a definition cannot.
+    pub unspecified_length: Option<Position>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,19 +67,33 @@ pub(super) enum Bound {
 
 pub(super) enum Derivation {
     Pointer(Qualifiers),
-    Array(Bound, Qualifiers, Position),
+    /// The qualifiers are there if the brackets hold any, or `static`.
+    Array(Bound, Option<Qualifiers>, Position),
     Function(Box<Parameters>, Position),
 }
+
+pub(super) const UNSPECIFIED_LENGTH: &str = "'[*]' can only be in the parameters of a prototype";
 
 impl Parser<'_> {
     /// `type-name`. The sizes of its variable-length arrays are left pending.
     #[inline(never)]
     pub(super) fn type_name(&mut self) -> Parsed<Type> {
         self.nested(|parser| {
-            let specifiers = parser.specifier_qualifier_list("a type name")?;
-            let Declarator { ty, attributes, .. } = parser.declarator(&specifiers, Naming::Abstract)?;
-            Ok(attributes.align().map_or(ty, |align| parser.unit.types.realigned(ty, align)))
+            let start = parser.token;
+            let specifiers = parser.declaration_specifiers()?;
+            if parser.token == start {
+                return Err(parser.expected("a type name"));
+            }
+            parser.check_type_name(&specifiers);
+            parser.abstract_type(&specifiers)
         })
+    }
+
+    /// The rest of a type name, after its specifiers.
+    pub(super) fn abstract_type(&mut self, specifiers: &Specifiers) -> Parsed<Type> {
+        let Declarator { ty, attributes, .. } = self.declarator(specifiers, Naming::Abstract)?;
+        self.place_attributes(Subject::OTHER, &attributes);
+        Ok(attributes.align().map_or(ty, |align| self.unit.types.realigned(ty, align)))
     }
 
     pub(super) fn parenthesized_type_name(&mut self) -> Parsed<Type> {
@@ -92,6 +112,7 @@ impl Parser<'_> {
             ty: specifiers.ty,
             attributes,
             parameters: None,
+            has_folded_length: false,
         };
         let start = self.derivations.len();
         self.derivations_of(&mut declarator, naming)?;
@@ -106,6 +127,7 @@ impl Parser<'_> {
     fn derivations_of(&mut self, declarator: &mut Declarator, naming: Naming) -> Parsed<()> {
         self.attribute_specifiers(&mut declarator.attributes)?;
         while self.eat(TokenKind::Star) {
+            self.attributes_of(Subject::OTHER, &mut declarator.attributes)?;
             let qualifiers = self.type_qualifier_list(&mut declarator.attributes)?;
             self.derivations.push(Derivation::Pointer(qualifiers));
         }
@@ -113,6 +135,7 @@ impl Parser<'_> {
         if self.at_identifier() && naming != Naming::Abstract {
             let name = self.advance();
             (declarator.name, declarator.span) = (Some(name.name), name.span());
+            self.leading_attributes(&mut declarator.attributes)?;
         } else if self.at(TokenKind::LeftParen) && (naming == Naming::Named || !self.at_parameter_list()) {
             self.nested(|parser| parser.parenthesized_declarator(declarator, naming))?;
         } else if naming == Naming::Named {
@@ -121,14 +144,17 @@ impl Parser<'_> {
         let suffixes = self.derivations.len();
         loop {
             let suffix = match self.token.kind {
-                TokenKind::LeftBracket => self.array_suffix()?,
+                TokenKind::LeftBracket => self.array_suffix(declarator)?,
                 TokenKind::LeftParen => {
                     let position = self.advance().position;
                     self.nested(|parser| parser.function_suffix(position))?
                 }
                 _ => break,
             };
+            let is_function = matches!(suffix, Derivation::Function(..));
             self.derivations.push(suffix);
+            let subject = if is_function { Subject::FUNCTION_TYPE } else { Subject::OTHER };
+            self.attributes_of(subject, &mut declarator.attributes)?;
         }
         // Suffixes apply from right to left, and before whatever was in parentheses.
         if self.derivations.len() > suffixes {
@@ -143,7 +169,7 @@ impl Parser<'_> {
         let mut attributes = declarator.attributes.clone();
         self.attribute_specifiers(&mut attributes)?;
         // Only what follows attributes shows that they were a first parameter's.
-        if naming != Naming::Named && self.at_declaration() {
+        if naming != Naming::Named && (self.at_declaration() || self.at_standard_attribute()) {
             let function = self.function_suffix(position)?;
             self.derivations.push(function);
             return Ok(());
@@ -166,43 +192,73 @@ impl Parser<'_> {
         let mut qualifiers = Qualifiers::empty();
         loop {
             self.attribute_specifiers(attributes)?;
-            let Some(qualifier) = qualifier(self.keyword) else { return Ok(qualifiers) };
-            qualifiers |= qualifier;
+            if !self.add_qualifier(&mut qualifiers) {
+                return Ok(qualifiers);
+            }
+            if self.is_pedantic() {
+                self.note_keyword();
+            }
             self.advance();
         }
     }
 
     #[inline(never)]
-    fn array_suffix(&mut self) -> Parsed<Derivation> {
+    fn array_suffix(&mut self, declarator: &mut Declarator) -> Parsed<Derivation> {
         let position = self.advance().position;
-        self.eat_keyword(Keyword::Static);
+        let mut is_static = self.eat_keyword(Keyword::Static);
         let qualifiers = self.type_qualifier_list(&mut Attributes::default())?;
-        self.eat_keyword(Keyword::Static);
-        let bound = if self.at(TokenKind::RightBracket) {
+        is_static = is_static || self.eat_keyword(Keyword::Static);
+        let bound = if self.at(TokenKind::RightBracket) && !is_static {
             Bound::Known(Length::Unknown)
-        } else if self.at(TokenKind::Star) && self.peek().kind == TokenKind::RightBracket {
+        } else if self.at(TokenKind::Star) && !is_static && self.peek().kind == TokenKind::RightBracket {
             self.advance();
-            Bound::Known(Length::Unspecified)
+            self.unspecified_bound(position)
         } else {
+            let operands = self.conformance.variable_operands;
             let length = self.nested(Self::assignment_expression)?;
-            self.array_bound(length)
+            self.array_bound(length, operands, declarator)
         };
         self.expect(TokenKind::RightBracket)?;
-        Ok(Derivation::Array(bound, qualifiers, position))
+        Ok(Derivation::Array(bound, (is_static || !qualifiers.is_empty()).then_some(qualifiers), position))
     }
 
     #[inline(never)]
-    fn array_bound(&mut self, length: ExprId) -> Bound {
+    fn unspecified_bound(&mut self, position: Position) -> Bound {
+        self.since(Standard::C99, position, "'[*]'");
+        let Some(first) = &mut self.open_prototype else {
+            self.error(position, UNSPECIFIED_LENGTH, &[]);
+            return Bound::Invalid;
+        };
+        first.get_or_insert(position);
+        Bound::Known(Length::Unspecified)
+    }
+
+    /// Judges a length that was read since the count of variable operands was `operands`.
+    #[inline(never)]
+    fn array_bound(&mut self, length: ExprId, operands: u32, declarator: &mut Declarator) -> Bound {
         let length = self.value(length);
         let (ty, position) = (self.ty(length), self.position(length));
         if !self.types().is(ty, Class::INTEGER) {
             self.error(position, "the length of an array must be an integer, not '{}'", &[&ty]);
             return Bound::Invalid;
         }
-        match self.evaluator().integer(length) {
+        let (count, in_block) = (self.evaluator().integer(length), self.scopes.depth() > 0);
+        let is_variable = count.is_none() || self.has_variable_operands(operands);
+        if is_variable && in_block {
+            self.since(Standard::C99, position, "variable-length arrays");
+            declarator.has_folded_length |= count.is_some() && self.is_at_least(Standard::C99);
+        } else if count.is_some() {
+            self.check_constant_form(length, operands);
+        }
+        match count {
             Some(..0) => self.error(position, "the length of an array cannot be negative", &[]),
-            Some(count) => return Bound::Known(Length::Fixed(u64::try_from(count).unwrap_or(u64::MAX))),
-            None if self.scopes.depth() > 0 => return Bound::Computed(length),
+            Some(count) => {
+                if count == 0 && !is_variable {
+                    self.extension(position, "arrays of length 0");
+                }
+                return Bound::Known(Length::Fixed(u64::try_from(count).unwrap_or(u64::MAX)));
+            }
+            None if in_block => return Bound::Computed(length),
             None => self.error(position, "the length of an array at file scope must be constant", &[]),
         };
         Bound::Invalid
@@ -223,7 +279,10 @@ impl Parser<'_> {
                 parameters.identifiers.push(self.identifier()?);
             }
         } else {
-            self.parameter_type_list(&mut parameters)?;
+            let outer = self.open_prototype.replace(None);
+            let outcome = self.parameter_type_list(&mut parameters);
+            parameters.unspecified_length = core::mem::replace(&mut self.open_prototype, outer).flatten();
+            outcome?;
         }
         self.expect(TokenKind::RightParen)?;
         Ok(Derivation::Function(parameters, position))
@@ -236,16 +295,23 @@ impl Parser<'_> {
         loop {
             parameters.is_variadic = self.eat(TokenKind::Ellipsis);
             if parameters.is_variadic {
+                if parameters.locals.is_empty() {
+                    self.since(Standard::C23, self.previous, "'...' without a parameter before it");
+                }
                 break;
             }
-            if !self.at_declaration() && !self.at_unknown_type() && self.keyword != Keyword::Extension {
+            if !self.at_declaration()
+                && !self.at_unknown_type()
+                && self.keyword != Keyword::Extension
+                && !self.at_standard_attribute()
+            {
                 return Err(self.expected("a parameter's type"));
             }
             let specifiers = self.declaration_specifiers()?;
             let declarator = self.declarator(&specifiers, Naming::Parameter)?;
             let is_lone =
                 declarator.name.is_none() && parameters.locals.is_empty() && self.at(TokenKind::RightParen);
-            if !(is_lone && declarator.ty == Type::VOID) {
+            if !(is_lone && declarator.ty == Type::VOID && specifiers.storage == Storage::None) {
                 parameters.locals.push(self.declare_parameter(&specifiers, &declarator));
             }
             if !self.eat(TokenKind::Comma) {
@@ -265,11 +331,18 @@ impl Parser<'_> {
         let &Declarator { name, span, mut ty, .. } = declarator;
         if !matches!(specifiers.storage, Storage::None | Storage::Register)
             || specifiers.base == Base::Inferred
+            || specifiers.is_constexpr
+            || specifiers.flags.contains(GlobalFlags::THREAD_LOCAL)
         {
             self.error(span, "parameter '{}' can have no storage class but 'register'", &[&name]);
+        } else if declarator.attributes.get().is_some_and(|set| set.has_alignas) {
+            self.error(span, "'_Alignas' cannot apply to parameter '{}'", &[&name]);
+        } else {
+            self.check_implicit_int(specifiers, span, name);
+            self.check_not_function(specifiers, declarator);
         }
         if ty.is_void() {
-            self.error(span, "'void' must be the only parameter, and have no name", &[]);
+            self.error(span, "'void' must be the only parameter, and have no name or qualifier", &[]);
             ty = Type::ERROR;
         }
         let local = self.add_local(name, ty, span.start);
@@ -294,22 +367,41 @@ impl Parser<'_> {
                 &mut self.derivations[index],
                 Derivation::Pointer(Qualifiers::empty()),
             ) {
-                Derivation::Pointer(qualifiers) => self.unit.types.pointer_to(ty).with(qualifiers),
+                Derivation::Pointer(qualifiers) => {
+                    let pointer = self.unit.types.pointer_to(ty);
+                    if qualifiers.contains(Qualifiers::RESTRICT) {
+                        self.check_qualifiers(pointer, qualifiers, declarator.span.start);
+                    }
+                    pointer.with(qualifiers)
+                }
                 Derivation::Array(bound, qualifiers, position) if is_last && naming == Naming::Parameter => {
                     if let Bound::Computed(length) = bound {
                         self.pending.push(length);
                     }
+                    if qualifiers.is_some() {
+                        self.since(Standard::C99, position, "'static' or qualifiers in brackets");
+                    }
                     let array = self.array_type(ty, Bound::Known(Length::Unknown), position);
-                    self.unit.types.pointer_to(self.types().element(array)).with(qualifiers)
+                    self.unit
+                        .types
+                        .pointer_to(self.types().element(array))
+                        .with(qualifiers.unwrap_or_default())
                 }
                 Derivation::Array(bound, qualifiers, position) => {
-                    if !qualifiers.is_empty() {
-                        self.error(position, "only a parameter can have qualifiers in its brackets", &[]);
+                    if qualifiers.is_some() {
+                        self.error(
+                            position,
+                            "only the first brackets of a parameter can hold 'static' or qualifiers",
+                            &[],
+                        );
                     }
                     self.array_type(ty, bound, position)
                 }
                 Derivation::Function(parameters, position) => {
                     let function = self.function_type(ty, &parameters, position);
+                    if !is_last || naming != Naming::Named {
+                        self.check_no_identifiers(&parameters);
+                    }
                     declarator.parameters = is_last.then_some(parameters);
                     function
                 }
@@ -324,6 +416,13 @@ impl Parser<'_> {
         }
         declarator.ty = ty;
         Ok(())
+    }
+
+    /// Reports an identifier list where no definition can follow.
+    pub(super) fn check_no_identifiers(&mut self, parameters: &Parameters) {
+        if let Some(&first) = parameters.identifiers.first() {
+            self.forbidden(first, "parameter '{}' has no type, and this is not a definition", &[&first]);
+        }
     }
 
     pub(super) fn array_type(&mut self, element: Type, bound: Bound, position: Position) -> Type {
@@ -348,6 +447,9 @@ impl Parser<'_> {
             Bound::Known(length) => Ok(length),
             Bound::Computed(count) => Ok(self.variable_length(count, element)),
         };
+        if self.is_pedantic() && self.has_flexible_member(element) {
+            self.extension(position, "an array of structures with a flexible array member");
+        }
         match length {
             Ok(length) => self.unit.types.array_of(element, length),
             Err(problem) => {

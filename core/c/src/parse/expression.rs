@@ -113,6 +113,7 @@ impl Parser<'_> {
     fn conditional_branches(&mut self, first: ExprId) -> Parsed<ExprId> {
         let (position, pending) = (self.advance().position, self.pending.len());
         let (condition, then) = if self.at(TokenKind::Colon) {
+            self.extension(position, "'?:' without a middle operand");
             let first = self.stable(first);
             (first, first)
         } else {
@@ -151,8 +152,19 @@ impl Parser<'_> {
     /// `constant-expression`, where `what` must be an integer. `None` if it is not, which has been reported.
     #[inline(never)]
     pub(super) fn integer_constant_expression(&mut self, what: &str) -> Parsed<Option<i128>> {
+        let operands = self.conformance.variable_operands;
         let expr = self.nested(Self::conditional_expression)?;
-        Ok(self.integer_constant(expr, what))
+        let value = self.value(expr);
+        Ok(self.integer_constant(value, what).inspect(|_| self.check_constant_form(value, operands)))
+    }
+
+    /// The end of a range that starts at `first`, which is that again unless `...` follows.
+    pub(super) fn range_end(&mut self, first: Option<i128>, what: &str) -> Parsed<Option<i128>> {
+        if !self.eat(TokenKind::Ellipsis) {
+            return Ok(first);
+        }
+        self.extension(self.previous, "ranges");
+        self.integer_constant_expression(what)
     }
 
     /// `cast-expression`, with `unary-expression`.
@@ -165,7 +177,8 @@ impl Parser<'_> {
             Star | Ampersand | Plus | Minus | Tilde | Bang | PlusPlus | MinusMinus => self.prefix_operator(),
             AmpersandAmpersand => self.label_address(),
             _ => match self.keyword {
-                Keyword::Extension | Keyword::Real | Keyword::Imaginary => self.prefix_operator(),
+                Keyword::Extension => self.extension_operator(),
+                Keyword::Real | Keyword::Imaginary => self.prefix_operator(),
                 Keyword::Sizeof | Keyword::Alignof => self.nested(Self::sizeof_or_alignof),
                 _ => self.postfix_expression(),
             },
@@ -175,19 +188,33 @@ impl Parser<'_> {
     fn at_parenthesized_type(&mut self) -> bool {
         self.at(TokenKind::LeftParen) && {
             let next = self.peek();
-            self.starts_type_name(next)
+            self.keyword_of(next).starts_literal_type() || self.is_typedef_name(next)
         }
+    }
+
+    #[inline(never)]
+    fn extension_operator(&mut self) -> Parsed<ExprId> {
+        self.maybe_extension(|parser| parser.nested(Self::cast_expression))
     }
 
     #[inline(never)]
     fn cast_or_compound_literal(&mut self) -> Parsed<ExprId> {
         let (position, pending) = (self.token.position, self.pending.len());
-        let ty = self.parenthesized_type_name()?;
+        let literal = self.literal_type()?;
         if self.at(TokenKind::LeftBrace) {
-            return self.postfix_operators(|parser| parser.compound_literal(ty, pending, position));
+            return self.postfix_operators(|parser| parser.compound_literal(literal, pending, position));
         }
+        let (operands, nodes) = (self.conformance.variable_operands, self.body.exprs.len());
         let operand = self.nested(Self::cast_expression)?;
-        let result = self.cast(operand, ty, position);
+        let is_lone = self.body.exprs.len() == nodes + 1 || self.body[operand].kind.is_place();
+        let operand = self.value(operand);
+        if !self.types().is(literal.ty, Class::INTEGER) {
+            self.count_variable_operand();
+        } else if is_lone && self.is_literal(operand) && self.class_of(operand).contains(Class::FLOAT) {
+            // An integer constant expression may cast a floating constant.
+            self.conformance.variable_operands = operands;
+        }
+        let result = self.cast(operand, literal.ty, position);
         Ok(self.after_pending(pending, result))
     }
 
@@ -204,7 +231,6 @@ impl Parser<'_> {
             (TokenKind::Bang, _) => self.not(operand, position),
             (_, Keyword::Real) => self.part(operand, ComplexPart::Real, position),
             (_, Keyword::Imaginary) => self.part(operand, ComplexPart::Imaginary, position),
-            (_, Keyword::Extension) => operand,
             _ => self.increment(kind, operand, false, position),
         })
     }
@@ -214,6 +240,9 @@ impl Parser<'_> {
         let operator =
             if kind == TokenKind::PlusPlus { BinaryOperator::Add } else { BinaryOperator::Subtract };
         let one = self.integer(1, Type::INT, position);
+        if self.is_pedantic() && self.class_of(place).contains(Class::COMPLEX) {
+            self.extension(position, "'++' and '--' on complex values");
+        }
         self.update(operator, place, one, gives_old, position)
     }
 
@@ -224,6 +253,7 @@ impl Parser<'_> {
         if self.function.is_none() {
             return Ok(self.invalid(name, "the label '{}' is outside any function", &[&name]));
         }
+        self.extension(position, "the address of a label");
         let label = self.label_named(name);
         self.body.labels[label].is_address_taken = true;
         Ok(self.node(ExprKind::LabelAddress(label), Type::VOID_POINTER, position))
@@ -231,23 +261,28 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn sizeof_or_alignof(&mut self) -> Parsed<ExprId> {
+        if self.is_pedantic() {
+            self.note_keyword();
+        }
         let (is_sizeof, keyword, pending) =
             (self.keyword == Keyword::Sizeof, self.advance(), self.pending.len());
         let was_static = core::mem::replace(&mut self.in_static_initializer, false);
-        let operand = if self.at_parenthesized_type() {
-            let ty = self.parenthesized_type_name()?;
-            match self.at(TokenKind::LeftBrace) {
-                true => {
-                    self.postfix_operators(|parser| parser.compound_literal(ty, pending, keyword.position))?
-                }
-                // Only its type is read.
-                false => self.node(ExprKind::Error, ty, keyword.position),
-            }
-        } else {
-            self.cast_expression()?
-        };
+        let operand = self.unevaluated(|parser| parser.measured_operand(keyword.position, pending));
         self.in_static_initializer = was_static;
-        Ok(self.measure(operand, is_sizeof, keyword, pending))
+        Ok(self.measure(operand?, is_sizeof, keyword, pending))
+    }
+
+    #[inline(always)]
+    fn measured_operand(&mut self, position: Position, pending: usize) -> Parsed<ExprId> {
+        if !self.at_parenthesized_type() {
+            return self.cast_expression();
+        }
+        let literal = self.literal_type()?;
+        match self.at(TokenKind::LeftBrace) {
+            true => self.postfix_operators(|parser| parser.compound_literal(literal, pending, position)),
+            // Only its type is read.
+            false => Ok(self.node(ExprKind::Error, literal.ty, position)),
+        }
     }
 
     #[inline(never)]
@@ -261,6 +296,14 @@ impl Parser<'_> {
         }
         if !is_measurable || ty.is_error() {
             return self.invalid(keyword, "'{}' cannot apply to the incomplete type '{}'", &[&keyword, &ty]);
+        }
+        if self.is_pedantic() {
+            let is_standard = !keyword.spelling(self.names()).starts_with(b"__");
+            if !self.types().is_complete(ty) {
+                self.extension(keyword, "measuring 'void', a function or an array of unknown length");
+            } else if !is_sizeof && is_standard && self.body[operand].kind != ExprKind::Error {
+                self.extension(keyword, "the alignment of an expression");
+            }
         }
         let result = match is_sizeof {
             true => self.size_expression(ty, keyword.position),

@@ -5,23 +5,24 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{HashSet, Name, Position};
-use embcc_pp::TokenKind;
+use embcc_base::{HashSet, Name, Position, Warning};
+use embcc_pp::{Standard, TokenKind};
 
-use super::declarator::{Declarator, Naming, Parameters};
+use super::declarator::{Declarator, Naming, Parameters, UNSPECIFIED_LENGTH};
 use super::jumps::Guard;
 use super::keywords::Keyword;
 use super::report::DECLARED_HERE;
 use super::scope::{Meaning, Namespace};
-use super::specifiers::{Specifiers, Storage};
+use super::specifiers::{Base, Specifiers, Storage};
 use super::{Parsed, Parser};
 use crate::tree::{Initializer, Local, LocalId, StmtKind};
 use crate::types::{Class, Signature, Type};
-use crate::unit::{Definition, FunctionDefinition, GlobalId};
+use crate::unit::{Definition, FunctionDefinition, GlobalFlags, GlobalId};
 
 /// The function whose body is being read.
 #[derive(Clone, Copy)]
 pub(super) struct Function {
+    pub global: GlobalId,
     pub name: Name,
     pub result: Type,
     pub is_variadic: bool,
@@ -46,13 +47,18 @@ impl Parser<'_> {
             self.scopes.bind(Namespace::Ordinary, name, Meaning::Error, span.start);
             return Err(self.error(span, "the nested function '{}' is not supported", &[&name]));
         }
-        if !matches!(specifiers.storage, Storage::None | Storage::Extern | Storage::Static) {
+        if !matches!(specifiers.storage, Storage::None | Storage::Extern | Storage::Static)
+            || specifiers.is_constexpr
+            || specifiers.base == Base::Inferred
+            || specifiers.flags.contains(GlobalFlags::THREAD_LOCAL)
+        {
             self.error(span, "the function '{}' can only be 'static' or 'extern'", &[&name]);
         }
         if !result.is_void() && !self.types().is_complete(result) {
             self.error(span, "'{}' returns the incomplete type '{}'", &[&name, &result]);
             result = Type::ERROR;
         }
+        self.check_definition(specifiers, declarator, &parameters);
         let prototype = self.adopt_prototype(name, declarator, &parameters);
         let global = self.declare_global(name, specifiers, declarator, true);
 
@@ -62,16 +68,55 @@ impl Parser<'_> {
             self.body.parameters.extend(&parameters.locals);
         } else {
             self.old_style_parameters(&parameters, prototype.as_ref(), name)?;
+            if prototype.is_none() {
+                let passed = self.body.parameters.iter().map(|&local| self.body[local].ty.unqualified());
+                self.old_style_definitions.insert(global, passed.collect());
+            }
         }
         for index in 0..self.body.parameters.len() {
             let local = self.body[self.body.parameters[index]];
             self.require_size(local.ty, local.name, local.position);
         }
         self.run_pending(0);
-        self.function = Some(Function { name, result, is_variadic });
+        self.function = Some(Function { global, name, result, is_variadic });
         let outcome = self.function_body(global);
         self.function = None;
         outcome
+    }
+
+    /// The rules for a definition that a mere declaration is free of.
+    #[inline(never)]
+    fn check_definition(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        parameters: &Parameters,
+    ) {
+        self.check_function(specifiers, declarator);
+        if declarator.attributes.get().is_some_and(|set| set.has_alignas) {
+            self.error(declarator.span, "'_Alignas' cannot apply to the function '{}'", &[&declarator.name]);
+        }
+        if let Some(position) = parameters.unspecified_length {
+            self.error(position, UNSPECIFIED_LENGTH, &[]);
+        }
+        if !self.is_pedantic() {
+            return;
+        }
+        if let Some(&first) = parameters.identifiers.first() {
+            self.preprocessor.until(Standard::C23, first, "old-style definitions");
+        }
+        if let Some(&local) = parameters.locals.iter().find(|&&local| self.body[local].name.is_none()) {
+            self.since(
+                Standard::C23,
+                self.body[local].position,
+                "a parameter without a name in a definition",
+            );
+        }
+        let returns_void =
+            self.types().signature(declarator.ty).is_some_and(|signature| signature.result.is_void());
+        if returns_void && specifiers.ty != Type::VOID {
+            self.extension(declarator.span, "a definition that returns qualified 'void'");
+        }
     }
 
     /// Gives an old-style definition the prototype that an earlier declaration had, as GCC does.
@@ -115,6 +160,14 @@ impl Parser<'_> {
                 return Err(self.expected("a parameter's declaration or '{'"));
             }
             let specifiers = self.declaration_specifiers()?;
+            if self.at(TokenKind::Semicolon) {
+                self.violation(
+                    Warning::MissingDeclarations,
+                    specifiers.position,
+                    "this declares no parameter",
+                    &[],
+                );
+            }
             while !self.at(TokenKind::Semicolon) {
                 let declarator = self.declarator(&specifiers, Naming::Parameter)?;
                 declared.push(self.declare_parameter(&specifiers, &declarator));
@@ -132,7 +185,15 @@ impl Parser<'_> {
                 .map(|binding| binding.meaning)
             {
                 Some(Meaning::Local(local)) if !listed.contains(&local) => local,
-                _ => {
+                earlier => {
+                    if earlier.is_none() && self.is_at_least(Standard::C99) {
+                        self.violation(
+                            Warning::ImplicitInt,
+                            token,
+                            "the type of '{}' defaults to 'int'",
+                            &[&token],
+                        );
+                    }
                     let local = self.add_local(Some(token.name), Type::INT, token.position);
                     self.declare(token.name, token.span(), Meaning::Local(local));
                     local
@@ -154,6 +215,9 @@ impl Parser<'_> {
         let (declared, promoted) = (ty.unqualified(), self.types().promoted_argument(ty));
         let passed = in_prototype.unwrap_or(promoted);
         if self.types().compatible(passed, declared) {
+            if !self.types().compatible(passed, promoted) {
+                self.extension(position, "a prototype with a type that an old-style definition promotes");
+            }
             return self.body.parameters.push(local);
         }
         if !self.types().compatible(passed, promoted) || !self.types().is(passed, Class::REAL) {

@@ -15,15 +15,17 @@ use super::check::Purpose;
 use super::initializer::{Entry, Initialization, Slot};
 use super::{Parsed, Parser};
 use crate::constant::{Real, Value};
-use crate::tree::{Conversion, ExprId, ExprKind, Initializer, List, Local, LocalId, Stmt, StmtKind, Store};
-use crate::types::{Class, Length, Member, Qualifiers, Type, TypeKind};
+use crate::tree::{Conversion, ExprId, ExprKind, Initializer, List, Local, LocalId, Store};
+use crate::types::{Class, Length, Qualifiers, Type, TypeKind};
 use crate::unit::{Global, GlobalId, Linkage, ObjectDefinition, Relocation, StaticData};
 use crate::wide_constant::{encode, truncated};
 
 /// How far into an object anything but zero may lie, since those bytes are held in memory.
-const LARGEST_DATA: u64 = 1 << 28;
+pub(super) const LARGEST_DATA: u64 = 1 << 28;
 /// A local with at least this many constant values is copied from a static object, which is less code.
 const FEWEST_COPIED_VALUES: usize = 8;
+/// And while that object takes not many more bytes for each than a store would.
+const MOST_COPIED_BYTES_PER_VALUE: u64 = 24;
 
 /// Values that are in ascending order, and overlap only where one lies inside the one before.
 type Values = Vec<(Slot, ExprId)>;
@@ -36,21 +38,25 @@ impl Parser<'_> {
         global: GlobalId,
         already_read: Option<ExprId>,
     ) -> Parsed<()> {
+        let is_constant = self.constants.globals.contains(&global);
         let was_static = core::mem::replace(&mut self.in_static_initializer, true);
-        let initialization = self.initializer(self.unit.globals[global].ty, already_read);
+        let initialization = self.initializer(self.unit.globals[global].ty, already_read, is_constant);
         let outcome = initialization.map(|initialization| self.define_initialized(global, initialization));
         self.in_static_initializer = was_static;
         outcome
     }
 
     #[inline(never)]
-    fn define_initialized(&mut self, global: GlobalId, initialization: Initialization) {
+    pub(super) fn define_initialized(&mut self, global: GlobalId, initialization: Initialization) {
         let Global { name, position, ty, .. } = self.unit.globals[global];
         let ty = self.completed_type(ty, &initialization, true, name, position);
         self.unit.globals[global].ty = ty;
         let size = self.types().size_of(ty).max(initialization.open_end);
+        let is_reported =
+            initialization.is_constant && self.preprocessor.context.diagnostics.error_count() > 0;
         match self.static_data(&self.final_values(initialization), size) {
             Ok(data) => self.define_object(global, data),
+            Err(_) if is_reported => {}
             Err((culprit, problem)) => _ = self.error(self.position(culprit), problem, &[&self.ty(culprit)]),
         }
     }
@@ -71,6 +77,8 @@ impl Parser<'_> {
                 "only a static structure can have its flexible array member initialized",
                 &[],
             );
+        } else if initialization.fills_flexible_member {
+            self.extension(position, "initializing a flexible array member");
         }
         let TypeKind::Array(_, Length::Unknown) = self.types().kind(ty) else {
             self.require_size(ty, name, position);
@@ -218,13 +226,17 @@ impl Parser<'_> {
                 Purpose::Initialization,
             )));
         }
-        let initialization = self.initializer(ty, already_read)?;
+        let initialization = self.initializer(ty, already_read, false)?;
         self.run_pending(pending);
         Ok(self.local_initializer(local, initialization))
     }
 
     #[inline(never)]
-    fn local_initializer(&mut self, local: LocalId, initialization: Initialization) -> Initializer {
+    pub(super) fn local_initializer(
+        &mut self,
+        local: LocalId,
+        initialization: Initialization,
+    ) -> Initializer {
         let Local { name, position, ty, .. } = self.body[local];
         let ty = self.completed_type(ty, &initialization, false, name, position);
         self.body.locals[local].ty = ty;
@@ -235,13 +247,17 @@ impl Parser<'_> {
                 self.convert(zero, ty.unqualified())
             }));
         }
-        if let Some(template) = self.template(&values, ty, position) {
-            return Initializer::Value(template);
+        let template = self.use_template(&mut values, ty, position);
+        if let Some(template) = template {
+            if values.is_empty() {
+                return Initializer::Value(template);
+            }
+            values.insert(0, (Slot { ty, offset: 0, bit_field: None }, template));
         }
         let next_offset = |next, (slot, _): &(Slot, _)| {
             (slot.offset == next && slot.bit_field.is_none()).then(|| next + self.types().size_of(slot.ty))
         };
-        let is_covered = values.iter().try_fold(0, next_offset) == Some(size);
+        let is_covered = template.is_some() || values.iter().try_fold(0, next_offset) == Some(size);
         if !is_covered && values.iter().all(|(slot, _)| self.types().is(slot.ty, Class::SCALAR)) {
             values.retain(|&(_, value)| !self.is_zero(value));
         }
@@ -255,99 +271,39 @@ impl Parser<'_> {
         if is_covered { Initializer::Stores(stores) } else { Initializer::ZeroThenStores(stores) }
     }
 
-    /// The value of a static object to copy a local from, if the values are many, constant and not sparse.
-    fn template(&mut self, values: &Values, ty: Type, position: Position) -> Option<ExprId> {
+    /// Moves the constant values to a static object that the local is first copied from, if they are many and
+    /// not sparse.
+    fn use_template(&mut self, values: &mut Values, ty: Type, position: Position) -> Option<ExprId> {
         let size = self.types().size_of(ty);
-        let set = values.iter().map(|&(_, value)| value).filter(|&value| !self.is_zero(value));
-        // Other addresses stay in the code, where the optimizer can follow or drop them.
-        let is_plain = |value| {
-            self.is_literal(value)
-                || matches!(self.body[value].kind, ExprKind::Address(place) if matches!(self.body[place].kind, ExprKind::String(_)))
-        };
-        let count = set.clone().count();
-        if count < FEWEST_COPIED_VALUES
-            || size > count as u64 * 32
-            || self.function.is_none()
-            || !set.clone().all(is_plain)
-        {
+        if values.len() < FEWEST_COPIED_VALUES || self.function.is_none() {
             return None;
         }
-        let data = self.static_data(values, size).ok()?;
+        let mut computed_end = 0;
+        let (constant, computed): (Values, Values) = values.iter().partition(|&&(slot, value)| {
+            let (start, end) = self.extent(slot);
+            // Other addresses stay in the code, where the optimizer can follow or drop them.
+            let is_plain = match self.body[value].kind {
+                ExprKind::Address(place) | ExprKind::Load(place) => {
+                    matches!(self.body[place].kind, ExprKind::String(_))
+                }
+                _ => self.is_literal(value),
+            };
+            // A constant that overrides a part of something computed has to follow it.
+            let is_constant = is_plain && start >= computed_end;
+            computed_end = computed_end.max(if is_constant { 0 } else { end });
+            is_constant
+        });
+        let count = constant.iter().filter(|&&(_, value)| !self.is_zero(value)).count();
+        if count < FEWEST_COPIED_VALUES || size > count as u64 * MOST_COPIED_BYTES_PER_VALUE {
+            return None;
+        }
+        let data = self.static_data(&constant, size).ok()?;
+        *values = computed;
         let ty = ty.unqualified();
         let global = self.add_global(None, ty.with(Qualifiers::CONST), Linkage::None, position);
+        self.unit.globals[global].attributes.align = Some(self.types().align_of(ty));
         self.body.statics.push(ObjectDefinition { global, data });
         let place = self.global_place(global, ty, position);
         Some(self.node(ExprKind::Load(place), ty, position))
-    }
-
-    /// The braces of a compound literal, whose type left things pending since there were `pending`.
-    #[inline(never)]
-    pub(super) fn compound_literal(
-        &mut self,
-        mut ty: Type,
-        pending: usize,
-        position: Position,
-    ) -> Parsed<ExprId> {
-        if self.types().is_variable_array(ty) || !self.types().is(ty, Class::COMPLETE | Class::ARRAY) {
-            self.error(position, "a compound literal cannot have the type '{}'", &[&ty]);
-            ty = Type::ERROR;
-        }
-        if self.scopes.depth() == 0 || self.in_static_initializer {
-            let global = self.add_global(None, ty, Linkage::None, position);
-            self.static_initializer(global, None)?;
-            return Ok(self.global_place(global, self.unit.globals[global].ty, position));
-        }
-        let initialization = self.initializer(ty, None)?;
-        Ok(self.automatic_literal(ty, initialization, pending, position))
-    }
-
-    #[inline(never)]
-    fn automatic_literal(
-        &mut self,
-        ty: Type,
-        initialization: Initialization,
-        pending: usize,
-        position: Position,
-    ) -> ExprId {
-        let local = self.add_local(None, ty, position);
-        let initializer = self.local_initializer(local, initialization);
-        let declaration =
-            self.body.stmts.push(Stmt { kind: StmtKind::Declare(local, initializer), position });
-        let place = self.node(ExprKind::CompoundLiteral(local, declaration), self.body[local].ty, position);
-        if self.pending.len() <= pending {
-            return place;
-        }
-        let address = self.address_of(place, position);
-        let address = self.after_pending(pending, address);
-        self.dereference(address, position)
-    }
-
-    /// The value of an unnamed object whose parts are at these slots.
-    pub(super) fn aggregate_value(
-        &mut self,
-        ty: Type,
-        parts: impl IntoIterator<Item = (Slot, ExprId)>,
-        position: Position,
-    ) -> ExprId {
-        let entries = parts.into_iter().map(|(slot, value)| Entry { slot, value: Some(value) }).collect();
-        let initialization = Initialization::of(ty, entries);
-        let place = if self.in_static_initializer {
-            let global = self.add_global(None, ty, Linkage::None, position);
-            self.define_initialized(global, initialization);
-            self.global_place(global, ty, position)
-        } else {
-            self.automatic_literal(ty, initialization, self.pending.len(), position)
-        };
-        self.value(place)
-    }
-
-    /// A union with one member set.
-    pub(super) fn union_value(&mut self, ty: Type, member: Member, value: ExprId) -> ExprId {
-        let value = self.convert(value, member.ty.unqualified());
-        self.aggregate_value(
-            ty,
-            [(Slot { ty: member.ty, offset: member.offset, bit_field: member.bit_field }, value)],
-            self.position(value),
-        )
     }
 }

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use embcc_base::{HashMap, Position, Reported, Warning};
-use embcc_pp::{Token, TokenKind};
+use embcc_pp::{Standard, Token, TokenKind};
 use smallvec::SmallVec;
 
 use super::check::Purpose;
@@ -45,6 +45,10 @@ pub(super) struct Initialization {
     pub open_end: u64,
     /// Whether such an array is a member.
     pub fills_flexible_member: bool,
+    /// Whether the object is `constexpr`.
+    pub is_constant: bool,
+    /// Where the last run of `#embed` ends, in bytes from the start of the object.
+    pub embedded_end: u64,
     /// The member last chosen in the union at each offset.
     union_members: HashMap<(u64, RecordId), u64>,
 }
@@ -59,6 +63,8 @@ impl Initialization {
             open_length: 0,
             open_end: 0,
             fills_flexible_member: false,
+            is_constant: false,
+            embedded_end: 0,
             union_members: HashMap::default(),
         }
     }
@@ -80,8 +86,13 @@ type Ranges = Vec<(usize, u64)>;
 impl Parser<'_> {
     /// `initializer`, unless `already_read` is it.
     #[inline(never)]
-    pub(super) fn initializer(&mut self, ty: Type, already_read: Option<ExprId>) -> Parsed<Initialization> {
-        let mut initialization = Initialization::of(ty, Vec::new());
+    pub(super) fn initializer(
+        &mut self,
+        ty: Type,
+        already_read: Option<ExprId>,
+        is_constant: bool,
+    ) -> Parsed<Initialization> {
+        let mut initialization = Initialization { is_constant, ..Initialization::of(ty, Vec::new()) };
         let slot = Slot { ty, offset: 0, bit_field: None };
         if already_read.is_none() && self.at(TokenKind::LeftBrace) {
             self.braced_initializer(slot, &mut initialization)?;
@@ -97,12 +108,31 @@ impl Parser<'_> {
     }
 
     fn braced_initializer(&mut self, slot: Slot, initialization: &mut Initialization) -> Parsed<()> {
-        self.advance();
-        if initialization.has_designators {
-            initialization.entries.push(Entry { slot, value: None });
-        }
+        self.open_braces(slot, initialization);
         self.nested(|parser| parser.initializer_list(slot, initialization))?;
         self.expect(TokenKind::RightBrace)
+    }
+
+    /// Passes a `{`, which cancels whatever earlier entries put in the slot.
+    #[inline(never)]
+    fn open_braces(&mut self, slot: Slot, initialization: &mut Initialization) {
+        let (brace, is_empty) = (self.advance(), self.at(TokenKind::RightBrace));
+        if is_empty && matches!(self.types().kind(slot.ty), TypeKind::Array(_, Length::Unknown)) {
+            self.extension(brace, "an empty initializer for an array of unknown length");
+        } else if is_empty {
+            self.since(Standard::C23, brace, "an empty initializer");
+        }
+        if !self.types().is(slot.ty, Class::SCALAR) {
+            initialization
+                .entries
+                .extend(initialization.has_designators.then_some(Entry { slot, value: None }));
+        } else if is_empty {
+            let zero = self.integer(0, Type::INT, brace.position);
+            let value = Some(self.convert(zero, slot.ty.unqualified()));
+            initialization.entries.push(Entry { slot, value });
+        } else if self.at(TokenKind::LeftBrace) && !self.is_aggregate(slot.ty) {
+            self.forbidden(self.token, "the scalar '{}' has more than one pair of braces", &[&slot.ty]);
+        }
     }
 
     /// `initializer-list`. A scalar is taken as an array of one.
@@ -125,7 +155,7 @@ impl Parser<'_> {
             if !is_stored {
                 initialization.entries.truncate(first_entry);
                 if !core::mem::replace(&mut has_warned, true) {
-                    self.warn(
+                    self.violation(
                         Warning::ExcessInitializers,
                         position,
                         "there are too many initializers for '{}'",
@@ -134,11 +164,26 @@ impl Parser<'_> {
                 }
             }
             self.finish_element(&mut path, &ranges, first_entry, position, initialization);
+            if self.preprocessor.is_embedding() && self.at(TokenKind::Comma) {
+                self.fill_from_embedded(&mut path, initialization);
+            }
             if !self.eat(TokenKind::Comma) {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Gives a run of the bytes of `#embed` to the array at the end of the path, if there is one.
+    #[inline(never)]
+    fn fill_from_embedded(&mut self, path: &mut Path, initialization: &mut Initialization) {
+        if let Some(cursor) = path.last_mut().filter(|cursor| self.types().is(cursor.ty, Class::ARRAY))
+            && let Some(first) = self.slot_at(cursor, initialization)
+        {
+            cursor.index +=
+                self.embedded_run(first, self.element_count(cursor.ty) - cursor.index, initialization);
+            self.note_length(cursor.ty, cursor.offset, cursor.index, initialization);
+        }
     }
 
     /// `designation`, if there is one. It points the path at the sub-object that it names.
@@ -150,6 +195,7 @@ impl Parser<'_> {
             return Ok(ranges);
         }
         initialization.has_designators = true;
+        self.since(Standard::C99, self.token, "designators");
         path.truncate(1);
         loop {
             if is_old_style || self.eat(TokenKind::Dot) {
@@ -160,7 +206,9 @@ impl Parser<'_> {
                 ranges.extend((more > 0).then_some((path.len() - 1, more)));
             }
             if is_old_style || (!self.at(TokenKind::Dot) && !self.at(TokenKind::LeftBracket)) {
-                self.eat(if is_old_style { TokenKind::Colon } else { TokenKind::Equal });
+                if !self.eat(if is_old_style { TokenKind::Colon } else { TokenKind::Equal }) || is_old_style {
+                    self.extension(self.previous, "a designator without '='");
+                }
                 return Ok(ranges);
             }
             self.descend(path, initialization);
@@ -194,8 +242,7 @@ impl Parser<'_> {
     fn array_designator(&mut self, path: &mut Path) -> Parsed<u64> {
         let position = self.advance().position;
         let first = self.integer_constant_expression("an index")?;
-        let last =
-            if self.eat(TokenKind::Ellipsis) { self.integer_constant_expression("an index")? } else { first };
+        let last = self.range_end(first, "an index")?;
         self.expect(TokenKind::RightBracket)?;
         let (Some(first), Some(last), Some(cursor)) = (first, last, path.last_mut()) else {
             return Err(Reported);
@@ -329,7 +376,7 @@ impl Parser<'_> {
             return false;
         }
         let [element, unit] = [ty, self.ty(expr)].map(|array| types.element(array).unqualified());
-        if unit == Type::CHAR {
+        if unit == Type::CHAR || unit == Type::UNSIGNED_CHAR {
             (Type::CHAR..=Type::UNSIGNED_CHAR).contains(&types.plain(element))
         } else {
             types.compatible(element, unit)
@@ -346,16 +393,29 @@ impl Parser<'_> {
     fn initialize_whole(&mut self, mut slot: Slot, expr: ExprId, initialization: &mut Initialization) {
         let position = self.position(expr);
         let value = if !self.types().is(slot.ty, Class::ARRAY) {
-            self.convert_as_if_assigned(expr, slot.ty.unqualified(), Purpose::Initialization)
+            let source = self.value(expr);
+            let value = self.convert_as_if_assigned(source, slot.ty.unqualified(), Purpose::Initialization);
+            if initialization.is_constant {
+                self.check_constant_part(source, value, slot.bit_field.map(|field| field.width));
+            }
+            if self.is_pedantic() {
+                self.note_initializer_extensions(expr, value, slot.ty != initialization.ty);
+            }
+            value
         } else if self.is_string_for(slot.ty, expr) || self.is_array_literal_for(slot.ty, expr) {
             let (length, room) = (self.element_count(self.ty(expr)), self.element_count(slot.ty));
             if length > room + 1 {
-                self.warn(
+                self.violation(
                     Warning::ExcessInitializers,
                     position,
                     "the string is too long for '{}'",
                     &[&slot.ty],
                 );
+            }
+            if !self.is_string_for(slot.ty, expr) {
+                self.extension(position, "initializing an array from a compound literal");
+            } else if initialization.is_constant {
+                self.check_constant_string(expr, self.types().element(slot.ty));
             }
             self.note_length(slot.ty, slot.offset, length, initialization);
             if initialization.has_designators {
@@ -368,6 +428,27 @@ impl Parser<'_> {
             self.invalid(position, "'{}' needs an initializer in braces", &[&slot.ty, &self.ty(expr)])
         };
         initialization.entries.push(Entry { slot, value: Some(value) });
+    }
+
+    /// `expr` has become `value`, which sets an object or, if `is_part`, a part of one.
+    fn note_initializer_extensions(&mut self, expr: ExprId, value: ExprId, is_part: bool) {
+        let position = self.position(expr);
+        if !self.in_static_initializer {
+            if is_part && self.evaluator().value(value).is_none() {
+                self.since(
+                    Standard::C99,
+                    position,
+                    "a value that is not constant in the braces of an aggregate",
+                );
+            }
+        } else if matches!(self.body[expr].kind, ExprKind::Global(id) if self.unit.globals[id].name.is_none())
+            && !self.class_of(expr).contains(Class::ARRAY)
+            && self.constant_place(expr).is_none()
+        {
+            self.extension(position, "the value of a compound literal in a static initializer");
+        } else {
+            self.check_no_overflow(value);
+        }
     }
 
     /// Notes that an array has at least `length` elements, in case its type does not say.

@@ -22,11 +22,11 @@ keywords! {
     Alignof "_Alignof" "__alignof" "__alignof__", Asm "__asm" "__asm__", Break "break", Case "case",
     Continue "continue", Default "default", Do "do", Else "else", Extension "__extension__", False, For "for",
     FunctionName "__func__" "__FUNCTION__" "__PRETTY_FUNCTION__", Generic "_Generic", Goto "goto", If "if",
-    Imaginary "__imag" "__imag__", Label "__label__", Real "__real" "__real__", Return "return",
+    Imaginary "__imag" "__imag__", Label "__label__", Nullptr, Real "__real" "__real__", Return "return",
     Sizeof "sizeof", Switch "switch", True, While "while",
 
     // These start a declaration,
-    Auto "auto", Extern "extern", Inline "__inline" "__inline__", Noreturn "_Noreturn", Register "register",
+    Auto "auto", Constexpr, Extern "extern", Inline "__inline" "__inline__", Noreturn "_Noreturn", Register "register",
     Static "static", StaticAssert "_Static_assert", ThreadLocal "_Thread_local" "__thread", Typedef "typedef",
 
     // and these a type name as well.
@@ -36,14 +36,19 @@ keywords! {
     Float16 "_Float16", Float32 "_Float32", Float32x "_Float32x", Float64 "_Float64", Float64x "_Float64x",
     Float128 "_Float128" "__float128", Fp16 "__fp16", BFloat16 "__bf16", Int "int", Int128 "__int128", Long "long",
     Restrict "__restrict" "__restrict__", Short "short", Signed "signed" "__signed" "__signed__",
-    Struct "struct", Typeof "__typeof" "__typeof__", TypeofUnqualified "__typeof_unqual__", Union "union",
-    Unsigned "unsigned", UnsupportedType "_Decimal32" "_Decimal64" "_Decimal128" "_Imaginary",
+    Struct "struct", Typeof "__typeof" "__typeof__", TypeofUnqualified "__typeof_unqual" "__typeof_unqual__",
+    Union "union", Unsigned "unsigned", UnsupportedType "_Decimal32" "_Decimal64" "_Decimal128" "_Imaginary",
     VaList "__builtin_va_list", Void "void", Volatile "volatile" "__volatile" "__volatile__",
 }
 
 impl Keyword {
     pub fn starts_declaration(self) -> bool {
         self >= Self::Auto
+    }
+
+    /// Whether it can follow the `(` of a cast or compound literal.
+    pub fn starts_literal_type(self) -> bool {
+        self.starts_declaration() && self != Self::StaticAssert
     }
 
     pub fn starts_type_name(self) -> bool {
@@ -60,7 +65,9 @@ const BY_DIALECT: &[(Keyword, &str, Option<Standard>, bool)] = &[
     (Keyword::Alignas, "alignas", Some(Standard::C23), false),
     (Keyword::Alignof, "alignof", Some(Standard::C23), false),
     (Keyword::Bool, "bool", Some(Standard::C23), false),
+    (Keyword::Constexpr, "constexpr", Some(Standard::C23), false),
     (Keyword::False, "false", Some(Standard::C23), false),
+    (Keyword::Nullptr, "nullptr", Some(Standard::C23), false),
     (Keyword::StaticAssert, "static_assert", Some(Standard::C23), false),
     (Keyword::ThreadLocal, "thread_local", Some(Standard::C23), false),
     (Keyword::True, "true", Some(Standard::C23), false),

@@ -63,8 +63,11 @@ impl Parser<'_> {
         let &Declarator { span, ty, .. } = declarator;
         let is_function = self.types().is(ty, Class::FUNCTION);
         let ty = if is_function { ty.unqualified() } else { ty };
-        let linkage =
-            if specifiers.storage == Storage::Static { Linkage::Internal } else { Linkage::External };
+        let linkage = if specifiers.storage == Storage::Static || specifiers.is_constexpr {
+            Linkage::Internal
+        } else {
+            Linkage::External
+        };
         let earlier =
             self.scopes.linked(name).filter(|&earlier| self.redeclare(earlier, ty, specifiers, declarator));
         let global = earlier.unwrap_or_else(|| self.add_linked(name, ty, linkage, span.start));
@@ -97,7 +100,7 @@ impl Parser<'_> {
             return false;
         };
         let is_function = self.types().is(ty, Class::FUNCTION);
-        let is_static = specifiers.storage == Storage::Static;
+        let is_static = specifiers.storage == Storage::Static || specifiers.is_constexpr;
         let returns_void = self.types().signature(ty).is_some_and(|signature| signature.result == Type::VOID);
         if flags.contains(GlobalFlags::IMPLICIT)
             && is_function
@@ -108,7 +111,11 @@ impl Parser<'_> {
         } else if !self.check_same_type(name, declarator.span, ty, earlier, position) {
             return false;
         } else {
-            let problem = if is_static
+            let problem = if !self.suits_old_style_definition(id, ty) {
+                Some("the prototype of '{}' does not match its old-style definition")
+            } else if specifiers.is_constexpr || self.constants.globals.contains(&id) {
+                Some("'{}' is 'constexpr', and can be declared only once")
+            } else if is_static
                 && linkage == Linkage::External
                 && !self.unit.globals[id].is_inline_definition()
             {
@@ -132,6 +139,14 @@ impl Parser<'_> {
             global.linkage = Linkage::Internal;
         }
         true
+    }
+
+    fn suits_old_style_definition(&self, id: GlobalId, ty: Type) -> bool {
+        let prototype = self.types().signature(ty).filter(|signature| signature.has_prototype);
+        prototype.zip(self.old_style_definitions.get(&id)).is_none_or(|(prototype, passed)| {
+            let agree = |(&left, &right): (&Type, &Type)| self.types().compatible(left, right);
+            prototype.parameters.len() == passed.len() && prototype.parameters.iter().zip(passed).all(agree)
+        })
     }
 
     /// Notes that a function or object is being defined, which may happen once.
@@ -215,8 +230,9 @@ impl Parser<'_> {
     /// Declares a function that is called without a declaration.
     #[cold]
     pub(super) fn declare_implicitly(&mut self, token: Token) {
-        if self.preprocessor.options().standard >= Standard::C99 {
-            self.warn(
+        let is_repeated = !self.conformance.called_undeclared.insert(token.name);
+        if self.is_at_least(Standard::C99) && !is_repeated {
+            self.violation(
                 Warning::ImplicitFunctionDeclaration,
                 token,
                 "implicit declaration of function '{}'",
@@ -234,7 +250,7 @@ impl Parser<'_> {
                 (self.unit.types.function(signature), token.position)
             });
         let global = self.assumed_function(token.name, ty, position);
-        self.scopes.bind_outermost(Namespace::Ordinary, token.name, Meaning::Global(global));
+        self.scopes.bind(Namespace::Ordinary, token.name, Meaning::Global(global), token.position);
     }
 
     /// Hands on an object's definition: at once, or with the function that holds it.
@@ -242,7 +258,10 @@ impl Parser<'_> {
         let object = &self.unit.globals[global];
         let is_constant =
             object.ty.is_const() && !object.ty.is_volatile() && !object.flags.contains(GlobalFlags::WEAK);
-        if object.name.is_none() || (is_constant && data.bytes.len() <= LARGEST_READABLE_OBJECT) {
+        if object.name.is_none()
+            || self.constants.globals.contains(&global)
+            || (is_constant && data.bytes.len() <= LARGEST_READABLE_OBJECT)
+        {
             self.readable.insert(global, data.clone());
         }
         let definition = ObjectDefinition { global, data };
@@ -260,6 +279,7 @@ impl Parser<'_> {
 
     /// Applies `#pragma weak`, defines what is still tentative, and checks what only the whole unit shows.
     pub(super) fn finish_unit(&mut self) {
+        self.check_inline_definitions();
         for (token, alias) in core::mem::take(&mut self.pragmas.weak) {
             let declared = self.scopes.linked(token.name).or_else(|| {
                 let ty = self.unit.globals[self.scopes.linked(alias?)?].ty;
@@ -287,12 +307,21 @@ impl Parser<'_> {
                 && !is_defined
             {
                 global.linkage = Linkage::External;
-                self.warn(
+                if !self.conformance.used_early.contains(&id) {
+                    continue;
+                }
+                self.violation(
                     Warning::UndefinedInternal,
                     position,
                     "the static function '{}' is used but never defined",
                     &[&name],
                 );
+            } else if global.linkage == Linkage::External
+                && flags & (GlobalFlags::INLINE | GlobalFlags::GNU_INLINE | GlobalFlags::DEFINED)
+                    == GlobalFlags::INLINE
+                && self.unit.types.is(global.ty, Class::FUNCTION)
+            {
+                self.extension(position, "an inline function that is never defined");
             }
         }
     }

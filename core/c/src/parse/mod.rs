@@ -10,9 +10,13 @@ mod attributes;
 mod bit_precise;
 mod builtins;
 mod check;
+mod compound_literals;
 mod conformance;
 mod declaration;
+mod declaration_rules;
 mod declarator;
+mod embedded;
+mod enumerations;
 mod expression;
 mod function;
 mod initial_values;
@@ -20,11 +24,13 @@ mod initializer;
 mod jumps;
 mod keywords;
 mod linkage;
+mod named_constants;
 mod pragma;
 mod primary;
 mod report;
 mod scope;
 mod specifiers;
+mod standard_attributes;
 mod statement;
 mod tags;
 mod tokens;
@@ -74,11 +80,12 @@ impl Default for Dialect<'_> {
     }
 }
 
-/// Answers `__has_builtin`, `__has_attribute` and `__has_feature`.
+/// Answers `__has_builtin`, `__has_attribute`, `__has_c_attribute` and `__has_feature`.
 pub fn has_feature(query: FeatureQuery, name: &[u8]) -> bool {
     match query {
         FeatureQuery::Builtin => builtins::exists(name),
         FeatureQuery::Attribute => attributes::is_supported(name),
+        FeatureQuery::StandardAttribute => standard_attributes::exists(name),
         FeatureQuery::Feature => matches!(
             name,
             b"c_alignas"
@@ -124,6 +131,18 @@ pub struct Parser<'a> {
     in_static_initializer: bool,
     /// The structures, unions and enumerations whose braces are open.
     open_tags: Vec<Type>,
+    /// Inside a parameter list, where it first has `[*]`.
+    open_prototype: Option<Option<Position>>,
+    /// From C23, the types of each tag that differ in their contents.
+    tag_definitions: HashMap<Name, Vec<Type>>,
+    /// The promoted parameters of each old-style definition, which a later prototype must agree with.
+    old_style_definitions: HashMap<GlobalId, Vec<Type>>,
+    /// The attributes that were read before it was known that a declaration follows.
+    leading: attributes::Attributes,
+    constants: named_constants::NamedConstants,
+    conformance: conformance::Conformance,
+    /// How many bytes the runs of `#embed` have taken.
+    embedded_bytes: u64,
     strings: HashMap<StringLiteral, StringId>,
     /// The contents of the `const` objects and compound literals that constant expressions may read.
     readable: HashMap<GlobalId, StaticData>,
@@ -166,6 +185,13 @@ impl<'a> Parser<'a> {
             jumps: jumps::Jumps::default(),
             in_static_initializer: false,
             open_tags: Vec::new(),
+            open_prototype: None,
+            tag_definitions: HashMap::default(),
+            old_style_definitions: HashMap::default(),
+            leading: attributes::Attributes::default(),
+            constants: named_constants::NamedConstants::default(),
+            conformance: conformance::Conformance::default(),
+            embedded_bytes: 0,
             strings: HashMap::default(),
             readable: HashMap::default(),
             va_list: None,
@@ -179,6 +205,9 @@ impl<'a> Parser<'a> {
         };
         parser.declare_builtin_types();
         parser.advance();
+        if parser.at(TokenKind::End) && parser.is_pedantic() {
+            parser.extension(parser.token, "a file without any declaration");
+        }
         parser
     }
 
@@ -196,7 +225,7 @@ impl<'a> Parser<'a> {
                 self.finish_unit();
                 self.is_finished = true;
             } else {
-                self.recovering(Self::external_declaration);
+                self.recovering(|parser| parser.maybe_extension(Self::external_declaration));
             }
         }
     }

@@ -3,7 +3,9 @@
 //! The preprocessor's crate decodes the spellings of literals; this file gives them their types.
 
 use embcc_base::{Name, Position, Span, Warning};
-use embcc_pp::{Encoding, IntegerLiteral, Number, TokenKind, decode_character, decode_number, decode_string};
+use embcc_pp::{
+    Encoding, IntegerLiteral, Number, Standard, TokenKind, decode_character, decode_number, decode_string,
+};
 use embcc_targets::IntegerRank;
 use smallvec::SmallVec;
 
@@ -13,7 +15,7 @@ use super::{Parsed, Parser};
 use crate::constant::Real;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Class, Length, Qualifiers, Type};
-use crate::unit::{GlobalFlags, GlobalId, StringLiteral};
+use crate::unit::{GlobalFlags, GlobalId, Linkage, StringLiteral};
 
 impl Parser<'_> {
     /// `primary-expression`.
@@ -24,6 +26,7 @@ impl Parser<'_> {
                 match self.scopes.meaning(self.token.name) {
                     Meaning::Local(local) => {
                         let position = self.advance().position;
+                        self.count_variable_operand();
                         Ok(self.local_place(local, position))
                     }
                     Meaning::Undeclared => self.undeclared_identifier(),
@@ -52,7 +55,15 @@ impl Parser<'_> {
     #[inline(never)]
     fn rare_primary_expression(&mut self) -> Parsed<ExprId> {
         let position = self.token.position;
+        if self.is_pedantic() {
+            self.note_keyword();
+        }
         match (self.token.kind, self.keyword) {
+            (_, Keyword::Nullptr) => {
+                self.advance();
+                self.count_variable_operand();
+                Ok(self.zero(self.types().null_pointer_type, position))
+            }
             (TokenKind::String, _) => Ok(self.string_literal()),
             (TokenKind::Character, _) => Ok(self.character_constant()),
             (_, Keyword::Generic) => self.nested(Self::generic_selection),
@@ -61,7 +72,11 @@ impl Parser<'_> {
                 Ok(self.integer((keyword == Keyword::True).into(), Type::BOOL, position))
             }
             (_, Keyword::FunctionName) => {
+                if self.function.is_none() {
+                    self.forbidden(position, "'{}' is outside any function", &[&{ self.token }]);
+                }
                 self.advance();
+                self.count_variable_operand();
                 Ok(self.function_name(position))
             }
             _ => Err(self.expected("an expression")),
@@ -82,8 +97,18 @@ impl Parser<'_> {
         let position = span.start;
         match self.scopes.meaning(name) {
             Meaning::Local(local) => self.local_place(local, position),
-            Meaning::Global(global) => self.global_place(global, self.unit.globals[global].ty, position),
+            Meaning::Global(global) => {
+                self.count_variable_operand();
+                if self.unit.globals[global].linkage == Linkage::Internal {
+                    self.note_static(global, position);
+                }
+                self.global_place(global, self.unit.globals[global].ty, position)
+            }
+            Meaning::Underspecified => {
+                self.invalid(span, "'{}' cannot be used in its own initializer", &[&name])
+            }
             Meaning::VariableArray(pointer) => {
+                self.count_variable_operand();
                 let pointer = self.local_value(pointer, position);
                 self.dereference(pointer, position)
             }
@@ -105,7 +130,9 @@ impl Parser<'_> {
     #[inline(never)]
     fn undeclared_identifier(&mut self) -> Parsed<ExprId> {
         let token = self.advance();
+        let operands = self.conformance.variable_operands;
         if let Some(builtin) = self.builtin_expression(token)? {
+            self.conformance.variable_operands = operands;
             return Ok(builtin);
         }
         if self.at(TokenKind::LeftParen) {
@@ -132,11 +159,16 @@ impl Parser<'_> {
                     self.integer_type(literal, position),
                     literal.is_imaginary,
                 ),
-                Ok(Number::BitPrecise(literal)) => return self.bit_precise_constant(token, literal),
+                Ok(Number::BitPrecise(literal)) => {
+                    self.preprocessor.note_number(token);
+                    return self.bit_precise_constant(token, literal);
+                }
                 Ok(Number::Float(literal)) => {
+                    self.count_variable_operand();
                     (Real::Float(literal.value), Type::floating(literal.rank), literal.is_imaginary)
                 }
             };
+        self.preprocessor.note_number(token);
         let literal = self.real(value, ty, position);
         if !is_imaginary {
             return literal;
@@ -158,11 +190,13 @@ impl Parser<'_> {
             if !literal.is_unsigned && holds(signed) {
                 return signed;
             }
-            if (literal.is_unsigned || !literal.is_decimal) && holds(unsigned) {
+            // Before there was `long long`, a large decimal constant was `unsigned long`.
+            let is_widest = rank == IntegerRank::Long && !self.is_at_least(Standard::C99);
+            if (literal.is_unsigned || !literal.is_decimal || is_widest) && holds(unsigned) {
                 return unsigned;
             }
         }
-        self.warn(
+        self.violation(
             Warning::ImplicitlyUnsignedLiteral,
             position,
             "the constant is so large that it is unsigned",
@@ -175,6 +209,7 @@ impl Parser<'_> {
     fn unit_type(&self, encoding: Encoding) -> Type {
         let model = &self.types().model;
         match encoding {
+            Encoding::Utf8 if self.is_at_least(Standard::C23) => Type::UNSIGNED_CHAR,
             Encoding::Plain | Encoding::Utf8 => Type::CHAR,
             Encoding::Utf16 => {
                 Type::integer(if model.int.size == 2 { IntegerRank::Int } else { IntegerRank::Short }, false)
@@ -189,6 +224,7 @@ impl Parser<'_> {
         let Ok(literal) = decode_character(token, &self.unit.types.model, self.preprocessor.context) else {
             return self.erroneous(token.position);
         };
+        self.preprocessor.note_quoted(token);
         let ty = match literal.encoding {
             Encoding::Plain => Type::INT,
             Encoding::Utf8 => Type::UNSIGNED_CHAR,
@@ -209,6 +245,7 @@ impl Parser<'_> {
             } else if own != Encoding::Plain && own != encoding {
                 self.error(token, "string literals with different prefixes cannot be joined", &[]);
             }
+            self.preprocessor.note_quoted(token);
             tokens.push(token);
         }
         self.text.clear();
@@ -241,6 +278,7 @@ impl Parser<'_> {
     fn string_literal(&mut self) -> ExprId {
         let position = self.token.position;
         let encoding = self.concatenate_strings();
+        self.count_variable_operand();
         self.string_of_text(self.unit_type(encoding), position)
     }
 
@@ -262,22 +300,29 @@ impl Parser<'_> {
     fn generic_selection(&mut self) -> Parsed<ExprId> {
         let keyword = self.advance();
         self.expect(TokenKind::LeftParen)?;
-        let controlling = self.assignment_expression()?;
-        let controlling = self.value(controlling);
+        let controlling =
+            self.unevaluated(|parser| parser.assignment_expression().map(|expr| parser.value(expr)))?;
         let (mut chosen, mut default) = (None, None);
         let mut seen = alloc::vec::Vec::new();
         while self.eat(TokenKind::Comma) {
             let position = self.token.position;
             let ty = if self.eat_keyword(Keyword::Default) { None } else { Some(self.type_name()?) };
             self.expect(TokenKind::Colon)?;
-            let expr = self.assignment_expression()?;
+            let is_chosen = ty.map(|ty| self.types().compatible(ty, self.ty(controlling)));
+            let expr = match is_chosen {
+                Some(true) => self.assignment_expression()?,
+                _ => self.unevaluated(Self::assignment_expression)?,
+            };
             self.check_association(ty, &seen, position);
             seen.push(ty);
-            match ty {
+            match is_chosen {
                 None => default = Some(expr),
-                Some(ty) if self.types().compatible(ty, self.ty(controlling)) => chosen = Some(expr),
-                Some(_) => {}
+                Some(true) => chosen = Some(expr),
+                Some(false) => {}
             }
+        }
+        if seen.is_empty() {
+            return Err(self.expected("','"));
         }
         self.expect(TokenKind::RightParen)?;
         let ty = self.ty(controlling);

@@ -26,6 +26,8 @@ pub(super) enum Meaning {
     Undeclared,
     /// Its declaration, or the lack of one, has been reported.
     Error,
+    /// Its `auto` or `constexpr` declaration is not over, and it cannot be used.
+    Underspecified,
     Local(LocalId),
     /// A variable-length array, by the local that points to it.
     VariableArray(LocalId),
@@ -87,11 +89,27 @@ impl Scopes {
         }
     }
 
+    /// Closes scopes until `depth` are open.
+    #[inline]
+    pub fn close_to(&mut self, depth: u32) {
+        while self.depth() > depth {
+            self.close();
+        }
+    }
+
     /// What the innermost scope declares, for [`Self::reopen`].
     pub fn innermost(&self) -> Vec<Entry> {
         let start = self.starts.last().map_or(0, |&start| start as usize);
         let current = |entry: &Entry| Entry { binding: self.get(entry.namespace, entry.name), ..*entry };
         self.hidden[start..].iter().map(current).collect()
+    }
+
+    /// Whether the innermost scope declares nothing but automatic variables.
+    pub fn declares_only_locals(&self) -> bool {
+        let is_local = |entry: &Entry| {
+            matches!(entry.binding.meaning, Meaning::Local(_) | Meaning::VariableArray(_) | Meaning::Error)
+        };
+        self.innermost().iter().all(is_local)
     }
 
     /// Opens a scope that declares again what an earlier one did.
@@ -135,6 +153,11 @@ impl Scopes {
     /// Gives a name that no scope declares a meaning that outlasts them all.
     pub fn bind_outermost(&mut self, namespace: Namespace, name: Name, meaning: Meaning) {
         self.bindings[namespace as usize][name] = Binding { meaning, position: Position::NONE, depth: 0 };
+    }
+
+    /// Changes what an ordinary identifier means, in whatever scope that is, and gives the old meaning.
+    pub fn replace_meaning(&mut self, name: Name, meaning: Meaning) -> Meaning {
+        core::mem::replace(&mut self.bindings[Namespace::Ordinary as usize][name].meaning, meaning)
     }
 
     pub fn linked(&self, name: Name) -> Option<GlobalId> {

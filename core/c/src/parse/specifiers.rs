@@ -2,13 +2,14 @@
 //!
 //! The words of a basic type may come in any order, so they are gathered first and judged at the end.
 
-use embcc_base::Position;
-use embcc_pp::{Token, TokenKind};
+use embcc_base::{Name, Position, Span, Warning};
+use embcc_pp::{Standard, Token, TokenKind};
 use embcc_targets::{FloatRank, IntegerRank, VaList, VaListMember};
 
 use super::attributes::Attributes;
 use super::keywords::Keyword;
 use super::scope::{Meaning, Namespace};
+use super::standard_attributes::Subject;
 use super::{Parsed, Parser};
 use crate::types::{Class, Length, MemberDeclaration, Qualifiers, RecordRules, Type};
 use crate::unit::GlobalFlags;
@@ -28,7 +29,7 @@ pub(super) enum Storage {
 pub(super) enum Base {
     /// Nowhere: it is `int`, as in old C.
     Implicit,
-    /// `__auto_type`: the initializer will give it.
+    /// `__auto_type`, or C23's `auto`: the initializer will give it.
     Inferred,
     /// A structure, union or enumeration specifier.
     Tag,
@@ -40,11 +41,16 @@ pub(super) struct Specifiers {
     pub ty: Type,
     pub base: Base,
     pub storage: Storage,
+    pub is_constexpr: bool,
+    /// Whether `auto` is written, which from C23 may go with another storage class.
+    pub has_auto: bool,
     /// What `inline`, `_Noreturn` and `_Thread_local` say.
     pub flags: GlobalFlags,
     pub attributes: Attributes,
     pub position: Position,
 }
+
+const ONE_STORAGE_CLASS: &str = "a declaration can have only one storage class";
 
 /// The words of a type, as they are read.
 #[derive(Clone, Copy, Default)]
@@ -162,12 +168,18 @@ impl Parser<'_> {
             ty: Type::INT,
             base: Base::Written,
             storage: Storage::None,
+            is_constexpr: false,
+            has_auto: false,
             flags: GlobalFlags::empty(),
-            attributes: Attributes::default(),
+            attributes: core::mem::take(&mut self.leading),
             position: self.token.position,
         };
         let mut words = Words::default();
+        self.leading_attributes(&mut specifiers.attributes)?;
         loop {
+            if self.is_pedantic() {
+                self.note_keyword();
+            }
             let keyword = self.keyword;
             match keyword {
                 Keyword::None if !self.at(TokenKind::Identifier) || !words.is_empty() => break,
@@ -197,6 +209,12 @@ impl Parser<'_> {
             }
         }
         self.finish_specifiers(&mut specifiers, words);
+        let subject = if self.types().is(specifiers.ty, Class::FUNCTION) {
+            Subject::FUNCTION_TYPE
+        } else {
+            Subject::OTHER
+        };
+        self.attributes_of(subject, &mut specifiers.attributes)?;
         Ok(specifiers)
     }
 
@@ -221,7 +239,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn one_word_specifier(&mut self, specifiers: &mut Specifiers, words: &mut Words) -> bool {
         let token = self.token;
-        let mut storage = Storage::None;
+        let (mut storage, mut is_repeated) = (Storage::None, false);
         match self.keyword {
             Keyword::Void => words.set_main(Type::VOID, false),
             Keyword::Bool => words.set_main(Type::BOOL, false),
@@ -246,26 +264,89 @@ impl Parser<'_> {
                 specifiers.base = Base::Inferred;
             }
             Keyword::Short => words.shorts = words.shorts.saturating_add(1),
-            Keyword::Long => words.longs = words.longs.saturating_add(1),
-            Keyword::Complex => words.is_complex = true,
+            Keyword::Long => {
+                words.longs = words.longs.saturating_add(1);
+                if words.longs == 2 {
+                    self.preprocessor.since_as(Warning::LongLong, Standard::C99, token, "'long long'");
+                }
+            }
+            Keyword::Complex => words.is_contradictory |= core::mem::replace(&mut words.is_complex, true),
             Keyword::Signed | Keyword::Unsigned => {
                 words.is_contradictory |= words.signed.replace(self.keyword == Keyword::Signed).is_some();
             }
             Keyword::Typedef => storage = Storage::Typedef,
             Keyword::Extern => storage = Storage::Extern,
             Keyword::Static => storage = Storage::Static,
-            Keyword::Auto => storage = Storage::Auto,
+            Keyword::Auto => is_repeated = core::mem::replace(&mut specifiers.has_auto, true),
+            Keyword::Constexpr => is_repeated = core::mem::replace(&mut specifiers.is_constexpr, true),
             Keyword::Register => storage = Storage::Register,
             Keyword::Inline => specifiers.flags |= GlobalFlags::INLINE,
             Keyword::Noreturn => specifiers.flags |= GlobalFlags::NO_RETURN,
-            Keyword::ThreadLocal => specifiers.flags |= GlobalFlags::THREAD_LOCAL,
+            Keyword::ThreadLocal => {
+                is_repeated = specifiers.flags.contains(GlobalFlags::THREAD_LOCAL);
+                specifiers.flags |= GlobalFlags::THREAD_LOCAL;
+            }
             Keyword::Extension => {}
-            keyword => return qualifier(keyword).map(|qualifier| words.qualifiers |= qualifier).is_some(),
+            _ => return self.add_qualifier(&mut words.qualifiers),
         }
-        if storage != Storage::None && core::mem::replace(&mut specifiers.storage, storage) != Storage::None {
-            self.error(token, "a declaration can have only one storage class", &[]);
+        if is_repeated
+            || storage != Storage::None
+                && core::mem::replace(&mut specifiers.storage, storage) != Storage::None
+        {
+            self.error(token, ONE_STORAGE_CLASS, &[]);
         }
         true
+    }
+
+    /// Adds the present keyword to `qualifiers`, if it is one.
+    pub(super) fn add_qualifier(&mut self, qualifiers: &mut Qualifiers) -> bool {
+        let Some(qualifier) = qualifier(self.keyword) else { return false };
+        if qualifiers.contains(qualifier) {
+            self.since(Standard::C99, self.token, "repeating a qualifier");
+        }
+        *qualifiers |= qualifier;
+        true
+    }
+
+    /// Settles what `auto` means, and whether it and `constexpr` go with the other storage classes.
+    #[inline(never)]
+    fn settle_storage(&mut self, specifiers: &mut Specifiers) {
+        let (storage, is_constexpr) = (specifiers.storage, specifiers.is_constexpr);
+        let mut clashes = is_constexpr
+            && (matches!(storage, Storage::Typedef | Storage::Extern)
+                || specifiers.flags.contains(GlobalFlags::THREAD_LOCAL));
+        if specifiers.has_auto && specifiers.base == Base::Implicit && self.is_at_least(Standard::C23) {
+            specifiers.base = Base::Inferred;
+            clashes |= storage == Storage::Typedef;
+        } else if specifiers.has_auto {
+            clashes |= storage != Storage::None || is_constexpr;
+            specifiers.storage = if clashes { storage } else { Storage::Auto };
+        }
+        if clashes {
+            self.error(specifiers.position, ONE_STORAGE_CLASS, &[]);
+            specifiers.is_constexpr = false;
+        }
+    }
+
+    /// Checks qualifiers that are being added to a type.
+    #[inline(never)]
+    pub(super) fn check_qualifiers(&mut self, ty: Type, qualifiers: Qualifiers, position: Position) {
+        let types = self.types();
+        let mut element = ty;
+        while types.is(element, Class::ARRAY) {
+            element = types.element(element);
+        }
+        let points_to_object =
+            types.pointee(element).is_some_and(|pointee| !types.is(pointee, Class::FUNCTION));
+        if qualifiers.contains(Qualifiers::RESTRICT) && !points_to_object {
+            self.error(position, "'restrict' needs a pointer to an object, not '{}'", &[&ty]);
+        } else if qualifiers.contains(Qualifiers::ATOMIC) && types.is(ty, Class::ARRAY | Class::FUNCTION) {
+            self.error(position, "'_Atomic' cannot qualify '{}'", &[&ty]);
+        } else if types.is(ty, Class::FUNCTION) {
+            self.extension(position, "qualifiers on a function type");
+        } else if ty.qualifiers().intersects(qualifiers) && !qualifiers.contains(Qualifiers::ATOMIC) {
+            self.since(Standard::C99, position, "repeating a qualifier");
+        }
     }
 
     #[inline(never)]
@@ -273,13 +354,21 @@ impl Parser<'_> {
         if words.is_empty() {
             specifiers.base = Base::Implicit;
         }
+        if specifiers.has_auto || specifiers.is_constexpr {
+            self.settle_storage(specifiers);
+        }
         let ty = match words.real_type() {
             _ if words.main == Some(Type::ERROR) => Type::ERROR,
             Some(ty) if self.types().is_signed(ty) && self.types().bits_of(ty) == 1 => {
                 self.error(specifiers.position, "a signed '_BitInt' needs at least 2 bits", &[]);
                 Type::ERROR
             }
-            Some(ty) if words.is_complex => self.unit.types.complex_of(ty),
+            Some(ty) if words.is_complex => {
+                if words.main.is_none() || !self.types().is(ty, Class::FLOAT) {
+                    self.extension(specifiers.position, "'_Complex' without a floating type");
+                }
+                self.unit.types.complex_of(ty)
+            }
             Some(ty) => ty,
             None => {
                 let hint =
@@ -289,15 +378,9 @@ impl Parser<'_> {
             }
         };
         specifiers.ty = ty.with(words.qualifiers);
-        if words.qualifiers.contains(Qualifiers::RESTRICT)
-            && !self.types().is(ty, Class::POINTER | Class::ARRAY)
-        {
-            self.error(specifiers.position, "'restrict' needs a pointer, not '{}'", &[&ty]);
-        }
-        if words.qualifiers.contains(Qualifiers::ATOMIC)
-            && self.types().is(ty, Class::ARRAY | Class::FUNCTION)
-        {
-            self.error(specifiers.position, "'_Atomic' cannot qualify '{}'", &[&ty]);
+        // An inferred type is checked once it is known.
+        if !words.qualifiers.is_empty() && specifiers.base != Base::Inferred {
+            self.check_qualifiers(ty, words.qualifiers, specifiers.position);
         }
     }
 
@@ -308,13 +391,43 @@ impl Parser<'_> {
         if specifiers.base == Base::Implicit && self.token == start {
             return Err(self.expected(what));
         }
+        self.check_only_type(&specifiers, what);
+        Ok(specifiers)
+    }
+
+    #[inline(never)]
+    fn check_only_type(&mut self, specifiers: &Specifiers, what: &str) {
         if specifiers.storage != Storage::None
             || !specifiers.flags.is_empty()
+            || specifiers.is_constexpr
             || specifiers.base == Base::Inferred
         {
-            self.error(start, "{} can have only type specifiers and qualifiers", &[&what]);
+            self.error(specifiers.position, "{} can have only type specifiers and qualifiers", &[&what]);
+        } else {
+            self.check_implicit_int(specifiers, specifiers.position.into(), None);
         }
-        Ok(specifiers)
+    }
+
+    /// Checks the specifiers of a type name that starts no compound literal.
+    #[inline(never)]
+    pub(super) fn check_type_name(&mut self, specifiers: &Specifiers) {
+        self.check_only_type(specifiers, "a type name");
+        if specifiers.attributes.get().is_some_and(|set| set.has_alignas) {
+            self.error(specifiers.position, "'_Alignas' cannot apply to a type name", &[]);
+        }
+    }
+
+    /// Reports specifiers that give no type for `name`.
+    #[inline]
+    pub(super) fn check_implicit_int(&mut self, specifiers: &Specifiers, span: Span, name: Option<Name>) {
+        if specifiers.base == Base::Implicit && self.is_at_least(Standard::C99) {
+            let template = if name.is_some() {
+                "the type of '{}' defaults to 'int'"
+            } else {
+                "the type defaults to 'int'"
+            };
+            self.violation(Warning::ImplicitInt, span, template, &[&name]);
+        }
     }
 
     #[inline(never)]
@@ -333,9 +446,9 @@ impl Parser<'_> {
         self.advance();
         self.expect(TokenKind::LeftParen)?;
         let ty = if self.starts_type_name(self.token) {
-            self.type_name()?
+            self.unevaluated(Self::type_name)?
         } else {
-            let expr = self.nested(Self::expression)?;
+            let expr = self.unevaluated(|parser| parser.nested(Self::expression))?;
             self.type_of_operand(expr, "typeof")
         };
         self.expect(TokenKind::RightParen)?;

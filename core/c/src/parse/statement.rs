@@ -4,16 +4,26 @@
 //! is just one more statement, and neither runs of labels nor `else if` chains make the parser recurse.
 
 use embcc_base::{Position, Warning};
-use embcc_pp::TokenKind;
+use embcc_pp::{Standard, TokenKind};
 
+use super::attributes::Attributes;
 use super::check::Purpose;
 use super::function::Function;
 use super::jumps::{Guard, GuardKind, OpenSwitch};
 use super::keywords::Keyword;
 use super::report::DEFINED_HERE;
+use super::standard_attributes::Subject;
 use super::{Parsed, Parser};
 use crate::tree::{Case, ExprId, ExprKind, LabelId, List, Stmt, StmtId, StmtKind, Switch};
 use crate::types::{Class, Qualifiers, Type};
+
+/// A kind of `block-item`, for the rules of older standards on their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Item {
+    Declaration,
+    Statement,
+    Label,
+}
 
 impl Parser<'_> {
     #[inline]
@@ -35,15 +45,28 @@ impl Parser<'_> {
         self.add_statement(StmtKind::Block(list), position)
     }
 
-    /// Reads something in a scope of its own, and gives it as one block.
+    /// Opens the scope that a statement has from C99 on, and gives the depth to return to.
+    #[inline]
+    fn open_statement_scope(&mut self) -> u32 {
+        let depth = self.scopes.depth();
+        if self.is_at_least(Standard::C99) {
+            self.scopes.open();
+        }
+        depth
+    }
+
+    /// Reads something in a statement's scope, and gives it as one block.
     #[inline(always)]
     fn scoped(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
         let (start, guard, position) = (self.statements.len(), self.jumps.current, self.token.position);
-        self.scopes.open();
+        let depth = self.scopes.depth();
+        if self.at(TokenKind::LeftBrace) || self.is_at_least(Standard::C99) {
+            self.scopes.open();
+        }
         let outcome = self.nested(rule);
         self.leave_guards(guard);
         outcome?;
-        self.scopes.close();
+        self.scopes.close_to(depth);
         Ok(self.block_from(start, position))
     }
 
@@ -57,28 +80,73 @@ impl Parser<'_> {
     /// An opening brace and every `block-item` up to the closing one.
     pub(super) fn block_items(&mut self) -> Parsed<()> {
         self.expect(TokenKind::LeftBrace)?;
+        let mut last = Item::Declaration;
         while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) {
-            self.recovering(Self::block_item);
+            self.recovering(|parser| parser.block_item(&mut last));
+        }
+        if last == Item::Label {
+            self.since(Standard::C23, self.previous, "a label at the end of a block");
         }
         Ok(())
     }
 
-    fn block_item(&mut self) -> Parsed<()> {
-        if self.label()? {
+    /// `block-item`, which follows the kind of item in `last` and takes its place there.
+    fn block_item(&mut self, last: &mut Item) -> Parsed<()> {
+        let before = core::mem::replace(last, Item::Statement);
+        if self.at(TokenKind::LeftBracket) && self.attributed_item()? || self.label()? {
+            *last = Item::Label;
             return Ok(());
         }
-        while self.eat_keyword(Keyword::Extension) {}
-        if self.at_declaration() || self.at_unknown_type() {
-            self.declaration()
-        } else if self.eat_keyword(Keyword::Label) {
-            self.local_label_declaration()
-        } else {
-            self.unlabeled_statement()
+        self.maybe_extension(|parser| {
+            if parser.at_declaration() || parser.at_unknown_type() || parser.leading.get().is_some() {
+                // Attributes alone are a statement in GNU C.
+                let is_statement = parser.keyword == Keyword::Attribute || parser.at(TokenKind::Semicolon);
+                match before {
+                    _ if is_statement => *last = before.min(Item::Statement),
+                    Item::Statement => {
+                        parser.since(Standard::C99, parser.token, "a declaration after a statement")
+                    }
+                    Item::Label => parser.since(Standard::C23, parser.token, "a label before a declaration"),
+                    Item::Declaration => {}
+                }
+                if !is_statement {
+                    *last = Item::Declaration;
+                }
+                parser.declaration()
+            } else if parser.keyword == Keyword::Label {
+                *last = before;
+                parser.local_label_declaration()
+            } else {
+                parser.unlabeled_statement()
+            }
+        })
+    }
+
+    /// Reads the attributes that start an item, and keeps them for it if it is a declaration. True if it is a
+    /// label, which is read too.
+    #[inline(never)]
+    fn attributed_item(&mut self) -> Parsed<bool> {
+        let mut attributes = Attributes::default();
+        self.leading_attributes(&mut attributes)?;
+        if self.label()? {
+            self.place_attributes(Subject::LABEL, &attributes);
+            return Ok(true);
         }
+        if self.at(TokenKind::Semicolon)
+            || self.at_declaration() && self.keyword != Keyword::StaticAssert
+            || self.at_unknown_type()
+        {
+            self.leading = attributes;
+        } else {
+            self.place_attributes(Subject::OTHER, &attributes);
+        }
+        Ok(false)
     }
 
     #[inline(never)]
     fn local_label_declaration(&mut self) -> Parsed<()> {
+        self.note_keyword();
+        self.advance();
         loop {
             let name = self.identifier()?;
             self.declare_local_label(name);
@@ -94,7 +162,11 @@ impl Parser<'_> {
             return self.compound_statement();
         }
         self.scoped(|parser| {
-            while parser.label()? {}
+            while parser.at(TokenKind::LeftBracket) && parser.attributed_item()? || parser.label()? {}
+            if parser.leading.get().is_some() && parser.at(TokenKind::Semicolon) {
+                return parser.declaration();
+            }
+            parser.leading = Attributes::default();
             parser.ignored_attributes()?;
             parser.unlabeled_statement()
         })
@@ -137,11 +209,7 @@ impl Parser<'_> {
         let (mut low, mut high) = (None, None);
         if !is_default {
             low = self.integer_constant_expression("a case label")?;
-            high = if self.eat(TokenKind::Ellipsis) {
-                self.integer_constant_expression("a case label")?
-            } else {
-                low
-            };
+            high = self.range_end(low, "a case label")?;
         }
         self.expect(TokenKind::Colon)?;
         let Some(&mut OpenSwitch { ty, ref mut targets, .. }) = self.jumps.switches.last_mut() else {
@@ -209,7 +277,7 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn if_statement(&mut self) -> Parsed<StmtId> {
-        self.scopes.open();
+        let depth = self.open_statement_scope();
         let first = self.if_clause()?;
         let mut last = Some(first);
         while let Some(open) = last
@@ -222,7 +290,7 @@ impl Parser<'_> {
             }
             last = is_chained.then_some(next);
         }
-        self.scopes.close();
+        self.scopes.close_to(depth);
         Ok(first)
     }
 
@@ -236,14 +304,14 @@ impl Parser<'_> {
     #[inline(never)]
     fn switch_statement(&mut self) -> Parsed<StmtId> {
         let position = self.advance().position;
-        self.scopes.open();
+        let depth = self.open_statement_scope();
         let value = self.parenthesized(Self::expression_value)?;
         let value = self.open_switch(value);
         let outer = self.jumps.break_to.replace(self.jumps.current);
         let body = self.secondary_block();
         self.jumps.break_to = outer;
         let kind = StmtKind::Switch(value, self.close_switch(), body?);
-        self.scopes.close();
+        self.scopes.close_to(depth);
         Ok(self.add_statement(kind, position))
     }
 
@@ -271,10 +339,10 @@ impl Parser<'_> {
     #[inline(never)]
     fn while_statement(&mut self) -> Parsed<StmtId> {
         let position = self.advance().position;
-        self.scopes.open();
+        let depth = self.open_statement_scope();
         let condition = Some(self.parenthesized(Self::controlling_expression)?);
         let body = self.loop_body()?;
-        self.scopes.close();
+        self.scopes.close_to(depth);
         Ok(self.add_statement(StmtKind::Loop { condition, step: None, body }, position))
     }
 
@@ -285,9 +353,9 @@ impl Parser<'_> {
         if !self.eat_keyword(Keyword::While) {
             return Err(self.expected("'while'"));
         }
-        self.scopes.open();
+        let depth = self.open_statement_scope();
         let condition = self.parenthesized(Self::controlling_expression)?;
-        self.scopes.close();
+        self.scopes.close_to(depth);
         self.expect(TokenKind::Semicolon)?;
         Ok(self.add_statement(StmtKind::DoWhile(body, condition), position))
     }
@@ -306,17 +374,28 @@ impl Parser<'_> {
     /// Pushes the first clause, and gives the other two.
     #[inline(never)]
     fn for_clauses(&mut self) -> Parsed<(Option<ExprId>, Option<ExprId>)> {
-        while self.eat_keyword(Keyword::Extension) {}
-        if self.at_declaration() || self.at_unknown_type() {
-            self.declaration()?;
-        } else {
-            self.expression_statement()?;
-        }
+        self.maybe_extension(Self::first_clause)?;
         let condition =
             if self.at(TokenKind::Semicolon) { None } else { Some(self.controlling_expression()?) };
         self.expect(TokenKind::Semicolon)?;
         let step = if self.at(TokenKind::RightParen) { None } else { Some(self.expression_value()?) };
         Ok((condition, step))
+    }
+
+    fn first_clause(&mut self) -> Parsed<()> {
+        if !self.at_declaration() && !self.at_unknown_type() && !self.at_standard_attribute() {
+            return self.expression_statement();
+        }
+        let start = self.token;
+        self.since(Standard::C99, start, "a declaration in 'for'");
+        if !self.is_at_least(Standard::C99) {
+            self.scopes.open();
+        }
+        self.declaration()?;
+        if self.is_pedantic() && !self.scopes.declares_only_locals() {
+            self.since(Standard::C23, start, "declaring in 'for' what is not an automatic variable");
+        }
+        Ok(())
     }
 
     /// `goto`, `break` or `continue`.
@@ -335,6 +414,7 @@ impl Parser<'_> {
             }
             self.push_statement(kind, position);
         } else if self.eat(TokenKind::Star) {
+            self.extension(token, "'goto *'");
             let target = self.expression()?;
             let ty = self.unit.types.pointer_to(Type::VOID.with(Qualifiers::CONST));
             let target = self.convert_as_if_assigned(target, ty, Purpose::Assignment);
@@ -361,20 +441,22 @@ impl Parser<'_> {
         let mut value = match value {
             Some(value) if result.is_void() => {
                 if !self.ty(value).is_void() {
-                    self.warn(
+                    self.violation(
                         Warning::ReturnMismatch,
                         position,
                         "'{}' returns 'void', but this is a value of type '{}'",
                         &[&name, &self.ty(value)],
                     );
+                } else {
+                    self.extension(position, "returning an expression of type 'void'");
                 }
                 self.push_statement(StmtKind::Expression(value), position);
                 None
             }
             Some(value) => Some(self.convert_as_if_assigned(value, result, Purpose::Return)),
-            None if result.is_void() => None,
+            None if result.is_void() || !self.is_at_least(Standard::C99) => None,
             None => {
-                self.warn(
+                self.violation(
                     Warning::ReturnMismatch,
                     position,
                     "'{}' returns '{}', but there is no value here",
@@ -405,6 +487,7 @@ impl Parser<'_> {
         if self.function.is_none() {
             return Err(self.error(position, "a statement expression must be inside a function", &[]));
         }
+        self.extension(position, "statement expressions");
         let was_static = core::mem::replace(&mut self.in_static_initializer, false);
         self.jumps.guard(GuardKind::StatementExpression, position);
         let inside = self.jumps.current;

@@ -1,11 +1,11 @@
 //! Structure, union and enumeration specifiers.
 //!
-//! This file reads and checks members and enumerators; [`crate::types`] lays them out.
+//! This file reads and checks tags and members; [`crate::types`] lays them out.
 
 use alloc::vec::Vec;
 
 use embcc_base::{ByteOrder, Position, Warning};
-use embcc_pp::{Token, TokenKind};
+use embcc_pp::{Standard, Token, TokenKind};
 
 use super::attributes::Attributes;
 use super::declarator::{Declarator, Naming};
@@ -13,8 +13,12 @@ use super::keywords::Keyword;
 use super::report::{DECLARED_HERE, DEFINED_HERE};
 use super::scope::{Meaning, Namespace};
 use super::specifiers::{Base, Specifiers};
+use super::standard_attributes::Subject;
 use super::{NESTING_LIMIT, Parsed, Parser};
-use crate::types::{Class, Length, Member, MemberDeclaration, RecordRules, Type, TypeKind};
+use crate::types::{Class, Length, Member, MemberDeclaration, RecordId, RecordRules, Type, TypeKind};
+
+/// A definition is compared with this many of the latest that have its tag, which keeps the time linear.
+const MOST_COMPARED_DEFINITIONS: usize = 256;
 
 impl Parser<'_> {
     /// `struct-or-union-specifier` or `enum-specifier`.
@@ -22,63 +26,132 @@ impl Parser<'_> {
     pub(super) fn tag_specifier(&mut self) -> Parsed<Type> {
         let (keyword, start) = (self.keyword, self.advance().position);
         let mut attributes = Attributes::default();
+        let has_standard_attributes = self.at_standard_attribute();
+        self.attributes_of(Subject::TAG, &mut attributes)?;
         self.attribute_specifiers(&mut attributes)?;
-        let tag = if self.at(TokenKind::LeftBrace) { None } else { Some(self.identifier()?) };
+        let is_untagged =
+            self.at(TokenKind::LeftBrace) || keyword == Keyword::Enum && self.at(TokenKind::Colon);
+        let tag = if is_untagged { None } else { Some(self.identifier()?) };
+        let fixed = if keyword == Keyword::Enum { self.enum_type_specifier()? } else { None };
         let position = tag.map_or(start, |tag| tag.position);
-        let ty = self.tagged_type(keyword, tag, position);
-        if self.eat(TokenKind::LeftBrace) {
-            self.open_tags.push(ty);
-            match keyword {
-                Keyword::Enum => self.enumerator_list(ty, position, &mut attributes)?,
-                _ => self.member_declaration_list(ty, position, &mut attributes)?,
+        if !self.at(TokenKind::LeftBrace) {
+            if is_untagged {
+                return Err(self.expected("'{'"));
             }
-            self.open_tags.pop();
+            if has_standard_attributes && (keyword == Keyword::Enum || !self.at(TokenKind::Semicolon)) {
+                self.forbidden(position, "attributes can apply to a tag only where it is declared", &[]);
+            }
         }
-        Ok(ty)
+        let (ty, repeated) = self.tagged_type(keyword, tag, fixed, position);
+        if !self.eat(TokenKind::LeftBrace) {
+            return Ok(ty);
+        }
+        self.open_tags.push(repeated.unwrap_or(ty));
+        match keyword {
+            Keyword::Enum => self.enumerator_list(ty, position, repeated.is_some(), &mut attributes)?,
+            _ => self.member_declaration_list(ty, position, &mut attributes)?,
+        }
+        self.open_tags.pop();
+        Ok(match tag {
+            Some(tag) if self.is_at_least(Standard::C23) => self.identify_definition(ty, tag, repeated),
+            _ => ty,
+        })
     }
 
-    /// The type that a tag names, which the token after it may make a new one.
+    /// The type that a tag names, which the token after it may make a new one. With it comes the type whose
+    /// definition is about to be repeated, as C23 allows.
     #[inline(never)]
-    fn tagged_type(&mut self, keyword: Keyword, tag: Option<Token>, position: Position) -> Type {
+    fn tagged_type(
+        &mut self,
+        keyword: Keyword,
+        tag: Option<Token>,
+        fixed: Option<Type>,
+        position: Position,
+    ) -> (Type, Option<Type>) {
         let defines = self.at(TokenKind::LeftBrace);
-        let earlier = tag.and_then(|tag| match defines || self.at(TokenKind::Semicolon) {
+        let declares = self.at(TokenKind::Semicolon) && (keyword != Keyword::Enum || fixed.is_some());
+        let earlier = tag.and_then(|tag| match defines || declares {
             true => self.scopes.in_innermost(Namespace::Tag, tag.name),
             false => Some(self.scopes.get(Namespace::Tag, tag.name)),
         });
-        let mut name = tag.map(|tag| tag.name);
+        let (mut name, mut repeated) = (tag.map(|tag| tag.name), None);
         if let (Some(tag), Some(earlier)) = (tag, earlier)
             && let Meaning::Type(ty) = earlier.meaning
         {
-            let (declared_as, defined_at) = match self.types().as_record(ty).map(|id| self.types().record(id))
-            {
-                Some(record) => {
-                    (if record.is_union { Keyword::Union } else { Keyword::Struct }, record.position)
+            let (declared_as, is_defined) = match self.types().kind(ty) {
+                TypeKind::Record(id) if self.types().record(id).is_union => {
+                    (Keyword::Union, self.types().is_complete(ty))
                 }
-                None => (Keyword::Enum, earlier.position),
+                TypeKind::Enumeration(id) => (Keyword::Enum, !self.types().enumeration(id).values.is_empty()),
+                _ => (Keyword::Struct, self.types().is_complete(ty)),
             };
+            let (is_open, note) = (self.open_tags.contains(&ty), (earlier.position, DECLARED_HERE));
             if declared_as != keyword {
+                self.error_with_note(tag, "the tag '{}' already names '{}'", &[&tag, &ty], note);
+            } else if (defines || declares) && fixed != self.fixed_type(ty) {
+                self.error_with_note(tag, "'{}' had another underlying type before", &[&ty], note);
+            } else if !defines || !is_defined && !is_open {
+                if keyword == Keyword::Enum && !defines && !self.types().is_complete(ty) {
+                    self.extension(tag, "naming an enumeration before its definition ends");
+                }
+                return (ty, None);
+            } else if is_open || !self.is_at_least(Standard::C23) {
                 self.error_with_note(
                     tag,
-                    "the tag '{}' already names '{}'",
-                    &[&tag, &ty],
-                    (earlier.position, DECLARED_HERE),
+                    "redefinition of '{}'",
+                    &[&ty],
+                    (self.defined_at(ty), DEFINED_HERE),
                 );
-            } else if defines && (self.types().is_complete(ty) || self.open_tags.contains(&ty)) {
-                self.error_with_note(tag, "redefinition of '{}'", &[&ty], (defined_at, DEFINED_HERE));
             } else {
-                return ty;
+                repeated = Some(ty);
             }
             if !defines {
-                return Type::ERROR;
+                return (Type::ERROR, None);
             }
-            name = None;
+            name = name.filter(|_| repeated.is_some());
         }
         let ty = match keyword {
             Keyword::Enum => self.unit.types.declare_enumeration(name, position),
             _ => self.unit.types.declare_record(name, position, keyword == Keyword::Union),
         };
-        if let Some(name) = name {
+        if let Some(underlying) = fixed {
+            self.unit.types.fix_enumeration(ty, underlying, position);
+        } else if keyword == Keyword::Enum && !defines {
+            self.extension(position, "naming an enumeration before its definition ends");
+        }
+        if let (Some(name), None) = (name, repeated) {
             self.scopes.bind(Namespace::Tag, name, Meaning::Type(ty), position);
+        }
+        (ty, repeated)
+    }
+
+    fn defined_at(&self, ty: Type) -> Position {
+        match self.types().kind(ty) {
+            TypeKind::Record(id) => self.types().record(id).position,
+            TypeKind::Enumeration(id) => self.types().enumeration(id).position,
+            _ => Position::NONE,
+        }
+    }
+
+    /// Makes a definition compatible with an earlier one of the same tag and contents, and gives its type.
+    #[inline(never)]
+    fn identify_definition(&mut self, ty: Type, tag: Token, repeated: Option<Type>) -> Type {
+        let types = &mut self.unit.types;
+        if let Some(earlier) = repeated {
+            if !types.identify(ty, earlier, true) {
+                let note = (self.defined_at(earlier), DEFINED_HERE);
+                self.error_with_note(tag, "redefinition of '{}' with other contents", &[&earlier], note);
+            }
+            return earlier;
+        }
+        let distinct = self.tag_definitions.entry(tag.name).or_default();
+        if !distinct
+            .iter()
+            .rev()
+            .take(MOST_COMPARED_DEFINITIONS)
+            .any(|&earlier| types.identify(ty, earlier, false))
+        {
+            distinct.push(ty);
         }
         ty
     }
@@ -92,7 +165,9 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         let mut members = Vec::new();
         while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) {
-            self.recovering(|parser| parser.member_declaration(&mut members));
+            self.recovering(|parser| {
+                parser.maybe_extension(|parser| parser.member_declaration(&mut members))
+            });
         }
         // A pragma just after the brace is read with the next token, and must not reach this record.
         let pragmas = (self.pragmas.pack, self.pragmas.byte_order);
@@ -102,11 +177,11 @@ impl Parser<'_> {
     }
 
     fn member_declaration(&mut self, members: &mut Vec<MemberDeclaration>) -> Parsed<()> {
-        while self.eat_keyword(Keyword::Extension) {}
         if self.keyword == Keyword::StaticAssert {
             return self.static_assert_declaration();
         }
         if self.eat(TokenKind::Semicolon) {
+            self.extension(self.previous, "an extra ';' among members");
             return Ok(());
         }
         let specifiers = self.specifier_qualifier_list("a member")?;
@@ -118,6 +193,7 @@ impl Parser<'_> {
             self.member_declarator(&specifiers, members)?;
             if !self.eat(TokenKind::Comma) {
                 return if self.at(TokenKind::RightBrace) {
+                    self.forbidden(self.previous, "the last member has no ';'", &[]);
                     Ok(())
                 } else {
                     self.expect(TokenKind::Semicolon)
@@ -131,10 +207,11 @@ impl Parser<'_> {
         let &Specifiers { ty, position, ref attributes, .. } = specifiers;
         let is_untagged = self.types().as_record(ty).is_some_and(|id| self.types().record(id).tag.is_none());
         if is_untagged && specifiers.base == Base::Tag {
+            self.since(Standard::C11, position, "anonymous structures and unions");
             let (align, is_packed) = (attributes.align(), attributes.is_packed());
             members.push(MemberDeclaration { name: None, position, ty, width: None, align, is_packed });
-        } else if !matches!(self.types().kind(ty), TypeKind::Enumeration(_) | TypeKind::Error) {
-            self.warn(Warning::MissingDeclarations, position, "this declares no member", &[]);
+        } else if !ty.is_error() {
+            self.violation(Warning::MissingDeclarations, position, "this declares no member", &[]);
         }
     }
 
@@ -166,14 +243,23 @@ impl Parser<'_> {
     #[inline(never)]
     fn check_member(&mut self, declarator: &Declarator, width: Option<i128>) -> bool {
         let &Declarator { name, span, ty, .. } = declarator;
+        self.place_attributes(Subject::NAME, &declarator.attributes);
+        if self.is_pedantic() {
+            self.note_member_extensions(declarator, width.is_some());
+        }
         let types = self.types();
-        let widest = if types.plain(ty) == Type::BOOL { 1 } else { types.bits_of(ty) };
+        let alignas = declarator.attributes.get().filter(|set| set.has_alignas).map(|set| set.symbol.align);
+        let widest = if types.underlying(ty) == Type::BOOL { 1 } else { types.bits_of(ty) };
         let problem = match width {
             _ if types.is(ty, Class::FUNCTION) => "member '{}' has the function type '{}'",
             _ if types.is(ty, Class::VARIABLY_MODIFIED) => {
                 "member '{}' has the variably modified type '{}', which is not supported"
             }
             _ if !types.is(ty, Class::COMPLETE | Class::ARRAY) => "member '{}' has the incomplete type '{}'",
+            Some(_) if alignas.is_some() => "'_Alignas' cannot apply to bit-field '{}'",
+            None if alignas.flatten().is_some_and(|align| align < types.align_of(ty)) => {
+                "'_Alignas' cannot give '{}' less alignment than '{}' has"
+            }
             None => return true,
             Some(_) if !types.is(ty, Class::INTEGER) || ty.is_atomic() => {
                 "bit-field '{}' cannot have the type '{}'"
@@ -188,6 +274,49 @@ impl Parser<'_> {
         false
     }
 
+    fn note_member_extensions(&mut self, declarator: &Declarator, is_bit_field: bool) {
+        let &Declarator { span, ty, .. } = declarator;
+        if declarator.has_folded_length || self.types().is(ty, Class::VARIABLY_MODIFIED) {
+            self.extension(span, "a member whose length is not an integer constant expression");
+        } else if is_bit_field && !matches!(self.types().plain(ty), Type::INT | Type::UNSIGNED | Type::BOOL) {
+            self.since(Standard::C99, span, "a bit-field whose type is not 'int'");
+        }
+    }
+
+    /// Checks where a record's flexible array members are, and that it has a member with a name.
+    fn check_members(&mut self, id: RecordId, position: Position, members: &[MemberDeclaration]) {
+        let is_union = self.types().record(id).is_union;
+        let mut named = 0;
+        for (index, member) in members.iter().enumerate() {
+            if let TypeKind::Array(_, Length::Unknown) = self.types().kind(member.ty) {
+                self.conformance.flexible_records.insert(id);
+                if is_union {
+                    self.extension(member.position, "a flexible array member in a union");
+                } else if index + 1 < members.len() {
+                    self.error(
+                        member.position,
+                        "flexible array member '{}' is not the last member",
+                        &[&member.name],
+                    );
+                } else if named == 0 {
+                    self.extension(member.position, "a flexible array member without another member");
+                } else {
+                    self.since(Standard::C99, member.position, "flexible array members");
+                }
+            } else if self.is_pedantic() && self.has_flexible_member(member.ty) {
+                if is_union {
+                    self.conformance.flexible_records.insert(id);
+                } else {
+                    self.extension(member.position, "a member that has a flexible array member");
+                }
+            }
+            named += usize::from(member.name.is_some() || member.width.is_none());
+        }
+        if named == 0 && self.preprocessor.context.diagnostics.error_count() == 0 {
+            self.extension(position, "a structure or union without named members");
+        }
+    }
+
     #[inline(never)]
     fn complete_record(
         &mut self,
@@ -199,15 +328,7 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         let Some(id) = self.types().as_record(ty) else { return Ok(()) };
         let is_union = self.types().record(id).is_union;
-        for member in members.iter().rev().skip(1).filter(|_| !is_union) {
-            if let TypeKind::Array(_, Length::Unknown) = self.types().kind(member.ty) {
-                self.error(
-                    member.position,
-                    "flexible array member '{}' is not the last member",
-                    &[&member.name],
-                );
-            }
-        }
+        self.check_members(id, position, members);
         let byte_order = attributes.get().and_then(|set| set.byte_order).or(byte_order);
         let rules =
             RecordRules { is_packed: attributes.is_packed(), align: attributes.align(), pack, byte_order };
@@ -234,69 +355,8 @@ impl Parser<'_> {
         if u32::from(self.types().depth(ty)) > NESTING_LIMIT { Err(self.too_deep()) } else { Ok(()) }
     }
 
-    #[inline(never)]
-    fn enumerator_list(&mut self, ty: Type, position: Position, attributes: &mut Attributes) -> Parsed<()> {
-        let mut own = Vec::new();
-        let mut next = 0;
-        loop {
-            let name = self.identifier()?;
-            self.ignored_attributes()?;
-            let mut written_type = None;
-            if self.eat(TokenKind::Equal) {
-                let value = self.nested(Self::conditional_expression)?;
-                if let Some(constant) = self.integer_constant(value, "an enumerator's value") {
-                    (next, written_type) = (constant, Some(self.types().promoted(self.ty(value))));
-                }
-            }
-            own.push(self.scopes.enumerators.len());
-            self.declare_enumerator(name, next, written_type);
-            self.unit.types.add_enumerator(ty, name.name, next);
-            next = next.saturating_add(1);
-            if !self.eat(TokenKind::Comma) || self.at(TokenKind::RightBrace) {
-                break;
-            }
-        }
-        self.expect(TokenKind::RightBrace)?;
-        self.attribute_specifiers(attributes)?;
-        self.complete_enumeration(ty, position, &own, attributes);
-        Ok(())
-    }
-
-    /// The narrowest integer type of at least `size` bytes that holds a range.
-    fn type_holding(&self, low: i128, high: i128, size: u64) -> Option<Type> {
-        let types = self.types();
-        let mut candidates =
-            [1, 2, 4, 8].into_iter().filter_map(|bytes| types.integer_of_size(size.max(bytes), low < 0));
-        candidates.find(|&ty| types.wrap(ty, low) == low && types.wrap(ty, high) == high)
-    }
-
-    #[inline(never)]
-    fn declare_enumerator(&mut self, name: Token, value: i128, written_type: Option<Type>) {
-        let ty = match self.types().wrap(Type::INT, value) == value {
-            true => Type::INT,
-            false => written_type.or(self.type_holding(value, value, 1)).unwrap_or(Type::INT),
-        };
-        self.declare(name.name, name.span(), Meaning::Enumerator(self.scopes.enumerators.len() as u32));
-        self.scopes.enumerators.push((value, ty));
-    }
-
-    #[inline(never)]
-    fn complete_enumeration(&mut self, ty: Type, position: Position, own: &[usize], attributes: &Attributes) {
-        let values = own.iter().map(|&index| self.scopes.enumerators[index].0);
-        let (low, high) = values.fold((0, 0), |(low, high), value| (value.min(low), value.max(high)));
-        let mode = attributes.get().and_then(|set| set.mode).and_then(|mode| self.with_mode(Type::INT, mode));
-        let is_short = attributes.is_packed() || self.types().model.short_enums;
-        let least = mode.unwrap_or(if is_short { Type::CHAR } else { Type::INT });
-        let underlying = self.type_holding(low, high, self.types().size_of(least)).unwrap_or_else(|| {
-            self.error(position, "no integer type holds every value of '{}'", &[&ty]);
-            Type::LONG_LONG
-        });
-        self.unit.types.complete_enumeration(ty, underlying, position);
-        for &index in own {
-            let (_, constant_type) = &mut self.scopes.enumerators[index];
-            if *constant_type != Type::INT {
-                *constant_type = ty;
-            }
-        }
+    /// Whether a structure ends in a flexible array member, or a union has a member that does.
+    pub(super) fn has_flexible_member(&self, ty: Type) -> bool {
+        self.types().as_record(ty).is_some_and(|id| self.conformance.flexible_records.contains(&id))
     }
 }

@@ -226,9 +226,7 @@ impl Parser<'_> {
 
     fn restore(&mut self, checkpoint: &Checkpoint) {
         self.nesting = checkpoint.nesting;
-        while self.scopes.depth() > checkpoint.scope_depth {
-            self.scopes.close();
-        }
+        self.scopes.close_to(checkpoint.scope_depth);
         self.arguments.truncate(checkpoint.arguments as usize);
         self.derivations.truncate(checkpoint.derivations as usize);
         self.pending.truncate(checkpoint.pending as usize);

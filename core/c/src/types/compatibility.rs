@@ -82,9 +82,10 @@ impl Types {
                     }
                     (left.result, right.result)
                 }
-                (TypeKind::Enumeration(_), TypeKind::Integer)
-                | (TypeKind::Integer, TypeKind::Enumeration(_)) => {
-                    return self.underlying(left) == self.underlying(right);
+                (TypeKind::Enumeration(_), TypeKind::Integer | TypeKind::Bool)
+                | (TypeKind::Integer | TypeKind::Bool, TypeKind::Enumeration(_)) => {
+                    return self.class(left) == self.class(right)
+                        && self.underlying(left) == self.underlying(right);
                 }
                 _ => return false,
             };

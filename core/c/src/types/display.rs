@@ -50,6 +50,7 @@ impl Types {
                     let record = self.record(id);
                     break tagged(if record.is_union { "union" } else { "struct" }, record.tag);
                 }
+                TypeKind::NullPointer => break "nullptr_t".to_string(),
                 TypeKind::Enumeration(id) => break tagged("enum", self.enumeration(id).tag),
                 TypeKind::BitInt(width) if self.is_signed(ty) => break format!("_BitInt({width})"),
                 TypeKind::BitInt(width) => break format!("unsigned _BitInt({width})"),

@@ -6,6 +6,7 @@
 mod bit_precise;
 mod compatibility;
 mod display;
+mod identity;
 mod layout;
 
 use alloc::vec::Vec;
@@ -203,6 +204,8 @@ pub enum TypeKind {
     Vector(Type, u32),
     /// A pointer to this type.
     Pointer(Type),
+    /// `nullptr_t`, which is held as a pointer and points to nothing.
+    NullPointer,
     /// An array. The element is unqualified here; [`Types::element`] gives it the array's qualifiers.
     Array(Type, Length),
     /// A function.
@@ -246,6 +249,8 @@ pub struct Enumeration {
     pub position: Position,
     /// The integer type that it is compatible with; `None` while incomplete.
     pub underlying: Option<Type>,
+    /// Whether the underlying type was written, which completes the type before its constants are known.
+    pub is_fixed: bool,
     /// Its constants, in order.
     pub values: Vec<(Name, i128)>,
 }
@@ -300,7 +305,7 @@ struct Entry {
     class: Class,
     /// How many derivations deep the type is, which bounds every walk over it.
     depth: u16,
-    /// The type itself, or the one that it gives another alignment.
+    /// The type itself, the one that it gives another alignment, or an earlier one of the same tag and contents.
     plain: Type,
     /// The pointers to it and to its `const` version, or `ERROR` until they are asked for.
     pointers: [Type; 2],
@@ -323,6 +328,8 @@ pub struct Types {
     pub size_type: Type,
     /// `ptrdiff_t`.
     pub difference_type: Type,
+    /// `nullptr_t`.
+    pub null_pointer_type: Type,
     entries: Vec<Entry>,
     derived: HashMap<TypeKind, Type>,
     functions: HashMap<Signature, Type>,
@@ -342,6 +349,7 @@ impl Types {
             model: model.clone(),
             size_type: Type::integer(model.size_rank, false),
             difference_type: Type::integer(model.size_rank, true),
+            null_pointer_type: Type::ERROR,
             entries: Vec::with_capacity(128),
             derived: HashMap::default(),
             functions: HashMap::default(),
@@ -371,6 +379,9 @@ impl Types {
             types.add_scalar(TypeKind::Float(format), layout, Class::FLOAT | half);
         }
         types.pointer_to(Type::VOID);
+        let ScalarLayout { size, align } = model.pointer;
+        types.null_pointer_type =
+            types.add(TypeKind::NullPointer, size.into(), align.into(), Class::POINTER | Class::COMPLETE, 0);
         types
     }
 
@@ -478,7 +489,13 @@ impl Types {
 
     /// A new, incomplete enumerated type.
     pub fn declare_enumeration(&mut self, tag: Option<Name>, position: Position) -> Type {
-        let id = self.enumerations.push(Enumeration { tag, position, underlying: None, values: Vec::new() });
+        let id = self.enumerations.push(Enumeration {
+            tag,
+            position,
+            underlying: None,
+            is_fixed: false,
+            values: Vec::new(),
+        });
         self.add(TypeKind::Enumeration(id), 0, 1, Class::empty(), 0)
     }
 
@@ -486,6 +503,14 @@ impl Types {
     pub fn add_enumerator(&mut self, ty: Type, name: Name, value: i128) {
         if let TypeKind::Enumeration(id) = self.kind(ty) {
             self.enumerations[id].values.push((name, value));
+        }
+    }
+
+    /// Gives an enumerated type the underlying type that is written for it.
+    pub fn fix_enumeration(&mut self, ty: Type, underlying: Type, position: Position) {
+        if let TypeKind::Enumeration(id) = self.kind(ty) {
+            self.enumerations[id].is_fixed = true;
+            self.complete_enumeration(ty, underlying, position);
         }
     }
 

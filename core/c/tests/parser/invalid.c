@@ -59,12 +59,13 @@ int f(void) { return g(1) + strlen("") + strlen(); }
 x; f(a) { return a; }
 //~ 1:1: warning: the type of 'x' defaults to 'int'
 //~ 1:4: warning: the type of 'f' defaults to 'int'
+//~ 1:6: warning: the type of 'a' defaults to 'int'
 
 long char a; unsigned float b; static extern int c; restrict int d;
 //~ 1:1: error: these type specifiers do not go together
 //~ 1:14: error: these type specifiers do not go together
 //~ 1:39: error: a declaration can have only one storage class
-//~ 1:53: error: 'restrict' needs a pointer, not 'int'
+//~ 1:53: error: 'restrict' needs a pointer to an object, not 'int'
 
 int x; long x; int y = 1; int y = 2; int f(void) { return 0; } int f(void) { return 1; }
 //~ 1:13: error: conflicting types for 'x': 'long' here, and 'int' before
@@ -104,10 +105,11 @@ int f(int); int f(a) long a; { return 0; }
 //~ 1:27: error: parameter 'a' has type 'long', but 'int' in the prototype
 
 int f(a) int b; { return 0; }
+//~ 1:7: warning: the type of 'a' defaults to 'int'
 //~ 1:14: error: 'b' is not a parameter of 'f'
 
 void f(void, int); void g(static int x); int h(void)[3]; int i[3](void);
-//~ 1:12: error: 'void' must be the only parameter, and have no name
+//~ 1:12: error: 'void' must be the only parameter, and have no name or qualifier
 //~ 1:38: error: parameter 'x' can have no storage class but 'register'
 //~ 1:47: error: a function cannot return 'int[3]'
 //~ 1:63: error: an array cannot have elements of type 'int (void)'
@@ -131,7 +133,7 @@ int a[-1]; int b[1.5]; int n; int c[n]; char d[1L << 62][4];
 void f(int n) { static int a[n]; extern int b[n]; int c[n] = {0}; struct { int m[n]; } d; }
 //~ 1:28: error: the size of the static 'a' is not constant
 //~ 1:45: error: 'b' has linkage, and cannot have a variably modified type
-//~ 1:55: error: the variable-length array 'c' cannot have an initializer
+//~ 1:55: error: the variable-length array 'c' can have no initializer but an empty one
 //~ 1:80: error: member 'm' has the variably modified type 'int[*]', which is not supported
 
 register int r asm("rbx"); void f(void) { static int g(void); _Thread_local int t; extern int e = 1; }
@@ -146,6 +148,7 @@ void f(void) { int g(void) { return 1; } g(); }
 struct s { int a; }; struct s { int b; }; union s *u; enum e { A }; enum e { B, A };
 //~ 1:29: error: redefinition of 'struct s'
 //~ 1:8: note: the earlier definition is here
+//~ 1:22: warning: this declares nothing
 //~ 1:49: error: the tag 's' already names 'struct s'
 //~ 1:8: note: the earlier declaration is here
 //~ 1:74: error: redefinition of 'enum e'
@@ -325,7 +328,6 @@ static int a __attribute__((weak)); int b __attribute__((alias("absent")));
 #pragma pack(3)
 #pragma scalar_storage_order big-endian
 //~ 1:9: warning: malformed '#pragma pack' is ignored
-//~ 2:9: error: '#pragma scalar_storage_order' is not supported
 
 void f(int x) { asm("%[absent]" : "r"(x), "=r"(1) : "=r"(x)); }
 //~ 1:35: error: outputs, and only outputs, have '=' or '+' in their constraint

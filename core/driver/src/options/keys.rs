@@ -74,6 +74,7 @@ pub(crate) enum CompileKey {
     QuoteFolder,
     SystemFolder,
     LateFolder,
+    EmbedFolder,
     IncludeFile,
     NoStandardIncludes,
     PrefixMap { macros: bool, debug: bool },

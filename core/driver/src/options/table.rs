@@ -65,6 +65,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-I <folder>"] => Compile(CompileKey::IncludeFolder), "Search here for headers";
         CC, ["--system-include=<folder>"], ["-isystem <folder>"] => Compile(CompileKey::SystemFolder), "Search here for system headers, before the built-in ones";
         CC, [], ["-idirafter <folder>"] => Compile(CompileKey::LateFolder), "Search here for system headers, after the built-in ones";
+        CC, ["--embed-dir=<folder>"], [] => Compile(CompileKey::EmbedFolder), "Search this folder for the files of #embed";
         CC, ["--include=<file>"], ["-include <file>"] => Compile(CompileKey::IncludeFile), "Include this file before the source";
         CC, ["--no-std-include"], ["-nostdinc"] => Compile(CompileKey::NoStandardIncludes), "Do not search the built-in headers";
         CC, ["--no-line-markers"], ["-P"] => Command(CommandKey::NoLineMarkers), "With -E, leave out line markers";

@@ -14,6 +14,7 @@ fn decode(source: &[u8]) -> String {
             Number::Integer(n) => {
                 format!("{} {:?}{}", n.value, n.rank, if n.is_unsigned { " unsigned" } else { "" })
             }
+            Number::BitPrecise(n) => format!("{:?} wb", n.digit_values(source).collect::<Vec<_>>()),
             Number::Float(n) => {
                 format!("{:#x} {:?}{}", n.value.bits, n.rank, if n.is_imaginary { " i" } else { "" })
             }
@@ -38,6 +39,7 @@ fn literals_have_their_values() {
         ("0b101l", "5 Long"),
         ("0xFFFFFFFFFFFFFFFF", "18446744073709551615 Int"),
         ("18446744073709551616", "integer constant is too large for any integer type"),
+        ("0x1fwb", "[1, 15] wb"),
         ("08", "invalid digit '8' in octal constant"),
         ("1lL", "invalid suffix 'lL' on integer constant"),
         ("0x", "invalid suffix 'x' on integer constant"),
@@ -48,7 +50,7 @@ fn literals_have_their_values() {
         ("1e+", "exponent has no digits"),
         ("0x1.0", "hexadecimal floating constant has no exponent"),
         ("0x.p0", "floating constant has no digits"),
-        ("1.0q", "the floating suffix 'q' is not supported on this target"),
+        ("1.0q", "0x3fff0000000000000000000000000000 Float128"),
         (r"'\xff'", "-1"),
         ("'ab'", "24930"),
         ("L'é'", "233"),

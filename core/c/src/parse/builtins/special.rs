@@ -222,7 +222,7 @@ impl Parser<'_> {
         match self.types().kind(ty) {
             TypeKind::Error | TypeKind::Void => 0,
             TypeKind::Bool | TypeKind::Integer | TypeKind::Enumeration(_) => 1,
-            TypeKind::Pointer(_) | TypeKind::Array(..) | TypeKind::Function(_) => 5,
+            TypeKind::Pointer(_) | TypeKind::NullPointer | TypeKind::Array(..) | TypeKind::Function(_) => 5,
             TypeKind::Float(_) => 8,
             TypeKind::Complex(_) => 9,
             TypeKind::Record(id) => 12 + i128::from(self.types().record(id).is_union),

@@ -3,6 +3,7 @@
 //! `convert` builds a conversion that is known to be allowed; the rest decide whether one is.
 
 use embcc_base::{Name, Position, Warning};
+use embcc_pp::Standard;
 
 use crate::parse::Parser;
 use crate::tree::{Conversion, Expr, ExprId, ExprKind};
@@ -30,9 +31,18 @@ impl Parser<'_> {
         let Expr { kind, ty, position } = self.body[place];
         let class = self.types().class(ty);
         if class & (Class::COMPLETE | Class::ARRAY) == Class::COMPLETE {
+            if ty.is_const()
+                && !self.constants.globals.is_empty()
+                && let Some(constant) = self.constant_value(place)
+            {
+                return constant;
+            }
             return self.node(ExprKind::Load(place), ty.unqualified(), position);
         }
         if class.intersects(Class::ARRAY | Class::FUNCTION) {
+            if self.is_pedantic() {
+                self.note_decay(place);
+            }
             let pointer = self.unit.types.pointer_to(self.types().element(ty));
             return self.address(place, pointer, position);
         }
@@ -125,7 +135,7 @@ impl Parser<'_> {
             Conversion::ToVoid
         } else if source.contains(Class::COMPLEX) && target.contains(Class::COMPLEX) {
             Conversion::Elementwise
-        } else if source.contains(Class::COMPLEX) && types.plain(to) == Type::BOOL {
+        } else if source.contains(Class::COMPLEX) && types.underlying(to) == Type::BOOL {
             Conversion::ToBool
         } else if source.contains(Class::COMPLEX) {
             let real = self.converted(Conversion::ComplexToReal, value, types.element(from));
@@ -169,6 +179,13 @@ impl Parser<'_> {
     pub(crate) fn is_null_pointer_constant(&self, value: ExprId) -> bool {
         let Expr { kind, ty, .. } = self.body[value];
         kind == ExprKind::Integer(0) && (ty == Type::VOID_POINTER || self.types().is(ty, Class::INTEGER))
+            || self.is_null_pointer_type(ty)
+    }
+
+    /// Whether a type is `nullptr_t`.
+    #[inline]
+    pub(crate) fn is_null_pointer_type(&self, ty: Type) -> bool {
+        self.types().plain(ty) == self.types().null_pointer_type
     }
 
     /// Whether two vectors mix without a cast: lanes of one size and class, whatever their sign.
@@ -196,9 +213,16 @@ impl Parser<'_> {
         let (source, target) = (types.class(from), types.class(to));
         let warning = match (types.pointee(from), types.pointee(to)) {
             _ if source.intersects(Class::ARITHMETIC) && target.intersects(Class::ARITHMETIC) => None,
-            (_, Some(_)) if self.is_null_pointer_constant(value) => None,
-            (Some(from), Some(to)) => self.pointee_mismatch(from, to),
-            (Some(_), None) if types.plain(to) == Type::BOOL => None,
+            _ if target.contains(Class::POINTER) && self.is_null_pointer_constant(value) => None,
+            (Some(source), Some(target)) => {
+                let mismatch = self.pointee_mismatch(source, target);
+                if self.is_pedantic() && mismatch.is_none() {
+                    self.check_pointer_kinds(value, to);
+                    self.note_array_qualifiers(source, target, self.position(value));
+                }
+                mismatch
+            }
+            _ if source.contains(Class::POINTER) && types.underlying(to) == Type::BOOL => None,
             (Some(_), None) if target.contains(Class::INTEGER) => {
                 Some((Warning::IntConversion, "makes an integer from a pointer"))
             }
@@ -210,7 +234,7 @@ impl Parser<'_> {
         };
         if let Some((option, problem)) = warning {
             let purpose = self.describe(purpose);
-            self.warn(
+            self.violation(
                 option,
                 self.position(value),
                 "{} {}: '{}' from '{}'",
@@ -218,6 +242,17 @@ impl Parser<'_> {
             );
         }
         self.convert(value, to)
+    }
+
+    /// Before C23, the qualifiers of its elements made an array another type.
+    pub(crate) fn note_array_qualifiers(&mut self, left: Type, right: Type, position: Position) {
+        let types = self.types();
+        if types.is(left, Class::ARRAY)
+            && types.is(right, Class::ARRAY)
+            && left.qualifiers() != right.qualifiers()
+        {
+            self.since(Standard::C23, position, "mixing pointers to arrays with different qualifiers");
+        }
     }
 
     /// The warning, if any, for a pointer to `from` becoming a pointer to `to`.
@@ -292,12 +327,25 @@ impl Parser<'_> {
         let is_reinterpretation =
             both(Class::VECTOR | Class::INTEGER) && types.size_of(from) == types.size_of(to);
         let is_same_record = both(Class::RECORD) && types.plain(from) == types.plain(to);
+        let suits_null_pointer = match self.is_null_pointer_type(to) {
+            true => self.is_null_pointer_constant(value),
+            false => {
+                !self.is_null_pointer_type(from)
+                    || target.contains(Class::POINTER)
+                    || types.underlying(to) == Type::BOOL
+            }
+        };
         if both(Class::ARITHMETIC)
-            || both(Class::INTEGER | Class::POINTER)
+            || both(Class::INTEGER | Class::POINTER) && suits_null_pointer
             || to.is_void()
             || is_reinterpretation
             || is_same_record
         {
+            if is_same_record {
+                self.extension(position, "a cast to a structure or union");
+            } else if self.is_pedantic() {
+                self.check_pointer_kinds(value, to);
+            }
             return self.convert(value, to);
         }
         let members = types
@@ -308,7 +356,10 @@ impl Parser<'_> {
             .iter()
             .find(|member| member.bit_field.is_none() && types.compatible(member.ty.unqualified(), from))
         {
-            Some(&member) if !from.is_error() => self.union_value(to, member, value),
+            Some(&member) if !from.is_error() => {
+                self.extension(position, "a cast to a structure or union");
+                self.union_value(to, member, value)
+            }
             _ => self.invalid(position, "cannot cast '{}' to '{}'", &[&from, &to]),
         }
     }

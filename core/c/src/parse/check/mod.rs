@@ -102,14 +102,19 @@ impl Parser<'_> {
         position: Position,
     ) -> ExprId {
         if operands.into_iter().all(|operand| self.is_literal(operand)) {
-            self.fold(Expr { kind, ty, position })
+            let expr = Expr { kind, ty, position };
+            let result = self.fold(expr);
+            if self.is_pedantic() {
+                self.note_overflow(&expr, &operands, result);
+            }
+            result
         } else {
             self.node(kind, ty, position)
         }
     }
 
     #[inline(never)]
-    fn fold(&mut self, expr: Expr) -> ExprId {
+    pub(crate) fn fold(&mut self, expr: Expr) -> ExprId {
         let Expr { ty, position, .. } = expr;
         match self.evaluator().node(&expr) {
             Some(Value::Real(real)) => self.real(real, ty, position),

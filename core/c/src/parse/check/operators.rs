@@ -6,7 +6,7 @@ use embcc_base::{Position, Warning};
 
 use crate::parse::Parser;
 use crate::tree::{BinaryOperator, Comparison, Conversion, ExprId, ExprKind, UnaryOperator};
-use crate::types::{Class, Type, TypeKind};
+use crate::types::{Class, Qualifiers, Type, TypeKind};
 
 const SPELLINGS: [&str; 10] = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"];
 
@@ -138,8 +138,15 @@ impl Parser<'_> {
     /// The type that a pointer steps over, if it has a size.
     #[inline]
     fn stride_type(&mut self, pointer: ExprId, position: Position) -> Option<Type> {
-        let pointee = self.types().pointee(self.ty(pointer))?;
-        if self.types().is(pointee, Class::COMPLETE | Class::FUNCTION) || pointee.is_void() {
+        let Some(pointee) = self.types().pointee(self.ty(pointer)) else {
+            self.error(position, "there is no arithmetic on '{}'", &[&self.ty(pointer)]);
+            return None;
+        };
+        if self.types().is_complete(pointee) {
+            return Some(pointee);
+        }
+        if self.types().is(pointee, Class::FUNCTION) || pointee.is_void() {
+            self.extension(position, "arithmetic on a pointer to 'void' or to a function");
             return Some(pointee);
         }
         self.error(position, "arithmetic on a pointer to the incomplete type '{}'", &[&pointee]);
@@ -183,6 +190,9 @@ impl Parser<'_> {
             return self.invalid_operands("-", left, right, position);
         }
         let (ty, size) = (types.difference_type, types.size_of(pointee));
+        if types.is(pointee, Class::ARRAY) && self.stride_type(right, position).is_none() {
+            return self.erroneous(position);
+        }
         let (left, right) = (self.convert(left, ty), self.convert(right, ty));
         let bytes = self.binary(BinaryOperator::Subtract, left, right, position);
         // The division is exact, so a shift will do.
@@ -209,8 +219,10 @@ impl Parser<'_> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let ty = if both(if is_equality { Class::ARITHMETIC } else { Class::REAL }) {
             self.common_type(left, right)
+        } else if !self.suit_null_pointer(left, right, is_equality) {
+            return self.compare_vectors(comparison, left, right, position);
         } else if both(Class::POINTER) {
-            self.check_compared_pointers(left, right, position);
+            self.check_compared_pointers(left, right, is_equality, position);
             return self.folded(
                 ExprKind::Compare(comparison, left, right),
                 [right, left],
@@ -221,12 +233,14 @@ impl Parser<'_> {
             let (pointer, integer) =
                 if left_class.contains(Class::POINTER) { (left, right) } else { (right, left) };
             if !self.is_null_pointer_constant(integer) {
-                self.warn(
+                self.violation(
                     Warning::PointerIntegerCompare,
                     position,
                     "comparison between a pointer and an integer",
                     &[],
                 );
+            } else if !is_equality {
+                self.extension(position, "ordering a pointer and 0");
             }
             self.ty(pointer)
         } else {
@@ -236,18 +250,36 @@ impl Parser<'_> {
         self.folded(ExprKind::Compare(comparison, left, right), [right, left], Type::INT, position)
     }
 
-    fn check_compared_pointers(&mut self, left: ExprId, right: ExprId, position: Position) {
-        let (types, left, right) = (self.types(), self.ty(left), self.ty(right));
-        if left != right
-            && let (Some(from), Some(to)) = (types.pointee(left), types.pointee(right))
-            && self.pointee_mismatch(from.unqualified(), to.unqualified()).is_some()
-        {
-            self.warn(
-                Warning::CompareDistinctPointerTypes,
-                position,
-                "comparison of distinct pointer types '{}' and '{}'",
-                &[&left, &right],
-            );
+    /// False if an operand is a `nullptr_t`, which is only ever equal or unequal to a pointer.
+    #[inline]
+    fn suit_null_pointer(&self, left: ExprId, right: ExprId, is_equality: bool) -> bool {
+        let is_pointer =
+            |value| self.class_of(value).contains(Class::POINTER) || self.is_null_pointer_constant(value);
+        !self.is_null_pointer_type(self.ty(left)) && !self.is_null_pointer_type(self.ty(right))
+            || is_equality && is_pointer(left) && is_pointer(right)
+    }
+
+    fn check_compared_pointers(
+        &mut self,
+        left: ExprId,
+        right: ExprId,
+        is_equality: bool,
+        position: Position,
+    ) {
+        let (types, first, second) = (self.types(), self.ty(left), self.ty(right));
+        if first == second && !self.is_pedantic() {
+            return;
+        }
+        let (Some(from), Some(to)) = (types.pointee(first), types.pointee(second)) else { return };
+        let bare = |ty: Type| ty.unqualified().with(ty.qualifiers() & Qualifiers::ATOMIC);
+        if self.pointee_mismatch(bare(from), bare(to)).is_some() {
+            let template = "comparison of distinct pointer types '{}' and '{}'";
+            self.violation(Warning::CompareDistinctPointerTypes, position, template, &[&first, &second]);
+        } else if !is_equality && (from.is_void() != to.is_void() || types.is(from, Class::FUNCTION)) {
+            self.extension(position, "ordering pointers to functions, or 'void *' and another pointer");
+        } else if self.is_pedantic() && !self.is_null_pointer_constant(right) {
+            self.check_pointer_kinds(left, second);
+            self.note_array_qualifiers(from, to, position);
         }
     }
 
@@ -315,6 +347,9 @@ impl Parser<'_> {
         if !types.is(ty, domain) && !types.is(types.element(ty), domain) {
             return self.invalid(position, "'{}' cannot apply to '{}'", &[&spelling, &ty]);
         }
+        if operator == Some(UnaryOperator::Complement) && types.is(ty, Class::COMPLEX) {
+            self.extension(position, "'~' on complex values");
+        }
         operator.map_or(operand, |operator| {
             self.folded(ExprKind::Unary(operator, operand), [operand], ty, position)
         })
@@ -363,22 +398,38 @@ impl Parser<'_> {
         let mismatch = "the branches of '?:' have the mismatched types '{}' and '{}'";
         Some(match (types.pointee(left), types.pointee(right)) {
             _ if types.plain(left) == types.plain(right) || self.vectors_mix(left, right) => left,
-            _ if left.is_void() || right.is_void() => Type::VOID,
+            _ if left.is_void() || right.is_void() => {
+                self.extension(position, "'?:' with only one branch of type 'void'");
+                Type::VOID
+            }
             (Some(_), _) if self.is_null_pointer_constant(otherwise) => left,
             (_, Some(_)) if self.is_null_pointer_constant(then) => right,
             (Some(first), Some(second)) => {
-                let pointee = if types.compatible(first.unqualified(), second.unqualified()) {
+                let same_atomicity = first.is_atomic() == second.is_atomic();
+                let pointee = if same_atomicity && types.compatible(first.unqualified(), second.unqualified())
+                {
+                    self.note_array_qualifiers(first, second, position);
                     self.unit.types.composite(first.unqualified(), second.unqualified())
                 } else {
                     if !first.is_void() && !second.is_void() {
-                        self.warn(Warning::IncompatiblePointerTypes, position, mismatch, &[&left, &right]);
+                        self.violation(
+                            Warning::IncompatiblePointerTypes,
+                            position,
+                            mismatch,
+                            &[&left, &right],
+                        );
+                    } else {
+                        self.check_pointer_kinds(then, right);
                     }
                     Type::VOID
                 };
-                self.unit.types.pointer_to(pointee.with(first.qualifiers() | second.qualifiers()))
+                let mut qualifiers = first.qualifiers() | second.qualifiers();
+                qualifiers.set(Qualifiers::ATOMIC, first.is_atomic() && second.is_atomic());
+                self.unit.types.pointer_to(pointee.with(qualifiers))
             }
+            (None, None) => return None,
             (first, _) if [left, right].iter().all(|&ty| types.is(ty, Class::POINTER | Class::INTEGER)) => {
-                self.warn(Warning::IntConversion, position, mismatch, &[&left, &right]);
+                self.violation(Warning::IntConversion, position, mismatch, &[&left, &right]);
                 if first.is_some() { left } else { right }
             }
             _ => return None,

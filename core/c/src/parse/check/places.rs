@@ -3,7 +3,7 @@
 //! Taking an address also marks the local that it lies in, so lowering knows which can live in registers.
 
 use embcc_base::{Name, Position};
-use embcc_pp::Token;
+use embcc_pp::{Standard, Token};
 
 use super::Purpose;
 use crate::parse::Parser;
@@ -34,6 +34,20 @@ impl Parser<'_> {
         }
     }
 
+    /// Notes an array that becomes a pointer, though it need have no address.
+    pub(super) fn note_decay(&mut self, array: ExprId) {
+        let position = self.position(array);
+        match self.whole(array) {
+            ExprKind::Local(local) if self.body[local].is_register => {
+                self.extension(position, "the address of a 'register' array");
+            }
+            whole if !whole.is_place() => {
+                self.since(Standard::C99, position, "the address of an array that is no lvalue")
+            }
+            _ => {}
+        }
+    }
+
     /// The address of a place, as a pointer of type `ty`.
     pub(crate) fn address(&mut self, place: ExprId, ty: Type, position: Position) -> ExprId {
         if let ExprKind::Dereference(pointer) = self.body[place].kind {
@@ -48,12 +62,17 @@ impl Parser<'_> {
         let ty = self.ty(operand);
         let problem = match self.whole(operand) {
             whole if !whole.is_place() || ty.is_error() => "only an lvalue or a function has an address",
-            ExprKind::Local(local) if self.body[local].is_register => "a 'register' variable has no address",
+            ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) if self.body[local].is_register => {
+                "a 'register' variable has no address"
+            }
             _ if self.bit_field_width(operand).is_some() => "a bit-field has no address",
             _ if ty.is_reversed() && !self.types().is(ty, Class::ARRAY) => {
                 "a scalar that is stored in the reverse byte order has no address"
             }
-            _ => {
+            whole => {
+                if ty == Type::VOID && !matches!(whole, ExprKind::Dereference(_)) {
+                    self.extension(position, "the address of something of type 'void'");
+                }
                 let pointer = self.unit.types.pointer_to(ty);
                 return self.address(operand, pointer, position);
             }
@@ -135,6 +154,13 @@ impl Parser<'_> {
                 position,
                 "a subscript needs an array or pointer and an integer, not '{}' and '{}'",
                 &[&self.ty(base), &self.ty(index)],
+            );
+        }
+        if self.types().signature(self.ty(pointer)).is_some() {
+            return self.invalid(
+                position,
+                "'{}' points to a function, and has no elements",
+                &[&self.ty(pointer)],
             );
         }
         let element = self.pointer_add(pointer, offset, false, position);
@@ -225,6 +251,9 @@ impl Parser<'_> {
             old = self.convert(old, self.promoted_type(place));
         }
         let operand = self.promote(operand);
+        if self.class_of(operand).contains(Class::POINTER) && self.types().underlying(ty) == Type::BOOL {
+            return self.invalid(position, "'{}' cannot be added to '{}'", &[&self.ty(operand), &ty]);
+        }
         let right = if self.is_literal(operand) {
             operand
         } else {

@@ -182,6 +182,7 @@ impl Command {
             CompileKey::QuoteFolder => preprocessor.quote_folders.push(value),
             CompileKey::SystemFolder => preprocessor.system_folders.push(value),
             CompileKey::LateFolder => preprocessor.after_folders.push(value),
+            CompileKey::EmbedFolder => preprocessor.embed_folders.push(value),
             CompileKey::IncludeFile => preprocessor.forced_includes.push(value),
             CompileKey::PrefixMap { macros, debug } => {
                 let maps = [

@@ -1,0 +1,204 @@
+//! The constraints on a declaration: which specifiers, types and initializers go together.
+//!
+//! The rules are tried in order and only the first that is broken is reported, so one mistake gives one message.
+
+use embcc_base::{Name, Position, Span, Warning};
+use embcc_pp::{Standard, TokenKind};
+
+use super::Parser;
+use super::declarator::Declarator;
+use super::report::DECLARED_HERE;
+use super::scope::Namespace;
+use super::specifiers::{Base, Specifiers, Storage};
+use super::standard_attributes::Subject;
+use crate::types::{Class, Type};
+use crate::unit::GlobalFlags;
+
+pub(super) const INCOMPLETE: &str = "'{}' has the incomplete type '{}'";
+
+const FUNCTION_SPECIFIERS: GlobalFlags = GlobalFlags::INLINE.union(GlobalFlags::NO_RETURN);
+
+impl Parser<'_> {
+    /// The storage class, with `auto` filled in; `None` if the specifiers do not suit the declarator.
+    #[inline(never)]
+    pub(super) fn check_declarator(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        has_initializer: bool,
+    ) -> Option<Storage> {
+        let (in_block, class) = (self.scopes.depth() > 0, self.types().class(declarator.ty));
+        let (is_function, is_variable_array) =
+            (class.contains(Class::FUNCTION), self.types().is_variable_array(declarator.ty));
+        let storage = match specifiers.storage {
+            Storage::None if in_block && !is_function => Storage::Auto,
+            Storage::None if specifiers.is_constexpr => Storage::Static,
+            storage => storage,
+        };
+        let is_automatic = matches!(storage, Storage::Auto | Storage::Register);
+        let is_object = !is_function && storage != Storage::Typedef;
+        let alignas = declarator.attributes.get().filter(|set| set.has_alignas).map(|set| set.symbol.align);
+        let is_empty =
+            has_initializer && self.at(TokenKind::LeftBrace) && self.peek().kind == TokenKind::RightBrace;
+        let problem = match storage {
+            _ if declarator.ty.is_error() => return None,
+            _ if alignas.is_some() && (!is_object || storage == Storage::Register) => {
+                "'_Alignas' cannot apply to '{}', which is not an object in memory"
+            }
+            _ if alignas.flatten().is_some_and(|align| align < self.types().align_of(declarator.ty)) => {
+                "'_Alignas' cannot give '{}' less alignment than '{}' has"
+            }
+            Storage::Register if !in_block && is_object => {
+                "the global register variable '{}' is not supported"
+            }
+            _ if is_automatic && (is_function || !in_block) => "'{}' cannot have automatic storage",
+            Storage::Static if is_function && in_block => {
+                "the function '{}' cannot be declared 'static' in a block"
+            }
+            _ if has_initializer && !is_object => "'{}' is not a variable, and cannot have an initializer",
+            _ if specifiers.is_constexpr && !has_initializer => {
+                "'{}' is 'constexpr', and needs an initializer"
+            }
+            _ if specifiers.is_constexpr && !self.suits_constant(declarator.ty) => {
+                "'{}' is 'constexpr', and cannot have the type '{}'"
+            }
+            _ if has_initializer && is_variable_array && !is_empty => {
+                "the variable-length array '{}' can have no initializer but an empty one"
+            }
+            Storage::Extern if has_initializer && in_block => {
+                "'{}' is 'extern' in a block, and cannot have an initializer"
+            }
+            _ if specifiers.flags.contains(GlobalFlags::THREAD_LOCAL) && (is_automatic || !is_object) => {
+                "'{}' cannot be thread-local, since it is not a static or external variable"
+            }
+            Storage::None | Storage::Extern if class.contains(Class::VARIABLY_MODIFIED) => {
+                "'{}' has linkage, and cannot have a variably modified type"
+            }
+            Storage::Static if is_variable_array => "the size of the static '{}' is not constant",
+            _ if (is_automatic || has_initializer)
+                && !class.contains(Class::COMPLETE)
+                && !(has_initializer && class.contains(Class::ARRAY)) =>
+            {
+                INCOMPLETE
+            }
+            _ => {
+                self.check_harmless_rules(specifiers, declarator, storage, has_initializer && !is_empty);
+                return Some(storage);
+            }
+        };
+        self.error(declarator.span, problem, &[&declarator.name, &declarator.ty]);
+        None
+    }
+
+    /// The rules that leave a declaration its meaning when they are broken.
+    fn check_harmless_rules(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        storage: Storage,
+        has_values: bool,
+    ) {
+        let is_function = self.types().is(declarator.ty, Class::FUNCTION);
+        if is_function && storage != Storage::Typedef {
+            self.check_function(specifiers, declarator);
+        } else {
+            self.check_not_function(specifiers, declarator);
+        }
+        if let Some(parameters) = &declarator.parameters {
+            self.check_no_identifiers(parameters);
+        }
+        let may_vary = match storage {
+            Storage::Extern => false,
+            Storage::Typedef => true,
+            _ => !self.types().is(declarator.ty, Class::ARRAY) || storage != Storage::Static && !has_values,
+        };
+        if declarator.has_folded_length && !may_vary {
+            self.extension(declarator.span, "a length here that is not an integer constant expression");
+        }
+    }
+
+    /// Checks the specifiers and attributes of a function.
+    pub(super) fn check_function(&mut self, specifiers: &Specifiers, declarator: &Declarator) {
+        self.place_attributes(Subject::FUNCTION, &declarator.attributes);
+        if specifiers.flags.intersects(FUNCTION_SPECIFIERS)
+            && self.preprocessor.options().hosted
+            && declarator.name.is_some_and(|name| self.names().bytes(name) == b"main")
+        {
+            self.extension(declarator.span, "'inline' or '_Noreturn' on 'main'");
+        }
+    }
+
+    /// Checks the specifiers and attributes of anything but a function.
+    #[inline]
+    pub(super) fn check_not_function(&mut self, specifiers: &Specifiers, declarator: &Declarator) {
+        self.place_attributes(Subject::NAME, &declarator.attributes);
+        if specifiers.flags.intersects(FUNCTION_SPECIFIERS) {
+            let template = "'{}' is not a function, and cannot be 'inline' or '_Noreturn'";
+            self.forbidden(declarator.span, template, &[&declarator.name]);
+        }
+    }
+
+    /// Checks a declaration that is at its `;` right after the specifiers.
+    #[inline(never)]
+    pub(super) fn check_without_declarator(&mut self, specifiers: &Specifiers) {
+        let &Specifiers { ty, base, storage, flags, position, ref attributes, .. } = specifiers;
+        let is_adorned = storage != Storage::None || !flags.is_empty() || ty != ty.unqualified();
+        if base == Base::Implicit && !is_adorned && !specifiers.is_constexpr {
+            return self.place_attributes(Subject::NOTHING, attributes);
+        }
+        // A tag is declared by its contents, or by being new to this scope.
+        let declares = base == Base::Tag
+            && match self.types().as_record(ty).map(|id| self.types().record(id).tag) {
+                Some(tag) => tag.is_some_and(|tag| self.scopes.in_innermost(Namespace::Tag, tag).is_some()),
+                None => {
+                    self.previous.kind != TokenKind::Identifier
+                        || self.fixed_type(ty).is_some()
+                        || !self.types().is_complete(ty)
+                }
+            };
+        if ty.is_error() {
+            return;
+        }
+        if specifiers.is_constexpr || base == Base::Inferred || flags.intersects(FUNCTION_SPECIFIERS) {
+            self.error(position, "these specifiers need a name to declare", &[]);
+        } else if matches!(storage, Storage::Auto | Storage::Register) && self.scopes.depth() == 0 {
+            self.error(position, "a declaration at file scope cannot be 'auto' or 'register'", &[]);
+        } else if !declares {
+            self.violation(Warning::MissingDeclarations, position, "this declares nothing", &[]);
+        } else {
+            self.place_attributes(Subject::OTHER, attributes);
+        }
+    }
+
+    /// Checks a second `typedef` of one name in one scope.
+    pub(super) fn check_repeated_typedef(
+        &mut self,
+        name: Name,
+        span: Span,
+        ty: Type,
+        earlier: Type,
+        at: Position,
+    ) {
+        let note = (at, DECLARED_HERE);
+        if !self.check_same_type(name, span, ty, earlier, at) {
+            return;
+        }
+        if self.types().is(ty, Class::VARIABLY_MODIFIED) {
+            self.error_with_note(
+                span,
+                "'{}' is variably modified, and cannot be defined again",
+                &[&name],
+                note,
+            );
+        } else if !self.types().same(ty, earlier) {
+            self.error_with_note(
+                span,
+                "'{}' is defined as '{}' here, and as '{}' before",
+                &[&name, &ty, &earlier],
+                note,
+            );
+        } else if !self.preprocessor.context.sources.is_system(at) && at != Position::NONE {
+            self.since(Standard::C11, span, "repeating a typedef");
+        }
+    }
+}

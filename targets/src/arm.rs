@@ -236,6 +236,7 @@ fn macros(features: Features) -> Vec<(&'static str, String)> {
         (Features::BASELINE, "__ARM_FEATURE_IDIV", 1),
         (Features::BASELINE, "__ARM_FEATURE_LDREX", 7),
         (Features::THUMB2, "__thumb2__", 1),
+        (Features::THUMB2, "__GCC_ASM_FLAG_OUTPUTS__", 1),
         (Features::THUMB2, "__ARM_32BIT_STATE", 1),
         (Features::THUMB2, "__ARM_ASM_SYNTAX_UNIFIED__", 1),
         (Features::THUMB2, "__ARM_FEATURE_CLZ", 1),

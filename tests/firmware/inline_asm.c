@@ -47,6 +47,17 @@ int main(void) {
     __asm__(".syntax unified\n subs r0, r1" : "+r"(first) : "r"(second) : "cc");
     CHECK(first == 5 && kept == 77);
 
+    u64 wide;
+    __asm__("mov %Q0, %R1\n mov %R0, %Q1" : "=&r"(wide) : "h"(OPAQUE(0x100000002ULL)) : "r0");
+    __asm__("" : "=r"(wide) : "0"(wide + 1));
+    CHECK(wide == 0x200000002);
+
+#ifdef __GCC_ASM_FLAG_OUTPUTS__
+    _Bool is_lower, is_equal;
+    __asm__("cmp %2, %3" : "=@cclo"(is_lower), "=@cceq"(is_equal) : "r"(OPAQUE(1)), "r"(OPAQUE(2)));
+    CHECK(is_lower && !is_equal);
+#endif
+
 #ifdef __ARM_FP
     float root;
     __asm__("vsqrt.f32 %0, %1" : "=t"(root) : "w"(OPAQUE(6.25f)));

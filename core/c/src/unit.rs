@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
-use embcc_base::{Name, Position, define_id};
+use embcc_base::{Name, OptLevel, Position, define_id};
 use embcc_targets::DataModel;
 
 use crate::tree::{LabelId, StmtId};
@@ -173,6 +173,10 @@ pub struct SymbolAttributes {
     pub constructor: Option<u16>,
     /// The priority of a `destructor`, likewise.
     pub destructor: Option<u16>,
+    /// What `optimize` or its pragma asks for.
+    pub level: Option<OptLevel>,
+    /// `cmse_nonsecure_entry`.
+    pub is_secure_entry: bool,
 }
 
 /// The priority of constructors and destructors that name none.

@@ -2,140 +2,23 @@
 //!
 //! Each operand is planned first: a constant, memory by way of a register that holds its address, or a register.
 //! A value whose constraint asks for the other kind of register is moved across in an instruction of its own.
+//! Where a machine [has pairs](Machine::has_asm_pairs), an integer of two words arrives as both, and gets two
+//! neighbouring registers. The allocator knows nothing of those, so they are chosen here.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_ir::{
-    AsmOperand, AsmOperandKind, BinaryOp, Block, ConstraintKinds, InlineAsm, Inst, SymbolId, Type, Value,
-};
+use embcc_ir::{AsmOperand, AsmOperandKind, BinaryOp, Block, InlineAsm, Inst, Type, Value};
 
+use crate::asm_machine::meanings;
 use crate::{
-    Constraint, EdgeId, Machine, Register, RegisterSet, Role, Selector, TemplatePart, VirtualRegister,
-    parse_template, referenced_operand,
+    AsmArgument, AsmMachine, AsmStatement, Constraint, KeptOperand, Letter, Register, RegisterSet, Role,
+    Selector, VirtualRegister, parse_template, referenced_operand,
 };
 
 /// As in GCC.
 const MOST_OPERANDS: usize = 30;
-
-/// What one letter of a constraint allows.
-#[derive(Clone, Copy)]
-pub enum Letter {
-    /// One register, a whole class, or one of the [subsets](crate::RegisterFile::subsets).
-    Registers(RegisterSet),
-    /// Memory.
-    Memory,
-    /// The constants that pass this test.
-    Numbers(fn(i64) -> bool),
-    /// The address of a symbol.
-    Symbol,
-}
-
-/// What a machine knows of `asm` statements.
-pub trait AsmMachine: Machine {
-    /// Whether `{a|b}` in a template offers two syntaxes.
-    const HAS_DIALECTS: bool = false;
-
-    /// The meaning of `r`, or of a letter that GCC leaves to the machine.
-    fn letter(&self, letter: char) -> Option<Letter>;
-
-    /// Whether `g` passes this number as a constant rather than in a register.
-    fn is_general_constant(&self, _number: i64) -> bool {
-        true
-    }
-
-    /// A register by the name that a clobber list or a register variable gives it.
-    fn register_named(&self, name: &str) -> Option<Register>;
-
-    /// The type that an operand of type `ty` has while it is in `register`, if it fits there.
-    fn type_in(&self, register: Register, ty: Type) -> Option<Type>;
-
-    /// Selects a whole instruction that moves a value between its own type and that of [`Self::type_in`].
-    fn transfer(&self, selector: &mut Selector<'_, Self>, to: VirtualRegister, from: VirtualRegister);
-
-    /// Whether it places this operand itself, in [`Self::add_asm_ops`].
-    fn keeps(&self, _operand: &AsmOperand) -> bool {
-        false
-    }
-
-    /// Adds the ops that write the statement. They must end with a jump along [`AsmStatement::next`].
-    fn add_asm_ops(
-        &self,
-        selector: &mut Selector<'_, Self>,
-        asm: &InlineAsm,
-        statement: AsmStatement,
-        kept: &[KeptOperand],
-    ) -> Result<(), String>;
-}
-
-/// An operand that the machine places itself. Its argument in the statement means nothing.
-pub struct KeptOperand {
-    /// Its number in the template.
-    pub number: usize,
-    /// What it takes.
-    pub argument: Option<Value>,
-    /// What it gives.
-    pub result: Option<VirtualRegister>,
-}
-
-/// What one operand of a template stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AsmArgument {
-    /// A constant.
-    Number(i64),
-    /// The address of a symbol, plus an offset.
-    Symbol(SymbolId, i64),
-    /// The register of the instruction's operand of this index.
-    Register(u8),
-    /// The memory that such a register points to.
-    Memory(u8),
-}
-
-/// An `asm` statement that waits only for its registers.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AsmStatement {
-    /// Its text.
-    pub template: Vec<TemplatePart>,
-    /// One for each of its operands.
-    pub arguments: Vec<AsmArgument>,
-    /// One for each label of an `asm goto`.
-    pub labels: Vec<EdgeId>,
-    /// Where an `asm goto` goes on when it does not jump.
-    pub next: Option<EdgeId>,
-}
-
-/// The meanings in a constraint's first alternative, and whether it names another operand. None if the machine
-/// lacks one of its letters.
-fn meanings(machine: &impl AsmMachine, constraint: &str) -> Option<(Vec<Letter>, bool)> {
-    const ANY_NUMBER: Letter = Letter::Numbers(|_| true);
-    let mut all = Vec::new();
-    for letter in constraint.split(',').next()?.chars() {
-        match letter {
-            '=' | '+' | '&' | '%' | '?' | '!' | '*' | ' ' => {}
-            '0'..='9' | '[' => return Some((all, true)),
-            'm' | 'o' => all.push(Letter::Memory),
-            'g' | 'X' => all.extend([machine.letter('r')?, Letter::Memory, ANY_NUMBER, Letter::Symbol]),
-            'i' => all.extend([ANY_NUMBER, Letter::Symbol]),
-            'n' => all.push(ANY_NUMBER),
-            's' => all.push(Letter::Symbol),
-            'p' => all.push(machine.letter('r')?),
-            _ => all.push(machine.letter(letter)?),
-        }
-    }
-    Some((all, false))
-}
-
-/// The answer to [`embcc_ir::Abi::constraint_kinds`].
-pub fn constraint_kinds(machine: &impl AsmMachine, constraint: &str) -> Option<ConstraintKinds> {
-    let (letters, matches) = meanings(machine, constraint)?;
-    let kinds = letters.iter().map(|letter| match letter {
-        Letter::Registers(_) => ConstraintKinds::REGISTER,
-        Letter::Memory => ConstraintKinds::MEMORY,
-        Letter::Numbers(_) | Letter::Symbol => ConstraintKinds::IMMEDIATE,
-    });
-    Some(kinds.chain(matches.then_some(ConstraintKinds::REGISTER)).collect())
-}
 
 #[derive(Clone, Copy)]
 enum Plan {
@@ -144,6 +27,8 @@ enum Plan {
     Memory,
     /// With the type that it has in that kind of register.
     Register(Constraint, Type),
+    /// This register and the next.
+    Pair(Register),
 }
 
 struct Planned<'asm> {
@@ -151,13 +36,28 @@ struct Planned<'asm> {
     plan: Plan,
     /// The output whose place it shares.
     same_as: Option<usize>,
-    argument: Option<Value>,
-    result: Option<VirtualRegister>,
+    /// One for each word, as are the results.
+    arguments: &'asm [Value],
+    results: Vec<VirtualRegister>,
 }
 
-impl<M: AsmMachine> Selector<'_, M> {
+impl Planned<'_> {
+    /// Where each word goes, and as what.
+    fn places(&self, word: Type) -> Vec<(Constraint, Type)> {
+        match self.plan {
+            Plan::Kept | Plan::Constant(_) => Vec::new(),
+            Plan::Memory => [(Constraint::Register, word)].into(),
+            Plan::Register(constraint, ty) => [(constraint, ty)].into(),
+            Plan::Pair(first) => {
+                [first, first + 1].map(|register| (Constraint::Fixed(register), word)).into()
+            }
+        }
+    }
+}
+
+impl<'function, M: AsmMachine> Selector<'function, M> {
     /// Selects the statement `value`. `targets` are those of an `asm goto`.
-    pub fn asm_statement(&mut self, machine: &M, value: Value, asm: &InlineAsm, targets: &[Block]) {
+    pub fn asm_statement(&mut self, machine: &M, value: Value, asm: &'function InlineAsm, targets: &[Block]) {
         if let Err(message) = self.try_asm_statement(machine, value, asm, targets) {
             self.refuse(message);
         }
@@ -167,53 +67,57 @@ impl<M: AsmMachine> Selector<'_, M> {
         &mut self,
         machine: &M,
         value: Value,
-        asm: &InlineAsm,
+        asm: &'function InlineAsm,
         targets: &[Block],
     ) -> Result<(), String> {
-        let (template, operands) =
-            (parse_template(asm, M::HAS_DIALECTS)?, self.plan_operands(machine, value, asm)?);
-        let clobbers = self.checked_clobbers(machine, asm, &operands)?;
-        let inputs: Vec<_> = operands.iter().map(|operand| self.asm_input(machine, operand)).collect();
+        let template = parse_template(asm, M::HAS_DIALECTS)?;
+        let is_lent = M::LENDS_FRAME_POINTER && !self.frame().is_dynamic;
+        let lent = if is_lent { machine.registers().frame_pointer } else { RegisterSet::EMPTY };
+        let reserved = self.frame().reserved & !lent;
+        let clobbers = clobbers(machine, asm, reserved)?;
+        let operands = self.plan_operands(machine, value, asm, clobbers)?;
+        check_fixed_registers(machine, &operands, clobbers | reserved)?;
+        let inputs: Vec<_> = operands.iter().map(|operand| self.asm_inputs(machine, operand)).collect();
         let (mut arguments, mut crossings, mut kept) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (operand, input)) in operands.iter().zip(inputs).enumerate() {
-            let (constraint, ty) = match operand.plan {
-                Plan::Kept => {
-                    kept.push(KeptOperand {
-                        number: index,
-                        argument: operand.argument,
-                        result: operand.result,
-                    });
-                    arguments.push(AsmArgument::Number(0));
-                    continue;
-                }
-                Plan::Constant(constant) => {
-                    arguments.push(constant);
-                    continue;
-                }
-                Plan::Memory => (Constraint::Register, machine.word()),
-                Plan::Register(constraint, ty) => (constraint, ty),
-            };
-            let is_early = input.is_some()
+        for (number, (operand, inputs)) in operands.iter().zip(inputs).enumerate() {
+            let is_early = !inputs.is_empty()
                 || operand.declared.constraint.contains('&')
-                || operands.iter().any(|other| other.same_as == Some(index));
-            let output = match (operand.result, operand.same_as.map(|output| arguments[output])) {
-                (Some(result), _) => {
-                    let register = if ty == operand.declared.ty { result } else { self.temporary(ty) };
-                    crossings.extend((register != result).then_some((result, register)));
-                    Some(self.operand(
-                        register,
-                        if is_early { Role::EarlyDef } else { Role::Def },
-                        constraint,
-                    ))
+                || operands.iter().any(|other| other.same_as == Some(number));
+            let mut indices = [0; 2];
+            for (word, (constraint, ty)) in operand.places(machine.word()).into_iter().enumerate() {
+                let output =
+                    match (operand.results.get(word), operand.same_as.map(|output| arguments[output])) {
+                        (Some(&result), _) => {
+                            let is_direct = ty == word_type(machine, operand.declared);
+                            let register = if is_direct { result } else { self.temporary(ty) };
+                            crossings.extend((!is_direct).then_some((result, register)));
+                            Some(self.operand(
+                                register,
+                                if is_early { Role::EarlyDef } else { Role::Def },
+                                constraint,
+                            ))
+                        }
+                        (_, Some(AsmArgument::Register(index))) => Some(index),
+                        (_, Some(AsmArgument::Pair(indices))) => Some(indices[word]),
+                        _ => None,
+                    };
+                let source =
+                    output.filter(|_| !constraint.is_met_by_move()).map_or(constraint, Constraint::Tied);
+                let input = inputs.get(word).map(|input| self.operand(*input, Role::Use, source));
+                indices[word] = output.or(input).unwrap_or(0);
+            }
+            arguments.push(match operand.plan {
+                Plan::Kept => {
+                    let (argument, result) =
+                        (operand.arguments.first().copied(), operand.results.first().copied());
+                    kept.push(KeptOperand { number, argument, result });
+                    AsmArgument::Number(0)
                 }
-                (_, Some(AsmArgument::Register(index))) => Some(index),
-                _ => None,
-            };
-            let source = output.filter(|_| !constraint.is_met_by_move()).map_or(constraint, Constraint::Tied);
-            let input = input.map(|input| self.operand(input, Role::Use, source));
-            let place = output.or(input).unwrap_or(0);
-            let is_memory = matches!(operand.plan, Plan::Memory);
-            arguments.push(if is_memory { AsmArgument::Memory(place) } else { AsmArgument::Register(place) });
+                Plan::Constant(constant) => constant,
+                Plan::Memory => AsmArgument::Memory(indices[0]),
+                Plan::Register(..) => AsmArgument::Register(indices[0]),
+                Plan::Pair(_) => AsmArgument::Pair(indices),
+            });
         }
         let mut edges = targets.iter().map(|target| self.edge_to(*target));
         let (next, labels) = (edges.next(), edges.collect());
@@ -224,83 +128,91 @@ impl<M: AsmMachine> Selector<'_, M> {
         Ok(())
     }
 
-    fn plan_operands<'asm>(
+    fn plan_operands(
         &mut self,
         machine: &M,
         value: Value,
-        asm: &'asm InlineAsm,
-    ) -> Result<Vec<Planned<'asm>>, String> {
+        asm: &'function InlineAsm,
+        clobbers: RegisterSet,
+    ) -> Result<Vec<Planned<'function>>, String> {
         if asm.operands.len() > MOST_OPERANDS {
             return Err(format!("an 'asm' has at most {MOST_OPERANDS} operands"));
         }
-        let mut arguments = self.function.operands(value).iter().copied();
-        let mut planned: Vec<Planned<'asm>> = Vec::new();
+        let mut taken = clobbers | self.frame().reserved;
+        for operand in &asm.operands {
+            let named = operand.register.as_deref().and_then(|name| machine.register_named(name));
+            named.into_iter().for_each(|first| taken |= units_from(first, word_count(machine, operand)));
+        }
+        let (mut unread, mut result_count) = (self.function.operands(value), 0);
+        let mut planned: Vec<Planned<'function>> = Vec::new();
         for (number, declared) in asm.operands.iter().enumerate() {
-            let text = &declared.constraint;
+            let (text, words) = (&declared.constraint, usize::from(word_count(machine, declared)));
             let impossible = || format!("operand {number} of this 'asm' cannot meet the constraint '{text}'");
-            let argument = declared.kind.takes_argument().then(|| arguments.next()).flatten();
-            let index = planned.iter().filter(|earlier| earlier.result.is_some()).count();
-            let result = declared.kind.gives_result().then(|| match self.used_result(value, index) {
+            let arguments;
+            (arguments, unread) = unread.split_at(words * usize::from(declared.kind.takes_argument()));
+            let indices = result_count..result_count + words * usize::from(declared.kind.gives_result());
+            result_count = indices.end;
+            let results = indices.map(|index| match self.used_result(value, index) {
                 Some(result) => self.output(result),
-                None => self.temporary(declared.ty),
+                None => self.temporary(word_type(machine, declared)),
             });
+            let results = results.collect();
             if machine.keeps(declared) {
-                planned.push(Planned { declared, plan: Plan::Kept, same_as: None, argument, result });
+                planned.push(Planned { declared, plan: Plan::Kept, same_as: None, arguments, results });
                 continue;
             }
             let (letters, matches) = meanings(machine, text).ok_or_else(impossible)?;
             let (plan, same_as) = if matches {
                 let reference = text.trim_start_matches(|next: char| next != '[' && !next.is_ascii_digit());
                 let (index, _) = referenced_operand(asm, reference.as_bytes())?;
-                let output =
-                    planned.get(index).filter(|output| output.declared.kind == AsmOperandKind::Output);
-                let plan = output.filter(|_| result.is_none()).map(|output| output.plan);
-                (plan.filter(|plan| !matches!(plan, Plan::Kept)), Some(index))
+                let output = planned.get(index).filter(|output| may_share(machine, output, declared));
+                (output.map(|output| output.plan), Some(index))
+            } else if matches!(declared.kind, AsmOperandKind::MemoryInput | AsmOperandKind::MemoryOutput) {
+                (Some(Plan::Memory), None)
+            } else if let Some(name) = &declared.register {
+                (
+                    in_register(
+                        machine,
+                        declared,
+                        machine.register_named(name).ok_or_else(|| unknown(name))?,
+                    ),
+                    None,
+                )
             } else {
-                let named = declared.register.as_deref().map(|name| named_register(machine, name));
-                (self.plan(machine, declared, argument, &letters, named.transpose()?), None)
+                let constant = self.plan_constant(machine, declared, arguments, &letters);
+                (constant.or_else(|| plan_register(machine, declared, &letters, &mut taken)), None)
             };
-            planned.push(Planned { declared, plan: plan.ok_or_else(impossible)?, same_as, argument, result });
+            planned.push(Planned {
+                declared,
+                plan: plan.ok_or_else(impossible)?,
+                same_as,
+                arguments,
+                results,
+            });
         }
         Ok(planned)
     }
 
-    fn plan(
+    fn plan_constant(
         &self,
         machine: &M,
         operand: &AsmOperand,
-        argument: Option<Value>,
+        words: &[Value],
         letters: &[Letter],
-        named: Option<Register>,
     ) -> Option<Plan> {
-        match (operand.kind, argument, named) {
-            (AsmOperandKind::MemoryInput | AsmOperandKind::MemoryOutput, ..) => return Some(Plan::Memory),
-            (_, _, Some(register)) => {
-                let ty = machine.type_in(register, operand.ty)?;
-                return Some(Plan::Register(Constraint::Fixed(register), ty));
+        let constant = letters.iter().find_map(|letter| match (words, *letter) {
+            (&[only], _) => self.asm_constant(only, *letter),
+            (&[low, high], Letter::Numbers(allows)) => {
+                let high = self.function.as_integer(high)?.unbounded_shl(machine.word().bits());
+                Some(high | self.function.as_bits(low)? as i64)
+                    .filter(|it| allows(*it))
+                    .map(AsmArgument::Number)
             }
-            (AsmOperandKind::Input, Some(argument), _) => {
-                let constant = letters.iter().find_map(|letter| self.asm_constant(argument, *letter));
-                let is_too_wide = operand.constraint.contains('g')
-                    && matches!(constant, Some(AsmArgument::Number(number)) if !machine.is_general_constant(number));
-                if let Some(constant) = constant.filter(|_| !is_too_wide) {
-                    return Some(Plan::Constant(constant));
-                }
-            }
-            _ => {}
-        }
-        let plans = letters.iter().filter_map(|letter| {
-            let Letter::Registers(mut registers) = *letter else { return None };
-            let subset = machine.registers().subsets.iter().position(|subset| *subset == registers);
-            let first = registers.next()?;
-            let whole = if registers.is_empty() { Constraint::Fixed(first) } else { Constraint::Register };
-            Some((
-                subset.map_or(whole, |subset| Constraint::Subset(subset as u8)),
-                machine.type_in(first, operand.ty)?,
-            ))
-        });
-        let best = plans.min_by_key(|(_, ty)| ty.is_float() != operand.ty.is_float());
-        best.map(|(constraint, ty)| Plan::Register(constraint, ty))
+            _ => None,
+        })?;
+        let is_too_wide = operand.constraint.contains('g')
+            && matches!(constant, AsmArgument::Number(number) if !machine.is_general_constant(number));
+        (operand.kind == AsmOperandKind::Input && !is_too_wide).then_some(Plan::Constant(constant))
     }
 
     fn asm_constant(&self, value: Value, letter: Letter) -> Option<AsmArgument> {
@@ -320,55 +232,131 @@ impl<M: AsmMachine> Selector<'_, M> {
         }
     }
 
-    /// The units in the clobber list, provided that no register is wanted twice.
-    fn checked_clobbers(
-        &mut self,
-        machine: &M,
-        asm: &InlineAsm,
-        operands: &[Planned<'_>],
-    ) -> Result<RegisterSet, String> {
-        let (reserved, mut clobbers) = (self.frame().reserved, RegisterSet::EMPTY);
-        for name in asm.clobbers.iter().filter(|name| !matches!(name.as_str(), "cc" | "memory")) {
-            clobbers |= RegisterSet::only(named_register(machine, name)?);
-            if clobbers.meets(reserved) {
-                return Err(format!(
-                    "this 'asm' cannot clobber '{name}', which is the function's frame pointer"
-                ));
+    /// The registers that an operand is read from, moved to the right kind if need be.
+    fn asm_inputs(&mut self, machine: &M, operand: &Planned<'_>) -> Vec<VirtualRegister> {
+        let words = operand.arguments.iter().zip(operand.places(machine.word()));
+        let inputs = words.map(|(&argument, (_, ty))| {
+            let input = self.input(argument);
+            if machine.class_of(ty) == machine.class_of(self.function.ty(argument)) {
+                return input;
             }
-        }
-        let [mut read, mut written] = [clobbers | reserved; 2];
-        for operand in operands {
-            let Plan::Register(Constraint::Fixed(register), _) = operand.plan else { continue };
-            for (is_used, taken) in
-                [(operand.argument.is_some(), &mut read), (operand.result.is_some(), &mut written)]
-            {
-                if is_used && taken.contains(register) {
-                    let owner = operand.same_as.map_or(operand, |output| &operands[output]);
-                    let name = owner.declared.register.as_ref().unwrap_or(&owner.declared.constraint);
-                    return Err(format!("an operand of this 'asm' needs '{name}', which is already taken"));
-                }
-                *taken |= RegisterSet(u64::from(is_used) << register);
-            }
-        }
-        Ok(clobbers)
-    }
-
-    /// The register that an operand is read from, moved to the right kind if need be.
-    fn asm_input(&mut self, machine: &M, operand: &Planned<'_>) -> Option<VirtualRegister> {
-        let argument =
-            operand.argument.filter(|_| !matches!(operand.plan, Plan::Constant(_) | Plan::Kept))?;
-        let input = self.input(argument);
-        match operand.plan {
-            Plan::Register(_, ty) if machine.class_of(ty) != machine.class_of(self.function.ty(argument)) => {
-                let crossed = self.temporary(ty);
-                machine.transfer(self, crossed, input);
-                Some(crossed)
-            }
-            _ => Some(input),
-        }
+            let crossed = self.temporary(ty);
+            machine.transfer(self, crossed, input);
+            crossed
+        });
+        inputs.collect()
     }
 }
 
-fn named_register(machine: &impl AsmMachine, name: &str) -> Result<Register, String> {
-    machine.register_named(name).ok_or_else(|| format!("unknown register name '{name}' in 'asm'"))
+fn word_count(machine: &impl AsmMachine, operand: &AsmOperand) -> u8 {
+    let is_wide = operand.ty.is_integer() && operand.ty > machine.word();
+    let is_memory = matches!(operand.kind, AsmOperandKind::MemoryInput | AsmOperandKind::MemoryOutput);
+    1 + u8::from(machine.has_asm_pairs() && is_wide && !is_memory)
+}
+
+fn word_type(machine: &impl AsmMachine, operand: &AsmOperand) -> Type {
+    if word_count(machine, operand) == 1 { operand.ty } else { machine.word() }
+}
+
+fn units_from(first: Register, count: u8) -> RegisterSet {
+    RegisterSet(((1 << count) - 1) << first)
+}
+
+/// Whether `input` may have the place of `output`.
+fn may_share(machine: &impl AsmMachine, output: &Planned<'_>, input: &AsmOperand) -> bool {
+    let (given, wanted) = (input.ty, output.declared.ty);
+    let fits = given == wanted
+        || given.is_integer() && wanted.is_integer()
+        || given.bytes().max(wanted.bytes()) <= machine.word().bytes();
+    (output.declared.kind, input.kind) == (AsmOperandKind::Output, AsmOperandKind::Input)
+        && !matches!(output.plan, Plan::Kept)
+        && fits
+}
+
+fn in_register<M: AsmMachine>(machine: &M, operand: &AsmOperand, first: Register) -> Option<Plan> {
+    if word_count(machine, operand) == 1 {
+        return Some(Plan::Register(Constraint::Fixed(first), machine.type_in(first, operand.ty)?));
+    }
+    let holds_word = |register| machine.type_in(register, machine.word()) == Some(machine.word());
+    (holds_word(first) && holds_word(first + 1)).then_some(Plan::Pair(first))
+}
+
+/// Prefers the kind of register that the value is in already. Those chosen here are added to `taken`.
+fn plan_register<M: AsmMachine>(
+    machine: &M,
+    operand: &AsmOperand,
+    letters: &[Letter],
+    taken: &mut RegisterSet,
+) -> Option<Plan> {
+    let (count, unavailable) = (word_count(machine, operand), *taken | machine.registers().frame_pointer);
+    let is_free = |first: &Register| !unavailable.meets(units_from(*first, count));
+    let plans = letters.iter().filter_map(|letter| match *letter {
+        Letter::Registers(registers) | Letter::OneOf(registers) if count > 1 => {
+            in_register(machine, operand, (registers & M::PAIR_STARTS).find(is_free)?)
+        }
+        Letter::OneOf(registers) => in_register(machine, operand, registers.rev().find(is_free)?),
+        Letter::Registers(mut registers) => {
+            let subset = machine.registers().subsets.iter().position(|subset| *subset == registers);
+            let first = registers.next()?;
+            let whole = if registers.is_empty() { Constraint::Fixed(first) } else { Constraint::Register };
+            let constraint = subset.map_or(whole, |subset| Constraint::Subset(subset as u8));
+            Some(Plan::Register(constraint, machine.type_in(first, operand.ty)?))
+        }
+        _ => None,
+    });
+    let plan = plans
+        .min_by_key(|plan| matches!(plan, Plan::Register(_, ty) if ty.is_float() != operand.ty.is_float()))?;
+    *taken |= fixed_units(machine, plan);
+    Some(plan)
+}
+
+fn fixed_units(machine: &impl AsmMachine, plan: Plan) -> RegisterSet {
+    match plan {
+        Plan::Pair(first) => units_from(first, 2),
+        Plan::Register(Constraint::Fixed(first), ty) => {
+            units_from(first, machine.registers().classes[usize::from(machine.class_of(ty))].units)
+        }
+        _ => RegisterSet::EMPTY,
+    }
+}
+
+fn clobbers(
+    machine: &impl AsmMachine,
+    asm: &InlineAsm,
+    reserved: RegisterSet,
+) -> Result<RegisterSet, String> {
+    let mut names = asm.clobbers.iter().filter(|name| !matches!(name.as_str(), "cc" | "memory"));
+    names.try_fold(RegisterSet::EMPTY, |all, name| match machine.units_named(name) {
+        None => Err(unknown(name)),
+        Some(units) if units.meets(reserved) => {
+            Err(format!("this 'asm' cannot clobber '{name}', which is the function's frame pointer"))
+        }
+        Some(units) => Ok(all | units),
+    })
+}
+
+/// No register may be wanted twice.
+fn check_fixed_registers(
+    machine: &impl AsmMachine,
+    operands: &[Planned<'_>],
+    taken: RegisterSet,
+) -> Result<(), String> {
+    let [mut read, mut written] = [taken; 2];
+    for operand in operands {
+        let (units, kind) = (fixed_units(machine, operand.plan), operand.declared.kind);
+        for (is_used, taken) in [(kind.takes_argument(), &mut read), (kind.gives_result(), &mut written)] {
+            if is_used && taken.meets(units) {
+                let owner = operand.same_as.map_or(operand, |output| &operands[output]);
+                let name = owner.declared.register.as_ref().unwrap_or(&owner.declared.constraint);
+                return Err(format!("an operand of this 'asm' needs '{name}', which is already taken"));
+            } else if is_used {
+                *taken |= units;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn unknown(name: &str) -> String {
+    format!("unknown register name '{name}' in 'asm'")
 }

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
-use embcc_asm::{Stream, Symbol};
+use embcc_asm::{Binding, Stream, Symbol};
 use embcc_ir::{Module, Origin, SymbolId};
 
 use crate::debug::Trace;
@@ -152,6 +152,17 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn symbol(&mut self, id: SymbolId) -> Symbol {
         self.symbols.get(self.module, self.stream, id)
+    }
+
+    /// Defines here a second name for the function, which is its own after `prefix`, and has the same linkage.
+    pub fn define_second_name(&mut self, prefix: &[u8]) -> Symbol {
+        let id = self.function.symbol;
+        let symbol = self.stream.symbol(&[prefix, self.module.symbol_name(id)].concat());
+        let is_weak = self.module.symbols[id].linkage == embcc_ir::Linkage::Weak;
+        self.stream.set_binding(symbol, if is_weak { Binding::Weak } else { Binding::Global });
+        self.stream.set_kind(symbol, embcc_asm::SymbolKind::Function);
+        self.stream.define_label(symbol);
+        symbol
     }
 
     /// libgcc's name for a routine of the runtime; none for the module's own symbols.

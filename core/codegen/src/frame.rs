@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use embcc_base::Position;
-use embcc_ir::{Align, Function, Scope, Slot, SymbolFlags};
+use embcc_ir::{Align, Convention, Function, Scope, Signature, Slot, SymbolFlags};
 
 use crate::{Refusal, RegisterSet, SpillSlot};
 
@@ -41,6 +41,8 @@ pub struct Frame {
     pub is_naked: bool,
     /// Set if it handles interrupts. It then makes no tail calls.
     pub interrupt: Option<Interrupt>,
+    /// Whether code that is not trusted may call it. It then makes no tail calls.
+    pub is_secure_entry: bool,
     /// Whether it keeps a frame pointer.
     pub has_frame_pointer: bool,
     /// Whether the stack pointer moves in its body.
@@ -81,16 +83,17 @@ impl Frame {
     }
 
     /// Notes what a function's attributes ask for. Unlike the rest, this outlasts [`Self::reset`].
-    pub(crate) fn set_kind(&mut self, flags: SymbolFlags) {
+    pub(crate) fn set_kind(&mut self, flags: SymbolFlags, signature: &Signature) {
         let privilege =
             if flags.contains(SymbolFlags::SUPERVISOR) { Interrupt::Supervisor } else { Interrupt::Machine };
         self.interrupt = flags.contains(SymbolFlags::INTERRUPT).then_some(privilege);
         self.is_naked = flags.contains(SymbolFlags::NAKED);
+        self.is_secure_entry = signature.guard.contains(Convention::SECURE_ENTRY);
     }
 
     /// Whether it starts and ends as other functions do.
     pub(crate) fn is_ordinary(&self) -> bool {
-        !self.is_naked && self.interrupt.is_none()
+        !self.is_naked && self.interrupt.is_none() && !self.is_secure_entry
     }
 
     /// Where a slot of the program lies.

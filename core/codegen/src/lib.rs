@@ -10,6 +10,7 @@
 extern crate alloc;
 
 mod allocate;
+mod asm_machine;
 mod asm_operands;
 mod branches;
 mod constants;
@@ -33,7 +34,7 @@ use alloc::string::String;
 
 use embcc_base::{OptLevel, Position};
 
-pub use asm_operands::{AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, constraint_kinds};
+pub use asm_machine::{AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, constraint_kinds};
 pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};
@@ -65,6 +66,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// These, for a function that may ask for a level of its own.
+    pub(crate) fn for_function(&self, symbol: &embcc_ir::Symbol) -> Self {
+        Self { level: symbol.level.unwrap_or(self.level), ..*self }
+    }
+
     /// Whether to optimize at all.
     pub fn optimizes(&self) -> bool {
         self.level != OptLevel::None

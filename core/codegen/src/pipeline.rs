@@ -38,7 +38,8 @@ impl Pipeline {
         code: &mut Code<M::Op>,
     ) -> Result<(), Refusal> {
         let symbol = &module.symbols[function.symbol];
-        code.function.frame.set_kind(symbol.flags);
+        let options = &options.for_function(symbol);
+        code.function.frame.set_kind(symbol.flags, &function.signature);
         if !code.function.frame.is_ordinary() && !machine.has_special_functions() {
             let message = "the attributes 'naked' and 'interrupt' are not supported on this machine".into();
             return Err(Refusal { position: symbol.position, message });

@@ -439,6 +439,7 @@ impl<'a, M: Machine> Selector<'a, M> {
             && signature.results[returned.len()..].iter().all(|unused| unused.ty != Type::F80);
         let is_possible = passes_on
             && signature.stack_bytes == 0
+            && signature.guard.is_empty()
             && !self.survey.exposes_frame
             && self.code.function.frame.is_ordinary();
         (is_possible && self.options.optimizes() && !self.options.frame_pointer).then(|| {

@@ -133,13 +133,13 @@ impl<M: Machine> Writer<M> {
         };
         stream.set_position(module.symbols[id].position);
         stream.switch_section(section);
-        let loop_align = self.machine.code_align(&self.options);
+        let options = &self.options.for_function(&module.symbols[id]);
+        let loop_align = self.machine.code_align(options);
         stream.align(loop_align.max(module.symbols[id].align.bytes().into()));
         let symbol = self.symbols.get(module, stream, id);
         self.symbols.declare(module, stream, id);
         stream.define_label(symbol);
-        let (options, symbols, labels, remaining) =
-            (&self.options, &mut self.symbols, &mut self.labels, &function.order[..]);
+        let (symbols, labels, remaining) = (&mut self.symbols, &mut self.labels, &function.order[..]);
         let trace = function.source.clone().map(|source| Trace {
             symbol: id,
             source,

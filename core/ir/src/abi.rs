@@ -19,6 +19,11 @@ pub trait Abi: Sync {
     /// The calling convention.
     fn assign(&self, prototype: &Prototype) -> Assignment;
 
+    /// The variants of it that a function may ask for.
+    fn conventions(&self) -> Conventions {
+        Conventions::default()
+    }
+
     /// Whether a call without a prototype in scope is made as a variadic one.
     fn is_variadic_without_prototype(&self) -> bool {
         true
@@ -32,6 +37,35 @@ pub trait Abi: Sync {
 
     /// What an `asm` constraint allows; none if the machine does not know it.
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds>;
+}
+
+bitflags::bitflags! {
+    /// How a function departs from the machine's usual calling convention.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Convention: u8 {
+        /// Floating-point values travel as integers do.
+        const SOFT_FLOAT = 1;
+        /// They travel in floating-point registers.
+        const HARD_FLOAT = 1 << 1;
+        /// It is not trusted: a call shows it nothing but the arguments, and assumes nothing of what it leaves.
+        const NON_SECURE = 1 << 2;
+        /// Its caller is not trusted, likewise. Only the definition has this; trusted code calls it as usual.
+        const SECURE_ENTRY = 1 << 3;
+    }
+}
+
+impl Convention {
+    /// Those under which the other side of a call is not trusted.
+    pub const GUARDED: Self = Self::NON_SECURE.union(Self::SECURE_ENTRY);
+}
+
+/// The variants of a machine's calling convention.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    /// All that a function may ask for.
+    pub offered: Convention,
+    /// Those that change nothing.
+    pub usual: Convention,
 }
 
 /// How a narrow integer widens.
@@ -122,6 +156,8 @@ pub struct Prototype {
     /// For a variadic function, how many parameters have names. A call without a prototype in scope may
     /// [count as](Abi::is_variadic_without_prototype) variadic with all of them named.
     pub named: Option<u32>,
+    /// What its attributes ask for.
+    pub convention: Convention,
 }
 
 /// Where a scalar travels.
@@ -199,6 +235,8 @@ pub struct Signature {
     pub stack_bytes: u32,
     /// For a variadic function, how many integer and floating-point argument registers are taken.
     pub variadic: Option<[u8; 2]>,
+    /// The part of its convention that the places do not express: a subset of [`Convention::GUARDED`].
+    pub guard: Convention,
 }
 
 /// All that is needed to call a function or to define it. Worth caching for each function type.
@@ -227,6 +265,7 @@ impl CallLayout {
         let mut signature = Signature {
             stack_bytes: assignment.stack_bytes,
             variadic: prototype.named.map(|_| assignment.registers_used),
+            guard: prototype.convention & Convention::GUARDED,
             ..Signature::default()
         };
         match &assignment.result {
@@ -254,6 +293,15 @@ impl CallLayout {
                     let copy = Some((size as u32, align));
                     signature.parameters.push(Parameter { copy, ..address(Place::Stack(*offset)) });
                 }
+            }
+        }
+        // Code that is not trusted may not have widened what it sends.
+        for (guard, received) in [
+            (Convention::NON_SECURE, &mut signature.results),
+            (Convention::SECURE_ENTRY, &mut signature.parameters),
+        ] {
+            if prototype.convention.contains(guard) {
+                received.iter_mut().for_each(|value| value.widened = None);
             }
         }
         Self { prototype, assignment, signature: Arc::new(signature) }

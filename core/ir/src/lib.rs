@@ -31,8 +31,8 @@ mod types;
 mod verify;
 
 pub use abi::{
-    Abi, AbiType, Aggregate, AggregateKind, Assignment, CallLayout, Extension, Leaf, LeafKind, Parameter,
-    Passing, Piece, Place, Prototype, Signature,
+    Abi, AbiType, Aggregate, AggregateKind, Assignment, CallLayout, Convention, Conventions, Extension, Leaf,
+    LeafKind, Parameter, Passing, Piece, Place, Prototype, Signature,
 };
 pub use builder::Builder;
 pub use calls::Frame;

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
-use embcc_base::{ByteOrder, Interner, Name, Position, define_id};
+use embcc_base::{ByteOrder, Interner, Name, OptLevel, Position, define_id};
 
 use crate::{Align, SourceUnit, Type};
 
@@ -78,6 +78,8 @@ pub struct Symbol {
     pub constructor: Option<u16>,
     /// The priority with which it runs at exit; 65535 if none was given.
     pub destructor: Option<u16>,
+    /// For a function, the level that it asks for in place of the unit's.
+    pub level: Option<OptLevel>,
     /// Where it is declared.
     pub position: Position,
     /// What this unit defines it as.
@@ -97,6 +99,7 @@ impl Symbol {
             section: None,
             constructor: None,
             destructor: None,
+            level: None,
             position: Position::NONE,
             definition: Definition::None,
         }

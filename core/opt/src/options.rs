@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
+use embcc_ir::{Module, SymbolId};
 
 /// The settings for one unit.
 #[derive(Clone, Debug)]
@@ -15,6 +16,13 @@ pub struct Options {
     pub verify: bool,
     /// How many integer registers the code generator has to give.
     pub registers: u32,
+}
+
+impl Options {
+    /// What to aim for in one function.
+    pub(crate) fn level_of(&self, module: &Module, function: SymbolId) -> OptLevel {
+        module.symbols[function].level.unwrap_or(self.level)
+    }
 }
 
 macro_rules! passes {

@@ -103,6 +103,9 @@ impl Workspace {
         function: &mut Function,
         unit: &Unit<'_>,
     ) -> Result<(), Fault> {
+        let own_level = unit.module.symbols[function.symbol].level;
+        let own_options = own_level.map(|level| Options { level, ..unit.options.clone() });
+        let unit = &unit.with_options(own_options.as_ref().unwrap_or(unit.options));
         self.graph.invalidate();
         self.graph.refresh(function);
         // What is in a register when `setjmp` returns again is anyone's guess, so nothing is put there.

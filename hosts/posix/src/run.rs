@@ -101,7 +101,7 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
     });
     let status = child.wait().map_err(failed)?;
     if has_locked_up {
-        complain("the processor locked up: it could not handle a fault, as happens when the stack overflows");
+        complain("the processor locked up: it could not handle a fault");
         return Ok(STATUS_OF_FAULT);
     } else if status.code().is_none() {
         complain(&format!("{} was ended by {status}", family.emulator));

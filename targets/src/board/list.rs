@@ -1,6 +1,6 @@
 //! The boards that EmbCC knows.
 
-use super::{Board, Console, Core, Family, Memory};
+use super::{Board, Console, Core, Family, Memory, StackGuard};
 
 const KIB: u32 = 1 << 10;
 const MIB: u32 = 1 << 20;
@@ -59,6 +59,7 @@ const MPS2_AN385: Board = Board {
         UART_0_1_2_OVF ETHERNET I2S TOUCHSCREEN GPIO2 GPIO3 UART3RX UART3TX UART4RX UART4TX SPI_2 SPI_3_4 \
         GPIO0_0 GPIO0_1 GPIO0_2 GPIO0_3 GPIO0_4 GPIO0_5 GPIO0_6 GPIO0_7",
     power_switch: None,
+    stack_guard: Some(StackGuard::Region),
     emulated_as: "mps2-an385",
 };
 
@@ -71,6 +72,7 @@ const VIRT_RV32: Board = Board {
     console: Console { driver: "16550", address: 0x1000_0000, divisor: 2, wiring: &[] },
     interrupts: "",
     power_switch: Some(0x10_0000),
+    stack_guard: None,
     emulated_as: "virt",
 };
 
@@ -91,6 +93,7 @@ pub static BOARDS: &[Board] = &[
             SPI3 SPI4 DMA0_ERROR DMA0_TC DMA0 DMA1_ERROR DMA1_TC DMA1 DMA2_ERROR DMA2_TC DMA2 DMA3_ERROR DMA3_TC \
             DMA3 GPIO0 GPIO1 GPIO2 GPIO3",
         power_switch: None,
+        stack_guard: Some(StackGuard::Limit),
         emulated_as: "mps2-an505",
     },
     Board {
@@ -109,6 +112,7 @@ pub static BOARDS: &[Board] = &[
         interrupts: "POWER_CLOCK RADIO UART0 SPI0_TWI0 SPI1_TWI1 - GPIOTE ADC TIMER0 TIMER1 TIMER2 RTC0 TEMP RNG ECB \
             CCM_AAR WDT RTC1 QDEC LPCOMP SWI0 SWI1 SWI2 SWI3 SWI4 SWI5",
         power_switch: None,
+        stack_guard: None,
         emulated_as: "microbit",
     },
     Board {
@@ -129,6 +133,7 @@ pub static BOARDS: &[Board] = &[
             Comp0 Comp1 - SysCtrl FlashCtrl GPIOPortF GPIOPortG - UART2 - Timer3A Timer3B I2C1 QEI1 - - - Ethernet \
             Hibernate",
         power_switch: None,
+        stack_guard: Some(StackGuard::Region),
         emulated_as: "lm3s6965evb",
     },
     Board {
@@ -158,6 +163,7 @@ pub static BOARDS: &[Board] = &[
             DMA2_Stream5 DMA2_Stream6 DMA2_Stream7 USART6 I2C3_EV I2C3_ER OTG_HS_EP1_OUT OTG_HS_EP1_IN OTG_HS_WKUP \
             OTG_HS - - HASH_RNG FPU",
         power_switch: None,
+        stack_guard: None,
         emulated_as: "netduinoplus2",
     },
     VIRT_RV32,

@@ -32,8 +32,19 @@ pub struct Board {
     pub interrupts: &'static str,
     /// The address of a register that turns the machine off.
     pub power_switch: Option<u32>,
+    /// What stops a stack from growing out of its memory in the emulator, if the bus does not.
+    pub stack_guard: Option<StackGuard>,
     /// What QEMU calls the machine.
     pub emulated_as: &'static str,
+}
+
+/// A way to make a stack fault when it overflows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackGuard {
+    /// A region of ARMv7-M's memory protection unit.
+    Region,
+    /// ARMv8-M's stack limit register.
+    Limit,
 }
 
 /// A board's processor, as the options that select it.
@@ -125,9 +136,15 @@ impl Board {
             format!("CONSOLE_DIVISOR={divisor}u"),
             format!("CONSOLE_WIRING(SET)={wiring}"),
             format!("BOARD_INTERRUPTS(NAMED,NONE)={interrupts}"),
+            format!("BOARD_DATA_ORIGIN={:#x}", self.data.as_ref().unwrap_or(&self.code).origin),
         ];
+        let guard = self.stack_guard.map(|guard| match guard {
+            StackGuard::Region => "BOARD_GUARDS_BY_REGION".into(),
+            StackGuard::Limit => "BOARD_GUARDS_BY_LIMIT".into(),
+        });
         macros
             .into_iter()
+            .chain(guard)
             .chain(self.power_switch.map(|address| format!("BOARD_POWER_SWITCH={address}u")))
             .collect()
     }

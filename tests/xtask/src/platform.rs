@@ -43,6 +43,7 @@ pub const ALL: &[Platform] = &[
     board("virt-rv64", "-march=rv64imafdc -mabi=lp64d"),
     board("mps2-an505", "-mcpu=cortex-m33 -mfpu=fpv5-sp-d16 -mfloat-abi=hard"),
     variant("m23", "mps2-an505", "-mcpu=cortex-m23"),
+    variant("m33-softfp", "mps2-an505", "-mcpu=cortex-m33 -mfpu=fpv5-sp-d16 -mfloat-abi=softfp"),
     variant("m4-softfp", "mps2-an386", "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=softfp"),
     variant("rv32i", "virt-rv32", "-march=rv32i -mabi=ilp32"),
     variant("rv32e", "virt-rv32", "-march=rv32emc -mabi=ilp32e"),
@@ -55,7 +56,7 @@ pub const ALL: &[Platform] = &[
     board("stm32f405", M4F),
 ];
 pub const MAIN: &[Platform] = ALL.split_at(5).0;
-pub const ROOMY: &[Platform] = ALL.split_at(14).0;
+pub const ROOMY: &[Platform] = ALL.split_at(15).0;
 
 /// What `--board` takes.
 pub fn named(name: &str) -> Result<&'static [Platform]> {

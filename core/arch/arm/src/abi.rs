@@ -6,11 +6,10 @@
 
 use embcc_ir::{
     Abi, AbiType, Access, Aggregate, AggregateKind, Align, Assignment, BinaryOp, Builder, ConstraintKinds,
-    FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+    Convention, Conventions, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
 };
 use embcc_targets::arm::Features;
 
-use crate::constraints::Constraint;
 use crate::registers::S0;
 
 pub(crate) const ARGUMENT_REGISTERS: u8 = 4;
@@ -30,8 +29,10 @@ impl Abi for Aapcs {
 
     fn assign(&self, prototype: &Prototype) -> Assignment {
         let mut features = self.0;
-        if prototype.named.is_some() {
+        if prototype.named.is_some() || prototype.convention.contains(Convention::SOFT_FLOAT) {
             features.remove(Features::HARD_FLOAT);
+        } else if prototype.convention.contains(Convention::HARD_FLOAT) {
+            features.insert(Features::HARD_FLOAT);
         }
         let fresh = || Arguments { features, next_core: 0, free_singles: u16::MAX, stack_bytes: 0 };
         let mut arguments = fresh();
@@ -48,6 +49,14 @@ impl Abi for Aapcs {
             stack_bytes: arguments.stack_bytes,
             registers_used: [arguments.next_core, 0],
         }
+    }
+
+    fn conventions(&self) -> Conventions {
+        let mut offered = Convention::SOFT_FLOAT;
+        offered.set(Convention::HARD_FLOAT, self.0.contains(Features::SINGLE));
+        offered.set(Convention::GUARDED, self.0.contains(Features::SECURE));
+        let is_hard = self.0.contains(Features::HARD_FLOAT);
+        Conventions { offered, usual: if is_hard { Convention::HARD_FLOAT } else { Convention::SOFT_FLOAT } }
     }
 
     fn is_variadic_without_prototype(&self) -> bool {
@@ -79,7 +88,7 @@ impl Abi for Aapcs {
     }
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
-        Constraint::parse(constraint, self.0).map(|constraint| constraint.kinds())
+        crate::Thumb::new(self.0.bits()).constraint_kinds(constraint)
     }
 }
 

@@ -8,7 +8,6 @@ extern crate alloc;
 mod abi;
 mod attributes;
 mod codegen;
-mod constraints;
 pub mod isa;
 mod registers;
 pub mod relocate;

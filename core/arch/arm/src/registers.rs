@@ -22,7 +22,6 @@ pub(crate) const CALLEE_SAVED: RegisterSet = RegisterSet(0xff0 | 1 << LR | 0xfff
 pub(crate) const DESTROYED_BY_CALLS: RegisterSet = RegisterSet(SCRATCH.0 | 1 << LR | 0xffff << S0);
 
 /// Indexes the subsets of either file.
-pub(crate) const LOW_SUBSET: u8 = 0;
 pub(crate) const SCRATCH_SUBSET: u8 = 1;
 
 /// A spill slot always holds all 32 bits, so that an extension that took no code survives it.

@@ -95,7 +95,8 @@ impl Arguments {
             return Passing::Reference(self.next_word());
         };
         let word = word(self.features);
-        if size > 0 && align > word.bytes() {
+        // In GCC an empty structure takes no room, but still aligns the stack.
+        if (size > 0 || is_named) && align > word.bytes() {
             self.integers += u8::from(!is_named) & self.integers;
             if self.integers == integer_arguments(self.features) {
                 self.stack_bytes = self.stack_bytes.next_multiple_of(align);

@@ -49,6 +49,9 @@ impl<'a> Lowerer<'a, '_> {
         let function = types.pointee(body[callee].ty).unwrap_or(Type::ERROR);
         let layout =
             self.shared.layouts.of_function(types, function, arguments.iter().map(|id| body[*id].ty), false);
+        if !layout.signature.guard.is_empty() {
+            self.guard_arguments(&layout, callee, arguments, first);
+        }
         let flags = self.direct_callee(callee).map_or(GlobalFlags::empty(), |global| global.flags);
         let effects = match flags {
             _ if flags.contains(GlobalFlags::RETURNS_TWICE) => CallEffects::ReturnsTwice,
@@ -68,7 +71,7 @@ impl<'a> Lowerer<'a, '_> {
     pub fn call_runtime(&mut self, name: &str, result: Type, arguments: &[(Type, Value)]) -> Value {
         let (types, values): (_, SmallVec<[Value; 8]>) =
             arguments.iter().map(|&(ty, value)| (ty, self.as_passed(ty, value))).unzip();
-        let layout = self.shared.layouts.of_shape(self.types, (result, types, None));
+        let layout = self.shared.layouts.of_shape(self.types, (result, types, None, Default::default()));
         let symbol = self.shared.symbols.named(name.as_bytes(), false);
         let address = self.builder.symbol_address(symbol);
         let value = self.builder.call(&layout, address, &values, CallEffects::Any);

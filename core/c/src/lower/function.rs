@@ -78,7 +78,10 @@ pub(super) fn lower<'f>(
     }
 
     let parameter_types = body.parameters.iter().map(|local| body[*local].ty);
-    let layout = shared.layouts.of_function(types, global.ty, parameter_types, true);
+    let mut layout = shared.layouts.of_function(types, global.ty, parameter_types, true);
+    if global.attributes.is_secure_entry {
+        layout = super::secure::entry_layout(shared.layouts.abi, layout, global, context);
+    }
     let pointer = shared.symbols.module.pointer;
     let function = memory.get_or_insert_with(|| Function::new(symbol, layout.signature.clone(), pointer));
     function.reset(symbol, layout.signature.clone());

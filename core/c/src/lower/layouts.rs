@@ -7,7 +7,8 @@ use alloc::vec::Vec;
 use embcc_base::{ByteOrder, HashMap, HashSet};
 use embcc_ir as ir;
 use embcc_ir::{
-    Abi, AbiType, Aggregate, AggregateKind, Align, CallLayout, Extension, Leaf, LeafKind, Prototype,
+    Abi, AbiType, Aggregate, AggregateKind, Align, CallLayout, Convention, Extension, Leaf, LeafKind,
+    Prototype,
 };
 use smallvec::SmallVec;
 
@@ -46,8 +47,8 @@ pub(super) fn value_align(types: &Types, ty: Type) -> Align {
     Align::of(types.align_of(types.plain(ty)).into())
 }
 
-/// A call's result type, its argument types, and how many of those are named if it is variadic.
-type CallShape = (Type, SmallVec<[Type; 8]>, Option<u32>);
+/// A call's result type, its argument types, how many of those are named if it is variadic, and its convention.
+type CallShape = (Type, SmallVec<[Type; 8]>, Option<u32>, Convention);
 
 pub(super) struct Layouts<'a> {
     pub abi: &'a dyn Abi,
@@ -80,7 +81,9 @@ impl<'a> Layouts<'a> {
             false => (!is_definition && self.abi.is_variadic_without_prototype()).then_some(arguments.len()),
         });
         let result = signature.map_or(Type::VOID, |signature| signature.result);
-        let layout = self.of_shape(types, (result, arguments.collect(), named.map(|count| count as u32)));
+        let convention = signature.map(|signature| signature.convention).unwrap_or_default();
+        let layout =
+            self.of_shape(types, (result, arguments.collect(), named.map(|count| count as u32), convention));
         if signature.is_some_and(|signature| signature.has_prototype && !signature.is_variadic) {
             self.by_function.resize(self.by_function.len().max(function.index() + 1), None);
             self.by_function[function.index()] = Some(layout.clone());
@@ -97,7 +100,12 @@ impl<'a> Layouts<'a> {
             return layout.clone();
         }
         let parameters = shape.1.iter().map(|ty| self.abi_type(types, *ty)).collect();
-        let prototype = Prototype { parameters, result: self.abi_type(types, shape.0), named: shape.2 };
+        let prototype = Prototype {
+            parameters,
+            result: self.abi_type(types, shape.0),
+            named: shape.2,
+            convention: shape.3,
+        };
         let layout = Rc::new(CallLayout::new(self.abi, prototype));
         self.by_shape.insert(shape, layout.clone());
         layout

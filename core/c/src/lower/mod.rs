@@ -24,6 +24,7 @@ mod overflow;
 mod place;
 mod printing;
 mod reversed;
+mod secure;
 mod source_types;
 mod statement;
 mod symbols;
@@ -81,6 +82,7 @@ pub fn compile<'a>(
         sink,
     };
     let mut parser = Parser::new(preprocessor, dialect);
+    parser.conventions = abi.conventions();
     while let Some(definition) = parser.next_definition() {
         lowering.definition(definition, &parser.body, &parser.unit, parser.preprocessor.context);
     }
@@ -165,7 +167,10 @@ impl UnitLowering<'_, '_> {
     }
 
     fn function(&mut self, definition: FunctionDefinition, body: &Body, unit: &Unit, context: &mut Context) {
+        let (optimizing, level) = (self.shared.optimizing, unit.globals[definition.global].attributes.level);
+        self.shared.optimizing = level.map_or(optimizing, |level| level != OptLevel::None);
         let function = function::lower(&mut self.shared, &mut self.function, definition, body, unit, context);
+        self.shared.optimizing = optimizing;
         if context.diagnostics.error_count() == 0 {
             (self.sink)(&mut self.shared.symbols.module, function, &mut context.diagnostics);
         }

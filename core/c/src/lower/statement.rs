@@ -40,7 +40,7 @@ impl Lowerer<'_, '_> {
             StmtKind::Continue => self.continue_target.into_iter().for_each(|target| self.jump(target)),
             StmtKind::Return(value) => {
                 let value = value.map(|id| {
-                    let value = self.value(id);
+                    let value = self.returned_value(id);
                     self.as_passed(self.body[id].ty, value)
                 });
                 let value = value.filter(|value| *value != no_value());

@@ -253,6 +253,6 @@ impl Symbols {
             .flags
             .set(SymbolFlags::READ_ONLY, !is_function && global.ty.is_const() && !global.ty.is_volatile());
         (symbol.constructor, symbol.destructor) = (attributes.constructor, attributes.destructor);
-        (symbol.section, symbol.position) = (section, global.position);
+        (symbol.section, symbol.level, symbol.position) = (section, attributes.level, global.position);
     }
 }

@@ -8,6 +8,7 @@ use alloc::boxed::Box;
 use embcc_base::{ByteOrder, Name, Position, Warning};
 use embcc_pp::{Token, TokenKind};
 
+use super::conventions::ConventionAttribute;
 use super::keywords::Keyword;
 use super::{Parsed, Parser};
 use crate::tree::ExprId;
@@ -33,6 +34,8 @@ pub(super) struct AttributeSet {
     pub cleanup: Option<ExprId>,
     /// What `scalar_storage_order` asks for.
     pub byte_order: Option<ByteOrder>,
+    /// What `pcs` and `cmse_nonsecure_call` ask for, and the last of them.
+    pub convention: Option<(embcc_ir::Convention, Token)>,
     pub mode: Option<Token>,
     pub vector_size: Option<(u64, Position)>,
 }
@@ -73,10 +76,12 @@ enum Attribute {
     Aligned,
     Cleanup,
     Constructor,
+    Convention(ConventionAttribute),
     Destructor,
     Interrupt,
     Mode,
     NoInit,
+    Optimize,
     Packed,
     Section,
     StorageOrder,
@@ -99,6 +104,8 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"aligned" => Attribute::Aligned,
         b"always_inline" => Attribute::Flags(GlobalFlags::ALWAYS_INLINE),
         b"cleanup" => Attribute::Cleanup,
+        b"cmse_nonsecure_call" => Attribute::Convention(ConventionAttribute::NonSecureCall),
+        b"cmse_nonsecure_entry" => Attribute::Convention(ConventionAttribute::NonSecureEntry),
         b"cold" => Attribute::Flags(GlobalFlags::COLD),
         b"common" => Attribute::Flags(GlobalFlags::COMMON),
         b"const" | b"__const" => Attribute::Flags(GlobalFlags::CONST),
@@ -113,7 +120,9 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"noinline" => Attribute::Flags(GlobalFlags::NO_INLINE),
         b"noipa" => Attribute::Flags(GlobalFlags::NO_INLINE | GlobalFlags::NO_IPA),
         b"noreturn" => Attribute::Flags(GlobalFlags::NO_RETURN),
+        b"optimize" => Attribute::Optimize,
         b"packed" => Attribute::Packed,
+        b"pcs" => Attribute::Convention(ConventionAttribute::Pcs),
         b"pure" => Attribute::Flags(GlobalFlags::PURE),
         b"returns_twice" => Attribute::Flags(GlobalFlags::RETURNS_TWICE),
         b"scalar_storage_order" => Attribute::StorageOrder,
@@ -132,15 +141,14 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         | b"no_instrument_function" | b"no_profile_instrument_function" | b"no_reorder" | b"no_sanitize"
         | b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" | b"no_split_stack"
         | b"no_stack_limit" | b"no_stack_protector" | b"noclone" | b"nonnull" | b"nonstring" | b"noplt"
-        | b"nothrow" | b"optimize" | b"returns_nonnull" | b"sentinel" | b"stack_protect" | b"sysv_abi"
+        | b"nothrow" | b"returns_nonnull" | b"sentinel" | b"stack_protect" | b"sysv_abi"
         | b"tls_model" | b"unavailable" | b"uninitialized" | b"warn_if_not_aligned" | b"warn_unused_result"
         // The linker's veneers make every call reach.
         | b"long_call" | b"short_call"
         | b"warning" => Attribute::Harmless,
 
         b"address_space" | b"copy" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
-        | b"cmse_nonsecure_call" | b"cmse_nonsecure_entry" | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers"
-        | b"overloadable" | b"pcs" | b"persistent" | b"progmem"
+        | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers" | b"overloadable" | b"persistent" | b"progmem"
         | b"signal" | b"symver" | b"target" | b"target_clones" | b"weakref" => Attribute::Unsupported,
 
         _ => return None,
@@ -212,6 +220,7 @@ impl Parser<'_> {
                 _ = self.error(name, "the attribute '{}' is not supported", &[&name])
             }
             Some(Attribute::Harmless) => {}
+            Some(Attribute::Convention(which)) => self.convention_attribute(which, name, attributes)?,
             Some(Attribute::Flags(flags)) => attributes.edit().flags |= flags,
             Some(Attribute::Packed) => attributes.edit().is_packed = true,
             Some(Attribute::TransparentUnion) => attributes.edit().is_transparent = true,
@@ -241,6 +250,7 @@ impl Parser<'_> {
             Attribute::Section => attributes.edit().symbol.section = Some(self.string_as_name()?),
             Attribute::Mode => attributes.edit().mode = Some(self.identifier()?),
             Attribute::Cleanup => attributes.edit().cleanup = Some(self.assignment_expression()?),
+            Attribute::Optimize => self.optimize_arguments(attributes)?,
             Attribute::Aligned => self.alignment(attributes)?,
             Attribute::Visibility => {
                 let name = self.string_as_name()?;

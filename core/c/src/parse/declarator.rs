@@ -414,6 +414,9 @@ impl Parser<'_> {
         if naming == Naming::Parameter && self.types().is(ty, Class::ARRAY | Class::FUNCTION) {
             ty = self.unit.types.pointer_to(self.types().element(ty));
         }
+        if let Some(asked) = declarator.attributes.get().and_then(|set| set.convention) {
+            ty = self.with_convention(ty, asked);
+        }
         declarator.ty = ty;
         Ok(())
     }
@@ -479,6 +482,12 @@ impl Parser<'_> {
         }
         let &Parameters { is_variadic, has_prototype, .. } = parameters;
         let parameters = parameters.locals.iter().map(|&local| self.body[local].ty.unqualified()).collect();
-        self.unit.types.function(Signature { result, parameters, is_variadic, has_prototype })
+        self.unit.types.function(Signature {
+            result,
+            parameters,
+            is_variadic,
+            has_prototype,
+            convention: Default::default(),
+        })
     }
 }

@@ -62,7 +62,7 @@ impl Parser<'_> {
     ) -> GlobalId {
         let &Declarator { span, ty, .. } = declarator;
         let is_function = self.types().is(ty, Class::FUNCTION);
-        let ty = if is_function { ty.unqualified() } else { ty };
+        let ty = if is_function { self.declared_function_type(name, ty, span) } else { ty };
         let linkage = if specifiers.storage == Storage::Static || specifiers.is_constexpr {
             Linkage::Internal
         } else {
@@ -77,6 +77,8 @@ impl Parser<'_> {
         self.apply_attributes(global, specifiers, declarator);
         if is_function && self.scopes.depth() == 0 {
             self.note_inline_specifiers(global, specifiers, defines);
+            let level = &mut self.unit.globals[global].attributes.level;
+            *level = level.or(self.pragmas.level.filter(|_| defines));
         }
         if matches!(self.scopes.meaning(name), Meaning::Global(other) if self.unit.globals[other].linkage != Linkage::None)
         {
@@ -209,6 +211,8 @@ impl Parser<'_> {
             visibility: new.visibility.or(old.visibility),
             constructor: new.constructor.or(old.constructor),
             destructor: new.destructor.or(old.destructor),
+            level: new.level.or(old.level),
+            is_secure_entry: new.is_secure_entry || old.is_secure_entry,
         };
         let name = global.name;
         if set.flags.contains(GlobalFlags::WEAK) && global.linkage != Linkage::External {
@@ -246,6 +250,7 @@ impl Parser<'_> {
                     parameters: Default::default(),
                     is_variadic: false,
                     has_prototype: false,
+                    convention: Default::default(),
                 };
                 (self.unit.types.function(signature), token.position)
             });

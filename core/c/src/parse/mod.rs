@@ -12,6 +12,7 @@ mod builtins;
 mod check;
 mod compound_literals;
 mod conformance;
+mod conventions;
 mod declaration;
 mod declaration_rules;
 mod declarator;
@@ -25,6 +26,7 @@ mod jumps;
 mod keywords;
 mod linkage;
 mod named_constants;
+mod optimize;
 mod pragma;
 mod primary;
 mod report;
@@ -106,6 +108,8 @@ pub struct Parser<'a> {
     pub unit: Unit,
     /// The tree of the function that was last handed on.
     pub body: Body,
+    /// What attributes may ask of the machine's calling convention.
+    pub conventions: embcc_ir::Conventions,
     dialect: Dialect<'a>,
 
     token: Token,
@@ -181,6 +185,7 @@ impl<'a> Parser<'a> {
             has_given_up: false,
             scopes: scope::Scopes::default(),
             pragmas: pragma::Pragmas::default(),
+            conventions: Default::default(),
             function: None,
             jumps: jumps::Jumps::default(),
             in_static_initializer: false,

@@ -1,11 +1,11 @@
-//! The pragmas that change the meaning of C: `pack`, `weak`, `scalar_storage_order` and `GCC visibility`.
+//! The pragmas that change a program: `pack`, `weak`, `scalar_storage_order`, `GCC visibility` and `GCC optimize`.
 //!
 //! They may come between any two tokens, so they are read straight from the preprocessor, behind the
 //! cursor's back. Others are ignored, except those that would silently change the program.
 
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, Name, Warning};
+use embcc_base::{ByteOrder, Name, OptLevel, Warning};
 use embcc_pp::{Number, Token, TokenKind, decode_number};
 
 use super::Parser;
@@ -22,6 +22,9 @@ pub(super) struct Pragmas {
     /// The names made weak, each with the symbol that it is an alias of.
     pub weak: Vec<(Token, Option<Name>)>,
     pub visibilities: Vec<Visibility>,
+    /// For the functions that are defined from here on.
+    pub level: Option<OptLevel>,
+    pushed_levels: Vec<Option<OptLevel>>,
 }
 
 impl Parser<'_> {
@@ -41,6 +44,15 @@ impl Parser<'_> {
             [b"GCC", b"visibility", b"push", b"(", name, b")"] => {
                 visibility_named(name).map(|visibility| self.pragmas.visibilities.push(visibility)).is_some()
             }
+            [b"GCC", b"optimize", _, ..] => {
+                self.pragmas.level = super::optimize::level_among(&words[2..]).or(self.pragmas.level);
+                true
+            }
+            [b"GCC", b"push_options"] => return self.pragmas.pushed_levels.push(self.pragmas.level),
+            [b"GCC", b"pop_options"] => {
+                self.pragmas.pushed_levels.pop().map(|level| self.pragmas.level = level).is_some()
+            }
+            [b"GCC", b"reset_options"] => return self.pragmas.level = None,
             [b"GCC", b"visibility", b"pop"] => self.pragmas.visibilities.pop().is_some(),
             [b"scalar_storage_order", ref order @ ..] => {
                 let order = order.concat();

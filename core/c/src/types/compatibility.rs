@@ -77,7 +77,7 @@ impl Types {
                 (TypeKind::Array(left, _), TypeKind::Array(right, _)) => (left, right),
                 (TypeKind::Function(left), TypeKind::Function(right)) => {
                     let (left, right) = (&self.signatures[left], &self.signatures[right]);
-                    if !self.parameters_agree(left, right) {
+                    if left.convention != right.convention || !self.parameters_agree(left, right) {
                         return false;
                     }
                     (left.result, right.result)

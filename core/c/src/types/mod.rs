@@ -238,6 +238,8 @@ pub struct Signature {
     pub is_variadic: bool,
     /// False for `f()` and for old-style definitions.
     pub has_prototype: bool,
+    /// What `pcs` and `cmse_nonsecure_call` ask for.
+    pub convention: embcc_ir::Convention,
 }
 
 /// An enumerated type.

@@ -97,7 +97,10 @@ impl Rewriter<'_> {
         let function = &*self.builder.function;
         let parameters = arguments.iter().map(|argument| scalar(function.ty(*argument))).collect();
         let abi = if stem == Stem::SQUARE_ROOT { self.abi } else { self.runtime_abi };
-        let layout = CallLayout::new(abi, Prototype { parameters, result: scalar(result), named: None });
+        let layout = CallLayout::new(
+            abi,
+            Prototype { parameters, result: scalar(result), named: None, convention: Default::default() },
+        );
         let number = u32::from_le_bytes([stem.0, function.ty(arguments[0]) as u8, result as u8, 0]);
         let callee = self.builder.symbol_address(SymbolId::from_u32(FIRST_SYMBOL + number));
         self.builder.call(&layout, callee, arguments, CallEffects::Any)

@@ -1,5 +1,7 @@
 //! The word for each variant of the IR's enumerations, in tables that the printer and the parser share.
 
+use embcc_base::OptLevel;
+
 use crate::{
     AsmOperandKind, AtomicOp, BinaryOp, CallEffects, Condition, Likelihood, Linkage, MemoryOrder,
     SymbolFlags, Type, UnaryOp, Visibility,
@@ -70,6 +72,7 @@ keywords! {
         MemoryOutput "memory_output",
     }
     Linkage { Internal "internal", External "external", Weak "weak", Common "common", InlineOnly "inline_only" }
+    OptLevel { None "none", Basic "basic", Speed "speed", Size "size" }
     Visibility { Default "default", Internal "internal", Hidden "hidden", Protected "protected" }
 }
 

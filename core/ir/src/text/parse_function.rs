@@ -71,7 +71,8 @@ pub(super) fn signature_tail(
     }
     let stack_bytes = tokens.after("stack", Tokens::number)?.unwrap_or(0);
     let variadic = tokens.after("variadic", |tokens| Ok([tokens.number()?, tokens.number()?]))?;
-    Ok(Signature { parameters, results, stack_bytes, variadic })
+    let guard = tokens.try_take(|word| crate::Convention::from_name(&word.to_ascii_uppercase()));
+    Ok(Signature { parameters, results, stack_bytes, variadic, guard: guard.unwrap_or_default() })
 }
 
 fn access(tokens: &mut Tokens<'_>, usual: Align) -> Parsed<Access> {

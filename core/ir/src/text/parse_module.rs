@@ -136,6 +136,7 @@ impl ModuleParser<'_> {
         symbol.section = tokens.after("section", Tokens::bytes)?.map(|name| self.module.names.intern(&name));
         symbol.constructor = tokens.after("constructor", Tokens::number)?;
         symbol.destructor = tokens.after("destructor", Tokens::number)?;
+        symbol.level = tokens.after("optimize", |tokens| tokens.keyword("a level"))?;
         symbol.position = position(tokens)?;
         Ok(())
     }

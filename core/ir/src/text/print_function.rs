@@ -77,7 +77,8 @@ fn signature_tail(out: &mut dyn Write, signature: &Signature, implied: Type) -> 
     if signature.stack_bytes > 0 {
         write!(out, " stack {}", signature.stack_bytes)?;
     }
-    signature.variadic.map_or(Ok(()), |[integers, floats]| write!(out, " variadic {integers} {floats}"))
+    signature.variadic.map_or(Ok(()), |[integers, floats]| write!(out, " variadic {integers} {floats}"))?;
+    signature.guard.iter_names().try_for_each(|(name, _)| write!(out, " {}", name.to_ascii_lowercase()))
 }
 
 fn access(access: Access, usual: Align) -> impl Display {

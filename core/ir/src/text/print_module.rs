@@ -127,6 +127,7 @@ pub(super) fn write_attributes(
     for (word, priority) in [("constructor", symbol.constructor), ("destructor", symbol.destructor)] {
         priority.map_or(Ok(()), |priority| write!(out, " {word} {priority}"))?;
     }
+    symbol.level.map_or(Ok(()), |level| write!(out, " optimize {}", level.word()))?;
     write!(out, "{}", position(symbol.position, detail))
 }
 

@@ -32,6 +32,7 @@ pub fn layout(board: &Board) -> String {
 ENTRY({entry})
 SECTIONS {{
   .vectors : {{ KEEP(*(.vectors .isr_vector)) }} > {code}
+  .gnu.sgstubs : {{ KEEP(*(.gnu.sgstubs*)) }} > {code}
   .text : {{ KEEP(*(.text.init .init)) *(.text .text.*) KEEP(*(.fini)) }} > {code}
   .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }} > {code}
   .ARM.extab : {{ *(.ARM.extab*) }} > {code}
@@ -67,6 +68,8 @@ SECTIONS {{
   PROVIDE(__stack_top = ORIGIN({data}) + LENGTH({data}));
   PROVIDE(__stack_size = {LEAST_STACK});
   PROVIDE(end = _end);
+  PROVIDE(__gateways_start = ADDR(.gnu.sgstubs));
+  PROVIDE(__gateways_end = __gateways_start + SIZEOF(.gnu.sgstubs));
   PROVIDE(_sdata = __data_start); PROVIDE(__data_start__ = __data_start);
   PROVIDE(_edata = __data_end); PROVIDE(__data_end__ = __data_end);
   PROVIDE(_sidata = __data_load); PROVIDE(__etext = __data_load);

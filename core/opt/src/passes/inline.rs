@@ -185,6 +185,7 @@ fn is_tolerable(function: &Function, unit: &Unit<'_>, callee: SymbolId) -> bool 
     let (own, summary) = (unit.summaries[function.symbol], unit.summaries[callee]);
     let section = unit.module.symbols[callee].section;
     unit.options.level != OptLevel::None
+        && !unit.summaries[callee].is_unoptimized
         && !own.may_resume
         && !summary.allocates_stack
         && summary.frame_bytes <= FRAME_LIMIT.max(own.frame_bytes)

@@ -68,9 +68,9 @@ impl Optimizer {
     /// memory of a function that is held.
     pub fn add_function(&mut self, module: &mut Module, function: &mut Function) -> Result<Arrival, Fault> {
         check(&self.options, module, function, None)?;
-        let (id, level) = (function.symbol, self.options.level);
+        let (id, level) = (function.symbol, self.options.level_of(module, function.symbol));
         let is_forced = |symbol: SymbolId| is_always_inlined(module, symbol);
-        if level == OptLevel::None
+        if [level, self.options.level] == [OptLevel::None; 2]
             && is_root(&module.symbols[id], level)
             && !is_forced(id)
             && self.bodies[id].is_none()
@@ -85,6 +85,7 @@ impl Optimizer {
             }
         }
         let passes = if level != OptLevel::None || is_forced(id) { pipeline::ON_ARRIVAL } else { &[] };
+        self.summaries[id].is_unoptimized = level == OptLevel::None;
         self.hold(module, function, passes)?;
         Ok(Arrival::Held)
     }
@@ -118,12 +119,11 @@ impl Optimizer {
         host: &dyn Host,
         threads: usize,
     ) -> Result<Vec<Function>, Fault> {
-        let level = self.options.level;
         if !self.held.is_empty() {
             self.survey(module);
             for wave in self.waves(module) {
                 self.set_labels_aside(module, &wave);
-                self.optimize(module, host, threads, &wave, |function| match level {
+                self.optimize(module, host, threads, &wave, |function, level| match level {
                     OptLevel::None if !is_always_inlined(module, function.symbol) => {
                         let is_needed = references(function).any(|symbol| is_always_inlined(module, symbol));
                         if is_needed { pipeline::FORCED_INLINING } else { &[] }
@@ -134,7 +134,7 @@ impl Optimizer {
             self.drop_dead_bodies(module);
             self.bodies.values_mut().flatten().for_each(|function| deny_constants(function));
             let remaining = self.held.clone();
-            self.optimize(module, host, threads, &remaining, |_| pipeline::finishing(level))?;
+            self.optimize(module, host, threads, &remaining, |_, level| pipeline::finishing(level))?;
         }
         let live = self.drop_dead_bodies(module);
         liveness::drop_dead_symbols(module, &live);
@@ -194,7 +194,7 @@ impl Optimizer {
         host: &dyn Host,
         threads: usize,
         wave: &[SymbolId],
-        passes_for: impl Fn(&Function) -> &'list [Pass] + Sync,
+        passes_for: impl Fn(&Function, OptLevel) -> &'list [Pass] + Sync,
     ) -> Result<(), Fault> {
         let mut functions: Vec<Box<Function>> =
             wave.iter().filter_map(|id| self.bodies[*id].take()).collect();
@@ -210,12 +210,13 @@ impl Optimizer {
             is_complete: true,
         };
         let work = |workspace: &mut Workspace, mut function: Box<Function>| {
-            let (id, passes) = (function.symbol, passes_for(&function));
+            let (id, level) = (function.symbol, unit.options.level_of(module, function.symbol));
+            let passes = passes_for(&function, level);
             let mut summary = unit.summaries[id];
             workspace.run(passes, &mut function, &unit)?;
             let symbol = &module.symbols[id];
             if !summary.is_ready
-                && unit.options.level != OptLevel::None
+                && level != OptLevel::None
                 && matches!(symbol.linkage, Linkage::Internal | Linkage::External)
                 && !symbol.flags.contains(SymbolFlags::OPAQUE)
             {
@@ -260,7 +261,7 @@ pub fn run_passes(
     optimizer.survey(module);
     for wave in optimizer.waves(module) {
         optimizer.set_labels_aside(module, &wave);
-        optimizer.optimize(module, host, 1, &wave, |_| &later)?;
+        optimizer.optimize(module, host, 1, &wave, |_, _| &later)?;
     }
     Ok(optimizer.held.iter().filter_map(|id| Some(*optimizer.bodies[*id].take()?)).collect())
 }

@@ -23,6 +23,8 @@ pub(crate) struct Summary {
     /// Whether one call is all that keeps it in the unit.
     pub(crate) has_one_use: bool,
     pub(crate) is_called: bool,
+    /// Whether it is compiled as it is written, whatever the level of its callers.
+    pub(crate) is_unoptimized: bool,
     /// Whether this unit's direct calls are all the uses it has.
     pub(crate) is_only_called: bool,
     /// A bit for each of its first parameters that it ignores.
@@ -50,6 +52,7 @@ impl Default for Summary {
             is_aliased: false,
             has_one_use: false,
             is_called: false,
+            is_unoptimized: false,
             is_only_called: false,
             ignored_parameters: 0,
             is_ready: false,
@@ -156,6 +159,11 @@ pub(crate) struct Unit<'unit> {
 }
 
 impl<'unit> Unit<'unit> {
+    /// The same, for a function that has settings of its own.
+    pub(crate) fn with_options(&self, options: &'unit Options) -> Self {
+        Self { options, ..*self }
+    }
+
     /// A body to inline.
     pub(crate) fn body(&self, symbol: SymbolId) -> Option<&'unit Function> {
         self.bodies[symbol].as_deref().filter(|_| self.summaries[symbol].is_ready)

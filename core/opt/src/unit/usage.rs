@@ -56,8 +56,10 @@ pub(super) fn survey(
         let is_own =
             symbol.linkage == Linkage::Internal && !is_root(symbol, level) && level != OptLevel::None;
         summaries[id].has_one_use = is_own && use_counts[id] == 1;
-        summaries[id].is_only_called =
-            is_own && !is_address_taken[id] && !symbol.flags.contains(SymbolFlags::OPAQUE);
+        summaries[id].is_only_called = is_own
+            && !is_address_taken[id]
+            && !summaries[id].is_unoptimized
+            && !symbol.flags.contains(SymbolFlags::OPAQUE);
         // The content of a named section may be put there, or looked for there, by other means.
         let is_data = symbol.kind == SymbolKind::Data
             && matches!(symbol.definition, Definition::Data(_))

@@ -19,9 +19,11 @@ extern void SystemInit(void) __attribute__((weak));
 #ifdef EMULATED_ARGUMENTS
 // A stack that overflows must not reach the code that reports it. This page lies between the two,
 // and the last entry of memory protection forbids it.
+enum { PAGE = 4096 };
+static char guard[PAGE] __attribute__((section(".noinit"), aligned(PAGE)));
+
 static void guard_code(void) {
-    enum { PAGE = 4096, LOCKED_POWER_OF_TWO = 0x98 };
-    static char guard[PAGE] __attribute__((section(".noinit"), aligned(PAGE)));
+    enum { LOCKED_POWER_OF_TWO = 0x98 };
     __asm__ volatile("csrw pmpaddr15, %0" : : "r"(((uintptr_t)guard + PAGE / 2 - 1) / 4));
 #if __riscv_xlen == 64
     __asm__ volatile("csrw pmpcfg2, %0" : : "r"((uintptr_t)LOCKED_POWER_OF_TWO << 56));
@@ -69,7 +71,9 @@ __attribute__((used)) static void report_trap(void) {
     };
     uintptr_t cause = READ_CONTROL(mcause);
     report_text("fault: ");
-    if (cause < sizeof names / sizeof *names)
+    if (READ_CONTROL(mtval) - (uintptr_t)guard < PAGE)
+        report_text("stack overflow");
+    else if (cause < sizeof names / sizeof *names)
         report_text(names[cause]);
     else
         report_number((intptr_t)cause < 0 ? "unhandled interrupt " : "unhandled exception ", cause << 1 >> 1, 10);

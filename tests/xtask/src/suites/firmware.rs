@@ -4,7 +4,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{abi, programs, torture};
+use super::{abi, programs, torture, trustzone};
 use crate::compiler::{Compiler, Level};
 use crate::folders::{self, repository};
 use crate::options::Options;
@@ -19,7 +19,8 @@ const SAMPLED_PROGRAMS: [&str; 6] =
 
 type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
 
-const CHECKS: [(&str, Check); 3] = [("console", console), ("fault", fault), ("hardware", hardware_image)];
+const CHECKS: [(&str, Check); 4] =
+    [("console", console), ("fault", fault), ("overflow", stack_overflow), ("hardware", hardware_image)];
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
@@ -33,6 +34,7 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
         let levels = options.levels_or(if options.full { Level::ALL } else { &[Level::Os] });
         cases.extend(programs::cases_on(platform, "tests/firmware", compiler, &levels)?);
     }
+    cases.extend(trustzone::cases(compiler, options));
     let levels = options.levels_or(if options.full { Level::FIRMWARE } else { &[Level::Os] });
     let is_sampled =
         |case: &Case| options.full || SAMPLED_PROGRAMS.iter().any(|name| case.name.contains(name));
@@ -67,6 +69,14 @@ fn fault(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<
     shell.write("main.c", "int main(void) { __builtin_trap(); }")?;
     let run = shell.attempt(&platform.run(compiler, ["main.c"]))?;
     let is_reported = run.stderr.starts_with("fault: ") && run.stderr.contains(" at pc 0x");
+    ensure!(run.status.code() == Some(139) && is_reported, "{}", run.describe());
+    Ok(())
+}
+
+fn stack_overflow(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    shell.write("main.c", "int main(void) { volatile char local[200]; return main() + local[0]; }")?;
+    let run = shell.attempt(&platform.run(compiler, ["main.c"]))?;
+    let is_reported = run.stderr.starts_with("fault: stack overflow");
     ensure!(run.status.code() == Some(139) && is_reported, "{}", run.describe());
     Ok(())
 }

@@ -12,6 +12,7 @@ mod library;
 mod programs;
 mod roundtrip;
 mod torture;
+mod trustzone;
 
 use std::time::Instant;
 

@@ -15,6 +15,7 @@ use super::runtime_names::eabi_suffix;
 use crate::isa::Mnemonic::*;
 use crate::isa::{self, Body, Condition, Flags, Indexing, Instruction, Mnemonic, Operand, Register};
 use crate::registers::{DESTROYED_BY_CALLS, FRAME_POINTER, S0};
+use crate::relocate::ENTRY_PREFIX;
 
 pub(super) struct Writer<'a, 'unit> {
     pub features: Features,
@@ -40,6 +41,7 @@ pub(super) struct Writer<'a, 'unit> {
 
 pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op>) {
     let mut body = Body::default();
+    let entry = code.function.frame.is_secure_entry.then(|| emitter.define_second_name(ENTRY_PREFIX));
     // Only the layout shows whether a branch is so far that it must be a `bl`.
     for must_save_link in [false, true] {
         let layout = Layout::new(&code.function.frame, features, must_save_link);
@@ -66,6 +68,7 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
         emitter.rewind();
     }
     body.write(emitter.stream);
+    entry.into_iter().for_each(|symbol| emitter.stream.end_symbol(symbol));
 }
 
 fn marker(marks: &mut Vec<(usize, Symbol)>, before: usize) -> impl FnOnce(&mut Stream) -> Symbol {
@@ -230,6 +233,8 @@ impl<'a> Writer<'a, '_> {
             Op::Call(callee) => self.call(callee, [Bl, Blx]),
             Op::TailCall(callee, results) => self.tail_call(callee, results),
             Op::Return(results) => self.return_from_function(results),
+            Op::NonSecureCall(arguments) => self.call_non_secure(arguments),
+            Op::SecureReturn(results) => self.return_to_non_secure(results),
             Op::SaveContext => self.save_context(),
             Op::Asm(ref asm) => self.inline_asm(asm),
         }

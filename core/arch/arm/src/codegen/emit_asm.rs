@@ -4,9 +4,9 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use embcc_asm::{Stream, Value, ValueSink};
+use embcc_codegen::{AsmArgument, AsmStatement};
 
 use super::emit::Writer;
-use super::op::{Asm, AsmArgument};
 use crate::isa::Register;
 
 #[derive(Clone, Copy)]
@@ -18,12 +18,10 @@ enum Placed {
 }
 
 impl Writer<'_, '_> {
-    pub(super) fn inline_asm(&mut self, asm: &Asm) {
+    pub(super) fn inline_asm(&mut self, asm: &AsmStatement) {
         let place = |argument: &AsmArgument| match *argument {
             AsmArgument::Number(number) => Placed::Constant(Value::number(number)),
-            AsmArgument::Symbol(id, offset) => {
-                Placed::Constant(Value::from(self.symbol(id)).plus(offset.into()))
-            }
+            AsmArgument::Symbol(id, offset) => Placed::Constant(Value::from(self.symbol(id)).plus(offset)),
             AsmArgument::Register(index) => Placed::Register(self.operand(index)),
             AsmArgument::Pair(halves) => Placed::Pair(halves.map(|index| self.operand(index))),
             AsmArgument::Memory(index) => Placed::Memory(self.operand(index)),

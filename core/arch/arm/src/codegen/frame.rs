@@ -54,7 +54,7 @@ impl Layout {
         let mut pushed = written as u16 | u16::from(frame.has_frame_pointer) << FRAME_POINTER;
         let parked = if has_thumb2 { 0 } else { pushed & 0xf00 };
         let is_far = area_bytes + 4 > if has_thumb2 { 4095 } else { 3 * SHORT_STEP };
-        if is_far || !has_thumb2 && (parked != 0 || unnamed_registers > 0) {
+        if is_far || !has_thumb2 && (parked != 0 || unnamed_registers > 0 || frame.is_secure_entry) {
             pushed |= 1 << HELPER.number();
         }
         // With `lr` in the list, the `pop` returns too.
@@ -192,7 +192,7 @@ impl Writer<'_, '_> {
 
     /// Takes the frame down without touching the first `kept` argument registers. Returns too if it `may_return`
     /// and that comes free; says whether it did.
-    fn epilogue(&mut self, kept: u8, may_return: bool) -> bool {
+    pub(super) fn epilogue(&mut self, kept: u8, may_return: bool) -> bool {
         let layout = self.layout;
         let mut unnamed_bytes = 4 * i32::from(layout.unnamed_registers);
         let returns = may_return && unnamed_bytes == 0 && layout.saves_link();

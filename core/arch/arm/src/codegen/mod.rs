@@ -12,6 +12,7 @@ mod moves;
 mod op;
 mod pairing;
 mod runtime_names;
+mod secure;
 mod select;
 
 use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};

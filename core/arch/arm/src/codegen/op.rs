@@ -2,9 +2,8 @@
 //! steps whose best form depends on the registers or on the frame's layout.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
-use embcc_codegen::{EdgeId, TemplatePart};
+use embcc_codegen::{AsmStatement, EdgeId, RegisterSet};
 use embcc_ir::{FrameArea, Slot, SymbolId};
 
 use crate::isa::{self, Condition, DataType, Flags, Mnemonic};
@@ -90,24 +89,6 @@ pub enum Callee {
     ThreadPointer,
 }
 
-/// An operand of an `asm` statement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AsmArgument {
-    Number(i64),
-    Symbol(SymbolId, i32),
-    Register(Index),
-    /// The low word and the high one.
-    Pair([Index; 2]),
-    Memory(Index),
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Asm {
-    pub template: Vec<TemplatePart>,
-    pub arguments: Vec<AsmArgument>,
-    pub labels: Vec<EdgeId>,
-}
-
 /// One step of a machine instruction.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Op {
@@ -146,7 +127,11 @@ pub enum Op {
     TailCall(Callee, u8),
     /// With the number of core registers that hold results.
     Return(u8),
+    /// Calls the non-secure function whose address is in `r4`, with arguments in these units.
+    NonSecureCall(RegisterSet),
+    /// Returns to a caller that may be non-secure, with results in these units.
+    SecureReturn(RegisterSet),
     /// `__builtin_setjmp`, with the buffer in `r0`.
     SaveContext,
-    Asm(Box<Asm>),
+    Asm(Box<AsmStatement>),
 }

@@ -11,7 +11,7 @@ use embcc_obj::{
     Binding, Format, Object, Place, Relocation, Section, SectionFlags, SectionKind, Symbol, SymbolKind,
 };
 
-const PREFIX: &[u8] = b"__acle_se_";
+pub(crate) const ENTRY_PREFIX: &[u8] = b"__acle_se_";
 /// `sg`, then `b.w` with the addend of a branch.
 const GATEWAY: [u8; 8] = [0x7f, 0xe9, 0x7f, 0xe9, 0xff, 0xf7, 0xfe, 0xbf];
 /// The unit in which memory is made callable from the non-secure state.
@@ -20,7 +20,7 @@ const REGION_ALIGNMENT: u64 = 32;
 pub(super) fn add_gateways(object: &mut Object<'_>) {
     let exported = || object.symbols.iter().filter(|(_, symbol)| symbol.is_exported());
     let marked: HashMap<_, _> =
-        exported().filter_map(|(id, symbol)| Some((symbol.name.strip_prefix(PREFIX)?, id))).collect();
+        exported().filter_map(|(id, symbol)| Some((symbol.name.strip_prefix(ENTRY_PREFIX)?, id))).collect();
     if marked.is_empty() {
         return;
     }
@@ -34,7 +34,10 @@ pub(super) fn add_gateways(object: &mut Object<'_>) {
     drop(marked);
     let flags = SectionFlags::ALLOCATE | SectionFlags::EXECUTE | SectionFlags::RETAIN;
     let mut section = Section::new(&b".gnu.sgstubs"[..], SectionKind::DATA, flags);
-    (section.align, section.data) = (REGION_ALIGNMENT, GATEWAY.repeat(entries.len()).into());
+    // Nothing else may share the last unit, where any word that looked like `sg` would be a way in.
+    let mut code = GATEWAY.repeat(entries.len());
+    code.resize(code.len().next_multiple_of(REGION_ALIGNMENT as usize), 0);
+    (section.align, section.data) = (REGION_ALIGNMENT, code.into());
     let (place, size) = (Place::Section(object.sections.next_key()), GATEWAY.len() as u64);
     for ((entry, body), offset) in entries.into_iter().zip((0..).step_by(GATEWAY.len())) {
         let symbol = &mut object.symbols[entry];
@@ -57,7 +60,7 @@ pub(super) fn import_library(image: &[Symbol<'_>], format: Format) -> Object<'st
     let exported = || {
         image.iter().filter(|symbol| symbol.binding != Binding::Local && symbol.kind == SymbolKind::Function)
     };
-    let marked: HashSet<_> = exported().filter_map(|symbol| symbol.name.strip_prefix(PREFIX)).collect();
+    let marked: HashSet<_> = exported().filter_map(|symbol| symbol.name.strip_prefix(ENTRY_PREFIX)).collect();
     let mut library = Object::new(format);
     for symbol in exported().filter(|symbol| marked.contains(&*symbol.name)) {
         let Symbol { binding, kind, value, size, .. } = *symbol;

@@ -7,6 +7,8 @@ mod abi;
 mod gateway;
 mod veneer;
 
+pub(crate) use gateway::ENTRY_PREFIX;
+
 use embcc_base::ByteOrder;
 use embcc_link::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, Values};
 use embcc_obj::constants::*;

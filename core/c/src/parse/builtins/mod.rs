@@ -99,6 +99,7 @@ impl Parser<'_> {
             parameters,
             is_variadic: row.prototype.ends_with('.'),
             has_prototype: true,
+            convention: Default::default(),
         })
     }
 

@@ -302,7 +302,7 @@ impl Parser<'_> {
             self.error(position, "something of type '{}' cannot be called", &[&callee]);
             return None;
         };
-        let Signature { result, ref parameters, is_variadic, has_prototype } = types[signature];
+        let Signature { result, ref parameters, is_variadic, has_prototype, .. } = types[signature];
         let (wanted, given) = (parameters.len(), self.arguments.len() - start);
         if given < wanted || (given > wanted && has_prototype && !is_variadic) {
             self.wrong_argument_count(name, wanted, given, position);

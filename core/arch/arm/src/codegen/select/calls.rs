@@ -6,6 +6,7 @@ use embcc_ir::{FrameArea, Inst, Parameter, Place, Signature, SymbolId, Type, Val
 use super::memory::Site;
 use super::{Selection, Source, recipe};
 use crate::codegen::op::{Anchor, Callee, Constant, Op};
+use crate::codegen::secure;
 use crate::isa::Mnemonic;
 use crate::registers::{DESTROYED_BY_CALLS, IP, LR, S0, SCRATCH_SUBSET};
 
@@ -21,10 +22,22 @@ impl Selection<'_, '_> {
             }
         }
         self.read_in_registers(&signature.parameters, &operands[1..]);
+        if !signature.guard.is_empty() {
+            return self.non_secure_call(call, signature);
+        }
         let callee = self.callee(operands[0], Constraint::Register);
         self.op(Op::Call(callee));
         self.receive_results(call, signature);
         self.finish_call(DESTROYED_BY_CALLS);
+    }
+
+    fn non_secure_call(&mut self, call: Value, signature: &Signature) {
+        let callee = self.function.operands(call)[0];
+        let address = self.input(callee);
+        self.operand(address, Role::Use, Constraint::Fixed(secure::CALLEE));
+        self.op(Op::NonSecureCall(secure::units_of(&signature.parameters)));
+        self.receive_results(call, signature);
+        self.finish_call(DESTROYED_BY_CALLS | RegisterSet::only(secure::CALLEE));
     }
 
     fn finish_call(&mut self, destroyed: RegisterSet) {
@@ -54,6 +67,9 @@ impl Selection<'_, '_> {
             self.read_in_registers(&signature.parameters, &operands[1..]);
             let callee = self.callee(operands[0], Constraint::Subset(SCRATCH_SUBSET));
             self.op(Op::TailCall(callee, in_core));
+        } else if self.frame().is_secure_entry {
+            self.read_in_registers(results, function.operands(value));
+            self.op(Op::SecureReturn(secure::units_of(results)));
         } else {
             self.read_in_registers(results, function.operands(value));
             self.op(Op::Return(in_core));

@@ -131,10 +131,18 @@ impl Selection<'_, '_> {
                 let target = self.read_value(target);
                 self.instruction_of(Mnemonic::Mov, [Argument::Exact(isa::Register::PC.into()), target]);
             }
-            Inst::Asm(asm, _) => self.inline_asm(value, &function.asms[asm], &[]),
-            Inst::AsmGoto(asm, _, table) => {
-                self.inline_asm(value, &function.asms[asm], &function.jump_tables[table].targets)
-            }
+            Inst::Asm(asm, _) => self.selector.asm_statement(
+                &Thumb::new(self.features.bits()),
+                value,
+                &function.asms[asm],
+                &[],
+            ),
+            Inst::AsmGoto(asm, _, table) => self.selector.asm_statement(
+                &Thumb::new(self.features.bits()),
+                value,
+                &function.asms[asm],
+                &function.jump_tables[table].targets,
+            ),
             Inst::AtomicUpdate(op, order, operands) => self.atomic_update(value, op, order, operands),
             Inst::AtomicCompareExchange(order, operands) => self.compare_exchange(value, order, operands),
             Inst::Fence(order) => self.fence(order),

@@ -125,7 +125,9 @@ impl Selection<'_, '_> {
             let argument = match *argument {
                 AsmArgument::Number(number) => Argument::Number(number),
                 AsmArgument::Symbol(symbol, offset) => Argument::Symbol(symbol, offset as i32),
-                AsmArgument::Register(index) | AsmArgument::Memory(index) => Argument::Operand(index, size),
+                AsmArgument::Register(index) | AsmArgument::Memory(index) | AsmArgument::Pair([index, _]) => {
+                    Argument::Operand(index, size)
+                }
             };
             (argument, size)
         };

@@ -1,14 +1,20 @@
-// Keeps other threads out of the atomic routines, by a spin lock. As with any lock, a signal handler
-// must not use an object that needs them.
+// Keeps other threads away from an object in the atomic routines, by one of a few spin locks that its address
+// picks. As with any lock, a signal handler must not use an object that needs them.
+#pragma once
 
-static unsigned char is_locked;
+// Each lock has a cache line to itself.
+enum { LOCK_COUNT = 61, LOCK_SPACING = 64 };
 
-static inline unsigned long enter_critical_section(void) {
-    while (__atomic_test_and_set(&is_locked, __ATOMIC_SEQ_CST))
-        continue;
-    return 0;
+extern unsigned char __atomic_locks[LOCK_COUNT][LOCK_SPACING];
+
+static inline unsigned long enter_critical_section(const void *object) {
+    unsigned long index = (unsigned long)object % LOCK_COUNT;
+    while (__atomic_test_and_set(__atomic_locks[index], __ATOMIC_SEQ_CST))
+        while (__atomic_load_n(__atomic_locks[index], __ATOMIC_RELAXED))
+            continue;
+    return index;
 }
 
-static inline void leave_critical_section(__attribute__((unused)) unsigned long saved) {
-    __atomic_clear(&is_locked, __ATOMIC_SEQ_CST);
+static inline void leave_critical_section(unsigned long index) {
+    __atomic_clear(__atomic_locks[index], __ATOMIC_SEQ_CST);
 }

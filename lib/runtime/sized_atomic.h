@@ -21,7 +21,7 @@ typedef UNSIGNED_TYPE(WIDTH) Value;
 // Stores `change`, an expression of `old` and `operand`, and gives `result`, which is `old` or `new`.
 #define UPDATE(name, change, result)                    \
     ROUTINE(Value, name, Value *object, Value operand) { \
-        unsigned long saved = enter_critical_section(); \
+        unsigned long saved = enter_critical_section(object); \
         Value old = *object, new = change;              \
         *object = new;                                  \
         leave_critical_section(saved);                  \

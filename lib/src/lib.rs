@@ -47,12 +47,19 @@ impl Entry {
 pub struct Library<'a> {
     system: &'a str,
     architecture: &'a str,
+    avoided: Option<&'a str>,
 }
 
 impl<'a> Library<'a> {
     /// The library for a system and an architecture, as the target database names them.
     pub const fn new(system: &'a str, architecture: &'a str) -> Self {
-        Self { system, architecture }
+        Self { system, architecture, avoided: None }
+    }
+
+    /// The library without the files that hold this text, so that more portable ones take their place.
+    #[must_use]
+    pub const fn avoiding(self, text: Option<&'a str>) -> Self {
+        Self { avoided: text, ..self }
     }
 
     /// The header that a program's `#include <name>` means.
@@ -101,6 +108,7 @@ impl<'a> Library<'a> {
     fn has(self, entry: &Entry) -> bool {
         entry.system.is_none_or(|system| system == self.system)
             && entry.architecture.is_none_or(|architecture| architecture == self.architecture)
+            && self.avoided.is_none_or(|text| !entry.file().source.contains(text))
     }
 
     /// Entries of one name are adjacent, the most particular layer first.

@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const SECURE = 1 << 9;
         /// `-fno-short-enums`.
         const WIDE_ENUMS = 1 << 10;
+        /// `-fshort-wchar`.
+        const SHORT_WCHAR = 1 << 20;
     }
 }
 
@@ -200,6 +202,7 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     if choices.cmse && !features.contains(Features::V8) {
         return Err(format!("'-mcmse' needs ARMv8-M, and {name} has no TrustZone"));
     }
+    features.set(Features::SHORT_WCHAR, choices.short_wchar);
     features.set(Features::WIDE_ENUMS, choices.short_enums == Some(false));
     features.set(Features::SECURE, choices.cmse);
     features.set(
@@ -231,6 +234,7 @@ fn macros(features: Features) -> Vec<(&'static str, String)> {
         (V6M, "__ARM_ARCH", version),
         (V6M, "__ARM_ARCH_ISA_THUMB", if has(Features::THUMB2) { 2 } else { 1 }),
         (V6M, if has(Features::HARD_FLOAT) { "__ARM_PCS_VFP" } else { "__ARM_PCS" }, 1),
+        (V6M, "__ARM_SIZEOF_WCHAR_T", if has(Features::SHORT_WCHAR) { 2 } else { 4 }),
         (V6M, "__ARM_SIZEOF_MINIMAL_ENUM", if has(Features::WIDE_ENUMS) { 4 } else { 1 }),
         (Features::BASELINE, "__ARM_ARCH_EXT_IDIV__", 1),
         (Features::BASELINE, "__ARM_FEATURE_IDIV", 1),
@@ -272,7 +276,8 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__VFP_FP__", "1"),
         ("__ARM_EABI__", "1"),
         ("__ARM_ARCH_PROFILE", "77"),
-        ("__ARM_SIZEOF_WCHAR_T", "4"),
+        ("__ARM_FP16_FORMAT_IEEE", "1"),
+        ("__ARM_FP16_ARGS", "1"),
     ],
     addends_in_place: true,
     options: &[

@@ -12,7 +12,7 @@ mod board;
 mod data_model;
 mod processor;
 pub mod riscv;
-mod x86_64;
+pub mod x86_64;
 
 use alloc::string::String;
 

@@ -6,7 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{DataModel, Target};
+use crate::{DataModel, IntegerRank, Target};
 
 /// The `-m` options, as they were given. `None` leaves a choice to the target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,12 @@ pub struct Choices {
     pub cmse: bool,
     /// `-f[no-]short-enums`, which every target takes and some record in their objects.
     pub short_enums: Option<bool>,
+    /// `-f[no-]short-wchar`, likewise.
+    pub short_wchar: bool,
+    /// `-m[no-]sse`.
+    pub sse: Option<bool>,
+    /// `-m[no-]80387`.
+    pub x87: Option<bool>,
     /// `-m64`.
     pub is_64_bit: bool,
 }
@@ -68,6 +74,8 @@ impl Choices {
             ("-msave-restore", self.save_restore.is_some()),
             ("-mrelax", self.relax.is_some()),
             ("-mcmse", self.cmse),
+            ("-msse", self.sse.is_some()),
+            ("-m80387", self.x87.is_some()),
             ("-m64", self.is_64_bit),
         ];
         options.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
@@ -87,22 +95,36 @@ pub struct Processor {
     pub data_model: DataModel,
     /// Predefined macros beyond those of the architecture, as names and values.
     pub macros: Vec<(&'static str, String)>,
+    /// How the names start of registers that code must not touch. Library members that name one are passed over.
+    pub forbidden_registers: Option<&'static str>,
 }
 
 impl Processor {
     /// A processor of `target` with no features.
     pub(crate) fn plain(target: &'static Target) -> Self {
-        Self { target, features: 0, elf_flags: 0, data_model: target.data_model.clone(), macros: Vec::new() }
+        Self {
+            target,
+            features: 0,
+            elf_flags: 0,
+            data_model: target.data_model.clone(),
+            macros: Vec::new(),
+            forbidden_registers: None,
+        }
     }
 }
 
 impl Target {
     /// The processor that `choices` pick, or a message that names the option at fault.
     pub fn processor(&'static self, choices: &Choices) -> Result<Processor, String> {
-        match choices.given().find(|name| !self.architecture.options.contains(name)) {
-            Some(name) => Err(format!("option '{name}' does not apply to the target '{}'", self.triple)),
-            None => (self.architecture.resolve)(self, choices),
+        if let Some(name) = choices.given().find(|name| !self.architecture.options.contains(name)) {
+            return Err(format!("option '{name}' does not apply to the target '{}'", self.triple));
         }
+        let mut processor = (self.architecture.resolve)(self, choices)?;
+        if choices.short_wchar {
+            (processor.data_model.wchar_rank, processor.data_model.wchar_is_signed) =
+                (IntegerRank::Short, false);
+        }
+        Ok(processor)
     }
 
     /// The processor that the triple alone means.

@@ -17,23 +17,56 @@ static ARCHITECTURE: Architecture = Architecture {
     allocatable_registers: 14,
     page_size: 4096,
     image_base: 0x40_0000,
-    macros: &[("__x86_64__", "1"), ("__x86_64", "1"), ("__amd64__", "1"), ("__amd64", "1")],
+    macros: &[
+        ("__x86_64__", "1"),
+        ("__x86_64", "1"),
+        ("__amd64__", "1"),
+        ("__amd64", "1"),
+        ("__GCC_ASM_FLAG_OUTPUTS__", "1"),
+    ],
     addends_in_place: false,
-    options: &["-march", "-mcmodel", "-m64"],
+    options: &["-march", "-mcmodel", "-mfloat-abi", "-msse", "-m80387", "-m64"],
     resolve,
 };
 
+bitflags::bitflags! {
+    /// How code differs from the usual; the bits of [`Processor::features`].
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Features: u64 {
+        /// No vector register is touched.
+        const NO_SSE = 1;
+        /// No x87 register is touched.
+        const NO_X87 = 1 << 1;
+        /// The program lies in the last 2 GiB of the address space.
+        const KERNEL = 1 << 2;
+    }
+}
+
 fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
-    let only = [("-march", &choices.architecture, "x86-64"), ("-mcmodel", &choices.code_model, "small")];
-    for (option, given, supported) in only {
-        if let Some(name) = given.as_deref().filter(|name| *name != supported) {
-            let triple = target.triple;
-            return Err(format!(
-                "'{option}={name}' is not supported for '{triple}'; the one choice is {supported}"
-            ));
+    let known: [(_, _, &[_]); 3] = [
+        ("-march", &choices.architecture, &["x86-64"]),
+        ("-mcmodel", &choices.code_model, &["small", "kernel"]),
+        ("-mfloat-abi", &choices.float_abi, &["hard", "soft"]),
+    ];
+    for (option, given, supported) in known {
+        if let Some(name) = given.as_deref().filter(|name| !supported.contains(name)) {
+            let (triple, supported) = (target.triple, supported.join(" or "));
+            return Err(format!("'{option}={name}' is not supported for '{triple}'; choose {supported}"));
         }
     }
-    Ok(Processor::plain(target))
+    let mut features = Features::empty();
+    features.set(Features::NO_SSE, choices.sse == Some(false));
+    features
+        .set(Features::NO_X87, choices.x87 == Some(false) || choices.float_abi.as_deref() == Some("soft"));
+    features.set(Features::KERNEL, choices.code_model.as_deref() == Some("kernel"));
+    let model =
+        if features.contains(Features::KERNEL) { "__code_model_kernel__" } else { "__code_model_small__" };
+    Ok(Processor {
+        features: features.bits(),
+        macros: [(model, "1".into())].into(),
+        forbidden_registers: features.contains(Features::NO_SSE).then_some("%xmm"),
+        ..Processor::plain(target)
+    })
 }
 
 static SYSTEM_V: DataModel = DataModel {

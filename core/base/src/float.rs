@@ -34,6 +34,11 @@ impl FloatFormat {
         }
     }
 
+    /// GCC's letter for it, in the names of the runtime's routines.
+    pub const fn mode_letter(self) -> &'static str {
+        ["h", "b", "s", "d", "x", "t"][self as usize]
+    }
+
     /// How many bits the exponent has.
     pub const fn exponent_bits(self) -> u32 {
         match self {

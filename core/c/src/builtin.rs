@@ -59,7 +59,15 @@ pub enum Builtin {
     CopySign,
     /// `(float)`: its sign bit, as an `int` that is 0 or 1.
     SignBit,
-    /// `(pointer, order)`. Here and below, the object is an integer or pointer that needs no lock.
+    /// `(float)`: the bit that makes a NaN quiet, as an `int` that is 0 or 1.
+    QuietBit,
+    /// `()`: waits until the branches before it are decided.
+    SpeculationBarrier,
+    /// `(start, end)`: makes instructions that were stored there ready to run.
+    ClearCache,
+    /// `(pointer, size)`: zeroes the padding of as many objects of the pointed-to type as fill `size` bytes.
+    ClearPadding,
+    /// `(pointer, order)`. Here and below, the object is an integer.
     AtomicLoad,
     /// `(pointer, value, order)`.
     AtomicStore,

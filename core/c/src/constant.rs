@@ -489,6 +489,9 @@ impl<'a> Evaluator<'a> {
             (Builtin::CountOnes, _) => integer(bits.count_ones()),
             (Builtin::SwapBytes, _) => Value::Real(self.decode(ty, bits.swap_bytes() >> spare)),
             (Builtin::AbsoluteValue, Real::Float(value)) => Value::Real(Real::Float(value.abs())),
+            (Builtin::QuietBit, Real::Float(value)) => {
+                integer(value.bits >> (value.format.precision() - 2) & 1 != 0)
+            }
             (Builtin::SignBit, Real::Float(value)) => integer(value.is_negative()),
             (Builtin::CopySign, Real::Float(value)) => {
                 let Real::Float(sign) = self.real(arguments[1])? else { return None };

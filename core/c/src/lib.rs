@@ -19,4 +19,4 @@ pub mod unit;
 mod wide_constant;
 
 pub use lower::{Compiled, Sink, compile};
-pub use parse::{Dialect, has_feature};
+pub use parse::{Dialect, Inlining, has_feature};

@@ -83,7 +83,7 @@ pub enum Visibility {
 bitflags::bitflags! {
     /// What specifiers and attributes say of a [`Global`], and what has been seen of it.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct GlobalFlags: u32 {
+    pub struct GlobalFlags: u64 {
         /// A function body, an initializer or an alias has been seen.
         const DEFINED = 1;
         /// It has a tentative definition.
@@ -114,6 +114,16 @@ bitflags::bitflags! {
         const CONST = 1 << 13;
         /// `pure`.
         const PURE = 1 << 14;
+        /// It is a variable in the register that its `asm` label names.
+        const REGISTER = 1 << 32;
+        /// `weakref`: its symbol is weak unless something else refers to it.
+        const WEAK_REFERENCE = 1 << 33;
+        /// `flatten`.
+        const FLATTEN = 1 << 34;
+        /// `retain`.
+        const RETAIN = 1 << 35;
+        /// Its inline body passes on its unnamed arguments, so calls go to the external definition.
+        const FORWARDS_ARGUMENTS = 1 << 36;
         /// `cold`.
         const COLD = 1 << 15;
         /// `weak`.
@@ -165,6 +175,8 @@ pub struct SymbolAttributes {
     pub section: Option<Name>,
     /// The symbol that `alias` makes it another name for.
     pub alias: Option<Name>,
+    /// The text of `error` or `warning`, and whether it is the first.
+    pub complaint: Option<(Name, bool)>,
     /// `aligned` or `_Alignas`.
     pub align: Option<u32>,
     /// `visibility`.
@@ -219,6 +231,8 @@ pub enum Definition {
     Function(FunctionDefinition),
     /// An object. Tentative definitions come last.
     Object(ObjectDefinition),
+    /// A global register variable.
+    Register(GlobalId),
     /// `asm` at file scope: its text and where that is.
     Asm(Vec<u8>, Position),
 }

@@ -329,7 +329,7 @@ fn clobbers(
     names.try_fold(RegisterSet::EMPTY, |all, name| match machine.units_named(name) {
         None => Err(unknown(name)),
         Some(units) if units.meets(reserved) => {
-            Err(format!("this 'asm' cannot clobber '{name}', which is the function's frame pointer"))
+            Err(format!("this 'asm' cannot clobber '{name}', which is the frame pointer or is reserved"))
         }
         Some(units) => Ok(all | units),
     })

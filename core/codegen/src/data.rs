@@ -121,8 +121,15 @@ impl DataWriter<'_> {
             (_, true) => ".bss",
             (_, false) => ".data",
         };
-        let mut spec = SectionSpec::named(&section_name(self.module, id, usual, self.options.data_sections));
+        let is_retained = symbol.flags.contains(SymbolFlags::RETAIN);
+        let mut spec = SectionSpec::named(&section_name(
+            self.module,
+            id,
+            usual,
+            self.options.data_sections || is_retained,
+        ));
         spec.flags |= SectionFlags::ALLOCATE;
+        spec.flags.set(SectionFlags::RETAIN, is_retained);
         if symbol.section.is_some_and(|section| self.writable.contains(&section)) {
             spec.flags |= SectionFlags::WRITE;
             spec.flags.set(SectionFlags::THREAD_LOCAL, symbol.kind == SymbolKind::ThreadLocal);

@@ -59,6 +59,10 @@ pub struct Options {
     pub function_sections: bool,
     /// Whether each object gets a section of its own.
     pub data_sections: bool,
+    /// Whether every switch becomes comparisons.
+    pub no_jump_tables: bool,
+    /// Whether a call always keeps its caller's frame.
+    pub no_tail_calls: bool,
     /// Whether to write debug information.
     pub debug: bool,
     /// Whether to check every register allocation.

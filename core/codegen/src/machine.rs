@@ -51,6 +51,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
     /// Whether registers hold this floating-point type. If not, it becomes an integer that the runtime works on.
     fn has_float(&self, ty: Type) -> bool;
 
+    /// Why no value of a floating-point type may exist at all, if an option forbids the registers that it needs.
+    fn forbids(&self, _ty: Type) -> Option<&'static str> {
+        None
+    }
+
     /// Whether one load or store can move a value whose address is less aligned than its size.
     fn can_access(&self, ty: Type, align: Align) -> bool;
 

@@ -46,7 +46,8 @@ impl Pipeline {
         }
         self.legalizer.run(machine, options, module, function)?;
         self.placement.compute(options, module, function);
-        select::run(machine, options, function, &self.placement, &mut self.survey, code)?;
+        let reserved = crate::RegisterSet(module.reserved_registers);
+        select::run(machine, options, reserved, function, &self.placement, &mut self.survey, code)?;
         self.constants.place(options, &self.placement, &mut code.function);
         self.allocator.run(options, &mut code.function)?;
         code.function.frame.lay_out(function, machine.stack_align())?;

@@ -53,7 +53,8 @@ pub struct Selector<'a, M: Machine> {
     pub function: &'a Function,
     /// How to compile it.
     pub options: &'a Options,
-    machine: &'a M,
+    /// The machine.
+    pub machine: &'a M,
     survey: &'a mut Survey,
     code: &'a mut Code<M::Op>,
     /// The IR instruction being selected.
@@ -67,6 +68,7 @@ pub struct Selector<'a, M: Machine> {
 pub(crate) fn run<M: Machine>(
     machine: &M,
     options: &Options,
+    reserved: RegisterSet,
     function: &Function,
     placement: &Placement,
     survey: &mut Survey,
@@ -84,6 +86,7 @@ pub(crate) fn run<M: Machine>(
     if frame.has_frame_pointer {
         frame.reserved = machine.registers().frame_pointer;
     }
+    frame.reserved |= reserved;
     let root = Value::new(0);
     let (first_op, first_operand, clobbers, refusal) = Default::default();
     let mut selector = Selector {
@@ -442,10 +445,14 @@ impl<'a, M: Machine> Selector<'a, M> {
             && signature.guard.is_empty()
             && !self.survey.exposes_frame
             && self.code.function.frame.is_ordinary();
-        (is_possible && self.options.optimizes() && !self.options.frame_pointer).then(|| {
-            self.survey.values[call.index()].is_needed = false;
-            (call, &**signature)
-        })
+        (is_possible
+            && self.options.optimizes()
+            && !self.options.frame_pointer
+            && !self.options.no_tail_calls)
+            .then(|| {
+                self.survey.values[call.index()].is_needed = false;
+                (call, &**signature)
+            })
     }
 
     /// Adds to the instruction being built those of a call's arguments or a return's values that go in registers.

@@ -124,11 +124,14 @@ impl<M: Machine> Writer<M> {
         self.write_assembly(module);
         let (function, stream) = (&code.function, &mut self.stream);
         let (id, separately) = (function.symbol, self.options.function_sections);
+        let is_retained = module.symbols[id].flags.contains(embcc_ir::SymbolFlags::RETAIN);
         let section = match module.symbols[id].section {
-            None if !separately => self.text,
+            None if !separately && !is_retained => self.text,
             _ => {
-                let spec = SectionSpec::named(&section_name(module, id, ".text", separately));
-                stream.section(SectionSpec { flags: SectionFlags::ALLOCATE | SectionFlags::EXECUTE, ..spec })
+                let spec = SectionSpec::named(&section_name(module, id, ".text", separately || is_retained));
+                let mut flags = SectionFlags::ALLOCATE | SectionFlags::EXECUTE;
+                flags.set(SectionFlags::RETAIN, is_retained);
+                stream.section(SectionSpec { flags, ..spec })
             }
         };
         stream.set_position(module.symbols[id].position);

@@ -14,6 +14,7 @@ use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
+use crate::forbidden_calls;
 use crate::tailoring::Survey;
 use crate::translate::Unit;
 
@@ -38,6 +39,8 @@ impl Unit<'_> {
             frame_pointer: code.frame_pointer,
             function_sections: code.function_sections,
             data_sections: code.data_sections,
+            no_jump_tables: code.no_jump_tables,
+            no_tail_calls: code.no_tail_calls,
             debug: code.debug,
             verify: code.verify,
         };
@@ -71,12 +74,18 @@ impl Unit<'_> {
         let mut module = self.lower(backend, &mut |module, function, diagnostics| match optimizer
             .add_function(module, function)
         {
-            Ok(Arrival::EmitNow) => emit(module, function),
+            Ok(Arrival::EmitNow) => {
+                forbidden_calls::report(module, function, diagnostics);
+                emit(module, function)
+            }
             Ok(Arrival::Held) => {}
             Err(fault) => _ = internal_error(diagnostics, &fault),
         })?;
         let held = optimizer.finish(&mut module, self.host, self.options.thread_count(self.host));
-        Ok((module, held.map_err(|fault| internal_error(&mut self.context.diagnostics, &fault))?))
+        let diagnostics = &mut self.context.diagnostics;
+        let held = held.map_err(|fault| internal_error(diagnostics, &fault))?;
+        held.iter().for_each(|function| forbidden_calls::report(&module, function, diagnostics));
+        if diagnostics.error_count() > 0 { Err(Reported) } else { Ok((module, held)) }
     }
 
     fn lower(&mut self, backend: &dyn Backend, sink: embcc_c::Sink) -> Result<Module, Reported> {
@@ -86,6 +95,11 @@ impl Unit<'_> {
             library_builtins: !language.no_builtins && !language.freestanding,
             not_builtin: &language.not_builtin,
             debug: self.options.code.debug,
+            pack: language.pack,
+            storage_order: language.storage_order,
+            inlining: self.options.code.inlining,
+            visibility: self.options.code.visibility,
+            fixed_registers: &self.options.code.fixed_registers,
         };
         self.with_preprocessor(|preprocessor| {
             let Compiled { module, dependencies } =

@@ -59,6 +59,7 @@
 extern crate alloc;
 
 mod compile;
+mod forbidden_calls;
 mod library;
 mod link;
 mod machines;
@@ -75,7 +76,9 @@ pub mod tools;
 mod translate;
 mod warnings;
 
-pub use embcc_base::{Host, MemoryHost, OptLevel, PrefixMap, Severity};
+pub use embcc_base::{ByteOrder, Host, MemoryHost, OptLevel, PrefixMap, Severity};
+pub use embcc_c::Inlining;
+pub use embcc_c::unit::Visibility;
 pub use embcc_link::{Options as LinkerOptions, OrphanHandling, Strip};
 pub use embcc_obj::embx::Capabilities;
 pub use embcc_opt::Pass;

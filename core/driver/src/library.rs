@@ -51,6 +51,7 @@ impl<'host> BuiltInLibrary<'host> {
         options.warnings.silenced = true;
         options.code.level = if user.target().system.is_bare { OptLevel::Size } else { OptLevel::Speed };
         (options.code.function_sections, options.code.data_sections) = (true, true);
+        options.code.fixed_registers.clone_from(&user.code.fixed_registers);
         options.code.verify = user.code.verify;
         let board = link.linker.board;
         let macros = board.iter().flat_map(|board| board.library_macros());
@@ -84,7 +85,8 @@ impl<'host> BuiltInLibrary<'host> {
         let mut is_new = |member: &&'static File| self.compiled.try_insert(member.path, None).is_ok();
         let mut members: Vec<_> = wanted.iter().copied().filter(&mut is_new).collect();
         if self.functions && self.options.thread_count(self.host) > 1 {
-            let library = library_of(self.options.target());
+            let library =
+                library_of(self.options.target()).avoiding(self.options.processor.forbidden_registers);
             let mut next = 0;
             while let Some(member) = members.get(next) {
                 let called = private_names(member.source).filter_map(|name| library.member_defining(name));
@@ -155,7 +157,7 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         symbols: &[&[u8]],
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported> {
-        let library = library_of(self.options.target());
+        let library = library_of(self.options.target()).avoiding(self.options.processor.forbidden_registers);
         let allowed = |symbol: &&[u8]| {
             library.member_defining(symbol).filter(|member| match *symbol {
                 _ if member.path.contains(BOARD_FOLDER) => self.start_files && self.has_board,

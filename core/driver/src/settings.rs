@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use embcc_base::{Host, OptLevel, PrefixMap};
 use embcc_opt::Pass;
 use embcc_pp::{MacroOption, Standard};
-use embcc_targets::{DataModel, Processor, Target};
+use embcc_targets::{DataModel, FloatRank, Processor, Target};
 
-use crate::Warnings;
+use crate::{ByteOrder, Inlining, Visibility, Warnings};
 
 /// How sources are translated. Start from [`Options::new`] and set the fields that differ.
 #[derive(Clone, Debug)]
@@ -76,6 +76,12 @@ pub struct LanguageOptions {
     pub common: bool,
     /// `-fgnu89-inline`, which C89 implies.
     pub gnu89_inline: bool,
+    /// `-fsingle-precision-constant`.
+    pub single_constants: bool,
+    /// `-fpack-struct`: the limit on members' alignment where no pragma sets one.
+    pub pack: Option<u32>,
+    /// `-fsso-struct`: the order in which structures store their scalars where nothing else says.
+    pub storage_order: Option<ByteOrder>,
     /// Whether plain `char` is signed; `None` follows the target.
     pub signed_char: Option<bool>,
     /// Whether an enumeration takes the smallest type that holds it; `None` follows the target.
@@ -96,6 +102,16 @@ pub struct CodeOptions {
     pub data_sections: bool,
     /// `-fno-omit-frame-pointer`.
     pub frame_pointer: bool,
+    /// Which functions may be inlined.
+    pub inlining: Inlining,
+    /// `-fno-jump-tables`.
+    pub no_jump_tables: bool,
+    /// `-fno-optimize-sibling-calls`.
+    pub no_tail_calls: bool,
+    /// `-fvisibility`: that of the definitions that have none of their own.
+    pub visibility: Visibility,
+    /// The names of `-ffixed-NAME`.
+    pub fixed_registers: Vec<String>,
     /// `-g`.
     pub debug: bool,
     /// `-fdebug-prefix-map`: rewrites the paths in debug information.
@@ -133,6 +149,11 @@ impl Options {
         DataModel {
             char_is_signed: self.language.signed_char.unwrap_or(model.char_is_signed),
             short_enums: self.language.short_enums.unwrap_or(model.short_enums),
+            unsuffixed_float: if self.language.single_constants {
+                FloatRank::Float
+            } else {
+                model.unsuffixed_float
+            },
             ..model.clone()
         }
     }

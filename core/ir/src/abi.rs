@@ -4,12 +4,13 @@
 //! [`Passing`], and [`CallLayout`] derives the signature from that. The optimizer then sees the pieces of
 //! a small structure as ordinary values, and the code generator only follows the places it is given.
 
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use crate::{Align, Builder, ConstraintKinds, Type, Value};
+use crate::{Align, AsmStep, Builder, ConstraintKinds, FixedRegister, Type, Value};
 
 /// What a front end needs from a machine.
 pub trait Abi: Sync {
@@ -37,6 +38,12 @@ pub trait Abi: Sync {
 
     /// What an `asm` constraint allows; none if the machine does not know it.
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds>;
+
+    /// The register of this name, if no prologue, call or instruction needs it for anything else.
+    fn fixed_register(&self, name: &str) -> Option<FixedRegister>;
+
+    /// An `asm` template for a step.
+    fn spell(&self, step: AsmStep<'_>) -> String;
 }
 
 bitflags::bitflags! {

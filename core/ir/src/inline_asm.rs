@@ -78,6 +78,32 @@ impl AsmOperandKind {
     }
 }
 
+/// A step that a front end writes as inline assembly, in the words that a machine [gives](crate::Abi::spell).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AsmStep<'a> {
+    /// Copies the register of this number to operand 0.
+    Read(u8),
+    /// Copies operand 0 to the register of this number.
+    Write(u8),
+    /// Sets the operand of an index to a number below 256, keeping any flags that are outputs.
+    Set(usize, usize),
+    /// Jumps to a label.
+    Jump(&'a str),
+    /// Waits until the branches before it are decided.
+    SpeculationBarrier,
+    /// Makes the processor fetch the instructions that have been stored.
+    SynchronizeInstructions,
+}
+
+/// A register that a program may keep for a variable of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FixedRegister {
+    /// By the machine's numbering.
+    pub number: u8,
+    /// Whether it holds other values unless it is [reserved](crate::Module::reserved_registers).
+    pub is_allocatable: bool,
+}
+
 bitflags::bitflags! {
     /// What a constraint allows.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]

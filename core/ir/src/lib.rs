@@ -42,15 +42,15 @@ pub use function::{
     AsmId, Block, Case, Function, InlinedCall, JumpTable, JumpTableId, Origin, Scope, ScopeData, SignatureId,
     Slot, SlotData, Value, Variable, VariableData, WideId,
 };
-pub use inline_asm::{AsmOperand, AsmOperandKind, ConstraintKinds, InlineAsm};
+pub use inline_asm::{AsmOperand, AsmOperandKind, AsmStep, ConstraintKinds, FixedRegister, InlineAsm};
 pub use inst::{
     Access, AccessKind, AtomicOp, BinaryOp, BlockList, CallEffects, Condition, FrameArea, Inst, Likelihood,
     MemoryOrder, UnaryOp, ValueList,
 };
 pub use loops::{Loop, Loops};
 pub use module::{
-    Data, DataReference, Definition, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind, TopLevelAsm,
-    Visibility,
+    Data, DataReference, Definition, Forbidden, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind,
+    TopLevelAsm, Visibility,
 };
 pub use source_types::{
     Encoding, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit,

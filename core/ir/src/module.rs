@@ -1,5 +1,7 @@
 //! A unit's symbols and data. Function bodies travel apart from it.
 
+use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
@@ -25,6 +27,10 @@ pub struct Module {
     pub symbols: PrimaryMap<SymbolId, Symbol>,
     /// Assembly outside any function, in source order.
     pub assembly: Vec<TopLevelAsm>,
+    /// A bit for each register that code must leave alone, by the machine's numbering.
+    pub reserved_registers: u64,
+    /// The functions that no call may be left to once the unit is optimized.
+    pub forbidden: BTreeMap<SymbolId, Forbidden>,
     /// Empty unless the front end was asked for debug information.
     pub source: SourceUnit,
 }
@@ -38,6 +44,8 @@ impl Module {
             names: Interner::default(),
             symbols: PrimaryMap::new(),
             assembly: Vec::new(),
+            reserved_registers: 0,
+            forbidden: BTreeMap::new(),
             source: SourceUnit::default(),
         }
     }
@@ -46,6 +54,15 @@ impl Module {
     pub fn symbol_name(&self, symbol: SymbolId) -> &[u8] {
         self.symbols[symbol].name.map_or(&[], |name| self.names.bytes(name))
     }
+}
+
+/// How the calls of a function are reported.
+#[derive(Clone, Debug)]
+pub struct Forbidden {
+    /// Whether a call is an error, and not a warning.
+    pub is_error: bool,
+    /// What the programmer says of it.
+    pub reason: String,
 }
 
 /// Assembly outside any function.
@@ -147,7 +164,7 @@ pub enum Visibility {
 bitflags::bitflags! {
     /// What is known of a symbol.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct SymbolFlags: u16 {
+    pub struct SymbolFlags: u32 {
         /// Kept, unchanged, although nothing seems to refer to it.
         const USED = 1 << 0;
         /// Dropped even without optimization if it is internal and nothing refers to it.
@@ -164,6 +181,10 @@ bitflags::bitflags! {
         const NO_INLINE = 1 << 6;
         /// Never inlined, and its callers learn nothing from its body.
         const OPAQUE = 1 << 7;
+        /// Its calls are inlined wherever that is possible.
+        const FLATTEN = 1 << 16;
+        /// The linker keeps its section although nothing refers to it.
+        const RETAIN = 1 << 17;
         /// Seldom called.
         const COLD = 1 << 8;
         /// A function with no prologue and no epilogue.

@@ -1,6 +1,6 @@
 // Keeps everything else out of the atomic routines, by masking interrupts. It needs privilege.
 
-static inline unsigned long enter_critical_section(void) {
+static inline unsigned long enter_critical_section(__attribute__((unused)) const void *object) {
     unsigned long mask;
     __asm__ volatile("mrs %0, primask\n\tcpsid i" : "=r"(mask) : : "memory");
     return mask;

@@ -5,7 +5,7 @@
 
 enum { INTERRUPTS_ENABLED = 8 };
 
-static inline unsigned long enter_critical_section(void) {
+static inline unsigned long enter_critical_section(__attribute__((unused)) const void *object) {
     unsigned long status;
     __asm__ volatile(WITH_ZICSR("csrrci %0, mstatus, %1")
                      : "=r"(status)

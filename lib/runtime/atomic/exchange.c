@@ -3,14 +3,14 @@
 #include "sized_atomic.h"
 
 ROUTINE(Value, MODE(__atomic_load_, ), const Value *object) {
-    unsigned long saved = enter_critical_section();
+    unsigned long saved = enter_critical_section(object);
     Value value = *object;
     leave_critical_section(saved);
     return value;
 }
 
 ROUTINE(void, MODE(__atomic_store_, ), Value *object, Value value) {
-    unsigned long saved = enter_critical_section();
+    unsigned long saved = enter_critical_section(object);
     *object = value;
     leave_critical_section(saved);
 }
@@ -19,7 +19,7 @@ UPDATE(MODE(__atomic_exchange_, ), operand, old)
 UPDATE(MODE(__sync_lock_test_and_set_, ), operand, old)
 
 static Value compare_and_swap(Value *object, Value expected, Value desired) {
-    unsigned long saved = enter_critical_section();
+    unsigned long saved = enter_critical_section(object);
     Value old = *object;
     if (old == expected)
         *object = desired;

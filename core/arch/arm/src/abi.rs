@@ -4,12 +4,17 @@
 //! `r3`. The VFP variant takes floating-point values, and aggregates of up to four that are alike, out of
 //! that sequence and puts each in the lowest free registers of `s0` to `s15`.
 
+use alloc::format;
+use alloc::string::String;
+
 use embcc_ir::{
-    Abi, AbiType, Access, Aggregate, AggregateKind, Align, Assignment, BinaryOp, Builder, ConstraintKinds,
-    Convention, Conventions, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+    Abi, AbiType, Access, Aggregate, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder,
+    ConstraintKinds, Convention, Conventions, FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece,
+    Place, Prototype, Type, Value,
 };
 use embcc_targets::arm::Features;
 
+use crate::isa::Register;
 use crate::registers::S0;
 
 pub(crate) const ARGUMENT_REGISTERS: u8 = 4;
@@ -89,6 +94,26 @@ impl Abi for Aapcs {
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
         crate::Thumb::new(self.0.bits()).constraint_kinds(constraint)
+    }
+
+    fn fixed_register(&self, name: &str) -> Option<FixedRegister> {
+        let Register::General(number @ (8..=11 | 13)) = Register::named(name.as_bytes())? else {
+            return None;
+        };
+        Some(FixedRegister { number, is_allocatable: number != 13 })
+    }
+
+    fn spell(&self, step: AsmStep<'_>) -> String {
+        match step {
+            AsmStep::Read(number) => format!("mov %0, r{number}"),
+            AsmStep::Write(number) => format!("mov r{number}, %0"),
+            AsmStep::Set(operand, number) if self.0.contains(Features::THUMB2) => {
+                format!("mov %{operand}, #{number}")
+            }
+            AsmStep::Set(operand, number) => format!(".syntax unified\nmovs %{operand}, #{number}"),
+            AsmStep::Jump(label) => format!("b {label}"),
+            AsmStep::SpeculationBarrier | AsmStep::SynchronizeInstructions => "dsb sy\nisb sy".into(),
+        }
     }
 }
 

@@ -106,7 +106,7 @@ impl Attributes {
     pub fn of_c(features: Features) -> Self {
         let has = |wanted| features.contains(wanted);
         Self(BTreeMap::from([
-            (WCHAR_SIZE, 4),
+            (WCHAR_SIZE, if has(Features::SHORT_WCHAR) { 2 } else { 4 }),
             (DENORMALS, 1),
             (FLOAT_EXCEPTIONS, 1),
             (FLOAT_MODEL, 3),

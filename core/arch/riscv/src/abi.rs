@@ -4,9 +4,12 @@
 //! the right kinds are free. Anything else of up to two words goes word by word, in integer registers and then
 //! on the stack, and what is larger goes by reference. A result goes as a first argument would.
 
+use alloc::format;
+use alloc::string::String;
+
 use embcc_ir::{
-    Abi, AbiType, Access, AggregateKind, Align, Assignment, BinaryOp, Builder, ConstraintKinds, FrameArea,
-    Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+    Abi, AbiType, Access, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder, ConstraintKinds,
+    FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
 };
 use embcc_targets::riscv::Features;
 use smallvec::{SmallVec, smallvec};
@@ -74,6 +77,24 @@ impl Abi for RiscV {
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
         embcc_codegen::constraint_kinds(self, constraint)
+    }
+
+    /// The shared routines that save and restore registers leave only `sp`, `gp` and `tp` alone.
+    fn fixed_register(&self, name: &str) -> Option<FixedRegister> {
+        let number = embcc_codegen::AsmMachine::register_named(self, name)?;
+        (2..=4).contains(&number).then_some(FixedRegister { number, is_allocatable: false })
+    }
+
+    fn spell(&self, step: AsmStep<'_>) -> String {
+        match step {
+            AsmStep::Read(number) => format!("mv %0, x{number}"),
+            AsmStep::Write(number) => format!("mv x{number}, %0"),
+            AsmStep::Set(operand, number) => format!("li %{operand}, {number}"),
+            AsmStep::Jump(label) => format!("j {label}"),
+            AsmStep::SpeculationBarrier | AsmStep::SynchronizeInstructions => {
+                ".option push\n.option arch, +zifencei\nfence.i\n.option pop".into()
+            }
+        }
     }
 }
 

@@ -67,6 +67,7 @@ warnings! {
     Undef "undef" off [] "`#if` reads a name that is not a macro";
 
     // Declarations.
+    AttributeWarning "attribute-warning" on [] "A function with the attribute warning is called";
     Attributes "attributes" on ["unknown-attributes"] "An attribute is unknown or misplaced";
     DeprecatedDeclarations "deprecated-declarations" on ["deprecated"] "Something marked `deprecated` is used";
     TentativeDefinitionArray "tentative-definition-array" on [] "An array never gets a length";

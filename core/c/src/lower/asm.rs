@@ -47,27 +47,29 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn emit_asm(&mut self, source: &Asm, Prepared { asm, arguments, results }: Prepared) {
-        if source.labels.is_empty() {
-            for (place, value) in results.iter().zip(self.builder.inline_asm(asm, &arguments)) {
-                if self.types.is(place.ty, IN_MEMORY) {
-                    self.builder.store(place.address, place.offset, value, place.access());
-                } else {
-                    self.store(place, value);
-                }
-            }
-        } else if results.is_empty() {
+    fn emit_asm(&mut self, source: &Asm, Prepared { mut asm, mut arguments, results }: Prepared) {
+        let has_labels = !source.labels.is_empty();
+        if has_labels && results.is_empty() {
             let next = self.builder.new_block();
             let targets = [next]
                 .into_iter()
                 .chain(source.labels.iter().map(|label| self.label_block(*label)))
                 .collect();
             self.builder.asm_goto(asm, &arguments, targets);
-            self.builder.start_block(next);
-        } else {
-            self.context
-                .diagnostics
-                .error(source.position, "'asm goto' with outputs in registers is not supported");
+            return self.builder.start_block(next);
+        } else if has_labels {
+            self.replace_labels(&mut asm, &mut arguments);
+        }
+        let values = self.builder.inline_asm(asm, &arguments);
+        for (place, &value) in results.iter().zip(&values) {
+            if self.types.is(place.ty, IN_MEMORY) {
+                self.builder.store(place.address, place.offset, value, place.access());
+            } else {
+                self.store(place, value);
+            }
+        }
+        if let Some(&number) = values.get(results.len()) {
+            self.follow_label(number, &source.labels);
         }
     }
 
@@ -92,7 +94,7 @@ impl Lowerer<'_, '_> {
         };
         let kind = if in_memory {
             if !allowed.contains(ConstraintKinds::MEMORY)
-                || place.is_some_and(|place| place.bit_field.is_some())
+                || place.is_some_and(|place| place.bit_field.is_some() || place.register.is_some())
             {
                 return refuse(self, format!("the operand cannot satisfy the constraint '{constraint}'"));
             }
@@ -116,7 +118,9 @@ impl Lowerer<'_, '_> {
             }
         };
         let register = match written.map(|place| self.body[place].kind) {
-            Some(ExprKind::Local(local)) => self.body[local].asm_register.map(|name| self.text(name)),
+            Some(ExprKind::Local(local)) if self.local_in_fixed_register(&self.body[local]).is_none() => {
+                self.body[local].asm_register.map(|name| self.text(name))
+            }
             _ => None,
         };
         let ty = if in_memory { self.scalar_type(expr.ty) } else { carrier };

@@ -3,6 +3,8 @@
 //! Integers and pointers have instructions. Any other object passes through a temporary: as an integer of its
 //! size if the machine has atomics that wide, and else by the runtime, which takes a lock.
 
+use alloc::format;
+
 use embcc_ir as ir;
 use embcc_ir::{Access, AccessKind, AtomicOp, Condition, Inst, Likelihood, MemoryOrder, Value};
 
@@ -27,9 +29,15 @@ impl Lowerer<'_, '_> {
         &mut self,
         builtin: Builtin,
         result: ir::Type,
+        object: Option<Type>,
         values: Arguments,
         order: i128,
     ) -> Value {
+        if let Some(word) =
+            object.filter(|word| self.types.size_of(*word) > self.types.model.widest_atomic.into())
+        {
+            return self.sized_routine(builtin, word, values, order);
+        }
         let order = match order {
             0 => MemoryOrder::Relaxed,
             1 | 2 => MemoryOrder::Acquire,
@@ -69,6 +77,37 @@ impl Lowerer<'_, '_> {
         };
         let value = self.builder.push(inst, result);
         if result == ir::Type::Void { no_value() } else { value }
+    }
+
+    /// Calls libatomic's routine for an integer that is too wide for the machine.
+    fn sized_routine(
+        &mut self,
+        builtin: Builtin,
+        word: Type,
+        [address, operand, desired, _]: Arguments,
+        order: i128,
+    ) -> Value {
+        let size = self.types.size_of(word);
+        let name = |stem: &str| format!("__atomic_{stem}_{size}");
+        let int = |this: &mut Self, value: i128| (Type::INT, this.number(Type::INT, value));
+        let (object, order) = ((Type::VOID_POINTER, address), int(self, order));
+        let (stem, result) = match builtin {
+            Builtin::AtomicLoad => return self.call_runtime(&name("load"), word, &[object, order]),
+            Builtin::AtomicCompareExchange => {
+                let (expected, strongest) = (self.in_memory(word, operand), int(self, ORDER_ARGUMENT.into()));
+                let arguments =
+                    [object, (Type::VOID_POINTER, expected.address), (word, desired), strongest, strongest];
+                self.call_runtime(&name("compare_exchange"), Type::BOOL, &arguments);
+                return self.load(&expected);
+            }
+            Builtin::AtomicStore => ("store", Type::VOID),
+            Builtin::AtomicFetch(operator) => {
+                let stems = ["fetch_add", "fetch_sub", "fetch_and", "fetch_or", "fetch_xor", "fetch_nand"];
+                (stems[operator as usize], word)
+            }
+            _ => ("exchange", word),
+        };
+        self.call_runtime(&name(stem), result, &[object, (word, operand), order])
     }
 
     /// The integer type by which an atomic object is accessed without a lock.

@@ -108,6 +108,14 @@ impl Lowerer<'_, '_> {
                 let sign = self.sign_bit(argument_type(0), first);
                 return self.builder.resize(sign, result, Extension::Zero);
             }
+            Builtin::QuietBit => {
+                let bit = types.float_format(argument_type(0)).map_or(0, |format| format.precision() - 2);
+                let is_set = self.bit_of_float(argument_type(0), first, bit);
+                return self.builder.resize(is_set, result, Extension::Zero);
+            }
+            Builtin::SpeculationBarrier => self.barrier(ir::AsmStep::SpeculationBarrier),
+            Builtin::ClearCache => self.barrier(ir::AsmStep::SynchronizeInstructions),
+            Builtin::ClearPadding => self.clear_padding(pointee(0), first, second),
             Builtin::Overflow(operator) => {
                 let operands = [(argument_type(0), first), (argument_type(1), second)];
                 let (wrapped, overflows) = self.checked_arithmetic(operator, operands, pointee(2));
@@ -121,7 +129,13 @@ impl Lowerer<'_, '_> {
             | Builtin::AtomicFetch(_)
             | Builtin::ThreadFence
             | Builtin::SignalFence => {
-                return self.atomic_builtin(builtin, result, values, constant(arguments.len() - 1));
+                return self.atomic_builtin(
+                    builtin,
+                    result,
+                    types.pointee(argument_type(0)),
+                    values,
+                    constant(arguments.len() - 1),
+                );
             }
         }
         no_value()
@@ -151,14 +165,20 @@ impl Lowerer<'_, '_> {
     }
 
     fn sign_bit(&mut self, ty: Type, value: Value) -> Value {
-        let top = if let Some(bits) = self.bits_type(ty) {
-            self.builder.reinterpret(value, bits)
+        self.bit_of_float(ty, value, self.scalar_type(ty).bits() - 1)
+    }
+
+    /// One bit of a float's encoding, as an `int`.
+    fn bit_of_float(&mut self, ty: Type, value: Value, bit: u32) -> Value {
+        let (bits, above) = if let Some(bits) = self.bits_type(ty) {
+            (self.builder.reinterpret(value, bits), bits.bits() - 1 - bit)
         } else {
             let is_little = self.types.model.byte_order == ByteOrder::Little;
-            let offset = if is_little { self.scalar_type(ty).bytes() - 1 } else { 0 };
+            let offset = if is_little { bit / 8 } else { self.scalar_type(ty).bytes() - 1 - bit / 8 };
             let byte = self.in_memory(ty, value).part(offset.into(), Type::SIGNED_CHAR);
-            self.load(&byte)
+            (self.load(&byte), 7 - bit % 8)
         };
+        let top = self.builder.binary_with(BinaryOp::ShiftLeft, bits, above.into());
         self.is_negative(top)
     }
 

@@ -4,7 +4,6 @@
 use embcc_ir::{BinaryOp, Value};
 
 use super::function::Lowerer;
-use super::half::mode_letter;
 use crate::tree::{BinaryOperator, Comparison, UnaryOperator};
 use crate::types::{Class, Type};
 
@@ -111,8 +110,8 @@ impl Lowerer<'_, '_> {
     fn complex_product(&mut self, operator: BinaryOperator, ty: Type, [a, b, c, d]: [Value; 4]) -> Value {
         use BinaryOperator::{Add, Divide, Multiply, Subtract};
         let part = self.types.element(ty);
-        if self.types.is(part, Class::FLOAT) {
-            let mode = mode_letter(self.types.float_format(part));
+        if let Some(format) = self.types.float_format(part) {
+            let mode = format.mode_letter();
             let name = [if operator == Multiply { "__mul" } else { "__div" }, mode, "c3"].concat();
             return self.call_runtime(&name, ty, &[a, b, c, d].map(|value| (part, value)));
         }

@@ -209,7 +209,7 @@ impl Lowerer<'_, '_> {
         let operand = self.value(operand);
         let place = self.place(place);
         self.at(position);
-        let [old, new] = if place.ty.is_atomic() {
+        let [old, new] = if place.ty.is_atomic() && place.register.is_none() {
             self.atomic_update(&place, operand, result)
         } else {
             let old = if gives_old && is_wanted { self.snapshot(&place) } else { self.load(&place) };

@@ -11,18 +11,6 @@ use super::function::Lowerer;
 use crate::tree::Conversion;
 use crate::types::{Class, Type};
 
-/// GCC's letter for a format, in the names of the runtime's routines.
-pub(super) fn mode_letter(format: Option<FloatFormat>) -> &'static str {
-    match format {
-        Some(FloatFormat::Binary16) => "h",
-        Some(FloatFormat::BFloat16) => "b",
-        Some(FloatFormat::Binary32) => "s",
-        Some(FloatFormat::Binary64) => "d",
-        Some(FloatFormat::Extended80) => "x",
-        Some(FloatFormat::Binary128) | None => "t",
-    }
-}
-
 impl Lowerer<'_, '_> {
     pub fn half_negate(&mut self, half: Value) -> Value {
         self.builder.binary_with(BinaryOp::Xor, half, i16::MIN.into())
@@ -38,7 +26,8 @@ impl Lowerer<'_, '_> {
     }
 
     pub fn round_to_half(&mut self, from: Type, to: Type, value: Value) -> Value {
-        let [source, target] = [from, to].map(|ty| mode_letter(self.types.float_format(ty)));
+        let [source, target] =
+            [from, to].map(|ty| self.types.float_format(ty).map_or("", FloatFormat::mode_letter));
         self.call_runtime(&["__trunc", source, "f", target, "f2"].concat(), to, &[(from, value)])
     }
 

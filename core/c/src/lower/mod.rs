@@ -8,6 +8,7 @@
 
 mod arithmetic;
 mod asm;
+mod asm_goto;
 mod atomic;
 mod bit_precise;
 mod builtin;
@@ -21,8 +22,10 @@ mod initializer;
 mod layouts;
 mod library;
 mod overflow;
+mod padding;
 mod place;
 mod printing;
+mod registers;
 mod reversed;
 mod secure;
 mod source_types;
@@ -32,7 +35,7 @@ mod symbols;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostics, OptLevel, Reported};
+use embcc_base::{Context, Diagnostics, OptLevel, Position, Reported};
 use embcc_ir::{Abi, Function, Module, TopLevelAsm};
 use embcc_pp::{Dependency, Preprocessor};
 
@@ -71,7 +74,7 @@ pub fn compile<'a>(
         shared: Shared {
             optimizing: options.opt_level != OptLevel::None,
             dialect: Dialect { library_builtins: dialect.library_builtins && options.hosted, ..dialect },
-            symbols: Symbols::new(module),
+            symbols: Symbols::new(module, &dialect),
             layouts: Layouts::new(abi),
             scratch: Scratch::default(),
             source_types: dialect.debug.then(SourceTypes::default),
@@ -81,6 +84,9 @@ pub fn compile<'a>(
         any_must_inline: false,
         sink,
     };
+    for name in dialect.fixed_registers {
+        lowering.shared.reserve_register(name, Position::NONE, &mut preprocessor.context.diagnostics);
+    }
     let mut parser = Parser::new(preprocessor, dialect);
     parser.conventions = abi.conventions();
     while let Some(definition) = parser.next_definition() {
@@ -121,6 +127,11 @@ fn is_optional(global: &Global) -> bool {
 impl UnitLowering<'_, '_> {
     fn definition(&mut self, definition: Definition, body: &Body, unit: &Unit, context: &mut Context) {
         match definition {
+            Definition::Function(function)
+                if unit.globals[function.global].flags.contains(GlobalFlags::FORWARDS_ARGUMENTS) => {}
+            Definition::Register(global) => {
+                self.shared.define_register_variable(&unit.globals[global], &unit.types, context)
+            }
             Definition::Function(function) if is_optional(&unit.globals[function.global]) => {
                 self.any_must_inline |=
                     unit.globals[function.global].flags.contains(GlobalFlags::ALWAYS_INLINE);

@@ -8,6 +8,7 @@ use super::function::{Lowerer, no_value};
 use super::layouts::{IN_MEMORY, extension, value_align};
 use crate::tree::{ComplexPart, Expr, ExprId, ExprKind, LocalId};
 use crate::types::{BitField, Class, Qualifiers, Type};
+use crate::unit::GlobalFlags;
 
 /// An object at `address + offset`.
 #[derive(Clone, Copy)]
@@ -19,12 +20,19 @@ pub(super) struct Place {
     /// What is known of the whole address.
     pub align: Align,
     pub bit_field: Option<BitField>,
+    /// If it is a variable in a fixed register, and so has no address, that register.
+    pub register: Option<u8>,
 }
 
 impl Place {
     #[inline]
     fn new(address: Value, ty: Type, align: u32) -> Self {
-        Self { address, offset: 0, ty, align: Align::of(align.into()), bit_field: None }
+        Self { address, offset: 0, ty, align: Align::of(align.into()), bit_field: None, register: None }
+    }
+
+    /// It is atomic, so that every access takes the unusual path and none is left out.
+    pub fn in_register(register: u8, ty: Type) -> Self {
+        Self { register: Some(register), ..Self::new(no_value(), ty.with(Qualifiers::ATOMIC), 1) }
     }
 
     /// The object of type `ty` that starts `offset` bytes into this one.
@@ -47,12 +55,19 @@ impl Lowerer<'_, '_> {
     pub fn place(&mut self, id: ExprId) -> Place {
         let Expr { kind, ty, position } = self.body[id];
         match kind {
-            ExprKind::Local(local) => Place { ty, ..self.local_place(local) },
+            ExprKind::Local(local) => {
+                let place = self.local_place(local);
+                Place { ty: ty.with(place.ty.qualifiers()), ..place }
+            }
             ExprKind::Dereference(pointer) => self.dereference(pointer, ty),
             ExprKind::Member(record, member) => {
                 let member = self.types.member(member);
                 let (offset, bit_field) = self.types.unit_for_access(ty, member.offset, member.bit_field);
                 Place { bit_field, ..self.place(record).part(offset as i64, ty) }
+            }
+            ExprKind::Global(global) if self.unit.globals[global].flags.contains(GlobalFlags::REGISTER) => {
+                let name = self.unit.globals[global].attributes.asm_name;
+                Place::in_register(self.fixed_register(name).map_or(0, |register| register.number), ty)
             }
             ExprKind::Global(global) => {
                 let symbol = self.shared.symbols.global(global, self.unit, &self.context.names);
@@ -98,6 +113,11 @@ impl Lowerer<'_, '_> {
     #[inline]
     pub fn local_place(&mut self, id: LocalId) -> Place {
         let local = &self.body[id];
+        if local.asm_register.is_some()
+            && let Some(place) = self.local_in_fixed_register(local)
+        {
+            return place;
+        }
         Place::new(self.local_address(id), local.ty, local.align)
     }
 
@@ -186,6 +206,8 @@ impl Lowerer<'_, '_> {
         if let Some(field) = place.bit_field {
             let unit = self.load_unit(place, field);
             self.extract(unit, field.shift, field.width, place.ty)
+        } else if let Some(register) = place.register {
+            self.read_register(register, place.ty)
         } else if place.ty.is_atomic() {
             let value = self.atomic_load(place);
             self.reduced(place.ty, value)
@@ -217,7 +239,11 @@ impl Lowerer<'_, '_> {
 
     #[inline]
     pub fn store(&mut self, place: &Place, value: Value) {
-        if place.ty.is_atomic() { self.atomic_store(place, value) } else { self.initialize(place, value) }
+        if place.ty.is_atomic() && place.register.is_none() {
+            self.atomic_store(place, value)
+        } else {
+            self.initialize(place, value)
+        }
     }
 
     /// Stores where no other thread can be looking.
@@ -225,6 +251,8 @@ impl Lowerer<'_, '_> {
     pub fn initialize(&mut self, place: &Place, value: Value) {
         if let Some(field) = place.bit_field {
             self.store_bit_field(place, field, value);
+        } else if let Some(register) = place.register {
+            self.write_register(register, place.ty, value);
         } else if place.ty.is_reversed() {
             self.store_reversed(place, value);
         } else if self.types.is(place.ty, IN_MEMORY) {

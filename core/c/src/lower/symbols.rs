@@ -11,6 +11,7 @@ use embcc_ir as ir;
 use embcc_ir::{Align, Data, DataReference, Definition, Module, Symbol, SymbolFlags, SymbolId, SymbolKind};
 
 use super::source_types::SourceTypes;
+use crate::parse::{Dialect, Inlining};
 use crate::tree::LabelId;
 use crate::types::Class;
 use crate::unit::{
@@ -32,12 +33,26 @@ pub(super) struct Symbols {
     by_name: SecondaryMap<Name, [PackedOption<SymbolId>; 2]>,
     /// Numbers the names of static locals.
     local_count: u32,
+    inlining: Inlining,
+    /// That of the definitions that have none of their own.
+    visibility: Visibility,
 }
 
 impl Symbols {
-    pub fn new(module: Module) -> Self {
+    pub fn new(module: Module, &Dialect { inlining, visibility, .. }: &Dialect<'_>) -> Self {
         let (referenced, labels, current_function, globals, strings, by_name) = Default::default();
-        Self { module, referenced, labels, current_function, globals, strings, by_name, local_count: 0 }
+        Self {
+            module,
+            referenced,
+            labels,
+            current_function,
+            globals,
+            strings,
+            by_name,
+            local_count: 0,
+            inlining,
+            visibility,
+        }
     }
 
     #[inline]
@@ -60,6 +75,11 @@ impl Symbols {
         self.referenced.push(id);
         if !self.is_defined(symbol) {
             self.describe(symbol, global, unit, names);
+        }
+        if let Some((reason, is_error)) = global.attributes.complaint {
+            self.module
+                .forbidden
+                .insert(symbol, ir::Forbidden { is_error, reason: names.text(reason).into() });
         }
         symbol
     }
@@ -154,11 +174,14 @@ impl Symbols {
         self.define(id, Definition::Data(data), unit, context);
     }
 
-    /// Defines every alias, which makes its target referenced.
+    /// Defines every alias. Its target, and that of a weak reference, counts as referenced.
     pub fn declare_aliases(&mut self, unit: &Unit, context: &mut Context) {
         let mut by_symbol: Option<HashMap<Name, GlobalId>> = None;
         for (id, global) in &unit.globals {
-            let Some(name) = global.attributes.alias else { continue };
+            let is_weak_reference =
+                global.flags.contains(GlobalFlags::WEAK_REFERENCE | GlobalFlags::REFERENCED);
+            let weak_target = global.attributes.asm_name.filter(|_| is_weak_reference);
+            let Some(name) = global.attributes.alias.or(weak_target) else { continue };
             let by_symbol = by_symbol.get_or_insert_with(|| {
                 let defines = GlobalFlags::DEFINED | GlobalFlags::TENTATIVE;
                 let is_target =
@@ -166,6 +189,13 @@ impl Symbols {
                 let targets = unit.globals.iter().filter(|(_, global)| is_target(global));
                 targets.filter_map(|(id, global)| Some((global.symbol()?, id))).collect()
             });
+            if is_weak_reference {
+                by_symbol
+                    .get(&name)
+                    .into_iter()
+                    .for_each(|target| _ = self.global(*target, unit, &context.names));
+                continue;
+            }
             // An alias of an alias names the same thing; a cycle has no end.
             let step = |global: &GlobalId| by_symbol.get(&unit.globals[*global].attributes.alias?).copied();
             let end = core::iter::successors(Some(id), step).take(by_symbol.len() + 1).last().unwrap_or(id);
@@ -182,7 +212,10 @@ impl Symbols {
 
     /// Applies what later declarations have added.
     pub fn finish(&mut self, unit: &Unit, context: &Context, source_types: Option<SourceTypes>) {
-        for id in core::mem::take(&mut self.referenced) {
+        let mut referenced = core::mem::take(&mut self.referenced);
+        // Any other declaration of a weak reference's symbol has the last word.
+        referenced.sort_by_key(|id| !unit.globals[*id].flags.contains(GlobalFlags::WEAK_REFERENCE));
+        for id in referenced {
             let (symbol, global) = (self.global(id, unit, &context.names), &unit.globals[id]);
             if global.flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE)
                 || !self.is_defined(symbol)
@@ -228,12 +261,15 @@ impl Symbols {
             _ if may_be_common && section.is_none() => ir::Linkage::Common,
             _ => ir::Linkage::External,
         };
-        symbol.visibility = match attributes.visibility.unwrap_or_default() {
-            Visibility::Default => ir::Visibility::Default,
-            Visibility::Hidden => ir::Visibility::Hidden,
-            Visibility::Protected => ir::Visibility::Protected,
-            Visibility::Internal => ir::Visibility::Internal,
-        };
+        let is_exported = flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE)
+            && !matches!(symbol.linkage, ir::Linkage::Internal | ir::Linkage::InlineOnly);
+        symbol.visibility =
+            match attributes.visibility.or(is_exported.then_some(self.visibility)).unwrap_or_default() {
+                Visibility::Default => ir::Visibility::Default,
+                Visibility::Hidden => ir::Visibility::Hidden,
+                Visibility::Protected => ir::Visibility::Protected,
+                Visibility::Internal => ir::Visibility::Internal,
+            };
         symbol.flags = SymbolFlags::empty();
         for (source, flag) in [
             (GlobalFlags::USED, SymbolFlags::USED),
@@ -241,12 +277,22 @@ impl Symbols {
             (GlobalFlags::ALWAYS_INLINE, SymbolFlags::ALWAYS_INLINE),
             (GlobalFlags::NO_INLINE, SymbolFlags::NO_INLINE),
             (GlobalFlags::NO_IPA, SymbolFlags::OPAQUE),
+            (GlobalFlags::FLATTEN, SymbolFlags::FLATTEN),
+            (GlobalFlags::RETAIN, SymbolFlags::RETAIN),
             (GlobalFlags::COLD, SymbolFlags::COLD),
             (GlobalFlags::NAKED, SymbolFlags::NAKED),
             (GlobalFlags::INTERRUPT, SymbolFlags::INTERRUPT),
             (GlobalFlags::SUPERVISOR, SymbolFlags::SUPERVISOR),
         ] {
             symbol.flags.set(flag, flags.contains(source));
+        }
+        let is_inlinable = match self.inlining {
+            Inlining::Any => true,
+            Inlining::Declared => flags.intersects(GlobalFlags::INLINE | GlobalFlags::ALWAYS_INLINE),
+            Inlining::Never => flags.contains(GlobalFlags::ALWAYS_INLINE),
+        };
+        if is_function && !is_inlinable {
+            symbol.flags |= SymbolFlags::NO_INLINE;
         }
         symbol.flags.set(SymbolFlags::DISCARDABLE, super::is_optional(global));
         symbol

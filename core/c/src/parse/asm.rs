@@ -11,9 +11,12 @@ use embcc_base::{Name, Position};
 use embcc_pp::TokenKind;
 
 use super::attributes::Attributes;
+use super::declarator::Declarator;
 use super::keywords::Keyword;
+use super::specifiers::Specifiers;
 use super::{Parsed, Parser};
 use crate::tree::{Asm, AsmOperand, ExprId, ExprKind, StmtKind};
+use crate::unit::{Definition, GlobalFlags};
 
 /// GCC's limit on the operands of one statement.
 const MOST_OPERANDS: usize = 30;
@@ -29,6 +32,14 @@ impl Parser<'_> {
         self.expect(TokenKind::LeftParen)?;
         attributes.edit().symbol.asm_name = Some(self.string_as_name()?);
         self.expect(TokenKind::RightParen)
+    }
+
+    /// Declares a variable that lives in the register that its label names.
+    #[inline(never)]
+    pub(super) fn global_register(&mut self, name: Name, specifiers: &Specifiers, declarator: &Declarator) {
+        let global = self.declare_global(name, specifiers, declarator, false);
+        self.unit.globals[global].flags |= GlobalFlags::REGISTER;
+        self.ready.push_back(Definition::Register(global));
     }
 
     #[inline(never)]

@@ -5,15 +5,15 @@
 
 use alloc::boxed::Box;
 
-use embcc_base::{ByteOrder, Name, Position, Warning};
+use embcc_base::{ByteOrder, Name, Position, Span, Warning};
 use embcc_pp::{Token, TokenKind};
 
 use super::conventions::ConventionAttribute;
 use super::keywords::Keyword;
 use super::{Parsed, Parser};
-use crate::tree::ExprId;
+use crate::tree::{ExprId, ExprKind};
 use crate::types::{Class, Member, Qualifiers, RecordId, Type};
-use crate::unit::{DEFAULT_PRIORITY, GlobalFlags, SymbolAttributes, Visibility};
+use crate::unit::{DEFAULT_PRIORITY, GlobalFlags, GlobalId, Linkage, SymbolAttributes, Visibility};
 
 /// The greatest alignment that ELF tools agree on.
 const LARGEST_ALIGNMENT: i128 = 1 << 28;
@@ -38,6 +38,14 @@ pub(super) struct AttributeSet {
     pub convention: Option<(embcc_ir::Convention, Token)>,
     pub mode: Option<Token>,
     pub vector_size: Option<(u64, Position)>,
+}
+
+impl AttributeSet {
+    /// A weak reference is a declaration of its target's symbol. `alias` may name that instead.
+    fn refer_weakly(&mut self, target: Option<Name>) {
+        self.flags |= GlobalFlags::WEAK_REFERENCE;
+        self.symbol.asm_name = target.or(self.symbol.alias.take()).or(self.symbol.asm_name);
+    }
 }
 
 #[derive(Clone, Default)]
@@ -75,6 +83,7 @@ enum Attribute {
     Alias,
     Aligned,
     Cleanup,
+    Complaint { is_error: bool },
     Constructor,
     Convention(ConventionAttribute),
     Destructor,
@@ -88,6 +97,7 @@ enum Attribute {
     TransparentUnion,
     VectorSize,
     Visibility,
+    WeakReference,
     Harmless,
     Unsupported,
 }
@@ -111,6 +121,8 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"const" | b"__const" => Attribute::Flags(GlobalFlags::CONST),
         b"constructor" => Attribute::Constructor,
         b"destructor" => Attribute::Destructor,
+        b"error" => Attribute::Complaint { is_error: true },
+        b"flatten" => Attribute::Flags(GlobalFlags::FLATTEN),
         b"gnu_inline" => Attribute::Flags(GlobalFlags::GNU_INLINE),
         b"interrupt" | b"isr" => Attribute::Interrupt,
         b"mode" => Attribute::Mode,
@@ -124,6 +136,7 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"packed" => Attribute::Packed,
         b"pcs" => Attribute::Convention(ConventionAttribute::Pcs),
         b"pure" => Attribute::Flags(GlobalFlags::PURE),
+        b"retain" => Attribute::Flags(GlobalFlags::RETAIN | GlobalFlags::USED),
         b"returns_twice" => Attribute::Flags(GlobalFlags::RETURNS_TWICE),
         b"scalar_storage_order" => Attribute::StorageOrder,
         b"section" => Attribute::Section,
@@ -132,11 +145,13 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"used" => Attribute::Flags(GlobalFlags::USED),
         b"vector_size" => Attribute::VectorSize,
         b"visibility" => Attribute::Visibility,
+        b"warning" => Attribute::Complaint { is_error: false },
         b"weak" => Attribute::Flags(GlobalFlags::WEAK),
+        b"weakref" => Attribute::WeakReference,
 
         b"access" | b"alloc_align" | b"alloc_size" | b"artificial" | b"assume_aligned" | b"cdecl"
-        | b"counted_by" | b"deprecated" | b"designated_init" | b"error" | b"externally_visible"
-        | b"fallthrough" | b"fd_arg" | b"fd_arg_read" | b"fd_arg_write" | b"flag_enum" | b"flatten"
+        | b"counted_by" | b"deprecated" | b"designated_init" | b"externally_visible"
+        | b"fallthrough" | b"fd_arg" | b"fd_arg_read" | b"fd_arg_write" | b"flag_enum"
         | b"format" | b"format_arg" | b"gcc_struct" | b"hot" | b"leaf" | b"malloc" | b"may_alias" | b"no_icf"
         | b"no_instrument_function" | b"no_profile_instrument_function" | b"no_reorder" | b"no_sanitize"
         | b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" | b"no_split_stack"
@@ -144,12 +159,11 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         | b"nothrow" | b"returns_nonnull" | b"sentinel" | b"stack_protect" | b"sysv_abi"
         | b"tls_model" | b"unavailable" | b"uninitialized" | b"warn_if_not_aligned" | b"warn_unused_result"
         // The linker's veneers make every call reach.
-        | b"long_call" | b"short_call"
-        | b"warning" => Attribute::Harmless,
+        | b"long_call" | b"short_call" => Attribute::Harmless,
 
         b"address_space" | b"copy" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
         | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers" | b"overloadable" | b"persistent" | b"progmem"
-        | b"signal" | b"symver" | b"target" | b"target_clones" | b"weakref" => Attribute::Unsupported,
+        | b"signal" | b"symver" | b"target" | b"target_clones" => Attribute::Unsupported,
 
         _ => return None,
     })
@@ -236,6 +250,7 @@ impl Parser<'_> {
                 attributes.raise_alignment(self.types().model.biggest_alignment.into())
             }
             Some(Attribute::Interrupt) => attributes.edit().flags |= GlobalFlags::INTERRUPT,
+            Some(Attribute::WeakReference) => attributes.edit().refer_weakly(None),
             Some(Attribute::Constructor) => attributes.edit().symbol.constructor = Some(DEFAULT_PRIORITY),
             Some(Attribute::Destructor) => attributes.edit().symbol.destructor = Some(DEFAULT_PRIORITY),
             Some(_) => _ = self.error(name, "the attribute '{}' needs an argument", &[&name]),
@@ -246,7 +261,14 @@ impl Parser<'_> {
     fn attribute_argument(&mut self, attribute: Attribute, attributes: &mut Attributes) -> Parsed<()> {
         let position = self.token.position;
         match attribute {
+            Attribute::Alias if attributes.edit().flags.contains(GlobalFlags::WEAK_REFERENCE) => {
+                attributes.edit().refer_weakly(Some(self.string_as_name()?))
+            }
             Attribute::Alias => attributes.edit().symbol.alias = Some(self.string_as_name()?),
+            Attribute::WeakReference => attributes.edit().refer_weakly(Some(self.string_as_name()?)),
+            Attribute::Complaint { is_error } => {
+                attributes.edit().symbol.complaint = Some((self.string_as_name()?, is_error))
+            }
             Attribute::Section => attributes.edit().symbol.section = Some(self.string_as_name()?),
             Attribute::Mode => attributes.edit().mode = Some(self.identifier()?),
             Attribute::Cleanup => attributes.edit().cleanup = Some(self.assignment_expression()?),
@@ -315,6 +337,64 @@ impl Parser<'_> {
     pub(super) fn string_as_name(&mut self) -> Parsed<Name> {
         self.plain_text()?;
         Ok(self.preprocessor.context.names.intern(&self.text))
+    }
+
+    /// Checks a declaration that has `weakref`, and makes it one of another unit's symbol.
+    pub(super) fn make_weak_reference(&mut self, id: GlobalId, span: Span) {
+        let global = &mut self.unit.globals[id];
+        let is_valid = global.linkage == Linkage::Internal
+            && global.attributes.asm_name.is_some()
+            && !global.flags.contains(GlobalFlags::DEFINED);
+        global.linkage = Linkage::External;
+        global.flags |= GlobalFlags::WEAK;
+        if !is_valid {
+            self.error(span, "a 'weakref' must be static, name its target, and have no definition", &[]);
+        }
+    }
+
+    /// The second argument of `__builtin_has_attribute`, and whether the first has that attribute.
+    pub(super) fn has_attribute(&mut self, ty: Type, operand: Option<ExprId>) -> Parsed<bool> {
+        let (name, mut asked) = (self.token, Attributes::default());
+        let attribute =
+            attribute_named(self.names().bytes(name.name)).filter(|_| self.at(TokenKind::Identifier));
+        let has_arguments = self.peek().kind == TokenKind::LeftParen;
+        let Some(attribute) = attribute else { return Err(self.expected("an attribute")) };
+        self.advance();
+        if has_arguments {
+            self.attribute(name, &mut asked)?;
+        }
+        let (flags, own) = match operand.map(|operand| self.body[operand].kind) {
+            Some(ExprKind::Global(id)) => (self.unit.globals[id].flags, self.unit.globals[id].attributes),
+            _ => Default::default(),
+        };
+        let (types, asked) = (self.types(), asked.edit().symbol);
+        fn agree<T: PartialEq>(own: Option<T>, asked: Option<T>) -> bool {
+            own.is_some() && (asked.is_none() || asked == own)
+        }
+        Ok(match attribute {
+            Attribute::Flags(wanted) => flags.contains(wanted),
+            Attribute::WeakReference => flags.contains(GlobalFlags::WEAK_REFERENCE),
+            Attribute::Alias => agree(own.alias, asked.alias),
+            Attribute::Section => agree(own.section, asked.section),
+            Attribute::Visibility => agree(own.visibility, asked.visibility),
+            Attribute::Constructor => agree(own.constructor, asked.constructor),
+            Attribute::Destructor => agree(own.destructor, asked.destructor),
+            Attribute::Complaint { is_error } => own.complaint.is_some_and(|own| own.1 == is_error),
+            Attribute::VectorSize if !has_arguments => types.is(ty, Class::VECTOR),
+            Attribute::Aligned if own.align.is_some() || !types.is(ty, Class::RECORD) => {
+                let align = operand.map_or(types.align_of(ty), |operand| self.alignment_of(operand));
+                let is_changed =
+                    align != types.align_of(types.plain(ty)) || ty.unqualified() != types.plain(ty);
+                agree(own.align.or(is_changed.then_some(align)), asked.align)
+            }
+            _ => {
+                return Err(self.error(
+                    name,
+                    "asking whether this has the attribute '{}' is not supported",
+                    &[&name],
+                ));
+            }
+        })
     }
 
     /// Refuses the members whose bytes cannot be reversed.

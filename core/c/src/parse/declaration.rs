@@ -139,6 +139,9 @@ impl Parser<'_> {
                     self.initializer(Type::ERROR, inferred_from, false)?;
                 }
             }
+            Some(Storage::Register) if self.scopes.depth() == 0 => {
+                self.global_register(name, specifiers, declarator)
+            }
             Some(Storage::Typedef) => self.declare_typedef(name, declarator),
             Some(Storage::Auto | Storage::Register) if self.types().is_variable_array(declarator.ty) => {
                 self.variable_array(name, declarator, has_initializer)?
@@ -280,7 +283,8 @@ impl Parser<'_> {
                 self.extension(span, "a static tentative definition of incomplete type");
             }
             let global = self.declare_global(name, specifiers, declarator, has_initializer);
-            if !has_initializer && specifiers.storage != Storage::Extern {
+            let is_reference = self.unit.globals[global].flags.contains(GlobalFlags::WEAK_REFERENCE);
+            if !has_initializer && specifiers.storage != Storage::Extern && !is_reference {
                 self.unit.globals[global].flags |= GlobalFlags::TENTATIVE;
             }
             return global;

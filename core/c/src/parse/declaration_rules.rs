@@ -49,7 +49,11 @@ impl Parser<'_> {
                 "'_Alignas' cannot give '{}' less alignment than '{}' has"
             }
             Storage::Register if !in_block && is_object => {
-                "the global register variable '{}' is not supported"
+                let is_named = declarator.attributes.get().is_some_and(|set| set.symbol.asm_name.is_some());
+                if is_named && !has_initializer {
+                    return Some(storage);
+                }
+                "'{}' is 'register' at file scope, so it needs an 'asm' label and no initializer"
             }
             _ if is_automatic && (is_function || !in_block) => "'{}' cannot have automatic storage",
             Storage::Static if is_function && in_block => {

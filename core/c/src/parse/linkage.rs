@@ -207,6 +207,7 @@ impl Parser<'_> {
             asm_name: new.asm_name.or(old.asm_name),
             section: new.section.or(old.section),
             alias: new.alias.or(old.alias),
+            complaint: new.complaint.or(old.complaint),
             align: new.align.map(|align| align.max(natural_align)).max(old.align),
             visibility: new.visibility.or(old.visibility),
             constructor: new.constructor.or(old.constructor),
@@ -215,7 +216,9 @@ impl Parser<'_> {
             is_secure_entry: new.is_secure_entry || old.is_secure_entry,
         };
         let name = global.name;
-        if set.flags.contains(GlobalFlags::WEAK) && global.linkage != Linkage::External {
+        if set.flags.contains(GlobalFlags::WEAK_REFERENCE) {
+            self.make_weak_reference(id, declarator.span);
+        } else if set.flags.contains(GlobalFlags::WEAK) && global.linkage != Linkage::External {
             self.error(declarator.span, "'{}' is static, and cannot be weak", &[&name]);
         } else if conflicts {
             self.error(declarator.span, "'{}' already has another section or symbol name", &[&name]);

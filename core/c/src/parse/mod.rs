@@ -41,14 +41,14 @@ use alloc::collections::VecDeque;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{HashMap, Interner, Name, Position, Reported};
+use embcc_base::{ByteOrder, HashMap, Interner, Name, Position, Reported};
 use embcc_pp::{FeatureQuery, Preprocessor, Token, TokenKind};
 
 use self::keywords::{Keyword, Keywords};
 use crate::constant::Evaluator;
 use crate::tree::{Body, ExprId, StmtId};
 use crate::types::{Type, Types};
-use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, Unit};
+use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, Unit, Visibility};
 
 /// How deeply expressions, statements, declarators, initializers and types may nest, all counted together.
 pub const NESTING_LIMIT: u32 = 256;
@@ -67,6 +67,28 @@ pub struct Dialect<'a> {
     pub not_builtin: &'a [String],
     /// `-g`: the IR describes the program's types and variables.
     pub debug: bool,
+    /// `-fpack-struct`: the limit on members' alignment where no pragma sets one.
+    pub pack: Option<u32>,
+    /// `-fsso-struct`: the order in which records store their scalars where nothing else says.
+    pub storage_order: Option<ByteOrder>,
+    /// Which functions may be inlined.
+    pub inlining: Inlining,
+    /// `-fvisibility`: that of the definitions that have none of their own.
+    pub visibility: Visibility,
+    /// `-ffixed-NAME`: the registers that code must leave alone.
+    pub fixed_registers: &'a [String],
+}
+
+/// Which functions may be inlined, besides those that have `always_inline`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    /// Any.
+    #[default]
+    Any,
+    /// Those that are declared `inline`.
+    Declared,
+    /// None.
+    Never,
 }
 
 impl Dialect<'_> {
@@ -78,7 +100,17 @@ impl Dialect<'_> {
 
 impl Default for Dialect<'_> {
     fn default() -> Self {
-        Self { common_symbols: false, library_builtins: true, not_builtin: &[], debug: false }
+        Self {
+            common_symbols: false,
+            library_builtins: true,
+            not_builtin: &[],
+            debug: false,
+            pack: None,
+            storage_order: None,
+            inlining: Inlining::Any,
+            visibility: Visibility::Default,
+            fixed_registers: &[],
+        }
     }
 }
 

@@ -170,7 +170,8 @@ impl Parser<'_> {
             });
         }
         // A pragma just after the brace is read with the next token, and must not reach this record.
-        let pragmas = (self.pragmas.pack, self.pragmas.byte_order);
+        let pragmas =
+            (self.pragmas.pack.or(self.dialect.pack), self.pragmas.byte_order.or(self.dialect.storage_order));
         self.expect(TokenKind::RightBrace)?;
         self.attribute_specifiers(attributes)?;
         self.complete_record(ty, position, &members, attributes, pragmas)

@@ -56,9 +56,10 @@ fn mistakes_in_symbols_and_asm_are_named() {
             "the alias target 'b' is not defined in this unit",
         ),
         (r#"void f(int x) { asm("" : : "w"(x)); }"#, "the constraint 'w' is not supported on this target"),
+        (r#"register long r asm("rax");"#, "the register 'rax' cannot be reserved on this target"),
         (
-            r#"void f(int x) { asm goto("" : "=r"(x) : : : l); l:; }"#,
-            "'asm goto' with outputs in registers is not supported",
+            r#"register double r asm("rbx");"#,
+            "the register 'rbx' holds only an integer or pointer that is no wider than itself",
         ),
     ] {
         assert_eq!(lower(source).err().as_deref(), Some(message));

@@ -136,8 +136,16 @@ void f(int n) { static int a[n]; extern int b[n]; int c[n] = {0}; struct { int m
 //~ 1:55: error: the variable-length array 'c' can have no initializer but an empty one
 //~ 1:80: error: member 'm' has the variably modified type 'int[*]', which is not supported
 
+_BitInt(0) a; _BitInt(1) b; unsigned _BitInt(65536) c; long _BitInt(8) d; struct { _BitInt(9) e : 10; _BitInt(200) f : 129; } s;
+
+#pragma scalar_storage_order big-endian
+struct { long double a; } x; struct { int b; } y; int *p = &y.b; typedef struct s __attribute__((scalar_storage_order("big-endian"))) t;
+
+register int r; register int *s asm("rbx"); int **p = &s; int w(void) __attribute__((weakref("x")));
+
+int a = __builtin_clzg(-1), b = __builtin_ffsg(1u); int f(int n, ...) { return __builtin_va_arg_pack(); }
+
 register int r asm("rbx"); void f(void) { static int g(void); _Thread_local int t; extern int e = 1; }
-//~ 1:14: error: the global register variable 'r' is not supported
 //~ 1:54: error: the function 'g' cannot be declared 'static' in a block
 //~ 1:81: error: 't' cannot be thread-local, since it is not a static or external variable
 //~ 1:95: error: 'e' is 'extern' in a block, and cannot have an initializer

@@ -50,6 +50,9 @@ impl Legalizer {
         module: &Module,
         function: &mut Function,
     ) -> Result<(), Refusal> {
+        if [Type::F64, Type::F80].iter().any(|ty| machine.forbids(*ty).is_some()) {
+            refuse_forbidden_floats(machine, function)?;
+        }
         let mut rewriter = Rewriter {
             builder: Builder::new(function, module.byte_order),
             options,
@@ -193,6 +196,16 @@ impl Rewriter<'_> {
         self.builder.function.replace(value, replacement);
         self.has_aliases = true;
     }
+}
+
+fn refuse_forbidden_floats(machine: &impl Machine, function: &Function) -> Result<(), Refusal> {
+    for value in function.order.iter().flat_map(|block| function.insts(*block)) {
+        let mut types = function.operands(value).iter().chain([&value]).map(|value| function.ty(*value));
+        if let Some(reason) = types.find_map(|ty| machine.forbids(ty)) {
+            return Err(Refusal { position: function.origin(value).position, message: reason.into() });
+        }
+    }
+    Ok(())
 }
 
 /// Whether an instruction must be built from others.

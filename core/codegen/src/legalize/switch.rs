@@ -45,7 +45,12 @@ impl Rewriter<'_> {
                 _ => arms.push((case, target)),
             }
         }
-        let clusters = cluster(&arms, if self.options.for_size() { 3 } else { 8 }, self.word);
+        let sparseness = match self.options {
+            options if options.no_jump_tables => 0,
+            options if options.for_size() => 3,
+            _ => 8,
+        };
+        let clusters = cluster(&arms, sparseness, self.word);
         let mut lowering = Lowering { rewriter: self, subject, default: targets[0], edges: Vec::new() };
         lowering.search(&clusters);
         let mut edges = lowering.edges;

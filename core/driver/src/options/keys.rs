@@ -1,6 +1,7 @@
 //! What options mean, apart from how they are spelt.
 
 use embcc_base::OptLevel;
+use embcc_c::Inlining;
 use embcc_link::OrphanHandling;
 
 /// The meaning of a row of the table.
@@ -86,7 +87,16 @@ pub(crate) enum CompileKey {
     Common(bool),
     SignedChar(bool),
     ShortEnums(bool),
+    ShortWideCharacters(bool),
+    SingleConstants(bool),
     Gnu89Inline(bool),
+    Visibility,
+    PackRecords,
+    StorageOrder,
+    Inlining(Inlining),
+    JumpTables(bool),
+    TailCalls(bool),
+    FixedRegister,
     Trigraphs,
     Level(OptLevel),
     NoPass,
@@ -112,6 +122,9 @@ pub(crate) enum MachineKey {
     SaveRestore(bool),
     Relax(bool),
     Cmse,
+    Sse(bool),
+    X87(bool),
+    GeneralRegistersOnly,
     SixtyFourBits,
 }
 

@@ -10,6 +10,7 @@
 //! | `--target=<triple>` | after `=`, or the next word |
 
 use embcc_base::OptLevel;
+use embcc_c::Inlining;
 use embcc_link::OrphanHandling;
 
 use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Machine, Pack, Refused, Warning};
@@ -99,6 +100,12 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--enums=short"], ["-fshort-enums"] => Compile(CompileKey::ShortEnums(true)), "Give an enumeration the smallest type that holds it";
         CC, ["--enums=int"], ["-fno-short-enums"] => Compile(CompileKey::ShortEnums(false)), "Make an enumeration at least as wide as int";
         CC, ["--trigraphs"], ["-trigraphs"] => Compile(CompileKey::Trigraphs), "Replace trigraphs, as -std=c89 to -std=c17 do";
+        CC, ["--wchar=short"], ["-fshort-wchar"] => Compile(CompileKey::ShortWideCharacters(true)), "Make wchar_t an unsigned short";
+        CC, ["--wchar=int"], ["-fno-short-wchar"] => Compile(CompileKey::ShortWideCharacters(false)), "Give wchar_t 32 bits (default)";
+        CC, ["--float-constants=single"], ["-fsingle-precision-constant"] => Compile(CompileKey::SingleConstants(true)), "Make a floating constant without a suffix a float";
+        CC, ["--float-constants=double"], ["-fno-single-precision-constant"] => Compile(CompileKey::SingleConstants(false)), "Make it a double (default)";
+        CC, ["--pack", "--pack=<bytes>"], ["-fpack-struct", "-fpack-struct=<bytes>"] => Compile(CompileKey::PackRecords), "Align no member of a structure to more than this; 1 if it is not given";
+        CC, ["--storage-order=<order>"], ["-fsso-struct=<order>"] => Compile(CompileKey::StorageOrder), "Store the scalars of structures as big-endian, little-endian or native";
         CC, [], ["-fgnu89-inline"] => Compile(CompileKey::Gnu89Inline(true)), "Give inline its GNU C89 meaning";
         CC, [], ["-fno-gnu89-inline"] => Compile(CompileKey::Gnu89Inline(false)), "Give inline the meaning that -std implies (default)";
     }
@@ -113,6 +120,15 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--sections=data"], ["-fdata-sections"] => Compile(CompileKey::DataSections(true)), "Give each variable a section of its own";
         CC, [], ["-fno-data-sections"] => Compile(CompileKey::DataSections(false)), "Let variables share sections (default)";
         CC, ["--sections=functions,data", "--sections=data,functions"], [] => Compile(CompileKey::BothSections), "Give each function and each variable a section of its own";
+        CC, ["--inline=auto"], ["-finline", "-finline-functions"] => Compile(CompileKey::Inlining(Inlining::Any)), "Inline wherever it pays (default)";
+        CC, ["--inline=declared"], ["-fno-inline-functions"] => Compile(CompileKey::Inlining(Inlining::Declared)), "Inline only functions that are declared inline";
+        CC, ["--inline=none"], ["-fno-inline"] => Compile(CompileKey::Inlining(Inlining::Never)), "Inline only functions that have always_inline";
+        CC, ["--jump-tables"], ["-fjump-tables"] => Compile(CompileKey::JumpTables(true)), "Let a switch jump through a table (default)";
+        CC, ["--no-jump-tables"], ["-fno-jump-tables"] => Compile(CompileKey::JumpTables(false)), "Let a switch branch only by comparisons";
+        CC, ["--tail-calls"], ["-foptimize-sibling-calls"] => Compile(CompileKey::TailCalls(true)), "Let a function end by jumping to another (default)";
+        CC, ["--no-tail-calls"], ["-fno-optimize-sibling-calls"] => Compile(CompileKey::TailCalls(false)), "Keep the caller's frame during every call";
+        CC, ["--visibility=<name>"], ["-fvisibility=<name>"] => Compile(CompileKey::Visibility), "Make definitions default, hidden, protected or internal";
+        CC, ["--fixed-register=<name>"], ["-ffixed-<name>"] => Compile(CompileKey::FixedRegister), "Leave this register alone, as a global register variable has it left";
         CC, ["--frame-pointer"], ["-fno-omit-frame-pointer"] => Compile(CompileKey::FramePointer(true)), "Keep a frame pointer in every function";
         CC, ["--no-frame-pointer"], ["-fomit-frame-pointer"] => Compile(CompileKey::FramePointer(false)), "Let optimized code omit the frame pointer (default)";
         CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Write DWARF 5 debug information for C sources";
@@ -127,7 +143,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--float-abi=<name>"], ["-mfloat-abi=<name>"] => Machine(MachineKey::FloatAbi), "Arm: soft uses no floating-point unit, softfp computes with it, and hard passes arguments in it too";
         CC, [], ["-msoft-float"] => Machine(MachineKey::NamedFloatAbi("soft")), "As -mfloat-abi=soft";
         CC, [], ["-mhard-float"] => Machine(MachineKey::NamedFloatAbi("hard")), "As -mfloat-abi=hard";
-        CC, ["--code-model=<name>"], ["-mcmodel=<name>"] => Machine(MachineKey::CodeModel), "Say where the program may lie: medlow or medany on RISC-V, small on x86-64";
+        CC, ["--code-model=<name>"], ["-mcmodel=<name>"] => Machine(MachineKey::CodeModel), "Say where the program may lie: medlow or medany on RISC-V, small or kernel on x86-64";
         CC, ["--isa=thumb"], ["-mthumb"] => Machine(MachineKey::Thumb(true)), "Arm: use Thumb instructions (default)";
         CC, ["--isa=arm"], ["-marm"] => Machine(MachineKey::Thumb(false)), "Arm: ask for A32 instructions, which no Cortex-M has";
         CC, ["--unaligned-access"], ["-munaligned-access", "-mno-strict-align"] => Machine(MachineKey::UnalignedAccess(true)), "Let code load and store at any address";
@@ -137,6 +153,11 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-mrelax"] => Machine(MachineKey::Relax(true)), "RISC-V: let the linker shorten calls and addresses (default)";
         CC, [], ["-mno-relax"] => Machine(MachineKey::Relax(false)), "RISC-V: cancel -mrelax";
         CC, ["--cmse"], ["-mcmse"] => Machine(MachineKey::Cmse), "Arm: build for TrustZone's secure state";
+        CC, ["--no-sse"], ["-mno-sse", "-mno-sse2"] => Machine(MachineKey::Sse(false)), "x86-64: touch no vector register, and refuse code that needs one";
+        CC, [], ["-msse", "-msse2"] => Machine(MachineKey::Sse(true)), "x86-64: use SSE2 (default)";
+        CC, ["--no-80387"], ["-mno-80387"] => Machine(MachineKey::X87(false)), "x86-64: touch no x87 register, and refuse code that needs one";
+        CC, [], ["-m80387"] => Machine(MachineKey::X87(true)), "x86-64: use the x87 for long double (default)";
+        CC, ["--general-regs-only"], ["-mgeneral-regs-only"] => Machine(MachineKey::GeneralRegistersOnly), "x86-64: as -mno-sse -mno-80387";
         CC, [], ["-m64"] => Machine(MachineKey::SixtyFourBits), "x86-64: build 64-bit code (default)";
         CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>"] => Key::AssemblerWords, "The assembler's options for listings (-a), warnings and debugging are ignored; others are refused";
     }
@@ -225,9 +246,12 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--wrap-overflow"], ["-fwrapv", "-fno-wrapv", "-fstrict-overflow", "-fno-strict-overflow"] => Ignored, "Signed overflow always wraps";
         CC, ["--strict-aliasing", "--no-strict-aliasing"], ["-fstrict-aliasing", "-fno-strict-aliasing"] => Ignored, "Types never decide what may alias";
         CC, [], ["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"] => Ignored, "Address 0 may always be read";
+        CC, [], ["-mno-mmx", "-mno-3dnow", "-mno-sse3", "-mno-ssse3", "-mno-sse4", "-mno-avx", "-mno-avx2", "-mno-fp-ret-in-387", "-mfpmath=sse"] => Ignored, "Generated code uses nothing beyond SSE2 and the x87";
+        CC, [], ["-mfp16-format=ieee", "-fexcess-precision=16"] => Ignored, "The 16-bit floats are IEEE's, and each operation on them is rounded";
+        CC, [], ["-falign-<what>", "-fno-align-<what>", "-fconserve-stack", "-fno-reorder-blocks", "-fno-partial-inlining", "-fno-tree-<pass>", "-fno-ipa-<pass>"] => Ignored, "These tune passes that only GCC has";
         CC, ["--no-red-zone"], ["-mno-red-zone", "-mred-zone"] => Ignored, "Nothing is ever kept below the stack pointer";
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
-        CC, ["--unroll", "--no-unroll", "--inline=auto", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-finline-functions", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
+        CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
@@ -256,7 +280,6 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--endian=big"], ["-mbig-endian"] => Refused, "every target is little-endian";
         CC, [], ["-m32", "-mx32"] => Refused, "32-bit x86 code is not supported";
         CC, [], ["-mlong-calls", "-mpure-code"] => Refused, "calls and constants have only their usual forms";
-        CC, ["--float-constants=single", "--wchar=short"], ["-fsingle-precision-constant", "-fshort-wchar"] => Refused, "constants and wchar_t have only their usual types";
         CC, [], ["--specs=rdimon.specs", "-specs=rdimon.specs"] => Refused, "there is no semihosting library; use --board, or define _write";
         CC, [], ["-undef", "-I-"] => Refused, "it is obsolete; use -U or -iquote";
     }

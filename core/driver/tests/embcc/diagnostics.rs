@@ -103,19 +103,6 @@ fn comment_text() -> impl Strategy<Value = Vec<u8>> {
 }
 
 #[test]
-fn binary128_is_carried_but_not_computed_with() {
-    for body in ["a + a", "-a", "(int)a", "a < 1", "(double)a"] {
-        let host = host(&[("a.c", &format!("_Float128 f(_Float128 a) {{ return {body}; }}"))]);
-        let (status, _, errors) = embcc(&host, "-c a.c");
-        assert!(
-            status == 1 && errors.contains("error: arithmetic on '_Float128' is not supported"),
-            "{errors}"
-        );
-    }
-    output(&host(&[("a.c", "_Float128 f(_Float128 a, _Float128 b) { return b; }")]), "-c a.c");
-}
-
-#[test]
 fn an_embx_image_never_gets_another_systems_library() {
     let host = host(&[("a.c", "int main(void) { return 0; }")]);
     assert!(

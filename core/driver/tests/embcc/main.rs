@@ -2,6 +2,7 @@
 
 mod arguments;
 mod diagnostics;
+mod extensions;
 mod make_rules;
 mod outputs;
 mod pipeline;

@@ -97,6 +97,12 @@ impl Inliner {
                 _ if unit.module.symbols[callee].flags.contains(SymbolFlags::ALWAYS_INLINE) => {
                     Some(summary.size)
                 }
+                Some(_)
+                    if unit.module.symbols[function.symbol].flags.contains(SymbolFlags::FLATTEN)
+                        && size < CALLER_SIZE_LIMIT =>
+                {
+                    Some(summary.size)
+                }
                 Some(body) if is_tolerable(function, unit, callee) => {
                     let limit = size_limit(function, graph, unit, call, callee, size);
                     let has_constants =

@@ -6,15 +6,19 @@
 mod classify;
 mod variadic;
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_ir::{
-    Abi, AbiType, Assignment, Builder, ConstraintKinds, Passing, Piece, Place, Prototype, Type, Value,
+    Abi, AbiType, AsmStep, Assignment, Builder, ConstraintKinds, FixedRegister, Passing, Piece, Place,
+    Prototype, Type, Value,
 };
 
 use self::classify::{Carrier, carriers};
 pub(crate) use self::variadic::{SAVE_AREA_BYTES, saved_float_offset, saved_integer_offset};
-use crate::registers::{RAX, RCX, RDI, RDX, RSI, ST0, ST1, XMM0};
+use crate::isa::{Register, Size};
+use crate::registers::{RAX, RBX, RCX, RDI, RDX, RSI, RSP, ST0, ST1, XMM0};
 
 pub(crate) const INTEGER_ARGUMENTS: [u8; 6] = [RDI, RSI, RDX, RCX, 8, 9];
 pub(crate) const FLOAT_ARGUMENTS: u8 = 8;
@@ -52,6 +56,23 @@ impl Abi for SystemV {
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
         crate::codegen::constraint_kinds(constraint)
+    }
+
+    fn fixed_register(&self, name: &str) -> Option<FixedRegister> {
+        let (number, _) = Register::named(name.trim_start_matches('%').as_bytes())?.as_general()?;
+        matches!(number, RBX | RSP | 12..).then_some(FixedRegister { number, is_allocatable: number != RSP })
+    }
+
+    fn spell(&self, step: AsmStep<'_>) -> String {
+        let name = |number| Register::general(number, Size::Qword).name();
+        match step {
+            AsmStep::Read(number) => format!("movq %%{}, %q0", name(number)),
+            AsmStep::Write(number) => format!("movq %q0, %%{}", name(number)),
+            AsmStep::Set(operand, number) => format!("movl ${number}, %k{operand}"),
+            AsmStep::Jump(label) => format!("jmp {label}"),
+            AsmStep::SpeculationBarrier => "lfence".into(),
+            AsmStep::SynchronizeInstructions => String::new(),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use embcc_asm::{Modifier, Symbol, Value};
 use embcc_codegen::{Code, EdgeId, Emitter, InstructionKind, Location, MachineFunction, Move, Unwind};
 use embcc_ir::Type;
+use embcc_targets::x86_64::Features;
 
 use super::frame::Layout;
 use super::op::{Address, Anchor, Argument, Index, Op, transfer, working_size};
@@ -13,6 +14,7 @@ pub(super) struct Writer<'a, 'unit> {
     pub emitter: &'a mut Emitter<'unit>,
     pub function: &'a MachineFunction,
     pub layout: Layout,
+    pub features: Features,
     recipes: &'a [Op],
     /// Those of the instruction being written.
     operands: &'a [embcc_codegen::Operand],
@@ -24,13 +26,14 @@ pub(super) struct Writer<'a, 'unit> {
     pub has_left: bool,
 }
 
-pub(super) fn function(emitter: &mut Emitter<'_>, code: &Code<Op>) {
+pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op>) {
     let (function, recipes) = (&code.function, &code.recipes[..]);
     let layout = Layout::new(&function.frame);
     let mut writer = Writer {
         emitter,
         function,
         layout,
+        features,
         recipes,
         operands: &[],
         flags_describe: None,
@@ -257,8 +260,9 @@ impl Writer<'_, '_> {
             Op::Integer(number) => self.put(Mnemonic::Mov, Size::Qword, [whole, Operand::number(number)]),
             Op::AddressOf(Anchor::Symbol(symbol), offset) => {
                 let address = self.argument(&Argument::Symbol(symbol, offset));
+                let is_low = offset >= 0 && !self.features.contains(Features::KERNEL);
                 let (size, to) =
-                    if is_register && offset >= 0 { (Size::Dword, low) } else { (Size::Qword, whole) };
+                    if is_register && is_low { (Size::Dword, low) } else { (Size::Qword, whole) };
                 self.put(Mnemonic::Mov, size, [to, address]);
             }
             Op::AddressOf(anchor, offset) => match self.memory(&Address::at(anchor, offset)) {

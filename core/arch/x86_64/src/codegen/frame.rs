@@ -4,6 +4,7 @@
 
 use embcc_codegen::{CallFrame, Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
+use embcc_targets::x86_64::Features;
 
 use super::STACK_ALIGN;
 use super::emit::Writer;
@@ -141,6 +142,9 @@ impl Writer<'_, '_> {
                 Size::Qword,
                 [at(saved_integer_offset(index)), Register::general(register, Size::Qword).into()],
             );
+        }
+        if self.features.contains(Features::NO_SSE) {
+            return;
         }
         // The caller says in `al` whether it used any SSE register.
         let (count, done) = (Register::general(RAX, Size::Byte).into(), self.emitter.stream.new_label());

@@ -1,6 +1,6 @@
 //! The x86-64 code generator: [`select`] chooses [`op`]s, and [`emit`] writes them once they have registers.
 //!
-//! Code is for the small model without position independence, so an address is a 32-bit constant. Bits
+//! Code is for the small or the kernel model, so an address is a 32-bit constant. Bits
 //! above a narrow integer's width hold anything, unless the instruction that made it is known to clear them.
 
 mod emit;
@@ -11,6 +11,7 @@ mod select;
 
 use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
 use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
+use embcc_targets::x86_64::Features;
 
 use self::op::Op;
 pub(crate) use self::select::constraint_kinds;
@@ -18,7 +19,14 @@ use crate::{SystemV, isa, registers};
 
 /// The x86-64 back end.
 #[derive(Clone, Copy, Debug)]
-pub struct X86_64;
+pub struct X86_64(pub(crate) Features);
+
+impl X86_64 {
+    /// The back end for a processor's features.
+    pub fn new(features: u64) -> Self {
+        Self(Features::from_bits_truncate(features))
+    }
+}
 
 const STACK_ALIGN: u32 = 16;
 
@@ -51,7 +59,8 @@ impl Machine for X86_64 {
     }
 
     fn copy_type(&self, bytes: u64, _align: Align) -> Type {
-        Type::integer(1 << bytes.ilog2()).filter(|_| bytes < 16).unwrap_or(Type::F128)
+        let widest = if self.0.contains(Features::NO_SSE) { Type::I64 } else { Type::F128 };
+        Type::integer(1 << bytes.ilog2()).filter(|_| bytes < 16).unwrap_or(widest)
     }
 
     fn code_align(&self, options: &Options) -> u64 {
@@ -64,6 +73,18 @@ impl Machine for X86_64 {
 
     fn has_float(&self, _ty: Type) -> bool {
         true
+    }
+
+    fn forbids(&self, ty: Type) -> Option<&'static str> {
+        match ty {
+            Type::F80 if self.0.contains(Features::NO_X87) => {
+                Some("'long double' needs the x87, which -mno-80387 forbids")
+            }
+            Type::F32 | Type::F64 | Type::F128 if self.0.contains(Features::NO_SSE) => {
+                Some("floating point and passing vectors need SSE registers, which -mno-sse forbids")
+            }
+            _ => None,
+        }
     }
 
     fn can_access(&self, _ty: Type, _align: Align) -> bool {
@@ -120,7 +141,7 @@ impl Machine for X86_64 {
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
-        emit::function(emitter, code);
+        emit::function(self.0, emitter, code);
     }
 }
 

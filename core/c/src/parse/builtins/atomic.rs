@@ -1,11 +1,14 @@
 //! The `__atomic_` and `__sync_` builtins.
 //!
 //! Their many spellings come down to five operations on an unsigned integer of the object's size. Values of
-//! other types are converted to that, or reached through a pointer that is.
+//! other types are converted to that, or reached through a pointer that is. Where there is no such integer,
+//! the runtime does the work.
+
+use alloc::vec::Vec;
 
 use embcc_base::Position;
 
-use super::table::{Atomic, Passing};
+use super::table::{Atomic, Passing, Row};
 use crate::builtin::{AtomicOperator, Builtin};
 use crate::parse::Parser;
 use crate::tree::{BinaryOperator, Comparison, ExprId, ExprKind, UnaryOperator};
@@ -55,8 +58,10 @@ impl Parser<'_> {
             return Some(self.builtin(fence, &[order], Type::VOID, position));
         }
 
-        let object =
-            self.atomic_object(arguments[0], matches!(atomic, Atomic::TestAndSet | Atomic::Clear))?;
+        let is_flag = matches!(atomic, Atomic::TestAndSet | Atomic::Clear);
+        let Some(object) = self.atomic_object(arguments[0], is_flag) else {
+            return self.generic_routine(atomic, arguments, order);
+        };
         let Object { pointer, word, .. } = object;
         Some(match atomic {
             Atomic::Load(passing) => {
@@ -131,6 +136,37 @@ impl Parser<'_> {
         })
     }
 
+    /// Calls libatomic's routine for an object whose size no integer has.
+    fn generic_routine(&mut self, atomic: Atomic, arguments: &[ExprId], order: ExprId) -> Option<ExprId> {
+        let (name, prototype) = match atomic {
+            Atomic::Load(Passing::ByPointer) => ("__atomic_load", "vzppi"),
+            Atomic::Store(Passing::ByPointer) => ("__atomic_store", "vzppi"),
+            Atomic::Exchange(Passing::ByPointer) => ("__atomic_exchange", "vzpppi"),
+            Atomic::CompareExchange(Passing::ByPointer) => ("__atomic_compare_exchange", "bzpppii"),
+            _ => return None,
+        };
+        let position = self.position(order);
+        let (pointers, rest) = arguments.split_at(prototype.matches('p').count());
+        let pointers: Vec<_> = pointers.iter().map(|pointer| self.value(*pointer)).collect();
+        let types = self.types();
+        let size_at = |pointer: &ExprId| {
+            types.pointee(self.ty(*pointer)).filter(|ty| types.is_complete(*ty)).map(|ty| types.size_of(ty))
+        };
+        let size = size_at(&pointers[0]).filter(|size| *size > 0)?;
+        if pointers.iter().any(|pointer| size_at(pointer) != Some(size)) {
+            return None;
+        }
+        let mut passed = Vec::from([self.integer(size.into(), self.types().size_type, position)]);
+        passed.extend(pointers.into_iter().map(|pointer| self.convert(pointer, Type::VOID_POINTER)));
+        if let [is_weak, _, _] = *rest {
+            self.discard(&[is_weak]);
+            passed.extend([self.integer(SEQUENTIALLY_CONSISTENT, Type::INT, position); 2]);
+        } else {
+            passed.push(order);
+        }
+        Some(self.call_routine(name.as_bytes(), Row::library(prototype), &passed, position))
+    }
+
     fn is_lock_free(&mut self, size: ExprId, position: Position) -> ExprId {
         let size = self.stable(size);
         let widest = self.types().model.widest_atomic;
@@ -150,9 +186,9 @@ impl Parser<'_> {
             .pointee(self.ty(pointer))
             .map(|pointee| if is_flag { Type::UNSIGNED_CHAR } else { pointee.unqualified() })?;
         let size = types.size_of(ty);
-        let word = types.integer_of_size(size, false).filter(|&word| {
-            types.is_complete(ty) && types.size_of(word) == size && size <= types.model.widest_atomic.into()
-        })?;
+        let word = types
+            .integer_of_size(size, false)
+            .filter(|&word| types.is_complete(ty) && types.size_of(word) == size)?;
         let pointer_type = self.unit.types.pointer_to(word);
         Some(Object { pointer: self.convert(pointer, pointer_type), ty, word })
     }

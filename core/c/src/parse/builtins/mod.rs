@@ -4,12 +4,16 @@
 //! form is then folded, spelt with operators, or made a [`Builtin`] node.
 
 mod atomic;
+mod bits;
+mod library;
 mod numeric;
+mod object_size;
 mod special;
 mod table;
 
 use embcc_base::{Name, Position};
 use embcc_pp::{Token, TokenKind};
+use embcc_targets::FloatRank;
 use smallvec::SmallVec;
 
 use self::table::{Form, Row};
@@ -75,7 +79,9 @@ impl Parser<'_> {
             b'D' => Type::LONG_DOUBLE,
             b'z' => types.size_type,
             b'j' => Type::integer(types.model.int64_rank, true),
-            b'2' | b'4' | b'8' => types.integer_of_size((letter - b'0').into(), false)?,
+            b'I' => Type::UNSIGNED,
+            b'Q' => Type::UNSIGNED_INT128,
+            b'1' | b'2' | b'4' | b'8' => types.integer_of_size((letter - b'0').into(), false)?,
             b'p' => Type::VOID_POINTER,
             b'P' => types.pointer_to(Type::VOID.with(Qualifiers::CONST)),
             b's' => types.pointer_to(Type::CHAR),
@@ -89,6 +95,14 @@ impl Parser<'_> {
             b'a' => self.va_list_parameter_type(),
             _ => return None,
         })
+    }
+
+    /// Whether the target has the types that a row names.
+    fn has_types_of(&self, row: Row) -> bool {
+        let model = &self.types().model;
+        (model.int128.is_some() || !row.prototype.contains('Q'))
+            && (model.floating(FloatRank::Float128).is_some()
+                || !matches!(row.family, Type::FLOAT128 | Type::FLOAT64X))
     }
 
     fn prototype(&mut self, row: Row) -> Type {
@@ -106,7 +120,8 @@ impl Parser<'_> {
     /// The rest of the expression that starts with an undeclared name, if that is a builtin's.
     #[inline(never)]
     pub(super) fn builtin_expression(&mut self, name: Token) -> Parsed<Option<ExprId>> {
-        let Some(row) = table::find(self.names().bytes(name.name)) else {
+        let row = table::find(self.names().bytes(name.name));
+        let Some(row) = row.filter(|row| self.has_types_of(*row)) else {
             if !self.names().bytes(name.name).starts_with(b"__builtin_") {
                 return Ok(None);
             }
@@ -121,6 +136,9 @@ impl Parser<'_> {
             return self.nested(|parser| parser.builtin_with_types(call)).map(Some);
         }
         let start = self.argument_expression_list()?;
+        if let Form::Checked(first, count) = row.form {
+            return Ok(Some(self.checked_call(call, start, first..first + count)));
+        }
         Ok(Some(self.expand(call, start)))
     }
 
@@ -128,9 +146,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn library_place(&mut self, call: Call) -> ExprId {
         let bare = self.names().bytes(call.name)["__builtin_".len()..].to_vec();
-        let (name, ty) = (self.intern(&bare), self.prototype(call.row));
-        let global = self.assumed_function(name, ty, Position::NONE);
-        self.global_place(global, ty, call.position)
+        self.routine_place(&bare, call.row, call.position)
     }
 
     /// Expands a call to a library function such as `abs`, if it is declared as the library has it.
@@ -176,6 +192,8 @@ impl Parser<'_> {
                 self.body.calls_returns_twice |= builtin == Builtin::SetJump;
                 Some(self.builtin(builtin, &arguments, result_type.unwrap_or(Type::VOID), position))
             }
+            (Form::Bits(bits), &[value, ref rest @ ..]) => self.expand_bits(bits, value, rest),
+            (Form::TypeGeneric, _) => self.type_generic_call(&arguments, position),
             (Form::Atomic(atomic), _) => self.expand_atomic(atomic, &arguments, position),
             _ => self.expand_numeric(call, &arguments).or_else(|| self.expand_special(call, &arguments)),
         };

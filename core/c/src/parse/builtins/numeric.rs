@@ -19,7 +19,6 @@ use crate::unit::AddressTarget;
 impl Parser<'_> {
     /// `None` if the form is not numeric or the arguments do not suit it.
     pub(super) fn expand_numeric(&mut self, call: Call, arguments: &[ExprId]) -> Option<ExprId> {
-        use BinaryOperator::*;
         let (position, family) = (call.position, call.row.family);
         Some(match (call.row.form, arguments) {
             (Form::Abs, &[value]) => {
@@ -29,42 +28,28 @@ impl Parser<'_> {
                 let negated = self.unary(Some(UnaryOperator::Negate), value, position);
                 self.conditional(is_negative, negated, value, position)
             }
-            (Form::Parity, &[value]) => {
-                let ones = self.builtin(Builtin::CountOnes, &[value], Type::INT, position);
-                self.with_constant(And, ones, 1)
+            (Form::Overflow(operator), _) => self.overflow(operator, arguments.try_into().ok()?, position)?,
+            (Form::WouldOverflow(operator), _) => {
+                self.would_overflow(operator, arguments.try_into().ok()?, position)?
             }
-            (Form::FindFirstSet, &[value]) => {
-                let value = self.stable(value);
-                let zeros = self.builtin(Builtin::CountTrailingZeros, &[value], Type::INT, position);
-                let (number, zero) = (self.with_constant(Add, zeros, 1), self.zero(Type::INT, position));
-                self.conditional(value, number, zero, position)
+            (Form::WithCarry(operator), _) => {
+                self.with_carry(operator, arguments.try_into().ok()?, position)?
             }
-            (Form::RedundantSignBits, &[value]) => {
-                let value = self.stable(value);
-                let sign = self.with_constant(ShiftRight, value, self.types().bits_of(family) - 1);
-                let magnitude = self.binary(Xor, value, sign, position);
-                let shifted = self.with_constant(ShiftLeft, magnitude, 1);
-                let never_zero = self.with_constant(Or, shifted, 1);
-                self.builtin(Builtin::CountLeadingZeros, &[never_zero], Type::INT, position)
-            }
-            (Form::Overflow(operator), &[left, right, result]) => {
-                self.overflow(operator, left, right, result, position)?
-            }
-            (Form::WouldOverflow(operator), &[left, right, example])
-                if self.bit_field_width(example).is_none() =>
-            {
-                self.discard(&[example]);
-                let local = self.add_local(None, self.ty(example).unqualified(), position);
-                let place = self.local_place(local, position);
-                let result = self.address_of(place, position);
-                self.overflow(operator, left, right, result, position)?
+            (Form::IntegerPower, _) => {
+                let name = ["__powi", self.types().float_format(family)?.mode_letter(), "f2"].concat();
+                self.call_routine(name.as_bytes(), call.row, arguments, position)
             }
             (Form::Infinity, _) => self.real(
                 Real::Float(TargetFloat::infinity(self.types().float_format(family)?)),
                 family,
                 position,
             ),
-            (Form::Nan, &[payload]) => self.nan(call, payload)?,
+            (Form::Nan | Form::SignalingNan, &[payload]) if let Some(nan) = self.nan(call, payload) => nan,
+            (Form::Nan, _) => {
+                let function = self.library_place(call);
+                self.arguments.push(arguments[0]);
+                self.call(function, self.arguments.len() - 1, position)
+            }
             (Form::SignBit, &[value]) => {
                 let value = self.float_argument(value)?;
                 self.builtin(Builtin::SignBit, &[value], Type::INT, position)
@@ -105,7 +90,7 @@ impl Parser<'_> {
         })
     }
 
-    fn with_constant(&mut self, operator: BinaryOperator, left: ExprId, right: u32) -> ExprId {
+    pub(super) fn with_constant(&mut self, operator: BinaryOperator, left: ExprId, right: u32) -> ExprId {
         let position = self.position(left);
         let right = self.integer(right.into(), Type::INT, position);
         self.binary(operator, left, right, position)
@@ -113,25 +98,6 @@ impl Parser<'_> {
 
     fn float_argument(&mut self, argument: ExprId) -> Option<ExprId> {
         self.class_of(argument).contains(Class::FLOAT).then(|| self.value(argument))
-    }
-
-    fn overflow(
-        &mut self,
-        operator: BinaryOperator,
-        left: ExprId,
-        right: ExprId,
-        result: ExprId,
-        position: Position,
-    ) -> Option<ExprId> {
-        let arguments = [self.promote(left), self.promote(right), self.value(result)];
-        let result = self
-            .types()
-            .pointee(self.ty(arguments[2]))
-            .filter(|&ty| !ty.is_const() && self.types().plain(ty) != Type::BOOL)?;
-        let are_integers = [self.ty(arguments[0]), self.ty(arguments[1]), result]
-            .iter()
-            .all(|&ty| self.types().is(ty, Class::INTEGER));
-        are_integers.then(|| self.builtin(Builtin::Overflow(operator), &arguments, Type::BOOL, position))
     }
 
     /// A NaN whose payload is written in a string literal.
@@ -145,7 +111,9 @@ impl Parser<'_> {
             .strip_prefix("0x")
             .map_or((text, if text.starts_with('0') { 8 } else { 10 }), |digits| (digits, 16));
         let payload = if text.is_empty() { 0 } else { u128::from_str_radix(digits, radix).ok()? };
-        let nan = TargetFloat::quiet_nan(self.types().float_format(call.row.family)?, payload);
+        let make =
+            if call.row.form == Form::Nan { TargetFloat::quiet_nan } else { TargetFloat::signaling_nan };
+        let nan = make(self.types().float_format(call.row.family)?, payload);
         Some(self.real(Real::Float(nan), call.row.family, call.position))
     }
 
@@ -174,6 +142,10 @@ impl Parser<'_> {
         let is_nan = self.compare(NotEqual, value, value, position);
         Some(match category {
             Category::Nan => is_nan,
+            Category::Signaling => {
+                let is_quiet = self.builtin(Builtin::QuietBit, &[value], Type::INT, position);
+                self.compare(Greater, is_nan, is_quiet, position)
+            }
             Category::Infinite => is_infinite,
             Category::Finite => is_finite,
             Category::Normal => self.logical(ExprKind::And, is_large, is_finite, position),

@@ -21,7 +21,17 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn builtin_with_types(&mut self, call: Call) -> Parsed<ExprId> {
         let (position, pending) = (call.position, self.pending.len());
-        let result = if matches!(call.row.form, Form::VaArg | Form::ConvertVector) {
+        let result = if call.row.form == Form::HasAttribute {
+            let operand =
+                if self.starts_type_name(self.token) { None } else { Some(self.assignment_expression()?) };
+            let ty = match operand {
+                Some(operand) => self.ty(operand),
+                None => self.type_name()?,
+            };
+            self.expect(TokenKind::Comma)?;
+            let answer = self.has_attribute(ty, operand)?;
+            self.integer(answer.into(), Type::INT, position)
+        } else if matches!(call.row.form, Form::VaArg | Form::ConvertVector) {
             let operand = self.assignment_expression()?;
             self.expect(TokenKind::Comma)?;
             let ty = self.type_name()?.unqualified();
@@ -134,7 +144,7 @@ impl Parser<'_> {
         Some(match (call.row.form, arguments) {
             (Form::First, &[first, ref rest @ ..]) => {
                 self.discard(rest);
-                first
+                self.value(first)
             }
             (Form::Nothing, _) => {
                 self.discard(arguments);
@@ -150,7 +160,7 @@ impl Parser<'_> {
             }
             (Form::Alloca | Form::AllocaAligned, &[size, ref bits @ ..]) => {
                 let align = match bits {
-                    &[bits] => {
+                    &[bits, ..] => {
                         self.evaluator()
                             .integer(bits)
                             .filter(|bits| bits.count_ones() == 1 && (8..1 << 31).contains(bits))?
@@ -179,15 +189,22 @@ impl Parser<'_> {
                 self.integer(self.type_class(self.ty(operand)), Type::INT, position)
             }
             (Form::IsConstant, &[operand]) => self.is_constant(operand, position),
-            (Form::ObjectSize, &[pointer, kind]) => {
-                let unknown = if self.evaluator().integer(kind).filter(|kind| (0..4).contains(kind))? < 2 {
-                    -1
-                } else {
-                    0
-                };
-                let known = self.bytes_left(pointer).filter(|_| self.evaluator().integer(kind) != Some(3));
-                self.integer(known.unwrap_or(unknown), size_type, position)
+            (Form::ObjectSize, &[pointer, kind]) => self.object_size(pointer, kind)?,
+            (Form::SpeculationSafe, &[value, ref rest @ ..]) if rest.len() < 2 => {
+                let value = self.stable(value);
+                self.discard(rest);
+                let barrier = self.builtin(Builtin::SpeculationBarrier, &[], Type::VOID, position);
+                self.comma(barrier, value, position)
             }
+            (Form::ClearPadding, &[pointer]) => {
+                let pointer = self.value(pointer);
+                let types = self.types();
+                let ty =
+                    types.pointee(self.ty(pointer)).filter(|ty| types.is_complete(*ty) && !ty.is_const())?;
+                let size = self.size_expression(ty, position);
+                self.builtin(Builtin::ClearPadding, &[pointer, size], Type::VOID, position)
+            }
+            (Form::ArgumentPack, _) => self.argument_pack(call)?,
             (Form::VaStart, _) if !self.function.is_some_and(|function| function.is_variadic) => {
                 self.invalid(position, "'va_start' must be in a function whose parameters end in '...'", &[])
             }
@@ -217,6 +234,18 @@ impl Parser<'_> {
         })
     }
 
+    /// Nothing passes on unnamed arguments, but an `extern inline` function that would can be left uninlined.
+    fn argument_pack(&mut self, call: Call) -> Option<ExprId> {
+        let global = self.scopes.linked(self.function.filter(|function| function.is_variadic)?.name)?;
+        let global = &mut self.unit.globals[global];
+        if !global.is_inline_definition() {
+            let problem = "'{}' is supported only in a function that also has an external definition";
+            return Some(self.invalid(call.position, problem, &[&call.name]));
+        }
+        global.flags |= GlobalFlags::FORWARDS_ARGUMENTS;
+        Some(self.zero(Type::INT, call.position))
+    }
+
     /// GCC's number for the class of an argument's type.
     fn type_class(&self, ty: Type) -> i128 {
         match self.types().kind(ty) {
@@ -229,24 +258,6 @@ impl Parser<'_> {
             TypeKind::BitInt(_) => 18,
             TypeKind::Vector(..) => 19,
         }
-    }
-
-    /// How many bytes of a static object lie at and after a constant address.
-    fn bytes_left(&self, pointer: ExprId) -> Option<i128> {
-        let (size, offset) = match self.evaluator().value(pointer)? {
-            Value::Address(AddressTarget::String(string), offset) => {
-                (self.names().bytes(self.unit.strings[string].bytes).len() as u64, offset)
-            }
-            Value::Address(AddressTarget::Global(global), offset) => {
-                let global = &self.unit.globals[global];
-                let is_exact = self.types().is_complete(global.ty)
-                    && !self.types().is(global.ty, Class::RECORD)
-                    && !global.flags.contains(GlobalFlags::WEAK);
-                is_exact.then_some((self.types().size_of(global.ty), offset))?
-            }
-            _ => return None,
-        };
-        Some(u64::try_from(offset).map_or(0, |offset| size.saturating_sub(offset)).into())
     }
 
     /// `__builtin_constant_p`, which is left to the optimizer if inlining could still make it true.
@@ -268,13 +279,14 @@ impl Parser<'_> {
     }
 
     /// Whether an expression can neither have an effect nor trap.
-    fn is_safe_to_evaluate(&self, value: ExprId) -> bool {
+    pub(super) fn is_safe_to_evaluate(&self, value: ExprId) -> bool {
         use BinaryOperator::{Divide, Remainder};
         let mut unvisited = vec![value];
         while let Some(expr) = unvisited.pop() {
             match self.body[expr].kind {
                 _ if self.ty(expr).is_volatile() || self.ty(expr).is_atomic() => return false,
                 ExprKind::Integer(_) | ExprKind::Bits(_) | ExprKind::Local(_) => {}
+                ExprKind::Global(global) if !self.unit.globals[global].flags.contains(GlobalFlags::WEAK) => {}
                 ExprKind::Binary(Divide | Remainder, _, divisor)
                     if !matches!(self.body[divisor].kind, ExprKind::Integer(1..)) =>
                 {

@@ -7,11 +7,11 @@
 //! | | | | |
 //! |---|---|---|---|
 //! | `v` `void` | `i` `int` | `l` `long` | `L` `long long` |
-//! | `z` `size_t` | `j` `intmax_t` | `2` `4` `8` unsigned, by size | `D` `long double` |
+//! | `z` `size_t` | `j` `intmax_t` | `1` `2` `4` `8` unsigned, by size | `D` `long double` |
 //! | `p` `void *` | `P` `const void *` | `s` `char *` | `S` `const char *` |
 //! | `a` `va_list` | `.` `...` | `T` the family's type | `U` unsigned `T` |
 //! | `C` `_Complex T` | `t` `T *` | `n` `int *` | `?` any type, unconverted |
-//! | `b` `_Bool` | `u` `U *` | | |
+//! | `b` `_Bool` | `u` `U *` | `I` `unsigned` | `Q` `unsigned __int128` |
 
 use crate::builtin::{AtomicOperator, Builtin};
 use crate::tree::{BinaryOperator, Comparison, ComplexPart};
@@ -33,7 +33,19 @@ pub(super) enum Form {
     Offsetof,
     TypesCompatible,
     ConvertVector,
+    HasAttribute,
 
+    /// `__memcpy_chk` and its kin: where the arguments that the plain function lacks start, and how many they are.
+    Checked(usize, usize),
+    /// An operation on the bits of an integer of any width.
+    Bits(Bits),
+    WithCarry(BinaryOperator),
+    IntegerPower,
+    SignalingNan,
+    TypeGeneric,
+    ArgumentPack,
+    SpeculationSafe,
+    ClearPadding,
     Alloca,
     AllocaAligned,
     Choose,
@@ -51,9 +63,6 @@ pub(super) enum Form {
     File,
     Function,
     Abs,
-    FindFirstSet,
-    RedundantSignBits,
-    Parity,
     Overflow(BinaryOperator),
     WouldOverflow(BinaryOperator),
     Infinity,
@@ -77,7 +86,35 @@ pub(super) enum Category {
     InfiniteSign,
     Finite,
     Normal,
+    Signaling,
     Which,
+}
+
+/// An end of an integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Leading,
+    Trailing,
+}
+
+/// What is asked of the bits of an integer. A `bool` is the value of the bits that are looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bits {
+    /// Zeros at an end, with a second argument as the answer for 0 if that is to have one.
+    Zeros(End),
+    Run(End, bool),
+    First(End, bool),
+    Count(bool),
+    Parity,
+    FindFirstSet,
+    RedundantSigns,
+    IsSingle,
+    Width,
+    Floor,
+    Ceiling,
+    /// Towards an end.
+    Rotate(End),
+    Reverse,
 }
 
 /// How an atomic builtin passes values.
@@ -115,6 +152,12 @@ pub(super) struct Row {
     pub family: Type,
 }
 
+impl Row {
+    pub const fn library(prototype: &'static str) -> Self {
+        Self { form: Form::Library, prototype, family: Type::INT }
+    }
+}
+
 /// The row for a whole name, such as `__builtin_abs`.
 pub(super) fn find(name: &[u8]) -> Option<Row> {
     let row = |(form, prototype)| Row { form, prototype, family: Type::INT };
@@ -124,8 +167,17 @@ pub(super) fn find(name: &[u8]) -> Option<Row> {
             .or_else(|| in_family(name, INTERCHANGE_FLOATS, without_library))
             .or_else(|| special(name).map(row))
             .or_else(|| in_family(name, INTEGERS, bit_counting))
+            .or_else(|| in_family(name, FLOATS, floating))
+            .or_else(|| {
+                in_family(name, INTERCHANGE_FLOATS, floating).filter(|row| row.form != Form::IntegerPower)
+            })
+            .or_else(|| generic_bits(name).or_else(|| checked(name)).map(row))
             .or_else(|| overflow(name));
     }
+    // The size in a name such as `__sync_fetch_and_add_4` is that of the object anyway.
+    let sizes: [&[u8]; 5] = [b"_1", b"_2", b"_4", b"_8", b"_16"];
+    let unsized_name = sizes.into_iter().find_map(|size| name.strip_suffix(size));
+    let name = unsized_name.filter(|name| name.starts_with(b"__sync_")).unwrap_or(name);
     let found = name
         .strip_prefix(b"__atomic_")
         .and_then(atomic)
@@ -192,19 +244,25 @@ fn library(name: &[u8]) -> Option<(Form, &'static str)> {
         b"strspn" | b"strcspn" => "zSS",
         b"strdup" => "sS",
         b"strndup" => "sSz",
-        b"printf" | b"scanf" => "iS.",
-        b"fprintf" | b"fscanf" => "ipS.",
+        b"printf" | b"printf_unlocked" | b"scanf" => "iS.",
+        b"fprintf" | b"fprintf_unlocked" | b"fscanf" => "ipS.",
         b"sprintf" => "isS.",
         b"snprintf" => "iszS.",
         b"sscanf" => "iSS.",
-        b"vprintf" => "iSa",
-        b"vfprintf" => "ipSa",
+        b"vsscanf" => "iSSa",
+        b"vprintf" | b"vscanf" => "iSa",
+        b"vfprintf" | b"vfscanf" => "ipSa",
         b"vsprintf" => "isSa",
         b"vsnprintf" => "iszSa",
-        b"puts" => "iS",
-        b"fputs" => "iSp",
-        b"fputc" | b"putc" => "iip",
-        b"fwrite" => "zPzzp",
+        b"puts" | b"puts_unlocked" => "iS",
+        b"fputs" | b"fputs_unlocked" => "iSp",
+        b"fputc" | b"putc" | b"fputc_unlocked" | b"putc_unlocked" => "iip",
+        b"strftime" => "zszSP",
+        b"posix_memalign" => "ipzz",
+        b"isascii" | b"toascii" | b"putchar_unlocked" | b"feclearexcept" | b"feraiseexcept" | b"fetestexcept"
+        | b"fesetround" => "ii",
+        b"fegetround" => "i",
+        b"fwrite" | b"fwrite_unlocked" => "zPzzp",
         b"putchar" | b"isalnum" | b"isalpha" | b"isblank" | b"iscntrl" | b"isdigit" | b"isgraph" | b"islower"
         | b"isprint" | b"ispunct" | b"isspace" | b"isupper" | b"isxdigit" | b"tolower" | b"toupper" => "ii",
         _ => return None,
@@ -229,7 +287,8 @@ fn mathematics(name: &[u8]) -> Option<(Form, &'static str)> {
         b"acos" | b"acosh" | b"asin" | b"asinh" | b"atan" | b"atanh" | b"cbrt" | b"ceil" | b"cos" | b"cosh"
         | b"erf" | b"erfc" | b"exp" | b"exp2" | b"expm1" | b"floor" | b"lgamma" | b"log" | b"log10" | b"log1p"
         | b"log2" | b"logb" | b"nearbyint" | b"rint" | b"round" | b"sin" | b"sinh" | b"sqrt" | b"tan" | b"tanh"
-        | b"tgamma" | b"trunc" => "TT",
+        | b"tgamma" | b"trunc" | b"exp10" | b"roundeven" | b"significand" => "TT",
+        b"sincos" => "vTtt",
         b"atan2" | b"fdim" | b"fmax" | b"fmin" | b"fmod" | b"hypot" | b"nextafter" | b"pow" | b"remainder" => "TTT",
         b"fma" => "TTTT",
         b"ldexp" | b"scalbn" => "TTi",
@@ -242,7 +301,8 @@ fn mathematics(name: &[u8]) -> Option<(Form, &'static str)> {
         b"lrint" | b"lround" => "lT",
         b"llrint" | b"llround" => "LT",
         b"cabs" | b"carg" => "TC",
-        b"ccos" | b"cexp" | b"clog" | b"cproj" | b"csin" | b"csqrt" | b"ctan" => "CC",
+        b"ccos" | b"cexp" | b"clog" | b"cproj" | b"csin" | b"csqrt" | b"ctan" | b"cacos" | b"cacosh"
+        | b"casin" | b"casinh" | b"catan" | b"catanh" | b"ccosh" | b"csinh" | b"ctanh" => "CC",
         b"cpow" => "CCC",
         _ => return None,
     };
@@ -254,11 +314,83 @@ fn bit_counting(name: &[u8]) -> Option<(Form, &'static str)> {
         b"clz" => (Form::Operation(Builtin::CountLeadingZeros), "iU"),
         b"ctz" => (Form::Operation(Builtin::CountTrailingZeros), "iU"),
         b"popcount" => (Form::Operation(Builtin::CountOnes), "iU"),
-        b"parity" => (Form::Parity, "iU"),
-        b"ffs" => (Form::FindFirstSet, "iT"),
-        b"clrsb" => (Form::RedundantSignBits, "iT"),
+        b"parity" => (Form::Bits(Bits::Parity), "iU"),
+        b"ffs" => (Form::Bits(Bits::FindFirstSet), "iT"),
+        b"clrsb" => (Form::Bits(Bits::RedundantSigns), "iT"),
+        b"addc" => (Form::WithCarry(BinaryOperator::Add), "UUUUu"),
+        b"subc" => (Form::WithCarry(BinaryOperator::Subtract), "UUUUu"),
         _ => return None,
     })
+}
+
+/// Those for each floating type that the library does not have.
+fn floating(name: &[u8]) -> Option<(Form, &'static str)> {
+    Some(match name {
+        b"nans" => (Form::SignalingNan, "TS"),
+        b"powi" => (Form::IntegerPower, "TTi"),
+        _ => return None,
+    })
+}
+
+fn generic_bits(name: &[u8]) -> Option<(Form, &'static str)> {
+    use End::{Leading, Trailing};
+    let (bits, prototype) = match name {
+        b"clzg" => (Bits::Zeros(Leading), "i?."),
+        b"ctzg" => (Bits::Zeros(Trailing), "i?."),
+        b"clrsbg" => (Bits::RedundantSigns, "i?"),
+        b"ffsg" => (Bits::FindFirstSet, "i?"),
+        b"parityg" => (Bits::Parity, "i?"),
+        b"popcountg" => (Bits::Count(true), "i?"),
+        b"stdc_leading_zeros" => (Bits::Run(Leading, false), "I?"),
+        b"stdc_leading_ones" => (Bits::Run(Leading, true), "I?"),
+        b"stdc_trailing_zeros" => (Bits::Run(Trailing, false), "I?"),
+        b"stdc_trailing_ones" => (Bits::Run(Trailing, true), "I?"),
+        b"stdc_first_leading_zero" => (Bits::First(Leading, false), "I?"),
+        b"stdc_first_leading_one" => (Bits::First(Leading, true), "I?"),
+        b"stdc_first_trailing_zero" => (Bits::First(Trailing, false), "I?"),
+        b"stdc_first_trailing_one" => (Bits::First(Trailing, true), "I?"),
+        b"stdc_count_zeros" => (Bits::Count(false), "I?"),
+        b"stdc_count_ones" => (Bits::Count(true), "I?"),
+        b"stdc_has_single_bit" => (Bits::IsSingle, "b?"),
+        b"stdc_bit_width" => (Bits::Width, "I?"),
+        b"stdc_bit_floor" => (Bits::Floor, "??"),
+        b"stdc_bit_ceil" => (Bits::Ceiling, "??"),
+        b"stdc_rotate_left" => (Bits::Rotate(Leading), "???"),
+        b"stdc_rotate_right" => (Bits::Rotate(Trailing), "???"),
+        _ => {
+            let widths = [("8", "111"), ("16", "222"), ("32", "444"), ("64", "888")];
+            let (stem, prototype) = widths
+                .into_iter()
+                .find_map(|(width, prototype)| Some((name.strip_suffix(width.as_bytes())?, prototype)))?;
+            match stem {
+                b"rotateleft" => (Bits::Rotate(Leading), prototype),
+                b"rotateright" => (Bits::Rotate(Trailing), prototype),
+                b"bitreverse" => (Bits::Reverse, &prototype[..2]),
+                _ => return None,
+            }
+        }
+    };
+    Some((Form::Bits(bits), prototype))
+}
+
+/// The functions behind `_FORTIFY_SOURCE`. The object's size, where they take one, is the last added argument.
+fn checked(name: &[u8]) -> Option<(Form, &'static str)> {
+    let (start, count, prototype) = match name.strip_prefix(b"__")?.strip_suffix(b"_chk")? {
+        b"memcpy" | b"memmove" | b"mempcpy" => (3, 1, "ppPzz"),
+        b"memset" => (3, 1, "ppizz"),
+        b"strcpy" | b"stpcpy" | b"strcat" => (2, 1, "ssSz"),
+        b"strncpy" | b"stpncpy" | b"strncat" => (3, 1, "ssSzz"),
+        b"sprintf" => (1, 2, "isizS."),
+        b"vsprintf" => (1, 2, "isizSa"),
+        b"snprintf" => (2, 2, "iszizS."),
+        b"vsnprintf" => (2, 2, "iszizSa"),
+        b"printf" => (0, 1, "iiS."),
+        b"vprintf" => (0, 1, "iiSa"),
+        b"fprintf" => (1, 1, "ipiS."),
+        b"vfprintf" => (1, 1, "ipiSa"),
+        _ => return None,
+    };
+    Some((Form::Checked(start, count), prototype))
 }
 
 /// `add_overflow`, `add_overflow_p`, `uaddl_overflow` and so on.
@@ -287,11 +419,21 @@ fn overflow(name: &[u8]) -> Option<Row> {
 
 fn special(name: &[u8]) -> Option<(Form, &'static str)> {
     Some(match name {
+        b"__clear_cache" => (Form::Operation(Builtin::ClearCache), "vpp"),
         b"alloca_with_align" => (Form::AllocaAligned, "pzz"),
+        b"alloca_with_align_and_max" => (Form::AllocaAligned, "pzzz"),
+        b"assoc_barrier" => (Form::First, "??"),
         b"assume_aligned" => (Form::First, "pPz."),
         b"bswap16" => (Form::Operation(Builtin::SwapBytes), "22"),
         b"bswap32" => (Form::Operation(Builtin::SwapBytes), "44"),
         b"bswap64" => (Form::Operation(Builtin::SwapBytes), "88"),
+        b"bswap128" => (Form::Operation(Builtin::SwapBytes), "QQ"),
+        b"clear_padding" => (Form::ClearPadding, "v?"),
+        b"has_attribute" => (Form::HasAttribute, ""),
+        b"issignaling" => (Form::Classify(Category::Signaling), "i?"),
+        b"speculation_safe_value" => (Form::SpeculationSafe, "??."),
+        b"tgmath" => (Form::TypeGeneric, "????."),
+        b"va_arg_pack" | b"va_arg_pack_len" => (Form::ArgumentPack, "i"),
         b"choose_expr" => (Form::Choose, "????"),
         b"classify_type" => (Form::ClassifyType, "i?"),
         b"complex" => (Form::MakeComplex, "???"),
@@ -299,7 +441,7 @@ fn special(name: &[u8]) -> Option<(Form, &'static str)> {
         b"convertvector" => (Form::ConvertVector, ""),
         b"expect" => (Form::Expect, "lll"),
         b"expect_with_probability" => (Form::Expect, "lllD"),
-        b"extract_return_addr" => (Form::First, "pp"),
+        b"extract_return_addr" | b"frob_return_addr" => (Form::First, "pp"),
         b"FILE" => (Form::File, "S"),
         b"fpclassify" => (Form::Classify(Category::Which), "iiiiii?"),
         b"frame_address" => (Form::Level(Builtin::FrameAddress), "p4"),
@@ -330,7 +472,7 @@ fn special(name: &[u8]) -> Option<(Form, &'static str)> {
         b"va_arg" => (Form::VaArg, ""),
         b"va_copy" => (Form::VaCopy, "v??"),
         b"va_end" => (Form::Nothing, "v?"),
-        b"va_start" => (Form::VaStart, "v?."),
+        b"va_start" | b"c23_va_start" => (Form::VaStart, "v?."),
         _ => return None,
     })
 }

@@ -65,6 +65,9 @@ impl Parser<'_> {
             ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) if self.body[local].is_register => {
                 "a 'register' variable has no address"
             }
+            ExprKind::Global(global) if self.unit.globals[global].flags.contains(GlobalFlags::REGISTER) => {
+                "a 'register' variable has no address"
+            }
             _ if self.bit_field_width(operand).is_some() => "a bit-field has no address",
             _ if ty.is_reversed() && !self.types().is(ty, Class::ARRAY) => {
                 "a scalar that is stored in the reverse byte order has no address"

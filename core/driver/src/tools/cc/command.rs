@@ -15,7 +15,7 @@ use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool};
 use crate::session::{Failure, Session};
 use crate::source::split_suffix;
 use crate::tools::ld::LinkCommand;
-use crate::{Input, Language, Options, Pass, Source};
+use crate::{ByteOrder, Input, Language, Options, Pass, Source, Visibility};
 
 /// The last second of the year 9999, past which `__DATE__` has no spelling.
 const LATEST_EPOCH: i64 = 253_402_300_799;
@@ -173,7 +173,7 @@ impl Command {
         let Options { threads, preprocessor, language, code, .. } = &mut self.options;
         match key {
             // Read beforehand, with the options of the machine.
-            CompileKey::Target => {}
+            CompileKey::Target | CompileKey::ShortWideCharacters(_) => {}
             CompileKey::Jobs if value.is_empty() => *threads = None,
             CompileKey::Jobs => *threads = Some(count("-j", &value)?).filter(|count| *count > 0),
             CompileKey::Define => preprocessor.macros.push(MacroOption::Define(value)),
@@ -203,6 +203,16 @@ impl Command {
             CompileKey::Common(on) => language.common = on,
             CompileKey::SignedChar(on) => language.signed_char = Some(on),
             CompileKey::ShortEnums(on) => language.short_enums = Some(on),
+            CompileKey::SingleConstants(on) => language.single_constants = on,
+            CompileKey::Visibility => code.visibility = choose("visibility", &value, VISIBILITIES)?,
+            CompileKey::PackRecords => language.pack = Some(choose("packing", &value, PACKINGS)?),
+            CompileKey::StorageOrder => {
+                language.storage_order = choose("storage order", &value, STORAGE_ORDERS)?
+            }
+            CompileKey::Inlining(inlining) => code.inlining = inlining,
+            CompileKey::JumpTables(on) => code.no_jump_tables = !on,
+            CompileKey::TailCalls(on) => code.no_tail_calls = !on,
+            CompileKey::FixedRegister => code.fixed_registers.push(value),
             CompileKey::Gnu89Inline(on) => language.gnu89_inline = on,
             CompileKey::Trigraphs => language.trigraphs = true,
             CompileKey::Level(level) => code.level = level,
@@ -225,6 +235,21 @@ const LANGUAGES: &[(&[&str], Option<Language>)] = &[
     (&["assembler"], Some(Language::Assembly)),
     (&["assembler-with-cpp"], Some(Language::AssemblyWithPreprocessor)),
     (&["none"], None),
+];
+
+const VISIBILITIES: &[(&[&str], Visibility)] = &[
+    (&["default"], Visibility::Default),
+    (&["hidden"], Visibility::Hidden),
+    (&["protected"], Visibility::Protected),
+    (&["internal"], Visibility::Internal),
+];
+
+const PACKINGS: &[(&[&str], u32)] = &[(&["1", ""], 1), (&["2"], 2), (&["4"], 4), (&["8"], 8), (&["16"], 16)];
+
+const STORAGE_ORDERS: &[(&[&str], Option<ByteOrder>)] = &[
+    (&["big-endian"], Some(ByteOrder::Big)),
+    (&["little-endian"], Some(ByteOrder::Little)),
+    (&["native"], None),
 ];
 
 const STANDARDS: &[(&[&str], Standard)] = &[

@@ -31,6 +31,9 @@ impl MachineOptions {
                 Argument::Option { key: Key::Compile(CompileKey::ShortEnums(on)), .. } => {
                     options.choices.short_enums = Some(*on)
                 }
+                Argument::Option { key: Key::Compile(CompileKey::ShortWideCharacters(on)), .. } => {
+                    options.choices.short_wchar = *on
+                }
                 Argument::Option { key: Key::Machine(key), value } => options.apply(*key, value),
                 _ => {}
             }
@@ -54,6 +57,9 @@ impl MachineOptions {
             MachineKey::SaveRestore(on) => choices.save_restore = Some(on),
             MachineKey::Relax(on) => choices.relax = Some(on),
             MachineKey::Cmse => choices.cmse = true,
+            MachineKey::Sse(on) => choices.sse = Some(on),
+            MachineKey::X87(on) => choices.x87 = Some(on),
+            MachineKey::GeneralRegistersOnly => (choices.sse, choices.x87) = (Some(false), Some(false)),
             MachineKey::SixtyFourBits => choices.is_64_bit = true,
         }
     }

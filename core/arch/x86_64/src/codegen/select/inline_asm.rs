@@ -11,6 +11,7 @@ use embcc_codegen::{
     VirtualRegister, referenced_operand,
 };
 use embcc_ir::{AsmOperand, AsmOperandKind, ConstraintKinds, InlineAsm, Type};
+use embcc_targets::x86_64::Features;
 
 use super::Selection;
 use crate::X86_64;
@@ -25,7 +26,7 @@ const UNTRACKED: u8 = 63;
 pub(crate) fn constraint_kinds(constraint: &str) -> Option<ConstraintKinds> {
     flag_name(constraint)
         .map(|_| ConstraintKinds::REGISTER)
-        .or_else(|| embcc_codegen::constraint_kinds(&X86_64, constraint))
+        .or_else(|| embcc_codegen::constraint_kinds(&X86_64::new(0), constraint))
 }
 
 fn flag_name(constraint: &str) -> Option<&str> {
@@ -45,7 +46,7 @@ impl AsmMachine for X86_64 {
             'r' | 'q' | 'l' => Letter::Registers(GENERAL),
             'Q' => Letter::Registers(WITH_HIGH_BYTE),
             'R' => Letter::Registers(LEGACY),
-            'x' | 'v' => Letter::Registers(SSE),
+            'x' | 'v' if !self.0.contains(Features::NO_SSE) => Letter::Registers(SSE),
             'a' | 'A' => only(RAX),
             'b' => only(RBX),
             'c' => only(RCX),
@@ -179,7 +180,7 @@ impl Selection<'_, '_> {
         for (depth, operand) in stacked {
             let is_consumed = operand.result.is_some()
                 || matched_output(asm, operand).is_some()
-                || asm.clobbers.iter().any(|name| X86_64.register_named(name) == Some(ST0 + depth));
+                || asm.clobbers.iter().any(|name| self.machine.register_named(name) == Some(ST0 + depth));
             if !is_consumed {
                 self.discard_x87();
             }

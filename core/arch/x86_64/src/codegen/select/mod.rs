@@ -70,7 +70,7 @@ fn integer_recipe(number: i64) -> Recipe<Op> {
 impl Selection<'_, '_> {
     #[inline]
     pub fn instruction(&mut self, value: Value) {
-        let (function, ty) = (self.function, self.ty(value));
+        let (machine, function, ty) = (self.machine, self.function, self.ty(value));
         match *function.inst(value) {
             Inst::Load { address, offset, .. } => self.load(value, address, offset),
             Inst::Store { operands: [address, stored], offset, access } => {
@@ -97,10 +97,10 @@ impl Selection<'_, '_> {
                 let target = self.read_or_load(target, Size::Qword);
                 self.unary(Mnemonic::Jmp, Size::Qword, target);
             }
-            Inst::Asm(asm, _) => return self.asm_statement(&X86_64, value, &function.asms[asm], &[]),
+            Inst::Asm(asm, _) => return self.asm_statement(machine, value, &function.asms[asm], &[]),
             Inst::AsmGoto(asm, _, table) => {
                 return self.asm_statement(
-                    &X86_64,
+                    machine,
                     value,
                     &function.asms[asm],
                     &function.jump_tables[table].targets,

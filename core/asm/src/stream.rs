@@ -21,7 +21,7 @@ use crate::symbols::{Attributes, Definition, Formula, Symbols};
 use crate::{Encoded, Field, FixupKind, Machine, Symbol, Value, ValueSink, layout, object, parse};
 
 /// How many bytes of fill and padding one object may store.
-pub(crate) const FILL_LIMIT: u64 = 1 << 30;
+pub(crate) const FILL_LIMIT: u64 = embcc_base::work_limit(1 << 30);
 /// How large a zeroed section may be.
 pub(crate) const ZEROED_LIMIT: u64 = 1 << 48;
 

@@ -38,6 +38,12 @@ pub type HashMap<K, V> = hashbrown::HashMap<K, V, Hasher>;
 /// A hash set with [`Hasher`].
 pub type HashSet<K> = hashbrown::HashSet<K, Hasher>;
 
+/// A limit on the work or the output that a short input may ask for. A fuzzer meets these all the time, and would
+/// spend its run on the way there, so its build has lower ones.
+pub const fn work_limit(limit: u64) -> u64 {
+    if cfg!(fuzzing) { limit >> 9 } else { limit }
+}
+
 #[doc(hidden)]
 pub use cranelift_entity as entity;
 

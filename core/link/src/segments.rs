@@ -16,7 +16,7 @@ use crate::outputs::{OutputId, Outputs};
 use crate::{Link, text};
 
 /// How much of a file may be padding, so that one absurd alignment or size cannot exhaust memory.
-const PADDING_LIMIT: u64 = 256 << 20;
+const PADDING_LIMIT: u64 = embcc_base::work_limit(256 << 20);
 /// How many sections are blamed for a region that overflows.
 const BLAMED_SECTIONS: usize = 5;
 

@@ -9,7 +9,7 @@ use core::ops::Range;
 use crate::{Format, FormatError, SectionFlags, SectionKind, Symbol};
 
 /// The largest file that is read or written, which every host can index.
-const FILE_SIZE_LIMIT: u64 = i32::MAX as u64;
+const FILE_SIZE_LIMIT: u64 = embcc_base::work_limit(i32::MAX as u64);
 
 /// A linked program.
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ mod debian;
 mod dist;
 mod emulator;
 mod folders;
+mod fuzz;
 #[path = "../../../selfhost/gate/mod.rs"]
 mod gate;
 mod options;
@@ -49,6 +50,7 @@ fn perform(options: &Options) -> Result<ExitCode> {
             return Ok(conclude(&tally));
         }
         Task::Dist => dist::run(options)?,
+        Task::Fuzz => return Ok(conclude(&fuzz::run(options)?)),
         Task::Gate => {
             let tally = gate::run(options)?;
             ensure!(!tally.is_empty(), "no test of `gate` has such a name");

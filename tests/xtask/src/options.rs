@@ -15,6 +15,7 @@ pub enum Task {
     Install,
     Test,
     Dist,
+    Fuzz,
     Gate,
     Suite(&'static Suite),
     Bench(Option<String>),
@@ -45,6 +46,7 @@ cargo xtask SUITE [FILTER...]       one suite; only the tests whose names contai
 cargo xtask bench [PART [FILTER]]   benchmarks; PART is one of {parts}
 cargo xtask dist [FILTER...]        embcc.embx, embcc-iso and embcc.wasm, in target/dist
 cargo xtask gate [FILTER...]        the hosts against each other: a sample, or with --full everything
+cargo xtask fuzz [PARSER...]        fuzz each parser for ten minutes of processor time, or --count seconds
 cargo xtask install                 only install the Debian packages that the tests need
 
 Suites:
@@ -101,6 +103,7 @@ impl Options {
             Some("install") => Task::Install,
             Some("test") => Task::Test,
             Some("dist") => Task::Dist,
+            Some("fuzz") => Task::Fuzz,
             Some("gate") => Task::Gate,
             Some("bench") => Task::Bench(words.next()),
             Some(name) => Task::Suite(
@@ -118,6 +121,11 @@ impl Options {
     /// Whether the filters let the test of this name run.
     pub fn selects(&self, name: &str) -> bool {
         self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
+    }
+
+    /// The same, where a filter must be the whole name.
+    pub fn selects_whole(&self, name: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| name == filter)
     }
 
     pub fn levels_or(&self, default: &[Level]) -> Vec<Level> {

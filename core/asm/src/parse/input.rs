@@ -16,7 +16,7 @@ use crate::Syntax;
 
 const DEPTH_LIMIT: usize = 100;
 /// How many bytes of text all expansions together may add.
-pub(super) const EXPANSION_LIMIT: u64 = 64 << 20;
+pub(super) const EXPANSION_LIMIT: u64 = embcc_base::work_limit(64 << 20);
 
 /// Where some text comes from.
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ use crate::tree::{ExprId, ExprKind};
 use crate::types::{BitField, Class, Length, RecordId, Type, TypeKind};
 
 /// A range designator is expanded, so this bounds the memory that a few tokens can ask for.
-const MOST_REPEATED_VALUES: u64 = 1 << 22;
+const MOST_REPEATED_VALUES: u64 = embcc_base::work_limit(1 << 22);
 
 /// A sub-object.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ pub use write::{FlashFormat, UF2_FAMILIES};
 use crate::FormatError;
 
 /// The most bytes from an image's first to its last, if its gaps are to be filled.
-const SPAN_LIMIT: u64 = 256 << 20;
+const SPAN_LIMIT: u64 = embcc_base::work_limit(256 << 20);
 const CRC32: crc::Crc<u32, crc::NoTable> = crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC);
 const CRC_SIZE: usize = 4;
 

@@ -1,0 +1,170 @@
+//! No input may make a parser panic or hang, and a refusal must say why.
+//!
+//! Each [`Parser`] runs the real tools in memory, so that what it accepts goes on through code generation or a
+//! link, and what it refuses through the rendering of messages. The first byte of an input picks one of the
+//! parser's uses, such as a machine and a level; the rest is the file.
+
+mod seeds;
+
+use std::sync::LazyLock;
+
+use embcc_base::{Host, MemoryHost, StandardStream};
+use embcc_driver::{Target, tools};
+use embcc_ir::text::{Detail, parse, print_module};
+
+/// One parser, and the ways to reach it.
+pub struct Parser {
+    /// The name of its fuzz target and dictionary.
+    pub name: &'static str,
+    /// Words for `embcc`, among which `input` is the file.
+    uses: &'static [&'static str],
+    /// Gives a file to one use, and says whether it was accepted.
+    judge: fn(&str, &[u8]) -> bool,
+    samples: fn() -> Vec<Vec<u8>>,
+}
+
+/// Every parser.
+pub const ALL: [&Parser; 7] = [&SCRIPT, &IR, &OBJECT, &EMBX, &ASSEMBLY, &PREPROCESSOR, &C];
+
+/// C, through code generation.
+pub const C: Parser = Parser {
+    name: "c",
+    uses: &[
+        "-c -xc input -O0 -g -Wall -Wextra",
+        "-c -xc input -O2 -std=gnu23",
+        "-c -xc input -Os --target=thumbv6m-none-eabi",
+        "-S -xc input -O1 -g --target=thumbv7em-none-eabihf -std=gnu89",
+        "-c -xc input -O0 --target=riscv32-unknown-elf -std=c11 -pedantic",
+        "-c -xc input -O2 --target=riscv64-unknown-elf",
+    ],
+    judge: run_tool,
+    samples: seeds::c,
+};
+
+/// The preprocessor alone.
+pub const PREPROCESSOR: Parser = Parser {
+    name: "preprocessor",
+    uses: &[
+        "-E -xc input",
+        "-E -xc input -std=c89 -dM",
+        "-E -xc input -std=c23 -P",
+        "-E -xassembler-with-cpp input",
+    ],
+    judge: run_tool,
+    samples: seeds::preprocessor,
+};
+
+/// Assembly, for each machine.
+pub const ASSEMBLY: Parser = Parser {
+    name: "assembly",
+    uses: &[
+        "-c -xassembler input",
+        "-c -xassembler input --target=thumbv8m.main-none-eabihf",
+        "-c -xassembler input --target=thumbv6m-none-eabi",
+        "-c -xassembler input --target=riscv32-unknown-elf",
+        "-c -xassembler input --target=riscv64-unknown-elf",
+    ],
+    judge: run_tool,
+    samples: seeds::assembly,
+};
+
+/// Linker scripts, through a link.
+pub const SCRIPT: Parser = Parser {
+    name: "script",
+    uses: &[
+        "ld -T input firmware.o -M --print-memory-usage",
+        "ld -T input x86_64.o --embx",
+        "ld -T input arm.o --gc-sections -o image.hex",
+        "ld -T input riscv32.o -M",
+        "ld x86_64.o input",
+    ],
+    judge: run_tool,
+    samples: seeds::scripts,
+};
+
+/// The text of the IR.
+pub const IR: Parser = Parser { name: "ir", uses: &[""], judge: round_trip_ir, samples: seeds::ir };
+
+/// ELF files and archives, through the tools that read them.
+pub const OBJECT: Parser = Parser {
+    name: "object",
+    uses: &[
+        "ld input -u _start -M",
+        "ld input -u _start --gc-sections -Ttext 0 -Tdata 20000000 -o image.bin",
+        "ld input -u _start --embx",
+        "ld -r --whole-archive input",
+        "ld firmware.o input -u pick -T firmware.ld",
+        "ar r input x86_64.o",
+        "pack input -o image.srec",
+    ],
+    judge: run_tool,
+    samples: seeds::objects,
+};
+
+/// EMBX images.
+pub const EMBX: Parser = Parser {
+    name: "embx",
+    uses: &["read input", "read input --parent-cap=gpu"],
+    judge: check_embx,
+    samples: seeds::embx,
+};
+
+impl Parser {
+    /// Whether `input` is accepted. A panic is a finding.
+    pub fn run(&self, input: &[u8]) -> bool {
+        let Some((&choice, file)) = input.split_first() else { return false };
+        (self.judge)(self.uses[usize::from(choice) % self.uses.len()], file)
+    }
+
+    /// Inputs to start from: each of the repository's samples, for each use.
+    pub fn seeds(&self) -> Vec<Vec<u8>> {
+        let samples = (self.samples)();
+        let choices = 0..self.uses.len() as u8;
+        choices.flat_map(|choice| samples.iter().map(move |file| [&[choice], &file[..]].concat())).collect()
+    }
+}
+
+/// The files that lie beside the input.
+static COMPANIONS: LazyLock<Vec<(&str, Vec<u8>)>> = LazyLock::new(seeds::companions);
+
+fn embcc(host: &MemoryHost, words: &str) -> bool {
+    let target = Target::named("x86_64-elf").expect("the target is built in");
+    let status = tools::embcc(host, words.split(' ').map(String::from).collect(), target);
+    let errors = String::from_utf8_lossy(&host.take_output(StandardStream::Error)).into_owned();
+    assert!(status == 0 || errors.contains("error"), "`embcc {words}` fails in silence");
+    assert!(!errors.contains("error: internal compiler error"), "`embcc {words}`: {errors}");
+    status == 0
+}
+
+fn host_with(input: &[u8]) -> MemoryHost {
+    let host = MemoryHost::new().with_environment("EMBCC_VERIFY", "1").with_file("input", input);
+    COMPANIONS.iter().fold(host, |host, (name, bytes)| host.with_file(name, bytes))
+}
+
+fn run_tool(words: &str, file: &[u8]) -> bool {
+    embcc(&host_with(file), words)
+}
+
+/// What `embcc` writes to `output`.
+fn product(words: &str, host: &MemoryHost) -> Option<Vec<u8>> {
+    embcc(host, words).then(|| host.read_file("output").expect("the command names its output"))
+}
+
+/// A fuzzer cannot guess checksums, so the image is also tried with the right ones.
+fn check_embx(words: &str, file: &[u8]) -> bool {
+    let mut sealed = file.to_vec();
+    embcc_obj::embx::seal(&mut sealed);
+    [file, &sealed].map(|file| embcc(&MemoryHost::new().with_file("input", file), words))[0]
+}
+
+/// Text that parses and verifies must print as text that reads back the same.
+fn round_trip_ir(_: &str, file: &[u8]) -> bool {
+    let Ok((module, functions)) = parse(&String::from_utf8_lossy(file)) else { return false };
+    if functions.iter().any(|function| embcc_ir::verify(&module, function).is_err()) {
+        return false;
+    }
+    let printed = print_module(&module, &functions, Detail::Origins);
+    let (module, functions) = parse(&printed).unwrap_or_else(|error| panic!("{error} in\n{printed}"));
+    assert_eq!(print_module(&module, &functions, Detail::Origins), printed);
+    true
+}

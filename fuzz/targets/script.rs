@@ -1,0 +1,5 @@
+//! libFuzzer's entry to [`embcc_fuzz::SCRIPT`].
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = embcc_fuzz::SCRIPT.run(input));

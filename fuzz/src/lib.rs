@@ -54,7 +54,7 @@ pub const PREPROCESSOR: Parser = Parser {
     samples: seeds::preprocessor,
 };
 
-/// Assembly, for each machine.
+/// Assembly, for each machine and in NASM's syntax.
 pub const ASSEMBLY: Parser = Parser {
     name: "assembly",
     uses: &[
@@ -63,6 +63,8 @@ pub const ASSEMBLY: Parser = Parser {
         "-c -xassembler input --target=thumbv6m-none-eabi",
         "-c -xassembler input --target=riscv32-unknown-elf",
         "-c -xassembler input --target=riscv64-unknown-elf",
+        "as input",
+        "as input -f bin",
     ],
     judge: run_tool,
     samples: seeds::assembly,

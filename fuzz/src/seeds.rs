@@ -28,6 +28,7 @@ pub fn companions() -> Vec<(&'static str, Vec<u8>)> {
         ("firmware.o", compile("-xassembler", firmware)),
         ("firmware.ld", include_bytes!("../../hosts/posix/tests/linker/inputs/firmware.ld").into()),
         ("check.h", include_bytes!("../../tests/programs/check.h").into()),
+        ("nasm/included.inc", b"db 1, 2, 3\n".into()),
         ("other.ld", b"other = 1;".into()),
     ];
     for (name, triple) in OBJECTS {
@@ -90,7 +91,7 @@ pub fn preprocessor() -> Vec<Vec<u8>> {
 
 pub fn assembly() -> Vec<Vec<u8>> {
     let folders = ["core/arch", "hosts/posix/tests", "lib/os"];
-    let mut texts = files(&folders, "s");
+    let mut texts = [files(&folders, "s"), files(&folders, "asm")].concat();
     for (_, triple) in OBJECTS {
         texts.extend(product(
             &format!("-S -g --target={triple} -xc input -o output"),

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = embcc_fuzz::EMBX.run(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    embcc_fuzz::EMBX.run(input);
+});

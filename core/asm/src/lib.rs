@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod dialect;
 mod elastic;
 mod evaluate;
 mod layout;
@@ -19,6 +20,7 @@ mod section;
 mod stream;
 mod symbols;
 
+pub use dialect::{Dialect, Request, Translator};
 pub use elastic::Relaxation;
 pub use embcc_obj::{Binding, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
 pub use machine::{

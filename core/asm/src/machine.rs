@@ -15,6 +15,11 @@ pub trait Machine: Sync {
     /// Reads the operands of the directive `name`, which is in lower case; false if the machine has none such.
     fn parse_directive(&self, name: &[u8], statement: &mut Statement) -> Result<bool, TextError>;
 
+    /// Its parser of NASM's syntax, if it has one.
+    fn nasm(&self) -> Option<crate::Dialect> {
+        None
+    }
+
     /// Fills `bytes` with code that does nothing on a processor with these features.
     fn write_nops(&self, features: u64, bytes: &mut [u8]);
 

@@ -446,8 +446,8 @@ impl Stream {
         }
     }
 
-    /// Writes `pattern` `count` times.
-    pub(crate) fn repeat(&mut self, pattern: &[u8], count: u64) {
+    /// Writes `pattern` `count` times. Only for a stream without a printer.
+    pub fn repeat(&mut self, pattern: &[u8], count: u64) {
         self.as_data(|stream| stream.store_repeated(pattern, count));
     }
 

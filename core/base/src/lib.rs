@@ -15,6 +15,7 @@ mod interner;
 mod memory_host;
 mod parallel;
 mod path;
+pub mod saved;
 mod source_map;
 mod spelling;
 mod warning;

@@ -58,6 +58,7 @@
 
 extern crate alloc;
 
+mod assemble;
 mod compile;
 mod forbidden_calls;
 mod library;

@@ -18,6 +18,8 @@ pub enum Language {
     Assembly,
     /// Assembly that goes through the C preprocessor first (`.S`).
     AssemblyWithPreprocessor,
+    /// Assembly for x86-64 in NASM's syntax (`.asm`).
+    Nasm,
 }
 
 impl Language {
@@ -28,12 +30,13 @@ impl Language {
             "i" => Self::PreprocessedC,
             "s" => Self::Assembly,
             "S" | "sx" => Self::AssemblyWithPreprocessor,
+            "asm" | "nasm" => Self::Nasm,
             _ => return None,
         })
     }
 
     pub(crate) fn is_assembly(self) -> bool {
-        matches!(self, Self::Assembly | Self::AssemblyWithPreprocessor)
+        matches!(self, Self::Assembly | Self::AssemblyWithPreprocessor | Self::Nasm)
     }
 }
 

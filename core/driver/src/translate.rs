@@ -33,6 +33,8 @@ pub enum Product {
     Assembly,
     /// An object file (`-c`).
     Object,
+    /// An image of memory, from a source in NASM's syntax (`embas -f bin`).
+    FlatBinary,
 }
 
 /// Makes `product` from one source. Nothing is written or printed.
@@ -57,7 +59,7 @@ pub(crate) struct Unit<'a> {
     pub(crate) source: &'a Source,
     data_model: DataModel,
     pub(crate) context: Context,
-    headers: Vec<Dependency>,
+    pub(crate) headers: Vec<Dependency>,
     /// Present once C has been compiled.
     pub(crate) formats: Option<Survey>,
 }
@@ -117,6 +119,10 @@ impl<'a> Unit<'a> {
                     Assembled::Object(_) => unreachable!("the stream was made for text"),
                 }
             }
+            Product::FlatBinary if self.source.language == Language::Nasm => {
+                self.assemble_nasm(backend.assembler().nasm().map(|nasm| nasm.flat_binary))
+            }
+            Product::FlatBinary => Err(self.error(format!("'{}' is not in NASM's syntax", self.source.path))),
             Product::Object => {
                 let object = self.object()?;
                 write_object(&object).map_err(|error| self.error(format!("{}: {error}", self.source.path)))
@@ -126,6 +132,9 @@ impl<'a> Unit<'a> {
 
     pub(crate) fn object(&mut self) -> Result<Object<'static>, Reported> {
         let backend = &*self.backend()?;
+        if self.source.language == Language::Nasm {
+            return self.assemble_nasm(backend.assembler().nasm().map(|nasm| nasm.object));
+        }
         let stream = self.stream(backend, Stream::for_object);
         let stream = if self.source.language.is_assembly() {
             self.assemble(stream)?
@@ -171,28 +180,8 @@ impl<'a> Unit<'a> {
         stream
     }
 
-    fn assemble(&mut self, mut stream: Stream) -> Result<Stream, Reported> {
-        let text = self.preprocess(TextForm::WithLineMarkers)?;
-        let file = self.context.sources.add(self.source.path.clone(), text);
-        let file = file.ok_or_else(|| self.error(format!("'{}' is too large", self.source.path)))?;
-        let Self { host, options, source, headers, context, .. } = self;
-        // GNU as looks in the current folder, then in those of `-I`; the source's own is the last resort.
-        let own_folder = source.path.rsplit_once('/').map(|(folder, _)| folder);
-        let folders = options.preprocessor.include_folders.iter().map(String::as_str).chain(own_folder);
-        stream.assemble_file(context, file, &mut |name| {
-            let elsewhere =
-                folders.clone().filter(|_| !name.starts_with('/')).map(|folder| format!("{folder}/{name}"));
-            let found = [name.into()].into_iter().chain(elsewhere).find(|path| host.probe(path).is_some());
-            let path = found.unwrap_or_else(|| name.into());
-            let bytes = read_file(*host, &path)?;
-            headers.push(Dependency { path: path.clone(), is_system: false });
-            Ok((path, bytes))
-        });
-        Ok(stream)
-    }
-
-    fn preprocess(&mut self, form: TextForm) -> Result<SourceText, Reported> {
-        if self.source.language == Language::Assembly {
+    pub(crate) fn preprocess(&mut self, form: TextForm) -> Result<SourceText, Reported> {
+        if matches!(self.source.language, Language::Assembly | Language::Nasm) {
             return self.text();
         }
         let text = self
@@ -209,7 +198,7 @@ impl<'a> Unit<'a> {
         }
     }
 
-    fn error(&mut self, text: String) -> Reported {
+    pub(crate) fn error(&mut self, text: String) -> Reported {
         self.context.diagnostics.error(Position::NONE, text)
     }
 

@@ -29,6 +29,7 @@ pub const TEST_PACKAGES: &[&str] = &[
     "lld-19",
     "llvm-19",
     "make",
+    "nasm",
     "qemu-system-arm",
     "qemu-system-misc",
     "qemu-user",

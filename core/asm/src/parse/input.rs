@@ -8,7 +8,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use embcc_base::{Position, SourceText};
+use embcc_base::{Position, SourceText, saved};
 
 use super::statement::{Keyword, quoted_length};
 use super::{Parsed, Parser, Statement, TextError};
@@ -66,17 +66,8 @@ impl Frame {
         Self { range: 0..text.len(), text, origin, next: 0, repeats: 0, kind, conditionals }
     }
 
-    pub fn file(text: SourceText, origin: Origin, conditionals: usize) -> Result<Self, &'static str> {
-        let next = match *text {
-            [0xff, 0xfe, ..]
-            | [0xfe, 0xff, ..]
-            | [1..=255, 0, 1..=255, 0, ..]
-            | [0, 1..=255, 0, 1..=255, ..] => {
-                return Err("the file is encoded as UTF-16, which is not supported; save it as UTF-8");
-            }
-            [0xef, 0xbb, 0xbf, ..] => 3,
-            _ => 0,
-        };
+    pub fn file(text: SourceText, origin: Origin, conditionals: usize) -> Result<Self, String> {
+        let next = saved::text_start(&text).ok_or_else(|| format!("the file {}", saved::IS_UTF_16))?;
         Ok(Self { next, ..Self::new(text, origin, FrameKind::File, conditionals) })
     }
 }

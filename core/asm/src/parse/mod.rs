@@ -118,7 +118,7 @@ impl<'run, 'reader> Parser<'run, 'reader> {
             Self { sources, lines: LineCache::default(), read_file, frames, conditionals, origin, errors };
         match Frame::file(text, origin, 0) {
             Ok(frame) => parser.frames.push(frame),
-            Err(message) => parser.errors.push((start, message.into())),
+            Err(message) => parser.errors.push((start, message)),
         }
         let earlier_errors = stream.errors.len();
         let mut text = Vec::new();

@@ -107,20 +107,25 @@ pub fn assert_same(what: &Path, ours: &[String], expected: &[String]) {
     );
 }
 
-fn files(folder: &str) -> Vec<(PathBuf, String)> {
+pub fn files(folder: &str) -> Vec<(PathBuf, String)> {
     let paths = fs::read_dir(Path::new(FOLDER).join(folder)).unwrap().map(|entry| entry.unwrap().path());
     let files: Vec<_> = paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect();
     assert!(!files.is_empty());
     files
 }
 
+/// With a mark, CRLF, no final newline, and comments in Latin-1 and in GBK, whose last byte looks like a backslash.
+pub fn as_saved_on_windows(text: &str, comment: &[u8]) -> Vec<u8> {
+    let text = text.trim_end().replace('\n', "\r\n");
+    let (first, rest) = text.split_once('\r').unwrap();
+    [b"\xef\xbb\xbf", first.as_bytes(), b" ", comment, b" caf\xe9 \xd5\x5c\r", rest.as_bytes()].concat()
+}
+
 #[test]
 fn accepted_files_match_gnu_as_however_they_are_saved() {
     for (path, text) in files("accepted") {
         let expected = facts_from_gnu_as(&path);
-        let from_windows =
-            [b"\xef\xbb\xbf# caf\xe9\r\n", text.trim_end().replace('\n', "\r\n").as_bytes()].concat();
-        for text in [text.as_bytes(), &from_windows] {
+        for text in [text.as_bytes(), &as_saved_on_windows(&text, b"//")] {
             let object = assemble(text).unwrap_or_else(|errors| panic!("{path:?}: {errors:#?}"));
             assert_same(&path, &facts(&object), &expected);
         }

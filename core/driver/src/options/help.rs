@@ -15,10 +15,11 @@ fn usage(tool: Tool) -> &'static str {
     match tool {
         Tool::Compiler => {
             "Usage: embcc [OPTION...] FILE...\n       embcc run [OPTION...] FILE... [-- ARGUMENT...]\n       \
-             embcc inspect ir [OPTION...] FILE\n       embcc ld|ar|read|pack|verify ...\n\n\
-             Compiles C (.c, .i) and assembly (.s, .S), and links them with objects and archives.\n\
+             embcc inspect ir [OPTION...] FILE\n       embcc as|ld|ar|read|pack|verify ...\n\n\
+             Compiles C (.c, .i) and assembly (.s, .S, .asm), and links them with objects and archives.\n\
              A FILE of - is standard input, and @FILE reads more words from a file.\n"
         }
+        Tool::Assembler => "Usage: embas [OPTION...] FILE\n\nAssembles x86 code in NASM's syntax.\n",
         Tool::Linker => "Usage: embld [OPTION...] FILE...\n\nLinks objects and archives into a program.\n",
         Tool::Archiver => {
             "Usage: embar [-]{r,q,t,x,d}[csS] ARCHIVE [FILE...]\n\n\

@@ -30,6 +30,8 @@ pub(crate) enum Key {
     AssemblerWords,
     /// `embar`'s operation and modifiers, written with a dash.
     ArchiveLetters,
+    /// What `embas` makes.
+    AssembledFormat,
     Quiet,
     ParentCapability,
     /// Where `verify` finds the files of a record.

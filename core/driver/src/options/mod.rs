@@ -26,6 +26,7 @@ use crate::session::Failure;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
     Compiler,
+    Assembler,
     Linker,
     Archiver,
     Reader,
@@ -34,12 +35,20 @@ pub(crate) enum Tool {
 }
 
 impl Tool {
-    const ALL: &[Self] =
-        &[Self::Compiler, Self::Linker, Self::Archiver, Self::Reader, Self::Packer, Self::Verifier];
+    const ALL: &[Self] = &[
+        Self::Compiler,
+        Self::Assembler,
+        Self::Linker,
+        Self::Archiver,
+        Self::Reader,
+        Self::Packer,
+        Self::Verifier,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Compiler => "embcc",
+            Self::Assembler => "embas",
             Self::Linker => "embld",
             Self::Archiver => "embar",
             Self::Reader => "embread",

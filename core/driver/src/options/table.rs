@@ -20,6 +20,7 @@ use super::keys::{
 use super::{Group, Row, Tool};
 
 const CC: &[Tool] = &[Tool::Compiler];
+const AS: &[Tool] = &[Tool::Assembler];
 const LD: &[Tool] = &[Tool::Linker];
 const CC_LD: &[Tool] = &[Tool::Compiler, Tool::Linker];
 const AR: &[Tool] = &[Tool::Archiver];
@@ -57,7 +58,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--syntax-only"], ["-fsyntax-only"] => Command(CommandKey::StopAfter(Stage::Check)), "Check the sources and write nothing";
         CC, [], ["-S"] => Command(CommandKey::StopAfter(Stage::Assembly)), "Write assembly";
         CC, [], ["-c"] => Command(CommandKey::StopAfter(Stage::Object)), "Write objects and do not link";
-        CC, ["--lang=<name>"], ["-x <name>"] => Command(CommandKey::Language), "Read later inputs as c, cpp-output, assembler or assembler-with-cpp; none goes by suffix";
+        CC, ["--lang=<name>"], ["-x <name>"] => Command(CommandKey::Language), "Read later inputs as c, cpp-output, assembler, assembler-with-cpp or nasm; none goes by suffix";
     }
     "Preprocessor" {
         CC, [], ["-D <name[=value]>"] => Compile(CompileKey::Define), "Define a macro, as 1 if no value is given";
@@ -72,6 +73,15 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-line-markers"], ["-P"] => Command(CommandKey::NoLineMarkers), "With -E, leave out line markers";
         CC, [], ["-dM"] => Command(CommandKey::DumpMacros), "With -E, print the macros defined at the end instead";
         CC, ["--dump-predef"], [] => Command(CommandKey::DumpPredefined), "Print the predefined macros";
+    }
+    "Assembly in NASM's syntax" {
+        AS, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file; the default is the source's name with .o or .bin";
+        AS, ["--format=<name>"], ["-f <name>"] => Key::AssembledFormat, "Make an object (elf64, the default) or a flat binary (bin)";
+        AS, [], ["-D <name[=value]>", "-d <name[=value]>"] => Compile(CompileKey::Define), "Define a single-line macro, as empty if no value is given";
+        AS, [], ["-U <name>", "-u <name>"] => Compile(CompileKey::Undefine), "Undefine a single-line macro";
+        AS, [], ["-I <folder>", "-i <folder>"] => Compile(CompileKey::IncludeFolder), "Search here for the files of %include and incbin";
+        AS, ["--include=<file>"], ["-P <file>", "-p <file>"] => Compile(CompileKey::IncludeFile), "Include this file before the source";
+        AS, [], ["-Ox", "-g", "-F <format>", "-w<name>", "-W<name>"] => Ignored, "Encodings are always the shortest, no debug information is written, and warnings are fixed";
     }
     "Make rules" {
         CC, [], ["-M"] => Dependency(DependencyKey::Only(Listed::AllHeaders)), "Print a make rule and do not compile";

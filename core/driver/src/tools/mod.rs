@@ -4,6 +4,7 @@
 //! tool does not carry the compiler.
 
 mod ar;
+mod assemble;
 mod cc;
 mod ld;
 mod pack;
@@ -25,6 +26,7 @@ use crate::session::{Failure, Session};
 pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static Target) -> u8 {
     let tool = match words.first().map(String::as_str) {
         Some("ld") => embld,
+        Some("as") => embas,
         Some("ar") => embar,
         Some("read") => embread,
         Some("pack") => embpack,
@@ -70,6 +72,11 @@ pub fn build_to_run(
 /// Runs `embld`, the linker.
 pub fn embld(host: &dyn Host, words: Vec<String>) -> u8 {
     run(host, Tool::Linker, None, words, ld::run)
+}
+
+/// Runs `embas`, the assembler for NASM's syntax.
+pub fn embas(host: &dyn Host, words: Vec<String>) -> u8 {
+    run(host, Tool::Assembler, None, words, assemble::run)
 }
 
 /// Runs `embar`, the archiver.

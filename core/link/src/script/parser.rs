@@ -80,8 +80,8 @@ impl Loader<'_> {
             Diagnostic::error(named_at, format!("cannot read linker script '{path}': {why}"))
         };
         let text = self.host.read_file(&path).map_err(|error| unreadable(&error))?;
-        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = text[..] {
-            return Err(unreadable(&"it is saved as UTF-16; save it as UTF-8"));
+        if embcc_base::saved::text_start(&text).is_none() {
+            return Err(unreadable(&format_args!("it {}", embcc_base::saved::IS_UTF_16)));
         }
         self.script.paths.push(path.clone());
         self.parse_items(path, text.into(), depth, item)

@@ -10,10 +10,10 @@ use super::row::{self, Row, Trailer};
 use super::template::{class, flag};
 use super::{Instruction, Memory, Operand, Prefix, Register, print};
 
-const REX: u8 = 0x40;
-const REX_R: u8 = REX | 4;
-const REX_X: u8 = REX | 2;
-const REX_B: u8 = REX | 1;
+pub(super) const REX: u8 = 0x40;
+pub(super) const REX_R: u8 = REX | 4;
+pub(super) const REX_X: u8 = REX | 2;
+pub(super) const REX_B: u8 = REX | 1;
 /// By the number of the segment register.
 pub(super) const SEGMENT_PREFIXES: [u8; 6] = [0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65];
 /// As `r/m`: a SIB byte follows. As an index: there is none.
@@ -109,7 +109,7 @@ fn branch(stream: &mut Stream, instruction: &Instruction) {
 
 /// The REX bits that register `number` needs.
 #[inline]
-fn extension(number: u8, bits: u8) -> u8 {
+pub(super) fn extension(number: u8, bits: u8) -> u8 {
     if number >= 8 { bits } else { 0 }
 }
 

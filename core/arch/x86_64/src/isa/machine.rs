@@ -133,6 +133,10 @@ impl Machine for Assembler {
         Ok(name == b".code64" || name == b".att_syntax" && matches!(statement.word(), b"" | b"prefix"))
     }
 
+    fn nasm(&self) -> Option<embcc_asm::Dialect> {
+        Some(super::nasm::DIALECT)
+    }
+
     fn write_nops(&self, _features: u64, mut bytes: &mut [u8]) {
         if bytes.len() >= NOPS_WORTH_A_JUMP * NOPS.len() {
             let forms = self.branch_forms(ALWAYS);

@@ -8,6 +8,7 @@ mod encode;
 mod instruction;
 mod machine;
 mod names;
+mod nasm;
 mod parse;
 mod print;
 mod register;

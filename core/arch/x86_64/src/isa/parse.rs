@@ -35,13 +35,10 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed {
     let (prefix, start, mut name) = prefixes(statement)?;
     let shown = String::from_utf8_lossy(name);
     let mut written = Written::default();
-    let mut plain_comparison = *b"cmp..";
-    if let [b'c', b'm', b'p', predicate @ .., form @ (b's' | b'p'), precision] = name
-        && let Some(number) = PREDICATES.iter().position(|known| *known == predicate)
-    {
-        written.operands.extend([Operand::number(number as i64)]);
-        plain_comparison[3..].copy_from_slice(&[*form, *precision]);
-        name = &plain_comparison;
+    let comparison = predicate_in_name(name);
+    if let Some((plain, predicate)) = &comparison {
+        written.operands.extend([Operand::number(*predicate)]);
+        name = plain;
     }
     let mut readings = (0..name.len().min(3))
         .map(|suffix_length| name.split_at(name.len() - suffix_length))
@@ -77,6 +74,13 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed {
             Mismatch::Address => "the address does not fit in 32 bits; 'movabs' can reach it".into(),
         },
     ))
+}
+
+/// For a name such as `cmpltsd`, the plain name and the immediate that it stands for.
+pub(super) fn predicate_in_name(name: &[u8]) -> Option<([u8; 5], i64)> {
+    let [b'c', b'm', b'p', predicate @ .., form @ (b's' | b'p'), precision] = name else { return None };
+    let number = PREDICATES.iter().position(|known| *known == predicate)?;
+    Some(([b'c', b'm', b'p', *form, *precision], number as i64))
 }
 
 /// Reads the prefixes on an instruction's own line, and then its name and where that starts.

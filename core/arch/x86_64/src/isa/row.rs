@@ -50,7 +50,7 @@ impl Row {
         self.flags & flags != 0
     }
 
-    const fn expand(mnemonic: Mnemonic, template: &Template, size: Size) -> Self {
+    pub const fn expand(mnemonic: Mnemonic, template: &Template, size: Size) -> Self {
         let is_wider_twin = template.sizes & sizes::B != 0 && !matches!(size, Size::Byte);
         let mut opcode = template.opcode + is_wider_twin as u32;
         let mut opcode_length = (opcode | 1).ilog2() / 8 + 1;

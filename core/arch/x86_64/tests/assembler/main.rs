@@ -1,5 +1,6 @@
 //! The assembler as its users meet it.
 
+mod nasm;
 #[path = "../../../../asm/tests/referee/mod.rs"]
 mod referee;
 mod stream;

@@ -133,7 +133,6 @@ impl Command {
             (None, "cc" | "cpp" | "cxx" | "c++" | "cp" | "CPP" | "ii" | "hpp") => {
                 return refuse("C++ is");
             }
-            (None, "asm") => return refuse("assembly in NASM syntax is"),
             (None, "so" | "dylib") => return refuse("shared libraries are"),
             (None, "h") => Language::C,
             (None, _) if path == STANDARD_STREAM => Language::C,
@@ -234,6 +233,7 @@ const LANGUAGES: &[(&[&str], Option<Language>)] = &[
     (&["cpp-output"], Some(Language::PreprocessedC)),
     (&["assembler"], Some(Language::Assembly)),
     (&["assembler-with-cpp"], Some(Language::AssemblyWithPreprocessor)),
+    (&["nasm"], Some(Language::Nasm)),
     (&["none"], None),
 ];
 

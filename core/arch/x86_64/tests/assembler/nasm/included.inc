@@ -1,0 +1,4 @@
+%ifndef INCLUDED
+%define INCLUDED
+db "once"
+%endif

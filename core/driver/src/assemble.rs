@@ -1,0 +1,67 @@
+//! Assembly sources: GNU's syntax for every machine, and NASM's for x86-64.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_asm::{ReadFile, Stream};
+use embcc_base::{Context, FileId, Reported};
+use embcc_obj::Format;
+use embcc_pp::{Dependency, MacroOption, TextForm};
+
+use crate::source::read_file;
+use crate::translate::Unit;
+
+impl Unit<'_> {
+    pub(crate) fn assemble(&mut self, mut stream: Stream) -> Result<Stream, Reported> {
+        self.with_assembly(|context, file, read_file| stream.assemble_file(context, file, read_file))?;
+        Ok(stream)
+    }
+
+    /// Assembles NASM's syntax with `make`, one of the machine's two ways to do so.
+    pub(crate) fn assemble_nasm<Output>(
+        &mut self,
+        make: Option<embcc_asm::Translator<Output>>,
+    ) -> Result<Output, Reported> {
+        let (path, target) = (&self.source.path, self.options.target());
+        let refusal = || format!("'{path}' is in NASM's syntax, which '{}' does not have", target.triple);
+        let make = make.ok_or_else(|| self.error(refusal()))?;
+        let options = &self.options.preprocessor;
+        let macros = options.macros.iter().map(|option| match option {
+            MacroOption::Define(text) => format!("%define {}\n", text.replacen('=', " ", 1)),
+            MacroOption::Undefine(name) => format!("%undef {name}\n"),
+        });
+        let escape = |path: &String| path.replace('\\', "\\\\").replace('`', "\\`");
+        let includes = options.forced_includes.iter().map(|path| format!("%include `{}`\n", escape(path)));
+        let prelude: String = macros.chain(includes).collect();
+        self.with_assembly(|context, file, read_file| {
+            make(
+                context,
+                embcc_asm::Request { file, prelude: &prelude, read_file, format: Format::of(target) },
+            )
+        })?
+    }
+
+    /// Gives `read` the source's text, and a way to the files that it names.
+    fn with_assembly<Output>(
+        &mut self,
+        read: impl FnOnce(&mut Context, FileId, &mut ReadFile) -> Output,
+    ) -> Result<Output, Reported> {
+        let text = self.preprocess(TextForm::WithLineMarkers)?;
+        let file = self.context.sources.add(self.source.path.clone(), text);
+        let file = file.ok_or_else(|| self.error(format!("'{}' is too large", self.source.path)))?;
+        let Self { host, options, source, headers, context, .. } = self;
+        // Assemblers look in the current folder, then in those of `-I`; the source's own is the last resort.
+        let own_folder = source.path.rsplit_once('/').map(|(folder, _)| folder);
+        let folders = options.preprocessor.include_folders.iter().map(String::as_str).chain(own_folder);
+        Ok(read(context, file, &mut |name| -> Result<(String, Vec<u8>), String> {
+            let elsewhere = folders.clone().filter(|_| !name.starts_with('/'));
+            let elsewhere = elsewhere.map(|folder| format!("{}/{name}", folder.trim_end_matches('/')));
+            let found = [name.into()].into_iter().chain(elsewhere).find(|path| host.probe(path).is_some());
+            let path = found.unwrap_or_else(|| name.into());
+            let bytes = read_file(*host, &path)?;
+            headers.push(Dependency { path: path.clone(), is_system: false });
+            Ok((path, bytes))
+        }))
+    }
+}

@@ -21,3 +21,18 @@ pub fn takes_a_trail_byte(before: &[u8]) -> bool {
     let run = &before[before.iter().rposition(u8::is_ascii).map_or(0, |last| last + 1)..];
     run.len() % 2 == 1 && str::from_utf8(run).is_err()
 }
+
+/// Whether the backslash at `index` of a string's content belongs to the character before it. One that makes a
+/// valid escape does not, for `é\n` in Latin-1 has the same bytes.
+pub fn is_trail_byte(content: &[u8], index: usize) -> bool {
+    let is_escape =
+        content.get(index + 1).is_some_and(|letter| b"abefnrtvxuU01234567\\'\"?".contains(letter));
+    !is_escape && takes_a_trail_byte(&content[..index])
+}
+
+/// Where a string ends that seems to run to the end of `line`, if a trail byte has hidden its closing quote.
+#[cold]
+pub fn hidden_quote(line: &[u8]) -> Option<usize> {
+    (1..line.len())
+        .find(|&index| line[index - 1..=index] == *b"\\\"" && takes_a_trail_byte(&line[..index - 1]))
+}

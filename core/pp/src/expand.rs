@@ -19,7 +19,7 @@ const MAX_NESTING: u32 = 256;
 /// How many tokens one replacement, with all that waits behind it, may hold.
 pub(crate) const MAX_HELD_TOKENS: usize = 1 << 22;
 /// How many tokens, and bytes of new spellings, one invocation in the source may make in all.
-const MAX_WORK: usize = embcc_base::work_limit(1 << 26) as usize;
+const MAX_WORK: usize = embcc_base::work_limit(1 << 24) as usize;
 
 #[derive(Default)]
 pub(crate) struct Expander {

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Interner, Position, Span};
+use embcc_base::{Interner, Position, Span, saved, work_limit};
 
 use crate::conditional::Conditional;
 use crate::headers::HeaderId;
@@ -13,6 +13,8 @@ use crate::token::spell;
 use crate::{MacroOption, Preprocessor, Token, TokenKind};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
+/// Files that each include the next twice would otherwise take exponential time within that depth.
+const MAX_INCLUSIONS: u64 = work_limit(1 << 18);
 
 /// What is known about the file being read, or one that waits for a file it includes.
 pub(crate) struct OpenFile {
@@ -171,18 +173,17 @@ impl Preprocessor<'_> {
     fn read_from(&mut self, header: HeaderId, included_at: Position, is_system: bool) {
         let header = &self.headers[header];
         let text = header.text.clone();
-        if matches!(
-            *text,
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]
-        ) {
-            let message =
-                format!("{} is encoded as UTF-16, which is not supported; save it as UTF-8", header.path);
-            return self.stop(included_at, message);
+        if saved::text_start(&text).is_none() {
+            return self.stop(included_at, format!("{} {}", header.path, saved::IS_UTF_16));
         }
         let Some(id) = self.context.sources.add_included(&header.path, text.clone(), included_at, is_system)
         else {
             return self.stop(included_at, "the unit's source is larger than 2 GiB");
         };
+        if u64::from(id.as_u32()) > MAX_INCLUSIONS {
+            return self
+                .stop(included_at, format!("the unit includes files more than {MAX_INCLUSIONS} times"));
+        }
         self.lexer = Lexer::new(text, self.context.sources.start(id), self.syntax);
         self.file.first_token = self.lexer.peek(self.context).position;
     }

@@ -370,7 +370,8 @@ fn ends_in_number(text: &[u8]) -> bool {
 /// The first newline from `offset` that is not spliced, or the end of the text.
 fn line_end(text: &[u8], offset: usize) -> usize {
     let mut newlines = memchr::memchr_iter(b'\n', &text[offset..]).map(|index| offset + index);
-    newlines.find(|newline| splice_start(text, *newline).is_none()).unwrap_or(text.len())
+    let is_text = |backslash| embcc_base::saved::takes_a_trail_byte(&text[offset.min(backslash)..backslash]);
+    newlines.find(|newline| splice_start(text, *newline).is_none_or(is_text)).unwrap_or(text.len())
 }
 
 /// The bytes from `offset` without splices, each with the offset that follows it.

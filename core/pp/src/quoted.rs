@@ -129,9 +129,12 @@ fn decode(
     diagnostics: &mut Diagnostics,
     mut emit: impl FnMut(u32),
 ) -> Result<(), Reported> {
+    let whole = content;
     while let [first, rest @ ..] = content {
         let (element, length) = match first {
-            b'\\' => escape(token, content, diagnostics)?,
+            b'\\' if !embcc_base::saved::is_trail_byte(whole, whole.len() - content.len()) => {
+                escape(token, content, diagnostics)?
+            }
             0x80.. if size > 1 => match first_character(content) {
                 Some(character) => (Element::Character(character), character.len_utf8()),
                 None => (Element::Unit((*first).into()), 1),

@@ -228,6 +228,12 @@ fn quoted(text: &[u8], open: usize, assembler: bool) -> (TokenKind, usize) {
             Some(b'\\') if splice_length(text, end) > 0 => return (TokenKind::Other, end),
             Some(b'\\') if splice_length(text, end + 1) > 0 => return (TokenKind::Other, end + 1),
             Some(b'\\') if end + 1 < text.len() => end += 2,
+            None | Some(b'\n')
+                if let Some(close) =
+                    embcc_base::saved::hidden_quote(&text[open..end]).filter(|_| quote == b'"') =>
+            {
+                return (TokenKind::String, open + close + 1);
+            }
             None | Some(b'\n') if assembler => return (TokenKind::Other, open + 1),
             None | Some(b'\n') => return (TokenKind::Other, end - usize::from(text[end - 1] == b'\r')),
             Some(_) => end += 1,

@@ -66,9 +66,12 @@ impl Frame {
         Self { range: 0..text.len(), text, origin, next: 0, repeats: 0, kind, conditionals }
     }
 
-    pub fn file(text: SourceText, origin: Origin, conditionals: usize) -> Result<Self, String> {
-        let next = saved::text_start(&text).ok_or_else(|| format!("the file {}", saved::IS_UTF_16))?;
-        Ok(Self { next, ..Self::new(text, origin, FrameKind::File, conditionals) })
+    /// `None` for UTF-16.
+    pub fn file(text: SourceText, origin: Origin, conditionals: usize) -> Option<Self> {
+        Some(Self {
+            next: saved::text_start(&text)?,
+            ..Self::new(text, origin, FrameKind::File, conditionals)
+        })
     }
 }
 

@@ -19,6 +19,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use embcc_base::saved::IS_UTF_16;
 use embcc_base::{Context, Diagnostic, FileId, HashMap, LineCache, Position, SourceMap, SourceText, Warning};
 use embcc_obj::SectionId;
 
@@ -117,8 +118,8 @@ impl<'run, 'reader> Parser<'run, 'reader> {
         let mut parser =
             Self { sources, lines: LineCache::default(), read_file, frames, conditionals, origin, errors };
         match Frame::file(text, origin, 0) {
-            Ok(frame) => parser.frames.push(frame),
-            Err(message) => parser.errors.push((start, message)),
+            Some(frame) => parser.frames.push(frame),
+            None => parser.errors.push((start, format!("the file {IS_UTF_16}"))),
         }
         let earlier_errors = stream.errors.len();
         let mut text = Vec::new();
@@ -233,6 +234,10 @@ impl<'run, 'reader> Parser<'run, 'reader> {
         });
         let origin = added.map_or(Origin::Expansion(site), Origin::Source);
         let frame = Frame::file(text, origin, self.conditionals.len());
-        self.enter(frame.map_err(|message| TextError::new(start, message))?, statement, start)
+        self.enter(
+            frame.ok_or_else(|| TextError::new(start, format!("{path} {IS_UTF_16}")))?,
+            statement,
+            start,
+        )
     }
 }

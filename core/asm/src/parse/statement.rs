@@ -6,6 +6,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_base::saved;
+
 use super::Parsed;
 use crate::Stream;
 
@@ -57,6 +59,9 @@ pub(super) fn quoted_length(text: &[u8]) -> usize {
         b'"' => {
             while is_in_line(end) && text[end] != b'"' {
                 end = after_character(end);
+            }
+            if !is_in_line(end) {
+                end = saved::hidden_quote(&text[..end]).unwrap_or(end);
             }
         }
         b'\'' if is_in_line(1) => end = after_character(1),
@@ -182,14 +187,23 @@ impl<'text> Statement<'text> {
 
     /// Reads a string in double quotes.
     pub fn string(&mut self) -> Parsed<Vec<u8>> {
-        let [b'"', inside @ ..] = self.remaining() else { return Err(self.unexpected("a string")) };
-        let (mut rest, mut bytes) = (inside, Vec::new());
-        while !matches!(rest, [b'"', ..]) {
-            bytes.push(
-                character(&mut rest).ok_or_else(|| TextError::new(self.offset, "unterminated string"))?,
-            );
+        let text = self.remaining();
+        if !text.starts_with(b"\"") {
+            return Err(self.unexpected("a string"));
         }
-        self.advance(inside.len() - rest.len() + 2);
+        let (start, length) = (self.offset, quoted_length(text));
+        let unterminated = || TextError::new(start, "unterminated string");
+        let content = text[1..length].strip_suffix(b"\"").ok_or_else(unterminated)?;
+        let (mut rest, mut bytes) = (content, Vec::new());
+        while let [first, after @ ..] = rest {
+            if *first == b'\\' && !saved::is_trail_byte(content, content.len() - rest.len()) {
+                bytes.push(character(&mut rest).ok_or_else(unterminated)?);
+            } else {
+                bytes.push(*first);
+                rest = after;
+            }
+        }
+        self.advance(length);
         Ok(bytes)
     }
 

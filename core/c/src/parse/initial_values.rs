@@ -21,7 +21,7 @@ use crate::unit::{Global, GlobalId, Linkage, ObjectDefinition, Relocation, Stati
 use crate::wide_constant::{encode, truncated};
 
 /// How far into an object anything but zero may lie, since those bytes are held in memory.
-pub(super) const LARGEST_DATA: u64 = 1 << 28;
+pub(super) const LARGEST_DATA: u64 = embcc_base::work_limit(1 << 28);
 /// A local with at least this many constant values is copied from a static object, which is less code.
 const FEWEST_COPIED_VALUES: usize = 8;
 /// And while that object takes not many more bytes for each than a store would.
@@ -55,7 +55,14 @@ impl Parser<'_> {
         let is_reported =
             initialization.is_constant && self.preprocessor.context.diagnostics.error_count() > 0;
         match self.static_data(&self.final_values(initialization), size) {
-            Ok(data) => self.define_object(global, data),
+            Ok(data) => {
+                self.initialized_bytes += data.bytes.len() as u64;
+                if self.initialized_bytes > 4 * LARGEST_DATA {
+                    self.error(position, "the initializers of a unit can set at most 1 GiB in all", &[]);
+                    self.give_up();
+                }
+                self.define_object(global, data);
+            }
             Err(_) if is_reported => {}
             Err((culprit, problem)) => _ = self.error(self.position(culprit), problem, &[&self.ty(culprit)]),
         }

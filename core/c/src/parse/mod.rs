@@ -182,6 +182,8 @@ pub struct Parser<'a> {
     strings: HashMap<StringLiteral, StringId>,
     /// The contents of the `const` objects and compound literals that constant expressions may read.
     readable: HashMap<GlobalId, StaticData>,
+    /// How many bytes the static objects so far store.
+    initialized_bytes: u64,
     va_list: Option<Type>,
     ready: VecDeque<Definition>,
     is_finished: bool,
@@ -231,6 +233,7 @@ impl<'a> Parser<'a> {
             embedded_bytes: 0,
             strings: HashMap::default(),
             readable: HashMap::default(),
+            initialized_bytes: 0,
             va_list: None,
             ready: VecDeque::new(),
             is_finished: false,

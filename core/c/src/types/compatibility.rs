@@ -1,6 +1,9 @@
 //! How two types relate: promotion, the common arithmetic type, compatibility and the composite type.
 //!
-//! Interning settles the usual case by comparing words; only types that differ are walked.
+//! Interning settles the usual case by comparing words; only types that differ are walked. A type may name
+//! another many times over, so a walk remembers the pairs of prototypes that it has met.
+
+use embcc_base::{HashMap, HashSet};
 
 use super::{Class, Length, Signature, Type, TypeKind, Types};
 
@@ -53,10 +56,15 @@ impl Types {
     /// Whether two types are compatible, qualifiers included.
     #[inline]
     pub fn compatible(&self, left: Type, right: Type) -> bool {
-        left == right || self.compatible_when_walked(left, right)
+        left == right || self.compatible_when_walked(left, right, &mut HashSet::default())
     }
 
-    fn compatible_when_walked(&self, mut left: Type, mut right: Type) -> bool {
+    fn compatible_when_walked(
+        &self,
+        mut left: Type,
+        mut right: Type,
+        met: &mut HashSet<(Type, Type)>,
+    ) -> bool {
         loop {
             if left.is_error() || right.is_error() {
                 return true;
@@ -75,9 +83,10 @@ impl Types {
                     return false;
                 }
                 (TypeKind::Array(left, _), TypeKind::Array(right, _)) => (left, right),
+                (TypeKind::Function(_), TypeKind::Function(_)) if !met.insert((left, right)) => return true,
                 (TypeKind::Function(left), TypeKind::Function(right)) => {
                     let (left, right) = (&self.signatures[left], &self.signatures[right]);
-                    if left.convention != right.convention || !self.parameters_agree(left, right) {
+                    if left.convention != right.convention || !self.parameters_agree(left, right, met) {
                         return false;
                     }
                     (left.result, right.result)
@@ -92,10 +101,12 @@ impl Types {
         }
     }
 
-    fn parameters_agree(&self, left: &Signature, right: &Signature) -> bool {
+    fn parameters_agree(&self, left: &Signature, right: &Signature, met: &mut HashSet<(Type, Type)>) -> bool {
         if left.has_prototype && right.has_prototype {
             let agree = |(&left, &right): (&Type, &Type)| {
-                self.compatible(left, right) || self.stands_for(left, right) || self.stands_for(right, left)
+                self.compatible_when_walked(left, right, met)
+                    || self.stands_for(left, right)
+                    || self.stands_for(right, left)
             };
             return left.is_variadic == right.is_variadic
                 && left.parameters.len() == right.parameters.len()
@@ -117,28 +128,34 @@ impl Types {
 
     /// The type that says everything that either of two compatible types says.
     pub fn composite(&mut self, newer: Type, older: Type) -> Type {
+        self.merge(newer, older, &mut HashMap::default())
+    }
+
+    fn merge(&mut self, newer: Type, older: Type, met: &mut HashMap<(Type, Type), Type>) -> Type {
         if newer == older {
             return newer;
         }
+        let pair = (newer, older);
         let composite = match (self.kind(newer), self.kind(older)) {
             (TypeKind::Pointer(newer), TypeKind::Pointer(older)) => {
-                let pointee = self.composite(newer, older);
+                let pointee = self.merge(newer, older, met);
                 self.pointer_to(pointee)
             }
             (TypeKind::Array(newer, new_length), TypeKind::Array(older, old_length)) => {
-                let element = self.composite(newer, older);
+                let element = self.merge(newer, older, met);
                 let older_knows_more =
                     new_length == Length::Unknown || matches!(old_length, Length::Fixed(_));
                 self.array_of(element, if older_knows_more { old_length } else { new_length })
             }
+            (TypeKind::Function(_), _) if let Some(&known) = met.get(&pair) => known,
             (TypeKind::Function(newer), TypeKind::Function(older)) => {
                 let (newer, older) = (self.signatures[newer].clone(), self.signatures[older].clone());
-                let result = self.composite(newer.result, older.result);
+                let result = self.merge(newer.result, older.result, met);
                 let (mut merged, other) = if newer.has_prototype { (newer, older) } else { (older, newer) };
                 for (parameter, &other) in merged.parameters.iter_mut().zip(&other.parameters) {
-                    *parameter = self.composite(*parameter, other);
+                    *parameter = self.merge(*parameter, other, met);
                 }
-                self.function(Signature { result, ..merged })
+                *met.entry(pair).or_insert(self.function(Signature { result, ..merged }))
             }
             _ => newer,
         };

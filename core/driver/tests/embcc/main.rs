@@ -7,6 +7,7 @@ mod make_rules;
 mod outputs;
 mod pipeline;
 mod records;
+mod saved_files;
 mod toolchain;
 
 use embcc_base::StandardStream;

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A symbol without a name keeps its number as its id, up to this.
-const LARGEST_KEPT_NUMBER: usize = 1 << 20;
+const LARGEST_KEPT_NUMBER: usize = embcc_base::work_limit(1 << 20) as usize;
 
 /// Reads a unit. The functions are not [verified](crate::verify).
 pub fn parse(text: &str) -> Result<(Module, Vec<Function>), ParseError> {

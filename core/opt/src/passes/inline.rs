@@ -28,6 +28,8 @@ const SPECIALIZED_SIZE_LIMIT: u32 = 200;
 const WRAPPER_SIZE: u32 = 16;
 /// A caller stops growing at this size; for callees with no other use, at a quarter of it.
 const CALLER_SIZE_LIMIT: u32 = 16_000;
+/// Past these sizes of callee and caller even `always_inline` is not obeyed, for each level may double the code.
+const FORCED_SIZE_LIMITS: [u32; 2] = [50_000, 1_000_000];
 /// The bytes of slots that any caller accepts; a larger frame may also double.
 const FRAME_LIMIT: u64 = 400;
 
@@ -96,6 +98,7 @@ impl Inliner {
             let growth = match unit.body(callee) {
                 _ if unit.module.symbols[callee].flags.contains(SymbolFlags::ALWAYS_INLINE) => {
                     Some(summary.size)
+                        .filter(|&own| own <= FORCED_SIZE_LIMITS[0] && size <= FORCED_SIZE_LIMITS[1])
                 }
                 Some(_)
                     if unit.module.symbols[function.symbol].flags.contains(SymbolFlags::FLATTEN)

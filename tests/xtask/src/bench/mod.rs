@@ -6,6 +6,7 @@ mod firmware;
 mod instructions;
 mod measure;
 mod run_time;
+mod scaling;
 mod size;
 
 use anyhow::{Result, ensure};
@@ -24,6 +25,7 @@ const PARTS: &[(&str, Part)] = &[
     ("size", size::run),
     ("firmware", firmware::run),
     ("emblink", emblink::run),
+    ("scaling", scaling::run),
 ];
 
 /// A figure that the project wants at or below a limit.

@@ -9,6 +9,7 @@ mod exceptions;
 mod firmware;
 mod layering;
 mod library;
+mod limits;
 mod programs;
 mod roundtrip;
 mod torture;
@@ -54,6 +55,12 @@ pub const ALL: &[Suite] = &[
         summary: "printf, scanf and strtod against glibc, and libm against MPFR",
         packages: &["gcc", "libc6-dev", "libmpfr-dev", "qemu-system-arm", "qemu-system-misc"],
         cases: library::cases,
+    },
+    Suite {
+        name: "limits",
+        summary: "inputs that ask for endless work",
+        packages: &[],
+        cases: limits::cases,
     },
     Suite {
         name: "emblink",

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use embcc_asm::{Machine, Request, Translator};
 use embcc_base::{Context, Diagnostic};
+use embcc_obj::{Place, SymbolKind};
 use embcc_x86_64::isa::Assembler;
 
 use crate::referee::{as_saved_on_windows, assert_same, facts, files};
@@ -48,7 +49,13 @@ fn compare<Output>(
 #[test]
 fn objects_match_nasm() {
     // Each assembler numbers the labels of macros in its own way.
-    fn lasting(object: embcc_obj::Object) -> Vec<String> {
+    fn lasting(mut object: embcc_obj::Object) -> Vec<String> {
+        // NASM gives no kind to common symbols, nor to external ones that are thread-local.
+        for symbol in object.symbols.values_mut() {
+            if matches!(symbol.place, Place::Common | Place::Undefined) {
+                symbol.kind = SymbolKind::Unknown;
+            }
+        }
         facts(&object).into_iter().filter(|fact| !fact.starts_with("..@")).collect()
     }
     let read = |bytes: Vec<u8>| lasting(embcc_obj::elf::read_object(&bytes).unwrap());

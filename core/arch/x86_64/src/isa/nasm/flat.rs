@@ -50,7 +50,9 @@ impl Output {
             match offset.ok_or_else(|| format!("section '{name}' starts inside or before another"))? {
                 offset @ ..=SIZE_LIMIT => image.resize(offset as usize, 0),
                 _ => {
-                    return Err(format!("section '{name}' starts more than {SIZE_LIMIT} bytes into the file"));
+                    return Err(format!(
+                        "section '{name}' starts more than {SIZE_LIMIT} bytes into the file"
+                    ));
                 }
             }
             image.extend_from_slice(&section.data);

@@ -4,6 +4,7 @@ mod arguments;
 mod diagnostics;
 mod extensions;
 mod make_rules;
+mod nasm;
 mod outputs;
 mod pipeline;
 mod records;

@@ -23,6 +23,9 @@ pub(super) struct Define {
     is_active: Cell<bool>,
 }
 
+/// A macro, and its body with the arguments of one call.
+type Instance = (Rc<Named<Define>>, Vec<u8>);
+
 /// The text between the parenthesis that starts `text` and its partner, and what follows that.
 fn split_parentheses(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let inside = text.trim_ascii_start().strip_prefix(b"(")?;
@@ -133,7 +136,7 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    /// The macro that `name` calls, if any, and its body with the arguments that are taken from `rest`.
+    /// The macro that `name` calls, if any. Its arguments are taken from `rest`.
     #[inline(never)]
     fn instantiate(
         &mut self,
@@ -141,7 +144,7 @@ impl Assembler<'_, '_> {
         rest: &mut &[u8],
         needs_arguments: bool,
         depth: u32,
-    ) -> Parsed<Option<(Rc<Named<Define>>, Vec<u8>)>> {
+    ) -> Parsed<Option<Instance>> {
         let usable =
             || self.pass.preprocessor.defines.find(name).filter(|define| !define.item.is_active.get());
         let Some(first) = usable().next().cloned() else { return Ok(None) };

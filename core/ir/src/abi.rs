@@ -98,7 +98,7 @@ impl AbiType {
     pub const VOID: Self = Self::Scalar(Type::Void, Extension::Zero);
 }
 
-/// A structure, a union, a complex number or a vector.
+/// A structure, a union, a complex number, a vector or a wide integer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Aggregate {
     /// Which of those it is.
@@ -129,6 +129,8 @@ pub enum AggregateKind {
     Complex,
     /// A vector, with one leaf.
     Vector,
+    /// An integer that is wider than any scalar, with a leaf for each 64 bits.
+    Integer,
 }
 
 /// A scalar inside an aggregate.

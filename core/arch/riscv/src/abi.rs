@@ -27,6 +27,8 @@ pub(crate) fn integer_arguments(features: Features) -> u8 {
 /// The size and the alignment that a value has among the arguments, if it is there itself.
 fn footprint(features: Features, ty: &AbiType) -> Option<(u32, u32)> {
     let ((size, align), word) = (ty.layout(), features.word_bytes());
+    let is_integer = matches!(ty, AbiType::Aggregate(whole) if whole.kind == AggregateKind::Integer);
+    let align = if is_integer { Align::of(size) } else { align };
     (size <= (2 * word).into()).then(|| (size as u32, align.bytes().clamp(word, features.stack_align())))
 }
 

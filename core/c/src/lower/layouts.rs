@@ -119,6 +119,7 @@ impl<'a> Layouts<'a> {
             let kind = match types.kind(ty) {
                 TypeKind::Complex(_) => AggregateKind::Complex,
                 TypeKind::Vector(..) => AggregateKind::Vector,
+                TypeKind::BitInt(_) => AggregateKind::Integer,
                 _ => AggregateKind::Record,
             };
             let size = types.size_of(ty);

@@ -6,9 +6,11 @@ use alloc::vec::Vec;
 use core::hash::{BuildHasher, Hasher as _};
 
 use hashbrown::HashTable;
+use serde::{Deserialize, Serialize};
 
 crate::define_id! {
     /// An interned byte string. Names are numbered from 0 in the order they were first seen.
+    #[derive(Serialize, Deserialize)]
     pub struct Name, "name"
 }
 
@@ -65,6 +67,20 @@ impl Key {
     fn hash(self) -> u64 {
         let product = u128::from(self.0 ^ 0x243f_6a88_85a3_08d3) * u128::from(self.1 ^ 0x9319_8a2e_0370_7345);
         product as u64 ^ (product >> 64) as u64
+    }
+}
+
+impl Serialize for Interner {
+    fn serialize<Format: serde::Serializer>(&self, format: Format) -> Result<Format::Ok, Format::Error> {
+        format.collect_seq((0..self.entries.len() as u32).map(|index| self.bytes(Name(index))))
+    }
+}
+
+impl<'data> Deserialize<'data> for Interner {
+    fn deserialize<Format: serde::Deserializer<'data>>(format: Format) -> Result<Self, Format::Error> {
+        let mut interner = Self::default();
+        Vec::<Vec<u8>>::deserialize(format)?.iter().for_each(|text| _ = interner.intern(text));
+        Ok(interner)
     }
 }
 

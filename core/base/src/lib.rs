@@ -20,6 +20,8 @@ mod source_map;
 mod spelling;
 mod warning;
 
+use serde::{Deserialize, Serialize};
+
 pub use diagnostic::{Diagnostic, Diagnostics, ErrorCode, Fix, Note, Reported, Severity};
 pub use float::{FloatFormat, TargetFloat};
 pub use host::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
@@ -60,7 +62,7 @@ macro_rules! define_id {
 }
 
 /// The order of a target's bytes in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ByteOrder {
     /// The least significant byte comes first.
     #[default]
@@ -91,7 +93,7 @@ impl ByteOrder {
 }
 
 /// What the compiler spends its effort on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OptLevel {
     /// `-O0`: compile time and debugging.
     #[default]

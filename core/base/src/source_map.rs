@@ -10,6 +10,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Deref;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Note;
 
 const FIRST_EXPANDED: u32 = 1 << 31;
@@ -24,7 +26,7 @@ crate::define_id! {
 }
 
 /// A byte of source. Each file takes a run of positions, with one to spare for its end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Position(pub u32);
 
 impl Position {

@@ -39,6 +39,7 @@ pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};
 pub use inline_asm::{TemplatePart, assemble, parse_template, referenced_operand};
+pub use legalize::may_call_unasked;
 pub use machine::{Backend, Machine};
 pub use mir::{
     Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, MachineFunction, Move,

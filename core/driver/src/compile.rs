@@ -7,11 +7,11 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use embcc_asm::Stream;
-use embcc_base::{Diagnostic, Diagnostics, Position, Reported};
+use embcc_base::{Diagnostic, Diagnostics, OptLevel, Position, Reported};
 use embcc_c::{Compiled, Dialect};
 use embcc_codegen::{Backend, Sources};
 use embcc_ir::text::{Detail, print_module};
-use embcc_ir::{Function, Module};
+use embcc_ir::{Function, Module, WholeUnit};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
 use crate::forbidden_calls;
@@ -81,7 +81,8 @@ impl Unit<'_> {
             Ok(Arrival::Held) => {}
             Err(fault) => _ = internal_error(diagnostics, &fault),
         })?;
-        let held = optimizer.finish(&mut module, self.host, self.options.thread_count(self.host));
+        let copy = (code.whole_program && code.level != OptLevel::None).then_some(&mut self.ir);
+        let held = optimizer.finish(&mut module, self.host, self.options.thread_count(self.host), copy);
         let diagnostics = &mut self.context.diagnostics;
         let held = held.map_err(|fault| internal_error(diagnostics, &fault))?;
         held.iter().for_each(|function| forbidden_calls::report(&module, function, diagnostics));
@@ -89,6 +90,12 @@ impl Unit<'_> {
     }
 
     fn lower(&mut self, backend: &dyn Backend, sink: embcc_c::Sink) -> Result<Module, Reported> {
+        if let Some(WholeUnit { mut module, functions }) = self.ir.take() {
+            for mut function in functions {
+                sink(&mut module, &mut function, &mut self.context.diagnostics);
+            }
+            return Ok(module);
+        }
         let language = &self.options.language;
         let dialect = Dialect {
             common_symbols: language.common,

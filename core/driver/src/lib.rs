@@ -76,6 +76,7 @@ mod tailoring;
 pub mod tools;
 mod translate;
 mod warnings;
+mod whole_program;
 
 pub use embcc_base::{ByteOrder, Host, MemoryHost, OptLevel, PrefixMap, Severity};
 pub use embcc_c::Inlining;

@@ -52,7 +52,7 @@ impl<'host> BuiltInLibrary<'host> {
         options.code.level = if user.target().system.is_bare { OptLevel::Size } else { OptLevel::Speed };
         (options.code.function_sections, options.code.data_sections) = (true, true);
         options.code.fixed_registers.clone_from(&user.code.fixed_registers);
-        options.code.verify = user.code.verify;
+        (options.code.verify, options.code.whole_program) = (user.code.verify, user.code.whole_program);
         let board = link.linker.board;
         let macros = board.iter().flat_map(|board| board.library_macros());
         let arguments = link.emulated_arguments.as_deref().filter(|_| board.is_some()).map(arguments_macro);
@@ -103,6 +103,11 @@ impl<'host> BuiltInLibrary<'host> {
             self.compiled.insert(member.path, Some(as_member(source, outcome, self.start_files)));
         }
     }
+}
+
+/// Whether the member of this path has routines that the code generator calls.
+pub(crate) fn is_runtime(path: &str) -> bool {
+    ["/runtime/", "/arch/"].iter().any(|folder| path.contains(folder))
 }
 
 /// Defines a list of writable C strings, each followed by a comma.

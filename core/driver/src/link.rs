@@ -14,6 +14,7 @@ use embcc_targets::{ExecutableFormat, TARGETS, Target};
 
 use crate::library::BuiltInLibrary;
 use crate::translate::Unit;
+use crate::whole_program::WholeProgram;
 use crate::{LinkerOptions, Options, Outcome, Source, Warnings, machines};
 
 /// What `-l` may call the built-in library.
@@ -155,6 +156,8 @@ pub(crate) fn link_objects(
             };
             Some(embcc_link::Input::File { path: path.clone(), bytes, whole_archive })
         });
+        let mut whole_program = WholeProgram::new(host, options);
+        let optimizes = options.code.whole_program && !linker.relocatable;
         let request = Request {
             host,
             threads: options.thread_count(host),
@@ -163,6 +166,7 @@ pub(crate) fn link_objects(
             options: linker,
             inputs: inputs.collect(),
             library: library.map(|library| library as _),
+            recompiler: optimizes.then_some(&mut whole_program as _),
         };
         let linked = embcc_link::link(request, &mut context)?;
         Ok(Program {

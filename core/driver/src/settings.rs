@@ -7,6 +7,7 @@ use embcc_base::{Host, OptLevel, PrefixMap};
 use embcc_opt::Pass;
 use embcc_pp::{MacroOption, Standard};
 use embcc_targets::{DataModel, FloatRank, Processor, Target};
+use serde::{Deserialize, Serialize};
 
 use crate::{ByteOrder, Inlining, Visibility, Warnings};
 
@@ -88,13 +89,14 @@ pub struct LanguageOptions {
     pub short_enums: Option<bool>,
 }
 
-/// The shape of the code.
-#[derive(Clone, Debug, Default)]
+/// The shape of the code. An object that carries its IR stores those that still matter once there is IR.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CodeOptions {
     /// `-O`.
     pub level: OptLevel,
     /// The passes of the optimizer to leave out.
+    #[serde(skip)]
     pub skipped_passes: Vec<Pass>,
     /// `-ffunction-sections`.
     pub function_sections: bool,
@@ -103,22 +105,37 @@ pub struct CodeOptions {
     /// `-fno-omit-frame-pointer`.
     pub frame_pointer: bool,
     /// Which functions may be inlined.
+    #[serde(skip)]
     pub inlining: Inlining,
     /// `-fno-jump-tables`.
     pub no_jump_tables: bool,
     /// `-fno-optimize-sibling-calls`.
     pub no_tail_calls: bool,
     /// `-fvisibility`: that of the definitions that have none of their own.
+    #[serde(skip)]
     pub visibility: Visibility,
     /// The names of `-ffixed-NAME`.
     pub fixed_registers: Vec<String>,
     /// `-g`.
     pub debug: bool,
     /// `-fdebug-prefix-map`: rewrites the paths in debug information.
+    #[serde(skip)]
     pub debug_prefix_map: PrefixMap,
 
     /// Whether the compiler checks its own work: the IR after every pass, and every register allocation.
+    #[serde(skip)]
     pub verify: bool,
+    /// `-flto`: objects carry their IR, and a link compiles those that do again, as one unit.
+    pub whole_program: bool,
+}
+
+impl CodeOptions {
+    /// Whether they differ only in what each function can have its own way, or in what changes no behaviour.
+    pub(crate) fn can_share_unit_with(&self, other: &Self) -> bool {
+        let Self { level, function_sections, data_sections, debug, .. } = *other;
+        let levelled = Self { level, function_sections, data_sections, debug, ..self.clone() };
+        postcard::to_allocvec(&levelled) == postcard::to_allocvec(other)
+    }
 }
 
 impl Options {

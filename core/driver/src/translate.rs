@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use embcc_asm::{Assembled, Stream};
 use embcc_base::{Context, Host, Position, Reported, SourceText, parallel_map};
 use embcc_codegen::Backend;
+use embcc_ir::WholeUnit;
 use embcc_lib::Library;
 use embcc_obj::elf::write_object;
 use embcc_obj::{Format, Object};
@@ -17,7 +18,7 @@ use embcc_targets::{DataModel, Target};
 
 use crate::source::read_file;
 use crate::tailoring::Survey;
-use crate::{Language, Options, Outcome, PreprocessorOptions, Source, machines};
+use crate::{Language, Options, Outcome, PreprocessorOptions, Source, machines, whole_program};
 
 /// What to make of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,10 +63,12 @@ pub(crate) struct Unit<'a> {
     pub(crate) headers: Vec<Dependency>,
     /// Present once C has been compiled.
     pub(crate) formats: Option<Survey>,
+    /// Before compiling, what stands in for the source; afterwards, what the object is to carry.
+    pub(crate) ir: Option<WholeUnit>,
 }
 
 impl<'a> Unit<'a> {
-    fn run<Output>(
+    pub(crate) fn run<Output>(
         host: &'a dyn Host,
         options: &'a Options,
         source: &'a Source,
@@ -73,7 +76,7 @@ impl<'a> Unit<'a> {
     ) -> Outcome<Output> {
         let (data_model, context) = (options.data_model(), options.warnings.context());
         let mut unit =
-            Self { host, options, source, data_model, context, headers: Vec::new(), formats: None };
+            Self { host, options, source, data_model, context, headers: Vec::new(), formats: None, ir: None };
         let result = work(&mut unit);
         Outcome::new(result, &unit.context, &options.warnings, unit.headers)
     }
@@ -144,6 +147,15 @@ impl<'a> Unit<'a> {
         match stream.finish(&mut self.context.diagnostics)? {
             Assembled::Object(mut object) => {
                 self.formats.iter().for_each(|formats| formats.vouch_for(&mut object));
+                if let Some(ir) = self.ir.take() {
+                    whole_program::carry(
+                        &mut object,
+                        ir,
+                        self.options,
+                        &self.source.path,
+                        &self.context.sources,
+                    );
+                }
                 Ok(object)
             }
             Assembled::Text(_) => unreachable!("the stream was made for an object"),

@@ -8,6 +8,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Align, AsmStep, Builder, ConstraintKinds, FixedRegister, Type, Value};
@@ -76,7 +77,7 @@ pub struct Conventions {
 }
 
 /// How a narrow integer widens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Extension {
     /// With zeros; also for whatever is not an integer.
     Zero,
@@ -170,7 +171,7 @@ pub struct Prototype {
 }
 
 /// Where a scalar travels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Place {
     /// In a register, by the machine's own numbering.
     Register(u8),
@@ -220,7 +221,7 @@ pub struct Assignment {
 }
 
 /// A parameter or a result of a [`Signature`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Parameter {
     /// The value's type.
     pub ty: Type,
@@ -234,7 +235,7 @@ pub struct Parameter {
 }
 
 /// A function as the machine calls it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Signature {
     /// What it takes.
     pub parameters: Vec<Parameter>,

@@ -11,6 +11,7 @@ use core::{iter, slice};
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, ListPool, PrimaryMap, SecondaryMap};
 use embcc_base::{HashMap, Name, Position, define_id};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Align, BlockList, CallEffects, InlineAsm, Inst, Signature, SourceType, SymbolId, Type, ValueList,
@@ -18,38 +19,47 @@ use crate::{
 
 define_id! {
     /// An instruction, and the value that it defines.
+    #[derive(Serialize, Deserialize)]
     pub struct Value, "v"
 }
 define_id! {
     /// A basic block.
+    #[derive(Serialize, Deserialize)]
     pub struct Block, "b"
 }
 define_id! {
     /// A stack slot.
+    #[derive(Serialize, Deserialize)]
     pub struct Slot, "s"
 }
 define_id! {
     /// A lexical block, or the body of an inlined call.
+    #[derive(Serialize, Deserialize)]
     pub struct Scope, "scope"
 }
 define_id! {
     /// A variable of the source program.
+    #[derive(Serialize, Deserialize)]
     pub struct Variable, "variable"
 }
 define_id! {
     /// An entry of [`Function::signatures`].
+    #[derive(Serialize, Deserialize)]
     pub struct SignatureId, "signature"
 }
 define_id! {
     /// An entry of [`Function::asms`].
+    #[derive(Serialize, Deserialize)]
     pub struct AsmId, "asm"
 }
 define_id! {
     /// An entry of [`Function::jump_tables`]. Each belongs to one instruction.
+    #[derive(Serialize, Deserialize)]
     pub struct JumpTableId, "table"
 }
 define_id! {
     /// A constant of more than 64 bits.
+    #[derive(Serialize, Deserialize)]
     pub struct WideId, "wide"
 }
 
@@ -59,7 +69,7 @@ impl Scope {
 }
 
 /// Where an instruction came from. The position never influences the code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     /// Its place in the source.
     pub position: Position,
@@ -74,7 +84,7 @@ impl Default for Origin {
 }
 
 /// A node in the tree of scopes. A parent's id is below its children's.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ScopeData {
     /// The scope around it; the root is its own parent.
     pub parent: Scope,
@@ -83,7 +93,7 @@ pub struct ScopeData {
 }
 
 /// A call that was inlined.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct InlinedCall {
     /// The function that was called.
     pub callee: SymbolId,
@@ -92,7 +102,7 @@ pub struct InlinedCall {
 }
 
 /// A variable's name, for people. It never influences the code.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct VariableData {
     /// In the module's interner.
     pub name: Name,
@@ -108,7 +118,7 @@ pub struct VariableData {
 ///
 /// Slots share their bytes unless one's scope contains the other's. So a pass must neither move an access
 /// out of the slot's scope, nor rely on what the slot held before its scope was last entered.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SlotData {
     /// In bytes.
     pub size: u64,
@@ -121,7 +131,7 @@ pub struct SlotData {
 }
 
 /// The values from `low` to `high`, both sign-extended and both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Case {
     /// The first value.
     pub low: i64,
@@ -130,7 +140,7 @@ pub struct Case {
 }
 
 /// The targets of a terminator that has any number of them. A block may stand in it more than once.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct JumpTable {
     /// For a switch: the default, then one for each case.
     pub targets: Vec<Block>,
@@ -146,7 +156,7 @@ impl JumpTable {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Node {
     inst: Inst,
     ty: Type,
@@ -156,14 +166,14 @@ struct Node {
     origin: Origin,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct BlockEnds {
     first: PackedOption<Value>,
     last: PackedOption<Value>,
 }
 
 /// The body of one function.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Function {
     /// The symbol that it defines.
     pub symbol: SymbolId,
@@ -196,7 +206,9 @@ pub struct Function {
     nodes: PrimaryMap<Value, Node>,
     blocks: PrimaryMap<Block, BlockEnds>,
     wide_constants: PrimaryMap<WideId, u128>,
+    #[serde(skip)]
     wide_ids: HashMap<u128, WideId>,
+    #[serde(skip)]
     leaves: HashMap<(u32, u64), Value>,
 }
 
@@ -427,6 +439,13 @@ impl Function {
 
     fn wide_constant(&mut self, bits: u128) -> WideId {
         *self.wide_ids.entry(bits).or_insert_with(|| self.wide_constants.push(bits))
+    }
+
+    /// Makes the tables that find leaves, which are not stored, or whose symbols have been renumbered.
+    pub(crate) fn index_leaves(&mut self) {
+        self.wide_ids = self.wide_constants.iter().map(|(id, bits)| (*bits, id)).collect();
+        let leaves = self.nodes.iter().filter(|(_, node)| node.inst.is_leaf());
+        self.leaves = leaves.map(|(value, node)| (leaf_key(&node.inst, node.ty), value)).collect();
     }
 
     /// The one value of a leaf.

@@ -3,10 +3,12 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Type;
 
 /// One `asm` statement.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InlineAsm {
     /// The text, with GCC's `%` escapes unless it is basic.
     pub template: Vec<u8>,
@@ -37,7 +39,7 @@ impl InlineAsm {
 }
 
 /// One operand of an `asm` statement.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AsmOperand {
     /// The name in brackets.
     pub name: Option<String>,
@@ -52,7 +54,7 @@ pub struct AsmOperand {
 }
 
 /// How an operand is passed. One whose constraint allows anything but memory is passed as a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AsmOperandKind {
     /// Takes a value.
     Input,

@@ -4,6 +4,7 @@
 //! range give whatever the machine gives. Memory has no types, and address 0 is an ordinary address.
 
 use cranelift_entity::EntityList;
+use serde::{Deserialize, Serialize};
 
 use crate::{Align, AsmId, Block, JumpTableId, SignatureId, Slot, SymbolId, Value, WideId};
 
@@ -13,7 +14,7 @@ pub type ValueList = EntityList<Value>;
 pub type BlockList = EntityList<Block>;
 
 /// One operation. Its result type is kept beside it, in the function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Inst {
     /// A leaf: any value at all.
     Undefined,
@@ -182,7 +183,7 @@ impl Inst {
 }
 
 /// An operation on one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UnaryOp {
     /// Two's complement.
     Negate,
@@ -225,7 +226,7 @@ pub enum UnaryOp {
 }
 
 /// An operation on two values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "most names say it all")]
 pub enum BinaryOp {
     Add,
@@ -287,7 +288,7 @@ impl BinaryOp {
 }
 
 /// What a comparison asks. With a NaN, only `FloatNotEqual` and `FloatUnordered` hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Condition {
     Equal,
@@ -367,7 +368,7 @@ impl Condition {
 }
 
 /// The orders of C11's memory model; consume is taken as acquire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the standard defines them")]
 pub enum MemoryOrder {
     Relaxed,
@@ -378,7 +379,7 @@ pub enum MemoryOrder {
 }
 
 /// What an atomic update stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum AtomicOp {
     Exchange,
@@ -391,7 +392,7 @@ pub enum AtomicOp {
 }
 
 /// What may be done to a memory access.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AccessKind {
     /// Anything that keeps its meaning.
     Plain,
@@ -402,7 +403,7 @@ pub enum AccessKind {
 }
 
 /// How memory is accessed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Access {
     /// What is known of the final address, or of both addresses of a copy.
     pub align: Align,
@@ -432,7 +433,7 @@ impl Access {
 }
 
 /// What a call may do, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum CallEffects {
     /// Its results depend on its arguments alone.
     None,
@@ -445,7 +446,7 @@ pub enum CallEffects {
 }
 
 /// What the programmer said of a branch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Likelihood {
     /// Nothing.
     #[default]
@@ -469,7 +470,7 @@ impl Likelihood {
 }
 
 /// A part of a stack frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FrameArea {
     /// Where the frame pointer of the function that many frames up points.
     FramePointer(u32),

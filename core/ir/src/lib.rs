@@ -24,6 +24,7 @@ mod function;
 mod inline_asm;
 mod inst;
 mod loops;
+mod merge;
 mod module;
 mod source_types;
 pub mod text;
@@ -48,6 +49,7 @@ pub use inst::{
     MemoryOrder, UnaryOp, ValueList,
 };
 pub use loops::{Loop, Loops};
+pub use merge::{WholeUnit, merge};
 pub use module::{
     Data, DataReference, Definition, Forbidden, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind,
     TopLevelAsm, Visibility,

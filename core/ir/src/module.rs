@@ -6,16 +6,18 @@ use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
 use embcc_base::{ByteOrder, Interner, Name, OptLevel, Position, define_id};
+use serde::{Deserialize, Serialize};
 
 use crate::{Align, SourceUnit, Type};
 
 define_id! {
     /// A symbol of a [`Module`].
+    #[derive(Serialize, Deserialize)]
     pub struct SymbolId, "symbol"
 }
 
 /// Everything in a unit but the bodies of its functions.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Module {
     /// The type of addresses.
     pub pointer: Type,
@@ -30,6 +32,7 @@ pub struct Module {
     /// A bit for each register that code must leave alone, by the machine's numbering.
     pub reserved_registers: u64,
     /// The functions that no call may be left to once the unit is optimized.
+    #[serde(skip)]
     pub forbidden: BTreeMap<SymbolId, Forbidden>,
     /// Empty unless the front end was asked for debug information.
     pub source: SourceUnit,
@@ -66,7 +69,7 @@ pub struct Forbidden {
 }
 
 /// Assembly outside any function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TopLevelAsm {
     /// Its text.
     pub text: Vec<u8>,
@@ -75,7 +78,7 @@ pub struct TopLevelAsm {
 }
 
 /// Something with an address.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Symbol {
     /// Its name in the object file. Only an internal symbol may lack one, and no two definitions share one.
     pub name: Option<Name>,
@@ -124,7 +127,7 @@ impl Symbol {
 }
 
 /// What a symbol is the address of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SymbolKind {
     /// A function.
     Function,
@@ -137,7 +140,7 @@ pub enum SymbolKind {
 }
 
 /// Who can refer to a symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Linkage {
     /// This unit.
     Internal,
@@ -152,7 +155,7 @@ pub enum Linkage {
 }
 
 /// ELF's symbol visibilities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "ELF defines them")]
 pub enum Visibility {
     Default,
@@ -163,7 +166,7 @@ pub enum Visibility {
 
 bitflags::bitflags! {
     /// What is known of a symbol.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
     pub struct SymbolFlags: u32 {
         /// Kept, unchanged, although nothing seems to refer to it.
         const USED = 1 << 0;
@@ -197,7 +200,7 @@ bitflags::bitflags! {
 }
 
 /// What a unit defines a symbol as.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Definition {
     /// Nothing: it is defined elsewhere, or was dropped.
     None,
@@ -210,7 +213,7 @@ pub enum Definition {
 }
 
 /// The first content of an object.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Data {
     /// In bytes.
     pub size: u64,
@@ -221,7 +224,7 @@ pub struct Data {
 }
 
 /// An address in an object: `symbol - minus + addend`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DataReference {
     /// Where it is stored.
     pub offset: u64,

@@ -4,16 +4,18 @@ use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
 use embcc_base::{Name, define_id};
+use serde::{Deserialize, Serialize};
 
 use crate::SymbolId;
 
 define_id! {
     /// A type of the source program. Where one is optional, none is `void`.
+    #[derive(Serialize, Deserialize)]
     pub struct SourceType, "type"
 }
 
 /// What a front end tells a debugger about a unit. Names are in the module's interner.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SourceUnit {
     /// Every type that anything below or any variable has.
     pub types: PrimaryMap<SourceType, SourceTypeData>,
@@ -22,7 +24,7 @@ pub struct SourceUnit {
 }
 
 /// A function or a static object.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SourceSymbol {
     /// Its symbol.
     pub symbol: SymbolId,
@@ -35,7 +37,7 @@ pub struct SourceSymbol {
 }
 
 /// What a [`SourceType`] is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum SourceTypeData {
     /// A number, with its name and size.
     Base(Name, Encoding, u64),
@@ -81,7 +83,7 @@ pub enum SourceTypeData {
 }
 
 /// How the bits of a number are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Encoding {
     Boolean,
@@ -92,7 +94,7 @@ pub enum Encoding {
 }
 
 /// A qualifier of a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the standard defines them")]
 pub enum Qualifier {
     Const,
@@ -102,7 +104,7 @@ pub enum Qualifier {
 }
 
 /// A member of a structure or a union.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SourceMember {
     /// None for an anonymous structure or union.
     pub name: Option<Name>,

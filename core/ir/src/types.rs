@@ -1,9 +1,10 @@
 //! The types of values, and alignments.
 
 use embcc_base::FloatFormat;
+use serde::{Deserialize, Serialize};
 
 /// The type of a value. Integers have no sign: operations do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names are the widths")]
 pub enum Type {
     /// The type of an instruction that gives no value.
@@ -105,7 +106,7 @@ impl Type {
 }
 
 /// A power of two, in one byte.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Align(u8);
 
 impl Align {

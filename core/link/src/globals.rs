@@ -79,6 +79,8 @@ pub struct Globals {
     pub commons: HashMap<Name, (u64, u64)>,
     /// The strong definitions that came second.
     duplicates: Vec<(Name, Definer)>,
+    /// The names of the command line and the script come first; this is how many there are.
+    pub users_name_count: usize,
 }
 
 impl Globals {
@@ -94,6 +96,7 @@ impl Globals {
             wanted: Vec::new(),
             commons: HashMap::default(),
             duplicates: Vec::new(),
+            users_name_count: 0,
         }
     }
 
@@ -101,6 +104,15 @@ impl Globals {
     pub fn is_open_to_archives(&self, name: Name) -> bool {
         let global = &self.by_name[name];
         !global.is_scripted && global.definer.is_none_or(|definer| !definer.rank.is_users)
+    }
+
+    /// Whether the command line or the script has this name in it, for whatever purpose.
+    pub fn is_named_by_user(&self, name: Name) -> bool {
+        (name.as_u32() as usize) < self.users_name_count
+    }
+
+    pub fn has_duplicates(&self) -> bool {
+        !self.duplicates.is_empty()
     }
 
     pub fn is_undefined(&self, name: Name) -> bool {

@@ -79,7 +79,7 @@ pub struct Inputs<'data> {
     /// The objects in the order that their sections are laid out.
     order: Vec<ObjectId>,
     owners: PrimaryMap<InputSection, ObjectId>,
-    /// Whether each section is in a COMDAT group of which an earlier copy was kept.
+    /// Whether each section is in a COMDAT group of which an earlier copy was kept, or has been compiled again.
     superseded: Vec<bool>,
     symbol_count: usize,
 }
@@ -100,6 +100,11 @@ impl<'data> Inputs<'data> {
         self.symbol_count += object.symbols.len();
         self.order.push(id);
         self.objects.push(InputObject { origin, object, first_section, first_symbol })
+    }
+
+    /// Leaves out all of an object's sections.
+    pub fn supersede(&mut self, id: ObjectId) {
+        self.objects[id].sections().for_each(|(section, _)| self.superseded[section.index()] = true);
     }
 
     /// Puts members where their archives stand on the command line, once all are loaded.

@@ -34,6 +34,7 @@ mod script;
 mod segments;
 mod symbols;
 mod veneers;
+mod whole_program;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -46,6 +47,7 @@ pub use progress::Progress;
 pub use relax::{Relaxer, Rewrite, Role, Site};
 pub use request::{Input, Library, Linked, NamedObject, Options, OrphanHandling, Request, Strip};
 pub use script::parse_number;
+pub use whole_program::{Need, Part, Recompiler};
 
 /// What every phase after symbol resolution reads.
 #[derive(Clone, Copy)]
@@ -78,7 +80,8 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
         bytes,
         whole_archive: false,
     }));
-    let request = Request { host, threads, target, machine, options, inputs, library };
+    let recompiler = request.recompiler.map(|recompiler| recompiler as &mut dyn Recompiler);
+    let request = Request { host, threads, target, machine, options, inputs, library, recompiler };
     let (mut inputs, globals) = resolve::resolve(request, &script, names, diagnostics)?;
     let combined = abi::combine(machine, &inputs, diagnostics)?;
     if options.relocatable {

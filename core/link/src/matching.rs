@@ -42,21 +42,32 @@ pub fn match_rules(link: Link<'_>, diagnostics: &mut Diagnostics) -> Matching {
             if is_left_out {
                 continue;
             }
-            let takes = |rule: &Rule| {
-                let named = rule.sections.iter().any(|pattern| {
-                    pattern.name.matches(&section.name)
-                        && !pattern.excluded_files.iter().any(|file| file.excludes(path, member))
-                });
-                named && section.flags.contains(rule.flags.0) && !section.flags.intersects(rule.flags.1)
-            };
-            matching[id] = match rules.iter().find(|(_, rule)| takes(rule)) {
-                Some((_, rule)) if rule.discards => Fate::Discarded,
-                Some((rule, _)) => Fate::Rule(*rule),
+            matching[id] = match rule_for(rules.iter().copied(), (path, member), &section.name, section.flags)
+            {
+                Some(rule) if link.script.rules[rule].discards => Fate::Discarded,
+                Some(rule) => Fate::Rule(rule),
                 None => Fate::Orphan,
             };
         }
     }
     matching
+}
+
+/// The first of `rules`, which are all for this file or archive member, that takes such a section.
+pub fn rule_for<'script>(
+    mut rules: impl Iterator<Item = (RuleId, &'script Rule)>,
+    (path, member): (&[u8], Option<&[u8]>),
+    name: &[u8],
+    flags: SectionFlags,
+) -> Option<RuleId> {
+    let takes = |rule: &Rule| {
+        let named = rule.sections.iter().any(|pattern| {
+            pattern.name.matches(name)
+                && !pattern.excluded_files.iter().any(|file| file.excludes(path, member))
+        });
+        named && flags.contains(rule.flags.0) && !flags.intersects(rule.flags.1)
+    };
+    rules.find(|(_, rule)| takes(rule)).map(|(id, _)| id)
 }
 
 /// Notes that say what one object needs would mislead if they were simply joined.

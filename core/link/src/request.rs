@@ -26,6 +26,8 @@ pub struct Request<'data> {
     pub inputs: Vec<Input<'data>>,
     /// The last resort for undefined symbols.
     pub library: Option<&'data mut dyn Library>,
+    /// Does link-time optimization.
+    pub recompiler: Option<&'data mut dyn crate::Recompiler>,
 }
 
 /// Something to link.

@@ -43,6 +43,7 @@ struct Resolver<'data, 'link> {
     format: Format,
     /// Whether the result is a program, rather than an object to be linked again.
     is_final: bool,
+    is_recompiled: bool,
     machine: &'data dyn Machine,
     diagnostics: &'link mut Diagnostics,
     inputs: Inputs<'data>,
@@ -58,7 +59,7 @@ pub fn resolve<'data>(
     mut names: Interner,
     diagnostics: &mut Diagnostics,
 ) -> Result<(Inputs<'data>, Globals), Reported> {
-    let Request { host, threads, target, machine, options, inputs, mut library, .. } = request;
+    let Request { host, threads, target, machine, options, inputs, mut library, mut recompiler } = request;
     let entry = match options.entry.as_ref().map(String::as_bytes) {
         Some(word @ [b'0'..=b'9', ..]) if let Some(address) = parse_number(word) => Entry::Address(address),
         Some(name) => Entry::Symbol(names.intern(name)),
@@ -83,6 +84,7 @@ pub fn resolve<'data>(
         threads,
         format: Format::of(target),
         is_final: !options.relocatable,
+        is_recompiled: false,
         machine,
         diagnostics,
         inputs: Inputs::default(),
@@ -99,6 +101,7 @@ pub fn resolve<'data>(
     plain.iter().for_each(|assignment| resolver.globals.define_by_script(assignment));
     options.wrapped.iter().for_each(|name| resolver.globals.wrap(name));
     roots.into_iter().for_each(|name| resolver.globals.add_root(name));
+    resolver.globals.users_name_count = resolver.globals.names.count();
     resolver.load_inputs(inputs)?;
 
     let (mut searched, mut asked) = (0, 0);
@@ -114,7 +117,10 @@ pub fn resolve<'data>(
         {
             continue;
         } else if !resolver.globals.provide(&provisions) {
-            break;
+            let Some(recompiler) = recompiler.take() else { break };
+            let Resolver { inputs, globals, diagnostics, .. } = &mut resolver;
+            crate::whole_program::recompile(recompiler, script, inputs, globals, diagnostics)?;
+            resolver.is_recompiled = true;
         }
     }
     if !options.relocatable {
@@ -264,7 +270,7 @@ impl<'data> Resolver<'data, '_> {
             .filter(|name| self.globals.is_undefined(**name) && !is_provided(**name));
         let names: Vec<&[u8]> = lacking.map(|name| self.globals.names.bytes(*name)).collect();
         if !names.is_empty() {
-            library.observe(&Progress { inputs: &self.inputs, globals: &self.globals, provisions });
+            self.show_progress(library, provisions);
             for member in library.members_defining(&names, self.diagnostics)? {
                 self.add_library_member(member);
             }
@@ -278,7 +284,7 @@ impl<'data> Resolver<'data, '_> {
         library: &mut dyn crate::Library,
         provisions: &[&Assignment],
     ) -> Result<bool, Reported> {
-        library.observe(&Progress { inputs: &self.inputs, globals: &self.globals, provisions });
+        self.show_progress(library, provisions);
         let members = library.revised_members(self.diagnostics)?;
         let has_any = !members.is_empty();
         for member in members {
@@ -290,6 +296,13 @@ impl<'data> Resolver<'data, '_> {
             self.add_library_member(member);
         }
         Ok(has_any)
+    }
+
+    /// Recompiled code uses no more of the library than its objects did, and they said so more exactly.
+    fn show_progress(&self, library: &mut dyn crate::Library, provisions: &[&Assignment]) {
+        if !self.is_recompiled {
+            library.observe(&Progress { inputs: &self.inputs, globals: &self.globals, provisions });
+        }
     }
 
     fn add_library_member(&mut self, NamedObject { name, object }: NamedObject<'static>) {

@@ -42,7 +42,7 @@ fn check(path: &Path) -> Result<(), Failed> {
                     emitted.push(function);
                 }
             }
-            emitted.extend(optimizer.finish(&mut module, &host, 1)?);
+            emitted.extend(optimizer.finish(&mut module, &host, 1, None)?);
             emitted
         }
         _ => return Err("the first line must name passes or a level".into()),

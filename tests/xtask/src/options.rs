@@ -28,6 +28,8 @@ pub struct Options {
     levels: Vec<Level>,
     pub platforms: Vec<&'static Platform>,
     pub compiler: Option<PathBuf>,
+    /// Given to the compiler under test in every command.
+    pub flags: Vec<String>,
     pub profile: String,
     pub full: bool,
     pub jobs: usize,
@@ -58,6 +60,7 @@ Options:
   --full            firmware, gate: everything, not a sample
   --profile NAME    build embcc as dev, quick, profiling or release (the default)
   --compiler PATH   build nothing, and test this compiler
+  --flag=OPTION     suites: give the compiler this option too, such as -flto; may be repeated
   --jobs N          tests to run at once (2)
   --count N         abi, csmith: how many seeds; bench: how many rounds
   --seed N          abi, csmith: the first seed
@@ -73,6 +76,7 @@ impl Options {
             levels: Vec::new(),
             platforms: Vec::new(),
             compiler: None,
+            flags: Vec::new(),
             profile: "release".into(),
             full: false,
             jobs: 2,
@@ -86,6 +90,7 @@ impl Options {
                 Short('O') => options.levels.push(format!("-O{}", parser.value()?.string()?).parse()?),
                 Long("board") => options.platforms.extend(platform::named(&parser.value()?.string()?)?),
                 Long("compiler") => options.compiler = Some(parser.value()?.into()),
+                Long("flag") => options.flags.push(parser.value()?.string()?),
                 Long("profile") => options.profile = parser.value()?.string()?,
                 Short('j') | Long("jobs") => options.jobs = parser.value()?.parse()?,
                 Long("full") => options.full = true,

@@ -83,6 +83,7 @@ fn the_library_is_asked_in_batches_and_loses_to_every_input() {
             Input::Object(object("main", &["main print hook ?optional exit", "?hook", "unused_by_user"])),
         ],
         library: Some(&mut library),
+        recompiler: None,
     };
     let mut context = Context::default();
     let map = link(request, &mut context).unwrap_or_else(|_| panic!("{:?}", context.diagnostics.all())).map;

@@ -21,6 +21,7 @@ use embcc_ir::{Abi, Align, Block, Builder, Cfg, Function, Inst, Module, Type, Un
 
 pub(crate) use self::runtime::Routine;
 use self::runtime::Stem;
+pub use self::runtime::may_call_unasked;
 use crate::{Machine, Options, Refusal};
 
 #[derive(Default)]

@@ -105,6 +105,7 @@ pub(crate) enum CompileKey {
     FunctionSections(bool),
     DataSections(bool),
     BothSections,
+    WholeProgram(bool),
     FramePointer(bool),
 }
 

@@ -125,6 +125,8 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--opt=speed", "--opt=max"], ["-O2", "-O3"] => Compile(CompileKey::Level(OptLevel::Speed)), "Optimize for run time";
         CC, ["--opt=size", "--opt=min-size"], ["-Os", "-Oz"] => Compile(CompileKey::Level(OptLevel::Size)), "Optimize for size";
         CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer";
+        CC, ["--lto"], ["-flto", "-flto=<jobs>"] => Compile(CompileKey::WholeProgram(true)), "Optimize the program as a whole; give it to the compilations and to the link";
+        CC, ["--no-lto"], ["-fno-lto"] => Compile(CompileKey::WholeProgram(false)), "Optimize each source alone (default)";
         CC, ["--sections=functions"], ["-ffunction-sections"] => Compile(CompileKey::FunctionSections(true)), "Give each function a section of its own";
         CC, [], ["-fno-function-sections"] => Compile(CompileKey::FunctionSections(false)), "Let functions share a section (default)";
         CC, ["--sections=data"], ["-fdata-sections"] => Compile(CompileKey::DataSections(true)), "Give each variable a section of its own";
@@ -262,7 +264,8 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-red-zone"], ["-mno-red-zone", "-mred-zone"] => Ignored, "Nothing is ever kept below the stack pointer";
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
-        CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-lto", "-fno-ident"] => Ignored, "These turn off what is never on";
+        CC, [], ["-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-flto-partition=<kind>"] => Ignored, "Objects always have machine code, and the program is one partition";
+        CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
@@ -281,7 +284,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
         LD, [], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
-        CC, ["--lto"], ["-flto", "-flto=<jobs>", "-emit-llvm"] => Refused, "link-time optimization is not supported";
+        CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
         CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";
         PACK, ["--manifest=<file>"], [] => Refused, "no manifest is written";

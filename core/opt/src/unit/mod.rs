@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, EntitySet};
 use embcc_base::{Host, OptLevel, parallel_map};
-use embcc_ir::{Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Type, UnaryOp, Value};
+use embcc_ir::{Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Type, UnaryOp, Value, WholeUnit};
 
 use self::call_graph::Callees;
 use self::liveness::{is_root, live_symbols, references};
@@ -112,12 +112,14 @@ impl Optimizer {
     }
 
     /// Ends the unit: gives the held functions that are needed, in source order, and takes their definitions
-    /// from the symbols that are not.
+    /// from the symbols that are not. `copy` gets the unit as it is when inlining is over, the best state in which
+    /// to join it with others.
     pub fn finish(
         mut self,
         module: &mut Module,
         host: &dyn Host,
         threads: usize,
+        copy: Option<&mut Option<WholeUnit>>,
     ) -> Result<Vec<Function>, Fault> {
         if !self.held.is_empty() {
             self.survey(module);
@@ -131,12 +133,21 @@ impl Optimizer {
                     _ => pipeline::BOTTOM_UP,
                 })?;
             }
-            self.drop_dead_bodies(module);
+        }
+        let mut live = self.drop_dead_bodies(module);
+        if let Some(copy) = copy {
+            let functions = self.held.iter().filter_map(|id| self.bodies[*id].as_deref().cloned()).collect();
+            liveness::drop_dead_symbols(
+                &mut copy.insert(WholeUnit { module: module.clone(), functions }).module,
+                &live,
+            );
+        }
+        if !self.held.is_empty() {
             self.bodies.values_mut().flatten().for_each(|function| deny_constants(function));
             let remaining = self.held.clone();
             self.optimize(module, host, threads, &remaining, |_, level| pipeline::finishing(level))?;
+            live = self.drop_dead_bodies(module);
         }
-        let live = self.drop_dead_bodies(module);
         liveness::drop_dead_symbols(module, &live);
         Ok(self.held.iter().filter_map(|id| Some(*self.bodies[*id].take()?)).collect())
     }

@@ -23,8 +23,9 @@ fn optimize(mut module: Module, functions: &[Function], level: OptLevel) -> (Mod
             .add_function(&mut module, &mut function.clone())
             .unwrap_or_else(|fault| panic!("{fault}"));
     }
-    let functions =
-        optimizer.finish(&mut module, &MemoryHost::default(), 1).unwrap_or_else(|fault| panic!("{fault}"));
+    let functions = optimizer
+        .finish(&mut module, &MemoryHost::default(), 1, None)
+        .unwrap_or_else(|fault| panic!("{fault}"));
     (module, functions)
 }
 

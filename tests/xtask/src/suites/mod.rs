@@ -104,8 +104,8 @@ impl Suite {
         if !options.platforms.is_empty() {
             debian::install(platform::PACKAGES)?;
         }
-        let start = Instant::now();
-        let mut cases = (self.cases)(&compiler.clone().verifying(), options)?;
+        let (start, flags) = (Instant::now(), Vec::from_iter(options.flags.iter().map(String::as_str)));
+        let mut cases = (self.cases)(&compiler.clone().verifying().with_options(&flags), options)?;
         cases.retain(|case| options.selects(&case.name));
         let tally = runner::run(self.name, cases, options.jobs)?;
         println!("{}: {tally} ({} s)", self.name, start.elapsed().as_secs());

@@ -41,6 +41,7 @@ fn link(files: &[(&str, &[u8])], options: Options) -> Result<Linked, String> {
         options: &Options { scripts: vec!["program.ld".into()], collect_garbage: true, ..options },
         inputs: inputs.collect(),
         library: None,
+        recompiler: None,
     };
     let mut context = Context::default();
     embcc_link::link(request, &mut context).map_err(|_| context.diagnostics.all()[0].message.clone())

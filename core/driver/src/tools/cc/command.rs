@@ -219,6 +219,7 @@ impl Command {
                 let unknown = || Failure::unknown("pass", &value, Pass::names());
                 code.skipped_passes.push(Pass::named(&value).ok_or_else(unknown)?);
             }
+            CompileKey::WholeProgram(on) => code.whole_program = on,
             CompileKey::FunctionSections(on) => code.function_sections = on,
             CompileKey::DataSections(on) => code.data_sections = on,
             CompileKey::BothSections => (code.function_sections, code.data_sections) = (true, true),

@@ -140,4 +140,10 @@ pub trait Host: Sync {
     fn run_workers(&self, _threads: usize, worker: &(dyn Fn() + Sync)) {
         worker();
     }
+
+    /// Runs `main` on this thread. Each time that it calls its argument, `helper` runs once, perhaps later and on another
+    /// thread, but never beside itself. A call may wait for the helper to catch up. Returns when both have finished.
+    fn run_with_helper(&self, helper: &(dyn Fn() + Sync), main: &mut dyn FnMut(&mut dyn FnMut())) {
+        main(&mut || helper());
+    }
 }

@@ -28,7 +28,7 @@ pub use host::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream
 pub use input_guard::InputGuard;
 pub use interner::{Interner, Name};
 pub use memory_host::MemoryHost;
-pub use parallel::parallel_map;
+pub use parallel::{parallel_map, pipeline};
 pub use path::{PrefixMap, normalize_path};
 pub use source_map::{FileId, LineCache, Location, Position, SourceMap, SourceText, Span};
 pub use spelling::nearest;

@@ -1,5 +1,6 @@
 //! Work spread over the host's threads, with results that do not depend on how many there are.
 
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use spin::mutex::SpinMutex;
@@ -31,4 +32,26 @@ pub fn parallel_map<Item: Send, Scratch, Output: Send>(
         }
     });
     results.into_inner().into_iter().flatten().collect()
+}
+
+/// Runs `produce`, and gives `consume` each item that it sends, in order and on another thread if the host has one.
+pub fn pipeline<Item: Send, Output>(
+    host: &dyn Host,
+    consume: impl FnMut(Item) + Send,
+    produce: impl FnOnce(&mut dyn FnMut(Item)) -> Output,
+) -> Output {
+    let (queue, consume) = (SpinMutex::<VecDeque<Item>>::default(), SpinMutex::<_>::new(consume));
+    let (mut produce, mut output) = (Some(produce), None);
+    let helper = || {
+        let item = queue.lock().pop_front();
+        item.into_iter().for_each(&mut *consume.lock());
+    };
+    host.run_with_helper(&helper, &mut |wake_helper| {
+        let mut send = |item| {
+            queue.lock().push_back(item);
+            wake_helper();
+        };
+        output = produce.take().map(|produce| produce(&mut send));
+    });
+    output.expect("the host runs `main` once")
 }

@@ -17,7 +17,7 @@ use crate::{Code, Emitter, Machine, Options, Refusal, Sources};
 const BATCH_SIZE: usize = 1 << 15;
 
 /// Turns the functions of one unit into code. Errors are kept in the stream, which reports them at its end.
-pub trait UnitCompiler {
+pub trait UnitCompiler: Send {
     /// Compiles and writes one function, which is left changed.
     fn compile(&mut self, module: &Module, function: &mut Function);
 

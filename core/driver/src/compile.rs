@@ -15,6 +15,7 @@ use embcc_ir::{Function, Module, WholeUnit};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
 use crate::forbidden_calls;
+use crate::handover;
 use crate::tailoring::Survey;
 use crate::translate::Unit;
 
@@ -46,14 +47,18 @@ impl Unit<'_> {
         };
         let mut compiler = backend.unit_compiler(options, stream);
         let mut formats = Survey::default();
-        let (module, held) = self.optimize(backend, &mut |module, function| {
-            formats.note_function(module, function);
-            compiler.compile(module, function);
+        let (host, threads) = (self.host, self.options.thread_count(self.host));
+        let blank = Module::new(backend.abi().pointer(), self.options.processor.data_model.byte_order);
+        let (module, held) = handover::compile_while(host, threads, &mut *compiler, blank, |compile| {
+            self.optimize(backend, &mut |module, function| {
+                formats.note_function(module, function);
+                compile(module, function);
+            })
         })?;
         held.iter().for_each(|function| formats.note_function(&module, function));
         formats.note_module(&module);
         self.formats = Some(formats);
-        compiler.compile_all(&module, held, self.host, self.options.thread_count(self.host));
+        compiler.compile_all(&module, held, host, threads);
         let (path, map) = (self.source.path.as_str(), &self.context.sources);
         Ok(compiler.finish(&module, Sources { path, map, prefix_map: &self.options.code.debug_prefix_map }))
     }

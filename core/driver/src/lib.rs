@@ -61,6 +61,7 @@ extern crate alloc;
 mod assemble;
 mod compile;
 mod forbidden_calls;
+mod handover;
 mod library;
 mod link;
 mod machines;

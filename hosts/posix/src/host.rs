@@ -2,13 +2,16 @@
 
 use std::io::{self, ErrorKind, IsTerminal};
 use std::os::unix::fs::MetadataExt;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
 use std::time::SystemTime;
 use std::{env, fs, thread};
 
 use embcc_base::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
 
 use crate::files;
+
+/// How many calls a helper may fall behind: enough to even out its work, and little to hold in memory.
+const HELPER_BACKLOG: usize = 6;
 
 /// The files, environment, clock, streams and threads of this process.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,6 +102,18 @@ impl Host for PosixHost {
                 }
             }
             worker();
+        });
+    }
+
+    fn run_with_helper(&self, helper: &(dyn Fn() + Sync), main: &mut dyn FnMut(&mut dyn FnMut())) {
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::sync_channel(HELPER_BACKLOG);
+            let mut unstarted = Some(move || receiver.iter().for_each(|()| helper()));
+            main(&mut || {
+                unstarted.take().into_iter().for_each(|serve| drop(thread::Builder::new().spawn_scoped(scope, serve)));
+                // A thread that could not start has dropped its end.
+                sender.send(()).unwrap_or_else(|_| helper());
+            });
         });
     }
 }

@@ -123,6 +123,10 @@ impl Host for Sandbox<'_> {
     fn run_workers(&self, threads: usize, worker: &(dyn Fn() + Sync)) {
         self.host.run_workers(threads, worker);
     }
+
+    fn run_with_helper(&self, helper: &(dyn Fn() + Sync), main: &mut dyn FnMut(&mut dyn FnMut())) {
+        self.host.run_with_helper(helper, main);
+    }
 }
 
 struct NoInput;

@@ -50,7 +50,8 @@ pub(crate) fn compile_while<Output>(
                 size_seen += function.value_count();
                 return compiler.lock().compile(module, function);
             }
-            let fresh = || Box::new(Function::new(function.symbol, function.signature.clone(), function.pointer));
+            let fresh =
+                || Box::new(Function::new(function.symbol, function.signature.clone(), function.pointer));
             let spare = spares.lock().pop();
             let mut taken = spare.unwrap_or_else(fresh);
             core::mem::swap(&mut *taken, function);

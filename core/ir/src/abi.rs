@@ -49,7 +49,7 @@ pub trait Abi: Sync {
 
 bitflags::bitflags! {
     /// How a function departs from the machine's usual calling convention.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct Convention: u8 {
         /// Floating-point values travel as integers do.
         const SOFT_FLOAT = 1;

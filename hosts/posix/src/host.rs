@@ -110,7 +110,10 @@ impl Host for PosixHost {
             let (sender, receiver) = mpsc::sync_channel(HELPER_BACKLOG);
             let mut unstarted = Some(move || receiver.iter().for_each(|()| helper()));
             main(&mut || {
-                unstarted.take().into_iter().for_each(|serve| drop(thread::Builder::new().spawn_scoped(scope, serve)));
+                unstarted
+                    .take()
+                    .into_iter()
+                    .for_each(|serve| drop(thread::Builder::new().spawn_scoped(scope, serve)));
                 // A thread that could not start has dropped its end.
                 sender.send(()).unwrap_or_else(|_| helper());
             });

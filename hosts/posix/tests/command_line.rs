@@ -145,3 +145,17 @@ fn run_starts_a_program_and_leaves_nothing_behind() {
     folder.fails_with("embcc run --target=x86_64-elf echo.c", "name a board with --board");
     assert_eq!(folder.output("embcc echo.c -o echo.bin; ./echo.bin hosted || :"), "hosted\n");
 }
+
+#[test]
+fn a_second_thread_sees_each_function_with_the_declarations_of_its_time() {
+    let part = |n: usize| {
+        format!(
+            r#"extern int late{n}; void ahead{n}(void); __asm__(".set mark{n}, {n}");
+            int f{n}(int *p) {{ static void *jump = &&end; ahead{n}(); goto *jump; end: return p[late{n}] + *"s{n}"; }}
+            extern int late{n} __attribute__((weak)); __attribute__((section(".s{n}"))) void ahead{n}(void) {{}}
+            "#
+        )
+    };
+    let folder = Folder::new("second-thread", &[("large.c", &(0..1500).map(part).collect::<String>())]);
+    folder.output("embcc -c -g -j1 large.c -o one.o && embcc -c -g -j2 large.c -o two.o && cmp one.o two.o");
+}

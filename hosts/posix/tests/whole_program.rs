@@ -93,14 +93,14 @@ fn the_linkers_choice_among_definitions_stands() {
 #[test]
 fn what_assembly_and_generated_code_call_survives() {
     let main = r#"int by_file(void), by_statement(void);
-        struct { char bytes[999]; } from = {{5}}, to;
-        int copies, seven(void) { return 7; }
-        int value = 30;
+        struct big { char bytes[999]; } from = {{5}}, to;
+        int seven(void) { return 7; }
+        int copies, value = 30;
         void *memcpy(void *to, const void *from, unsigned long size) {
             for (copies++; size--;) ((volatile char *)to)[size] = ((const char *)from)[size];
             return to;
         }
-        __attribute__((noipa)) void copy(typeof(to) *to, typeof(to) *from) { *to = *from; }
+        __attribute__((noipa)) void copy(struct big *to, struct big *from) { *to = *from; }
         int main(void) { copy(&to, &from); return by_file() + by_statement() + to.bytes[0] + !copies - 42; }"#;
     let statement =
         r#"int by_statement(void) { int x; __asm__("movl value(%%rip), %0" : "=r"(x)); return x; }"#;
@@ -151,7 +151,7 @@ fn lines_survive_and_change_no_code() {
          llvm-dwarfdump-19 --verify --quiet program
          for name in program plain; do objcopy -O binary $name $name.bin; done
          cmp program.bin plain.bin
-         gdb -nx -batch -ex 'break scale.c:2' -ex run -ex backtrace program | grep '^#' | grep -o '[a-z]*.c:[0-9]*'",
+         gdb -nx -batch -ex 'break scale.c:2' -ex run -ex backtrace program 2>&1 | grep '^#' | grep -o '[a-z]*.c:[0-9]*'",
     );
     assert_eq!(output, "scale.c:2\nscale.c:3\nmain.c:5\n");
 }

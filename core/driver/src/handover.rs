@@ -79,7 +79,16 @@ struct Batch {
 impl Batch {
     fn add(&mut self, module: &Module, function: Box<Function>) {
         // Every field is named, so that a new one is not forgotten. No function's code depends on the last two.
-        let Module { pointer: _, byte_order: _, names, symbols, assembly, reserved_registers, source: _, forbidden: _ } = module;
+        let Module {
+            pointer: _,
+            byte_order: _,
+            names,
+            symbols,
+            assembly,
+            reserved_registers,
+            source: _,
+            forbidden: _,
+        } = module;
         self.events.push(Event::ReservedRegisters(*reserved_registers));
         let new_names = core::mem::replace(&mut self.name_count, names.count())..names.count();
         self.events.extend(new_names.map(|index| Event::Name(names.bytes(Name::new(index)).to_vec())));

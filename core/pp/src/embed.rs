@@ -221,7 +221,7 @@ impl Preprocessor<'_> {
         if !core::mem::take(&mut embedding.is_at_comma) {
             let byte = embedding.bytes[embedding.given];
             (token.kind, token.name) = (TokenKind::Number, embedding.numbers[usize::from(byte)]);
-            token.flags = if embedding.given % 32 == 0 { flag::LINE_START } else { 0 };
+            token.flags = if embedding.given.is_multiple_of(32) { flag::LINE_START } else { 0 };
             (embedding.given, embedding.is_at_comma) = (embedding.given + 1, true);
         }
         if embedding.given == embedding.bytes.len() {

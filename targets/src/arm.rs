@@ -263,7 +263,6 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "arm",
     elf_machine: 40,
     embx_machine: None,
-    allocatable_registers: 13,
     page_size: 4096,
     image_base: 0x8000,
     macros: &[

@@ -60,8 +60,6 @@ pub struct Architecture {
     pub elf_machine: u16,
     /// The `machine` field of an EMBX header, where the format has one.
     pub embx_machine: Option<u16>,
-    /// How many integer registers can hold a program's values.
-    pub allocatable_registers: u32,
     /// Segments of an executable never share a page of this size.
     pub page_size: u64,
     /// Where an executable starts unless told otherwise.

@@ -302,7 +302,6 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "riscv",
     elf_machine: 243,
     embx_machine: None,
-    allocatable_registers: 26,
     page_size: 4096,
     image_base: 0x1_0000,
     macros: &[("__riscv", "1"), ("__riscv_arch_test", "1")],

@@ -14,7 +14,6 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "x86_64",
     elf_machine: 62,
     embx_machine: Some(1),
-    allocatable_registers: 14,
     page_size: 4096,
     image_base: 0x40_0000,
     macros: &[

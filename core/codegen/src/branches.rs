@@ -2,16 +2,18 @@
 
 use alloc::vec::Vec;
 
-use cranelift_entity::{EntityRef, EntitySet};
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 use crate::mir::Run;
 use crate::placement::ENTRY_FREQUENCY;
-use crate::{InstructionKind, MachineBlock, MachineFunction, Options};
+use crate::{EdgeId, InstructionKind, MachineBlock, MachineFunction, Options};
 
 /// The most instructions in a block that is copied for its computed jump.
 const LONGEST_DISPATCH: usize = 6;
 /// The most instructions in a block that is copied for its return.
 const LONGEST_EXIT: usize = 3;
+/// The most instructions in a block of a loop that is copied for its branch.
+const LONGEST_TEST: usize = 4;
 /// A longer chain of jumps is left partly in place, and so is an endless loop.
 const LONGEST_CHAIN: usize = 16;
 
@@ -42,12 +44,15 @@ fn destination(function: &MachineFunction, mut block: MachineBlock) -> MachineBl
 }
 
 /// Replaces a jump to a short block that returns by a copy of that block; likewise for one that makes a
-/// computed jump, which the processor then predicts on its own.
+/// computed jump, which the processor then predicts on its own, and for one that branches within a loop.
 pub(crate) fn copy_short_ends(options: &Options, function: &mut MachineFunction) {
     if options.for_size() {
         return;
     }
-    for position in 0..function.order.len() {
+    let mut places = SecondaryMap::with_capacity(function.blocks.len());
+    function.order.iter().zip(0u32..).for_each(|(block, place)| places[*block] = place);
+    // Twice for each block, since a copy may end in a jump too.
+    for position in (0..function.order.len()).flat_map(|position| [position; 2]) {
         let block = function.order[position];
         let own = function.blocks[block].instructions.indices();
         let Some(InstructionKind::Jump(edge)) =
@@ -59,8 +64,18 @@ pub(crate) fn copy_short_ends(options: &Options, function: &mut MachineFunction)
         let (target, is_taken) = (function.blocks[to], function.order.get(position + 1) != Some(&to));
         let is_usual_exit =
             target.edges.is_empty() && is_taken && function.blocks[block].frequency >= ENTRY_FREQUENCY / 8;
-        let longest = if target.is_dispatch { LONGEST_DISPATCH } else { LONGEST_EXIT };
-        if (target.is_dispatch || is_usual_exit)
+        let ends_in_taken_jump = target.edges.count() == 1
+            && places[function.edges[EdgeId::new(target.edges.start as usize)].to] != places[to] + 1;
+        let is_hot_test = (target.edges.count() == 2 || ends_in_taken_jump)
+            && is_taken
+            && to != block
+            && function.blocks[block].frequency > ENTRY_FREQUENCY;
+        let longest = match () {
+            () if target.is_dispatch => LONGEST_DISPATCH,
+            () if is_hot_test => LONGEST_TEST,
+            () => LONGEST_EXIT,
+        };
+        if (target.is_dispatch || is_usual_exit || is_hot_test)
             && target.instructions.count() <= longest
             && !target.has_assembly
         {

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use embcc_asm::Stream;
-use embcc_ir::{Abi, Align, Function, Type, Value};
+use embcc_ir::{Abi, Align, Function, MachineTraits, Type, Value};
 
 use crate::unit::Unit;
 use crate::{CallFrame, Code, Emitter, Options, Recipe, RegisterFile, Selector, UnitCompiler};
@@ -29,6 +29,9 @@ pub trait Machine: Copy + Send + Sync + 'static {
 
     /// Its assembler.
     fn assembler(&self) -> &'static dyn embcc_asm::Machine;
+
+    /// What it does cheaply.
+    fn traits(&self) -> MachineTraits;
 
     /// Its registers.
     fn registers(&self) -> &'static RegisterFile;
@@ -93,6 +96,9 @@ pub trait Backend: Send + Sync {
     /// What a front end needs.
     fn abi(&self) -> &dyn Abi;
 
+    /// What the optimizer needs.
+    fn traits(&self) -> MachineTraits;
+
     /// What the assembler needs.
     fn assembler(&self) -> &'static dyn embcc_asm::Machine;
 
@@ -103,6 +109,10 @@ pub trait Backend: Send + Sync {
 impl<M: Machine> Backend for M {
     fn abi(&self) -> &dyn Abi {
         Machine::abi(self)
+    }
+
+    fn traits(&self) -> MachineTraits {
+        Machine::traits(self)
     }
 
     fn assembler(&self) -> &'static dyn embcc_asm::Machine {

@@ -12,7 +12,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use embcc_ir::{Block, CallEffects, FrameArea, Function, Inst, Origin, Place, Signature, Type, Value};
 
 use crate::mir::{BlockData, Clobbers, Edge, Home, Run, ValueData};
-use crate::placement::Placement;
+use crate::placement::{ENTRY_FREQUENCY, Placement};
 use crate::{
     Code, Constraint, EdgeId, Frame, Instruction, InstructionKind, Machine, MachineBlock, MachineFunction,
     Operand, Options, Recipe, Refusal, RegisterSet, Role, VirtualRegister,
@@ -289,9 +289,13 @@ impl<'a, M: Machine> Selector<'a, M> {
             Inst::Unreachable => self.finish_as(InstructionKind::Marker),
             // Needed because its use stands ahead of it: asking for it now passes the need on, if it has no code.
             Inst::Unary(..) | Inst::Binary(..) | Inst::FrameAddress(_) if !self.has_own_register(value) => {}
-            inst @ (Inst::IndirectJump(..) | Inst::Asm(..)) => {
+            inst @ (Inst::IndirectJump(..) | Inst::Asm(..) | Inst::AsmGoto(..)) => {
                 let block = &mut self.code.function.blocks[placed];
-                *(if inst.is_terminator() { &mut block.is_dispatch } else { &mut block.has_assembly }) = true;
+                *(if matches!(inst, Inst::IndirectJump(..)) {
+                    &mut block.is_dispatch
+                } else {
+                    &mut block.has_assembly
+                }) = true;
                 self.machine.select(self, value);
             }
             _ => self.machine.select(self, value),
@@ -412,6 +416,13 @@ impl<'a, M: Machine> Selector<'a, M> {
     #[inline]
     pub fn is_local(&self, value: Value) -> bool {
         self.function.block_of(value) == self.function.block_of(self.root)
+    }
+
+    /// Whether the instruction being selected is expected to run more often than its function is called.
+    pub fn runs_repeatedly(&self) -> bool {
+        let placed =
+            self.function.block_of(self.root).and_then(|block| self.survey.blocks[block].placed.expand());
+        placed.is_some_and(|block| self.code.function.blocks[block].frequency > ENTRY_FREQUENCY)
     }
 
     /// Whether `value` is a plain load that only one instruction uses and that may happen as late as now.

@@ -74,7 +74,7 @@ impl Unit<'_> {
             level: code.level,
             skipped: code.skipped_passes.clone(),
             verify: code.verify,
-            registers: self.options.target().architecture.allocatable_registers,
+            machine: backend.traits(),
         });
         let mut module = self.lower(backend, &mut |module, function, diagnostics| match optimizer
             .add_function(module, function)

@@ -649,9 +649,15 @@ impl Function {
     pub fn replace(&mut self, value: Value, replacement: Value) {
         self.remove(value);
         self.nodes[value].inst = Inst::Alias(replacement);
+        self.inherit_name(replacement, value);
+    }
+
+    /// Makes `heir` the content of the variable that `value` is the content of, unless it has a name already.
+    #[inline]
+    pub fn inherit_name(&mut self, heir: Value, value: Value) {
         let name = self.value_names[value];
-        if name.is_some() && self.value_names[replacement].is_none() && !self.inst(replacement).is_leaf() {
-            self.value_names[replacement] = name;
+        if name.is_some() && self.value_names[heir].is_none() && !self.inst(heir).is_leaf() {
+            self.value_names[heir] = name;
         }
     }
 

@@ -28,6 +28,7 @@ mod merge;
 mod module;
 mod source_types;
 pub mod text;
+mod traits;
 mod types;
 mod verify;
 
@@ -57,5 +58,6 @@ pub use module::{
 pub use source_types::{
     Encoding, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit,
 };
+pub use traits::MachineTraits;
 pub use types::{Align, Type};
 pub use verify::{VerifyError, verify};

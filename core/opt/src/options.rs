@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
-use embcc_ir::{Module, SymbolId};
+use embcc_ir::{MachineTraits, Module, SymbolId};
 
 /// The settings for one unit.
 #[derive(Clone, Debug)]
@@ -14,8 +14,8 @@ pub struct Options {
     pub skipped: Vec<Pass>,
     /// Whether to check each function as it arrives and after every pass.
     pub verify: bool,
-    /// How many integer registers the code generator has to give.
-    pub registers: u32,
+    /// What the machine does cheaply.
+    pub machine: MachineTraits,
 }
 
 impl Options {
@@ -62,12 +62,24 @@ passes! {
     SwitchTables "switch-tables",
     /// Joins neighbouring tests of one value.
     MergeTests "merge-tests",
+    /// Replaces a short loop by copies of its body.
+    Unroll "unroll",
     /// Counts in the width of an address.
     WidenCounters "widen-counters",
     /// Moves a loop's test to its end.
     RotateLoops "rotate-loops",
     /// Moves what does not change out of loops.
     Hoist "hoist",
+    /// Moves a store out of a loop that only overwrites it.
+    SinkStores "sink-stores",
+    /// Lets several iterations of a tiny loop share one test.
+    UnrollPartly "unroll-partly",
+    /// Steps addresses in place of computing them from a counter.
+    ReduceCounters "reduce-counters",
+    /// Gives accesses at large offsets a nearer base.
+    ShareBases "share-bases",
+    /// Steps a pointer where an access can do it.
+    StepAddresses "step-addresses",
     /// Replaces short branches by selections.
     Selects "selects",
     /// Moves computations towards their uses.

@@ -13,6 +13,7 @@ use crate::Pass::{self, *};
 use crate::analysis::Graph;
 use crate::edit::Copier;
 use crate::passes::simplify::Mode;
+use crate::passes::unroll::Extent;
 use crate::passes::{self, switch_tables::NewTables};
 use crate::unit::Unit;
 
@@ -41,9 +42,20 @@ pub(crate) fn finishing(level: OptLevel) -> &'static [Pass] {
         ],
         OptLevel::Speed => &[
             ThreadJumps, Promote, DeadCode, Branches, MergeTests,
+            Unroll, Unroll, Unroll,
             WidenCounters, RotateLoops, Promote, Hoist, Loads, DeadStores, DeadCode, Branches,
-            Selects, Strength, DeadCode, Branches, Sink,
+            Selects, SinkStores, UnrollPartly, ReduceCounters, Strength, DeadCode, Branches,
+            Selects, Branches, ShareBases, Sink, StepAddresses,
         ],
+    }
+}
+
+/// What clears up after a pass, and runs only if that pass has changed something.
+fn sequel(pass: Pass) -> &'static [Pass] {
+    match pass {
+        Unroll => &[Promote, Simplify, DeadCode, Branches, Promote],
+        UnrollPartly => &[Promote, Simplify, DeadCode, Branches],
+        _ => &[],
     }
 }
 
@@ -91,6 +103,11 @@ pub(crate) struct Workspace {
     widener: passes::widen_counters::Widener,
     rotator: passes::rotate_loops::Rotator,
     hoister: passes::hoist::Hoister,
+    unroller: passes::unroll::Unroller,
+    reducer: passes::counters::Reducer,
+    store_sinker: passes::sink_stores::StoreSinker,
+    base_sharer: passes::share_bases::BaseSharer,
+    stepper: passes::step_addresses::Stepper,
     sinker: passes::sink::Sinker,
     tail_merger: passes::merge_tails::TailMerger,
 }
@@ -108,16 +125,27 @@ impl Workspace {
         let unit = &unit.with_options(own_options.as_ref().unwrap_or(unit.options));
         self.graph.invalidate();
         self.graph.refresh(function);
+        self.run_list(list, function, unit, &mut [false; Pass::ALL.len()])
+    }
+
+    /// A pass is `settled` if nothing has changed since it last ran.
+    fn run_list(
+        &mut self,
+        list: &[Pass],
+        function: &mut Function,
+        unit: &Unit<'_>,
+        settled: &mut [bool],
+    ) -> Result<(), Fault> {
         // What is in a register when `setjmp` returns again is anyone's guess, so nothing is put there.
         let is_fragile = unit.summaries[function.symbol].may_resume;
-        let mut settled = [false; Pass::ALL.len()];
         for &pass in list {
             let is_allowed =
                 !is_fragile || matches!(pass, Inline | Simplify | Strength | DeadCode | Branches);
             if settled[pass as usize] || !is_allowed || unit.options.skipped.contains(&pass) {
                 continue;
             }
-            if self.run_one(pass, function, unit) {
+            let has_changed = self.run_one(pass, function, unit);
+            if has_changed {
                 self.graph.refresh(function);
                 settled.fill(false);
             }
@@ -125,6 +153,9 @@ impl Workspace {
             // New tables cannot be checked until they are in the module.
             if self.new_tables.symbols.is_empty() {
                 check(unit.options, unit.module, function, Some(pass))?;
+            }
+            if has_changed {
+                self.run_list(sequel(pass), function, unit, settled)?;
             }
         }
         Ok(())
@@ -147,7 +178,13 @@ impl Workspace {
             WidenCounters => self.widener.run(function, graph),
             RotateLoops => self.rotator.run(function, graph),
             Hoist => self.hoister.run(function, graph, unit),
-            Selects => passes::selects::run(function, graph),
+            Unroll => self.unroller.run(function, graph, Extent::Whole),
+            UnrollPartly => self.unroller.run(function, graph, Extent::Partial),
+            SinkStores => self.store_sinker.run(function, graph, unit),
+            ReduceCounters => self.reducer.run(function, graph, unit),
+            ShareBases => self.base_sharer.run(function, unit),
+            StepAddresses => self.stepper.run(function, graph, unit),
+            Selects => passes::selects::run(function, graph, unit),
             Sink => self.sinker.run(function, graph),
             MergeHeads => passes::merge_heads::run(function, graph),
             MergeTails => self.tail_merger.run(function, graph),

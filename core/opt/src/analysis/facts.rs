@@ -1,6 +1,6 @@
 //! What the branches on the way to a block say about integers.
 //!
-//! Blocks are entered in the preorder of the dominator tree. One with a single predecessor learns the test
+//! Blocks are entered in the preorder of the dominator tree. One with a single way in learns the test
 //! of that edge. Each value has a stack of such facts, from which those that no longer dominate are dropped
 //! when it is next looked at; the newest few give it a range, and its order relative to another value.
 
@@ -227,7 +227,13 @@ impl Facts {
 
     /// Learns what holds in `block`, the next in preorder.
     pub(crate) fn enter(&mut self, function: &Function, graph: &Graph, block: Block) {
-        let Some(from) = graph.only_predecessor(block) else { return };
+        let [from, others @ ..] = graph.cfg.predecessors(block) else { return };
+        // What was tested on the way into a loop does not change in it.
+        let Some(&from) =
+            others.iter().all(|latch| graph.dominators.dominates(block, *latch)).then_some(from)
+        else {
+            return;
+        };
         if let Some(test) = Test::on_edge(function, from, block) {
             self.learn(function, graph, block, test);
         } else if let Inst::Switch(left, table) = *function.inst(function.terminator(from)) {
@@ -313,6 +319,9 @@ impl Facts {
             return Range::of_operand(ty, Operand::Constant(constant));
         }
         let mut range = Range::of_bits(ty, self.bits.possible(function, value));
+        if let Some(start) = start_of_rising_counter(at, value) {
+            range.bounds[1].0 = range.bounds[1].0.max(start.into());
+        }
         for fact in self.about(at, value) {
             range.restrict(fact.condition, Range::of_operand(ty, fact.right));
         }
@@ -355,4 +364,19 @@ impl Facts {
             possible => (possible & !wanted == 0).then_some(true),
         })
     }
+}
+
+/// The constant from which a counter starts, if it only steps by one while it is less than something.
+fn start_of_rising_counter(Point { function, graph, .. }: Point<'_>, counter: Value) -> Option<i64> {
+    let mut inputs = function.phi_inputs(counter);
+    let (first, second) = (inputs.next()?, inputs.next().filter(|_| inputs.next().is_none())?);
+    let ((_, start), (latch, next)) =
+        if function.inst(first.1).is_leaf() { (first, second) } else { (second, first) };
+    let (start, header) = (function.as_integer(start)?, function.block_of(counter)?);
+    let body = *function.successors(header).first()?;
+    let Test { condition, left, .. } = Test::on_edge(function, header, body)?;
+    let is_bounded = (condition, left) == (Condition::SignedLess, counter)
+        && graph.only_predecessor(body).is_some()
+        && graph.dominators.dominates(body, latch);
+    (is_bounded && function.with_constant(next)? == (BinaryOp::Add, counter, 1)).then_some(start)
 }

@@ -33,14 +33,14 @@ impl Duplicator {
     }
 
     /// Leads `predecessors` to a copy of `block` that ends in `terminator`: a jump to one of the block's
-    /// successors, or its own branch.
+    /// successors, or its own branch. Gives the copy.
     pub(crate) fn duplicate(
         &mut self,
         function: &mut Function,
         block: Block,
         predecessors: &[Block],
         terminator: Inst,
-    ) {
+    ) -> Block {
         let new_block = function.new_block();
         let mut cursor = Cursor::over(function, block);
         while let Some(value) = cursor.next(function) {
@@ -64,9 +64,7 @@ impl Duplicator {
                 copy
             };
             function.insert(copy, new_block, None);
-            if let Some(variable) = function.value_names[value].expand() {
-                function.value_names[copy] = variable.into();
-            }
+            function.inherit_name(copy, value);
             self.newest_copy[value] = Some(copy);
             self.copies.push((value, copy));
         }
@@ -80,6 +78,7 @@ impl Duplicator {
         }
         predecessors.iter().for_each(|from| function.retarget(*from, block, new_block));
         self.placements.push((predecessors[0], new_block));
+        new_block
     }
 
     fn renamed(&self, function: &Function, block: Block, value: Value) -> Value {

@@ -2,6 +2,7 @@
 
 mod copy;
 mod duplicate;
+mod preheaders;
 mod tails;
 
 use alloc::vec::Vec;
@@ -12,6 +13,7 @@ pub(crate) use duplicate::Duplicator;
 use embcc_base::HashMap;
 use embcc_ir::{Block, Function, Inst, Type, Value};
 
+pub(crate) use preheaders::add_preheaders;
 pub(crate) use tails::TailMover;
 
 use crate::analysis::Inspect;

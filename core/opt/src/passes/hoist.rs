@@ -7,10 +7,10 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_ir::{Block, Function, Inst, Loop, Type, Value};
+use embcc_ir::{Block, Function, Inst, Loop, Value};
 
 use crate::analysis::{Aliases, Graph, Inspect, Touch};
-use crate::edit::{Cursor, Edit};
+use crate::edit::{Cursor, Edit, add_preheaders};
 use crate::unit::Unit;
 
 /// A loop with more blocks than this is left alone.
@@ -26,7 +26,6 @@ pub(crate) struct Hoister {
     ends: Vec<Block>,
     /// The last loop that each outside value was counted for.
     counted_for: SecondaryMap<Value, Option<Loop>>,
-    placements: Vec<(Block, Block)>,
 }
 
 /// What a loop does, as far as hoisting cares.
@@ -43,45 +42,16 @@ impl Hoister {
         if !graph.has_cycle() {
             return false;
         }
-        graph.need_loops(function);
-        for id in graph.loops.all().filter(|id| graph.loops.blocks(*id).len() <= BLOCK_LIMIT) {
-            if preheader(function, graph, id).is_none() {
-                self.add_preheader(function, graph, id);
-            }
-        }
-        let mut has_changed = !self.placements.is_empty();
-        if has_changed {
-            function.place_blocks(&mut self.placements);
-            graph.invalidate();
-            graph.need_loops(function);
-        }
+        let mut has_changed =
+            add_preheaders(function, graph, |graph, id| graph.loops.blocks(id).len() <= BLOCK_LIMIT);
         self.aliases.compute(function, &graph.cfg);
         self.counted_for.clear();
         for id in graph.loops.all().filter(|id| graph.loops.blocks(*id).len() <= BLOCK_LIMIT) {
-            if let Some(preheader) = preheader(function, graph, id) {
+            if let Some(preheader) = graph.preheader(function, id) {
                 has_changed |= self.hoist(function, graph, unit, id, function.terminator(preheader));
             }
         }
         has_changed
-    }
-
-    fn add_preheader(&mut self, function: &mut Function, graph: &Graph, id: Loop) {
-        let (header, block) = (graph.loops.header(id), function.new_block());
-        let entries =
-            graph.cfg.predecessors(header).iter().copied().filter(|from| !graph.loops.contains(id, *from));
-        let jump =
-            function.new_inst(Inst::Jump(header), Type::Void, function.origin(function.after_phis(header)));
-        function.insert(jump, block, None);
-        let mut cursor = Cursor::over(function, header);
-        while let Some(phi) = cursor.next_phi(function) {
-            let merged = function.add_phi(block, function.ty(phi));
-            entries
-                .clone()
-                .for_each(|from| function.add_phi_input(merged, from, function.on_edge(phi, from, header)));
-            function.add_phi_input(phi, block, merged);
-        }
-        entries.clone().for_each(|from| function.retarget(from, header, block));
-        self.placements.extend(entries.clone().next_back().map(|anchor| (anchor, block)));
     }
 
     fn survey(&mut self, function: &Function, graph: &Graph, unit: &Unit<'_>, id: Loop) -> Survey {
@@ -130,7 +100,7 @@ impl Hoister {
     ) -> bool {
         let Survey { has_calls, waits, mut pressure } = self.survey(function, graph, unit, id);
         // Only about half of the registers survive a call.
-        let registers = unit.options.registers >> u32::from(has_calls);
+        let registers = unit.options.machine.registers >> u32::from(has_calls);
         let header = graph.loops.header(id);
         let latches = graph.cfg.predecessors(header).iter().filter(|from| graph.loops.contains(id, **from));
         let mut has_changed = false;
@@ -179,15 +149,4 @@ impl Hoister {
             inst => inst.is_pure() && (is_sure_to_run || !matches!(inst, Inst::FrameAddress(_))),
         }
     }
-}
-
-/// The block that alone leads into a loop, and nowhere else.
-fn preheader(function: &Function, graph: &Graph, id: Loop) -> Option<Block> {
-    let mut entries = graph
-        .cfg
-        .predecessors(graph.loops.header(id))
-        .iter()
-        .filter(|from| !graph.loops.contains(id, **from));
-    let entry = *entries.next().filter(|_| entries.next().is_none())?;
-    matches!(function.inst(function.terminator(entry)), Inst::Jump(_)).then_some(entry)
 }

@@ -1,20 +1,24 @@
 //! Replaces a branch by selections when its arms are tiny and only choose the inputs of a few phis.
 
+use embcc_base::OptLevel;
 use embcc_ir::{BinaryOp, Block, Function, Inst, Likelihood, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::{Graph, Inspect};
 use crate::edit::Edit;
+use crate::unit::Unit;
 
-/// How many selections and speculated instructions may stand in for one branch.
+/// How many selections and speculated instructions may stand in for one branch at most.
 const BUDGET: u32 = 4;
 /// Phi inputs are searched linearly, so a block with more predecessors than this is left alone.
 const PREDECESSOR_LIMIT: usize = 64;
 
-pub(crate) fn run(function: &mut Function, graph: &mut Graph) -> bool {
+pub(crate) fn run(function: &mut Function, graph: &mut Graph, unit: &Unit<'_>) -> bool {
+    let is_for_speed = unit.options.level == OptLevel::Speed;
+    let budget = if is_for_speed { unit.options.machine.selections_per_branch } else { BUDGET };
     let blocks = graph.cfg.reverse_postorder().iter().rev();
-    let has_changed =
-        blocks.fold(false, |has_changed, block| convert(function, graph, *block).is_some() | has_changed);
+    let has_changed = blocks
+        .fold(false, |has_changed, block| convert(function, graph, *block, budget).is_some() | has_changed);
     if has_changed {
         graph.invalidate();
     }
@@ -48,7 +52,7 @@ fn is_in_register(function: &Function, value: Value) -> bool {
         .all(|value| function.ty(*value) <= function.pointer)
 }
 
-fn convert(function: &mut Function, graph: &Graph, block: Block) -> Option<()> {
+fn convert(function: &mut Function, graph: &Graph, block: Block, budget: u32) -> Option<()> {
     let branch = function.terminator(block);
     let Inst::Branch { condition, targets, likelihood: Likelihood::Unknown } = *function.inst(branch) else {
         return None;
@@ -65,7 +69,7 @@ fn convert(function: &mut Function, graph: &Graph, block: Block) -> Option<()> {
     let inputs_of = |phi: Value| (phi, sources.map(|from| function.on_edge(phi, from, join)));
     let phis: SmallVec<[(Value, [Value; 2]); 8]> = function.phis(join).map(inputs_of).collect();
     let chosen = phis.iter().filter(|(_, [first, second])| first != second).map(|(phi, _)| *phi);
-    if cost + chosen.clone().count() as u32 > BUDGET
+    if cost + chosen.clone().count() as u32 > budget
         || !chosen.clone().all(|phi| is_in_register(function, phi))
     {
         return None;

@@ -144,6 +144,7 @@ fn bring_comparison(function: &mut Function, user: Value) -> Option<Value> {
     (is_cheap && function.previous(user) != Some(condition)).then(|| {
         let copy = function.add_before(comparison, function.ty(condition), user);
         function.set_origin(copy, function.origin(condition));
+        function.inherit_name(copy, condition);
         function.operands_mut(user)[0] = copy;
         copy
     })

@@ -12,9 +12,9 @@ use embcc_ir::{
 use proptest::prelude::*;
 use proptest::test_runner::TestRng;
 
-const INTEGERS: [Type; 6] = [Type::I8, Type::I16, Type::I32, Type::I32, Type::I64, Type::I64];
+pub const INTEGERS: [Type; 6] = [Type::I8, Type::I16, Type::I32, Type::I32, Type::I64, Type::I64];
 const OBJECT_SIZE: i64 = 16;
-const ACCESS: Access = Access::plain(Align::BYTE);
+pub const ACCESS: Access = Access::plain(Align::BYTE);
 const CONDITIONS: [Condition; 10] = {
     use Condition::*;
     [
@@ -60,21 +60,25 @@ fn signature(parameters: &[Type]) -> Arc<Signature> {
 }
 
 pub struct Generator<'unit> {
-    random: &'unit mut TestRng,
-    builder: Builder<'unit>,
+    pub random: &'unit mut TestRng,
+    pub builder: Builder<'unit>,
     style: Style,
-    print: SymbolId,
+    pub print: SymbolId,
     callees: &'unit [Function],
-    variables: Vec<(Value, Type)>,
+    pub variables: Vec<(Value, Type)>,
     /// Loop counters, which are only read.
     counters: Vec<(Value, Type)>,
-    objects: Vec<Value>,
+    /// Those of the loops that walk arrays.
+    pub indices: Vec<(Value, Type)>,
+    /// A variable that holds 0, 1 or 2.
+    pub stride: Value,
+    pub objects: Vec<Value>,
     /// A variable that points to one of the first two objects.
-    pointer: Value,
+    pub pointer: Value,
     /// Values that dominate the current place.
-    recent: Vec<Value>,
+    pub recent: Vec<Value>,
     /// Blocks further on that may be jumped to.
-    exits: Vec<Block>,
+    pub exits: Vec<Block>,
 }
 
 impl Generator<'_> {
@@ -108,7 +112,8 @@ impl Generator<'_> {
                 globals.map(|global| builder.symbol_address(global)).into(),
                 builder.new_slot(8, Align::BYTE, None),
             );
-            let (variables, counters, recent, exits) = Default::default();
+            let (variables, counters, indices, recent, exits) = Default::default();
+            let stride = builder.new_slot(8, Align::BYTE, None);
             Generator {
                 random,
                 builder,
@@ -117,6 +122,8 @@ impl Generator<'_> {
                 callees: &functions,
                 variables,
                 counters,
+                indices,
+                stride,
                 objects,
                 pointer,
                 recent,
@@ -128,7 +135,7 @@ impl Generator<'_> {
         functions
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.random.random_range(0..choices.len())]
     }
 
@@ -144,7 +151,16 @@ impl Generator<'_> {
             self.objects.insert(index, self.builder.new_slot(OBJECT_SIZE as u64, Align::BYTE, None));
             self.builder.zero_memory(self.objects[index], OBJECT_SIZE as u64, ACCESS);
         }
-        self.builder.store(self.pointer, 0, self.objects[1], ACCESS);
+        let pointer = self.builder.function.pointer;
+        let (choice, stride) = (
+            self.builder.binary_with(BinaryOp::And, parameters[0], 1),
+            self.builder.binary_with(BinaryOp::UnsignedRemainder, parameters[1], 3),
+        );
+        let (target, stride) =
+            (self.builder.select(choice, self.objects[0], self.objects[1]), self.resize(stride, pointer));
+        let target = self.pick(&[target, self.objects[1]]);
+        self.builder.store(self.pointer, 0, target, ACCESS);
+        self.builder.store(self.stride, 0, stride, ACCESS);
         for _ in 0..self.random.random_range(1..8) {
             if self.style == Style::Programs { self.statement(3) } else { self.print(4) }
         }
@@ -157,7 +173,7 @@ impl Generator<'_> {
         self.builder.terminate(Inst::Return(results));
     }
 
-    fn call(&mut self, callee: SymbolId, arguments: &[Value]) -> Value {
+    pub fn call(&mut self, callee: SymbolId, arguments: &[Value]) -> Value {
         let types: Vec<Type> = arguments.iter().map(|argument| self.builder.function.ty(*argument)).collect();
         let operands = [&[self.builder.symbol_address(callee)], arguments].concat();
         let (signature, operands) = (
@@ -177,12 +193,12 @@ impl Generator<'_> {
         self.builder.integer(ty, interesting(self.random))
     }
 
-    fn resize(&mut self, value: Value, ty: Type) -> Value {
+    pub fn resize(&mut self, value: Value, ty: Type) -> Value {
         let extension = self.pick(&[Extension::Zero, Extension::Sign]);
         self.builder.resize(value, ty, extension)
     }
 
-    fn variable(&mut self) -> Value {
+    pub fn variable(&mut self) -> Value {
         let (slot, ty) = self.pick(&[&self.variables[..], &self.counters].concat());
         self.builder.load(ty, slot, 0, ACCESS)
     }
@@ -206,7 +222,7 @@ impl Generator<'_> {
     }
 
     fn expression(&mut self, ty: Type, depth: u32) -> Value {
-        let value = match self.random.random_range(if depth == 0 { 0..5 } else { 2..20 }) {
+        let value = match self.random.random_range(if depth == 0 { 0..5 } else { 2..21 }) {
             2 if !self.recent.is_empty() => {
                 self.recent[self.random.random_range(self.recent.len().saturating_sub(5)..self.recent.len())]
             }
@@ -230,6 +246,7 @@ impl Generator<'_> {
                     (self.comparison(depth - 1), self.operand(ty, depth - 1), self.operand(ty, depth - 1));
                 self.builder.select(condition, first, second)
             }
+            20 => self.gathered_bytes(ty),
             _ => self.arithmetic(ty, depth - 1),
         };
         self.recent.push(value);
@@ -300,7 +317,7 @@ impl Generator<'_> {
     }
 
     fn statement(&mut self, depth: u32) {
-        match self.random.random_range(0..if depth == 0 { 11 } else { 20 }) {
+        match self.random.random_range(0..if depth == 0 { 11 } else { 24 }) {
             0..4 => {
                 let (slot, ty) = self.pick(&self.variables.clone());
                 let value = self.operand(ty, 1);
@@ -324,7 +341,8 @@ impl Generator<'_> {
             9 | 10 => self.move_memory(),
             11..16 => self.choice(depth - 1),
             16..19 => self.counted_loop(depth - 1),
-            _ => self.switch(depth - 1),
+            19 => self.switch(depth - 1),
+            _ => self.array_loop(depth - 1),
         }
     }
 
@@ -339,7 +357,7 @@ impl Generator<'_> {
     }
 
     /// Statements in `block` that go on to `next`, or now and then somewhere else.
-    fn arm(&mut self, block: Block, next: Block, depth: u32) {
+    pub fn arm(&mut self, block: Block, next: Block, depth: u32) {
         self.recent.clear();
         self.builder.start_block(block);
         (0..self.random.random_range(0..3)).for_each(|_| self.statement(depth));
@@ -402,7 +420,7 @@ impl Generator<'_> {
         let (slot, ty) = (self.builder.new_slot(8, Align::BYTE, None), self.pick(&INTEGERS));
         let [test, body, step, exit] = [(); 4].map(|()| self.builder.new_block());
         let (start, stride) = (self.operand(ty, 0), self.pick(&[1, 1, -1, 2]));
-        let distance = stride * self.random.random_range(0..5);
+        let distance = stride * self.pick(&[0, 1, 2, 3, 4, 4, 20]);
         let end = self.builder.binary_with(BinaryOp::Add, start, distance);
         self.builder.store(slot, 0, start, ACCESS);
         if self.random.random_ratio(1, 8) {

@@ -1,12 +1,15 @@
 //! Random functions must compute the same, by `embcc_ir::evaluate`, before and after optimization.
 
 mod generate;
+mod idioms;
 mod interpret;
+#[path = "../machines/mod.rs"]
+mod machines;
 
 use embcc_base::{ByteOrder, MemoryHost, OptLevel};
 use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module, Type};
-use embcc_opt::{Optimizer, Options};
+use embcc_opt::{Optimizer, Options, Pass};
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -16,8 +19,16 @@ use self::interpret::run;
 /// The number of units of each style, unless `EMBCC_RANDOM_CASES` says otherwise.
 const CASES: u64 = 1500;
 
-fn optimize(mut module: Module, functions: &[Function], level: OptLevel) -> (Module, Vec<Function>) {
-    let mut optimizer = Optimizer::new(Options { level, skipped: Vec::new(), verify: true, registers: 14 });
+fn optimize(
+    mut module: Module,
+    functions: &[Function],
+    seed: u64,
+    skipped: Vec<Pass>,
+) -> (Module, Vec<Function>) {
+    let level = [OptLevel::Speed, OptLevel::Speed, OptLevel::Size, OptLevel::Speed, OptLevel::Basic]
+        [seed as usize % 5];
+    let machine = [machines::INDEXING, machines::STEPPING, machines::PLAIN][seed as usize % 3];
+    let mut optimizer = Optimizer::new(Options { level, skipped, verify: true, machine });
     for function in functions {
         _ = optimizer
             .add_function(&mut module, &mut function.clone())
@@ -29,17 +40,20 @@ fn optimize(mut module: Module, functions: &[Function], level: OptLevel) -> (Mod
     (module, functions)
 }
 
+fn unit(seed: u64, style: Style) -> (TestRng, Module, Vec<Function>) {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
+    let byte_order = if random.random_ratio(1, 4) { ByteOrder::Big } else { ByteOrder::Little };
+    let mut module = Module::new(if random.random() { Type::I32 } else { Type::I64 }, byte_order);
+    let functions = Generator::unit(&mut random, &mut module, style);
+    (random, module, functions)
+}
+
 fn check(style: Style) {
     let cases = std::env::var("EMBCC_RANDOM_CASES").map_or(CASES, |cases| cases.parse().unwrap());
     let mut compared = 0;
     for seed in 0..cases {
-        let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
-        let byte_order = if random.random_ratio(1, 4) { ByteOrder::Big } else { ByteOrder::Little };
-        let mut module =
-            Module::new(if random.random_ratio(1, 4) { Type::I32 } else { Type::I64 }, byte_order);
-        let functions = Generator::unit(&mut random, &mut module, style);
-        let level = [OptLevel::Speed, OptLevel::Speed, OptLevel::Size, OptLevel::Basic][seed as usize % 4];
-        let (new_module, new_functions) = optimize(module.clone(), &functions, level);
+        let (mut random, module, functions) = unit(seed, style);
+        let (new_module, new_functions) = optimize(module.clone(), &functions, seed, Vec::new());
         for _ in 0..8 {
             let arguments = [(); 3].map(|()| generate::interesting(&mut random) as u64);
             let Some(expected) = run(&module, &functions, arguments) else { continue };
@@ -63,4 +77,20 @@ fn expressions_keep_their_values() {
 #[test]
 fn programs_keep_their_effects() {
     check(Style::Programs);
+}
+
+/// So that the tests above say something about each pass.
+#[test]
+fn programs_reach_every_pass() {
+    for name in Pass::names() {
+        let makes_a_difference = |seed| {
+            let (_, module, functions) = unit(seed, Style::Programs);
+            let [with, without] = [Vec::new(), Vec::from_iter(Pass::named(name))].map(|skipped| {
+                let (module, functions) = optimize(module.clone(), &functions, seed, skipped);
+                print_module(&module, &functions, Detail::Code)
+            });
+            with != without
+        };
+        assert!((0..CASES).any(makes_a_difference), "no program is changed by `{name}`");
+    }
 }

@@ -16,12 +16,14 @@ pub(super) fn word_of(function: &Function, value: Value) -> Option<u32> {
 
 /// How many low bits of the register may be set.
 pub(super) fn significant_bits(function: &Function, value: Value) -> u32 {
-    Search { function, budget: BUDGET }.bits(value)
+    Search { function, budget: BUDGET, open_phi: None }.bits(value)
 }
 
 struct Search<'a> {
     function: &'a Function,
     budget: u32,
+    /// The outermost phi being looked at. No operation here adds bits, so a way round to it brings none.
+    open_phi: Option<Value>,
 }
 
 impl Search<'_> {
@@ -44,7 +46,14 @@ impl Search<'_> {
                 bits.saturating_sub(word_of(function, count).map_or(0, |count| count % 32))
             }
             Inst::Select(_) => self.widest(&function.operands(value)[1..]),
-            Inst::Phi { .. } => self.widest(function.operands(value)),
+            Inst::Phi { .. } if self.open_phi == Some(value) => 0,
+            Inst::Phi { .. } => {
+                let outer = self.open_phi;
+                self.open_phi.get_or_insert(value);
+                let bits = self.widest(function.operands(value));
+                self.open_phi = outer;
+                bits
+            }
             _ => match function.promised_extension(value) {
                 Some((ty, Extension::Zero)) => ty.bits(),
                 _ => 32,

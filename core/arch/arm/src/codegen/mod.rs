@@ -16,7 +16,7 @@ mod secure;
 mod select;
 
 use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
-use embcc_ir::{Abi, Align, BinaryOp, Function, Inst, Type, UnaryOp, Value};
+use embcc_ir::{Abi, Align, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::arm::Features;
 
 use self::op::Op;
@@ -59,6 +59,21 @@ impl Machine for Thumb {
 
     fn assembler(&self) -> &'static dyn embcc_asm::Machine {
         &isa::Assembler
+    }
+
+    fn traits(&self) -> MachineTraits {
+        let has_thumb2 = self.has(Features::THUMB2);
+        MachineTraits {
+            registers: if has_thumb2 { 14 } else { 8 },
+            offset_bits: if has_thumb2 { 12 } else { 7 },
+            largest_index_shift: Some(if has_thumb2 { 3 } else { 0 }),
+            adds_offset_to_index: false,
+            largest_address_step: if has_thumb2 { 255 } else { 0 },
+            selections_per_branch: if has_thumb2 { 2 } else { 1 },
+            has_multiply_high: has_thumb2,
+            has_byte_swap: true,
+            has_unaligned_access: self.has(Features::UNALIGNED),
+        }
     }
 
     fn registers(&self) -> &'static RegisterFile {

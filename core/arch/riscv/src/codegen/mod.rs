@@ -13,7 +13,7 @@ mod width;
 use embcc_codegen::{
     CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, RegisterSet, Selector,
 };
-use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
+use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::riscv::Features;
 
 use self::op::Op;
@@ -54,6 +54,20 @@ impl Machine for RiscV {
 
     fn assembler(&self) -> &'static dyn embcc_asm::Machine {
         &isa::Assembler
+    }
+
+    fn traits(&self) -> MachineTraits {
+        MachineTraits {
+            registers: if self.has(Features::E_ABI) { 11 } else { 26 },
+            offset_bits: 11,
+            largest_index_shift: None,
+            adds_offset_to_index: false,
+            largest_address_step: 0,
+            selections_per_branch: 1,
+            has_multiply_high: self.has(Features::M),
+            has_byte_swap: false,
+            has_unaligned_access: self.has(Features::UNALIGNED),
+        }
     }
 
     fn registers(&self) -> &'static RegisterFile {

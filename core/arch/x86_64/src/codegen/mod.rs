@@ -10,7 +10,7 @@ mod op;
 mod select;
 
 use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
-use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, Type, UnaryOp, Value};
+use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::x86_64::Features;
 
 use self::op::Op;
@@ -43,6 +43,20 @@ impl Machine for X86_64 {
 
     fn assembler(&self) -> &'static dyn embcc_asm::Machine {
         &isa::Assembler
+    }
+
+    fn traits(&self) -> MachineTraits {
+        MachineTraits {
+            registers: 14,
+            offset_bits: 31,
+            largest_index_shift: Some(3),
+            adds_offset_to_index: true,
+            largest_address_step: 0,
+            selections_per_branch: 4,
+            has_multiply_high: true,
+            has_byte_swap: true,
+            has_unaligned_access: true,
+        }
     }
 
     fn registers(&self) -> &'static RegisterFile {

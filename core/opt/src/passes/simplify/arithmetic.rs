@@ -12,6 +12,7 @@ impl Simplifier<'_> {
     pub(super) fn loose_sum(&self, value: Value) -> Option<(Value, i64)> {
         let (Add, term, constant) = self.function.with_constant(value)? else { return None };
         let is_counter = self.function.ty(term) == self.function.pointer
+            && i16::try_from(constant).is_ok()
             && matches!(self.inst(term), Inst::Phi { .. })
             && self.function.operands(term).contains(&value);
         (self.has_one_use(value) || self.inst(term).is_leaf() || is_counter).then_some((term, constant))

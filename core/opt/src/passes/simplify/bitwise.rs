@@ -3,7 +3,7 @@
 use embcc_ir::BinaryOp::{self, *};
 use embcc_ir::{Inst, Type, UnaryOp, Value};
 
-use super::Simplifier;
+use super::{Mode, Simplifier};
 use crate::analysis::{Inspect, mask_of, sign_bit_of};
 
 impl Simplifier<'_> {
@@ -68,7 +68,9 @@ impl Simplifier<'_> {
                     if op == Or { first | second } else { first ^ second },
                 ));
             }
-            return self.rotation(op, ty, left, right);
+            let is_final = op == Or && self.mode == Mode::Strength;
+            let gathered = is_final.then(|| self.gather_bytes(ty, [left, right])).flatten();
+            return gathered.or_else(|| self.rotation(op, ty, left, right));
         };
         Some(match (op, self.inst(left), self.function.with_constant(left)) {
             _ if constant == 0 => left,

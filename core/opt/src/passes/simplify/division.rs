@@ -36,7 +36,8 @@ impl Simplifier<'_> {
         }
         let divisor = self.function.as_integer(right).filter(|divisor| *divisor != 0)?;
         let magnitude = if is_signed { divisor.unsigned_abs() } else { divisor as u64 & mask_of(ty) };
-        let is_worth_expanding = self.mode == Mode::Strength && self.unit.options.level != OptLevel::Size;
+        let is_worth_expanding = self.unit.options.level != OptLevel::Size
+            && (self.unit.options.machine.has_multiply_high || 2 * ty.bits() <= self.function.pointer.bits());
         let quotient = match op {
             UnsignedRemainder if magnitude.is_power_of_two() => {
                 return Some(self.binary_with(And, left, (magnitude - 1) as i64));

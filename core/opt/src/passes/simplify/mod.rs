@@ -8,6 +8,7 @@
 
 mod arithmetic;
 mod bitwise;
+mod bytes;
 mod comparisons;
 mod control;
 mod conversions;
@@ -215,7 +216,7 @@ impl Simplifier<'_> {
     /// The value of a pure instruction that no rule applies to: a dominating twin, or else `existing`, or
     /// else a new instruction.
     fn share(&mut self, inst: Inst, ty: Type, existing: Option<Value>) -> Value {
-        let key = key_of(inst, ty).filter(|_| self.may_share);
+        let key = self.key_of_extreme(inst, ty).or_else(|| key_of(inst, ty)).filter(|_| self.may_share);
         // A comparison is cheaper to repeat than to keep, since a branch uses it directly.
         if let Some(twin) = key.and_then(|key| self.twin(key, matches!(inst, Inst::Compare(..)))) {
             return twin;
@@ -231,6 +232,15 @@ impl Simplifier<'_> {
         }
         self.scratch.numbers.extend(key.map(|key| (key, value)));
         value
+    }
+
+    /// A choice between the operands of its own comparison is the same whichever copy of that it uses.
+    #[inline]
+    fn key_of_extreme(&self, inst: Inst, ty: Type) -> Option<(u64, u64)> {
+        let Inst::Select([condition, first, second]) = inst else { return None };
+        let Inst::Compare(condition, compared) = self.inst(condition) else { return None };
+        (compared == [first, second] || compared == [second, first])
+            .then(|| pack([EXTREME_KIND, condition as u8, ty as u8], [first, second, compared[0]]))
     }
 
     fn twin(&self, key: (u64, u64), must_be_local: bool) -> Option<Value> {
@@ -319,8 +329,9 @@ fn key_of(inst: Inst, ty: Type) -> Option<(u64, u64)> {
     Some(pack([kind, op, ty as u8], operands))
 }
 
-/// The kind in the key of a call.
+/// The kinds in the keys of a call, and of a minimum or maximum.
 const CALL_KIND: u8 = 5;
+const EXTREME_KIND: u8 = 6;
 
 #[inline]
 fn pack([kind, op, ty]: [u8; 3], operands: [Value; 3]) -> (u64, u64) {

@@ -60,7 +60,10 @@ impl Selection<'_, '_> {
         else {
             return None;
         };
-        let upper_operands = self.folded(op, upper);
+        // A sum that takes a carry of its own is the end of another chain.
+        let upper_operands = self
+            .folded(op, upper)
+            .filter(|[_, last]| !matches!(function.inst(*last), Inst::Compare(Condition::UnsignedLess, _)));
         // The lower half can be computed here only if nothing between needs it.
         let is_folded = |between: &Value| *between == carry || *between == upper && upper_operands.is_some();
         let before = core::iter::successors(function.previous(value), |value| function.previous(*value));
@@ -78,6 +81,11 @@ impl Selection<'_, '_> {
             upper_operands.map_or((upper, None), |[left, right]| (left, Some(right)));
         let lower = lower.filter(|lower| ![Some(upper_left), upper_right].contains(&Some(*lower)));
         let lower = lower.filter(|lower| super::constant_of(function, *lower).is_none());
+        if op == BinaryOp::Add
+            && self.accumulate_long(value, lower, lower_operands, (upper_left, upper_right)).is_some()
+        {
+            return Some(());
+        }
 
         let [first, opposite, second] = match op {
             BinaryOp::Add => [Mnemonic::Add, Mnemonic::Sub, Mnemonic::Adc],
@@ -106,6 +114,41 @@ impl Selection<'_, '_> {
         self.setting_step(first, [lower, lower, lower_right]);
         self.short_step(second, [result, upper_left, upper_right]);
         self.finish();
+        Some(())
+    }
+
+    /// Selects both halves of a sum as one `smlal` or `umlal`, if a term is the whole product of two words.
+    fn accumulate_long(
+        &mut self,
+        value: Value,
+        lower: Option<Value>,
+        lower_terms: [Value; 2],
+        upper_terms: (Value, Option<Value>),
+    ) -> Option<()> {
+        let (function, lower) = (self.function, lower?);
+        let orders = [Some(upper_terms), upper_terms.1.map(|second| (second, Some(upper_terms.0)))];
+        let (mnemonic, factors, upper_rest) =
+            orders.into_iter().flatten().find_map(|(product, rest)| match self.foldable(product)? {
+                Inst::Binary(BinaryOp::SignedMultiplyHigh, factors) => Some((Mnemonic::Smlal, factors, rest)),
+                Inst::Binary(BinaryOp::UnsignedMultiplyHigh, factors) => {
+                    Some((Mnemonic::Umlal, factors, rest))
+                }
+                _ => None,
+            })?;
+        let is_product = |term: &Value| *function.inst(*term) == Inst::Binary(BinaryOp::Multiply, factors);
+        let lower_rest = self.input(lower_terms[1 - lower_terms.iter().position(is_product)?]);
+        let upper_rest = match upper_rest {
+            Some(rest) => self.input(rest),
+            None => self.number(0),
+        };
+        let (lower, upper) = (self.take_over(lower), self.output(value));
+        let arguments = [
+            self.overwrite(lower, lower_rest),
+            self.overwrite(upper, upper_rest),
+            self.read_value(factors[0]),
+            self.read_value(factors[1]),
+        ];
+        self.instruction_of(mnemonic, arguments);
         Some(())
     }
 

@@ -56,7 +56,9 @@ impl Selection<'_, '_> {
     #[inline]
     pub(super) fn address(&mut self, mut value: Value, offset: i32) -> Address {
         let (function, mut offset) = (self.function, i64::from(offset));
-        let is_worth_a_register = self.options.optimizes() && !self.has_one_use(value) && LOW.fits(offset);
+        let is_worth_a_register = self.options.optimizes()
+            && LOW.fits(offset)
+            && if self.options.for_size() { !self.has_one_use(value) } else { self.runs_repeatedly() };
         match (fixed(function, value), *function.inst(value)) {
             // Several accesses are shorter from one register than each from its own upper part.
             (Some((Anchor::Symbol(_), _)), _) | (_, Inst::Integer(_)) if is_worth_a_register => {}

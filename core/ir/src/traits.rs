@@ -1,0 +1,24 @@
+//! What the optimizer may ask of a machine. The answers decide only what pays: any IR is valid on any machine.
+
+/// What a machine does cheaply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MachineTraits {
+    /// How many integer registers can hold a program's values.
+    pub registers: u32,
+    /// How many bits a positive offset of a load or a store may have, if it is of a word.
+    pub offset_bits: u32,
+    /// If an access can add a second register to its base, how far it can shift that to the left.
+    pub largest_index_shift: Option<u32>,
+    /// Whether such an access can have an offset too.
+    pub adds_offset_to_index: bool,
+    /// How far an access of an integer can move its base register, in either direction.
+    pub largest_address_step: u32,
+    /// How many selections, and instructions that run in vain, cost less than a branch.
+    pub selections_per_branch: u32,
+    /// Whether an instruction gives the upper half of a product of words.
+    pub has_multiply_high: bool,
+    /// Whether an instruction reverses the bytes of a word.
+    pub has_byte_swap: bool,
+    /// Whether an integer may be loaded from any address.
+    pub has_unaligned_access: bool,
+}

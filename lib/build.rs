@@ -12,6 +12,7 @@
 //!
 //! The runtime's templates yield one member for each of GCC's machine modes in [`MODES`], in which
 //! `MODE(__add, 3)` is `__addsf3` and so on. The member is empty on a processor that lacks its mode.
+//! `<stdbit.h>`'s suffixes serve as modes too, with no width.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -25,7 +26,12 @@ const FLOATING_TYPES: [(&str, &str); 3] =
     [("f", "REAL_IS_FLOAT"), ("", "REAL_IS_DOUBLE"), ("l", "REAL_IS_LONG_DOUBLE")];
 
 /// The folder of some templates, a mode that they serve, its width, and the condition for it to exist.
-const MODES: [(&str, &str, u32, &str); 11] = [
+const MODES: [(&str, &str, u32, &str); 16] = [
+    ("libc/bits/", "uc", 0, "1"),
+    ("libc/bits/", "us", 0, "1"),
+    ("libc/bits/", "ui", 0, "1"),
+    ("libc/bits/", "ul", 0, "1"),
+    ("libc/bits/", "ull", 0, "1"),
     ("runtime/atomic/", "1", 8, "1"),
     ("runtime/atomic/", "2", 16, "1"),
     ("runtime/atomic/", "4", 32, "1"),

@@ -2,13 +2,11 @@
 #ifndef _COMPLEX_H
 #define _COMPLEX_H 1
 
+#include <bits/features.h>
+
 #define complex _Complex
 #define _Complex_I (__extension__ 1.0iF)
 #define I _Complex_I
-
-#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
-#define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
-#define CMPLXL(x, y) __builtin_complex((long double)(x), (long double)(y))
 
 double _Complex cacos(double _Complex);
 float _Complex cacosf(float _Complex);
@@ -69,5 +67,15 @@ double cabs(double _Complex); float cabsf(float _Complex); long double cabsl(lon
 double carg(double _Complex); float cargf(float _Complex); long double cargl(long double _Complex);
 double cimag(double _Complex); float cimagf(float _Complex); long double cimagl(long double _Complex);
 double creal(double _Complex); float crealf(float _Complex); long double creall(long double _Complex);
+
+#ifdef __C11_VISIBLE
+#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
+#define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
+#define CMPLXL(x, y) __builtin_complex((long double)(x), (long double)(y))
+#endif
+
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_COMPLEX_H__ 202311L
+#endif
 
 #endif

@@ -6,7 +6,6 @@
 
 int isalnum(int);
 int isalpha(int);
-int isblank(int);
 int iscntrl(int);
 int isdigit(int);
 int isgraph(int);
@@ -25,6 +24,10 @@ int toupper(int);
 #define islower(c) ((unsigned)(c) - 'a' < 26)
 #define isprint(c) ((unsigned)(c) - ' ' < 95)
 #define isupper(c) ((unsigned)(c) - 'A' < 26)
+
+#ifdef __C99_VISIBLE
+int isblank(int);
+#endif
 
 #ifdef __POSIX_VISIBLE
 int isascii(int);

@@ -2,14 +2,14 @@
 #ifndef _FLOAT_H
 #define _FLOAT_H 1
 
+#include <bits/features.h>
+
 #define FLT_RADIX __FLT_RADIX__
-#define FLT_ROUNDS 1
-#define FLT_EVAL_METHOD __FLT_EVAL_METHOD__
-#define DECIMAL_DIG __DECIMAL_DIG__
+int __rounding_direction(void);
+#define FLT_ROUNDS (__rounding_direction())
 
 #define FLT_MANT_DIG __FLT_MANT_DIG__
 #define FLT_DIG __FLT_DIG__
-#define FLT_DECIMAL_DIG __FLT_DECIMAL_DIG__
 #define FLT_MIN_EXP __FLT_MIN_EXP__
 #define FLT_MIN_10_EXP __FLT_MIN_10_EXP__
 #define FLT_MAX_EXP __FLT_MAX_EXP__
@@ -17,12 +17,9 @@
 #define FLT_MAX __FLT_MAX__
 #define FLT_MIN __FLT_MIN__
 #define FLT_EPSILON __FLT_EPSILON__
-#define FLT_TRUE_MIN __FLT_DENORM_MIN__
-#define FLT_HAS_SUBNORM __FLT_HAS_DENORM__
 
 #define DBL_MANT_DIG __DBL_MANT_DIG__
 #define DBL_DIG __DBL_DIG__
-#define DBL_DECIMAL_DIG __DBL_DECIMAL_DIG__
 #define DBL_MIN_EXP __DBL_MIN_EXP__
 #define DBL_MIN_10_EXP __DBL_MIN_10_EXP__
 #define DBL_MAX_EXP __DBL_MAX_EXP__
@@ -30,12 +27,9 @@
 #define DBL_MAX __DBL_MAX__
 #define DBL_MIN __DBL_MIN__
 #define DBL_EPSILON __DBL_EPSILON__
-#define DBL_TRUE_MIN __DBL_DENORM_MIN__
-#define DBL_HAS_SUBNORM __DBL_HAS_DENORM__
 
 #define LDBL_MANT_DIG __LDBL_MANT_DIG__
 #define LDBL_DIG __LDBL_DIG__
-#define LDBL_DECIMAL_DIG __LDBL_DECIMAL_DIG__
 #define LDBL_MIN_EXP __LDBL_MIN_EXP__
 #define LDBL_MIN_10_EXP __LDBL_MIN_10_EXP__
 #define LDBL_MAX_EXP __LDBL_MAX_EXP__
@@ -43,7 +37,37 @@
 #define LDBL_MAX __LDBL_MAX__
 #define LDBL_MIN __LDBL_MIN__
 #define LDBL_EPSILON __LDBL_EPSILON__
+
+#ifdef __C99_VISIBLE
+#define FLT_EVAL_METHOD __FLT_EVAL_METHOD__
+#define DECIMAL_DIG __DECIMAL_DIG__
+#endif
+
+#ifdef __C11_VISIBLE
+#define FLT_DECIMAL_DIG __FLT_DECIMAL_DIG__
+#define FLT_TRUE_MIN __FLT_DENORM_MIN__
+#define FLT_HAS_SUBNORM __FLT_HAS_DENORM__
+#define DBL_DECIMAL_DIG __DBL_DECIMAL_DIG__
+#define DBL_TRUE_MIN __DBL_DENORM_MIN__
+#define DBL_HAS_SUBNORM __DBL_HAS_DENORM__
+#define LDBL_DECIMAL_DIG __LDBL_DECIMAL_DIG__
 #define LDBL_TRUE_MIN __LDBL_DENORM_MIN__
 #define LDBL_HAS_SUBNORM __LDBL_HAS_DENORM__
+#endif
+
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_FLOAT_H__ 202311L
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
+#define FLT_NORM_MAX __FLT_MAX__
+#define FLT_SNAN __builtin_nansf("")
+#define FLT_IS_IEC_60559 1
+#define DBL_NORM_MAX __DBL_MAX__
+#define DBL_SNAN __builtin_nans("")
+#define DBL_IS_IEC_60559 1
+#define LDBL_NORM_MAX __LDBL_MAX__
+#define LDBL_SNAN __builtin_nansl("")
+#define LDBL_IS_IEC_60559 1
+#endif
 
 #endif

@@ -219,4 +219,52 @@ uintmax_t strtoumax(const char *, char **, int);
 intmax_t wcstoimax(const __WCHAR_TYPE__ *, __WCHAR_TYPE__ **, int);
 uintmax_t wcstoumax(const __WCHAR_TYPE__ *, __WCHAR_TYPE__ **, int);
 
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_INTTYPES_H__ 202311L
+#define PRIb8 "b"
+#define PRIb16 "b"
+#define PRIb32 __LENGTH_32 "b"
+#define PRIb64 __LENGTH_64 "b"
+#define PRIbLEAST8 "b"
+#define PRIbLEAST16 "b"
+#define PRIbLEAST32 __LENGTH_32 "b"
+#define PRIbLEAST64 __LENGTH_64 "b"
+#define PRIbFAST8 "b"
+#define PRIbFAST16 __LENGTH_FAST16 "b"
+#define PRIbFAST32 __LENGTH_FAST32 "b"
+#define PRIbFAST64 __LENGTH_64 "b"
+#define PRIbMAX __LENGTH_MAX "b"
+#define PRIbPTR __LENGTH_PTR "b"
+
+#define PRIB8 "B"
+#define PRIB16 "B"
+#define PRIB32 __LENGTH_32 "B"
+#define PRIB64 __LENGTH_64 "B"
+#define PRIBLEAST8 "B"
+#define PRIBLEAST16 "B"
+#define PRIBLEAST32 __LENGTH_32 "B"
+#define PRIBLEAST64 __LENGTH_64 "B"
+#define PRIBFAST8 "B"
+#define PRIBFAST16 __LENGTH_FAST16 "B"
+#define PRIBFAST32 __LENGTH_FAST32 "B"
+#define PRIBFAST64 __LENGTH_64 "B"
+#define PRIBMAX __LENGTH_MAX "B"
+#define PRIBPTR __LENGTH_PTR "B"
+
+#define SCNb8 "hh" "b"
+#define SCNb16 __SCAN_16 "b"
+#define SCNb32 __LENGTH_32 "b"
+#define SCNb64 __LENGTH_64 "b"
+#define SCNbLEAST8 "hh" "b"
+#define SCNbLEAST16 __SCAN_16 "b"
+#define SCNbLEAST32 __LENGTH_32 "b"
+#define SCNbLEAST64 __LENGTH_64 "b"
+#define SCNbFAST8 __SCAN_FAST8 "b"
+#define SCNbFAST16 __LENGTH_FAST16 "b"
+#define SCNbFAST32 __LENGTH_FAST32 "b"
+#define SCNbFAST64 __LENGTH_64 "b"
+#define SCNbMAX __LENGTH_MAX "b"
+#define SCNbPTR __LENGTH_PTR "b"
+#endif
+
 #endif

@@ -33,15 +33,41 @@
 #define LONG_MIN (-LONG_MAX - 1L)
 #define ULONG_MAX (LONG_MAX * 2UL + 1UL)
 
+#include <bits/features.h>
+#include <bits/system.h>
+
+#ifdef __C99_VISIBLE
 #define LLONG_MAX __LONG_LONG_MAX__
 #define LLONG_MIN (-LLONG_MAX - 1LL)
 #define ULLONG_MAX (LLONG_MAX * 2ULL + 1ULL)
+#endif
 
-#include <bits/base.h>
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_LIMITS_H__ 202311L
+#define BOOL_MAX 1
+#define BOOL_WIDTH 1
+#define CHAR_WIDTH __CHAR_BIT__
+#define SCHAR_WIDTH __CHAR_BIT__
+#define UCHAR_WIDTH __CHAR_BIT__
+#define SHRT_WIDTH __SHRT_WIDTH__
+#define USHRT_WIDTH __SHRT_WIDTH__
+#define INT_WIDTH __INT_WIDTH__
+#define UINT_WIDTH __INT_WIDTH__
+#define LONG_WIDTH __LONG_WIDTH__
+#define ULONG_WIDTH __LONG_WIDTH__
+#define LLONG_WIDTH __LONG_LONG_WIDTH__
+#define ULLONG_WIDTH __LONG_LONG_WIDTH__
+#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
+#endif
 
 #ifdef __POSIX_VISIBLE
 #define SSIZE_MAX __PTRDIFF_MAX__
 #define NAME_MAX 255
+#define LINE_MAX 2048
+#define PIPE_BUF 4096
+#define IOV_MAX 1024
+#define HOST_NAME_MAX 64
+#define _POSIX_PATH_MAX 256
 #define PATH_MAX __PATH_MAX
 #endif
 

@@ -18,6 +18,10 @@ __attribute__((__returns_twice__)) int __embcc_setjmp(jmp_buf);
 #define setjmp(buffer) __embcc_setjmp(buffer)
 __NORETURN void longjmp(jmp_buf, int);
 
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_SETJMP_H__ 202311L
+#endif
+
 #ifdef __POSIX_VISIBLE
 typedef jmp_buf sigjmp_buf;
 #define _setjmp(buffer) __embcc_setjmp(buffer)

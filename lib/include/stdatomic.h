@@ -60,6 +60,9 @@ typedef _Atomic __UINTMAX_TYPE__ atomic_uintmax_t;
 #define ATOMIC_LLONG_LOCK_FREE __GCC_ATOMIC_LLONG_LOCK_FREE
 #define ATOMIC_POINTER_LOCK_FREE __GCC_ATOMIC_POINTER_LOCK_FREE
 
+void atomic_thread_fence(memory_order);
+void atomic_signal_fence(memory_order);
+
 #define ATOMIC_VAR_INIT(value) (value)
 #define kill_dependency(value) (value)
 #define atomic_init(object, value) atomic_store_explicit(object, value, __ATOMIC_RELAXED)
@@ -125,10 +128,21 @@ typedef struct {
     unsigned char __is_set;
 } atomic_flag;
 
+_Bool atomic_flag_test_and_set(volatile atomic_flag *);
+_Bool atomic_flag_test_and_set_explicit(volatile atomic_flag *, memory_order);
+void atomic_flag_clear(volatile atomic_flag *);
+void atomic_flag_clear_explicit(volatile atomic_flag *, memory_order);
+
 #define ATOMIC_FLAG_INIT { 0 }
 #define atomic_flag_test_and_set_explicit(flag, order) __atomic_test_and_set(&(flag)->__is_set, order)
 #define atomic_flag_clear_explicit(flag, order) __atomic_clear(&(flag)->__is_set, order)
 #define atomic_flag_test_and_set(flag) atomic_flag_test_and_set_explicit(flag, __ATOMIC_SEQ_CST)
 #define atomic_flag_clear(flag) atomic_flag_clear_explicit(flag, __ATOMIC_SEQ_CST)
+
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_STDATOMIC_H__ 202311L
+#define ATOMIC_CHAR8_T_LOCK_FREE ATOMIC_CHAR_LOCK_FREE
+typedef _Atomic unsigned char atomic_char8_t;
+#endif
 
 #endif

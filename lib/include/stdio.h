@@ -48,18 +48,13 @@ int setvbuf(FILE *, char *, int, size_t);
 int printf(const char *, ...);
 int fprintf(FILE *, const char *, ...);
 int sprintf(char *, const char *, ...);
-int snprintf(char *, size_t, const char *, ...);
 int vprintf(const char *, __builtin_va_list);
 int vfprintf(FILE *, const char *, __builtin_va_list);
 int vsprintf(char *, const char *, __builtin_va_list);
-int vsnprintf(char *, size_t, const char *, __builtin_va_list);
 
 int scanf(const char *, ...);
 int fscanf(FILE *, const char *, ...);
 int sscanf(const char *, const char *, ...);
-int vscanf(const char *, __builtin_va_list);
-int vfscanf(FILE *, const char *, __builtin_va_list);
-int vsscanf(const char *, const char *, __builtin_va_list);
 
 int fgetc(FILE *);
 int getc(FILE *);
@@ -85,6 +80,19 @@ void clearerr(FILE *);
 int feof(FILE *);
 int ferror(FILE *);
 void perror(const char *);
+
+#ifdef __C99_VISIBLE
+int snprintf(char *, size_t, const char *, ...);
+int vsnprintf(char *, size_t, const char *, __builtin_va_list);
+int vscanf(const char *, __builtin_va_list);
+int vfscanf(FILE *, const char *, __builtin_va_list);
+int vsscanf(const char *, const char *, __builtin_va_list);
+#endif
+
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_STDIO_H__ 202311L
+#define _PRINTF_NAN_LEN_MAX 4
+#endif
 
 #ifdef __POSIX_VISIBLE
 typedef __builtin_va_list va_list;

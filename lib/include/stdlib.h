@@ -7,7 +7,6 @@
 typedef __WCHAR_TYPE__ wchar_t;
 typedef struct { int quot, rem; } div_t;
 typedef struct { long quot, rem; } ldiv_t;
-typedef struct { long long quot, rem; } lldiv_t;
 
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
@@ -17,14 +16,9 @@ typedef struct { long long quot, rem; } lldiv_t;
 double atof(const char *);
 int atoi(const char *);
 long atol(const char *);
-long long atoll(const char *);
-float strtof(const char *, char **);
 double strtod(const char *, char **);
-long double strtold(const char *, char **);
 long strtol(const char *, char **, int);
-long long strtoll(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
-unsigned long long strtoull(const char *, char **, int);
 
 int rand(void);
 void srand(unsigned);
@@ -32,15 +26,11 @@ void srand(unsigned);
 void *malloc(size_t);
 void *calloc(size_t, size_t);
 void *realloc(void *, size_t);
-void *aligned_alloc(size_t, size_t);
 void free(void *);
 
 __NORETURN void abort(void);
 __NORETURN void exit(int);
-__NORETURN void quick_exit(int);
-__NORETURN void _Exit(int);
 int atexit(void (*)(void));
-int at_quick_exit(void (*)(void));
 char *getenv(const char *);
 int system(const char *);
 
@@ -49,16 +39,42 @@ void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 
 int abs(int);
 long labs(long);
-long long llabs(long long);
 div_t div(int, int);
 ldiv_t ldiv(long, long);
-lldiv_t lldiv(long long, long long);
 
 int mblen(const char *, size_t);
 int mbtowc(wchar_t *, const char *, size_t);
 int wctomb(char *, wchar_t);
 size_t mbstowcs(wchar_t *, const char *, size_t);
 size_t wcstombs(char *, const wchar_t *, size_t);
+
+#ifdef __C99_VISIBLE
+typedef struct { long long quot, rem; } lldiv_t;
+long long atoll(const char *);
+float strtof(const char *, char **);
+long double strtold(const char *, char **);
+long long strtoll(const char *, char **, int);
+unsigned long long strtoull(const char *, char **, int);
+__NORETURN void _Exit(int);
+long long llabs(long long);
+lldiv_t lldiv(long long, long long);
+#endif
+
+#ifdef __C11_VISIBLE
+void *aligned_alloc(size_t, size_t);
+__NORETURN void quick_exit(int);
+int at_quick_exit(void (*)(void));
+#endif
+
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_STDLIB_H__ 202311L
+int strfromf(char *, size_t, const char *, float);
+int strfromd(char *, size_t, const char *, double);
+int strfroml(char *, size_t, const char *, long double);
+void free_sized(void *, size_t);
+void free_aligned_sized(void *, size_t, size_t);
+size_t memalignment(const void *);
+#endif
 
 #ifdef __POSIX_VISIBLE
 #include <alloca.h>

@@ -28,10 +28,20 @@ char *strstr(const char *, const char *);
 char *strtok(char *, const char *);
 char *strerror(int);
 
+#if defined __POSIX_VISIBLE || defined __C23_VISIBLE
+void *memccpy(void *, const void *, int, size_t);
+char *strdup(const char *);
+char *strndup(const char *, size_t);
+#endif
+
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_STRING_H__ 202311L
+void *memset_explicit(void *, int, size_t);
+#endif
+
 #ifdef __POSIX_VISIBLE
 #include <strings.h>
 
-void *memccpy(void *, const void *, int, size_t);
 void *mempcpy(void *, const void *, size_t);
 void *memrchr(const void *, int, size_t);
 void *memmem(const void *, size_t, const void *, size_t);
@@ -40,8 +50,6 @@ size_t strnlen(const char *, size_t);
 char *stpcpy(char *, const char *);
 char *stpncpy(char *, const char *, size_t);
 char *strchrnul(const char *, int);
-char *strdup(const char *);
-char *strndup(const char *, size_t);
 char *strtok_r(char *, const char *, char **);
 char *strsep(char **, const char *);
 int strerror_r(int, char *, size_t);

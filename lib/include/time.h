@@ -6,7 +6,6 @@
 #include <bits/timespec.h>
 
 #define CLOCKS_PER_SEC ((clock_t)1000000)
-#define TIME_UTC 1
 
 struct tm {
     int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
@@ -16,7 +15,6 @@ struct tm {
 
 clock_t clock(void);
 time_t time(time_t *);
-int timespec_get(struct timespec *, int);
 double difftime(time_t, time_t);
 time_t mktime(struct tm *);
 struct tm *gmtime(const time_t *);
@@ -24,6 +22,25 @@ struct tm *localtime(const time_t *);
 char *asctime(const struct tm *);
 char *ctime(const time_t *);
 size_t strftime(char *, size_t, const char *, const struct tm *);
+
+#ifdef __C11_VISIBLE
+#define TIME_UTC 1
+int timespec_get(struct timespec *, int);
+#endif
+
+#if defined __POSIX_VISIBLE || defined __C23_VISIBLE
+time_t timegm(struct tm *);
+struct tm *gmtime_r(const time_t *, struct tm *);
+struct tm *localtime_r(const time_t *, struct tm *);
+#endif
+
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_TIME_H__ 202311L
+#define TIME_MONOTONIC 2
+#define TIME_ACTIVE 3
+#define TIME_THREAD_ACTIVE 4
+int timespec_getres(struct timespec *, int);
+#endif
 
 #ifdef __POSIX_VISIBLE
 typedef int clockid_t;
@@ -36,9 +53,6 @@ typedef int clockid_t;
 int clock_gettime(clockid_t, struct timespec *);
 int clock_getres(clockid_t, struct timespec *);
 int nanosleep(const struct timespec *, struct timespec *);
-time_t timegm(struct tm *);
-struct tm *gmtime_r(const time_t *, struct tm *);
-struct tm *localtime_r(const time_t *, struct tm *);
 char *asctime_r(const struct tm *, char *);
 char *ctime_r(const time_t *, char *);
 void tzset(void);

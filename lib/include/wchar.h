@@ -7,7 +7,7 @@
 
 typedef __WCHAR_TYPE__ wchar_t;
 typedef __WINT_TYPE__ wint_t;
-typedef struct __stream FILE;
+struct __stream;
 struct tm;
 
 #define WCHAR_MIN __WCHAR_MIN__
@@ -15,36 +15,29 @@ struct tm;
 #define WEOF ((wint_t)-1)
 
 int wprintf(const wchar_t *, ...);
-int fwprintf(FILE *, const wchar_t *, ...);
+int fwprintf(struct __stream *, const wchar_t *, ...);
 int swprintf(wchar_t *, size_t, const wchar_t *, ...);
 int vwprintf(const wchar_t *, __builtin_va_list);
-int vfwprintf(FILE *, const wchar_t *, __builtin_va_list);
+int vfwprintf(struct __stream *, const wchar_t *, __builtin_va_list);
 int vswprintf(wchar_t *, size_t, const wchar_t *, __builtin_va_list);
 int wscanf(const wchar_t *, ...);
-int fwscanf(FILE *, const wchar_t *, ...);
+int fwscanf(struct __stream *, const wchar_t *, ...);
 int swscanf(const wchar_t *, const wchar_t *, ...);
-int vwscanf(const wchar_t *, __builtin_va_list);
-int vfwscanf(FILE *, const wchar_t *, __builtin_va_list);
-int vswscanf(const wchar_t *, const wchar_t *, __builtin_va_list);
 
-wint_t fgetwc(FILE *);
-wint_t getwc(FILE *);
+wint_t fgetwc(struct __stream *);
+wint_t getwc(struct __stream *);
 wint_t getwchar(void);
-wint_t ungetwc(wint_t, FILE *);
-wchar_t *fgetws(wchar_t *, int, FILE *);
-wint_t fputwc(wchar_t, FILE *);
-wint_t putwc(wchar_t, FILE *);
+wint_t ungetwc(wint_t, struct __stream *);
+wchar_t *fgetws(wchar_t *, int, struct __stream *);
+wint_t fputwc(wchar_t, struct __stream *);
+wint_t putwc(wchar_t, struct __stream *);
 wint_t putwchar(wchar_t);
-int fputws(const wchar_t *, FILE *);
-int fwide(FILE *, int);
+int fputws(const wchar_t *, struct __stream *);
+int fwide(struct __stream *, int);
 
-float wcstof(const wchar_t *, wchar_t **);
 double wcstod(const wchar_t *, wchar_t **);
-long double wcstold(const wchar_t *, wchar_t **);
 long wcstol(const wchar_t *, wchar_t **, int);
-long long wcstoll(const wchar_t *, wchar_t **, int);
 unsigned long wcstoul(const wchar_t *, wchar_t **, int);
-unsigned long long wcstoull(const wchar_t *, wchar_t **, int);
 
 size_t wcslen(const wchar_t *);
 wchar_t *wcscpy(wchar_t *, const wchar_t *);
@@ -77,5 +70,28 @@ size_t mbrtowc(wchar_t *, const char *, size_t, mbstate_t *);
 size_t wcrtomb(char *, wchar_t, mbstate_t *);
 size_t mbsrtowcs(wchar_t *, const char **, size_t, mbstate_t *);
 size_t wcsrtombs(char *, const wchar_t **, size_t, mbstate_t *);
+
+#ifdef __C99_VISIBLE
+int vwscanf(const wchar_t *, __builtin_va_list);
+int vfwscanf(struct __stream *, const wchar_t *, __builtin_va_list);
+int vswscanf(const wchar_t *, const wchar_t *, __builtin_va_list);
+float wcstof(const wchar_t *, wchar_t **);
+long double wcstold(const wchar_t *, wchar_t **);
+long long wcstoll(const wchar_t *, wchar_t **, int);
+unsigned long long wcstoull(const wchar_t *, wchar_t **, int);
+#endif
+
+#ifdef __C23_VISIBLE
+#define __STDC_VERSION_WCHAR_H__ 202311L
+#define WCHAR_WIDTH __WCHAR_WIDTH__
+#endif
+
+#ifdef __POSIX_VISIBLE
+typedef struct __stream FILE;
+size_t wcsnlen(const wchar_t *, size_t);
+wchar_t *wcsdup(const wchar_t *);
+int wcwidth(wchar_t);
+int wcswidth(const wchar_t *, size_t);
+#endif
 
 #endif

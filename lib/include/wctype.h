@@ -2,6 +2,8 @@
 #ifndef _WCTYPE_H
 #define _WCTYPE_H 1
 
+#include <bits/features.h>
+
 typedef __WINT_TYPE__ wint_t;
 typedef unsigned long wctype_t;
 typedef int (*wctrans_t)(int);
@@ -10,7 +12,6 @@ typedef int (*wctrans_t)(int);
 
 int iswalnum(wint_t);
 int iswalpha(wint_t);
-int iswblank(wint_t);
 int iswcntrl(wint_t);
 int iswdigit(wint_t);
 int iswgraph(wint_t);
@@ -26,5 +27,9 @@ wint_t towlower(wint_t);
 wint_t towupper(wint_t);
 wint_t towctrans(wint_t, wctrans_t);
 wctrans_t wctrans(const char *);
+
+#ifdef __C99_VISIBLE
+int iswblank(wint_t);
+#endif
 
 #endif

@@ -92,6 +92,38 @@ static inline Pair sine_kernel(Pair x, unsigned quadrant) {
     return scale_by(quadrant & 1 ? series : multiply(x, series), quadrant & 2 ? -1 : 1);
 }
 
+// The angle of (x, y), or of (-x, y) if `is_left`. Neither is negative, and the larger is moderate.
+#define angle_of NAME(__angle_of)
+Pair angle_of(Pair x, Pair y, int is_left);
+
+// The magnitude of atan2(y, x), for any numbers that are not flat.
+#define angle_of_point NAME(__angle_of_point)
+Pair angle_of_point(Real y, Real x);
+
+// Whether atan2(y, x) is as good as y / x, which may underflow.
+static inline int is_flat(Real y, Real x) {
+    return x > 0 && y != 0 && isfinite(x) && isfinite(y) && exponent_of(y) - exponent_of(x) < -PRECISION - 4;
+}
+
+// The other leg of a right triangle whose hypotenuse is 1.
+static inline Pair other_leg(Real x) {
+    return square_root(multiply(exact_sum(1, x), exact_sum(1, -x)));
+}
+
+// x * factor, rounded once however small x is.
+static inline Real scaled_product(Real x, Pair factor) {
+    int exponent;
+    Real fraction = NAME(frexp)(x, &exponent);
+    return x == 0 ? x : round_scaled(multiply(pair_of(fraction), factor), exponent);
+}
+
+// A moderate x times pi is the result + quadrant * pi/2, as for reduce_angle.
+static inline Pair reduce_half_turns(Real x, unsigned *quadrant) {
+    Real quarters = NAME(round)(2 * x);
+    *quadrant = (int)(quarters - 4 * NAME(floor)(quarters / 4));
+    return multiply(pair_of(2 * x - quarters), HALF_PI);
+}
+
 // Whether f(x) rounds to x, for a function that is x plus a multiple of x^3 or less.
 static inline int is_tiny(Real x) {
     return raw_exponent(x) < -PRECISION / 2 - 3;

@@ -4,6 +4,7 @@
 // format tests PRECISION, since double and long double differ from target to target.
 #pragma once
 
+#define _ISOC23_SOURCE
 #include <errno.h>
 #include <math.h>
 

@@ -2,11 +2,7 @@
 #ifndef _BITS_BASE_H
 #define _BITS_BASE_H 1
 
-#if !defined __STRICT_ANSI__ || defined _POSIX_SOURCE || defined _POSIX_C_SOURCE || defined _XOPEN_SOURCE \
-    || defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _GNU_SOURCE
-#define __POSIX_VISIBLE 200809
-#endif
-
+#include <bits/features.h>
 #include <bits/system.h>
 
 typedef __SIZE_TYPE__ size_t;

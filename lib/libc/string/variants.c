@@ -25,8 +25,13 @@ void bzero(void *destination, size_t count) {
     memset(destination, 0, count);
 }
 
+void *memset_explicit(void *destination, int byte, size_t count) {
+    __asm__ volatile("" : : "r"(memset(destination, byte, count)) : "memory");
+    return destination;
+}
+
 void explicit_bzero(void *destination, size_t count) {
-    __asm__ volatile("" : : "r"(memset(destination, 0, count)) : "memory");
+    memset_explicit(destination, 0, count);
 }
 
 char *index(const char *text, int sought) {

@@ -1,5 +1,6 @@
 // Reading the clocks.
 
+#define _ISOC23_SOURCE
 #include "os.h"
 #include <sys/time.h>
 #include <time.h>
@@ -20,8 +21,27 @@ clock_t clock(void) {
     return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / 1000;
 }
 
+// The bases are in the order of POSIX's clocks.
+static int is_base(int base) {
+    return base >= TIME_UTC && base <= TIME_THREAD_ACTIVE;
+}
+
 int timespec_get(struct timespec *now, int base) {
-    return base == TIME_UTC && __os_clock_gettime(CLOCK_REALTIME, now) == 0 ? base : 0;
+    return is_base(base) && __os_clock_gettime(base - TIME_UTC, now) == 0 ? base : 0;
+}
+
+// Linux counts nanoseconds. Elsewhere this promises no more than struct timeval can hold.
+int timespec_getres(struct timespec *resolution, int base) {
+#ifdef __linux__
+    enum { NANOSECONDS = 1 };
+#else
+    enum { NANOSECONDS = 1000 };
+#endif
+    if (!timespec_get(&(struct timespec){0}, base))
+        return 0;
+    if (resolution)
+        *resolution = (struct timespec){0, NANOSECONDS};
+    return base;
 }
 
 int gettimeofday(struct timeval *result, void *zone) {

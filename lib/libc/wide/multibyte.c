@@ -1,5 +1,6 @@
 // Converting one character between UTF-8 and the wide types.
 
+#define _ISOC23_SOURCE
 #include "os.h"
 #include "utf8.h"
 #include <errno.h>
@@ -96,6 +97,38 @@ size_t c16rtomb(char *text, char16_t unit, mbstate_t *state) {
         return encode(text, unit);
     return (unit & 0xfc00) == 0xdc00 ? encode(text, 0x10000 + ((first_half & 0x3ff) << 10 | (unit & 0x3ff)))
                                      : refuse(state);
+}
+
+// Between the units of a character, the state has no length, and those still to come as its value.
+size_t mbrtoc8(char8_t *result, const char *text, size_t size, mbstate_t *state) {
+    static mbstate_t own_state;
+    state = state ? state : &own_state;
+    char32_t units = state->__value;
+    size_t used = FROM_STATE;
+    if (!units || state->__length) {
+        char32_t character = 0;
+        used = decode(&character, text, size, state);
+        if (used == INVALID || used == INCOMPLETE)
+            return used;
+        char bytes[4];
+        units = 0;
+        for (int count = encode_utf8(bytes, character); count > 0;)
+            units = units << 8 | (unsigned char)bytes[--count];
+    }
+    state->__value = units >> 8;
+    if (result && text)
+        *result = units;
+    return used;
+}
+
+size_t c8rtomb(char *text, char8_t unit, mbstate_t *state) {
+    static mbstate_t own_state;
+    state = state ? state : &own_state;
+    if (!text || !unit)
+        *state = (mbstate_t){0};
+    char32_t character = 0;
+    size_t used = text ? decode(&character, (char *)&unit, 1, state) : 0;
+    return used == INCOMPLETE ? 0 : used == INVALID ? used : encode(text, character);
 }
 
 size_t c32rtomb(char *text, char32_t character, mbstate_t *state) {

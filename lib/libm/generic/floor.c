@@ -39,6 +39,11 @@ Real NAME(round)(Real x) {
     return with_sign_of(2 * (magnitude(x) - whole) >= 1 ? whole + 1 : whole, x);
 }
 
+Real NAME(roundeven)(Real x) {
+    Real away = NAME(round)(x);
+    return !has_no_fraction(x) && 2 * magnitude(away - x) == 1 ? 2 * NAME(round)(x / 2) : away;
+}
+
 long NAME(lround)(Real x) {
     return NAME(round)(x);
 }

@@ -37,9 +37,9 @@ static Pair near_one(Real t) {
 
 // x sin(pi x)
 static Pair reflection_factor(Real x) {
-    Real half_turns = NAME(round)(2 * x);
-    unsigned quadrant = (int)(half_turns - 4 * NAME(floor)(half_turns / 4));
-    return multiply(pair_of(x), sine_kernel(multiply(pair_of(2 * x - half_turns), HALF_PI), quadrant));
+    unsigned quadrant;
+    Pair angle = reduce_half_turns(x, &quadrant);
+    return multiply(pair_of(x), sine_kernel(angle, quadrant));
 }
 
 // log |gamma(x)|, for x neither a pole nor beyond 1 / EPSILON^2.
@@ -74,9 +74,7 @@ Real NAME(lgamma)(Real x) {
         return pole(1);
     if (x < 1 / (EPSILON * EPSILON))
         return log_gamma(x, &signgam).high;
-    int exponent;
-    Real fraction = NAME(frexp)(x, &exponent);
-    return round_scaled(multiply(pair_of(fraction), add(log_kernel(pair_of(x)), pair_of(-1))), exponent);
+    return scaled_product(x, add(log_kernel(pair_of(x)), pair_of(-1)));
 }
 
 Real NAME(tgamma)(Real x) {

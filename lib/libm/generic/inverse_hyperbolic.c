@@ -1,4 +1,4 @@
-// The inverse hyperbolic functions and log1p. A pair holds 1 + x without losing a small x.
+// The inverse hyperbolic functions and log1p with its kin. A pair holds 1 + x without losing a small x.
 
 #include "pair.h"
 
@@ -17,6 +17,24 @@ Real NAME(log1p)(Real x) {
     if (!isgreater(x, -1) || isinf(x))
         return log_of_special(x + 1);
     return magnitude(x) < EPSILON / 4 ? x : log_kernel(exact_sum(1, x)).high;
+}
+
+Real NAME(logp1)(Real x) {
+    return NAME(log1p)(x);
+}
+
+static Real scaled_log1p(Real x, Pair factor) {
+    if (!isgreater(x, -1) || isinf(x))
+        return log_of_special(x + 1);
+    return magnitude(x) < EPSILON * EPSILON ? scaled_product(x, factor) : multiply(log_kernel(exact_sum(1, x)), factor).high;
+}
+
+Real NAME(log2p1)(Real x) {
+    return scaled_log1p(x, LOG2_E);
+}
+
+Real NAME(log10p1)(Real x) {
+    return scaled_log1p(x, LOG10_E);
 }
 
 Real NAME(asinh)(Real x) {

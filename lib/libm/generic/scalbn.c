@@ -54,6 +54,11 @@ int NAME(ilogb)(Real x) {
     return isinf(x) ? __INT_MAX__ : FP_ILOGB0;
 }
 
+long NAME(llogb)(Real x) {
+    int exponent = NAME(ilogb)(x);
+    return is_ordinary(x) ? exponent : isinf(x) ? __LONG_MAX__ : FP_LLOGB0;
+}
+
 Real NAME(logb)(Real x) {
     return x == 0 ? pole(-1) : isfinite(x) ? exponent_of(x) : x * x;
 }

@@ -9,7 +9,11 @@
 #ifndef _ASSERT_H
 #define _ASSERT_H 1
 
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_ASSERT_H__ 202311L
+#elif __STDC_VERSION__ >= 201112L || !defined __STRICT_ANSI__
 #define static_assert _Static_assert
+#endif
 
 __attribute__((__noreturn__)) void __assert_fail(const char *, const char *, unsigned, const char *);
 

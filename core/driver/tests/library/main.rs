@@ -1,5 +1,7 @@
 //! The built-in library, compiled by EmbCC for every target and compared with its index and headers.
 
+mod names;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use embcc_driver::{

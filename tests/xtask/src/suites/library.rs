@@ -65,6 +65,23 @@ impl Place {
         })
     }
 
+    fn math(self, seed: u64, scale: u64) -> Case {
+        Case::new(format!("{}/math/{seed}", self.name()), move |shell| {
+            let rounds = if self.platform.is_some() { 30 } else { 400 };
+            let words = [seed, rounds * scale].map(|number| number.to_string());
+            let samples =
+                self.run(shell, &repository("tests/library/math_samples.c"), &["-fno-builtin"], &words)?;
+            shell.write("samples", samples)?;
+            let referee = Compiler::gcc().at(Level::O1).arg(repository("tests/library/math_referee.c"));
+            shell.run(&referee.args(["-lmpfr", "-lgmp", "-o", "referee"]))?;
+            let errors = shell.run(&Invocation::new("./referee").input("samples").time_limit(600))?;
+            if let Some(worst) = String::from_utf8_lossy(&errors).lines().max().filter(|_| scale > 1) {
+                println!("{}, seed {seed}: the largest error in units is {worst}", self.name());
+            }
+            Ok(())
+        })
+    }
+
     fn tailored(self, line: usize, statement: &str) -> Case {
         let text = format!("{PRELUDE}int main(void) {{\n{statement}\n}}\n");
         Case::new(format!("{}/tailored/{line}", self.name()), move |shell| {
@@ -87,7 +104,7 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     for (index, &platform) in platforms.iter().enumerate() {
         let place = Place { compiler: compiler.clone(), platform };
         for seed in options.seeds(1) {
-            cases.push(place.clone().conversions(seed, scale));
+            cases.extend([place.clone().conversions(seed, scale), place.clone().math(seed, scale)]);
         }
         // Without --full, the last of the usual three places is spared these.
         let lines = (1..).zip(statements.lines()).filter(|_| options.full || index < 2);

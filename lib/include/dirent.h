@@ -29,4 +29,8 @@ void rewinddir(DIR *);
 int closedir(DIR *);
 int dirfd(DIR *);
 
+int scandir(const char *, struct dirent ***, int (*)(const struct dirent *),
+            int (*)(const struct dirent **, const struct dirent **));
+int alphasort(const struct dirent **, const struct dirent **);
+
 #endif

@@ -110,6 +110,7 @@ int sigismember(const sigset_t *, int);
 int sigpending(sigset_t *);
 int sigsuspend(const sigset_t *);
 int sigaltstack(const stack_t *, stack_t *);
+int pthread_sigmask(int, const sigset_t *, sigset_t *) __asm__("__embcc_pthread_sigmask");
 int kill(pid_t, int);
 #endif
 

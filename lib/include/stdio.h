@@ -104,6 +104,7 @@ FILE *fmemopen(void *, size_t, const char *);
 FILE *open_memstream(char **, size_t *);
 FILE *popen(const char *, const char *);
 int pclose(FILE *);
+int renameat(int, const char *, int, const char *);
 int fileno(FILE *);
 int fseeko(FILE *, off_t, int);
 off_t ftello(FILE *);

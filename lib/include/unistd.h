@@ -78,4 +78,25 @@ long sysconf(int);
 int getpagesize(void);
 int getopt(int, char *const[], const char *);
 
+#ifdef __linux__
+#define _POSIX_VERSION 200809L
+#define _POSIX_THREADS 200809L
+#define _POSIX_TIMERS 200809L
+#define _POSIX_MONOTONIC_CLOCK 200809L
+#define _POSIX_MAPPED_FILES 200809L
+#define _SC_NPROCESSORS_CONF 83
+#define _SC_NPROCESSORS_ONLN 84
+
+int pipe2(int[2], int);
+int dup3(int, int, int);
+int lchown(const char *, uid_t, gid_t);
+ssize_t readlinkat(int, const char *, char *, size_t);
+pid_t setsid(void);
+pid_t getpgid(pid_t);
+pid_t getpgrp(void);
+int setpgid(pid_t, pid_t);
+int getentropy(void *, size_t);
+int gethostname(char *, size_t);
+#endif
+
 #endif

@@ -2,7 +2,11 @@
 
 #include "tailoring.h"
 
+#if defined WITHOUT_THREADS || defined __STDC_NO_THREADS__
 static int last_error;
+#else
+static __thread int last_error;
+#endif
 
 // A scheduler may replace it, to give each thread its own.
 __attribute__((weak)) int *__errno_location(void) {

@@ -52,6 +52,7 @@ int fstatat(int, const char *, struct stat *, int);
 int chmod(const char *, mode_t);
 int fchmod(int, mode_t);
 int mkdir(const char *, mode_t);
+int mkdirat(int, const char *, mode_t);
 int mkfifo(const char *, mode_t);
 mode_t umask(mode_t);
 int utimensat(int, const char *, const struct timespec[2], int);

@@ -6,7 +6,7 @@
 size_t __stream_read_until(FILE *stream, int delimiter, char *line, size_t limit);
 
 ssize_t getdelim(char **line, size_t *capacity, int delimiter, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (!*line)
         *capacity = 0;
     size_t length = 0;

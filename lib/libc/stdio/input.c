@@ -42,16 +42,26 @@ static int start_reading(FILE *stream) {
     return 0;
 }
 
+// A stream is held already, so this does not wait for the list, nor for a stream that another thread is using.
+static void flush_lines(void) {
+    if (!TRY_TO_HOLD(&__stream_list_lock))
+        return;
+    for (FILE *other = __written_streams; other; other = other->next) {
+        if (!TRY_TO_HOLD(&other->lock))
+            continue;
+        if (other->write_position && (other->flags & IS_LINE_BUFFERED))
+            __stream_flush(other);
+        LET_GO(&other->lock);
+    }
+    LET_GO(&__stream_list_lock);
+}
+
 static size_t read_through(FILE *stream, void *bytes, size_t count) {
     if (start_reading(stream) == EOF || (stream->flags & AT_END))
         return 0;
     // A prompt must appear before the program waits for its answer.
-    if (stream->descriptor == 0 || stream->capacity == 0) {
-        for (FILE *other = __written_streams; other; other = other->next) {
-            if (other->write_position && (other->flags & IS_LINE_BUFFERED))
-                __stream_flush(other);
-        }
-    }
+    if (stream->descriptor == 0 || stream->capacity == 0)
+        flush_lines();
     ssize_t result = stream->device ? stream->device->read(stream, bytes, count)
                                     : __os_read(stream->descriptor, bytes, count);
     if (result > 0)
@@ -82,7 +92,7 @@ int getchar(void) {
 }
 
 int ungetc(int character, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (character == EOF || start_reading(stream) == EOF ||
         stream->read_position == read_buffer(stream) - PUSHBACK)
         return EOF;
@@ -91,7 +101,7 @@ int ungetc(int character, FILE *stream) {
 }
 
 size_t fread(void *items, size_t size, size_t count, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     size_t total = size * count, done = 0;
     while (done < total) {
         size_t wanted = total - done, step = stream->read_end - stream->read_position;

@@ -21,7 +21,7 @@ size_t __stream_read_until(FILE *stream, int delimiter, char *line, size_t limit
 }
 
 char *fgets(char *line, int size, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (size <= 0)
         return NULL;
     unsigned old_flags = stream->flags;

@@ -64,6 +64,7 @@ FILE *fdopen(int descriptor, const char *mode) {
 
 // Leaves the stream able to do nothing.
 static int close_file(FILE *stream) {
+    HOLD_STREAM(stream);
     int result = __stream_flush(stream);
     if (stream->descriptor >= 0 && __os_close(stream->descriptor) < 0)
         result = EOF;
@@ -75,24 +76,29 @@ static int close_file(FILE *stream) {
     return result;
 }
 
-int fclose(FILE *stream) {
-    HOLD_STREAMS;
-    int result = close_file(stream);
-    if (stream->flags & IS_LISTED) {
-        FILE **link = &__written_streams;
-        while (*link != stream)
-            link = &(*link)->next;
-        *link = stream->next;
-        stream->flags &= ~IS_LISTED;
+static void unlist(FILE *stream) {
+    HOLD_STREAM_LIST;
+    if (__written_streams != stream || !replace_first_stream(stream, stream->next)) {
+        FILE *before = __written_streams;
+        while (before->next != stream)
+            before = before->next;
+        before->next = stream->next;
     }
+    stream->flags &= ~IS_LISTED;
+}
+
+int fclose(FILE *stream) {
+    if (stream->flags & IS_LISTED)
+        unlist(stream);
+    int result = close_file(stream);
     if (stream->flags & IS_ALLOCATED)
         free(stream);
     return result;
 }
 
 // Closing first frees the descriptor's number, so a standard stream keeps its own.
-FILE *freopen(const char *path, const char *mode, FILE *stream) {
-    HOLD_STREAMS;
+static FILE *reopen(const char *path, const char *mode, FILE *stream) {
+    HOLD_STREAM(stream);
     int flags = __open_flags(mode);
     if (!path && flags >= 0 && !(stream_flags(flags) & ~stream->flags)) {
         stream->flags &= ~(AT_END | HAS_ERROR | IS_WIDE | IS_NARROW);
@@ -100,10 +106,13 @@ FILE *freopen(const char *path, const char *mode, FILE *stream) {
     }
     close_file(stream);
     stream->descriptor = path ? open_file(path, flags) : __fail(EBADF);
-    if (stream->descriptor < 0) {
-        fclose(stream);
-        return NULL;
-    }
-    stream->flags |= stream_flags(flags);
-    return stream;
+    stream->flags |= stream->descriptor < 0 ? 0 : stream_flags(flags);
+    return stream->descriptor < 0 ? NULL : stream;
+}
+
+FILE *freopen(const char *path, const char *mode, FILE *stream) {
+    if (reopen(path, mode, stream))
+        return stream;
+    fclose(stream);
+    return NULL;
 }

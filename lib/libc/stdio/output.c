@@ -39,17 +39,21 @@ int __stream_flush(FILE *stream) {
     return write_through(stream, stream->buffer, pending) == pending ? 0 : EOF;
 }
 
+static int flush_one(FILE *stream) {
+    HOLD_STREAM(stream);
+    return __stream_flush(stream);
+}
+
 static int flush_all(void) {
-    HOLD_STREAMS;
+    HOLD_STREAM_LIST;
     int result = 0;
     for (FILE *stream = __written_streams; stream; stream = stream->next)
-        result |= __stream_flush(stream);
+        result |= flush_one(stream);
     return result;
 }
 
 int fflush(FILE *stream) {
-    HOLD_STREAMS;
-    return stream ? __stream_flush(stream) : flush_all();
+    return stream ? flush_one(stream) : flush_all();
 }
 
 // Opens the write window on an empty buffer.
@@ -60,8 +64,9 @@ static __attribute__((noinline)) int start_writing(FILE *stream) {
         return __fail(BAD_DESCRIPTOR);
     }
     if (!(stream->flags & IS_LISTED)) {
-        stream->next = __written_streams;
-        __written_streams = stream;
+        do
+            stream->next = __written_streams;
+        while (!replace_first_stream(stream->next, stream));
         __flush_streams = flush_all;
     }
     if (!(stream->flags & BUFFERING_IS_CHOSEN)) {

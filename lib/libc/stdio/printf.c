@@ -32,7 +32,7 @@ static void put_in_stream(struct sink *sink, const char *bytes, size_t count) {
 }
 
 __attribute__((noinline)) int __format_to_stream(FILE *stream, const char *format, va_list arguments, int counts_characters) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     struct stream_sink self;
     self.sink = (struct sink){put_in_stream, 0, counts_characters};
     self.stream = stream;

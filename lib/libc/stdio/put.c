@@ -9,14 +9,14 @@ static __attribute__((noinline)) int put_slowly(unsigned char byte, FILE *stream
 }
 
 static inline int put(unsigned char byte, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (stream->write_position == stream->write_end || (byte == '\n' && (stream->flags & IS_LINE_BUFFERED)))
         return put_slowly(byte, stream);
     return *stream->write_position++ = byte;
 }
 
 static int put_string(const char *text, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     size_t length = strlen(text);
     return __stream_write(stream, text, length) == length ? 1 : EOF;
 }
@@ -51,13 +51,13 @@ int putchar(int character) {
 }
 
 int puts(const char *text) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stdout);
     return put_string(text, stdout) == EOF ? EOF : put_slowly('\n', stdout);
 }
 #endif
 
 size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     size_t written = __stream_write(stream, items, size * count);
     return written == 0 ? 0 : written == size * count ? count : written / size;
 }

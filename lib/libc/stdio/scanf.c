@@ -18,7 +18,7 @@ static int refill(struct source *source) {
 }
 
 int __scan_stream(FILE *stream, const char *format, va_list arguments, int counts_characters) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     struct stream_source self = {{stream->read_position, stream->read_end, refill, counts_characters, 0, 0},
                                  stream};
     int assigned = __scan(&self.source, format, arguments);

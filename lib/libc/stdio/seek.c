@@ -5,7 +5,7 @@
 #include <limits.h>
 
 static int seek(FILE *stream, off_t offset, int whence) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (stream->write_position && __stream_flush(stream) == EOF)
         return -1;
     if (whence == SEEK_CUR)
@@ -19,7 +19,7 @@ static int seek(FILE *stream, off_t offset, int whence) {
 }
 
 static off_t tell(FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     off_t pending = stream->write_position ? stream->write_position - stream->buffer : 0;
     off_t offset = device_seek(stream, 0, pending && (stream->flags & APPENDS) ? SEEK_END : SEEK_CUR);
     return offset < 0 ? -1 : offset + pending - (stream->read_end - stream->read_position);
@@ -38,7 +38,7 @@ int fsetpos(FILE *stream, const fpos_t *position) {
 }
 
 void rewind(FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     seek(stream, 0, SEEK_SET);
     stream->flags &= ~(HAS_ERROR | AT_END);
 }

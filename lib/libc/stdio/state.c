@@ -12,7 +12,7 @@ int ferror(FILE *stream) {
 }
 
 void clearerr(FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     stream->flags &= ~(AT_END | HAS_ERROR);
 }
 
@@ -22,7 +22,7 @@ int fileno(FILE *stream) {
 
 // No memory is allocated: with no buffer given, a stream keeps the one it has, and stderr has none.
 int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF)
         return __fail(EINVAL);
     if (__stream_flush(stream) == EOF || stream->read_position != stream->read_end)

@@ -7,6 +7,7 @@
 #include "locks.h"
 #include "os.h"
 #include "tailoring.h"
+#include <bits/thread_types.h>
 #include <stdio.h>
 
 // Bytes kept in front of every buffer for ungetc.
@@ -45,11 +46,23 @@ struct __stream {
     const struct device *device;
     int (*stop_reading)(FILE *); // Set by the input functions, so that output does not link them.
     FILE *next;
+#ifndef __STDC_NO_THREADS__
+    struct __mutex lock;
+#endif
     unsigned char tiny_buffer[PUSHBACK + 1];
 };
 
 // The streams that have been written to.
 extern FILE *__written_streams;
+
+// A stream joins the list while it is held, and so without the list's lock.
+static inline int replace_first_stream(FILE *old, FILE *new) {
+#if defined WITHOUT_THREADS || defined __STDC_NO_THREADS__
+    return (void)old, __written_streams = new, 1;
+#else
+    return __atomic_compare_exchange_n(&__written_streams, &old, new, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+#endif
+}
 
 // `open_flags` are as for open. `extra` bytes for a device's state directly follow the structure.
 FILE *__stream_create(int descriptor, int open_flags, size_t extra);
@@ -62,7 +75,7 @@ int __stream_flush(FILE *stream);
 int __stream_fill(FILE *stream);
 
 static inline int stream_get(FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (stream->read_position == stream->read_end && __stream_fill(stream) == EOF)
         return EOF;
     return *stream->read_position++;

@@ -1,21 +1,17 @@
-// Stream locking. One lock serves all streams, and it can only be waited for.
+// Stream locking.
 
 #include "stream.h"
 
-void flockfile(FILE *stream) {
-    (void)stream;
-    lock_streams();
+void flockfile(__attribute__((unused)) FILE *stream) {
+    TAKE(&stream->lock);
 }
 
-int ftrylockfile(FILE *stream) {
-    (void)stream;
-    lock_streams();
-    return 0;
+int ftrylockfile(__attribute__((unused)) FILE *stream) {
+    return !TRY_TO_HOLD(&stream->lock);
 }
 
-void funlockfile(FILE *stream) {
-    (void)stream;
-    unlock_streams();
+void funlockfile(__attribute__((unused)) FILE *stream) {
+    LET_GO(&stream->lock);
 }
 
 int getc_unlocked(FILE *stream) {

@@ -8,6 +8,7 @@
 // Small blocks are most of the traffic, so freeing one only pushes it on a quick list for its exact
 // size. The quick lists are merged back before the heap may grow, so they never cost memory.
 
+#include "locks.h"
 #include "os.h"
 #include <errno.h>
 #include <malloc.h>
@@ -287,15 +288,18 @@ static int grow_in_place(struct chunk *chunk, size_t size) {
 }
 
 void *malloc(size_t size) {
+    HOLD_HEAP;
     return allocate_quickly(size);
 }
 
 void free(void *block) {
+    HOLD_HEAP;
     if (block)
         free_quickly(chunk_of(block));
 }
 
 void *calloc(size_t count, size_t size) {
+    HOLD_HEAP;
     size_t total;
     if (__builtin_mul_overflow(count, size, &total))
         return out_of_memory();
@@ -311,6 +315,7 @@ void *calloc(size_t count, size_t size) {
 }
 
 void *realloc(void *block, size_t request) {
+    HOLD_HEAP;
     if (!block)
         return allocate_quickly(request);
     struct chunk *chunk = chunk_of(block);
@@ -334,6 +339,7 @@ void *realloc(void *block, size_t request) {
 }
 
 void *aligned_alloc(size_t alignment, size_t request) {
+    HOLD_HEAP;
     if (alignment == 0 || (alignment & (alignment - 1))) {
         errno = EINVAL;
         return NULL;

@@ -6,14 +6,14 @@
 #include <wchar.h>
 
 int fwide(FILE *stream, int mode) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     if (mode != 0 && !(stream->flags & (IS_WIDE | IS_NARROW)))
         stream->flags |= mode > 0 ? IS_WIDE : IS_NARROW;
     return stream->flags & IS_WIDE ? 1 : stream->flags & IS_NARROW ? -1 : 0;
 }
 
 wint_t fgetwc(FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     fwide(stream, 1);
     mbstate_t state = {0};
     wchar_t character;
@@ -38,7 +38,7 @@ wint_t getwchar(void) {
 }
 
 wint_t ungetwc(wint_t character, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     fwide(stream, 1);
     char bytes[MB_LEN_MAX];
     size_t size = character == WEOF ? (size_t)-1 : wcrtomb(bytes, character, NULL);
@@ -48,7 +48,7 @@ wint_t ungetwc(wint_t character, FILE *stream) {
 }
 
 wchar_t *fgetws(wchar_t *line, int size, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     int length = 0;
     for (wint_t next = 0; length < size - 1 && next != L'\n' && (next = fgetwc(stream)) != WEOF;)
         line[length++] = next;
@@ -59,7 +59,7 @@ wchar_t *fgetws(wchar_t *line, int size, FILE *stream) {
 }
 
 wint_t fputwc(wchar_t character, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     fwide(stream, 1);
     char bytes[MB_LEN_MAX];
     size_t size = wcrtomb(bytes, character, NULL);
@@ -75,7 +75,7 @@ wint_t putwchar(wchar_t character) {
 }
 
 int fputws(const wchar_t *text, FILE *stream) {
-    HOLD_STREAMS;
+    HOLD_STREAM(stream);
     while (*text && fputwc(*text, stream) != WEOF)
         text++;
     return *text ? EOF : 1;

@@ -35,7 +35,8 @@ static long stack_canary(void) {
 
 void __os_set_thread_pointer(void *pointer) {
     enum { SET_FS = 0x1002 };
-    ((long *)pointer)[5] = stack_canary();
+    static long canary; // Only at the start is the environment still where the kernel put it.
+    ((long *)pointer)[5] = canary = canary ? canary : stack_canary() | 0x100;
     SYSTEM_CALL(ARCH_PRCTL, SET_FS, pointer);
 }
 #endif

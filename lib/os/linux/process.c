@@ -1,5 +1,6 @@
 // Processes: who they are, what they use, and how they start and end.
 
+#include "locks.h"
 #include "system_call.h"
 #include <signal.h>
 #include <sys/resource.h>
@@ -7,7 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// The child must not inherit a heap that another thread was changing.
 pid_t fork(void) {
+    HOLD_HEAP;
     return LONG_SYSTEM_CALL(CLONE, SIGCHLD, 0, 0, 0, 0);
 }
 

@@ -1,6 +1,7 @@
 // Signals, which the kernel delivers.
 
 #include "system_call.h"
+#include <errno.h>
 #include <signal.h>
 #include <sys/time.h>
 
@@ -35,8 +36,12 @@ int __embcc_sigprocmask(int how, const sigset_t *set, sigset_t *old_set) {
     return LONG_SYSTEM_CALL(SIGPROCMASK, how, set, old_set, sizeof *set);
 }
 
+int __embcc_pthread_sigmask(int how, const sigset_t *set, sigset_t *old_set) {
+    return __embcc_sigprocmask(how, set, old_set) < 0 ? errno : 0;
+}
+
 int raise(int number) {
-    return SYSTEM_CALL(KILL, SYSTEM_CALL(GETPID, 0), number);
+    return SYSTEM_CALL(TKILL, SYSTEM_CALL(GETTID, 0), number);
 }
 
 int kill(pid_t process, int number) {

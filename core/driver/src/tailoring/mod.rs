@@ -44,7 +44,7 @@ const START: &[&str] = &["libc/start.c"];
 const CONSTRUCTORS: usize = 0;
 const CONSTRUCTOR_SECTIONS: [&str; 5] = [".preinit_array", ".init_array", ".fini_array", ".ctors", ".dtors"];
 
-const FEATURES: [Feature; 10] = [
+const FEATURES: [Feature; 11] = [
     firmware_feature("CONSTRUCTORS", START, &[], &[]),
     firmware_feature("EXIT_HANDLERS", START, &["__run_exit_handlers"], &[]),
     firmware_feature("ENVIRONMENT", START, &["environ", "__environ"], &[]),
@@ -63,6 +63,13 @@ const FEATURES: [Feature; 10] = [
     firmware_feature("STREAM_LOCK", &["libc/stdio/", "libc/wide/"], &[], &["__stdio_lock", "__stdio_unlock"]),
     firmware_feature("HEAP_LOCK", &["os/bare/malloc.c"], &[], &["__malloc_lock", "__malloc_unlock"]),
     firmware_feature("ERRNO", &["libc/errno.c"], &["__errno_location"], &[]),
+    Feature {
+        name: "THREADS",
+        members: &["libc/stdio/", "libc/wide/", "libc/stdlib/malloc.c", "libc/errno.c", "os/linux/process.c"],
+        is_for_firmware: false,
+        referred_to: &["thrd_create", "pthread_create", "emblink_thread_create"],
+        supplied: &[],
+    },
     Feature {
         name: "WIDE_PRINTING",
         members: &["libc/stdio/format.c"],

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use embcc_driver::{MemoryHost, run};
+use embcc_driver::{Host, MemoryHost, Target, tools};
 
 const STANDARDS: [(&str, &str); 6] =
     [("89", "c89"), ("95", "iso9899:199409"), ("99", "c99"), ("11", "c11"), ("17", "c17"), ("23", "c23")];
@@ -55,9 +55,14 @@ fn expected(header: &str, standard: &str) -> [BTreeSet<String>; 2] {
 /// What the compiler prints, which must be no diagnostic.
 fn output(header: &str, options: &str) -> String {
     let host = MemoryHost::default().with_file("a.c", format!("#include <{header}>\nint _unused;\n"));
-    let line = format!("embcc --target=x86_64-linux -pedantic -Wall -Wextra -Werror a.c -o out {options}");
-    assert_eq!(run(&host, &Vec::from_iter(line.split(' ').map(String::from))), 0, "{header} with {options}");
-    String::from_utf8_lossy(&embcc_driver::Host::read_file(&host, "out").unwrap()).into_owned()
+    let line = format!("-pedantic -Wall -Wextra -Werror a.c -o out {options}");
+    let status = tools::embcc(
+        &host,
+        line.split(' ').map(String::from).collect(),
+        Target::named("x86_64-linux-gnu").unwrap(),
+    );
+    assert_eq!(status, 0, "{header} with {options}");
+    String::from_utf8(host.read_file("out").unwrap()).unwrap()
 }
 
 #[test]

@@ -74,8 +74,8 @@ int emblink_pipe(int __handles[2]);
 int emblink_install_pipe(int __handle, int __descriptor);
 int emblink_close_handle(int __handle);
 
-/* Threads. Each has a stack of 16 KiB and its own _Thread_local variables. The rest of the library, errno
-   included, is for one thread at a time. exit ends only its own thread, so join the others first. */
+/* Threads. Each has a stack of 16 KiB and its own _Thread_local variables. The heap and the streams are
+   locked. exit ends only its own thread, so join the others first. */
 
 struct emblink_thread;
 

@@ -14,7 +14,8 @@ use crate::process::{Invocation, Shell};
 use crate::runner::Case;
 
 /// These need `mprotect`, `fork` or bare metal. embrun's own tests cover the POSIX calls that EmbLinkOS has.
-const FOR_OTHER_SYSTEMS: [&str; 4] = ["libc/memory", "libc/posix", "libc/bare_hooks", "libc/newlib_hooks"];
+const FOR_OTHER_SYSTEMS: [&str; 5] =
+    ["libc/memory", "libc/posix", "libc/linux", "libc/bare_hooks", "libc/newlib_hooks"];
 
 const HELLO: &str = "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n";
 const LARGE: &str = "char large[4000000] = {1}; int main(int count) { return large[count]; }\n";

@@ -1,0 +1,2 @@
+/* Threads (C17 7.26). */
+#include <bits/threads.h>

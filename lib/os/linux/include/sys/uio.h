@@ -1,0 +1,15 @@
+/* Vectors of buffers (POSIX). */
+#ifndef _SYS_UIO_H
+#define _SYS_UIO_H 1
+
+#include <sys/types.h>
+
+struct iovec {
+    void *iov_base;
+    size_t iov_len;
+};
+
+ssize_t readv(int, const struct iovec *, int);
+ssize_t writev(int, const struct iovec *, int);
+
+#endif

@@ -2,13 +2,13 @@
 //
 // The digits form an integer N, and the number is N * 5^f * 2^t. A multi-word N is multiplied by the
 // fives, or shifted far enough left and divided by them, noting whether anything was left over. Its
-// leading bits are then the significand, and the rest decide the rounding exactly.
+// leading bits are then the significand, and the rest decide the rounding exactly. Firmware needs no
+// floating-point operation for any of it.
 
 #include "characters.h"
 #include "real.h"
+#include "long_numbers.h"
 #include <stdlib.h>
-
-typedef __UINT32_TYPE__ Limb;
 
 // Digits beyond these cannot change the rounding, except by being nonzero.
 #define DIGIT_LIMIT ((PRECISION - MIN_EXPONENT) * 7L / 10 + PRECISION / 3 + 8)
@@ -22,86 +22,89 @@ struct numeral {
 };
 
 struct integer {
-    Limb *limbs; // The least significant comes first, and the last is not zero.
+    Limb *limbs; // The last is not zero.
     int count;
 };
 
 static void multiply_add(struct integer *number, Limb factor, Limb addend) {
-    for (int i = 0; i < number->count; i++) {
-        unsigned long long product = (unsigned long long)number->limbs[i] * factor + addend;
-        number->limbs[i] = product;
-        addend = product >> 32;
-    }
-    if (addend)
-        number->limbs[number->count++] = addend;
-}
-
-// Gives the remainder.
-static Limb divide_by(struct integer *number, Limb divisor) {
-    unsigned long long remainder = 0;
-    for (int i = number->count - 1; i >= 0; i--) {
-        remainder = remainder << 32 | number->limbs[i];
-        number->limbs[i] = remainder / divisor;
-        remainder %= divisor;
-    }
-    number->count -= number->limbs[number->count - 1] == 0;
-    return remainder;
+    Limb carry = multiply_limbs(number->limbs, number->count, factor, addend);
+    if (carry)
+        number->limbs[number->count++] = carry;
 }
 
 // Takes as many fives as fit in a limb.
 static Limb take_fives(long *fives) {
     Limb power = 1;
-    for (int i = 0; i < 13 && *fives > 0; i++, --*fives)
+    for (int i = 0; i < FIVES_PER_LIMB && *fives > 0; i++, --*fives)
         power *= 5;
     return power;
 }
 
+static Real out_of_range(int is_large) {
+    errno = ERANGE;
+    return is_large ? INFINITY : 0;
+}
+
+// The number must have more bits than the type.
 static Real round_to_real(const struct integer *number, long twos, int is_inexact) {
-    const Limb *limbs = number->limbs;
-    long length = 32L * number->count - (__builtin_clzl(limbs[number->count - 1]) - (8 * sizeof(long) - 32));
-    long dropped = length - PRECISION;
-    int is_tiny = twos + dropped < MIN_EXPONENT - PRECISION;
+    enum { COUNT = sizeof(Real) / sizeof(Limb), STORES_LEADING_BIT = PRECISION == 64 };
+    enum { TOP = (PRECISION - !STORES_LEADING_BIT) / LIMB_BITS, SHIFT = (PRECISION - !STORES_LEADING_BIT) % LIMB_BITS };
+    long dropped = (long)LIMB_BITS * (number->count - 1) - PRECISION;
+    for (Limb leading = number->limbs[number->count - 1]; leading; leading = FAVOURS_SIZE ? leading >> 1 : 0)
+        dropped += FAVOURS_SIZE ? 1 : 8 * (int)sizeof(long) - __builtin_clzl(leading);
+    // One less than the biased exponent, since the significand's leading bit is added to it.
+    long field = twos + dropped - (MIN_EXPONENT - PRECISION);
+    int is_tiny = field < 0;
     if (is_tiny)
-        dropped = MIN_EXPONENT - PRECISION - twos;
-    if (dropped > length)
-        return underflow(1);
+        dropped -= field, field = 0;
 
-    int half_limb = (dropped - 1) / 32;
-    Limb half = (Limb)1 << (dropped - 1) % 32, step = half << 1;
-    is_inexact |= (limbs[half_limb] & (half - 1)) != 0;
-    for (int i = 0; i < half_limb; i++)
-        is_inexact |= limbs[i] != 0;
-    int is_odd = dropped < length && (limbs[dropped / 32] >> dropped % 32 & 1);
-    int has_half = (limbs[half_limb] & half) != 0;
-
-    Real kept = 0;
-    for (int i = number->count - 1; i >= half_limb; i--)
-        kept = kept * 0x1p32F + (i == half_limb ? limbs[i] & -step : limbs[i]);
-    if (has_half && (is_inexact || is_odd))
-        kept += (Real)half * 2;
-    if (is_tiny && (has_half || is_inexact))
+    Limb kept[COUNT + 1];
+    int skipped = (dropped - 1UL) / LIMB_BITS;
+    for (int i = 0; i <= skipped + COUNT; i++) {
+        Limb limb = i < number->count ? number->limbs[i] : 0;
+        if (i < skipped)
+            is_inexact |= limb != 0;
+        else
+            kept[i - skipped] = limb;
+    }
+    is_inexact |= divide_limbs(kept, COUNT + 1, (Product)1 << (dropped - 1UL) % LIMB_BITS) != 0;
+    int has_half = divide_limbs(kept, COUNT + 1, 2);
+    multiply_limbs(kept, COUNT, 1, has_half & (is_inexact | kept[0]));
+    if (is_tiny && (has_half | is_inexact))
         errno = ERANGE;
-    return NAME(scalbn)(kept, twos + 32L * half_limb);
+    if (STORES_LEADING_BIT) {
+        Limb has_carried = kept[TOP];
+        kept[TOP - 1] |= has_carried << (LIMB_BITS - 1);
+        kept[TOP] += kept[TOP - 1] >> (LIMB_BITS - 1);
+    }
+    if (field + (kept[TOP] >> SHIFT) >= 2L * MAX_EXPONENT - 1)
+        return out_of_range(1);
+    kept[TOP] += field << SHIFT;
+
+    union {
+        Limb limbs[COUNT];
+        Real value;
+    } stored;
+    for (int i = 0; i < COUNT; i++)
+        stored.limbs[LIMB_INDEX(i, stored.limbs)] = kept[i];
+    return stored.value;
 }
 
 static Real convert(struct numeral *numeral) {
     // Counting three bits to a decimal digit errs towards the range, so this refuses nothing that fits.
     long magnitude =
         numeral->base == 16 ? 4 * numeral->count + numeral->twos : 3 * (numeral->count + numeral->twos);
-    if (magnitude > MAX_EXPONENT + 8)
-        return overflow(1);
-    if (magnitude < MIN_EXPONENT - PRECISION - 8)
-        return underflow(1);
+    if (magnitude > MAX_EXPONENT + 8 || magnitude < MIN_EXPONENT - PRECISION - 8)
+        return out_of_range(magnitude > 0);
 
     long multiplied = numeral->fives > 0 ? numeral->fives : 0, divided = multiplied - numeral->fives;
-    int guard_limbs = (divided * 7 / 3 + PRECISION) / 32 + 1;
-    Limb limbs[guard_limbs + (numeral->count * 4 + multiplied * 7 / 3) / 32 + 2];
+    int guard_limbs = (divided * 7UL / 3 + PRECISION) / LIMB_BITS + 1;
+    Limb limbs[guard_limbs + (numeral->count * 4 + multiplied * 7UL / 3) / LIMB_BITS + 2];
     struct integer number = {limbs + guard_limbs, 0};
     const char *digit = numeral->digits;
-    limbs[guard_limbs] = 0;
     for (long left = numeral->count; left > 0;) {
-        Limb group = 0, scale = 1;
-        for (; left > 0 && scale < 1L << 28; left--, scale *= numeral->base) {
+        Product group = 0, scale = 1;
+        for (; left > 0 && scale < 1L << (LIMB_BITS - 4); left--, scale *= numeral->base) {
             digit += *digit == '.';
             group = group * numeral->base + digit_value(*digit++);
         }
@@ -109,9 +112,9 @@ static Real convert(struct numeral *numeral) {
     }
 
     // When both parts are exact, one operation rounds correctly.
-    if (numeral->base == 10 && number.count <= 2 && (multiplied + divided) * 7 <= PRECISION * 3) {
-        unsigned long long whole = number.limbs[0] | (number.count == 2 ? number.limbs[1] * (1ULL << 32) : 0);
-        if (PRECISION >= 64 || whole >> PRECISION % 64 == 0) {
+    if (!FAVOURS_SIZE && numeral->base == 10 && number.count <= 2 && (multiplied + divided) * 7 <= PRECISION * 3) {
+        Product whole = number.limbs[0] | (number.count == 2 ? (Product)number.limbs[1] << LIMB_BITS : 0);
+        if (PRECISION >= 2 * LIMB_BITS || whole >> PRECISION % (2 * LIMB_BITS) == 0) {
             Real power = 1;
             for (long i = multiplied + divided; i > 0; i--)
                 power *= 10;
@@ -124,9 +127,11 @@ static Real convert(struct numeral *numeral) {
     for (int i = 0; i < guard_limbs; i++)
         limbs[i] = 0;
     number = (struct integer){limbs, number.count + guard_limbs};
-    while (divided > 0)
-        numeral->is_inexact |= divide_by(&number, take_fives(&divided)) != 0;
-    return round_to_real(&number, numeral->twos - 32L * guard_limbs, numeral->is_inexact);
+    while (divided > 0) {
+        numeral->is_inexact |= divide_limbs(limbs, number.count, take_fives(&divided)) != 0;
+        number.count -= limbs[number.count - 1] == 0;
+    }
+    return round_to_real(&number, numeral->twos - (long)LIMB_BITS * guard_limbs, numeral->is_inexact);
 }
 
 // Gives where the exponent ends, which is `text` itself if it has no digits.

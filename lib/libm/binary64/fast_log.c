@@ -1,8 +1,36 @@
 // The logarithm: x is 2^k m, with m from 0.7 to 1.4. A table gives a number near 1/m, so short that
 // its product with m is exactly 1 + r with |r| < 1/128, and the logarithm of that number.
+//
+// Firmware goes without the table's 3 KiB: log sums a longer series, and the others use the generic kernel.
 
 #include "binary64.h"
 
+static inline int is_ordinary(double x) {
+    return bits_of(x) - 1 < bits_of(LARGEST);
+}
+
+#ifdef __OPTIMIZE_SIZE__
+// With f = m - 1 and s = f / (2 + f), log m is f - f^2/2 + s (f^2/2 + 2 s^2/3 + 2 s^4/5 + ...).
+double log(double x) {
+    static const double series[] = {2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3};
+    if (!is_ordinary(x))
+        return log_of_special(x);
+    int exponent;
+    double near_one = frexp(x, &exponent);
+    if (bits_of(near_one) < bits_of(0.7071))
+        near_one = from_bits(bits_of(near_one) + (1ULL << 52)), exponent--;
+    double f = near_one - 1, s = f / (2 + f), z = s * s, half_square = f * f * 0.5, later = 0;
+    for (unsigned i = 0; i < sizeof series / sizeof *series; i++)
+        later = (later + series[i]) * z;
+    // The leading part of log 2 is short enough to multiply exactly.
+    Pair sum = ordered_sum(exponent * 0x1.62e42fefa38p-1, f);
+    return sum.high + (sum.low + exponent * 0x1.ef35793c7673p-45 + s * (half_square + later) - half_square);
+}
+
+Pair __precise_log(double x) {
+    return log_kernel(pair_of(x));
+}
+#else
 struct interval {
     double inverse, log_high, log_low;
 };
@@ -13,10 +41,6 @@ struct interval {
 struct reduction {
     double base_high, base_low, rest;
 };
-
-static inline int is_ordinary(double x) {
-    return bits_of(x) - 1 < bits_of(LARGEST);
-}
 
 static inline struct reduction reduce(double x) {
     Word bits = bits_of(x);
@@ -57,6 +81,7 @@ Pair __precise_log(double x) {
     double later = cube * (middle_terms(r, square) + cube * cube * (1.0 / 9 - r * (1.0 / 10)));
     return ordered_sum(quadratic.high, small + later);
 }
+#endif
 
 static double scaled_log(double x, Pair factor) {
     if (!is_ordinary(x))

@@ -16,6 +16,27 @@ Real NAME(sqrt)(Real x) {
     INSTRUCTION(x);
     return x;
 }
+#elif PRECISION <= 53
+// A bit of the root at a time, and one more to round by: a root is never halfway.
+Real NAME(sqrt)(Real x) {
+    const Word leading_bit = (Word)1 << (PRECISION - 1);
+    Word bits = (union representation){x}.words[0];
+    if (bits - 1 >= (union representation){LARGEST}.words[0])
+        return bits << 1 == 0 || x == INFINITY ? x : invalid(x);
+    int exponent = (bits >> (PRECISION - 1)) + (bits < leading_bit);
+    Word rest = bits - ((Word)(exponent - 1) << (PRECISION - 1)), twice_root = 0;
+    for (; rest < leading_bit; exponent--)
+        rest <<= 1;
+    exponent += MAX_EXPONENT - 1;
+    rest = exponent & 1 ? rest << 2 : rest << 1;
+    for (Word bit = 2 * leading_bit; bit; bit >>= 1, rest <<= 1) {
+        if (rest >= twice_root + bit) {
+            rest -= twice_root + bit;
+            twice_root += 2 * bit;
+        }
+    }
+    return (union representation){.words = {((Word)(exponent / 2 - 1) << (PRECISION - 1)) + (twice_root + 2) / 4}}.value;
+}
 #else
 static int product_is_below(Real a, Real b, Real limit) {
     Pair product = exact_product(a, b);

@@ -1,9 +1,11 @@
-// The heap of a small machine: little code, no tables, and a word of overhead for each block.
+// The heap of a small machine: little code, a word of overhead for each block, and bounded time.
 //
-// Free chunks form one list in order of address, so that neighbours can merge. A request takes the front
-// of the first that fits; failing that, the heap grows by no more than it lacks.
+// The heap is a row of chunks, each headed by its size, and it ends in a header of size zero. A free chunk repeats
+// its size in its last word, so that both neighbours can merge with it at once, and lies in the bin of its size's
+// power of two. The heap grows by no more than it lacks.
 
 #include "os.h"
+#include "tailoring.h"
 #include <errno.h>
 #include <malloc.h>
 #include <stddef.h>
@@ -11,124 +13,136 @@
 #include <sys/lock.h>
 
 struct chunk {
-    size_t size;
-    struct chunk *next; // In a free chunk; a block in use starts here.
+    size_t header;
+    struct chunk *next, **link; // In a free chunk; a block in use starts here.
 };
 
+enum { IS_FREE = 1, FOLLOWS_FREE = 2, FLAGS = 3 };
+enum { BIN_COUNT = 16, TRIES = 8 };
+
 #define HEADER sizeof(size_t)
-#define ALIGNMENT _Alignof(max_align_t) // Every size is a multiple, so any remainder can be a chunk.
+#define ALIGNMENT _Alignof(max_align_t)
+#define SMALLEST_CHUNK (4 * HEADER)
 #define LARGEST_REQUEST ((size_t)__PTRDIFF_MAX__ - 4 * ALIGNMENT)
 
-static struct chunk *free_chunks;
+static struct chunk *bins[BIN_COUNT];
+static struct chunk *last_header;
 
-static struct chunk *at_offset(void *base, size_t offset) {
+static inline void lock(void) {
+    if (USES(HEAP_LOCK))
+        __malloc_lock(NULL);
+}
+
+static inline void unlock(void) {
+    if (USES(HEAP_LOCK))
+        __malloc_unlock(NULL);
+}
+
+static inline struct chunk *at_offset(void *base, size_t offset) {
     return (struct chunk *)((char *)base + offset);
 }
 
-static struct chunk *chunk_of(void *block) {
-    return (struct chunk *)((char *)block - HEADER);
+static inline size_t size_of(const struct chunk *chunk) {
+    return chunk->header & ~(size_t)FLAGS;
 }
 
+// Zero if it is too large.
 static size_t chunk_size_for(size_t request) {
-    return (request + HEADER + ALIGNMENT - 1) & -ALIGNMENT;
+    size_t size = (request + HEADER + ALIGNMENT - 1) & -ALIGNMENT;
+    return request > LARGEST_REQUEST ? 0 : size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size;
 }
 
-static void merge_with_next(struct chunk *chunk) {
-    if (at_offset(chunk, chunk->size) == chunk->next) {
-        chunk->size += chunk->next->size;
-        chunk->next = chunk->next->next;
-    }
+static struct chunk **bin_of(size_t size) {
+    struct chunk **bin = bins;
+    while ((size >>= 1) >= SMALLEST_CHUNK && bin < bins + BIN_COUNT - 1)
+        bin++;
+    return bin;
+}
+
+// Takes a free chunk into use, and gives its size.
+static size_t take(struct chunk *chunk) {
+    if ((*chunk->link = chunk->next))
+        chunk->next->link = chunk->link;
+    size_t size = chunk->header -= IS_FREE;
+    at_offset(chunk, size)->header -= FOLLOWS_FREE;
+    return size;
 }
 
 // Freeing what is already free traps.
 static void release(struct chunk *chunk) {
-    struct chunk **link = &free_chunks, *before = NULL;
-    for (; *link && *link <= chunk; link = &before->next)
-        before = *link;
-    if (before && at_offset(before, before->size) > chunk)
+    size_t header = chunk->header, size = size_of(chunk);
+    if (header & IS_FREE)
         __builtin_trap();
-    chunk->next = *link;
-    *link = chunk;
-    merge_with_next(chunk);
-    if (before)
-        merge_with_next(before);
+    chunk->header = header + IS_FREE;
+    if (at_offset(chunk, size)->header & IS_FREE)
+        size += take(at_offset(chunk, size));
+    if (header & FOLLOWS_FREE)
+        size += take(chunk = at_offset(chunk, -((size_t *)chunk)[-1]));
+    struct chunk **bin = bin_of(size), *after = at_offset(chunk, size);
+    chunk->header = size + IS_FREE;
+    ((size_t *)after)[-1] = size;
+    after->header |= FOLLOWS_FREE;
+    chunk->link = bin;
+    if ((chunk->next = *bin))
+        chunk->next->link = &chunk->next;
+    *bin = chunk;
 }
 
-// Cuts a chunk in use in two, and gives the second part.
-static struct chunk *split(struct chunk *chunk, size_t size) {
-    struct chunk *rest = at_offset(chunk, size);
-    rest->size = chunk->size - size;
-    chunk->size = size;
-    return rest;
+// Cuts a chunk in use down to `size`, if what is left over can be a chunk, and gives its block.
+static void *shrink(struct chunk *chunk, size_t size) {
+    size_t excess = size_of(chunk) - size;
+    if (excess >= SMALLEST_CHUNK) {
+        chunk->header -= excess;
+        at_offset(chunk, size)->header = excess;
+        release(at_offset(chunk, size));
+    }
+    return &chunk->next;
 }
 
-// Adds enough to the heap for a chunk of `size`, counting `last` if the new memory adjoins it.
-static int grow(struct chunk *last, size_t size) {
+// Makes the heap end in a free chunk of at least `size`. If someone else has called sbrk, a new row starts.
+static int grow(size_t size) {
     char *end = __os_sbrk(0);
-    size_t padding = -(size_t)(end + HEADER) & (ALIGNMENT - 1);
-    if (last && at_offset(last, last->size) == (struct chunk *)end)
-        size -= last->size;
-    if (__os_sbrk(padding + size) != end || end == (char *)-1)
+    struct chunk *chunk = last_header;
+    size_t header = 0;
+    if ((size_t)end != (size_t)chunk + HEADER)
+        chunk = at_offset(end, -(size_t)(end + HEADER) & (ALIGNMENT - 1));
+    else if ((header = chunk->header))
+        size -= size < ((size_t *)chunk)[-1] ? size : ((size_t *)chunk)[-1];
+    size = size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size;
+    if (end == (char *)-1 || __os_sbrk((char *)chunk - end + size + HEADER) != end)
         return 0;
-    at_offset(end, padding)->size = size;
-    release(at_offset(end, padding));
+    chunk->header = header + size;
+    last_header = at_offset(chunk, size);
+    last_header->header = 0;
+    release(chunk);
     return 1;
 }
 
+// A chunk in the size's own bin may be too small, so only a few are tried, until the heap can grow no more.
 static void *allocate(size_t request) {
     size_t size = chunk_size_for(request);
-    while (request <= LARGEST_REQUEST) {
-        struct chunk *last = NULL;
-        for (struct chunk **link = &free_chunks; *link; link = &last->next) {
-            last = *link;
-            if (last->size < size)
-                continue;
-            *link = last->next;
-            if (last->size > size)
-                release(split(last, size));
-            return &last->next;
+    for (unsigned limit = TRIES; size; limit = grow(size) ? TRIES : -1) {
+        for (struct chunk **bin = bin_of(size); bin < bins + BIN_COUNT; bin++) {
+            unsigned tries = limit;
+            for (struct chunk *chunk = *bin; chunk && tries-- > 0; chunk = chunk->next) {
+                if (chunk->header > size) {
+                    take(chunk);
+                    return shrink(chunk, size);
+                }
+            }
         }
-        if (!grow(last, size))
+        if (limit != TRIES)
             break;
     }
-    errno = ENOMEM;
+    __fail(ENOMEM);
     return NULL;
 }
 
 static void *allocate_locked(size_t request) {
-    __malloc_lock(NULL);
+    lock();
     void *block = allocate(request);
-    __malloc_unlock(NULL);
+    unlock();
     return block;
-}
-
-static void release_locked(struct chunk *chunk) {
-    __malloc_lock(NULL);
-    release(chunk);
-    __malloc_unlock(NULL);
-}
-
-static void *shrink(struct chunk *chunk, size_t request) {
-    if (chunk->size > chunk_size_for(request))
-        release_locked(split(chunk, chunk_size_for(request)));
-    return &chunk->next;
-}
-
-// Extends a chunk over a free one that follows it, if that is enough or the heap can grow there.
-static int grow_in_place(struct chunk *chunk, size_t size) {
-    struct chunk **link = &free_chunks, *after = at_offset(chunk, chunk->size);
-    while (*link && *link < after)
-        link = &(*link)->next;
-    size_t spare = *link == after ? after->size : 0, total = chunk->size + spare;
-    if (total < size) {
-        if (__os_sbrk(0) != at_offset(chunk, total) || __os_sbrk(size - total) == (void *)-1)
-            return 0;
-        total = size;
-    }
-    if (spare)
-        *link = after->next;
-    chunk->size = total;
-    return 1;
 }
 
 void *malloc(size_t size) {
@@ -136,8 +150,10 @@ void *malloc(size_t size) {
 }
 
 void free(void *block) {
+    lock();
     if (block)
-        release_locked(chunk_of(block));
+        release(at_offset(block, -HEADER));
+    unlock();
 }
 
 void *calloc(size_t count, size_t size) {
@@ -146,42 +162,54 @@ void *calloc(size_t count, size_t size) {
     return block ? memset(block, 0, total) : NULL;
 }
 
-void *realloc(void *block, size_t request) {
-    if (!block || request > LARGEST_REQUEST)
-        return allocate_locked(request);
-    struct chunk *chunk = chunk_of(block);
-    void *moved = NULL;
-    if (request > 0) {
-        __malloc_lock(NULL);
-        int fits = chunk->size >= chunk_size_for(request) || grow_in_place(chunk, chunk_size_for(request));
-        __malloc_unlock(NULL);
-        if (fits)
-            return shrink(chunk, request);
-        if (!(moved = allocate_locked(request)))
-            return NULL;
-        memcpy(moved, block, chunk->size - HEADER);
+// A chunk extends over a free one that follows it. At the end of the heap, that one can be made.
+static void *reallocate(struct chunk *chunk, size_t request) {
+    size_t size = chunk_size_for(request), old_size = size_of(chunk);
+    struct chunk *after = at_offset(chunk, old_size);
+    if (size > old_size) {
+        size_t spare = after->header & IS_FREE ? size_of(after) : 0;
+        if (old_size + spare < size && at_offset(after, spare) == last_header)
+            grow(size - old_size);
+        if ((after->header & IS_FREE) && old_size + after->header > size)
+            chunk->header += take(after);
     }
-    release_locked(chunk);
+    if (request > 0 && size - 1 < size_of(chunk))
+        return shrink(chunk, size);
+    void *moved = request > 0 ? allocate(request) : NULL;
+    if (moved)
+        memcpy(moved, &chunk->next, old_size - HEADER);
+    if (moved || request == 0)
+        release(chunk);
     return moved;
 }
 
+void *realloc(void *block, size_t request) {
+    lock();
+    block = block ? reallocate(at_offset(block, -HEADER), request) : allocate(request);
+    unlock();
+    return block;
+}
+
+// There is room for a free chunk in front, wherever the aligned address falls.
 void *aligned_alloc(size_t alignment, size_t request) {
-    if (alignment == 0 || (alignment & (alignment - 1))) {
-        errno = EINVAL;
-        return NULL;
+    if (alignment == 0 || (alignment & (alignment - 1)))
+        return __fail(EINVAL), NULL;
+    if (alignment <= ALIGNMENT)
+        return allocate_locked(request);
+    lock();
+    char *block = allocate((request | alignment) > LARGEST_REQUEST / 2 ? (size_t)-1 : request + alignment + 2 * SMALLEST_CHUNK);
+    if (block) {
+        size_t lead = SMALLEST_CHUNK + (-(size_t)(block + SMALLEST_CHUNK) & (alignment - 1));
+        struct chunk *front = at_offset(block, -HEADER), *chunk = at_offset(front, lead);
+        chunk->header = size_of(front) - lead;
+        front->header -= chunk->header;
+        release(front);
+        block = shrink(chunk, chunk_size_for(request));
     }
-    char *block = allocate_locked(request + alignment < request ? (size_t)-1 : request + alignment);
-    if (!block)
-        return NULL;
-    struct chunk *chunk = chunk_of(block);
-    size_t lead = -(size_t)block & (alignment - 1);
-    if (lead) {
-        chunk = split(chunk, lead);
-        release_locked(chunk_of(block));
-    }
-    return shrink(chunk, request);
+    unlock();
+    return block;
 }
 
 size_t malloc_usable_size(void *block) {
-    return block ? chunk_of(block)->size - HEADER : 0;
+    return block ? size_of(at_offset(block, -HEADER)) - HEADER : 0;
 }

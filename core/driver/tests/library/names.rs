@@ -62,7 +62,7 @@ fn output(header: &str, options: &str) -> String {
         Target::named("x86_64-linux-gnu").unwrap(),
     );
     assert_eq!(status, 0, "{header} with {options}");
-    String::from_utf8(host.read_file("out").unwrap()).unwrap()
+    String::from_utf8_lossy(&host.read_file("out").unwrap()).into_owned()
 }
 
 #[test]

@@ -1,0 +1,199 @@
+//! The C library beside others: its speed against glibc's and picolibc's, and its size against picolibc's and
+//! newlib-nano's.
+//!
+//! gcc compiles the workloads for both sides, so only the library differs. Sizes are those of whole programs, each
+//! from its own toolchain, with the vector table and the start-up code.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use object::{Object, ObjectSegment};
+
+use super::measure::{Cost, contest};
+use super::{Goal, print_row, start_table};
+use crate::compiler::{Compiler, Level};
+use crate::folders::{self, repository};
+use crate::options::Options;
+use crate::platform::{self, Platform};
+use crate::process::{Invocation, Shell};
+use crate::profile::Profile;
+use crate::debian;
+
+const PACKAGES: &[&str] = &["picolibc-arm-none-eabi", "picolibc-riscv64-unknown-elf", "libnewlib-arm-none-eabi"];
+
+/// Each function of `tests/bench/library.c`, and its rounds on the host. A board runs few, on less data.
+const WORKLOADS: [(&str, u32); 17] = [
+    ("memcpy_aligned", 50_000),
+    ("memcpy_misaligned", 50_000),
+    ("memcpy_short", 20_000),
+    ("memmove_overlapping", 30_000),
+    ("memset_long", 50_000),
+    ("memcmp_equal", 30_000),
+    ("strlen_strchr_strcmp", 8_000),
+    ("strstr_repetitive", 200),
+    ("qsort_random", 50),
+    ("qsort_patterns", 40),
+    ("qsort_adversary", 50),
+    ("malloc_churn", 800),
+    ("malloc_fragmented", 300),
+    ("realloc_growth", 600),
+    ("snprintf_integers", 6_000),
+    ("snprintf_and_strtod", 8_000),
+    ("exp_log_sin_pow", 80_000),
+];
+
+/// A board of ours, and how picolibc's programs are built for it and run.
+struct Peer {
+    board: &'static str,
+    compiler: &'static str,
+    memory: &'static str,
+    emulator: &'static str,
+}
+
+const PEERS: [Peer; 2] = [
+    Peer {
+        board: "mps2-an386",
+        compiler: "arm-none-eabi-gcc -mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
+        memory: "-Wl,--defsym=__flash=0,--defsym=__ram=0x20000000",
+        emulator: "qemu-system-arm -M mps2-an386",
+    },
+    Peer {
+        board: "virt-rv32",
+        compiler: "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -mcmodel=medany",
+        memory: "-Wl,--defsym=__flash=0x80000000,--defsym=__ram=0x80200000",
+        emulator: "qemu-system-riscv32 -M virt -bios none",
+    },
+];
+
+const PICOLIBC: &str = "--specs=picolibc.specs --oslib=semihost -Wl,--gc-sections";
+const ROOM: &str = "-Wl,--defsym=__flash_size=0x200000,--defsym=__ram_size=0x200000,--defsym=__stack_size=0x8000";
+const CONSOLE: &str =
+    "-display none -serial none -monitor none -chardev stdio,id=out -semihosting-config enable=on,chardev=out";
+
+/// The body of each program that is weighed. The first has a goal.
+const PROGRAMS: [&str; 9] = [
+    "printf(\"%d %s\\n\", i, s)",
+    "printf(\"%08llx %-5s %g\\n\", 1ULL << i, s, d)",
+    "snprintf(s, 9, s, d)",
+    "sscanf(s, \"%d %lf\", (int *)p, (double *)p)",
+    "d = strtod(s, 0)",
+    "i = strtol(s, 0, i)",
+    "d = d * d + d / d - i; i = d",
+    "d = sin(d) + tan(d) + asin(d) + atan2(d, d) + exp(d) + log(d) + pow(d, d) + sqrt(d) + fmod(d, d)",
+    "free(realloc(p = malloc(i), i))",
+];
+const PRELUDE: &str = "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
+                       volatile int i; volatile double d; char *volatile s; void *volatile p;\n";
+
+fn command(line: &str) -> Invocation {
+    let mut words = line.split(' ');
+    Invocation::new(words.next().unwrap_or_default()).args(words)
+}
+
+pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+    debian::install(&[platform::PACKAGES, PACKAGES].concat())?;
+    let workloads = |place: &'static str| {
+        WORKLOADS.into_iter().filter(move |(name, _)| options.selects(&format!("{place}/{name}")))
+    };
+    start_table("The C library on x86-64: CPU milliseconds", &["", "Ours", "glibc's", "Ratio"]);
+    for (name, rounds) in workloads("host") {
+        print_ratio(name, time_on_host(compiler, options, name, rounds)?);
+    }
+    for peer in &PEERS {
+        let title = format!("The C library on {}: thousands of instructions", peer.board);
+        start_table(&title, &["", "Ours", "picolibc's", "Ratio"]);
+        for (name, _) in workloads(peer.board) {
+            print_ratio(name, peer.count_instructions(compiler, name)?.map(|count| count as f64 / 1000.0));
+        }
+    }
+    if options.selects("flash") { weigh_programs(compiler) } else { Ok(Vec::new()) }
+}
+
+fn print_ratio(name: &str, [ours, theirs]: [f64; 2]) {
+    print_row(&[name.into(), format!("{ours:.0}"), format!("{theirs:.0}"), format!("{:.2}", ours / theirs)]);
+}
+
+fn workload(compiler: Invocation, name: &str, size: u32, rounds: u32) -> Invocation {
+    let macros = [format!("-DWORKLOAD={name}"), format!("-DSIZE={size}"), format!("-DROUNDS={rounds}")];
+    let options = ["-O2", "-fno-builtin", "-ffunction-sections", "-c", "-o", "workload.o"];
+    compiler.args(macros).args(options).arg(repository("tests/bench/library.c"))
+}
+
+fn time_on_host(compiler: &Compiler, options: &Options, name: &str, rounds: u32) -> Result<[f64; 2]> {
+    let folder = folders::scratch("bench/library/host")?;
+    workload(Compiler::gcc().command(), name, 1 << 16, rounds).run_tool(&folder)?;
+    for (linker, program) in [(compiler, "ours"), (&Compiler::gcc(), "theirs")] {
+        linker.command().args(["workload.o", "-Wl,--gc-sections", "-lm", "-o", program]).run_tool(&folder)?;
+    }
+    let mut outputs = Vec::new();
+    let costs = contest(&["./ours", "./theirs"], options.count.unwrap_or(3), |program| {
+        let mut cost = Cost::default();
+        cost.add_run(&Invocation::new(program), &folder)?;
+        outputs.push(folders::read(&folder.join("stdout"))?);
+        Ok(cost)
+    })?;
+    Shell::new(folder).expect_output(&outputs[1], &outputs[0])?;
+    Ok([0, 1].map(|side| costs[side].processor_seconds * 1000.0))
+}
+
+impl Peer {
+    fn platform(&self) -> Result<&'static Platform> {
+        Ok(&platform::named(self.board)?[0])
+    }
+
+    fn count_instructions(&self, compiler: &Compiler, name: &str) -> Result<[u64; 2]> {
+        let mut shell = Shell::new(folders::scratch("bench/library/board")?);
+        let build = |compiler| workload(compiler, name, 1 << 13, 10).arg("-fdata-sections");
+        shell.run(&build(self.platform()?.gcc().command()))?;
+        let ours = Profile::of(self.platform()?.run(compiler, ["workload.o", "-Wl,--gc-sections"]), &mut shell)?;
+        let picolibc = command(&format!("{} {PICOLIBC}", self.compiler));
+        shell.run(&build(picolibc.clone()))?;
+        shell.run(&picolibc.args(["--crt0=hosted", self.memory, ROOM, "workload.o", "-lm", "-o", "program"]))?;
+        let theirs = Profile::of(command(&format!("{} {CONSOLE} -kernel program", self.emulator)), &mut shell)?;
+        shell.expect_output(&theirs.output, &ours.output)?;
+        // The workload's own code counts on both sides, and clearing its memory at the start on neither.
+        let empty = |profile: &Profile| profile.functions.get("Reset_Handler").copied().unwrap_or(0);
+        Ok([ours, theirs].map(|profile| profile.total() - empty(&profile)))
+    }
+}
+
+fn weigh_programs(compiler: &Compiler) -> Result<Vec<Goal>> {
+    let headings = ["`main`", "Ours", "picolibc", "picolibc, integers only", "newlib-nano, integers only"];
+    start_table("Whole programs on Cortex-M4F at `-Os`: bytes of flash", &headings);
+    let (peer, folder) = (&PEERS[0], folders::scratch("bench/library/flash")?);
+    let gcc = |options: &str| command(&format!("{} -Os {options}", peer.compiler));
+    let toolchains = [
+        peer.platform()?.select(compiler).at(Level::Os),
+        gcc(PICOLIBC),
+        gcc(&format!("{PICOLIBC} -DPICOLIBC_INTEGER_PRINTF_SCANF")),
+        gcc("--specs=nano.specs --specs=nosys.specs -Wl,--gc-sections"),
+    ];
+    let mut goals = Vec::new();
+    for (index, body) in PROGRAMS.into_iter().enumerate() {
+        std::fs::write(folder.join("main.c"), format!("{PRELUDE}int main(void) {{ {body}; }}\n"))?;
+        let mut row = vec![format!("`{body}`")];
+        // The last two would print the other programs wrongly.
+        for toolchain in &toolchains[..if index == 0 { 4 } else { 2 }] {
+            toolchain.clone().args(["main.c", "-lm", "-o", "program"]).run_tool(&folder)?;
+            let bytes = flash_size(&folder.join("program"))?;
+            if goals.is_empty() {
+                let subject = "Cortex-M4 program with `printf(\"%d %s\")`, bytes".into();
+                goals.push(Goal { subject, limit: 850.0, measured: bytes as f64 });
+            }
+            row.push(bytes.to_string());
+        }
+        row.resize(headings.len(), String::new());
+        print_row(&row);
+    }
+    Ok(goals)
+}
+
+/// The sections that have contents and are loaded.
+fn flash_size(path: &Path) -> Result<u64> {
+    let bytes = folders::read(path)?;
+    let file = object::File::parse(&*bytes).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+    let is_loaded = |section: &object::Section| {
+        matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(object::elf::SHF_ALLOC) != 0)
+    };
+    Ok(file.sections().filter(is_loaded).filter_map(|section| section.file_range()).map(|(_, size)| size).sum())
+}

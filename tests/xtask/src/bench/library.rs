@@ -7,19 +7,20 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use object::{Object, ObjectSegment};
+use object::{Object, ObjectSection, SectionFlags};
 
 use super::measure::{Cost, contest};
 use super::{Goal, print_row, start_table};
 use crate::compiler::{Compiler, Level};
+use crate::debian;
 use crate::folders::{self, repository};
 use crate::options::Options;
 use crate::platform::{self, Platform};
 use crate::process::{Invocation, Shell};
 use crate::profile::Profile;
-use crate::debian;
 
-const PACKAGES: &[&str] = &["picolibc-arm-none-eabi", "picolibc-riscv64-unknown-elf", "libnewlib-arm-none-eabi"];
+const PACKAGES: &[&str] =
+    &["picolibc-arm-none-eabi", "picolibc-riscv64-unknown-elf", "libnewlib-arm-none-eabi"];
 
 /// Each function of `tests/bench/library.c`, and its rounds on the host. A board runs few, on less data.
 const WORKLOADS: [(&str, u32); 17] = [
@@ -66,9 +67,9 @@ const PEERS: [Peer; 2] = [
 ];
 
 const PICOLIBC: &str = "--specs=picolibc.specs --oslib=semihost -Wl,--gc-sections";
-const ROOM: &str = "-Wl,--defsym=__flash_size=0x200000,--defsym=__ram_size=0x200000,--defsym=__stack_size=0x8000";
-const CONSOLE: &str =
-    "-display none -serial none -monitor none -chardev stdio,id=out -semihosting-config enable=on,chardev=out";
+const ROOM: &str =
+    "-Wl,--defsym=__flash_size=0x200000,--defsym=__ram_size=0x200000,--defsym=__stack_size=0x8000";
+const CONSOLE: &str = "-display none -serial none -monitor none -chardev stdio,id=out -semihosting-config enable=on,chardev=out";
 
 /// The body of each program that is weighed. The first has a goal.
 const PROGRAMS: [&str; 9] = [
@@ -145,15 +146,23 @@ impl Peer {
         let mut shell = Shell::new(folders::scratch("bench/library/board")?);
         let build = |compiler| workload(compiler, name, 1 << 13, 10).arg("-fdata-sections");
         shell.run(&build(self.platform()?.gcc().command()))?;
-        let ours = Profile::of(self.platform()?.run(compiler, ["workload.o", "-Wl,--gc-sections"]), &mut shell)?;
+        let ours =
+            Profile::of(self.platform()?.run(compiler, ["workload.o", "-Wl,--gc-sections"]), &mut shell)?;
         let picolibc = command(&format!("{} {PICOLIBC}", self.compiler));
         shell.run(&build(picolibc.clone()))?;
-        shell.run(&picolibc.args(["--crt0=hosted", self.memory, ROOM, "workload.o", "-lm", "-o", "program"]))?;
-        let theirs = Profile::of(command(&format!("{} {CONSOLE} -kernel program", self.emulator)), &mut shell)?;
+        shell.run(&picolibc.args([
+            "--crt0=hosted",
+            self.memory,
+            ROOM,
+            "workload.o",
+            "-lm",
+            "-o",
+            "program",
+        ]))?;
+        let theirs =
+            Profile::of(command(&format!("{} {CONSOLE} -kernel program", self.emulator)), &mut shell)?;
         shell.expect_output(&theirs.output, &ours.output)?;
-        // The workload's own code counts on both sides, and clearing its memory at the start on neither.
-        let empty = |profile: &Profile| profile.functions.get("Reset_Handler").copied().unwrap_or(0);
-        Ok([ours, theirs].map(|profile| profile.total() - empty(&profile)))
+        Ok([ours.total(), theirs.total()])
     }
 }
 
@@ -192,8 +201,11 @@ fn weigh_programs(compiler: &Compiler) -> Result<Vec<Goal>> {
 fn flash_size(path: &Path) -> Result<u64> {
     let bytes = folders::read(path)?;
     let file = object::File::parse(&*bytes).map_err(|error| anyhow!("{}: {error}", path.display()))?;
-    let is_loaded = |section: &object::Section| {
-        matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(object::elf::SHF_ALLOC) != 0)
-    };
-    Ok(file.sections().filter(is_loaded).filter_map(|section| section.file_range()).map(|(_, size)| size).sum())
+    let is_loaded = |section: &object::Section| matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(object::elf::SHF_ALLOC) != 0);
+    Ok(file
+        .sections()
+        .filter(is_loaded)
+        .filter_map(|section| section.file_range())
+        .map(|(_, size)| size)
+        .sum())
 }

@@ -4,6 +4,7 @@ mod compile_time;
 mod emblink;
 mod firmware;
 mod instructions;
+mod library;
 mod measure;
 mod run_time;
 mod scaling;
@@ -24,6 +25,7 @@ const PARTS: &[(&str, Part)] = &[
     ("instructions", instructions::run),
     ("size", size::run),
     ("firmware", firmware::run),
+    ("library", library::run),
     ("emblink", emblink::run),
     ("scaling", scaling::run),
 ];

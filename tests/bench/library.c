@@ -28,38 +28,38 @@ static void fill(char *text, int length) {
     text[length] = '\0';
 }
 
-void memcpy_aligned(void) {
+static void memcpy_aligned(void) {
     note(*(char *)memcpy(first, second, SIZE));
 }
 
-void memcpy_misaligned(void) {
+static void memcpy_misaligned(void) {
     note(*(char *)memcpy(first + 1, second + 6, SIZE));
 }
 
-void memcpy_short(void) {
+static void memcpy_short(void) {
     for (int i = 0; i < 1024; i++)
         memcpy(first + i * 5 % 64, second + i % 16, i * 7 % 32);
 }
 
-void memmove_overlapping(void) {
+static void memmove_overlapping(void) {
     memmove(first + 8, first, SIZE);
     memmove(first, first + 3, SIZE);
 }
 
-void memset_long(void) {
+static void memset_long(void) {
     note(*(char *)memset(first + 1, 7, SIZE));
 }
 
-void memcmp_equal(void) {
+static void memcmp_equal(void) {
     note(memcmp(first, second, SIZE));
 }
 
-void strlen_strchr_strcmp(void) {
+static void strlen_strchr_strcmp(void) {
     fill(first, SIZE), fill(second, SIZE);
     note(strlen(first) + !strchr(first, 'b') + !strrchr(first, 'b') + !memchr(first, 'b', SIZE) + strcmp(first, second));
 }
 
-void strstr_repetitive(void) {
+static void strstr_repetitive(void) {
     fill(first, SIZE);
     for (int length = 4; length <= 256; length *= 8) {
         fill(second, length);
@@ -77,14 +77,14 @@ static void sort(void) {
     note(numbers[COUNT(numbers) / 3]);
 }
 
-void qsort_random(void) {
+static void qsort_random(void) {
     for (int i = 0; i < COUNT(numbers); i++)
         numbers[i] = random_below(1 << 20);
     sort();
 }
 
 // Sorted, reversed, organ pipe, and few values.
-void qsort_patterns(void) {
+static void qsort_patterns(void) {
     for (int pattern = 0; pattern < 4; pattern++) {
         for (int i = 0, mirror = COUNT(numbers); i < COUNT(numbers); i++, mirror--)
             numbers[i] = pattern == 0 ? i : pattern == 1 ? mirror : pattern == 2 ? (i < mirror ? i : mirror) : i % 3;
@@ -103,13 +103,13 @@ static int compare_adversely(const void *a, const void *b) {
     return values[x] - values[y];
 }
 
-void qsort_adversary(void) {
+static void qsort_adversary(void) {
     for (int i = settled = 0; i < COUNT(numbers); i++)
         numbers[i] = i, values[i] = COUNT(numbers);
     qsort(numbers, COUNT(numbers), sizeof *numbers, compare_adversely);
 }
 
-void malloc_churn(void) {
+static void malloc_churn(void) {
     for (int i = 0; i < COUNT(blocks); i++) {
         void **block = &blocks[random_below(COUNT(blocks) / 8)];
         free(*block);
@@ -118,7 +118,7 @@ void malloc_churn(void) {
 }
 
 // Many holes, none of which is large enough.
-void malloc_fragmented(void) {
+static void malloc_fragmented(void) {
     for (int i = 0; i < COUNT(blocks); i++)
         blocks[i] = malloc(24);
     for (int i = 0; i < COUNT(blocks); i += 2)
@@ -129,26 +129,26 @@ void malloc_fragmented(void) {
         free(blocks[i]);
 }
 
-void realloc_growth(void) {
+static void realloc_growth(void) {
     for (int size = 16; size < SIZE; size += 16)
         note(!(blocks[size / 16 % 2] = realloc(blocks[size / 16 % 2], size)));
     free(blocks[0]), free(blocks[1]);
     blocks[0] = blocks[1] = NULL;
 }
 
-void snprintf_integers(void) {
+static void snprintf_integers(void) {
     for (int i = 0; i < 100; i++)
         note(snprintf(first, 64, "%d %s %08x", (int)random_below(1000000), "text", (unsigned)i));
 }
 
-void snprintf_and_strtod(void) {
+static void snprintf_and_strtod(void) {
     for (int i = 1; i < 20; i++) {
         snprintf(first, 64, "%.14g", random_below(1000000) / (double)i);
         note(strtod(first, NULL));
     }
 }
 
-void exp_log_sin_pow(void) {
+static void exp_log_sin_pow(void) {
     for (int i = 0; i < 20; i++) {
         double x = (1 + random_below(1000)) / 128.0;
         note(exp(x) + log(x) + sin(x) + pow(x, 2.7) + sqrt(x));

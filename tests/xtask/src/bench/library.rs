@@ -116,7 +116,7 @@ fn print_ratio(name: &str, [ours, theirs]: [f64; 2]) {
 
 fn workload(compiler: Invocation, name: &str, size: u32, rounds: u32) -> Invocation {
     let macros = [format!("-DWORKLOAD={name}"), format!("-DSIZE={size}"), format!("-DROUNDS={rounds}")];
-    let options = ["-O2", "-fno-builtin", "-ffunction-sections", "-c", "-o", "workload.o"];
+    let options = ["-O2", "-fno-builtin", "-c", "-o", "workload.o"];
     compiler.args(macros).args(options).arg(repository("tests/bench/library.c"))
 }
 
@@ -124,7 +124,7 @@ fn time_on_host(compiler: &Compiler, options: &Options, name: &str, rounds: u32)
     let folder = folders::scratch("bench/library/host")?;
     workload(Compiler::gcc().command(), name, 1 << 16, rounds).run_tool(&folder)?;
     for (linker, program) in [(compiler, "ours"), (&Compiler::gcc(), "theirs")] {
-        linker.command().args(["workload.o", "-Wl,--gc-sections", "-lm", "-o", program]).run_tool(&folder)?;
+        linker.command().args(["workload.o", "-lm", "-o", program]).run_tool(&folder)?;
     }
     let mut outputs = Vec::new();
     let costs = contest(&["./ours", "./theirs"], options.count.unwrap_or(3), |program| {
@@ -144,10 +144,9 @@ impl Peer {
 
     fn count_instructions(&self, compiler: &Compiler, name: &str) -> Result<[u64; 2]> {
         let mut shell = Shell::new(folders::scratch("bench/library/board")?);
-        let build = |compiler| workload(compiler, name, 1 << 13, 10).arg("-fdata-sections");
+        let build = |compiler| workload(compiler, name, 1 << 13, 10);
         shell.run(&build(self.platform()?.gcc().command()))?;
-        let ours =
-            Profile::of(self.platform()?.run(compiler, ["workload.o", "-Wl,--gc-sections"]), &mut shell)?;
+        let ours = Profile::of(self.platform()?.run(compiler, ["workload.o"]), &mut shell)?;
         let picolibc = command(&format!("{} {PICOLIBC}", self.compiler));
         shell.run(&build(picolibc.clone()))?;
         shell.run(&picolibc.args([

@@ -3,7 +3,12 @@
 #define _TIME_H 1
 
 #include <bits/base.h>
+#ifdef __C11_VISIBLE
 #include <bits/timespec.h>
+#endif
+
+typedef __INT64_TYPE__ time_t;
+typedef long clock_t;
 
 #define CLOCKS_PER_SEC ((clock_t)1000000)
 

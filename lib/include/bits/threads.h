@@ -3,6 +3,7 @@
 #define _BITS_THREADS_H 1
 
 #include <bits/thread_types.h>
+#include <bits/timespec.h>
 #include <time.h>
 
 #if __STDC_VERSION__ <= 201710L

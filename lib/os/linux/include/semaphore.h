@@ -2,7 +2,7 @@
 #ifndef _SEMAPHORE_H
 #define _SEMAPHORE_H 1
 
-#include <time.h>
+#include <bits/timespec.h>
 
 typedef struct { int __value; } sem_t;
 

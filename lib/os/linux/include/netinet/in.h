@@ -13,7 +13,10 @@ struct in_addr {
 };
 
 struct in6_addr {
-    uint8_t s6_addr[16] __attribute__((__aligned__(4)));
+    __extension__ union {
+        uint8_t s6_addr[16];
+        uint32_t s6_addr32[4];
+    };
 };
 
 struct sockaddr_in {
@@ -55,8 +58,8 @@ struct ip_mreq {
 #define INADDR_NONE 0xffffffffU
 #define INET_ADDRSTRLEN 16
 #define INET6_ADDRSTRLEN 46
-#define IN6ADDR_ANY_INIT {{0}}
-#define IN6ADDR_LOOPBACK_INIT {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}}
+#define IN6ADDR_ANY_INIT {{{0}}}
+#define IN6ADDR_LOOPBACK_INIT {{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}}}
 
 extern const struct in6_addr in6addr_any, in6addr_loopback;
 

@@ -96,7 +96,7 @@ impl Preprocessor<'_> {
                 .report(error.with_note(conditional.opening, "the conditional starts here"));
         }
         let is_taken = if let Directive::Elif(test) = directive {
-            if test != Test::Expression {
+            if test != Test::Expression && !conditional.was_taken {
                 self.since(Standard::C23, name, "#elifdef and #elifndef");
             }
             !conditional.was_taken && self.evaluate_test(test, name)

@@ -138,7 +138,8 @@ impl Preprocessor<'_> {
     }
 
     pub(crate) fn expect_line_end(&mut self, directive: &str) {
-        let token = self.next_unexpanded();
+        let is_expanded = matches!(directive, "include" | "line");
+        let token = if is_expanded { self.next_token() } else { self.next_unexpanded() };
         if token.kind != TokenKind::End {
             let message = format!("extra tokens at the end of #{directive}");
             self.violation(Warning::ExtraTokens, token, message);

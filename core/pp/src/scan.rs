@@ -192,6 +192,9 @@ fn skip_word(text: &[u8], mut offset: usize, assembler: bool) -> usize {
             _ => None,
         };
         match extended {
+            Some((letter, _)) if offset == 0 && letter != '_' && !unicode_ident::is_xid_start(letter) => {
+                return 0;
+            }
             Some((letter, length)) if unicode_ident::is_xid_continue(letter) => offset += length,
             _ => return offset,
         }

@@ -165,7 +165,8 @@ impl Preprocessor<'_> {
         let (kind, digraph) = match shape {
             Shape::Token(kind) if length == text.len() && kind != TokenKind::Other => (kind, 0),
             Shape::Digraph(kind) if length == text.len() => (kind, flag::DIGRAPH),
-            _ if self.options.assembler => return,
+            // `::` is held as two colons.
+            _ if self.options.assembler || text == b"::" => return,
             _ => {
                 let [left, right] = operands.map(String::from_utf8_lossy);
                 let message =

@@ -128,6 +128,17 @@ impl Token {
         }
     }
 
+    /// Whether it is the first of its line.
+    pub fn starts_line(self) -> bool {
+        self.has(flag::LINE_START)
+    }
+
+    /// Whether it is the first of a line that is not indented.
+    #[inline]
+    pub fn is_at_margin(self) -> bool {
+        self.flags & flag::SPACING == flag::LINE_START
+    }
+
     #[inline]
     pub(crate) fn has(self, flags: u8) -> bool {
         self.flags & flags != 0

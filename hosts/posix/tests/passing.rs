@@ -13,7 +13,10 @@ const PROCESSORS: &[(&str, &str)] = &[
     ("--board=mps2-an385", "--target=thumbv7m-none-eabi -fshort-enums"),
     ("--board=mps2-an386", "--target=thumbv7em-none-eabihf -mcpu=cortex-m4 -fshort-enums"),
     ("--board=virt-rv32 -march=rv32imafc -mabi=ilp32f", "--target=riscv32 -march=rv32imafc -mabi=ilp32f"),
-    ("--board=virt-rv64 -march=rv64imafdc -mabi=lp64d", "--target=riscv64 -march=rv64gc -mabi=lp64d -mcmodel=medany"),
+    (
+        "--board=virt-rv64 -march=rv64imafdc -mabi=lp64d",
+        "--target=riscv64 -march=rv64gc -mabi=lp64d -mcmodel=medany",
+    ),
 ];
 
 #[test]

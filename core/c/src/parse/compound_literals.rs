@@ -44,6 +44,10 @@ impl Parser<'_> {
             let template =
                 "a compound literal can only be 'static', 'register', 'constexpr' or 'thread_local'";
             self.error(specifiers.position, template, &[]);
+        } else if specifiers.attributes.get().is_some_and(|set| set.has_alignas)
+            && self.types().align_of(ty) < self.types().align_of(self.types().plain(ty))
+        {
+            self.error(specifiers.position, "'_Alignas' cannot give less alignment than '{}' has", &[&ty]);
         } else if storage != Storage::None || is_constexpr || is_thread_local {
             self.since(Standard::C23, specifiers.position, "a storage class in a compound literal");
         }

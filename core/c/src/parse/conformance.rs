@@ -171,6 +171,9 @@ impl Parser<'_> {
                     BinaryOperator::Subtract => differs(left.checked_sub(right)),
                     BinaryOperator::Multiply => differs(left.checked_mul(right)),
                     BinaryOperator::Divide => differs(left.checked_div(right)),
+                    BinaryOperator::ShiftLeft if left < 0 && self.is_at_least(Standard::C99) => {
+                        types.is_signed(expr.ty)
+                    }
                     BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight => {
                         right >= types.bits_of(expr.ty).into()
                     }

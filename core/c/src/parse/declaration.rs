@@ -3,8 +3,11 @@
 //! Each declarator becomes a typedef, a local, or a global that [`super::linkage`] reconciles with earlier
 //! declarations. Whatever must happen at run time is pushed as statements of the enclosing block.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use embcc_base::{Name, Position, Span};
-use embcc_pp::{Standard, Token, TokenKind};
+use embcc_pp::{Standard, TokenKind};
 
 use super::declaration_rules::INCOMPLETE;
 use super::declarator::{Declarator, Naming};
@@ -61,12 +64,16 @@ impl Parser<'_> {
         if self.at(TokenKind::Semicolon) {
             self.check_without_declarator(&specifiers);
             self.advance();
+            self.check_fallthrough(&specifiers.attributes);
             self.run_pending(pending);
             return Ok(());
         }
         let (mut is_first, has_specifiers) = (true, self.token != start);
         loop {
             let mut declarator = self.declarator(&specifiers, Naming::Named)?;
+            if !has_specifiers && self.is_stray_statement(start, &declarator) {
+                return Err(self.expected_instead_of(start, "a declaration"));
+            }
             self.check_implicit_int(&specifiers, declarator.span, declarator.name);
             if is_first && self.at_function_body(&declarator) {
                 return self.function_definition(&specifiers, &mut declarator);
@@ -82,9 +89,10 @@ impl Parser<'_> {
                 );
             }
             self.run_pending(pending);
-            self.init_declarator(&specifiers, &mut declarator)?;
+            let name = declarator.name;
+            self.init_declarator(&specifiers, &mut declarator).inspect_err(|_| self.distrust(name))?;
             if !self.eat(TokenKind::Comma) {
-                return self.expect(TokenKind::Semicolon);
+                return self.expect(TokenKind::Semicolon).inspect_err(|_| self.distrust(name));
             }
             is_first = false;
         }
@@ -103,17 +111,31 @@ impl Parser<'_> {
         let keyword = self.advance();
         self.expect(TokenKind::LeftParen)?;
         let holds = self.integer_constant_expression("a static assertion")? != Some(0);
-        let message = if self.eat(TokenKind::Comma) { Some(self.string_as_name()?) } else { None };
+        let message = if self.eat(TokenKind::Comma) { Some(self.assertion_message()?) } else { None };
         if message.is_none() && self.is_at_least(Standard::C11) {
             self.since(Standard::C23, keyword, "a static assertion without a message");
         }
         match message {
             _ if holds => {}
-            Some(message) => _ = self.error(keyword, "static assertion failed: \"{}\"", &[&message]),
+            Some(message) => _ = self.error(keyword, "static assertion failed: {}", &[&message]),
             None => _ = self.error(keyword, "static assertion failed", &[]),
         }
         self.expect(TokenKind::RightParen)?;
         self.expect(TokenKind::Semicolon)
+    }
+
+    /// The string literals of a static assertion, as they are written.
+    fn assertion_message(&mut self) -> Parsed<String> {
+        let mut pieces = Vec::new();
+        while self.at(TokenKind::String) {
+            let piece = self.advance();
+            pieces.push(self.names().text(piece.name).into_owned());
+        }
+        if pieces.is_empty() {
+            Err(self.expected("a string literal"))
+        } else {
+            Ok(pieces.join(" ").replace("\" \"", ""))
+        }
     }
 
     /// Declares one name, and reads its initializer.
@@ -209,17 +231,13 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    /// Keeps quiet about the uses of a name whose declaration has a mistake.
-    #[cold]
-    pub(super) fn discredit(&mut self, name: Token) {
-        self.scopes.bind(Namespace::Ordinary, name.name, Meaning::Error, name.position);
-    }
-
     /// Binds an ordinary identifier that has no linkage, and so cannot be declared twice in a scope.
     #[inline]
-    pub(super) fn declare(&mut self, name: Name, span: Span, meaning: Meaning) {
+    pub(super) fn declare(&mut self, name: Name, span: Span, mut meaning: Meaning) {
         if let Some(earlier) = self.scopes.in_innermost(Namespace::Ordinary, name) {
             self.error_with_note(span, "redeclaration of '{}'", &[&name], (earlier.position, DECLARED_HERE));
+            // Either declaration may be the one that was meant.
+            meaning = Meaning::Error;
         }
         self.scopes.bind(Namespace::Ordinary, name, meaning, span.start);
     }

@@ -167,10 +167,12 @@ impl Parser<'_> {
             self.error(position, "these specifiers need a name to declare", &[]);
         } else if matches!(storage, Storage::Auto | Storage::Register) && self.scopes.depth() == 0 {
             self.error(position, "a declaration at file scope cannot be 'auto' or 'register'", &[]);
-        } else if !declares {
+        } else if !declares && base == Base::Tag && self.types().as_record(ty).is_none() {
+            self.extension(position, "declaring an enumeration again without its constants");
+        } else if !declares && !self.is_damaged() {
             self.violation(Warning::MissingDeclarations, position, "this declares nothing", &[]);
-        } else {
-            self.place_attributes(Subject::OTHER, attributes);
+        } else if attributes.get().is_some_and(|set| set.unplaced.is_written()) {
+            self.forbidden(position, "attributes for a tag go after its keyword", &[]);
         }
     }
 

@@ -115,7 +115,7 @@ impl Parser<'_> {
             has_folded_length: false,
         };
         let start = self.derivations.len();
-        self.derivations_of(&mut declarator, naming)?;
+        self.derivations_of(&mut declarator, naming).inspect_err(|_| self.abandon(declarator.name))?;
         if naming == Naming::Named && self.keyword == Keyword::Asm {
             self.asm_label(&mut declarator.attributes)?;
         }
@@ -139,7 +139,7 @@ impl Parser<'_> {
         } else if self.at(TokenKind::LeftParen) && (naming == Naming::Named || !self.at_parameter_list()) {
             self.nested(|parser| parser.parenthesized_declarator(declarator, naming))?;
         } else if naming == Naming::Named {
-            return Err(self.expected("an identifier or '('"));
+            return Err(self.expected_name("an identifier or '('"));
         }
         let suffixes = self.derivations.len();
         loop {
@@ -258,7 +258,7 @@ impl Parser<'_> {
                 }
                 return Bound::Known(Length::Fixed(u64::try_from(count).unwrap_or(u64::MAX)));
             }
-            None if in_block => return Bound::Computed(length),
+            None if in_block || self.in_static_initializer => return Bound::Computed(length),
             None => self.error(position, "the length of an array at file scope must be constant", &[]),
         };
         Bound::Invalid

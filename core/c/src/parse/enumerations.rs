@@ -64,14 +64,18 @@ impl Parser<'_> {
         let mut own = Vec::new();
         let mut next = (0, Type::INT);
         loop {
-            let name = self.identifier()?;
+            if !self.at_identifier() {
+                return Err(self.expected_name("an identifier"));
+            }
+            let name = self.advance();
             self.attributes_of(Subject::NAME, &mut Attributes::default())?;
             self.ignored_attributes()?;
             let is_written = self.eat(TokenKind::Equal);
             if is_written {
                 let operands = self.conformance.variable_operands;
-                let value =
-                    self.nested(Self::conditional_expression).inspect_err(|_| self.discredit(name))?;
+                let value = self
+                    .nested(Self::conditional_expression)
+                    .inspect_err(|_| self.abandon(Some(name.name)))?;
                 let value = self.value(value);
                 if let Some(constant) = self.integer_constant(value, "an enumerator's value") {
                     self.check_constant_form(value, operands);

@@ -215,6 +215,10 @@ impl Parser<'_> {
             self.conformance.variable_operands = operands;
         }
         let result = self.cast(operand, literal.ty, position);
+        if self.in_static_initializer {
+            // A constant cast to a variably modified type does not need its sizes.
+            self.pending.truncate(pending);
+        }
         Ok(self.after_pending(pending, result))
     }
 

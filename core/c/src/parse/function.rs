@@ -44,6 +44,7 @@ impl Parser<'_> {
         };
         let span = declarator.span;
         if self.scopes.depth() > 0 {
+            self.check_no_brace_is_missing()?;
             self.scopes.bind(Namespace::Ordinary, name, Meaning::Error, span.start);
             return Err(self.error(span, "the nested function '{}' is not supported", &[&name]));
         }
@@ -115,7 +116,7 @@ impl Parser<'_> {
         let returns_void =
             self.types().signature(declarator.ty).is_some_and(|signature| signature.result.is_void());
         if returns_void && specifiers.ty != Type::VOID {
-            self.extension(declarator.span, "a definition that returns qualified 'void'");
+            self.since(Standard::C11, declarator.span, "a definition that returns qualified 'void'");
         }
     }
 
@@ -237,6 +238,7 @@ impl Parser<'_> {
 
     fn function_body(&mut self, global: GlobalId) -> Parsed<()> {
         let start = self.token.position;
+        self.recovery.start_function();
         self.block_items()?;
         self.leave_guards(Guard::NONE);
         self.scopes.close();

@@ -52,8 +52,7 @@ impl Parser<'_> {
         let ty = self.completed_type(ty, &initialization, true, name, position);
         self.unit.globals[global].ty = ty;
         let size = self.types().size_of(ty).max(initialization.open_end);
-        let is_reported =
-            initialization.is_constant && self.preprocessor.context.diagnostics.error_count() > 0;
+        let is_reported = initialization.is_constant && self.error_count() > 0;
         match self.static_data(&self.final_values(initialization), size) {
             Ok(data) => {
                 self.initialized_bytes += data.bytes.len() as u64;
@@ -91,6 +90,10 @@ impl Parser<'_> {
             self.require_size(ty, name, position);
             return ty;
         };
+        if self.types().is_variable_array(self.types().element(ty)) {
+            self.error(position, "an array of variable-length arrays cannot have an initializer", &[]);
+            return Type::ERROR;
+        }
         self.unit.types.array_of(self.types().element(ty), Length::Fixed(initialization.open_length))
     }
 

@@ -227,7 +227,10 @@ impl Parser<'_> {
                 .as_record(cursor.ty)
                 .and_then(|record| Some((record, types.find_member(record, name.name)?)))
             else {
-                return Err(self.error(name, "'{}' has no member '{}'", &[&cursor.ty, &name]));
+                if self.is_new_mistake_about(cursor.ty, Some(name.name)) {
+                    self.error(name, "'{}' has no member '{}'", &[&cursor.ty, &name]);
+                }
+                return Err(Reported);
             };
             cursor.index = types.member_index(record, member) as u64;
             if types.member(member).name.is_some() {
@@ -398,7 +401,7 @@ impl Parser<'_> {
             if initialization.is_constant {
                 self.check_constant_part(source, value, slot.bit_field.map(|field| field.width));
             }
-            if self.is_pedantic() {
+            if self.is_pedantic() && !self.ty(value).is_error() {
                 self.note_initializer_extensions(expr, value, slot.ty != initialization.ty);
             }
             value

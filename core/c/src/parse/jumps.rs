@@ -11,7 +11,7 @@ use embcc_base::{Name, Position};
 use embcc_pp::Token;
 
 use super::Parser;
-use super::report::DEFINED_HERE;
+use super::report::{DECLARED_HERE, DEFINED_HERE};
 use super::scope::{Meaning, Namespace};
 use crate::tree::{ExprId, Label, LabelId, StmtId, StmtKind, Switch, SwitchId};
 use crate::types::Type;
@@ -145,7 +145,10 @@ impl Parser<'_> {
     /// The label that a name stands for, defined or not.
     pub(super) fn label_named(&mut self, token: Token) -> LabelId {
         if let Meaning::Label(label) = self.scopes.get(Namespace::Label, token.name).meaning {
-            self.body.labels[label].name = Some(token.name);
+            let local = &mut self.body.labels[label];
+            if local.name.replace(token.name).is_none() {
+                local.position = token.position;
+            }
             return label;
         }
         let label = self.add_label(Some(token.name), token.position);
@@ -155,6 +158,14 @@ impl Parser<'_> {
 
     /// Applies `__label__` to a name. The label takes the name once it is used, and only then must be defined.
     pub(super) fn declare_local_label(&mut self, token: Token) {
+        if let Some(earlier) = self.scopes.in_innermost(Namespace::Label, token.name) {
+            self.error_with_note(
+                token,
+                "redeclaration of label '{}'",
+                &[&token],
+                (earlier.position, DECLARED_HERE),
+            );
+        }
         let label = self.add_label(None, token.position);
         self.scopes.bind(Namespace::Label, token.name, Meaning::Label(label), token.position);
     }
@@ -184,7 +195,7 @@ impl Parser<'_> {
         for id in self.body.labels.keys() {
             let Label { name: Some(name), position, .. } = self.body[id] else { continue };
             self.scopes.bind_outermost(Namespace::Label, name, Meaning::Undeclared);
-            if self.jumps.labels[id].is_none() {
+            if self.jumps.labels[id].is_none() && !self.recovery.has_skipped {
                 self.error(position, "the label '{}' is never defined", &[&name]);
             }
         }

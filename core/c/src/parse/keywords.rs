@@ -51,6 +51,11 @@ impl Keyword {
         self.starts_declaration() && self != Self::StaticAssert
     }
 
+    pub fn is_type_specifier(self) -> bool {
+        use Keyword::*;
+        self.starts_type_name() && !matches!(self, Alignas | Atomic | Attribute | Const | Restrict | Volatile)
+    }
+
     pub fn starts_type_name(self) -> bool {
         self >= Self::Alignas
     }

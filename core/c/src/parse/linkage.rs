@@ -68,6 +68,7 @@ impl Parser<'_> {
         } else {
             Linkage::External
         };
+        let errors = self.error_count();
         let earlier =
             self.scopes.linked(name).filter(|&earlier| self.redeclare(earlier, ty, specifiers, declarator));
         let global = earlier.unwrap_or_else(|| self.add_linked(name, ty, linkage, span.start));
@@ -85,6 +86,9 @@ impl Parser<'_> {
             self.scopes.bind(Namespace::Ordinary, name, Meaning::Global(global), span.start);
         } else if defines || !builtins::exists(self.names().bytes(name)) {
             self.declare(name, span, Meaning::Global(global));
+        }
+        if self.error_count() > errors {
+            self.distrust(Some(name));
         }
         global
     }
@@ -154,8 +158,8 @@ impl Parser<'_> {
     /// Notes that a function or object is being defined, which may happen once.
     fn mark_defined(&mut self, global: GlobalId, span: Span) {
         let earlier = &self.unit.globals[global];
-        let may_be_replaced =
-            earlier.flags.contains(GlobalFlags::GNU_INLINE) && earlier.is_inline_definition();
+        let may_be_replaced = earlier.flags.contains(GlobalFlags::GNU_INLINE | GlobalFlags::INLINE)
+            && !earlier.flags.contains(GlobalFlags::DECLARED_NOT_EXTERN_INLINE);
         if earlier.flags.contains(GlobalFlags::DEFINED) && !may_be_replaced {
             self.error_with_note(
                 span,
@@ -281,7 +285,9 @@ impl Parser<'_> {
 
     pub(super) fn define_zeroed(&mut self, global: GlobalId) {
         let Global { name, position, ty, .. } = self.unit.globals[global];
-        self.require_size(ty, name, position);
+        if name.is_none_or(|name| self.scopes.meaning(name) != Meaning::Error) {
+            self.require_size(ty, name, position);
+        }
         self.define_object(global, StaticData { size: self.types().size_of(ty), ..StaticData::default() });
     }
 

@@ -29,6 +29,7 @@ mod named_constants;
 mod optimize;
 mod pragma;
 mod primary;
+mod recovery;
 mod report;
 mod scope;
 mod specifiers;
@@ -149,8 +150,7 @@ pub struct Parser<'a> {
     keyword: Keyword,
     lookahead: Option<Token>,
     previous: Token,
-    /// The token before which a forgotten `;` was last assumed. Doing so twice could loop for ever.
-    assumed_semicolon: Token,
+    recovery: recovery::Recovery,
     keywords: Keywords,
     open: tokens::OpenBrackets,
     nesting: u32,
@@ -212,7 +212,7 @@ impl<'a> Parser<'a> {
             keyword: Keyword::None,
             lookahead: None,
             previous: start,
-            assumed_semicolon: start,
+            recovery: recovery::Recovery::default(),
             open: tokens::OpenBrackets::default(),
             nesting: 0,
             deepest: 0,
@@ -254,7 +254,7 @@ impl<'a> Parser<'a> {
     /// Reads up to the end of the next definition. After an error it checks the rest and gives `None`.
     pub fn next_definition(&mut self) -> Option<Definition> {
         loop {
-            if self.preprocessor.context.diagnostics.error_count() > 0 {
+            if self.error_count() > 0 {
                 self.ready.clear();
             }
             if !self.ready.is_empty() || self.is_finished {
@@ -265,9 +265,14 @@ impl<'a> Parser<'a> {
                 self.finish_unit();
                 self.is_finished = true;
             } else {
-                self.recovering(|parser| parser.maybe_extension(Self::external_declaration));
+                self.recovering_at_file_scope(|parser| parser.maybe_extension(Self::external_declaration));
             }
         }
+    }
+
+    #[inline]
+    fn error_count(&self) -> u32 {
+        self.preprocessor.context.diagnostics.error_count()
     }
 
     #[inline]

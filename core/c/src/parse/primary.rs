@@ -73,7 +73,7 @@ impl Parser<'_> {
             }
             (_, Keyword::FunctionName) => {
                 if self.function.is_none() {
-                    self.forbidden(position, "'{}' is outside any function", &[&{ self.token }]);
+                    self.extension(position, "'__func__' outside a function");
                 }
                 self.advance();
                 self.count_variable_operand();
@@ -116,7 +116,10 @@ impl Parser<'_> {
                 let (value, ty) = self.scopes.enumerators[index as usize];
                 self.integer(value, ty, position)
             }
-            _ => self.erroneous(position),
+            _ => {
+                self.note_damage();
+                self.erroneous(position)
+            }
         }
     }
 
@@ -138,7 +141,9 @@ impl Parser<'_> {
         if self.at(TokenKind::LeftParen) {
             self.declare_implicitly(token);
         } else {
-            self.error(token, "'{}' is not declared", &[&token]);
+            if !core::mem::take(&mut self.recovery.has_lost_name) {
+                self.error(token, "'{}' is not declared", &[&token]);
+            }
             self.scopes.bind_outermost(Namespace::Ordinary, token.name, Meaning::Error);
         }
         Ok(self.named(token.name, token.span()))

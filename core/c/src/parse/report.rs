@@ -28,7 +28,7 @@ pub(super) trait Shown {
 
 impl Shown for Type {
     fn show(&self, parser: &Parser) -> Option<String> {
-        (!self.is_error()).then(|| parser.types().display(*self, parser.names()))
+        (!parser.is_tainted(*self)).then(|| parser.types().display(*self, parser.names()))
     }
 }
 

@@ -190,6 +190,10 @@ impl Parser<'_> {
                 Keyword::Struct | Keyword::Union | Keyword::Enum => {
                     words.set_main(self.nested(Self::tag_specifier)?, true);
                     specifiers.base = Base::Tag;
+                    if self.lacks_semicolon_after_tag() {
+                        words = Words::default();
+                        (specifiers.base, specifiers.storage) = (Base::Written, Storage::None);
+                    }
                 }
                 Keyword::Typeof | Keyword::TypeofUnqualified => {
                     words.set_main(self.typeof_specifier()?, true)
@@ -223,7 +227,10 @@ impl Parser<'_> {
         let ty = match self.scopes.meaning(self.token.name) {
             Meaning::Type(ty) => ty,
             _ if !self.at_unknown_type() => return None,
-            Meaning::Error => Type::ERROR,
+            Meaning::Error => {
+                self.note_damage();
+                Type::ERROR
+            }
             _ => {
                 let token = self.token;
                 self.error(token, "unknown type name '{}'", &[&token]);
@@ -371,9 +378,7 @@ impl Parser<'_> {
             }
             Some(ty) => ty,
             None => {
-                let hint =
-                    if specifiers.base == Base::Tag { "; is a ';' missing after the '}'?" } else { "" };
-                self.error(specifiers.position, "these type specifiers do not go together{}", &[&hint]);
+                self.error(specifiers.position, "these type specifiers do not go together", &[]);
                 Type::ERROR
             }
         };

@@ -6,7 +6,8 @@
 use embcc_base::{Position, Warning};
 use embcc_pp::{Standard, TokenKind};
 
-use super::attributes::{Attributes, bare};
+use super::attributes::{AttributeSet, Attributes, bare};
+use super::keywords::Keyword;
 use super::{Parsed, Parser};
 
 bitflags::bitflags! {
@@ -43,6 +44,13 @@ const STANDARD: [(&str, &str, Subject); 8] = [
 /// The standard attributes that wait to learn what they stand on: a bit for each row, and the last one's place.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Unplaced(u8, Position);
+
+impl Unplaced {
+    /// Whether any brackets were written, if only empty ones.
+    pub fn is_written(self) -> bool {
+        self.1 != Position::NONE
+    }
+}
 
 fn row_named(name: &[u8]) -> Option<usize> {
     STANDARD.iter().position(|row| row.0.as_bytes() == bare(name))
@@ -105,13 +113,27 @@ impl Parser<'_> {
         }
     }
 
+    /// After the `;` of attributes, checks that `fallthrough` among them can be followed by a label.
+    pub(super) fn check_fallthrough(&mut self, attributes: &Attributes) {
+        use TokenKind::{Colon, Identifier, LeftBrace, LeftBracket, RightBrace, Semicolon};
+        let Some(&AttributeSet { unplaced: Unplaced(rows, position), .. }) = attributes.get() else { return };
+        let may_reach_label = matches!(self.token.kind, LeftBrace | RightBrace | LeftBracket | Semicolon)
+            || matches!(self.keyword, Keyword::Case | Keyword::Default | Keyword::Else)
+            || self.at(Identifier) && self.peek().kind == Colon;
+        if row_named(b"fallthrough").is_some_and(|row| rows >> row & 1 != 0)
+            && !may_reach_label
+            && !self.jumps.switches.is_empty()
+        {
+            self.forbidden(position, "'fallthrough' is not followed by 'case' or 'default'", &[]);
+        }
+    }
+
     #[inline(never)]
     fn standard_attribute_specifier(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         let open = self.advance();
         self.since(Standard::C23, open, "attributes in '[[]]'");
         self.advance();
-        // Even an empty list shows that attributes were written.
-        attributes.edit();
+        attributes.edit().unplaced.1 = open.position;
         loop {
             if self.at(TokenKind::Identifier) {
                 self.nested(|parser| parser.standard_attribute(attributes))?;

@@ -3,7 +3,7 @@
 //! Each rule pushes any number of statements on a shared stack, from which blocks collect them. So a label
 //! is just one more statement, and neither runs of labels nor `else if` chains make the parser recurse.
 
-use embcc_base::{Position, Warning};
+use embcc_base::{Position, Reported, Warning};
 use embcc_pp::{Standard, TokenKind};
 
 use super::attributes::Attributes;
@@ -73,6 +73,7 @@ impl Parser<'_> {
     /// `compound-statement`.
     fn compound_statement(&mut self) -> Parsed<StmtId> {
         let block = self.scoped(Self::block_items)?;
+        self.recovery.note_closing_brace(self.token);
         self.expect(TokenKind::RightBrace)?;
         Ok(block)
     }
@@ -98,7 +99,11 @@ impl Parser<'_> {
             return Ok(());
         }
         self.maybe_extension(|parser| {
-            if parser.at_declaration() || parser.at_unknown_type() || parser.leading.get().is_some() {
+            if parser.at_declaration()
+                || parser.at_unknown_type()
+                || parser.leading.get().is_some()
+                || parser.at_standard_attribute()
+            {
                 // Attributes alone are a statement in GNU C.
                 let is_statement = parser.keyword == Keyword::Attribute || parser.at(TokenKind::Semicolon);
                 match before {
@@ -213,7 +218,7 @@ impl Parser<'_> {
         }
         self.expect(TokenKind::Colon)?;
         let Some(&mut OpenSwitch { ty, ref mut targets, .. }) = self.jumps.switches.last_mut() else {
-            self.error(keyword, "'{}' is not inside a switch", &[&keyword]);
+            self.misplaced(keyword, "a switch");
             return Ok(());
         };
         let (types, position) = (&self.unit.types, keyword.position);
@@ -247,7 +252,12 @@ impl Parser<'_> {
             Keyword::Goto | Keyword::Break | Keyword::Continue => return self.jump_statement(),
             Keyword::Return => return self.return_statement(),
             Keyword::Asm => return self.asm_statement(),
-            Keyword::Else => return Err(self.error(self.token, "'else' without a previous 'if'", &[])),
+            Keyword::Else => {
+                if !self.recovery.has_skipped {
+                    self.error(self.token, "'else' without a previous 'if'", &[]);
+                }
+                return Err(Reported);
+            }
             _ if self.at(TokenKind::LeftBrace) => self.compound_statement()?,
             _ => return self.expression_statement(),
         };
@@ -410,7 +420,7 @@ impl Parser<'_> {
             };
             match target {
                 Some(target) => self.cross_guards(self.jumps.current, target, position),
-                None => _ = self.error(token, "'{}' is not inside {}", &[&token, &enclosing]),
+                None => self.misplaced(token, enclosing),
             }
             self.push_statement(kind, position);
         } else if self.eat(TokenKind::Star) {

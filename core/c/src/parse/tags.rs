@@ -163,11 +163,16 @@ impl Parser<'_> {
         position: Position,
         attributes: &mut Attributes,
     ) -> Parsed<()> {
-        let mut members = Vec::new();
-        while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) {
+        let (mut members, errors) = (Vec::new(), self.error_count());
+        let (first, was_damaged) = (self.token, self.is_damaged());
+        while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) && !self.has_left_members(first) {
             self.recovering(|parser| {
                 parser.maybe_extension(|parser| parser.member_declaration(&mut members))
             });
+        }
+        if was_damaged || self.error_count() > errors {
+            self.note_damage();
+            self.recovery.damaged_records.insert(ty);
         }
         // A pragma just after the brace is read with the next token, and must not reach this record.
         let pragmas =
@@ -197,7 +202,7 @@ impl Parser<'_> {
                     self.forbidden(self.previous, "the last member has no ';'", &[]);
                     Ok(())
                 } else {
-                    self.expect(TokenKind::Semicolon)
+                    self.expect(TokenKind::Semicolon).inspect_err(|_| _ = members.pop())
                 };
             }
         }
@@ -277,7 +282,7 @@ impl Parser<'_> {
 
     fn note_member_extensions(&mut self, declarator: &Declarator, is_bit_field: bool) {
         let &Declarator { span, ty, .. } = declarator;
-        if declarator.has_folded_length || self.types().is(ty, Class::VARIABLY_MODIFIED) {
+        if declarator.has_folded_length {
             self.extension(span, "a member whose length is not an integer constant expression");
         } else if is_bit_field && !matches!(self.types().plain(ty), Type::INT | Type::UNSIGNED | Type::BOOL) {
             self.since(Standard::C99, span, "a bit-field whose type is not 'int'");
@@ -313,7 +318,7 @@ impl Parser<'_> {
             }
             named += usize::from(member.name.is_some() || member.width.is_none());
         }
-        if named == 0 && self.preprocessor.context.diagnostics.error_count() == 0 {
+        if named == 0 && self.error_count() == 0 {
             self.extension(position, "a structure or union without named members");
         }
     }

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Class, Member, RecordId, Type, TypeKind, Types};
+use super::{Class, Length, Member, RecordId, Type, TypeKind, Types};
 
 impl Types {
     /// Makes a new structure, union or enumeration stand for an earlier one if it has the same contents.
@@ -75,11 +75,18 @@ impl Types {
             && match (self.kind(left), self.kind(right)) {
                 (TypeKind::Pointer(left), TypeKind::Pointer(right)) => self.same(left, right),
                 (TypeKind::Array(left, length), TypeKind::Array(right, other)) => {
-                    length == other && self.same(left, right)
+                    let varies = |length| matches!(length, Length::Variable(_) | Length::Unspecified);
+                    (length == other || varies(length) && varies(other)) && self.same(left, right)
                 }
                 (TypeKind::Function(left), TypeKind::Function(right)) => {
-                    self[left].has_prototype == self[right].has_prototype
-                        && self.same(self[left].result, self[right].result)
+                    let (left, right) = (&self[left], &self[right]);
+                    left.has_prototype == right.has_prototype
+                        && self.same(left.result, right.result)
+                        && left
+                            .parameters
+                            .iter()
+                            .zip(&right.parameters)
+                            .all(|(&left, &right)| self.same(left, right))
                 }
                 _ => self.plain(left) == self.plain(right),
             }

@@ -3,8 +3,12 @@
 mod diagnostics;
 mod layout;
 mod limits;
+mod recovery;
 
-use embcc_base::{Context, MemoryHost, Severity, Warning, WarningLevels, WarningPolicy, WarningSet};
+use embcc_base::{
+    Context, Diagnostic, FileMode, Host, MemoryHost, Severity, Warning, WarningLevels, WarningPolicy,
+    WarningSet,
+};
 use embcc_c::parse::Parser;
 use embcc_c::unit::{Definition, StaticData};
 use embcc_pp::{Options, Preprocessor, Standard};
@@ -14,6 +18,8 @@ use embcc_targets::Target;
 struct Outcome {
     /// Each diagnostic and note, as `LINE:COLUMN: SEVERITY: MESSAGE`.
     messages: Vec<String>,
+    /// How many of the diagnostics are errors under `-pedantic-errors`.
+    required: usize,
     /// The objects defined at file scope, in order.
     objects: Vec<StaticData>,
 }
@@ -24,8 +30,11 @@ fn default_options() -> Options<'static> {
 
 fn parse_with(options: Options, source: &str) -> Outcome {
     let (host, mut context) = (MemoryHost::default(), Context::default());
+    host.write_file("data", b"abc", FileMode::Plain).unwrap();
     let mut enabled = WarningSet::DEFAULT;
-    enabled.set(Warning::PointerSign, true);
+    for warning in [Warning::PointerSign, Warning::Pedantic, Warning::LongLong, Warning::VariadicMacros] {
+        enabled.set(warning, true);
+    }
     context.diagnostics.policy = WarningPolicy::new(WarningLevels { enabled, errors: WarningSet::EMPTY });
     let preprocessor = Preprocessor::new(&host, &mut context, options, "test.c", Vec::from(source).into());
     let mut parser = Parser::new(preprocessor, Default::default());
@@ -48,7 +57,9 @@ fn parse_with(options: Options, source: &str) -> Outcome {
             messages.push(format!("{}:{}: {kind}: {message}", place.line, place.column));
         }
     }
-    Outcome { messages, objects }
+    let is_required =
+        |diagnostic: &&Diagnostic| diagnostic.severity == Severity::Error || diagnostic.is_required;
+    Outcome { messages, required: context.diagnostics.all().iter().filter(is_required).count(), objects }
 }
 
 fn parse(source: &str) -> Outcome {

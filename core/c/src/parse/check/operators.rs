@@ -183,10 +183,10 @@ impl Parser<'_> {
     fn pointer_difference(&mut self, left: ExprId, right: ExprId, position: Position) -> ExprId {
         let Some(pointee) = self.stride_type(left, position) else { return self.erroneous(position) };
         let types = self.types();
-        if !types
-            .pointee(self.ty(right))
-            .is_some_and(|other| types.compatible(pointee.unqualified(), other.unqualified()))
-        {
+        if !types.pointee(self.ty(right)).is_some_and(|other| {
+            pointee.is_atomic() == other.is_atomic()
+                && types.compatible(pointee.unqualified(), other.unqualified())
+        }) {
             return self.invalid_operands("-", left, right, position);
         }
         let (ty, size) = (types.difference_type, types.size_of(pointee));

@@ -105,6 +105,9 @@ impl Parser<'_> {
         if is_arrow {
             let pointer = self.value(operand);
             let Some(pointee) = self.types().pointee(self.ty(pointer)) else {
+                if !self.is_new_mistake_about(self.ty(pointer), None) {
+                    return self.erroneous(position);
+                }
                 return self.invalid(position, "'->' needs a pointer, not '{}'", &[&self.ty(pointer)]);
             };
             place = self.node(ExprKind::Dereference(pointer), pointee, position);
@@ -129,6 +132,9 @@ impl Parser<'_> {
 
     #[cold]
     pub(crate) fn missing_member(&mut self, ty: Type, name: Token) -> ExprId {
+        if !self.is_new_mistake_about(ty, Some(name.name)) {
+            return self.erroneous(name.position);
+        }
         let types = self.types();
         let problem = match types.pointee(ty) {
             Some(pointee) if types.is(pointee, Class::RECORD) => {
@@ -255,7 +261,7 @@ impl Parser<'_> {
         }
         let operand = self.promote(operand);
         if self.class_of(operand).contains(Class::POINTER) && self.types().underlying(ty) == Type::BOOL {
-            return self.invalid(position, "'{}' cannot be added to '{}'", &[&self.ty(operand), &ty]);
+            self.extension(position, "adding a pointer to a truth value");
         }
         let right = if self.is_literal(operand) {
             operand

@@ -59,6 +59,7 @@ struct Padded padded(void) {
 
 typedef void NON_SECURE Procedure(void);
 typedef float (*Scale)(float, int) NON_SECURE;
+typedef unsigned NON_SECURE TakePadded(struct Padded);
 
 void call_back(void *inspect, void *scale, void *take_padded, void *give_narrow) {
     Procedure *procedure = cmse_nsfptr_create((Procedure *)inspect);
@@ -75,7 +76,7 @@ void call_back(void *inspect, void *scale, void *take_padded, void *give_narrow)
     CHECK(((Scale)scale)(1.5f, 4) == 6);
     struct Padded argument = padded();
     ((volatile char *)&argument)[3] = -1;
-    CHECK(((unsigned NON_SECURE (*)(struct Padded))take_padded)(argument) == PADDED_BITS);
+    CHECK(((TakePadded *)take_padded)(argument) == PADDED_BITS);
 #ifdef __EMBCC__
     CHECK(((signed char NON_SECURE (*)(void))give_narrow)() + seed == 1);
 #endif

@@ -26,6 +26,8 @@ pub struct Emitter<'a> {
     pub(crate) loop_align: u64,
     /// Present if debug information is wanted.
     pub(crate) trace: Option<Trace>,
+    /// The size of the frame that the prologue builds, with a return address that the call has pushed.
+    pub stack_bytes: u32,
     /// The blocks not yet started.
     pub(crate) remaining: &'a [MachineBlock],
 }

@@ -26,6 +26,7 @@ mod pipeline;
 mod placement;
 mod registers;
 mod select;
+mod stack_usage;
 mod symbols;
 mod tails;
 mod unit;
@@ -66,6 +67,8 @@ pub struct Options {
     pub no_tail_calls: bool,
     /// Whether to write debug information.
     pub debug: bool,
+    /// With `debug`: whether to write only the call frames.
+    pub only_frames: bool,
     /// Whether to check every register allocation.
     pub verify: bool,
 }

@@ -1,15 +1,17 @@
 //! Compiles a unit's functions, on one thread or several, and writes them in the order they came.
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_asm::{SectionFlags, SectionSpec, Stream, Symbol};
-use embcc_base::{Host, parallel_map};
+use embcc_base::{Host, SourceMap, parallel_map};
 use embcc_ir::{Function, Module, Origin};
 
 use crate::data::{self, section_name};
 use crate::debug::{self, Trace};
 use crate::pipeline::Pipeline;
+use crate::stack_usage::{self, StackUsage};
 use crate::symbols::Symbols;
 use crate::{Code, Emitter, Machine, Options, Refusal, Sources};
 
@@ -23,6 +25,9 @@ pub trait UnitCompiler: Send {
 
     /// Compiles functions on up to `threads` threads, and writes them in order.
     fn compile_all(&mut self, module: &Module, functions: Vec<Function>, host: &dyn Host, threads: usize);
+
+    /// A line for each function so far, as `-fstack-usage` asks.
+    fn stack_usage(&self, module: &Module, sources: &SourceMap) -> String;
 
     /// Writes the unit's data, the linkage of its symbols, and any debug information.
     fn finish(self: Box<Self>, module: &Module, sources: Sources<'_>) -> Stream;
@@ -41,6 +46,7 @@ struct Writer<M: Machine> {
     symbols: Symbols,
     labels: Vec<Symbol>,
     traces: Vec<Trace>,
+    usages: Vec<StackUsage>,
     /// How many of the module's pieces of assembly have been written.
     assembly_written: usize,
     text: embcc_asm::SectionId,
@@ -57,6 +63,7 @@ impl<M: Machine> Unit<M> {
             symbols,
             labels,
             traces,
+            usages: Vec::new(),
             assembly_written,
         };
         Self { pipeline: Pipeline::default(), code: Code::new(&machine), writer }
@@ -89,11 +96,17 @@ impl<M: Machine> UnitCompiler for Unit<M> {
         functions.for_each(|mut function| self.compile(module, &mut function));
     }
 
+    fn stack_usage(&self, module: &Module, sources: &SourceMap) -> String {
+        stack_usage::report(&self.writer.usages, module, sources)
+    }
+
     fn finish(self: Box<Self>, module: &Module, sources: Sources<'_>) -> Stream {
         let mut writer = self.writer;
         writer.write_assembly(module);
         data::write_all(module, &writer.options, &mut writer.symbols, &mut writer.stream);
-        if writer.options.debug {
+        if writer.options.only_frames {
+            debug::write_frames(module, &writer.traces, writer.machine.call_frame(), &mut writer.stream);
+        } else if writer.options.debug {
             let Writer { machine, traces, symbols, stream, .. } = &mut writer;
             debug::write_all(module, sources, traces, machine.call_frame(), symbols, stream);
         }
@@ -150,12 +163,27 @@ impl<M: Machine> Writer<M> {
             unwinding: Vec::new(),
             local_area: None,
         });
-        let mut emitter =
-            Emitter { stream, options, module, function, symbols, labels, loop_align, trace, remaining };
+        let mut emitter = Emitter {
+            stream,
+            options,
+            module,
+            function,
+            symbols,
+            labels,
+            loop_align,
+            trace,
+            stack_bytes: 0,
+            remaining,
+        };
         emitter.locate(Origin { position: module.symbols[id].position, ..Origin::default() });
         emitter.start();
         self.machine.emit(&mut emitter, code);
         emitter.stream.end_symbol(symbol);
+        self.usages.push(StackUsage {
+            function: id,
+            bytes: emitter.stack_bytes,
+            is_dynamic: function.frame.is_dynamic,
+        });
         if let Some(mut trace) = emitter.trace.take() {
             trace.rows.push((emitter.stream.label_here(), Origin::default()));
             self.traces.push(trace);

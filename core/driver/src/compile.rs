@@ -42,7 +42,8 @@ impl Unit<'_> {
             data_sections: code.data_sections,
             no_jump_tables: code.no_jump_tables,
             no_tail_calls: code.no_tail_calls,
-            debug: code.debug,
+            debug: code.debug || code.call_frames,
+            only_frames: code.call_frames && !code.debug,
             verify: code.verify,
         };
         let mut compiler = backend.unit_compiler(options, stream);
@@ -59,6 +60,9 @@ impl Unit<'_> {
         formats.note_module(&module);
         self.formats = Some(formats);
         compiler.compile_all(&module, held, host, threads);
+        if self.options.code.stack_usage {
+            self.stack_usage = Some(compiler.stack_usage(&module, &self.context.sources));
+        }
         let (path, map) = (self.source.path.as_str(), &self.context.sources);
         Ok(compiler.finish(&module, Sources { path, map, prefix_map: &self.options.code.debug_prefix_map }))
     }

@@ -81,7 +81,7 @@ pub struct Program {
 /// printed.
 pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[Input]) -> Outcome<Program> {
     let sources: Vec<_> = inputs.iter().filter_map(Input::as_source).collect();
-    let mut whole = Outcome { output: None, messages: Vec::new(), headers: Vec::new() };
+    let mut whole = Outcome { output: None, messages: Vec::new(), headers: Vec::new(), stack_usage: None };
     let compiled = Unit::run_all(host, options, &sources, |unit| unit.object());
     let objects: Vec<_> = compiled.into_iter().map(|outcome| whole.absorb(outcome)).collect();
     let Some(objects) = objects.into_iter().collect() else { return whole };

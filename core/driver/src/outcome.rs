@@ -1,5 +1,6 @@
 //! What a call of the library gives back.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Context, Reported, Severity};
@@ -18,6 +19,8 @@ pub struct Outcome<Output = Vec<u8>> {
     pub messages: Vec<Message>,
     /// The files that the sources included, without the built-in headers.
     pub headers: Vec<Dependency>,
+    /// If the options ask for it and C was compiled: the text of a `.su` file.
+    pub stack_usage: Option<String>,
 }
 
 impl<Output> Outcome<Output> {
@@ -29,13 +32,14 @@ impl<Output> Outcome<Output> {
     ) -> Self {
         let messages = warnings.select(context);
         let is_sound = messages.iter().all(|message| message.severity != Severity::Error);
-        Self { output: result.ok().filter(|_| is_sound), messages, headers }
+        Self { output: result.ok().filter(|_| is_sound), messages, headers, stack_usage: None }
     }
 
     /// Takes over the messages and headers of one step, and returns its output.
     pub(crate) fn absorb<Part>(&mut self, step: Outcome<Part>) -> Option<Part> {
         self.messages.extend(step.messages);
         self.headers.extend(step.headers);
+        step.stack_usage.into_iter().for_each(|lines| *self.stack_usage.get_or_insert_default() += &lines);
         step.output
     }
 }

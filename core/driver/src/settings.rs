@@ -100,6 +100,10 @@ pub struct CodeOptions {
     pub skipped_passes: Vec<Pass>,
     /// `-ffunction-sections`.
     pub function_sections: bool,
+    /// `-fstack-usage`: fill [`Outcome::stack_usage`](crate::Outcome::stack_usage).
+    pub stack_usage: bool,
+    /// Describe call frames to a debugger even without the rest of `-g`.
+    pub call_frames: bool,
     /// `-fdata-sections`.
     pub data_sections: bool,
     /// `-fno-omit-frame-pointer`.

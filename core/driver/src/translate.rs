@@ -65,6 +65,7 @@ pub(crate) struct Unit<'a> {
     pub(crate) formats: Option<Survey>,
     /// Before compiling, what stands in for the source; afterwards, what the object is to carry.
     pub(crate) ir: Option<WholeUnit>,
+    pub(crate) stack_usage: Option<String>,
 }
 
 impl<'a> Unit<'a> {
@@ -75,10 +76,22 @@ impl<'a> Unit<'a> {
         work: impl FnOnce(&mut Self) -> Result<Output, Reported>,
     ) -> Outcome<Output> {
         let (data_model, context) = (options.data_model(), options.warnings.context());
-        let mut unit =
-            Self { host, options, source, data_model, context, headers: Vec::new(), formats: None, ir: None };
+        let mut unit = Self {
+            host,
+            options,
+            source,
+            data_model,
+            context,
+            headers: Vec::new(),
+            formats: None,
+            ir: None,
+            stack_usage: None,
+        };
         let result = work(&mut unit);
-        Outcome::new(result, &unit.context, &options.warnings, unit.headers)
+        Outcome {
+            stack_usage: unit.stack_usage,
+            ..Outcome::new(result, &unit.context, &options.warnings, unit.headers)
+        }
     }
 
     /// Does `work` on each of `sources`, which share the threads equally.

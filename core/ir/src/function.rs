@@ -112,6 +112,8 @@ pub struct VariableData {
     pub ty: Option<SourceType>,
     /// Whether it is a parameter of its function.
     pub is_parameter: bool,
+    /// Whether its slot holds its address rather than itself.
+    pub is_indirect: bool,
 }
 
 /// Memory in the frame.

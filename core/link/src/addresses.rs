@@ -17,7 +17,7 @@ use crate::contents::Contents;
 use crate::evaluate::{Base, Value};
 use crate::inputs::InputSection;
 use crate::outputs::{Output, OutputId, Outputs, Step};
-use crate::script::{Action, Command, Expression, Fill};
+use crate::script::{Action, Command, Expression, Fill, OutputKind};
 use crate::{Link, align_up, checked, segments, text};
 
 const PASS_LIMIT: u32 = 16;
@@ -243,7 +243,12 @@ impl Pass<'_> {
         let stated_address = self.stated_address(output);
         let address = match stated_address {
             Some(address) => align_up(address, stated_align),
-            None if output.is_allocated() => align_up(unaligned, align),
+            // Vendors mark out the heap and the stack with `(COPY)` sections, for their symbols' sake.
+            None if output.is_allocated()
+                || description.is_some_and(|it| it.kind == Some(OutputKind::NotAllocated)) =>
+            {
+                align_up(unaligned, align)
+            }
             None => 0,
         };
         let distance_slot = output.region.map_or(0, |region| region + 1);

@@ -1,8 +1,9 @@
-//! `-g`, as gdb and LLVM's verifier see it.
+//! `-g`, as gdb and LLVM's verifier see it, on this machine and on boards.
 
 #[expect(dead_code, reason = "no command here fails")]
 mod folder;
 
+use embcc_driver::Board;
 use folder::Folder;
 
 const PROGRAM: &str = r#"typedef unsigned char byte;
@@ -32,14 +33,32 @@ int main(void) {
 }
 "#;
 
-/// Runs gdb's commands on the program, and gives what they print without addresses.
-fn debug(name: &str, level: &str, commands: &[&str]) -> String {
+/// This machine, then one board for each kind of frame.
+const BOARDS: [Option<&str>; 5] =
+    [None, Some("microbit"), Some("mps2-an386"), Some("virt-rv32"), Some("virt-rv64")];
+
+/// Runs gdb's commands on the program, here or in QEMU, and gives what they print without addresses.
+fn debug(name: &str, board: Option<&str>, level: &str, commands: &[&str]) -> String {
     let folder = Folder::new(name, &[("shape.c", PROGRAM)]);
+    let (target, start) = match board.map(|name| Board::named(name).unwrap()) {
+        None => (String::new(), "starti".into()),
+        Some(board) => {
+            let (emulator, options) =
+                (board.core.family.emulator, board.core.family.emulator_options.join(" "));
+            let machine =
+                format!("-machine {} {options} -nodefaults -nic none -display none", board.emulated_as);
+            (
+                format!("--board={}", board.name),
+                format!("target remote | exec {emulator} {machine} -S -gdb stdio -kernel shape"),
+            )
+        }
+    };
     let commands: String = commands.iter().map(|command| format!(" -ex '{command}'")).collect();
     folder.output(&format!(
-        "embcc {level} -g shape.c -o shape
+        "embcc {target} {level} -g shape.c -o shape
          llvm-dwarfdump-19 --verify --quiet shape
-         gdb -nx -batch {commands} shape 2>&1 | sed -E 's/0x[0-9a-f]+( in)? ?//g'"
+         timeout 100 gdb-multiarch -nx -batch -ex '{start}' {commands} -ex kill shape 2>&1 |
+             sed -E 's/0x[0-9a-f]+( in)? ?//g'"
     ))
 }
 
@@ -55,7 +74,7 @@ fn assert_prints(output: &str, lines: &[&str]) {
 fn unoptimized_code_can_be_stepped_and_its_variables_printed() {
     let commands = [
         "break measure",
-        "run",
+        "continue",
         "print scale",
         "print shape",
         "next",
@@ -86,13 +105,21 @@ fn unoptimized_code_can_be_stepped_and_its_variables_printed() {
         r"$7 = 1 '\001'",
         r#"$8 = "hello"#,
     ];
-    assert_prints(&debug("unoptimized", "-O0", &commands), &lines);
+    for board in BOARDS {
+        assert_prints(&debug("unoptimized", board, "-O0", &commands), &lines);
+    }
 }
 
 #[test]
 fn optimized_code_has_lines_frames_and_static_objects() {
-    let output = debug("optimized", "-O2", &["break 7", "run", "backtrace", "print square.colour"]);
-    assert_prints(&output, &["#0  touch (", "at ./shape.c:16", "#2  main () at ./shape.c:24", "$1 = GREEN"]);
+    for board in BOARDS {
+        let output =
+            debug("optimized", board, "-O2", &["break 7", "continue", "backtrace", "print square.colour"]);
+        assert_prints(
+            &output,
+            &["#0  touch (", "at ./shape.c:16", "#2  main () at ./shape.c:24", "$1 = GREEN"],
+        );
+    }
 }
 
 #[test]

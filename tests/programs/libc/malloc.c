@@ -3,8 +3,15 @@
 #include "support.h"
 #include <errno.h>
 #include <malloc.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#ifdef __x86_64__
+enum { LARGEST_POWER = 22 };
+#else
+enum { LARGEST_POWER = 16 };
+#endif
 
 static struct block {
     unsigned char *bytes;
@@ -16,8 +23,8 @@ static void check_filled(const unsigned char *bytes, size_t size, unsigned char 
 }
 
 static void random_step(void) {
-    size_t index = random_below(COUNT(blocks)), alignment = 16;
-    size_t size = 1 + random_below((size_t)1 << random_below(random_below(30) ? 13 : 22));
+    size_t index = random_below(COUNT(blocks)), alignment = _Alignof(max_align_t);
+    size_t size = 1 + random_below((size_t)1 << random_below(random_below(30) ? 13 : LARGEST_POWER));
     struct block *block = &blocks[index];
     check_filled(block->bytes, block->size, index);
     int action = random_below(6);
@@ -49,7 +56,7 @@ static void free_everything(void) {
 // Memory freed as small blocks must serve a large one.
 static void small_blocks_merge(void) {
     void **list = NULL;
-    for (int i = 0; i < 100000; i++) {
+    for (int i = 0; i < ROUNDS(100000); i++) {
         void **node = malloc(40);
         *node = list;
         list = node;
@@ -59,7 +66,7 @@ static void small_blocks_merge(void) {
         next = *list;
         free(list);
     }
-    void *large = malloc(4000000);
+    void *large = malloc(40 * ROUNDS(100000));
     CHECK(large && (char *)sbrk(0) <= end);
     free(large);
 }
@@ -68,7 +75,7 @@ int main(void) {
     small_blocks_merge();
     for (int round = 0; round < 12; round++) {
         char *foreign = round >= 8 ? memset(sbrk(1001), 0x5a, 1001) : NULL;
-        for (int step = 0; step < 8000; step++)
+        for (int step = 0; step < ROUNDS(8000); step++)
             random_step();
         if (round % 2)
             free_everything();
@@ -76,6 +83,6 @@ int main(void) {
             check_filled((unsigned char *)foreign, 1001, 0x5a);
     }
     void *kept = malloc(1);
-    CHECK(!malloc(OPAQUE((size_t)-1)) && errno == ENOMEM && !malloc(OPAQUE((size_t)1 << 60)));
-    CHECK(!calloc(OPAQUE((size_t)1 << 33), (size_t)1 << 33) && !realloc(kept, OPAQUE((size_t)-9)));
+    CHECK(!malloc(OPAQUE((size_t)-1)) && errno == ENOMEM && !malloc(OPAQUE((size_t)-1 / 16)));
+    CHECK(!calloc(OPAQUE((size_t)-1 / 4 + 2), 4) && !realloc(kept, OPAQUE((size_t)-9)));
 }

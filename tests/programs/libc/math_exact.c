@@ -28,7 +28,7 @@ static void rounding(void) {
     SAME(nextafter(1.0f, 0.0f), 1 - FLT_EPSILON / 2);
     int exponent, quotient;
     double whole;
-    CHECK(frexp(DBL_TRUE_MIN, &exponent) == 0.5 && exponent == -1073 && ilogb(LDBL_MAX) == 16383);
+    CHECK(frexp(DBL_TRUE_MIN, &exponent) == 0.5 && exponent == -1073 && ilogb(LDBL_MAX) == LDBL_MAX_EXP - 1);
     CHECK(remquo(-29.0, 3.0, &quotient) == 1 && quotient % 8 == -2 && modf(-1.25, &whole) == -0.25 &&
           whole == -1);
 }
@@ -48,14 +48,23 @@ static void special_cases(void) {
     FAILS(ERANGE, pow(-0.0, -3.0) == -INFINITY);
 }
 
+// Only a floating-point unit has modes and flags, so this needs a type that the unit computes with.
+#if defined __x86_64__
+#define IN_UNIT(number) OPAQUE(number##L)
+#elif __ARM_FP & 4 || __riscv_flen
+#define IN_UNIT(number) OPAQUE(number##f)
+#endif
+
 static void environment(void) {
+#ifdef IN_UNIT
     fenv_t saved;
     CHECK(feholdexcept(&saved) == 0 && !fetestexcept(FE_ALL_EXCEPT));
     CHECK(nearbyint(OPAQUE(0.5)) == 0 && !fetestexcept(FE_INEXACT));
-    CHECK(OPAQUE(log(OPAQUE(0.0L))) < 0 && fetestexcept(FE_ALL_EXCEPT) == FE_DIVBYZERO);
+    CHECK(OPAQUE(log(IN_UNIT(0.0))) < 0 && fetestexcept(FE_ALL_EXCEPT) == FE_DIVBYZERO);
     CHECK(fesetround(FE_UPWARD) == 0 && fegetround() == FE_UPWARD);
-    CHECK(lrint(OPAQUE(0.1)) == 1 && rint(OPAQUE(0.1L)) == 1 && floor(OPAQUE(0.1L)) == 0);
+    CHECK(lrint(IN_UNIT(0.1)) == 1 && rint(IN_UNIT(0.1)) == 1 && floor(IN_UNIT(0.1)) == 0);
     CHECK(feupdateenv(&saved) == 0 && fegetround() == FE_TONEAREST && fetestexcept(FE_DIVBYZERO));
+#endif
 }
 
 static void complex_numbers(void) {

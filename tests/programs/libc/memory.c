@@ -1,17 +1,25 @@
 // options: -fno-builtin
 // The memory and string functions at every small size and alignment, against plain loops, with
-// unreadable pages on both sides so that reading too far is a crash.
+// unreadable pages on both sides, where there are pages, so that reading too far is a crash.
 #define _GNU_SOURCE
 #include "support.h"
-#include <sys/mman.h>
+#include <stdlib.h>
 
 enum { PAGE = 4096 };
+
+#ifdef __linux__
+#include <sys/mman.h>
 
 static unsigned char *guarded_page(void) {
     unsigned char *pages = mmap(NULL, 3 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     CHECK(pages != MAP_FAILED && mprotect(pages + PAGE, PAGE, PROT_READ | PROT_WRITE) == 0);
     return pages + PAGE;
 }
+#else
+static unsigned char *guarded_page(void) {
+    return malloc(PAGE);
+}
+#endif
 
 static size_t random_size(void) {
     return random_below(random_below(8) ? 100 : 2000);
@@ -25,7 +33,7 @@ static void copying(unsigned char *page) {
     static unsigned char model[PAGE], moved[PAGE];
     for (size_t i = 0; i < PAGE; i++)
         page[i] = model[i] = random_bits();
-    for (int round = 0; round < 20000; round++) {
+    for (int round = 0; round < ROUNDS(20000); round++) {
         size_t size = random_size(), to = random_place(size), from = random_place(size);
         int fills = round % 4 == 0;
         CHECK((fills ? memset(page + to, round, size) : memmove(page + to, page + from, size)) == page + to);
@@ -39,7 +47,7 @@ static void copying(unsigned char *page) {
 }
 
 static void comparing(unsigned char *left_page, unsigned char *right_page) {
-    for (int round = 0; round < 20000; round++) {
+    for (int round = 0; round < ROUNDS(20000); round++) {
         size_t length = random_size(), at = random_below(length + 1), limit = random_below(length + 2);
         char *left = (char *)left_page + random_place(length + 1),
              *right = (char *)right_page + random_place(length + 1);
@@ -60,7 +68,7 @@ static void comparing(unsigned char *left_page, unsigned char *right_page) {
 }
 
 static void searching(void) {
-    for (int round = 0; round < 3000; round++) {
+    for (int round = 0; round < ROUNDS(3000); round++) {
         char text[400], needle[80];
         size_t length = random_below(sizeof text), period = 1 + random_below(7),
                start = random_below(length + 1);

@@ -50,8 +50,13 @@ static void floats(void) {
     PRINTS("[  inf][-INF][nan][-001.50]", "[%05f][%F][%g][%07.2f]", INFINITY, -INFINITY, NAN, -1.5);
     PRINTS("0x1.8p+0 -0X1.999999999999AP-4 0x0p+0 0x1.2p+0 0x2p+0", "%a %A %a %.1a %.0a", 1.5, -0.1, 0.0,
            0x1.28p0, 1.5);
+#if LDBL_MANT_DIG == 64
     PRINTS("1.18973149535723176502e+4932 3.645e-4951", "%.20Le %.3Le", LDBL_MAX, LDBL_TRUE_MIN);
-    CHECK(snprintf(text, sizeof text, "%.16445Lf", LDBL_TRUE_MIN) == 16447 && text[16446] == '5');
+#elif LDBL_MANT_DIG == 113
+    PRINTS("1.18973149535723176509e+4932 6.475e-4966", "%.20Le %.3Le", LDBL_MAX, LDBL_TRUE_MIN);
+#endif
+    enum { PLACES = LDBL_MANT_DIG - LDBL_MIN_EXP };
+    CHECK(snprintf(text, sizeof text, "%.*Lf", PLACES, LDBL_TRUE_MIN) == PLACES + 2 && text[PLACES + 1] == '5');
     CHECK(strtold(text, NULL) == LDBL_TRUE_MIN);
 }
 

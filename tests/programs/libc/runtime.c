@@ -3,6 +3,11 @@
 
 typedef unsigned __int128 Wide;
 
+#if __LDBL_MANT_DIG__ == 113
+#define __fixunsxfti __fixunstfti
+#define __floattixf __floattitf
+#endif
+
 Wide __udivmodti4(Wide, Wide, Wide *), __multi3(Wide, Wide);
 Wide __ashlti3(Wide, int), __lshrti3(Wide, int), __ashrti3(Wide, int), __fixunsdfti(double),
     __fixunsxfti(long double);
@@ -18,7 +23,7 @@ static Wide random_wide(void) {
 }
 
 int main(void) {
-    for (int round = 0; round < 50000; round++) {
+    for (int round = 0; round < ROUNDS(50000); round++) {
         Wide a = random_wide(), b = random_wide() | 1, remainder, product;
         Wide quotient = __udivmodti4(a, b, &remainder);
         CHECK(remainder < b && !__builtin_mul_overflow(quotient, b, &product) && product == a - remainder);

@@ -7,6 +7,13 @@
 #define CHECK_TEXT(actual, expected) CHECK(strcmp(actual, expected) == 0)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+// An emulated board gets fewer rounds of a random test.
+#ifdef __x86_64__
+#define ROUNDS(count) (count)
+#else
+#define ROUNDS(count) ((count) / 25)
+#endif
+
 static unsigned long long random_state = 1;
 
 // A repeatable sequence that owes nothing to the library.

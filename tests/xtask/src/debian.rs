@@ -20,6 +20,7 @@ pub const TEST_PACKAGES: &[&str] = &[
     "dpkg-dev",
     "gcc",
     "gdb",
+    "gdb-multiarch",
     "gcc-12-source",
     "gcc-arm-none-eabi",
     "gcc-riscv64-unknown-elf",

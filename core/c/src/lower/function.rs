@@ -121,13 +121,24 @@ impl Lowerer<'_, '_> {
             if self.types.is(local.ty, IN_MEMORY) && local.align <= value_align(self.types, local.ty).bytes()
             {
                 self.shared.scratch.locals[id] = value.into();
-                self.name_for_debugger(id, value);
+                let is_indirect = !self.shared.optimizing
+                    && matches!(self.layout.assignment.parameters[index], ir::Passing::Reference(_));
+                let place = if is_indirect { self.keep_address(value) } else { value };
+                self.name_for_debugger(id, place, is_indirect);
             } else {
                 self.at(local.position);
                 let (place, value) = (self.local_place(id), self.as_received(local.ty, value));
                 self.initialize(&place, value);
             }
         }
+    }
+
+    /// A slot where a debugger finds the address of an argument that was passed by reference.
+    fn keep_address(&mut self, address: Value) -> Value {
+        let pointer = self.shared.symbols.module.pointer;
+        let slot = self.builder.new_slot(pointer.bytes().into(), pointer.natural_align(), None);
+        self.builder.store(slot, 0, address, ir::Access::plain(pointer.natural_align()));
+        slot
     }
 
     /// Its own assembly returns, and finds the arguments where the caller left them.
@@ -186,12 +197,12 @@ impl Lowerer<'_, '_> {
         let address =
             self.builder.new_slot(self.types.size_of(local.ty), Align::of(local.align.into()), None);
         self.shared.scratch.locals[id] = address.into();
-        self.name_for_debugger(id, address);
+        self.name_for_debugger(id, address, false);
         address
     }
 
     /// Says that a local is at `address`: a slot, or the parameter that points to it.
-    fn name_for_debugger(&mut self, id: LocalId, address: Value) {
+    fn name_for_debugger(&mut self, id: LocalId, address: Value, is_indirect: bool) {
         let local = &self.body[id];
         let (Some(source_types), Some(name)) = (&mut self.shared.source_types, local.name) else { return };
         let variable = self.builder.function.variables.push(ir::VariableData {
@@ -199,6 +210,7 @@ impl Lowerer<'_, '_> {
             origin: ir::Origin { position: local.position, ..self.builder.origin },
             ty: source_types.id(self.types, local.ty),
             is_parameter: self.body.parameters.contains(&id),
+            is_indirect,
         });
         match *self.builder.function.inst(address) {
             Inst::SlotAddress(slot) => self.builder.function.slots[slot].variable = Some(variable),

@@ -13,7 +13,7 @@ use crate::types::{Class, Type, Types};
 const LARGEST_MASK: u64 = 1 << 20;
 
 /// Sets the bits that belong to some member, at any depth.
-fn used_bits(types: &Types, whole: Type) -> Vec<u8> {
+pub(super) fn used_bits(types: &Types, whole: Type) -> Vec<u8> {
     let mut mask = alloc::vec![0; types.size_of(whole) as usize];
     let (mut pending, mut seen) = (alloc::vec![(whole, 0)], HashSet::default());
     while let Some((ty, offset)) = pending.pop() {

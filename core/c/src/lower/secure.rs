@@ -5,15 +5,15 @@
 
 use alloc::format;
 use alloc::rc::Rc;
-use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostic, HashSet, Position, Warning};
+use embcc_base::{Context, Diagnostic, Position, Warning};
 use embcc_ir::{self as ir, Abi, Access, Align, BinaryOp, CallLayout, Convention, Passing, Prototype, Value};
 
 use super::function::Lowerer;
 use super::layouts::value_align;
+use super::padding::used_bits;
 use crate::tree::ExprId;
-use crate::types::{Class, Type, TypeKind, Types};
+use crate::types::{Class, Type};
 use crate::unit::{Global, Linkage};
 
 /// Reports what cannot cross under `attribute`.
@@ -46,37 +46,6 @@ pub(super) fn entry_layout(
     check(&usual, "cmse_nonsecure_entry", global.position, context);
     let convention = usual.prototype.convention | Convention::SECURE_ENTRY;
     Rc::new(CallLayout::new(abi, Prototype { convention, ..usual.prototype.clone() }))
-}
-
-/// For each byte of a small record, the bits that belong to some named member.
-fn used_bits(types: &Types, record: Type) -> Vec<u8> {
-    let mut used = alloc::vec![0; types.size_of(record) as usize];
-    let (mut pending, mut seen) = (alloc::vec![(record, 0)], HashSet::default());
-    while let Some((ty, offset)) = pending.pop() {
-        let size = types.size_of(ty) as usize;
-        match types.kind(ty) {
-            _ if size == 0 || !seen.insert((ty, offset)) => {}
-            TypeKind::Record(id) => {
-                for member in types.members(id) {
-                    let start = offset + member.offset as usize;
-                    let Some(field) = member.bit_field else {
-                        pending.push((member.ty, start));
-                        continue;
-                    };
-                    let bits = (0..usize::from(field.width)).filter(|_| member.name.is_some());
-                    for bit in bits.map(|bit| bit + usize::from(field.shift)) {
-                        used[start + bit / 8] |= 1 << (bit % 8);
-                    }
-                }
-            }
-            TypeKind::Array(element, _) => {
-                let starts = (offset..offset + size).step_by(types.size_of(element) as usize);
-                pending.extend(starts.map(|start| (element, start)));
-            }
-            _ => used[offset..offset + size].fill(u8::MAX),
-        }
-    }
-    used
 }
 
 impl Lowerer<'_, '_> {

@@ -21,6 +21,13 @@ pub(super) fn level_among(arguments: &[&[u8]]) -> Option<OptLevel> {
 }
 
 impl Parser<'_> {
+    /// The level of the function being read.
+    pub(super) fn present_level(&self) -> OptLevel {
+        let global = self.function.as_ref().and_then(|function| self.scopes.linked(function.name));
+        let own = global.and_then(|global| self.unit.globals[global].attributes.level);
+        own.unwrap_or(self.preprocessor.options().opt_level)
+    }
+
     /// What stands between the attribute's parentheses.
     pub(super) fn optimize_arguments(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         loop {

@@ -66,7 +66,7 @@ pub(crate) fn write_all(
     sections::write(stream, &mut written, |stream| {
         traces.iter().zip(&rows).for_each(|(trace, rows)| write_sequence(stream, trace, rows, address_size));
     });
-    call_frame.into_iter().for_each(|frame| frames::write(stream, frame, traces, address_size));
+    frames::write_frames(module, traces, call_frame, stream);
 }
 
 impl Entries<'_> {
@@ -110,6 +110,9 @@ impl Entries<'_> {
             };
             let mut location = Expression::new();
             location.op_fbreg(offset);
+            if variable.is_indirect {
+                location.op_deref();
+            }
             self.set(entry, DW_AT_location, AttributeValue::Exprloc(location));
         }
     }

@@ -1,6 +1,7 @@
 //! `.debug_frame`: how to find each function's caller. Registers have their DWARF numbers.
 
 use embcc_asm::Stream;
+use embcc_ir::Module;
 use gimli::SectionId;
 use gimli::constants::*;
 
@@ -29,9 +30,11 @@ pub enum Unwind {
     Restore,
 }
 
-pub(super) fn write(stream: &mut Stream, frame: CallFrame, traces: &[Trace], address_size: u8) {
+pub(crate) fn write_frames(module: &Module, traces: &[Trace], frame: Option<CallFrame>, stream: &mut Stream) {
     const COMMON_ENTRY: u64 = 0xffff_ffff;
     const VERSION: u8 = 1;
+    let Some(frame) = frame else { return };
+    let address_size = module.pointer.bytes() as u8;
     let common = enter(stream, SectionId::DebugFrame);
     with_length(stream, |stream| {
         stream.integer(COMMON_ENTRY, 4);

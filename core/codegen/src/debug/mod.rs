@@ -19,6 +19,7 @@ use embcc_base::{PrefixMap, SourceMap};
 use embcc_ir::{Function, Inst, Origin, Place, Scope, ScopeData, SymbolId, Variable, VariableData};
 
 pub(crate) use self::entries::write_all;
+pub(crate) use self::frames::write_frames;
 pub use self::frames::{CallFrame, Unwind};
 use crate::{Extent, Frame, Options};
 

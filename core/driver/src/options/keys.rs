@@ -103,6 +103,7 @@ pub(crate) enum CompileKey {
     Level(OptLevel),
     NoPass,
     FunctionSections(bool),
+    StackUsage,
     DataSections(bool),
     BothSections,
     WholeProgram(bool),

@@ -127,6 +127,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer";
         CC, ["--lto"], ["-flto", "-flto=<jobs>"] => Compile(CompileKey::WholeProgram(true)), "Optimize the program as a whole; give it to the compilations and to the link";
         CC, ["--no-lto"], ["-fno-lto"] => Compile(CompileKey::WholeProgram(false)), "Optimize each source alone (default)";
+        CC, ["--stack-usage"], ["-fstack-usage"] => Compile(CompileKey::StackUsage), "Write the size of each function's frame to a .su file beside the output";
         CC, ["--sections=functions"], ["-ffunction-sections"] => Compile(CompileKey::FunctionSections(true)), "Give each function a section of its own";
         CC, [], ["-fno-function-sections"] => Compile(CompileKey::FunctionSections(false)), "Let functions share a section (default)";
         CC, ["--sections=data"], ["-fdata-sections"] => Compile(CompileKey::DataSections(true)), "Give each variable a section of its own";
@@ -270,7 +271,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
-        CC, ["--stack-usage"], ["-fstack-usage", "-fcyclomatic-complexity"] => Ignored, "No report on functions is written";
+        CC, [], ["-fcyclomatic-complexity"] => Ignored, "No report of complexity is written";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
         LD, ["--build-id=none"], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for, and no ELF build id is written";
         LD, ["--cmse-implib"], [] => Ignored, "An import library always lists the secure gateways";

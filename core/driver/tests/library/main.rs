@@ -22,6 +22,15 @@ fn library_of(target: &Target) -> Library<'static> {
     Library::new(target.system.name, target.architecture.name)
 }
 
+/// The least and the most capable of Arm's triples stand for the rest.
+fn distinct_targets() -> impl Iterator<Item = &'static Target> {
+    let arm = ["thumbv6m-none-eabi", "thumbv8m.main-none-eabihf"];
+    TARGETS
+        .iter()
+        .copied()
+        .filter(move |target| target.architecture.name != "arm" || arm.contains(&target.triple))
+}
+
 /// Any warning fails the test.
 fn make(host: &MemoryHost, options: &Options, source: &Source, product: Product) -> Vec<u8> {
     let outcome = translate(host, options, source, product);
@@ -56,7 +65,10 @@ fn declared_functions(options: &Options, headers: impl Iterator<Item = String>) 
 }
 
 /// Compiles every member, checks that it defines just what the index says, and gives what each needs.
-fn needs_of_members(target: &'static Target) -> BTreeMap<&'static str, Vec<String>> {
+fn needs_of_members(
+    target: &'static Target,
+    faults: &mut Vec<String>,
+) -> BTreeMap<&'static str, Vec<String>> {
     let library = library_of(target);
     let mut options = Options::new(target);
     let host = library.private_headers().fold(MemoryHost::default(), |host, (name, header)| {
@@ -79,11 +91,11 @@ fn needs_of_members(target: &'static Target) -> BTreeMap<&'static str, Vec<Strin
         }
         // This also catches a member of which another overrides only a part.
         let indexed = library.symbols().filter(|(_, file)| file.path == member.path);
-        // The runtime for a type that the processor lacks is empty.
-        let is_absent =
-            defined.is_empty() && (member.path.starts_with("runtime/") || member.path.contains("wide_"));
-        if !is_absent {
-            assert_eq!(defined, indexed.map(|(name, _)| name.to_owned()).collect(), "{}", member.path);
+        let indexed: BTreeSet<_> = indexed.map(|(name, _)| name.to_owned()).collect();
+        // The runtime leaves out what is for a type or a feature that the processor lacks.
+        let is_conditional = ["runtime/", "arch/"].iter().any(|folder| member.path.starts_with(folder));
+        if defined != indexed && !(is_conditional && defined.is_subset(&indexed)) {
+            faults.push(format!("{}: {} defines {defined:?}, not {indexed:?}", target.triple, member.path));
         }
         (member.path, needed)
     });
@@ -93,8 +105,9 @@ fn needs_of_members(target: &'static Target) -> BTreeMap<&'static str, Vec<Strin
 /// Linux has all that the headers declare, and the other systems all of ISO C.
 #[test]
 fn members_match_the_index_and_complete_the_headers() {
-    for target in TARGETS.iter().filter(|target| target.architecture.name == "x86_64") {
-        let (library, mut needs) = (library_of(target), needs_of_members(target));
+    let mut faults = Vec::new();
+    for target in distinct_targets() {
+        let (library, mut needs) = (library_of(target), needs_of_members(target, &mut faults));
         let mut options = Options::new(target);
         let public =
             library.headers().map(|(name, _)| name.to_owned()).filter(|name| !name.starts_with("bits/"));
@@ -110,17 +123,19 @@ fn members_match_the_index_and_complete_the_headers() {
         while let Some(name) = wanted.pop() {
             match library.member_defining(name.as_bytes()) {
                 Some(member) => wanted.extend(needs.remove(member.path).unwrap_or_default()),
-                None => assert!(DEFINED_ELSEWHERE.contains(&name.as_str()), "{} lacks {name}", target.triple),
+                None if DEFINED_ELSEWHERE.contains(&name.as_str()) => {}
+                None => faults.push(format!("{} lacks {name}", target.triple)),
             }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
 fn a_program_pays_only_for_what_it_uses() {
     let mut options = LinkOptions::default();
     options.linker.make_map = true;
-    for target in TARGETS.iter().filter(|target| target.architecture.name == "x86_64") {
+    for target in TARGETS {
         let empty = link(target.triple, &options, "int main(void) {}").map;
         assert!(empty.contains("start.c") && !empty.contains("stdio/"), "{empty}");
         let text = "#include <stdio.h>\nint main(int count) { printf(\"%d\\n\", count); }";

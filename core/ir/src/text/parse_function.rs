@@ -153,7 +153,13 @@ impl BodyParser<'_, '_> {
         } else if self.unit.tokens.accept("variable") {
             let name = self.unit.module.names.intern(&self.unit.tokens.bytes()?);
             let origin = self.origin()?;
-            self.function.variables.push(VariableData { name, origin, ty: None, is_parameter: false });
+            self.function.variables.push(VariableData {
+                name,
+                origin,
+                ty: None,
+                is_parameter: false,
+                is_indirect: false,
+            });
         } else if let Some(label) = label {
             self.unit.tokens.expect("label")?;
             let block = self.block()?;

@@ -61,7 +61,7 @@ fn small_scripts_lay_out_as_in_gnu_ld() {
          SECTIONS { .text : { *(.text) } INCLUDE part.ld .data : { *(.data) } .bss : { *(.bss COMMON) } AT> ram }",
         "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8001, l = 1K }
          SECTIONS { .text : { *(.text code .rodata .x.*) } > rom =0xf4 .data : ALIGN_WITH_INPUT { *(.data) } > ram AT> rom
-                    .bss : { *(.bss COMMON) } > ram .stack (COPY) : { . += 64; } > ram top = SIZEOF(.stack); }",
+                    .bss : { *(.bss COMMON) } > ram .stack (COPY) : { low = .; . += 64; high = .; } > ram top = SIZEOF(.stack); }",
         "SECTIONS { .text : { *(.text) QUAD(__load_start_x1) QUAD(__load_stop_x2) }
                     OVERLAY 0x1000 : AT(0x400) { .x1 { *(.x.1 .x.2) } .x2 { *(.x.* code .rodata) } } after = .; REST }",
         "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8000, l = 1K }

@@ -33,7 +33,7 @@ static void guard_code(void) {
 }
 #endif
 
-__attribute__((used)) static void start_program(void) {
+static __attribute__((used)) void start_program(void) {
 #ifdef EMULATED_ARGUMENTS
     guard_code();
 #endif
@@ -64,7 +64,7 @@ __attribute__((naked, aligned(4), section(".vectors"))) void _start(void) {
 }
 
 #ifdef EMULATED_ARGUMENTS
-__attribute__((used)) static void report_trap(void) {
+static __attribute__((used)) void report_trap(void) {
     static const char names[][24] = {
         "misaligned instruction", "instruction access", "illegal instruction", "breakpoint",
         "misaligned load", "load access", "misaligned store", "store access",

@@ -14,8 +14,14 @@ pub fn listed(file: &str, platform: &Platform) -> Result<Vec<String>> {
             bail!("{file} needs a name, platforms and a reason in: {line}");
         };
         for listed in platforms.split(',') {
-            platform::named(listed)?;
-            if listed == "all" || listed == platform.name {
+            let is_meant = match listed {
+                "all" => true,
+                "arm" => platform.is_arm(),
+                "riscv" => !platform.is_arm(),
+                "32-bit" => !platform.is_64_bit(),
+                _ => platform::named(listed)?.iter().any(|named| named.name == platform.name),
+            };
+            if is_meant {
                 names.push(name.into());
             }
         }

@@ -155,6 +155,7 @@ impl Writer<'_, '_> {
             self.move_register(Register::General(FRAME_POINTER), Register::SP);
             self.note_depth(layout.base, layout.total_bytes as u32);
         }
+        self.emitter.stack_bytes = layout.total_bytes as u32;
         self.emitter.set_local_area(LocalArea::Upwards(layout.outgoing_bytes - layout.total_bytes));
     }
 

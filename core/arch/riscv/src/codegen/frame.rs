@@ -160,6 +160,7 @@ impl Writer<'_, '_> {
             self.emitter.unwind(&[Unwind::FrameAddress(S0.into(), frame_pointer as u32)]);
         }
         self.move_stack_pointer(first_step, total, !has_frame_pointer);
+        self.emitter.stack_bytes = total as u32;
         self.emitter.set_local_area(LocalArea::Upwards(self.layout.outgoing - total));
     }
 

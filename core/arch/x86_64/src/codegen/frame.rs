@@ -104,6 +104,7 @@ impl Writer<'_, '_> {
         self.move_stack_pointer(Mnemonic::Sub, Mnemonic::Push);
         self.note_depth(depth + drop as u32);
         let area = if has_frame_pointer { LocalArea::Downwards } else { LocalArea::Upwards };
+        self.emitter.stack_bytes = depth + drop as u32;
         self.emitter.set_local_area(area(locals - incoming));
         let frame = &self.function.frame;
         if frame.outgoing_align.bytes() > STACK_ALIGN {

@@ -268,7 +268,7 @@ impl Parser<'_> {
                 self.evaluator().value(value),
                 Some(Value::Real(_) | Value::Complex(..) | Value::Address(AddressTarget::String(_), 0))
             );
-        let may_become_so = self.preprocessor.options().opt_level != OptLevel::None
+        let may_become_so = self.present_level() != OptLevel::None
             && self.function.is_some()
             && self.class_of(value).intersects(Class::REAL)
             && !self.class_of(value).contains(Class::WIDE);

@@ -46,8 +46,8 @@ pub(super) fn run(
     let outputs = match command.product() {
         Some(product) => command.translate_each(session, product)?,
         None => {
-            let (program, headers) = command.link_program(session)?;
-            command.deliver(session, program, &headers)?
+            let linked = command.link_program(session)?;
+            command.deliver(session, linked)?
         }
     };
     let (printed, files): (Vec<_>, Vec<_>) =
@@ -74,9 +74,9 @@ pub(super) fn build_to_run(
         command.sources().next().map_or(DEFAULT_OUTPUT, |source| split_suffix(file_name(&source.path)).0);
     let arguments: Vec<_> = [name.to_owned()].into_iter().chain(words).collect();
     command.link.options.emulated_arguments = Some(arguments.clone());
-    let (program, headers) = command.link_program(session)?;
-    let image = program.image.clone();
-    let mut files = command.deliver(session, program, &headers)?;
+    let linked = command.link_program(session)?;
+    let image = linked.program.image.clone();
+    let mut files = command.deliver(session, linked)?;
     if command.output.is_none() {
         files.pop();
     }
@@ -87,6 +87,13 @@ pub(super) fn build_to_run(
         board: command.link.options.linker.board,
         arguments,
     })
+}
+
+/// A program, and what was learnt in compiling its sources.
+struct Linked {
+    program: Program,
+    headers: Vec<Dependency>,
+    stack_usage: Option<String>,
 }
 
 impl Command {
@@ -124,11 +131,16 @@ impl Command {
                 "'-o' names one file, but there are {count} sources and no link"
             )));
         }
-        let outcomes = translate_all(session.host, &self.options, &sources, product);
+        let mut outcomes = translate_all(session.host, &self.options, &sources, product);
+        let reports: Vec<_> = (sources.iter().zip(&mut outcomes))
+            .filter_map(|(source, outcome)| {
+                stack_report(&self.destination(source)?, outcome.stack_usage.take())
+            })
+            .collect();
         // Every source has its say before the first failure ends the command.
         let results: Vec<_> = outcomes.into_iter().map(|outcome| session.accept(outcome)).collect();
 
-        let (mut rules, mut products) = (Vec::<OutputFile>::new(), Vec::new());
+        let (mut rules, mut products) = (Vec::<OutputFile>::new(), reports);
         let output = self.output.as_deref().filter(|output| *output != STANDARD_STREAM);
         for (source, result) in self.sources().zip(results) {
             let (bytes, headers) = result?;
@@ -151,24 +163,25 @@ impl Command {
         Ok(rules)
     }
 
-    fn link_program(&self, session: &mut Session) -> Result<(Program, Vec<Dependency>), Failure> {
+    fn link_program(&self, session: &mut Session) -> Result<Linked, Failure> {
         self.link.require_inputs()?;
-        let outcome = build(session.host, &self.options, &self.link.options, &self.link.inputs);
-        session.accept(outcome)
+        let mut outcome = build(session.host, &self.options, &self.link.options, &self.link.inputs);
+        let stack_usage = outcome.stack_usage.take();
+        session.accept(outcome).map(|(program, headers)| Linked { program, headers, stack_usage })
     }
 
     /// The files that a link makes; the program is the last.
-    fn deliver(
-        &self,
-        session: &mut Session,
-        program: Program,
-        headers: &[Dependency],
-    ) -> Result<Vec<OutputFile>, Failure> {
+    fn deliver(&self, session: &mut Session, linked: Linked) -> Result<Vec<OutputFile>, Failure> {
+        let Linked { program, headers, stack_usage } = linked;
         let output = self.output.as_deref().unwrap_or(DEFAULT_OUTPUT);
         let sources: Vec<_> = self.sources().collect();
         // A command that only links has no rule, even when it is given the flags of the compilations.
-        let rule = self.rule(output, output, &sources, headers)?.filter(|_| !sources.is_empty());
-        Ok(rule.into_iter().chain(self.link.deliver(session, program, output.to_owned())?).collect())
+        let rule = self.rule(output, output, &sources, &headers)?.filter(|_| !sources.is_empty());
+        Ok(rule
+            .into_iter()
+            .chain(stack_report(output, stack_usage))
+            .chain(self.link.deliver(session, program, output.to_owned())?)
+            .collect())
     }
 
     /// What is made of each source; `None` when they are linked.
@@ -218,6 +231,13 @@ impl Command {
         };
         Ok(Some(OutputFile { path, bytes, mode: FileMode::Plain }))
     }
+}
+
+/// The `.su` file that goes with `output`.
+fn stack_report(output: &str, text: Option<String>) -> Option<OutputFile> {
+    let is_file = output != STANDARD_STREAM && !output.starts_with("/dev/");
+    let bytes = text.filter(|_| is_file)?.into_bytes();
+    Some(OutputFile { path: format!("{}.su", split_suffix(output).0), bytes, mode: FileMode::Plain })
 }
 
 /// A file in the current folder with the source's name and another suffix.

@@ -50,9 +50,9 @@ __NORETURN void Reset_Handler(void) {
 
 #ifdef EMULATED_ARGUMENTS
 // The report has a stack of its own, since the program's may be the cause.
-__attribute__((used, aligned(8))) static char report_stack[256];
+static __attribute__((used, aligned(8))) char report_stack[256];
 
-__attribute__((used)) static void report_exception(const uint32_t *frame, uint32_t number) {
+static __attribute__((used)) void report_exception(const uint32_t *frame, uint32_t number) {
     enum { STACKED_PC = 6, FIRST_INTERRUPT = 16, PASSED_STACK_LIMIT = 1 << 20 };
     static const char names[FIRST_INTERRUPT][12] = {
         [2] = "NMI", "HardFault", "MemManage", "BusFault", "UsageFault", "SecureFault",

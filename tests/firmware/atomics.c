@@ -1,0 +1,63 @@
+// Atomic objects of every size stay whole while a timer's interrupts change them too.
+
+#include "../programs/check.h"
+#include <stdatomic.h>
+
+#define WORD(address) (*(volatile unsigned *)(address))
+
+// Both halves of each change at every step.
+#define STEP 0x100000001ull
+struct Triple {
+    unsigned first, second, third;
+};
+
+static _Atomic unsigned char byte;
+static _Atomic unsigned word;
+static _Atomic unsigned long long wide;
+static _Atomic struct Triple triple;
+static volatile unsigned ticks;
+
+static void count(void) {
+    byte++;
+    atomic_fetch_add(&word, 1);
+    unsigned long long seen = __atomic_fetch_add(&wide, STEP, __ATOMIC_SEQ_CST);
+    CHECK(seen >> 32 == (unsigned)seen);
+    struct Triple old = triple, new;
+    do {
+        CHECK(old.first == old.third);
+        new = (struct Triple){old.first + 1, old.second + 1, old.third + 1};
+    } while (!atomic_compare_exchange_weak(&triple, &old, new));
+}
+
+enum { TICKS = 20 };
+
+#ifdef __arm__
+static void start_timer(void) { WORD(0xe000e014) = 2000, WORD(0xe000e010) = 7; }
+
+void SysTick_Handler(void) {
+    if (ticks < TICKS)
+        count(), ticks++;
+}
+#else
+static void set_timer(void) { WORD(0x2004004) = WORD(0x200bffc), WORD(0x2004000) = WORD(0x200bff8) + 2000; }
+
+static void start_timer(void) {
+    set_timer();
+    __asm__ volatile("csrs mie, %0\n csrsi mstatus, 8" : : "r"(1 << 7));
+}
+
+__attribute__((interrupt)) void Trap_Handler(void) {
+    if (ticks < TICKS)
+        count(), ticks++;
+    set_timer();
+}
+#endif
+
+int main(void) {
+    unsigned total = TICKS;
+    for (start_timer(); ticks < TICKS; total++)
+        count();
+    CHECK(byte == (unsigned char)total && word == total && wide == total * STEP);
+    CHECK(((struct Triple)triple).second == total);
+    CHECK(atomic_exchange(&wide, 5) == total * STEP && __sync_val_compare_and_swap(&wide, 5, 6) == 5 && wide == 6);
+}

@@ -31,13 +31,36 @@ pub struct Fix {
     pub span: Span,
     /// What to put there.
     pub text: String,
+    /// Whether the text is a guess at a misspelt name, which the message is to mention.
+    pub is_guess: bool,
 }
 
 /// The number of a common kind of mistake, which `embcc --explain` tells more of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ErrorCode(pub u16);
+pub struct ErrorCode(u16);
 
 impl ErrorCode {
+    /// A name is not declared.
+    pub const UNDECLARED: Self = Self(1);
+    /// A `;` is missing.
+    pub const NO_SEMICOLON: Self = Self(2);
+    /// A value cannot be converted.
+    pub const NO_CONVERSION: Self = Self(3);
+    /// There is no such member.
+    pub const NO_MEMBER: Self = Self(4);
+    /// A type is incomplete.
+    pub const INCOMPLETE: Self = Self(5);
+    /// A call has the wrong number of arguments.
+    pub const ARGUMENT_COUNT: Self = Self(6);
+    /// Something cannot be modified.
+    pub const NOT_ASSIGNABLE: Self = Self(7);
+    /// A function can end without its value.
+    pub const NO_RETURN: Self = Self(8);
+    /// No input of a link defines a symbol.
+    pub const UNDEFINED_SYMBOL: Self = Self(9);
+    /// A header is not found.
+    pub const NO_SUCH_HEADER: Self = Self(10);
+
     /// Reads a code such as `E0004`.
     pub fn parse(text: &str) -> Option<Self> {
         text.strip_prefix(['E', 'e'])?.parse().ok().map(Self)
@@ -65,6 +88,8 @@ pub struct Diagnostic {
     pub is_required: bool,
     /// The kind of mistake, if it is a common one.
     pub code: Option<ErrorCode>,
+    /// The name, header or symbol that was not found.
+    pub subject: Option<Box<str>>,
     /// The edit that mends it, if one is likely enough.
     pub fix: Option<Box<Fix>>,
     /// Explanations, in order.
@@ -82,6 +107,7 @@ impl Diagnostic {
             option: None,
             is_required: false,
             code: None,
+            subject: None,
             fix: None,
             notes: Vec::new(),
         }
@@ -104,10 +130,22 @@ impl Diagnostic {
         self
     }
 
+    /// Offers `text` as what was meant by the name that it points at.
+    #[must_use]
+    pub fn with_guess(self, text: impl Into<String>) -> Self {
+        Self { fix: Some(Box::new(Fix { span: self.span, text: text.into(), is_guess: true })), ..self }
+    }
+
+    /// Says that it is about a `name` that was not found, so that the driver can look further.
+    #[must_use]
+    pub fn about_missing(self, code: ErrorCode, name: &str) -> Self {
+        Self { code: Some(code), subject: Some(name.into()), ..self }
+    }
+
     /// Offers to put `text` in the place of `span`.
     #[must_use]
     pub fn with_fix(self, span: impl Into<Span>, text: impl Into<String>) -> Self {
-        Self { fix: Some(Box::new(Fix { span: span.into(), text: text.into() })), ..self }
+        Self { fix: Some(Box::new(Fix { span: span.into(), text: text.into(), is_guess: false })), ..self }
     }
 }
 
@@ -141,10 +179,22 @@ impl Diagnostics {
         self.report(Diagnostic::error(span, message))
     }
 
+    /// Changes the latest diagnostic, if it is at `span`.
+    #[cold]
+    pub fn amend_last(&mut self, span: Span, change: impl FnOnce(Diagnostic) -> Diagnostic) {
+        let last = self.reported.pop_if(|last| last.span == span);
+        self.reported.extend(last.map(change));
+    }
+
     /// How many errors have been reported.
     #[inline]
     pub fn error_count(&self) -> u32 {
         self.errors
+    }
+
+    /// Everything reported, for adding advice.
+    pub fn all_mut(&mut self) -> &mut [Diagnostic] {
+        &mut self.reported
     }
 
     /// Everything reported.

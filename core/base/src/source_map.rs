@@ -257,6 +257,12 @@ impl SourceMap {
         self.is_system(self.expansion_of(position).map_or(position, |expansion| Position(in_body(expansion))))
     }
 
+    /// The text of the file before a position and from it on, unless a macro's definition holds it.
+    pub fn text_around(&self, position: Position) -> Option<(&[u8], &[u8])> {
+        let file = self.file_of(position).filter(|_| !position.is_expanded())?;
+        self.text(file).split_at_checked((position.0 - self.start(file).0) as usize)
+    }
+
     /// The path and line of a position, once [resolved](Self::resolve).
     pub fn line(&self, cache: &mut LineCache, position: Position) -> Option<(&str, u32)> {
         let position = self.resolve(position.into()).start;

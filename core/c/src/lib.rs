@@ -16,6 +16,7 @@ pub mod parse;
 pub mod tree;
 pub mod types;
 pub mod unit;
+mod warn;
 mod wide_constant;
 
 pub use lower::{Compiled, Sink, compile};

@@ -201,7 +201,11 @@ fn target_of_file(bytes: &[u8]) -> Option<&'static Target> {
 }
 
 /// The path and the bytes of an input that is a file.
-fn read(host: &dyn Host, input: &Input, linker: &LinkerOptions) -> Result<Option<(String, Vec<u8>)>, String> {
+pub(crate) fn read(
+    host: &dyn Host,
+    input: &Input,
+    linker: &LinkerOptions,
+) -> Result<Option<(String, Vec<u8>)>, String> {
     let path = match input {
         Input::File(path) => path.clone(),
         Input::Library(name) => find_library(host, name, &linker.search_folders)?,

@@ -7,16 +7,17 @@ use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 use core::fmt::Display;
 
 use embcc_base::{FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, StandardStream};
 use embcc_pp::Dependency;
 
-use crate::Outcome;
 use crate::message::{Message, printable};
 use crate::options::Tool;
 use crate::render::Printer;
 use crate::source::read_file;
+use crate::{Outcome, json};
 
 const MAX_STANDARD_INPUT: usize = 256 << 20;
 
@@ -63,12 +64,31 @@ pub(crate) struct Session<'host> {
     pub(crate) host: &'host dyn Host,
     printer: Printer,
     inputs: Vec<String>,
+    /// With JSON, the messages so far, which are written together at the end.
+    held: Option<RefCell<Vec<Message>>>,
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        if let Some(messages) = self.held.take().map(RefCell::into_inner).filter(|held| !held.is_empty()) {
+            drop(self.write_stream(StandardStream::Error, json::render(&messages).as_bytes()));
+        }
+    }
 }
 
 impl<'host> Session<'host> {
     pub(crate) fn new(host: &'host dyn Host, tool: Tool) -> Self {
-        let printer = Printer { program: tool.name(), colour: wants_colour(host) };
-        Self { host, printer, inputs: Vec::new() }
+        let printer = Printer { program: tool.name(), colour: wants_colour(host), lists_edits: false };
+        Self { host, printer, inputs: Vec::new(), held: None }
+    }
+
+    pub(crate) fn set_json(&mut self, is_json: bool) {
+        self.held = is_json.then(RefCell::default);
+    }
+
+    /// Gives each edit a line for tools to read.
+    pub(crate) fn list_edits(&mut self) {
+        self.printer.lists_edits = true;
     }
 
     /// `None` leaves the choice to the terminal.
@@ -187,6 +207,9 @@ impl<'host> Session<'host> {
 
     /// Writes messages to standard error.
     pub(crate) fn report(&self, messages: &[Message]) {
+        if let Some(held) = &self.held {
+            return held.borrow_mut().extend_from_slice(messages);
+        }
         let text: String = messages.iter().map(|message| self.printer.render(message)).collect();
         // There is nowhere left to say that standard error failed; the exit status still tells.
         drop(self.write_stream(StandardStream::Error, text.as_bytes()));
@@ -205,7 +228,9 @@ impl<'host> Session<'host> {
     /// Tells on standard error of something that is neither an error nor a warning.
     pub(crate) fn report_progress(&self, text: &str) {
         let line = format!("{}: {}\n", self.printer.program, printable(text));
-        drop(self.write_stream(StandardStream::Error, line.as_bytes()));
+        if self.held.is_none() {
+            drop(self.write_stream(StandardStream::Error, line.as_bytes()));
+        }
     }
 
     /// Prints one line about the command as a whole.
@@ -226,7 +251,7 @@ fn wants_colour(host: &dyn Host) -> bool {
         && host.environment("TERM").is_none_or(|value| value != "dumb")
 }
 
-fn cannot_write(path: &str, error: &HostError) -> Failure {
+pub(crate) fn cannot_write(path: &str, error: &HostError) -> Failure {
     Failure::Error(format!("cannot write '{path}': {error}"))
 }
 

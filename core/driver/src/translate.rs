@@ -88,6 +88,7 @@ impl<'a> Unit<'a> {
             stack_usage: None,
         };
         let result = work(&mut unit);
+        unit.advise_on_headers();
         Outcome {
             stack_usage: unit.stack_usage,
             ..Outcome::new(result, &unit.context, &options.warnings, unit.headers)

@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Diagnostics, HashMap, Span};
+use embcc_base::{Diagnostic, Diagnostics, ErrorCode, HashMap, Span};
 use embcc_obj::embx::Capabilities;
 use embcc_obj::{Binding, Relocation, Section, SectionFlags, SymbolKind};
 
@@ -117,7 +117,11 @@ pub fn scan(
         && link.symbols.named(name).anchor == Anchor::Undefined
     {
         let name = link.symbols.globals.names.text(name);
-        diagnostics.error(Span::default(), format!("undefined symbol '{name}', which is the entry point"));
+        let error = Diagnostic::error(
+            Span::default(),
+            format!("undefined symbol '{name}', which is the entry point"),
+        );
+        diagnostics.report(error.about_missing(ErrorCode::UNDEFINED_SYMBOL, &name));
     }
 
     if !needs.got_entries.is_empty() {
@@ -145,6 +149,9 @@ fn describe(
         references.iter().map(|&(section, offset)| places.describe(section, offset)).collect();
     referrers.dedup();
     let mut diagnostic = Diagnostic::error(Span::default(), message);
+    if matches!(fault, Fault::Undefined) {
+        diagnostic = diagnostic.about_missing(ErrorCode::UNDEFINED_SYMBOL, &name);
+    }
     for referrer in referrers.iter().take(LISTED_REFERENCES) {
         diagnostic = diagnostic.with_note(Span::default(), format!("referred to by {referrer}"));
     }

@@ -118,9 +118,7 @@ impl Preprocessor<'_> {
                 Err(self.context.diagnostics.report(warning))
             }
             Directive::Ident | Directive::Null => Ok(()),
-            Directive::Unknown => {
-                Err(self.error(name, format!("invalid preprocessing directive #{}", self.shown(name))))
-            }
+            Directive::Unknown => Err(self.unknown_directive(name)),
         };
         self.finish_directive();
         true

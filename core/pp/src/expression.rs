@@ -205,7 +205,13 @@ impl Evaluator<'_, '_> {
             TokenKind::Identifier if token.name == preprocessor.known.defined => self.defined()?.into(),
             TokenKind::Identifier => {
                 let has_keywords = preprocessor.options.standard >= Standard::C23;
-                (has_keywords && token.spelling(&preprocessor.context.names) == b"true").into()
+                let spelling = token.spelling(&preprocessor.context.names);
+                let (is_true, is_false) =
+                    (has_keywords && spelling == b"true", has_keywords && spelling == b"false");
+                if live && !is_true && !is_false {
+                    preprocessor.note_undefined(*token);
+                }
+                is_true.into()
             }
             _ => return Err(self.unexpected("a value")),
         };

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Interner, Position, Span, saved, work_limit};
+use embcc_base::{ErrorCode, Interner, Position, Span, saved, work_limit};
 
 use crate::conditional::Conditional;
 use crate::headers::HeaderId;
@@ -147,7 +147,13 @@ impl Preprocessor<'_> {
 
     /// Starts reading a header, unless it would add nothing.
     fn include(&mut self, found: Option<Found>, name: &str, span: Span) {
-        let Some(found) = found else { return self.stop(span, format!("{name}: No such file or directory")) };
+        let Some(found) = found else {
+            self.stop(span, format!("{name}: No such file or directory"));
+            return self
+                .context
+                .diagnostics
+                .amend_last(span, |error| error.about_missing(ErrorCode::NO_SUCH_HEADER, name));
+        };
         let header = &mut self.headers[found.header];
         if !core::mem::replace(&mut header.was_included, true) {
             header.is_system = found.is_system;

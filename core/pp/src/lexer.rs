@@ -211,14 +211,17 @@ impl Lexer {
                     flags |= flag::DIGRAPH;
                     break (kind, end);
                 }
-                Shape::BlockComment => start = self.block_comment_end(start, end, &mut context.diagnostics),
+                Shape::BlockComment => {
+                    let end = self.block_comment_end(start, end, &mut context.diagnostics);
+                    start = self.past_comment(start, end, &mut context.diagnostics);
+                }
                 Shape::LineComment if self.is_division(end) => break (TokenKind::Slash, start + 1),
                 Shape::LineComment => {
                     let position = Position(self.start.0 + start as u32);
                     if self.syntax.reports_line_comment && !context.sources.is_system(position) {
                         report_line_comment(position, &mut context.diagnostics);
                     }
-                    start = line_end(text, end);
+                    start = self.past_comment(start, line_end(text, end), &mut context.diagnostics);
                 }
             }
             flags |= flag::SPACE_BEFORE;
@@ -322,6 +325,19 @@ impl Lexer {
                 return true;
             }
         }
+    }
+
+    /// Checks the comment from `start` to `end`, and gives `end`.
+    #[inline(always)]
+    fn past_comment(&self, start: usize, end: usize, diagnostics: &mut Diagnostics) -> usize {
+        if diagnostics.policy.wants(Warning::Comment) {
+            crate::warnings::check_comment(
+                &self.text[start..end],
+                Position(self.start.0 + start as u32),
+                diagnostics,
+            );
+        }
+        end
     }
 
     /// The end of the comment that opens at `start` and whose content starts at `content`.

@@ -30,6 +30,7 @@ mod scan;
 mod substitute;
 mod text;
 mod token;
+mod warnings;
 
 use alloc::format;
 use alloc::string::String;

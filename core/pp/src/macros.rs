@@ -149,6 +149,11 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Whether a name has been seen to be a macro.
+    pub fn is_known_macro(&self, name: Name) -> bool {
+        matches!(self.macros.meanings.get(name.as_u32() as usize), Some(Meaning::Macro(_)))
+    }
+
     pub(crate) fn is_defined(&mut self, name: Name) -> bool {
         self.macro_named(name).is_some_and(|id| self.macros[id].form != Form::Poisoned)
     }

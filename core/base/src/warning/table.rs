@@ -59,6 +59,7 @@ warnings! {
     Cpp "cpp" on ["#warnings"] "`#warning`";
     PragmaMessages "pragma-messages" on ["#pragma-messages"] "`#pragma GCC warning`";
     Pragmas "pragmas" on ["ignored-pragmas"] "A pragma is malformed";
+    UnknownPragmas "unknown-pragmas" off ["all"] "A pragma is another compiler's";
     MacroRedefined "macro-redefined" on ["builtin-macro-redefined"] "A macro is defined again in another way";
     ExtraTokens "extra-tokens" on ["endif-labels"] "A directive has words after its end";
     UnknownEscapeSequence "unknown-escape-sequence" on [] "A backslash comes before a character that it does not change";
@@ -71,6 +72,7 @@ warnings! {
     Attributes "attributes" on ["unknown-attributes"] "An attribute is unknown or misplaced";
     DeprecatedDeclarations "deprecated-declarations" on ["deprecated"] "Something marked `deprecated` is used";
     TentativeDefinitionArray "tentative-definition-array" on [] "An array never gets a length";
+    IgnoredQualifiers "ignored-qualifiers" off ["extra"] "A function's result is `const` or `volatile`";
     MissingBraces "missing-braces" off ["all"] "The initializer of an inner array or structure has no braces";
     MissingFieldInitializers "missing-field-initializers" off ["extra"] "An initializer without designators leaves members out";
     Shadow "shadow" off ["shadow=global"] "A local name hides one at file scope";
@@ -112,6 +114,7 @@ warnings! {
     // Expressions.
     Parentheses "parentheses" off ["all"] "An assignment is a condition, or operators with a surprising precedence meet";
     LogicalNotParentheses "logical-not-parentheses" off ["-parentheses", "all"] "`!` applies to the left side of a comparison only";
+    SequencePoint "sequence-point" off ["unsequenced", "all"] "A variable is modified and used in no set order";
     SignCompare "sign-compare" off ["extra"] "A value that may be negative is compared with an unsigned one";
     TypeLimits "type-limits" off ["extra"] "The range of a type decides a comparison";
     TautologicalCompare "tautological-compare" off ["all"] "A variable is compared with itself, or masked bits with a value that they cannot have";

@@ -14,6 +14,7 @@ use super::{Parsed, Parser};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Class, Member, Qualifiers, RecordId, Type};
 use crate::unit::{DEFAULT_PRIORITY, GlobalFlags, GlobalId, Linkage, SymbolAttributes, Visibility};
+use crate::warn::Advice;
 
 /// The greatest alignment that ELF tools agree on.
 const LARGEST_ALIGNMENT: i128 = 1 << 28;
@@ -25,6 +26,7 @@ const MOST_LANES: u64 = 1024;
 pub(super) struct AttributeSet {
     pub flags: GlobalFlags,
     pub symbol: SymbolAttributes,
+    pub advice: Advice,
     /// Whether `_Alignas` gave the alignment, which has stricter rules than `aligned`.
     pub has_alignas: bool,
     pub unplaced: super::standard_attributes::Unplaced,
@@ -202,7 +204,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Attributes where none has an effect: on labels, enumerators and statements.
+    /// Attributes where none has an effect: on statements.
     #[inline]
     pub(super) fn ignored_attributes(&mut self) -> Parsed<()> {
         self.attribute_specifiers(&mut Attributes::default())
@@ -233,7 +235,7 @@ impl Parser<'_> {
             Some(Attribute::Unsupported) => {
                 _ = self.error(name, "the attribute '{}' is not supported", &[&name])
             }
-            Some(Attribute::Harmless) => {}
+            Some(Attribute::Harmless) => self.advisory_attribute(name, attributes)?,
             Some(Attribute::Convention(which)) => self.convention_attribute(which, name, attributes)?,
             Some(Attribute::Flags(flags)) => attributes.edit().flags |= flags,
             Some(Attribute::Packed) => attributes.edit().is_packed = true,

@@ -125,7 +125,9 @@ impl Parser<'_> {
     pub(super) fn unevaluated<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let operands = self.conformance.variable_operands;
         self.conformance.unevaluated_depth += 1;
+        self.facts.unevaluated += 1;
         let outcome = rule(self);
+        self.facts.unevaluated -= 1;
         self.conformance.unevaluated_depth -= 1;
         self.conformance.variable_operands = operands;
         outcome

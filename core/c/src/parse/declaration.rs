@@ -238,6 +238,8 @@ impl Parser<'_> {
             self.error_with_note(span, "redeclaration of '{}'", &[&name], (earlier.position, DECLARED_HERE));
             // Either declaration may be the one that was meant.
             meaning = Meaning::Error;
+        } else if self.is_thorough() {
+            self.analyse_hiding(name, meaning);
         }
         self.scopes.bind(Namespace::Ordinary, name, meaning, span.start);
     }
@@ -345,6 +347,7 @@ impl Parser<'_> {
     fn finish_local(&mut self, id: LocalId, initializer: Initializer, declarator: &Declarator) {
         let &Declarator { name, span, ty, ref attributes, .. } = declarator;
         self.push_statement(StmtKind::Declare(id, initializer), span.start);
+        self.analyse(|analysis| analysis.initialized(id, initializer));
         if self.types().is(ty, Class::VARIABLY_MODIFIED) {
             self.jumps.guard(GuardKind::VariablyModified, span.start);
         }

@@ -14,7 +14,7 @@ use super::standard_attributes::Subject;
 use crate::types::{Class, Type};
 use crate::unit::GlobalFlags;
 
-pub(super) const INCOMPLETE: &str = "'{}' has the incomplete type '{}'";
+pub(super) const INCOMPLETE: &str = "E0005 '{}' has the incomplete type '{}'";
 
 const FUNCTION_SPECIFIERS: GlobalFlags = GlobalFlags::INLINE.union(GlobalFlags::NO_RETURN);
 

@@ -121,6 +121,7 @@ impl Parser<'_> {
         }
         self.attribute_specifiers(&mut declarator.attributes)?;
         self.derive(&mut declarator, start, naming)?;
+        self.analyse_declarator(specifiers, &declarator, naming);
         Ok(declarator)
     }
 
@@ -375,6 +376,7 @@ impl Parser<'_> {
                     pointer.with(qualifiers)
                 }
                 Derivation::Array(bound, qualifiers, position) if is_last && naming == Naming::Parameter => {
+                    self.facts.array_parameters.push(declarator.span.start);
                     if let Bound::Computed(length) = bound {
                         self.pending.push(length);
                     }
@@ -475,6 +477,7 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self, result: Type, parameters: &Parameters, position: Position) -> Type {
+        self.analyse(|analysis| analysis.result_type(result, position));
         let mut result = self.types().plain(result);
         if self.types().is(result, Class::ARRAY | Class::FUNCTION) {
             self.error(position, "a function cannot return '{}'", &[&result]);

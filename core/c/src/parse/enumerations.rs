@@ -68,8 +68,10 @@ impl Parser<'_> {
                 return Err(self.expected_name("an identifier"));
             }
             let name = self.advance();
-            self.attributes_of(Subject::NAME, &mut Attributes::default())?;
-            self.ignored_attributes()?;
+            let mut own_attributes = Attributes::default();
+            self.attributes_of(Subject::NAME, &mut own_attributes)?;
+            self.attribute_specifiers(&mut own_attributes)?;
+            self.advise_on_enumerator(name, &own_attributes);
             let is_written = self.eat(TokenKind::Equal);
             if is_written {
                 let operands = self.conformance.variable_operands;

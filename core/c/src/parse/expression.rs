@@ -70,7 +70,9 @@ impl Parser<'_> {
         while self.at(TokenKind::Comma) {
             let position = self.advance().position;
             let right = self.nested(Self::assignment_expression)?;
-            left = self.comma(left, right, position);
+            let result = self.comma(left, right, position);
+            self.analyse_always(|analysis| analysis.comma(left, result));
+            left = result;
         }
         Ok(left)
     }
@@ -87,12 +89,15 @@ impl Parser<'_> {
         if operator.is_none() && !self.at(TokenKind::Equal) {
             return Ok(left);
         }
-        let position = self.advance().position;
+        let Token { kind, position, .. } = self.advance();
         let right = self.nested(Self::assignment_expression)?;
-        Ok(match operator {
-            None => self.assign(left, right, position),
-            Some(operator) => self.update(operator, left, right, false, position),
-        })
+        let Some(operator) = operator else {
+            let result = self.assign(left, right, position);
+            self.analyse(|analysis| analysis.assignment(left, right, result));
+            return Ok(result);
+        };
+        self.analyse(|analysis| analysis.updating(kind, left, right));
+        Ok(self.update(operator, left, right, false, position))
     }
 
     /// `conditional-expression`.
@@ -117,10 +122,11 @@ impl Parser<'_> {
             let first = self.stable(first);
             (first, first)
         } else {
-            (first, self.expression()?)
+            self.analyse(|analysis| analysis.tested(first));
+            (first, self.skipped_if(first, Some(false), Self::expression)?)
         };
         self.expect(TokenKind::Colon)?;
-        let otherwise = self.conditional_expression()?;
+        let otherwise = self.skipped_if(first, Some(true), Self::conditional_expression)?;
         let result = self.conditional(condition, then, otherwise, position);
         Ok(self.after_pending(pending, result))
     }
@@ -131,20 +137,26 @@ impl Parser<'_> {
         while let Some((operator, precedence)) =
             infix(self.token.kind).filter(|&(_, precedence)| precedence > floor)
         {
-            let position = self.advance().position;
-            let right = self.nested(|parser| {
-                let right = parser.cast_expression()?;
-                match infix(parser.token.kind) {
-                    Some((_, next)) if next > precedence => parser.binary_operators(right, precedence),
-                    _ => Ok(right),
-                }
+            let token @ Token { position, .. } = self.advance();
+            let deciding =
+                matches!(operator, Infix::And | Infix::Or).then_some(matches!(operator, Infix::Or));
+            let right = self.skipped_if(left, deciding, |parser| {
+                parser.nested(|parser| {
+                    let right = parser.cast_expression()?;
+                    match infix(parser.token.kind) {
+                        Some((_, next)) if next > precedence => parser.binary_operators(right, precedence),
+                        _ => Ok(right),
+                    }
+                })
             })?;
-            left = match operator {
+            let result = match operator {
                 Infix::Arithmetic(operator) => self.binary(operator, left, right, position),
                 Infix::Comparison(comparison) => self.compare(comparison, left, right, position),
                 Infix::And => self.logical(ExprKind::And, left, right, position),
                 Infix::Or => self.logical(ExprKind::Or, left, right, position),
             };
+            self.analyse_infix(token, left, right, result);
+            left = result;
         }
         Ok(left)
     }
@@ -219,14 +231,15 @@ impl Parser<'_> {
             // A constant cast to a variably modified type does not need its sizes.
             self.pending.truncate(pending);
         }
+        self.analyse_always(|analysis| analysis.cast(operand, result, position));
         Ok(self.after_pending(pending, result))
     }
 
     #[inline(never)]
     fn prefix_operator(&mut self) -> Parsed<ExprId> {
-        let (keyword, Token { kind, position, .. }) = (self.keyword, self.advance());
+        let (keyword, token @ Token { kind, position, .. }) = (self.keyword, self.advance());
         let operand = self.nested(Self::cast_expression)?;
-        Ok(match (kind, keyword) {
+        let result = match (kind, keyword) {
             (TokenKind::Star, _) => self.dereference(operand, position),
             (TokenKind::Ampersand, _) => self.address_of(operand, position),
             (TokenKind::Plus, _) => self.unary(None, operand, position),
@@ -236,7 +249,9 @@ impl Parser<'_> {
             (_, Keyword::Real) => self.part(operand, ComplexPart::Real, position),
             (_, Keyword::Imaginary) => self.part(operand, ComplexPart::Imaginary, position),
             _ => self.increment(kind, operand, false, position),
-        })
+        };
+        self.analyse(|analysis| analysis.prefix(token, operand, result));
+        Ok(result)
     }
 
     #[inline(never)]
@@ -299,7 +314,11 @@ impl Parser<'_> {
             self.pending.truncate(pending);
         }
         if !is_measurable || ty.is_error() {
-            return self.invalid(keyword, "'{}' cannot apply to the incomplete type '{}'", &[&keyword, &ty]);
+            return self.invalid(
+                keyword,
+                "E0005 '{}' cannot apply to the incomplete type '{}'",
+                &[&keyword, &ty],
+            );
         }
         if self.is_pedantic() {
             let is_standard = !keyword.spelling(self.names()).starts_with(b"__");
@@ -310,7 +329,11 @@ impl Parser<'_> {
             }
         }
         let result = match is_sizeof {
-            true => self.size_expression(ty, keyword.position),
+            true => {
+                let size = self.size_expression(ty, keyword.position);
+                self.analysis().measured(operand, size);
+                size
+            }
             false => {
                 self.integer(self.alignment_of(operand).into(), self.types().size_type, keyword.position)
             }
@@ -344,16 +367,23 @@ impl Parser<'_> {
         Ok(match kind {
             TokenKind::Arrow | TokenKind::Dot => {
                 let name = self.identifier()?;
-                self.member_access(operand, kind == TokenKind::Arrow, name, position)
+                let member = self.member_access(operand, kind == TokenKind::Arrow, name, position);
+                self.analysis().designated(name.name, name.span(), member);
+                member
             }
             TokenKind::LeftParen => {
                 let start = self.argument_expression_list()?;
+                if self.is_thorough() {
+                    self.analyse_call(operand, start);
+                }
                 self.call(operand, start, self.position(operand))
             }
             TokenKind::LeftBracket => {
                 let index = self.nested(Self::expression)?;
                 self.expect(TokenKind::RightBracket)?;
-                self.subscript(operand, index, position)
+                let element = self.subscript(operand, index, position);
+                self.analyse(|analysis| analysis.subscript(operand, index, element));
+                element
             }
             _ => self.increment(kind, operand, true, position),
         })

@@ -56,10 +56,13 @@ impl Parser<'_> {
             self.error(span, "the function '{}' can only be 'static' or 'extern'", &[&name]);
         }
         if !result.is_void() && !self.types().is_complete(result) {
-            self.error(span, "'{}' returns the incomplete type '{}'", &[&name, &result]);
+            self.error(span, "E0005 '{}' returns the incomplete type '{}'", &[&name, &result]);
             result = Type::ERROR;
         }
         self.check_definition(specifiers, declarator, &parameters);
+        if self.is_thorough() {
+            self.analyse_definition(name, span, specifiers, parameters.has_prototype);
+        }
         let prototype = self.adopt_prototype(name, declarator, &parameters);
         let global = self.declare_global(name, specifiers, declarator, true);
 
@@ -251,7 +254,9 @@ impl Parser<'_> {
         }
         let body = self.block_from(0, start);
         self.resolve_jumps();
-        self.ready.push_back(Definition::Function(FunctionDefinition { global, body, end }));
+        let definition = FunctionDefinition { global, body, end };
+        self.analyse_always(|analysis| analysis.function(definition));
+        self.ready.push_back(Definition::Function(definition));
         self.expect(TokenKind::RightBrace)
     }
 }

@@ -171,6 +171,12 @@ impl Parser<'_> {
                 break;
             }
         }
+        if let ([Cursor { index, .. }], false) = (&path[..], initialization.has_designators) {
+            let (last, end) = (initialization.entries.last(), self.token.position);
+            self.analyse(|analysis| {
+                analysis.list_ended(whole.ty, *index, last.and_then(|entry| entry.value), end)
+            });
+        }
         Ok(())
     }
 
@@ -228,7 +234,7 @@ impl Parser<'_> {
                 .and_then(|record| Some((record, types.find_member(record, name.name)?)))
             else {
                 if self.is_new_mistake_about(cursor.ty, Some(name.name)) {
-                    self.error(name, "'{}' has no member '{}'", &[&cursor.ty, &name]);
+                    self.no_member("E0004 '{}' has no member '{}'", cursor.ty, name);
                 }
                 return Err(Reported);
             };
@@ -365,6 +371,7 @@ impl Parser<'_> {
                 self.initialize_whole(slot, expr, initialization);
                 return true;
             }
+            self.analyse(|analysis| analysis.unbraced(expr, slot.ty, whole.ty));
             let mut inner = Cursor { ty: slot.ty, offset: slot.offset, index: 0 };
             next = self.slot_at(&mut inner, initialization);
             path.extend(next.and(Some(inner)));

@@ -196,7 +196,7 @@ impl Parser<'_> {
             let Label { name: Some(name), position, .. } = self.body[id] else { continue };
             self.scopes.bind_outermost(Namespace::Label, name, Meaning::Undeclared);
             if self.jumps.labels[id].is_none() && !self.recovery.has_skipped {
-                self.error(position, "the label '{}' is never defined", &[&name]);
+                self.undefined_label(name, position);
             }
         }
         for index in 0..self.jumps.gotos.len() {

@@ -10,6 +10,7 @@ use super::declarator::Declarator;
 use super::report::{DECLARED_HERE, DEFINED_HERE};
 use super::scope::{Meaning, Namespace};
 use super::specifiers::{Specifiers, Storage};
+use super::suggestions::Role;
 use super::{Parser, builtins};
 use crate::types::{Class, Length, Signature, Type, TypeKind};
 use crate::unit::{
@@ -203,6 +204,7 @@ impl Parser<'_> {
         old.visibility = old.visibility.or(self.pragmas.visibilities.last().copied());
         let Some(set) = declarator.attributes.get() else { return };
         global.flags |= set.flags;
+        self.facts.advise_global(id, set.advice);
         let new = set.symbol;
         let differs =
             |old: Option<Name>, new: Option<Name>| old.zip(new).is_some_and(|(old, new)| old != new);
@@ -243,12 +245,7 @@ impl Parser<'_> {
     pub(super) fn declare_implicitly(&mut self, token: Token) {
         let is_repeated = !self.conformance.called_undeclared.insert(token.name);
         if self.is_at_least(Standard::C99) && !is_repeated {
-            self.violation(
-                Warning::ImplicitFunctionDeclaration,
-                token,
-                "implicit declaration of function '{}'",
-                &[&token],
-            );
+            self.undeclared(token, Role::Function);
         }
         let (ty, position) =
             self.library_type(token.name).map(|ty| (ty, Position::NONE)).unwrap_or_else(|| {

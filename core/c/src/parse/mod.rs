@@ -5,6 +5,7 @@
 //! declaration, which skips ahead. Any other error gives a node of the error type, about which nothing more
 //! is said.
 
+mod analysis;
 mod asm;
 mod attributes;
 mod bit_precise;
@@ -35,6 +36,7 @@ mod scope;
 mod specifiers;
 mod standard_attributes;
 mod statement;
+mod suggestions;
 mod tags;
 mod tokens;
 
@@ -50,6 +52,7 @@ use crate::constant::Evaluator;
 use crate::tree::{Body, ExprId, StmtId};
 use crate::types::{Type, Types};
 use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, Unit, Visibility};
+use crate::warn::Facts;
 
 /// How deeply expressions, statements, declarators, initializers and types may nest, all counted together.
 pub const NESTING_LIMIT: u32 = 256;
@@ -160,6 +163,7 @@ pub struct Parser<'a> {
     has_given_up: bool,
 
     scopes: scope::Scopes,
+    facts: Facts,
     pragmas: pragma::Pragmas,
     function: Option<function::Function>,
     jumps: jumps::Jumps,
@@ -218,6 +222,7 @@ impl<'a> Parser<'a> {
             deepest: 0,
             has_given_up: false,
             scopes: scope::Scopes::default(),
+            facts: Facts::default(),
             pragmas: pragma::Pragmas::default(),
             conventions: Default::default(),
             function: None,
@@ -261,8 +266,11 @@ impl<'a> Parser<'a> {
                 return self.ready.pop_front();
             }
             self.body.clear();
+            self.facts.clear();
             if self.at(TokenKind::End) {
                 self.finish_unit();
+                self.withdraw_guesses();
+                self.analyse(|analysis| analysis.unit());
                 self.is_finished = true;
             } else {
                 self.recovering_at_file_scope(|parser| parser.maybe_extension(Self::external_declaration));

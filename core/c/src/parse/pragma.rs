@@ -64,7 +64,17 @@ impl Parser<'_> {
                 return;
             }
             [b"pack" | b"weak", ..] => false,
-            _ => return,
+            [] | [b"GCC" | b"clang" | b"STDC" | b"message" | b"region" | b"endregion" | b"mark", ..] => {
+                return;
+            }
+            _ => {
+                return self.warn(
+                    Warning::UnknownPragmas,
+                    tokens[0],
+                    "'#pragma {}' is unknown, and is ignored",
+                    &[&tokens[0]],
+                );
+            }
         };
         if !is_well_formed {
             self.warn(Warning::Pragmas, tokens[0], "malformed '#pragma {}' is ignored", &[&tokens[0]]);

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::keywords::Keyword;
 use super::scope::{Meaning, Namespace};
+use super::suggestions::Role;
 use super::{Parsed, Parser};
 use crate::constant::Real;
 use crate::tree::{ExprId, ExprKind};
@@ -102,7 +103,9 @@ impl Parser<'_> {
                 if self.unit.globals[global].linkage == Linkage::Internal {
                     self.note_static(global, position);
                 }
-                self.global_place(global, self.unit.globals[global].ty, position)
+                let place = self.global_place(global, self.unit.globals[global].ty, position);
+                self.analysis().designated(name, span, place);
+                place
             }
             Meaning::Underspecified => {
                 self.invalid(span, "'{}' cannot be used in its own initializer", &[&name])
@@ -113,6 +116,7 @@ impl Parser<'_> {
                 self.dereference(pointer, position)
             }
             Meaning::Enumerator(index) => {
+                self.analyse_mention(name, span);
                 let (value, ty) = self.scopes.enumerators[index as usize];
                 self.integer(value, ty, position)
             }
@@ -142,7 +146,7 @@ impl Parser<'_> {
             self.declare_implicitly(token);
         } else {
             if !core::mem::take(&mut self.recovery.has_lost_name) {
-                self.error(token, "'{}' is not declared", &[&token]);
+                self.undeclared(token, Role::Value);
             }
             self.scopes.bind_outermost(Namespace::Ordinary, token.name, Meaning::Error);
         }

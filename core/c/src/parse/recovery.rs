@@ -135,7 +135,7 @@ impl Parser<'_> {
             && self.recovery.assumed_semicolon.replace(self.token) != Some(self.token)
         {
             if !self.is_damaged() || self.error_count() == 0 {
-                self.error(self.previous, "expected ';' after '{}'", &[&{ self.previous }]);
+                self.forgotten_semicolon();
             }
             self.note_syntax_error();
             return Ok(());
@@ -158,7 +158,7 @@ impl Parser<'_> {
             keyword => keyword.starts_declaration() && next_keyword.is_type_specifier(),
         };
         if starts_type {
-            self.error(self.previous, "expected ';' after '}'", &[]);
+            self.forgotten_semicolon();
         }
         starts_type
     }

@@ -2,10 +2,11 @@
 //!
 //! A message is a template whose `{}` are filled from a slice, which costs its caller no formatting code and
 //! little stack. One that would show the error type is about a mistake already reported, and is dropped.
+//! A template may start with an [`ErrorCode`] and a space.
 
 use alloc::string::{String, ToString};
 
-use embcc_base::{Diagnostic, Name, Position, Reported, Span, Warning};
+use embcc_base::{Diagnostic, ErrorCode, Name, Position, Reported, Span, Warning};
 use embcc_pp::Token;
 
 use super::Parser;
@@ -82,14 +83,18 @@ impl Parser<'_> {
         subjects: &[&dyn Shown],
         make: &dyn Fn(String) -> Diagnostic,
     ) -> Reported {
+        let code = template.get(..5).and_then(ErrorCode::parse);
         if !self.has_given_up
             && !self.preprocessor.has_stopped()
-            && let Some(message) = self.fill(template, subjects)
+            && let Some(message) = self.fill(&template[code.map_or(0, |_| 6)..], subjects)
         {
             let diagnostics = &mut self.preprocessor.context.diagnostics;
-            let diagnostic = make(message);
+            let mut diagnostic = make(message);
+            diagnostic.code = diagnostic.code.or(code);
             let span = diagnostic.span;
-            diagnostics.report(diagnostic);
+            if !self.facts.is_moot(diagnostic.option) {
+                diagnostics.report(diagnostic);
+            }
             if diagnostics.error_count() >= ERROR_LIMIT {
                 diagnostics.error(span, alloc::format!("stopping after {ERROR_LIMIT} errors"));
                 self.give_up();

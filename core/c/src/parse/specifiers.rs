@@ -10,6 +10,7 @@ use super::attributes::Attributes;
 use super::keywords::Keyword;
 use super::scope::{Meaning, Namespace};
 use super::standard_attributes::Subject;
+use super::suggestions::Role;
 use super::{Parsed, Parser};
 use crate::types::{Class, Length, MemberDeclaration, Qualifiers, RecordRules, Type};
 use crate::unit::GlobalFlags;
@@ -233,11 +234,12 @@ impl Parser<'_> {
             }
             _ => {
                 let token = self.token;
-                self.error(token, "unknown type name '{}'", &[&token]);
+                self.undeclared(token, Role::Type);
                 self.scopes.bind_outermost(Namespace::Ordinary, token.name, Meaning::Type(Type::ERROR));
                 Type::ERROR
             }
         };
+        self.analyse_mention(self.token.name, self.token.span());
         self.advance();
         Some(ty)
     }
@@ -470,7 +472,7 @@ impl Parser<'_> {
             if self.types().is_complete(ty) {
                 attributes.raise_alignment(self.types().align_of(ty));
             } else {
-                self.error(keyword, "'{}' cannot apply to the incomplete type '{}'", &[&keyword, &ty]);
+                self.error(keyword, "E0005 '{}' cannot apply to the incomplete type '{}'", &[&keyword, &ty]);
             }
         } else {
             self.alignment(attributes)?;

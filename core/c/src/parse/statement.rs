@@ -135,6 +135,7 @@ impl Parser<'_> {
         self.leading_attributes(&mut attributes)?;
         if self.label()? {
             self.place_attributes(Subject::LABEL, &attributes);
+            self.advise_on_label(&attributes);
             return Ok(true);
         }
         if self.at(TokenKind::Semicolon)
@@ -187,11 +188,17 @@ impl Parser<'_> {
                 self.define_label(self.token);
                 self.advance();
                 self.advance();
-                self.ignored_attributes()?;
+                self.label_attributes()?;
             }
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    #[inline(never)]
+    fn label_attributes(&mut self) -> Parsed<()> {
+        let mut attributes = Attributes::default();
+        self.attribute_specifiers(&mut attributes).map(|()| self.advise_on_label(&attributes))
     }
 
     /// A run of `case` and `default` labels, which mark one point.
@@ -269,6 +276,7 @@ impl Parser<'_> {
         if !self.at(TokenKind::Semicolon) {
             let position = self.token.position;
             let value = self.expression_value()?;
+            self.analysis().discarded(value);
             self.push_statement(StmtKind::Expression(value), position);
         }
         self.expect(TokenKind::Semicolon)
@@ -276,6 +284,7 @@ impl Parser<'_> {
 
     fn controlling_expression(&mut self) -> Parsed<ExprId> {
         let expr = self.expression()?;
+        self.analyse(|analysis| analysis.tested(expr));
         Ok(self.condition(expr))
     }
 
@@ -389,6 +398,7 @@ impl Parser<'_> {
             if self.at(TokenKind::Semicolon) { None } else { Some(self.controlling_expression()?) };
         self.expect(TokenKind::Semicolon)?;
         let step = if self.at(TokenKind::RightParen) { None } else { Some(self.expression_value()?) };
+        step.into_iter().for_each(|step| self.analysis().discarded(step));
         Ok((condition, step))
     }
 
@@ -475,6 +485,7 @@ impl Parser<'_> {
                 None
             }
         };
+        value.into_iter().for_each(|value| self.analysis().returned(value));
         if self.jumps.current != Guard::NONE {
             value = value.map(|value| self.saved_before_exit(value));
             self.cross_guards(self.jumps.current, Guard::NONE, position);
@@ -529,6 +540,7 @@ impl Parser<'_> {
             return None;
         }
         self.statements.pop();
+        self.facts.keep(value);
         Some(if self.jumps.current == inside { value } else { self.saved_before_exit(value) })
     }
 }

@@ -261,7 +261,9 @@ impl Parser<'_> {
             _ if types.is(ty, Class::VARIABLY_MODIFIED) => {
                 "member '{}' has the variably modified type '{}', which is not supported"
             }
-            _ if !types.is(ty, Class::COMPLETE | Class::ARRAY) => "member '{}' has the incomplete type '{}'",
+            _ if !types.is(ty, Class::COMPLETE | Class::ARRAY) => {
+                "E0005 member '{}' has the incomplete type '{}'"
+            }
             Some(_) if alignas.is_some() => "'_Alignas' cannot apply to bit-field '{}'",
             None if alignas.flatten().is_some_and(|align| align < types.align_of(ty)) => {
                 "'_Alignas' cannot give '{}' less alignment than '{}' has"

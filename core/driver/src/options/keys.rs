@@ -9,6 +9,8 @@ use embcc_link::OrphanHandling;
 pub(crate) enum Key {
     Help,
     Version,
+    HelpWarnings,
+    Explain,
     /// Accepted, because it cannot change what the output means.
     Ignored,
     /// Known and not supported; the row's text says why.
@@ -61,6 +63,9 @@ pub(crate) enum CommandKey {
     PrintTarget,
     Debug(bool),
     Colour(Option<bool>),
+    Json(bool),
+    ListEdits,
+    Fix,
     NoStandardLibraries,
     NoStartFiles,
     NoDefaultLibraries,
@@ -196,6 +201,7 @@ pub(crate) enum LinkKey {
     Relax(bool),
     MapFile,
     PrintMap,
+    Doctor,
     PrintMemoryUsage,
     /// `-z`.
     Keyword,

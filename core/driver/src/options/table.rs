@@ -191,8 +191,15 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--fatal-errors"], ["-Wfatal-errors"] => Warning(WarningKey::FatalErrors(true)), "Report nothing after a source's first error";
         CC, [], ["-Wno-fatal-errors"] => Warning(WarningKey::FatalErrors(false)), "Cancel -Wfatal-errors";
         CC, ["--max-errors=<count>"], ["-fmax-errors=<count>", "-ferror-limit=<count>"] => Warning(WarningKey::MaxErrors), "Show at most this many errors per source; the default is 20, and 0 shows all";
-        CC, ["--color=always"], ["-fdiagnostics-color", "-fdiagnostics-color=always"] => Command(CommandKey::Colour(Some(true))), "Colour diagnostics";
-        CC, ["--color=never"], ["-fno-diagnostics-color", "-fdiagnostics-color=never"] => Command(CommandKey::Colour(Some(false))), "Do not colour diagnostics";
+        CC, ["--help-warnings"], ["--help=warnings"] => Key::HelpWarnings, "List the warnings";
+        CC, ["--explain", "--explain=<code>"], [] => Key::Explain, "Say what an error's code or a warning's name means, or list the codes";
+        CC, ["--fix"], [] => Command(CommandKey::Fix), "Make the edits that the diagnostics offer, and compile nothing";
+        CC, ["--diagnostics=json"], ["-fdiagnostics-format=json"] => Command(CommandKey::Json(true)), "Write the diagnostics as one JSON array";
+        CC, ["--diagnostics=text"], ["-fdiagnostics-format=text"] => Command(CommandKey::Json(false)), "Write them as text (default)";
+        CC, [], ["-fdiagnostics-parseable-fixits"] => Command(CommandKey::ListEdits), "Add a line for tools to each diagnostic that offers an edit";
+        LD, ["--doctor"], [] => Link(LinkKey::Doctor), "Write nothing, and give the likely cause of each undefined symbol";
+        CC, ["--color=always"], ["-fdiagnostics-color", "-fcolor-diagnostics", "-fdiagnostics-color=always"] => Command(CommandKey::Colour(Some(true))), "Colour diagnostics";
+        CC, ["--color=never"], ["-fno-diagnostics-color", "-fno-color-diagnostics", "-fdiagnostics-color=never"] => Command(CommandKey::Colour(Some(false))), "Do not colour diagnostics";
         CC, ["--color=auto"], ["-fdiagnostics-color=auto"] => Command(CommandKey::Colour(None)), "Colour diagnostics on a terminal, unless NO_COLOR is set (default)";
     }
     "Linking" {
@@ -267,7 +274,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
         CC, [], ["-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-flto-partition=<kind>"] => Ignored, "Objects always have machine code, and the program is one partition";
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
-        CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option"] => Ignored, "These only shape diagnostics";
+        CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=<level>"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";

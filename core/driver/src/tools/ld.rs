@@ -8,12 +8,14 @@ use alloc::vec::Vec;
 use embcc_base::FileMode;
 use embcc_targets::TARGETS;
 
-use super::number;
 use super::pack::Packing;
+use super::{doctor, number};
 use crate::link::link_objects;
 use crate::options::{Argument, CompileKey, Key, LinkKey};
 use crate::session::{Failure, OutputFile, Session};
-use crate::{Capabilities, ExecutableFormat, Input, LinkOptions, Options, Program, Strip};
+use crate::{
+    Capabilities, Dependency, ExecutableFormat, Input, LinkOptions, Options, Outcome, Program, Strip,
+};
 
 pub(super) const DEFAULT_OUTPUT: &str = "a.out";
 
@@ -33,7 +35,7 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     let inputs: Vec<_> = command.inputs.iter().collect();
     let outcome =
         link_objects(session.host, &options, target, &command.options.linker, &inputs, Vec::new(), None);
-    let (program, _) = session.accept(outcome)?;
+    let (program, _) = command.accept(session, &options, outcome)?;
     let files = command.deliver(session, program, output)?;
     session.write_outputs(&files)
 }
@@ -45,6 +47,8 @@ pub(super) struct LinkCommand {
     pub(super) inputs: Vec<Input>,
     map_path: Option<String>,
     prints_map: bool,
+    /// `--doctor`.
+    only_examines: bool,
     import_library_path: Option<String>,
     /// Whether a system is to load the program, which then stays an executable whatever it is called.
     pub(super) is_hosted: bool,
@@ -98,6 +102,7 @@ impl LinkCommand {
             LinkKey::ImportLibrary => {
                 (self.import_library_path, options.make_import_library) = (Some(value), true)
             }
+            LinkKey::Doctor => self.only_examines = true,
             LinkKey::PrintMap => (self.prints_map, options.make_map) = (true, true),
             LinkKey::PrintMemoryUsage => options.report_memory_usage = true,
             LinkKey::Embx => options.format = Some(ExecutableFormat::Embx),
@@ -117,6 +122,19 @@ impl LinkCommand {
         if has_input { Ok(()) } else { Err(Failure::no_inputs()) }
     }
 
+    /// Prints the messages of a link.
+    pub(super) fn accept(
+        &self,
+        session: &mut Session,
+        options: &Options,
+        mut outcome: Outcome<Program>,
+    ) -> Result<(Program, Vec<Dependency>), Failure> {
+        if self.only_examines {
+            doctor::examine(session.host, options, self, &mut outcome.messages);
+        }
+        session.accept(outcome)
+    }
+
     /// Prints the reports that were asked for, and returns the files to write.
     pub(super) fn deliver(
         &self,
@@ -124,6 +142,10 @@ impl LinkCommand {
         program: Program,
         output: String,
     ) -> Result<Vec<OutputFile>, Failure> {
+        if self.only_examines {
+            session.report_progress("no symbol is undefined");
+            return Ok(Vec::new());
+        }
         session.protect(program.files_read);
         program.removed_sections.iter().for_each(|line| session.report_progress(line));
         if self.prints_map {

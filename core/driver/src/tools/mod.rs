@@ -6,6 +6,7 @@
 mod ar;
 mod assemble;
 mod cc;
+mod doctor;
 mod ld;
 mod pack;
 mod read;
@@ -18,8 +19,8 @@ use embcc_base::{Host, PrefixMap, Severity};
 use embcc_targets::{Board, TARGETS, Target};
 
 use crate::options::{self, Argument, Key, Tool};
-use crate::record;
 use crate::session::{Failure, Session};
+use crate::{explain, record};
 
 /// Runs `embcc` on the words after the program's name. `default_target` is used unless `--target` or
 /// `EMBCC_DEFAULT_TARGET` names another.
@@ -141,6 +142,19 @@ fn run(
         };
         if has(Key::Help) {
             session.print(options::help(tool))
+        } else if has(Key::HelpWarnings) {
+            session.print(explain::list_warnings())
+        } else if has(Key::Explain) {
+            // The subject may also be the next word.
+            let subject = arguments.iter().find_map(|(_, argument)| match argument {
+                Argument::Option { key: Key::Explain, value } | Argument::Input(value)
+                    if !value.is_empty() =>
+                {
+                    Some(value.as_str())
+                }
+                _ => None,
+            });
+            session.print(explain::explain(subject.unwrap_or_default())?)
         } else if has(Key::Version) {
             session.print(format!("{} (EmbCC) {}\n", tool.name(), env!("CARGO_PKG_VERSION")))
         } else if has(Key::Record) && tool == Tool::Compiler && default_target.is_none() {

@@ -1,5 +1,6 @@
 //! `embcc` and the library interface, run on a [`MemoryHost`].
 
+mod advice;
 mod arguments;
 mod diagnostics;
 mod extensions;
@@ -10,6 +11,7 @@ mod pipeline;
 mod records;
 mod saved_files;
 mod toolchain;
+mod warnings;
 
 use embcc_base::StandardStream;
 use embcc_driver::{Host, MemoryHost, Target, tools};

@@ -13,13 +13,13 @@ fn every_undefined_and_duplicate_symbol_is_reported_with_its_users() {
 embld: error: duplicate symbol 'twice'
 embld: note: defined by first.o, in section .data.twice
 embld: note: defined by lib.a(second.o), in section .data.twice
-embld: error: undefined symbol 'absent'
+embld: error: undefined symbol 'absent' [E0009]
 embld: note: referred to by first.o, in function 'main'
 embld: note: referred to by first.o, in function 'other'
-embld: error: undefined symbol 'lost'
+embld: error: undefined symbol 'lost' [E0009]
 embld: note: referred to by first.o, in variable 'pointer'
 embld: note: referred to by lib.a(second.o), in function 'dead'
-embld: error: undefined symbol '_start', which is the entry point
+embld: error: undefined symbol '_start', which is the entry point [E0009]
 ";
     assert_eq!(folder.shell("embld first.o lib.a -u dead"), (1, String::new(), expected.into()));
     folder.output("embld first.o --gc-sections -e twice; seq -f '.quad absent%g' 100 | as -o many.o");

@@ -48,7 +48,7 @@ impl Parser<'_> {
         }
         match kind {
             ExprKind::Dereference(pointer) if ty.is_void() => self.convert(pointer, Type::VOID),
-            _ => self.invalid(position, "a value of the incomplete type '{}' cannot be used", &[&ty]),
+            _ => self.invalid(position, "E0005 a value of the incomplete type '{}' cannot be used", &[&ty]),
         }
     }
 
@@ -209,6 +209,7 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn convert_differing(&mut self, value: ExprId, to: Type, purpose: Purpose) -> ExprId {
+        self.analysis().assigned(value, to);
         let (types, from) = (self.types(), self.ty(value));
         let (source, target) = (types.class(from), types.class(to));
         let warning = match (types.pointee(from), types.pointee(to)) {
@@ -306,7 +307,7 @@ impl Parser<'_> {
                 let purpose = self.describe(purpose);
                 self.invalid(
                     self.position(value),
-                    "{} needs '{}', but has type '{}'",
+                    "E0003 {} needs '{}', but has type '{}'",
                     &[&purpose, &to, &from],
                 )
             }
@@ -360,7 +361,7 @@ impl Parser<'_> {
                 self.extension(position, "a cast to a structure or union");
                 self.union_value(to, member, value)
             }
-            _ => self.invalid(position, "cannot cast '{}' to '{}'", &[&from, &to]),
+            _ => self.invalid(position, "E0003 cannot cast '{}' to '{}'", &[&from, &to]),
         }
     }
 }

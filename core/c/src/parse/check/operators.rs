@@ -149,7 +149,7 @@ impl Parser<'_> {
             self.extension(position, "arithmetic on a pointer to 'void' or to a function");
             return Some(pointee);
         }
-        self.error(position, "arithmetic on a pointer to the incomplete type '{}'", &[&pointee]);
+        self.error(position, "E0005 arithmetic on a pointer to the incomplete type '{}'", &[&pointee]);
         None
     }
 

@@ -105,10 +105,10 @@ impl Parser<'_> {
         if is_arrow {
             let pointer = self.value(operand);
             let Some(pointee) = self.types().pointee(self.ty(pointer)) else {
-                if !self.is_new_mistake_about(self.ty(pointer), None) {
-                    return self.erroneous(position);
+                if self.is_new_mistake_about(self.ty(pointer), None) {
+                    self.misplaced_arrow(self.ty(pointer), position);
                 }
-                return self.invalid(position, "'->' needs a pointer, not '{}'", &[&self.ty(pointer)]);
+                return self.erroneous(position);
             };
             place = self.node(ExprKind::Dereference(pointer), pointee, position);
         }
@@ -138,13 +138,16 @@ impl Parser<'_> {
         let types = self.types();
         let problem = match types.pointee(ty) {
             Some(pointee) if types.is(pointee, Class::RECORD) => {
-                "'{}' is a pointer, so its member '{}' needs '->'"
+                "E0004 '{}' is a pointer, so its member '{}' needs '->'"
             }
-            _ if !types.is(ty, Class::RECORD) => "'{}' is not a structure or union, and has no member '{}'",
-            _ if !types.is_complete(ty) => "'{}' is incomplete, so its member '{}' is unknown",
-            _ => "'{}' has no member '{}'",
+            _ if !types.is(ty, Class::RECORD) => {
+                "E0004 '{}' is not a structure or union, and has no member '{}'"
+            }
+            _ if !types.is_complete(ty) => "E0005 '{}' is incomplete, so its member '{}' is unknown",
+            _ => "E0004 '{}' has no member '{}'",
         };
-        self.invalid(name, problem, &[&ty, &name])
+        self.no_member(problem, ty, name);
+        self.erroneous(name.position)
     }
 
     #[inline(never)]
@@ -215,14 +218,14 @@ impl Parser<'_> {
     fn check_modifiable(&mut self, place: ExprId, position: Position) -> bool {
         let (types, ty) = (self.types(), self.ty(place));
         let problem = if !self.is_lvalue(place) {
-            "only an lvalue can be modified"
+            "E0007 only an lvalue can be modified"
         } else if types.class(ty) & (Class::COMPLETE | Class::ARRAY) != Class::COMPLETE {
-            "something of type '{}' cannot be modified"
+            "E0007 something of type '{}' cannot be modified"
         } else if types.holds_const(ty) {
             if ty.is_const() {
-                "something of type '{}' is read-only"
+                "E0007 something of type '{}' is read-only"
             } else {
-                "'{}' has a 'const' member, and is read-only"
+                "E0007 '{}' has a 'const' member, and is read-only"
             }
         } else {
             return true;
@@ -318,7 +321,7 @@ impl Parser<'_> {
             return None;
         }
         if !types.is_complete(result) && !result.is_void() {
-            self.error(position, "the function returns the incomplete type '{}'", &[&result]);
+            self.error(position, "E0005 the function returns the incomplete type '{}'", &[&result]);
             return None;
         }
         for index in 0..given {
@@ -347,7 +350,7 @@ impl Parser<'_> {
             .and_then(|name| self.scopes.linked(name))
             .map_or(Position::NONE, |global| self.unit.globals[global].position);
         let amount = if given < wanted { "few" } else { "many" };
-        let template = "too {} arguments to {}: it takes {}, and has {}";
+        let template = "E0006 too {} arguments to {}: it takes {}, and has {}";
         self.error_with_note(
             position,
             template,

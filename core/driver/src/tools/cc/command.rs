@@ -27,6 +27,7 @@ pub(super) struct Flags {
     pub(super) dump_macros: bool,
     pub(super) dump_predefined: bool,
     pub(super) print_target: bool,
+    pub(super) fix: bool,
 }
 
 pub(super) struct Command {
@@ -158,6 +159,9 @@ impl Command {
             CommandKey::DumpPredefined => flags.dump_predefined = true,
             CommandKey::PrintTarget => flags.print_target = true,
             CommandKey::Debug(debug) => self.options.code.debug = debug,
+            CommandKey::Json(is_json) => session.set_json(is_json),
+            CommandKey::ListEdits => session.list_edits(),
+            CommandKey::Fix => flags.fix = true,
             CommandKey::Colour(colour) => session.set_colour(colour),
             CommandKey::NoStartFiles => link.no_start_files = true,
             CommandKey::NoDefaultLibraries => link.no_default_libraries = true,

@@ -2,6 +2,7 @@
 
 mod command;
 mod diagnostics;
+mod fix;
 mod machine;
 mod make_rule;
 
@@ -41,6 +42,9 @@ pub(super) fn run(
         let outcome =
             translate(session.host, &command.options, &empty, Product::Preprocessed(TextForm::Macros));
         return session.accept(outcome).and_then(|(text, _)| session.print(text));
+    }
+    if command.flags.fix {
+        return command.fix_sources(session);
     }
     command.check_inputs(session)?;
     let outputs = match command.product() {
@@ -167,7 +171,11 @@ impl Command {
         self.link.require_inputs()?;
         let mut outcome = build(session.host, &self.options, &self.link.options, &self.link.inputs);
         let stack_usage = outcome.stack_usage.take();
-        session.accept(outcome).map(|(program, headers)| Linked { program, headers, stack_usage })
+        self.link.accept(session, &self.options, outcome).map(|(program, headers)| Linked {
+            program,
+            headers,
+            stack_usage,
+        })
     }
 
     /// The files that a link makes; the program is the last.

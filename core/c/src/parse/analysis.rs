@@ -1,0 +1,248 @@
+//! Where the parser meets the [analyses](crate::warn) behind warnings.
+//!
+//! Those that are off by default cost one test of a flag, and are kept out of the frames of the recursion.
+
+use alloc::vec::Vec;
+
+use embcc_base::{Name, Span};
+use embcc_pp::{Token, TokenKind};
+
+use super::attributes::{Attributes, bare};
+use super::declarator::{Declarator, Naming};
+use super::scope::{Meaning, Namespace};
+use super::specifiers::{Specifiers, Storage};
+use super::{Parsed, Parser};
+use crate::tree::{ExprId, StmtKind};
+use crate::types::Class;
+use crate::unit::GlobalFlags;
+use crate::warn::{Advice, Analysis, FormatRule};
+
+impl Attributes {
+    #[inline]
+    pub fn advice(&self) -> Advice {
+        self.get().map_or_else(Advice::default, |set| Advice {
+            may_be_unused: set.flags.contains(GlobalFlags::UNUSED),
+            ..set.advice
+        })
+    }
+}
+
+impl Parser<'_> {
+    /// For the analyses that are on by default, which return at once in the usual case.
+    #[inline(always)]
+    pub(super) fn analysis(&mut self) -> Analysis<'_> {
+        Analysis {
+            unit: &self.unit,
+            body: &self.body,
+            facts: &mut self.facts,
+            parentheses: self.open.parentheses,
+            is_in_macro: self.preprocessor.is_expanding(),
+            context: self.preprocessor.context,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_thorough(&self) -> bool {
+        let diagnostics = &self.preprocessor.context.diagnostics;
+        diagnostics.policy.is_thorough() && diagnostics.error_count() == 0
+    }
+
+    /// Runs an analysis, if any that is off by default is wanted.
+    #[inline(always)]
+    pub(super) fn analyse(&mut self, check: impl FnOnce(&mut Analysis)) {
+        if self.is_thorough() {
+            self.analyse_always(check);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn analyse_always(&mut self, check: impl FnOnce(&mut Analysis)) {
+        check(&mut self.analysis());
+    }
+
+    /// Reads an operand that is never evaluated if `condition` is the constant `truth`.
+    #[inline(always)]
+    pub(super) fn skipped_if<T>(
+        &mut self,
+        condition: ExprId,
+        truth: Option<bool>,
+        rule: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let is_skipped =
+            truth.is_some_and(|truth| self.is_literal(condition) && self.is_zero(condition) != truth);
+        self.facts.unevaluated += u32::from(is_skipped);
+        let outcome = rule(self);
+        self.facts.unevaluated -= u32::from(is_skipped);
+        outcome
+    }
+
+    #[inline(always)]
+    pub(super) fn analyse_infix(&mut self, operator: Token, left: ExprId, right: ExprId, result: ExprId) {
+        if self.is_literal(result) {
+            self.analyse_always(|analysis| analysis.folded(operator, left, right, result));
+        }
+        self.analyse(|analysis| analysis.infix(operator, left, right, result));
+    }
+
+    /// Looks at a call whose arguments are stacked from `start`.
+    #[inline(never)]
+    pub(super) fn analyse_call(&mut self, function: ExprId, start: usize) {
+        let (arguments, dialect) = (core::mem::take(&mut self.arguments), self.dialect);
+        self.analysis().call(function, &arguments[start..], &dialect);
+        self.arguments = arguments;
+    }
+
+    /// Notes the use of the name of a type or an enumeration constant.
+    #[inline]
+    pub(super) fn analyse_mention(&mut self, name: Name, span: Span) {
+        let declared = self.scopes.get(Namespace::Ordinary, name).position;
+        self.analysis().mentioned(name, span, declared);
+    }
+
+    #[inline(always)]
+    pub(super) fn analyse_declarator(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        naming: Naming,
+    ) {
+        if declarator.attributes.get().is_some() || self.is_thorough() {
+            self.analyse_declarator_fully(specifiers, declarator, naming);
+        }
+    }
+
+    #[inline(never)]
+    fn analyse_declarator_fully(&mut self, specifiers: &Specifiers, declarator: &Declarator, naming: Naming) {
+        let &Declarator { name, span, ty, ref attributes, .. } = declarator;
+        let (advice, is_typedef) = (attributes.advice(), specifiers.storage == Storage::Typedef);
+        let is_function = self.types().is(ty, Class::FUNCTION) && !is_typedef;
+        self.facts.advise(span.start, advice);
+        self.facts.has_noreturn_pointers |=
+            !is_function && attributes.get().is_some_and(|set| set.flags.contains(GlobalFlags::NO_RETURN));
+        self.facts.excused_types.extend((is_typedef && advice.may_be_unused).then_some(ty.unqualified()));
+        if ty != specifiers.ty {
+            let earlier = name.filter(|_| is_function).and_then(|name| self.scopes.linked(name));
+            self.analyse(|analysis| analysis.derived(span, ty, earlier));
+        }
+        if let Some(name) = name.filter(|_| self.function.is_some() && naming == Naming::Named) {
+            if is_typedef {
+                self.analyse(|analysis| analysis.local_typedef(name, span.start));
+            } else if is_function || specifiers.storage == Storage::Extern {
+                self.analyse(|analysis| analysis.nested_extern(name, span));
+            }
+        }
+    }
+
+    /// Looks at what a name is about to hide.
+    #[inline(never)]
+    pub(super) fn analyse_hiding(&mut self, name: Name, meaning: Meaning) {
+        let (Meaning::Local(local) | Meaning::VariableArray(local)) = meaning else { return };
+        let hidden = self.scopes.get(Namespace::Ordinary, name);
+        let is_local = match hidden.meaning {
+            Meaning::Local(_) | Meaning::VariableArray(_) => true,
+            // Many a variable is called `index` or `time`, and none is mistaken for the function.
+            Meaning::Global(global) if !self.types().is(self.unit.globals[global].ty, Class::FUNCTION) => {
+                false
+            }
+            Meaning::Type(_) | Meaning::Enumerator(_) => false,
+            _ => return,
+        };
+        self.analysis().hides(local, hidden.position, is_local);
+    }
+
+    #[inline(never)]
+    pub(super) fn analyse_definition(
+        &mut self,
+        name: Name,
+        span: Span,
+        specifiers: &Specifiers,
+        has_prototype: bool,
+    ) {
+        let is_exported =
+            specifiers.storage != Storage::Static && !specifiers.flags.contains(GlobalFlags::INLINE);
+        let earlier = self.scopes.linked(name);
+        self.analysis().defining(name, span, has_prototype, is_exported, earlier);
+    }
+
+    /// Keeps what the attributes of an enumeration constant say.
+    #[inline]
+    pub(super) fn advise_on_enumerator(&mut self, name: Token, attributes: &Attributes) {
+        self.facts.advise(name.position, attributes.advice());
+        self.facts.excused_enumerators.extend(attributes.advice().may_be_unused.then_some(name.name));
+    }
+
+    /// Lets the label just read go unused, if its attributes say so.
+    #[inline]
+    pub(super) fn advise_on_label(&mut self, attributes: &Attributes) {
+        if attributes.advice().may_be_unused
+            && let Some(StmtKind::Label(label)) = self.statements.last().map(|&last| self.body[last].kind)
+        {
+            self.facts.excused_labels.push(label);
+        }
+    }
+
+    /// The rest of an attribute that changes nothing but warnings. One that is not understood has no effect.
+    #[inline(never)]
+    pub(super) fn advisory_attribute(&mut self, name: Token, attributes: &mut Attributes) -> Parsed<()> {
+        match bare(self.names().bytes(name.name)) {
+            b"fallthrough" => self.facts.fallthroughs.push(self.body.labels.len()),
+            b"warn_unused_result" => attributes.edit().advice.is_result_needed = true,
+            b"deprecated" => {
+                let arguments = self.attribute_words()?;
+                let unquoted =
+                    |token: &Token| token.spelling(self.names()).strip_prefix(b"\"")?.strip_suffix(b"\"");
+                let reason = arguments.iter().filter_map(unquoted).collect::<Vec<_>>().concat();
+                attributes.edit().advice.deprecated = Some(self.intern(&reason));
+            }
+            b"format" => {
+                let arguments = self.attribute_words()?;
+                attributes.edit().advice.format = self.format_rule(&arguments);
+            }
+            b"nonnull" if self.is_thorough() => {
+                let arguments = self.attribute_words()?;
+                let bits = arguments
+                    .iter()
+                    .map(|&token| 1u32.checked_shl(self.small_number(token)?.checked_sub(1)?.into()));
+                let listed =
+                    bits.collect::<Option<Vec<_>>>().into_iter().flatten().fold(0, |all, bit| all | bit);
+                attributes.edit().advice.nonnull |= if arguments.is_empty() { u32::MAX } else { listed };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The tokens of an attribute's arguments, without commas and parentheses.
+    fn attribute_words(&mut self) -> Parsed<Vec<Token>> {
+        let (mut words, outside) = (Vec::new(), self.open.parentheses);
+        self.eat(TokenKind::LeftParen);
+        while self.open.parentheses > outside {
+            if self.at(TokenKind::End) {
+                return Err(self.expected("')'"));
+            }
+            let token = self.advance();
+            if !matches!(token.kind, TokenKind::LeftParen | TokenKind::RightParen | TokenKind::Comma) {
+                words.push(token);
+            }
+        }
+        Ok(words)
+    }
+
+    fn small_number(&self, token: Token) -> Option<u8> {
+        str::from_utf8(token.spelling(self.names())).ok()?.parse().ok()
+    }
+
+    fn format_rule(&self, arguments: &[Token]) -> Option<FormatRule> {
+        let &[family, format, first_value] = arguments else { return None };
+        let is_scan = match bare(family.spelling(self.names())) {
+            b"printf" | b"gnu_printf" => false,
+            b"scanf" | b"gnu_scanf" => true,
+            _ => return None,
+        };
+        Some(FormatRule {
+            is_scan,
+            format: self.small_number(format)?,
+            first_value: self.small_number(first_value)?,
+        })
+    }
+}

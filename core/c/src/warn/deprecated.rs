@@ -1,0 +1,47 @@
+//! Uses of what is marked `deprecated`.
+
+use alloc::format;
+
+use embcc_base::{Diagnostic, Name, Position, Span, Warning};
+
+use super::{Advice, Analysis};
+use crate::tree::{ExprId, ExprKind};
+
+impl Analysis<'_> {
+    /// A name that designates a function, a static object or a member.
+    #[inline]
+    pub fn designated(&mut self, name: Name, span: Span, place: ExprId) {
+        if self.facts.has_deprecated {
+            let declared = match self.body[place].kind {
+                ExprKind::Global(global) => self.unit.globals[global].position,
+                ExprKind::Member(_, member) => self.types().member(member).position,
+                _ => return,
+            };
+            self.check_deprecated(name, span, declared, self.advice_on(place));
+        }
+    }
+
+    /// A name of a type or an enumeration constant, which was declared at `declared`.
+    #[inline]
+    pub fn mentioned(&mut self, name: Name, span: Span, declared: Position) {
+        if !self.facts.unused_typedefs.is_empty() {
+            self.facts.unused_typedefs.remove(&declared);
+        }
+        if self.facts.has_deprecated {
+            self.check_deprecated(name, span, declared, self.facts.advice_at(declared));
+        }
+    }
+
+    fn check_deprecated(&mut self, name: Name, span: Span, declared: Position, advice: Advice) {
+        let Some(reason) = advice.deprecated.map(|reason| self.text(reason)) else { return };
+        let message = format!(
+            "'{}' is deprecated{}{reason}",
+            self.text(name),
+            if reason.is_empty() { "" } else { ": " }
+        );
+        self.report(
+            Diagnostic::warning(Warning::DeprecatedDeclarations, span, message)
+                .with_note(declared, "it is declared here"),
+        );
+    }
+}

@@ -1,0 +1,58 @@
+//! `--fix`: makes the edits that the diagnostics offer.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::vec::Vec;
+
+use embcc_base::{FileMode, saved};
+
+use super::command::Command;
+use crate::session::{Failure, Session, cannot_write};
+use crate::{Edit, Product, translate_all};
+
+impl Command {
+    /// Fails unless some edit was made.
+    pub(super) fn fix_sources(&self, session: &mut Session) -> Result<(), Failure> {
+        self.link.require_inputs()?;
+        let mut options = self.options.clone();
+        options.warnings.max_errors = 0;
+        let outcomes =
+            translate_all(session.host, &options, &self.sources().collect::<Vec<_>>(), Product::Diagnostics);
+        let mut files = BTreeMap::<&str, Vec<&Edit>>::new();
+        for outcome in &outcomes {
+            session.report(&outcome.messages);
+            for edit in outcome.messages.iter().filter_map(|message| message.edit.as_ref()) {
+                files.entry(&edit.file).or_default().push(edit);
+            }
+        }
+        files.remove(super::STANDARD_INPUT_NAME);
+        if files.is_empty() {
+            return Err(Failure::Error("there is nothing that '--fix' can mend".into()));
+        }
+        files.into_iter().try_for_each(|(path, edits)| fix_file(session, path, edits))
+    }
+}
+
+fn fix_file(session: &Session, path: &str, mut edits: Vec<&Edit>) -> Result<(), Failure> {
+    let bytes = session.read_file(path)?;
+    let (mark, old) = bytes.split_at(saved::text_start(&bytes).unwrap_or(0));
+    if edits.iter().any(|edit| edit.file_size != old.len()) {
+        return Err(Failure::Error(format!(
+            "'{path}' is not the text that was compiled, and is left as it is"
+        )));
+    }
+    // A header is seen once for each source, and one `#include` may answer many names.
+    edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end, &edit.text));
+    edits.dedup_by_key(|edit| (edit.bytes.clone(), edit.text.clone()));
+    let (mut new, mut copied, mut count) = (mark.to_vec(), 0, 0);
+    for edit in edits {
+        if let Some(kept) = old.get(copied..edit.bytes.start) {
+            new.extend([kept, edit.text.as_bytes()].concat());
+            (copied, count) = (edit.bytes.end, count + 1);
+        }
+    }
+    new.extend(&old[copied..]);
+    session.host.write_file(path, &new, FileMode::Plain).map_err(|error| cannot_write(path, &error))?;
+    session.report_progress(&format!("{path}: {count} {} made", if count == 1 { "edit" } else { "edits" }));
+    Ok(())
+}

@@ -25,7 +25,7 @@ pub struct Job {
 }
 
 pub struct Step {
-    /// `ld` or `ar`; the compiler if there is none.
+    /// Such as `ar`; the compiler if there is none.
     subcommand: Option<&'static str>,
     words: Vec<String>,
     succeeds: bool,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use embcc_lib::Library;
-use embcc_targets::{TARGETS, Target};
+use embcc_targets::{BOARDS, Board, TARGETS, Target};
 
 use super::comparison::{Job, OWN_FOLDER, Step, compare};
 use super::hosts::Hosts;
@@ -63,7 +63,28 @@ pub fn cases(hosts: &Arc<Hosts>, options: &Options) -> Vec<Case> {
             }
         }
     }
+    for board in BOARDS {
+        let hosts = hosts.clone();
+        cases.push(Case::new(format!("board {}", board.name), move |shell| {
+            compare(&firmware(board)?, &hosts.reference, &hosts.others, &shell.folder)
+        }));
+    }
     cases
+}
+
+fn own_inputs() -> Result<Vec<(String, Vec<u8>)>> {
+    let paths = folders::files(&repository("selfhost/inputs"), "c")?;
+    paths.iter().map(|path| Ok((format!("{}.c", folders::stem(path)), folders::read(path)?))).collect()
+}
+
+/// The way to an image with the most in it: start-up code, an object that carries IR, and packing.
+fn firmware(board: &Board) -> Result<Job> {
+    let step = |options| Step::compiler(format!("--board={} -Os -flto -g {options}", board.name).split(' '));
+    let pack = Step::tool("pack", "firmware.elf firmware.hex --fill 0xff --append-crc32".split(' '));
+    Ok(Job {
+        files: own_inputs()?,
+        steps: vec![step("-c hazards.c"), step("hazards.o -o firmware.elf"), pack],
+    })
 }
 
 fn has_system(target: &Target) -> bool {
@@ -136,10 +157,6 @@ impl Setting {
 
     /// Each kind of output, diagnostics of each stage, and paths that differ between the hosts.
     fn stages(self) -> Result<Job> {
-        let mut files = Vec::new();
-        for path in folders::files(&repository("selfhost/inputs"), "c")? {
-            files.push((format!("{}.c", folders::stem(&path)), folders::read(&path)?));
-        }
         let step = |options: &str| self.compile(options, []);
         let mapped = format!("-ffile-prefix-map={OWN_FOLDER}=. -c {OWN_FOLDER}/hazards.c -o mapped.o");
         let steps = vec![
@@ -153,6 +170,6 @@ impl Setting {
             step("-c mistakes.c absent.c").failing(),
             step("assembled.o mapped.o").failing(),
         ];
-        Ok(Job { files, steps })
+        Ok(Job { files: own_inputs()?, steps })
     }
 }

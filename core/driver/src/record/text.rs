@@ -20,7 +20,7 @@ const FORMAT: &str = "1";
 const HASH_DIGITS: usize = 64;
 /// Stands for no target, or no date.
 const NONE: &str = "none";
-const TOOLS: [Tool; 3] = [Tool::Compiler, Tool::Linker, Tool::Archiver];
+const TOOLS: [Tool; 5] = [Tool::Compiler, Tool::Linker, Tool::Assembler, Tool::Archiver, Tool::Packer];
 const PIECE_KINDS: [PieceKind; 3] = [PieceKind::Section, PieceKind::Segment, PieceKind::Member];
 
 pub(super) fn write(record: &Record) -> String {

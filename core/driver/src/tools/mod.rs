@@ -98,7 +98,9 @@ pub fn embpack(host: &dyn Host, words: Vec<String>) -> u8 {
 fn verify(host: &dyn Host, words: Vec<String>, default_target: &'static Target) -> u8 {
     let replay = |tool, session: &mut Session, arguments| match tool {
         Tool::Linker => ld::run(session, arguments),
+        Tool::Assembler => assemble::run(session, arguments),
         Tool::Archiver => ar::run(session, arguments),
+        Tool::Packer => pack::run(session, arguments),
         _ => cc::run(session, arguments, default_target),
     };
     run(host, Tool::Verifier, None, words, |session, arguments| {

@@ -105,11 +105,14 @@ fn every_kind_of_command_verifies_and_writes_nothing() {
 }
 
 #[test]
-fn the_linker_and_the_archiver_make_records_too() {
+fn the_other_tools_make_records_too() {
     let host = recorded("-c a.c");
     output(&host, "ar rcs --record=archive liba.a a.o");
     output(&host, "ld --record=link -L. -la");
-    assert_eq!(output(&host, "verify -q r archive link"), "");
+    output(&host, "pack --record=packed a.out a.hex");
+    write(&host, "b.asm", "ret");
+    output(&host, "as --record=assembled b.asm -o b.o");
+    assert_eq!(output(&host, "verify -q r archive link packed assembled"), "");
     assert!(failure(&host, "ar rcs --record=again liba.a a.o").contains("reads 'liba.a' and replaces it"));
     write(&host, "a.o", "changed");
     let (status, printed, errors) = embcc(&host, "verify missing archive link");

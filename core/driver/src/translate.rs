@@ -13,7 +13,7 @@ use embcc_ir::WholeUnit;
 use embcc_lib::Library;
 use embcc_obj::elf::write_object;
 use embcc_obj::{Format, Object};
-use embcc_pp::{Dependency, Preprocessor, TextForm};
+use embcc_pp::{Dependency, Preprocessor, SharedHeaders, TextForm};
 use embcc_targets::{DataModel, Target};
 
 use crate::source::read_file;
@@ -61,6 +61,7 @@ pub(crate) struct Unit<'a> {
     data_model: DataModel,
     pub(crate) context: Context,
     pub(crate) headers: Vec<Dependency>,
+    shared_headers: Option<&'a SharedHeaders>,
     /// Present once C has been compiled.
     pub(crate) formats: Option<Survey>,
     /// Before compiling, what stands in for the source; afterwards, what the object is to carry.
@@ -83,6 +84,7 @@ impl<'a> Unit<'a> {
             data_model,
             context,
             headers: Vec::new(),
+            shared_headers: None,
             formats: None,
             ir: None,
             stack_usage: None,
@@ -105,14 +107,21 @@ impl<'a> Unit<'a> {
         if sources.len() < 2 {
             return sources.iter().map(|source| Unit::run(host, options, source, &work)).collect();
         }
-        let threads = options.thread_count(host);
+        let (threads, shared) = (options.thread_count(host), SharedHeaders::default());
         let options = Options { threads: Some(threads / sources.len()), ..options.clone() };
         parallel_map(
             host,
             threads,
             sources.to_vec(),
             || (),
-            |(), source| Unit::run(host, &options, source, &work),
+            |(), source| {
+                Unit::run(host, &options, source, |unit| {
+                    // Trigraphs, which change a header's text, are off in a source that has been preprocessed.
+                    unit.shared_headers =
+                        Some(&shared).filter(|_| source.language != Language::PreprocessedC);
+                    work(unit)
+                })
+            },
         )
     }
 
@@ -242,6 +251,7 @@ impl<'a> Unit<'a> {
         };
         let options = embcc_pp::Options {
             embedded_headers: if no_built_in_headers { None } else { Some(&find_header) },
+            shared_headers: self.shared_headers,
             ..preprocessor_options(self.options, &self.data_model, self.source.language)
         };
         let preprocessor = Preprocessor::new(self.host, &mut self.context, options, &self.source.path, text);

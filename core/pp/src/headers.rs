@@ -20,6 +20,8 @@ pub(crate) struct Header {
     pub guard: Option<Name>,
     pub was_included: bool,
     pub is_system: bool,
+    /// Whether its text is from [`Options::shared_headers`], if there are any.
+    pub is_shared: bool,
 }
 
 /// A folder of the search path.
@@ -61,7 +63,10 @@ impl<'a> Headers<'a> {
 
     /// Adds a file that is already in memory. The first is the main file.
     pub fn add(&mut self, path: &str, text: SourceText, options: &Options) -> HeaderId {
-        let text = normalize(text, options.trigraphs);
+        self.push(path, normalize(text, options.trigraphs), false)
+    }
+
+    fn push(&mut self, path: &str, text: SourceText, is_shared: bool) -> HeaderId {
         let id = HeaderId(self.files.len() as u32);
         self.files.push(Header {
             path: path.into(),
@@ -69,6 +74,7 @@ impl<'a> Headers<'a> {
             guard: None,
             was_included: false,
             is_system: false,
+            is_shared,
         });
         self.by_path.insert(path.into(), Some(id));
         id
@@ -88,20 +94,24 @@ impl<'a> Headers<'a> {
         if let Some(known) = self.by_path.get(path) {
             return Ok(*known);
         }
-        let text = match embedded_name(path) {
-            Some(name) => {
-                options.embedded_headers.and_then(|find| find(&simplify(name))).map(SourceText::Embedded)
-            }
-            None => match host.read_file(path) {
-                Ok(bytes) => Some(bytes.into()),
-                Err(HostError::NotFound | HostError::IsFolder) => None,
-                Err(error) => return Err(error),
-            },
+        let read = || {
+            let text = match embedded_name(path) {
+                Some(name) => {
+                    options.embedded_headers.and_then(|find| find(&simplify(name))).map(SourceText::Embedded)
+                }
+                None => match host.read_file(path) {
+                    Ok(bytes) => Some(bytes.into()),
+                    Err(HostError::NotFound | HostError::IsFolder) => None,
+                    Err(error) => return Err(error),
+                },
+            };
+            Ok(text.map(|text| normalize(text, options.trigraphs)))
         };
+        let text = options.shared_headers.map_or_else(read, |shared| shared.text(path, read))?;
         if text.is_none() {
             self.by_path.insert(path.into(), None);
         }
-        Ok(text.map(|text| self.add(path, text, options)))
+        Ok(text.map(|text| self.push(path, text, true)))
     }
 
     /// Whether the file has said `#pragma once`, under this path or another.

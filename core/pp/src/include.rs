@@ -1,5 +1,6 @@
 //! `#include`: the search for a header, and the stack of open files.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -170,7 +171,10 @@ impl Preprocessor<'_> {
 
     fn enter(&mut self, found: Found, included_at: Position) {
         let file = OpenFile { next_folder: found.next_folder, ..OpenFile::new(found.header) };
-        let includer = (self.lexer.clone(), core::mem::replace(&mut self.file, file));
+        let includer = (
+            core::mem::replace(&mut self.lexer, Lexer::exhausted()),
+            core::mem::replace(&mut self.file, file),
+        );
         self.includers.push(includer);
         self.read_from(found.header, included_at, found.is_system);
     }
@@ -191,6 +195,8 @@ impl Preprocessor<'_> {
                 .stop(included_at, format!("the unit includes files more than {MAX_INCLUSIONS} times"));
         }
         self.lexer = Lexer::new(text, self.context.sources.start(id), self.syntax);
+        let shared = self.options.shared_headers.filter(|_| header.is_shared);
+        self.lexer.replay = shared.and_then(|shared| shared.replay(&header.path, self.syntax)).map(Box::new);
         self.file.first_token = self.lexer.peek(self.context).position;
     }
 

@@ -5,6 +5,7 @@
 //! A line splice may fall anywhere but seldom falls inside a token. So tokens are scanned in place as if there
 //! were none, and only one that ends at a backslash is scanned again from a copy without splices.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use embcc_base::{Context, Diagnostic, Diagnostics, Interner, Name, Position, SourceText, Warning};
@@ -14,6 +15,7 @@ use crate::scan::{
     Shape, Syntax, is_blank, scan, scan_punctuator, single_punctuator, skip_ascii_word, splice_length,
     splice_start, word_length,
 };
+use crate::shared::Replay;
 use crate::token::flag;
 use crate::{Token, TokenKind};
 
@@ -58,7 +60,6 @@ pub(crate) struct Bookmark {
     flags: u8,
 }
 
-#[derive(Clone)]
 pub(crate) struct Lexer {
     text: SourceText,
     start: Position,
@@ -68,12 +69,14 @@ pub(crate) struct Lexer {
     syntax: Syntax,
     /// While set, the end of the line reads as [`TokenKind::End`] and is not passed.
     pub in_directive: bool,
+    /// The tokens of the text, if another unit has found them already.
+    pub replay: Option<Box<Replay>>,
 }
 
 impl Lexer {
     /// Reads `text`, whose first byte has the position `start`.
     pub fn new(text: SourceText, start: Position, syntax: Syntax) -> Self {
-        Self { text, start, offset: 0, flags: flag::LINE_START, syntax, in_directive: false }
+        Self { text, start, offset: 0, flags: flag::LINE_START, syntax, in_directive: false, replay: None }
     }
 
     /// Reads text that is in no file, as the rest of a directive.
@@ -109,6 +112,9 @@ impl Lexer {
     /// size, so it needs few registers and no bounds checks.
     #[inline(always)]
     pub fn next_common(&mut self, names: &Interner) -> Option<Token> {
+        if let Some(replay) = &mut self.replay {
+            return replay.expected(self.offset, self.in_directive).map(|token| self.pass(token));
+        }
         let text = &*self.text;
         let mut name = Name::from_u32(0);
         let (kind, length) = loop {
@@ -159,6 +165,13 @@ impl Lexer {
         Some(Token { kind, flags, length: length as u16, name, position })
     }
 
+    /// Moves past a recorded token, and gives it its position in the unit.
+    #[inline(always)]
+    fn pass(&mut self, token: Token) -> Token {
+        (self.offset, self.flags) = (token.position.0 as usize + usize::from(token.length), 0);
+        Token { position: Position(self.start.0 + token.position.0), ..token }
+    }
+
     #[inline(never)]
     pub fn next(&mut self, context: &mut Context) -> Token {
         self.next_common(&context.names).unwrap_or_else(|| self.next_of_any_sort(context))
@@ -166,6 +179,11 @@ impl Lexer {
 
     #[inline(never)]
     pub fn next_of_any_sort(&mut self, context: &mut Context) -> Token {
+        if let Some(replay) = &mut self.replay
+            && let Some(token) = replay.find(self.offset, self.in_directive, &mut context.names)
+        {
+            return self.pass(token);
+        }
         let text = &*self.text;
         let mut flags = core::mem::take(&mut self.flags);
         let mut start = self.offset;

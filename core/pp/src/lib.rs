@@ -27,6 +27,7 @@ mod pragma;
 mod predefined;
 mod quoted;
 mod scan;
+mod shared;
 mod substitute;
 mod text;
 mod token;
@@ -46,6 +47,7 @@ use macros::Macros;
 pub use number::{BitPreciseLiteral, FloatLiteral, IntegerLiteral, Number, decode_number};
 pub use options::{EMBEDDED_FOLDER, EmbeddedHeaders, FeatureQuery, MacroOption, Options, Standard};
 pub use quoted::{CharacterLiteral, Encoding, decode_character, decode_string};
+pub use shared::SharedHeaders;
 pub use text::TextForm;
 pub use token::{Token, TokenKind};
 

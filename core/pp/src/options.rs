@@ -97,6 +97,8 @@ pub struct Options<'a> {
     pub system_folders: &'a [String],
     /// The toolchain's headers. A file under [`EMBEDDED_FOLDER`] also finds its neighbours here.
     pub embedded_headers: Option<EmbeddedHeaders<'a>>,
+    /// What other units of the same command have read.
+    pub shared_headers: Option<&'a crate::SharedHeaders>,
     /// `-idirafter`.
     pub after_folders: &'a [String],
     /// The time of `__DATE__` and `__TIME__`, in seconds since 1970; without it they read the host's clock.
@@ -129,6 +131,7 @@ impl<'a> Options<'a> {
             include_folders: &[],
             system_folders: &[],
             embedded_headers: None,
+            shared_headers: None,
             after_folders: &[],
             epoch: None,
             prefix_map: PrefixMap::EMPTY,

@@ -6,7 +6,7 @@ use crate::quoted::{first_character, universal_character};
 use crate::{Options, Standard, TokenKind};
 
 /// Where dialects differ in how text falls into tokens.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Syntax {
     /// `$` is no letter, and a lone quote takes nothing with it.
     pub assembler: bool,

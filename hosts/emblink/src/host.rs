@@ -1,8 +1,7 @@
 //! The [`Host`] of EmbLinkOS.
 //!
 //! The kernel takes only absolute paths and has no working directory, so the host keeps one, from `PWD`. Even a
-//! failed `open` costs milliseconds, so the host remembers what each path turned out to be, and the text of
-//! headers: however many units a command compiles, it looks for an include once and reads it once.
+//! failed `open` costs milliseconds, so the host remembers what each path turned out to be.
 
 use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
@@ -22,9 +21,6 @@ use spin::Mutex;
 
 use crate::files;
 
-/// How many bytes of headers are kept.
-const HEADER_BUDGET: usize = 2 << 20;
-
 /// The kernel opens this name, but `stat` does not know it.
 const NULL_DEVICE: &str = "/dev/null";
 
@@ -35,13 +31,11 @@ enum Seen {
     Folder,
     Special,
     File,
-    Header(Vec<u8>),
 }
 
 #[derive(Default)]
 struct Memo {
     paths: BTreeMap<String, Seen>,
-    header_bytes: usize,
     temporary_count: u16,
 }
 
@@ -142,12 +136,8 @@ impl EmblinkHost {
         })?;
         let (bytes, kind) = files::read_all(&file).map_err(host_error)?;
         self.guard.note(path, bytes.len());
-        let mut memo = self.memo.lock();
-        if kind == kind::FILE && path.ends_with(".h") && memo.header_bytes + bytes.len() <= HEADER_BUDGET {
-            memo.header_bytes += bytes.len();
-            memo.paths.insert(path.to_owned(), Seen::Header(bytes.clone()));
-        } else if kind == kind::FILE {
-            memo.paths.insert(path.to_owned(), Seen::File);
+        if kind == kind::FILE {
+            self.remember(path, Seen::File);
         }
         Ok(bytes)
     }
@@ -159,7 +149,6 @@ impl Host for EmblinkHost {
         match (self.recall(&path), stream_named(&path)) {
             (_, Some(stream)) => files::read_all(stream).map(|(bytes, _)| bytes).map_err(host_error),
             (Some(Seen::Missing), _) => Err(HostError::NotFound),
-            (Some(Seen::Header(bytes)), _) => Ok(bytes),
             _ => self.read_and_remember(&path),
         }
     }
@@ -171,7 +160,7 @@ impl Host for EmblinkHost {
         }
         let path = self.absolute(path)?;
         let name = for_kernel(&path)?;
-        if matches!(self.examine(&path), Seen::File | Seen::Header(_))
+        if matches!(self.examine(&path), Seen::File)
             && system::status(&name).is_ok_and(|status| self.guard.has_size(status.size))
         {
             self.guard.check(&path, bytes, |path| {
@@ -203,7 +192,7 @@ impl Host for EmblinkHost {
             Seen::Missing => None,
             Seen::Folder => Some(FileInfo::Folder),
             Seen::Special => Some(FileInfo::Special),
-            Seen::File | Seen::Header(_) => Some(FileInfo::File(FileIdentity::Path(path))),
+            Seen::File => Some(FileInfo::File(FileIdentity::Path(path))),
         }
     }
 

@@ -6,6 +6,7 @@ mod includes;
 mod lexing;
 mod literals;
 mod properties;
+mod shared;
 
 use embcc_base::{Context, Host, MemoryHost};
 use embcc_pp::{Options, Preprocessor, TextForm, TokenKind};

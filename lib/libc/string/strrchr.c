@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-static void *find_last(const char *bytes, char sought, size_t count) {
+void *memrchr(const void *bytes, int sought, size_t count) {
     while (count-- > 0) {
-        if (bytes[count] == sought)
-            return (void *)(bytes + count);
+        if (((const char *)bytes)[count] == (char)sought)
+            return (char *)bytes + count;
     }
     return NULL;
 }
 
-void *memrchr(const void *bytes, int sought, size_t count) {
-    return find_last(bytes, sought, count);
-}
-
 char *strrchr(const char *text, int sought) {
-    return find_last(text, sought, strlen(text) + 1);
+    const char *last = NULL;
+    do
+        last = *text == (char)sought ? text : last;
+    while (*text++);
+    return (char *)last;
 }

@@ -1,13 +1,15 @@
 // Finding a substring, in linear time and constant space.
 //
-// A short needle is tried wherever its first byte occurs. A long one uses the two-way method of
-// Crochemore and Perrin: it is cut at a critical point, and the right part is matched first.
+// The needle is tried wherever its first byte occurs, while that costs no more than the distance covered. Then
+// the two-way method of Crochemore and Perrin takes over: the needle is cut at a critical point, and the right
+// part is matched first.
 
 #include <string.h>
 
 typedef const unsigned char Byte;
 
-enum { SHORT_NEEDLE = 32 };
+// What a try costs beyond the needle's length, and how much may be spent before anything is covered.
+enum { COST_OF_TRY = 8, ALLOWANCE = 128 };
 
 struct suffix {
     size_t start, period;
@@ -55,9 +57,9 @@ static void *search(const void *haystack, size_t size, const void *needle, size_
     if (length == 0 || length > size)
         return length == 0 ? (void *)haystack : NULL;
     Byte *text = haystack, *last = text + (size - length), *bytes = needle;
-    if (length > SHORT_NEEDLE)
-        return (void *)search_two_way(text, last, bytes, length);
-    for (; (text = memchr(text, bytes[0], last + 1 - text)); text++) {
+    for (size_t spent = 0; (text = memchr(text, bytes[0], last + 1 - text)); text++, spent += length + COST_OF_TRY) {
+        if (spent > ALLOWANCE + 2 * (size_t)(text - (Byte *)haystack))
+            return (void *)search_two_way(text, last, bytes, length);
         if (text[length - 1] == bytes[length - 1] && memcmp(text, bytes, length) == 0)
             return (void *)text;
     }

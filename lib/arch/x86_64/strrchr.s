@@ -1,0 +1,51 @@
+# strrchr and memrchr, backwards by sixteen bytes while that many are left.
+
+        .section .text.strrchr,"ax",@progbits
+        .p2align 4
+        .globl strrchr
+        .type strrchr,@function
+strrchr:
+        pushq %rdi
+        pushq %rsi
+        pushq %rax
+        call strlen
+        leaq 1(%rax), %rdx
+        popq %rax
+        popq %rsi
+        popq %rdi
+        jmp .Lfind
+        .size strrchr, .-strrchr
+
+        .p2align 4
+        .globl memrchr
+        .type memrchr,@function
+memrchr:
+.Lfind:
+        movzbl %sil, %eax
+        imull $0x01010101, %eax, %eax
+        movd %eax, %xmm1
+        pshufd $0, %xmm1, %xmm1
+.Lblocks:
+        cmpq $16, %rdx
+        jb .Lbytes
+        subq $16, %rdx
+        movdqu (%rdi,%rdx), %xmm0
+        pcmpeqb %xmm1, %xmm0
+        pmovmskb %xmm0, %eax
+        testl %eax, %eax
+        jz .Lblocks
+        bsrl %eax, %eax
+        addq %rax, %rdx
+.Lfound:
+        leaq (%rdi,%rdx), %rax
+        ret
+.Lbytes:
+        subq $1, %rdx
+        jb .Lnone
+        cmpb %sil, (%rdi,%rdx)
+        jne .Lbytes
+        jmp .Lfound
+.Lnone:
+        xorl %eax, %eax
+        ret
+        .size memrchr, .-memrchr

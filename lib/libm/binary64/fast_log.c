@@ -1,7 +1,7 @@
 // The logarithm: x is 2^k m, with m from 0.7 to 1.4. A table gives a number near 1/m, so short that
 // its product with m is exactly 1 + r with |r| < 1/128, and the logarithm of that number.
 //
-// Firmware goes without the table's 3 KiB: log sums a longer series, and the others use the generic kernel.
+// Firmware goes without the table's 3 KiB: it sums a longer series instead.
 
 #include "binary64.h"
 
@@ -10,25 +10,28 @@ static inline int is_ordinary(double x) {
 }
 
 #ifdef __OPTIMIZE_SIZE__
-// With f = m - 1 and s = f / (2 + f), log m is f - f^2/2 + s (f^2/2 + 2 s^2/3 + 2 s^4/5 + ...).
-double log(double x) {
-    static const double series[] = {2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3};
-    if (!is_ordinary(x))
-        return log_of_special(x);
+// With f = m - 1, log m is 2 atanh(f / (2 + f)). That is split into the atanh of a head so short that its cube is
+// exact, and the atanh of a small tail.
+Pair __precise_log(double x) {
+    static const double series[] = {1.0 / 25, 1.0 / 23, 1.0 / 21, 1.0 / 19, 1.0 / 17, 1.0 / 15,
+                                    1.0 / 13, 1.0 / 11, 1.0 / 9,  1.0 / 7,  1.0 / 5};
     int exponent;
     double near_one = frexp(x, &exponent);
     if (bits_of(near_one) < bits_of(0.7071))
         near_one = from_bits(bits_of(near_one) + (1ULL << 52)), exponent--;
-    double f = near_one - 1, s = f / (2 + f), z = s * s, half_square = f * f * 0.5, later = 0;
+    double f = near_one - 1, leading = truncated(f), head = from_bits(bits_of(f / (2 + f)) >> 36 << 36);
+    double tail = (f - 2 * head - head * leading - head * (f - leading)) / (2 + f - head * f);
+    double square = head * head, cube = square * head, third = truncated(cube * (1.0 / 3)), later = 0;
     for (unsigned i = 0; i < sizeof series / sizeof *series; i++)
-        later = (later + series[i]) * z;
+        later = (later + series[i]) * square;
+    double small = (cube - 3 * third + tail * tail * tail) * (1.0 / 3) + tail;
     // The leading part of log 2 is short enough to multiply exactly.
-    Pair sum = ordered_sum(exponent * 0x1.62e42fefa38p-1, f);
-    return sum.high + (sum.low + exponent * 0x1.ef35793c7673p-45 + s * (half_square + later) - half_square);
+    Pair linear = ordered_sum(exponent * 0x1.62e42fefa38p-1, 2 * head), cubic = ordered_sum(linear.high, 2 * third);
+    return ordered_sum(cubic.high, linear.low + cubic.low + exponent * 0x1.ef35793c7673p-45 + 2 * small + 2 * cube * later);
 }
 
-Pair __precise_log(double x) {
-    return log_kernel(pair_of(x));
+double log(double x) {
+    return is_ordinary(x) ? __precise_log(x).high : log_of_special(x);
 }
 #else
 struct interval {

@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const RELAX = 1 << 15;
         /// Loads and stores may be misaligned.
         const UNALIGNED = 1 << 16;
+        /// Functions save their own registers, even when size matters most.
+        const NO_SAVE_RESTORE = 1 << 24;
 
         /// The flags that an architecture string decides.
         const INSTRUCTION_SET = (1 << 10) - 1;
@@ -287,6 +289,7 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     };
     features.set(Features::MEDANY, is_medany);
     features.set(Features::SAVE_RESTORE, choices.save_restore == Some(true));
+    features.set(Features::NO_SAVE_RESTORE, choices.save_restore == Some(false));
     features.set(Features::RELAX, choices.relax != Some(false));
     features.set(Features::UNALIGNED, choices.unaligned_access == Some(true));
     let plain = Processor::plain(if features.contains(Features::RV64) { &RV64 } else { &RV32 });

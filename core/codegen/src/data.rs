@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 
 use embcc_asm::{SectionFlags, SectionId, SectionSpec, Stream, Symbol, Value};
 use embcc_base::{HashSet, Name};
-use embcc_ir::{Data, Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind};
+use embcc_ir::{Align, Data, Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind};
 
 use crate::Options;
+use crate::anchors::Anchors;
 use crate::symbols::Symbols;
 
 /// The priority of a constructor or destructor that was given none.
@@ -23,7 +24,13 @@ struct DataWriter<'a> {
     strings: Option<SectionId>,
 }
 
-pub(crate) fn write_all(module: &Module, options: &Options, symbols: &mut Symbols, stream: &mut Stream) {
+pub(crate) fn write_all(
+    module: &Module,
+    options: &Options,
+    anchors: &Anchors,
+    symbols: &mut Symbols,
+    stream: &mut Stream,
+) {
     let variables = module.symbols.values().filter(|symbol| matches!(symbol.definition, Definition::Data(_)));
     let writable = variables.filter(|symbol| !symbol.flags.contains(SymbolFlags::READ_ONLY));
     let writable = writable.filter_map(|symbol| symbol.section).collect();
@@ -31,7 +38,11 @@ pub(crate) fn write_all(module: &Module, options: &Options, symbols: &mut Symbol
     for (id, symbol) in &module.symbols {
         writer.stream.set_position(symbol.position);
         match &symbol.definition {
-            Definition::Data(data) => writer.write_object(id, data),
+            Definition::Data(data) => match anchors.block_of(module, id) {
+                Some((members, align)) if members[0] == id => writer.write_block(members, align),
+                Some(_) => {}
+                None => writer.write_object(id, data, symbol.align),
+            },
             Definition::Alias(target) => {
                 let (alias, target) = (writer.symbol(id), writer.symbol(*target));
                 writer.stream.define_alias(alias, target.into());
@@ -66,15 +77,24 @@ impl DataWriter<'_> {
         self.symbols.get(self.module, self.stream, id)
     }
 
-    fn write_object(&mut self, id: SymbolId, data: &Data) {
+    fn write_block(&mut self, members: &[SymbolId], align: Align) {
+        for &id in members {
+            let symbol = &self.module.symbols[id];
+            if let Definition::Data(data) = &symbol.definition {
+                self.write_object(id, data, if id == members[0] { align } else { symbol.align });
+            }
+        }
+    }
+
+    fn write_object(&mut self, id: SymbolId, data: &Data, align: Align) {
         let (symbol, declared) = (self.symbol(id), &self.module.symbols[id]);
         if declared.linkage == Linkage::Common {
             return self.stream.define_common(symbol, data.size, declared.align.bytes().into());
         }
-        let is_zero = data.references.is_empty() && data.bytes.iter().all(|byte| *byte == 0);
+        let is_zero = is_zero(data);
         let section = self.section_of(id, data, is_zero);
         self.stream.switch_section(section);
-        self.stream.align(declared.align.bytes().into());
+        self.stream.align(align.bytes().into());
         self.symbols.declare(self.module, self.stream, id);
         self.stream.define_label(symbol);
         let bytes = if is_zero { &[][..] } else { &data.bytes };
@@ -164,6 +184,10 @@ impl DataWriter<'_> {
 fn mergeable(name: &str, entry_size: u8, more: SectionFlags) -> SectionSpec {
     let spec = SectionSpec::named(name.as_bytes());
     SectionSpec { flags: spec.flags | SectionFlags::MERGE | more, entry_size: entry_size.into(), ..spec }
+}
+
+pub(crate) fn is_zero(data: &Data) -> bool {
+    data.references.is_empty() && data.bytes.iter().all(|byte| *byte == 0)
 }
 
 /// Whether its last byte is its only zero.

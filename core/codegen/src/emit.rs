@@ -9,6 +9,7 @@ use embcc_ir::{Module, Origin, SymbolId};
 
 use crate::debug::Trace;
 use crate::legalize::Routine;
+use crate::output::{Heading, Table};
 use crate::symbols::{Literal, Symbols};
 use crate::{EdgeId, Instruction, LocalArea, MachineBlock, MachineFunction, Options, Unwind};
 
@@ -17,7 +18,7 @@ pub struct Emitter<'a> {
     /// Where it is written.
     pub stream: &'a mut Stream,
     /// How it is compiled.
-    pub options: &'a Options,
+    pub options: Options,
     pub(crate) module: &'a Module,
     pub(crate) function: &'a MachineFunction,
     pub(crate) symbols: &'a mut Symbols,
@@ -30,15 +31,65 @@ pub struct Emitter<'a> {
     pub stack_bytes: u32,
     /// The blocks not yet started.
     pub(crate) remaining: &'a [MachineBlock],
+    /// The jump tables that hold distances, each with the label that those count from.
+    pub(crate) table_bases: Vec<(u32, Symbol)>,
 }
 
 impl<'a> Emitter<'a> {
     /// Makes the labels. Those of blocks that are gone stand at the start of the function.
-    pub(crate) fn start(&mut self) {
+    pub(crate) fn start(&mut self, mut define: impl FnMut(&mut Stream, Symbol)) {
         let count = self.function.blocks.len() + self.function.tables.len();
         self.labels.clear();
         self.labels.resize_with(count, || self.stream.new_label());
-        self.define_symbols_of(None, &mut Stream::define_label);
+        self.define_symbols_of(None, &mut define);
+        let position = self.module.symbols[self.function.symbol].position;
+        self.locate_with(Origin { position, ..Origin::default() }, |stream| {
+            let label = stream.new_label();
+            define(stream, label);
+            label
+        });
+    }
+
+    /// What is known of the function before it is written.
+    pub(crate) fn heading(&mut self) -> Heading {
+        let (id, options) = (self.function.symbol, self.options);
+        let declared = &self.module.symbols[id];
+        Heading {
+            id: Some(id),
+            name: Vec::new(),
+            symbol: self.symbol(id),
+            position: declared.position,
+            options,
+            align: self.loop_align.max(declared.align.bytes().into()),
+            tables: Vec::new(),
+            trace: None,
+        }
+    }
+
+    /// The same afterwards.
+    pub(crate) fn into_heading(mut self) -> Heading {
+        let table =
+            |index| Table { label: self.table(index), targets: self.table_targets(index), base: None };
+        let mut tables: Vec<Table> = (0..self.function.tables.len() as u32).map(table).collect();
+        self.table_bases.iter().for_each(|(index, base)| tables[*index as usize].base = Some(*base));
+        Heading { tables, trace: self.trace.take(), ..self.heading() }
+    }
+
+    pub(crate) fn stack_usage(&self) -> crate::stack_usage::StackUsage {
+        let MachineFunction { symbol, frame, .. } = self.function;
+        crate::stack_usage::StackUsage {
+            function: *symbol,
+            bytes: self.stack_bytes,
+            is_dynamic: frame.is_dynamic,
+        }
+    }
+
+    /// Whether the function may call routines that are not in its own section.
+    pub fn may_share_code(&self) -> bool {
+        let symbol = &self.module.symbols[self.function.symbol];
+        self.options.shares_code()
+            && symbol.section.is_none()
+            && !symbol.flags.contains(embcc_ir::SymbolFlags::RETAIN)
     }
 
     #[inline]
@@ -70,7 +121,8 @@ impl<'a> Emitter<'a> {
         let block;
         (block, self.remaining) = self.remaining.split_first()?;
         let data = &self.function.blocks[*block];
-        if data.is_aligned {
+        // Any instruction may be as aligned as a word, and padding would keep a linker from shortening the code.
+        if data.is_aligned && self.loop_align > 4 {
             self.stream.align_within(self.loop_align, self.loop_align as u32 * 5 / 8);
         }
         define(self.stream, self.labels[block.index()]);
@@ -81,6 +133,7 @@ impl<'a> Emitter<'a> {
     /// Starts again from the first block, for a machine that has written nothing to the stream yet.
     pub fn rewind(&mut self) {
         self.remaining = &self.function.order;
+        self.table_bases.clear();
         if let Some(trace) = &mut self.trace {
             trace.rows.truncate(1);
             trace.unwinding.clear();
@@ -150,6 +203,16 @@ impl<'a> Emitter<'a> {
         self.labels[self.function.blocks.len() + index as usize]
     }
 
+    /// The labels that a jump table leads to.
+    pub fn table_targets(&self, index: u32) -> Vec<Symbol> {
+        self.function.tables[index as usize].iter().map(|edge| self.label(*edge)).collect()
+    }
+
+    /// Has a jump table hold 16-bit distances from `base` instead.
+    pub fn count_table_from(&mut self, index: u32, base: Symbol) {
+        self.table_bases.push((index, base));
+    }
+
     /// The assembler's symbol for one of the module's, or for a routine of the runtime.
     #[inline]
     pub fn symbol(&mut self, id: SymbolId) -> Symbol {
@@ -175,15 +238,5 @@ impl<'a> Emitter<'a> {
     /// The address of a constant of 4, 8 or 16 bytes, aligned to its size.
     pub fn literal(&mut self, size: u8, bits: u128) -> Symbol {
         self.symbols.literal(self.stream, Literal { size, bits })
-    }
-
-    /// Writes the jump tables into the current section.
-    pub(crate) fn write_tables(&mut self) {
-        let size = self.module.pointer.bytes() as u8;
-        self.stream.align(size.into());
-        for (index, table) in self.function.tables.iter().enumerate() {
-            self.stream.define_label(self.table(index as u32));
-            table.iter().for_each(|edge| self.stream.value(self.label(*edge).into(), size));
-        }
     }
 }

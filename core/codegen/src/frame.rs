@@ -61,6 +61,10 @@ pub struct Frame {
     pub local_bytes: u32,
     /// Every unit that it writes.
     pub written: RegisterSet,
+    /// The units that it can save at no cost in bytes.
+    pub free_to_save: RegisterSet,
+    /// What the functions that it jumps to may write.
+    pub(crate) destroyed_by_tail_calls: RegisterSet,
     /// The units that allocation must leave alone.
     pub(crate) reserved: RegisterSet,
     pub(crate) used_slots: EntitySet<Slot>,
@@ -77,7 +81,7 @@ impl Frame {
         (self.has_frame_pointer, self.is_dynamic, self.makes_calls, self.returns_twice) = Default::default();
         (self.saves_arguments, self.outgoing_bytes, self.outgoing_align, self.local_bytes) =
             Default::default();
-        (self.written, self.reserved) = Default::default();
+        (self.written, self.free_to_save, self.destroyed_by_tail_calls, self.reserved) = Default::default();
         self.used_slots.clear();
         self.spills.clear();
     }

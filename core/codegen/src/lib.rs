@@ -10,18 +10,25 @@
 extern crate alloc;
 
 mod allocate;
+mod anchors;
 mod asm_machine;
 mod asm_operands;
 mod branches;
+mod callees;
 mod constants;
 mod data;
 mod debug;
 mod emit;
+mod fall_through;
 mod frame;
 mod inline_asm;
 mod legalize;
+mod listing;
 mod machine;
 mod mir;
+mod outline;
+mod output;
+mod passes;
 mod pipeline;
 mod placement;
 mod registers;
@@ -41,11 +48,14 @@ pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};
 pub use inline_asm::{TemplatePart, assemble, parse_template, referenced_operand};
 pub use legalize::may_call_unasked;
+pub use listing::{Bond, Effects, Flow, Line, Linkage, Listed, Listing, Transfers, Unwound};
 pub use machine::{Backend, Machine};
 pub use mir::{
     Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, MachineFunction, Move,
-    Operand, Recipe, Role, SpillSlot, VirtualRegister,
+    Operand, Recipe, Role, ShortForm, SpillSlot, VirtualRegister,
 };
+pub use outline::Outliner;
+pub use passes::{Pass, Passes};
 pub use registers::{Register, RegisterClass, RegisterFile, RegisterSet};
 pub use select::Selector;
 pub use unit::UnitCompiler;
@@ -55,6 +65,10 @@ pub use unit::UnitCompiler;
 pub struct Options {
     /// What to spend effort on.
     pub level: OptLevel,
+    /// Whether, at [`OptLevel::Size`], to save bytes even where that costs calls.
+    pub smallest: bool,
+    /// The passes to leave out.
+    pub skipped: Passes,
     /// Whether every function keeps a frame pointer, as it always does without optimization.
     pub frame_pointer: bool,
     /// Whether each function gets a section of its own.
@@ -87,6 +101,21 @@ impl Options {
     /// Whether a byte saved matters more than a cycle.
     pub fn for_size(&self) -> bool {
         self.level == OptLevel::Size
+    }
+
+    /// Whether code may be moved out of its function, into routines that others share.
+    pub fn shares_code(&self) -> bool {
+        self.for_size() && self.smallest
+    }
+
+    pub(crate) fn runs(&self, pass: Pass) -> bool {
+        !self.skipped.contains(pass)
+            && match pass {
+                Pass::ShareTails => self.optimizes(),
+                Pass::Anchors => self.for_size() && !self.data_sections,
+                Pass::Callees | Pass::Recolor | Pass::FallThrough => self.for_size(),
+                Pass::Outline | Pass::SharePools => self.shares_code(),
+            }
     }
 }
 

@@ -6,7 +6,10 @@ use embcc_asm::Stream;
 use embcc_ir::{Abi, Align, Function, MachineTraits, Type, Value};
 
 use crate::unit::Unit;
-use crate::{CallFrame, Code, Emitter, Options, Recipe, RegisterFile, Selector, UnitCompiler};
+use crate::{
+    CallFrame, Code, Emitter, Frame, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector,
+    ShortForm, UnitCompiler,
+};
 
 /// An instruction set with its calling convention.
 pub trait Machine: Copy + Send + Sync + 'static {
@@ -80,6 +83,27 @@ pub trait Machine: Copy + Send + Sync + 'static {
 
     /// Chooses instructions for one IR instruction, and for any of its operands that it folds in.
     fn select(&self, selector: &mut Selector<'_, Self>, value: Value);
+
+    /// What the registers of an instruction with these ops, or of a constant with this recipe, must be for it
+    /// to be two bytes shorter.
+    fn short_form(&self, _ops: &[Self::Op]) -> ShortForm {
+        ShortForm::Indifferent
+    }
+
+    /// The units that building and taking down this frame may leave changed.
+    fn destroyed_by_frame(&self, _frame: &Frame) -> RegisterSet {
+        !RegisterSet::EMPTY
+    }
+
+    /// If an address costs more than an offset from another, how far short loads and stores reach.
+    fn anchor_reach(&self) -> Option<u64> {
+        None
+    }
+
+    /// An outliner, if the machine is [`Listed`](crate::Listed).
+    fn outliner(&self) -> Option<Outliner<Self::Op>> {
+        None
+    }
 
     /// How every function's caller is found at its entry. A machine that gives this also tells its
     /// [`Emitter`] how each prologue and epilogue changes that.

@@ -134,6 +134,21 @@ impl Operand {
     }
 }
 
+/// Which registers give an instruction its short encoding. Operands that a move serves do not count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShortForm {
+    /// Any, or none.
+    Indifferent,
+    /// All are [preferred](RegisterClass::preferred).
+    Preferred,
+    /// The result has the register of the first source, or of a second that is [reusable](Role::ReusableUse).
+    Tied,
+    /// Both.
+    PreferredAndTied,
+    /// Either, with a tie to either source.
+    PreferredOrTied,
+}
+
 /// Where a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Location {
@@ -286,6 +301,8 @@ pub struct MachineFunction {
     pub(crate) registers: &'static RegisterFile,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) clobbers: Vec<Clobbers>,
+    /// One for each instruction until allocation is over; empty unless registers are to be traded for them.
+    pub(crate) short_forms: Vec<ShortForm>,
     pub(crate) recipe_traits: Vec<Recipe<()>>,
     pub(crate) values: PrimaryMap<VirtualRegister, ValueData>,
     pub(crate) blocks: PrimaryMap<MachineBlock, BlockData>,
@@ -311,6 +328,7 @@ impl MachineFunction {
             registers,
             instructions: Vec::new(),
             clobbers: Vec::new(),
+            short_forms: Vec::new(),
             recipe_traits: Vec::new(),
             values: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
@@ -329,6 +347,7 @@ impl MachineFunction {
         self.moves.clear();
         self.tables.clear();
         self.instructions.clear();
+        self.short_forms.clear();
         self.clobbers.clear();
         self.clobbers.push(Clobbers::default());
         self.recipe_traits.clear();

@@ -5,12 +5,24 @@ use alloc::vec::Vec;
 use embcc_ir::{Function, Module};
 
 use crate::allocate::Allocator;
+use crate::anchors::Anchors;
+use crate::callees::Destroyed;
 use crate::constants::Constants;
 use crate::debug::SourceFunction;
 use crate::legalize::Legalizer;
 use crate::placement::Placement;
 use crate::select::{self, Survey};
-use crate::{Code, Machine, MachineFunction, Options, Refusal, branches, tails};
+use crate::{
+    Code, Constraint, InstructionKind, Location, Machine, MachineFunction, Options, Pass, Refusal, ShortForm,
+    branches, fall_through, tails,
+};
+
+/// What a function may know of the rest of its unit.
+#[derive(Default)]
+pub(crate) struct Neighbours {
+    pub anchors: Anchors,
+    pub destroyed: Destroyed,
+}
 
 /// The memory that one thread reuses from function to function.
 #[derive(Default)]
@@ -26,6 +38,23 @@ impl<Op> Code<Op> {
     pub(crate) fn new(machine: &impl Machine) -> Self {
         Self { function: MachineFunction::new(machine.registers()), ops: Vec::new(), recipes: Vec::new() }
     }
+
+    fn note_short_forms(&mut self, machine: &impl Machine<Op = Op>) {
+        let function = &self.function;
+        let forms = function.instructions.iter().map(|instruction| {
+            match (instruction.kind, &function.operands[instruction.operands()]) {
+                (InstructionKind::Ops, _) => machine.short_form(&self.ops[instruction.ops()]),
+                (InstructionKind::Marker, [_, source])
+                    if source.constraint == Constraint::Tied(0)
+                        && let Location::Constant(recipe) = function.home(source.value) =>
+                {
+                    machine.short_form(&self.recipes[recipe as usize..][..1])
+                }
+                _ => ShortForm::Indifferent,
+            }
+        });
+        self.function.short_forms = forms.collect();
+    }
 }
 
 impl Pipeline {
@@ -34,6 +63,7 @@ impl Pipeline {
         machine: &M,
         options: &Options,
         module: &Module,
+        neighbours: &Neighbours,
         function: &mut Function,
         code: &mut Code<M::Op>,
     ) -> Result<(), Refusal> {
@@ -44,11 +74,22 @@ impl Pipeline {
             let message = "the attributes 'naked' and 'interrupt' are not supported on this machine".into();
             return Err(Refusal { position: symbol.position, message });
         }
+        neighbours.anchors.rewrite(function);
         self.legalizer.run(machine, options, module, function)?;
         self.placement.compute(options, module, function);
-        let reserved = crate::RegisterSet(module.reserved_registers);
-        select::run(machine, options, reserved, function, &self.placement, &mut self.survey, code)?;
+        select::run(
+            machine,
+            options,
+            (crate::RegisterSet(module.reserved_registers), &neighbours.destroyed),
+            function,
+            &self.placement,
+            &mut self.survey,
+            code,
+        )?;
         self.constants.place(options, &self.placement, &mut code.function);
+        if options.runs(Pass::Recolor) {
+            code.note_short_forms(machine);
+        }
         self.allocator.run(options, &mut code.function)?;
         code.function.frame.lay_out(function, machine.stack_align())?;
         code.function.source =
@@ -56,9 +97,14 @@ impl Pipeline {
         // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
         if options.optimizes() {
             branches::skip_empty_blocks(&mut code.function);
-            tails::merge(options, code);
-            branches::skip_empty_blocks(&mut code.function);
+            if options.runs(Pass::ShareTails) {
+                tails::merge(options, code);
+                branches::skip_empty_blocks(&mut code.function);
+            }
             branches::copy_short_ends(options, &mut code.function);
+            if options.runs(Pass::FallThrough) {
+                fall_through::run(&mut code.function);
+            }
         }
         Ok(())
     }

@@ -11,12 +11,16 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use embcc_ir::{Block, CallEffects, FrameArea, Function, Inst, Origin, Place, Signature, Type, Value};
 
+use crate::callees::Destroyed;
 use crate::mir::{BlockData, Clobbers, Edge, Home, Run, ValueData};
 use crate::placement::{ENTRY_FREQUENCY, Placement};
 use crate::{
     Code, Constraint, EdgeId, Frame, Instruction, InstructionKind, Machine, MachineBlock, MachineFunction,
     Operand, Options, Recipe, Refusal, RegisterSet, Role, VirtualRegister,
 };
+
+/// How many earlier constants a new one is compared with.
+const MOST_COMPARED: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct ValueFacts {
@@ -44,6 +48,8 @@ pub(crate) struct Survey {
     blocks: SecondaryMap<Block, BlockFacts>,
     /// Whether anything may point into the frame.
     exposes_frame: bool,
+    /// When size matters: each constant that costs more than a move, with its recipe.
+    dear_constants: Vec<(VirtualRegister, usize)>,
 }
 
 /// A machine's view of the function being selected. It builds one instruction at a time: operands and ops in
@@ -55,6 +61,7 @@ pub struct Selector<'a, M: Machine> {
     pub options: &'a Options,
     /// The machine.
     pub machine: &'a M,
+    destroyed: &'a Destroyed,
     survey: &'a mut Survey,
     code: &'a mut Code<M::Op>,
     /// The IR instruction being selected.
@@ -68,7 +75,7 @@ pub struct Selector<'a, M: Machine> {
 pub(crate) fn run<M: Machine>(
     machine: &M,
     options: &Options,
-    reserved: RegisterSet,
+    (reserved, destroyed): (RegisterSet, &Destroyed),
     function: &Function,
     placement: &Placement,
     survey: &mut Survey,
@@ -93,6 +100,7 @@ pub(crate) fn run<M: Machine>(
         function,
         options,
         machine,
+        destroyed,
         survey,
         code,
         root,
@@ -120,6 +128,7 @@ impl Survey {
         self.values.clear();
         self.values.resize(function.value_count(), ValueFacts::default());
         self.exposes_frame = false;
+        self.dear_constants.clear();
         let mut epoch = 0;
         for &block in &placement.order {
             epoch += 1;
@@ -386,6 +395,18 @@ impl<'a, M: Machine> Selector<'a, M> {
 
     /// A virtual register that is made from `recipe` wherever it is needed.
     pub fn constant(&mut self, ty: Type, Recipe { op, is_storable, cost }: Recipe<M::Op>) -> VirtualRegister {
+        // Equal constants are one, so that a register may keep it.
+        if cost > 0 && self.options.for_size() {
+            let is_equal = |(known, recipe): &&(VirtualRegister, usize)| {
+                self.code.recipes[*recipe] == op && self.type_of(*known) == ty
+            };
+            if let Some((known, _)) =
+                self.survey.dear_constants.iter().rev().take(MOST_COMPARED).find(is_equal)
+            {
+                return *known;
+            }
+            self.survey.dear_constants.push((self.code.function.values.next_key(), self.code.recipes.len()));
+        }
         let register = self.temporary(ty);
         self.code.function.values[register].home = Home::Recipe(self.code.recipes.len() as u32);
         self.code.recipes.push(op);
@@ -462,6 +483,7 @@ impl<'a, M: Machine> Selector<'a, M> {
             && !self.options.no_tail_calls)
             .then(|| {
                 self.survey.values[call.index()].is_needed = false;
+                self.code.function.frame.destroyed_by_tail_calls |= self.destroyed_by(call);
                 (call, &**signature)
             })
     }
@@ -547,6 +569,20 @@ impl<'a, M: Machine> Selector<'a, M> {
         self.clobbers = self.code.function.clobbers.len() as u32;
         self.code.function.clobbers.push(Clobbers { early, late });
         self.code.function.frame.written |= early | late;
+    }
+
+    /// Says that the instruction being built makes this call, which destroys at most the units `all` and at
+    /// least the units `always`.
+    pub fn clobber_by_call(&mut self, call: Value, all: RegisterSet, always: RegisterSet) {
+        self.clobber(RegisterSet::EMPTY, self.destroyed_by(call) & all | always);
+    }
+
+    fn destroyed_by(&self, call: Value) -> RegisterSet {
+        match *self.function.inst(self.function.operands(call)[0]) {
+            Inst::SymbolAddress(callee) => self.destroyed[callee],
+            _ => None,
+        }
+        .unwrap_or(!RegisterSet::EMPTY)
     }
 
     /// Completes the instruction being built.

@@ -4,16 +4,15 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_asm::{SectionFlags, SectionSpec, Stream, Symbol};
+use embcc_asm::Stream;
 use embcc_base::{Host, SourceMap, parallel_map};
-use embcc_ir::{Function, Module, Origin};
+use embcc_ir::{Function, Module};
 
-use crate::data::{self, section_name};
-use crate::debug::{self, Trace};
-use crate::pipeline::Pipeline;
-use crate::stack_usage::{self, StackUsage};
-use crate::symbols::Symbols;
-use crate::{Code, Emitter, Machine, Options, Refusal, Sources};
+use crate::anchors::Anchors;
+use crate::output::Output;
+use crate::pipeline::{Neighbours, Pipeline};
+use crate::stack_usage;
+use crate::{Code, Machine, Options, Outliner, Pass, Refusal, Sources, callees, data, debug};
 
 /// About how many IR instructions are compiled in parallel before their code is written and freed.
 const BATCH_SIZE: usize = 1 << 15;
@@ -36,93 +35,164 @@ pub trait UnitCompiler: Send {
 pub(crate) struct Unit<M: Machine> {
     pipeline: Pipeline,
     code: Code<M::Op>,
+    neighbours: Neighbours,
     writer: Writer<M>,
 }
 
 struct Writer<M: Machine> {
     machine: M,
-    options: Options,
-    stream: Stream,
-    symbols: Symbols,
-    labels: Vec<Symbol>,
-    traces: Vec<Trace>,
-    usages: Vec<StackUsage>,
+    output: Output,
+    /// Present if functions are to share code.
+    outliner: Option<Outliner<M::Op>>,
     /// How many of the module's pieces of assembly have been written.
     assembly_written: usize,
-    text: embcc_asm::SectionId,
+}
+
+/// A function that waits for its turn to be written.
+enum Pending<Op> {
+    Source(Box<Function>),
+    Compiled(Box<Result<Code<Op>, Refusal>>),
+}
+
+impl<Op> Pending<Op> {
+    fn size(&self) -> usize {
+        if let Self::Source(function) = self { function.value_count() } else { 0 }
+    }
 }
 
 impl<M: Machine> Unit<M> {
     pub fn new(machine: M, options: Options, stream: Stream) -> Self {
-        let (symbols, labels, traces, assembly_written) = Default::default();
-        let writer = Writer {
-            machine,
-            options,
-            text: stream.current_section(),
-            stream,
-            symbols,
-            labels,
-            traces,
-            usages: Vec::new(),
-            assembly_written,
-        };
-        Self { pipeline: Pipeline::default(), code: Code::new(&machine), writer }
+        let outliner = options.shares_code().then(|| machine.outliner()).flatten();
+        let writer = Writer { machine, output: Output::new(options, stream), outliner, assembly_written: 0 };
+        Self {
+            pipeline: Pipeline::default(),
+            code: Code::new(&machine),
+            neighbours: Neighbours::default(),
+            writer,
+        }
+    }
+
+    fn compile_batch(
+        &self,
+        module: &Module,
+        batch: Vec<Pending<M::Op>>,
+        host: &dyn Host,
+        threads: usize,
+    ) -> Vec<Result<Code<M::Op>, Refusal>> {
+        let (machine, options, neighbours) =
+            (self.writer.machine, self.writer.output.options, &self.neighbours);
+        let is_large = batch.iter().map(Pending::size).sum::<usize>() >= BATCH_SIZE / 8;
+        parallel_map(
+            host,
+            if is_large { threads } else { 1 },
+            batch,
+            Pipeline::default,
+            |pipeline, pending| match pending {
+                Pending::Source(mut function) => {
+                    let mut code = Code::new(&machine);
+                    pipeline
+                        .compile(&machine, &options, module, neighbours, &mut function, &mut code)
+                        .map(|()| code)
+                }
+                Pending::Compiled(outcome) => *outcome,
+            },
+        )
+    }
+
+    /// Compiles the functions whose callers can gain by knowing what they destroy.
+    fn compile_callees(
+        &mut self,
+        module: &Module,
+        functions: Vec<Function>,
+        host: &dyn Host,
+        threads: usize,
+    ) -> Vec<Pending<M::Op>> {
+        let Writer { machine, output: Output { options, .. }, .. } = self.writer;
+        let waves = if options.runs(Pass::Callees) { callees::waves(module, &functions) } else { Vec::new() };
+        let mut all: Vec<_> =
+            functions.into_iter().map(|function| Some(Pending::Source(function.into()))).collect();
+        for wave in waves {
+            let batch = wave.iter().filter_map(|index| all[*index].take()).collect();
+            for (index, outcome) in wave.into_iter().zip(self.compile_batch(module, batch, host, threads)) {
+                if let Ok(Code { function, .. }) = &outcome {
+                    self.neighbours.destroyed[function.symbol] = callees::destroyed_by(&machine, function);
+                }
+                all[index] = Some(Pending::Compiled(outcome.into()));
+            }
+        }
+        all.into_iter().flatten().collect()
     }
 }
 
 impl<M: Machine> UnitCompiler for Unit<M> {
     fn compile(&mut self, module: &Module, function: &mut Function) {
-        let Writer { machine, options, .. } = self.writer;
-        let outcome = self.pipeline.compile(&machine, &options, module, function, &mut self.code);
+        let Writer { machine, output: Output { options, .. }, .. } = self.writer;
+        let outcome =
+            self.pipeline.compile(&machine, &options, module, &self.neighbours, function, &mut self.code);
         self.writer.write(module, outcome.map(|()| &self.code));
     }
 
     fn compile_all(&mut self, module: &Module, functions: Vec<Function>, host: &dyn Host, threads: usize) {
-        let Writer { machine, options, .. } = self.writer;
-        let mut size_left: usize = functions.iter().map(Function::value_count).sum();
+        let Writer { machine, output: Output { options, .. }, .. } = self.writer;
+        if let Some(reach) = machine.anchor_reach().filter(|_| options.runs(Pass::Anchors)) {
+            self.neighbours.anchors = Anchors::plan(module, &functions, reach);
+        }
+        let functions = self.compile_callees(module, functions, host, threads);
+        let mut size_left: usize = functions.iter().map(Pending::size).sum();
         let mut functions = functions.into_iter();
         while threads > 1 && size_left >= BATCH_SIZE / 4 {
             let (mut batch, end) = (Vec::new(), size_left.saturating_sub(BATCH_SIZE));
             while let Some(function) = (size_left > end).then(|| functions.next()).flatten() {
-                size_left -= function.value_count();
+                size_left -= function.size();
                 batch.push(function);
             }
-            let compiled = parallel_map(host, threads, batch, Pipeline::default, |pipeline, mut function| {
-                let mut code = Code::new(&machine);
-                pipeline.compile(&machine, &options, module, &mut function, &mut code).map(|()| code)
-            });
+            let compiled = self.compile_batch(module, batch, host, threads);
             compiled.iter().for_each(|code| self.writer.write(module, code.as_ref().map_err(Refusal::clone)));
         }
-        functions.for_each(|mut function| self.compile(module, &mut function));
+        functions.for_each(|pending| match pending {
+            Pending::Source(mut function) => self.compile(module, &mut function),
+            Pending::Compiled(code) => self.writer.write(module, (*code).as_ref().map_err(Refusal::clone)),
+        });
     }
 
     fn stack_usage(&self, module: &Module, sources: &SourceMap) -> String {
-        stack_usage::report(&self.writer.usages, module, sources)
+        stack_usage::report(&self.writer.output.usages, module, sources)
     }
 
     fn finish(self: Box<Self>, module: &Module, sources: Sources<'_>) -> Stream {
         let mut writer = self.writer;
         writer.write_assembly(module);
-        data::write_all(module, &writer.options, &mut writer.symbols, &mut writer.stream);
-        if writer.options.only_frames {
-            debug::write_frames(module, &writer.traces, writer.machine.call_frame(), &mut writer.stream);
-        } else if writer.options.debug {
-            let Writer { machine, traces, symbols, stream, .. } = &mut writer;
-            debug::write_all(module, sources, traces, machine.call_frame(), symbols, stream);
+        if let Some(outliner) = writer.outliner {
+            outliner.0.finish(&mut writer.output, module);
         }
-        writer.stream
+        let Output { options, mut stream, mut symbols, traces, .. } = writer.output;
+        data::write_all(module, &options, &self.neighbours.anchors, &mut symbols, &mut stream);
+        if options.only_frames {
+            debug::write_frames(module, &traces, writer.machine.call_frame(), &mut stream);
+        } else if options.debug {
+            debug::write_all(
+                module,
+                sources,
+                &traces,
+                writer.machine.call_frame(),
+                &mut symbols,
+                &mut stream,
+            );
+        }
+        stream
     }
 }
 
 impl<M: Machine> Writer<M> {
     /// Writes the top-level assembly that is new, whose macros later functions may use.
     fn write_assembly(&mut self, module: &Module) {
+        let Output { stream, text, .. } = &mut self.output;
         for assembly in
             &module.assembly[core::mem::replace(&mut self.assembly_written, module.assembly.len())..]
         {
-            self.stream.switch_section(self.text);
-            self.stream.set_position(assembly.position);
-            crate::inline_asm::assemble(&mut self.stream, &assembly.text);
+            stream.switch_section(*text);
+            stream.set_position(assembly.position);
+            crate::inline_asm::assemble(stream, &assembly.text);
         }
     }
 
@@ -130,69 +200,18 @@ impl<M: Machine> Writer<M> {
         let code = match code {
             Ok(code) => code,
             Err(refusal) => {
-                self.stream.set_position(refusal.position);
-                return self.stream.error(refusal.message);
+                self.output.stream.set_position(refusal.position);
+                return self.output.stream.error(refusal.message);
             }
         };
         self.write_assembly(module);
-        let (function, stream) = (&code.function, &mut self.stream);
-        let (id, separately) = (function.symbol, self.options.function_sections);
-        let is_retained = module.symbols[id].flags.contains(embcc_ir::SymbolFlags::RETAIN);
-        let section = match module.symbols[id].section {
-            None if !separately && !is_retained => self.text,
-            _ => {
-                let spec = SectionSpec::named(&section_name(module, id, ".text", separately || is_retained));
-                let mut flags = SectionFlags::ALLOCATE | SectionFlags::EXECUTE;
-                flags.set(SectionFlags::RETAIN, is_retained);
-                stream.section(SectionSpec { flags, ..spec })
-            }
+        let may_wait = |output: &mut Output| {
+            code.function.frame.is_ordinary()
+                && output.emitter(&self.machine, module, &code.function).may_share_code()
         };
-        stream.set_position(module.symbols[id].position);
-        stream.switch_section(section);
-        let options = &self.options.for_function(&module.symbols[id]);
-        let loop_align = self.machine.code_align(options);
-        stream.align(loop_align.max(module.symbols[id].align.bytes().into()));
-        let symbol = self.symbols.get(module, stream, id);
-        self.symbols.declare(module, stream, id);
-        stream.define_label(symbol);
-        let (symbols, labels, remaining) = (&mut self.symbols, &mut self.labels, &function.order[..]);
-        let trace = function.source.clone().map(|source| Trace {
-            symbol: id,
-            source,
-            rows: Vec::new(),
-            unwinding: Vec::new(),
-            local_area: None,
-        });
-        let mut emitter = Emitter {
-            stream,
-            options,
-            module,
-            function,
-            symbols,
-            labels,
-            loop_align,
-            trace,
-            stack_bytes: 0,
-            remaining,
-        };
-        emitter.locate(Origin { position: module.symbols[id].position, ..Origin::default() });
-        emitter.start();
-        self.machine.emit(&mut emitter, code);
-        emitter.stream.end_symbol(symbol);
-        self.usages.push(StackUsage {
-            function: id,
-            bytes: emitter.stack_bytes,
-            is_dynamic: function.frame.is_dynamic,
-        });
-        if let Some(mut trace) = emitter.trace.take() {
-            trace.rows.push((emitter.stream.label_here(), Origin::default()));
-            self.traces.push(trace);
-        }
-        if !function.tables.is_empty() {
-            let suffix = if separately { module.symbol_name(id) } else { b"" };
-            let section = emitter.stream.section(SectionSpec::named(&data::suffixed(".rodata", suffix)));
-            emitter.stream.switch_section(section);
-            emitter.write_tables();
+        match &mut self.outliner {
+            Some(outliner) if may_wait(&mut self.output) => outliner.0.add(&mut self.output, module, code),
+            _ => self.output.write(&self.machine, module, code),
         }
     }
 }

@@ -37,6 +37,8 @@ impl Unit<'_> {
         let code = &self.options.code;
         let options = embcc_codegen::Options {
             level: code.level,
+            smallest: code.smallest,
+            skipped: code.skipped_code_passes,
             frame_pointer: code.frame_pointer,
             function_sections: code.function_sections,
             data_sections: code.data_sections,

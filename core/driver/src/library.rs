@@ -55,6 +55,7 @@ impl<'host> BuiltInLibrary<'host> {
         (options.code.verify, options.code.whole_program) = (user.code.verify, user.code.whole_program);
         // A debugger must find its way out of the library, but should not step into it.
         options.code.call_frames = user.code.debug;
+        options.code.smallest = user.code.smallest;
         let board = link.linker.board;
         let macros = board.iter().flat_map(|board| board.library_macros());
         let arguments = link.emulated_arguments.as_deref().filter(|_| board.is_some()).map(arguments_macro);

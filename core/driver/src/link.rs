@@ -106,7 +106,9 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     }
     let mut library = BuiltInLibrary::new(host, options, link, has_functions);
     let library = (!link.linker.relocatable).then_some(&mut library as &mut dyn Library);
-    let linked = link_objects(host, options, Some(options.target()), &link.linker, &inputs, objects, library);
+    let for_size = link.linker.for_size || options.code.level == embcc_base::OptLevel::Size;
+    let linker = LinkerOptions { for_size, ..link.linker.clone() };
+    let linked = link_objects(host, options, Some(options.target()), &linker, &inputs, objects, library);
     whole.output = whole.absorb(linked);
     whole
 }

@@ -95,9 +95,14 @@ pub struct LanguageOptions {
 pub struct CodeOptions {
     /// `-O`.
     pub level: OptLevel,
+    /// `-Oz`: at [`OptLevel::Size`], also share repeated code at the cost of calls.
+    pub smallest: bool,
     /// The passes of the optimizer to leave out.
     #[serde(skip)]
     pub skipped_passes: Vec<Pass>,
+    /// Those of the code generator.
+    #[serde(skip)]
+    pub skipped_code_passes: embcc_codegen::Passes,
     /// `-ffunction-sections`.
     pub function_sections: bool,
     /// `-fstack-usage`: fill [`Outcome::stack_usage`](crate::Outcome::stack_usage).

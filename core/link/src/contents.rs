@@ -8,6 +8,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
 use embcc_obj::Section;
 
 use crate::inputs::{InputSection, Inputs};
@@ -34,11 +35,18 @@ pub struct Contents<'link> {
     inputs: &'link Inputs<'link>,
     replacements: SecondaryMap<InputSection, Option<Box<Section<'static>>>>,
     redirections: SecondaryMap<InputSection, Option<Box<Redirection>>>,
+    /// For a section that is left out, the equal one that stands in for it.
+    stand_ins: SecondaryMap<InputSection, PackedOption<InputSection>>,
 }
 
 impl<'link> Contents<'link> {
     pub fn new(inputs: &'link Inputs<'link>) -> Self {
-        Self { inputs, replacements: SecondaryMap::new(), redirections: SecondaryMap::new() }
+        Self {
+            inputs,
+            replacements: SecondaryMap::new(),
+            redirections: SecondaryMap::new(),
+            stand_ins: SecondaryMap::new(),
+        }
     }
 
     /// The replacement's name is not used, and its relocations refer to the symbols of the same object.
@@ -51,6 +59,13 @@ impl<'link> Contents<'link> {
         self.redirections[section] = Some(Box::new(Redirection { home, pieces }));
     }
 
+    /// Leaves a section out, and has `home` stand in for it.
+    pub fn fold(&mut self, section: InputSection, home: InputSection) {
+        let Section { kind, flags, .. } = *self.inputs.section(section);
+        self.replace(section, Section::new(&[][..], kind, flags));
+        self.stand_ins[section] = home.into();
+    }
+
     #[inline]
     pub fn section(&self, section: InputSection) -> &Section<'link> {
         self.replacements[section].as_deref().unwrap_or_else(|| self.inputs.section(section))
@@ -58,7 +73,10 @@ impl<'link> Contents<'link> {
 
     /// Where a byte of an input section went, if it was kept.
     #[inline]
-    pub fn locate(&self, section: InputSection, offset: u64) -> Option<(InputSection, u64)> {
+    pub fn locate(&self, mut section: InputSection, offset: u64) -> Option<(InputSection, u64)> {
+        while let Some(home) = self.stand_ins[section].expand() {
+            section = home;
+        }
         let Some(redirection) = &self.redirections[section] else { return Some((section, offset)) };
         let pieces = &redirection.pieces;
         let index = pieces.partition_point(|piece| u64::from(piece.from) <= offset).saturating_sub(1);

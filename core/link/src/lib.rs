@@ -14,6 +14,7 @@ mod addresses;
 mod contents;
 mod emit;
 mod evaluate;
+mod fold;
 mod frames;
 mod globals;
 mod image;
@@ -23,6 +24,7 @@ mod machine;
 mod matching;
 mod merge;
 mod outputs;
+mod packing;
 mod progress;
 mod relax;
 mod relocatable;
@@ -102,6 +104,9 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     let mut contents = contents::Contents::new(&inputs);
     frames.trim(link, &live, &mut contents);
     merge::merge(link, &matching, &live, &mut contents);
+    if options.shrinks(options.fold_code) {
+        fold::fold(link, &matching, &frames, &live, &mut contents);
+    }
     if let Some(attributes) = attributes {
         abi::replace_attributes(link, attributes, &live, &mut contents);
     }
@@ -111,6 +116,9 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
     })?;
 
     let mut outputs = outputs::arrange(link, &matching, &live, &contents, diagnostics)?;
+    if options.shrinks(options.pack_sections) && options.scripts.is_empty() {
+        packing::pack(link, &mut outputs, &contents);
+    }
     relax::relax(link, &outputs, &mut contents);
     let addresses = veneers::settle(link, &mut outputs, &mut contents, diagnostics)?;
     let layout = image::Layout { link, outputs: &outputs, contents: &contents, addresses: &addresses };

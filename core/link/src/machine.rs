@@ -37,6 +37,9 @@ pub trait Machine: Sync {
         Ok(Combined::default())
     }
 
+    /// Whether a type of relocation only calls or jumps to its symbol, from any distance.
+    fn is_call(&self, kind: u32) -> bool;
+
     /// Whether [`Machine::needs_veneer`] can ever be true.
     fn has_veneers(&self) -> bool {
         false

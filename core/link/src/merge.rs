@@ -2,7 +2,8 @@
 //!
 //! Mergeable sections that go to the same place and have the same shape form a pool. Each is cut into its
 //! entries, those that garbage collection found no use for are dropped, and the rest are looked up in the
-//! pool's table. The pool's bytes then replace its first section, and the others become empty.
+//! pool's table. The pool's bytes then replace its first section, and the others become empty. When size matters, a
+//! string that is the end of another takes no room of its own.
 
 use alloc::vec::Vec;
 
@@ -22,8 +23,12 @@ const POOL_SIZE_LIMIT: u64 = 1 << 31;
 
 struct Pool<'link> {
     home: InputSection,
-    bytes: Vec<u8>,
-    offsets: HashMap<&'link [u8], u32>,
+    /// No less than the size of its bytes.
+    size: u64,
+    entries: Vec<&'link [u8]>,
+    numbers: HashMap<&'link [u8], u32>,
+    /// Until the entries are laid out, each piece leads to the number of one.
+    members: Vec<(InputSection, Vec<Piece>)>,
 }
 
 pub fn merge<'link>(link: Link<'link>, matching: &Matching, live: &Live, contents: &mut Contents<'link>) {
@@ -35,17 +40,37 @@ pub fn merge<'link>(link: Link<'link>, matching: &Matching, live: &Live, content
         let orphan_name = if matching[id] == Fate::Orphan { &*section.name } else { &[] };
         let key = (matching[id], orphan_name, section.flags, section.entry_size, section.align);
         let number = *pool_numbers.entry(key).or_insert_with(|| {
-            pools.push(Pool { home: id, bytes: Vec::new(), offsets: HashMap::default() });
+            pools.push(Pool {
+                home: id,
+                size: 0,
+                entries: Vec::new(),
+                numbers: HashMap::default(),
+                members: Vec::new(),
+            });
             pools.len() - 1
         });
         let pool = &mut pools[number];
-        if pool.bytes.len() as u64 + section.size() * section.align < POOL_SIZE_LIMIT {
-            contents.redirect(id, pool.home, pool.add(section, live.needed_places(id)));
+        if pool.size + section.size() * section.align < POOL_SIZE_LIMIT {
+            let pieces = pool.add(section, live.needed_places(id));
+            pool.members.push((id, pieces));
             contents.replace(id, with_bytes(section, Vec::new()));
         }
     }
-    for Pool { home, bytes, .. } in pools.into_iter().filter(|pool| !pool.bytes.is_empty()) {
-        contents.replace(home, with_bytes(link.inputs.section(home), bytes));
+    for pool in pools {
+        let first = link.inputs.section(pool.home);
+        let is_text = first.flags.contains(SectionFlags::STRINGS) && first.align <= first.entry_size;
+        let (bytes, offsets) =
+            pool.lay_out(first.align as usize, is_text && link.options.shrinks(link.options.share_strings));
+        for (id, mut pieces) in pool.members {
+            pieces
+                .iter_mut()
+                .filter(|piece| piece.to != Piece::REMOVED)
+                .for_each(|piece| piece.to = offsets[piece.to as usize]);
+            contents.redirect(id, pool.home, pieces);
+        }
+        if !bytes.is_empty() {
+            contents.replace(pool.home, with_bytes(first, bytes));
+        }
     }
 }
 
@@ -89,12 +114,31 @@ impl<'link> Pool<'link> {
     }
 
     fn intern(&mut self, entry: &'link [u8], align: usize) -> u32 {
-        *self.offsets.entry(entry).or_insert_with(|| {
-            let offset = self.bytes.len().next_multiple_of(align);
-            self.bytes.resize(offset, 0);
-            self.bytes.extend_from_slice(entry);
-            offset as u32
+        *self.numbers.entry(entry).or_insert_with(|| {
+            self.size += entry.len().next_multiple_of(align) as u64;
+            self.entries.push(entry);
+            self.entries.len() as u32 - 1
         })
+    }
+
+    /// The pool's bytes, and the offset of each entry.
+    fn lay_out(&self, align: usize, shares_ends: bool) -> (Vec<u8>, Vec<u32>) {
+        let mut order: Vec<usize> = (0..self.entries.len()).collect();
+        if shares_ends {
+            // Read backwards and in falling order, a string follows one that it is the end of.
+            let backwards = |number: usize| self.entries[number].iter().rev();
+            order.sort_unstable_by(|left, right| backwards(*right).cmp(backwards(*left)));
+        }
+        let (mut bytes, mut offsets) = (Vec::with_capacity(self.size as usize), alloc::vec![0; order.len()]);
+        for number in order {
+            let entry = self.entries[number];
+            if !(shares_ends && bytes.ends_with(entry)) {
+                bytes.resize(bytes.len().next_multiple_of(align), 0);
+                bytes.extend_from_slice(entry);
+            }
+            offsets[number] = (bytes.len() - entry.len()) as u32;
+        }
+        (bytes, offsets)
     }
 }
 

@@ -26,6 +26,9 @@ pub trait Relaxer {
     /// The symbol whose value a register holds throughout the program.
     fn global_pointer(&self) -> &'static [u8];
 
+    /// How many bytes an instruction reaches on either side of that value.
+    fn global_reach(&self) -> u64;
+
     /// Fills `bytes` with instructions that do nothing.
     fn write_padding(&self, bytes: &mut [u8]);
 
@@ -109,7 +112,7 @@ pub fn relax(link: Link<'_>, outputs: &Outputs<'_>, contents: &mut Contents<'_>)
     let is_code =
         |section: &Section<'_>| section.flags.contains(SectionFlags::ALLOCATE | SectionFlags::EXECUTE);
     let placed = link.inputs.sections().filter(|(id, section)| {
-        outputs.homes[*id].is_some() && is_code(section) && !section.relocations.is_empty()
+        outputs.homes[*id].is_some() && is_code(section) && !contents.section(*id).relocations.is_empty()
     });
     let mut sections: Vec<Elastic> = placed.map(|(id, _)| Elastic::new(link, relaxer, id)).collect();
     sections.iter().for_each(|section| section.rebuild(link, relaxer, contents));

@@ -153,6 +153,14 @@ pub struct Options {
     pub make_map: bool,
     /// Whether to leave code as long as it is, though its objects allow relaxation.
     pub keep_long_code: bool,
+    /// Whether to make the program small, in each of the ways below that is not decided.
+    pub for_size: bool,
+    /// Whether to keep one copy of equal functions whose addresses are not taken.
+    pub fold_code: Option<bool>,
+    /// Whether a string may be the end of another.
+    pub share_strings: Option<bool>,
+    /// Whether a built-in layout orders sections by their alignment and use.
+    pub pack_sections: Option<bool>,
     /// Whether to fill [`Linked::memory_usage`].
     pub report_memory_usage: bool,
 }
@@ -175,6 +183,19 @@ impl Options {
         } else {
             None
         }
+    }
+
+    pub(crate) fn shrinks(&self, choice: Option<bool>) -> bool {
+        choice.unwrap_or(self.for_size)
+    }
+
+    /// The choices that make a program small, by the names of their passes.
+    pub fn passes(&mut self) -> [(&'static str, &mut Option<bool>); 3] {
+        [
+            ("fold-code", &mut self.fold_code),
+            ("share-strings", &mut self.share_strings),
+            ("pack-sections", &mut self.pack_sections),
+        ]
     }
 
     pub(crate) fn format_for(&self, target: &Target) -> ExecutableFormat {

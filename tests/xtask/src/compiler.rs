@@ -17,14 +17,15 @@ pub enum Level {
     O1,
     O2,
     Os,
+    Oz,
 }
 
 impl Level {
-    pub const ALL: &[Self] = &[Self::O0, Self::O1, Self::O2, Self::Os];
+    pub const ALL: &[Self] = &[Self::O0, Self::O1, Self::O2, Self::Os, Self::Oz];
     /// One level for each register allocator.
     pub const MAIN: &[Self] = &[Self::O0, Self::O2];
-    /// The same, where size matters.
-    pub const FIRMWARE: &[Self] = &[Self::O0, Self::Os];
+    /// The same where size matters, with and without shared code.
+    pub const FIRMWARE: &[Self] = &[Self::O0, Self::Os, Self::Oz];
 }
 
 impl fmt::Display for Level {
@@ -38,7 +39,7 @@ impl FromStr for Level {
 
     fn from_str(option: &str) -> Result<Self> {
         let level = Self::ALL.iter().copied().find(|level| level.to_string() == option);
-        level.with_context(|| format!("`{option}` is not one of -O0, -O1, -O2 and -Os"))
+        level.with_context(|| format!("`{option}` is not one of -O0, -O1, -O2, -Os and -Oz"))
     }
 }
 

@@ -108,20 +108,35 @@ impl Platform {
         compiler.clone().with_options(&[&format!("--board={}", self.board)]).with_options(&self.options())
     }
 
+    /// With no library or headers chosen.
+    pub fn bare_gcc(&self) -> Compiler {
+        let compiler = if self.is_arm() {
+            Compiler::new("arm-none-eabi-gcc").with_options(&["-mthumb"])
+        } else {
+            Compiler::new("riscv64-unknown-elf-gcc").with_options(&["-mcmodel=medany", "-misa-spec=2.2"])
+        };
+        compiler.with_options(&self.options()).with_options(&["-Wno-psabi"])
+    }
+
     /// Good for `-c` alone.
     pub fn gcc(&self) -> Compiler {
-        let (compiler, machine) = if self.is_arm() {
-            (Compiler::new("arm-none-eabi-gcc").with_options(&["-mthumb"]), "arm")
-        } else {
-            (
-                Compiler::new("riscv64-unknown-elf-gcc").with_options(&["-mcmodel=medany", "-misa-spec=2.2"]),
-                "riscv",
-            )
-        };
+        self.with_our_headers(self.bare_gcc())
+    }
+
+    /// Likewise.
+    pub fn clang(&self) -> Compiler {
+        let width = if self.is_64_bit() { 64 } else { 32 };
+        let triple = if self.is_arm() { "arm-none-eabi".into() } else { format!("riscv{width}-unknown-elf") };
+        let compiler =
+            Compiler::clang().with_options(&[&format!("--target={triple}"), "-D__SIG_ATOMIC_TYPE__=int"]);
+        self.with_our_headers(compiler.with_options(&self.options()))
+    }
+
+    fn with_our_headers(&self, compiler: Compiler) -> Compiler {
+        let machine = if self.is_arm() { "arm" } else { "riscv" };
         let folders = ["os/bare/include".into(), format!("arch/{machine}/include"), "include".into()];
         let folders = folders.map(|folder| format!("-isystem{}/{folder}", repository("lib").display()));
-        let compiler = compiler.with_options(&self.options()).with_options(&["-nostdinc", "-Wno-psabi"]);
-        compiler.with_options(&folders.each_ref().map(String::as_str))
+        compiler.with_options(&["-nostdinc"]).with_options(&folders.each_ref().map(String::as_str))
     }
 
     pub fn gnu_linker(&self) -> Invocation {

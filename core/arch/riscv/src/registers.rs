@@ -14,6 +14,8 @@ pub(crate) const FLOATS: RegisterSet = RegisterSet(0xffff_ffff << F0);
 /// `s0` to `s11`.
 pub(crate) const SAVED_INTEGERS: RegisterSet = RegisterSet(0x0ffc_0300);
 const SAVED_FLOATS: RegisterSet = RegisterSet(SAVED_INTEGERS.0 << F0);
+/// What a far call, or a routine that saves or restores registers, may change: `ra`, and `t0` to `t2`.
+pub(crate) const DESTROYED_ON_THE_WAY: RegisterSet = RegisterSet(1 << RA | 7 << T0);
 /// Those that every compressed instruction can name.
 const POPULAR: u64 = 0xff00;
 /// The subset for the target of a tail call, which must outlive the epilogue. A jump through `t0` would be

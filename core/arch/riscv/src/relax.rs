@@ -32,6 +32,10 @@ impl Relaxer for Relocator {
         b"__global_pointer$"
     }
 
+    fn global_reach(&self) -> u64 {
+        0x800
+    }
+
     fn write_padding(&self, bytes: &mut [u8]) {
         isa::write_nops(bytes);
     }

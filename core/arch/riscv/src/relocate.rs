@@ -129,6 +129,10 @@ impl Machine for Relocator {
     }
 
     /// Zeros are an illegal instruction at any alignment.
+    fn is_call(&self, kind: u32) -> bool {
+        matches!(kind, R_RISCV_CALL | R_RISCV_CALL_PLT)
+    }
+
     fn code_padding(&self) -> &'static [u8] {
         &[0]
     }

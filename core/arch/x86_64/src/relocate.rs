@@ -143,6 +143,10 @@ impl Machine for Relocator {
         (size.wrapping_neg() & align.wrapping_neg()) as i64
     }
 
+    fn is_call(&self, kind: u32) -> bool {
+        kind == R_X86_64_PLT32
+    }
+
     fn code_padding(&self) -> &'static [u8] {
         &[NO_OPERATION]
     }

@@ -82,13 +82,14 @@ impl Entries<'_> {
     }
 
     fn add_function(&mut self, trace: &Trace) {
-        let Some(entry) = self.add_subprogram(trace.symbol) else { return };
+        let Some(symbol) = trace.symbol else { return };
+        let Some(entry) = self.add_subprogram(symbol) else { return };
         let ((start, end), mut frame_base) = (trace.extent(), Expression::new());
         frame_base.op(DW_OP_call_frame_cfa);
         self.set(entry, DW_AT_low_pc, AttributeValue::Address(address(start)));
         self.set(entry, DW_AT_high_pc, AttributeValue::Address(address(end)));
         self.set(entry, DW_AT_frame_base, AttributeValue::Exprloc(frame_base));
-        self.functions[trace.symbol] = Some(entry);
+        self.functions[symbol] = Some(entry);
         let scopes = self.add_scopes(trace, entry);
         for (id, variable) in &trace.source.variables {
             let Some(scope) = scopes[variable.origin.scope] else { continue };

@@ -84,8 +84,10 @@ pub enum LocalArea {
 }
 
 /// What was noted while one function was written.
+#[derive(Default)]
 pub(crate) struct Trace {
-    pub symbol: SymbolId,
+    /// None for a routine that the outliner made.
+    pub symbol: Option<SymbolId>,
     pub source: SourceFunction,
     /// Each change of origin. The first is at the function's start, and the last at its end.
     pub rows: Vec<(Symbol, Origin)>,

@@ -123,8 +123,9 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--opt=none"], ["-O0"] => Compile(CompileKey::Level(OptLevel::None)), "Do not optimize (default)";
         CC, ["--opt=basic", "--opt=debug"], ["-O", "-O1", "-Og"] => Compile(CompileKey::Level(OptLevel::Basic)), "Run the cheap optimizations";
         CC, ["--opt=speed", "--opt=max"], ["-O2", "-O3"] => Compile(CompileKey::Level(OptLevel::Speed)), "Optimize for run time";
-        CC, ["--opt=size", "--opt=min-size"], ["-Os", "-Oz"] => Compile(CompileKey::Level(OptLevel::Size)), "Optimize for size";
-        CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer";
+        CC, ["--opt=size"], ["-Os"] => Compile(CompileKey::Level(OptLevel::Size)), "Optimize for size";
+        CC, ["--opt=min-size"], ["-Oz"] => Compile(CompileKey::Smallest), "Optimize for size, and share repeated code at the cost of calls";
+        CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer, the code generator or the linker";
         CC, ["--lto"], ["-flto", "-flto=<jobs>"] => Compile(CompileKey::WholeProgram(true)), "Optimize the program as a whole; give it to the compilations and to the link";
         CC, ["--no-lto"], ["-fno-lto"] => Compile(CompileKey::WholeProgram(false)), "Optimize each source alone (default)";
         CC, ["--stack-usage"], ["-fstack-usage"] => Compile(CompileKey::StackUsage), "Write the size of each function's frame to a .su file beside the output";
@@ -223,6 +224,9 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, ["--no-gc-sections"], [] => Link(LinkKey::GcSections(false)), "Keep every section of the inputs (default)";
         LD, ["--relax"], [] => Link(LinkKey::Relax(true)), "RISC-V: shorten calls and addresses (default)";
         LD, ["--no-relax"], [] => Link(LinkKey::Relax(false)), "Cancel --relax";
+        LD, ["--optimize-size"], [] => Link(LinkKey::ForSize), "Fold equal functions, share the ends of strings and pack sections, as embcc does at -Os and -Oz";
+        LD, ["--icf=safe"], [] => Link(LinkKey::FoldCode(true)), "Keep one copy of equal functions whose addresses are not taken";
+        LD, ["--icf=none"], [] => Link(LinkKey::FoldCode(false)), "Keep every copy";
         LD, ["--print-gc-sections"], [] => Link(LinkKey::PrintGcSections(true)), "List the sections that --gc-sections drops";
         LD, ["--no-print-gc-sections"], [] => Link(LinkKey::PrintGcSections(false)), "Cancel --print-gc-sections";
         LD, ["--strip-debug"], ["-S"] => Link(LinkKey::StripDebug), "Leave out debugging sections";

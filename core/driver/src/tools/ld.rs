@@ -97,6 +97,8 @@ impl LinkCommand {
             LinkKey::StripDebug => options.strip = options.strip.max(Strip::Debug),
             LinkKey::GcSections(collect) => options.collect_garbage = collect,
             LinkKey::Relax(relax) => options.keep_long_code = !relax,
+            LinkKey::ForSize => options.for_size = true,
+            LinkKey::FoldCode(fold) => options.fold_code = Some(fold),
             LinkKey::PrintGcSections(print) => options.list_removed_sections = print,
             LinkKey::MapFile => (self.map_path, options.make_map) = (Some(value), true),
             LinkKey::ImportLibrary => {

@@ -44,6 +44,7 @@ impl<'a> WholeProgram<'a> {
             data_sections: users().any(|code| code.data_sections),
             debug: users().any(|code| code.debug),
             skipped_passes: link.skipped_passes.clone(),
+            skipped_code_passes: link.skipped_code_passes,
             verify: link.verify,
             whole_program: false,
             ..first.code.clone()

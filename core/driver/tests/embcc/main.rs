@@ -10,6 +10,7 @@ mod outputs;
 mod pipeline;
 mod records;
 mod saved_files;
+mod size;
 mod toolchain;
 mod warnings;
 

@@ -88,7 +88,7 @@ fn the_library_never_sees_the_users_options() {
     output(&host, "a.o -o plain");
     output(
         &host,
-        "a.o -o trapped -Itrap -Dint=float -include trap/stdio.h -nostdinc -std=c89 -funsigned-char -Os",
+        "a.o -o trapped -Itrap -Dint=float -include trap/stdio.h -nostdinc -std=c89 -funsigned-char -O2",
     );
     assert!(host.read_file("plain") == host.read_file("trapped"));
 }

@@ -1,7 +1,8 @@
-//! Firmware at `-Os`: how large four libraries are on three processors, and how long they take to compile.
+//! Firmware's code: how large four libraries are on three processors, and how long they take to compile.
 //!
-//! Both compilers see the same headers. Sizes are taken after a link, since RISC-V code shrinks there; what the
-//! libraries leave undefined is given an address beside them, so no C library is counted.
+//! All compilers see the same headers. Sizes are taken after a link, since RISC-V code shrinks there; what the
+//! libraries leave undefined is given an address beside them, so no C library is counted. The peers' times are
+//! those of the run that made their objects, unless `--count` asks for rounds of all four builds in turn.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,18 +12,22 @@ use object::{Object, ObjectSymbol};
 
 use super::measure::{Cost, contest};
 use super::size::code_size;
-use super::{Goal, print_row, start_table};
+use super::{Goal, peers, print_row, start_table};
 use crate::compiler::{Compiler, Level};
 use crate::options::Options;
+use crate::platform::{self, Platform};
 use crate::process::Invocation;
 use crate::projects::{self, Fetch, Project};
-use crate::{debian, folders, platform};
+use crate::{debian, folders};
 
-const PROCESSORS: [(&str, &str, &[&str]); 3] = [
-    ("Cortex-M4F", "mps2-an386", &[]),
-    ("Cortex-M0", "microbit", &[]),
-    ("RV32IMAC", "virt-rv32", &["-msave-restore", "-mcmodel=medlow"]),
-];
+/// Each with its platform.
+pub(super) const PROCESSORS: [(&str, &str); 3] =
+    [("Cortex-M4F", "mps2-an386"), ("Cortex-M0", "m0"), ("RV32IMAC", "virt-rv32")];
+
+/// What makes gcc's code smallest, on Arm and on RISC-V.
+pub(super) const GCC_OPTIONS: [&[&str]; 2] = [&[], &["-msave-restore", "-mcmodel=medlow"]];
+/// The same for clang, with gcc's ABI.
+const CLANG_OPTIONS: [&[&str]; 2] = [&["-fshort-enums"], GCC_OPTIONS[1]];
 
 const LIBRARIES: [(&str, Fetch); 4] =
     [("lua", projects::lua), ("zlib", zlib), ("lwip", projects::lwip), ("cjson", cjson)];
@@ -46,72 +51,96 @@ fn cjson() -> Result<Project> {
     Ok(project)
 }
 
+/// Ours at `-Oz` and at `-Os`, then gcc and clang.
+fn contenders(compiler: &Compiler, platform: &Platform) -> [(Compiler, Level); 4] {
+    let machine = usize::from(!platform.is_arm());
+    [
+        (platform.select(compiler), Level::Oz),
+        (platform.select(compiler).with_options(GCC_OPTIONS[machine]), Level::Os),
+        (platform.gcc().with_options(GCC_OPTIONS[machine]), Level::Os),
+        (platform.clang().with_options(CLANG_OPTIONS[machine]), Level::Oz),
+    ]
+    .map(|(contender, level)| {
+        (contender.with_options(&["-ffunction-sections", "-fdata-sections", "-fomit-frame-pointer"]), level)
+    })
+}
+
 pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     debian::install(platform::PACKAGES)?;
-    let headings = ["", "Library", "Bytes", "gcc's", "Ratio", "CPU ms", "gcc's", "Ratio"];
-    start_table("Firmware at `-Os`: `.text` and `.rodata` once linked, and the time of `-c`", &headings);
+    let builds = ["`-Oz`", "`-Os`", "gcc `-Os`", "clang `-Oz`"];
+    let headings = [&["", "Library"][..], &builds, &["Ratio"], &builds, &["Ratio"]].concat();
+    let title =
+        "Firmware: bytes of `.text` and `.rodata` once linked, then CPU ms of `-c`; `-Oz` / the better peer";
+    start_table(title, &headings);
     let mut goals = Vec::new();
-    for (processor, name, extra) in PROCESSORS {
+    for (processor, name) in PROCESSORS {
         let platform = &platform::named(name)?[0];
-        let contenders =
-            [(platform.select(compiler), "ours"), (platform.gcc(), "gcc")].map(|(contender, folder)| {
-                (
-                    contender.with_options(&["-ffunction-sections", "-fdata-sections"]).with_options(extra),
-                    folder,
-                )
-            });
-        let (mut sizes, mut seconds) = ([0; 2], [0.0; 2]);
+        let (contenders, mut worst, mut totals) = (contenders(compiler, platform), 0f64, [[0.0; 4]; 2]);
         for (library, fetch) in
             LIBRARIES.into_iter().filter(|(library, _)| options.selects(&format!("{name}/{library}")))
         {
-            let (project, mut own_sizes) = (fetch()?, Vec::new());
-            let costs = contest(&contenders, options.count.unwrap_or(1), |(contender, folder)| {
-                let (folder, mut cost) = (
-                    folders::scratch(&format!("bench/firmware/{name}/{library}/{folder}"))?,
-                    Cost::default(),
-                );
-                for source in &project.library {
-                    cost.add_run(&project.compile(contender, Level::Os, source), &folder)?;
-                }
-                own_sizes.push(linked_size(&project, &platform.gnu_linker(), &folder)?);
+            let project = Project { mains: Vec::new(), ..fetch()? };
+            let (mut figures, scratch) = ([[0.0; 4]; 2], format!("bench/firmware/{name}/{library}"));
+            let costs = contest(&[0, 1, 2, 3], options.count.unwrap_or(1), |&index| {
+                let ((contender, level), folder) =
+                    (&contenders[index], folders::scratch(&format!("{scratch}/{index}"))?);
+                let (objects, cost) = if index < 2 || options.count.is_some() {
+                    (folder.clone(), peers::compile(&project, contender, *level, &folder)?)
+                } else {
+                    let objects = peers::objects(&project, contender, *level)?;
+                    let processor_seconds = peers::seconds(&objects)?;
+                    (objects, Cost { processor_seconds, ..Cost::default() })
+                };
+                figures[0][index] = linked_size(&project, &platform.gnu_linker(), &objects, &folder)? as f64;
                 Ok(cost)
             })?;
-            let own_seconds = [0, 1].map(|index| costs[index].processor_seconds);
-            print_figures(processor, library, [own_sizes[0], own_sizes[1]], own_seconds);
-            sizes = [0, 1].map(|index| sizes[index] + own_sizes[index]);
-            seconds = [0, 1].map(|index| seconds[index] + own_seconds[index]);
+            figures[1] = std::array::from_fn(|index| costs[index].processor_seconds * 1000.0);
+            print_figures(processor, library, figures);
+            worst = worst.max(ratio(figures[0], 0));
+            totals
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(figures.as_flattened())
+                .for_each(|(total, figure)| *total += figure);
         }
-        if sizes[1] != 0 {
-            print_figures(processor, "together", sizes, seconds);
+        if worst > 0.0 {
+            print_figures(processor, "together", totals);
             let goal = |what, limit, measured| Goal {
-                subject: format!("{processor} firmware, {what} / gcc's"),
+                subject: format!("{processor} firmware, {what}"),
                 limit,
                 measured,
             };
             goals.extend([
-                goal("size", 1.15, sizes[0] as f64 / sizes[1] as f64),
-                goal("CPU time", 0.125, seconds[0] / seconds[1]),
+                goal("size at `-Oz` / the smaller peer's, the worst library", 1.0, worst),
+                goal("CPU time at `-Oz` / the faster peer's", 0.0667, ratio(totals[1], 0)),
+                goal("CPU time at `-Os` / the faster peer's", 0.0667, ratio(totals[1], 1)),
             ]);
         }
     }
     Ok(goals)
 }
 
-fn print_figures(processor: &str, library: &str, sizes: [u64; 2], seconds: [f64; 2]) {
-    let cells = |[ours, theirs]: [f64; 2]| {
-        [format!("{ours:.0}"), format!("{theirs:.0}"), format!("{:.3}", ours / theirs)]
-    };
-    let figures = [cells(sizes.map(|size| size as f64)), cells(seconds.map(|seconds| seconds * 1000.0))];
-    print_row(&[&[processor.into(), library.into()], figures.as_flattened()].concat());
+fn ratio(figures: [f64; 4], ours: usize) -> f64 {
+    figures[ours] / figures[2].min(figures[3])
 }
 
-/// GNU ld links both compilers' objects, so that only their code differs.
-fn linked_size(project: &Project, linker: &Invocation, folder: &Path) -> Result<u64> {
-    let objects: Vec<_> = project.library.iter().map(|source| projects::object(source)).collect();
+fn print_figures(processor: &str, library: &str, sizes_and_times: [[f64; 4]; 2]) {
+    let mut row = vec![processor.into(), library.into()];
+    for figures in sizes_and_times {
+        row.extend(figures.map(|figure| format!("{figure:.0}")));
+        row.push(format!("{:.3}", ratio(figures, 0)));
+    }
+    print_row(&row);
+}
+
+/// GNU ld links all compilers' objects, so that only their code differs.
+fn linked_size(project: &Project, linker: &Invocation, build: &Path, folder: &Path) -> Result<u64> {
+    let objects: Vec<_> = project.library.iter().map(|source| build.join(projects::object(source))).collect();
     let mut undefined = BTreeSet::new();
     for name in &objects {
-        let bytes = folders::read(&folder.join(name))?;
-        let file = object::File::parse(&*bytes).map_err(|error| anyhow!("{name} is malformed: {error}"))?;
+        let bytes = folders::read(name)?;
+        let file = object::File::parse(&*bytes)
+            .map_err(|error| anyhow!("{} is malformed: {error}", name.display()))?;
         let names =
             file.symbols().filter(|symbol| symbol.is_undefined()).filter_map(|symbol| symbol.name().ok());
         undefined.extend(

@@ -5,12 +5,12 @@
 //! also counted apart.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use std::path::Path;
 
-use super::{Goal, geometric_mean, print_row, start_table};
+use anyhow::{Context, Result};
+
+use super::{Goal, geometric_mean, peers, print_row, start_table};
 use crate::compiler::{Compiler, Level};
 use crate::debian;
 use crate::folders::{self, repository};
@@ -80,20 +80,23 @@ fn print_figures(processor: &str, program: &str, counts: [String; 2], ratios: [f
 }
 
 fn libraries(board: &str, options: &Options) -> Result<Vec<(String, Project)>> {
-    let mut programs = Vec::new();
-    for (name, fetch, extra) in LIBRARIES {
-        if options.selects(&format!("{board}/libraries/{name}")) {
-            let mut project = fetch()?;
-            project.library.retain(|source| !LEFT_OUT.contains(&folders::stem(source).as_str()));
-            project
-                .options
-                .extend(project.library[0].parent().map(|folder| format!("-I{}", folder.display())));
-            project.options.extend(extra.iter().map(|&option| option.into()));
-            project.mains = vec![repository(&format!("tests/bench/workloads/{name}.c"))];
-            programs.push((name.into(), project));
-        }
-    }
-    Ok(programs)
+    let names = LIBRARIES
+        .into_iter()
+        .map(|(name, ..)| name)
+        .filter(|name| options.selects(&format!("{board}/libraries/{name}")));
+    names.map(|name| Ok((name.into(), workload(name)?))).collect()
+}
+
+/// A library with the program that drives it.
+pub(super) fn workload(name: &str) -> Result<Project> {
+    let (_, fetch, extra) =
+        LIBRARIES.into_iter().find(|(known, ..)| *known == name).context("no such workload")?;
+    let mut project = fetch()?;
+    project.library.retain(|source| !LEFT_OUT.contains(&folders::stem(source).as_str()));
+    project.options.extend(project.library[0].parent().map(|folder| format!("-I{}", folder.display())));
+    project.options.extend(extra.iter().map(|&option| option.into()));
+    project.mains = vec![repository(&format!("tests/bench/workloads/{name}.c"))];
+    Ok(project)
 }
 
 fn kernels(board: &str, options: &Options) -> Result<Vec<(String, Project)>> {
@@ -115,8 +118,9 @@ fn count_both(compiler: &Compiler, platform: &Platform, name: &str, project: &Pr
         folders::scratch(&format!("bench/instructions/{}/{name}/{side}", platform.name)).map(Shell::new)
     };
     let (mut ours, mut theirs) = (shell("ours")?, shell("gcc")?);
-    compile(project, &platform.select(compiler), &ours.folder)?;
-    let (our_objects, their_objects) = (ours.folder.clone(), peer_objects(project, &platform.gcc())?);
+    peers::compile(project, &platform.select(compiler), Level::O2, &ours.folder)?;
+    let (our_objects, their_objects) =
+        (ours.folder.clone(), peers::objects(project, &platform.gcc(), Level::O2)?);
     let count = |folder: &Path, shell: &mut Shell| -> Result<(Count, Vec<u8>)> {
         let objects: Vec<_> = project.sources().map(|source| folder.join(projects::object(source))).collect();
         let profile = Profile::of(platform.run(compiler, &objects), shell)?;
@@ -131,21 +135,4 @@ fn count_both(compiler: &Compiler, platform: &Platform, name: &str, project: &Pr
         (count(&our_objects, &mut ours)?, count(&their_objects, &mut theirs)?);
     ours.expect_output(&expected, &output).map_err(|error| error.context(ours.reproduction()))?;
     Ok([our_count, their_count])
-}
-
-fn compile(project: &Project, compiler: &Compiler, folder: &Path) -> Result<()> {
-    project
-        .sources()
-        .try_for_each(|source| project.compile(compiler, Level::O2, source).run_tool(folder).map(drop))
-}
-
-/// The folder of the peer's objects, which is kept until the peer, an option or a preprocessed source changes.
-fn peer_objects(project: &Project, peer: &Compiler) -> Result<PathBuf> {
-    let mut key = DefaultHasher::new();
-    peer.version()?.hash(&mut key);
-    let preprocess = project.compiler(peer, Level::O2).args(["-E", "-P"]).args(project.sources());
-    (preprocess.to_string(), preprocess.run_tool(&repository(""))?).hash(&mut key);
-    folders::cached(&format!("objects-{}-{:016x}", peer.name, key.finish()), |folder| {
-        compile(project, peer, folder)
-    })
 }

@@ -3,9 +3,11 @@
 mod compile_time;
 mod emblink;
 mod firmware;
+mod images;
 mod instructions;
 mod library;
 mod measure;
+mod peers;
 mod run_time;
 mod scaling;
 mod size;
@@ -26,6 +28,7 @@ const PARTS: &[(&str, Part)] = &[
     ("size", size::run),
     ("firmware", firmware::run),
     ("library", library::run),
+    ("images", images::run),
     ("emblink", emblink::run),
     ("scaling", scaling::run),
 ];

@@ -14,8 +14,8 @@ use crate::runner::Case;
 
 /// The sample takes one torture test in so many.
 const TORTURE_STRIDE: usize = 151;
-const SAMPLED_PROGRAMS: [&str; 6] =
-    ["/division", "/qsort", "/setjmp", "/switch", "/thread_local", "/varargs"];
+const SAMPLED_PROGRAMS: [&str; 7] =
+    ["/division", "/qsort", "/setjmp", "/size/", "/switch", "/thread_local", "/varargs"];
 
 type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
 
@@ -31,11 +31,11 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
                 check(platform, &compiler, shell)
             }));
         }
-        let levels = options.levels_or(if options.full { Level::ALL } else { &[Level::Os] });
+        let levels = options.levels_or(if options.full { Level::ALL } else { &[Level::Oz] });
         cases.extend(programs::cases_on(platform, "tests/firmware", compiler, &levels)?);
     }
     cases.extend(trustzone::cases(compiler, options));
-    let levels = options.levels_or(if options.full { Level::FIRMWARE } else { &[Level::Os] });
+    let levels = options.levels_or(if options.full { Level::FIRMWARE } else { &[Level::Oz] });
     let is_sampled =
         |case: &Case| options.full || SAMPLED_PROGRAMS.iter().any(|name| case.name.contains(name));
     for platform in options.platforms_or(platform::MAIN) {

@@ -1,19 +1,21 @@
-//! Fills in the placeholders of [`Op`]s and hands the instructions to a [`Body`], which makes the IT blocks,
-//! the literal pools and the far branches.
+//! Fills in the placeholders of [`Op`]s and hands the instructions to a listing.
 
 use alloc::format;
 use alloc::vec::Vec;
 
 use embcc_asm::{Stream, Symbol};
-use embcc_codegen::{Code, EdgeId, Emitter, InstructionKind, Location, MachineFunction, Move, Unwind};
+use embcc_codegen::{
+    Code, EdgeId, Emitter, InstructionKind, Listing, Location, MachineFunction, Move, Unwind,
+};
 use embcc_ir::{SymbolId, Type};
 use embcc_targets::arm::Features;
 
 use super::frame::Layout;
+use super::listing;
 use super::op::{Argument, Callee, Index, Op, Step};
 use super::runtime_names::eabi_suffix;
 use crate::isa::Mnemonic::*;
-use crate::isa::{self, Body, Condition, Flags, Indexing, Instruction, Mnemonic, Operand, Register};
+use crate::isa::{self, Condition, Flags, Indexing, Instruction, Mnemonic, Operand, Register};
 use crate::registers::{DESTROYED_BY_CALLS, FRAME_POINTER, S0};
 use crate::relocate::ENTRY_PREFIX;
 
@@ -23,7 +25,7 @@ pub(super) struct Writer<'a, 'unit> {
     pub function: &'a MachineFunction,
     pub recipes: &'a [Op],
     pub layout: Layout,
-    pub body: &'a mut Body,
+    pub body: &'a mut Listing<Instruction>,
     /// The instructions since the last label, which may still be combined.
     pub run: Vec<Instruction>,
     /// Labels for debug information, each with the index of the instruction that follows it.
@@ -40,8 +42,14 @@ pub(super) struct Writer<'a, 'unit> {
 }
 
 pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op>) {
-    let mut body = Body::default();
     let entry = code.function.frame.is_secure_entry.then(|| emitter.define_second_name(ENTRY_PREFIX));
+    let lines = list(features, emitter, code).lines;
+    listing::write(emitter.stream, lines);
+    entry.into_iter().for_each(|symbol| emitter.stream.end_symbol(symbol));
+}
+
+pub(super) fn list(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op>) -> Listing<Instruction> {
+    let mut body = Listing::default();
     // Only the layout shows whether a branch is so far that it must be a `bl`.
     for must_save_link in [false, true] {
         let layout = Layout::new(&code.function.frame, features, must_save_link);
@@ -61,14 +69,15 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
             shared_return: None,
         };
         writer.blocks(code);
-        if layout.saves_link() || features.contains(Features::BASELINE) || !body.lay_out(emitter.stream) {
+        body.saves_link = layout.saves_link();
+        body.may_join = body.saves_link || features.contains(Features::BASELINE) || listing::is_small(&body);
+        if body.may_join || !listing::has_far_branch(emitter.stream, &body) {
             break;
         }
-        body.clear();
+        body.lines.clear();
         emitter.rewind();
     }
-    body.write(emitter.stream);
-    entry.into_iter().for_each(|symbol| emitter.stream.end_symbol(symbol));
+    body
 }
 
 fn marker(marks: &mut Vec<(usize, Symbol)>, before: usize) -> impl FnOnce(&mut Stream) -> Symbol {
@@ -92,6 +101,8 @@ pub(super) fn register(number: u8, ty: Type) -> Register {
 impl<'a> Writer<'a, '_> {
     fn blocks(&mut self, code: &'a Code<Op>) {
         self.prologue();
+        self.flush();
+        self.body.prologue = self.body.lines.len();
         loop {
             self.flush();
             let Some(instructions) = self.emitter.next_block_with(|_, label| self.body.label(label)) else {
@@ -227,7 +238,7 @@ impl<'a> Writer<'a, '_> {
                 let targets: Vec<Symbol> = edges.iter().map(|edge| self.emitter.label(*edge)).collect();
                 let index = self.operand(0);
                 self.flush();
-                self.body.table_branch(self.emitter.stream, index, &targets);
+                self.body.table(Instruction::new(Tbb, [index.into()]), targets);
                 self.copies = Default::default();
             }
             Op::Call(callee) => self.call(callee, [Bl, Blx]),

@@ -8,14 +8,19 @@ mod emit;
 mod emit_asm;
 mod frame;
 mod known_bits;
+mod listing;
 mod moves;
 mod op;
 mod pairing;
 mod runtime_names;
 mod secure;
 mod select;
+mod short_forms;
 
-use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
+use embcc_codegen::{
+    CallFrame, Code, Emitter, Frame, Machine, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector,
+    ShortForm,
+};
 use embcc_ir::{Abi, Align, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::arm::Features;
 
@@ -155,6 +160,23 @@ impl Machine for Thumb {
 
     fn has_asm_pairs(&self) -> bool {
         true
+    }
+
+    fn short_form(&self, ops: &[Op]) -> ShortForm {
+        short_forms::of(ops)
+    }
+
+    /// A `pop` may step over locals by loading them into argument registers.
+    fn destroyed_by_frame(&self, frame: &Frame) -> RegisterSet {
+        if frame.local_bytes + frame.outgoing_bytes > 0 { RegisterSet(0xf) } else { RegisterSet::EMPTY }
+    }
+
+    fn anchor_reach(&self) -> Option<u64> {
+        Some(128)
+    }
+
+    fn outliner(&self) -> Option<Outliner<Op>> {
+        Some(Outliner::new(*self))
     }
 
     fn call_frame(&self) -> Option<CallFrame> {

@@ -8,7 +8,7 @@ use super::{Mnemonic, Register, Vocabulary};
 pub(super) const MOST_OPERANDS: usize = 6;
 
 /// A test of the flags, in the order of its encodings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Condition {
     /// Equal.
     Eq,
@@ -76,7 +76,7 @@ impl Condition {
 }
 
 /// Whether an instruction has the suffix `s`. Comparisons have none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flags {
     /// The flags stay as they are.
     Keep,
@@ -87,7 +87,7 @@ pub enum Flags {
 }
 
 /// The size asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     /// The shortest there is.
     Any,
@@ -98,7 +98,7 @@ pub enum Width {
 }
 
 /// A suffix of a floating-point instruction. Only conversions need theirs stated; the registers imply the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DataType {
     /// No suffix.
     None,
@@ -127,7 +127,7 @@ impl DataType {
 }
 
 /// A way to shift a register, in the order of its encodings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shift {
     /// Left, by 0 to 31.
     Lsl,
@@ -151,7 +151,7 @@ impl Shift {
 }
 
 /// What a memory access does to its base register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Indexing {
     /// `[base, #offset]`: nothing.
     Offset,
@@ -162,7 +162,7 @@ pub enum Indexing {
 }
 
 /// An operand, in the order written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// Fills the unused places.
     None,
@@ -230,7 +230,7 @@ impl From<i32> for Operand {
 }
 
 /// One instruction. A destination that is also the first source may be written once or twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
     /// What it does.
     pub mnemonic: Mnemonic,
@@ -301,7 +301,7 @@ impl Instruction {
     }
 
     /// Whether it may go anywhere but to the next instruction, other than as a call.
-    pub(super) fn is_jump(&self) -> bool {
+    pub(crate) fn is_jump(&self) -> bool {
         use Mnemonic::*;
         match (self.mnemonic, self.operands[0], self.operands[1]) {
             (B | Bx | Bxns | Tbb | Tbh, ..) | (Mov | Add | Ldr, Operand::Register(Register::PC), _) => true,

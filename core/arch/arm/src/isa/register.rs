@@ -5,7 +5,7 @@ use core::fmt;
 use super::Features;
 
 /// One of `r0` to `r15`, `s0` to `s31` and `d0` to `d15`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Register {
     /// `r0` to `r15`.
     General(u8),
@@ -84,7 +84,7 @@ impl fmt::Display for Register {
 }
 
 /// The kinds of operand that are written as a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Vocabulary {
     /// What `mrs` reads.
     ReadSpecial,

@@ -20,7 +20,7 @@ const FPV5: Features = Features::FPV5;
 macro_rules! table {
     ($($mnemonic:ident { $($needs:ident $pattern:literal $(($($types:ident)*))? [$($operand:ident)*])* })*) => {
         /// What an instruction does: its name without a condition or a suffix.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Mnemonic {
             $(#[doc = concat!("`", stringify!($mnemonic), "`.")] $mnemonic,)*
         }

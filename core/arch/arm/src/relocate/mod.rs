@@ -215,6 +215,10 @@ impl Machine for Relocator {
         align.max(8) as i64
     }
 
+    fn is_call(&self, kind: u32) -> bool {
+        matches!(kind, R_ARM_THM_PC22 | R_ARM_THM_JUMP24)
+    }
+
     fn code_padding(&self) -> &'static [u8] {
         &[0]
     }

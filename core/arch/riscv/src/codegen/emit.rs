@@ -1,14 +1,16 @@
-//! Fills in the placeholders of [`Op`]s and hands the instructions to the table.
+//! Fills in the placeholders of [`Op`]s and lists the instructions.
 
-use embcc_asm::{Symbol, Value};
+use embcc_asm::{Stream, Symbol, Value};
 use embcc_codegen::{
-    Code, EdgeId, Emitter, InstructionKind, Location, Machine, MachineFunction, Move, Operand, Unwind,
+    Code, EdgeId, Emitter, InstructionKind, Line, Listing, Location, Machine, MachineFunction, Move, Operand,
+    Unwind,
 };
 use embcc_ir::Type;
 use embcc_targets::riscv::Features;
 
 use super::RiscV;
 use super::frame::Layout;
+use super::listing::{self, Step};
 use super::op::{Anchor, Callee, Choice, Op, Place, Test, by_precision, transfers};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::form::{LOW, split};
@@ -20,6 +22,9 @@ pub(super) struct Writer<'a, 'unit> {
     pub emitter: &'a mut Emitter<'unit>,
     pub function: &'a MachineFunction,
     pub layout: Layout,
+    pub listing: &'a mut Listing<Step>,
+    /// Whether 16 bits hold any distance in the function.
+    is_short: bool,
     /// Whether the instruction being written has undone the frame.
     pub has_left: bool,
     /// An epilogue that other returns may jump to.
@@ -29,38 +34,41 @@ pub(super) struct Writer<'a, 'unit> {
     operands: &'a [Operand],
 }
 
-pub(super) fn function(machine: RiscV, emitter: &mut Emitter<'_>, code: &Code<Op>) {
-    let (function, recipes) = (&code.function, &code.recipes[..]);
-    let layout = Layout::new(machine, &function.frame);
-    let mut writer = Writer {
-        machine,
-        emitter,
-        function,
-        layout,
-        has_left: false,
-        shared_return: None,
-        recipes,
-        operands: &[],
-    };
-    writer.prologue();
-    while let Some(instructions) = writer.emitter.next_block() {
-        for instruction in instructions {
-            if instruction.kind != InstructionKind::Marker {
-                writer.emitter.locate(instruction.origin);
-            }
-            match instruction.kind {
-                InstructionKind::Ops => {
-                    writer.operands = &function.operands[instruction.operands()];
-                    code.ops[instruction.ops()].iter().for_each(|op| writer.op(op));
-                }
-                InstructionKind::Move(index) => writer.copy(function.moves[index as usize]),
-                InstructionKind::Jump(edge) => writer.jump_along(edge),
-                InstructionKind::Marker => {}
-            }
-            if core::mem::take(&mut writer.has_left) {
-                writer.emitter.unwind(&[Unwind::Restore]);
-            }
+pub(super) fn list(machine: RiscV, emitter: &mut Emitter<'_>, code: &Code<Op>) -> Listing<Step> {
+    let (function, recipes, mut listing) = (&code.function, &code.recipes[..], Listing::default());
+    for is_short in [true, false] {
+        let layout = Layout::new(machine, &function.frame, emitter.may_share_code());
+        listing.saves_link = layout.return_address().is_some();
+        let mut writer = Writer {
+            machine,
+            emitter,
+            function,
+            layout,
+            listing: &mut listing,
+            is_short,
+            has_left: false,
+            shared_return: None,
+            recipes,
+            operands: &[],
+        };
+        writer.blocks(code);
+        if !is_short
+            || !listing.lines.iter().any(|line| matches!(line, Line::Table(_)))
+            || listing::is_short(&listing)
+        {
+            break;
         }
+        listing.lines.clear();
+        emitter.rewind();
+    }
+    listing
+}
+
+fn marker(listing: &mut Listing<Step>) -> impl FnOnce(&mut Stream) -> Symbol {
+    |stream| {
+        let label = stream.new_label();
+        listing.mark(label);
+        label
     }
 }
 
@@ -73,10 +81,71 @@ fn access(mnemonic: Mnemonic, data: u8, base: u8) -> (Instruction, u8) {
     }
 }
 
-impl Writer<'_, '_> {
+impl<'a> Writer<'a, '_> {
+    fn blocks(&mut self, code: &'a Code<Op>) {
+        self.prologue();
+        self.listing.prologue = self.listing.lines.len();
+        while let Some(instructions) = self.emitter.next_block_with(|_, label| self.listing.label(label)) {
+            for instruction in instructions {
+                if instruction.kind != InstructionKind::Marker {
+                    self.emitter.locate_with(instruction.origin, marker(self.listing));
+                }
+                match instruction.kind {
+                    InstructionKind::Ops => {
+                        self.operands = &self.function.operands[instruction.operands()];
+                        code.ops[instruction.ops()].iter().for_each(|op| self.op(op));
+                    }
+                    InstructionKind::Move(index) => self.copy(self.function.moves[index as usize]),
+                    InstructionKind::Jump(edge) => self.jump_along(edge),
+                    InstructionKind::Marker => {}
+                }
+                if core::mem::take(&mut self.has_left) {
+                    self.unwind(&[Unwind::Restore]);
+                }
+            }
+        }
+    }
+
+    /// Tells a debugger how the last instruction has changed the way to the caller's frame.
+    pub fn unwind(&mut self, rules: &[Unwind]) {
+        self.emitter.unwind_with(rules, marker(self.listing));
+    }
+
+    pub fn define(&mut self, label: Symbol) {
+        self.listing.label(label);
+    }
+
+    pub fn label_here(&mut self) -> Symbol {
+        let label = self.emitter.stream.new_label();
+        self.define(label);
+        label
+    }
+
     #[inline]
     fn write(&mut self, instruction: Instruction) {
-        isa::emit(self.emitter.stream, &instruction);
+        self.listing.push(Step::Plain(instruction));
+    }
+
+    /// Leaves the function by a jump through a register.
+    pub fn leave_through(&mut self, register: u8) {
+        self.listing.push(Step::Leave(register));
+    }
+
+    fn jump_through_table(&mut self, table: u32) {
+        let (index, word) = (self.register(Place::Operand(0)), self.machine.word());
+        let (load, shift) = if self.is_short { (Lh, 1) } else { (transfers(word)[0], word.bytes().ilog2()) };
+        self.put(Slli, [index, index, ZERO], shift as i32);
+        self.anchored(Addi, SCRATCH, Anchor::Table(table), 0);
+        self.put(Add, [index, index, SCRATCH], 0);
+        self.put(load, [index, index, ZERO], 0);
+        if self.is_short {
+            let base = self.label_here();
+            self.emitter.count_table_from(table, base);
+            self.put(Auipc, [SCRATCH, ZERO, ZERO], 0);
+            self.put(Add, [index, index, SCRATCH], 0);
+        }
+        let jump = Step::Plain(Instruction::new(Jalr, ZERO, index, ZERO));
+        self.listing.table(jump, self.emitter.table_targets(table));
     }
 
     #[inline]
@@ -100,7 +169,7 @@ impl Writer<'_, '_> {
     fn at_symbol(&mut self, mnemonic: Mnemonic, data: u8, address: Value) {
         let upper = if self.machine.has(Features::MEDANY) { modifier::RELATIVE_HIGH } else { modifier::HIGH };
         let (user, _) = access(mnemonic, data, access(mnemonic, data, ZERO).1);
-        isa::emit_with_address(self.emitter.stream, user, address.with_modifier(upper));
+        self.listing.push(Step::AtSymbol(user.with_value(address.with_modifier(upper))));
     }
 
     fn anchored(&mut self, mnemonic: Mnemonic, data: u8, anchor: Anchor, offset: i32) {
@@ -144,10 +213,8 @@ impl Writer<'_, '_> {
 
     pub fn call(&mut self, link: u8, callee: Callee) {
         match callee {
-            Callee::Symbol(symbol) => {
-                let target = self.emitter.symbol(symbol).into();
-                isa::call(self.emitter.stream, link, target);
-            }
+            Callee::Symbol(symbol) => self.listing.push(Step::Call(link, self.emitter.symbol(symbol))),
+            Callee::Register(place) if link == ZERO => self.leave_through(self.register(place)),
             Callee::Register(place) => self.put(Jalr, [link, self.register(place), ZERO], 0),
         }
     }
@@ -184,6 +251,7 @@ impl Writer<'_, '_> {
                 self.jump_if(test, self.emitter.label(taken));
                 self.jump_along(otherwise);
             }
+            Op::Table(table) => self.jump_through_table(table),
             Op::Call(callee) => self.call(RA, callee),
             Op::TailCall(callee) => self.tail_call(callee),
             Op::Return => self.leave_function(),
@@ -193,7 +261,7 @@ impl Writer<'_, '_> {
             },
             Op::SaveContext => self.save_context(self.register(RESULT), self.register(Place::Operand(1))),
             Op::CompareExchange { ty, is_ordered, address, expected, desired, mask } => {
-                let (again, done) = (self.emitter.stream.label_here(), self.emitter.stream.new_label());
+                let (again, done) = (self.label_here(), self.emitter.stream.new_label());
                 let (scratch, zero) = (Place::Fixed(SCRATCH), Place::Fixed(ZERO));
                 let [reserve, store] = if ty == Type::I64 { [LrD, ScD] } else { [LrW, ScW] };
                 self.moded(reserve, [RESULT, address, zero], 3 * u8::from(is_ordered));
@@ -206,7 +274,7 @@ impl Writer<'_, '_> {
                 }
                 self.moded(store, [scratch, address, mask.map_or(desired, |_| scratch)], is_ordered.into());
                 self.jump_if(Test(Bne, [scratch, zero]), again);
-                self.emitter.stream.define_label(done);
+                self.define(done);
             }
             Op::Asm(ref statement) => self.inline_asm(statement),
             Op::Undefined | Op::Integer(_) | Op::Float(_) | Op::Address(..) => {}
@@ -291,10 +359,10 @@ impl Writer<'_, '_> {
             self.jump_if(test.opposite(), otherwise);
             take(self, first);
             self.jump(done);
-            self.emitter.stream.define_label(otherwise);
+            self.define(otherwise);
         }
         take(self, second);
-        self.emitter.stream.define_label(done);
+        self.define(done);
     }
 
     fn save_context(&mut self, result: u8, buffer: u8) {
@@ -306,9 +374,9 @@ impl Writer<'_, '_> {
         }
         self.load_number(result, 0);
         self.jump(done);
-        self.emitter.stream.define_label(resume);
+        self.define(resume);
         self.load_number(result, 1);
-        self.emitter.stream.define_label(done);
+        self.define(done);
     }
 }
 

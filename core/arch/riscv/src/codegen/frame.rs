@@ -3,6 +3,7 @@
 //!
 //! Locals are reached from the stack pointer unless that moves, because compressed loads and stores favour it.
 
+use embcc_asm::Symbol;
 use embcc_codegen::{CallFrame, Extent, Frame, Interrupt, LocalArea, Machine, RegisterSet, Unwind};
 use embcc_ir::{FrameArea, Type};
 use embcc_targets::riscv::Features;
@@ -10,10 +11,11 @@ use smallvec::SmallVec;
 
 use super::RiscV;
 use super::emit::Writer;
+use super::listing::Step;
 use super::op::{Callee, transfers};
 use crate::abi::integer_arguments;
 use crate::isa::Mnemonic::*;
-use crate::isa::{self, form::LOW};
+use crate::isa::form::LOW;
 use crate::registers::{self, A0, F0, FLOATS, RA, S0, SAVED_INTEGERS, SCRATCH, SP, T0, ZERO};
 
 pub(super) const CALL_FRAME: CallFrame =
@@ -44,7 +46,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(machine: RiscV, frame: &Frame) -> Self {
+    pub fn new(machine: RiscV, frame: &Frame, may_share: bool) -> Self {
         if frame.is_naked {
             return Self::default();
         }
@@ -66,8 +68,8 @@ impl Layout {
         let is_shorter = 4 * wanted.count() + 6 > if body > 0 { 12 } else { 8 };
         let is_possible =
             unnamed == 0 && !frame.has_frame_pointer && frame.interrupt.is_none() && !wanted.meets(FLOATS);
-        let has_routines = features & (Features::SAVE_RESTORE | Features::E_ABI) == Features::SAVE_RESTORE;
-        let routine = (has_routines && is_possible && is_shorter).then(|| {
+
+        let routine = (machine.has_routines(may_share) && is_possible && is_shorter).then(|| {
             let last = { wanted }.next_back().unwrap_or(RA);
             wanted = SAVED_INTEGERS & RegisterSet((2 << last) - 1) | RegisterSet::only(RA);
             wanted.count() - 1
@@ -133,7 +135,8 @@ impl Writer<'_, '_> {
         let word = self.machine.word();
         match routine {
             Some(count) => {
-                self.call_routine(T0, "save", count);
+                let save = self.routine("save", count);
+                self.listing.push(Step::Call(T0, save));
                 self.note_depth(first_step);
             }
             None => self.move_stack_pointer(0, first_step, true),
@@ -142,7 +145,7 @@ impl Writer<'_, '_> {
             if routine.is_none() {
                 self.based(transfers(ty)[1], register, (SP, first_step - depth));
             }
-            self.emitter.unwind(&[Unwind::Saved(register.into(), depth as u32)]);
+            self.unwind(&[Unwind::Saved(register.into(), depth as u32)]);
         }
         if let Some(depth) = self.layout.float_status {
             self.put(Csrrs, [SCRATCH, ZERO, ZERO], FLOAT_STATUS);
@@ -157,7 +160,7 @@ impl Writer<'_, '_> {
         let has_frame_pointer = self.function.frame.has_frame_pointer;
         if has_frame_pointer {
             self.based(Addi, S0, (SP, first_step - frame_pointer));
-            self.emitter.unwind(&[Unwind::FrameAddress(S0.into(), frame_pointer as u32)]);
+            self.unwind(&[Unwind::FrameAddress(S0.into(), frame_pointer as u32)]);
         }
         self.move_stack_pointer(first_step, total, !has_frame_pointer);
         self.emitter.stack_bytes = total as u32;
@@ -165,7 +168,7 @@ impl Writer<'_, '_> {
     }
 
     fn note_depth(&mut self, depth: i32) {
-        self.emitter.unwind(&[Unwind::FrameAddress(SP.into(), depth as u32)]);
+        self.unwind(&[Unwind::FrameAddress(SP.into(), depth as u32)]);
     }
 
     fn move_stack_pointer(&mut self, from: i32, to: i32, is_noted: bool) {
@@ -182,15 +185,14 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn call_routine(&mut self, link: u8, verb: &str, count: u32) {
-        let symbol = self.emitter.stream.symbol(alloc::format!("__riscv_{verb}_{count}").as_bytes());
-        isa::call(self.emitter.stream, link, symbol.into());
+    fn routine(&mut self, verb: &str, count: u32) -> Symbol {
+        self.emitter.stream.symbol(alloc::format!("__riscv_{verb}_{count}").as_bytes())
     }
 
     /// Leaves to a routine what the routine will do.
     fn epilogue(&mut self) {
         let Layout { routine, first_step, total, frame_pointer, is_dynamic, .. } = self.layout;
-        self.emitter.unwind(&[Unwind::Remember]);
+        self.unwind(&[Unwind::Remember]);
         self.has_left = true;
         if is_dynamic {
             self.based(Addi, SP, (S0, frame_pointer - first_step));
@@ -215,14 +217,17 @@ impl Writer<'_, '_> {
         if let Some(shared) = self.shared_return {
             return self.jump(shared);
         } else if self.emitter.options.for_size() && self.layout.total > 0 {
-            self.shared_return = Some(self.emitter.stream.label_here());
+            self.shared_return = Some(self.label_here());
         }
         self.epilogue();
         match (self.layout.routine, self.function.frame.interrupt) {
-            (Some(count), _) => self.call_routine(ZERO, "restore", count),
+            (Some(count), _) => {
+                let restore = self.routine("restore", count);
+                self.listing.push(Step::Restore(restore));
+            }
             (_, Some(Interrupt::Machine)) => self.put(Mret, [ZERO; 3], 0),
             (_, Some(Interrupt::Supervisor)) => self.put(Sret, [ZERO; 3], 0),
-            (None, None) => self.put(Jalr, [ZERO, RA, ZERO], 0),
+            (None, None) => self.leave_through(RA),
         }
     }
 

@@ -74,30 +74,32 @@ impl Writer<'_, '_> {
             _ => "",
         });
         let names: alloc::vec::Vec<&str> = names.collect();
-        self.emitter.inline_asm(&statement.template, &statement.labels, |emitter, index, letter| {
-            let text = match (statement.arguments[index], letter) {
-                (AsmArgument::Register(_), Some(b'i')) => "".into(),
-                (_, Some(b'i')) => "i".into(),
-                (AsmArgument::Register(_), None | Some(b'z')) => names[index].into(),
-                (AsmArgument::Memory(_), None) | (AsmArgument::Register(_), Some(b'a')) => {
-                    format!("0({})", names[index])
-                }
-                (AsmArgument::Number(0), Some(b'z')) => "zero".into(),
-                (AsmArgument::Number(number), None | Some(b'z' | b'c')) => format!("{number}"),
-                (AsmArgument::Number(number), Some(b'n')) => format!("{}", number.wrapping_neg()),
-                (AsmArgument::Symbol(symbol, offset), None | Some(b'c')) => {
-                    let address = embcc_asm::Value::from(emitter.symbol(symbol)).plus(offset);
-                    return Ok(emitter.stream.operand_text(|sink| sink.write_value(address)));
-                }
-                (_, letter) => {
-                    let letter = char::from(letter.unwrap_or(b' '));
-                    return Err(format!(
-                        "the modifier '{letter}' does not apply to operand {index} of this 'asm'"
-                    ));
-                }
-            };
-            Ok(text.into_bytes())
-        });
+        let text =
+            self.emitter.fill_template(&statement.template, &statement.labels, |emitter, index, letter| {
+                let text = match (statement.arguments[index], letter) {
+                    (AsmArgument::Register(_), Some(b'i')) => "".into(),
+                    (_, Some(b'i')) => "i".into(),
+                    (AsmArgument::Register(_), None | Some(b'z')) => names[index].into(),
+                    (AsmArgument::Memory(_), None) | (AsmArgument::Register(_), Some(b'a')) => {
+                        format!("0({})", names[index])
+                    }
+                    (AsmArgument::Number(0), Some(b'z')) => "zero".into(),
+                    (AsmArgument::Number(number), None | Some(b'z' | b'c')) => format!("{number}"),
+                    (AsmArgument::Number(number), Some(b'n')) => format!("{}", number.wrapping_neg()),
+                    (AsmArgument::Symbol(symbol, offset), None | Some(b'c')) => {
+                        let address = embcc_asm::Value::from(emitter.symbol(symbol)).plus(offset);
+                        return Ok(emitter.stream.operand_text(|sink| sink.write_value(address)));
+                    }
+                    (_, letter) => {
+                        let letter = char::from(letter.unwrap_or(b' '));
+                        return Err(format!(
+                            "the modifier '{letter}' does not apply to operand {index} of this 'asm'"
+                        ));
+                    }
+                };
+                Ok(text.into_bytes())
+            });
+        self.listing.assembly(text, self.emitter.stream.position());
         statement.next.into_iter().for_each(|edge| self.jump_along(edge));
     }
 }

@@ -6,12 +6,15 @@
 mod emit;
 mod frame;
 mod inline_asm;
+mod listing;
 mod op;
 mod select;
+mod short_forms;
 mod width;
 
 use embcc_codegen::{
-    CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, RegisterSet, Selector,
+    CallFrame, Code, Emitter, Frame, Listed, Machine, Options, Outliner, Recipe, RegisterFile, RegisterSet,
+    Selector, ShortForm,
 };
 use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::riscv::Features;
@@ -37,6 +40,12 @@ impl RiscV {
     #[inline]
     fn has(&self, features: Features) -> bool {
         self.features.contains(features)
+    }
+
+    /// Whether the runtime saves registers. Unless the user says either way, it does where code `may_be_shared`.
+    fn has_routines(&self, may_be_shared: bool) -> bool {
+        let by_default = may_be_shared && !self.has(Features::NO_SAVE_RESTORE);
+        (self.has(Features::SAVE_RESTORE) || by_default) && !self.has(Features::E_ABI)
     }
 
     /// The registers that a call may change.
@@ -153,11 +162,28 @@ impl Machine for RiscV {
         select::Selection { selector, machine: *self }.instruction(value);
     }
 
+    fn short_form(&self, ops: &[Op]) -> ShortForm {
+        if self.has(Features::C) { short_forms::of(ops) } else { ShortForm::Indifferent }
+    }
+
+    fn destroyed_by_frame(&self, _frame: &Frame) -> RegisterSet {
+        registers::DESTROYED_ON_THE_WAY
+    }
+
+    fn anchor_reach(&self) -> Option<u64> {
+        Some(128)
+    }
+
+    fn outliner(&self) -> Option<Outliner<Op>> {
+        Some(Outliner::new(*self))
+    }
+
     fn call_frame(&self) -> Option<CallFrame> {
         Some(frame::CALL_FRAME)
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
-        emit::function(*self, emitter, code);
+        let lines = self.list(emitter, code).lines;
+        self.write(emitter.stream, lines.into_iter());
     }
 }

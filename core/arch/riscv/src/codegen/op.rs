@@ -56,6 +56,8 @@ pub enum Op {
     Choose(Test, [Choice; 2]),
     /// Along the first edge if the test holds.
     Branch(Test, [EdgeId; 2]),
+    /// Through the jump table of this number, which operand 0 indexes and does not outlive.
+    Table(u32),
     Call(Callee),
     TailCall(Callee),
     Return,

@@ -2,7 +2,7 @@
 //!
 //! This speaks of the register as selection fills it, and looks only a few instructions back.
 
-use embcc_ir::{BinaryOp, Function, Inst, Type, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Extension, Function, Inst, Type, UnaryOp, Value};
 
 const DEPTH: u8 = 3;
 const MOST_PHI_INPUTS: usize = 4;
@@ -67,7 +67,11 @@ impl Width {
             Inst::Phi { .. } if function.operands(value).len() <= MOST_PHI_INPUTS => {
                 function.operands(value).iter().copied().map(of).fold(Self::ZERO, Self::widest)
             }
-            _ => Self::UNKNOWN,
+            _ => match function.promised_extension(value) {
+                Some((narrow, Extension::Zero)) if narrow < Type::I32 => Self::unsigned(narrow.bits()),
+                Some((narrow, Extension::Sign)) => Self { signed: narrow.bits(), ..Self::UNKNOWN },
+                _ => Self::UNKNOWN,
+            },
         };
         let by_type = if ty == Type::I32 { 32 } else { 64 };
         Self { signed: width.signed.min(width.unsigned + 1).min(by_type), ..width }

@@ -8,7 +8,7 @@ use super::Mnemonic;
 pub(crate) const DYNAMIC_ROUNDING: u8 = 7;
 
 /// An instruction. The fields that its mnemonic lacks are zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
     /// What it does.
     pub mnemonic: Mnemonic,

@@ -42,7 +42,7 @@ pub struct Row {
 macro_rules! table {
     ($($mnemonic:ident: $($name:literal $form:ident $bits:literal $($need:ident)+),+;)*) => {
         /// What an instruction does: the name of its uncompressed encoding.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[expect(missing_docs, reason = "the manual defines them")]
         pub enum Mnemonic { $($mnemonic),* }
 

@@ -15,6 +15,7 @@ mod assign;
 mod coalesce;
 mod liveness;
 mod occupancy;
+mod recolor;
 mod region;
 mod resolve;
 mod split;
@@ -29,6 +30,7 @@ use embcc_base::define_id;
 use self::coalesce::Groups;
 use self::liveness::Liveness;
 use self::occupancy::Occupancy;
+use self::recolor::Recolorer;
 use self::region::Region;
 use self::resolve::Resolver;
 use super::{OutOfRegisters, ParallelMove, Schedule};
@@ -106,6 +108,7 @@ pub(super) struct Priority {
     occupancy: Occupancy,
     bundles: Bundles,
     region: Region,
+    recolorer: Recolorer,
     resolver: Resolver,
     victims: Vec<Bundle>,
 }
@@ -123,10 +126,14 @@ impl Priority {
         schedule: &mut Schedule,
     ) -> Result<(), OutOfRegisters> {
         self.occupancy.reserve_fixed(function);
+        let fixed = function.frame.written;
         self.groups.coalesce(function, &self.liveness);
         self.bundle_groups(function);
         while let Some((_, Reverse(bundle))) = self.bundles.queue.pop() {
             self.place(function, bundle)?;
+        }
+        if !function.short_forms.is_empty() {
+            self.recolor(function, fixed);
         }
         self.resolve(function, moves, schedule);
         Ok(())

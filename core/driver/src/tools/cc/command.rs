@@ -218,11 +218,27 @@ impl Command {
             CompileKey::FixedRegister => code.fixed_registers.push(value),
             CompileKey::Gnu89Inline(on) => language.gnu89_inline = on,
             CompileKey::Trigraphs => language.trigraphs = true,
-            CompileKey::Level(level) => code.level = level,
-            CompileKey::NoPass => {
-                let unknown = || Failure::unknown("pass", &value, Pass::names());
-                code.skipped_passes.push(Pass::named(&value).ok_or_else(unknown)?);
+            CompileKey::Level(level) => (code.level, code.smallest) = (level, false),
+            CompileKey::Smallest => (code.level, code.smallest) = (embcc_base::OptLevel::Size, true),
+            CompileKey::NoPass
+                if let Some((_, choice)) =
+                    self.link.options.linker.passes().into_iter().find(|(name, _)| *name == value) =>
+            {
+                *choice = Some(false)
             }
+            CompileKey::NoPass => match (Pass::named(&value), embcc_codegen::Pass::named(&value)) {
+                (Some(pass), _) => code.skipped_passes.push(pass),
+                (_, Some(pass)) => code.skipped_code_passes.insert(pass),
+                _ => {
+                    return Err(Failure::unknown(
+                        "pass",
+                        &value,
+                        Pass::names()
+                            .chain(embcc_codegen::Pass::names())
+                            .chain(self.link.options.linker.passes().map(|(name, _)| name)),
+                    ));
+                }
+            },
             CompileKey::WholeProgram(on) => code.whole_program = on,
             CompileKey::FunctionSections(on) => code.function_sections = on,
             CompileKey::DataSections(on) => code.data_sections = on,

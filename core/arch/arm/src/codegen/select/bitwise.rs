@@ -155,6 +155,14 @@ impl Selection<'_, '_> {
                 return self.extract(result, source, count - up, bits - count, extension);
             }
         }
+        // The shift that would undo a mask's first one stops short.
+        if let (None, Some(count), Some((whole, mask))) =
+            (extension, known, self.folded_with(BinaryOp::And, shifted))
+            && let Some((0, width)) = as_field(mask).filter(|(_, width)| width + count < 32)
+        {
+            let source = self.input(whole);
+            return self.shift_twice(result, source, [(Lsl, 32 - width), (Lsr, 32 - width - count)]);
+        }
         let source = match extension {
             Some(extension) => self.extended(shifted, extension),
             None => self.input(shifted),

@@ -28,7 +28,9 @@ impl Selection<'_, '_> {
         let callee = self.callee(operands[0], Constraint::Register);
         self.op(Op::Call(callee));
         self.receive_results(call, signature);
-        self.finish_call(DESTROYED_BY_CALLS);
+        // A linker's veneer may use `ip`.
+        self.clobber_by_call(call, DESTROYED_BY_CALLS, RegisterSet::of(&[IP, LR]));
+        self.finish();
     }
 
     fn non_secure_call(&mut self, call: Value, signature: &Signature) {

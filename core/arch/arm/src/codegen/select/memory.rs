@@ -156,15 +156,18 @@ impl Selection<'_, '_> {
         if self.fits(ty, offset) {
             return Site::Offset(self.input(address), offset);
         }
+        // Neighbours share a literal if it is rounded down to where they all reach.
+        let rest = offset & (32 * ty.bytes() as i32 - 1);
+        let rest = if self.fits(ty, rest) { rest } else { 0 };
         let whole = match (fixed_address(self.function, address), self.word(address)) {
             (Some(Constant::Symbol(symbol, start)), _) => {
-                Some(Constant::Symbol(symbol, start.wrapping_add(offset)))
+                Some(Constant::Symbol(symbol, start.wrapping_add(offset - rest)))
             }
-            (_, Some(word)) => Some(Constant::Bits(word.wrapping_add(offset as u32).into())),
+            (_, Some(word)) => Some(Constant::Bits(word.wrapping_add((offset - rest) as u32).into())),
             _ => None,
         };
         if let Some(whole) = whole {
-            return Site::Offset(self.constant(Type::I32, recipe(whole)), 0);
+            return Site::Offset(self.constant(Type::I32, recipe(whole)), rest);
         }
         let base = self.input(address);
         if ty.is_integer() && (offset >= 0 || !self.can_add(offset)) {

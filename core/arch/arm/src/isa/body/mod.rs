@@ -149,12 +149,12 @@ impl Body {
 
     /// Jumps to `targets[index]`; the index must be in range. Without Thumb-2 the register must be a low one,
     /// and it and the flags are changed.
-    pub fn table_branch(&mut self, stream: &mut Stream, index: Register, targets: &[Symbol]) {
+    pub fn table_branch(&mut self, stream: &mut Stream, index: Operand, targets: &[Symbol]) {
         let cases = self.cases.len()..self.cases.len() + targets.len();
         self.open_block = None;
         self.add(
             ItemKind::Table { cases, has_halfwords: false },
-            Instruction::new(Mnemonic::Tbb, [index.into()]),
+            Instruction::new(Mnemonic::Tbb, [index]),
             false,
         );
         let mut relays = HashMap::default();

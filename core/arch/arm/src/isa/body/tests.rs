@@ -58,7 +58,7 @@ fn write_blocks(stream: &mut Stream, blocks: &[Step]) {
             Step::Table(ref targets) => {
                 body.table_branch(
                     stream,
-                    r0,
+                    r0.into(),
                     &targets.iter().map(|target| labels[*target]).collect::<Vec<_>>(),
                 );
             }

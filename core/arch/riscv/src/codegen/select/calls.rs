@@ -6,7 +6,7 @@ use embcc_ir::{FrameArea, Inst, Place, Signature, Value};
 use super::Selection;
 use super::memory::Address;
 use crate::codegen::op::{self, Anchor, Callee, Op, transfers};
-use crate::registers::TAIL_CALL_SUBSET;
+use crate::registers::{DESTROYED_ON_THE_WAY, S0, TAIL_CALL_SUBSET};
 
 impl Selection<'_, '_> {
     pub(super) fn call(&mut self, call: Value, signature: &Signature) {
@@ -19,8 +19,11 @@ impl Selection<'_, '_> {
         }
         let callee = self.callee(call, signature, Constraint::Register);
         self.receive_results(call, signature);
+        if self.machine.has_routines(self.options.shares_code()) {
+            self.frame().free_to_save = RegisterSet::of(&[S0, S0 + 1]);
+        }
         let changed = self.machine.caller_saved();
-        self.clobber(RegisterSet::EMPTY, changed);
+        self.clobber_by_call(call, changed, DESTROYED_ON_THE_WAY);
         self.complete(Op::Call(callee));
     }
 

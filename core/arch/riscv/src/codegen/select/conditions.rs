@@ -1,6 +1,6 @@
 //! Comparisons, as branches, as choices between two values, and as integers.
 
-use embcc_codegen::{Machine, Role};
+use embcc_codegen::{Constraint, Machine, Role};
 use embcc_ir::Condition::{self, *};
 use embcc_ir::{Block, Extension, Inst, Type, Value};
 
@@ -9,6 +9,9 @@ use super::{Selection, Source, ZERO};
 use crate::codegen::op::{Anchor, Choice, Op, Test, transfers};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::form::LOW;
+
+/// A table of 16-bit distances needs more code than one of addresses, and pays from this many entries on.
+const FEWEST_DISTANCES: usize = 5;
 
 /// A branch whose registers are not operands yet.
 type Pending = (Mnemonic, [Source; 2]);
@@ -141,6 +144,14 @@ impl Selection<'_, '_> {
 
     pub(super) fn jump_through_table(&mut self, index: Value, targets: &[Block]) {
         let (word, table, index) = (self.machine.word(), self.new_table(targets), self.source(index));
+        if let (true, Source::Virtual(index)) =
+            (self.options.for_size() && targets.len() >= FEWEST_DISTANCES, index)
+        {
+            let destroyed = self.temporary(word);
+            self.operand(destroyed, Role::EarlyDef, Constraint::Register);
+            self.operand(index, Role::Use, Constraint::Tied(0));
+            return self.complete(Op::Table(table));
+        }
         let offset = self.with_number(None, Slli, index, word.bytes().ilog2().into());
         let (start, place) = self.write(None);
         self.complete(Op::Anchored(Addi, place, Anchor::Table(table), 0));

@@ -1,0 +1,143 @@
+//! What surrounds a function's instructions: its section, its symbol, its jump tables and its trace.
+
+use alloc::vec::Vec;
+
+use embcc_asm::{SectionFlags, SectionId, SectionSpec, Stream, Symbol, SymbolKind};
+use embcc_base::Position;
+use embcc_ir::{Module, Origin, SymbolFlags, SymbolId};
+
+use crate::data::{section_name, suffixed};
+use crate::debug::Trace;
+use crate::stack_usage::StackUsage;
+use crate::symbols::Symbols;
+use crate::{Emitter, Machine, MachineFunction, Options};
+
+/// A unit's stream, with what has been written to it.
+pub(crate) struct Output {
+    pub options: Options,
+    pub stream: Stream,
+    pub symbols: Symbols,
+    pub traces: Vec<Trace>,
+    pub usages: Vec<StackUsage>,
+    pub text: SectionId,
+    labels: Vec<Symbol>,
+}
+
+/// A jump table.
+pub(crate) struct Table {
+    pub label: Symbol,
+    pub targets: Vec<Symbol>,
+    /// If its entries are 16-bit distances rather than addresses, the label that they count from.
+    pub base: Option<Symbol>,
+}
+
+/// All of a function but its instructions.
+pub(crate) struct Heading {
+    /// None for a routine that the outliner made.
+    pub id: Option<SymbolId>,
+    /// The name of such a routine.
+    pub name: Vec<u8>,
+    pub symbol: Symbol,
+    pub position: Position,
+    pub options: Options,
+    pub align: u64,
+    pub tables: Vec<Table>,
+    pub trace: Option<Trace>,
+}
+
+impl Output {
+    pub fn new(options: Options, stream: Stream) -> Self {
+        let (symbols, traces, usages, labels) = Default::default();
+        Self { options, text: stream.current_section(), stream, symbols, traces, usages, labels }
+    }
+
+    /// An emitter that has written nothing yet.
+    pub fn emitter<'a>(
+        &'a mut self,
+        machine: &impl Machine,
+        module: &'a Module,
+        function: &'a MachineFunction,
+    ) -> Emitter<'a> {
+        let Self { options, stream, symbols, labels, .. } = self;
+        let (symbol, options) =
+            (Some(function.symbol), options.for_function(&module.symbols[function.symbol]));
+        Emitter {
+            stream,
+            options,
+            module,
+            function,
+            symbols,
+            labels,
+            loop_align: machine.code_align(&options),
+            trace: function.source.clone().map(|source| Trace { symbol, source, ..Trace::default() }),
+            remaining: &function.order,
+            table_bases: Vec::new(),
+            stack_bytes: 0,
+        }
+    }
+
+    /// Writes a function at once.
+    pub fn write<M: Machine>(&mut self, machine: &M, module: &Module, code: &crate::Code<M::Op>) {
+        let heading = self.emitter(machine, module, &code.function).heading();
+        self.enter_section(module, &heading);
+        self.declare(module, &heading);
+        self.stream.define_label(heading.symbol);
+        let mut emitter = self.emitter(machine, module, &code.function);
+        emitter.start(Stream::define_label);
+        machine.emit(&mut emitter, code);
+        let usage = emitter.stack_usage();
+        let (heading, end) = (emitter.into_heading(), self.stream.label_here());
+        self.usages.push(usage);
+        self.close(module, heading, end);
+    }
+
+    pub fn enter_section(&mut self, module: &Module, heading: &Heading) {
+        let is_retained = heading.id.is_some_and(|id| module.symbols[id].flags.contains(SymbolFlags::RETAIN));
+        let separately = self.options.function_sections || is_retained;
+        let name = match heading.id {
+            Some(id) if separately || module.symbols[id].section.is_some() => {
+                Some(section_name(module, id, ".text", separately))
+            }
+            _ => separately.then(|| suffixed(".text", &heading.name)),
+        };
+        let mut flags = SectionFlags::ALLOCATE | SectionFlags::EXECUTE;
+        flags.set(SectionFlags::RETAIN, is_retained);
+        let section = name.map_or(self.text, |name| {
+            self.stream.section(SectionSpec { flags, ..SectionSpec::named(&name) })
+        });
+        self.stream.set_position(heading.position);
+        self.stream.switch_section(section);
+        self.stream.align(heading.align);
+    }
+
+    pub fn declare(&mut self, module: &Module, heading: &Heading) {
+        match heading.id {
+            Some(id) => self.symbols.declare(module, &mut self.stream, id),
+            None => self.stream.set_kind(heading.symbol, SymbolKind::Function),
+        }
+    }
+
+    /// Completes a function whose code ends at the label `end`.
+    pub fn close(&mut self, module: &Module, heading: Heading, end: Symbol) {
+        let stream = &mut self.stream;
+        let size = stream.difference(end, heading.symbol);
+        stream.set_size(heading.symbol, size);
+        if let Some(mut trace) = heading.trace {
+            trace.rows.push((end, Origin::default()));
+            self.traces.push(trace);
+        }
+        for Table { label, targets, base } in heading.tables {
+            let owner = heading.id.filter(|_| self.options.function_sections);
+            let name = suffixed(".rodata", owner.map_or(b"", |id| module.symbol_name(id)));
+            let section = stream.section(SectionSpec::named(&name));
+            let size = if base.is_some() { 2 } else { module.pointer.bytes() as u8 };
+            stream.switch_section(section);
+            stream.align(size.into());
+            stream.define_label(label);
+            for target in targets {
+                let entry = base.map_or(target.into(), |base| stream.difference(target, base));
+                stream.value(entry, size);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Whole firmware images: ours at `-Oz -flto` against gcc's at `-Os -flto` with section GC and picolibc.
+//!
+//! Each library is driven by its program in `tests/bench/workloads`. An image counts all that is stored in flash:
+//! vectors, start-up code, the C library and the first values of variables. The very files that are measured
+//! run in QEMU, and must print the same.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use object::{Object, ObjectSection, SectionFlags, elf};
+
+use super::firmware::{GCC_OPTIONS, PROCESSORS};
+use super::{Goal, instructions, peers, print_row, start_table};
+use crate::compiler::{Compiler, Level};
+use crate::options::Options;
+use crate::platform::{self, Platform};
+use crate::process::{Invocation, Shell};
+use crate::{debian, folders};
+
+/// Each with the smallest `printf` of picolibc that can print what it does.
+const PROGRAMS: [(&str, &str); 4] =
+    [("lua", "DOUBLE"), ("zlib", "INTEGER"), ("lwip", "INTEGER"), ("cjson", "DOUBLE")];
+const MEGABYTE: u32 = 1 << 20;
+
+pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+    debian::install(
+        &[platform::PACKAGES, &["picolibc-arm-none-eabi", "picolibc-riscv64-unknown-elf"]].concat(),
+    )?;
+    start_table("Whole images at `-Oz -flto`, bytes of flash", &["", "Program", "Bytes", "gcc's", "Ratio"]);
+    let mut goals = Vec::new();
+    for (processor, name) in PROCESSORS {
+        let (platform, mut worst) = (&platform::named(name)?[0], None::<f64>);
+        for (program, printf) in
+            PROGRAMS.into_iter().filter(|(program, _)| options.selects(&format!("{name}/{program}")))
+        {
+            let project = instructions::workload(program)?;
+            let mut shell = Shell::new(folders::scratch(&format!("bench/images/{name}/{program}"))?);
+            let output = shell.run(
+                &platform
+                    .run(compiler, project.sources())
+                    .args(["-Oz", "-flto", "-w"])
+                    .args(&project.options),
+            )?;
+            let gcc = gcc_with_picolibc(platform, printf);
+            let image = peers::kept("image", &project, (&gcc, Level::Os), |folder| {
+                project
+                    .compiler(&gcc, Level::Os)
+                    .args(project.sources())
+                    .args(["-lm", "-o", "program"])
+                    .run_tool(folder)
+                    .map(drop)
+            })?
+            .join("program");
+            let expected = shell.run(&emulate(platform, &image))?;
+            shell.expect_output(&expected, &output).map_err(|error| error.context(shell.reproduction()))?;
+            let [ours, theirs] = [flash_size(&shell.folder.join("program"))?, flash_size(&image)?];
+            let ratio = ours as f64 / theirs as f64;
+            print_row(&[
+                processor.into(),
+                program.into(),
+                ours.to_string(),
+                theirs.to_string(),
+                format!("{ratio:.3}"),
+            ]);
+            worst = Some(worst.map_or(ratio, |worst| worst.max(ratio)));
+        }
+        let subject = format!("{processor} images / gcc's, the worst program");
+        goals.extend(worst.map(|measured| Goal { subject, limit: 0.9, measured }));
+    }
+    Ok(goals)
+}
+
+fn gcc_with_picolibc(platform: &Platform, printf: &str) -> Compiler {
+    let board = platform.board();
+    let ram = board.data.as_ref().map_or(board.code.origin + MEGABYTE, |data| data.origin);
+    let memory = [
+        ("flash", board.code.origin),
+        ("flash_size", MEGABYTE),
+        ("ram", ram),
+        ("ram_size", 4 * MEGABYTE),
+        ("stack_size", MEGABYTE / 16),
+    ]
+    .map(|(name, value)| format!("-Wl,--defsym=__{name}={value:#x}"));
+    platform
+        .bare_gcc()
+        .with_options(GCC_OPTIONS[usize::from(!platform.is_arm())])
+        .with_options(&[
+            "--specs=picolibc.specs",
+            "--oslib=semihost",
+            "--crt0=hosted",
+            "-flto",
+            "-Wl,--gc-sections",
+        ])
+        .with_options(&[
+            "-ffunction-sections",
+            "-fdata-sections",
+            &format!("-DPICOLIBC_{printf}_PRINTF_SCANF"),
+        ])
+        .with_options(&memory.each_ref().map(String::as_str))
+}
+
+/// The command that runs an image whose console is semihosted.
+fn emulate(platform: &Platform, image: &Path) -> Invocation {
+    let board = platform.board();
+    Invocation::new(board.core.family.emulator)
+        .args(["-machine", board.emulated_as])
+        .args(board.core.family.emulator_options)
+        .args(["-nodefaults", "-nic", "none", "-display", "none", "-chardev", "stdio,id=console"])
+        .args(["-semihosting-config", "enable=on,target=native,chardev=console", "-kernel"])
+        .arg(image)
+        .time_limit(20)
+}
+
+fn flash_size(path: &Path) -> Result<u64> {
+    let bytes = folders::read(path)?;
+    let file =
+        object::File::parse(&*bytes).map_err(|error| anyhow!("{} is malformed: {error}", path.display()))?;
+    let is_loaded =
+        |flags| matches!(flags, SectionFlags::Elf { sh_flags } if sh_flags & u64::from(elf::SHF_ALLOC) != 0);
+    Ok(file
+        .sections()
+        .filter(|section| is_loaded(section.flags()))
+        .filter_map(|section| Some(section.file_range()?.1))
+        .sum())
+}

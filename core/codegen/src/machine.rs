@@ -24,9 +24,8 @@ pub trait Machine: Copy + Send + Sync + 'static {
         self.abi()
     }
 
-    /// Whether it honours [`Frame::is_naked`](crate::Frame::is_naked) and
-    /// [`Frame::interrupt`](crate::Frame::interrupt).
-    fn has_special_functions(&self) -> bool {
+    /// Whether it honours [`Frame::interrupt`](crate::Frame::interrupt).
+    fn has_interrupt_functions(&self) -> bool {
         true
     }
 

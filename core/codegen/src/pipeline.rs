@@ -70,8 +70,8 @@ impl Pipeline {
         let symbol = &module.symbols[function.symbol];
         let options = &options.for_function(symbol);
         code.function.frame.set_kind(symbol.flags, &function.signature);
-        if !code.function.frame.is_ordinary() && !machine.has_special_functions() {
-            let message = "the attributes 'naked' and 'interrupt' are not supported on this machine".into();
+        if code.function.frame.interrupt.is_some() && !machine.has_interrupt_functions() {
+            let message = "the attribute 'interrupt' is not supported on this machine".into();
             return Err(Refusal { position: symbol.position, message });
         }
         neighbours.anchors.rewrite(function);

@@ -16,6 +16,9 @@ static int kept __attribute__((used, aligned(16)));
 _Static_assert(__builtin_has_attribute(kept, used) && !__builtin_has_attribute(kept, weak), "");
 _Static_assert(__builtin_has_attribute(kept, aligned(16)) && !__builtin_has_attribute(kept, aligned(8)), "");
 
+static int copied __attribute__((copy(kept)));
+_Static_assert(__builtin_has_attribute(copied, used) && __alignof__(copied) == 16, "");
+
 int snprintf(char *, size_t, const char *, ...);
 extern inline __attribute__((gnu_inline, always_inline)) int snprintf(char *to, size_t size, const char *format, ...) {
     return __builtin___snprintf_chk(to, size, 1, __builtin_object_size(to, 1), format, __builtin_va_arg_pack());

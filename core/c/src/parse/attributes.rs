@@ -3,6 +3,8 @@
 //! An attribute is honoured, ignored because it cannot change what a correct program does, or refused
 //! because it can. Few declarations have any, so the sum is boxed.
 
+mod query;
+
 use alloc::boxed::Box;
 
 use embcc_base::{ByteOrder, Name, Position, Span, Warning};
@@ -11,7 +13,7 @@ use embcc_pp::{Token, TokenKind};
 use super::conventions::ConventionAttribute;
 use super::keywords::Keyword;
 use super::{Parsed, Parser};
-use crate::tree::{ExprId, ExprKind};
+use crate::tree::ExprId;
 use crate::types::{Class, Member, Qualifiers, RecordId, Type};
 use crate::unit::{DEFAULT_PRIORITY, GlobalFlags, GlobalId, Linkage, SymbolAttributes, Visibility};
 use crate::warn::Advice;
@@ -88,6 +90,7 @@ enum Attribute {
     Complaint { is_error: bool },
     Constructor,
     Convention(ConventionAttribute),
+    Copy,
     Destructor,
     Interrupt,
     Mode,
@@ -122,6 +125,7 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"common" => Attribute::Flags(GlobalFlags::COMMON),
         b"const" | b"__const" => Attribute::Flags(GlobalFlags::CONST),
         b"constructor" => Attribute::Constructor,
+        b"copy" => Attribute::Copy,
         b"destructor" => Attribute::Destructor,
         b"error" => Attribute::Complaint { is_error: true },
         b"flatten" => Attribute::Flags(GlobalFlags::FLATTEN),
@@ -163,7 +167,7 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         // The linker's veneers make every call reach.
         | b"long_call" | b"short_call" => Attribute::Harmless,
 
-        b"address_space" | b"copy" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
+        b"address_space" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
         | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers" | b"overloadable" | b"persistent" | b"progmem"
         | b"signal" | b"symver" | b"target" | b"target_clones" => Attribute::Unsupported,
 
@@ -275,6 +279,7 @@ impl Parser<'_> {
             Attribute::Mode => attributes.edit().mode = Some(self.identifier()?),
             Attribute::Cleanup => attributes.edit().cleanup = Some(self.assignment_expression()?),
             Attribute::Optimize => self.optimize_arguments(attributes)?,
+            Attribute::Copy => self.copy_attributes(attributes)?,
             Attribute::Aligned => self.alignment(attributes)?,
             Attribute::Visibility => {
                 let name = self.string_as_name()?;
@@ -352,51 +357,6 @@ impl Parser<'_> {
         if !is_valid {
             self.error(span, "a 'weakref' must be static, name its target, and have no definition", &[]);
         }
-    }
-
-    /// The second argument of `__builtin_has_attribute`, and whether the first has that attribute.
-    pub(super) fn has_attribute(&mut self, ty: Type, operand: Option<ExprId>) -> Parsed<bool> {
-        let (name, mut asked) = (self.token, Attributes::default());
-        let attribute =
-            attribute_named(self.names().bytes(name.name)).filter(|_| self.at(TokenKind::Identifier));
-        let has_arguments = self.peek().kind == TokenKind::LeftParen;
-        let Some(attribute) = attribute else { return Err(self.expected("an attribute")) };
-        self.advance();
-        if has_arguments {
-            self.attribute(name, &mut asked)?;
-        }
-        let (flags, own) = match operand.map(|operand| self.body[operand].kind) {
-            Some(ExprKind::Global(id)) => (self.unit.globals[id].flags, self.unit.globals[id].attributes),
-            _ => Default::default(),
-        };
-        let (types, asked) = (self.types(), asked.edit().symbol);
-        fn agree<T: PartialEq>(own: Option<T>, asked: Option<T>) -> bool {
-            own.is_some() && (asked.is_none() || asked == own)
-        }
-        Ok(match attribute {
-            Attribute::Flags(wanted) => flags.contains(wanted),
-            Attribute::WeakReference => flags.contains(GlobalFlags::WEAK_REFERENCE),
-            Attribute::Alias => agree(own.alias, asked.alias),
-            Attribute::Section => agree(own.section, asked.section),
-            Attribute::Visibility => agree(own.visibility, asked.visibility),
-            Attribute::Constructor => agree(own.constructor, asked.constructor),
-            Attribute::Destructor => agree(own.destructor, asked.destructor),
-            Attribute::Complaint { is_error } => own.complaint.is_some_and(|own| own.1 == is_error),
-            Attribute::VectorSize if !has_arguments => types.is(ty, Class::VECTOR),
-            Attribute::Aligned if own.align.is_some() || !types.is(ty, Class::RECORD) => {
-                let align = operand.map_or(types.align_of(ty), |operand| self.alignment_of(operand));
-                let is_changed =
-                    align != types.align_of(types.plain(ty)) || ty.unqualified() != types.plain(ty);
-                agree(own.align.or(is_changed.then_some(align)), asked.align)
-            }
-            _ => {
-                return Err(self.error(
-                    name,
-                    "asking whether this has the attribute '{}' is not supported",
-                    &[&name],
-                ));
-            }
-        })
     }
 
     /// Refuses the members whose bytes cannot be reversed.

@@ -40,7 +40,9 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
         shared_return: None,
         has_left: false,
     };
-    writer.prologue();
+    if !function.frame.is_naked {
+        writer.prologue();
+    }
     while let Some(instructions) = writer.emitter.next_block() {
         writer.flags_describe = None;
         for instruction in instructions {

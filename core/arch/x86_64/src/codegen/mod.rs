@@ -37,7 +37,7 @@ impl Machine for X86_64 {
         &SystemV
     }
 
-    fn has_special_functions(&self) -> bool {
+    fn has_interrupt_functions(&self) -> bool {
         false
     }
 

@@ -8,7 +8,8 @@ use alloc::vec::Vec;
 
 use embcc_base::Position;
 
-use super::table::{Atomic, Passing, Row};
+use super::form::{Atomic, Passing};
+use super::table::Row;
 use crate::builtin::{AtomicOperator, Builtin};
 use crate::parse::Parser;
 use crate::tree::{BinaryOperator, Comparison, ExprId, ExprKind, UnaryOperator};

@@ -4,7 +4,7 @@
 
 use embcc_base::Position;
 
-use super::table::{Bits, End};
+use super::form::{Bits, End};
 use crate::builtin::Builtin;
 use crate::parse::Parser;
 use crate::tree::BinaryOperator::{self, Add, And, Or, Remainder, ShiftLeft, ShiftRight, Subtract, Xor};

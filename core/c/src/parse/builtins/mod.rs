@@ -5,6 +5,7 @@
 
 mod atomic;
 mod bits;
+mod form;
 mod library;
 mod numeric;
 mod object_size;
@@ -16,7 +17,8 @@ use embcc_pp::{Token, TokenKind};
 use embcc_targets::FloatRank;
 use smallvec::SmallVec;
 
-use self::table::{Form, Row};
+use self::form::Form;
+use self::table::Row;
 use super::check::Purpose;
 use super::{Parsed, Parser};
 use crate::builtin::Builtin;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use embcc_base::{Position, TargetFloat};
 
 use super::Call;
-use super::table::{Category, Form};
+use super::form::{Category, Form};
 use crate::builtin::Builtin;
 use crate::constant::{Real, Value};
 use crate::parse::Parser;

@@ -8,7 +8,7 @@ use embcc_base::{OptLevel, Position, Warning};
 use embcc_pp::TokenKind;
 
 use super::Call;
-use super::table::Form;
+use super::form::Form;
 use crate::builtin::Builtin;
 use crate::constant::Value;
 use crate::parse::{Parsed, Parser};

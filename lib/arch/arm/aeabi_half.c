@@ -1,4 +1,4 @@
-// What GCC calls on Arm to convert binary16. Every number is passed in core registers.
+// What GCC and Clang call on Arm to convert binary16. Every number is passed in core registers.
 
 #include "float_passing.h"
 #include "half.h"
@@ -21,3 +21,7 @@ unsigned short __gnu_d2h_ieee(Float64 bits) {
     __builtin_memcpy(&value, &bits, sizeof value);
     return (union half){.binary16 = value}.bits;
 }
+
+extern __typeof__(__gnu_h2f_ieee) __aeabi_h2f __attribute__((weak, alias("__gnu_h2f_ieee")));
+extern __typeof__(__gnu_f2h_ieee) __aeabi_f2h __attribute__((weak, alias("__gnu_f2h_ieee")));
+extern __typeof__(__gnu_d2h_ieee) __aeabi_d2h __attribute__((weak, alias("__gnu_d2h_ieee")));

@@ -70,30 +70,31 @@ void atomic_signal_fence(memory_order);
 #define atomic_signal_fence(order) __atomic_signal_fence(order)
 #define atomic_is_lock_free(object) __atomic_is_lock_free(sizeof *(object), object)
 
-/* The comma operator drops _Atomic and the other qualifiers. */
-#define __ATOMIC_VALUE(object) __typeof__((void)0, *(object))
+/* The comma operator drops _Atomic and the other qualifiers. The pointer is held in a variable, since typeof
+   evaluates an operand of variably modified type. */
+#define __ATOMIC_VALUE(object) __auto_type __object = (object); __typeof__((void)0, *__object)
 
 #define atomic_load_explicit(object, order) \
     __extension__({ \
         __ATOMIC_VALUE(object) __loaded; \
-        __atomic_load(object, &__loaded, order); \
+        __atomic_load(__object, &__loaded, order); \
         __loaded; \
     })
 #define atomic_store_explicit(object, value, order) \
     __extension__({ \
         __ATOMIC_VALUE(object) __stored = (value); \
-        __atomic_store(object, &__stored, order); \
+        __atomic_store(__object, &__stored, order); \
     })
 #define atomic_exchange_explicit(object, value, order) \
     __extension__({ \
         __ATOMIC_VALUE(object) __incoming = (value), __outgoing; \
-        __atomic_exchange(object, &__incoming, &__outgoing, order); \
+        __atomic_exchange(__object, &__incoming, &__outgoing, order); \
         __outgoing; \
     })
 #define __ATOMIC_COMPARE_EXCHANGE(object, expected, value, weak, success, failure) \
     __extension__({ \
         __ATOMIC_VALUE(object) __desired = (value); \
-        __atomic_compare_exchange(object, expected, &__desired, weak, success, failure); \
+        __atomic_compare_exchange(__object, expected, &__desired, weak, success, failure); \
     })
 #define atomic_compare_exchange_strong_explicit(object, expected, value, success, failure) \
     __ATOMIC_COMPARE_EXCHANGE(object, expected, value, 0, success, failure)

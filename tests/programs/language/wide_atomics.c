@@ -49,6 +49,9 @@ int main(void) {
     _Atomic long double real = 1;
     _Atomic double _Complex number = 2.0i;
     CHECK((real /= 4) == 0.25 && real++ == 0.25 && atomic_exchange(&real, 7) == 1.25 && (number *= number) == -4);
+    int rows[2][OPAQUE(3)], (*_Atomic row)[OPAQUE(3)] = rows, calls = 0;
+    atomic_store(&row + calls++, rows + 1);
+    CHECK(calls == 1 && row == rows + 1);
     int word = 1;
     CHECK(__sync_fetch_and_add_4(&word, 2) == 1 && word == 3);
 }

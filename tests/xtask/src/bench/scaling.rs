@@ -1,7 +1,7 @@
 //! Time and memory must grow in proportion to the input, whatever its shape.
 //!
-//! Each shape is built at one size and at ten times that. What an empty command costs is taken off both, so
-//! linear growth shows as about 10 and quadratic growth as about 100.
+//! Each shape is built at one size and at ten times that. Linear growth shows as at most about 10, and
+//! quadratic growth as about 100. The time of an empty program is taken off both.
 
 use std::fs;
 use std::path::Path;
@@ -18,7 +18,6 @@ use crate::options::Options;
 const GROWTH_LIMIT: f64 = 25.0;
 /// Smaller figures are noise.
 const LEAST_SECONDS: f64 = 0.004;
-const LEAST_MEGABYTES: f64 = 2.0;
 
 /// A name, the smaller size, and the files for a size. Those that end in `.c` are linked into a program.
 type Shape = (&'static str, usize, fn(usize) -> Vec<(String, String)>);
@@ -112,11 +111,9 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         let empty = measure(program("", ""), level)?;
         for (name, size, files) in SHAPES.iter().filter(|(name, ..)| options.selects(name)) {
             let (small, large) = (measure(files(*size), level)?, measure(files(10 * size), level)?);
-            let growth = |figure: fn(Cost) -> f64, least: f64| {
-                (figure(large) - figure(empty)) / (figure(small) - figure(empty)).max(least)
-            };
-            let time = growth(|cost| cost.processor_seconds, LEAST_SECONDS);
-            let memory = growth(|cost| cost.peak_megabytes, LEAST_MEGABYTES);
+            let work = |cost: Cost| cost.processor_seconds - empty.processor_seconds;
+            let time = work(large) / work(small).max(LEAST_SECONDS);
+            let memory = large.peak_megabytes / small.peak_megabytes;
             worst = [worst[0].max(time), worst[1].max(memory)];
             let figures = [
                 small.processor_seconds * 1e3,

@@ -148,7 +148,7 @@ const FLOAT_FUNCTIONS: &[(&str, FloatFormat)] =
 impl Operator {
     fn apply(self, left: Sum, right: &Sum) -> Parsed<Sum> {
         Ok(match self {
-            Self::Add(_) if left.terms.len() > TERM_LIMIT => {
+            Self::Add(_) if left.terms.len() + right.terms.len() > TERM_LIMIT => {
                 return Err(format!("an expression can add at most {TERM_LIMIT} addresses and registers"));
             }
             Self::Add(sign) => left.plus(right, sign),

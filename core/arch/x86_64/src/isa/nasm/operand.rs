@@ -178,7 +178,7 @@ impl Assembler<'_, '_> {
         }
         let (displacement, mode) = (self.expression(cursor)?, self.pass.mode);
         cursor.expect("]")?;
-        let implied = displacement_width.filter(|&stated| mode < 8 && stated > 1);
+        let implied = displacement_width.filter(|&stated| mode < 8 && matches!(stated, 2 | 4));
         let mut address = Address {
             segment: prefix,
             base: None,

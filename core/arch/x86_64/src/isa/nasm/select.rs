@@ -89,7 +89,10 @@ fn adjust_move(operands: &mut [Written], mode: Width) -> bool {
         }
         [Written { form: Form::Register(register), .. }, Written { form: Form::Memory(address), .. }]
         | [Written { form: Form::Memory(address), .. }, Written { form: Form::Register(register), .. }] => {
-            let is_bare = mode < 8 || address.width == 4 || address.displacement_width == Some(8);
+            let is_bare = match address.displacement_width {
+                None => mode < 8 || address.width == 4,
+                Some(stated) => stated == address.width,
+            };
             is_bare && address.is_absolute() && register.number() == 0 && register.as_general().is_some()
         }
         _ => false,

@@ -12,6 +12,9 @@ use super::cursor::Cursor;
 use super::expression::{Base, Sum};
 use super::{Assembler, Parsed, text};
 
+/// Each local label repeats the name before it, which counts as expansion if that is longer than this.
+const USUAL_NAME_LENGTH: usize = 256;
+
 #[derive(Default)]
 struct Entry {
     value: Option<Sum>,
@@ -94,7 +97,9 @@ impl Assembler<'_, '_> {
     fn qualify(&mut self, name: &[u8]) -> Parsed<Name> {
         Ok(match name.strip_prefix(b"$").unwrap_or(name) {
             local @ [b'.', ..] if !local.starts_with(b"..") => {
-                self.spend(self.pass.scope.len().saturating_sub(256), (self.pass.scope.len() > 256).into())?;
+                if self.pass.scope.len() > USUAL_NAME_LENGTH {
+                    self.spend(self.pass.scope.len(), 1)?;
+                }
                 self.symbols.names.intern(&[&self.pass.scope, local].concat())
             }
             name => self.symbols.names.intern(name),

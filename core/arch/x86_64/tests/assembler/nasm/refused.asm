@@ -22,12 +22,14 @@ mov eax, [rax + 0x80000000]
 bits 16
 mov ax, [bx + bp]
 mov r8d, 1
+mov ax, [oword 1]
 ;! 1: these registers cannot form an address
 ;! 2: these registers cannot form an address
 ;! 3: a 16-bit address cannot be used here
 ;! 4: 2147483648 does not fit in 32 signed bits
 ;! 6: a 16-bit address is 'bx' or 'bp', 'si' or 'di', or one of each
 ;! 7: 16-bit mode does not have these registers
+;! 8: this address cannot have a displacement of 128 bits
 
 twice: db missing
 jmp short distant

@@ -198,7 +198,8 @@ impl Assembler<'_, '_> {
     /// Replaces parameters, the names that are local to a call or a context, and `%[...]`.
     pub(super) fn substitute(&mut self, mut rest: &[u8], depth: u32) -> Parsed<Vec<u8>> {
         let mut line = Vec::with_capacity(rest.len());
-        while rest.contains(&b'%') {
+        let plain_tail = rest.iter().rev().take_while(|&&byte| byte != b'%').count();
+        while rest.len() > plain_tail {
             let (_, token, after) = split_token(rest);
             rest = after;
             let replacement = match (token, rest) {

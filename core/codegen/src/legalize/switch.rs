@@ -11,6 +11,8 @@ use super::Rewriter;
 
 /// Fewer cases than this are compared one by one.
 const FEWEST_IN_TABLE: usize = 4;
+/// Entries may be as small as 16 bits, and must reach past the table and a far jump for each of them.
+const MOST_IN_TABLE: u128 = 8192;
 /// Up to this many clusters are tried in turn rather than searched.
 const MOST_IN_TURN: usize = 3;
 
@@ -76,7 +78,7 @@ impl Rewriter<'_> {
 /// Groups arms into runs that have a case for at least one value in `sparseness`, or that one word of bits
 /// can test. Every other arm stands alone.
 fn cluster(arms: &[Arm], sparseness: u128, word: Type) -> Vec<&[Arm]> {
-    let is_dense = |run: &[Arm]| span(run) <= sparseness * run.len() as u128;
+    let is_dense = |run: &[Arm]| span(run) <= MOST_IN_TABLE.min(sparseness * run.len() as u128);
     let mut runs: Vec<Range<usize>> = Vec::new();
     for index in 0..arms.len() {
         let mut run = index..index + 1;

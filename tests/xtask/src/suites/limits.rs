@@ -25,6 +25,7 @@ fn nested(definitions: &str, inside: &str) -> String {
 fn inputs() -> Vec<(&'static str, String, &'static str)> {
     let twice = "#define A$n A$m A$m";
     let inline = "static inline __attribute__((always_inline)) void";
+    let cases: String = (0..24_000).map(|n| format!("case {n}: x = g({n}); break;\n")).collect();
     vec![
         ("nothing.c", doubling("#define A0", twice, "A59"), "macro expansion is too large"),
         ("statements.c", doubling("#define A0 x++;", twice, "void f(int x) { A59 }"), "macro expansion is too large"),
@@ -42,6 +43,7 @@ fn inputs() -> Vec<(&'static str, String, &'static str)> {
         ("records.c", doubling("struct s0 {};", "struct s$n { struct s$m a, b; };", "struct s59 f(struct s59 a) { return a; }"), ""),
         ("prototypes.c", doubling("typedef void a0(int (*)[]), b0(int (*)[1]);", "typedef void a$n(a$m *, a$m *), b$n(b$m *, b$m *);", "a59 f; b59 f;"), ""),
         ("inlining.c", doubling("void f0(void);", &format!("{inline} f$n(void) {{ f$m(); f$m(); }}"), "void g(void) { f59(); }"), ""),
+        ("switch.thumb", format!("int g(int); int f(int x) {{ switch (x) {{ {cases} }} return x; }}"), ""),
         ("rept.s", ".rept 9999\n".repeat(3) + &".endr\n".repeat(3), "expand to more than"),
         ("fill.s", ".fill 1 << 40, 8, 1".into(), "the limit for fill and padding"),
         ("alignment.s", ".rept 99; nop; .p2align 30; .endr".into(), "the limit for fill and padding"),
@@ -70,6 +72,7 @@ pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
             shell.write("start.s", ".globl _start; _start: ret")?;
             let finished = shell.attempt(&match name.rsplit('.').next() {
                 Some("ld") => command.args(["-nostdlib", "start.s", "-T", name]),
+                Some("thumb") => command.args(["--target=thumbv7m-none-eabi", "-c", "-xc", name]),
                 Some("words") => command.arg(format!("@{name}")),
                 _ => command.args(["-c", name]),
             })?;

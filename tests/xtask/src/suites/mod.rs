@@ -14,6 +14,7 @@ mod programs;
 mod roundtrip;
 mod torture;
 mod trustzone;
+mod warnings;
 
 use std::time::Instant;
 
@@ -79,6 +80,12 @@ pub const ALL: &[Suite] = &[
         summary: "real programs, against gcc's builds",
         packages: GCC,
         cases: corpus::cases,
+    },
+    Suite {
+        name: "warnings",
+        summary: "our warnings on real programs, against gcc's and clang's",
+        packages: &["clang-19", "gcc", "gcc-12-source", "libc6-dev", "xz-utils"],
+        cases: warnings::cases,
     },
     Suite { name: "abi", summary: "random calls to and from gcc's code", packages: GCC, cases: abi::cases },
     Suite { name: "roundtrip", summary: "-S, assembled, against -c", packages: GCC, cases: roundtrip::cases },

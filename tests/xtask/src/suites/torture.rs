@@ -101,7 +101,7 @@ fn passes_quickly(platform: &Platform, build: &Invocation, folder: &Path) -> Res
         && emulator::exits_with_zero(platform, &folders::read(&folder.join("program.bin"))?)?)
 }
 
-fn unpack() -> Result<PathBuf> {
+pub fn unpack() -> Result<PathBuf> {
     folders::cached("torture", |folder| {
         debian::install(&["gcc-12-source", "xz-utils"])?;
         let archives = folders::files(Path::new(GCC_SOURCE), "xz")?;

@@ -66,7 +66,7 @@ IS(__atomic_always_lock_free(4, 0) && !__atomic_always_lock_free(3, 0));
 
 typedef int shadowed;
 void scopes(int count, int matrix[count][count], struct local { char c[7]; } *parameter) {
-    IS(sizeof(struct local) == 7 && sizeof matrix == 8 && sizeof __func__ == 7);
+    IS(sizeof(struct local) == 7 && sizeof(matrix + 0) == 8 && sizeof __func__ == 7);
     { char shadowed, next[sizeof shadowed + 1]; IS(sizeof next == 2); }
     for (shadowed shadowed = 0; shadowed < 1; shadowed++) { struct local; struct local { char c; }; }
     do; while (!sizeof(struct local { char c; })); IS(sizeof(struct local) == 7);

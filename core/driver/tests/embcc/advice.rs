@@ -62,10 +62,6 @@ fn an_edit_is_shown_to_people_and_to_tools() {
         3 |     /*é*/ return cuont
           |                  ^^^^^ write 'count'
         fix-it:"a.c":{3:16-3:21}:"count"
-        a.c:3:16: error: expected ';' after 'cuont' [E0002]
-        3 |     /*é*/ return cuont
-          |                  ^^^^^- insert ';'
-        fix-it:"a.c":{3:21-3:21}:";"
     "#]]
     .assert_eq(&failure(&host, "-c a.c -fdiagnostics-parseable-fixits"));
     expect![[r#"

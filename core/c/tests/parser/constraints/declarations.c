@@ -632,6 +632,7 @@ constexpr unsigned a = -1;
 //~ 1:24: error: 'unsigned int' cannot hold exactly this value of type 'int', as 'constexpr' demands
 
 constexpr char a = 256;
+//~ 1:20: warning: converting 256 to 'char' changes it to 0
 //~ 1:20: error: 'char' cannot hold exactly this value of type 'int', as 'constexpr' demands
 
 constexpr bool a = 2;

@@ -422,6 +422,7 @@ enum { A = 1 / 0 };
 //~ 1:14: error: an enumerator's value must be an integer constant
 
 enum { A = 2147483647 + 1 };
+//~ 1:23: warning: the result does not fit 'int', and wraps to -2147483648
 //~ 1:23: warning: ISO C does not allow overflow in a constant expression
 
 enum { A = 1.0 };
@@ -440,6 +441,7 @@ enum { A = (int)(long)(char *)1 };
 //~ 1:31: warning: ISO C does not allow this in place of an integer constant expression
 
 int a = 2147483647 * 2;
+//~ 1:20: warning: the result does not fit 'int', and wraps to -2
 //~ 1:20: warning: ISO C does not allow overflow in a constant expression
 
 int b; int a = b;

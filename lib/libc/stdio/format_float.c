@@ -5,6 +5,10 @@
 // floating-point operation is used.
 
 #include "format.h"
+
+// The driver compiles this ahead of need, and most programs have no use for it.
+#if !defined WITHOUT_PRINT_FLOAT || !defined WITHOUT_PRINT_DOUBLE || !defined WITHOUT_PRINT_LONG_DOUBLE
+#define HAS_ANY_TYPE
 #include "long_numbers.h"
 
 #if defined WITHOUT_PRINT_LONG_DOUBLE || __LDBL_MANT_DIG__ == __DBL_MANT_DIG__
@@ -221,8 +225,11 @@ static inline void format_value(struct sink *sink, struct conversion *conversion
         format_decimal(sink, conversion, prefix, &binary);
     }
 }
+#endif
 
 void __format_float(struct sink *sink, struct conversion *conversion, int modifier, va_list *arguments) {
+#ifdef HAS_ANY_TYPE
     int is_long = sizeof(Real) > sizeof(double) && modifier == 'L';
     format_value(sink, conversion, is_long ? va_arg(*arguments, Real) : va_arg(*arguments, double));
+#endif
 }

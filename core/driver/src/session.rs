@@ -150,12 +150,13 @@ impl<'host> Session<'host> {
     fn commit(&self, staged: &mut [(&OutputFile, Option<String>)]) -> Result<(), Failure> {
         let mut committed: Vec<FileIdentity> = Vec::new();
         for (OutputFile { path, bytes, mode }, temporary) in staged {
-            let Some(name) = temporary else { continue };
             // Two spellings of a file that did not exist show as one only once it does.
             if !committed.is_empty() && self.identity(path).is_some_and(|file| committed.contains(&file)) {
                 return Err(written_twice(path));
             }
-            self.host.commit_file(name, path, bytes, *mode).map_err(|error| cannot_write(path, &error))?;
+            if let Some(name) = temporary {
+                self.host.commit_file(name, path, bytes, *mode).map_err(|error| cannot_write(path, &error))?;
+            }
             *temporary = None;
             committed.extend(self.identity(path));
         }

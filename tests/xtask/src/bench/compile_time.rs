@@ -20,7 +20,7 @@ pub fn objects(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     start_table("Compile time, `-c`", HEADINGS);
     for (name, fetch) in inputs.into_iter().filter(|(name, _)| options.selects(name)) {
         let project = fetch()?;
-        for level in options.levels_or(Level::MAIN) {
+        for level in options.levels_or(&[Level::O0, Level::O2, Level::Os]) {
             let (contenders, rounds) = match level {
                 Level::O0 => (vec![compiler.clone(), Compiler::tcc(), Compiler::clang(), Compiler::gcc()], 4),
                 _ => (vec![compiler.clone(), Compiler::clang(), Compiler::gcc()], 2),
@@ -34,18 +34,18 @@ pub fn objects(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
             })?;
             let subject = format!("{name} `{level}`");
             print_costs(&subject, &contenders, &costs);
-            let (time_limit, memory_limit) = match (name, level) {
-                ("sqlite3.c", Level::O0) => (3.0, 40.0),
-                ("sqlite3.c", Level::O2) => (0.1, 100.0),
-                _ => continue,
+            let mut goal = |what: &str, limit, measured| {
+                goals.push(Goal { subject: format!("{subject}, {what}"), limit, measured })
             };
-            goals.push(Goal {
-                subject: format!("{subject}, CPU time / {}'s", contenders[1].name),
-                limit: time_limit,
-                measured: costs[0].processor_seconds / costs[1].processor_seconds,
-            });
-            let subject = format!("{subject}, peak MB");
-            goals.push(Goal { subject, limit: memory_limit, measured: costs[0].peak_megabytes });
+            let (ours, peer_times) = (&costs[0], costs[1..].iter().map(|cost| cost.processor_seconds));
+            let share = ours.processor_seconds / peer_times.fold(f64::INFINITY, f64::min);
+            if level == Level::O0 {
+                goal("CPU time / tcc's", 2.0, share);
+                goal("wall time / tcc's", 1.3, ours.wall_seconds / costs[1].wall_seconds);
+            } else {
+                goal("CPU time / the faster peer's", 0.0666, share);
+            }
+            goal("peak MB", if level == Level::O0 { 32.0 } else { 80.0 }, ours.peak_megabytes);
         }
     }
     Ok(goals)

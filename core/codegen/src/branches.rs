@@ -36,7 +36,9 @@ fn destination(function: &MachineFunction, mut block: MachineBlock) -> MachineBl
             .first()
             .map(|first| first.kind)
         {
-            Some(InstructionKind::Jump(edge)) => block = function.edges[edge].to,
+            Some(InstructionKind::Jump(edge)) if function.frame.opening != Some(block) => {
+                block = function.edges[edge].to
+            }
             _ => break,
         }
     }
@@ -78,6 +80,7 @@ pub(crate) fn copy_short_ends(options: &Options, function: &mut MachineFunction)
         if (target.is_dispatch || is_usual_exit || is_hot_test)
             && target.instructions.count() <= longest
             && !target.has_assembly
+            && function.frame.opening != Some(to)
         {
             let start = function.instructions.len();
             function.instructions.extend_from_within(own.start..own.end - 1);

@@ -130,6 +130,18 @@ impl<'a> Emitter<'a> {
         Some(&self.function.instructions[data.instructions.indices()])
     }
 
+    /// Whether the prologue comes now: before the first block, or just after the start of a later one.
+    #[inline]
+    pub fn builds_frame(&self) -> bool {
+        self.function.order.len() - self.remaining.len() == self.function.frame.blocks_before_prologue
+    }
+
+    /// Whether the block being written runs after the prologue.
+    #[inline]
+    pub fn has_frame(&self) -> bool {
+        self.function.order.len() - self.remaining.len() >= self.function.frame.blocks_before_prologue
+    }
+
     /// Starts again from the first block, for a machine that has written nothing to the stream yet.
     pub fn rewind(&mut self) {
         self.remaining = &self.function.order;

@@ -11,7 +11,7 @@ use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use embcc_base::Position;
 use embcc_ir::{Align, Convention, Function, Scope, Signature, Slot, SymbolFlags};
 
-use crate::{Refusal, RegisterSet, SpillSlot};
+use crate::{MachineBlock, Refusal, RegisterSet, SpillSlot};
 
 /// Every offset in a frame must fit a signed 32-bit displacement.
 const LARGEST_FRAME: u64 = (1 << 31) - (1 << 16);
@@ -67,6 +67,12 @@ pub struct Frame {
     pub(crate) destroyed_by_tail_calls: RegisterSet,
     /// The units that allocation must leave alone.
     pub(crate) reserved: RegisterSet,
+    /// The block that builds it, if that is not the entry. The blocks ahead of it in the order have no frame.
+    pub(crate) opening: Option<MachineBlock>,
+    /// If there is such a block, the units that those ahead of it must leave alone.
+    pub(crate) saved_by_prologue: RegisterSet,
+    /// How many blocks have been started when the prologue is due.
+    pub(crate) blocks_before_prologue: usize,
     pub(crate) used_slots: EntitySet<Slot>,
     /// Where the function starts in the source.
     pub(crate) position: Position,
@@ -82,6 +88,7 @@ impl Frame {
         (self.saves_arguments, self.outgoing_bytes, self.outgoing_align, self.local_bytes) =
             Default::default();
         (self.written, self.free_to_save, self.destroyed_by_tail_calls, self.reserved) = Default::default();
+        (self.opening, self.blocks_before_prologue) = Default::default();
         self.used_slots.clear();
         self.spills.clear();
     }

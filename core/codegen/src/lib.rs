@@ -32,7 +32,9 @@ mod passes;
 mod pipeline;
 mod placement;
 mod registers;
+mod returns;
 mod select;
+mod shrink_wrap;
 mod stack_usage;
 mod symbols;
 mod tails;
@@ -112,6 +114,7 @@ impl Options {
         !self.skipped.contains(pass)
             && match pass {
                 Pass::ShareTails => self.optimizes(),
+                Pass::TailCalls | Pass::ShrinkWrap => self.level == OptLevel::Speed && !self.frame_pointer,
                 Pass::Anchors => self.for_size() && !self.data_sections,
                 Pass::Callees | Pass::Recolor | Pass::FallThrough => self.for_size(),
                 Pass::Outline | Pass::SharePools => self.shares_code(),

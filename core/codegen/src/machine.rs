@@ -29,6 +29,16 @@ pub trait Machine: Copy + Send + Sync + 'static {
         true
     }
 
+    /// Every unit that a function must save before writing it, those that cost nothing to save included.
+    fn saved_registers(&self) -> RegisterSet {
+        self.registers().callee_saved
+    }
+
+    /// Whether its prologue may stand in the middle of a function: it then destroys no register that holds a value.
+    fn can_delay_frame(&self) -> bool {
+        true
+    }
+
     /// Its assembler.
     fn assembler(&self) -> &'static dyn embcc_asm::Machine;
 

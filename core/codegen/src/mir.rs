@@ -273,6 +273,8 @@ pub(crate) struct BlockData {
     pub is_dispatch: bool,
     /// Whether it holds inline assembly, whose labels must not be defined twice.
     pub has_assembly: bool,
+    /// Whether it runs before the frame is built, so that its values had best be in registers that need no saving.
+    pub shuns_saved_registers: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -17,10 +17,14 @@ pub enum Pass {
     Outline,
     /// Lets neighbouring functions share literals.
     SharePools,
+    /// Gives a last call a return of its own, so that it can be a jump.
+    TailCalls,
+    /// Builds the frame only on the paths that need it.
+    ShrinkWrap,
 }
 
 impl Pass {
-    const ALL: [(Self, &str); 7] = [
+    const ALL: [(Self, &str); 9] = [
         (Self::Anchors, "anchors"),
         (Self::Callees, "callees"),
         (Self::Recolor, "recolor"),
@@ -28,6 +32,8 @@ impl Pass {
         (Self::FallThrough, "fall-through"),
         (Self::Outline, "outline"),
         (Self::SharePools, "share-pools"),
+        (Self::TailCalls, "tail-calls"),
+        (Self::ShrinkWrap, "shrink-wrap"),
     ];
 
     /// The pass of this name.

@@ -12,9 +12,10 @@ use crate::debug::SourceFunction;
 use crate::legalize::Legalizer;
 use crate::placement::Placement;
 use crate::select::{self, Survey};
+use crate::shrink_wrap::{self, Wrapper};
 use crate::{
     Code, Constraint, InstructionKind, Location, Machine, MachineFunction, Options, Pass, Refusal, ShortForm,
-    branches, fall_through, tails,
+    branches, fall_through, returns, tails,
 };
 
 /// What a function may know of the rest of its unit.
@@ -28,6 +29,7 @@ pub(crate) struct Neighbours {
 #[derive(Default)]
 pub(crate) struct Pipeline {
     legalizer: Legalizer,
+    wrapper: Wrapper,
     placement: Placement,
     survey: Survey,
     constants: Constants,
@@ -76,6 +78,12 @@ impl Pipeline {
         }
         neighbours.anchors.rewrite(function);
         self.legalizer.run(machine, options, module, function)?;
+        if options.runs(Pass::TailCalls) && code.function.frame.is_ordinary() {
+            returns::expose_tail_calls(function);
+        }
+        if options.runs(Pass::ShrinkWrap) && code.function.frame.is_ordinary() && machine.can_delay_frame() {
+            self.wrapper.prepare(machine, function);
+        }
         self.placement.compute(options, module, function);
         select::run(
             machine,
@@ -86,6 +94,7 @@ impl Pipeline {
             &mut self.survey,
             code,
         )?;
+        self.wrapper.mark(machine, &self.placement, &mut code.function);
         self.constants.place(options, &self.placement, &mut code.function);
         if options.runs(Pass::Recolor) {
             code.note_short_forms(machine);
@@ -96,6 +105,7 @@ impl Pipeline {
             options.debug.then(|| SourceFunction::of(options, function, &code.function.frame));
         // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
         if options.optimizes() {
+            shrink_wrap::confirm(&mut code.function);
             branches::skip_empty_blocks(&mut code.function);
             if options.runs(Pass::ShareTails) {
                 tails::merge(options, code);
@@ -105,6 +115,7 @@ impl Pipeline {
             if options.runs(Pass::FallThrough) {
                 fall_through::run(&mut code.function);
             }
+            shrink_wrap::place_prologue(&mut code.function);
         }
         Ok(())
     }

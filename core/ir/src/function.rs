@@ -407,6 +407,24 @@ impl Function {
         }
     }
 
+    /// The call that a block ends with, if the function then does nothing but return its result, or return nothing.
+    pub fn call_before_return(&self, block: Block) -> Option<Value> {
+        let mut last = self.last(block)?;
+        let call = self.previous(last).filter(|call| matches!(self.inst(*call), Inst::Call { .. }))?;
+        if let Inst::Jump(exit) = *self.inst(last) {
+            last = self.insts(exit).nth(self.phis(exit).count())?;
+        }
+        let is_result = |value: Value| {
+            value == call
+                || self.block_of(value) == self.block_of(last)
+                    && self.block_of(last) != Some(block)
+                    && self.phi_inputs(value).any(|input| input == (block, call))
+        };
+        let passes_on =
+            |results: &[Value]| results.len() <= 1 && results.iter().all(|result| is_result(*result));
+        (matches!(self.inst(last), Inst::Return(_)) && passes_on(self.operands(last))).then_some(call)
+    }
+
     /// The value of an integer constant of at most 64 bits, sign-extended.
     #[inline]
     pub fn as_integer(&self, value: Value) -> Option<i64> {

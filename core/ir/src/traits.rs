@@ -1,5 +1,7 @@
 //! What the optimizer may ask of a machine. The answers decide only what pays: any IR is valid on any machine.
 
+use crate::Type;
+
 /// What a machine does cheaply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MachineTraits {
@@ -11,7 +13,8 @@ pub struct MachineTraits {
     pub largest_index_shift: Option<u32>,
     /// Whether such an access can have an offset too.
     pub adds_offset_to_index: bool,
-    /// How far an access of an integer can move its base register, in either direction.
+    /// How far an access of a word or less can move its base register, in either direction. If it can at all, an
+    /// access of a float can by its own size: upwards afterwards, or downwards first.
     pub largest_address_step: u32,
     /// How many selections, and instructions that run in vain, cost less than a branch.
     pub selections_per_branch: u32,
@@ -21,4 +24,13 @@ pub struct MachineTraits {
     pub has_byte_swap: bool,
     /// Whether an integer may be loaded from any address.
     pub has_unaligned_access: bool,
+}
+
+impl MachineTraits {
+    /// Whether an access of `ty` at `offset` from its base can also add `step` to that base.
+    pub fn can_step(&self, ty: Type, offset: i64, step: i64) -> bool {
+        let is_near = step.unsigned_abs() <= self.largest_address_step.into();
+        let fits_float = step.unsigned_abs() == ty.bytes().into() && offset == step.min(0);
+        is_near && if ty.is_float() { fits_float } else { ty <= Type::I32 && (offset == 0 || offset == step) }
+    }
 }

@@ -62,6 +62,8 @@ passes! {
     SwitchTables "switch-tables",
     /// Joins neighbouring tests of one value.
     MergeTests "merge-tests",
+    /// Turns a last call of the function itself into a loop.
+    TailRecursion "tail-recursion",
     /// Replaces a short loop by copies of its body.
     Unroll "unroll",
     /// Counts in the width of an address.

@@ -42,7 +42,7 @@ pub(crate) fn finishing(level: OptLevel) -> &'static [Pass] {
         ],
         OptLevel::Speed => &[
             ThreadJumps, Promote, DeadCode, Branches, MergeTests,
-            Unroll, Unroll, Unroll,
+            TailRecursion, Unroll, Unroll, Unroll,
             WidenCounters, RotateLoops, Promote, Hoist, Loads, DeadStores, DeadCode, Branches,
             Selects, SinkStores, UnrollPartly, ReduceCounters, Strength, DeadCode, Branches,
             Selects, Branches, ShareBases, Sink, StepAddresses,
@@ -178,6 +178,7 @@ impl Workspace {
             WidenCounters => self.widener.run(function, graph),
             RotateLoops => self.rotator.run(function, graph),
             Hoist => self.hoister.run(function, graph, unit),
+            TailRecursion => passes::tail_recursion::run(function, graph, unit),
             Unroll => self.unroller.run(function, graph, Extent::Whole),
             UnrollPartly => self.unroller.run(function, graph, Extent::Partial),
             SinkStores => self.store_sinker.run(function, graph, unit),

@@ -18,6 +18,7 @@ pub(crate) mod sink;
 pub(crate) mod sink_stores;
 pub(crate) mod step_addresses;
 pub(crate) mod switch_tables;
+pub(crate) mod tail_recursion;
 pub(crate) mod thread_jumps;
 pub(crate) mod unroll;
 pub(crate) mod widen_counters;

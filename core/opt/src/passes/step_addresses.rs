@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::EntitySet;
-use embcc_ir::{BinaryOp, Function, Inst, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Function, Inst, MachineTraits, UnaryOp, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::{Graph, Inspect, SimpleLoop};
@@ -23,8 +23,7 @@ pub(crate) struct Stepper {
 
 impl Stepper {
     pub(crate) fn run(&mut self, function: &mut Function, graph: &mut Graph, unit: &Unit<'_>) -> bool {
-        let reach = i64::from(unit.options.machine.largest_address_step);
-        if reach == 0 || !graph.has_cycle() {
+        if unit.options.machine.largest_address_step == 0 || !graph.has_cycle() {
             return false;
         }
         graph.need_loops(function);
@@ -35,7 +34,7 @@ impl Stepper {
             self.body.extend(shape.blocks(graph).iter().flat_map(|block| function.insts(*block)));
             let mut cursor = Cursor::over(function, shape.header);
             while let Some(phi) = cursor.next_phi(function).filter(|_| self.body.len() <= SIZE_LIMIT) {
-                has_changed |= self.step_early(function, graph, shape, phi, reach).is_some();
+                has_changed |= self.step_early(function, graph, shape, phi, &unit.options.machine).is_some();
             }
         }
         has_changed
@@ -47,11 +46,12 @@ impl Stepper {
         graph: &Graph,
         shape: SimpleLoop,
         phi: Value,
-        reach: i64,
+        machine: &MachineTraits,
     ) -> Option<()> {
         let next = function.on_edge(phi, shape.latch, shape.header);
         let (BinaryOp::Add, base, step) = function.with_constant(next)? else { return None };
-        if base != phi || !(-reach..=reach).contains(&step) || self.lasting.contains(phi) {
+        let reach = i64::from(machine.largest_address_step);
+        if base != phi || self.lasting.contains(phi) {
             return None;
         }
         let users: SmallVec<[Value; 8]> =
@@ -64,7 +64,7 @@ impl Stepper {
             _ => None,
         };
         let can_step = |user: &Value| {
-            offset_of(*user).is_some_and(|(offset, ty)| ty <= function.pointer && [0, step].contains(&offset))
+            offset_of(*user).is_some_and(|(offset, ty)| machine.can_step(ty, offset, step))
                 && function.block_of(*user).is_some_and(|block| shape.always_passes(graph, block))
         };
         let chosen = users[..users.iter().position(|user| *user == next)?].iter().rposition(can_step)?;

@@ -140,6 +140,10 @@ impl Generator<'_> {
     }
 
     fn body(&mut self) {
+        if self.style == Style::Programs && self.callees.is_empty() && self.random.random_ratio(1, 4) {
+            self.style = Style::Expressions;
+            return self.recursive_body();
+        }
         let parameters = [0, 1, 2].map(|index| self.builder.push(Inst::Parameter(index), Type::I64));
         for parameter in parameters {
             let (slot, ty) = (self.builder.new_slot(8, Align::BYTE, None), self.pick(&INTEGERS));
@@ -165,6 +169,29 @@ impl Generator<'_> {
             if self.style == Style::Programs { self.statement(3) } else { self.print(4) }
         }
         self.finish();
+    }
+
+    /// A function without memory that counts its first argument down, and swaps the others.
+    fn recursive_body(&mut self) {
+        let [count, first, second] =
+            [0, 1, 2].map(|index| self.builder.push(Inst::Parameter(index), Type::I64));
+        let [again, done] = [(); 2].map(|()| self.builder.new_block());
+        let (count, slot) =
+            (self.builder.binary_with(BinaryOp::And, count, 7), self.builder.new_slot(8, Align::BYTE, None));
+        self.variables.push((slot, Type::I64));
+        self.builder.store(slot, 0, first, ACCESS);
+        self.builder.branch(count, again, done, Likelihood::Unknown);
+        self.builder.start_block(again);
+        let (less, changed) =
+            (self.builder.binary_with(BinaryOp::Add, count, -1), self.expression(Type::I64, 2));
+        let result = self.call(self.builder.function.symbol, &[less, second, changed]);
+        if self.random.random_ratio(3, 4) {
+            self.builder.store(slot, 0, result, ACCESS);
+        }
+        self.builder.start_block(done);
+        let result = self.variable();
+        let results = self.builder.function.value_list(&[result]);
+        self.builder.terminate(Inst::Return(results));
     }
 
     fn finish(&mut self) {
@@ -246,7 +273,7 @@ impl Generator<'_> {
                     (self.comparison(depth - 1), self.operand(ty, depth - 1), self.operand(ty, depth - 1));
                 self.builder.select(condition, first, second)
             }
-            20 => self.gathered_bytes(ty),
+            20 if self.style == Style::Programs => self.gathered_bytes(ty),
             _ => self.arithmetic(ty, depth - 1),
         };
         self.recent.push(value);

@@ -109,6 +109,7 @@ impl<'a> Writer<'a, '_> {
                 break;
             };
             self.copies = Default::default();
+            self.prologue();
             for instruction in instructions {
                 if instruction.kind == InstructionKind::Ops || !self.emitter.options.optimizes() {
                     self.emitter.locate_with(instruction.origin, marker(&mut self.marks, self.run.len()));

@@ -126,7 +126,11 @@ impl Writer<'_, '_> {
         (count > 0).then_some(Operand::Range(Register::Double(FIRST_SAVED_DOUBLE), count))
     }
 
+    /// Writes nothing unless it is due.
     pub(super) fn prologue(&mut self) {
+        if !self.emitter.builds_frame() {
+            return;
+        }
         let layout = self.layout;
         if layout.is_naked {
             return;
@@ -239,6 +243,8 @@ impl Writer<'_, '_> {
     pub(super) fn return_from_function(&mut self, results: u8) {
         if self.layout.is_naked {
             return;
+        } else if !self.emitter.has_frame() {
+            return self.put(Bx, [Register::LR.into()]);
         } else if let Some(shared) = self.shared_return {
             return self.write(Instruction::branch(Condition::Always, shared));
         }

@@ -66,6 +66,15 @@ impl Machine for Thumb {
         &isa::Assembler
     }
 
+    fn saved_registers(&self) -> RegisterSet {
+        registers::CALLEE_SAVED
+    }
+
+    /// Without Thumb-2, a far branch needs `lr`.
+    fn can_delay_frame(&self) -> bool {
+        self.has(Features::THUMB2)
+    }
+
     fn traits(&self) -> MachineTraits {
         let has_thumb2 = self.has(Features::THUMB2);
         MachineTraits {

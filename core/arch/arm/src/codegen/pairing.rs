@@ -62,6 +62,21 @@ impl Writer<'_, '_> {
                 return None;
             };
             let stepped = Operand::from(Register::General(base));
+            if let (Vldr | Vstr, Operand::Register(float)) = (access.mnemonic, value) {
+                let size = if matches!(float, Register::Double(_)) { 8 } else { 4 };
+                let mnemonic = [[Vldm, Vldmdb], [Vstm, Vstmdb]][usize::from(access.mnemonic == Vstr)]
+                    [usize::from(number < 0)];
+                let applies = addition.operands[..2] == [stepped; 2]
+                    && stepped != Register::SP.into()
+                    && number.abs() == size
+                    && offset == number.min(0);
+                return applies.then(|| {
+                    Instruction::new(
+                        mnemonic,
+                        [Operand::Writeback(Register::General(base)), Operand::Range(float, 1)],
+                    )
+                });
+            }
             let indexing = if offset == 0 { Indexing::After } else { Indexing::Before };
             access.operands[1] = Operand::Memory(base, number, indexing);
             let applies = addition.operands[..2] == [stepped; 2]

@@ -86,6 +86,7 @@ impl<'a> Writer<'a, '_> {
         self.prologue();
         self.listing.prologue = self.listing.lines.len();
         while let Some(instructions) = self.emitter.next_block_with(|_, label| self.listing.label(label)) {
+            self.prologue();
             for instruction in instructions {
                 if instruction.kind != InstructionKind::Marker {
                     self.emitter.locate_with(instruction.origin, marker(self.listing));

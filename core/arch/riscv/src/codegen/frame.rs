@@ -130,7 +130,11 @@ impl Layout {
 }
 
 impl Writer<'_, '_> {
+    /// Writes nothing unless it is due.
     pub(super) fn prologue(&mut self) {
+        if !self.emitter.builds_frame() {
+            return;
+        }
         let Layout { routine, first_step, total, frame_pointer, unnamed, .. } = self.layout;
         let word = self.machine.word();
         match routine {
@@ -214,7 +218,9 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn leave_function(&mut self) {
-        if let Some(shared) = self.shared_return {
+        if !self.emitter.has_frame() {
+            return self.put(Jalr, [ZERO, RA, ZERO], 0);
+        } else if let Some(shared) = self.shared_return {
             return self.jump(shared);
         } else if self.emitter.options.for_size() && self.layout.total > 0 {
             self.shared_return = Some(self.label_here());

@@ -65,6 +65,11 @@ impl Machine for RiscV {
         &isa::Assembler
     }
 
+    /// The routines that save registers are called through `t0`.
+    fn can_delay_frame(&self) -> bool {
+        !self.has(Features::SAVE_RESTORE)
+    }
+
     fn traits(&self) -> MachineTraits {
         MachineTraits {
             registers: if self.has(Features::E_ABI) { 11 } else { 26 },

@@ -45,6 +45,7 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
     }
     while let Some(instructions) = writer.emitter.next_block() {
         writer.flags_describe = None;
+        writer.prologue();
         for instruction in instructions {
             if !matches!(instruction.kind, InstructionKind::Jump(edge) if writer.emitter.falls_through(edge))
             {
@@ -342,7 +343,9 @@ impl Writer<'_, '_> {
     }
 
     fn leave_function(&mut self) {
-        if let Some(shared) = self.shared_return {
+        if !self.emitter.has_frame() {
+            return self.put(Mnemonic::Ret, Size::None, []);
+        } else if let Some(shared) = self.shared_return {
             return self.jump(shared);
         }
         if self.emitter.options.for_size() && self.layout.has_long_epilogue() {

@@ -87,7 +87,11 @@ impl Layout {
 }
 
 impl Writer<'_, '_> {
+    /// Writes nothing unless it is due.
     pub(super) fn prologue(&mut self) {
+        if !self.emitter.builds_frame() {
+            return;
+        }
         let Layout { has_frame_pointer, saved, drop, locals, incoming, .. } = self.layout;
         let mut depth = 8;
         for register in has_frame_pointer.then_some(RBP).into_iter().chain(saved) {

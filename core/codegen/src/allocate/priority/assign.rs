@@ -13,8 +13,11 @@ use crate::{Constraint, MachineFunction, Operand, Register, RegisterSet, Virtual
 const LENGTH_BIAS: u64 = 48;
 /// After so many evictions a bundle stops evicting others, which bounds the work.
 const MOST_EVICTIONS: u8 = 4;
+
 /// What it costs to save and restore one more register, in the unit of a bundle's benefit.
-pub(super) const SAVING_COST: u64 = ENTRY_FREQUENCY as u64;
+pub(super) fn saving_cost(function: &MachineFunction) -> u64 {
+    function.frame.opening.map_or(ENTRY_FREQUENCY, |opening| function.blocks[opening].frequency).into()
+}
 
 /// Whether the value of `operand` must itself be in a register there.
 #[inline]
@@ -123,7 +126,7 @@ impl Priority {
         let data = self.bundles.all[bundle];
         let class = function.class(data.group);
         let mut candidates = data.allowed;
-        if data.stage != Stage::Minimal && data.benefit <= SAVING_COST {
+        if data.stage != Stage::Minimal && data.benefit <= saving_cost(function) {
             candidates &= !class.touching(function.registers.callee_saved & !function.frame.written);
         }
         // What is left of a group after a region would only trade loads for moves.
@@ -164,9 +167,15 @@ impl Priority {
         &self,
         function: &MachineFunction,
         bundle: Bundle,
-        free: RegisterSet,
+        mut free: RegisterSet,
     ) -> Option<Register> {
         let data = &self.bundles.all[bundle];
+        if function.frame.opening.is_some()
+            && function.blocks[self.liveness.block_at(self.ends_of(bundle).0)].shuns_saved_registers
+        {
+            let unsaved = free & !function.class(data.group).touching(function.frame.saved_by_prologue);
+            free = if unsaved.is_empty() { free } else { unsaved };
+        }
         let mut wished: heapless::LinearMap<Register, u64, 8> = heapless::LinearMap::new();
         let mut wish = |register: Option<Register>, weight: u32| {
             if let Some(register) = register.filter(|register| free.contains(*register)) {

@@ -55,7 +55,10 @@ impl Groups {
         self.list_copies(function, liveness);
         let mut copies = core::mem::take(&mut self.copies);
         copies.sort_by_key(|(frequency, ..)| Reverse(*frequency));
-        copies.retain(|&(_, to, from)| !self.join(function, liveness, to, from));
+        // What passes into the frame may change its register there.
+        let passing = function.frame.opening.and_then(|opening| function.outgoing(opening).next());
+        let passing = passing.map_or(&[][..], |edge| function.parameters(function.edges[edge].to));
+        copies.retain(|&(_, to, from)| passing.contains(&to) || !self.join(function, liveness, to, from));
         for value in function.values.keys() {
             self.members[value.index()].parent = self.find(value);
         }

@@ -5,7 +5,7 @@
 
 use core::cmp::Reverse;
 
-use super::assign::{SAVING_COST, needs_register};
+use super::assign::{needs_register, saving_cost};
 use super::region::Setting;
 use super::{Bundle, Interval, Point, Priority, Stage, Use};
 use crate::mir::Run;
@@ -91,7 +91,7 @@ impl Priority {
                 {
                     break;
                 }
-                let cost = if unsaved.contains(register) { SAVING_COST as i64 } else { 0 };
+                let cost = if unsaved.contains(register) { saving_cost(function) as i64 } else { 0 };
                 let saving = self.region.plan(setting, &self.occupancy, class.units_of(register)) - cost;
                 planned = Some(register);
                 if saving > best_saving {

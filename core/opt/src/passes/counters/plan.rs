@@ -109,7 +109,7 @@ impl Planner<'_> {
             }
         }
         for (_, family) in survey.families.iter().enumerate().filter(|(index, _)| reduced >> index & 1 != 0) {
-            plan.price += START + if self.steps_for_free(family) { 0 } else { INSTRUCTION };
+            plan.price += START + if family.steps_for_free { 0 } else { INSTRUCTION };
             registers += 1 + u32::from(family.step.as_constant().is_none());
         }
         if let Some(length) = self.length {
@@ -152,11 +152,6 @@ impl Planner<'_> {
             Inst::Binary(BinaryOp::Multiply, _) => 2,
             _ => 1,
         }
-    }
-
-    fn steps_for_free(&self, family: &Family) -> bool {
-        let is_short = |step: i64| step.unsigned_abs() <= self.machine.largest_address_step.into();
-        family.sweeps_integers && family.step.as_constant().is_some_and(is_short)
     }
 
     fn ending(&self, marks: &Marks, plan: &Plan, length: &Length) -> Ending {

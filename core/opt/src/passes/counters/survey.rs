@@ -22,9 +22,10 @@ pub(super) struct Family {
     /// The counter, if the family is just that.
     pub(super) counter: Option<Counter>,
     is_accessed: bool,
-    /// Whether every iteration makes a plain access through it; and one of an integer.
+    /// Whether every iteration makes a plain access through it.
     pub(super) sweeps: bool,
-    pub(super) sweeps_integers: bool,
+    /// Whether such an access could do the step.
+    pub(super) steps_for_free: bool,
 }
 
 /// What is known of one value in the loop.
@@ -185,13 +186,20 @@ impl Survey {
             }
             let Some(family) = self.join_family(function, operand) else { continue };
             if let (Some((offset, access, ty)), Some(form)) = (access, self.members[operand].form) {
-                let constant = self.forms[usize::from(form)].constant.wrapping_add(offset.into());
                 let family = &mut self.families[family];
+                let step = family.step.as_constant().filter(|_| is_regular);
+                let stepping_offset = step.and_then(|step| {
+                    [0, step].into_iter().find(|offset| machine.can_step(ty, *offset, step))
+                });
+                let constant = self.forms[usize::from(form)]
+                    .constant
+                    .wrapping_add(offset.into())
+                    .wrapping_sub(stepping_offset.unwrap_or(0));
                 if !core::mem::replace(&mut family.is_accessed, true) || constant < family.form.constant {
                     family.form.constant = constant;
                 }
                 family.sweeps |= is_regular && access.is_plain();
-                family.sweeps_integers |= is_regular && ty <= function.pointer;
+                family.steps_for_free |= stepping_offset.is_some();
             }
         }
     }
@@ -212,7 +220,7 @@ impl Survey {
                 counter,
                 is_accessed: false,
                 sweeps: false,
-                sweeps_integers: false,
+                steps_for_free: false,
             });
         }
         let index = index.unwrap_or(self.families.len() - 1);

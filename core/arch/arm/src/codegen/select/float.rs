@@ -14,6 +14,9 @@ fn data_type(ty: Type) -> DataType {
 
 impl Selection<'_, '_> {
     pub(super) fn float_binary(&mut self, value: Value, op: BinaryOp, operands: [Value; 2]) {
+        if self.accumulate_product(value, op, operands).is_some() {
+            return;
+        }
         let mnemonic = match op {
             BinaryOp::FloatAdd => Vadd,
             BinaryOp::FloatSubtract => Vsub,
@@ -22,6 +25,24 @@ impl Selection<'_, '_> {
         };
         let (result, sources) = (self.output(value), operands.map(|operand| self.input(operand)));
         self.apply(mnemonic, result, &sources);
+    }
+
+    /// `vmla` and `vmls` round the product as `vmul` does. They overwrite the other term, so that must end here.
+    fn accumulate_product(&mut self, value: Value, op: BinaryOp, [left, right]: [Value; 2]) -> Option<()> {
+        let (mnemonic, orders) = match op {
+            BinaryOp::FloatAdd => (Vmla, &[[left, right], [right, left]][..]),
+            BinaryOp::FloatSubtract => (Vmls, &[[left, right]][..]),
+            _ => return None,
+        };
+        let (total, factors) = orders.iter().find_map(|&[total, product]| {
+            let ends_here = self.has_one_use(total) && self.is_local(total);
+            Some((total, self.folded(BinaryOp::FloatMultiply, product).filter(|_| ends_here)?))
+        })?;
+        let (result, total) = (self.output(value), self.input(total));
+        let arguments =
+            [self.overwrite(result, total), self.read_value(factors[0]), self.read_value(factors[1])];
+        self.instruction_of(mnemonic, arguments);
+        Some(())
     }
 
     /// The integer of a conversion is in a floating-point register too.

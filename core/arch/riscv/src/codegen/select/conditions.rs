@@ -1,6 +1,6 @@
 //! Comparisons, as branches, as choices between two values, and as integers.
 
-use embcc_codegen::{Constraint, Machine, Role};
+use embcc_codegen::{Constraint, Machine, Recipe, Role};
 use embcc_ir::Condition::{self, *};
 use embcc_ir::{Block, Extension, Inst, Type, Value};
 
@@ -153,8 +153,8 @@ impl Selection<'_, '_> {
             return self.complete(Op::Table(table));
         }
         let offset = self.with_number(None, Slli, index, word.bytes().ilog2().into());
-        let (start, place) = self.write(None);
-        self.complete(Op::Anchored(Addi, place, Anchor::Table(table), 0));
+        let start = Recipe { op: Op::Address(Anchor::Table(table), 0), is_storable: false, cost: 6 };
+        let start = Source::Virtual(self.constant(word, start));
         let entry = self.compute(None, Add, [start, offset], 0);
         let target = self.with_number(None, transfers(word)[0], entry, 0);
         self.act(Jalr, [target, ZERO], 0);

@@ -17,7 +17,7 @@ use crate::edit::{Copier, Edit, TailMover};
 use crate::unit::{Summary, Unit};
 
 /// How much a call may grow when optimizing for speed: as a rule, and if the callee is declared `inline`.
-const GROWTH_LIMITS: [u32; 2] = [24, 60];
+const GROWTH_LIMITS: [u32; 2] = [12, 50];
 /// What each argument that is the address of a slot or a symbol is expected to save.
 const ADDRESS_BONUS: u32 = 3;
 /// A function of this size stands a fair chance of being inlined in many places.

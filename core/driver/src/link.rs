@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{FileInfo, Host, Position, Reported, parallel_map};
-use embcc_link::{Library, NamedObject, Request};
+use embcc_link::{Library, NamedObject, Recompiler, Request};
 use embcc_obj::Format;
 use embcc_obj::archive::Archive;
 use embcc_obj::elf::read_object;
@@ -82,7 +82,8 @@ pub struct Program {
 pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[Input]) -> Outcome<Program> {
     let sources: Vec<_> = inputs.iter().filter_map(Input::as_source).collect();
     let mut whole = Outcome { output: None, messages: Vec::new(), headers: Vec::new(), stack_usage: None };
-    let compiled = Unit::run_all(host, options, &sources, |unit| unit.object());
+    let mut compiled = Unit::run_all(host, options, &sources, |unit| unit.object());
+    let frames: Vec<_> = compiled.iter_mut().map(|outcome| outcome.stack_usage.take()).collect();
     let objects: Vec<_> = compiled.into_iter().map(|outcome| whole.absorb(outcome)).collect();
     let Some(objects) = objects.into_iter().collect() else { return whole };
 
@@ -108,8 +109,15 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     let library = (!link.linker.relocatable).then_some(&mut library as &mut dyn Library);
     let for_size = link.linker.for_size || options.code.level == embcc_base::OptLevel::Size;
     let linker = LinkerOptions { for_size, ..link.linker.clone() };
-    let linked = link_objects(host, options, Some(options.target()), &linker, &inputs, objects, library);
-    whole.output = whole.absorb(linked);
+    let mut program = WholeProgram::new(host, options);
+    let recompiler = (options.code.whole_program && !linker.relocatable).then_some(&mut program as _);
+    let helpers = (library, recompiler);
+    whole.output =
+        whole.absorb(link_objects(host, options, Some(options.target()), &linker, &inputs, objects, helpers));
+    let kept =
+        frames.into_iter().zip(&sources).filter(|(_, source)| !program.superseded.contains(&source.path));
+    whole.stack_usage =
+        kept.map(|(frames, _)| frames).chain([program.stack_usage]).flatten().reduce(|all, more| all + &more);
     whole
 }
 
@@ -128,7 +136,7 @@ pub(crate) fn link_objects(
     linker: &LinkerOptions,
     inputs: &[&Input],
     objects: Vec<embcc_obj::Object<'static>>,
-    library: Option<&mut dyn Library>,
+    (library, recompiler): (Option<&mut dyn Library>, Option<&mut dyn Recompiler>),
 ) -> Outcome<Program> {
     let mut context = options.warnings.context();
     let link = || -> Result<Program, Reported> {
@@ -158,8 +166,6 @@ pub(crate) fn link_objects(
             };
             Some(embcc_link::Input::File { path: path.clone(), bytes, whole_archive })
         });
-        let mut whole_program = WholeProgram::new(host, options);
-        let optimizes = options.code.whole_program && !linker.relocatable;
         let request = Request {
             host,
             threads: options.thread_count(host),
@@ -168,7 +174,7 @@ pub(crate) fn link_objects(
             options: linker,
             inputs: inputs.collect(),
             library: library.map(|library| library as _),
-            recompiler: optimizes.then_some(&mut whole_program as _),
+            recompiler: recompiler.map(|recompiler| recompiler as _),
         };
         let linked = embcc_link::link(request, &mut context)?;
         Ok(Program {

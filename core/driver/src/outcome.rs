@@ -39,7 +39,6 @@ impl<Output> Outcome<Output> {
     pub(crate) fn absorb<Part>(&mut self, step: Outcome<Part>) -> Option<Part> {
         self.messages.extend(step.messages);
         self.headers.extend(step.headers);
-        step.stack_usage.into_iter().for_each(|lines| *self.stack_usage.get_or_insert_default() += &lines);
         step.output
     }
 }

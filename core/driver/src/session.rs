@@ -138,7 +138,9 @@ impl<'host> Session<'host> {
         let result = result.and_then(|()| self.commit(&mut staged));
         if result.is_err() {
             for (output, temporary) in &staged {
-                let created = Some(&output.path).filter(|path| !replaced.contains(&path.as_str()));
+                let is_new =
+                    |path: &&String| !replaced.contains(&path.as_str()) && self.identity(path).is_some();
+                let created = Some(&output.path).filter(is_new);
                 // The write's own error is the one worth reporting.
                 temporary.as_ref().or(created).inspect(|path| drop(self.host.remove_file(path)));
             }
@@ -155,7 +157,9 @@ impl<'host> Session<'host> {
                 return Err(written_twice(path));
             }
             if let Some(name) = temporary {
-                self.host.commit_file(name, path, bytes, *mode).map_err(|error| cannot_write(path, &error))?;
+                self.host
+                    .commit_file(name, path, bytes, *mode)
+                    .map_err(|error| cannot_write(path, &error))?;
             }
             *temporary = None;
             committed.extend(self.identity(path));

@@ -106,6 +106,7 @@ pub struct CodeOptions {
     /// `-ffunction-sections`.
     pub function_sections: bool,
     /// `-fstack-usage`: fill [`Outcome::stack_usage`](crate::Outcome::stack_usage).
+    #[serde(skip)]
     pub stack_usage: bool,
     /// Describe call frames to a debugger even without the rest of `-g`.
     pub call_frames: bool,

@@ -258,9 +258,11 @@ impl Pass<'_> {
             (Some(expression), _) => self.number(expression),
             (None, Some(region)) if output.region != Some(region) => {
                 let next = self.found.regions[region].next;
-                match description {
-                    Some(it) if it.aligns_load_address => next.wrapping_add(address.wrapping_sub(unaligned)),
-                    _ => align_up(next, stated_align),
+                // The built-in start-up code copies orphans together with the data that they follow.
+                if description.map_or(self.link.script.is_default, |it| it.aligns_load_address) {
+                    next.wrapping_add(address.wrapping_sub(unaligned))
+                } else {
+                    align_up(next, stated_align)
                 }
             }
             (None, None) if stated_address.is_none() && output.is_allocated() => {

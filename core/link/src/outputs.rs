@@ -115,13 +115,14 @@ impl<'link> Output<'link> {
             _ if self.has_inputs && !self.is_allocated() => Class::Unallocated,
             _ if self.is_thread_local() && is_zeroed => Class::ThreadZeros,
             _ if self.is_thread_local() => Class::ThreadData,
+            // It may hold nothing but functions that run from RAM.
+            b".data" => Class::Data,
             _ if self.has_inputs && is_zeroed => Class::Zeros,
             _ if self.has_inputs && self.flags.contains(SectionFlags::WRITE) => Class::Data,
             _ if self.flags.contains(SectionFlags::EXECUTE) => Class::Code,
             _ if self.has_inputs => Class::Constants,
             b".text" => Class::Code,
             b".rodata" => Class::Constants,
-            b".data" => Class::Data,
             b".bss" => Class::Zeros,
             _ => return None,
         })
@@ -180,6 +181,7 @@ pub fn arrange<'link>(
         outputs.infer_regions(link);
         outputs.name_program_headers(link, diagnostics);
         outputs.report_orphans(link, contents, diagnostics);
+        outputs.report_lost_values(link, contents, diagnostics);
         outputs.align_thread_locals();
         outputs
     })
@@ -395,6 +397,21 @@ impl<'link> Outputs<'link> {
                     OrphanHandling::Error => Diagnostic::error(Span::default(), message),
                     _ => Diagnostic::warning(Warning::Linker, Span::default(), message),
                 });
+            }
+        }
+    }
+
+    /// A script of the user's may mean to drop them; a built-in one is not what the user asked for.
+    fn report_lost_values(&self, link: Link<'_>, contents: &Contents<'_>, diagnostics: &mut Diagnostics) {
+        let is_zeroed =
+            |id: &OutputId| link.script.is_default && self.sections[*id].kind == SectionKind::ZEROED;
+        for input in self.sections.keys().filter(is_zeroed).flat_map(|id| self.inputs(id)) {
+            let (section, origin) = (contents.section(input), &link.inputs.owner(input).origin);
+            if !section.relocations.is_empty() || section.data.iter().any(|byte| *byte != 0) {
+                let name = text(&section.name);
+                let message =
+                    format!("{origin}: section {name} is never loaded, so its initial values would be lost");
+                diagnostics.error(Span::default(), message);
             }
         }
     }

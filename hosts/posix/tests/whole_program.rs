@@ -73,6 +73,22 @@ fn a_changed_object_is_linked_as_it_now_is() {
 }
 
 #[test]
+fn patched_data_and_final_frames_are_respected() {
+    let key = r#"__attribute__((section(".key"))) const char key[] = "A";
+        int fill(int at) { volatile char room[400]; return room[at] = key[0]; }"#;
+    let files =
+        [("key.c", key), ("main.c", "int fill(int); int main(int count) { return fill(count) - 'B'; }")];
+    let output = Folder::new("patched", &files).output(
+        "embcc -Os -w -flto -fstack-usage main.c key.c -o program
+         grep -e main -e fill program.su | awk '{ print $1, ($2 > 400) }'
+         embcc -Os -w -flto -c main.c key.c
+         printf 'B\\0' >key && objcopy --update-section .key=key key.o
+         embcc -flto main.o key.o -o program && ./program",
+    );
+    assert!(output.contains("main.c:1:") && output.matches(" 1\n").count() == 1, "{output}");
+}
+
+#[test]
 fn the_linkers_choice_among_definitions_stands() {
     let first = r#"#include <stdio.h>
         __attribute__((weak)) int choice(void) { return 1; }

@@ -74,13 +74,16 @@ int _kill(UNUSED int process, UNUSED int signal) {
 // script's word for where the first stack is, if that.
 void *_sbrk(__PTRDIFF_TYPE__ increment) {
     enum { STACK_RESERVE = 256 * sizeof(void *) };
-    extern char _end[], __stack_top[] __attribute__((weak));
-    static char *const volatile first_stack = __stack_top; // Null may be out of code's reach.
+    // Scripts differ in the names that they define. The lists are data because null may be out of code's reach.
+    extern char end[];
+    extern char __attribute__((weak)) _end[], __stack_top[], __StackTop[], _estack[];
+    static char *const volatile starts[] = {_end, end}, *const volatile tops[] = {__stack_top, __StackTop, _estack};
     static size_t used;
-    size_t end = (size_t)_end + used, stack = (size_t)&end > end ? (size_t)&end : (size_t)first_stack;
-    size_t room = stack > end ? stack - end : -end;
+    size_t next = (size_t)(starts[0] ?: starts[1]) + used;
+    size_t stack = (size_t)&next > next ? (size_t)&next : (size_t)(tops[0] ?: tops[1] ?: tops[2]);
+    size_t room = stack > next ? stack - next : -next;
     if (increment < 0 ? -(size_t)increment > used : (size_t)increment + STACK_RESERVE > room)
         return (void *)(intptr_t)__fail(ENOMEM);
     used += increment;
-    return (void *)end;
+    return (void *)next;
 }

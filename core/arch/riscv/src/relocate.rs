@@ -128,11 +128,11 @@ impl Machine for Relocator {
         0
     }
 
-    /// Zeros are an illegal instruction at any alignment.
     fn is_call(&self, kind: u32) -> bool {
         matches!(kind, R_RISCV_CALL | R_RISCV_CALL_PLT)
     }
 
+    /// Zeros are an illegal instruction at any alignment.
     fn code_padding(&self) -> &'static [u8] {
         &[0]
     }

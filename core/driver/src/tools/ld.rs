@@ -33,8 +33,15 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     }
     command.require_inputs()?;
     let inputs: Vec<_> = command.inputs.iter().collect();
-    let outcome =
-        link_objects(session.host, &options, target, &command.options.linker, &inputs, Vec::new(), None);
+    let outcome = link_objects(
+        session.host,
+        &options,
+        target,
+        &command.options.linker,
+        &inputs,
+        Vec::new(),
+        (None, None),
+    );
     let (program, _) = command.accept(session, &options, outcome)?;
     let files = command.deliver(session, program, output)?;
     session.write_outputs(&files)

@@ -1,7 +1,7 @@
 //! The section in which an object carries its IR.
 //!
 //! It holds a seal and then the IR, as `postcard` writes it. The seal is a hash of the toolchain's identity, the
-//! object's outline and the IR. So another version of EmbCC, or an object that `objcopy`, `ld -r` or damage has
+//! object's symbols and contents, and the IR. So another version of EmbCC, or an object that `objcopy`, `ld -r` or damage has
 //! changed, fails the comparison, and its machine code is used.
 
 use alloc::string::String;
@@ -71,14 +71,14 @@ impl Carried {
 fn seal(object: &Object<'_>, payload: &[u8]) -> [u8; SEAL_SIZE] {
     let symbols = object.symbols.values().filter(|symbol| symbol.binding != Binding::Local);
     let sections = object.sections.values().filter(|section| section.flags.contains(SectionFlags::ALLOCATE));
-    let mut outline: Vec<(&[u8], u64)> = symbols.map(|symbol| (&*symbol.name, symbol.size)).collect();
-    outline.extend(
-        sections.filter(|section| section.size() != 0).map(|section| (&*section.name, section.size())),
-    );
+    let mut outline: Vec<(&[u8], u64, &[u8])> =
+        symbols.map(|symbol| (&*symbol.name, symbol.size, &[][..])).collect();
+    let sections = sections.filter(|section| section.size() != 0);
+    outline.extend(sections.map(|section| (&*section.name, section.size(), &*section.data)));
     outline.sort_unstable();
     let hasher = Sha256::new().chain_update(TOOLCHAIN_IDENTITY).chain_update(payload);
-    let add = |hasher: Sha256, (name, size): (&[u8], u64)| {
-        hasher.chain_update(name).chain_update(size.to_le_bytes())
+    let add = |hasher: Sha256, (name, size, data): (&[u8], u64, &[u8])| {
+        hasher.chain_update(name).chain_update(size.to_le_bytes()).chain_update(data)
     };
     outline.into_iter().fold(hasher, add).finalize().into()
 }

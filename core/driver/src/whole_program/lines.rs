@@ -22,7 +22,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// Makes the positions of `unit` refer to the table. Only debug information needs any.
+    /// Makes the positions of `unit` refer to the table. Only debug information and stack reports need any.
     pub fn extract<'a>(
         unit: &mut WholeUnit,
         path: &'a str,
@@ -38,9 +38,10 @@ impl Lines {
                 lines.paths.len() - 1
             })
         };
-        file(if code.debug { path } else { "" });
+        let is_needed = code.debug || code.stack_usage;
+        file(if is_needed { path } else { "" });
         unit.map_positions(|position| {
-            *known.entry(if code.debug { position } else { Position::NONE }).or_insert_with_key(|position| {
+            *known.entry(if is_needed { position } else { Position::NONE }).or_insert_with_key(|position| {
                 let Some((path, line)) = sources.line(&mut cache, *position) else { return Position::NONE };
                 lines.places.push((file(path), line));
                 Position(lines.places.len() as u32)

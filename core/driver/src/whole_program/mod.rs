@@ -7,6 +7,7 @@ mod carried;
 mod lines;
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Diagnostics, HashMap, HashSet, Host, Position, Reported, SourceMap};
@@ -26,11 +27,14 @@ pub(crate) struct WholeProgram<'a> {
     options: &'a Options,
     /// With whether each is a member of the built-in library.
     taken: Vec<(Carried, bool)>,
+    /// The paths of the objects taken.
+    pub(crate) superseded: HashSet<String>,
+    pub(crate) stack_usage: Option<String>,
 }
 
 impl<'a> WholeProgram<'a> {
     pub(crate) fn new(host: &'a dyn Host, options: &'a Options) -> Self {
-        Self { host, options, taken: Vec::new() }
+        Self { host, options, taken: Vec::new(), superseded: HashSet::default(), stack_usage: None }
     }
 
     /// The first object decides, and each function keeps the level of its own.
@@ -46,6 +50,7 @@ impl<'a> WholeProgram<'a> {
             skipped_passes: link.skipped_passes.clone(),
             skipped_code_passes: link.skipped_code_passes,
             verify: link.verify,
+            stack_usage: link.stack_usage,
             whole_program: false,
             ..first.code.clone()
         };
@@ -72,6 +77,7 @@ impl Recompiler for WholeProgram<'_> {
                 && (is_library || unit.code.can_share_unit_with(&first.code))
         });
         self.taken.extend(fits.then_some((unit, is_library)));
+        self.superseded.extend(fits.then(|| path.into()));
         fits
     }
 
@@ -98,6 +104,7 @@ impl Recompiler for WholeProgram<'_> {
             (unit.context.sources, unit.ir) = (sources, Some(whole));
             unit.object()
         });
+        self.stack_usage = outcome.stack_usage;
         outcome.output.ok_or_else(|| {
             let text = outcome.messages.first().map(|message| format!("{message}")).unwrap_or_default();
             let cause = text.lines().next().unwrap_or_default();

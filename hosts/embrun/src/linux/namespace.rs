@@ -16,6 +16,7 @@ use super::Result;
 use super::descriptor::{self, Descriptor};
 
 /// Where programs put temporary files. On a desktop that lacks it, it stands for the desktop's own place.
+const SYSTEM: &[u8] = b"/system";
 const SCRATCH: &[u8] = b"/data/tmp";
 const MAX_PREFIX_LENGTH: usize = 63;
 const FOLDER_HANDLE: OFlags = OFlags::PATH.union(OFlags::DIRECTORY);
@@ -38,7 +39,7 @@ impl Namespace {
         let mut namespace = Self(vec![Binding { prefix: b"/".into(), folder, is_read_only: false }]);
         // Fails on a Linux too old to confine paths.
         namespace.resolve(b"/", FOLDER_HANDLE)?;
-        let system = namespace.binding_for_child(b"/system", true);
+        let system = namespace.binding_for_child(SYSTEM, true);
         namespace.0.extend(system);
         if root.is_none() && namespace.status(SCRATCH).is_err() {
             let folder = fs::open(std::env::temp_dir(), FOLDER_HANDLE, Mode::empty()).ok().map(Arc::new);
@@ -78,7 +79,9 @@ impl Namespace {
     }
 
     fn require_writable(&self, path: &[u8]) -> Result<()> {
-        if self.binding(path)?.is_read_only { Err(Errno::ROFS) } else { Ok(()) }
+        // Where there is no such folder to bind, a program must not make one.
+        let is_system = matches!(path.strip_prefix(SYSTEM), Some([] | [b'/', ..]));
+        if is_system || self.binding(path)?.is_read_only { Err(Errno::ROFS) } else { Ok(()) }
     }
 
     fn resolve(&self, path: &[u8], flags: OFlags) -> Result<OwnedFd> {

@@ -86,3 +86,13 @@ fn the_default_layout_can_be_stored_elsewhere_and_limited() {
     assert_eq!(folder.output(stored), "S10B10000810000000000000CC\r\nS107100801000000DF\r\n");
     folder.fails_with("embld a.o --rom-limit 11", "stores 12 bytes, which is 1 past --rom-limit");
 }
+
+#[test]
+fn a_boards_variables_are_in_ram_and_keep_their_values() {
+    let own = r#"__attribute__((section(".own"))) int count = 4;
+        __attribute__((section(".ramfunc"))) int main(void) { return count++; }"#;
+    let lost = r#"__attribute__((section(".ccmram"))) int count = 4; int main(void) { return count; }"#;
+    let folder = Folder::new("board-variables", &[("own.c", own), ("lost.c", lost)]);
+    assert!(folder.output("embcc --board=microbit own.c && nm a.out | grep count").starts_with("2000"));
+    folder.fails_with("embcc --board=stm32f405 lost.c", "lost.c: section .ccmram is never loaded");
+}

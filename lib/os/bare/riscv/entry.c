@@ -83,8 +83,8 @@ static __attribute__((used)) void report_trap(void) {
 }
 #endif
 
-// The report starts a new stack, since the old one may be the cause.
-__attribute__((naked, weak)) void Trap_Handler(void) {
+// The report starts a new stack, since the old one may be the cause. The section keeps it within a jump's reach.
+__attribute__((naked, weak, section(".vectors"))) void Trap_Handler(void) {
 #ifdef EMULATED_ARGUMENTS
     __asm__("lla sp, __stack_top\n\ttail report_trap");
 #else

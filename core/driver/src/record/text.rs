@@ -175,7 +175,7 @@ impl<'text, Lines: Iterator<Item = (usize, &'text str)>> Reader<'text, Lines> {
         let [tool] = self.required("tool")?;
         let tool = TOOLS.into_iter().find(|known| known.name() == tool);
         let tool = tool.ok_or_else(|| {
-            self.damage(&format!("the tool must be one of {}", TOOLS.map(Tool::name).join(", ")))
+            self.damage(format!("the tool must be one of {}", TOOLS.map(Tool::name).join(", ")))
         })?;
         let [target] = self.required("target")?;
         let target = Some(target).filter(|triple| triple != NONE);

@@ -111,8 +111,13 @@ fn annotate((module, functions): &mut Unit) -> Vec<(SymbolId, Type)> {
             let origin = Origin { position: Position(sources.len() as u32), ..function.origin(value) };
             function.set_origin(value, origin);
             if function.ty(value) != Type::Void {
-                let variable =
-                    function.variables.push(VariableData { name, origin, ty: None, is_parameter: false });
+                let variable = function.variables.push(VariableData {
+                    name,
+                    origin,
+                    ty: None,
+                    is_parameter: false,
+                    is_indirect: false,
+                });
                 function.value_names[value] = variable.into();
             }
         }

@@ -14,6 +14,7 @@
 #define O_TRUNC 0x200
 #define O_APPEND 0x400
 #define O_NONBLOCK 0x800
+#define O_NDELAY O_NONBLOCK
 #define O_DSYNC 0x1000
 #define O_DIRECTORY 0x10000
 #define O_NOFOLLOW 0x20000

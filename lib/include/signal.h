@@ -42,6 +42,9 @@ typedef void (*__sighandler_t)(int);
 #define SIGIO 29
 #define SIGPWR 30
 #define SIGSYS 31
+#define SIGIOT SIGABRT
+#define SIGCLD SIGCHLD
+#define SIGPOLL SIGIO
 
 __sighandler_t signal(int, __sighandler_t);
 int raise(int);

@@ -54,6 +54,9 @@ typedef int clockid_t;
 #define CLOCK_MONOTONIC 1
 #define CLOCK_PROCESS_CPUTIME_ID 2
 #define CLOCK_THREAD_CPUTIME_ID 3
+#ifdef __linux__
+#define CLOCK_MONOTONIC_RAW 4
+#endif
 #define TIMER_ABSTIME 1
 
 int clock_gettime(clockid_t, struct timespec *);
@@ -62,6 +65,7 @@ int clock_nanosleep(clockid_t, int, const struct timespec *, struct timespec *);
 int nanosleep(const struct timespec *, struct timespec *);
 char *asctime_r(const struct tm *, char *);
 char *ctime_r(const time_t *, char *);
+char *strptime(const char *, const char *, struct tm *);
 void tzset(void);
 #endif
 

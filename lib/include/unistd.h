@@ -97,6 +97,11 @@ pid_t getpgrp(void);
 int setpgid(pid_t, pid_t);
 int getentropy(void *, size_t);
 int gethostname(char *, size_t);
+pid_t vfork(void);
+useconds_t ualarm(useconds_t, useconds_t);
+#ifdef _GNU_SOURCE
+int execvpe(const char *, char *const[], char *const[]);
+#endif
 #endif
 
 #endif

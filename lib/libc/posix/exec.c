@@ -12,9 +12,9 @@ int execv(const char *path, char *const arguments[]) {
     return execve(path, arguments, __environ);
 }
 
-int execvp(const char *name, char *const arguments[]) {
+static int exec_on_path(const char *name, char *const arguments[], char *const environment[]) {
     if (!*name || strchr(name, '/'))
-        return execv(name, arguments);
+        return execve(name, arguments, environment);
     const char *search = getenv("PATH");
     int error = ENOENT;
     for (search = search ? search : "/bin:/usr/bin";; search++) {
@@ -24,7 +24,7 @@ int execvp(const char *name, char *const arguments[]) {
             memcpy(path, search, length);
             path[length] = '/';
             strcpy(path + length + (length != 0), name);
-            execv(path, arguments);
+            execve(path, arguments, environment);
             if (errno == EACCES)
                 error = EACCES;
             else if (errno != ENOENT && errno != ENOTDIR)
@@ -34,6 +34,14 @@ int execvp(const char *name, char *const arguments[]) {
         if (!*search)
             return __fail(error);
     }
+}
+
+int execvp(const char *name, char *const arguments[]) {
+    return exec_on_path(name, arguments, __environ);
+}
+
+int execvpe(const char *name, char *const arguments[], char *const environment[]) {
+    return exec_on_path(name, arguments, environment);
 }
 
 static int exec_list(int (*exec)(const char *, char *const[]), const char *name, const char *first,

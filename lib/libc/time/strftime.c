@@ -1,16 +1,12 @@
 // Formatting a date, in the "C" locale.
 
 #include "calendar.h"
+#include "date_names.h"
 
 struct output {
     char *text;
     size_t length, size;
 };
-
-static const char weekdays[][10] = {"Sunday",   "Monday", "Tuesday", "Wednesday",
-                                    "Thursday", "Friday", "Saturday"};
-static const char months[][10] = {"January", "February", "March",     "April",   "May",      "June",
-                                  "July",    "August",   "September", "October", "November", "December"};
 
 static void put_text(struct output *output, const char *text, int limit) {
     for (; *text && limit != 0; limit--, output->length++, text++) {
@@ -38,20 +34,6 @@ static int iso_week(const struct tm *date, long long *year) {
     long long thursday = __days_before(*year, 0) + date->tm_yday - (date->tm_wday + 6) % 7 + 3;
     *year += (thursday >= __days_before(*year + 1, 0)) - (thursday < __days_before(*year, 0));
     return (thursday - __days_before(*year, 0)) / 7 + 1;
-}
-
-static const char *expansion_of(char letter) {
-    switch (letter) {
-    case 'c': return "%a %b %e %T %Y";
-    case 'D': case 'x': return "%m/%d/%y";
-    case 'F': return "%Y-%m-%d";
-    case 'r': return "%I:%M:%S %p";
-    case 'R': return "%H:%M";
-    case 'T': case 'X': return "%H:%M:%S";
-    case 'n': return "\n";
-    case 't': return "\t";
-    default: return NULL;
-    }
 }
 
 static const char *text_of(char letter, const struct tm *date) {

@@ -28,6 +28,11 @@ ssize_t readlinkat(int directory, const char *path, char *target, size_t size) {
     return LONG_SYSTEM_CALL(READLINKAT, directory, path, target, size);
 }
 
+// POSIX lets the child have memory of its own.
+pid_t vfork(void) {
+    return fork();
+}
+
 pid_t setsid(void) {
     return SYSTEM_CALL(SETSID, 0);
 }
@@ -84,6 +89,13 @@ int getitimer(int timer, struct itimerval *value) {
 
 int setitimer(int timer, const struct itimerval *value, struct itimerval *old_value) {
     return SYSTEM_CALL(SETITIMER, timer, value, old_value);
+}
+
+useconds_t ualarm(useconds_t delay, useconds_t interval) {
+    enum { SECOND = 1000000 };
+    struct itimerval timer = {{interval / SECOND, interval % SECOND}, {delay / SECOND, delay % SECOND}}, old;
+    SYSTEM_CALL(SETITIMER, ITIMER_REAL, &timer, &old);
+    return old.it_value.tv_sec * SECOND + old.it_value.tv_usec;
 }
 
 int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *remaining) {

@@ -4,15 +4,20 @@
 #include <arpa/inet.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
+#include <netdb.h>
 #include <poll.h>
 #include <pthread.h>
+#include <pty.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/select.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -69,6 +74,7 @@ static void check_sockets(void) {
     CHECK(select(ends[1] + 1, &readable, NULL, NULL, &(struct timeval){1, 0}) == 1 && FD_ISSET(ends[1], &readable));
     char text[INET6_ADDRSTRLEN];
     CHECK(poll(&watched, 1, -1) == 1 && recv(ends[1], text, 9, 0) == 4 && strcmp(text, "abc") == 0);
+    CHECK(fcntl(ends[1], F_SETFL, O_NDELAY) == 0 && recv(ends[1], text, 9, 0) < 0 && errno == EAGAIN);
     CHECK(shutdown(ends[0], SHUT_WR) == 0 && recv(ends[1], text, 9, 0) == 0);
     CHECK(tcgetattr(ends[0], &(struct termios){0}) < 0 && errno == ENOTTY);
 
@@ -84,6 +90,76 @@ static void check_sockets(void) {
     CHECK(!inet_pton(AF_INET, "1.2.3.256", &address) && !inet_pton(AF_INET, "1.2.3", &address));
     CHECK(ntohl(inet_addr("0x7f.1")) == INADDR_LOOPBACK && inet_addr("1.2.3.4.5") == INADDR_NONE);
     CHECK_TEXT(inet_ntoa((struct in_addr){htonl(0x01020304)}), "1.2.3.4");
+}
+
+#define HINTS(flags, family, type) &(struct addrinfo){.ai_flags = flags, .ai_family = family, .ai_socktype = type}
+
+// The addresses that a search finds, as text, or "" with its error.
+static const char *found(const char *host, const char *service, const struct addrinfo *hints, int error) {
+    static char text[400];
+    struct addrinfo *first = NULL;
+    CHECK(getaddrinfo(host, service, hints, &first) == error);
+    char *end = strcpy(text, ""), number[NI_MAXHOST], port[NI_MAXSERV];
+    for (struct addrinfo *one = first; one; one = one->ai_next) {
+        int flags = NI_NUMERICHOST | NI_NUMERICSERV;
+        CHECK(getnameinfo(one->ai_addr, one->ai_addrlen, number, sizeof number, port, sizeof port, flags) == 0);
+        CHECK(getnameinfo(one->ai_addr, one->ai_addrlen, number, 2, NULL, 0, NI_NUMERICHOST) == EAI_OVERFLOW);
+        end += sprintf(end, "%s %s/%d;", number, port, one->ai_protocol);
+    }
+    freeaddrinfo(first);
+    return text;
+}
+
+static void check_hosts(void) {
+    CHECK_TEXT(found("127.1", "80", HINTS(0, AF_INET, SOCK_STREAM), 0), "127.0.0.1 80/6;");
+    CHECK(strstr(found("LocalHost", NULL, HINTS(0, AF_INET, SOCK_STREAM), 0), "127.0.0.1 0/6;"));
+    CHECK_TEXT(found("0::1", "53", NULL, 0), "::1 53/6;::1 53/17;");
+    CHECK_TEXT(found(NULL, "1", HINTS(AI_PASSIVE, AF_UNSPEC, SOCK_DGRAM), 0), "0.0.0.0 1/17;:: 1/17;");
+    CHECK_TEXT(found("127.0.0.2", "1", HINTS(AI_V4MAPPED, AF_INET6, SOCK_STREAM), 0), "::ffff:127.0.0.2 1/6;");
+    found("::1", "1", HINTS(0, AF_INET, 0), EAI_NONAME);
+    found("localhost", "1", HINTS(AI_NUMERICHOST, AF_UNSPEC, 0), EAI_NONAME);
+    found("::1", "65536", NULL, EAI_SERVICE);
+    found("::1", "1", HINTS(0, AF_UNIX, 0), EAI_FAMILY);
+    found("::1", "1", HINTS(0, AF_INET6, 99), EAI_SOCKTYPE);
+}
+
+static void check_child_on_terminal(void) {
+    int controller, terminal, status;
+    struct winsize size = {.ws_col = 77};
+    CHECK(openpty(&controller, &terminal, NULL, NULL, &size) == 0);
+    pid_t child = vfork();
+    if (child == 0) {
+        dup2(terminal, STDOUT_FILENO);
+        execvpe("sh", (char *[]){"sh", "-c", "test -t 1 && printf $WORD", NULL}, (char *[]){"WORD=x", NULL});
+        _exit(1);
+    }
+    char letter;
+    CHECK(waitpid(child, &status, 0) == child && status == 0 && read(controller, &letter, 1) == 1 && letter == 'x');
+    size.ws_col = 0;
+    CHECK(ioctl(controller, TIOCGWINSZ, &size) == 0 && size.ws_col == 77);
+}
+
+// As an object compiled with glibc's headers calls it.
+struct long_action {
+    void (*handler)(int);
+    unsigned long mask[16];
+    int flags;
+    void (*restorer)(void);
+};
+int plain_sigaction(int, const struct long_action *, struct long_action *) __asm__("sigaction");
+
+static void on_alarm(int number) {
+    CHECK(number == SIGALRM);
+    sem_post(&finished);
+}
+
+static void check_alarm(void) {
+    struct long_action action = {on_alarm, {1 << (SIGUSR1 - 1)}, SA_RESTART, NULL}, old;
+    struct sigaction own;
+    CHECK(plain_sigaction(SIGALRM, &action, NULL) == 0 && plain_sigaction(SIGALRM, NULL, &old) == 0);
+    CHECK(old.handler == on_alarm && old.mask[0] == action.mask[0] && (old.flags & SA_RESTART));
+    CHECK(sigaction(SIGALRM, NULL, &own) == 0 && sigismember(&own.sa_mask, SIGUSR1) && (own.sa_flags & SA_RESTART));
+    CHECK(alarm(1000) == 0 && ualarm(1000, 0) > 500000000 && sem_wait(&finished) == 0);
 }
 
 static int is_text(const struct dirent *entry) {
@@ -115,6 +191,9 @@ static void check_formats(void) {
 int main(void) {
     check_threads();
     check_sockets();
+    check_hosts();
+    check_child_on_terminal();
+    check_alarm();
     check_names();
     check_formats();
 }

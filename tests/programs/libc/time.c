@@ -14,8 +14,29 @@ static void use_zone(const char *rule) {
     tzset();
 }
 
+static void check_reading(void) {
+    static const char *const formats[] = {"%c", "%F %T", "%A %e %B %C%y %r", "%Y%j%H%M%S", "%s", "%Y%m%d%n%R:%S %%"};
+    char text[64];
+    for (int round = 0; round < 300; round++) {
+        time_t time = random_bits() >> 29;
+        struct tm date = *gmtime(&time), read = {0};
+        const char *format = formats[round % COUNT(formats)];
+        size_t length = strftime(text, sizeof text, format, &date);
+        CHECK(strptime(text, format, &read) == text + length);
+        CHECK(read.tm_wday == date.tm_wday && read.tm_yday == date.tm_yday && timegm(&read) == time);
+    }
+    struct tm date = {.tm_min = 7};
+    CHECK_TEXT(strptime("12 am  sept", "%I %p %b", &date), "t");
+    CHECK(date.tm_hour == 0 && date.tm_min == 7 && date.tm_mon == 8);
+    CHECK(strptime("68", "%y", &date) && date.tm_year == 168 && strptime("69", "%y", &date) && date.tm_year == 69);
+    CHECK(strptime("-03:30", "%z", &date) && date.tm_gmtoff == -12600);
+    CHECK(!strptime("24", "%H", &date) && !strptime("", "%d", &date) && !strptime("1", "%", &date));
+    CHECK(!strptime("1-2", "%d/%m", &date) && !strptime("99999999999999999999", "%s", &date));
+}
+
 int main(void) {
     use_zone("UTC0");
+    check_reading();
     CHECK_TEXT(local(951782400, "%c|%j|%D|%U %W|%I%p"), "Tue Feb 29 00:00:00 2000|060|02/29/00|09 09|12AM");
     CHECK_TEXT(local(-1, "%F %T %A %B"), "1969-12-31 23:59:59 Wednesday December");
     CHECK_TEXT(local(1609459200, "%G-W%V-%u %g"), "2020-W53-5 20");

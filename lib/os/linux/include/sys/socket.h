@@ -52,6 +52,7 @@ struct linger {
 #define SOMAXCONN 4096
 
 #define SOL_SOCKET 1
+#define SO_DEBUG 1
 #define SO_REUSEADDR 2
 #define SO_TYPE 3
 #define SO_ERROR 4

@@ -1,0 +1,10 @@
+/* Pseudoterminals. */
+#ifndef _PTY_H
+#define _PTY_H 1
+
+#include <sys/ioctl.h>
+#include <termios.h>
+
+int openpty(int *, int *, char *, const struct termios *, const struct winsize *);
+
+#endif

@@ -289,13 +289,16 @@ pub(super) static GROUPS: &[Group] = table! {
         PACK, ["--strip-all"], ["-S"] => Ignored, "An image has no symbols";
         LD, ["--start-group", "--end-group"], ["-(", "-)"] => Ignored, "The order of archives never matters";
         LD, ["--as-needed", "--no-as-needed", "--no-undefined", "--no-dynamic-linker"], ["-Bstatic", "-nostdlib", "-O<level>"] => Ignored, "These change nothing in a static link";
+        LD, [], ["-rpath <folder>", "-rpath=<folder>", "--rpath <folder>", "--rpath=<folder>", "-rpath-link <folder>", "-rpath-link=<folder>", "--enable-new-dtags", "--disable-new-dtags"] => Ignored, "A static program looks for no shared library";
+        CC_LD, [], ["-rdynamic", "-export-dynamic", "--export-dynamic"] => Ignored, "A static program loads nothing that could use its symbols";
     }
     "Refused" {
         CC, [], ["-fPIC", "-fpic", "-fPIE", "-fpie"] => Refused, "position-independent code is not supported";
-        CC_LD, [], ["-shared", "-pie", "-static-pie", "-rdynamic", "-export-dynamic", "--export-dynamic"] => Refused, "only static programs at a fixed address can be linked";
+        CC_LD, [], ["-shared", "-pie", "-static-pie"] => Refused, "only static programs at a fixed address can be linked";
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
         LD, [], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
+        CC, [], ["-fexceptions", "-funwind-tables", "-fasynchronous-unwind-tables"] => Refused, "no tables for unwinding are written";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
         CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";

@@ -15,6 +15,7 @@ fn bad_command_lines_name_their_fault() {
         ("a.c --target", "option '--target' needs a value"),
         ("a.c -std=", "option '-std=' needs a value"),
         ("a.c -fPIC", "option '-fPIC' is refused: position-independent code is not supported"),
+        ("a.c -fexceptions", "option '-fexceptions' is refused: no tables for unwinding are written"),
         (
             "a.c -ffunction-section",
             "unknown option '-ffunction-section'; did you mean '-ffunction-sections'?",

@@ -75,6 +75,12 @@ fn every_route_to_a_program_gives_the_same_bytes() {
         direct == program(&["ar rcs libmain.a a.o", "-L . -Wl,-u -Xlinker main -lmain -Wl,-e,_start,-s"])
     );
     assert!(direct == program(&["-s -nodefaultlibs a.o -lc"]));
+    assert!(
+        direct
+            == program(&[
+                "-s -rdynamic a.o -Wl,-rpath -Wl,/lib,-rpath=/lib,-rpath-link,/lib,--export-dynamic"
+            ])
+    );
 }
 
 #[test]

@@ -81,3 +81,8 @@ void order(int i, int *p) {
     use(i++ && i);
     i = (i++, i);
 }
+
+void lengths(long offset, const char *text) {
+    use(offset != strlen("known"));
+    use(offset != strlen(text));        // warns
+}

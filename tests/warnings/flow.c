@@ -92,3 +92,14 @@ void layout(int a, int b) {
         effect(1);
     effect(2);
 }
+
+#define COMMENTED case 1: n++; /* fall through */ case 2: n++;
+#define ONCE_COMMENTED case 4: n++; /* fall through */ case 5: n++; case 6: n++;
+#define LAST case 8: n++;
+#define NESTED case 7: n++; /* fall through */ LAST
+int cases_in_macros(int n) {
+    switch (n) { COMMENTED }
+    switch (n) { NESTED }
+    switch (n) { ONCE_COMMENTED }                                   // warns
+    return n;
+}

@@ -263,6 +263,25 @@ impl SourceMap {
         self.text(file).split_at_checked((position.0 - self.start(file).0) as usize)
     }
 
+    /// What is written before `to` in the definition of each macro that produced it, innermost first: from
+    /// `from` on, where the same expansion produced that too.
+    pub fn macro_texts_between(&self, from: Position, to: Position) -> impl Iterator<Item = &[u8]> {
+        self.expansions_around(to).filter_map(move |(to, expansion)| {
+            let shared = self.expansions_around(from).find(|(_, other)| other.start == expansion.start);
+            let from = shared.map_or(0, |(from, _)| from);
+            self.text_around(expansion.definition)?.1.get(from..to)
+        })
+    }
+
+    /// The expansions that produced a position, innermost first, and how far into each definition it is.
+    fn expansions_around(&self, position: Position) -> impl Iterator<Item = (usize, &Expansion)> {
+        let step = |position: Position| {
+            self.expansion_of(position)
+                .map(|expansion| ((position.0 - expansion.start.0) as usize, expansion))
+        };
+        core::iter::successors(step(position), move |(_, expansion)| step(expansion.invocation.start))
+    }
+
     /// The path and line of a position, once [resolved](Self::resolve).
     pub fn line(&self, cache: &mut LineCache, position: Position) -> Option<(&str, u32)> {
         let position = self.resolve(position.into()).start;

@@ -526,6 +526,17 @@ pub struct Body {
 }
 
 impl Body {
+    /// The string literal that a pointer is the address of.
+    pub fn string_at(&self, types: &Types, mut pointer: ExprId) -> Option<StringId> {
+        while let ExprKind::Convert(Conversion::Integer, operand) = self[pointer].kind
+            && types.is(self[operand].ty, Class::POINTER)
+        {
+            pointer = operand;
+        }
+        let ExprKind::Address(place) = self[pointer].kind else { return None };
+        if let ExprKind::String(string) = self[place].kind { Some(string) } else { None }
+    }
+
     /// Empties it, keeping the memory.
     pub fn clear(&mut self) {
         self.parameters.clear();

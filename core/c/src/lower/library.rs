@@ -7,8 +7,8 @@ use core::ffi::CStr;
 use embcc_ir::{Condition, Inst, Likelihood, UnaryOp, Value};
 
 use super::function::Lowerer;
-use crate::tree::{Conversion, ExprId, ExprKind};
-use crate::types::{Class, Type};
+use crate::tree::ExprId;
+use crate::types::Type;
 use crate::unit::{GlobalFlags, Linkage};
 
 impl Lowerer<'_, '_> {
@@ -66,14 +66,8 @@ impl Lowerer<'_, '_> {
     }
 
     /// The string literal that a pointer is the address of, up to its first zero byte.
-    pub fn literal_text(&self, mut pointer: ExprId) -> Option<&[u8]> {
-        while let ExprKind::Convert(Conversion::Integer, operand) = self.body[pointer].kind
-            && self.types.is(self.body[operand].ty, Class::POINTER)
-        {
-            pointer = operand;
-        }
-        let ExprKind::Address(place) = self.body[pointer].kind else { return None };
-        let ExprKind::String(string) = self.body[place].kind else { return None };
+    pub fn literal_text(&self, pointer: ExprId) -> Option<&[u8]> {
+        let string = self.body.string_at(self.types, pointer)?;
         Some(
             CStr::from_bytes_until_nul(self.context.names.bytes(self.unit.strings[string].bytes))
                 .ok()?

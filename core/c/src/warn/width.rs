@@ -88,6 +88,17 @@ impl Analysis<'_> {
             ExprKind::Member(_, member) if let Some(field) = self.types().member(member).bit_field => {
                 Width { bits: u32::from(field.width).saturating_sub(whole.may_be_negative.into()), ..whole }
             }
+            // Other compilers know the length of a literal, which is less than its size.
+            ExprKind::Call(callee, arguments)
+                if let (ExprKind::Address(function), &[text]) =
+                    (self.body[callee].kind, &self.body[arguments])
+                    && self
+                        .name_of(function)
+                        .is_some_and(|name| self.text(name).trim_start_matches("__builtin_") == "strlen")
+                    && let Some(string) = self.body.string_at(self.types(), text) =>
+            {
+                Width::of_value(self.context.names.bytes(self.unit.strings[string].bytes).len() as i128)
+            }
             // The parser's own temporaries could hold anything, or very little.
             ExprKind::Local(local) if self.body[local].name.is_none() => Width::unsigned(0),
             ExprKind::Local(local) => self.facts.constants[local].map_or(whole, inner),

@@ -42,6 +42,9 @@ impl Analysis<'_> {
     }
 
     fn may_be_commented(&self, from: Position, to: Position) -> bool {
+        if self.context.sources.macro_texts_between(from, to).any(speaks_of_falling) {
+            return true;
+        }
         let [from, to] = [from, to].map(|position| self.context.sources.resolve(position.into()).start);
         let between = self
             .context

@@ -16,5 +16,6 @@
 #endif
 
 __attribute__((__noreturn__)) void __assert_fail(const char *, const char *, unsigned, const char *);
+__attribute__((__noreturn__)) void __assert_func(const char *, int, const char *, const char *);
 
 #endif

@@ -7,4 +7,8 @@
 void *memalign(size_t, size_t);
 size_t malloc_usable_size(void *);
 
+#if __has_include(<bits/mallinfo.h>)
+#include <bits/mallinfo.h>
+#endif
+
 #endif

@@ -195,6 +195,9 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
             ));
         }
     }
+    if choices.general_registers_only && features.contains(Features::SINGLE) {
+        return Err("'-mgeneral-regs-only' is supported only with '-mfloat-abi=soft'".into());
+    }
     let name = features.architecture_name();
     if features.contains(Features::SINGLE) && !features.may_have_fpu() {
         return Err(format!("'-mfpu={}': {name} has no floating-point unit", features.fpu_name()));
@@ -289,6 +292,7 @@ static ARCHITECTURE: Architecture = Architecture {
         "-marm",
         "-munaligned-access",
         "-mcmse",
+        "-mgeneral-regs-only",
     ],
     resolve,
 };

@@ -41,6 +41,8 @@ pub struct Choices {
     pub sse: Option<bool>,
     /// `-m[no-]80387`.
     pub x87: Option<bool>,
+    /// `-mgeneral-regs-only`.
+    pub general_registers_only: bool,
     /// `-m64`.
     pub is_64_bit: bool,
 }
@@ -76,6 +78,7 @@ impl Choices {
             ("-mcmse", self.cmse),
             ("-msse", self.sse.is_some()),
             ("-m80387", self.x87.is_some()),
+            ("-mgeneral-regs-only", self.general_registers_only),
             ("-m64", self.is_64_bit),
         ];
         options.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))

@@ -24,7 +24,7 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__GCC_ASM_FLAG_OUTPUTS__", "1"),
     ],
     addends_in_place: false,
-    options: &["-march", "-mcmodel", "-mfloat-abi", "-msse", "-m80387", "-m64"],
+    options: &["-march", "-mcmodel", "-mfloat-abi", "-msse", "-m80387", "-mgeneral-regs-only", "-m64"],
     resolve,
 };
 
@@ -54,9 +54,9 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
         }
     }
     let mut features = Features::empty();
-    features.set(Features::NO_SSE, choices.sse == Some(false));
-    features
-        .set(Features::NO_X87, choices.x87 == Some(false) || choices.float_abi.as_deref() == Some("soft"));
+    let is_off = |unit: Option<bool>| unit.map_or(choices.general_registers_only, |is_on| !is_on);
+    features.set(Features::NO_SSE, is_off(choices.sse));
+    features.set(Features::NO_X87, is_off(choices.x87) || choices.float_abi.as_deref() == Some("soft"));
     features.set(Features::KERNEL, choices.code_model.as_deref() == Some("kernel"));
     let model =
         if features.contains(Features::KERNEL) { "__code_model_kernel__" } else { "__code_model_small__" };

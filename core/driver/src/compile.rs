@@ -112,6 +112,7 @@ impl Unit<'_> {
             common_symbols: language.common,
             library_builtins: !language.no_builtins && !language.freestanding,
             not_builtin: &language.not_builtin,
+            library_has_hooks: self.options.target().system.is_bare,
             debug: self.options.code.debug,
             pack: language.pack,
             storage_order: language.storage_order,

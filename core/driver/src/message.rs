@@ -48,6 +48,8 @@ pub struct Edit {
     pub bytes: Range<usize>,
     /// What to put there.
     pub text: String,
+    /// Whether it is a guess at a misspelt name, which only a person can confirm.
+    pub is_guess: bool,
     pub(crate) file_size: usize,
 }
 
@@ -160,6 +162,7 @@ impl<'map> Resolver<'map> {
             file: sources.path(file).into(),
             bytes,
             text: fix.text.clone(),
+            is_guess: fix.is_guess,
             file_size,
         })
     }

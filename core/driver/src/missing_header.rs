@@ -10,10 +10,12 @@ use embcc_base::{Diagnostic, ErrorCode, HashMap, Host, Position, SourceMap, near
 use embcc_pp::TextForm;
 
 use crate::translate::{Unit, library_of};
-use crate::{Options, PreprocessorOptions, Product, Source, translate};
+use crate::{MacroOption, Options, PreprocessorOptions, Product, Source, translate};
 
 /// No more names than this are looked up for one unit.
 const MOST_SEARCHES: usize = 20;
+/// Makes the headers show every name that they have.
+const WIDEST_FEATURE_MACRO: &str = "_GNU_SOURCE";
 
 impl Unit<'_> {
     /// Adds advice on headers to the diagnostics about unknown names.
@@ -21,7 +23,12 @@ impl Unit<'_> {
         if self.options.preprocessor.no_built_in_headers {
             return;
         }
-        let mut search = Search { host: self.host, options: self.options, texts: HashMap::default() };
+        let [mut search, mut wider_search] = [None, Some(WIDEST_FEATURE_MACRO)].map(|feature_macro| Search {
+            host: self.host,
+            options: self.options,
+            feature_macro,
+            texts: HashMap::default(),
+        });
         let (sources, diagnostics) = (&self.context.sources, self.context.diagnostics.all_mut());
         for diagnostic in
             diagnostics.iter_mut().filter(|diagnostic| diagnostic.subject.is_some()).take(MOST_SEARCHES)
@@ -43,6 +50,11 @@ impl Unit<'_> {
                     }
                     None => advised,
                 };
+            } else if let Some(header) = wider_search.header_declaring(&name) {
+                let note = format!(
+                    "'{name}' is declared in <{header}> if {WIDEST_FEATURE_MACRO} is defined before the first #include"
+                );
+                *diagnostic = Diagnostic { fix: None, ..diagnostic.clone() }.with_note(Position::NONE, note);
             }
         }
     }
@@ -51,6 +63,7 @@ impl Unit<'_> {
 struct Search<'a> {
     host: &'a dyn Host,
     options: &'a Options,
+    feature_macro: Option<&'static str>,
     /// The declarations and the macros of the headers tried so far.
     texts: HashMap<&'static str, [Vec<u8>; 2]>,
 }
@@ -85,7 +98,8 @@ impl Search<'_> {
 
     fn texts(&mut self, header: &'static str) -> &[Vec<u8>; 2] {
         self.texts.entry(header).or_insert_with(|| {
-            let macros = self.options.preprocessor.macros.clone();
+            let mut macros = self.options.preprocessor.macros.clone();
+            macros.extend(self.feature_macro.map(|name| MacroOption::Define(name.into())));
             let options = Options {
                 preprocessor: PreprocessorOptions { macros, ..Default::default() },
                 ..self.options.clone()

@@ -8,10 +8,13 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use embcc_base::{Diagnostic, Name, Span};
+use embcc_obj::SectionKind;
 
-use crate::addresses::{Addresses, Pass};
+use crate::addresses::{Addresses, Extent, Pass};
 use crate::outputs::OutputId;
-use crate::script::{Binary, Expression, Operation, RegionProperty, SectionProperty, Unary, Word};
+use crate::script::{
+    Binary, Expression, Operation, RegionProperty, SectionProperty, TemplateProperty, Unary, Word,
+};
 use crate::symbols::Anchor;
 use crate::{align_up, text};
 
@@ -48,6 +51,7 @@ impl Pass<'_> {
                 }
                 Operation::Section(property, name) => self.section_property(*property, name),
                 Operation::Region(property, name) => self.region_property(*property, name),
+                Operation::Template(property) => Ok(self.template_property(*property)),
                 Operation::HeadersSize => {
                     self.found.uses_headers_size = true;
                     Ok(self.plain(self.headers_size))
@@ -145,6 +149,38 @@ impl Pass<'_> {
             SectionProperty::Size => self.plain(extent.size),
             SectionProperty::Alignment => self.plain(extent.align),
         })
+    }
+
+    fn template_property(&mut self, property: TemplateProperty) -> Value {
+        let outputs = self.outputs;
+        let parts = || outputs.in_order().filter(|id| outputs.sections[*id].is_thread_local());
+        // Without a template, any address that code can reach will do.
+        let first =
+            parts().next().or_else(|| outputs.in_order().find(|id| outputs.sections[*id].is_allocated()));
+        let last_initialized = parts().filter(|id| outputs.sections[*id].kind != SectionKind::ZEROED).last();
+        let mut extent = |id: OutputId| {
+            self.look_up(Extent::default(), |addresses| addresses.outputs[id]).unwrap_or_default()
+        };
+        let start = first.map(&mut extent).unwrap_or_default();
+        let number = match property {
+            TemplateProperty::InitializedSize => {
+                last_initialized.map_or(0, |id| extent(id).end().saturating_sub(start.address))
+            }
+            TemplateProperty::Size => {
+                parts().map(|id| extent(id).end().saturating_sub(start.address)).max().unwrap_or(0)
+            }
+            TemplateProperty::Alignment => parts().map(|id| extent(id).align).fold(1, u64::max),
+            // Firmware's start-up code copies only the sections that it knows, so the stored bytes are the sure ones.
+            TemplateProperty::Address
+                if start.load_address != start.address && !self.link.script.regions.is_empty() =>
+            {
+                start.load_address
+            }
+            TemplateProperty::Address => {
+                return Value { number: start.address, base: first.map_or(Base::Absolute, Base::Section) };
+            }
+        };
+        Value { number, base: Base::Absolute }
     }
 
     fn region_property(&mut self, property: RegionProperty, name: &Word) -> Evaluated {

@@ -41,7 +41,7 @@ mod whole_program;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, Diagnostics, Interner, Reported, Span};
+use embcc_base::{Context, Diagnostics, Interner, Reported, Severity, Span};
 use embcc_obj::elf::write_object;
 use embcc_targets::{ExecutableFormat, Target};
 pub use machine::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
@@ -67,6 +67,17 @@ struct Link<'link> {
 
 /// Links a program. Problems go to `context.diagnostics`; those in scripts point into `context.sources`.
 pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Reported> {
+    let warnings_are_fatal = request.options.fatal_warnings;
+    let linked = run_phases(request, context)?;
+    if warnings_are_fatal && context.diagnostics.all().iter().any(|it| it.severity == Severity::Warning) {
+        return Err(context
+            .diagnostics
+            .error(Span::default(), "'--fatal-warnings' makes the linker's warnings errors"));
+    }
+    Ok(linked)
+}
+
+fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Reported> {
     let Request { host, threads, target, machine, options, .. } = request;
     let format = options.format_for(target);
     let mut names = Interner::default();

@@ -163,6 +163,8 @@ pub struct Options {
     pub pack_sections: Option<bool>,
     /// Whether to fill [`Linked::memory_usage`].
     pub report_memory_usage: bool,
+    /// `--fatal-warnings`.
+    pub fatal_warnings: bool,
 }
 
 impl Options {

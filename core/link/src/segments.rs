@@ -13,6 +13,7 @@ use embcc_obj::{Format, SectionFlags, SectionKind, Segment};
 use crate::addresses::{Addresses, Extent};
 use crate::image::Layout;
 use crate::outputs::{OutputId, Outputs};
+use crate::script::{Action, Command};
 use crate::{Link, text};
 
 /// How much of a file may be padding, so that one absurd alignment or size cannot exhaust memory.
@@ -198,20 +199,35 @@ fn check_regions(layout: Layout<'_>, diagnostics: &mut Diagnostics) {
     }
 }
 
-/// Lists the largest input sections of `occupants`.
+/// Lists the largest parts of `occupants`: input sections, and the space that the script leaves between them.
 fn with_blame(
-    mut diagnostic: Diagnostic,
+    diagnostic: Diagnostic,
     layout: Layout<'_>,
     occupants: impl Iterator<Item = OutputId>,
 ) -> Diagnostic {
-    let Layout { link, outputs, contents, .. } = layout;
-    let mut inputs: Vec<_> = occupants.flat_map(|id| outputs.inputs(id)).collect();
-    inputs.retain(|input| contents.section(*input).size() != 0);
-    inputs.sort_by_key(|input| core::cmp::Reverse(contents.section(*input).size()));
-    for &input in inputs.iter().take(BLAMED_SECTIONS) {
-        let (size, section) = (contents.section(input).size(), text(&link.inputs.section(input).name));
-        let note = format!("{size} bytes are {section} of {}", link.inputs.owner(input).origin);
-        diagnostic = diagnostic.with_note(Span::default(), note);
+    let Layout { link, outputs, contents, addresses } = layout;
+    let mut parts = Vec::new();
+    for id in occupants {
+        let mut unfilled = addresses.extent(id).size;
+        for input in outputs.inputs(id) {
+            let size = contents.section(input).size();
+            unfilled = unfilled.saturating_sub(size);
+            parts.push((size, id, Some(input)));
+        }
+        let moves_location = |command: &Command| matches!(command, Command::Action(Action::MoveLocation(_)));
+        if outputs.sections[id].commands().iter().any(moves_location) {
+            parts.push((unfilled, id, None));
+        }
     }
-    diagnostic
+    parts.retain(|(size, ..)| *size != 0);
+    parts.sort_by_key(|(size, ..)| core::cmp::Reverse(*size));
+    parts.into_iter().take(BLAMED_SECTIONS).fold(diagnostic, |diagnostic, (size, id, input)| {
+        let what = match input {
+            Some(input) => {
+                format!("{} of {}", text(&link.inputs.section(input).name), link.inputs.owner(input).origin)
+            }
+            None => format!("space that the script leaves in {}", text(outputs.sections[id].name)),
+        };
+        diagnostic.with_note(Span::default(), format!("{size} bytes are {what}"))
+    })
 }

@@ -1,18 +1,7 @@
-// The report of a failed assertion, written without stdio so that assert does not link it.
+// A failed assertion goes on to newlib's hook, which is a member of its own so that a program can replace it.
 
-#include "os.h"
 #include <assert.h>
-#include <stdlib.h>
-#include <string.h>
 
 void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
-    char digits[3 * sizeof line + 1], *number = digits + sizeof digits;
-    *--number = '\0';
-    do
-        *--number = '0' + line % 10;
-    while (line /= 10);
-    const char *pieces[] = {file, ":", number, ": ", function, ": Assertion `", condition, "' failed.\n"};
-    for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++)
-        __os_write(2, pieces[i], strlen(pieces[i]));
-    abort();
+    __assert_func(file, line, function, condition);
 }

@@ -50,8 +50,24 @@ int rename(UNUSED const char *old_path, UNUSED const char *new_path) {
     return __fail(ENOSYS);
 }
 
+clock_t times(struct tms *usage) {
+    return _times(usage);
+}
+
+// As in newlib, the hook counts in the units of `clock`.
+static int processor_time(struct timespec *time) {
+    struct tms usage = {0};
+    if (_times(&usage) == -1)
+        return -1;
+    unsigned long ticks = (unsigned long)usage.tms_utime + usage.tms_stime + usage.tms_cutime + usage.tms_cstime;
+    *time = (struct timespec){ticks / CLOCKS_PER_SEC, ticks % CLOCKS_PER_SEC * (1000000000 / CLOCKS_PER_SEC)};
+    return 0;
+}
+
 int clock_gettime(clockid_t clock, struct timespec *time) {
     struct timeval now;
+    if (clock == CLOCK_PROCESS_CPUTIME_ID)
+        return processor_time(time);
     if (clock != CLOCK_REALTIME)
         return __fail(ENOSYS);
     if (_gettimeofday(&now, NULL) < 0)

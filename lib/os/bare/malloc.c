@@ -27,6 +27,7 @@ enum { BIN_COUNT = 16, TRIES = 8 };
 
 static struct chunk *bins[BIN_COUNT];
 static struct chunk *last_header;
+static size_t heap_size;
 
 static inline void lock(void) {
     if (USES(HEAP_LOCK))
@@ -111,6 +112,8 @@ static int grow(size_t size) {
     size = size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size;
     if (end == (char *)-1 || __os_sbrk((char *)chunk - end + size + HEADER) != end)
         return 0;
+    if (USES(HEAP_REPORT))
+        heap_size += size;
     chunk->header = header + size;
     last_header = at_offset(chunk, size);
     last_header->header = 0;
@@ -212,4 +215,18 @@ void *aligned_alloc(size_t alignment, size_t request) {
 
 size_t malloc_usable_size(void *block) {
     return block ? size_of(at_offset(block, -HEADER)) - HEADER : 0;
+}
+
+struct mallinfo mallinfo(void) {
+    lock();
+    struct mallinfo report = {.arena = heap_size};
+    for (struct chunk **bin = bins; bin < bins + BIN_COUNT; bin++) {
+        for (struct chunk *chunk = *bin; chunk; chunk = chunk->next) {
+            report.ordblks++;
+            report.fordblks += size_of(chunk);
+        }
+    }
+    unlock();
+    report.uordblks = report.arena - report.fordblks;
+    return report;
 }

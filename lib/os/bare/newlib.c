@@ -62,6 +62,10 @@ int _gettimeofday(UNUSED struct timeval *time, UNUSED void *zone) {
     return __fail(ENOSYS);
 }
 
+clock_t _times(UNUSED struct tms *usage) {
+    return __fail(ENOSYS);
+}
+
 int _getpid(void) {
     return 1;
 }
@@ -70,20 +74,28 @@ int _kill(UNUSED int process, UNUSED int signal) {
     return __fail(ENOSYS);
 }
 
-// The heap stops short of the stack. A thread whose stack lies below the heap has only the linker
-// script's word for where the first stack is, if that.
+// The heap stops short of the stack pointer, and of the room that the linker script keeps for the stack. A thread
+// whose stack lies below the heap has only the script's word for where the first stack is, if that.
 void *_sbrk(__PTRDIFF_TYPE__ increment) {
     enum { STACK_RESERVE = 256 * sizeof(void *) };
     // Scripts differ in the names that they define. The lists are data because null may be out of code's reach.
     extern char end[];
     extern char __attribute__((weak)) _end[], __stack_top[], __StackTop[], _estack[];
+    extern char __attribute__((weak)) __stack_size[], _Min_Stack_Size[], __StackLimit[], __HeapLimit[];
     static char *const volatile starts[] = {_end, end}, *const volatile tops[] = {__stack_top, __StackTop, _estack};
+    static char *const volatile sizes[] = {__stack_size, _Min_Stack_Size};
+    static char *const volatile limits[] = {__StackLimit, __HeapLimit};
     static size_t used;
-    size_t next = (size_t)(starts[0] ?: starts[1]) + used;
-    size_t stack = (size_t)&next > next ? (size_t)&next : (size_t)(tops[0] ?: tops[1] ?: tops[2]);
-    size_t room = stack > next ? stack - next : -next;
-    if (increment < 0 ? -(size_t)increment > used : (size_t)increment + STACK_RESERVE > room)
+    size_t start = (size_t)(starts[0] ?: starts[1]), next = start + used;
+    size_t top = (size_t)(tops[0] ?: tops[1] ?: tops[2]);
+    size_t stack = (size_t)&next > next ? (size_t)&next : top;
+    size_t room = stack > next ? stack - next : -next, wanted = used + increment;
+    // A bound below the start is a huge distance away. So is the end of an empty heap section, which bounds nothing.
+    int is_too_much = (size_t)increment + STACK_RESERVE > room
+        || wanted + (size_t)(sizes[0] ?: sizes[1]) > top - start || wanted > (size_t)limits[0] - start
+        || wanted > (((size_t)limits[1] - start) ?: room);
+    if (increment < 0 ? -(size_t)increment > used : is_too_much)
         return (void *)(intptr_t)__fail(ENOMEM);
-    used += increment;
+    used = wanted;
     return (void *)next;
 }

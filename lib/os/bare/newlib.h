@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 #include <sys/time.h>
+#include <sys/times.h>
 
 int _write(int descriptor, const void *bytes, size_t count);
 int _read(int descriptor, void *bytes, size_t count);
@@ -13,6 +14,7 @@ int _isatty(int descriptor);
 int _fstat(int descriptor, struct stat *status);
 int _unlink(const char *path);
 int _gettimeofday(struct timeval *time, void *zone);
+clock_t _times(struct tms *usage);
 int _getpid(void);
 int _kill(int process, int signal);
 void *_sbrk(__PTRDIFF_TYPE__ increment);

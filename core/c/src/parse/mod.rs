@@ -21,6 +21,7 @@ mod embedded;
 mod enumerations;
 mod expression;
 mod function;
+mod hooks;
 mod initial_values;
 mod initializer;
 mod jumps;
@@ -69,6 +70,8 @@ pub struct Dialect<'a> {
     pub library_builtins: bool,
     /// `-fno-builtin-NAME`: the names that do not.
     pub not_builtin: &'a [String],
+    /// Whether the library calls functions such as `write` that the program defines, as on bare metal.
+    pub library_has_hooks: bool,
     /// `-g`: the IR describes the program's types and variables.
     pub debug: bool,
     /// `-fpack-struct`: the limit on members' alignment where no pragma sets one.
@@ -108,6 +111,7 @@ impl Default for Dialect<'_> {
             common_symbols: false,
             library_builtins: true,
             not_builtin: &[],
+            library_has_hooks: false,
             debug: false,
             pack: None,
             storage_order: None,
@@ -269,6 +273,9 @@ impl<'a> Parser<'a> {
             self.facts.clear();
             if self.at(TokenKind::End) {
                 self.finish_unit();
+                if self.dialect.library_has_hooks {
+                    self.mark_unrelated_names();
+                }
                 self.withdraw_guesses();
                 self.analyse(|analysis| analysis.unit());
                 self.is_finished = true;

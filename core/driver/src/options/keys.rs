@@ -61,6 +61,7 @@ pub(crate) enum CommandKey {
     DumpMacros,
     DumpPredefined,
     PrintTarget,
+    PrintGnuVersion,
     Debug(bool),
     Colour(Option<bool>),
     Json(bool),
@@ -205,6 +206,7 @@ pub(crate) enum LinkKey {
     MapFile,
     PrintMap,
     Doctor,
+    FatalWarnings(bool),
     PrintMemoryUsage,
     /// `-z`.
     Keyword,

@@ -48,6 +48,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD_PACK, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file";
         CC_LD, ["--target=<triple>"], [] => Compile(CompileKey::Target), "Build for this target";
         CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::PrintTarget), "Print the target's triple";
+        CC, [], ["-dumpversion"] => Command(CommandKey::PrintGnuVersion), "Print the version of GCC that __GNUC__ claims";
         CC, ["-j", "-j<count>"], [] => Compile(CompileKey::Jobs), "Use at most this many threads; the default is one per core";
         AR, [], ["-<letters>"] => Key::ArchiveLetters, "The operation and its modifiers; the dash is optional";
         CHECKERS, ["--quiet"], ["-q"] => Key::Quiet, "Print only what is wrong";
@@ -171,9 +172,9 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-msse", "-msse2"] => Machine(MachineKey::Sse(true)), "x86-64: use SSE2 (default)";
         CC, ["--no-80387"], ["-mno-80387"] => Machine(MachineKey::X87(false)), "x86-64: touch no x87 register, and refuse code that needs one";
         CC, [], ["-m80387"] => Machine(MachineKey::X87(true)), "x86-64: use the x87 for long double (default)";
-        CC, ["--general-regs-only"], ["-mgeneral-regs-only"] => Machine(MachineKey::GeneralRegistersOnly), "x86-64: as -mno-sse -mno-80387";
+        CC, ["--general-regs-only"], ["-mgeneral-regs-only"] => Machine(MachineKey::GeneralRegistersOnly), "x86-64: as -mno-sse -mno-80387. Arm: needs -mfloat-abi=soft";
         CC, [], ["-m64"] => Machine(MachineKey::SixtyFourBits), "x86-64: build 64-bit code (default)";
-        CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>"] => Key::AssemblerWords, "The assembler's options for listings (-a), warnings and debugging are ignored; others are refused";
+        CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>"] => Key::AssemblerWords, "The assembler's options for listings (-a), warnings and debugging, and -mimplicit-it, are ignored; others are refused";
     }
     "Diagnostics" {
         CC, ["--warn=<name>"], ["-W<name>"] => Warning(WarningKey::Enable(true)), "Turn a warning on; all and extra name groups";
@@ -194,7 +195,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--max-errors=<count>"], ["-fmax-errors=<count>", "-ferror-limit=<count>"] => Warning(WarningKey::MaxErrors), "Show at most this many errors per source; the default is 20, and 0 shows all";
         CC, ["--help-warnings"], ["--help=warnings"] => Key::HelpWarnings, "List the warnings";
         CC, ["--explain", "--explain=<code>"], [] => Key::Explain, "Say what an error's code or a warning's name means, or list the codes";
-        CC, ["--fix"], [] => Command(CommandKey::Fix), "Make the edits that the diagnostics offer, and compile nothing";
+        CC, ["--fix"], [] => Command(CommandKey::Fix), "Make the edits that the diagnostics are certain of, and compile nothing";
         CC, ["--diagnostics=json"], ["-fdiagnostics-format=json"] => Command(CommandKey::Json(true)), "Write the diagnostics as one JSON array";
         CC, ["--diagnostics=text"], ["-fdiagnostics-format=text"] => Command(CommandKey::Json(false)), "Write them as text (default)";
         CC, [], ["-fdiagnostics-parseable-fixits"] => Command(CommandKey::ListEdits), "Add a line for tools to each diagnostic that offers an edit";
@@ -222,6 +223,9 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, ["--strip-all"], ["-s"] => Link(LinkKey::Strip), "Leave out the symbol table";
         CC_LD, ["--gc-sections"], [] => Link(LinkKey::GcSections(true)), "Drop the sections that nothing refers to";
         CC_LD, ["--no-gc-sections"], [] => Link(LinkKey::GcSections(false)), "Keep every section of the inputs (default)";
+        LD, [], ["-gc-sections"] => Link(LinkKey::GcSections(true)), "As --gc-sections";
+        LD, ["--fatal-warnings"], [] => Link(LinkKey::FatalWarnings(true)), "Fail if the linker gives a warning";
+        LD, ["--no-fatal-warnings"], [] => Link(LinkKey::FatalWarnings(false)), "Cancel --fatal-warnings";
         LD, ["--relax"], [] => Link(LinkKey::Relax(true)), "RISC-V: shorten calls and addresses (default)";
         LD, ["--no-relax"], [] => Link(LinkKey::Relax(false)), "Cancel --relax";
         LD, ["--optimize-size"], [] => Link(LinkKey::ForSize), "Fold equal functions, share the ends of strings and pack sections, as embcc does at -Os and -Oz";
@@ -237,7 +241,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--print-map"], ["-M"] => Link(LinkKey::PrintMap), "As -Map, to standard output";
         LD, ["--print-memory-usage"], [] => Link(LinkKey::PrintMemoryUsage), "Print how full the script's memory regions are";
         LD, ["--out-implib=<file>"], [] => Link(LinkKey::ImportLibrary), "Arm: write the addresses of the secure gateways to this object";
-        CC_LD, [], ["-z <keyword>"] => Link(LinkKey::Keyword), "execstack or noexecstack; defs, lazy, now, relro, norelro and text change nothing";
+        CC_LD, [], ["-z <keyword>"] => Link(LinkKey::Keyword), "execstack or noexecstack; defs, lazy, now, relro, norelro, text, and a max-page-size or common-page-size of up to 4096 change nothing";
         CC_LD, ["--embx"], [] => Link(LinkKey::Embx), "Write an EMBX image";
         CC_LD, ["--cap=<name>"], [] => Link(LinkKey::Capability), "Declare a capability in the EMBX image";
         CC, ["--no-start-files"], ["-nostartfiles"] => Command(CommandKey::NoStartFiles), "Leave out the built-in start-up code";
@@ -282,9 +286,11 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
+        CC, [], ["-fstrict-volatile-bitfields"] => Ignored, "A volatile bit-field is always accessed at the width of its type";
         CC, [], ["-fcyclomatic-complexity"] => Ignored, "No report of complexity is written";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
         LD, ["--build-id=none"], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for, and no ELF build id is written";
+        LD, ["--sort-common", "--sort-common=<order>", "--sort-section=alignment", "--nmagic"], ["-n"] => Ignored, "These only save padding";
         LD, ["--cmse-implib"], [] => Ignored, "An import library always lists the secure gateways";
         PACK, ["--strip-all"], ["-S"] => Ignored, "An image has no symbols";
         LD, ["--start-group", "--end-group"], ["-(", "-)"] => Ignored, "The order of archives never matters";
@@ -296,7 +302,10 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-fPIC", "-fpic", "-fPIE", "-fpie"] => Refused, "position-independent code is not supported";
         CC_LD, [], ["-shared", "-pie", "-static-pie"] => Refused, "only static programs at a fixed address can be linked";
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
-        LD, [], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
+        LD, ["--build-id", "--build-id=<style>"], [] => Refused, "no ELF build id can be written";
+        LD, ["--sort-section=name"], [] => Refused, "use SORT in a linker script";
+        LD, ["--just-symbols=<file>"], [] => Refused, "use --defsym, or assignments in a linker script";
+        LD, ["--section-start=<name=address>"], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
         CC, [], ["-fexceptions", "-funwind-tables", "-fasynchronous-unwind-tables"] => Refused, "no tables for unwinding are written";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";

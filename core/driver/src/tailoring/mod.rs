@@ -40,11 +40,12 @@ const fn firmware_feature(
 }
 
 const START: &[&str] = &["libc/start.c"];
+const HOOK_CALLS: &[&str] = &["os/bare/hook_calls.c"];
 /// The index in [`FEATURES`] of the one that sections bring in too.
 const CONSTRUCTORS: usize = 0;
 const CONSTRUCTOR_SECTIONS: [&str; 5] = [".preinit_array", ".init_array", ".fini_array", ".ctors", ".dtors"];
 
-const FEATURES: [Feature; 11] = [
+const FEATURES: [Feature; 20] = [
     firmware_feature("CONSTRUCTORS", START, &[], &[]),
     firmware_feature("EXIT_HANDLERS", START, &["__run_exit_handlers"], &[]),
     firmware_feature("ENVIRONMENT", START, &["environ", "__environ"], &[]),
@@ -62,6 +63,15 @@ const FEATURES: [Feature; 11] = [
     ),
     firmware_feature("STREAM_LOCK", &["libc/stdio/", "libc/wide/"], &[], &["__stdio_lock", "__stdio_unlock"]),
     firmware_feature("HEAP_LOCK", &["os/bare/malloc.c"], &[], &["__malloc_lock", "__malloc_unlock"]),
+    firmware_feature("HEAP_REPORT", &["os/bare/malloc.c"], &["mallinfo"], &[]),
+    firmware_feature("UNRELATED_WRITE", HOOK_CALLS, &[], &["__embcc_unrelated_write"]),
+    firmware_feature("UNRELATED_READ", HOOK_CALLS, &[], &["__embcc_unrelated_read"]),
+    firmware_feature("UNRELATED_OPEN", HOOK_CALLS, &[], &["__embcc_unrelated_open"]),
+    firmware_feature("UNRELATED_CLOSE", HOOK_CALLS, &[], &["__embcc_unrelated_close"]),
+    firmware_feature("UNRELATED_LSEEK", HOOK_CALLS, &[], &["__embcc_unrelated_lseek"]),
+    firmware_feature("UNRELATED_ISATTY", HOOK_CALLS, &[], &["__embcc_unrelated_isatty"]),
+    firmware_feature("UNRELATED_UNLINK", HOOK_CALLS, &[], &["__embcc_unrelated_unlink"]),
+    firmware_feature("UNRELATED_SBRK", HOOK_CALLS, &[], &["__embcc_unrelated_sbrk"]),
     firmware_feature("ERRNO", &["libc/errno.c"], &["__errno_location"], &[]),
     Feature {
         name: "THREADS",

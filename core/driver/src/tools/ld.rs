@@ -11,7 +11,7 @@ use embcc_targets::TARGETS;
 use super::pack::Packing;
 use super::{doctor, number};
 use crate::link::link_objects;
-use crate::options::{Argument, CompileKey, Key, LinkKey};
+use crate::options::{Argument, CompileKey, Key, LinkKey, PackKey};
 use crate::session::{Failure, OutputFile, Session};
 use crate::{
     Capabilities, Dependency, ExecutableFormat, Input, LinkOptions, Options, Outcome, Program, Strip,
@@ -75,6 +75,8 @@ impl LinkCommand {
             }
             Argument::Option { key: Key::Pack(key), value } => {
                 self.wants_image = true;
+                // Often nothing in the program refers to it.
+                options.undefined.extend((key == PackKey::StoreCrc).then(|| value.clone()));
                 return self.packing.apply(key, value);
             }
             Argument::Option { key: Key::Link(key), value } => (key, value),
@@ -111,6 +113,7 @@ impl LinkCommand {
             LinkKey::ImportLibrary => {
                 (self.import_library_path, options.make_import_library) = (Some(value), true)
             }
+            LinkKey::FatalWarnings(on) => options.fatal_warnings = on,
             LinkKey::Doctor => self.only_examines = true,
             LinkKey::PrintMap => (self.prints_map, options.make_map) = (true, true),
             LinkKey::PrintMemoryUsage => options.report_memory_usage = true,
@@ -120,6 +123,7 @@ impl LinkCommand {
                 "execstack" | "noexecstack" => options.executable_stack = Some(value == "execstack"),
                 // These concern dynamic linking alone.
                 "defs" | "lazy" | "norelro" | "now" | "relro" | "text" => {}
+                _ if is_small_page_size(&value) => {}
                 _ => return Err(Failure::Usage(format!("option '-z {value}' is not supported"))),
             },
         }
@@ -193,6 +197,13 @@ impl LinkCommand {
 pub(super) fn capability(name: &str) -> Result<Capabilities, Failure> {
     let choices = Capabilities::DECLARABLE.iter().copied();
     Capabilities::named(name.as_bytes()).ok_or_else(|| Failure::unknown("capability", name, choices))
+}
+
+/// Whether a keyword of `-z` asks for pages whose alignment every target's pages have.
+fn is_small_page_size(keyword: &str) -> bool {
+    let size = keyword.strip_prefix("max-page-size=").or(keyword.strip_prefix("common-page-size="));
+    size.and_then(|size| number::<u64>(size, "").ok())
+        .is_some_and(|size| TARGETS.iter().all(|target| target.architecture.page_size.is_multiple_of(size)))
 }
 
 /// As in GNU ld, an address is hexadecimal with or without `0x`.

@@ -87,17 +87,25 @@ fn json_is_one_array_for_the_whole_command() {
 
 #[test]
 fn fix_mends_sources_and_headers_but_no_macro() {
-    let text = "\u{feff}#define _GNU_SOURCE\r\n#include \"b.h\"\r\nvoid f(struct s *p, long count) {\r\n  printf(\"%d\", count);\r\n  uint8_t a = p.x, b = cuont\r\n}\r\n";
+    let text = "\u{feff}#define _GNU_SOURCE\r\n#include \"b.h\"\r\nvoid f(struct s *p, long count) {\r\n  printf(\"%d\", count);\r\n  uint8_t a = p.x, b = count\r\n}\r\n";
     let host = host(&[
         ("a.c", text),
         ("b.h", "struct s { int x; };\nextern int n\n"),
-        ("m.c", "#define M cuont\nint count, *p = &M;"),
+        ("m.c", "#define M p.x\nstruct s { int x; } *p;\nint f(void) { return M; }"),
     ]);
     while embcc(&host, "--fix -Wformat a.c").0 == 0 {}
     let mended = "\u{feff}#define _GNU_SOURCE\r\n#include <stdint.h>\r\n#include <stdio.h>\r\n#include \"b.h\"\r\n\
                   void f(struct s *p, long count) {\r\n  printf(\"%ld\", count);\r\n  uint8_t a = p->x, b = count;\r\n}\r\n";
     assert_eq!([file(&host, "a.c"), file(&host, "b.h")], [mended, "struct s { int x; };\nextern int n;\n"]);
     assert!(failure(&host, "--fix m.c").contains("nothing that '--fix' can mend"));
+}
+
+#[test]
+fn fix_makes_no_guess() {
+    let text = "#include <string.h>\nvoid led_on(void);\nvoid f(char *a) { led_off(); strlcpy(a, a, 8); }";
+    let errors = failure(&host(&[("a.c", text)]), "--fix a.c");
+    assert!(errors.contains("did you mean 'led_on'?") && !errors.contains("strncpy"), "{errors}");
+    assert!(errors.contains("'strlcpy' is declared in <string.h> if _GNU_SOURCE is defined"), "{errors}");
 }
 
 #[test]

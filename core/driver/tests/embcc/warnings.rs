@@ -61,12 +61,15 @@ fn only_a_name_that_no_compiler_has_is_remarked_on() {
     let host = host(&[("a.c", "int n;")]);
     output(
         &host,
-        "-c a.c -Werror -Wlogical-op -Wformat=2 -Wstack-usage=256 -Wdocumentation -Werror=cast-align -Wno-nonsense",
+        "-c a.c -Werror -Wlogical-op -Wformat=2 -Wstack-usage=256 -Wdocumentation -Werror=shadow -Wno-nonsense",
     );
     let remark =
         "embcc: warning: unknown warning '-Wshadwo'; did you mean '-Wshadow'? [-Wunknown-warning-option]\n";
     assert_eq!(embcc(&host, "-c a.c -Werror -Wshadwo"), (0, String::new(), remark.into()));
     failure(&host, "-c a.c -Wshadwo -Werror=unknown-warning-option");
+    let remark = "embcc: warning: '-Werror=stack-usage' has no effect: EmbCC never gives that warning [-Wunknown-warning-option]\n";
+    let line = "-c a.c -Werror -Werror=stack-usage=256 -Werror=stack-usage=128";
+    assert_eq!(embcc(&host, line), (0, String::new(), remark.into()));
 }
 
 #[test]

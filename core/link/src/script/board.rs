@@ -7,7 +7,7 @@ use alloc::string::String;
 
 use embcc_targets::{Board, Memory};
 
-use super::default::{GLOBAL_POINTER, SMALL_DATA, SMALL_ZEROS, THREAD_LOCAL_SYMBOLS, UNWIND_INDEX};
+use super::default::{GLOBAL_POINTER, SMALL_DATA, SMALL_ZEROS, UNWIND_INDEX};
 
 /// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
 const LEAST_STACK: u32 = 1024;
@@ -78,7 +78,6 @@ SECTIONS {{
   PROVIDE(_estack = __stack_top); PROVIDE(__StackTop = __stack_top);
   PROVIDE(_Min_Stack_Size = __stack_size);
   {GLOBAL_POINTER}
-{THREAD_LOCAL_SYMBOLS}
 
   /* Where memory overflows, that message says more. */
   ASSERT(_end > ORIGIN({data}) + LENGTH({data}) || _end + __stack_size <= ORIGIN({data}) + LENGTH({data}),

@@ -7,11 +7,6 @@ use embcc_targets::{ExecutableFormat, Target};
 
 use crate::Options;
 
-pub const THREAD_LOCAL_SYMBOLS: &str = "  PROVIDE(__tls_image = SIZEOF(.tdata) ? ADDR(.tdata) : ADDR(.tbss));
-  PROVIDE(__tls_filesz = SIZEOF(.tdata));
-  PROVIDE(__tls_memsz = SIZEOF(.tbss) ? ABSOLUTE(ADDR(.tbss)) + SIZEOF(.tbss) - __tls_image : SIZEOF(.tdata));
-  PROVIDE(__tls_align = MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));";
-
 /// The index that an unwinder searches, on a machine that has one.
 pub const UNWIND_INDEX: &str = "PROVIDE(__exidx_start = .); *(.ARM.exidx*) PROVIDE(__exidx_end = .);";
 
@@ -86,7 +81,6 @@ pub fn layout(target: &Target, options: &Options) -> String {
   PROVIDE(kernel_end = .);
   PROVIDE(__kernel_end = .);
 
-{THREAD_LOCAL_SYMBOLS}
   /DISCARD/ : {{ *(.gnu.warning .gnu.warning.*) }}
 }}
 "

@@ -27,6 +27,8 @@ pub enum Operation {
     Defined(Name),
     Section(SectionProperty, Word),
     Region(RegionProperty, Word),
+    /// Only the linker itself writes this.
+    Template(TemplateProperty),
     HeadersSize,
     PageSize,
     /// `SEGMENT_START`, whose operand is the default.
@@ -50,6 +52,15 @@ pub enum SectionProperty {
 pub enum RegionProperty {
     Origin,
     Length,
+}
+
+/// Of the template of thread-local storage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TemplateProperty {
+    Address,
+    InitializedSize,
+    Size,
+    Alignment,
 }
 
 #[derive(Clone, Copy)]

@@ -19,7 +19,9 @@ use cranelift_entity::PrimaryMap;
 use embcc_base::{Context, Diagnostic, Host, Interner, Name, Reported, Span};
 use embcc_obj::SectionFlags;
 use embcc_targets::Target;
-pub use expression::{Binary, Expression, Operation, RegionProperty, SectionProperty, Unary, parse_number};
+pub use expression::{
+    Binary, Expression, Operation, RegionProperty, SectionProperty, TemplateProperty, Unary, parse_number,
+};
 use parser::Loader;
 pub use pattern::{FilePattern, Pattern};
 pub use structure::ProgramHeader;
@@ -225,7 +227,26 @@ impl Script {
         }
         let inserted = loader.script.apply_insertions();
         inserted.map_err(|(span, message)| loader.context.diagnostics.error(span, message))?;
+        loader.script.provide_template_symbols(loader.names);
         Ok(loader.script)
+    }
+
+    /// Describes thread-local storage to start-up code, as far as the scripts do not.
+    fn provide_template_symbols(&mut self, names: &mut Interner) {
+        for (name, property) in [
+            ("__tls_image", TemplateProperty::Address),
+            ("__tls_filesz", TemplateProperty::InitializedSize),
+            ("__tls_memsz", TemplateProperty::Size),
+            ("__tls_align", TemplateProperty::Alignment),
+        ] {
+            let symbol = names.intern(name.as_bytes());
+            if !self.actions().any(|action| matches!(action, Action::Assign(it) if it.symbol == symbol)) {
+                let value =
+                    Expression { operations: [Operation::Template(property)].into(), span: Span::default() };
+                let assignment = Assignment { symbol, value, is_provided: true, is_hidden: false };
+                self.statements.push(Statement::Action(Action::Assign(assignment)));
+            }
+        }
     }
 
     /// The path of the file `name`, in the current folder or one of those searched.

@@ -101,7 +101,8 @@ fn thread_local_symbols_are_defined_with_or_without_thread_local_data() {
         folder
             .output(&format!("embld {inputs}; nm -td a.out | awk '/__tls_/ {{ printf \"%s %d \", $2, $1 }}'"))
     };
-    assert_eq!(geometry("uses.o"), "A 1 A 0 A 4198400 A 0 ");
+    // Without a template, its address is that of the first section, just past the headers.
+    assert_eq!(geometry("uses.o"), "A 1 A 0 A 4194536 A 0 ");
     assert_eq!(geometry("uses.o zeros.o"), "A 32 A 0 B 4198400 A 40 ");
 }
 

@@ -23,11 +23,11 @@ use super::{
 type Parsed<T> = Result<T, TextError>;
 
 #[rustfmt::skip]
-const OTHER_NAMES: [(&str, Mnemonic); 13] = [
+const OTHER_NAMES: [(&str, Mnemonic); 15] = [
     ("ldmia", Mnemonic::Ldm), ("ldmfd", Mnemonic::Ldm), ("ldmea", Mnemonic::Ldmdb), ("stmia", Mnemonic::Stm),
     ("stmea", Mnemonic::Stm), ("stmfd", Mnemonic::Stmdb), ("vldmia", Mnemonic::Vldm), ("vstmia", Mnemonic::Vstm),
     ("swi", Mnemonic::Svc), ("cpy", Mnemonic::Mov), ("asl", Mnemonic::Lsl), ("flds", Mnemonic::Vldr),
-    ("fsts", Mnemonic::Vstr),
+    ("fsts", Mnemonic::Vstr), ("fmrx", Mnemonic::Vmrs), ("fmxr", Mnemonic::Vmsr),
 ];
 
 pub(super) fn instruction(statement: &mut Statement) -> Parsed<()> {
@@ -147,6 +147,8 @@ fn operand(statement: &mut Statement, instruction: &mut Instruction, index: usiz
         return list(statement, start);
     }
     if index == 1 && matches!(instruction.mnemonic, Mnemonic::Ldr | Mnemonic::Vldr) && statement.eat(b'=') {
+        // An operand of an `asm` statement comes with its `#`.
+        statement.eat(b'#');
         instruction.value = statement.expression()?;
         return Ok(Operand::Literal);
     }

@@ -55,9 +55,12 @@ fn first_fit(instruction: &Instruction, setting: Setting) -> Option<Encoding> {
         Width::Wide => 2,
     };
     let has = |needs| setting.features.contains(needs);
-    // A number that is not known yet gets the larger field.
+    // A number that is not known yet gets the larger field, if there is one.
     let is_cramped = |encoding: &Encoding| {
-        encoding.fields.fixup == Some(Fixup::Immediate8) && has(Features::THUMB2) && excluded != 4
+        encoding.fields.fixup == Some(Fixup::Immediate8)
+            && has(Features::THUMB2)
+            && excluded != 4
+            && !matches!(instruction.mnemonic, Mnemonic::Svc | Mnemonic::Bkpt | Mnemonic::Udf)
     };
     let (rows, shape) = (instruction.mnemonic.rows().iter(), super::shape::of_instruction(instruction));
     let rows = rows.filter(|row| shape & !row.shapes == 0 && row.size != excluded && has(row.needs));

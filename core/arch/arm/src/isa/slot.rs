@@ -254,7 +254,9 @@ impl Slot {
                     (Kind::Halfword, Operand::Upper16) => Fixup::Upper16,
                     (Kind::Halfword, Operand::Pending) => Fixup::Immediate16,
                     (Kind::Modified, Operand::Pending) => Fixup::Modified,
-                    (Kind::Number { scale: 1, .. }, Operand::Pending) if self.masks[0] == 0xff => {
+                    (Kind::Number { scale: 1, .. } | Kind::OptionalNumber, Operand::Pending)
+                        if self.masks[0] == 0xff =>
+                    {
                         Fixup::Immediate8
                     }
                     _ => return None,

@@ -5,12 +5,15 @@
 
 mod atomic;
 mod bits;
+mod constant_calls;
 mod form;
 mod library;
 mod numeric;
 mod object_size;
 mod special;
 mod table;
+
+use alloc::vec::Vec;
 
 use embcc_base::{Name, Position};
 use embcc_pp::{Token, TokenKind};
@@ -22,7 +25,7 @@ use self::table::Row;
 use super::check::Purpose;
 use super::{Parsed, Parser};
 use crate::builtin::Builtin;
-use crate::tree::ExprId;
+use crate::tree::{ExprId, ExprKind};
 use crate::types::{Qualifiers, Signature, Type};
 use crate::unit::{GlobalFlags, GlobalId, Linkage};
 
@@ -131,7 +134,7 @@ impl Parser<'_> {
         };
         let call = Call { name: name.name, row, position: name.position };
         if row.form == Form::Library {
-            return Ok(Some(self.library_place(call)));
+            return self.library_builtin(call).map(Some);
         }
         self.expect(TokenKind::LeftParen)?;
         if row.prototype.is_empty() {
@@ -144,11 +147,40 @@ impl Parser<'_> {
         Ok(Some(self.expand(call, start)))
     }
 
+    fn library_name(&self, call: Call) -> Vec<u8> {
+        self.names().bytes(call.name)["__builtin_".len()..].to_vec()
+    }
+
     /// The library function that a builtin stands for.
     #[inline(never)]
     fn library_place(&mut self, call: Call) -> ExprId {
-        let bare = self.names().bytes(call.name)["__builtin_".len()..].to_vec();
-        self.routine_place(&bare, call.row, call.position)
+        self.routine_place(&self.library_name(call), call.row, call.position)
+    }
+
+    /// That function, or the whole call if it may be a constant.
+    #[inline(never)]
+    fn library_builtin(&mut self, call: Call) -> Parsed<ExprId> {
+        let (bare, function) = (self.library_name(call), self.library_place(call));
+        if !constant_calls::is_known(&bare) || !self.at(TokenKind::LeftParen) {
+            return Ok(function);
+        }
+        self.advance();
+        let start = self.argument_expression_list()?;
+        let result = self.call(function, start, call.position);
+        Ok(self.constant_call(&bare, result))
+    }
+
+    /// In a static initializer, works out a `call` of a function that has the name of one of the library's.
+    #[inline(never)]
+    pub(super) fn call_before_start(&mut self, function: ExprId, call: ExprId) -> ExprId {
+        let ExprKind::Global(global) = self.body[function].kind else { return call };
+        let global = &self.unit.globals[global];
+        let is_foreign = global.linkage == Linkage::External && !global.flags.contains(GlobalFlags::DEFINED);
+        let Some(name) = global.name.filter(|&name| is_foreign && self.library_row(name).is_some()) else {
+            return call;
+        };
+        let name = self.names().bytes(name).to_vec();
+        self.constant_call(&name, call)
     }
 
     /// Expands a call to a library function such as `abs`, if it is declared as the library has it.

@@ -298,7 +298,7 @@ impl Parser<'_> {
             }
         };
         self.arguments.truncate(start);
-        call
+        if self.in_static_initializer { self.call_before_start(function, call) } else { call }
     }
 
     /// Converts the stacked arguments for a function or a pointer to one, and gives its result type.

@@ -27,6 +27,7 @@ pub(super) struct Flags {
     pub(super) dump_macros: bool,
     pub(super) dump_predefined: bool,
     pub(super) print_target: bool,
+    pub(super) print_gnu_version: bool,
     pub(super) fix: bool,
 }
 
@@ -158,6 +159,7 @@ impl Command {
             CommandKey::DumpMacros => flags.dump_macros = true,
             CommandKey::DumpPredefined => flags.dump_predefined = true,
             CommandKey::PrintTarget => flags.print_target = true,
+            CommandKey::PrintGnuVersion => flags.print_gnu_version = true,
             CommandKey::Debug(debug) => self.options.code.debug = debug,
             CommandKey::Json(is_json) => session.set_json(is_json),
             CommandKey::ListEdits => session.list_edits(),

@@ -1,5 +1,6 @@
 //! The options of `embcc` that choose warnings.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -15,6 +16,8 @@ use crate::{Outcome, Warnings};
 pub(super) struct DiagnosticOptions {
     /// Told of only once all options are read, since a later one may silence that.
     unknown_names: Vec<String>,
+    /// Other compilers' warnings that were made errors, and so are relied on.
+    idle_errors: BTreeSet<String>,
 }
 
 impl DiagnosticOptions {
@@ -33,6 +36,11 @@ impl DiagnosticOptions {
             WarningKey::AllAreErrors(on) => warnings.are_errors = on,
             WarningKey::IsError(on) => {
                 let setting = self.setting(value, on);
+                match setting.clone().filter(|(name, _)| !is_analysed(name)) {
+                    Some((name, true)) => _ = self.idle_errors.insert(name),
+                    Some((name, false)) => _ = self.idle_errors.remove(&name),
+                    None => {}
+                }
                 warnings.enabled.extend(setting.clone().filter(|_| on));
                 warnings.errors.extend(setting);
             }
@@ -60,14 +68,20 @@ impl DiagnosticOptions {
         session: &mut Session,
         warnings: &Warnings,
     ) -> Result<(), Failure> {
-        if self.unknown_names.is_empty() {
+        if self.unknown_names.is_empty() && self.idle_errors.is_empty() {
             return Ok(());
         }
         let mut context = warnings.context();
-        for name in &self.unknown_names {
+        let unknown = self.unknown_names.iter().map(|name| {
             let guess = nearest(name.as_bytes(), Warning::known_names());
             let advice = guess.map(|guess| format!("; did you mean '-W{guess}'?")).unwrap_or_default();
-            let text = format!("unknown warning '-W{name}'{advice}");
+            format!("unknown warning '-W{name}'{advice}")
+        });
+        let idle = self
+            .idle_errors
+            .iter()
+            .map(|name| format!("'-Werror={name}' has no effect: EmbCC never gives that warning"));
+        for text in unknown.chain(idle) {
             context.diagnostics.report(Diagnostic::warning(
                 Warning::UnknownWarningOption,
                 Position::NONE,
@@ -76,4 +90,8 @@ impl DiagnosticOptions {
         }
         session.accept(Outcome::new(Ok(()), &context, warnings, Vec::new())).map(drop)
     }
+}
+
+fn is_analysed(name: &str) -> bool {
+    Warning::ALL.iter().any(|warning| warning.chosen(|other| (other == name).then_some(true)).is_some())
 }

@@ -1,4 +1,4 @@
-//! `--fix`: makes the edits that the diagnostics offer.
+//! `--fix`: makes the edits that the diagnostics are certain of.
 
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -21,7 +21,8 @@ impl Command {
         let mut files = BTreeMap::<&str, Vec<&Edit>>::new();
         for outcome in &outcomes {
             session.report(&outcome.messages);
-            for edit in outcome.messages.iter().filter_map(|message| message.edit.as_ref()) {
+            let edits = outcome.messages.iter().filter_map(|message| message.edit.as_ref());
+            for edit in edits.filter(|edit| !edit.is_guess) {
                 files.entry(&edit.file).or_default().push(edit);
             }
         }

@@ -59,7 +59,9 @@ impl MachineOptions {
             MachineKey::Cmse => choices.cmse = true,
             MachineKey::Sse(on) => choices.sse = Some(on),
             MachineKey::X87(on) => choices.x87 = Some(on),
-            MachineKey::GeneralRegistersOnly => (choices.sse, choices.x87) = (Some(false), Some(false)),
+            MachineKey::GeneralRegistersOnly => {
+                (choices.general_registers_only, choices.sse, choices.x87) = (true, None, None)
+            }
             MachineKey::SixtyFourBits => choices.is_64_bit = true,
         }
     }
@@ -98,13 +100,14 @@ impl MachineOptions {
 }
 
 /// Checks a word for the assembler. Those that are taken ask for listings or warnings, or for what always holds.
+/// `-mimplicit-it` only makes an error go away, and here the error stays.
 pub(super) fn check_assembler_word(word: &str) -> Result<(), Failure> {
     const HARMLESS: &[&str] =
         &["--noexecstack", "--warn", "--no-warn", "-W", "--fatal-warnings", "-mthumb", "-EL", "-g"];
     let name = word.split('=').next().unwrap_or(word);
     let is_listing =
         name.strip_prefix("-a").is_some_and(|parts| parts.chars().all(|part| "cdghlmns".contains(part)));
-    if is_listing || HARMLESS.contains(&word) || word.starts_with("--gdwarf") {
+    if is_listing || HARMLESS.contains(&word) || word.starts_with("--gdwarf") || name == "-mimplicit-it" {
         return Ok(());
     }
     Err(Failure::Usage(format!("the assembler's option '{word}' is not supported")))

@@ -37,10 +37,14 @@ pub(super) fn run(
     if command.flags.print_target {
         return session.print(format!("{}\n", command.options.target().triple));
     }
-    if command.flags.dump_predefined {
-        let empty = Source::text(STANDARD_INPUT_NAME, "");
-        let outcome =
-            translate(session.host, &command.options, &empty, Product::Preprocessed(TextForm::Macros));
+    if command.flags.dump_predefined || command.flags.print_gnu_version {
+        let (text, form) = if command.flags.dump_predefined {
+            ("", TextForm::Macros)
+        } else {
+            ("__GNUC__\n", TextForm::Plain)
+        };
+        let source = Source::text(STANDARD_INPUT_NAME, text);
+        let outcome = translate(session.host, &command.options, &source, Product::Preprocessed(form));
         return session.accept(outcome).and_then(|(text, _)| session.print(text));
     }
     if command.flags.fix {

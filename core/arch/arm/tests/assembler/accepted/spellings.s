@@ -23,6 +23,7 @@ start:
   vpop {s16, s17}; vstmdb r0!, {s16-s31}; vldmia r0!, {d8}; vcvt.f64.s32 d0, s1; vcvt.f32.u16 s0, s0, #4
   vadd.f32 s0, s1; mrc p7, 7, r0, cr1, c0, 0; ldrex r0, [r1]; ssat r0, #8, r1, asr #2
   mov r0, #LATER; and r0, r1, #LATER
+  svc LATER; svc #LATER; fmrx r0, fpscr; fmxr fpscr, r1
   .equ LATER, 0x40
   cbz r0, 1f
 1: cbnz r0, 2f

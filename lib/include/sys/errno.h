@@ -1,0 +1,2 @@
+/* An older name for <errno.h>. */
+#include <errno.h>

@@ -1,0 +1,2 @@
+/* An older name for <fcntl.h>. */
+#include <fcntl.h>

@@ -1,0 +1,2 @@
+/* An older name for <unistd.h>. */
+#include <unistd.h>

@@ -35,7 +35,7 @@ pub const C: Parser = Parser {
         "-c -xc input -Os --target=thumbv6m-none-eabi",
         "-S -xc input -O1 -g --target=thumbv7em-none-eabihf -std=gnu89",
         "-c -xc input -O0 --target=riscv32-unknown-elf -std=c11 -pedantic",
-        "-c -xc input -O2 --target=riscv64-unknown-elf",
+        "-c -xc input -Oz --target=riscv64-unknown-elf -std=c23 -pedantic -Wconversion",
     ],
     judge: run_tool,
     samples: seeds::c,

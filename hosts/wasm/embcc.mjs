@@ -103,7 +103,8 @@ function stageFile(path, bytes, isExecutable) {
   const file = destination(path);
   if (file === null) return closing(fs.openSync(path, "a"), (output) => writeAll(output, bytes));
   const temporary = `${dirname(file)}/.embcc-${process.pid}-${process.hrtime.bigint()}.tmp`;
-  const output = fs.openSync(temporary, "wx", isExecutable ? 0o777 : 0o666);
+  const mode = isExecutable ? 0o777 : (fs.statSync(file, { throwIfNoEntry: false })?.mode ?? 0o666);
+  const output = fs.openSync(temporary, "wx", mode);
   try {
     closing(output, () => writeAll(output, bytes));
   } catch (error) {

@@ -55,7 +55,25 @@ fn from_float(value: TargetFloat) -> Option<BigInt> {
     Some(BigInt::from(value.scaled(-dropped).to_integer(128, true).ok()? as i128) << dropped)
 }
 
+/// Whether the integer part of a floating value is in the range of an integer type of any width.
+pub(crate) fn holds_float(types: &Types, ty: Type, value: TargetFloat) -> bool {
+    from_float(value).is_some_and(|integer| wrap(types, ty, &integer) == integer)
+}
+
 impl Evaluator<'_> {
+    /// Whether two constants, of which at least one is an integer, are the same number.
+    pub fn are_same_number(self, left: ExprId, right: ExprId) -> bool {
+        let integer = |id: ExprId| match self.value(id) {
+            Some(Value::Real(Real::Float(value)) | Value::Complex(Real::Float(value), _)) => {
+                from_float(value).filter(|integer| {
+                    integer.bits() == 0 && value.is_zero() || to_float(integer, value.format) == value
+                })
+            }
+            _ => self.exact(id),
+        };
+        integer(left).is_some_and(|left| Some(left) == integer(right))
+    }
+
     /// Whether a node is for [`Self::wide_node`].
     #[inline]
     pub fn involves_wide(self, expr: &Expr) -> bool {

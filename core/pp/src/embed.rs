@@ -7,7 +7,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use embcc_base::{HostError, Name, Reported};
+use embcc_base::{FileInfo, HostError, Name, Reported};
 
 use crate::expand::MAX_HELD_TOKENS;
 use crate::include::HeaderName;
@@ -199,6 +199,10 @@ impl Preprocessor<'_> {
             false => folders.map(|folder| crate::include::joined(folder, name)).collect(),
         };
         for path in paths {
+            if self.host.probe(&path) == Some(FileInfo::Special) {
+                self.stop(at, format!("{path} is a device or a pipe, and #embed takes only files"));
+                break;
+            }
             match self.host.read_file(&path) {
                 Ok(mut bytes) => {
                     let within = |count: u64, bytes: &[u8]| count.min(bytes.len() as u64) as usize;

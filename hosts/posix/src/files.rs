@@ -66,7 +66,10 @@ pub(crate) fn stage(path: &Path, bytes: &[u8], mode: FileMode) -> io::Result<Opt
     // The system applies the umask.
     let (mut file, temporary) =
         create_beside(&path, if mode == FileMode::Executable { 0o777 } else { 0o666 })?;
-    file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(&temporary)))?;
+    // A private file stays private.
+    let old = fs::metadata(&path).ok().filter(|_| mode == FileMode::Plain);
+    let permitted = old.map_or(Ok(()), |old| file.set_permissions(old.permissions()));
+    permitted.and_then(|()| file.write_all(bytes)).inspect_err(|_| drop(fs::remove_file(&temporary)))?;
     Ok(Some(temporary))
 }
 

@@ -82,6 +82,24 @@ fn devices_are_written_in_place() {
 }
 
 #[test]
+fn a_fixed_source_keeps_its_permissions() {
+    let folder = Folder::new("fix-mode", &[("a.c", "int f(void) { return 1 }")]);
+    assert_eq!(folder.output("chmod 640 a.c && embcc --fix a.c 2>/dev/null && stat -c %a a.c"), "640\n");
+}
+
+#[test]
+fn a_string_in_a_response_file_keeps_its_bytes() {
+    let folder = Folder::new(
+        "latin-1",
+        &[("a.c", r#"_Static_assert(sizeof N == 4); int main(void) { return N[1] != '\xe9'; }"#)],
+    );
+    fs::write(folder.0.join("words"), b"'-DN=\"a\xe97\"' a.c").unwrap();
+    folder.output("embcc run @words");
+    fs::write(folder.0.join("words"), b"caf\xe9.c").unwrap();
+    folder.fails_with("embcc @words", "UTF-8");
+}
+
+#[test]
 fn the_umask_decides_the_mode() {
     let folder = Folder::new("umask", &[("a.c", MAIN)]);
     folder.output("umask 027; embcc -c a.c; embcc a.o");

@@ -31,9 +31,9 @@ static inline __attribute__((always_inline)) int parse_length(const char **forma
         return letter[1] == 'h' ? (++*format, sizeof(char)) : sizeof(short);
     if ((HAS(LONG) || HAS(LONG_LONG) || HAS(DOUBLE)) && *letter == 'l')
         return HAS(LONG_LONG) && letter[1] == 'l' ? (++*format, sizeof(long long)) : sizeof(long);
-    if (HAS(LONG) && (*letter == 'z' || *letter == 't'))
+    if (HAS(LONG) && (*letter == 'z' || *letter == 't' || (HAS(RARITIES) && *letter == 'Z')))
         return sizeof(void *);
-    if ((HAS(LONG_LONG) && *letter == 'j') || (HAS(LONG_DOUBLE) && *letter == 'L'))
+    if ((HAS(LONG_LONG) && (*letter == 'j' || (HAS(RARITIES) && *letter == 'q'))) || (HAS(LONG_DOUBLE) && *letter == 'L'))
         return sizeof(long long);
     if (HAS(RARITIES) && *letter == 'w')
         return parse_exact_length(format);

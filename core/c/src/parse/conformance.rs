@@ -185,7 +185,7 @@ impl Parser<'_> {
             (ExprKind::Unary(UnaryOperator::Negate, _), Some(operand)) => differs(operand.checked_neg()),
             (ExprKind::Convert(Conversion::FloatToInteger, operand), _) => {
                 matches!(self.evaluator().value(operand), Some(Value::Real(Real::Float(value)))
-                    if value.to_integer(types.bits_of(expr.ty), types.is_signed(expr.ty)).is_err())
+                    if !crate::wide_constant::holds_float(types, expr.ty, value))
             }
             _ => false,
         };

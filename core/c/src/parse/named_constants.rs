@@ -25,7 +25,9 @@ impl Parser<'_> {
         let types = self.types();
         let (mut unvisited, mut seen) = (alloc::vec![ty], HashSet::default());
         while let Some(ty) = unvisited.pop() {
-            if !(ty.qualifiers() - Qualifiers::CONST).is_empty() || types.is(ty, Class::VARIABLY_MODIFIED) {
+            if !(ty.qualifiers() - Qualifiers::CONST - Qualifiers::REVERSED).is_empty()
+                || types.is(ty, Class::VARIABLY_MODIFIED)
+            {
                 return false;
             }
             match types.as_record(ty) {
@@ -128,6 +130,9 @@ impl Parser<'_> {
         let (from, to) = (self.ty(source), self.ty(stored));
         let back = self.convert(stored, from);
         let (evaluator, types) = (self.evaluator(), self.types());
+        if width.is_none() && [from, to].iter().any(|ty| types.is(*ty, Class::WIDE)) {
+            return evaluator.are_same_number(source, stored);
+        }
         match (evaluator.value(source), evaluator.value(stored)) {
             (Some(Value::Real(Real::Integer(old))), Some(Value::Real(Real::Integer(new)))) => {
                 let spare = 128 - u32::from(width.unwrap_or(128).max(1));

@@ -12,6 +12,7 @@ use crate::session::{Failure, Session};
 const MAX_NESTING: usize = 32;
 /// Files that each name the next several times would otherwise take exponential time within the nesting limit.
 const MAX_FILES: usize = 2000;
+const NOT_UTF_8: &str = "a response file must be saved as UTF-8, not UTF-16 or another encoding";
 
 /// Replaces each `@file` in `words` with the words of that file.
 pub(crate) fn expand_response_files(
@@ -46,32 +47,46 @@ pub(crate) fn expand_response_files(
 }
 
 fn split(bytes: &[u8]) -> Result<Vec<String>, &'static str> {
-    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text = text.ok_or("a response file must be saved as UTF-8, not UTF-16 or another encoding")?;
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    if bytes.contains(&0) {
+        return Err(NOT_UTF_8);
+    }
     let mut words = Vec::new();
-    let mut word: Option<String> = None;
+    let mut word: Option<Vec<u8>> = None;
     let mut quote = None;
-    let mut characters = text.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' => {
-                if let Some(escaped) = characters.next().filter(|escaped| *escaped != '\n') {
+    let mut bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).iter().copied().peekable();
+    let mut next =
+        || bytes.next().map(|byte| bytes.next_if(|next| [byte, *next] == *b"\r\n").unwrap_or(byte));
+    while let Some(byte) = next() {
+        match byte {
+            b'\\' => {
+                if let Some(escaped) = next().filter(|escaped| *escaped != b'\n') {
                     word.get_or_insert_default().push(escaped);
                 }
             }
-            _ if quote == Some(character) => quote = None,
-            '"' | '\'' if quote.is_none() => {
-                quote = Some(character);
+            _ if quote == Some(byte) => quote = None,
+            b'"' | b'\'' if quote.is_none() => {
+                quote = Some(byte);
                 word.get_or_insert_default();
             }
-            _ if quote.is_none() && character.is_ascii_whitespace() => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(character),
+            _ if quote.is_none() && byte.is_ascii_whitespace() => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(byte),
         }
     }
     if quote.is_some() {
         return Err("a quote in the response file is never closed");
     }
-    words.extend(word);
-    Ok(words)
+    words.iter().chain(&word).map(|word| as_text(word)).collect()
+}
+
+/// Words are UTF-8. Within a C string, as in `-DNAME="text"`, any other byte can be written as an escape.
+fn as_text(word: &[u8]) -> Result<String, &'static str> {
+    let (mut text, mut is_in_string) = (String::new(), false);
+    for chunk in word.utf8_chunks() {
+        text += chunk.valid();
+        is_in_string ^= (chunk.valid().matches('"').count() - chunk.valid().matches("\\\"").count()) % 2 == 1;
+        for byte in chunk.invalid() {
+            text += &is_in_string.then(|| format!("\\{byte:o}")).ok_or(NOT_UTF_8)?;
+        }
+    }
+    Ok(text)
 }

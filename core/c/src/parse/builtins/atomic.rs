@@ -6,14 +6,14 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::Position;
+use embcc_base::{Position, Warning};
 
 use super::form::{Atomic, Passing};
 use super::table::Row;
 use crate::builtin::{AtomicOperator, Builtin};
 use crate::parse::Parser;
 use crate::tree::{BinaryOperator, Comparison, ExprId, ExprKind, UnaryOperator};
-use crate::types::{Class, Type};
+use crate::types::{Class, Qualifiers, Type};
 
 const RELEASE: i128 = 3;
 const SEQUENTIALLY_CONSISTENT: i128 = 5;
@@ -60,10 +60,30 @@ impl Parser<'_> {
         }
 
         let is_flag = matches!(atomic, Atomic::TestAndSet | Atomic::Clear);
+        let target = self.types().pointee(self.ty(arguments[0]));
+        if !matches!(atomic, Atomic::Load(_))
+            && target.is_some_and(|ty| ty.qualifiers().contains(Qualifiers::CONST))
+        {
+            self.warn(
+                Warning::DiscardedQualifiers,
+                position,
+                "this atomic operation changes a 'const' object",
+                &[],
+            );
+        }
         let Some(object) = self.atomic_object(arguments[0], is_flag) else {
             return self.generic_routine(atomic, arguments, order);
         };
         let Object { pointer, word, .. } = object;
+        let types = self.types();
+        if matches!(atomic, Atomic::Modify(..))
+            && types.is(object.ty, Class::BIT_PRECISE)
+            && types.bits_of(object.ty) < types.bits_of(word)
+        {
+            let template =
+                "atomic arithmetic on '{}' would carry into its padding; use an operator such as '+='";
+            self.error(position, template, &[&object.ty]);
+        }
         Some(match atomic {
             Atomic::Load(passing) => {
                 let old = self.builtin(Builtin::AtomicLoad, &[pointer, order], word, position);

@@ -781,3 +781,10 @@ void f(a) int a; { }
 void g(); void f(void) { g(1); }
 //~ 1:26: error: too many arguments to 'g': it takes 0, and has 1
 //~ 1:6: note: it is declared here
+
+// -std=c23 6.7.2: constexpr, with wide integers
+constexpr unsigned _BitInt(200) a = -1;
+
+constexpr float f = 0x1000000000000000000000000000000001wb;
+
+constexpr _BitInt(200) whole = (_BitInt(200))2.0, half = (_BitInt(200))1 << 199, c = 0.5;

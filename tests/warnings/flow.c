@@ -103,3 +103,14 @@ int cases_in_macros(int n) {
     switch (n) { ONCE_COMMENTED }                                   // warns
     return n;
 }
+
+int coroutine(int n) {
+    switch (n) {
+    default:
+        for (n = 0; n < 9; n++) {
+        case 1:
+            effect(n);
+        }
+    }
+    return n;
+}

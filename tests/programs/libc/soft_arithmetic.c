@@ -5,10 +5,6 @@
 #include "support.h"
 #include <stdint.h>
 
-#ifndef ROUNDS
-#define ROUNDS (sizeof(void *) == 8 ? 20000 : 500)
-#endif
-
 // Arm passes these in its core registers.
 #ifdef __arm__
 typedef uint32_t Passed32;
@@ -136,7 +132,7 @@ INTEGER_CHECKS(di, uint64_t, int64_t)
     } while (0)
 
 int main(void) {
-    for (long round = 0; round < ROUNDS; round++) {
+    for (long round = 0; round < ROUNDS(12500); round++) {
         Float32 narrow = check_sf();
         Float64 wide = check_df();
         CHECK_SAME(Float64, __extendsfdf2(narrow.passed), narrow.value);

@@ -102,9 +102,11 @@ impl Builder<'_> {
     fn statement(&mut self, id: StmtId, next: Option<StmtId>) {
         let body = self.analysis.body;
         let Stmt { kind, position } = body[id];
-        if !matches!(kind, StmtKind::Block(_) | StmtKind::Label(_) | StmtKind::Declare(_, Initializer::None))
-        {
-            self.last_statement = Some(position);
+        match kind {
+            StmtKind::Block(_) | StmtKind::Label(_) | StmtKind::Declare(_, Initializer::None) => {}
+            // A case that opens a body is a way in, as in a coroutine, and not run into by mistake.
+            StmtKind::Loop { .. } | StmtKind::DoWhile(..) | StmtKind::If { .. } => self.last_statement = None,
+            _ => self.last_statement = Some(position),
         }
         match kind {
             StmtKind::Block(list) => {

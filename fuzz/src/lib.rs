@@ -78,7 +78,6 @@ pub const SCRIPT: Parser = Parser {
         "ld -T input x86_64.o --embx",
         "ld -T input arm.o --gc-sections -o image.hex",
         "ld -T input riscv32.o -M",
-        "ld x86_64.o input",
     ],
     judge: run_tool,
     samples: seeds::scripts,

@@ -75,9 +75,14 @@ fn a_changed_object_is_linked_as_it_now_is() {
 #[test]
 fn patched_data_and_final_frames_are_respected() {
     let key = r#"__attribute__((section(".key"))) const char key[] = "A";
-        int fill(int at) { volatile char room[400]; return room[at] = key[0]; }"#;
-    let files =
-        [("key.c", key), ("main.c", "int fill(int); int main(int count) { return fill(count) - 'B'; }")];
+        int fill(int at) { volatile char room[400]; return room[at] = 0; }"#;
+    let files = [
+        ("key.c", key),
+        (
+            "main.c",
+            "extern const char key[]; int fill(int); int main(int n) { return fill(n) + *key - 'B'; }",
+        ),
+    ];
     let output = Folder::new("patched", &files).output(
         "embcc -Os -w -flto -fstack-usage main.c key.c -o program
          grep -e main -e fill program.su | awk '{ print $1, ($2 > 400) }'

@@ -34,7 +34,10 @@ fn triples_and_macros_follow_the_options() {
         ("-march=armv8-m.main+dsp -mfpu=fpv5-d16 -mfloat-abi=hard", "thumbv8m.main-none-eabihf"),
     ] {
         let mut gcc = Command::new("arm-none-eabi-gcc");
-        let output = gcc.args(options.split(' ')).args(["-mthumb", "-dM", "-E", "-xc", "/dev/null"]).output();
+        let output = gcc
+            .args(options.split(' '))
+            .args(["-mthumb", "-mfp16-format=ieee", "-dM", "-E", "-xc", "/dev/null"])
+            .output();
         let text = String::from_utf8(output.expect("arm-none-eabi-gcc runs").stdout).unwrap();
         let is_about_arm = |line: &&str| {
             ["ARM", "arm", "THUMB", "thumb", "FP__", "APCS"].iter().any(|part| line.contains(part))

@@ -784,7 +784,10 @@ void g(); void f(void) { g(1); }
 
 // -std=c23 6.7.2: constexpr, with wide integers
 constexpr unsigned _BitInt(200) a = -1;
+//~ 1:37: error: 'unsigned _BitInt(200)' cannot hold exactly this value of type 'int', as 'constexpr' demands
 
 constexpr float f = 0x1000000000000000000000000000000001wb;
+//~ 1:21: error: 'float' cannot hold exactly this value of type '_BitInt(134)', as 'constexpr' demands
 
 constexpr _BitInt(200) whole = (_BitInt(200))2.0, half = (_BitInt(200))1 << 199, c = 0.5;
+//~ 1:86: error: a 'constexpr' object of type '_BitInt(200)' cannot be initialized from 'double'

@@ -63,10 +63,17 @@ fn static_library(package: &str, profile: &str) -> PathBuf {
     compiler::built(&folders::target(), profile).join(format!("lib{}.a", package.replace('-', "_")))
 }
 
+/// The profile in which [`EMBX`] is built when the others are built in `profile`.
+fn for_device(profile: &str) -> &str {
+    if profile == "release" { "device" } else { profile }
+}
+
 /// What `embcc ld` needs, besides an output, to link [`EMBX`].
 pub fn embx_link_arguments(profile: &str) -> Vec<OsString> {
-    let options = ["--embx", "--cap=filesystem", "--gc-sections"].map(OsString::from);
-    options.into_iter().chain([static_library("embcc-emblink", profile).into()]).collect()
+    let options = ["--embx", "--cap=filesystem", "--gc-sections", "-T"].map(OsString::from);
+    let inputs =
+        [repository("hosts/emblink/program.ld"), static_library("embcc-emblink", for_device(profile))];
+    options.into_iter().chain(inputs.map(OsString::from)).collect()
 }
 
 pub fn embx(embcc: &Compiler, profile: &str) -> Result<()> {
@@ -75,7 +82,7 @@ pub fn embx(embcc: &Compiler, profile: &str) -> Result<()> {
 
 /// `features` are Cargo's options.
 pub fn embx_with(features: &[&str], output: &Path, embcc: &Compiler, profile: &str) -> Result<()> {
-    finish(cargo().arg("rustc").args(features), "embcc-emblink", "staticlib", profile)?;
+    finish(cargo().arg("rustc").args(features), "embcc-emblink", "staticlib", for_device(profile))?;
     let link = embcc.command().arg("ld").args(embx_link_arguments(profile)).arg("-o").arg(output);
     link.run_tool(&path("")).map(drop)
 }

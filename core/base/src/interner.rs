@@ -88,6 +88,12 @@ impl Interner {
     /// Texts shorter than this are compared as two words.
     pub const WINDOW: usize = 16;
 
+    /// Makes room for this many more names.
+    pub fn reserve(&mut self, count: usize) {
+        self.entries.reserve(count);
+        self.table.reserve(count, |name| self.entries[name.0 as usize].key.hash());
+    }
+
     /// The name of `text`, new if need be.
     pub fn intern(&mut self, text: &[u8]) -> Name {
         let key = Key::of(text);

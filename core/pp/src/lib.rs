@@ -51,6 +51,9 @@ pub use shared::SharedHeaders;
 pub use text::TextForm;
 pub use token::{Token, TokenKind};
 
+/// A source with a few standard headers has about so many names, and its table need not grow on the way there.
+const USUAL_NAME_COUNT: usize = 1750;
+
 /// Turns one source file into the tokens of a translation unit.
 pub struct Preprocessor<'a> {
     /// Names, sources and diagnostics, shared with the reader of the tokens.
@@ -98,6 +101,7 @@ impl<'a> Preprocessor<'a> {
         path: &str,
         text: SourceText,
     ) -> Self {
+        context.names.reserve(USUAL_NAME_COUNT);
         let [defined, va_args, va_opt] =
             ["defined", "__VA_ARGS__", "__VA_OPT__"].map(|name| context.names.intern(name.as_bytes()));
         let mut headers = Headers::new(&options);

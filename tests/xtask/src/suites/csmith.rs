@@ -20,6 +20,8 @@ const REFERENCE_SECONDS: u32 = 1;
 const SOURCE: &str = "random.c";
 /// What gcc's build printed. There is no such file if it timed out.
 const ANSWER: &str = "answer";
+/// How a Cortex-M reports a misaligned access.
+const MISALIGNED: &str = "CFSR 0x1000000)";
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut platforms: Vec<_> = options.platforms.iter().copied().map(Some).collect();
@@ -73,10 +75,32 @@ fn check(
             None => (compile(compiler, level, &source).args(["-o", "program"]), Invocation::new("./program")),
         };
         shell.run(&build).context(level)?;
-        let actual = shell.run(&run).context(level)?;
-        shell.expect_output(&expected, &actual).context(level)?;
+        let finished = shell.attempt(&run)?;
+        match platform {
+            Some(platform) if finished.stderr.contains(MISALIGNED) => {
+                check_unpacked(&source, platform, compiler, level, shell).context(level)?
+            }
+            _ => shell.expect_output(&expected, &finished.success().context(level)?).context(level)?,
+        }
     }
     Ok(Outcome::Passed)
+}
+
+/// Csmith points to members of packed structures, which is undefined, and faults where gcc or we use `ldrd`.
+fn check_unpacked(
+    source: &Path,
+    platform: &Platform,
+    compiler: &Compiler,
+    level: Level,
+    shell: &mut Shell,
+) -> Result<()> {
+    shell.write(SOURCE, folders::read_text(source)?.replace("#pragma pack(1)", ""))?;
+    let mut outputs = Vec::new();
+    for (maker, level) in [(platform.gcc(), Level::O0), (platform.select(compiler), level)] {
+        shell.run(&compile(&maker, level, SOURCE.as_ref()).args(["-c", "-o", "unpacked.o"]))?;
+        outputs.push(shell.run(&platform.run(compiler, ["unpacked.o"]))?);
+    }
+    shell.expect_output(&outputs[0], &outputs[1])
 }
 
 fn compile(compiler: &Compiler, level: Level, source: &Path) -> Invocation {

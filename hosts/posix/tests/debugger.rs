@@ -132,7 +132,7 @@ fn debug_information_changes_no_code_and_survives_assembly_text() {
              cmp plain described
              embcc {level} -g shape.c -o direct
              embcc {level} -g -S shape.c
-             embcc -g shape.s -o assembled
+             embcc {level} -g shape.s -o assembled
              test \"$(readelf -w direct)\" = \"$(readelf -w assembled)\""
         ));
     }

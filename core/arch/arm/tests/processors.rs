@@ -40,7 +40,9 @@ fn triples_and_macros_follow_the_options() {
             .output();
         let text = String::from_utf8(output.expect("arm-none-eabi-gcc runs").stdout).unwrap();
         let is_about_arm = |line: &&str| {
-            ["ARM", "arm", "THUMB", "thumb", "FP__", "APCS"].iter().any(|part| line.contains(part))
+            ["ARM", "arm", "THUMB", "thumb", "FP__", "APCS", "ASM_FLAG"]
+                .iter()
+                .any(|part| line.contains(part))
         };
         let expected: BTreeSet<String> = text.lines().filter(is_about_arm).map(String::from).collect();
         let processor = processor(options).unwrap();

@@ -110,6 +110,8 @@ int coroutine(int n) {
         for (n = 0; n < 9; n++) {
         case 1:
             effect(n);
+        case 2:
+            effect(n);
         }
     }
     return n;

@@ -26,6 +26,8 @@ struct Builder<'a> {
     dispatch: BlockId,
     /// The latest statement since a `case`.
     last_statement: Option<Position>,
+    /// Whether a loop is open within the innermost `switch`. A case there is a way in, as in a coroutine.
+    is_in_loop: bool,
     /// The operators of the chains being followed, each with where it goes if it holds and if not.
     chain: Vec<(ExprId, [BlockId; 3])>,
 }
@@ -47,6 +49,7 @@ pub(super) fn build(analysis: &Analysis, definition: FunctionDefinition, graph: 
         exits: [None; 2],
         dispatch,
         last_statement: None,
+        is_in_loop: false,
         chain: Vec::new(),
     };
     builder.start(entry);
@@ -104,10 +107,14 @@ impl Builder<'_> {
         let Stmt { kind, position } = body[id];
         match kind {
             StmtKind::Block(_) | StmtKind::Label(_) | StmtKind::Declare(_, Initializer::None) => {}
-            // A case that opens a body is a way in, as in a coroutine, and not run into by mistake.
-            StmtKind::Loop { .. } | StmtKind::DoWhile(..) | StmtKind::If { .. } => self.last_statement = None,
+            StmtKind::If { .. } => self.last_statement = None,
             _ => self.last_statement = Some(position),
         }
+        let was_in_loop = self.is_in_loop;
+        self.is_in_loop = match kind {
+            StmtKind::Loop { .. } | StmtKind::DoWhile(..) => true,
+            _ => was_in_loop && !matches!(kind, StmtKind::Switch(..)),
+        };
         match kind {
             StmtKind::Block(list) => {
                 for (index, &inner) in body[list].iter().enumerate() {
@@ -142,6 +149,7 @@ impl Builder<'_> {
             }
             StmtKind::Asm(asm) => self.asm(asm),
         }
+        self.is_in_loop = was_in_loop;
     }
 
     #[inline(never)]
@@ -224,8 +232,10 @@ impl Builder<'_> {
                     | StmtKind::Label(_)
             )
         );
-        if let Some(last_statement) =
-            self.last_statement.take().filter(|_| body[label].name.is_none() && !is_harmless)
+        if let Some(last_statement) = self
+            .last_statement
+            .take()
+            .filter(|_| body[label].name.is_none() && !is_harmless && !self.is_in_loop)
         {
             self.graph.falls.push(Fall { from: self.current, last_statement, label });
         }

@@ -34,6 +34,7 @@ mod placement;
 mod registers;
 mod returns;
 mod select;
+mod selection;
 mod shrink_wrap;
 mod stack_usage;
 mod symbols;
@@ -60,6 +61,7 @@ pub use outline::Outliner;
 pub use passes::{Pass, Passes};
 pub use registers::{Register, RegisterClass, RegisterFile, RegisterSet};
 pub use select::Selector;
+pub use selection::{Anchor, Callee};
 pub use unit::UnitCompiler;
 
 /// How to generate code for a unit.

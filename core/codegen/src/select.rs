@@ -591,6 +591,14 @@ impl<'a, M: Machine> Selector<'a, M> {
         self.finish_as(InstructionKind::Ops);
     }
 
+    /// The same, if it has an op or an operand.
+    #[inline]
+    pub fn finish_if_begun(&mut self) {
+        if (self.first_op, self.first_operand) != (self.code.ops.len(), self.code.function.operands.len()) {
+            self.finish();
+        }
+    }
+
     fn finish_as(&mut self, kind: InstructionKind) {
         let instruction = Instruction {
             kind,

@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 use embcc_obj::{Format, Object, Relocation, Section, SectionKind, Symbol};
 
@@ -156,4 +157,30 @@ pub enum RelocationError {
         /// The greatest that fits.
         maximum: i64,
     },
+}
+
+impl RelocationError {
+    /// [`Self::OutOfRange`], unless `value` is in `range`.
+    #[inline]
+    pub fn check(value: i64, range: RangeInclusive<i64>, is_distance: bool) -> Result<(), Self> {
+        let (minimum, maximum) = (*range.start(), *range.end());
+        range.contains(&value).then_some(()).ok_or(Self::OutOfRange { is_distance, value, minimum, maximum })
+    }
+}
+
+impl Values {
+    /// The symbol's offsets, for a relocation that needs a thread-local one.
+    pub fn thread_offsets(&self) -> Result<ThreadOffsets, RelocationError> {
+        self.thread_local
+            .or(self.is_missing.then(ThreadOffsets::default))
+            .ok_or(RelocationError::ThreadLocalMismatch)
+    }
+}
+
+/// The answer to [`Machine::relocation_name`], from the constants that a machine knows.
+#[macro_export]
+macro_rules! relocation_names {
+    ($kind:expr, $($name:ident)*) => {
+        [$(($name, stringify!($name))),*].iter().find(|known| known.0 == $kind).map(|known| known.1)
+    };
 }

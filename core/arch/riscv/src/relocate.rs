@@ -20,15 +20,9 @@ pub(crate) const DISTANCE_LOW: [u32; 2] = [256, 257];
 /// The lower part of the distance to the symbol's entry, for its address and for its thread offset.
 pub(crate) const ENTRY_LOW: [u32; 2] = [258, 259];
 
-macro_rules! names {
-    ($kind:expr, $($name:ident)*) => {
-        [$(($name, stringify!($name))),*].into_iter().find(|known| known.0 == $kind).map(|known| known.1)
-    };
-}
-
 impl Machine for Relocator {
     fn relocation_name(&self, kind: u32) -> Option<&'static str> {
-        names!(kind, R_RISCV_NONE R_RISCV_32 R_RISCV_64 R_RISCV_RELATIVE R_RISCV_COPY R_RISCV_JUMP_SLOT
+        embcc_link::relocation_names!(kind, R_RISCV_NONE R_RISCV_32 R_RISCV_64 R_RISCV_RELATIVE R_RISCV_COPY R_RISCV_JUMP_SLOT
             R_RISCV_TLS_DTPREL32 R_RISCV_TLS_DTPREL64 R_RISCV_BRANCH R_RISCV_JAL R_RISCV_CALL R_RISCV_CALL_PLT
             R_RISCV_GOT_HI20 R_RISCV_TLS_GOT_HI20 R_RISCV_TLS_GD_HI20 R_RISCV_PCREL_HI20 R_RISCV_PCREL_LO12_I
             R_RISCV_PCREL_LO12_S R_RISCV_HI20 R_RISCV_LO12_I R_RISCV_LO12_S R_RISCV_TPREL_HI20
@@ -60,9 +54,8 @@ impl Machine for Relocator {
             Field { bytes: bytes.ok_or(RelocationError::OutsideSection)?, values, is_distance: false };
         let address = values.got_entry.unwrap_or(values.symbol).wrapping_add_signed(relocation.addend);
         let (target, distance) = (field.signed(address), field.signed(address.wrapping_sub(values.place)));
-        let thread_offsets = values.thread_local.or(values.is_missing.then(ThreadOffsets::default));
         let thread = |choose: fn(ThreadOffsets) -> u64| {
-            let offsets = thread_offsets.ok_or(RelocationError::ThreadLocalMismatch)?;
+            let offsets = values.thread_offsets()?;
             Ok((choose(offsets) as i64).wrapping_add(relocation.addend))
         };
         let from_thread_pointer = thread(|offsets| offsets.from_thread_pointer);
@@ -176,11 +169,10 @@ impl Field<'_> {
 
     /// A jump to a missing weak function is never made, so it need not reach.
     fn check(&self, value: i64, [minimum, maximum]: [i64; 2]) -> Applied {
-        let is_right = (minimum..=maximum).contains(&value) || self.values.is_missing;
-        if is_right {
+        if self.values.is_missing {
             Ok(())
         } else {
-            Err(RelocationError::OutOfRange { is_distance: self.is_distance, value, minimum, maximum })
+            RelocationError::check(value, minimum..=maximum, self.is_distance)
         }
     }
 

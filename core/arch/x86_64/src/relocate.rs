@@ -26,18 +26,9 @@ enum Bound {
     Either,
 }
 
-macro_rules! names {
-    ($kind:expr, $($name:ident)*) => {
-        match $kind {
-            $($name => Some(stringify!($name)),)*
-            _ => None,
-        }
-    };
-}
-
 impl Machine for Relocator {
     fn relocation_name(&self, kind: u32) -> Option<&'static str> {
-        names!(kind,
+        embcc_link::relocation_names!(kind,
             R_X86_64_NONE R_X86_64_64 R_X86_64_PC32 R_X86_64_GOT32 R_X86_64_PLT32 R_X86_64_COPY
             R_X86_64_GLOB_DAT R_X86_64_JUMP_SLOT R_X86_64_RELATIVE R_X86_64_GOTPCREL R_X86_64_32 R_X86_64_32S
             R_X86_64_16 R_X86_64_PC16 R_X86_64_8 R_X86_64_PC8 R_X86_64_DTPMOD64 R_X86_64_DTPOFF64
@@ -94,13 +85,7 @@ impl Machine for Relocator {
             | R_X86_64_TLSLD
             | R_X86_64_GOTPC32_TLSDESC
             | R_X86_64_TLSDESC_CALL => {
-                let offsets = values.thread_local.or(values.is_missing.then(ThreadOffsets::default));
-                return apply_thread_local(
-                    code,
-                    relocation,
-                    values,
-                    offsets.ok_or(RelocationError::ThreadLocalMismatch)?,
-                );
+                return apply_thread_local(code, relocation, values, values.thread_offsets()?);
             }
             R_X86_64_SIZE32 => (4, Bound::Unsigned, values.symbol_size.wrapping_add_signed(addend)),
             R_X86_64_SIZE64 => (8, Bound::Either, values.symbol_size.wrapping_add_signed(addend)),
@@ -159,10 +144,7 @@ fn store(code: &mut [u8], at: usize, size: usize, bound: Bound, value: u64) -> R
         let half = 1_i64 << (8 * size - 1);
         let minimum = if bound == Bound::Unsigned { 0 } else { -half };
         let maximum = if matches!(bound, Bound::Unsigned | Bound::Either) { 2 * half - 1 } else { half - 1 };
-        if !(minimum..=maximum).contains(&(value as i64)) {
-            let is_distance = bound == Bound::Distance;
-            return Err(RelocationError::OutOfRange { is_distance, value: value as i64, minimum, maximum });
-        }
+        RelocationError::check(value as i64, minimum..=maximum, bound == Bound::Distance)?;
     }
     field.copy_from_slice(&value.to_le_bytes()[..size]);
     Ok(())

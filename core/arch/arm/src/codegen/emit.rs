@@ -5,14 +5,14 @@ use alloc::vec::Vec;
 
 use embcc_asm::{Stream, Symbol};
 use embcc_codegen::{
-    Code, EdgeId, Emitter, InstructionKind, Listing, Location, MachineFunction, Move, Unwind,
+    Callee, Code, EdgeId, Emitter, InstructionKind, Listing, Location, MachineFunction, Move, Unwind,
 };
 use embcc_ir::{SymbolId, Type};
 use embcc_targets::arm::Features;
 
 use super::frame::Layout;
 use super::listing;
-use super::op::{Argument, Callee, Index, Op, Step};
+use super::op::{Argument, Index, Op, Step};
 use super::runtime_names::eabi_suffix;
 use crate::isa::Mnemonic::*;
 use crate::isa::{self, Condition, Flags, Indexing, Instruction, Mnemonic, Operand, Register};
@@ -243,6 +243,11 @@ impl<'a> Writer<'a, '_> {
                 self.copies = Default::default();
             }
             Op::Call(callee) => self.call(callee, [Bl, Blx]),
+            Op::ReadThreadPointer => {
+                DESTROYED_BY_CALLS.for_each(|unit| self.forget(unit));
+                let routine = self.emitter.stream.symbol(b"__aeabi_read_tp");
+                self.write(Instruction::new(Bl, [Operand::Target]).with_value(routine));
+            }
             Op::TailCall(callee, results) => self.tail_call(callee, results),
             Op::Return(results) => self.return_from_function(results),
             Op::NonSecureCall(arguments) => self.call_non_secure(arguments),
@@ -382,7 +387,6 @@ impl<'a> Writer<'a, '_> {
         let symbol = match callee {
             Callee::Operand(index) => return self.put(indirect, [self.operand(index).into()]),
             Callee::Symbol(id) => self.symbol(id),
-            Callee::ThreadPointer => self.emitter.stream.symbol(b"__aeabi_read_tp"),
         };
         self.write(Instruction::new(direct, [Operand::Target]).with_value(symbol));
     }

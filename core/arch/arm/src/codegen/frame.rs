@@ -5,13 +5,13 @@
 //! calls. `r7`, if it is a frame pointer, points at the bottom, so that every offset from it is positive; it
 //! serves as a base only when the stack pointer moves.
 
-use embcc_codegen::{CallFrame, Extent, Frame, LocalArea, RegisterSet, Unwind};
+use embcc_codegen::{CallFrame, Callee, Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
 use embcc_targets::arm::Features;
 
 use super::STACK_ALIGN;
 use super::emit::Writer;
-use super::op::{Anchor, Callee};
+use super::op::Anchor;
 use crate::abi::ARGUMENT_REGISTERS;
 use crate::isa::Mnemonic::*;
 use crate::isa::{Condition, Instruction, Operand, Register};

@@ -164,7 +164,7 @@ impl Machine for Thumb {
 
     #[inline]
     fn select(&self, selector: &mut Selector<'_, Self>, value: Value) {
-        select::Selection { selector, features: self.features }.instruction(value);
+        select::Selection(selector).instruction(value);
     }
 
     fn has_asm_pairs(&self) -> bool {

@@ -3,7 +3,7 @@
 
 use alloc::boxed::Box;
 
-use embcc_codegen::{AsmStatement, EdgeId, RegisterSet};
+use embcc_codegen::{AsmStatement, Callee, EdgeId, RegisterSet};
 use embcc_ir::{FrameArea, Slot, SymbolId};
 
 use crate::isa::{self, Condition, DataType, Flags, Mnemonic};
@@ -81,14 +81,6 @@ pub enum Constant {
     Argument(u32),
 }
 
-/// What a call calls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Callee {
-    Symbol(SymbolId),
-    Operand(Index),
-    ThreadPointer,
-}
-
 /// One step of a machine instruction.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Op {
@@ -123,6 +115,8 @@ pub enum Op {
     /// Operand 0 indexes the edges. Without Thumb-2 it is destroyed.
     Table(Box<[EdgeId]>),
     Call(Callee),
+    /// A call of `__aeabi_read_tp`.
+    ReadThreadPointer,
     /// With the number of core registers that hold results.
     TailCall(Callee, u8),
     /// With the number of core registers that hold results.

@@ -97,16 +97,6 @@ fn branch_distance(relocation: &Relocation, values: &Values) -> i64 {
     distance(address(relocation, values) & !1, values.place)
 }
 
-fn check(
-    value: i64,
-    range: core::ops::RangeInclusive<i64>,
-    is_distance: bool,
-) -> Result<(), RelocationError> {
-    let error =
-        RelocationError::OutOfRange { is_distance, value, minimum: *range.start(), maximum: *range.end() };
-    if range.contains(&value) { Ok(()) } else { Err(error) }
-}
-
 fn fill_data(
     place: &mut [u8],
     bits: u32,
@@ -134,7 +124,7 @@ fn fill_data(
     };
     let half = 1 << (bits - 1);
     let kept = if bits == 31 { u32::from(place[3] & 0x80) << 24 } else { 0 };
-    check(value, -half..=if bits == 31 { half - 1 } else { 2 * half - 1 }, bits == 31)?;
+    RelocationError::check(value, -half..=if bits == 31 { half - 1 } else { 2 * half - 1 }, bits == 31)?;
     ByteOrder::Little.write(place, (value as u32 & u32::MAX >> (32 - bits) | kept).into());
     Ok(())
 }
@@ -160,7 +150,7 @@ fn fill_instruction(
         true => distance(address(relocation, values), values.place),
         false => distance(address(relocation, values), 0),
     };
-    check(value, fixup.range(), is_relative)?;
+    RelocationError::check(value, fixup.range(), is_relative)?;
     if fixup == Fixup::Call {
         write_instruction(read_instruction(place) | STAYS_IN_THUMB, place);
     }

@@ -2,8 +2,8 @@
 
 use embcc_asm::{Stream, Symbol, Value};
 use embcc_codegen::{
-    Code, EdgeId, Emitter, InstructionKind, Line, Listing, Location, Machine, MachineFunction, Move, Operand,
-    Unwind,
+    Anchor, Callee, Code, EdgeId, Emitter, InstructionKind, Line, Listing, Location, Machine,
+    MachineFunction, Move, Operand, Unwind,
 };
 use embcc_ir::Type;
 use embcc_targets::riscv::Features;
@@ -11,7 +11,7 @@ use embcc_targets::riscv::Features;
 use super::RiscV;
 use super::frame::Layout;
 use super::listing::{self, Step};
-use super::op::{Anchor, Callee, Choice, Op, Place, Test, by_precision, transfers};
+use super::op::{Choice, Op, Place, Test, by_precision, transfers};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::form::{LOW, split};
 use crate::isa::{self, Instruction, modifier};
@@ -215,8 +215,10 @@ impl<'a> Writer<'a, '_> {
     pub fn call(&mut self, link: u8, callee: Callee) {
         match callee {
             Callee::Symbol(symbol) => self.listing.push(Step::Call(link, self.emitter.symbol(symbol))),
-            Callee::Register(place) if link == ZERO => self.leave_through(self.register(place)),
-            Callee::Register(place) => self.put(Jalr, [link, self.register(place), ZERO], 0),
+            Callee::Operand(index) if link == ZERO => {
+                self.leave_through(self.register(Place::Operand(index)))
+            }
+            Callee::Operand(index) => self.put(Jalr, [link, self.register(Place::Operand(index)), ZERO], 0),
         }
     }
 

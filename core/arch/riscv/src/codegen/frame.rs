@@ -4,7 +4,7 @@
 //! Locals are reached from the stack pointer unless that moves, because compressed loads and stores favour it.
 
 use embcc_asm::Symbol;
-use embcc_codegen::{CallFrame, Extent, Frame, Interrupt, LocalArea, Machine, RegisterSet, Unwind};
+use embcc_codegen::{CallFrame, Callee, Extent, Frame, Interrupt, LocalArea, Machine, RegisterSet, Unwind};
 use embcc_ir::{FrameArea, Type};
 use embcc_targets::riscv::Features;
 use smallvec::SmallVec;
@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::RiscV;
 use super::emit::Writer;
 use super::listing::Step;
-use super::op::{Callee, transfers};
+use super::op::transfers;
 use crate::abi::integer_arguments;
 use crate::isa::Mnemonic::*;
 use crate::isa::form::LOW;

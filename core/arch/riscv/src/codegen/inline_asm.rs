@@ -51,7 +51,7 @@ impl AsmMachine for RiscV {
     }
 
     fn transfer(&self, selector: &mut Selector<'_, Self>, to: VirtualRegister, from: VirtualRegister) {
-        Selection { selector, machine: *self }.transfer(to, from);
+        Selection(selector).transfer(to, from);
     }
 
     fn add_asm_ops(

@@ -164,7 +164,7 @@ impl Machine for RiscV {
 
     #[inline]
     fn select(&self, selector: &mut Selector<'_, Self>, value: Value) {
-        select::Selection { selector, machine: *self }.instruction(value);
+        select::Selection(selector).instruction(value);
     }
 
     fn short_form(&self, ops: &[Op]) -> ShortForm {

@@ -2,8 +2,8 @@
 
 use alloc::boxed::Box;
 
-use embcc_codegen::{AsmStatement, EdgeId};
-use embcc_ir::{FrameArea, Slot, SymbolId, Type};
+use embcc_codegen::{Anchor, AsmStatement, Callee, EdgeId};
+use embcc_ir::{SymbolId, Type};
 
 use crate::isa::Mnemonic::{self, *};
 
@@ -15,15 +15,6 @@ pub enum Place {
     Fixed(u8),
 }
 
-/// An address that needs no register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Anchor {
-    Slot(Slot),
-    Frame(FrameArea),
-    Symbol(SymbolId),
-    Table(u32),
-}
-
 /// A conditional branch without its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Test(pub Mnemonic, pub [Place; 2]);
@@ -33,12 +24,6 @@ pub struct Test(pub Mnemonic, pub [Place; 2]);
 pub enum Choice {
     Register(Place),
     Number(i16),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Callee {
-    Symbol(SymbolId),
-    Register(Place),
 }
 
 /// One step of an instruction, or the recipe of a constant.

@@ -1,8 +1,9 @@
 //! Which registers give an op its compressed encoding.
 
+use embcc_codegen::Anchor;
 use embcc_codegen::ShortForm::{self, *};
 
-use super::op::{Anchor, Op, Place, Test};
+use super::op::{Op, Place, Test};
 use crate::isa::Mnemonic::*;
 use crate::registers::ZERO;
 

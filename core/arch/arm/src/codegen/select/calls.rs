@@ -1,31 +1,24 @@
 //! Calls and returns. The signature says where everything goes.
 
 use embcc_codegen::{Constraint, RegisterSet, Role};
-use embcc_ir::{FrameArea, Inst, Parameter, Place, Signature, SymbolId, Type, Value};
+use embcc_ir::{FrameArea, Place, Signature, SymbolId, Type, Value};
 
 use super::memory::Site;
 use super::{Selection, Source, recipe};
-use crate::codegen::op::{Anchor, Callee, Constant, Op};
+use crate::codegen::op::{Anchor, Constant, Op};
 use crate::codegen::secure;
 use crate::isa::Mnemonic;
 use crate::registers::{DESTROYED_BY_CALLS, IP, LR, S0, SCRATCH_SUBSET};
 
 impl Selection<'_, '_> {
     pub(super) fn call(&mut self, call: Value, signature: &Signature) {
-        let operands = self.function.operands(call);
-        for (parameter, argument) in signature.parameters.iter().zip(&operands[1..]) {
-            if let Parameter { place: Place::Stack(offset), copy: None, .. } = *parameter {
-                self.store_word(
-                    Site::Frame(Anchor::Area(FrameArea::OutgoingArguments), offset as i32),
-                    *argument,
-                );
-            }
+        for (offset, argument) in self.stack_arguments(call, signature) {
+            self.store_word(Site::Frame(Anchor::Area(FrameArea::OutgoingArguments), offset), argument);
         }
-        self.read_in_registers(&signature.parameters, &operands[1..]);
         if !signature.guard.is_empty() {
             return self.non_secure_call(call, signature);
         }
-        let callee = self.callee(operands[0], Constraint::Register);
+        let callee = self.read_call(call, signature, Constraint::Register);
         self.op(Op::Call(callee));
         self.receive_results(call, signature);
         // A linker's veneer may use `ip`.
@@ -34,9 +27,9 @@ impl Selection<'_, '_> {
     }
 
     fn non_secure_call(&mut self, call: Value, signature: &Signature) {
-        let callee = self.function.operands(call)[0];
-        let address = self.input(callee);
-        self.operand(address, Role::Use, Constraint::Fixed(secure::CALLEE));
+        let operands = self.function.operands(call);
+        self.read_in_registers(&signature.parameters, &operands[1..]);
+        self.read_fixed(operands[0], secure::CALLEE);
         self.op(Op::NonSecureCall(secure::units_of(&signature.parameters)));
         self.receive_results(call, signature);
         self.finish_call(DESTROYED_BY_CALLS | RegisterSet::only(secure::CALLEE));
@@ -48,14 +41,6 @@ impl Selection<'_, '_> {
         self.finish();
     }
 
-    fn callee(&mut self, callee: Value, place: Constraint) -> Callee {
-        if let Inst::SymbolAddress(symbol) = *self.function.inst(callee) {
-            return Callee::Symbol(symbol);
-        }
-        let register = self.input(callee);
-        Callee::Operand(self.operand(register, Role::Use, place))
-    }
-
     /// Without Thumb-2 there are no tail calls: `pop` cannot restore `lr`, and `b` may not reach.
     pub(super) fn return_values(&mut self, value: Value) {
         let function = self.function;
@@ -65,15 +50,13 @@ impl Selection<'_, '_> {
         if self.has_thumb2()
             && let Some((call, signature)) = self.take_tail_call()
         {
-            let operands = function.operands(call);
-            self.read_in_registers(&signature.parameters, &operands[1..]);
-            let callee = self.callee(operands[0], Constraint::Subset(SCRATCH_SUBSET));
+            let callee = self.read_call(call, signature, Constraint::Subset(SCRATCH_SUBSET));
             self.op(Op::TailCall(callee, in_core));
         } else if self.frame().is_secure_entry {
-            self.read_in_registers(results, function.operands(value));
+            self.read_results(value);
             self.op(Op::SecureReturn(secure::units_of(results)));
         } else {
-            self.read_in_registers(results, function.operands(value));
+            self.read_results(value);
             self.op(Op::Return(in_core));
         }
         self.finish();
@@ -83,7 +66,7 @@ impl Selection<'_, '_> {
     pub(super) fn thread_local_address(&mut self, value: Value, symbol: SymbolId) {
         let pointer = self.new_word();
         self.operand(pointer, Role::Def, Constraint::Fixed(0));
-        self.op(Op::Call(Callee::ThreadPointer));
+        self.op(Op::ReadThreadPointer);
         self.finish_call(RegisterSet::of(&[0, IP, LR]));
         let (result, offset) =
             (self.output(value), self.constant(Type::I32, recipe(Constant::ThreadOffset(symbol))));

@@ -100,7 +100,7 @@ impl AsmMachine for Thumb {
     }
 
     fn transfer(&self, selector: &mut Selector<'_, Self>, to: VirtualRegister, from: VirtualRegister) {
-        Selection { selector, features: self.features }.apply(Mnemonic::Vmov, to, &[from]);
+        Selection(selector).apply(Mnemonic::Vmov, to, &[from]);
     }
 
     fn keeps(&self, operand: &AsmOperand) -> bool {

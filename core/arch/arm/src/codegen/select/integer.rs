@@ -130,7 +130,7 @@ impl Selection<'_, '_> {
     /// An extension that an addition can do for itself.
     fn as_extended_term(&self, term: Value) -> Option<(Mnemonic, Value)> {
         let Inst::Unary(op, narrow) =
-            self.foldable(term).filter(|_| self.features.contains(Features::DSP))?
+            self.foldable(term).filter(|_| self.machine.features.contains(Features::DSP))?
         else {
             return None;
         };

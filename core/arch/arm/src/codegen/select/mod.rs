@@ -13,38 +13,16 @@ mod integer;
 mod memory;
 mod stack;
 
-use core::ops::{Deref, DerefMut};
-
-use embcc_codegen::{Constraint, Recipe, Role, Selector, VirtualRegister};
-use embcc_ir::{BinaryOp, FrameArea, Function, Inst, Parameter, Place, Type, Value};
+use embcc_codegen::{Recipe, Role, VirtualRegister};
+use embcc_ir::{BinaryOp, Condition, FrameArea, Function, Inst, Parameter, Place, Type, Value};
 use embcc_targets::arm::Features;
 
 use super::Thumb;
 use super::known_bits::word_of;
-use super::op::{Anchor, Argument, Constant, Index, Op, Step};
+use super::op::{Anchor, Argument, Constant, Op, Step};
 use crate::isa::{self, Flags, Mnemonic, Shift, is_modified_immediate};
 
-/// The selector, with methods for this machine. Those that take a result complete their instruction.
-pub(super) struct Selection<'a, 'function> {
-    pub selector: &'a mut Selector<'function, Thumb>,
-    pub features: Features,
-}
-
-impl<'function> Deref for Selection<'_, 'function> {
-    type Target = Selector<'function, Thumb>;
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        self.selector
-    }
-}
-
-impl DerefMut for Selection<'_, '_> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        self.selector
-    }
-}
+embcc_codegen::define_selection!(Thumb);
 
 /// The last source of an arithmetic instruction.
 #[derive(Clone, Copy)]
@@ -104,80 +82,26 @@ pub(super) fn recipe(constant: Constant) -> Recipe<Op> {
 }
 
 impl Selection<'_, '_> {
-    #[inline]
-    pub fn instruction(&mut self, value: Value) {
-        let (function, ty) = (self.function, self.ty(value));
-        match *function.inst(value) {
-            Inst::Load { address, offset, access } => self.load(value, address, offset, access),
-            Inst::Store { operands, offset, access } => self.store(operands, offset, access),
-            Inst::Binary(op, operands) if ty.is_integer() => self.integer_binary(value, op, operands),
-            Inst::Binary(op, operands) => self.float_binary(value, op, operands),
-            Inst::Unary(op, operand) if ty.is_integer() && self.ty(operand).is_integer() => {
-                self.integer_unary(value, op, operand)
-            }
-            Inst::Unary(op, operand) => self.float_unary(value, op, operand),
-            Inst::Compare(condition, operands) => {
-                let test = self.comparison(condition, operands);
-                self.test_to_integer(value, test);
-            }
-            Inst::Select(operands) => self.choose(value, operands),
-            Inst::Branch { condition, targets, .. } => self.branch(condition, targets),
-            Inst::Switch(index, table) => {
-                self.jump_through_table(index, &function.jump_tables[table].targets)
-            }
-            Inst::Call { signature, .. } => self.call(value, &function.signatures[signature]),
-            Inst::Return(_) => self.return_values(value),
-            Inst::IndirectJump(target, _) => {
-                let target = self.read_value(target);
-                self.instruction_of(Mnemonic::Mov, [Argument::Exact(isa::Register::PC.into()), target]);
-            }
-            Inst::Asm(asm, _) => self.selector.asm_statement(
-                &Thumb::new(self.features.bits()),
-                value,
-                &function.asms[asm],
-                &[],
-            ),
-            Inst::AsmGoto(asm, _, table) => self.selector.asm_statement(
-                &Thumb::new(self.features.bits()),
-                value,
-                &function.asms[asm],
-                &function.jump_tables[table].targets,
-            ),
-            Inst::AtomicUpdate(op, order, operands) => self.atomic_update(value, op, order, operands),
-            Inst::AtomicCompareExchange(order, operands) => self.compare_exchange(value, order, operands),
-            Inst::Fence(order) => self.fence(order),
-            Inst::Trap => self.instruction_of(Mnemonic::Udf, [Argument::number(255)]),
-            Inst::ThreadLocalAddress(symbol) => self.thread_local_address(value, symbol),
-            inst => self.stack_instruction(value, inst),
-        }
+    fn compare_to_integer(&mut self, value: Value, condition: Condition, operands: [Value; 2]) {
+        let test = self.comparison(condition, operands);
+        self.test_to_integer(value, test);
     }
 
-    #[inline]
-    fn ty(&self, value: Value) -> Type {
-        self.function.ty(value)
+    fn jump_to_address(&mut self, target: Value) {
+        let target = self.read_value(target);
+        self.instruction_of(Mnemonic::Mov, [Argument::Exact(isa::Register::PC.into()), target]);
+    }
+
+    fn trap(&mut self) {
+        self.instruction_of(Mnemonic::Udf, [Argument::number(255)]);
     }
 
     #[inline]
     fn has_thumb2(&self) -> bool {
-        self.features.contains(Features::THUMB2)
+        self.machine.features.contains(Features::THUMB2)
     }
 
-    /// The instruction of `value`, if it can be folded into its only user.
-    #[inline]
-    fn foldable(&self, value: Value) -> Option<Inst> {
-        (self.has_one_use(value) && self.is_local(value)).then(|| *self.function.inst(value))
-    }
-
-    /// The operands of `value`, if it is this operation and can be folded.
-    #[inline]
-    fn folded(&self, op: BinaryOp, value: Value) -> Option<[Value; 2]> {
-        match self.foldable(value)? {
-            Inst::Binary(own, operands) if own == op => Some(operands),
-            _ => None,
-        }
-    }
-
-    /// The same for an operation with a constant.
+    /// The operand and the constant of `value`, if it is this operation and can be folded.
     #[inline]
     fn folded_with(&self, op: BinaryOp, value: Value) -> Option<(Value, u32)> {
         self.folded(op, value).and_then(|[left, right]| Some((left, self.word(right)?)))
@@ -225,11 +149,6 @@ impl Selection<'_, '_> {
     }
 
     #[inline]
-    fn in_register(&mut self, register: VirtualRegister, role: Role) -> Index {
-        self.operand(register, role, Constraint::Register)
-    }
-
-    #[inline]
     fn read(&mut self, register: VirtualRegister) -> Argument {
         Argument::Operand(self.in_register(register, Role::Use))
     }
@@ -266,9 +185,7 @@ impl Selection<'_, '_> {
     /// A result that starts as a copy of `source`.
     #[inline]
     fn overwrite(&mut self, result: VirtualRegister, source: VirtualRegister) -> Argument {
-        let index = self.in_register(result, Role::EarlyDef);
-        self.operand(source, Role::Use, Constraint::Tied(index));
-        Argument::Operand(index)
+        Argument::Operand(self.in_place_of(result, source))
     }
 
     #[inline]

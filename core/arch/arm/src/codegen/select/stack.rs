@@ -1,8 +1,6 @@
 //! Instructions that work on the stack and frame pointers themselves.
 
-use alloc::format;
-
-use embcc_codegen::{Constraint, RegisterSet, Role, VirtualRegister};
+use embcc_codegen::{RegisterSet, Role, VirtualRegister};
 use embcc_ir::{Align, FrameArea, Inst, Value};
 use embcc_targets::arm::Features;
 
@@ -50,12 +48,6 @@ impl Selection<'_, '_> {
         }
     }
 
-    #[cold]
-    pub(super) fn refuse_unknown(&mut self, value: Value) {
-        let inst = self.function.inst(value);
-        self.refuse(format!("internal compiler error: Thumb cannot select {inst:?}"));
-    }
-
     /// Makes a constant at just this point.
     pub(super) fn make(&mut self, result: VirtualRegister, constant: Constant) {
         self.write(result);
@@ -63,9 +55,8 @@ impl Selection<'_, '_> {
         self.finish();
     }
 
-    /// The area for outgoing arguments stays at the bottom, so the new memory goes just above it.
     fn allocate(&mut self, value: Value, align: Align, size: Value) {
-        let outgoing = self.frame().outgoing_bytes.next_multiple_of(STACK_ALIGN) as i32;
+        let outgoing = self.outgoing_area();
         let [top, lowered, units, bottom] = [(); 4].map(|()| self.new_word());
         let (result, size) = (self.output(value), self.input(size));
         let shift = Source::Number(align.bytes().max(STACK_ALIGN).ilog2() as i32);
@@ -79,18 +70,17 @@ impl Selection<'_, '_> {
     }
 
     fn save_context(&mut self, value: Value, buffer: Value) {
-        let (result, buffer) = (self.output(value), self.input(buffer));
-        self.operand(result, Role::Def, Constraint::Fixed(0));
-        self.operand(buffer, Role::Use, Constraint::Fixed(0));
+        self.write_fixed(value, 0);
+        self.read_fixed(buffer, 0);
         self.op(Op::SaveContext);
-        let floats = if self.features.contains(Features::SINGLE) { SINGLES } else { RegisterSet::EMPTY };
+        let floats =
+            if self.machine.features.contains(Features::SINGLE) { SINGLES } else { RegisterSet::EMPTY };
         self.clobber(RegisterSet::EMPTY, GENERAL & !RegisterSet::only(FRAME_POINTER) | floats);
         self.finish();
     }
 
     fn resume_context(&mut self, buffer: Value) {
-        let buffer = self.input(buffer);
-        self.operand(buffer, Role::Use, Constraint::Fixed(0));
+        self.read_fixed(buffer, 0);
         let exact = |number: u8| Argument::Exact(Register::General(number).into());
         for (register, offset) in [(FRAME_POINTER, 0), (1, 8), (0, 4)] {
             self.step(Ldr, [exact(register), Argument::Exact(Operand::memory(Register::General(0), offset))]);

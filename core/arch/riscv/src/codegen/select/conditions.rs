@@ -1,12 +1,12 @@
 //! Comparisons, as branches, as choices between two values, and as integers.
 
-use embcc_codegen::{Constraint, Machine, Recipe, Role};
+use embcc_codegen::{Anchor, Machine, Recipe, Role};
 use embcc_ir::Condition::{self, *};
 use embcc_ir::{Block, Extension, Inst, Type, Value};
 
 use super::float::is_negative;
 use super::{Selection, Source, ZERO};
-use crate::codegen::op::{Anchor, Choice, Op, Test, transfers};
+use crate::codegen::op::{Choice, Op, Test, transfers};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::form::LOW;
 
@@ -148,8 +148,7 @@ impl Selection<'_, '_> {
             (self.options.for_size() && targets.len() >= FEWEST_DISTANCES, index)
         {
             let destroyed = self.temporary(word);
-            self.operand(destroyed, Role::EarlyDef, Constraint::Register);
-            self.operand(index, Role::Use, Constraint::Tied(0));
+            self.in_place_of(destroyed, index);
             return self.complete(Op::Table(table));
         }
         let offset = self.with_number(None, Slli, index, word.bytes().ilog2().into());

@@ -1,17 +1,15 @@
 //! Addresses, loads, stores and atomic operations.
 
-use embcc_codegen::{Machine, Role};
-use embcc_ir::{
-    Access, AccessKind, AtomicOp, BinaryOp, Extension, FrameArea, Function, Inst, MemoryOrder, Type, Value,
-};
+use embcc_codegen::{Anchor, Machine, Role};
+use embcc_ir::{Access, AccessKind, AtomicOp, BinaryOp, Extension, Inst, MemoryOrder, Type, Value};
 
 use super::{Selection, Source, Target, ZERO};
-use crate::codegen::op::{Anchor, Op, transfers};
+use crate::codegen::op::{Op, transfers};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::form::{LOW, split};
 
 /// An offset beyond this might take an address out of the code model's range.
-const FARTHEST_FROM_ANCHOR: u64 = 1 << 15;
+pub(super) const FARTHEST_FROM_ANCHOR: u32 = 1 << 15;
 /// The sets of a fence.
 const READS: i64 = 2;
 const WRITES: i64 = 1;
@@ -22,23 +20,6 @@ pub(super) enum Address {
     /// The offset has twelve bits.
     Based(Source, i64),
     Anchored(Anchor, i32),
-}
-
-/// An address that needs no register, as an anchor and an offset.
-#[inline]
-pub(super) fn fixed(function: &Function, value: Value) -> Option<(Anchor, i32)> {
-    let (base, offset) = match *function.inst(value) {
-        Inst::Binary(BinaryOp::Add, [base, offset]) => (base, function.as_integer(offset)?),
-        _ => (value, 0),
-    };
-    let anchor = match *function.inst(base) {
-        Inst::SlotAddress(slot) => Anchor::Slot(slot),
-        Inst::SymbolAddress(symbol) => Anchor::Symbol(symbol),
-        Inst::FrameAddress(FrameArea::FramePointer(1..)) => return None,
-        Inst::FrameAddress(area) => Anchor::Frame(area),
-        _ => return None,
-    };
-    (offset.unsigned_abs() < FARTHEST_FROM_ANCHOR).then_some((anchor, offset as i32))
 }
 
 /// The `aq` and `rl` bits.
@@ -59,10 +40,10 @@ impl Selection<'_, '_> {
         let is_worth_a_register = self.options.optimizes()
             && LOW.fits(offset)
             && if self.options.for_size() { !self.has_one_use(value) } else { self.runs_repeatedly() };
-        match (fixed(function, value), *function.inst(value)) {
+        match (Anchor::of(function, value, FARTHEST_FROM_ANCHOR), *function.inst(value)) {
             // Several accesses are shorter from one register than each from its own upper part.
             (Some((Anchor::Symbol(_), _)), _) | (_, Inst::Integer(_)) if is_worth_a_register => {}
-            (Some((anchor, start)), _) if offset.unsigned_abs() < FARTHEST_FROM_ANCHOR => {
+            (Some((anchor, start)), _) if offset.unsigned_abs() < FARTHEST_FROM_ANCHOR.into() => {
                 return Address::Anchored(anchor, start + offset as i32);
             }
             (_, Inst::Integer(number)) => {
@@ -161,11 +142,8 @@ impl Selection<'_, '_> {
             operand = self.compute(None, Sub, [ZERO, operand], 0);
         }
         let places = [self.define(value), self.read(address, Role::Use), self.read(operand, Role::Use)];
-        self.complete(Op::Moded(
-            mnemonics[usize::from(self.ty(value) == Type::I64)],
-            places,
-            ordering(order),
-        ));
+        let mnemonic = mnemonics[usize::from(self.ty(value) == Type::I64)];
+        self.complete(Op::Moded(mnemonic, places, ordering(order)));
     }
 
     /// A byte or a halfword is exchanged inside the word that holds it.

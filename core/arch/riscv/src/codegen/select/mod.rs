@@ -7,38 +7,16 @@ mod integer;
 mod memory;
 mod stack;
 
-use core::ops::{Deref, DerefMut};
-
-use embcc_codegen::{Constraint, Machine, Recipe, Role, Selector, VirtualRegister};
-use embcc_ir::{Function, Inst, Type, Value};
+use embcc_codegen::{Anchor, Machine, Recipe, Role, VirtualRegister};
+use embcc_ir::{Function, Inst, SymbolId, Value};
 
 use super::RiscV;
-use super::op::{Anchor, Op, Place};
+use super::op::{Op, Place};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::form::{LOW, SIX_NOT_ZERO, split};
 use crate::registers;
 
-/// The selector, with methods for this machine. Each of them completes the instructions that it begins.
-pub(super) struct Selection<'a, 'function> {
-    pub selector: &'a mut Selector<'function, RiscV>,
-    pub machine: RiscV,
-}
-
-impl<'function> Deref for Selection<'_, 'function> {
-    type Target = Selector<'function, RiscV>;
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        self.selector
-    }
-}
-
-impl DerefMut for Selection<'_, '_> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        self.selector
-    }
-}
+embcc_codegen::define_selection!(RiscV);
 
 /// A register that an instruction reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +39,7 @@ pub(super) fn recipe(function: &Function, value: Value) -> Option<Recipe<Op>> {
         Inst::Integer(number) => return Some(integer_recipe(number)),
         Inst::Float(bits) => (Op::Float(bits), if bits == 0 { 0 } else { 4 }),
         _ => {
-            let (anchor, offset) = memory::fixed(function, value)?;
+            let (anchor, offset) = Anchor::of(function, value, memory::FARTHEST_FROM_ANCHOR)?;
             (Op::Address(anchor, offset), if matches!(anchor, Anchor::Symbol(_)) { 6 } else { 0 })
         }
     };
@@ -85,62 +63,24 @@ fn integer_recipe(number: i64) -> Recipe<Op> {
 }
 
 impl Selection<'_, '_> {
-    #[inline]
-    pub fn instruction(&mut self, value: Value) {
-        let (function, machine, ty) = (self.function, self.machine, self.ty(value));
-        match *function.inst(value) {
-            Inst::Load { address, offset, access } => self.load(value, address, offset, access),
-            Inst::Store { operands, offset, access } => self.store(operands, offset, access),
-            Inst::Binary(op, operands) if ty.is_integer() => self.integer_binary(value, op, operands),
-            Inst::Binary(op, operands) => self.float_binary(value, op, operands),
-            Inst::Unary(op, operand) if ty.is_integer() && self.ty(operand).is_integer() => {
-                self.integer_unary(value, op, operand)
-            }
-            Inst::Unary(op, operand) => self.float_unary(value, op, operand),
-            Inst::Compare(condition, operands) => self.compare_to_integer(value, condition, operands),
-            Inst::Select(operands) => self.choose(value, operands),
-            Inst::Branch { condition, targets, .. } => self.branch(condition, targets),
-            Inst::Call { signature, .. } => self.call(value, &function.signatures[signature]),
-            Inst::Return(_) => self.return_values(value),
-            Inst::Parameter(index) => self.stack_parameter(value, index),
-            Inst::Switch(index, table) => {
-                self.jump_through_table(index, &function.jump_tables[table].targets)
-            }
-            Inst::IndirectJump(target, _) => {
-                let target = self.source(target);
-                self.act(Jalr, [target, ZERO], 0);
-            }
-            Inst::Asm(asm, _) => self.asm_statement(&machine, value, &function.asms[asm], &[]),
-            Inst::AsmGoto(asm, _, table) => {
-                self.asm_statement(&machine, value, &function.asms[asm], &function.jump_tables[table].targets)
-            }
-            Inst::AtomicUpdate(op, order, operands) => self.atomic_update(value, op, order, operands),
-            Inst::AtomicCompareExchange(order, operands) => self.compare_exchange(value, order, operands),
-            Inst::Fence(order) => self.fence(order),
-            Inst::Trap => self.act(Ebreak, [ZERO; 2], 0),
-            Inst::ThreadLocalAddress(symbol) => {
-                self.define(value);
-                self.complete(Op::ThreadAddress(symbol));
-            }
-            inst => self.stack_instruction(value, inst),
-        }
+    fn jump_to_address(&mut self, target: Value) {
+        let target = self.source(target);
+        self.act(Jalr, [target, ZERO], 0);
     }
 
-    #[inline]
-    fn ty(&self, value: Value) -> Type {
-        self.function.ty(value)
+    fn trap(&mut self) {
+        self.act(Ebreak, [ZERO; 2], 0);
+    }
+
+    fn thread_local_address(&mut self, value: Value, symbol: SymbolId) {
+        self.define(value);
+        self.complete(Op::ThreadAddress(symbol));
     }
 
     /// The number of bits in an integer register.
     #[inline]
     fn word_bits(&self) -> i64 {
         self.machine.word().bits().into()
-    }
-
-    /// The instruction of `value`, if it can be folded into its only user.
-    #[inline]
-    fn foldable(&self, value: Value) -> Option<Inst> {
-        (self.has_one_use(value) && self.is_local(value)).then(|| *self.function.inst(value))
     }
 
     /// `value`, if it is a constant of twelve bits.
@@ -168,7 +108,7 @@ impl Selection<'_, '_> {
     #[inline]
     fn read(&mut self, source: Source, role: Role) -> Place {
         match source {
-            Source::Virtual(register) => Place::Operand(self.operand(register, role, Constraint::Register)),
+            Source::Virtual(register) => Place::Operand(self.in_register(register, role)),
             Source::Fixed(register) => Place::Fixed(register),
         }
     }
@@ -185,12 +125,6 @@ impl Selection<'_, '_> {
     fn define(&mut self, value: Value) -> Place {
         let target = self.target(value);
         self.write(target).1
-    }
-
-    #[inline]
-    fn complete(&mut self, op: Op) {
-        self.op(op);
-        self.finish();
     }
 
     /// An instruction with a result, which it asks to have where a compressed form wants it.

@@ -1,6 +1,6 @@
 //! Matches a sum against `anchor + base + index * scale + displacement`.
 
-use embcc_ir::{BinaryOp, FrameArea, Function, Inst, Value};
+use embcc_ir::{BinaryOp, Function, Inst, Value};
 
 use super::Selection;
 use crate::codegen::op::{Address, Anchor};
@@ -22,22 +22,15 @@ pub(super) struct Terms {
 /// An address that needs no register, as an anchor and an offset.
 #[inline]
 pub(super) fn fixed(function: &Function, value: Value) -> Option<(Anchor, i32)> {
-    let anchor_of = |value: Value| match *function.inst(value) {
-        Inst::SlotAddress(slot) => Some(Anchor::Slot(slot)),
-        Inst::SymbolAddress(symbol) => Some(Anchor::Symbol(symbol)),
-        Inst::FrameAddress(FrameArea::FramePointer(1..)) => None,
-        Inst::FrameAddress(area) => Some(Anchor::Frame(area)),
-        _ => None,
+    use embcc_codegen::Anchor as Shared;
+    let (anchor, offset) = Shared::of(function, value, FARTHEST_FROM_ANCHOR as u32)?;
+    let anchor = match anchor {
+        Shared::Slot(slot) => Anchor::Slot(slot),
+        Shared::Frame(area) => Anchor::Frame(area),
+        Shared::Symbol(symbol) => Anchor::Symbol(symbol),
+        Shared::Table(table) => Anchor::Table(table),
     };
-    match *function.inst(value) {
-        Inst::Binary(BinaryOp::Add, [left, right]) => {
-            let offset = function
-                .as_integer(right)
-                .filter(|offset| offset.unsigned_abs() < FARTHEST_FROM_ANCHOR as u64)?;
-            Some((anchor_of(left)?, offset as i32))
-        }
-        _ => Some((anchor_of(value)?, 0)),
-    }
+    Some((anchor, offset))
 }
 
 impl Terms {

@@ -1,7 +1,7 @@
 //! Calls, returns and the parameters that arrive on the stack. The signature says where everything goes.
 
 use embcc_codegen::{Constraint, RegisterSet, Role};
-use embcc_ir::{FrameArea, Inst, Parameter, Place, Signature, Type, Value};
+use embcc_ir::{FrameArea, Inst, Place, Signature, Type, Value};
 
 use super::{Selection, integer_recipe};
 use crate::codegen::op::{Address, Anchor, Argument, Op};
@@ -11,14 +11,9 @@ use crate::registers::{CALLER_SAVED, R11, RAX};
 impl Selection<'_, '_> {
     pub(super) fn call(&mut self, call: Value, signature: &Signature) {
         let operands = self.function.operands(call);
-        for (parameter, argument) in signature.parameters.iter().zip(&operands[1..]) {
-            if let Parameter { place: Place::Stack(offset), copy: None, .. } = *parameter {
-                self.store_to(
-                    Address::at(Anchor::Frame(FrameArea::OutgoingArguments), offset as i32),
-                    *argument,
-                );
-                self.finish();
-            }
+        for (offset, argument) in self.stack_arguments(call, signature) {
+            self.store_to(Address::at(Anchor::Frame(FrameArea::OutgoingArguments), offset), argument);
+            self.finish();
         }
         self.pass_in_registers(signature, &operands[1..]);
         // The stores above have not touched any memory that the program can see.
@@ -83,13 +78,8 @@ impl Selection<'_, '_> {
     }
 
     pub(super) fn stack_parameter(&mut self, value: Value, index: u32) {
-        let Parameter { place: Place::Stack(offset), copy, .. } =
-            self.function.signature.parameters[index as usize]
-        else {
-            return;
-        };
-        let address = Address::at(Anchor::Frame(FrameArea::IncomingArguments), offset as i32);
-        if copy.is_none() {
+        let address = Address::at(Anchor::Frame(FrameArea::IncomingArguments), self.parameter_offset(index));
+        if self.function.signature.parameters[index as usize].copy.is_none() {
             return self.load_from(value, address);
         }
         let result = self.write(value, Size::Qword);

@@ -10,7 +10,7 @@ use crate::registers::RAX;
 
 impl Selection<'_, '_> {
     #[inline]
-    pub(super) fn load(&mut self, value: Value, address: Value, offset: i32) {
+    pub(super) fn load(&mut self, value: Value, address: Value, offset: i32, _: Access) {
         let address = self.address(address, offset);
         self.load_from(value, address);
     }
@@ -27,7 +27,7 @@ impl Selection<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn store(&mut self, address: Value, offset: i32, stored: Value, access: Access) {
+    pub(super) fn store(&mut self, [address, stored]: [Value; 2], offset: i32, access: Access) {
         let (ty, place) = (self.ty(stored), self.address(address, offset));
         if access.kind == AccessKind::Atomic(MemoryOrder::SequentiallyConsistent) {
             let old = self.temporary(ty);
@@ -82,7 +82,13 @@ impl Selection<'_, '_> {
         self.binary(mnemonic, size, place, stored);
     }
 
-    pub(super) fn atomic_update(&mut self, value: Value, op: AtomicOp, [address, operand]: [Value; 2]) {
+    pub(super) fn atomic_update(
+        &mut self,
+        value: Value,
+        op: AtomicOp,
+        _: MemoryOrder,
+        [address, operand]: [Value; 2],
+    ) {
         let size = size_of(self.ty(value));
         let (old, place) = (self.overwrite(value, operand, size), Argument::Memory(self.address(address, 0)));
         if op == AtomicOp::Subtract {
@@ -94,7 +100,12 @@ impl Selection<'_, '_> {
         });
     }
 
-    pub(super) fn compare_exchange(&mut self, value: Value, [address, expected, desired]: [Value; 3]) {
+    pub(super) fn compare_exchange(
+        &mut self,
+        value: Value,
+        _: MemoryOrder,
+        [address, expected, desired]: [Value; 3],
+    ) {
         let size = size_of(self.ty(value));
         self.write_fixed(value, RAX);
         self.read_as(expected, Role::Use, Constraint::Fixed(RAX));

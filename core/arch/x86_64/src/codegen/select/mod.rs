@@ -9,34 +9,15 @@ mod integer;
 mod memory;
 mod stack;
 
-use core::ops::{Deref, DerefMut};
-
-use embcc_codegen::{Constraint, Recipe, Role, Selector, VirtualRegister};
-use embcc_ir::{Function, Inst, MemoryOrder, Type, Value};
+use embcc_codegen::{Constraint, Recipe, Role, VirtualRegister};
+use embcc_ir::{Block, Function, Inst, MemoryOrder, Type, Value};
 
 pub(crate) use self::inline_asm::constraint_kinds;
 use super::X86_64;
 use super::op::{Address, Anchor, Argument, Index, Op, size_of};
 use crate::isa::{Mnemonic, Size};
 
-/// The selector, with methods for this machine.
-pub(super) struct Selection<'a, 'function>(pub &'a mut Selector<'function, X86_64>);
-
-impl<'function> Deref for Selection<'_, 'function> {
-    type Target = Selector<'function, X86_64>;
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        self.0
-    }
-}
-
-impl DerefMut for Selection<'_, '_> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        self.0
-    }
-}
+embcc_codegen::define_selection!(X86_64);
 
 /// How to make a constant or a fixed address.
 #[inline]
@@ -68,66 +49,25 @@ fn integer_recipe(number: i64) -> Recipe<Op> {
 }
 
 impl Selection<'_, '_> {
-    #[inline]
-    pub fn instruction(&mut self, value: Value) {
-        let (machine, function, ty) = (self.machine, self.function, self.ty(value));
-        match *function.inst(value) {
-            Inst::Load { address, offset, .. } => self.load(value, address, offset),
-            Inst::Store { operands: [address, stored], offset, access } => {
-                self.store(address, offset, stored, access)
-            }
-            Inst::Binary(op, operands) if ty.is_integer() => self.integer_binary(value, op, operands),
-            Inst::Binary(op, operands) => self.float_binary(value, op, operands),
-            Inst::Unary(op, operand) if ty.is_integer() && self.ty(operand).is_integer() => {
-                self.integer_unary(value, op, operand)
-            }
-            Inst::Unary(op, operand) => self.float_unary(value, op, operand),
-            Inst::Compare(condition, operands) => self.compare_to_integer(value, condition, operands),
-            Inst::Select(operands) => self.choose(value, operands),
-            Inst::Branch { condition, targets, .. } => self.branch(condition, targets),
-            Inst::Call { signature, .. } => self.call(value, &function.signatures[signature]),
-            Inst::Return(_) => self.return_values(value),
-            Inst::Parameter(index) => self.stack_parameter(value, index),
-            Inst::Switch(index, table) => {
-                let (table, index) = (self.new_table(&function.jump_tables[table].targets), self.read(index));
-                let entry = Address { index: Some(index), scale: 8, ..Address::at(Anchor::Table(table), 0) };
-                self.unary(Mnemonic::Jmp, Size::Qword, Argument::Memory(entry));
-            }
-            Inst::IndirectJump(target, _) => {
-                let target = self.read_or_load(target, Size::Qword);
-                self.unary(Mnemonic::Jmp, Size::Qword, target);
-            }
-            Inst::Asm(asm, _) => return self.asm_statement(machine, value, &function.asms[asm], &[]),
-            Inst::AsmGoto(asm, _, table) => {
-                return self.asm_statement(
-                    machine,
-                    value,
-                    &function.asms[asm],
-                    &function.jump_tables[table].targets,
-                );
-            }
-            Inst::AtomicUpdate(op, _, operands) => self.atomic_update(value, op, operands),
-            Inst::AtomicCompareExchange(_, operands) => self.compare_exchange(value, operands),
-            Inst::Fence(MemoryOrder::SequentiallyConsistent) => {
-                self.unary(Mnemonic::Mfence, Size::None, Argument::None)
-            }
-            Inst::Fence(_) => {}
-            Inst::Trap => self.unary(Mnemonic::Ud2, Size::None, Argument::None),
-            Inst::ThreadLocalAddress(symbol) => self.thread_local_address(value, symbol),
-            inst => self.stack_instruction(value, inst),
+    fn jump_through_table(&mut self, index: Value, targets: &[Block]) {
+        let (table, index) = (self.new_table(targets), self.read(index));
+        let entry = Address { index: Some(index), scale: 8, ..Address::at(Anchor::Table(table), 0) };
+        self.unary(Mnemonic::Jmp, Size::Qword, Argument::Memory(entry));
+    }
+
+    fn jump_to_address(&mut self, target: Value) {
+        let target = self.read_or_load(target, Size::Qword);
+        self.unary(Mnemonic::Jmp, Size::Qword, target);
+    }
+
+    fn fence(&mut self, order: MemoryOrder) {
+        if order == MemoryOrder::SequentiallyConsistent {
+            self.unary(Mnemonic::Mfence, Size::None, Argument::None);
         }
-        self.finish();
     }
 
-    #[inline]
-    fn ty(&self, value: Value) -> Type {
-        self.function.ty(value)
-    }
-
-    /// The instruction of `value`, if it can be folded into its only user.
-    #[inline]
-    fn foldable(&self, value: Value) -> Option<Inst> {
-        (self.has_one_use(value) && self.is_local(value)).then(|| *self.function.inst(value))
+    fn trap(&mut self) {
+        self.unary(Mnemonic::Ud2, Size::None, Argument::None);
     }
 
     #[inline]
@@ -214,12 +154,6 @@ impl Selection<'_, '_> {
         Argument::Operand(self.operand(register, Role::Def, place), size)
     }
 
-    /// The result, in a fixed register.
-    fn write_fixed(&mut self, value: Value, register: u8) {
-        let result = self.output(value);
-        self.operand(result, Role::Def, Constraint::Fixed(register));
-    }
-
     /// The result of an instruction that overwrites `source`.
     #[inline]
     fn overwrite(&mut self, value: Value, source: Value, size: Size) -> Argument {
@@ -229,9 +163,8 @@ impl Selection<'_, '_> {
 
     #[inline]
     fn overwrite_register(&mut self, result: VirtualRegister, source: Value, size: Size) -> Argument {
-        let index = self.operand(result, Role::EarlyDef, Constraint::Register);
-        self.read_as(source, Role::Use, Constraint::Tied(index));
-        Argument::Operand(index, size)
+        let source = self.input(source);
+        Argument::Operand(self.in_place_of(result, source), size)
     }
 
     /// Memory that the instruction being built may use as it likes: 16 bytes.

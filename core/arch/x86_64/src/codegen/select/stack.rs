@@ -1,7 +1,5 @@
 //! Instructions that work on the stack and frame pointers themselves.
 
-use alloc::format;
-
 use embcc_codegen::{Constraint, RegisterSet, Role};
 use embcc_ir::{Align, FrameArea, Inst, Value};
 
@@ -15,12 +13,11 @@ use crate::registers::{GENERAL, RAX, RBP, SSE};
 
 const STACK_POINTER: Argument = Argument::Register(Register::RSP);
 const FRAME_POINTER: Argument = Argument::Register(Register::RBP);
-/// How many frames `__builtin_frame_address` may walk.
-const DEEPEST_FRAME: u32 = 1000;
 
 impl Selection<'_, '_> {
     pub(super) fn stack_instruction(&mut self, value: Value, inst: Inst) {
         match inst {
+            Inst::Parameter(index) => self.stack_parameter(value, index),
             Inst::StackAllocate(align, size) => self.allocate(value, align, size),
             Inst::StackSave => {
                 let result = self.write(value, Qword);
@@ -33,15 +30,14 @@ impl Selection<'_, '_> {
             Inst::ReturnAddress(0) => {
                 self.load_from(value, Address::at(Anchor::Frame(FrameArea::IncomingArguments), -8))
             }
-            Inst::FrameAddress(FrameArea::FramePointer(depth @ ..=DEEPEST_FRAME)) => {
+            Inst::FrameAddress(FrameArea::FramePointer(depth)) | Inst::ReturnAddress(depth)
+                if !self.may_walk_frames(depth) => {}
+            Inst::FrameAddress(FrameArea::FramePointer(depth)) => {
                 _ = self.walk_frames(value, depth);
             }
-            Inst::ReturnAddress(depth @ ..=DEEPEST_FRAME) => {
+            Inst::ReturnAddress(depth) => {
                 let frame = self.walk_frames(value, depth);
                 self.binary(Mov, Qword, frame, Argument::Memory(Address::based(0, 8)));
-            }
-            Inst::FrameAddress(_) | Inst::ReturnAddress(_) => {
-                self.refuse(format!("at most {DEEPEST_FRAME} frames can be walked"))
             }
             Inst::SaveContext(buffer) => {
                 self.write_fixed(value, RAX);
@@ -50,13 +46,13 @@ impl Selection<'_, '_> {
                 self.clobber(RegisterSet::EMPTY, GENERAL & !RegisterSet::only(RBP) | SSE);
             }
             Inst::ResumeContext(buffer) => {
-                let buffer = self.read_as(buffer, Role::Use, Constraint::Fixed(RAX));
+                let buffer = self.read_fixed(buffer, RAX);
                 let word = |index: i32| Argument::Memory(Address::based(buffer, 8 * index));
                 self.binary(Mov, Qword, FRAME_POINTER, word(0));
                 self.binary(Mov, Qword, STACK_POINTER, word(2));
                 self.unary(Jmp, Qword, word(1));
             }
-            _ => self.refuse(format!("internal compiler error: x86-64 cannot select {inst:?}")),
+            _ => self.refuse_unknown(value),
         }
     }
 
@@ -67,9 +63,8 @@ impl Selection<'_, '_> {
         frame
     }
 
-    /// The area for outgoing arguments stays at the bottom, so the new memory goes just above it.
     fn allocate(&mut self, value: Value, align: Align, size: Value) {
-        let outgoing = self.frame().outgoing_bytes.next_multiple_of(STACK_ALIGN) as i32;
+        let outgoing = self.outgoing_area();
         let result = self.output(value);
         let result = Argument::Operand(self.operand(result, Role::EarlyDef, Constraint::Register), Qword);
         let size = self.immediate(size).unwrap_or_else(|| self.read_or_load(size, Qword));

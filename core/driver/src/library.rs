@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use embcc_base::{Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SourceText};
-use embcc_lib::File;
+use embcc_lib::{File, Library};
 use embcc_link::{NamedObject, Progress};
 use embcc_obj::{Binding, Object};
 use embcc_pp::EMBEDDED_FOLDER;
@@ -72,6 +72,10 @@ impl<'host> BuiltInLibrary<'host> {
         }
     }
 
+    fn library(&self) -> Library<'static> {
+        library_of(self.options.target()).avoiding(self.options.processor.forbidden_registers)
+    }
+
     /// Those of `wanted` that the linker has not had in their present form.
     fn give(
         &mut self,
@@ -85,11 +89,10 @@ impl<'host> BuiltInLibrary<'host> {
 
     /// Compiles those of `wanted` that are new and, if there are threads to spare, the members that they lead to.
     fn compile(&mut self, wanted: &[&'static File]) {
+        let library = self.library();
         let mut is_new = |member: &&'static File| self.compiled.try_insert(member.path, None).is_ok();
         let mut members: Vec<_> = wanted.iter().copied().filter(&mut is_new).collect();
         if self.functions && self.options.thread_count(self.host) > 1 {
-            let library =
-                library_of(self.options.target()).avoiding(self.options.processor.forbidden_registers);
             let mut next = 0;
             while let Some(member) = members.get(next) {
                 let called = private_names(member.source).filter_map(|name| library.member_defining(name));
@@ -103,7 +106,7 @@ impl<'host> BuiltInLibrary<'host> {
         let outcomes =
             Unit::run_all(self.host, &self.options, &Vec::from_iter(&sources), |unit| unit.object());
         for ((member, source), outcome) in members.iter().zip(&sources).zip(outcomes) {
-            self.compiled.insert(member.path, Some(as_member(source, outcome, self.start_files)));
+            self.compiled.insert(member.path, Some(as_member(source, outcome, library, self.start_files)));
         }
     }
 }
@@ -138,6 +141,7 @@ fn source_of(member: &File, tailor: &Tailor) -> Source {
 fn as_member(
     source: &Source,
     outcome: Outcome<Object<'static>>,
+    library: Library,
     start_files: bool,
 ) -> Result<NamedObject<'static>, Diagnostic> {
     let Some(mut object) = outcome.output else {
@@ -147,8 +151,13 @@ fn as_member(
         return Err(notes
             .fold(error, |error, note| error.with_note(Position::NONE, note.lines().next().unwrap_or(""))));
     };
-    for symbol in object.symbols.values_mut().filter(|symbol| symbol.is_exported()) {
-        // A member may define several symbols, and the program may have its own version of any of them.
+    // A member may define several symbols, and the program may have its own version of any of them. Not so of what
+    // the index does not list for it: that is an interrupt handler, without which the member would not work.
+    let is_offered =
+        |name: &[u8]| library.member_defining(name).is_some_and(|it| source.path.ends_with(it.path));
+    for symbol in
+        object.symbols.values_mut().filter(|symbol| symbol.is_exported() && is_offered(&symbol.name))
+    {
         symbol.binding = if start_files || *symbol.name != *ENTRY { Binding::Weak } else { Binding::Local };
     }
     Ok(NamedObject { name: source.path.clone(), object })
@@ -165,7 +174,7 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         symbols: &[&[u8]],
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported> {
-        let library = library_of(self.options.target()).avoiding(self.options.processor.forbidden_registers);
+        let library = self.library();
         let allowed = |symbol: &&[u8]| {
             library.member_defining(symbol).filter(|member| match *symbol {
                 _ if member.path.contains(BOARD_FOLDER) => self.start_files && self.has_board,

@@ -1,7 +1,7 @@
 // The board's console, and what becomes of a program that ends. Without a board, output is
 // swallowed and there is no input.
 
-#include "board.h"
+#include "start_up.h"
 
 #ifdef CONSOLE_DRIVER
 #define UART(offset) DEVICE_WORD(CONSOLE_ADDRESS + (offset))
@@ -32,10 +32,21 @@ void __console_put(char byte) {
 int __console_get(void) {
 #ifdef CONSOLE_DRIVER
     open_console();
+    while (!uart_has_input())
+        continue;
     return uart_get();
 #else
     return -1;
 #endif
+}
+
+int __console_poll(void) {
+#ifdef CONSOLE_DRIVER
+    open_console();
+    if (uart_has_input())
+        return uart_get();
+#endif
+    return -1;
 }
 
 __NORETURN void _exit(__attribute__((unused)) int status) {

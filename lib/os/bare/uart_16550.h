@@ -18,8 +18,10 @@ static void uart_put(unsigned char byte) {
         continue;
 }
 
+static int uart_has_input(void) {
+    return UART_BYTE(STATUS) & RECEIVED;
+}
+
 static unsigned char uart_get(void) {
-    while (!(UART_BYTE(STATUS) & RECEIVED))
-        continue;
     return UART_BYTE(DATA);
 }

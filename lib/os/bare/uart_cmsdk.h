@@ -14,8 +14,10 @@ static void uart_put(unsigned char byte) {
         continue;
 }
 
+static int uart_has_input(void) {
+    return UART(STATE) & RECEIVER;
+}
+
 static unsigned char uart_get(void) {
-    while (!(UART(STATE) & RECEIVER))
-        continue;
     return UART(DATA);
 }

@@ -19,9 +19,11 @@ static void uart_put(unsigned char byte) {
         continue;
 }
 
+static int uart_has_input(void) {
+    return UART(RECEIVED);
+}
+
 static unsigned char uart_get(void) {
-    while (!UART(RECEIVED))
-        continue;
     UART(RECEIVED) = 0;
     return UART(INPUT);
 }

@@ -16,8 +16,10 @@ static void uart_put(unsigned char byte) {
     UART(DATA) = byte;
 }
 
+static int uart_has_input(void) {
+    return !(UART(FLAGS) & NOTHING_RECEIVED);
+}
+
 static unsigned char uart_get(void) {
-    while (UART(FLAGS) & NOTHING_RECEIVED)
-        continue;
     return UART(DATA);
 }

@@ -14,8 +14,10 @@ static void uart_put(unsigned char byte) {
     UART(DATA) = byte;
 }
 
+static int uart_has_input(void) {
+    return UART(STATUS) & RECEIVED;
+}
+
 static unsigned char uart_get(void) {
-    while (!(UART(STATUS) & RECEIVED))
-        continue;
     return UART(DATA);
 }

@@ -1,6 +1,6 @@
 //! The boards that EmbCC knows.
 
-use super::{Board, Console, Core, Family, Memory, StackGuard};
+use super::{Board, Console, Core, Devices, Family, Memory, StackGuard};
 
 const KIB: u32 = 1 << 10;
 const MIB: u32 = 1 << 20;
@@ -55,6 +55,7 @@ const MPS2_AN385: Board = Board {
     data: Some(ram(0x2000_0000, 4 * MIB)),
     others: &[],
     console: Console { driver: "cmsdk", address: 0x4000_4000, divisor: 217, wiring: &[] },
+    devices: Some(Devices { pins: "mps2", timer: "systick", led: 64, ticks_per_microsecond: [25, 25] }),
     interrupts: "UART0RX UART0TX UART1RX UART1TX UART2RX UART2TX GPIO0ALL GPIO1ALL TIMER0 TIMER1 DUALTIMER SPI_0_1 \
         UART_0_1_2_OVF ETHERNET I2S TOUCHSCREEN GPIO2 GPIO3 UART3RX UART3TX UART4RX UART4TX SPI_2 SPI_3_4 \
         GPIO0_0 GPIO0_1 GPIO0_2 GPIO0_3 GPIO0_4 GPIO0_5 GPIO0_6 GPIO0_7",
@@ -70,6 +71,7 @@ const VIRT_RV32: Board = Board {
     data: None,
     others: &[],
     console: Console { driver: "16550", address: 0x1000_0000, divisor: 2, wiring: &[] },
+    devices: None,
     interrupts: "",
     power_switch: Some(0x10_0000),
     stack_guard: None,
@@ -87,6 +89,7 @@ pub static BOARDS: &[Board] = &[
         data: Some(ram(0x1010_0000, 3 * MIB)),
         others: &[],
         console: Console { driver: "cmsdk", address: 0x5020_0000, divisor: 174, wiring: &[] },
+        devices: Some(Devices { pins: "mps2", timer: "systick", led: 64, ticks_per_microsecond: [20, 20] }),
         interrupts: "NONSEC_WATCHDOG_RESET NONSEC_WATCHDOG S32K_TIMER TIMER0 TIMER1 DUALTIMER - - - MPC PPC MSC \
             BRIDGE_ERROR - - - - - - - - - - - - - - - - - - - UART0RX UART0TX UART1RX UART1TX UART2RX UART2TX \
             UART3RX UART3TX UART4RX UART4TX UART0 UART1 UART2 UART3 UART4 UARTOVF ETHERNET I2S TSC SPI0 SPI1 SPI2 \
@@ -109,6 +112,7 @@ pub static BOARDS: &[Board] = &[
             divisor: 0x01d7_e000,
             wiring: &[(0x5000_0504, 1 << 24), (0x5000_0514, 1 << 24)],
         },
+        devices: Some(Devices { pins: "nrf51", timer: "nrf51", led: 13, ticks_per_microsecond: [1, 1] }),
         interrupts: "POWER_CLOCK RADIO UART0 SPI0_TWI0 SPI1_TWI1 - GPIOTE ADC TIMER0 TIMER1 TIMER2 RTC0 TEMP RNG ECB \
             CCM_AAR WDT RTC1 QDEC LPCOMP SWI0 SWI1 SWI2 SWI3 SWI4 SWI5",
         power_switch: None,
@@ -128,6 +132,12 @@ pub static BOARDS: &[Board] = &[
             divisor: 417,
             wiring: &[(0x400f_e104, 1), (0x400f_e108, 1), (0x4000_4420, 3), (0x4000_451c, 3)],
         },
+        devices: Some(Devices {
+            pins: "stellaris",
+            timer: "systick",
+            led: 40,
+            ticks_per_microsecond: [12, 13],
+        }),
         interrupts: "GPIOPortA GPIOPortB GPIOPortC GPIOPortD GPIOPortE UART0 UART1 SSI0 I2C0 PWMFault PWMGen0 PWMGen1 \
             PWMGen2 QEI0 ADCSeq0 ADCSeq1 ADCSeq2 ADCSeq3 Watchdog Timer0A Timer0B Timer1A Timer1B Timer2A Timer2B \
             Comp0 Comp1 - SysCtrl FlashCtrl GPIOPortF GPIOPortG - UART2 - Timer3A Timer3B I2C1 QEI1 - - - Ethernet \
@@ -154,6 +164,7 @@ pub static BOARDS: &[Board] = &[
                 (0x4002_0000, 0xa << 18),
             ],
         },
+        devices: Some(Devices { pins: "stm32", timer: "systick", led: 33, ticks_per_microsecond: [16, 168] }),
         interrupts: "WWDG PVD TAMP_STAMP RTC_WKUP FLASH RCC EXTI0 EXTI1 EXTI2 EXTI3 EXTI4 DMA1_Stream0 DMA1_Stream1 \
             DMA1_Stream2 DMA1_Stream3 DMA1_Stream4 DMA1_Stream5 DMA1_Stream6 ADC CAN1_TX CAN1_RX0 CAN1_RX1 CAN1_SCE \
             EXTI9_5 TIM1_BRK_TIM9 TIM1_UP_TIM10 TIM1_TRG_COM_TIM11 TIM1_CC TIM2 TIM3 TIM4 I2C1_EV I2C1_ER I2C2_EV \

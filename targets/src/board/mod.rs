@@ -28,6 +28,8 @@ pub struct Board {
     pub others: &'static [Memory],
     /// The UART behind the standard streams.
     pub console: Console,
+    /// What `<board.h>` drives, if the board is real hardware.
+    pub devices: Option<Devices>,
     /// The device's interrupts in order, separated by spaces, each without `_IRQHandler`; `-` is one that is unused.
     pub interrupts: &'static str,
     /// The address of a register that turns the machine off.
@@ -98,6 +100,18 @@ pub struct Console {
     wiring: &'static [(u32, u32)],
 }
 
+/// A board's pins and timer.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Devices {
+    /// Choose among the library's drivers.
+    pins: &'static str,
+    timer: &'static str,
+    /// The number of the pin that lights the LED.
+    led: u32,
+    /// How fast the timer counts with the clock that the board has at reset, and in QEMU.
+    ticks_per_microsecond: [u32; 2],
+}
+
 impl Board {
     /// The board that `--board=name` means.
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -122,6 +136,12 @@ impl Board {
         given
     }
 
+    /// The macros that describe the board to every source, through `<board.h>`.
+    pub fn predefined_macros(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let led = self.devices.as_ref().map(|devices| ("__BOARD_LED__", devices.led.to_string()));
+        [("__BOARD_NAME__", format!("\"{}\"", self.name))].into_iter().chain(led)
+    }
+
     /// The macros that describe the board to the library, as `-D` would take them.
     pub fn library_macros(&self) -> Vec<String> {
         let Console { driver, address, divisor, wiring } = self.console;
@@ -142,8 +162,18 @@ impl Board {
             StackGuard::Region => "BOARD_GUARDS_BY_REGION".into(),
             StackGuard::Limit => "BOARD_GUARDS_BY_LIMIT".into(),
         });
+        let devices =
+            self.devices.iter().flat_map(|Devices { pins, timer, ticks_per_microsecond, .. }| {
+                [
+                    format!("PINS_DRIVER=\"pins_{pins}.h\""),
+                    format!("TIMER_DRIVER=\"timer_{timer}.h\""),
+                    format!("REAL_TICKS_PER_MICROSECOND={}u", ticks_per_microsecond[0]),
+                    format!("EMULATED_TICKS_PER_MICROSECOND={}u", ticks_per_microsecond[1]),
+                ]
+            });
         macros
             .into_iter()
+            .chain(devices)
             .chain(guard)
             .chain(self.power_switch.map(|address| format!("BOARD_POWER_SWITCH={address}u")))
             .collect()

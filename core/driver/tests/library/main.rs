@@ -92,8 +92,9 @@ fn needs_of_members(
         // This also catches a member of which another overrides only a part.
         let indexed = library.symbols().filter(|(_, file)| file.path == member.path);
         let indexed: BTreeSet<_> = indexed.map(|(name, _)| name.to_owned()).collect();
-        // The runtime leaves out what is for a type or a feature that the processor lacks.
-        let is_conditional = ["runtime/", "arch/"].iter().any(|folder| member.path.starts_with(folder));
+        // The runtime leaves out what is for a type or a feature that the processor or board lacks.
+        let is_conditional =
+            ["runtime/", "arch/", "os/bare/board_"].iter().any(|folder| member.path.starts_with(folder));
         if defined != indexed && !(is_conditional && defined.is_subset(&indexed)) {
             faults.push(format!("{}: {} defines {defined:?}, not {indexed:?}", target.triple, member.path));
         }
@@ -109,8 +110,10 @@ fn members_match_the_index_and_complete_the_headers() {
     for target in distinct_targets() {
         let (library, mut needs) = (library_of(target), needs_of_members(target, &mut faults));
         let mut options = Options::new(target);
-        let public =
-            library.headers().map(|(name, _)| name.to_owned()).filter(|name| !name.starts_with("bits/"));
+        let public = library
+            .headers()
+            .map(|(name, _)| name.to_owned())
+            .filter(|name| !name.starts_with("bits/") && name != "board.h");
         let mut wanted = declared_functions(&options, public);
         if target.system.name == "linux" {
             wanted.extend(library.symbols().map(|(name, _)| name.to_owned()));

@@ -1,6 +1,6 @@
 // The registers that every Cortex-M has.
 
-#include "board.h"
+#include "start_up.h"
 
 // A floating-point instruction faults until this has run.
 static inline void enable_floating_point(void) {

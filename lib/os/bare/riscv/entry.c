@@ -2,7 +2,7 @@
 //
 // Traps go to Trap_Handler, which a program may define with the interrupt attribute.
 
-#include "board.h"
+#include "start_up.h"
 #include <string.h>
 
 extern char __data_start[], __data_end[], __bss_start[], __bss_end[];

@@ -31,6 +31,12 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
                 check(platform, &compiler, shell)
             }));
         }
+        if !platform.name.starts_with("virt") {
+            let compiler = compiler.clone();
+            cases.push(Case::new(format!("{}/blink", platform.name), move |shell| {
+                blink(platform, &compiler, shell)
+            }));
+        }
         let levels = options.levels_or(if options.full { Level::ALL } else { &[Level::Oz] });
         cases.extend(programs::cases_on(platform, "tests/firmware", compiler, &levels)?);
     }
@@ -78,6 +84,21 @@ fn stack_overflow(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -
     let run = shell.attempt(&platform.run(compiler, ["main.c"]))?;
     let is_reported = run.stderr.starts_with("fault: stack overflow");
     ensure!(run.status.code() == Some(139) && is_reported, "{}", run.describe());
+    Ok(())
+}
+
+/// The example builds, and the clock's interrupt is not silently lost to a handler of the program's.
+fn blink(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let build = || platform.select(compiler).command().arg("-Os");
+    shell.run(&build().arg(repository("examples/firmware/blink.c")).args(["-o", "blink.hex"]))?;
+    let handlers = ["SysTick_Handler", "TIMER2_IRQHandler", "__vector_11", "__vector_17"];
+    let handlers = handlers.map(|name| format!("void {name}(void) {{}}\n")).concat();
+    shell.write(
+        "main.c",
+        format!("#include <board.h>\n{handlers}int main(void) {{ return board_millis(); }}"),
+    )?;
+    let link = shell.attempt(&build().arg("main.c"))?;
+    ensure!(link.stderr.contains("duplicate symbol"), "{}", link.describe());
     Ok(())
 }
 

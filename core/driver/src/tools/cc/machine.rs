@@ -89,7 +89,8 @@ impl MachineOptions {
             if kind(target) == kind(own) { Ok(()) } else { Err(Failure::Usage(mismatch())) }
         };
         check(target)?;
-        let processor = own.processor(&board.choices(self.choices.clone())).map_err(Failure::Usage)?;
+        let mut processor = own.processor(&board.choices(self.choices.clone())).map_err(Failure::Usage)?;
+        processor.macros.extend(board.predefined_macros());
         check(processor.target).map(|()| processor)
     }
 

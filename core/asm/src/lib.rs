@@ -9,6 +9,7 @@
 extern crate alloc;
 
 mod dialect;
+mod dwarf;
 mod elastic;
 mod evaluate;
 mod layout;
@@ -21,6 +22,7 @@ mod stream;
 mod symbols;
 
 pub use dialect::{Dialect, Request, Translator};
+pub use dwarf::{CallFrame, Unwind};
 pub use elastic::Relaxation;
 pub use embcc_obj::{Binding, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
 pub use machine::{

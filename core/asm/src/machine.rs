@@ -20,6 +20,16 @@ pub trait Machine: Sync {
         None
     }
 
+    /// How every function's caller is found at its entry. The code generator and `.cfi_*` say what changes.
+    fn call_frame(&self) -> Option<crate::CallFrame> {
+        None
+    }
+
+    /// DWARF's number for a register that `.cfi_*` names, in lower case and without a sigil.
+    fn dwarf_register_named(&self, _name: &[u8]) -> Option<u16> {
+        None
+    }
+
     /// Fills `bytes` with code that does nothing on a processor with these features.
     fn write_nops(&self, features: u64, bytes: &mut [u8]);
 

@@ -7,8 +7,8 @@ use embcc_ir::{Abi, Align, Function, MachineTraits, Type, Value};
 
 use crate::unit::Unit;
 use crate::{
-    CallFrame, Code, Emitter, Frame, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector,
-    ShortForm, UnitCompiler,
+    Code, Emitter, Frame, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector, ShortForm,
+    UnitCompiler,
 };
 
 /// An instruction set with its calling convention.
@@ -114,10 +114,9 @@ pub trait Machine: Copy + Send + Sync + 'static {
         None
     }
 
-    /// How every function's caller is found at its entry. A machine that gives this also tells its
-    /// [`Emitter`] how each prologue and epilogue changes that.
-    fn call_frame(&self) -> Option<CallFrame> {
-        None
+    /// DWARF's number for a unit of its registers.
+    fn dwarf_register(&self, unit: crate::Register) -> u16 {
+        unit.into()
     }
 
     /// Writes a function, from its prologue to its last instruction.

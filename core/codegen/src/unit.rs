@@ -168,13 +168,13 @@ impl<M: Machine> UnitCompiler for Unit<M> {
         let Output { options, mut stream, mut symbols, traces, .. } = writer.output;
         data::write_all(module, &options, &self.neighbours.anchors, &mut symbols, &mut stream);
         if options.only_frames {
-            debug::write_frames(module, &traces, writer.machine.call_frame(), &mut stream);
+            debug::write_frames(module, &traces, writer.machine.assembler().call_frame(), &mut stream);
         } else if options.debug {
             debug::write_all(
                 module,
                 sources,
                 &traces,
-                writer.machine.call_frame(),
+                writer.machine.assembler().call_frame(),
                 &mut symbols,
                 &mut stream,
             );

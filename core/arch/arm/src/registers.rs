@@ -1,7 +1,7 @@
 //! The numbers by which the calling convention and the allocator know the registers: `r0` to `r15`, then
 //! `s0` to `s31`. A double is named by the first of its two singles.
 
-use embcc_codegen::{RegisterClass, RegisterFile, RegisterSet};
+use embcc_codegen::{CallFrame, RegisterClass, RegisterFile, RegisterSet, Unwind};
 use embcc_ir::Type;
 
 pub(crate) const FRAME_POINTER: u8 = 7;
@@ -56,4 +56,12 @@ pub(crate) fn class_of(ty: Type) -> u8 {
         Type::F64 => 2,
         _ => 0,
     }
+}
+
+pub(crate) const CALL_FRAME: CallFrame =
+    CallFrame { return_address: LR, at_entry: &[Unwind::FrameAddress(13, 0)] };
+
+/// DWARF's number for a core register or a single.
+pub(crate) fn dwarf_number(unit: u8) -> u16 {
+    unit.checked_sub(S0).map_or(unit, |single| 64 + single).into()
 }

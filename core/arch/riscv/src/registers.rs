@@ -2,7 +2,7 @@
 //!
 //! `t1` is never allocated, so that any instruction or move can reach a far address through it.
 
-use embcc_codegen::{RegisterClass, RegisterFile, RegisterSet};
+use embcc_codegen::{CallFrame, RegisterClass, RegisterFile, RegisterSet, Unwind};
 use embcc_ir::Type;
 use embcc_targets::riscv::Features;
 
@@ -114,3 +114,6 @@ pub(crate) fn present(features: Features) -> RegisterSet {
 pub(crate) const fn word(features: Features) -> Type {
     if features.contains(Features::RV64) { Type::I64 } else { Type::I32 }
 }
+
+pub(crate) const CALL_FRAME: CallFrame =
+    CallFrame { return_address: RA, at_entry: &[Unwind::FrameAddress(SP as u16, 0)] };

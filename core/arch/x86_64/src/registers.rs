@@ -1,7 +1,7 @@
 //! The numbers by which the calling convention and the allocator know the registers: the general ones
 //! as they are encoded, then the SSE registers, then the top of the x87 stack.
 
-use embcc_codegen::{RegisterClass, RegisterFile, RegisterSet};
+use embcc_codegen::{CallFrame, RegisterClass, RegisterFile, RegisterSet, Unwind};
 use embcc_ir::Type;
 
 pub(crate) const RAX: u8 = 0;
@@ -58,5 +58,20 @@ pub(crate) fn class_of(ty: Type) -> u8 {
         Type::F32 | Type::F64 | Type::F128 => 1,
         Type::F80 => 2,
         _ => 0,
+    }
+}
+
+const RETURN_ADDRESS: u8 = 16;
+pub(crate) const CALL_FRAME: CallFrame = CallFrame {
+    return_address: RETURN_ADDRESS,
+    at_entry: &[Unwind::FrameAddress(dwarf_number(RSP), 8), Unwind::Saved(RETURN_ADDRESS as u16, 8)],
+};
+
+/// DWARF's number for a register. Those after the general ones follow the return address.
+pub(crate) const fn dwarf_number(register: u8) -> u16 {
+    match register {
+        ..8 => [0, 2, 1, 3, 7, 6, 4, 5][register as usize],
+        8..XMM0 => register as u16,
+        XMM0.. => register as u16 + 1,
     }
 }

@@ -1,34 +1,12 @@
 //! `.debug_frame`: how to find each function's caller. Registers have their DWARF numbers.
 
-use embcc_asm::Stream;
+use embcc_asm::{CallFrame, Stream, Unwind};
 use embcc_ir::Module;
 use gimli::SectionId;
 use gimli::constants::*;
 
 use super::Trace;
 use super::sections::{enter, with_length};
-
-/// What holds on a machine at the first instruction of every function.
-#[derive(Clone, Copy, Debug)]
-pub struct CallFrame {
-    /// The column of the return address.
-    pub return_address: u8,
-    /// The rules.
-    pub at_entry: &'static [Unwind],
-}
-
-/// A change in how the caller's frame is found.
-#[derive(Clone, Copy, Debug)]
-pub enum Unwind {
-    /// The canonical frame address, the stack pointer before the call, is this register plus this offset.
-    FrameAddress(u16, u32),
-    /// The caller's value of this register is saved this many bytes below that address.
-    Saved(u16, u32),
-    /// The rules as they stand will be needed again, after an epilogue.
-    Remember,
-    /// They hold again.
-    Restore,
-}
 
 pub(crate) fn write_frames(module: &Module, traces: &[Trace], frame: Option<CallFrame>, stream: &mut Stream) {
     const COMMON_ENTRY: u64 = 0xffff_ffff;

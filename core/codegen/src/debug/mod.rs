@@ -15,12 +15,12 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use embcc_asm::Symbol;
+pub use embcc_asm::{CallFrame, Unwind};
 use embcc_base::{PrefixMap, SourceMap};
 use embcc_ir::{Function, Inst, Origin, Place, Scope, ScopeData, SymbolId, Variable, VariableData};
 
 pub(crate) use self::entries::write_all;
 pub(crate) use self::frames::write_frames;
-pub use self::frames::{CallFrame, Unwind};
 use crate::{Extent, Frame, Options};
 
 /// What names the places in a unit's source.

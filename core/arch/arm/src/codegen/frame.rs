@@ -5,7 +5,7 @@
 //! calls. `r7`, if it is a frame pointer, points at the bottom, so that every offset from it is positive; it
 //! serves as a base only when the stack pointer moves.
 
-use embcc_codegen::{CallFrame, Callee, Extent, Frame, LocalArea, RegisterSet, Unwind};
+use embcc_codegen::{Callee, Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
 use embcc_targets::arm::Features;
 
@@ -15,17 +15,13 @@ use super::op::Anchor;
 use crate::abi::ARGUMENT_REGISTERS;
 use crate::isa::Mnemonic::*;
 use crate::isa::{Condition, Instruction, Operand, Register};
-use crate::registers::{CALLEE_SAVED, FRAME_POINTER, LR, PC, S0};
+use crate::registers::{CALLEE_SAVED, FRAME_POINTER, LR, PC, S0, dwarf_number};
 
 /// Saved whenever a prologue or an epilogue needs a register to work with.
 const HELPER: Register = Register::General(4);
 const FIRST_SAVED_DOUBLE: u8 = 8;
 /// How far one 16-bit instruction can move the stack pointer.
 const SHORT_STEP: i32 = 508;
-const DWARF_D0: u16 = 256;
-
-pub(super) const CALL_FRAME: CallFrame =
-    CallFrame { return_address: LR, at_entry: &[Unwind::FrameAddress(13, 0)] };
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -145,9 +141,9 @@ impl Writer<'_, '_> {
         }
         if let Some(doubles) = self.saved_doubles() {
             self.put(Vpush, [doubles]);
-            for index in (0..layout.saved_doubles).rev() {
-                depth += 8;
-                self.unwind(&[Unwind::Saved(DWARF_D0 + u16::from(FIRST_SAVED_DOUBLE + index), depth)]);
+            for single in (0..2 * layout.saved_doubles).rev() {
+                depth += 4;
+                self.unwind(&[Unwind::Saved(dwarf_number(S0 + 2 * FIRST_SAVED_DOUBLE + single), depth)]);
             }
             self.note_depth(Register::SP, depth);
         }

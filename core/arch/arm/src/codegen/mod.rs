@@ -18,8 +18,7 @@ mod select;
 mod short_forms;
 
 use embcc_codegen::{
-    CallFrame, Code, Emitter, Frame, Machine, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector,
-    ShortForm,
+    Code, Emitter, Frame, Machine, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector, ShortForm,
 };
 use embcc_ir::{Abi, Align, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::arm::Features;
@@ -188,8 +187,8 @@ impl Machine for Thumb {
         Some(Outliner::new(*self))
     }
 
-    fn call_frame(&self) -> Option<CallFrame> {
-        Some(frame::CALL_FRAME)
+    fn dwarf_register(&self, unit: u8) -> u16 {
+        crate::registers::dwarf_number(unit)
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {

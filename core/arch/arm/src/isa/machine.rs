@@ -14,6 +14,7 @@ use super::pool::Pools;
 use super::select::{Setting, select};
 use super::{Features, Instruction, Mnemonic, Register, Width, directives, emit};
 use crate::attributes::Attributes;
+use crate::registers;
 
 /// The Thumb [`Machine`], for [`Stream::for_object`] and [`Stream::for_text`].
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +83,18 @@ fn fixup_of(kind: FixupKind) -> Option<Fixup> {
 impl Machine for Assembler {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    fn call_frame(&self) -> Option<embcc_asm::CallFrame> {
+        Some(registers::CALL_FRAME)
+    }
+
+    fn dwarf_register_named(&self, name: &[u8]) -> Option<u16> {
+        match super::Register::named(name)? {
+            super::Register::General(number) => Some(number.into()),
+            super::Register::Single(number) => Some(registers::dwarf_number(registers::S0 + number)),
+            super::Register::Double(number) => Some(256 + u16::from(number)),
+        }
     }
 
     fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError> {

@@ -4,7 +4,7 @@
 //! Locals are reached from the stack pointer unless that moves, because compressed loads and stores favour it.
 
 use embcc_asm::Symbol;
-use embcc_codegen::{CallFrame, Callee, Extent, Frame, Interrupt, LocalArea, Machine, RegisterSet, Unwind};
+use embcc_codegen::{Callee, Extent, Frame, Interrupt, LocalArea, Machine, RegisterSet, Unwind};
 use embcc_ir::{FrameArea, Type};
 use embcc_targets::riscv::Features;
 use smallvec::SmallVec;
@@ -18,8 +18,6 @@ use crate::isa::Mnemonic::*;
 use crate::isa::form::LOW;
 use crate::registers::{self, A0, F0, FLOATS, RA, S0, SAVED_INTEGERS, SCRATCH, SP, T0, ZERO};
 
-pub(super) const CALL_FRAME: CallFrame =
-    CallFrame { return_address: RA, at_entry: &[Unwind::FrameAddress(SP as u16, 0)] };
 const FLOAT_STATUS: i32 = 3;
 /// The largest step that one `addi` can take in both directions.
 const LONGEST_STEP: i32 = 2032;

@@ -13,8 +13,8 @@ mod short_forms;
 mod width;
 
 use embcc_codegen::{
-    CallFrame, Code, Emitter, Frame, Listed, Machine, Options, Outliner, Recipe, RegisterFile, RegisterSet,
-    Selector, ShortForm,
+    Code, Emitter, Frame, Listed, Machine, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector,
+    ShortForm,
 };
 use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::riscv::Features;
@@ -181,10 +181,6 @@ impl Machine for RiscV {
 
     fn outliner(&self) -> Option<Outliner<Op>> {
         Some(Outliner::new(*self))
-    }
-
-    fn call_frame(&self) -> Option<CallFrame> {
-        Some(frame::CALL_FRAME)
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {

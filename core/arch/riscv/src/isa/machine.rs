@@ -12,6 +12,7 @@ use super::form::{self, Field, Layout, split};
 use super::names::ZERO;
 use super::table::need;
 use super::{Instruction, Mnemonic, directives, encode};
+use crate::registers;
 
 /// The RISC-V [`Machine`], for [`Stream::for_object`] and [`Stream::for_text`].
 #[derive(Clone, Copy, Debug)]
@@ -168,6 +169,14 @@ pub fn write_nops(bytes: &mut [u8]) {
 impl Machine for Assembler {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    fn call_frame(&self) -> Option<embcc_asm::CallFrame> {
+        Some(registers::CALL_FRAME)
+    }
+
+    fn dwarf_register_named(&self, name: &[u8]) -> Option<u16> {
+        super::names::register_named(name).map(u16::from)
     }
 
     fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError> {

@@ -2,7 +2,7 @@
 //! a variadic function, locals, and outgoing arguments. Nothing lies below the stack pointer, so code that
 //! takes interrupts on its own stack needs no option.
 
-use embcc_codegen::{CallFrame, Extent, Frame, LocalArea, RegisterSet, Unwind};
+use embcc_codegen::{Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
 use embcc_targets::x86_64::Features;
 
@@ -12,21 +12,10 @@ use crate::abi::{
     FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, SAVE_AREA_BYTES, saved_float_offset, saved_integer_offset,
 };
 use crate::isa::{Condition, Memory, Mnemonic, Operand, Register, Size};
-use crate::registers::{CALLEE_SAVED, RAX, RBP, RSP};
+use crate::registers::{CALLEE_SAVED, RAX, RBP, RSP, dwarf_number};
 
 const RBP_OPERAND: Operand = Operand::Register(Register::RBP);
 const RSP_OPERAND: Operand = Operand::Register(Register::RSP);
-
-const RETURN_ADDRESS: u8 = 16;
-pub(super) const CALL_FRAME: CallFrame = CallFrame {
-    return_address: RETURN_ADDRESS,
-    at_entry: &[Unwind::FrameAddress(dwarf(RSP), 8), Unwind::Saved(RETURN_ADDRESS as u16, 8)],
-};
-
-/// DWARF's number for a general register.
-const fn dwarf(register: u8) -> u16 {
-    [0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15][register as usize]
-}
 
 pub(super) struct Layout {
     has_frame_pointer: bool,
@@ -97,12 +86,12 @@ impl Writer<'_, '_> {
         for register in has_frame_pointer.then_some(RBP).into_iter().chain(saved) {
             self.put(Mnemonic::Push, Size::Qword, [Register::general(register, Size::Qword).into()]);
             depth += 8;
-            self.emitter.unwind(&[Unwind::Saved(dwarf(register), depth)]);
+            self.emitter.unwind(&[Unwind::Saved(dwarf_number(register), depth)]);
             self.note_depth(depth);
             if has_frame_pointer && register == RBP {
-                self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RSP), depth)]);
+                self.emitter.unwind(&[Unwind::FrameAddress(dwarf_number(RSP), depth)]);
                 self.put(Mnemonic::Mov, Size::Qword, [RBP_OPERAND, RSP_OPERAND]);
-                self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RBP), depth)]);
+                self.emitter.unwind(&[Unwind::FrameAddress(dwarf_number(RBP), depth)]);
             }
         }
         self.move_stack_pointer(Mnemonic::Sub, Mnemonic::Push);
@@ -124,7 +113,7 @@ impl Writer<'_, '_> {
     /// Says how far the stack pointer is below the caller's, unless the frame pointer serves instead.
     fn note_depth(&mut self, depth: u32) {
         if !self.layout.has_frame_pointer {
-            self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RSP), depth)]);
+            self.emitter.unwind(&[Unwind::FrameAddress(dwarf_number(RSP), depth)]);
         }
     }
 
@@ -182,6 +171,6 @@ impl Writer<'_, '_> {
         if has_frame_pointer {
             self.put(Mnemonic::Leave, Size::Qword, []);
         }
-        self.emitter.unwind(&[Unwind::FrameAddress(dwarf(RSP), 8)]);
+        self.emitter.unwind(&[Unwind::FrameAddress(dwarf_number(RSP), 8)]);
     }
 }

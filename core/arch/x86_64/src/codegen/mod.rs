@@ -9,7 +9,7 @@ mod frame;
 mod op;
 mod select;
 
-use embcc_codegen::{CallFrame, Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
+use embcc_codegen::{Code, Emitter, Machine, Options, Recipe, RegisterFile, Selector};
 use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, MachineTraits, Type, UnaryOp, Value};
 use embcc_targets::x86_64::Features;
 
@@ -150,8 +150,8 @@ impl Machine for X86_64 {
         select::Selection(selector).instruction(value);
     }
 
-    fn call_frame(&self) -> Option<CallFrame> {
-        Some(frame::CALL_FRAME)
+    fn dwarf_register(&self, unit: u8) -> u16 {
+        crate::registers::dwarf_number(unit)
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {

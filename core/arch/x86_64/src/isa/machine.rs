@@ -9,6 +9,7 @@ use embcc_obj::constants as elf;
 use super::encode::trailer_field;
 use super::row::rows_at;
 use super::{Instruction, Mnemonic, Size};
+use crate::registers;
 
 /// The x86-64 [`Machine`], for [`embcc_asm::Stream::for_object`] and [`embcc_asm::Stream::for_text`].
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +123,18 @@ const NOPS_WORTH_A_JUMP: usize = 8;
 impl Machine for Assembler {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    fn call_frame(&self) -> Option<embcc_asm::CallFrame> {
+        Some(registers::CALL_FRAME)
+    }
+
+    fn dwarf_register_named(&self, name: &[u8]) -> Option<u16> {
+        let general = (0..registers::XMM0).map(|number| super::Register::general(number, super::Size::Qword));
+        let mut all = general.chain((0..16).map(super::Register::xmm));
+        let unit = all.position(|register| register.name().as_bytes() == name);
+        unit.map(|unit| registers::dwarf_number(unit as u8))
+            .or((name == b"rip").then_some(registers::CALL_FRAME.return_address.into()))
     }
 
     fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError> {

@@ -123,7 +123,7 @@ pub struct DataModel {
     pub size_rank: IntegerRank,
     /// The rank of `int32_t`.
     pub int32_rank: IntegerRank,
-    /// The rank of `int64_t` and `intmax_t`.
+    /// The rank of `int64_t`.
     pub int64_rank: IntegerRank,
     /// The ranks of `int_fast8_t`, `int_fast16_t` and `int_fast32_t`.
     pub fast_ranks: [IntegerRank; 3],
@@ -167,6 +167,11 @@ impl DataModel {
             Float64x | LongDouble => self.long_double,
             Float128 => sized(FloatFormat::Binary128),
         })
+    }
+
+    /// The rank of `intmax_t`.
+    pub fn widest_rank(&self) -> IntegerRank {
+        if self.long.size == self.long_long.size { IntegerRank::Long } else { IntegerRank::LongLong }
     }
 
     /// The layout of a standard integer type.

@@ -10,6 +10,7 @@ extern crate alloc;
 pub mod arm;
 mod board;
 mod data_model;
+mod platforms;
 mod processor;
 pub mod riscv;
 pub mod x86_64;
@@ -18,7 +19,8 @@ use alloc::string::String;
 
 pub use board::{BOARDS, Board, Console, Core, Family, Memory};
 pub use data_model::{DataModel, FloatRank, IntegerRank, ScalarLayout, VaList, VaListMember};
-pub use processor::{Choices, Processor};
+pub use platforms::{DARWIN, WINDOWS};
+pub use processor::{Choices, Independence, Placement, Processor};
 
 /// Every target, in the order that `--help` lists them.
 pub static TARGETS: &[&Target] = &[
@@ -68,7 +70,8 @@ pub struct Architecture {
     pub macros: &'static [(&'static str, &'static str)],
     /// Whether objects keep addends in the relocated bytes (REL) rather than beside them (RELA).
     pub addends_in_place: bool,
-    /// The GCC names of the [`Choices`] that mean something here; `-mrelax` stands for `-mno-relax` too.
+    /// The GCC names of the [`Choices`] that mean something here; `-mrelax` stands for `-mno-relax` too,
+    /// and `-fPIC` for its kin.
     pub options: &'static [&'static str],
     /// Reads those choices. Callers use [`Target::processor`].
     pub resolve: fn(&'static Target, &Choices) -> Result<Processor, String>,
@@ -79,12 +82,26 @@ pub struct Architecture {
 pub struct System {
     /// Names the system's folder in the library.
     pub name: &'static str,
-    /// What the driver links.
+    /// What `-c` writes.
+    pub object_format: ObjectFormat,
+    /// What the driver links, if objects are ELF.
     pub executable_format: ExecutableFormat,
     /// Whether there is no system at all: programs are firmware, and the library is compiled for size.
     pub is_bare: bool,
     /// Predefined macros, as names and values.
     pub macros: &'static [(&'static str, &'static str)],
+}
+
+/// The container of an object. Only ELF can be linked; the others are for their platform's linker.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ObjectFormat {
+    /// That of Linux, EmbLinkOS and firmware.
+    #[default]
+    Elf,
+    /// Apple's.
+    MachO,
+    /// Microsoft's.
+    Coff,
 }
 
 /// The container of a linked program.
@@ -110,6 +127,7 @@ impl Target {
 
 static LINUX: System = System {
     name: "linux",
+    object_format: ObjectFormat::Elf,
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
     macros: &[("__ELF__", "1"), ("__linux__", "1"), ("__linux", "1"), ("__unix__", "1"), ("__unix", "1")],
@@ -117,6 +135,7 @@ static LINUX: System = System {
 
 static EMBLINK: System = System {
     name: "emblink",
+    object_format: ObjectFormat::Elf,
     executable_format: ExecutableFormat::Embx,
     is_bare: false,
     macros: &[("__ELF__", "1"), ("__EmbLinkOS__", "1"), ("__emblink__", "1"), ("__emblink", "1")],
@@ -124,6 +143,7 @@ static EMBLINK: System = System {
 
 static BARE: System = System {
     name: "bare",
+    object_format: ObjectFormat::Elf,
     executable_format: ExecutableFormat::Elf,
     is_bare: true,
     macros: &[("__ELF__", "1")],

@@ -6,7 +6,29 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{DataModel, IntegerRank, Target};
+use crate::{DataModel, IntegerRank, ObjectFormat, Target};
+
+/// Where code may come to lie.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Placement {
+    /// At the address that it is linked for.
+    #[default]
+    Fixed,
+    /// Anywhere, and no other module's definitions take the place of its own: ELF's position-independent
+    /// executables, and everything on macOS and Windows.
+    Movable,
+    /// Anywhere, in an ELF shared library, whose public symbols another module may preempt.
+    Shared,
+}
+
+/// `-fpic` and its kin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Independence {
+    /// `pic` rather than `pie`.
+    pub is_shared: bool,
+    /// In capitals, which changes only the value of the macros.
+    pub is_large: bool,
+}
 
 /// The `-m` options, as they were given. `None` leaves a choice to the target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +67,8 @@ pub struct Choices {
     pub general_registers_only: bool,
     /// `-m64`.
     pub is_64_bit: bool,
+    /// `-fpic` and its kin.
+    pub independence: Option<Independence>,
 }
 
 impl Choices {
@@ -96,6 +120,8 @@ pub struct Processor {
     pub elf_flags: u32,
     /// The sizes and signs of C's types.
     pub data_model: DataModel,
+    /// Where its code may come to lie.
+    pub placement: Placement,
     /// Predefined macros beyond those of the architecture, as names and values.
     pub macros: Vec<(&'static str, String)>,
     /// How the names start of registers that code must not touch. Library members that name one are passed over.
@@ -110,9 +136,30 @@ impl Processor {
             features: 0,
             elf_flags: 0,
             data_model: target.data_model.clone(),
+            placement: Placement::Fixed,
             macros: Vec::new(),
             forbidden_registers: None,
         }
+    }
+
+    fn place(&mut self, asked: Option<Independence>) -> Result<(), String> {
+        let format = self.target.system.object_format;
+        let Independence { is_shared, is_large } = match (format, asked) {
+            (ObjectFormat::Elf, None) => return Ok(()),
+            (ObjectFormat::Elf, Some(asked)) => asked,
+            _ => Independence { is_shared: true, is_large: format == ObjectFormat::MachO },
+        };
+        if asked.is_some() && !self.target.architecture.options.contains(&"-fPIC") {
+            let name =
+                [["-fpie", "-fPIE"], ["-fpic", "-fPIC"]][usize::from(is_shared)][usize::from(is_large)];
+            let triple = self.target.triple;
+            return Err(format!("option '{name}' is refused: '{triple}' has no position-independent code"));
+        }
+        self.placement =
+            if is_shared && format == ObjectFormat::Elf { Placement::Shared } else { Placement::Movable };
+        let names = &["__PIC__", "__pic__", "__PIE__", "__pie__"][..if is_shared { 2 } else { 4 }];
+        self.macros.extend(names.iter().map(|name| (*name, if is_large { "2" } else { "1" }.into())));
+        Ok(())
     }
 }
 
@@ -123,6 +170,7 @@ impl Target {
             return Err(format!("option '{name}' does not apply to the target '{}'", self.triple));
         }
         let mut processor = (self.architecture.resolve)(self, choices)?;
+        processor.place(choices.independence)?;
         if choices.short_wchar {
             (processor.data_model.wchar_rank, processor.data_model.wchar_is_signed) =
                 (IntegerRank::Short, false);

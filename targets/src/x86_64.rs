@@ -24,7 +24,16 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__GCC_ASM_FLAG_OUTPUTS__", "1"),
     ],
     addends_in_place: false,
-    options: &["-march", "-mcmodel", "-mfloat-abi", "-msse", "-m80387", "-mgeneral-regs-only", "-m64"],
+    options: &[
+        "-march",
+        "-mcmodel",
+        "-mfloat-abi",
+        "-msse",
+        "-m80387",
+        "-mgeneral-regs-only",
+        "-m64",
+        "-fPIC",
+    ],
     resolve,
 };
 
@@ -38,6 +47,8 @@ bitflags::bitflags! {
         const NO_X87 = 1 << 1;
         /// The program lies in the last 2 GiB of the address space.
         const KERNEL = 1 << 2;
+        /// It may lie anywhere, so no instruction holds an address.
+        const POSITION_INDEPENDENT = 1 << 3;
     }
 }
 
@@ -58,6 +69,10 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     features.set(Features::NO_SSE, is_off(choices.sse));
     features.set(Features::NO_X87, is_off(choices.x87) || choices.float_abi.as_deref() == Some("soft"));
     features.set(Features::KERNEL, choices.code_model.as_deref() == Some("kernel"));
+    features.set(Features::POSITION_INDEPENDENT, choices.independence.is_some());
+    if features.contains(Features::KERNEL | Features::POSITION_INDEPENDENT) {
+        return Err("'-mcmodel=kernel' fixes where code lies, so it cannot be position-independent".into());
+    }
     let model =
         if features.contains(Features::KERNEL) { "__code_model_kernel__" } else { "__code_model_small__" };
     Ok(Processor {

@@ -181,6 +181,8 @@ pub struct SymbolAttributes {
     pub align: Option<u32>,
     /// `visibility`.
     pub visibility: Option<Visibility>,
+    /// `tls_model`.
+    pub thread_model: Option<embcc_ir::ThreadModel>,
     /// The priority of a `constructor`; [`DEFAULT_PRIORITY`] if it gives none.
     pub constructor: Option<u16>,
     /// The priority of a `destructor`, likewise.

@@ -200,7 +200,12 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
         words: &[Value],
         letters: &[Letter],
     ) -> Option<Plan> {
+        // Position-independent code names a symbol only for a template that will take nothing else.
+        let shuns_symbols = self.options.addressing.is_position_independent()
+            && !operand.constraint.contains('X')
+            && letters.iter().any(|letter| !matches!(letter, Letter::Symbol | Letter::Numbers(_)));
         let constant = letters.iter().find_map(|letter| match (words, *letter) {
+            (_, Letter::Symbol) if shuns_symbols => None,
             (&[only], _) => self.asm_constant(only, *letter),
             (&[low, high], Letter::Numbers(allows)) => {
                 let high = self.function.as_integer(high)?.unbounded_shl(machine.word().bits());

@@ -52,7 +52,7 @@ pub(crate) fn waves(module: &Module, functions: &[Function]) -> Vec<Vec<usize>> 
 fn is_final(module: &Module, id: SymbolId) -> bool {
     let symbol = &module.symbols[id];
     matches!(symbol.linkage, Linkage::Internal | Linkage::External)
-        && !symbol.flags.contains(SymbolFlags::OPAQUE)
+        && !symbol.flags.intersects(SymbolFlags::OPAQUE | SymbolFlags::INTERPOSABLE)
 }
 
 /// What the body of a compiled function may leave changed.

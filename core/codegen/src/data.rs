@@ -32,7 +32,9 @@ pub(crate) fn write_all(
     stream: &mut Stream,
 ) {
     let variables = module.symbols.values().filter(|symbol| matches!(symbol.definition, Definition::Data(_)));
-    let writable = variables.filter(|symbol| !symbol.flags.contains(SymbolFlags::READ_ONLY));
+    let writable = variables.filter(|symbol| {
+        !symbol.flags.contains(SymbolFlags::READ_ONLY) || is_filled_by_loader(options, symbol)
+    });
     let writable = writable.filter_map(|symbol| symbol.section).collect();
     let mut writer = DataWriter { module, options, symbols, stream, writable, strings: None };
     for (id, symbol) in &module.symbols {
@@ -137,7 +139,9 @@ impl DataWriter<'_> {
         let usual = match (symbol.kind, is_zero) {
             (SymbolKind::ThreadLocal, true) => ".tbss",
             (SymbolKind::ThreadLocal, false) => ".tdata",
-            _ if symbol.flags.contains(SymbolFlags::READ_ONLY) => ".rodata",
+            _ if symbol.flags.contains(SymbolFlags::READ_ONLY) => {
+                if is_filled_by_loader(self.options, symbol) { ".data.rel.ro" } else { ".rodata" }
+            }
             (_, true) => ".bss",
             (_, false) => ".data",
         };
@@ -184,6 +188,12 @@ impl DataWriter<'_> {
 fn mergeable(name: &str, entry_size: u8, more: SectionFlags) -> SectionSpec {
     let spec = SectionSpec::named(name.as_bytes());
     SectionSpec { flags: spec.flags | SectionFlags::MERGE | more, entry_size: entry_size.into(), ..spec }
+}
+
+/// Whether an object holds addresses that are known only once the program is loaded.
+fn is_filled_by_loader(options: &Options, symbol: &embcc_ir::Symbol) -> bool {
+    options.addressing.is_position_independent()
+        && matches!(&symbol.definition, Definition::Data(data) if data.references.iter().any(|it| it.minus.is_none()))
 }
 
 pub(crate) fn is_zero(data: &Data) -> bool {

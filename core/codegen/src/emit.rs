@@ -19,7 +19,8 @@ pub struct Emitter<'a> {
     pub stream: &'a mut Stream,
     /// How it is compiled.
     pub options: Options,
-    pub(crate) module: &'a Module,
+    /// Its unit.
+    pub module: &'a Module,
     pub(crate) function: &'a MachineFunction,
     pub(crate) symbols: &'a mut Symbols,
     /// One for each block, then one for each jump table.
@@ -210,7 +211,8 @@ impl<'a> Emitter<'a> {
         self.falls_through(first) || !self.falls_through(second) && frequency(second) > frequency(first)
     }
 
-    /// The address of a jump table, which holds one address for each entry.
+    /// The address of a jump table, which holds one address for each entry. In position-independent code
+    /// it holds their 32-bit distances from itself.
     pub fn table(&self, index: u32) -> Symbol {
         self.labels[self.function.blocks.len() + index as usize]
     }
@@ -229,6 +231,17 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn symbol(&mut self, id: SymbolId) -> Symbol {
         self.symbols.get(self.module, self.stream, id)
+    }
+
+    /// The same, as the target of a call whose [route](crate::Addressing::route) is not through a slot.
+    #[inline]
+    pub fn callee(&mut self, id: SymbolId) -> Symbol {
+        match self.module.symbols.get(id) {
+            Some(symbol) if self.options.addressing.calls_own_copy(symbol) => {
+                self.symbols.private_name(self.module, self.stream, id)
+            }
+            _ => self.symbol(id),
+        }
     }
 
     /// Defines here a second name for the function, which is its own after `prefix`, and has the same linkage.

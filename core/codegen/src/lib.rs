@@ -9,6 +9,7 @@
 
 extern crate alloc;
 
+mod addressing;
 mod allocate;
 mod anchors;
 mod asm_machine;
@@ -45,6 +46,7 @@ use alloc::string::String;
 
 use embcc_base::{OptLevel, Position};
 
+pub use addressing::{Addressing, Route};
 pub use asm_machine::{AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, constraint_kinds};
 pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
@@ -73,6 +75,8 @@ pub struct Options {
     pub smallest: bool,
     /// The passes to leave out.
     pub skipped: Passes,
+    /// How symbols are reached.
+    pub addressing: Addressing,
     /// Whether every function keeps a frame pointer, as it always does without optimization.
     pub frame_pointer: bool,
     /// Whether each function gets a section of its own.
@@ -117,7 +121,9 @@ impl Options {
             && match pass {
                 Pass::ShareTails => self.optimizes(),
                 Pass::TailCalls | Pass::ShrinkWrap => self.level == OptLevel::Speed && !self.frame_pointer,
-                Pass::Anchors => self.for_size() && !self.data_sections,
+                Pass::Anchors => {
+                    self.for_size() && !self.data_sections && !self.addressing.is_position_independent()
+                }
                 Pass::Callees | Pass::Recolor | Pass::FallThrough => self.for_size(),
                 Pass::Outline | Pass::SharePools => self.shares_code(),
             }

@@ -130,7 +130,11 @@ impl Output {
             let owner = heading.id.filter(|_| self.options.function_sections);
             let name = suffixed(".rodata", owner.map_or(b"", |id| module.symbol_name(id)));
             let section = stream.section(SectionSpec::named(&name));
-            let size = if base.is_some() { 2 } else { module.pointer.bytes() as u8 };
+            let (base, size) = match base {
+                Some(_) => (base, 2),
+                None if self.options.addressing.is_position_independent() => (Some(label), 4),
+                None => (None, module.pointer.bytes() as u8),
+            };
             stream.switch_section(section);
             stream.align(size.into());
             stream.define_label(label);

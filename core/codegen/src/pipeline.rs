@@ -88,7 +88,7 @@ impl Pipeline {
         select::run(
             machine,
             options,
-            (crate::RegisterSet(module.reserved_registers), &neighbours.destroyed),
+            (module, &neighbours.destroyed),
             function,
             &self.placement,
             &mut self.survey,

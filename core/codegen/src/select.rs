@@ -57,6 +57,8 @@ pub(crate) struct Survey {
 pub struct Selector<'a, M: Machine> {
     /// The IR.
     pub function: &'a Function,
+    /// Its unit.
+    pub module: &'a embcc_ir::Module,
     /// How to compile it.
     pub options: &'a Options,
     /// The machine.
@@ -75,7 +77,7 @@ pub struct Selector<'a, M: Machine> {
 pub(crate) fn run<M: Machine>(
     machine: &M,
     options: &Options,
-    (reserved, destroyed): (RegisterSet, &Destroyed),
+    (module, destroyed): (&embcc_ir::Module, &Destroyed),
     function: &Function,
     placement: &Placement,
     survey: &mut Survey,
@@ -93,11 +95,12 @@ pub(crate) fn run<M: Machine>(
     if frame.has_frame_pointer {
         frame.reserved = machine.registers().frame_pointer;
     }
-    frame.reserved |= reserved;
+    frame.reserved |= RegisterSet(module.reserved_registers);
     let root = Value::new(0);
     let (first_op, first_operand, clobbers, refusal) = Default::default();
     let mut selector = Selector {
         function,
+        module,
         options,
         machine,
         destroyed,

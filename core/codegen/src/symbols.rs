@@ -21,6 +21,7 @@ pub(crate) struct Literal {
 pub(crate) struct Symbols {
     of_module: SecondaryMap<SymbolId, PackedOption<Symbol>>,
     declared: SecondaryMap<SymbolId, Option<(Linkage, Visibility)>>,
+    private_names: SecondaryMap<SymbolId, PackedOption<Symbol>>,
     of_literal: HashMap<Literal, Symbol>,
     /// In the order they were first needed.
     pub literals: Vec<(Literal, Symbol)>,
@@ -48,6 +49,17 @@ impl Symbols {
         };
         self.of_module[id] = symbol.into();
         symbol
+    }
+
+    /// A local alias of a public symbol.
+    pub fn private_name(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) -> Symbol {
+        self.private_names[id].expand().unwrap_or_else(|| {
+            let public = self.get(module, stream, id);
+            let private = stream.symbol(&[module.symbol_name(id), b".localalias"].concat());
+            stream.define_alias(private, public.into());
+            self.private_names[id] = private.into();
+            private
+        })
     }
 
     pub fn literal(&mut self, stream: &mut Stream, literal: Literal) -> Symbol {

@@ -39,6 +39,12 @@ impl Unit<'_> {
             level: code.level,
             smallest: code.smallest,
             skipped: code.skipped_code_passes,
+            addressing: embcc_codegen::Addressing {
+                placement: self.options.processor.placement,
+                format: self.options.target().system.object_format,
+                no_stubs: code.no_plt,
+                thread_model: code.thread_model,
+            },
             frame_pointer: code.frame_pointer,
             function_sections: code.function_sections,
             data_sections: code.data_sections,
@@ -118,6 +124,8 @@ impl Unit<'_> {
             storage_order: language.storage_order,
             inlining: self.options.code.inlining,
             visibility: self.options.code.visibility,
+            allows_interposition: self.options.processor.placement == embcc_targets::Placement::Shared
+                && !self.options.code.no_semantic_interposition,
             fixed_registers: &self.options.code.fixed_registers,
         };
         self.with_preprocessor(|preprocessor| {

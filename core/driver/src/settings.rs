@@ -124,6 +124,13 @@ pub struct CodeOptions {
     /// `-fvisibility`: that of the definitions that have none of their own.
     #[serde(skip)]
     pub visibility: Visibility,
+    /// `-fno-plt`.
+    pub no_plt: bool,
+    /// `-fno-semantic-interposition`.
+    #[serde(skip)]
+    pub no_semantic_interposition: bool,
+    /// `-ftls-model`.
+    pub thread_model: embcc_ir::ThreadModel,
     /// The names of `-ffixed-NAME`.
     pub fixed_registers: Vec<String>,
     /// `-g`.

@@ -53,7 +53,7 @@ pub use loops::{Loop, Loops};
 pub use merge::{WholeUnit, merge};
 pub use module::{
     Data, DataReference, Definition, Forbidden, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind,
-    TopLevelAsm, Visibility,
+    ThreadModel, TopLevelAsm, Visibility,
 };
 pub use source_types::{
     Encoding, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit,

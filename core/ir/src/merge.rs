@@ -142,6 +142,7 @@ impl Merger {
                 continue;
             }
             symbol.linkage = Linkage::Internal;
+            symbol.flags -= crate::SymbolFlags::INTERPOSABLE;
             let mut is_free = !is_reserved(names.bytes(name)) && (was_public || taken.insert(name));
             while !is_free {
                 serial += 1;

@@ -92,6 +92,8 @@ pub struct Symbol {
     pub flags: SymbolFlags,
     /// For a function, the least alignment asked for.
     pub align: Align,
+    /// For a thread-local object, the model asked for; a quicker one may be used.
+    pub thread_model: ThreadModel,
     /// The section asked for.
     pub section: Option<Name>,
     /// The priority with which it runs before `main`; 65535 if none was given.
@@ -116,6 +118,7 @@ impl Symbol {
             visibility: Visibility::Default,
             flags: SymbolFlags::empty(),
             align: Align::BYTE,
+            thread_model: ThreadModel::default(),
             section: None,
             constructor: None,
             destructor: None,
@@ -124,6 +127,33 @@ impl Symbol {
             definition: Definition::None,
         }
     }
+
+    /// Whether a definition that does something else may take the place of this unit's.
+    #[inline]
+    pub fn is_replaceable(&self) -> bool {
+        self.linkage == Linkage::Weak || self.flags.contains(SymbolFlags::INTERPOSABLE)
+    }
+}
+
+/// How code finds a thread-local object, from the most general way to the quickest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ThreadModel {
+    /// By a call, since its module may be loaded at any time.
+    #[default]
+    Dynamic,
+    /// At a distance from the thread pointer that the GOT holds.
+    InitialExec,
+    /// At a constant distance from the thread pointer.
+    LocalExec,
+}
+
+impl ThreadModel {
+    /// GCC's names for them.
+    pub const NAMES: &[(&[&str], Self)] = &[
+        (&["global-dynamic", "local-dynamic"], Self::Dynamic),
+        (&["initial-exec"], Self::InitialExec),
+        (&["local-exec"], Self::LocalExec),
+    ];
 }
 
 /// What a symbol is the address of.
@@ -188,6 +218,8 @@ bitflags::bitflags! {
         const FLATTEN = 1 << 16;
         /// The linker keeps its section although nothing refers to it.
         const RETAIN = 1 << 17;
+        /// A function of a shared library, for which another module may supply one that does something else.
+        const INTERPOSABLE = 1 << 26;
         /// Seldom called.
         const COLD = 1 << 8;
         /// A function with no prologue and no epilogue.

@@ -170,7 +170,7 @@ const INTEGERS: &[IntegerFamily] = {
         family("CHAR16", |_| Short, Unsigned, &[TYPE]),
         family("CHAR32", |model| model.int32_rank, Unsigned, &[TYPE]),
         family("INTPTR", |model| model.size_rank, Paired, &[TYPE, MAX, WIDTH]),
-        family("INTMAX", |model| model.int64_rank, Paired, &[TYPE, MAX, WIDTH, CONSTANT]),
+        family("INTMAX", DataModel::widest_rank, Paired, &[TYPE, MAX, WIDTH, CONSTANT]),
         family("INT8", |_| Char, Paired, &[TYPE, MAX, CONSTANT]),
         family("INT16", |_| Short, Paired, &[TYPE, MAX, CONSTANT]),
         family("INT32", |model| model.int32_rank, Paired, &[TYPE, MAX, CONSTANT]),

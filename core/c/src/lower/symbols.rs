@@ -36,10 +36,14 @@ pub(super) struct Symbols {
     inlining: Inlining,
     /// That of the definitions that have none of their own.
     visibility: Visibility,
+    allows_interposition: bool,
 }
 
 impl Symbols {
-    pub fn new(module: Module, &Dialect { inlining, visibility, .. }: &Dialect<'_>) -> Self {
+    pub fn new(
+        module: Module,
+        &Dialect { inlining, visibility, allows_interposition, .. }: &Dialect<'_>,
+    ) -> Self {
         let (referenced, labels, current_function, globals, strings, by_name) = Default::default();
         Self {
             module,
@@ -52,6 +56,7 @@ impl Symbols {
             local_count: 0,
             inlining,
             visibility,
+            allows_interposition,
         }
     }
 
@@ -294,6 +299,15 @@ impl Symbols {
         if is_function && !is_inlinable {
             symbol.flags |= SymbolFlags::NO_INLINE;
         }
+        // As in GCC, `inline` promises that every definition does the same.
+        let is_open = is_function && is_exported && symbol.visibility == ir::Visibility::Default;
+        if self.allows_interposition
+            && is_open
+            && !flags.intersects(GlobalFlags::INLINE | GlobalFlags::ALWAYS_INLINE)
+        {
+            symbol.flags |= SymbolFlags::INTERPOSABLE;
+        }
+        symbol.thread_model = attributes.thread_model.unwrap_or_default();
         symbol.flags.set(SymbolFlags::DISCARDABLE, super::is_optional(global));
         symbol
             .flags

@@ -99,6 +99,7 @@ enum Attribute {
     Packed,
     Section,
     StorageOrder,
+    ThreadModel,
     TransparentUnion,
     VectorSize,
     Visibility,
@@ -146,6 +147,7 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"returns_twice" => Attribute::Flags(GlobalFlags::RETURNS_TWICE),
         b"scalar_storage_order" => Attribute::StorageOrder,
         b"section" => Attribute::Section,
+        b"tls_model" => Attribute::ThreadModel,
         b"transparent_union" => Attribute::TransparentUnion,
         b"unused" => Attribute::Flags(GlobalFlags::UNUSED),
         b"used" => Attribute::Flags(GlobalFlags::USED),
@@ -163,7 +165,7 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         | b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" | b"no_split_stack"
         | b"no_stack_limit" | b"no_stack_protector" | b"noclone" | b"nonnull" | b"nonstring" | b"noplt"
         | b"nothrow" | b"returns_nonnull" | b"sentinel" | b"stack_protect" | b"sysv_abi"
-        | b"tls_model" | b"unavailable" | b"uninitialized" | b"warn_if_not_aligned" | b"warn_unused_result"
+        | b"unavailable" | b"uninitialized" | b"warn_if_not_aligned" | b"warn_unused_result"
         // The linker's veneers make every call reach.
         | b"long_call" | b"short_call" => Attribute::Harmless,
 
@@ -288,6 +290,15 @@ impl Parser<'_> {
                     self.error(position, "unknown visibility '{}'", &[&name]);
                 }
                 attributes.edit().symbol.visibility = visibility;
+            }
+            Attribute::ThreadModel => {
+                let name = self.string_as_name()?;
+                let text = self.names().text(name);
+                let found = embcc_ir::ThreadModel::NAMES.iter().find(|(names, _)| names.contains(&&*text));
+                if found.is_none() {
+                    self.error(position, "unknown model of thread-local storage '{}'", &[&name]);
+                }
+                attributes.edit().symbol.thread_model = found.map(|(_, model)| *model);
             }
             Attribute::StorageOrder => {
                 let name = self.string_as_name()?;

@@ -216,6 +216,7 @@ impl Parser<'_> {
             complaint: new.complaint.or(old.complaint),
             align: new.align.map(|align| align.max(natural_align)).max(old.align),
             visibility: new.visibility.or(old.visibility),
+            thread_model: new.thread_model.or(old.thread_model),
             constructor: new.constructor.or(old.constructor),
             destructor: new.destructor.or(old.destructor),
             level: new.level.or(old.level),

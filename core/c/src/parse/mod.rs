@@ -82,6 +82,8 @@ pub struct Dialect<'a> {
     pub inlining: Inlining,
     /// `-fvisibility`: that of the definitions that have none of their own.
     pub visibility: Visibility,
+    /// Whether another module may put functions that do something else in place of the public ones.
+    pub allows_interposition: bool,
     /// `-ffixed-NAME`: the registers that code must leave alone.
     pub fixed_registers: &'a [String],
 }
@@ -117,6 +119,7 @@ impl Default for Dialect<'_> {
             storage_order: None,
             inlining: Inlining::Any,
             visibility: Visibility::Default,
+            allows_interposition: false,
             fixed_registers: &[],
         }
     }

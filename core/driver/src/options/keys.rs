@@ -3,6 +3,7 @@
 use embcc_base::OptLevel;
 use embcc_c::Inlining;
 use embcc_link::OrphanHandling;
+use embcc_targets::Independence;
 
 /// The meaning of a row of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +100,9 @@ pub(crate) enum CompileKey {
     SingleConstants(bool),
     Gnu89Inline(bool),
     Visibility,
+    Stubs(bool),
+    Interposition(bool),
+    ThreadModel,
     PackRecords,
     StorageOrder,
     Inlining(Inlining),
@@ -128,6 +132,7 @@ pub(crate) enum MachineKey {
     FloatAbi,
     NamedFloatAbi(&'static str),
     CodeModel,
+    Independence(Option<Independence>),
     Thumb(bool),
     UnalignedAccess(bool),
     SaveRestore(bool),

@@ -12,6 +12,7 @@
 use embcc_base::OptLevel;
 use embcc_c::Inlining;
 use embcc_link::OrphanHandling;
+use embcc_targets::Independence;
 
 use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Machine, Pack, Refused, Warning};
 use super::keys::{
@@ -149,6 +150,18 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Write DWARF 5 debug information for C sources";
         CC, [], ["-g0"] => Command(CommandKey::Debug(false)), "Cancel -g";
     }
+    "Position-independent code" {
+        CC, [], ["-fPIC"] => Machine(MachineKey::Independence(Some(Independence { is_shared: true, is_large: true }))), "x86-64 and AArch64: make code for a shared library";
+        CC, [], ["-fpic"] => Machine(MachineKey::Independence(Some(Independence { is_shared: true, is_large: false }))), "As -fPIC, with __PIC__ 1 and not 2";
+        CC, [], ["-fPIE"] => Machine(MachineKey::Independence(Some(Independence { is_shared: false, is_large: true }))), "Make code for a program that may be loaded anywhere";
+        CC, [], ["-fpie"] => Machine(MachineKey::Independence(Some(Independence { is_shared: false, is_large: false }))), "As -fPIE, with __PIE__ 1 and not 2";
+        CC, [], ["-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE"] => Machine(MachineKey::Independence(None)), "Make code for a fixed address (default), except on macOS and Windows";
+        CC, [], ["-fplt"] => Compile(CompileKey::Stubs(true)), "Call other modules through the PLT (default)";
+        CC, [], ["-fno-plt"] => Compile(CompileKey::Stubs(false)), "Call other modules through the GOT";
+        CC, [], ["-fsemantic-interposition"] => Compile(CompileKey::Interposition(true)), "Let other modules replace a shared library's public functions (default)";
+        CC, [], ["-fno-semantic-interposition"] => Compile(CompileKey::Interposition(false)), "Inline them, and call them directly";
+        CC, [], ["-ftls-model=<name>"] => Compile(CompileKey::ThreadModel), "Reach thread-local variables no slower than by global-dynamic, local-dynamic, initial-exec or local-exec";
+    }
     "Processor" {
         CC, ["--board=<name>"], [] => Machine(MachineKey::Board), "Build for this board: its processor, memories, start-up code and console";
         CC, ["--cpu=<name>"], ["-mcpu=<name>"] => Machine(MachineKey::Cpu), "Build for this CPU";
@@ -270,7 +283,7 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Accepted and ignored" {
         CC_LD, ["--static"], ["-static", "-no-pie"] => Ignored, "Programs are always static, at a fixed address";
-        CC, [], ["-fno-pic", "-fno-PIC", "-fno-pie", "-fno-PIE", "-fno-plt", "-static-libgcc"] => Ignored, "Code is always for a static program";
+        CC, [], ["-static-libgcc"] => Ignored, "The runtime is always linked in";
         CC, ["--wrap-overflow"], ["-fwrapv", "-fno-wrapv", "-fstrict-overflow", "-fno-strict-overflow"] => Ignored, "Signed overflow always wraps";
         CC, ["--strict-aliasing", "--no-strict-aliasing"], ["-fstrict-aliasing", "-fno-strict-aliasing"] => Ignored, "Types never decide what may alias";
         CC, [], ["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"] => Ignored, "Address 0 may always be read";
@@ -299,7 +312,6 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, [], ["-rdynamic", "-export-dynamic", "--export-dynamic"] => Ignored, "A static program loads nothing that could use its symbols";
     }
     "Refused" {
-        CC, [], ["-fPIC", "-fpic", "-fPIE", "-fpie"] => Refused, "position-independent code is not supported";
         CC_LD, [], ["-shared", "-pie", "-static-pie"] => Refused, "only static programs at a fixed address can be linked";
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
         LD, ["--build-id", "--build-id=<style>"], [] => Refused, "no ELF build id can be written";

@@ -43,6 +43,7 @@ impl<'a> WholeProgram<'a> {
         let users = || self.taken.iter().filter(|(_, is_library)| !is_library).map(|(unit, _)| &unit.code);
         let mut options = self.options.clone();
         (options.processor.features, options.processor.elf_flags) = (first.features, first.elf_flags);
+        options.processor.placement = first.placement;
         options.code = CodeOptions {
             function_sections: users().any(|code| code.function_sections),
             data_sections: users().any(|code| code.data_sections),
@@ -73,7 +74,8 @@ impl Recompiler for WholeProgram<'_> {
             return false;
         };
         let fits = self.taken.first().map_or(!is_library, |(first, _)| {
-            (unit.features, unit.elf_flags) == (first.features, first.elf_flags)
+            (unit.features, unit.elf_flags, unit.placement)
+                == (first.features, first.elf_flags, first.placement)
                 && (is_library || unit.code.can_share_unit_with(&first.code))
         });
         self.taken.extend(fits.then_some((unit, is_library)));

@@ -14,7 +14,10 @@ fn bad_command_lines_name_their_fault() {
         ("a.c -o", "option '-o' needs a value"),
         ("a.c --target", "option '--target' needs a value"),
         ("a.c -std=", "option '-std=' needs a value"),
-        ("a.c -fPIC", "option '-fPIC' is refused: position-independent code is not supported"),
+        (
+            "a.c -fPIC --target=thumbv7m-none-eabi",
+            "option '-fPIC' is refused: 'thumbv7m-none-eabi' has no position-independent code",
+        ),
         ("a.c -fexceptions", "option '-fexceptions' is refused: no tables for unwinding are written"),
         (
             "a.c -ffunction-section",

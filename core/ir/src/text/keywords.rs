@@ -4,7 +4,7 @@ use embcc_base::OptLevel;
 
 use crate::{
     AsmOperandKind, AtomicOp, BinaryOp, CallEffects, Condition, Likelihood, Linkage, MemoryOrder,
-    SymbolFlags, Type, UnaryOp, Visibility,
+    SymbolFlags, ThreadModel, Type, UnaryOp, Visibility,
 };
 
 pub(super) trait Keyword: Copy + PartialEq + 'static {
@@ -73,6 +73,7 @@ keywords! {
     }
     Linkage { Internal "internal", External "external", Weak "weak", Common "common", InlineOnly "inline_only" }
     OptLevel { None "none", Basic "basic", Speed "speed", Size "size" }
+    ThreadModel { Dynamic "dynamic", InitialExec "initial_exec", LocalExec "local_exec" }
     Visibility { Default "default", Internal "internal", Hidden "hidden", Protected "protected" }
 }
 

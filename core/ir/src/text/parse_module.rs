@@ -129,6 +129,7 @@ impl ModuleParser<'_> {
         if tokens.accept("visibility") {
             symbol.visibility = tokens.keyword("a visibility")?;
         }
+        symbol.thread_model = tokens.after("model", |tokens| tokens.keyword("a model"))?.unwrap_or_default();
         while let Some(flag) = tokens.try_take(flag_from_word) {
             symbol.flags |= flag;
         }

@@ -115,6 +115,9 @@ pub(super) fn write_attributes(
     if symbol.visibility != Visibility::Default {
         write!(out, " visibility {}", symbol.visibility.word())?;
     }
+    if symbol.thread_model != Default::default() {
+        write!(out, " model {}", symbol.thread_model.word())?;
+    }
     for (name, _) in symbol.flags.iter_names() {
         write!(out, " {}", name.to_ascii_lowercase())?;
     }

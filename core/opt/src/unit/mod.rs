@@ -229,7 +229,7 @@ impl Optimizer {
             if !summary.is_ready
                 && level != OptLevel::None
                 && matches!(symbol.linkage, Linkage::Internal | Linkage::External)
-                && !symbol.flags.contains(SymbolFlags::OPAQUE)
+                && !symbol.flags.intersects(SymbolFlags::OPAQUE | SymbolFlags::INTERPOSABLE)
             {
                 summary.infer_effects(&function, &workspace.graph, &unit);
             }
@@ -283,7 +283,7 @@ fn is_always_inlined(module: &Module, symbol: SymbolId) -> bool {
 
 fn may_be_inlined(module: &Module, symbol: SymbolId) -> bool {
     let symbol = &module.symbols[symbol];
-    symbol.linkage != Linkage::Weak && !symbol.flags.intersects(SymbolFlags::NO_INLINE | SymbolFlags::OPAQUE)
+    !symbol.is_replaceable() && !symbol.flags.intersects(SymbolFlags::NO_INLINE | SymbolFlags::OPAQUE)
 }
 
 /// Answers no wherever it is still asked whether a value is constant, since nothing more is inlined.

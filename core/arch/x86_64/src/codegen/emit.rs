@@ -150,6 +150,7 @@ impl Writer<'_, '_> {
             Op::Epilogue => self.epilogue(),
             Op::Return => self.leave_function(),
             Op::SaveContext => self.save_context(),
+            Op::FindThreadLocal(symbol) => self.find_thread_local(symbol),
             Op::Asm(ref asm) => {
                 self.flags_describe = None;
                 self.inline_asm(asm);
@@ -188,7 +189,7 @@ impl Writer<'_, '_> {
             Argument::Symbol(symbol, offset) => {
                 Operand::Immediate(Value::from(self.emitter.symbol(symbol)).plus(offset.into()))
             }
-            Argument::Target(symbol) => Operand::target(self.emitter.symbol(symbol)),
+            Argument::Target(symbol) => self.callee(symbol),
             Argument::Literal(size, bits) => {
                 Memory::at_symbol(self.emitter.literal(size, bits.into()), 0).into()
             }
@@ -214,6 +215,11 @@ impl Writer<'_, '_> {
             }
             Anchor::ThreadOffset(symbol) => plain.with_symbol(self.emitter.symbol(symbol), modifier::TPOFF),
             Anchor::Thread => plain.in_segment(Register::FS),
+            Anchor::AddressSlot(symbol) => self.address_slot(symbol),
+            Anchor::ThreadOffsetSlot(symbol) => {
+                Memory::based(Register::RIP, 0).with_symbol(self.emitter.symbol(symbol), modifier::GOTTPOFF)
+            }
+            Anchor::Table(table) if index.is_none() => Memory::at_symbol(self.emitter.table(table), 0),
             Anchor::Table(table) => plain.with_symbol(self.emitter.table(table), Modifier::NONE),
             Anchor::Frame(area) => self.layout.area(area),
             Anchor::Spill(operand) => match self.operand(operand, Size::None) {
@@ -261,6 +267,11 @@ impl Writer<'_, '_> {
                 self.put(Mnemonic::Mov, Size::Dword, [low, Operand::number((number as i32).into())]);
             }
             Op::Integer(number) => self.put(Mnemonic::Mov, Size::Qword, [whole, Operand::number(number)]),
+            Op::AddressOf(Anchor::Symbol(symbol), offset)
+                if self.features.contains(Features::POSITION_INDEPENDENT) =>
+            {
+                self.load_address(whole, symbol, offset)
+            }
             Op::AddressOf(Anchor::Symbol(symbol), offset) => {
                 let address = self.argument(&Argument::Symbol(symbol, offset));
                 let is_low = offset >= 0 && !self.features.contains(Features::KERNEL);
@@ -358,7 +369,9 @@ impl Writer<'_, '_> {
 
     fn save_context(&mut self) {
         let (resume, done) = (self.emitter.stream.new_label(), self.emitter.stream.new_label());
-        let saved = [Register::RBP.into(), Operand::Immediate(resume.into()), Register::RSP.into()];
+        let scratch = self.operand(0, Size::Qword);
+        self.put(Mnemonic::Lea, Size::Qword, [scratch, Memory::at_symbol(resume, 0).into()]);
+        let saved = [Register::RBP.into(), scratch, Register::RSP.into()];
         for (offset, word) in [0, 8, 16].into_iter().zip(saved) {
             let place = self.memory(&Address::based(1, offset));
             self.put(Mnemonic::Mov, Size::Qword, [place.into(), word]);

@@ -1,10 +1,11 @@
 //! The x86-64 code generator: [`select`] chooses [`op`]s, and [`emit`] writes them once they have registers.
 //!
-//! Code is for the small or the kernel model, so an address is a 32-bit constant. Bits
-//! above a narrow integer's width hold anything, unless the instruction that made it is known to clear them.
+//! Code is for the small or the kernel model, so an address is a 32-bit constant, or a 32-bit distance if the code is
+//! position-independent. Bits above a narrow integer's width hold anything, unless the instruction that made it is known to clear them.
 
 mod emit;
 mod emit_asm;
+mod emit_symbols;
 mod frame;
 mod op;
 mod select;
@@ -142,7 +143,7 @@ impl Machine for X86_64 {
 
     #[inline]
     fn recipe(&self, function: &Function, value: Value) -> Option<Recipe<Op>> {
-        select::recipe(function, value)
+        select::recipe(self.0, function, value)
     }
 
     #[inline]

@@ -25,6 +25,10 @@ pub enum Anchor {
     Thread,
     /// The distance of a symbol from the thread's control block.
     ThreadOffset(SymbolId),
+    /// The slot that holds a symbol's address.
+    AddressSlot(SymbolId),
+    /// The slot that holds its distance from the thread's control block.
+    ThreadOffsetSlot(SymbolId),
     Table(u32),
     Slot(Slot),
     Frame(FrameArea),
@@ -104,6 +108,8 @@ pub enum Op {
     Return,
     /// Fills the buffer that operand 1 points to; operand 0 gets 0 now and 1 when it is resumed.
     SaveContext,
+    /// Asks the system for the address of this thread's copy of a symbol, which comes in `rax`.
+    FindThreadLocal(SymbolId),
     Asm(Box<Asm>),
 
     /// The recipe for no value in particular.

@@ -83,7 +83,7 @@ impl Parser<'_> {
             b'L' => Type::LONG_LONG,
             b'D' => Type::LONG_DOUBLE,
             b'z' => types.size_type,
-            b'j' => Type::integer(types.model.int64_rank, true),
+            b'j' => Type::integer(types.model.widest_rank(), true),
             b'I' => Type::UNSIGNED,
             b'Q' => Type::UNSIGNED_INT128,
             b'1' | b'2' | b'4' | b'8' => types.integer_of_size((letter - b'0').into(), false)?,

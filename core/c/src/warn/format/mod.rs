@@ -173,7 +173,7 @@ impl Analysis<'_> {
                     b"" | b"h" | b"hh" => Type::INT,
                     b"l" => Type::LONG,
                     b"ll" | b"q" | b"L" => Type::LONG_LONG,
-                    b"j" => Type::integer(model.int64_rank, true),
+                    b"j" => Type::integer(model.widest_rank(), true),
                     b"z" | b"Z" | b"t" => types.difference_type,
                     _ => return Takes::Invalid,
                 };

@@ -210,6 +210,11 @@ impl Command {
             CompileKey::ShortEnums(on) => language.short_enums = Some(on),
             CompileKey::SingleConstants(on) => language.single_constants = on,
             CompileKey::Visibility => code.visibility = choose("visibility", &value, VISIBILITIES)?,
+            CompileKey::Stubs(on) => code.no_plt = !on,
+            CompileKey::Interposition(on) => code.no_semantic_interposition = !on,
+            CompileKey::ThreadModel => {
+                code.thread_model = choose("model", &value, embcc_ir::ThreadModel::NAMES)?
+            }
             CompileKey::PackRecords => language.pack = Some(choose("packing", &value, PACKINGS)?),
             CompileKey::StorageOrder => {
                 language.storage_order = choose("storage order", &value, STORAGE_ORDERS)?

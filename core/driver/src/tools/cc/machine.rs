@@ -52,6 +52,7 @@ impl MachineOptions {
             MachineKey::FloatAbi => choices.float_abi = value,
             MachineKey::NamedFloatAbi(name) => choices.float_abi = Some(name.into()),
             MachineKey::CodeModel => choices.code_model = value,
+            MachineKey::Independence(asked) => choices.independence = asked,
             MachineKey::Thumb(on) => choices.thumb = Some(on),
             MachineKey::UnalignedAccess(on) => choices.unaligned_access = Some(on),
             MachineKey::SaveRestore(on) => choices.save_restore = Some(on),

@@ -1,6 +1,6 @@
 //! Matches a sum against `anchor + base + index * scale + displacement`.
 
-use embcc_ir::{BinaryOp, Function, Inst, Value};
+use embcc_ir::{BinaryOp, Function, Inst, ThreadModel, Value};
 
 use super::Selection;
 use crate::codegen::op::{Address, Anchor};
@@ -73,7 +73,9 @@ impl Selection<'_, '_> {
     pub(super) fn address(&mut self, value: Value, offset: i32) -> Address {
         let start = Terms { displacement: offset.into(), ..Terms::EMPTY };
         let terms = match *self.function.inst(value) {
-            Inst::ThreadLocalAddress(symbol) => start.anchored(Anchor::ThreadLocal(symbol), 0),
+            Inst::ThreadLocalAddress(symbol) if self.thread_model(symbol) == ThreadModel::LocalExec => {
+                start.anchored(Anchor::ThreadLocal(symbol), 0)
+            }
             _ => self.add_term(start, value, 0),
         };
         self.registers_of(terms.unwrap_or(Terms { base: Some(value), ..start }))
@@ -94,6 +96,13 @@ impl Selection<'_, '_> {
     #[inline]
     fn add_term(&self, terms: Terms, value: Value, depth: u8) -> Option<Terms> {
         let folded = match fixed(self.function, value) {
+            // An address that counts from the instruction has no room for registers.
+            Some((Anchor::Symbol(symbol), _))
+                if self.is_position_independent()
+                    && (depth > 0 || self.options.addressing.needs_slot(self.module, symbol)) =>
+            {
+                self.look_into(terms, value, depth)
+            }
             Some((anchor, offset)) => terms.anchored(anchor, offset),
             None => self.look_into(terms, value, depth),
         };

@@ -1,6 +1,6 @@
 //! Calls, returns and the parameters that arrive on the stack. The signature says where everything goes.
 
-use embcc_codegen::{Constraint, RegisterSet, Role};
+use embcc_codegen::{Constraint, RegisterSet, Role, Route};
 use embcc_ir::{FrameArea, Inst, Place, Signature, Type, Value};
 
 use super::{Selection, integer_recipe};
@@ -28,16 +28,22 @@ impl Selection<'_, '_> {
                 _ => {}
             }
         }
+        self.note_call();
+    }
+
+    /// Says that the instruction being built calls a function.
+    #[inline]
+    pub(super) fn note_call(&mut self) {
         self.clobber(RegisterSet::EMPTY, CALLER_SAVED);
         self.frame().makes_calls = true;
     }
 
     fn direct_target(&self, callee: Value) -> Option<Argument> {
-        if let Inst::SymbolAddress(symbol) = *self.function.inst(callee) {
-            Some(Argument::Target(symbol))
-        } else {
-            None
-        }
+        let Inst::SymbolAddress(symbol) = *self.function.inst(callee) else { return None };
+        Some(match self.options.addressing.route(self.module, symbol) {
+            Route::Slot => Argument::Memory(Address::at(Anchor::AddressSlot(symbol), 0)),
+            Route::Direct | Route::Stub => Argument::Target(symbol),
+        })
     }
 
     #[inline]
@@ -61,7 +67,7 @@ impl Selection<'_, '_> {
             self.op(Op::Epilogue);
             return self.unary(
                 Mnemonic::Jmp,
-                if direct.is_some() { Size::None } else { Size::Qword },
+                if matches!(callee, Argument::Target(_)) { Size::None } else { Size::Qword },
                 callee,
             );
         }

@@ -1,7 +1,9 @@
 //! Loads, stores and atomic operations.
 
 use embcc_codegen::{Constraint, Role};
-use embcc_ir::{Access, AccessKind, AtomicOp, BinaryOp, Inst, MemoryOrder, SymbolId, Type, Value};
+use embcc_ir::{
+    Access, AccessKind, AtomicOp, BinaryOp, Inst, MemoryOrder, SymbolId, ThreadModel, Type, Value,
+};
 
 use super::Selection;
 use crate::codegen::op::{Address, Anchor, Argument, Op, size_of, transfer};
@@ -114,10 +116,23 @@ impl Selection<'_, '_> {
         self.op(Op::Locked(Mnemonic::Cmpxchg, size, arguments));
     }
 
+    pub(super) fn thread_model(&self, symbol: SymbolId) -> ThreadModel {
+        self.options.addressing.thread_model(self.module, symbol)
+    }
+
     pub(super) fn thread_local_address(&mut self, value: Value, symbol: SymbolId) {
-        let size = Size::Qword;
+        let (size, model) = (Size::Qword, self.thread_model(symbol));
+        if model == ThreadModel::Dynamic {
+            self.write_fixed(value, RAX);
+            self.op(Op::FindThreadLocal(symbol));
+            return self.note_call();
+        }
         let result = self.write(value, size);
         self.binary(Mnemonic::Mov, size, result, Argument::Memory(Address::at(Anchor::Thread, 0)));
+        if model == ThreadModel::InitialExec {
+            let distance = Address::at(Anchor::ThreadOffsetSlot(symbol), 0);
+            return self.binary(Mnemonic::Add, size, result, Argument::Memory(distance));
+        }
         let copy = Address { base: Some(0), ..Address::at(Anchor::ThreadOffset(symbol), 0) };
         self.binary(Mnemonic::Lea, size, result, Argument::Memory(copy));
     }

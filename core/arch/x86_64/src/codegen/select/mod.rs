@@ -11,6 +11,7 @@ mod stack;
 
 use embcc_codegen::{Constraint, Recipe, Role, VirtualRegister};
 use embcc_ir::{Block, Function, Inst, MemoryOrder, Type, Value};
+use embcc_targets::x86_64::Features;
 
 pub(crate) use self::inline_asm::constraint_kinds;
 use super::X86_64;
@@ -21,7 +22,7 @@ embcc_codegen::define_selection!(X86_64);
 
 /// How to make a constant or a fixed address.
 #[inline]
-pub(super) fn recipe(function: &Function, value: Value) -> Option<Recipe<Op>> {
+pub(super) fn recipe(features: Features, function: &Function, value: Value) -> Option<Recipe<Op>> {
     let (op, is_storable, cost) = match *function.inst(value) {
         Inst::Undefined => (Op::Undefined, true, 0),
         Inst::Integer(number) => return Some(integer_recipe(number)),
@@ -35,7 +36,8 @@ pub(super) fn recipe(function: &Function, value: Value) -> Option<Recipe<Op>> {
         }
         _ => {
             let (anchor, offset) = address::fixed(function, value)?;
-            (Op::AddressOf(anchor, offset), !anchor.is_in_frame(), 2)
+            let is_number = !anchor.is_in_frame() && !features.contains(Features::POSITION_INDEPENDENT);
+            (Op::AddressOf(anchor, offset), is_number, 2)
         }
     };
     Some(Recipe { op, is_storable, cost })
@@ -50,9 +52,26 @@ fn integer_recipe(number: i64) -> Recipe<Op> {
 
 impl Selection<'_, '_> {
     fn jump_through_table(&mut self, index: Value, targets: &[Block]) {
-        let (table, index) = (self.new_table(targets), self.read(index));
-        let entry = Address { index: Some(index), scale: 8, ..Address::at(Anchor::Table(table), 0) };
-        self.unary(Mnemonic::Jmp, Size::Qword, Argument::Memory(entry));
+        let (table, size) = (Address::at(Anchor::Table(self.new_table(targets)), 0), Size::Qword);
+        if !self.is_position_independent() {
+            let entry = Address { index: Some(self.read(index)), scale: 8, ..table };
+            return self.unary(Mnemonic::Jmp, size, Argument::Memory(entry));
+        }
+        let [start, target] = [(); 2].map(|()| self.temporary(Type::I64));
+        let base = self.operand(start, Role::EarlyDef, Constraint::Register);
+        let sum = Argument::Operand(self.operand(target, Role::Def, Constraint::Register), size);
+        let entry = Address { index: Some(self.read(index)), scale: 4, ..Address::based(base, 0) };
+        self.binary(Mnemonic::Lea, size, Argument::Operand(base, size), Argument::Memory(table));
+        self.binary(Mnemonic::Movsx32, size, sum, Argument::Memory(entry));
+        self.binary(Mnemonic::Add, size, sum, Argument::Operand(base, size));
+        self.finish();
+        let target = self.operand(target, Role::Use, Constraint::Register);
+        self.unary(Mnemonic::Jmp, size, Argument::Operand(target, size));
+    }
+
+    #[inline]
+    fn is_position_independent(&self) -> bool {
+        self.machine.0.contains(Features::POSITION_INDEPENDENT)
     }
 
     fn jump_to_address(&mut self, target: Value) {
@@ -131,6 +150,7 @@ impl Selection<'_, '_> {
     fn immediate(&self, value: Value) -> Option<Argument> {
         match *self.function.inst(value) {
             Inst::Integer(number) => i32::try_from(number).is_ok().then_some(Argument::Number(number)),
+            _ if self.is_position_independent() => None,
             _ => match address::fixed(self.function, value)? {
                 (Anchor::Symbol(symbol), offset) => Some(Argument::Symbol(symbol, offset)),
                 _ => None,

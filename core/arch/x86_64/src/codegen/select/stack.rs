@@ -9,7 +9,7 @@ use crate::codegen::op::{Address, Anchor, Argument, Op};
 use crate::isa::Mnemonic::*;
 use crate::isa::Register;
 use crate::isa::Size::Qword;
-use crate::registers::{GENERAL, RAX, RBP, SSE};
+use crate::registers::{GENERAL, RAX, RBP, RCX, SSE};
 
 const STACK_POINTER: Argument = Argument::Register(Register::RSP);
 const FRAME_POINTER: Argument = Argument::Register(Register::RBP);
@@ -41,7 +41,7 @@ impl Selection<'_, '_> {
             }
             Inst::SaveContext(buffer) => {
                 self.write_fixed(value, RAX);
-                self.read(buffer);
+                self.read_as(buffer, Role::Use, Constraint::Fixed(RCX));
                 self.op(Op::SaveContext);
                 self.clobber(RegisterSet::EMPTY, GENERAL & !RegisterSet::only(RBP) | SSE);
             }

@@ -1,0 +1,47 @@
+//! The ways to a symbol that position-independent code takes: slots, stubs and calls for thread-local objects.
+
+use embcc_asm::Value;
+use embcc_codegen::Route;
+use embcc_ir::SymbolId;
+
+use super::emit::Writer;
+use crate::isa::{Memory, Mnemonic, Operand, Register, Size, modifier};
+
+impl Writer<'_, '_> {
+    /// The operand of a direct call or jump.
+    #[inline]
+    pub(super) fn callee(&mut self, id: SymbolId) -> Operand {
+        let target = Value::from(self.emitter.callee(id));
+        Operand::Target(match self.emitter.options.addressing.route(self.emitter.module, id) {
+            Route::Stub => target.with_modifier(modifier::PLT),
+            Route::Direct | Route::Slot => target,
+        })
+    }
+
+    pub(super) fn address_slot(&mut self, id: SymbolId) -> Memory {
+        Memory::based(Register::RIP, 0).with_symbol(self.emitter.symbol(id), modifier::GOTPCREL)
+    }
+
+    /// Puts an address in a register, and leaves the flags alone.
+    pub(super) fn load_address(&mut self, register: Operand, id: SymbolId, offset: i32) {
+        if !self.emitter.options.addressing.needs_slot(self.emitter.module, id) {
+            let address = Memory::at_symbol(self.emitter.symbol(id), offset);
+            return self.put(Mnemonic::Lea, Size::Qword, [register, address.into()]);
+        }
+        let slot = self.address_slot(id);
+        self.put(Mnemonic::Mov, Size::Qword, [register, slot.into()]);
+        if let (Operand::Register(base), true) = (register, offset != 0) {
+            self.put(Mnemonic::Lea, Size::Qword, [register, Memory::based(base, offset).into()]);
+        }
+    }
+
+    pub(super) fn find_thread_local(&mut self, id: SymbolId) {
+        let argument = Memory::based(Register::RIP, 0).with_symbol(self.emitter.symbol(id), modifier::TLSGD);
+        let finder = Value::from(self.emitter.stream.symbol(b"__tls_get_addr"));
+        // The prefixes do nothing but make room for the code that a linker may put here instead.
+        self.emitter.stream.bytes(&[0x66]);
+        self.put(Mnemonic::Lea, Size::Qword, [Register::RDI.into(), argument.into()]);
+        self.emitter.stream.bytes(&[0x66, 0x66, 0x48]);
+        self.put(Mnemonic::Call, Size::Qword, [Operand::Target(finder.with_modifier(modifier::PLT))]);
+    }
+}

@@ -1,0 +1,94 @@
+//! macOS and Windows, for which EmbCC makes objects and the platform's own linker makes programs.
+
+use embcc_base::FloatFormat;
+
+use crate::{DataModel, ExecutableFormat, IntegerRank, ObjectFormat, ScalarLayout, System, VaList};
+
+/// macOS.
+pub static DARWIN: System = System {
+    name: "darwin",
+    object_format: ObjectFormat::MachO,
+    executable_format: ExecutableFormat::Elf,
+    is_bare: false,
+    macros: &[
+        ("__APPLE__", "1"),
+        ("__APPLE_CC__", "6000"),
+        ("__MACH__", "1"),
+        ("__DYNAMIC__", "1"),
+        ("__LITTLE_ENDIAN__", "1"),
+        ("__NO_MATH_ERRNO__", "1"),
+        ("__STDC_NO_THREADS__", "1"),
+        ("__USER_LABEL_PREFIX__", "_"),
+        ("__WINT_TYPE__", "int"),
+        ("__WINT_MAX__", "0x7fffffff"),
+        ("__WINT_MIN__", "(-__WINT_MAX__ - 1)"),
+    ],
+};
+
+/// Windows with MinGW-w64's library.
+pub static WINDOWS: System = System {
+    name: "windows",
+    object_format: ObjectFormat::Coff,
+    executable_format: ExecutableFormat::Elf,
+    is_bare: false,
+    macros: &[
+        ("_WIN32", "1"),
+        ("_WIN64", "1"),
+        ("__WIN32", "1"),
+        ("__WIN32__", "1"),
+        ("__WIN64", "1"),
+        ("__WIN64__", "1"),
+        ("__WINNT", "1"),
+        ("__WINNT__", "1"),
+        ("__MINGW32__", "1"),
+        ("__MINGW64__", "1"),
+        ("__MSVCRT__", "1"),
+        ("__SEH__", "1"),
+        ("_INTEGRAL_MAX_BITS", "64"),
+        ("__WINT_TYPE__", "short unsigned int"),
+        ("__WINT_MAX__", "0xffff"),
+        ("__WINT_MIN__", "0"),
+        ("__WINT_WIDTH__", "16"),
+        ("__SIZEOF_WINT_T__", "2"),
+        ("__cdecl", "__attribute__((__cdecl__))"),
+        ("__fastcall", "__attribute__((__fastcall__))"),
+        ("__stdcall", "__attribute__((__stdcall__))"),
+        ("__thiscall", "__attribute__((__thiscall__))"),
+    ],
+};
+
+const EXACT_FAST_TYPES: [IntegerRank; 3] = [IntegerRank::Char, IntegerRank::Short, IntegerRank::Int];
+
+impl DataModel {
+    /// A 64-bit model, as Apple changes it on every machine.
+    pub const fn on_darwin(self) -> Self {
+        Self {
+            char_is_signed: true,
+            int64_rank: IntegerRank::LongLong,
+            fast_ranks: EXACT_FAST_TYPES,
+            wchar_is_signed: true,
+            unnamed_bit_fields_align: false,
+            ..self
+        }
+    }
+
+    /// The same, as Apple changes it further on its own processors.
+    pub const fn on_apple_silicon(self) -> Self {
+        let long_double = (ScalarLayout::natural(8), FloatFormat::Binary64);
+        Self { long_double, va_list: VaList::Pointer, ..self.on_darwin() }
+    }
+
+    /// A 64-bit model, as Windows changes it: LLP64.
+    pub const fn on_windows(self) -> Self {
+        Self {
+            long: ScalarLayout::natural(4),
+            size_rank: IntegerRank::LongLong,
+            int64_rank: IntegerRank::LongLong,
+            fast_ranks: EXACT_FAST_TYPES,
+            wchar_rank: IntegerRank::Short,
+            wchar_is_signed: false,
+            va_list: VaList::Pointer,
+            ..self
+        }
+    }
+}

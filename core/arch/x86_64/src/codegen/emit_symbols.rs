@@ -39,9 +39,9 @@ impl Writer<'_, '_> {
         let argument = Memory::based(Register::RIP, 0).with_symbol(self.emitter.symbol(id), modifier::TLSGD);
         let finder = Value::from(self.emitter.stream.symbol(b"__tls_get_addr"));
         // The prefixes do nothing but make room for the code that a linker may put here instead.
-        self.emitter.stream.bytes(&[0x66]);
+        self.emitter.stream.integer(0x66, 1);
         self.put(Mnemonic::Lea, Size::Qword, [Register::RDI.into(), argument.into()]);
-        self.emitter.stream.bytes(&[0x66, 0x66, 0x48]);
+        [0x66, 0x66, 0x48].into_iter().for_each(|prefix| self.emitter.stream.integer(prefix, 1));
         self.put(Mnemonic::Call, Size::Qword, [Operand::Target(finder.with_modifier(modifier::PLT))]);
     }
 }

@@ -14,7 +14,7 @@ use embcc_ir::{Data, Definition, Function, Inst, Module, Symbol, SymbolId, TopLe
 use spin::mutex::SpinMutex;
 
 /// In IR values: how much is compiled before a thread is worth starting, and how much is handed over at once.
-const SIZE_BEFORE_THREAD: usize = 20_000;
+const SIZE_BEFORE_THREAD: usize = 6_000;
 const BATCH_SIZE: usize = 6_000;
 
 enum Event {

@@ -31,16 +31,31 @@ fn out_of_memory() -> ! {
     unsafe { libc::_exit(1) }
 }
 
+/// A block this large is a whole file or table, and will be filled. Its page faults would cost more than filling it.
+#[inline]
+fn in_large_pages(block: *mut u8, size: usize) -> *mut u8 {
+    const LARGE_PAGE: usize = 2 << 20;
+    if size >= 2 * LARGE_PAGE {
+        let skipped = block.addr().wrapping_neg() % LARGE_PAGE;
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range lies within the block, and the advice changes no contents.
+        unsafe {
+            libc::madvise(block.add(skipped).cast(), size - skipped, libc::MADV_HUGEPAGE);
+        }
+    }
+    block
+}
+
 // SAFETY: each call goes to the system's allocator as it is.
 unsafe impl GlobalAlloc for ExitWhenFull {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc(layout) })
+        in_large_pages(or_exit(unsafe { System.alloc(layout) }), layout.size())
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc_zeroed(layout) })
+        in_large_pages(or_exit(unsafe { System.alloc_zeroed(layout) }), layout.size())
     }
 
     #[inline]

@@ -157,8 +157,14 @@ impl Parser<'_> {
     fn number(&mut self) -> ExprId {
         let token = self.advance();
         let position = token.position;
-        if let &[digit] = self.names().bytes(token.name) {
-            return self.node(ExprKind::Integer((digit - b'0').into()), Type::INT, position);
+        // Most numbers are a few decimal digits, which every `int` holds.
+        let digits = self.names().bytes(token.name);
+        if matches!(digits, [_] | [b'1'..=b'9', ..])
+            && digits.len() < 5
+            && digits.iter().all(u8::is_ascii_digit)
+        {
+            let value = digits.iter().fold(0u16, |value, digit| value * 10 + u16::from(digit - b'0'));
+            return self.node(ExprKind::Integer(value.into()), Type::INT, position);
         }
         let (value, ty, is_imaginary) =
             match decode_number(token, &self.unit.types.model, self.preprocessor.context) {

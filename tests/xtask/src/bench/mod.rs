@@ -6,6 +6,7 @@ mod firmware;
 mod images;
 mod instructions;
 mod library;
+mod link;
 mod measure;
 mod peers;
 mod run_time;
@@ -30,6 +31,7 @@ const PARTS: &[(&str, Part)] = &[
     ("library", library::run),
     ("images", images::run),
     ("emblink", emblink::run),
+    ("link", link::run),
     ("scaling", scaling::run),
 ];
 

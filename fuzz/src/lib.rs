@@ -165,10 +165,9 @@ fn reprint(text: &str) -> Option<String> {
     is_sound.then(|| print_module(&module, &functions, Detail::Origins))
 }
 
-/// What is printed must be read again. It is not always the same text: an internal symbol without a definition is
-/// left out, and comes back as external.
+/// What is printed must be read again, and then print as the same text.
 fn round_trip_ir(_: &str, file: &[u8]) -> bool {
     let Some(printed) = reprint(&String::from_utf8_lossy(file)) else { return false };
-    assert!(reprint(&printed).is_some(), "this cannot be read again:\n{printed}");
+    assert_eq!(reprint(&printed).as_ref(), Some(&printed), "this is read again as something else");
     true
 }

@@ -119,6 +119,11 @@ pub trait Host: Sync {
     /// Seconds since 1970 began, in UTC.
     fn now(&self) -> i64;
 
+    /// A clock for timing the compiler, if there is one: it counts nanoseconds from any moment.
+    fn stopwatch(&self) -> Option<fn() -> u64> {
+        None
+    }
+
     /// Standard input.
     fn input(&self) -> Box<dyn embedded_io::Read<Error = HostError> + '_>;
 

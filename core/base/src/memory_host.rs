@@ -18,6 +18,7 @@ pub struct MemoryHost {
     environment: BTreeMap<String, String>,
     input: SpinMutex<VecDeque<u8>>,
     outputs: [SpinMutex<Vec<u8>>; 2],
+    stopwatch: Option<fn() -> u64>,
 }
 
 impl MemoryHost {
@@ -45,6 +46,12 @@ impl MemoryHost {
     pub fn with_input(self, content: impl AsRef<[u8]>) -> Self {
         self.input.lock().extend(content.as_ref());
         self
+    }
+
+    /// Sets the clock that times the compiler.
+    #[must_use]
+    pub fn with_stopwatch(self, nanoseconds: fn() -> u64) -> Self {
+        Self { stopwatch: Some(nanoseconds), ..self }
     }
 
     /// The paths of all files, sorted.
@@ -92,6 +99,10 @@ impl Host for MemoryHost {
 
     fn now(&self) -> i64 {
         0
+    }
+
+    fn stopwatch(&self) -> Option<fn() -> u64> {
+        self.stopwatch
     }
 
     fn input(&self) -> Box<dyn embedded_io::Read<Error = HostError> + '_> {

@@ -9,7 +9,7 @@ use embcc_ir::{Module, Origin, SymbolId};
 
 use crate::debug::Trace;
 use crate::legalize::Routine;
-use crate::output::{Heading, Table};
+use crate::output::{Heading, Mark, Table};
 use crate::symbols::{Literal, Symbols};
 use crate::{EdgeId, Instruction, LocalArea, MachineBlock, MachineFunction, Options, Unwind};
 
@@ -25,6 +25,7 @@ pub struct Emitter<'a> {
     pub(crate) symbols: &'a mut Symbols,
     /// One for each block, then one for each jump table.
     pub(crate) labels: &'a mut Vec<Symbol>,
+    pub(crate) marks: Option<&'a mut Vec<Mark>>,
     pub(crate) loop_align: u64,
     /// Present if debug information is wanted.
     pub(crate) trace: Option<Trace>,
@@ -163,6 +164,10 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn locate_with(&mut self, origin: Origin, mark: impl FnOnce(&mut Stream) -> Symbol) {
         self.stream.set_position(origin.position);
+        // An observer that wants marks asks for no debug information.
+        if let Some(marks) = &mut self.marks {
+            return marks.push((mark(self.stream), self.function.symbol, origin));
+        }
         if let Some(trace) = &mut self.trace
             && trace.rows.last().is_none_or(|(_, last)| *last != origin)
         {

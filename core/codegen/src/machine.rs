@@ -14,7 +14,7 @@ use crate::{
 /// An instruction set with its calling convention.
 pub trait Machine: Copy + Send + Sync + 'static {
     /// One step of an instruction, or the recipe of a constant. It names operands by their index.
-    type Op: PartialEq + Send;
+    type Op: core::fmt::Debug + PartialEq + Send;
 
     /// Its calling convention.
     fn abi(&self) -> &dyn Abi;

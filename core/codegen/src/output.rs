@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use embcc_asm::{SectionFlags, SectionId, SectionSpec, Stream, Symbol, SymbolKind};
 use embcc_base::Position;
+use embcc_ir::observer::Watcher;
 use embcc_ir::{Module, Origin, SymbolFlags, SymbolId};
 
 use crate::data::{section_name, suffixed};
@@ -20,8 +21,13 @@ pub(crate) struct Output {
     pub traces: Vec<Trace>,
     pub usages: Vec<StackUsage>,
     pub text: SectionId,
+    /// Present if an observer wants to know where the code came from.
+    pub marks: Option<Vec<Mark>>,
     labels: Vec<Symbol>,
 }
+
+/// A label, and the origin of the code after it.
+pub(crate) type Mark = (Symbol, SymbolId, Origin);
 
 /// A jump table.
 pub(crate) struct Table {
@@ -48,7 +54,14 @@ pub(crate) struct Heading {
 impl Output {
     pub fn new(options: Options, stream: Stream) -> Self {
         let (symbols, traces, usages, labels) = Default::default();
-        Self { options, text: stream.current_section(), stream, symbols, traces, usages, labels }
+        Self { options, text: stream.current_section(), stream, symbols, traces, usages, labels, marks: None }
+    }
+
+    pub fn report_marks(&mut self, watcher: &Watcher) {
+        let Some((observer, marks)) = watcher.observer().zip(self.marks.take()) else { return };
+        for (label, function, origin) in marks {
+            observer.mark(self.stream.name_in_text(label), function, origin);
+        }
     }
 
     /// An emitter that has written nothing yet.
@@ -58,7 +71,7 @@ impl Output {
         module: &'a Module,
         function: &'a MachineFunction,
     ) -> Emitter<'a> {
-        let Self { options, stream, symbols, labels, .. } = self;
+        let Self { options, stream, symbols, labels, marks, .. } = self;
         let (symbol, options) =
             (Some(function.symbol), options.for_function(&module.symbols[function.symbol]));
         Emitter {
@@ -68,6 +81,7 @@ impl Output {
             function,
             symbols,
             labels,
+            marks: marks.as_mut(),
             loop_align: machine.code_align(&options),
             trace: function.source.clone().map(|source| Trace { symbol, source, ..Trace::default() }),
             remaining: &function.order,

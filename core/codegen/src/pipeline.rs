@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use embcc_ir::observer::{State, Watcher};
 use embcc_ir::{Function, Module};
 
 use crate::allocate::Allocator;
@@ -15,7 +16,7 @@ use crate::select::{self, Survey};
 use crate::shrink_wrap::{self, Wrapper};
 use crate::{
     Code, Constraint, InstructionKind, Location, Machine, MachineFunction, Options, Pass, Refusal, ShortForm,
-    branches, fall_through, returns, tails,
+    branches, fall_through, print, returns, spills, tails,
 };
 
 /// What a function may know of the rest of its unit.
@@ -23,6 +24,7 @@ use crate::{
 pub(crate) struct Neighbours {
     pub anchors: Anchors,
     pub destroyed: Destroyed,
+    pub watcher: Watcher,
 }
 
 /// The memory that one thread reuses from function to function.
@@ -76,15 +78,26 @@ impl Pipeline {
             let message = "the attribute 'interrupt' is not supported on this machine".into();
             return Err(Refusal { position: symbol.position, message });
         }
+        let watcher = &neighbours.watcher;
+        watcher.resume(module, function);
         neighbours.anchors.rewrite(function);
+        watcher.pass("anchors", module, function);
         self.legalizer.run(machine, options, module, function)?;
+        watcher.pass("legalize", module, function);
         if options.runs(Pass::TailCalls) && code.function.frame.is_ordinary() {
             returns::expose_tail_calls(function);
+            watcher.pass("tail-calls", module, function);
         }
         if options.runs(Pass::ShrinkWrap) && code.function.frame.is_ordinary() && machine.can_delay_frame() {
             self.wrapper.prepare(machine, function);
+            watcher.pass("shrink-wrap", module, function);
         }
         self.placement.compute(options, module, function);
+        watcher.step("place-blocks", State::Hidden);
+        let function = &*function;
+        let show = |step, code: &Code<M::Op>| {
+            watcher.step(step, State::Machine(module, function, &|line| print::print(code, line)))
+        };
         select::run(
             machine,
             options,
@@ -99,24 +112,32 @@ impl Pipeline {
         if options.runs(Pass::Recolor) {
             code.note_short_forms(machine);
         }
+        show("select", code);
         self.allocator.run(options, &mut code.function)?;
+        show("allocate", code);
         code.function.frame.lay_out(function, machine.stack_align())?;
         code.function.source =
             options.debug.then(|| SourceFunction::of(options, function, &code.function.frame));
         // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
         if options.optimizes() {
+            watcher.explain(module, function, |tell| {
+                spills::explain(function, &code.function, &|value| self.survey.register(value), tell)
+            });
             shrink_wrap::confirm(&mut code.function);
             branches::skip_empty_blocks(&mut code.function);
             if options.runs(Pass::ShareTails) {
                 tails::merge(options, code);
                 branches::skip_empty_blocks(&mut code.function);
+                show("share-tails", code);
             }
             branches::copy_short_ends(options, &mut code.function);
             if options.runs(Pass::FallThrough) {
                 fall_through::run(&mut code.function);
+                show("fall-through", code);
             }
             shrink_wrap::place_prologue(&mut code.function);
         }
+        show("layout", code);
         Ok(())
     }
 }

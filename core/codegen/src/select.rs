@@ -126,6 +126,11 @@ pub(crate) fn run<M: Machine>(
 }
 
 impl Survey {
+    /// What selection made of a value.
+    pub(crate) fn register(&self, value: Value) -> Option<VirtualRegister> {
+        self.values[value.index()].register.expand()
+    }
+
     /// Counts uses, and notes what the function needs of its frame.
     fn take_stock(&mut self, function: &Function, placement: &Placement, frame: &mut Frame) {
         self.values.clear();

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use embcc_asm::Stream;
 use embcc_base::{Host, SourceMap, parallel_map};
+use embcc_ir::observer::{State, Watcher};
 use embcc_ir::{Function, Module};
 
 use crate::anchors::Anchors;
@@ -19,6 +20,9 @@ const BATCH_SIZE: usize = 1 << 15;
 
 /// Turns the functions of one unit into code. Errors are kept in the stream, which reports them at its end.
 pub trait UnitCompiler: Send {
+    /// Says who is told of each step.
+    fn watch(&mut self, watcher: Watcher);
+
     /// Compiles and writes one function, which is left changed.
     fn compile(&mut self, module: &Module, function: &mut Function);
 
@@ -125,11 +129,17 @@ impl<M: Machine> Unit<M> {
 }
 
 impl<M: Machine> UnitCompiler for Unit<M> {
+    fn watch(&mut self, watcher: Watcher) {
+        self.writer.output.marks = watcher.observer().is_some_and(|it| it.wants_marks()).then(Vec::new);
+        self.neighbours.watcher = watcher;
+    }
+
     fn compile(&mut self, module: &Module, function: &mut Function) {
         let Writer { machine, output: Output { options, .. }, .. } = self.writer;
         let outcome =
             self.pipeline.compile(&machine, &options, module, &self.neighbours, function, &mut self.code);
         self.writer.write(module, outcome.map(|()| &self.code));
+        self.neighbours.watcher.step("emit", State::Hidden);
     }
 
     fn compile_all(&mut self, module: &Module, functions: Vec<Function>, host: &dyn Host, threads: usize) {
@@ -151,7 +161,10 @@ impl<M: Machine> UnitCompiler for Unit<M> {
         }
         functions.for_each(|pending| match pending {
             Pending::Source(mut function) => self.compile(module, &mut function),
-            Pending::Compiled(code) => self.writer.write(module, (*code).as_ref().map_err(Refusal::clone)),
+            Pending::Compiled(code) => {
+                self.writer.write(module, (*code).as_ref().map_err(Refusal::clone));
+                self.neighbours.watcher.step("emit", State::Hidden);
+            }
         });
     }
 
@@ -160,13 +173,16 @@ impl<M: Machine> UnitCompiler for Unit<M> {
     }
 
     fn finish(self: Box<Self>, module: &Module, sources: Sources<'_>) -> Stream {
-        let mut writer = self.writer;
+        let (mut writer, watcher) = (self.writer, &self.neighbours.watcher);
         writer.write_assembly(module);
         if let Some(outliner) = writer.outliner {
             outliner.0.finish(&mut writer.output, module);
+            watcher.step("outline", State::Hidden);
         }
+        writer.output.report_marks(watcher);
         let Output { options, mut stream, mut symbols, traces, .. } = writer.output;
         data::write_all(module, &options, &self.neighbours.anchors, &mut symbols, &mut stream);
+        watcher.step("data", State::Hidden);
         if options.only_frames {
             debug::write_frames(module, &traces, writer.machine.assembler().call_frame(), &mut stream);
         } else if options.debug {
@@ -179,6 +195,7 @@ impl<M: Machine> UnitCompiler for Unit<M> {
                 &mut stream,
             );
         }
+        watcher.step("debug-information", State::Hidden);
         stream
     }
 }

@@ -87,6 +87,7 @@ impl Unit<'_> {
             skipped: code.skipped_passes.clone(),
             verify: code.verify,
             machine: backend.traits(),
+            watcher: Default::default(),
         });
         let mut module = self.lower(backend, &mut |module, function, diagnostics| match optimizer
             .add_function(module, function)
@@ -130,7 +131,7 @@ impl Unit<'_> {
         };
         self.with_preprocessor(|preprocessor| {
             let Compiled { module, dependencies } =
-                embcc_c::compile(preprocessor, dialect, backend.abi(), sink);
+                embcc_c::compile(preprocessor, dialect, backend.abi(), &Default::default(), sink);
             (module, dependencies)
         })?
     }

@@ -26,6 +26,7 @@ mod inst;
 mod loops;
 mod merge;
 mod module;
+pub mod observer;
 mod source_types;
 pub mod text;
 mod traits;

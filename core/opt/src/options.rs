@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
+use embcc_ir::observer::Watcher;
 use embcc_ir::{MachineTraits, Module, SymbolId};
 
 /// The settings for one unit.
@@ -16,6 +17,8 @@ pub struct Options {
     pub verify: bool,
     /// What the machine does cheaply.
     pub machine: MachineTraits,
+    /// Who is told of each pass and decision.
+    pub watcher: Watcher,
 }
 
 impl Options {
@@ -26,15 +29,20 @@ impl Options {
 }
 
 macro_rules! passes {
-    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
+    ($($(#[doc = $doc:literal])* $variant:ident $name:literal,)*) => {
         /// A transformation of one function.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Pass {
-            $($(#[$doc])* $variant,)*
+            $($(#[doc = $doc])* $variant,)*
         }
 
         impl Pass {
             pub(crate) const ALL: &[(Self, &str)] = &[$((Self::$variant, $name)),*];
+
+            /// What it does.
+            pub fn summary(self) -> &'static str {
+                [$(concat!($($doc),*)),*][self as usize].trim_start()
+            }
         }
     };
 }

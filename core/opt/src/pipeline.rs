@@ -6,6 +6,7 @@
 use core::fmt;
 
 use embcc_base::OptLevel;
+use embcc_ir::observer::{Change, State};
 use embcc_ir::{Function, Module, VerifyError, verify};
 
 use crate::Options;
@@ -125,6 +126,7 @@ impl Workspace {
         let unit = &unit.with_options(own_options.as_ref().unwrap_or(unit.options));
         self.graph.invalidate();
         self.graph.refresh(function);
+        unit.options.watcher.resume(unit.module, function);
         self.run_list(list, function, unit, &mut [false; Pass::ALL.len()])
     }
 
@@ -149,6 +151,8 @@ impl Workspace {
                 self.graph.refresh(function);
                 settled.fill(false);
             }
+            let change = if has_changed { Change::InPlace } else { Change::None };
+            unit.options.watcher.step(pass.name(), State::Ir(unit.module, function, change));
             settled[pass as usize] = true;
             // New tables cannot be checked until they are in the module.
             if self.new_tables.symbols.is_empty() {
@@ -179,8 +183,8 @@ impl Workspace {
             RotateLoops => self.rotator.run(function, graph),
             Hoist => self.hoister.run(function, graph, unit),
             TailRecursion => passes::tail_recursion::run(function, graph, unit),
-            Unroll => self.unroller.run(function, graph, Extent::Whole),
-            UnrollPartly => self.unroller.run(function, graph, Extent::Partial),
+            Unroll => self.unroller.run(function, graph, unit, Extent::Whole),
+            UnrollPartly => self.unroller.run(function, graph, unit, Extent::Partial),
             SinkStores => self.store_sinker.run(function, graph, unit),
             ReduceCounters => self.reducer.run(function, graph, unit),
             ShareBases => self.base_sharer.run(function, unit),

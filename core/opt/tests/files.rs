@@ -33,7 +33,13 @@ fn optimize(text: &str, (mut module, functions): Unit, skipped: &[Pass]) -> Resu
         Some("plain") => machines::PLAIN,
         Some(_) => return Err("unknown machine".into()),
     };
-    let options = |level| Options { level, skipped: skipped.into(), verify: true, machine };
+    let options = |level| Options {
+        level,
+        skipped: skipped.into(),
+        verify: true,
+        machine,
+        watcher: Default::default(),
+    };
     let host = MemoryHost::default();
     let functions = match words[..] {
         [";", "passes:", ref names @ ..] => {

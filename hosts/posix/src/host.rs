@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, IsTerminal};
 use std::os::unix::fs::MetadataExt;
 use std::sync::{LazyLock, mpsc};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 use std::{env, fs, thread};
 
 use embcc_base::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
@@ -66,6 +66,11 @@ impl Host for PosixHost {
 
     fn now(&self) -> i64 {
         SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64)
+    }
+
+    fn stopwatch(&self) -> Option<fn() -> u64> {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        Some(|| START.elapsed().as_nanos() as u64)
     }
 
     fn input(&self) -> Box<dyn embedded_io::Read<Error = HostError> + '_> {

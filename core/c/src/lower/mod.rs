@@ -36,6 +36,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use embcc_base::{Context, Diagnostics, OptLevel, Position, Reported};
+use embcc_ir::observer::{Change, State, Watcher};
 use embcc_ir::{Abi, Function, Module, TopLevelAsm};
 use embcc_pp::{Dependency, Preprocessor};
 
@@ -66,6 +67,7 @@ pub fn compile<'a>(
     preprocessor: Preprocessor<'a>,
     dialect: Dialect<'a>,
     abi: &dyn Abi,
+    watcher: &Watcher,
     sink: Sink<'_>,
 ) -> Compiled {
     let options = *preprocessor.options();
@@ -82,6 +84,7 @@ pub fn compile<'a>(
         function: None,
         waiting: BTreeMap::new(),
         any_must_inline: false,
+        watcher: watcher.clone(),
         sink,
     };
     for name in dialect.fixed_registers {
@@ -90,8 +93,11 @@ pub fn compile<'a>(
     let mut parser = Parser::new(preprocessor, dialect);
     parser.conventions = abi.conventions();
     while let Some(definition) = parser.next_definition() {
+        watcher.step("parse", State::Hidden);
         lowering.definition(definition, &parser.body, &parser.unit, parser.preprocessor.context);
+        watcher.step("lower", State::Hidden);
     }
+    watcher.step("parse", State::Hidden);
     let dependencies = parser.preprocessor.dependencies();
     Compiled { module: lowering.finish(&parser.unit, parser.preprocessor.context), dependencies }
 }
@@ -113,6 +119,7 @@ struct UnitLowering<'a, 'sink> {
     waiting: BTreeMap<GlobalId, (FunctionDefinition, Body)>,
     /// Whether an `always_inline` function has ever waited.
     any_must_inline: bool,
+    watcher: Watcher,
     sink: Sink<'sink>,
 }
 
@@ -183,6 +190,7 @@ impl UnitLowering<'_, '_> {
         let function = function::lower(&mut self.shared, &mut self.function, definition, body, unit, context);
         self.shared.optimizing = optimizing;
         if context.diagnostics.error_count() == 0 {
+            self.watcher.step("lower", State::Ir(&self.shared.symbols.module, function, Change::Copied));
             (self.sink)(&mut self.shared.symbols.module, function, &mut context.diagnostics);
         }
     }

@@ -17,10 +17,16 @@ fn lower(source: &str) -> Result<(Module, Vec<Function>), String> {
     let options = Options::new(Target::named("x86_64-linux-gnu").unwrap());
     let preprocessor =
         Preprocessor::new(&host, &mut context, options, "test.c", source.as_bytes().to_vec().into());
-    let compiled = compile(preprocessor, Dialect::default(), &SystemV, &mut |module, function, _| {
-        verify(module, function).unwrap_or_else(|fault| panic!("{fault}"));
-        functions.push(function.clone());
-    });
+    let compiled = compile(
+        preprocessor,
+        Dialect::default(),
+        &SystemV,
+        &Default::default(),
+        &mut |module, function, _| {
+            verify(module, function).unwrap_or_else(|fault| panic!("{fault}"));
+            functions.push(function.clone());
+        },
+    );
     compiled
         .module
         .map(|module| (module, functions))

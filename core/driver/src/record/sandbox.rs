@@ -101,6 +101,10 @@ impl Host for Sandbox<'_> {
         *self.log.lock().date.get_or_insert_with(|| self.host.now())
     }
 
+    fn stopwatch(&self) -> Option<fn() -> u64> {
+        self.host.stopwatch()
+    }
+
     fn input(&self) -> Box<dyn embedded_io::Read<Error = HostError> + '_> {
         Box::new(NoInput)
     }

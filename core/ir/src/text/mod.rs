@@ -13,7 +13,8 @@ mod print_module;
 pub use lexer::ParseError;
 pub use parse_module::parse;
 pub(crate) use print_function::print_with_remark;
-pub use print_module::{Detail, print_function, print_module};
+pub use print_function::{Numbering, Subject, print_lines};
+pub use print_module::{Detail, print_function, print_module, print_module_with};
 
 use crate::{Parameter, Place, Type};
 

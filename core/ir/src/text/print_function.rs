@@ -1,17 +1,67 @@
 //! Prints a function, even a faulty one. A constant shows its type only where the context does not give it.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use core::fmt::{self, Display, Write};
 
 use cranelift_entity::SecondaryMap;
 
 use super::keywords::Keyword;
 use super::plain_parameter;
-use super::print_module::{Detail, offset, position, quoted, symbol, write_attributes};
+use super::print_module::{Detail, offset, position, quoted, shows_scopes, symbol, write_attributes};
 use crate::{
     Access, AccessKind, Align, AsmId, Block, CallEffects, FrameArea, Function, Inst, Likelihood, Module,
-    Origin, Parameter, Place, Scope, Signature, Type, Value, Variable,
+    Origin, Parameter, Place, Scope, Signature, Slot, Type, Value, Variable,
 };
+
+/// What a line of a function's text shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The function's name and signature.
+    Heading,
+    /// A stack slot.
+    Slot(Slot),
+    /// The start of a block.
+    Block(Block),
+    /// An instruction.
+    Instruction(Value),
+    /// A scope, a variable, a label or the closing brace.
+    Other,
+}
+
+/// The numbers by which text knows a function's values and blocks.
+#[derive(Clone, Default)]
+pub struct Numbering {
+    /// Only those that have a result are shown.
+    pub values: SecondaryMap<Value, Option<u32>>,
+    /// Of the blocks in the layout.
+    pub blocks: SecondaryMap<Block, Option<u32>>,
+}
+
+impl Numbering {
+    /// Counts from 0 in layout order.
+    pub fn of(function: &Function) -> Self {
+        let mut numbering = Self::default();
+        let insts = function.order.iter().flat_map(|block| function.insts(*block));
+        let is_named = |value: &Value| function.ty(*value) != Type::Void;
+        insts.filter(is_named).zip(0..).for_each(|(value, number)| numbering.values[value] = Some(number));
+        function.order.iter().zip(0..).for_each(|(block, number)| numbering.blocks[*block] = Some(number));
+        numbering
+    }
+}
+
+type Lines<'a> = &'a mut dyn FnMut(Subject, fmt::Arguments<'_>);
+
+/// Gives `line` each line of a function's text, without its ending.
+pub fn print_lines(
+    module: &Module,
+    function: &Function,
+    detail: Detail,
+    numbering: &Numbering,
+    line: Lines<'_>,
+) {
+    let Numbering { values, blocks } = numbering;
+    Printer { module, function, detail, values, blocks }.function(line);
+}
 
 /// The text of a function, with a comment beside one instruction.
 pub(crate) fn print_with_remark(
@@ -20,21 +70,24 @@ pub(crate) fn print_with_remark(
     detail: Detail,
     remark: Option<(Value, &str)>,
 ) -> String {
-    let mut printer =
-        Printer { module, function, detail, values: SecondaryMap::new(), blocks: SecondaryMap::new() };
-    let insts = function.order.iter().flat_map(|block| function.insts(*block));
-    let is_named = |value: &Value| function.ty(*value) != Type::Void;
-    insts.filter(is_named).zip(0..).for_each(|(value, number)| printer.values[value] = Some(number));
-    function.order.iter().zip(0..).for_each(|(block, number)| printer.blocks[*block] = Some(number));
-    fmt::from_fn(|out| printer.function(out, remark)).to_string()
+    let mut text = String::new();
+    print_lines(module, function, detail, &Numbering::of(function), &mut |subject, line| {
+        _ = match remark {
+            Some((marked, remark)) if subject == Subject::Instruction(marked) => {
+                writeln!(text, "{line} ; {remark}")
+            }
+            _ => writeln!(text, "{line}"),
+        }
+    });
+    text
 }
 
 struct Printer<'ir> {
     module: &'ir Module,
     function: &'ir Function,
     detail: Detail,
-    values: SecondaryMap<Value, Option<u32>>,
-    blocks: SecondaryMap<Block, Option<u32>>,
+    values: &'ir SecondaryMap<Value, Option<u32>>,
+    blocks: &'ir SecondaryMap<Block, Option<u32>>,
 }
 
 /// The items, with commas between them.
@@ -95,68 +148,60 @@ fn access(access: Access, usual: Align) -> impl Display {
 }
 
 impl Printer<'_> {
-    fn function(&self, out: &mut dyn Write, remark: Option<(Value, &str)>) -> fmt::Result {
+    fn function(&self, line: Lines<'_>) {
         let function = self.function;
-        let name = symbol(self.module, function.symbol);
-        write!(out, "function {name}({})", parameters(&function.signature.parameters))?;
-        signature_tail(out, &function.signature, Type::Void)?;
-        write_attributes(out, self.module, function.symbol, self.detail)?;
-        writeln!(out, " {{")?;
-        self.declarations(out)?;
+        line(Subject::Heading, format_args!("{} {{", fmt::from_fn(|out| self.heading(out))));
+        self.declarations(line);
         for &block in &function.order {
-            writeln!(out, "{}:", self.block(block))?;
+            line(Subject::Block(block), format_args!("{}:", self.block(block)));
             for value in function.insts(block) {
-                write!(out, "    ")?;
-                if let Some(number) = self.values[value] {
-                    write!(out, "%{number} = {} ", function.ty(value).word())?;
-                }
-                self.inst(out, value, block)?;
-                write!(
-                    out,
-                    "{}{}",
-                    self.origin(function.origin(value)),
-                    self.name(function.value_names[value].expand())
-                )?;
-                match remark {
-                    Some((marked, remark)) if marked == value => writeln!(out, " ; {remark}")?,
-                    _ => writeln!(out)?,
-                }
+                let inst = fmt::from_fn(|out| {
+                    if let Some(number) = self.values[value].filter(|_| function.ty(value) != Type::Void) {
+                        write!(out, "%{number} = {} ", function.ty(value).word())?;
+                    }
+                    self.inst(out, value, block)
+                });
+                let (origin, name) =
+                    (self.origin(function.origin(value)), self.name(function.value_names[value].expand()));
+                line(Subject::Instruction(value), format_args!("    {inst}{origin}{name}"));
             }
         }
-        writeln!(out, "}}")
+        line(Subject::Other, format_args!("}}"));
     }
 
-    fn declarations(&self, out: &mut dyn Write) -> fmt::Result {
+    fn heading(&self, out: &mut dyn Write) -> fmt::Result {
+        let Function { symbol: id, signature, .. } = self.function;
+        write!(out, "function {}({})", symbol(self.module, *id), parameters(&signature.parameters))?;
+        signature_tail(out, signature, Type::Void)?;
+        write_attributes(out, self.module, *id, self.detail)
+    }
+
+    fn declarations(&self, line: Lines<'_>) {
         let Self { module, function, detail, .. } = *self;
-        if detail == Detail::Origins || function.slots.values().any(|slot| slot.scope != Scope::ROOT) {
+        if shows_scopes(function, detail) {
             for (id, scope) in function.scopes.iter().skip(1) {
-                write!(out, "    {id} = scope within {}", scope.parent)?;
-                if let Some(call) = scope.inlined {
-                    write!(
-                        out,
-                        " inlines {}{}",
-                        symbol(module, call.callee),
-                        position(call.position, detail)
-                    )?;
-                }
-                writeln!(out)?;
+                let inlined = fmt::from_fn(|out| {
+                    let Some(call) = scope.inlined else { return Ok(()) };
+                    write!(out, " inlines {}{}", symbol(module, call.callee), position(call.position, detail))
+                });
+                line(Subject::Other, format_args!("    {id} = scope within {}{inlined}", scope.parent));
             }
         }
         for (id, variable) in function.variables.iter().filter(|_| detail == Detail::Origins) {
             let name = quoted(module.names.bytes(variable.name));
-            writeln!(out, "    {id} = variable {name}{}", self.origin(variable.origin))?;
+            line(Subject::Other, format_args!("    {id} = variable {name}{}", self.origin(variable.origin)));
         }
         for (id, slot) in &function.slots {
-            write!(out, "    ${} = slot {} align {}", id.as_u32(), slot.size, slot.align.bytes())?;
-            if slot.scope != Scope::ROOT {
-                write!(out, " within {}", slot.scope)?;
-            }
-            writeln!(out, "{}", self.name(slot.variable))?;
+            let is_nested = slot.scope != Scope::ROOT;
+            let scope =
+                fmt::from_fn(|out| if is_nested { write!(out, " within {}", slot.scope) } else { Ok(()) });
+            let (number, size, align, name) =
+                (id.as_u32(), slot.size, slot.align.bytes(), self.name(slot.variable));
+            line(Subject::Slot(id), format_args!("    ${number} = slot {size} align {align}{scope}{name}"));
         }
         for &(label, block) in &function.labels {
-            writeln!(out, "    {} = label {}", symbol(module, label), self.block(block))?;
+            line(Subject::Other, format_args!("    {} = label {}", symbol(module, label), self.block(block)));
         }
-        Ok(())
     }
 
     fn origin(&self, origin: Origin) -> impl Display {

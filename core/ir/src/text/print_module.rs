@@ -1,15 +1,18 @@
 //! Prints symbols and their data. Whatever has its default value is left out.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use embcc_base::{ByteOrder, Position};
 
 use super::keywords::Keyword;
 use super::lexer::is_word_byte;
 use super::print_function::print_with_remark;
-use crate::{Align, Data, Definition, Function, Linkage, Module, SymbolId, SymbolKind, Type, Visibility};
+use crate::{
+    Align, Data, Definition, Function, Inst, Linkage, Module, Scope, SymbolId, SymbolKind, Type, Visibility,
+};
 
 /// How much is printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,12 +28,71 @@ pub fn print_function(module: &Module, function: &Function, detail: Detail) -> S
     print_with_remark(module, function, detail, None)
 }
 
-/// The text of a unit. A function that is defined but not among `functions` is left out.
+/// The text of a unit. A function that is defined but not among `functions` is left out, and so is an internal symbol
+/// that has no definition and that nothing refers to.
 pub fn print_module(module: &Module, functions: &[Function], detail: Detail) -> String {
-    fmt::from_fn(|out| write_module(out, module, functions, detail)).to_string()
+    print_module_with(module, functions, detail, &mut |function| print_function(module, function, detail))
 }
 
-fn write_module(out: &mut dyn Write, module: &Module, functions: &[Function], detail: Detail) -> fmt::Result {
+/// The same, with the text that `body` gives for each function.
+pub fn print_module_with(
+    module: &Module,
+    functions: &[Function],
+    detail: Detail,
+    body: &mut dyn FnMut(&Function) -> String,
+) -> String {
+    let mut text = String::new();
+    _ = write_module(&mut text, module, functions, detail, body);
+    text
+}
+
+/// The symbols that the text of a unit's code and data names.
+fn mentioned(module: &Module, functions: &[Function], detail: Detail) -> EntitySet<SymbolId> {
+    let mut named = Vec::new();
+    for function in functions {
+        let insts = function.order.iter().flat_map(|block| function.insts(*block));
+        let values = insts.flat_map(|value| function.operands(value).iter().copied().chain([value]));
+        named.extend(values.filter_map(|value| match *function.inst(value) {
+            Inst::SymbolAddress(symbol) | Inst::ThreadLocalAddress(symbol) => Some(symbol),
+            _ => None,
+        }));
+        named.extend(function.labels.iter().map(|(label, _)| *label));
+        if shows_scopes(function, detail) {
+            named.extend(function.scopes.values().filter_map(|scope| Some(scope.inlined?.callee)));
+        }
+    }
+    for symbol in module.symbols.values() {
+        match &symbol.definition {
+            Definition::Alias(target) => named.push(*target),
+            Definition::Data(data) => named.extend(
+                data.references
+                    .iter()
+                    .flat_map(|reference| reference.minus.into_iter().chain([reference.symbol])),
+            ),
+            Definition::None | Definition::Function => {}
+        }
+        if let SymbolKind::Label(owner) = symbol.kind {
+            named.push(owner);
+        }
+    }
+    let mut set = EntitySet::new();
+    set.extend(named);
+    set
+}
+
+/// Scopes decide the code only where slots lie in them.
+pub(super) fn shows_scopes(function: &Function, detail: Detail) -> bool {
+    detail == Detail::Origins || function.slots.values().any(|slot| slot.scope != Scope::ROOT)
+}
+
+fn write_module(
+    out: &mut dyn Write,
+    module: &Module,
+    functions: &[Function],
+    detail: Detail,
+    body: &mut dyn FnMut(&Function) -> String,
+) -> fmt::Result {
+    let mentioned = mentioned(module, functions, detail);
     if module.pointer != Type::I64 || module.byte_order != ByteOrder::Little {
         let order = if module.byte_order == ByteOrder::Big { " big_endian" } else { "" };
         writeln!(out, "pointer {}{order}", module.pointer.word())?;
@@ -44,10 +106,11 @@ fn write_module(out: &mut dyn Write, module: &Module, functions: &[Function], de
         match (bodies[id], &symbol.definition) {
             (Some(function), _) => {
                 let before = last_was_body.replace(true).map_or("", |_| "\n");
-                write!(out, "{before}{}", print_function(module, function, detail))?;
+                write!(out, "{before}{}", body(function))?;
             }
             (None, Definition::Function) if !is_label => {}
-            (None, Definition::None) if symbol.linkage == Linkage::Internal && !is_label => {}
+            (None, Definition::None)
+                if symbol.linkage == Linkage::Internal && !is_label && !mentioned.contains(id) => {}
             _ => {
                 if last_was_body.replace(false) == Some(true) {
                     writeln!(out)?;

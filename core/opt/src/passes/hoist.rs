@@ -4,6 +4,8 @@
 //! are left, and what runs on only some paths moves only if there are plenty. A load moves if nothing in the
 //! loop may write its bytes, and it is either sure to run or sure not to fault.
 
+mod explain;
+
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
@@ -124,9 +126,11 @@ impl Hoister {
                         function.operands(value).iter().any(|operand| function.next(*operand) == Some(place));
                     pressure += u32::from(!frees_register);
                     function.move_before(value, place);
+                    explain::moved(function, unit, value, (pressure, limit));
                     has_changed = true;
                 }
             }
+            self.explain_rest(function, graph, unit, (id, block, is_sure), (pressure, limit));
         }
         has_changed
     }

@@ -4,6 +4,8 @@
 //! than the call, or somewhat larger when optimizing for speed, or if it is the callee's only use. The calls
 //! that come in with a body were judged there, and are not looked at again.
 
+mod explain;
+
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
@@ -87,6 +89,7 @@ impl Inliner {
         };
         self.chosen
             .extend(function.order.iter().flat_map(|block| function.insts(*block)).filter_map(is_possible));
+        explain::impossible(function, unit, &self.chosen);
         if self.chosen.is_empty() {
             return;
         }
@@ -106,7 +109,7 @@ impl Inliner {
                 {
                     Some(summary.size)
                 }
-                Some(body) if is_tolerable(function, unit, callee) => {
+                Some(body) if objection(function, unit, callee).is_none() => {
                     let limit = size_limit(function, graph, unit, call, callee, size);
                     let has_constants =
                         function.operands(call).iter().any(|argument| function.as_bits(*argument).is_some());
@@ -117,6 +120,7 @@ impl Inliner {
                 }
                 _ => None,
             };
+            explain::verdict(function, graph, unit, (call, callee), size, growth);
             if let Some(growth) = growth {
                 size = size.saturating_add(growth);
                 self.consumed.extend(summary.has_one_use.then_some(callee));
@@ -189,16 +193,23 @@ impl Inliner {
     }
 }
 
-/// Whether nothing but size speaks against inlining `callee`.
-fn is_tolerable(function: &Function, unit: &Unit<'_>, callee: SymbolId) -> bool {
+/// What speaks against inlining `callee`, apart from its size: in a word, and for people.
+fn objection(function: &Function, unit: &Unit<'_>, callee: SymbolId) -> Option<(&'static str, &'static str)> {
     let (own, summary) = (unit.summaries[function.symbol], unit.summaries[callee]);
     let section = unit.module.symbols[callee].section;
-    unit.options.level != OptLevel::None
-        && !unit.summaries[callee].is_unoptimized
-        && !own.may_resume
-        && !summary.allocates_stack
-        && summary.frame_bytes <= FRAME_LIMIT.max(own.frame_bytes)
-        && (section.is_none() || section == unit.module.symbols[function.symbol].section)
+    if unit.options.level == OptLevel::None || summary.is_unoptimized {
+        Some(("unoptimized", "it or its caller is not optimized"))
+    } else if own.may_resume {
+        Some(("returns-twice", "its caller calls a function that returns twice"))
+    } else if summary.allocates_stack {
+        Some(("alloca", "it allocates stack as it runs"))
+    } else if summary.frame_bytes > FRAME_LIMIT.max(own.frame_bytes) {
+        Some(("large-frame", "its variables would more than double its caller's frame"))
+    } else if section.is_some() && section != unit.module.symbols[function.symbol].section {
+        Some(("section", "it must run from another section than its caller"))
+    } else {
+        None
+    }
 }
 
 /// How large a body is worth putting in the place of `call`.

@@ -4,14 +4,18 @@
 //! replaced by copies of its body, in which the counters then fold and arrays that they index can be promoted. A
 //! long one with a tiny body gets two or four bodies for each test, if that many divide its length.
 
+mod explain;
+
 use alloc::vec::Vec;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use embcc_ir::{Block, Function, Inst, Value};
 use smallvec::SmallVec;
 
+use self::explain::{Obstacle, Unrolled};
 use crate::analysis::{Graph, Inspect, SimpleLoop, fold};
 use crate::edit::{Duplicator, Edit};
+use crate::unit::Unit;
 
 /// The most copies that replace a loop, and their greatest cost together.
 const COPY_LIMIT: u32 = 17;
@@ -48,7 +52,13 @@ pub(crate) struct Unroller {
 type Counters = SmallVec<[(Value, u128); COUNTER_LIMIT]>;
 
 impl Unroller {
-    pub(crate) fn run(&mut self, function: &mut Function, graph: &mut Graph, extent: Extent) -> bool {
+    pub(crate) fn run(
+        &mut self,
+        function: &mut Function,
+        graph: &mut Graph,
+        unit: &Unit<'_>,
+        extent: Extent,
+    ) -> bool {
         if !graph.has_cycle() {
             return false;
         }
@@ -56,13 +66,16 @@ impl Unroller {
         self.foreseen.clear();
         let mut budget = FUNCTION_BUDGET;
         // Later headers come first, so that no copy leads to a loop that is still to be unrolled.
-        for shape in graph.loops.all().filter_map(|id| SimpleLoop::of(graph, id)) {
-            budget -= self.unroll(function, graph, shape, extent, budget).unwrap_or(0);
+        for id in graph.loops.all() {
+            let origin = function.origin(function.terminator(graph.loops.header(id)));
+            let shape = SimpleLoop::of(graph, id).ok_or(Obstacle::Shape);
+            let verdict = shape.and_then(|shape| self.unroll(function, graph, shape, extent, budget));
+            budget = budget.saturating_sub(verdict.map_or(0, |made| made.copies * made.cost));
+            explain::verdict(function, unit, origin, extent, verdict);
         }
         self.duplicator.finish(function, graph)
     }
 
-    /// Gives the cost of what it made.
     fn unroll(
         &mut self,
         function: &mut Function,
@@ -70,19 +83,25 @@ impl Unroller {
         shape: SimpleLoop,
         extent: Extent,
         budget: u32,
-    ) -> Option<u32> {
+    ) -> Result<Unrolled, Obstacle> {
         let start_of = |phi| Some((phi, function.as_bits(function.on_edge(phi, shape.entry, shape.header))?));
         let is_counter = |&(phi, bits): &(Value, u128)| step(function, shape, &[(phi, bits)], phi).is_some();
         let counters: Counters =
             function.phis(shape.header).filter_map(start_of).filter(is_counter).take(COUNTER_LIMIT).collect();
-        let cost = self.cost_of_body(function, graph, shape, &counters).filter(|_| !counters.is_empty())?;
+        let cost = self.cost_of_body(function, graph, shape, &counters).ok_or(Obstacle::Body)?;
+        if counters.is_empty() {
+            return Err(Obstacle::NoCounter);
+        }
         let most = match extent {
             Extent::Whole => COPY_LIMIT.min(WHOLE_BUDGET.min(budget) / cost + 1),
-            Extent::Partial => (2 * cost <= PARTIAL_BUDGET.min(budget)).then_some(ITERATION_LIMIT)?,
+            Extent::Partial => {
+                (2 * cost <= PARTIAL_BUDGET.min(budget)).then_some(ITERATION_LIMIT).ok_or(Obstacle::Body)?
+            }
         };
         let ([test, inside, outside], length) = shape
             .tests(function, graph)
-            .find_map(|edges| Some((edges, iterations(function, shape, counters.clone(), edges, most)?)))?;
+            .find_map(|edges| Some((edges, iterations(function, shape, counters.clone(), edges, most)?)))
+            .ok_or(Obstacle::Length { cost, most })?;
         let terminated = |block: &Block| (*block, *function.inst(function.terminator(*block)));
         self.body.clear();
         self.body.extend(shape.blocks(graph).iter().map(terminated));
@@ -91,7 +110,7 @@ impl Unroller {
             Extent::Partial => {
                 let factor =
                     [4, 2].into_iter().find(|factor| length % factor == 0 && factor * cost <= PARTIAL_BUDGET);
-                (factor? - 1, shape.latch, terminated(&test).1)
+                (factor.ok_or(Obstacle::Body)? - 1, shape.latch, terminated(&test).1)
             }
         };
         for remaining in (0..copies).rev() {
@@ -99,10 +118,15 @@ impl Unroller {
             from = self.copy_iteration(function, graph, from, (test, ending)).unwrap_or(from);
         }
         if extent == Extent::Partial {
-            let stays = function.successors(test).iter().copied().find(|target| *target != outside)?;
+            let stays = function
+                .successors(test)
+                .iter()
+                .copied()
+                .find(|target| *target != outside)
+                .ok_or(Obstacle::Shape)?;
             function.set_terminator(test, Inst::Jump(stays));
         }
-        Some((copies * cost).min(budget))
+        Ok(Unrolled { length, copies, cost })
     }
 
     /// What one copy would cost once the counters are folded; none if the loop is not to be copied.

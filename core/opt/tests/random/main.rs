@@ -28,7 +28,8 @@ fn optimize(
     let level = [OptLevel::Speed, OptLevel::Speed, OptLevel::Size, OptLevel::Speed, OptLevel::Basic]
         [seed as usize % 5];
     let machine = [machines::INDEXING, machines::STEPPING, machines::PLAIN][seed as usize % 3];
-    let mut optimizer = Optimizer::new(Options { level, skipped, verify: true, machine });
+    let mut optimizer =
+        Optimizer::new(Options { level, skipped, verify: true, machine, watcher: Default::default() });
     for function in functions {
         _ = optimizer
             .add_function(&mut module, &mut function.clone())

@@ -79,7 +79,7 @@ pub enum Argument {
     Literal(u8, u64),
 }
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Op {
     Plain(Mnemonic, Size, [Argument; 2]),
     /// With the `lock` prefix.
@@ -123,7 +123,7 @@ pub enum Op {
 }
 
 /// An `asm` statement.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Asm {
     pub template: Vec<TemplatePart>,
     /// Each with the size that it is printed at.

@@ -58,7 +58,7 @@ Options:
   --board NAME      programs, torture, abi, csmith, firmware: run in QEMU; may be repeated. NAME is main, all, or one of
                     {platforms}
   --full            firmware, gate: everything, not a sample
-  --profile NAME    build embcc as dev, quick, profiling or release (the default)
+  --profile NAME    build embcc as dev, quick (the default), profiling or release (that of bench and dist)
   --compiler PATH   build nothing, and test this compiler
   --flag=OPTION     suites: give the compiler this option too, such as -flto; may be repeated
   --jobs N          tests to run at once (2)
@@ -77,7 +77,7 @@ impl Options {
             platforms: Vec::new(),
             compiler: None,
             flags: Vec::new(),
-            profile: "release".into(),
+            profile: String::new(),
             full: false,
             jobs: 2,
             count: None,
@@ -116,6 +116,10 @@ impl Options {
                     .with_context(|| format!("no task is named `{name}`; see `cargo xtask --help`"))?,
             ),
         };
+        if options.profile.is_empty() {
+            let is_for_users = matches!(options.task, Task::Bench(_) | Task::Dist);
+            options.profile = if is_for_users { "release" } else { "quick" }.into();
+        }
         options.filters = words.collect();
         if let (Task::Test, Some(filter)) = (&options.task, options.filters.first()) {
             bail!("`test` runs everything; for a part, try `cargo xtask {filter}`");

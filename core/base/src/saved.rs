@@ -30,6 +30,36 @@ pub fn is_trail_byte(content: &[u8], index: usize) -> bool {
     !is_escape && takes_a_trail_byte(&content[..index])
 }
 
+/// Whether a backslash in a string of C is a trail byte, and the quote right `after` it ends the string. That is
+/// so only if reading the two as an escape would leave the rest of the line malformed.
+#[inline]
+pub fn hides_quote(before: &[u8], after: &[u8]) -> bool {
+    after.first() == Some(&b'"') && takes_a_trail_byte(before) && !closes_its_literals(&after[1..])
+}
+
+/// Whether a line of C, from within a string on, ends outside its literals and has no backslash between them.
+#[cold]
+fn closes_its_literals(text: &[u8]) -> bool {
+    /// A longer line is trusted, which keeps the time linear.
+    const LONGEST_LOOK: usize = 1024;
+    let (mut rest, mut open) = (text, Some(b'"'));
+    while text.len() - rest.len() < LONGEST_LOOK {
+        let passed = match (rest, open) {
+            ([] | [b'\n', ..], _) => return open != Some(b'"'),
+            ([b'\\', b'\r' | b'\n', ..], _) | ([b'/', b'/' | b'*', ..], None) => return true,
+            ([b'\\', _, ..], Some(_)) => 2,
+            ([b'\\', letter, ..], None) if !b"uU".contains(letter) => return false,
+            (&[quote @ (b'"' | b'\''), ..], _) if open.is_none_or(|open| open == quote) => {
+                open = open.xor(Some(quote));
+                1
+            }
+            _ => 1,
+        };
+        rest = &rest[passed..];
+    }
+    true
+}
+
 /// Where a string ends that seems to run to the end of `line`, if a trail byte has hidden its closing quote.
 #[cold]
 pub fn hidden_quote(line: &[u8]) -> Option<usize> {

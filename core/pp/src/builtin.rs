@@ -118,10 +118,13 @@ impl Preprocessor<'_> {
         let spelling = |token: &Token| token.spelling(&self.context.names);
         let (query, feature) = match &operands[..] {
             [feature @ Token { kind: Identifier, .. }] => (query, feature),
-            [scope, Token { kind: Colon, .. }, Token { kind: Colon, .. }, feature] if is_attribute => {
-                matches!(spelling(scope), b"gnu" | b"__gnu__")
-                    .then_some((FeatureQuery::Attribute, feature))?
-            }
+            [
+                scope,
+                Token { kind: Colon, .. },
+                Token { kind: Colon, .. },
+                feature @ Token { kind: Identifier, .. },
+            ] if is_attribute => matches!(spelling(scope), b"gnu" | b"__gnu__")
+                .then_some((FeatureQuery::Attribute, feature))?,
             _ => return self.malformed_operator(name, "an identifier").then_some(query),
         };
         (self.options.has_feature)(query, spelling(feature)).then_some(query)

@@ -43,6 +43,15 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Notes a string literal of `length` code units, which may be more than every compiler must take.
+    pub fn note_string_length(&mut self, span: impl Into<Span>, length: u64) {
+        let most = if self.options.standard < Standard::C99 { 509 } else { 4095 };
+        if self.options.pedantic && length > most {
+            let message = format_args!("the string has {length} characters, but ISO C promises only {most}");
+            self.report_pedantic(Warning::OverlengthStrings, span.into(), message);
+        }
+    }
+
     /// Notes what is new or not standard in the spelling of a valid number.
     #[inline]
     pub fn note_number(&mut self, token: Token) {

@@ -230,6 +230,13 @@ fn quoted(text: &[u8], open: usize, assembler: bool) -> (TokenKind, usize) {
             }
             Some(b'\\') if splice_length(text, end) > 0 => return (TokenKind::Other, end),
             Some(b'\\') if splice_length(text, end + 1) > 0 => return (TokenKind::Other, end + 1),
+            Some(b'\\')
+                if quote == b'"'
+                    && !assembler
+                    && embcc_base::saved::hides_quote(&text[open..end], &text[end + 1..]) =>
+            {
+                return (TokenKind::String, end + 2);
+            }
             Some(b'\\') if end + 1 < text.len() => end += 2,
             None | Some(b'\n')
                 if let Some(close) =

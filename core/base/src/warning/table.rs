@@ -39,6 +39,7 @@ warnings! {
     Pedantic "pedantic" off [] "Anything else that the chosen standard forbids";
     LongLong "long-long" off ["pedantic"] "`long long` is used before C99, under `-pedantic`";
     VariadicMacros "variadic-macros" off ["pedantic"] "A macro takes `...` before C99 or names it, under `-pedantic`";
+    OverlengthStrings "overlength-strings" off ["pedantic"] "A string is longer than the standard promises to allow, under `-pedantic`";
     ConstraintViolation "constraint-violation" on [] "Something else breaks a constraint of the standard, and is harmless";
     StaticInInline "static-in-inline" on ["static-local-in-inline"] "An inline definition uses a static name, or has a static variable";
     ImplicitInt "implicit-int" on ["implicit"] "A declaration has no type, from C99 on";

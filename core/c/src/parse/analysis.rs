@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use embcc_base::{Name, Span};
-use embcc_pp::{Token, TokenKind};
+use embcc_pp::{Standard, Token, TokenKind};
 
 use super::attributes::{Attributes, bare};
 use super::declarator::{Declarator, Naming};
@@ -71,14 +71,20 @@ impl Parser<'_> {
         let is_skipped =
             truth.is_some_and(|truth| self.is_literal(condition) && self.is_zero(condition) != truth);
         self.facts.unevaluated += u32::from(is_skipped);
+        let effect = self.forms.effect;
         let outcome = rule(self);
         self.facts.unevaluated -= u32::from(is_skipped);
+        // C89 excuses effects in a constant expression only under `sizeof`.
+        if is_skipped && self.is_at_least(Standard::C99) {
+            self.forms.effect = effect;
+        }
         outcome
     }
 
     #[inline(always)]
     pub(super) fn analyse_infix(&mut self, operator: Token, left: ExprId, right: ExprId, result: ExprId) {
         if self.is_literal(result) {
+            self.note_folding(result, &[left, right]);
             self.analyse_always(|analysis| analysis.folded(operator, left, right, result));
         }
         self.analyse(|analysis| analysis.infix(operator, left, right, result));

@@ -63,7 +63,7 @@ impl Parser<'_> {
         position: Position,
     ) -> Parsed<ExprId> {
         let ty = self.check_literal(literal, position);
-        let operands = self.conformance.variable_operands;
+        let operands = self.forms.variable_operands;
         let place =
             if self.scopes.depth() == 0 || self.in_static_initializer || literal.storage == Storage::Static {
                 let global = self.add_global(None, ty, Linkage::None, position);
@@ -80,7 +80,7 @@ impl Parser<'_> {
                 };
                 self.automatic_literal(local, initializer, pending, position)
             };
-        self.conformance.variable_operands = operands.wrapping_add(1);
+        self.forms.variable_operands = operands.wrapping_add(1);
         Ok(place)
     }
 
@@ -98,6 +98,9 @@ impl Parser<'_> {
         self.since(Standard::C99, position, "compound literals");
         if in_block && self.in_static_initializer && storage != Storage::Static && !is_constexpr {
             self.extension(position, "an automatic compound literal in a static initializer");
+        }
+        if self.types().has_folded_size(ty) {
+            self.extension(position, "a compound literal whose length is not an integer constant expression");
         }
         let problem =
             if self.types().is_variable_array(ty) || !self.types().is(ty, Class::COMPLETE | Class::ARRAY) {

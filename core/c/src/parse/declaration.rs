@@ -7,7 +7,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Name, Position, Span};
-use embcc_pp::{Standard, TokenKind};
+use embcc_pp::{Standard, Token, TokenKind};
 
 use super::declaration_rules::INCOMPLETE;
 use super::declarator::{Declarator, Naming};
@@ -29,7 +29,7 @@ impl Parser<'_> {
         self.statements.clear();
         self.jumps.reset();
         self.constants.locals.clear();
-        self.conformance.overflowed.clear();
+        self.forms.start_definition();
         let kind = self.token.kind;
         match kind {
             TokenKind::Semicolon => {
@@ -64,8 +64,11 @@ impl Parser<'_> {
         if self.at(TokenKind::Semicolon) {
             self.check_without_declarator(&specifiers);
             self.advance();
-            self.check_fallthrough(&specifiers.attributes);
+            self.note_fallthrough(&specifiers.attributes);
             self.run_pending(pending);
+            return Ok(());
+        }
+        if specifiers.base == Base::Implicit && self.ends_statement_attributes(start) {
             return Ok(());
         }
         let (mut is_first, has_specifiers) = (true, self.token != start);
@@ -96,6 +99,20 @@ impl Parser<'_> {
             }
             is_first = false;
         }
+    }
+
+    /// Whether specifiers that began at `start` were only the attributes of the statement that comes next.
+    #[inline(never)]
+    fn ends_statement_attributes(&self, start: Token) -> bool {
+        use Keyword::*;
+        self.function.is_some()
+            && self.keyword_of(start) == Attribute
+            && self.previous.kind == TokenKind::RightParen
+            && (self.at(TokenKind::LeftBrace)
+                || matches!(
+                    self.keyword,
+                    If | Switch | While | Do | For | Goto | Break | Continue | Return | Asm
+                ))
     }
 
     fn at_function_body(&self, declarator: &Declarator) -> bool {
@@ -255,9 +272,7 @@ impl Parser<'_> {
         {
             self.unit.types.make_transparent(record);
         }
-        if self.types().is(ty, Class::VARIABLY_MODIFIED) {
-            self.jumps.guard(GuardKind::VariablyModified, span.start);
-        }
+        self.guard_type(ty, span.start);
         if let Some(earlier) = self.scopes.in_innermost(Namespace::Ordinary, name)
             && let Meaning::Type(earlier_type) = earlier.meaning
         {
@@ -313,6 +328,7 @@ impl Parser<'_> {
         self.apply_attributes(global, specifiers, declarator);
         self.unit.globals[global].flags |= GlobalFlags::DEFINED;
         self.declare(name, span, Meaning::Global(global));
+        self.guard_type(ty, span.start);
         if !ty.is_const() {
             self.note_static(global, span.start);
         }
@@ -348,9 +364,7 @@ impl Parser<'_> {
         let &Declarator { name, span, ty, ref attributes, .. } = declarator;
         self.push_statement(StmtKind::Declare(id, initializer), span.start);
         self.analyse(|analysis| analysis.initialized(id, initializer));
-        if self.types().is(ty, Class::VARIABLY_MODIFIED) {
-            self.jumps.guard(GuardKind::VariablyModified, span.start);
-        }
+        self.guard_type(ty, span.start);
         let Some(attributes) = attributes.get() else { return };
         let local = &mut self.body.locals[id];
         local.align = local.align.max(attributes.symbol.align.unwrap_or(1));

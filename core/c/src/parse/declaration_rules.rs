@@ -8,7 +8,6 @@ use embcc_pp::{Standard, TokenKind};
 use super::Parser;
 use super::declarator::Declarator;
 use super::report::DECLARED_HERE;
-use super::scope::Namespace;
 use super::specifiers::{Base, Specifiers, Storage};
 use super::standard_attributes::Subject;
 use crate::types::{Class, Type};
@@ -114,9 +113,9 @@ impl Parser<'_> {
         let may_vary = match storage {
             Storage::Extern => false,
             Storage::Typedef => true,
-            _ => !self.types().is(declarator.ty, Class::ARRAY) || storage != Storage::Static && !has_values,
+            _ => !self.types().has_folded_size(declarator.ty) || storage != Storage::Static && !has_values,
         };
-        if declarator.has_folded_length && !may_vary {
+        if self.types().is(declarator.ty, Class::HAS_FOLDED_LENGTH) && !may_vary {
             self.extension(declarator.span, "a length here that is not an integer constant expression");
         }
     }
@@ -150,10 +149,9 @@ impl Parser<'_> {
         if base == Base::Implicit && !is_adorned && !specifiers.is_constexpr {
             return self.place_attributes(Subject::NOTHING, attributes);
         }
-        // A tag is declared by its contents, or by being new to this scope.
         let declares = base == Base::Tag
-            && match self.types().as_record(ty).map(|id| self.types().record(id).tag) {
-                Some(tag) => tag.is_some_and(|tag| self.scopes.in_innermost(Namespace::Tag, tag).is_some()),
+            && match self.types().as_record(ty) {
+                Some(_) => specifiers.declares_tag,
                 None => {
                     self.previous.kind != TokenKind::Identifier
                         || self.fixed_type(ty).is_some()
@@ -202,6 +200,11 @@ impl Parser<'_> {
                 "'{}' is defined as '{}' here, and as '{}' before",
                 &[&name, &ty, &earlier],
                 note,
+            );
+        } else if self.types().is(ty, Class::HAS_FOLDED_LENGTH) {
+            self.extension(
+                span,
+                "repeating a typedef with a length that is not an integer constant expression",
             );
         } else if !self.preprocessor.context.sources.is_system(at) && at != Position::NONE {
             self.since(Standard::C11, span, "repeating a typedef");

@@ -38,8 +38,6 @@ pub(super) struct Declarator {
     pub attributes: Attributes,
     /// The list that makes it a function, which a definition needs.
     pub parameters: Option<Box<Parameters>>,
-    /// Whether it has an array whose length is known, though the standard takes it to be variable.
-    pub has_folded_length: bool,
 }
 
 /// A parameter list.
@@ -61,6 +59,8 @@ pub(super) struct Parameters {
 #[derive(Clone, Copy)]
 pub(super) enum Bound {
     Known(Length),
+    /// Known, though the standard takes it to be variable.
+    Folded(u64),
     Computed(ExprId),
     Invalid,
 }
@@ -112,7 +112,6 @@ impl Parser<'_> {
             ty: specifiers.ty,
             attributes,
             parameters: None,
-            has_folded_length: false,
         };
         let start = self.derivations.len();
         self.derivations_of(&mut declarator, naming).inspect_err(|_| self.abandon(declarator.name))?;
@@ -145,7 +144,7 @@ impl Parser<'_> {
         let suffixes = self.derivations.len();
         loop {
             let suffix = match self.token.kind {
-                TokenKind::LeftBracket => self.array_suffix(declarator)?,
+                TokenKind::LeftBracket => self.array_suffix()?,
                 TokenKind::LeftParen => {
                     let position = self.advance().position;
                     self.nested(|parser| parser.function_suffix(position))?
@@ -204,7 +203,7 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn array_suffix(&mut self, declarator: &mut Declarator) -> Parsed<Derivation> {
+    fn array_suffix(&mut self) -> Parsed<Derivation> {
         let position = self.advance().position;
         let mut is_static = self.eat_keyword(Keyword::Static);
         let qualifiers = self.type_qualifier_list(&mut Attributes::default())?;
@@ -215,9 +214,9 @@ impl Parser<'_> {
             self.advance();
             self.unspecified_bound(position)
         } else {
-            let operands = self.conformance.variable_operands;
+            let operands = self.forms.variable_operands;
             let length = self.nested(Self::assignment_expression)?;
-            self.array_bound(length, operands, declarator)
+            self.array_bound(length, operands)
         };
         self.expect(TokenKind::RightBracket)?;
         Ok(Derivation::Array(bound, (is_static || !qualifiers.is_empty()).then_some(qualifiers), position))
@@ -236,7 +235,7 @@ impl Parser<'_> {
 
     /// Judges a length that was read since the count of variable operands was `operands`.
     #[inline(never)]
-    fn array_bound(&mut self, length: ExprId, operands: u32, declarator: &mut Declarator) -> Bound {
+    fn array_bound(&mut self, length: ExprId, operands: u32) -> Bound {
         let length = self.value(length);
         let (ty, position) = (self.ty(length), self.position(length));
         if !self.types().is(ty, Class::INTEGER) {
@@ -247,7 +246,6 @@ impl Parser<'_> {
         let is_variable = count.is_none() || self.has_variable_operands(operands);
         if is_variable && in_block {
             self.since(Standard::C99, position, "variable-length arrays");
-            declarator.has_folded_length |= count.is_some() && self.is_at_least(Standard::C99);
         } else if count.is_some() {
             self.check_constant_form(length, operands);
         }
@@ -257,7 +255,9 @@ impl Parser<'_> {
                 if count == 0 && !is_variable {
                     self.extension(position, "arrays of length 0");
                 }
-                return Bound::Known(Length::Fixed(u64::try_from(count).unwrap_or(u64::MAX)));
+                let count = u64::try_from(count).unwrap_or(u64::MAX);
+                let is_folded = is_variable && in_block && self.is_at_least(Standard::C99);
+                return if is_folded { Bound::Folded(count) } else { Bound::Known(Length::Fixed(count)) };
             }
             None if in_block || self.in_static_initializer => return Bound::Computed(length),
             None => self.error(position, "the length of an array at file scope must be constant", &[]),
@@ -435,6 +435,10 @@ impl Parser<'_> {
         let (size_type, element_size) = (types.size_type, types.size_of(element));
         let length = match bound {
             Bound::Invalid => return Type::ERROR,
+            Bound::Folded(count) => {
+                let array = self.array_type(element, Bound::Known(Length::Fixed(count)), position);
+                return if array.is_error() { array } else { self.unit.types.with_folded_length(array) };
+            }
             _ if element.is_error() => return Type::ERROR,
             _ if !types.is_complete(element) => Err("an array cannot have elements of type '{}'"),
             _ if element_size % u64::from(types.align_of(element)) != 0 => {
@@ -484,7 +488,8 @@ impl Parser<'_> {
             result = Type::ERROR;
         }
         let &Parameters { is_variadic, has_prototype, .. } = parameters;
-        let parameters = parameters.locals.iter().map(|&local| self.body[local].ty.unqualified()).collect();
+        let parameters =
+            parameters.locals.iter().map(|&local| self.body[local].ty.keeping_atomic()).collect();
         self.unit.types.function(Signature {
             result,
             parameters,

@@ -74,7 +74,7 @@ impl Parser<'_> {
             self.advise_on_enumerator(name, &own_attributes);
             let is_written = self.eat(TokenKind::Equal);
             if is_written {
-                let operands = self.conformance.variable_operands;
+                let operands = self.forms.variable_operands;
                 let value = self
                     .nested(Self::conditional_expression)
                     .inspect_err(|_| self.abandon(Some(name.name)))?;

@@ -4,7 +4,7 @@
 //! operator after it costs three calls and not fifteen.
 
 use embcc_base::Position;
-use embcc_pp::{Token, TokenKind};
+use embcc_pp::{Standard, Token, TokenKind};
 
 use super::keywords::Keyword;
 use super::{Parsed, Parser};
@@ -70,11 +70,22 @@ impl Parser<'_> {
         while self.at(TokenKind::Comma) {
             let position = self.advance().position;
             let right = self.nested(Self::assignment_expression)?;
-            let result = self.comma(left, right, position);
+            let result = self.comma_operator(left, right, position);
             self.analyse_always(|analysis| analysis.comma(left, result));
             left = result;
         }
         Ok(left)
+    }
+
+    #[inline(never)]
+    fn comma_operator(&mut self, left: ExprId, right: ExprId, position: Position) -> ExprId {
+        self.forms.effect = position;
+        // In C89 only an lvalue decays, which `sizeof` can tell.
+        let stays_array = self.facts.unevaluated > 0
+            && !self.is_at_least(Standard::C99)
+            && self.class_of(right).contains(Class::ARRAY)
+            && !self.is_lvalue(right);
+        if stays_array { right } else { self.comma(left, right, position) }
     }
 
     pub(super) fn expression_value(&mut self) -> Parsed<ExprId> {
@@ -91,6 +102,7 @@ impl Parser<'_> {
         }
         let Token { kind, position, .. } = self.advance();
         let right = self.nested(Self::assignment_expression)?;
+        self.forms.effect = position;
         let Some(operator) = operator else {
             let result = self.assign(left, right, position);
             self.analyse(|analysis| analysis.assignment(left, right, result));
@@ -128,6 +140,9 @@ impl Parser<'_> {
         self.expect(TokenKind::Colon)?;
         let otherwise = self.skipped_if(first, Some(true), Self::conditional_expression)?;
         let result = self.conditional(condition, then, otherwise, position);
+        if self.is_literal(result) {
+            self.note_folding(result, &[condition, then, otherwise]);
+        }
         Ok(self.after_pending(pending, result))
     }
 
@@ -164,7 +179,7 @@ impl Parser<'_> {
     /// `constant-expression`, where `what` must be an integer. `None` if it is not, which has been reported.
     #[inline(never)]
     pub(super) fn integer_constant_expression(&mut self, what: &str) -> Parsed<Option<i128>> {
-        let operands = self.conformance.variable_operands;
+        let operands = self.forms.variable_operands;
         let expr = self.nested(Self::conditional_expression)?;
         let value = self.value(expr);
         Ok(self.integer_constant(value, what).inspect(|_| self.check_constant_form(value, operands)))
@@ -216,17 +231,26 @@ impl Parser<'_> {
         if self.at(TokenKind::LeftBrace) {
             return self.postfix_operators(|parser| parser.compound_literal(literal, pending, position));
         }
-        let (operands, nodes) = (self.conformance.variable_operands, self.body.exprs.len());
+        let (operands, nodes) = (self.forms.variable_operands, self.body.exprs.len());
         let operand = self.nested(Self::cast_expression)?;
         let is_lone = self.body.exprs.len() == nodes + 1 || self.body[operand].kind.is_place();
         let operand = self.value(operand);
-        if !self.types().is(literal.ty, Class::INTEGER) {
-            self.count_variable_operand();
-        } else if is_lone && self.is_literal(operand) && self.class_of(operand).contains(Class::FLOAT) {
+        let is_to_integer = self.types().is(literal.ty, Class::INTEGER);
+        if is_to_integer
+            && is_lone
+            && self.is_literal(operand)
+            && self.class_of(operand).contains(Class::FLOAT)
+        {
             // An integer constant expression may cast a floating constant.
-            self.conformance.variable_operands = operands;
+            self.forms.variable_operands = operands;
         }
         let result = self.cast(operand, literal.ty, position);
+        if self.is_literal(result) && self.has_variable_operands(operands) {
+            self.note_irregular(result);
+        }
+        if !is_to_integer {
+            self.count_variable_operand();
+        }
         if self.in_static_initializer {
             // A constant cast to a variably modified type does not need its sizes.
             self.pending.truncate(pending);
@@ -250,6 +274,9 @@ impl Parser<'_> {
             (_, Keyword::Imaginary) => self.part(operand, ComplexPart::Imaginary, position),
             _ => self.increment(kind, operand, false, position),
         };
+        if self.is_literal(result) {
+            self.note_folding(result, &[operand]);
+        }
         self.analyse(|analysis| analysis.prefix(token, operand, result));
         Ok(result)
     }
@@ -259,6 +286,7 @@ impl Parser<'_> {
         let operator =
             if kind == TokenKind::PlusPlus { BinaryOperator::Add } else { BinaryOperator::Subtract };
         let one = self.integer(1, Type::INT, position);
+        self.forms.effect = position;
         if self.is_pedantic() && self.class_of(place).contains(Class::COMPLEX) {
             self.extension(position, "'++' and '--' on complex values");
         }
@@ -286,7 +314,14 @@ impl Parser<'_> {
         let (is_sizeof, keyword, pending) =
             (self.keyword == Keyword::Sizeof, self.advance(), self.pending.len());
         let was_static = core::mem::replace(&mut self.in_static_initializer, false);
-        let operand = self.unevaluated(|parser| parser.measured_operand(keyword.position, pending));
+        let operand = self.unevaluated_unless(
+            |parser, &operand| {
+                is_sizeof
+                    && (parser.types().is_variable_array(parser.ty(operand))
+                        || parser.types().has_folded_size(parser.ty(operand)))
+            },
+            |parser| parser.measured_operand(keyword.position, pending),
+        );
         self.in_static_initializer = was_static;
         Ok(self.measure(operand?, is_sizeof, keyword, pending))
     }
@@ -331,6 +366,10 @@ impl Parser<'_> {
         let result = match is_sizeof {
             true => {
                 let size = self.size_expression(ty, keyword.position);
+                if self.types().has_folded_size(ty) {
+                    self.count_variable_operand();
+                    self.note_irregular(size);
+                }
                 self.analysis().measured(operand, size);
                 size
             }
@@ -373,6 +412,7 @@ impl Parser<'_> {
             }
             TokenKind::LeftParen => {
                 let start = self.argument_expression_list()?;
+                self.forms.effect = position;
                 if self.is_thorough() {
                     self.analyse_call(operand, start);
                 }

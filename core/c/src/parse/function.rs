@@ -71,10 +71,9 @@ impl Parser<'_> {
         if parameters.has_prototype {
             self.body.parameters.extend(&parameters.locals);
         } else {
-            self.old_style_parameters(&parameters, prototype.as_ref(), name)?;
+            let passed = self.old_style_parameters(&parameters, prototype.as_ref(), name)?;
             if prototype.is_none() {
-                let passed = self.body.parameters.iter().map(|&local| self.body[local].ty.unqualified());
-                self.old_style_definitions.insert(global, passed.collect());
+                self.old_style_definitions.insert(global, passed);
             }
         }
         for index in 0..self.body.parameters.len() {
@@ -151,13 +150,13 @@ impl Parser<'_> {
         Some(adopted)
     }
 
-    /// The `declaration-list` between an old-style declarator and the body.
+    /// The `declaration-list` between an old-style declarator and the body. Gives the types of the arguments.
     fn old_style_parameters(
         &mut self,
         parameters: &Parameters,
         prototype: Option<&Signature>,
         function: Name,
-    ) -> Parsed<()> {
+    ) -> Parsed<Vec<Type>> {
         let mut declared = Vec::new();
         while !self.at(TokenKind::LeftBrace) {
             if self.keyword == Keyword::StaticAssert || !(self.at_declaration() || self.at_unknown_type()) {
@@ -181,7 +180,7 @@ impl Parser<'_> {
             }
             self.expect(TokenKind::Semicolon)?;
         }
-        let mut listed = HashSet::default();
+        let (mut listed, mut passed) = (HashSet::default(), Vec::new());
         for (index, &token) in parameters.identifiers.iter().enumerate() {
             let local = match self
                 .scopes
@@ -204,25 +203,27 @@ impl Parser<'_> {
                 }
             };
             listed.insert(local);
-            self.receive_promoted(local, prototype.map(|prototype| prototype.parameters[index]));
+            passed.push(self.receive_promoted(local, prototype.map(|prototype| prototype.parameters[index])));
         }
         for local in declared.into_iter().filter(|local| !listed.contains(local)) {
             let local = self.body[local];
             self.error(local.position, "'{}' is not a parameter of '{}'", &[&local.name, &function]);
         }
-        Ok(())
+        Ok(passed)
     }
 
-    /// Adds an old-style parameter, whose argument comes promoted or as the prototype says.
-    fn receive_promoted(&mut self, local: LocalId, in_prototype: Option<Type>) {
+    /// Adds an old-style parameter, whose argument comes promoted or as the prototype says, and gives that type.
+    fn receive_promoted(&mut self, local: LocalId, in_prototype: Option<Type>) -> Type {
         let Local { name, position, ty, .. } = self.body[local];
-        let (declared, promoted) = (ty.unqualified(), self.types().promoted_argument(ty));
+        let declared = ty.keeping_atomic();
+        let promoted = self.types().promoted_argument(ty).with(declared.qualifiers());
         let passed = in_prototype.unwrap_or(promoted);
         if self.types().compatible(passed, declared) {
             if !self.types().compatible(passed, promoted) {
                 self.extension(position, "a prototype with a type that an old-style definition promotes");
             }
-            return self.body.parameters.push(local);
+            self.body.parameters.push(local);
+            return passed;
         }
         if !self.types().compatible(passed, promoted) || !self.types().is(passed, Class::REAL) {
             self.error(
@@ -230,13 +231,14 @@ impl Parser<'_> {
                 "parameter '{}' has type '{}', but '{}' in the prototype",
                 &[&name, &ty, &passed],
             );
-            return;
+            return passed;
         }
-        let incoming = self.add_local(None, passed, position);
+        let incoming = self.add_local(None, passed.unqualified(), position);
         self.body.parameters.push(incoming);
         let value = self.local_value(incoming, position);
-        let value = self.convert(value, declared);
+        let value = self.convert(value, ty.unqualified());
         self.push_statement(StmtKind::Declare(local, Initializer::Value(value)), position);
+        passed
     }
 
     fn function_body(&mut self, global: GlobalId) -> Parsed<()> {

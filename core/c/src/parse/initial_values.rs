@@ -51,6 +51,9 @@ impl Parser<'_> {
         let Global { name, position, ty, .. } = self.unit.globals[global];
         let ty = self.completed_type(ty, &initialization, true, name, position);
         self.unit.globals[global].ty = ty;
+        if let Some(visible) = self.conformance.visible_types.get_mut(&(global, position)) {
+            *visible = ty;
+        }
         let size = self.types().size_of(ty).max(initialization.open_end);
         let is_reported = initialization.is_constant && self.error_count() > 0;
         match self.static_data(&self.final_values(initialization), size) {

@@ -94,6 +94,7 @@ impl Parser<'_> {
     ) -> Parsed<Initialization> {
         let mut initialization = Initialization { is_constant, ..Initialization::of(ty, Vec::new()) };
         let slot = Slot { ty, offset: 0, bit_field: None };
+        self.forms.effect = Position::NONE;
         if already_read.is_none() && self.at(TokenKind::LeftBrace) {
             self.braced_initializer(slot, &mut initialization)?;
         } else {
@@ -424,6 +425,10 @@ impl Parser<'_> {
             }
             if !self.is_string_for(slot.ty, expr) {
                 self.extension(position, "initializing an array from a compound literal");
+            } else if slot.ty.is_atomic() {
+                self.forbidden(position, "a string cannot initialize '{}'", &[&slot.ty]);
+            } else if self.previous.kind != TokenKind::String {
+                self.extension(position, "initializing an array from a string that is not a bare literal");
             } else if initialization.is_constant {
                 self.check_constant_string(expr, self.types().element(slot.ty));
             }
@@ -450,14 +455,16 @@ impl Parser<'_> {
                     position,
                     "a value that is not constant in the braces of an aggregate",
                 );
+            } else if is_part && !self.is_at_least(Standard::C99) {
+                self.check_constant_initializer(value);
             }
         } else if matches!(self.body[expr].kind, ExprKind::Global(id) if self.unit.globals[id].name.is_none())
             && !self.class_of(expr).contains(Class::ARRAY)
             && self.constant_place(expr).is_none()
         {
             self.extension(position, "the value of a compound literal in a static initializer");
-        } else {
-            self.check_no_overflow(value);
+        } else if self.evaluator().value(value).is_some() {
+            self.check_constant_initializer(value);
         }
     }
 

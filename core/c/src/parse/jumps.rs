@@ -14,7 +14,7 @@ use super::Parser;
 use super::report::{DECLARED_HERE, DEFINED_HERE};
 use super::scope::{Meaning, Namespace};
 use crate::tree::{ExprId, Label, LabelId, StmtId, StmtKind, Switch, SwitchId};
-use crate::types::Type;
+use crate::types::{Class, Type};
 
 /// A node of the tree of guards. A guard's number is greater than its parent's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +32,8 @@ pub(super) enum GuardKind {
     /// What frees a variable-length array.
     Stack(ExprId),
     VariablyModified,
+    /// A name that is variably modified only to ISO C.
+    FoldedLength,
     StatementExpression,
 }
 
@@ -59,6 +61,8 @@ pub(super) struct Jumps {
     pub break_to: Option<Guard>,
     pub continue_to: Option<Guard>,
     pub switches: Vec<OpenSwitch>,
+    /// A `[[fallthrough]]` that reaches the present point.
+    pub fallthrough: Option<Position>,
     /// The guard at each named label that has been defined.
     labels: SecondaryMap<LabelId, Option<Guard>>,
     gotos: Vec<(StmtId, LabelId, Guard)>,
@@ -69,6 +73,7 @@ impl Jumps {
         self.guards.clear();
         self.labels.clear();
         self.gotos.clear();
+        self.fallthrough = None;
         self.current = Guard::NONE;
     }
 
@@ -96,6 +101,16 @@ impl Jumps {
 }
 
 impl Parser<'_> {
+    /// Keeps jumps out of the scope of a name, if it has a variably modified type.
+    #[inline]
+    pub(super) fn guard_type(&mut self, ty: Type, position: Position) {
+        if self.types().is(ty, Class::VARIABLY_MODIFIED) {
+            self.jumps.guard(GuardKind::VariablyModified, position);
+        } else if self.types().is(ty, Class::HAS_FOLDED_LENGTH) {
+            self.jumps.guard(GuardKind::FoldedLength, position);
+        }
+    }
+
     /// Pushes the exit code of a jump from under one guard to under another, and checks what it enters.
     #[inline]
     pub(super) fn cross_guards(&mut self, from: Guard, to: Guard, position: Position) {
@@ -113,6 +128,10 @@ impl Parser<'_> {
             let entered = match node.kind {
                 GuardKind::Cleanup(exit) | GuardKind::Stack(exit) if is_leaving => {
                     self.push_statement(StmtKind::Expression(exit), position);
+                    continue;
+                }
+                GuardKind::FoldedLength if !is_leaving => {
+                    self.extension(position, "a jump into the scope of a name with a variably modified type");
                     continue;
                 }
                 GuardKind::StatementExpression if !is_leaving => "a statement expression",

@@ -3,7 +3,7 @@
 //! Each name has at most one global with linkage, found whether or not a declaration of it is in scope.
 //! Every declaration merges its type and attributes into that one.
 
-use embcc_base::{Name, Position, Span, Warning};
+use embcc_base::{HashSet, Name, Position, Span, Warning};
 use embcc_pp::{Standard, Token};
 
 use super::declarator::Declarator;
@@ -70,9 +70,16 @@ impl Parser<'_> {
             Linkage::External
         };
         let errors = self.error_count();
+        let before = self.scopes.linked(name).filter(|_| !is_function).map(|id| {
+            let is_visible = self.scopes.meaning(name) == Meaning::Global(id);
+            (self.unit.globals[id].ty, is_visible.then(|| self.visible_type(id, name)))
+        });
         let earlier =
             self.scopes.linked(name).filter(|&earlier| self.redeclare(earlier, ty, specifiers, declarator));
         let global = earlier.unwrap_or_else(|| self.add_linked(name, ty, linkage, span.start));
+        if let Some(before) = before.filter(|_| earlier.is_some()) {
+            self.note_visible_type(global, ty, span.start, before);
+        }
         if defines || declarator.attributes.get().is_some_and(|set| set.symbol.alias.is_some()) {
             self.mark_defined(global, span);
         }
@@ -92,6 +99,37 @@ impl Parser<'_> {
             self.distrust(Some(name));
         }
         global
+    }
+
+    /// The type that `name`, which stands for `id` here, has in the present scope.
+    #[inline]
+    pub(super) fn visible_type(&self, id: GlobalId, name: Name) -> Type {
+        let (types, whole) = (&self.conformance.visible_types, self.unit.globals[id].ty);
+        if types.is_empty() {
+            return whole;
+        }
+        let declared = self.scopes.get(Namespace::Ordinary, name).position;
+        *types.get(&(id, declared)).or_else(|| types.get(&(id, Position::NONE))).unwrap_or(&whole)
+    }
+
+    /// Keeps what a block says of an object's type from the scopes that do not see its declaration. The object
+    /// had the type `old`, and `visible` in this scope, until it was declared as `written` at `position`.
+    fn note_visible_type(
+        &mut self,
+        id: GlobalId,
+        written: Type,
+        position: Position,
+        (old, visible): (Type, Option<Type>),
+    ) {
+        let own = visible.map_or(written, |visible| self.unit.types.composite(written, visible));
+        let (whole, types) = (self.unit.globals[id].ty, &mut self.conformance.visible_types);
+        if own != whole
+            || self.scopes.depth() > 0 && old != whole
+            || types.contains_key(&(id, Position::NONE))
+        {
+            types.entry((id, Position::NONE)).or_insert(old);
+            types.insert((id, position), own);
+        }
     }
 
     /// Merges a declaration into an earlier one. False if they conflict, so that the new one stands alone.
@@ -303,6 +341,7 @@ impl Parser<'_> {
                 global.attributes.alias = alias.or(global.attributes.alias);
             }
         }
+        let mut used_early = None;
         for id in self.unit.globals.keys() {
             let global = &mut self.unit.globals[id];
             let (name, position, flags) = (global.name, global.position, global.flags);
@@ -319,7 +358,8 @@ impl Parser<'_> {
                 && !is_defined
             {
                 global.linkage = Linkage::External;
-                if !self.conformance.used_early.contains(&id) {
+                let uses = &self.conformance.used_early;
+                if !used_early.get_or_insert_with(|| HashSet::from_iter(uses.iter().copied())).contains(&id) {
                     continue;
                 }
                 self.violation(

@@ -13,6 +13,7 @@ mod builtins;
 mod check;
 mod compound_literals;
 mod conformance;
+mod constant_forms;
 mod conventions;
 mod declaration;
 mod declaration_rules;
@@ -20,6 +21,7 @@ mod declarator;
 mod embedded;
 mod enumerations;
 mod expression;
+mod fallthrough;
 mod function;
 mod hooks;
 mod initial_values;
@@ -182,12 +184,15 @@ pub struct Parser<'a> {
     open_prototype: Option<Option<Position>>,
     /// From C23, the types of each tag that differ in their contents.
     tag_definitions: HashMap<Name, Vec<Type>>,
+    /// The pairs of definitions to compare again when a record becomes complete.
+    undecided_definitions: HashMap<Type, Vec<(Type, Type)>>,
     /// The promoted parameters of each old-style definition, which a later prototype must agree with.
     old_style_definitions: HashMap<GlobalId, Vec<Type>>,
     /// The attributes that were read before it was known that a declaration follows.
     leading: attributes::Attributes,
     constants: named_constants::NamedConstants,
     conformance: conformance::Conformance,
+    forms: constant_forms::ConstantForms,
     /// How many bytes the runs of `#embed` have taken.
     embedded_bytes: u64,
     strings: HashMap<StringLiteral, StringId>,
@@ -238,10 +243,12 @@ impl<'a> Parser<'a> {
             open_tags: Vec::new(),
             open_prototype: None,
             tag_definitions: HashMap::default(),
+            undecided_definitions: HashMap::default(),
             old_style_definitions: HashMap::default(),
             leading: attributes::Attributes::default(),
             constants: named_constants::NamedConstants::default(),
             conformance: conformance::Conformance::default(),
+            forms: constant_forms::ConstantForms::default(),
             embedded_bytes: 0,
             strings: HashMap::default(),
             readable: HashMap::default(),

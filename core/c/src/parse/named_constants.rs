@@ -87,7 +87,7 @@ impl Parser<'_> {
             return Some(literal);
         }
         // Its name was counted when it was read.
-        self.conformance.variable_operands = self.conformance.variable_operands.wrapping_sub(1);
+        self.forms.variable_operands = self.forms.variable_operands.wrapping_sub(1);
         let is_bit_field = self.bit_field_width(place).is_some();
         Some(if is_bit_field { self.convert(literal, self.promoted_type(place)) } else { literal })
     }

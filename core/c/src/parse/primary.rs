@@ -103,7 +103,7 @@ impl Parser<'_> {
                 if self.unit.globals[global].linkage == Linkage::Internal {
                     self.note_static(global, position);
                 }
-                let place = self.global_place(global, self.unit.globals[global].ty, position);
+                let place = self.global_place(global, self.visible_type(global, name), position);
                 self.analysis().designated(name, span, place);
                 place
             }
@@ -137,9 +137,9 @@ impl Parser<'_> {
     #[inline(never)]
     fn undeclared_identifier(&mut self) -> Parsed<ExprId> {
         let token = self.advance();
-        let operands = self.conformance.variable_operands;
+        let (operands, effect) = (self.forms.variable_operands, self.forms.effect);
         if let Some(builtin) = self.builtin_expression(token)? {
-            self.conformance.variable_operands = operands;
+            (self.forms.variable_operands, self.forms.effect) = (operands, effect);
             return Ok(builtin);
         }
         if self.at(TokenKind::LeftParen) {
@@ -249,7 +249,7 @@ impl Parser<'_> {
     }
 
     /// Decodes adjacent string literals into `text`, and gives their encoding.
-    fn concatenate_strings(&mut self) -> Encoding {
+    pub(super) fn concatenate_strings(&mut self) -> Encoding {
         let mut tokens = SmallVec::<[_; 4]>::new();
         let mut encoding = Encoding::Plain;
         while self.at(TokenKind::String) {
@@ -294,7 +294,12 @@ impl Parser<'_> {
         let position = self.token.position;
         let encoding = self.concatenate_strings();
         self.count_variable_operand();
-        self.string_of_text(self.unit_type(encoding), position)
+        let unit = self.unit_type(encoding);
+        if self.is_pedantic() {
+            self.preprocessor
+                .note_string_length(position, self.text.len() as u64 / self.types().size_of(unit));
+        }
+        self.string_of_text(unit, position)
     }
 
     /// The string literal whose code units are in `text`.
@@ -367,6 +372,12 @@ impl Parser<'_> {
                     .any(|&other| !other.is_error() && types.compatible(ty, other)) =>
             {
                 self.error(position, "two associations match '{}'", &[&ty])
+            }
+            Some(ty) if types.is(ty, Class::HAS_FOLDED_LENGTH) => {
+                return self.extension(
+                    position,
+                    "an association with a length that is not an integer constant expression",
+                );
             }
             _ => return,
         };

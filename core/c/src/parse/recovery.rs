@@ -289,6 +289,7 @@ impl Parser<'_> {
             !self.token.starts_line() && (self.at_declaration() || !self.recovery.has_skipped);
         if self.recovery.was_at_margin && !goes_on_in_line {
             while !self.at(TokenKind::End)
+                && !(self.token.is_at_margin() && self.at_standard_attribute())
                 && (!self.token.is_at_margin()
                     || !self.at(TokenKind::Identifier)
                     || self.peek().kind == TokenKind::Colon)

@@ -27,6 +27,9 @@ pub(super) trait Shown {
     fn show(&self, parser: &Parser) -> Option<String>;
 }
 
+/// What fills a template.
+type Subjects<'a> = &'a [&'a dyn Shown];
+
 impl Shown for Type {
     fn show(&self, parser: &Parser) -> Option<String> {
         (!parser.is_tainted(*self)).then(|| parser.types().display(*self, parser.names()))
@@ -65,7 +68,7 @@ shown_as_displayed!(&str, String, u32, u64, usize, i128);
 
 impl Parser<'_> {
     #[cold]
-    pub(super) fn fill(&self, template: &str, subjects: &[&dyn Shown]) -> Option<String> {
+    pub(super) fn fill(&self, template: &str, subjects: Subjects) -> Option<String> {
         let mut pieces = template.split("{}");
         let mut message = String::from(pieces.next()?);
         for subject in subjects {
@@ -80,7 +83,7 @@ impl Parser<'_> {
     pub(super) fn report(
         &mut self,
         template: &str,
-        subjects: &[&dyn Shown],
+        subjects: Subjects,
         make: &dyn Fn(String) -> Diagnostic,
     ) -> Reported {
         let code = template.get(..5).and_then(ErrorCode::parse);
@@ -105,12 +108,7 @@ impl Parser<'_> {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn error(
-        &mut self,
-        span: impl Into<Span>,
-        template: &str,
-        subjects: &[&dyn Shown],
-    ) -> Reported {
+    pub(super) fn error(&mut self, span: impl Into<Span>, template: &str, subjects: Subjects) -> Reported {
         let span = span.into();
         self.report(template, subjects, &|message| Diagnostic::error(span, message))
     }
@@ -122,7 +120,7 @@ impl Parser<'_> {
         &mut self,
         span: impl Into<Span>,
         template: &str,
-        subjects: &[&dyn Shown],
+        subjects: Subjects,
         (earlier, note): (Position, &str),
     ) -> Reported {
         let span = span.into();
@@ -135,12 +133,7 @@ impl Parser<'_> {
     /// Reports an error in an expression, and gives the node that stands for it.
     #[cold]
     #[inline(never)]
-    pub(super) fn invalid(
-        &mut self,
-        span: impl Into<Span>,
-        template: &str,
-        subjects: &[&dyn Shown],
-    ) -> ExprId {
+    pub(super) fn invalid(&mut self, span: impl Into<Span>, template: &str, subjects: Subjects) -> ExprId {
         let span = span.into();
         self.error(span, template, subjects);
         self.erroneous(span.start)
@@ -154,15 +147,32 @@ impl Parser<'_> {
 
     /// Reports the warning that `-W` and `option` control.
     #[cold]
-    #[inline(never)]
-    pub(super) fn warn(
+    pub(super) fn warn(&mut self, option: Warning, at: impl Into<Span>, template: &str, subjects: Subjects) {
+        self.report_warning(option, false, at.into(), template, subjects);
+    }
+
+    /// Like [`Self::warn`], about something that ISO C does not allow.
+    #[cold]
+    pub(super) fn violation(
         &mut self,
         option: Warning,
-        span: impl Into<Span>,
+        at: impl Into<Span>,
         template: &str,
-        subjects: &[&dyn Shown],
+        subjects: Subjects,
     ) {
-        let span = span.into();
-        self.report(template, subjects, &|message| Diagnostic::warning(option, span, message));
+        self.report_warning(option, true, at.into(), template, subjects);
+    }
+
+    #[inline(never)]
+    fn report_warning(
+        &mut self,
+        option: Warning,
+        is_required: bool,
+        span: Span,
+        template: &str,
+        subjects: Subjects,
+    ) {
+        let make = if is_required { Diagnostic::violation } else { Diagnostic::warning };
+        self.report(template, subjects, &|message| make(option, span, message));
     }
 }

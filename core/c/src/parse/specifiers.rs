@@ -45,6 +45,8 @@ pub(super) struct Specifiers {
     pub is_constexpr: bool,
     /// Whether `auto` is written, which from C23 may go with another storage class.
     pub has_auto: bool,
+    /// Whether they declare a tag, and do not merely use one.
+    pub declares_tag: bool,
     /// What `inline`, `_Noreturn` and `_Thread_local` say.
     pub flags: GlobalFlags,
     pub attributes: Attributes,
@@ -171,12 +173,14 @@ impl Parser<'_> {
             storage: Storage::None,
             is_constexpr: false,
             has_auto: false,
+            declares_tag: false,
             flags: GlobalFlags::empty(),
             attributes: core::mem::take(&mut self.leading),
             position: self.token.position,
         };
         let mut words = Words::default();
         self.leading_attributes(&mut specifiers.attributes)?;
+        let first = self.token.position;
         loop {
             if self.is_pedantic() {
                 self.note_keyword();
@@ -189,8 +193,10 @@ impl Parser<'_> {
                     None => break,
                 },
                 Keyword::Struct | Keyword::Union | Keyword::Enum => {
-                    words.set_main(self.nested(Self::tag_specifier)?, true);
-                    specifiers.base = Base::Tag;
+                    let (ty, declares_tag) =
+                        self.nested(|parser| parser.tag_specifier(parser.token.position == first))?;
+                    words.set_main(ty, true);
+                    (specifiers.base, specifiers.declares_tag) = (Base::Tag, declares_tag);
                     if self.lacks_semicolon_after_tag() {
                         words = Words::default();
                         (specifiers.base, specifiers.storage) = (Base::Written, Storage::None);
@@ -452,12 +458,13 @@ impl Parser<'_> {
         let keeps_qualifiers = self.keyword == Keyword::Typeof;
         self.advance();
         self.expect(TokenKind::LeftParen)?;
-        let ty = if self.starts_type_name(self.token) {
-            self.unevaluated(Self::type_name)?
-        } else {
-            let expr = self.unevaluated(|parser| parser.nested(Self::expression))?;
-            self.type_of_operand(expr, "typeof")
-        };
+        let ty = self.unevaluated_unless(
+            |parser, &ty| parser.types().is(ty, Class::VARIABLY_MODIFIED),
+            |parser| match parser.starts_type_name(parser.token) {
+                true => parser.type_name(),
+                false => parser.nested(Self::expression).map(|expr| parser.type_of_operand(expr, "typeof")),
+            },
+        )?;
         self.expect(TokenKind::RightParen)?;
         Ok(if keeps_qualifiers { ty } else { ty.unqualified() })
     }

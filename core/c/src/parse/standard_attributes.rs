@@ -4,10 +4,9 @@
 //! [`super::attributes`]. This file adds the syntax, and the rules on what each standard one may apply to.
 
 use embcc_base::{Position, Warning};
-use embcc_pp::{Standard, TokenKind};
+use embcc_pp::{Encoding, Standard, TokenKind};
 
-use super::attributes::{AttributeSet, Attributes, bare};
-use super::keywords::Keyword;
+use super::attributes::{Attributes, bare};
 use super::{Parsed, Parser};
 
 bitflags::bitflags! {
@@ -49,6 +48,11 @@ impl Unplaced {
     /// Whether any brackets were written, if only empty ones.
     pub fn is_written(self) -> bool {
         self.1 != Position::NONE
+    }
+
+    /// Where `fallthrough` is, if it is among them.
+    pub fn fallthrough(self) -> Option<Position> {
+        row_named(b"fallthrough").filter(|row| self.0 >> row & 1 != 0).map(|_| self.1)
     }
 }
 
@@ -113,21 +117,6 @@ impl Parser<'_> {
         }
     }
 
-    /// After the `;` of attributes, checks that `fallthrough` among them can be followed by a label.
-    pub(super) fn check_fallthrough(&mut self, attributes: &Attributes) {
-        use TokenKind::{Colon, Identifier, LeftBrace, LeftBracket, RightBrace, Semicolon};
-        let Some(&AttributeSet { unplaced: Unplaced(rows, position), .. }) = attributes.get() else { return };
-        let may_reach_label = matches!(self.token.kind, LeftBrace | RightBrace | LeftBracket | Semicolon)
-            || matches!(self.keyword, Keyword::Case | Keyword::Default | Keyword::Else)
-            || self.at(Identifier) && self.peek().kind == Colon;
-        if row_named(b"fallthrough").is_some_and(|row| rows >> row & 1 != 0)
-            && !may_reach_label
-            && !self.jumps.switches.is_empty()
-        {
-            self.forbidden(position, "'fallthrough' is not followed by 'case' or 'default'", &[]);
-        }
-    }
-
     #[inline(never)]
     fn standard_attribute_specifier(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         let open = self.advance();
@@ -169,6 +158,14 @@ impl Parser<'_> {
                     "the argument of the attribute '{}' must be a string literal",
                     &[&name],
                 );
+            } else if self.eat(TokenKind::LeftParen) {
+                let is_narrow = matches!(self.concatenate_strings(), Encoding::Plain | Encoding::Utf8);
+                let reason = self.preprocessor.context.names.intern(if is_narrow { &self.text } else { b"" });
+                match name {
+                    "deprecated" => attributes.edit().advice.deprecated = Some(reason),
+                    _ => attributes.edit().advice.is_result_needed = true,
+                }
+                return self.expect(TokenKind::RightParen);
             } else if !twin.is_empty() {
                 let mut token = first;
                 token.name = self.intern(twin.as_bytes());

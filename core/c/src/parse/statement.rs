@@ -83,6 +83,9 @@ impl Parser<'_> {
         self.expect(TokenKind::LeftBrace)?;
         let mut last = Item::Declaration;
         while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) {
+            if self.jumps.fallthrough.is_some() {
+                self.check_item_after_fallthrough();
+            }
             self.recovering(|parser| parser.block_item(&mut last));
         }
         if last == Item::Label {
@@ -138,10 +141,9 @@ impl Parser<'_> {
             self.advise_on_label(&attributes);
             return Ok(true);
         }
-        if self.at(TokenKind::Semicolon)
-            || self.at_declaration() && self.keyword != Keyword::StaticAssert
-            || self.at_unknown_type()
-        {
+        if self.keyword == Keyword::StaticAssert && attributes.get().is_some() {
+            self.forbidden(self.token, "a static assertion cannot have attributes", &[]);
+        } else if self.at(TokenKind::Semicolon) || self.at_declaration() || self.at_unknown_type() {
             self.leading = attributes;
         } else {
             self.place_attributes(Subject::OTHER, &attributes);
@@ -170,6 +172,7 @@ impl Parser<'_> {
         self.scoped(|parser| {
             while parser.at(TokenKind::LeftBracket) && parser.attributed_item()? || parser.label()? {}
             if parser.leading.get().is_some() && parser.at(TokenKind::Semicolon) {
+                parser.extension(parser.token, "attributes alone as the body of a statement");
                 return parser.declaration();
             }
             parser.leading = Attributes::default();
@@ -206,6 +209,7 @@ impl Parser<'_> {
     fn case_labels(&mut self) -> Parsed<()> {
         let position = self.token.position;
         let label = self.add_label(None, position);
+        self.jumps.fallthrough = None;
         if let Some(switch) = self.jumps.switches.last() {
             self.cross_guards(switch.guard, self.jumps.current, position);
         }
@@ -303,7 +307,9 @@ impl Parser<'_> {
             && self.eat_keyword(Keyword::Else)
         {
             let is_chained = self.keyword == Keyword::If;
+            let fallthrough = self.jumps.fallthrough.take();
             let next = if is_chained { self.if_clause()? } else { self.secondary_block()? };
+            self.jumps.fallthrough = self.jumps.fallthrough.or(fallthrough);
             if let StmtKind::If { otherwise, .. } = &mut self.body.stmts[open].kind {
                 *otherwise = Some(next);
             }
@@ -328,6 +334,7 @@ impl Parser<'_> {
         let value = self.open_switch(value);
         let outer = self.jumps.break_to.replace(self.jumps.current);
         let body = self.secondary_block();
+        self.stop_fallthrough();
         self.jumps.break_to = outer;
         let kind = StmtKind::Switch(value, self.close_switch(), body?);
         self.scopes.close_to(depth);
@@ -351,6 +358,7 @@ impl Parser<'_> {
         let outer = (self.jumps.break_to, self.jumps.continue_to);
         (self.jumps.break_to, self.jumps.continue_to) = (here, here);
         let body = self.secondary_block();
+        self.stop_fallthrough();
         (self.jumps.break_to, self.jumps.continue_to) = outer;
         body
     }

@@ -15,15 +15,18 @@ use super::scope::{Meaning, Namespace};
 use super::specifiers::{Base, Specifiers};
 use super::standard_attributes::Subject;
 use super::{NESTING_LIMIT, Parsed, Parser};
-use crate::types::{Class, Length, Member, MemberDeclaration, RecordId, RecordRules, Type, TypeKind};
+use crate::types::{
+    Class, Identity, Length, Member, MemberDeclaration, RecordId, RecordRules, Type, TypeKind,
+};
 
 /// A definition is compared with this many of the latest that have its tag, which keeps the time linear.
 const MOST_COMPARED_DEFINITIONS: usize = 256;
 
 impl Parser<'_> {
-    /// `struct-or-union-specifier` or `enum-specifier`.
+    /// `struct-or-union-specifier` or `enum-specifier`, and whether it declares a tag. One that `is_first` among
+    /// the specifiers and has a `;` after it always does.
     #[inline(never)]
-    pub(super) fn tag_specifier(&mut self) -> Parsed<Type> {
+    pub(super) fn tag_specifier(&mut self, is_first: bool) -> Parsed<(Type, bool)> {
         let (keyword, start) = (self.keyword, self.advance().position);
         let mut attributes = Attributes::default();
         let has_standard_attributes = self.at_standard_attribute();
@@ -34,17 +37,20 @@ impl Parser<'_> {
         let tag = if is_untagged { None } else { Some(self.identifier()?) };
         let fixed = if keyword == Keyword::Enum { self.enum_type_specifier()? } else { None };
         let position = tag.map_or(start, |tag| tag.position);
+        let is_alone = is_first && self.at(TokenKind::Semicolon);
         if !self.at(TokenKind::LeftBrace) {
             if is_untagged {
                 return Err(self.expected("'{'"));
             }
-            if has_standard_attributes && (keyword == Keyword::Enum || !self.at(TokenKind::Semicolon)) {
+            if has_standard_attributes && (keyword == Keyword::Enum || !is_alone) {
                 self.forbidden(position, "attributes can apply to a tag only where it is declared", &[]);
             }
         }
-        let (ty, repeated) = self.tagged_type(keyword, tag, fixed, position);
+        let is_new =
+            tag.is_some_and(|tag| self.scopes.get(Namespace::Tag, tag.name).meaning == Meaning::Undeclared);
+        let (ty, repeated) = self.tagged_type(keyword, tag, fixed, is_alone, position);
         if !self.eat(TokenKind::LeftBrace) {
-            return Ok(ty);
+            return Ok((ty, is_alone || is_new));
         }
         self.open_tags.push(repeated.unwrap_or(ty));
         match keyword {
@@ -53,8 +59,10 @@ impl Parser<'_> {
         }
         self.open_tags.pop();
         Ok(match tag {
-            Some(tag) if self.is_at_least(Standard::C23) => self.identify_definition(ty, tag, repeated),
-            _ => ty,
+            Some(tag) if self.is_at_least(Standard::C23) => {
+                (self.identify_definition(ty, tag, repeated), true)
+            }
+            _ => (ty, tag.is_some()),
         })
     }
 
@@ -66,10 +74,15 @@ impl Parser<'_> {
         keyword: Keyword,
         tag: Option<Token>,
         fixed: Option<Type>,
+        is_alone: bool,
         position: Position,
     ) -> (Type, Option<Type>) {
         let defines = self.at(TokenKind::LeftBrace);
-        let declares = self.at(TokenKind::Semicolon) && (keyword != Keyword::Enum || fixed.is_some());
+        let declares = if keyword == Keyword::Enum {
+            fixed.is_some() && self.at(TokenKind::Semicolon)
+        } else {
+            is_alone
+        };
         let earlier = tag.and_then(|tag| match defines || declares {
             true => self.scopes.in_innermost(Namespace::Tag, tag.name),
             false => Some(self.scopes.get(Namespace::Tag, tag.name)),
@@ -136,24 +149,33 @@ impl Parser<'_> {
     /// Makes a definition compatible with an earlier one of the same tag and contents, and gives its type.
     #[inline(never)]
     fn identify_definition(&mut self, ty: Type, tag: Token, repeated: Option<Type>) -> Type {
-        let types = &mut self.unit.types;
         if let Some(earlier) = repeated {
-            if !types.identify(ty, earlier, true) {
+            if self.unit.types.identify(ty, earlier, true) != Identity::Same {
                 let note = (self.defined_at(earlier), DEFINED_HERE);
                 self.error_with_note(tag, "redefinition of '{}' with other contents", &[&earlier], note);
             }
             return earlier;
         }
-        let distinct = self.tag_definitions.entry(tag.name).or_default();
-        if !distinct
-            .iter()
-            .rev()
-            .take(MOST_COMPARED_DEFINITIONS)
-            .any(|&earlier| types.identify(ty, earlier, false))
-        {
+        let mut distinct = self.tag_definitions.remove(&tag.name).unwrap_or_default();
+        let mut latest = distinct.iter().rev().take(MOST_COMPARED_DEFINITIONS);
+        if !latest.any(|&earlier| self.compare_definitions(ty, earlier)) {
             distinct.push(ty);
         }
+        self.tag_definitions.insert(tag.name, distinct);
+        for (later, earlier) in self.undecided_definitions.remove(&ty).unwrap_or_default() {
+            self.compare_definitions(later, earlier);
+        }
         ty
+    }
+
+    /// Whether two definitions are alike. If that cannot be known yet, they are compared again later.
+    fn compare_definitions(&mut self, later: Type, earlier: Type) -> bool {
+        let identity = self.unit.types.identify(later, earlier, false);
+        if let Identity::Awaiting(awaited) = identity {
+            let waiting = self.undecided_definitions.entry(awaited).or_default();
+            waiting.extend((waiting.len() < MOST_COMPARED_DEFINITIONS).then_some((later, earlier)));
+        }
+        identity == Identity::Same
     }
 
     #[inline(never)]
@@ -284,7 +306,7 @@ impl Parser<'_> {
 
     fn note_member_extensions(&mut self, declarator: &Declarator, is_bit_field: bool) {
         let &Declarator { span, ty, .. } = declarator;
-        if declarator.has_folded_length {
+        if self.types().is(ty, Class::HAS_FOLDED_LENGTH) {
             self.extension(span, "a member whose length is not an integer constant expression");
         } else if is_bit_field && !matches!(self.types().plain(ty), Type::INT | Type::UNSIGNED | Type::BOOL) {
             self.since(Standard::C99, span, "a bit-field whose type is not 'int'");

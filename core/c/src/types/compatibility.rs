@@ -5,7 +5,15 @@
 
 use embcc_base::{HashMap, HashSet};
 
-use super::{Class, Length, Signature, Type, TypeKind, Types};
+use super::{Class, Length, Qualifiers, Signature, Type, TypeKind, Types};
+
+impl Type {
+    /// The type with no qualifier but `_Atomic`, which counts even where the others do not.
+    #[inline]
+    pub fn keeping_atomic(self) -> Self {
+        self.unqualified().with(self.qualifiers() & Qualifiers::ATOMIC)
+    }
+}
 
 impl Types {
     /// An enumeration's underlying type; any other type made [plain](Self::plain).
@@ -75,10 +83,11 @@ impl Types {
             if self.plain(left) == self.plain(right) {
                 return true;
             }
+            let is_folded = (self.class(left) | self.class(right)).contains(Class::FOLDED_LENGTH);
             (left, right) = match (self.kind(left), self.kind(right)) {
                 (TypeKind::Pointer(left), TypeKind::Pointer(right)) => (left, right),
                 (TypeKind::Array(_, Length::Fixed(left)), TypeKind::Array(_, Length::Fixed(right)))
-                    if left != right =>
+                    if left != right && !is_folded =>
                 {
                     return false;
                 }
@@ -143,8 +152,8 @@ impl Types {
             }
             (TypeKind::Array(newer, new_length), TypeKind::Array(older, old_length)) => {
                 let element = self.merge(newer, older, met);
-                let older_knows_more =
-                    new_length == Length::Unknown || matches!(old_length, Length::Fixed(_));
+                let older_knows_more = new_length == Length::Unknown
+                    || matches!(old_length, Length::Fixed(_)) && !self.is(pair.1, Class::FOLDED_LENGTH);
                 self.array_of(element, if older_knows_more { old_length } else { new_length })
             }
             (TypeKind::Function(_), _) if let Some(&known) = met.get(&pair) => known,

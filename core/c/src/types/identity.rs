@@ -1,24 +1,86 @@
 //! C23's rule that tagged types with the same tag and contents are compatible.
 //!
-//! The question is asked once, when a definition ends. A type that matches an earlier one takes that as its
-//! [plain](Types::plain) type, and from then on every comparison finds the two alike at no cost.
+//! The question is asked when a definition ends, and again if the answer waited for another. A type that matches
+//! an earlier one takes that as its [plain](Types::plain) type, and from then on every comparison finds the two
+//! alike at no cost.
 
 use alloc::vec::Vec;
 
-use super::{Class, Length, Member, RecordId, Type, TypeKind, Types};
+use super::{Class, Length, Member, RecordId, SignatureId, Type, TypeKind, Types};
+
+/// How many pairs of types one comparison looks at for further records that it depends on.
+const MOST_VISITED_PAIRS: usize = 4096;
+
+/// How two definitions of a tag compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Identity {
+    /// They now stand for one type.
+    Same,
+    /// Their contents differ.
+    Different,
+    /// They differ at least until this record, which a member points to, is complete.
+    Awaiting(Type),
+}
 
 impl Types {
     /// Makes a new structure, union or enumeration stand for an earlier one if it has the same contents.
     /// With `exactly`, members must have the same types, and not merely compatible ones.
-    pub fn identify(&mut self, new: Type, earlier: Type, exactly: bool) -> bool {
-        // A member may point to the type itself, so the match is assumed while it is checked.
-        let own = self.plain(new);
-        self.entries[new.index()].plain = self.plain(earlier);
-        let agree = self.have_same_contents(new, earlier, exactly);
-        if !agree {
-            self.entries[new.index()].plain = own;
+    pub fn identify(&mut self, new: Type, earlier: Type, exactly: bool) -> Identity {
+        // Members may lead back to the types themselves, so each match is assumed while all are checked.
+        let mut assumed = Vec::new();
+        let mut identity = self.assume_matches(new, earlier, &mut assumed);
+        if identity == Identity::Same
+            && !assumed.iter().all(|&(left, right)| self.have_same_contents(left, right, exactly))
+        {
+            identity = Identity::Different;
         }
-        agree
+        if identity != Identity::Same {
+            assumed.iter().for_each(|&(left, _)| self.entries[left.index()].plain = left);
+        }
+        identity
+    }
+
+    /// Assumes that two types match, and so do the records with one tag that their members lead to.
+    fn assume_matches(&mut self, new: Type, earlier: Type, assumed: &mut Vec<(Type, Type)>) -> Identity {
+        let mut unvisited = alloc::vec![(new, earlier)];
+        for _ in 0..MOST_VISITED_PAIRS {
+            let Some((left, right)) = unvisited.pop() else { break };
+            let (left, right) = (self.plain(left), self.plain(right));
+            let (later, first) = (left.max(right), left.min(right));
+            match (self.kind(later), self.kind(first)) {
+                _ if later == first => continue,
+                (TypeKind::Pointer(left), TypeKind::Pointer(right))
+                | (TypeKind::Array(left, _), TypeKind::Array(right, _)) => {
+                    unvisited.push((left, right));
+                    continue;
+                }
+                (TypeKind::Function(left), TypeKind::Function(right)) => {
+                    let parts =
+                        |id: SignatureId| self[id].parameters.iter().copied().chain([self[id].result]);
+                    unvisited.extend(parts(left).zip(parts(right)));
+                    continue;
+                }
+                (TypeKind::Record(left), TypeKind::Record(right))
+                    if self.record(left).tag.is_some() && self.record(left).tag == self.record(right).tag =>
+                {
+                    if let Some(awaited) = [later, first].into_iter().find(|&ty| !self.is_complete(ty)) {
+                        return Identity::Awaiting(awaited);
+                    }
+                    if self.members(left).len() != self.members(right).len() {
+                        return Identity::Different;
+                    }
+                    let members = self.members(left).iter().zip(self.members(right));
+                    let namesakes =
+                        members.filter(|(left, right)| left.name == right.name && left.ty != right.ty);
+                    unvisited.extend(namesakes.map(|(left, right)| (left.ty, right.ty)));
+                }
+                _ if assumed.is_empty() => {}
+                _ => continue,
+            }
+            self.entries[later.index()].plain = first;
+            assumed.push((later, first));
+        }
+        Identity::Same
     }
 
     fn have_same_contents(&self, left: Type, right: Type, exactly: bool) -> bool {

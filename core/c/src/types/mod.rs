@@ -6,6 +6,7 @@
 mod bit_precise;
 mod compatibility;
 mod display;
+mod folded;
 mod identity;
 mod layout;
 
@@ -16,6 +17,7 @@ use embcc_base::{ByteOrder, FloatFormat, HashMap, Name, Position, define_id};
 use embcc_targets::{DataModel, FloatRank, IntegerRank, ScalarLayout};
 use smallvec::SmallVec;
 
+pub use self::identity::Identity;
 pub use layout::{BitField, Member, MemberDeclaration, MemberId, Record, RecordId, RecordRules};
 
 use crate::tree::LocalId;
@@ -289,6 +291,10 @@ bitflags::bitflags! {
         const BIT_PRECISE = 1 << 17;
         /// A `_BitInt` that is wider than `long long`.
         const WIDE = 1 << 18;
+        /// An array whose own length is known, though ISO C takes it to be variable.
+        const FOLDED_LENGTH = 1 << 24;
+        /// Such an array, or a type derived from one.
+        const HAS_FOLDED_LENGTH = 1 << 25;
 
         /// An integer or real floating type.
         const REAL = Self::INTEGER.bits() | Self::FLOAT.bits();
@@ -403,7 +409,7 @@ impl Types {
             return known;
         }
         let base = self.entry(base);
-        let class = class | (base.class & Class::VARIABLY_MODIFIED);
+        let class = class | (base.class & (Class::VARIABLY_MODIFIED | Class::HAS_FOLDED_LENGTH));
         let ty = self.add(kind, size, align, class, base.depth.saturating_add(1));
         self.derived.insert(kind, ty);
         ty

@@ -375,3 +375,10 @@ _Alignas(8) typedef int t; _Alignas(1) int a; _Alignas(struct s) int b; _Atomic(
 //~ 1:47: error: '_Alignas' cannot apply to the incomplete type 'struct s'
 //~ 1:73: error: '_Atomic' cannot apply to the qualified type 'const int'
 //~ 1:110: error: 'unsigned int[]' needs an initializer in braces
+
+int f(void) { __attribute__((musttail)) return f(); }
+//~ 1:30: warning: unknown attribute 'musttail' is ignored
+
+void f(int a) { if (a) __attribute__((likely)) { f(0); } __attribute__((unroll)) for (;;) f(1); }
+//~ 1:39: warning: unknown attribute 'likely' is ignored
+//~ 1:73: warning: unknown attribute 'unroll' is ignored

@@ -32,7 +32,13 @@ fn parse_with(options: Options, source: &str) -> Outcome {
     let (host, mut context) = (MemoryHost::default(), Context::default());
     host.write_file("data", b"abc", FileMode::Plain).unwrap();
     let mut enabled = WarningSet::DEFAULT;
-    for warning in [Warning::PointerSign, Warning::Pedantic, Warning::LongLong, Warning::VariadicMacros] {
+    for warning in [
+        Warning::PointerSign,
+        Warning::Pedantic,
+        Warning::LongLong,
+        Warning::VariadicMacros,
+        Warning::OverlengthStrings,
+    ] {
         enabled.set(warning, true);
     }
     context.diagnostics.policy = WarningPolicy::new(WarningLevels { enabled, errors: WarningSet::EMPTY });
@@ -73,6 +79,37 @@ fn static_assertions_hold_here_and_in_gcc() {
     assert!(
         std::process::Command::new("gcc").args(["-fsyntax-only", "-w", path]).status().unwrap().success()
     );
+}
+
+/// The near misses of the files in `constraints`.
+#[test]
+fn valid_programs_get_no_message_under_pedantic() {
+    use Standard::*;
+    let pair = "struct b; struct a { struct b *b; }; struct b { struct a *(*a)(void); };";
+    let chain = "struct b; struct a { struct b *b; }; struct b { int c; };";
+    let programs = [
+        (
+            C23,
+            &*format!("{pair} struct a *p; void f(void) {{ {pair} struct a *q = p; struct b r = *p->b; }}"),
+        ),
+        (C23, &format!("{chain} struct a *p; void f(void) {{ {chain} struct a q = *p; }}")),
+        (C23, "void f(int a) { switch (a) { case 1: if (a) { [[fallthrough]]; } else f(0); b:; case 2: } }"),
+        (C23, "constexpr int a = 1; void *b = a - 1, *c = (int)0.5, *d = (void *)(1 ? 0 : 1), *e = !a;"),
+        (C23, "[[deprecated(L\"a\" \"b\")]] int c;"),
+        (C17, "const struct a; struct a { int b; }; void f(void) { struct a; struct a { long c; }; }"),
+        (C17, "extern int a[]; void f(void) { extern int a[2]; sizeof a; } int a[] = {1, 2}, b = sizeof a;"),
+        (C17, "const int n = 2; void f(void) { int a[n], (*b)[3] = 1 ? 0 : &a, *c[1] = {a}; }"),
+        (C17, "_Static_assert(_Generic(1 ? (const int (*)[1])0 : (void *)1, void *: 1), \"\");"),
+        (C17, "int f(void); int a = 1 ? 0 : f(), b = sizeof(a++), c = 1 << 30; unsigned d = 1u << 31;"),
+        (C17, "void f(_Atomic int); void f(a) _Atomic int a; { f(a); } void *b = (_Atomic void *)0;"),
+        (C17, "static int g(void); int f(void) { return sizeof(int (*)[g()]) + sizeof sizeof(int[g()]); }"),
+        (C89, "struct a { char b[3]; } f(void); char c[sizeof(0, f().b) == 3 ? 1 : -1];"),
+    ];
+    for (standard, source) in programs {
+        let options = Options { standard, strict: true, pedantic: true, ..default_options() };
+        let outcome = parse_with(options, source);
+        assert_eq!(outcome.required, 0, "{source}: {:?}", outcome.messages);
+    }
 }
 
 #[test]

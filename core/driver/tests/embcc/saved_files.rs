@@ -96,3 +96,19 @@ fn strings_keep_their_bytes() {
     let host = MemoryHost::new().with_file("a.c", b"_Static_assert(sizeof \"\xe9\\n\xe9\\\"\" == 5, \"\");");
     result(&host, &["-c", "a.c"]).unwrap();
 }
+
+#[test]
+fn a_trail_byte_does_not_join_the_strings_of_a_line() {
+    let conditions: [&[u8]; 5] = [
+        b"sizeof \"\x83\x5c\" + sizeof \"abc\" == 7",
+        b"sizeof \"\x83\x5c\" + sizeof \"a\" + sizeof \"\x83\x5c\" == 8",
+        b"sizeof \"\x83\x5c\" + sizeof \"a\\\"b\" == 7",
+        b"sizeof \"\x83\x5c\" + '\"' == 37",
+        b"sizeof \"\xe9\\\"a\xe9\\\"\" + sizeof \"'\" + '\"' == 42",
+    ];
+    for condition in conditions {
+        let source = [b"_Static_assert(", condition, b", \"\");\n"].concat();
+        let outcome = result(&MemoryHost::new().with_file("a.c", source), &["-c", "a.c"]);
+        assert_eq!(outcome.err(), None, "{}", condition.escape_ascii());
+    }
+}

@@ -179,6 +179,12 @@ impl Parser<'_> {
                 self.builtin(Builtin::LongJump, &[buffer], Type::VOID, position)
             }
             (Form::Choose, &[condition, then, otherwise]) => {
+                if !self.has_constant_form(condition) {
+                    self.extension(
+                        self.position(condition),
+                        "this in place of an integer constant expression",
+                    );
+                }
                 match self.integer_constant(condition, "the choice") {
                     Some(0) => otherwise,
                     Some(_) => then,

@@ -125,7 +125,9 @@ impl Parser<'_> {
             && target.intersects(Class::REAL | Class::POINTER)
         {
             let conversion = Conversion::between_reals(types, from, to);
-            if let (Conversion::Integer, ExprKind::Integer(literal @ 0..)) = (conversion, kind) {
+            if let (Conversion::Integer, ExprKind::Integer(literal @ 0..)) = (conversion, kind)
+                && !self.is_pedantic()
+            {
                 return self.integer(literal.into(), to, position);
             }
             conversion
@@ -178,7 +180,9 @@ impl Parser<'_> {
 
     pub(crate) fn is_null_pointer_constant(&self, value: ExprId) -> bool {
         let Expr { kind, ty, .. } = self.body[value];
-        kind == ExprKind::Integer(0) && (ty == Type::VOID_POINTER || self.types().is(ty, Class::INTEGER))
+        kind == ExprKind::Integer(0)
+            && (ty == Type::VOID_POINTER || self.types().is(ty, Class::INTEGER))
+            && self.has_constant_form(value)
             || self.is_null_pointer_type(ty)
     }
 
@@ -259,8 +263,8 @@ impl Parser<'_> {
     /// The warning, if any, for a pointer to `from` becoming a pointer to `to`.
     pub(crate) fn pointee_mismatch(&self, from: Type, to: Type) -> Option<(Warning, &'static str)> {
         let types = self.types();
-        let bare = |ty: Type| ty.unqualified().with(ty.qualifiers() & Qualifiers::ATOMIC);
-        if !from.is_void() && !to.is_void() && !types.compatible(bare(from), bare(to)) {
+        let (source, target) = (from.keeping_atomic(), to.keeping_atomic());
+        if source != Type::VOID && target != Type::VOID && !types.compatible(source, target) {
             let differ_in_sign =
                 types.is(from, Class::INTEGER) && types.is(to, Class::INTEGER) && types.same_rank(from, to);
             return Some(match differ_in_sign {

@@ -3,6 +3,7 @@
 //! Each tries the common case of arithmetic operands first, then pointers, then vectors.
 
 use embcc_base::{Position, Warning};
+use embcc_pp::Standard;
 
 use crate::parse::Parser;
 use crate::tree::{BinaryOperator, Comparison, Conversion, ExprId, ExprKind, UnaryOperator};
@@ -271,12 +272,13 @@ impl Parser<'_> {
             return;
         }
         let (Some(from), Some(to)) = (types.pointee(first), types.pointee(second)) else { return };
-        let bare = |ty: Type| ty.unqualified().with(ty.qualifiers() & Qualifiers::ATOMIC);
-        if self.pointee_mismatch(bare(from), bare(to)).is_some() {
+        if self.pointee_mismatch(from.keeping_atomic(), to.keeping_atomic()).is_some() {
             let template = "comparison of distinct pointer types '{}' and '{}'";
             self.violation(Warning::CompareDistinctPointerTypes, position, template, &[&first, &second]);
         } else if !is_equality && (from.is_void() != to.is_void() || types.is(from, Class::FUNCTION)) {
             self.extension(position, "ordering pointers to functions, or 'void *' and another pointer");
+        } else if !is_equality && types.is_complete(from) != types.is_complete(to) {
+            self.since(Standard::C11, position, "ordering pointers to a complete and an incomplete type");
         } else if self.is_pedantic() && !self.is_null_pointer_constant(right) {
             self.check_pointer_kinds(left, second);
             self.note_array_qualifiers(from, to, position);
@@ -411,7 +413,7 @@ impl Parser<'_> {
                     self.note_array_qualifiers(first, second, position);
                     self.unit.types.composite(first.unqualified(), second.unqualified())
                 } else {
-                    if !first.is_void() && !second.is_void() {
+                    if first.keeping_atomic() != Type::VOID && second.keeping_atomic() != Type::VOID {
                         self.violation(
                             Warning::IncompatiblePointerTypes,
                             position,
@@ -423,7 +425,11 @@ impl Parser<'_> {
                     }
                     Type::VOID
                 };
-                let mut qualifiers = first.qualifiers() | second.qualifiers();
+                // Before C23, qualifiers belong to the elements of an array and not to the array.
+                let keeps_all = pointee != Type::VOID || self.is_at_least(Standard::C23);
+                let kept =
+                    [first, second].into_iter().filter(|&ty| keeps_all || !self.types().is(ty, Class::ARRAY));
+                let mut qualifiers: Qualifiers = kept.map(Type::qualifiers).collect();
                 qualifiers.set(Qualifiers::ATOMIC, first.is_atomic() && second.is_atomic());
                 self.unit.types.pointer_to(pointee.with(qualifiers))
             }

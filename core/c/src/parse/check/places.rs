@@ -327,9 +327,11 @@ impl Parser<'_> {
         for index in 0..given {
             let argument = self.arguments[start + index];
             self.arguments[start + index] = match self.types()[signature].parameters.get(index) {
-                Some(&ty) => {
-                    self.convert_as_if_assigned(argument, ty, Purpose::Argument(index as u32 + 1, name))
-                }
+                Some(&ty) => self.convert_as_if_assigned(
+                    argument,
+                    ty.unqualified(),
+                    Purpose::Argument(index as u32 + 1, name),
+                ),
                 None => self.promote_argument(argument),
             };
         }

@@ -791,3 +791,97 @@ constexpr float f = 0x1000000000000000000000000000000001wb;
 
 constexpr _BitInt(200) whole = (_BitInt(200))2.0, half = (_BitInt(200))1 << 199, c = 0.5;
 //~ 1:86: error: a 'constexpr' object of type '_BitInt(200)' cannot be initialized from 'double'
+
+// -std=c17 6.7: a tag among other specifiers is only used
+struct a { int b; }; const struct a;
+//~ 1:22: warning: this declares nothing
+
+struct a; static struct a;
+//~ 1:11: warning: this declares nothing
+
+struct a; _Alignas(0) struct a;
+//~ 1:11: warning: this declares nothing
+
+union a { int b; }; void f(void) { const union a; union a c; }
+//~ 1:36: warning: this declares nothing
+
+// -std=c17 6.7.6.3: _Atomic counts in a parameter
+void f(_Atomic int); void f(int);
+//~ 1:27: error: conflicting types for 'f': 'void (int)' here, and 'void (_Atomic int)' before
+//~ 1:6: note: the earlier declaration is here
+
+void f(int); void f(a) _Atomic int a; {}
+//~ 1:36: error: parameter 'a' has type '_Atomic int', but 'int' in the prototype
+
+void f(a) _Atomic short a; {} void f(int);
+//~ 1:36: error: the prototype of 'f' does not match its old-style definition
+//~ 1:6: note: the earlier declaration is here
+
+// -std=c17 6.7.9: what may initialize an array
+char a[] = ("b");
+//~ 1:13: warning: ISO C does not allow initializing an array from a string that is not a bare literal
+
+char a[] = {("b")};
+//~ 1:14: warning: ISO C does not allow initializing an array from a string that is not a bare literal
+
+_Atomic char a[] = "b";
+//~ 1:20: warning: a string cannot initialize '_Atomic char[]'
+
+// -std=c17 6.7.6.2: the value of a const object makes a length variable
+const int n = 2; void f(void) { int a[n]; enum { b = sizeof a }; }
+//~ 1:54: warning: ISO C does not allow this in place of an integer constant expression
+
+const int n = 2; void f(void) { goto b; int a[n]; b:; }
+//~ 1:33: warning: ISO C does not allow a jump into the scope of a name with a variably modified type
+
+const int n = 2; void f(void) { typedef int a[n]; static a b; }
+//~ 1:60: warning: ISO C does not allow a length here that is not an integer constant expression
+
+const int n = 2; void f(void) { typedef int a[n]; struct { a *b; } c; }
+//~ 1:63: warning: ISO C does not allow a member whose length is not an integer constant expression
+
+const int n = 2; void f(void) { typedef int a[n]; typedef int a[n]; }
+//~ 1:63: warning: ISO C does not allow repeating a typedef with a length that is not an integer constant expression
+
+const int n = 2; void f(void) { (int[n]){1}; }
+//~ 1:33: warning: ISO C does not allow a compound literal whose length is not an integer constant expression
+
+const int n = 2; void f(void) { _Generic(0, int (*)[n]: 1, default: 2); }
+//~ 1:45: warning: ISO C does not allow an association with a length that is not an integer constant expression
+
+// -std=c17 6.9: a variable length is evaluated, and so uses what it names
+static int g(void); void f(void) { sizeof(int[0 ? g() : 1]); }
+//~ 1:12: warning: the static function 'g' is used but never defined
+
+static int g(void); void f(void) { __typeof__(int (*)[g()]) a; }
+//~ 1:12: warning: the static function 'g' is used but never defined
+
+// -std=c23 6.7.13: attributes
+[[deprecated("a", 1)]] int b;
+//~ 1:17: error: expected ')' before ','
+
+[[nodiscard("a", "b")]] int f(void);
+//~ 1:16: error: expected ')' before ','
+
+const struct [[]] a;
+//~ 1:19: warning: attributes can apply to a tag only where it is declared
+
+void f(void) { [[]] static_assert(1); }
+//~ 1:21: warning: a static assertion cannot have attributes
+
+void f(void) { if (1) a: [[]]; }
+//~ 1:30: warning: ISO C does not allow attributes alone as the body of a statement
+
+void f(void) { switch (1) { case 1: [[fallthrough]]; } }
+//~ 1:39: warning: 'fallthrough' is not followed by 'case' or 'default'
+
+void f(void) { switch (1) { case 1: { [[fallthrough]]; } f(); case 2: } }
+//~ 1:41: warning: 'fallthrough' is not followed by 'case' or 'default'
+
+void f(void) { switch (1) { case 1: do { [[fallthrough]]; } while (0); case 2: } }
+//~ 1:44: warning: 'fallthrough' is not followed by 'case' or 'default'
+
+// -std=c23 6.2.7: structures that point to each other, and differ
+struct a { struct b *b; }; struct b { struct a *a; int c; } *p;
+void f(void) { struct b; struct a { struct b *b; }; struct b { struct a *a; unsigned c; }; struct a *q = p->a; }
+//~ 2:109: warning: the initialization has an incompatible pointer type: 'struct a *' from 'struct a *'

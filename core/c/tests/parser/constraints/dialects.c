@@ -190,3 +190,23 @@ int a;
 
 __extension__ __int128 a; int b = __extension__(1 ?: 2), c = 1 ?: 2;
 //~ 1:64: warning: ISO C does not allow '?:' without a middle operand
+
+// -std=c89: constants and strings
+int f(void); int a = 1 ? 0 : f();
+//~ 1:31: warning: ISO C does not allow an assignment, a call or a comma in a constant expression
+
+int a = 1 || (2, 3);
+//~ 1:16: warning: ISO C does not allow an assignment, a call or a comma in a constant expression
+
+void f(void) { int a[1] = {2147483647 + 1}; }
+//~ 1:39: warning: the result does not fit 'int', and wraps to -2147483648
+//~ 1:39: warning: ISO C does not allow overflow in a constant expression
+
+#define A "0123456789abcdefg"
+#define B A A A A A A
+char *a = B B B B B;
+//~ 3:11: warning: the string has 510 characters, but ISO C promises only 509
+
+// -std=c99: pointers
+int f(int (*a)[], int (*b)[2]) { return a < b; }
+//~ 1:43: warning: ISO C does not allow ordering pointers to a complete and an incomplete type before C11

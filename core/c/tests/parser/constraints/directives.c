@@ -309,3 +309,9 @@ int a;
 int a;
 #define A(...) __VA_OPT__
 //~ 2:26: error: expected '(' after __VA_OPT__
+
+// -std=c23 6.10.2: the name of an attribute
+int a;
+#if __has_c_attribute(b::0)
+#endif
+//~ 2:5: error: '__has_c_attribute' takes an identifier in parentheses

@@ -508,3 +508,65 @@ int b; void f(void) { (constexpr int){b}; }
 
 void f(void) { (alignas(1) int){1}; }
 //~ 1:17: error: '_Alignas' cannot give less alignment than 'int' has
+
+// -std=c17 6.3.2.3: a zero that is no null pointer constant
+void *a = (long)(void *)0;
+//~ 1:25: warning: the initialization makes a pointer from an integer: 'void *' from 'long'
+
+void *a = (int)-0.0;
+//~ 1:16: warning: the initialization makes a pointer from an integer: 'void *' from 'int'
+
+int a; void *b = 1 ? 0 : a;
+//~ 1:22: warning: the initialization makes a pointer from an integer: 'void *' from 'int'
+
+int a; void *b = (0 && a) + 0L;
+//~ 1:27: warning: the initialization makes a pointer from an integer: 'void *' from 'long'
+
+void (*a)(void) = (void *)(void *)0;
+//~ 1:35: warning: ISO C does not allow mixing pointers to functions and to objects
+
+void (*a)(void) = (void *)(char *)0;
+//~ 1:35: warning: ISO C does not allow mixing pointers to functions and to objects
+
+// -std=c17 6.5.16.1: atomic void is not void
+_Atomic void *a; int *b; void f(void) { a = b; }
+//~ 1:45: warning: the assignment has an incompatible pointer type: '_Atomic void *' from 'int *'
+
+_Atomic void *a; int *b; void f(void) { a == b; }
+//~ 1:43: warning: comparison of distinct pointer types '_Atomic void *' and 'int *'
+
+_Atomic void *a; int *b; void f(void) { 1 ? a : b; }
+//~ 1:43: warning: the branches of '?:' have the mismatched types '_Atomic void *' and 'int *'
+
+// -std=c17 6.2.7: a composite type ends with its scope
+extern int a[]; void f(void) { extern int a[2]; } int b = sizeof a;
+//~ 1:59: error: 'sizeof' cannot apply to the incomplete type 'int[]'
+
+void f(void) { extern int a[2]; } extern int a[]; int b = sizeof a;
+//~ 1:59: error: 'sizeof' cannot apply to the incomplete type 'int[]'
+
+int a[2]; void f(void) { int a; { extern int a[]; sizeof a; } }
+//~ 1:51: error: 'sizeof' cannot apply to the incomplete type 'int[]'
+
+// -std=c17 6.6: constant expressions
+enum { a = 1 << 31 };
+//~ 1:14: warning: ISO C does not allow overflow in a constant expression
+
+enum { a = (-2147483647 - 1) % -1 };
+//~ 1:30: warning: ISO C does not allow overflow in a constant expression
+
+enum { a = (unsigned)(-2147483647 - 2) * 0 };
+//~ 1:35: warning: the result does not fit 'int', and wraps to 2147483647
+//~ 1:40: warning: ISO C does not allow overflow in a constant expression
+
+int a = __DBL_MAX__;
+//~ 1:9: warning: ISO C does not allow overflow in a constant expression
+
+int a[2]; void f(int n) { static int (*b)[n] = (int (*)[n++])a; }
+//~ 1:58: warning: ISO C does not allow an assignment, a call or a comma in a constant expression
+
+int a[2]; void f(int n) { static int (*b)[n] = (int (*)[sizeof(int[n = 1])])a; }
+//~ 1:70: warning: ISO C does not allow an assignment, a call or a comma in a constant expression
+
+void f(int a) { __builtin_choose_expr(1 ? 1 : a, 2, 3); }
+//~ 1:43: warning: ISO C does not allow this in place of an integer constant expression

@@ -11,6 +11,7 @@ extern crate alloc;
 
 pub mod builtin;
 mod constant;
+pub mod formats;
 mod lower;
 pub mod parse;
 pub mod tree;

@@ -5,21 +5,10 @@ use embcc_ir::{Align, Value};
 use smallvec::SmallVec;
 
 use super::function::Lowerer;
+use crate::formats::{Channel, Family, Formatter};
 use crate::tree::ExprId;
 use crate::types::{Class, Type};
 use crate::unit::{GlobalFlags, Linkage};
-
-/// Each function: whether a stream comes first, the index of its format, and whether a `va_list` follows.
-const PRINTERS: [(&str, bool, usize, bool); 8] = [
-    ("printf", false, 0, false),
-    ("vprintf", false, 0, true),
-    ("fprintf", true, 1, false),
-    ("vfprintf", true, 1, true),
-    ("__printf_chk", false, 1, false),
-    ("__vprintf_chk", false, 1, true),
-    ("__fprintf_chk", true, 2, false),
-    ("__vfprintf_chk", true, 2, true),
-];
 
 /// What a call writes.
 enum Output<'text> {
@@ -37,8 +26,13 @@ impl Lowerer<'_, '_> {
     pub fn simple_print(&mut self, id: ExprId, callee: ExprId, arguments: &[ExprId]) -> Option<()> {
         let global = self.direct_callee(callee).filter(|global| global.linkage == Linkage::External)?;
         let name = self.context.names.bytes(global.symbol()?);
-        let &(_, has_stream, format, has_list) =
-            PRINTERS.iter().find(|(known, ..)| known.as_bytes() == name)?;
+        let function = Formatter::named(name).filter(|function| {
+            function.family == Family::Print
+                && !function.is_wide
+                && matches!(function.channel, Channel::Standard | Channel::Stream)
+        })?;
+        let (has_stream, has_list) = (function.channel == Channel::Stream, function.takes_list);
+        let format = usize::from(function.format_index());
         // A program may have its own `printf`, or build its `puts` on it; reserved names are never its own.
         let is_own = global.flags.contains(GlobalFlags::DEFINED) && !name.starts_with(b"__");
         if is_own

@@ -12,6 +12,7 @@ use super::declarator::{Declarator, Naming};
 use super::scope::{Meaning, Namespace};
 use super::specifiers::{Specifiers, Storage};
 use super::{Parsed, Parser};
+use crate::formats::Family;
 use crate::tree::{ExprId, StmtKind};
 use crate::types::Class;
 use crate::unit::GlobalFlags;
@@ -240,13 +241,13 @@ impl Parser<'_> {
 
     fn format_rule(&self, arguments: &[Token]) -> Option<FormatRule> {
         let &[family, format, first_value] = arguments else { return None };
-        let is_scan = match bare(family.spelling(self.names())) {
-            b"printf" | b"gnu_printf" => false,
-            b"scanf" | b"gnu_scanf" => true,
+        let family = match bare(family.spelling(self.names())) {
+            b"printf" | b"gnu_printf" => Family::Print,
+            b"scanf" | b"gnu_scanf" => Family::Scan,
             _ => return None,
         };
         Some(FormatRule {
-            is_scan,
+            family,
             format: self.small_number(format)?,
             first_value: self.small_number(first_value)?,
         })

@@ -342,6 +342,7 @@ impl Parser<'_> {
     pub(super) fn require_size(&mut self, ty: Type, name: Option<Name>, position: Position) {
         if !self.types().is_complete(ty) {
             self.error(position, INCOMPLETE, &[&name, &ty]);
+            self.recovery.missed_definitions.insert(self.types().plain(ty));
         }
     }
 

@@ -306,7 +306,7 @@ impl Parser<'_> {
                 && self.keyword != Keyword::Extension
                 && !self.at_standard_attribute()
             {
-                return Err(self.expected("a parameter's type"));
+                return Err(self.expected_type("a parameter's type"));
             }
             let specifiers = self.declaration_specifiers()?;
             let declarator = self.declarator(&specifiers, Naming::Parameter)?;

@@ -233,7 +233,8 @@ impl Parser<'_> {
         }
         let (operands, nodes) = (self.forms.variable_operands, self.body.exprs.len());
         let operand = self.nested(Self::cast_expression)?;
-        let is_lone = self.body.exprs.len() == nodes + 1 || self.body[operand].kind.is_place();
+        let is_lone = self.forms.variable_operands == operands.wrapping_add(1)
+            && (self.body.exprs.len() == nodes + 1 || self.body[operand].kind.is_place());
         let operand = self.value(operand);
         let is_to_integer = self.types().is(literal.ty, Class::INTEGER);
         if is_to_integer
@@ -276,6 +277,10 @@ impl Parser<'_> {
         };
         if self.is_literal(result) {
             self.note_folding(result, &[operand]);
+            // A `+` makes no node, and yet a floating constant after it is not the operand of a cast.
+            if self.class_of(result).contains(Class::FLOAT) {
+                self.count_variable_operand();
+            }
         }
         self.analyse(|analysis| analysis.prefix(token, operand, result));
         Ok(result)

@@ -12,6 +12,7 @@ use super::keywords::Keyword;
 use super::scope::{Meaning, Namespace};
 use super::tokens::OpenBrackets;
 use super::{Parsed, Parser};
+use crate::tree::{ExprId, ExprKind};
 use crate::types::{Class, Type, TypeKind};
 
 #[derive(Default)]
@@ -35,6 +36,8 @@ pub(super) struct Recovery {
     pub has_lost_name: bool,
     /// The records that may have lost members to a mistake.
     pub damaged_records: HashSet<Type>,
+    /// The types of objects and members that were refused, about whose being incomplete nothing more is said.
+    pub missed_definitions: HashSet<Type>,
     missed_members: HashSet<(Type, Option<Name>)>,
 }
 
@@ -71,7 +74,11 @@ impl Parser<'_> {
     /// Whether a type may be wrong only because of a mistake that has been reported.
     pub(super) fn is_tainted(&self, ty: Type) -> bool {
         let is_tagged = matches!(self.types().kind(ty), TypeKind::Record(_) | TypeKind::Enumeration(_));
-        ty.is_error() || self.recovery.has_lost_declaration && is_tagged && !self.types().is_complete(ty)
+        let is_missed = || {
+            self.recovery.has_lost_declaration
+                || self.recovery.missed_definitions.contains(&self.types().plain(ty))
+        };
+        ty.is_error() || is_tagged && !self.types().is_complete(ty) && is_missed()
     }
 
     /// Notes that the present item uses a name whose declaration had a mistake.
@@ -100,6 +107,38 @@ impl Parser<'_> {
     pub(super) fn expected_name(&mut self, what: &str) -> Reported {
         self.recovery.has_lost_name = true;
         self.expected(what)
+    }
+
+    /// Reports that `what`, which starts with a type, is not there. A variable in its place has probably lost its
+    /// `typedef`, so its other uses are passed over.
+    #[cold]
+    pub(super) fn expected_type(&mut self, what: &str) -> Reported {
+        let name = self.token;
+        let is_variable =
+            self.at_identifier() && matches!(self.scopes.meaning(name.name), Meaning::Global(_));
+        if !is_variable
+            || self.is_damaged()
+            || !matches!(self.peek().kind, TokenKind::Identifier | TokenKind::Star)
+        {
+            return self.expected(what);
+        }
+        let declared = self.scopes.get(Namespace::Ordinary, name.name).position;
+        self.scopes.replace_meaning(name.name, Meaning::Type(Type::ERROR));
+        self.error_with_note(
+            name,
+            "'{}' is not a type",
+            &[&name],
+            (declared, "it is declared here, without 'typedef'"),
+        )
+    }
+
+    /// Keeps quiet about the calls of this function, if `misused` is a parameter that may have the wrong type.
+    #[cold]
+    pub(super) fn distrust_parameter(&mut self, misused: ExprId) {
+        if matches!(self.body[misused].kind, ExprKind::Local(local) if self.body.parameters.contains(&local))
+        {
+            self.distrust(self.function.map(|function| function.name));
+        }
     }
 
     /// Reports that the present token is not `what`.

@@ -385,6 +385,7 @@ impl Parser<'_> {
                 self.unit.types.complex_of(ty)
             }
             Some(ty) => ty,
+            None if self.is_damaged() && self.error_count() > 0 => Type::ERROR,
             None => {
                 self.error(specifiers.position, "these type specifiers do not go together", &[]);
                 Type::ERROR
@@ -402,7 +403,7 @@ impl Parser<'_> {
         let start = self.token;
         let specifiers = self.declaration_specifiers()?;
         if specifiers.base == Base::Implicit && self.token == start {
-            return Err(self.expected(what));
+            return Err(self.expected_type(what));
         }
         self.check_only_type(&specifiers, what);
         Ok(specifiers)

@@ -378,7 +378,7 @@ impl Parser<'_> {
         let position = self.advance().position;
         let body = self.loop_body()?;
         if !self.eat_keyword(Keyword::While) {
-            return Err(self.expected("'while'"));
+            return Err(if self.recovery.has_skipped { Reported } else { self.expected("'while'") });
         }
         let depth = self.open_statement_scope();
         let condition = self.parenthesized(Self::controlling_expression)?;

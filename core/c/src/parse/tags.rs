@@ -301,6 +301,7 @@ impl Parser<'_> {
             Some(_) => return true,
         };
         self.error(span, problem, &[&name, &ty]);
+        self.recovery.missed_definitions.insert(self.types().plain(ty));
         false
     }
 

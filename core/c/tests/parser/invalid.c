@@ -382,3 +382,9 @@ int f(void) { __attribute__((musttail)) return f(); }
 void f(int a) { if (a) __attribute__((likely)) { f(0); } __attribute__((unroll)) for (;;) f(1); }
 //~ 1:39: warning: unknown attribute 'likely' is ignored
 //~ 1:73: warning: unknown attribute 'unroll' is ignored
+
+unsigned char byte;
+struct a { byte b; };
+void f(byte c) { byte *d = &c; }
+//~ 2:12: error: 'byte' is not a type
+//~ 1:15: note: it is declared here, without 'typedef'

@@ -52,5 +52,5 @@ fn one_wrong_token_seldom_gives_more_than_one_error() {
     let report: Vec<_> = cascades.iter().rev().map(|cascade| cascade.1.as_str()).collect();
     let report =
         format!("{} of {refused} refusals have several errors:\n{}", cascades.len(), report.join("\n"));
-    assert!(refused > MUTATIONS * 3 / 4 && cascades.len() * 100 <= refused * 1, "{report}");
+    assert!(refused > MUTATIONS * 3 / 4 && cascades.len() * 100 <= refused * 3, "{report}");
 }

@@ -1,5 +1,7 @@
 //! What a format asks of `printf` or `scanf`. Whatever is not understood here asks for everything.
 
+use embcc_c::formats::{Amount, Directive, Directives, Family};
+
 bitflags::bitflags! {
     /// The parts of a format interpreter. Objects record these bits, so a part keeps its own, and the library
     /// knows each by its name.
@@ -42,19 +44,13 @@ bitflags::bitflags! {
     }
 }
 
-/// The two interpreters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Family {
-    Print,
-    Scan,
-}
-
-const FLAGS: [(u8, Parts); 5] = [
+const FLAGS: [(u8, Parts); 6] = [
     (b'-', Parts::LEFT_ALIGN),
     (b'0', Parts::ZERO_PAD),
     (b'#', Parts::ALTERNATE),
     (b'+', Parts::SIGN),
     (b' ', Parts::SIGN),
+    (b'*', Parts::STAR),
 ];
 
 /// Each length modifier, and what it asks of an integer conversion and of a floating one.
@@ -75,68 +71,46 @@ impl Parts {
     pub(super) const EVERYTHING: Self = Self::from_bits_retain(u32::MAX);
 
     pub(super) fn of_format(family: Family, format: &[u8]) -> Self {
-        let mut reader = Reader { family, rest: format, parts: Self::empty() };
-        while let Some(percent) = reader.rest.iter().position(|byte| *byte == b'%') {
-            reader.rest = &reader.rest[percent + 1..];
-            if reader.directive().is_none() {
-                return Self::EVERYTHING;
-            }
+        let mut directives = Directives::new(family, format);
+        let all = directives
+            .try_fold(Self::empty(), |all, directive| Some(all | Self::of_directive(family, &directive)?));
+        all.unwrap_or(Self::EVERYTHING)
+    }
+
+    fn of_directive(family: Family, directive: &Directive) -> Option<Self> {
+        if directive.conversion == Some(b'%') && directive.range.len() == 2 {
+            return Some(Self::PERCENT);
         }
-        reader.parts
-    }
-}
-
-struct Reader<'format> {
-    family: Family,
-    rest: &'format [u8],
-    parts: Parts,
-}
-
-impl Reader<'_> {
-    /// Passes over `byte` if it is next, and then notes `parts`.
-    fn accept(&mut self, byte: u8, parts: Parts) -> bool {
-        let Some(rest) = self.rest.strip_prefix(&[byte]) else { return false };
-        (self.rest, self.parts) = (rest, self.parts | parts);
-        true
-    }
-
-    fn accept_digits(&mut self, parts: Parts) {
-        while (b'0'..=b'9').any(|digit| self.accept(digit, parts)) {}
-    }
-
-    fn directive(&mut self) -> Option<()> {
-        if self.accept(b'%', Parts::PERCENT) {
-            return Some(());
+        let mut parts = Self::of_conversion(family, directive).filter(|_| !directive.allocates)?;
+        for flag in directive.flags {
+            parts |= FLAGS.iter().find(|(known, _)| known == flag)?.1;
         }
-        if self.family == Family::Scan {
-            self.accept(b'*', Parts::STAR);
-            self.accept_digits(Parts::WIDTH);
-        } else {
-            while FLAGS.iter().any(|(flag, parts)| self.accept(*flag, *parts)) {}
-            // A negative width aligns left.
-            if !self.accept(b'*', Parts::STAR | Parts::WIDTH | Parts::LEFT_ALIGN) {
-                self.accept_digits(Parts::WIDTH);
-            }
-            if self.accept(b'.', Parts::PRECISION) && !self.accept(b'*', Parts::STAR) {
-                self.accept_digits(Parts::PRECISION);
-            }
+        // A negative width aligns left.
+        let amounts = [
+            (directive.width, Self::WIDTH, Self::LEFT_ALIGN),
+            (directive.precision, Self::PRECISION, Self::empty()),
+        ];
+        for (amount, part, when_negative) in amounts {
+            parts |= match amount {
+                None => Self::empty(),
+                Some(Amount::Digits) => part,
+                Some(Amount::Star) => part | Self::STAR | when_negative,
+            };
         }
-        self.conversion()
+        Some(parts)
     }
 
-    fn conversion(&mut self) -> Option<()> {
+    fn of_conversion(family: Family, directive: &Directive) -> Option<Self> {
         let &(modifier, integer, floating) =
-            MODIFIERS.iter().find(|(modifier, ..)| self.rest.starts_with(modifier.as_bytes()))?;
+            MODIFIERS.iter().find(|(modifier, ..)| modifier.as_bytes() == directive.length)?;
         let text = match modifier {
             "" => Some(Parts::empty()),
             "l" => Some(Parts::WIDE_TEXT | Parts::LONG),
             _ => None,
         };
-        let (letter, rest) = self.rest[modifier.len()..].split_first()?;
-        self.rest = rest;
-        self.parts |= match letter {
+        Some(match directive.conversion? {
             b'd' => Parts::SIGNED | integer?,
-            b'i' if self.family == Family::Print => Parts::SIGNED | integer?,
+            b'i' if family == Family::Print => Parts::SIGNED | integer?,
             b'i' => Parts::SIGNED | Parts::OCTAL | Parts::HEXADECIMAL | Parts::BINARY | integer?,
             b'u' => Parts::UNSIGNED | integer?,
             b'o' => Parts::OCTAL | integer?,
@@ -152,15 +126,9 @@ impl Reader<'_> {
             b'a' | b'A' => Parts::HEXADECIMAL_FLOAT | floating?,
             b'c' => Parts::CHARACTER | text?,
             b's' => Parts::STRING | text?,
-            b'[' if self.family == Family::Scan => {
-                // The first member may be a bracket itself.
-                let members = rest.strip_prefix(b"^").unwrap_or(rest).get(1..)?;
-                self.rest = &members[members.iter().position(|byte| *byte == b']')? + 1..];
-                Parts::SET | text?
-            }
+            b'[' if family == Family::Scan => Parts::SET | text?,
             _ => return None,
-        };
-        Some(())
+        })
     }
 }
 

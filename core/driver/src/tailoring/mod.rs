@@ -14,7 +14,8 @@ use embcc_link::Progress;
 use embcc_obj::Object;
 use embcc_targets::Target;
 
-use self::formats::{Family, Parts};
+use self::formats::Parts;
+use self::survey::Interpreter;
 pub(crate) use self::survey::Survey;
 use crate::LinkOptions;
 
@@ -96,16 +97,6 @@ const FEATURES: [Feature; 20] = [
     },
 ];
 
-impl Family {
-    /// What the names of its features start with, and the paths of its members.
-    fn prefixes(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Print => ("PRINT", "libc/stdio/format"),
-            Self::Scan => ("SCAN", "libc/stdio/scan"),
-        }
-    }
-}
-
 /// What a program has been seen to use.
 #[derive(Clone, Copy)]
 pub(crate) struct Tailor {
@@ -128,14 +119,16 @@ impl Tailor {
         for (object, is_library_member) in progress.objects().skip(self.objects_seen) {
             self.objects_seen += 1;
             self.features[CONSTRUCTORS] = self.features[CONSTRUCTORS] || has_constructors(object);
-            for (family, parts) in Family::ALL.into_iter().zip(&mut self.parts) {
+            for (interpreter, parts) in Interpreter::ALL.into_iter().zip(&mut self.parts) {
                 if *parts != Parts::EVERYTHING {
-                    *parts |= family.parts_used_by(object, is_library_member);
+                    *parts |= interpreter.parts_used_by(object, is_library_member);
                 }
             }
         }
-        for family in Family::ALL.into_iter().filter(|family| progress.roots().any(|name| family.has(name))) {
-            self.parts[family as usize] = Parts::EVERYTHING;
+        for (interpreter, parts) in Interpreter::ALL.into_iter().zip(&mut self.parts) {
+            if progress.roots().any(|name| interpreter.has(name)) {
+                *parts = Parts::EVERYTHING;
+            }
         }
         for (feature, is_used) in FEATURES.iter().zip(&mut self.features) {
             *is_used |= feature.referred_to.iter().any(|symbol| progress.refers_to(symbol))
@@ -149,10 +142,9 @@ impl Tailor {
     /// The lines that go before a member's own.
     pub(crate) fn definitions_for(&self, path: &str) -> String {
         let mut lines = String::new();
-        for (family, parts) in Family::ALL.into_iter().zip(self.parts) {
-            let (prefix, members) = family.prefixes();
+        for (Interpreter { features, members, .. }, parts) in Interpreter::ALL.into_iter().zip(self.parts) {
             for (name, _) in parts.complement().iter_names().filter(|_| path.starts_with(members)) {
-                lines += &format!("#define WITHOUT_{prefix}_{name} 1\n");
+                lines += &format!("#define WITHOUT_{features}_{name} 1\n");
             }
         }
         for (feature, is_used) in FEATURES.iter().zip(self.features) {

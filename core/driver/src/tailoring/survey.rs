@@ -11,10 +11,11 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_c::formats::{Family, Formatter};
 use embcc_ir::{Definition, Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Value};
 use embcc_obj::{Binding, Object, Place, SectionFlags, Symbol};
 
-use super::formats::{Family, Parts};
+use super::formats::Parts;
 
 const SEAL: &str = "__embcc_seal";
 
@@ -28,34 +29,46 @@ fn digest(object: &Object) -> u64 {
     u64::from(digests.fold(0, u32::wrapping_add) & 0x7fff_ffff)
 }
 
-impl Family {
-    pub(super) const ALL: [Self; 2] = [Self::Print, Self::Scan];
-
+/// What the library has for one family.
+#[derive(Clone, Copy)]
+pub(super) struct Interpreter {
+    pub family: Family,
     /// What its functions' names end in.
-    fn suffix(self) -> &'static [u8] {
-        [&b"printf"[..], b"scanf"][self as usize]
-    }
-
+    suffix: &'static [u8],
     /// What its vouchers' names start with. The parts follow, in hexadecimal.
-    fn voucher(self) -> &'static str {
-        ["__embcc_prints_", "__embcc_scans_"][self as usize]
-    }
+    voucher: &'static str,
+    /// What the names of its features start with.
+    pub features: &'static str,
+    /// What the paths of its members start with.
+    pub members: &'static str,
+}
 
-    /// For one of its functions, the index of the format; for a wide one, none.
-    fn format_index(self, name: &[u8]) -> Option<Option<usize>> {
-        let prefix = name.strip_suffix(self.suffix())?;
-        let prefix = prefix.strip_prefix(b"__real_").unwrap_or(prefix);
-        match prefix.strip_prefix(b"v").unwrap_or(prefix) {
-            b"" => Some(Some(0)),
-            b"f" | b"s" | b"d" | b"as" => Some(Some(1)),
-            b"sn" => Some(Some(2)),
-            b"w" | b"fw" | b"sw" => Some(None),
-            _ => None,
-        }
-    }
+/// The library's function of this name, or the one that `--wrap` leads past its wrapper.
+fn formatter(name: &[u8]) -> Option<Formatter> {
+    Formatter::named(name.strip_prefix(b"__real_").unwrap_or(name)).filter(|function| !function.is_checked)
+}
+
+impl Interpreter {
+    /// In the order of [`Family`].
+    pub(super) const ALL: [Self; 2] = [
+        Self {
+            family: Family::Print,
+            suffix: b"printf",
+            voucher: "__embcc_prints_",
+            features: "PRINT",
+            members: "libc/stdio/format",
+        },
+        Self {
+            family: Family::Scan,
+            suffix: b"scanf",
+            voucher: "__embcc_scans_",
+            features: "SCAN",
+            members: "libc/stdio/scan",
+        },
+    ];
 
     pub(super) fn has(self, name: &[u8]) -> bool {
-        self.format_index(name).is_some()
+        formatter(name).is_some_and(|function| function.family == self.family)
     }
 
     fn count_references(self, object: &Object) -> u64 {
@@ -76,7 +89,7 @@ impl Family {
             return Parts::empty();
         }
         let vouchers = symbols().filter_map(|symbol| {
-            let digits = str::from_utf8(symbol.name.strip_prefix(self.voucher().as_bytes())?).ok()?;
+            let digits = str::from_utf8(symbol.name.strip_prefix(self.voucher.as_bytes())?).ok()?;
             Some((u32::from_str_radix(digits, 16).ok()?, u128::from(symbol.value)))
         });
         let (bits, vouched) = vouchers.fold((0, 0), |all, one| (all.0 | one.0, all.1 + one.1));
@@ -103,8 +116,8 @@ impl Survey {
     }
 
     fn note_assembly(&mut self, text: &[u8]) {
-        for family in Family::ALL {
-            if text.windows(family.suffix().len()).any(|window| window == family.suffix()) {
+        for Interpreter { family, suffix, .. } in Interpreter::ALL {
+            if text.windows(suffix.len()).any(|window| window == suffix) {
                 self.note(family, Parts::EVERYTHING);
             }
         }
@@ -113,8 +126,7 @@ impl Survey {
     pub(crate) fn note_function(&mut self, module: &Module, function: &Function) {
         let member = |value: Value| {
             let Inst::SymbolAddress(symbol) = *function.inst(value) else { return None };
-            let name = module.symbol_name(symbol);
-            Family::ALL.into_iter().find_map(|family| Some((family, family.format_index(name)?)))
+            formatter(module.symbol_name(symbol))
         };
         function.asms.values().for_each(|asm| self.note_assembly(&asm.template));
         if (0..function.value_count() as u32).all(|index| member(Value::from_u32(index)).is_none()) {
@@ -124,9 +136,10 @@ impl Survey {
             let (operands, is_call) =
                 (function.operands(user), matches!(function.inst(user), Inst::Call { .. }));
             for (position, operand) in operands.iter().enumerate() {
-                let Some((family, index)) = member(*operand) else { continue };
-                let format =
-                    index.filter(|_| is_call && position == 0).and_then(|index| operands.get(1 + index));
+                let Some(callee @ Formatter { family, is_wide, .. }) = member(*operand) else { continue };
+                let format = operands
+                    .get(1 + usize::from(callee.format_index()))
+                    .filter(|_| is_call && position == 0 && !is_wide);
                 let text = format.and_then(|format| constant_text(module, function, *format));
                 self.note(family, text.map_or(Parts::EVERYTHING, |text| Parts::of_format(family, text)));
             }
@@ -136,8 +149,9 @@ impl Survey {
     pub(crate) fn note_module(&mut self, module: &Module) {
         module.assembly.iter().for_each(|assembly| self.note_assembly(&assembly.text));
         let mut note_address = |symbol: SymbolId| {
-            let families = Family::ALL.into_iter().filter(|family| family.has(module.symbol_name(symbol)));
-            families.for_each(|family| self.note(family, Parts::EVERYTHING));
+            if let Some(function) = formatter(module.symbol_name(symbol)) {
+                self.note(function.family, Parts::EVERYTHING);
+            }
         };
         for symbol in module.symbols.values() {
             match &symbol.definition {
@@ -149,9 +163,11 @@ impl Survey {
     }
 
     /// The families whose formats are all known.
-    fn known(&self) -> impl Iterator<Item = (Family, Parts)> {
-        let parts = Family::ALL.into_iter().zip(self.parts);
-        parts.filter_map(|(family, parts)| Some((family, parts.filter(|parts| *parts != Parts::EVERYTHING)?)))
+    fn known(&self) -> impl Iterator<Item = (Interpreter, Parts)> {
+        let parts = Interpreter::ALL.into_iter().zip(self.parts);
+        parts.filter_map(|(interpreter, parts)| {
+            Some((interpreter, parts.filter(|parts| *parts != Parts::EVERYTHING)?))
+        })
     }
 
     pub(crate) fn can_vouch(&self) -> bool {
@@ -160,8 +176,10 @@ impl Survey {
 
     /// The name and the value of each voucher for the unit's object.
     fn vouchers(&self, object: &Object) -> impl Iterator<Item = (String, u64)> {
-        let name = |family: Family, parts: Parts| format!("{}{:x}", family.voucher(), parts.bits());
-        self.known().map(move |(family, parts)| (name(family, parts), family.count_references(object)))
+        let name = |voucher, parts: Parts| format!("{voucher}{:x}", parts.bits());
+        self.known().map(move |(interpreter, parts)| {
+            (name(interpreter.voucher, parts), interpreter.count_references(object))
+        })
     }
 
     /// The lines to add to assembly text that gives `object`.

@@ -15,6 +15,7 @@
 
 use super::form::{Atomic, Bits, Category, End, Form, Passing};
 use crate::builtin::{AtomicOperator, Builtin};
+use crate::formats::{self, Channel, Formatter};
 use crate::tree::{BinaryOperator, Comparison, ComplexPart};
 use crate::types::Type;
 
@@ -119,16 +120,9 @@ fn library(name: &[u8]) -> Option<(Form, &'static str)> {
         b"strspn" | b"strcspn" => "zSS",
         b"strdup" => "sS",
         b"strndup" => "sSz",
-        b"printf" | b"printf_unlocked" | b"scanf" => "iS.",
-        b"fprintf" | b"fprintf_unlocked" | b"fscanf" => "ipS.",
-        b"sprintf" => "isS.",
-        b"snprintf" => "iszS.",
-        b"sscanf" => "iSS.",
-        b"vsscanf" => "iSSa",
-        b"vprintf" | b"vscanf" => "iSa",
-        b"vfprintf" | b"vfscanf" => "ipSa",
-        b"vsprintf" => "isSa",
-        b"vsnprintf" => "iszSa",
+        b"printf_unlocked" => "iS.",
+        b"fprintf_unlocked" => "ipS.",
+        _ if let Some(function) = Formatter::named(name).filter(|function| !function.is_checked) => formatting(function)?,
         b"puts" | b"puts_unlocked" => "iS",
         b"fputs" | b"fputs_unlocked" => "iSp",
         b"fputc" | b"putc" | b"fputc_unlocked" | b"putc_unlocked" => "iip",
@@ -248,6 +242,24 @@ fn generic_bits(name: &[u8]) -> Option<(Form, &'static str)> {
     Some((Form::Bits(bits), prototype))
 }
 
+/// The prototype of a narrow function of ISO C's that takes a format, or of its checked twin.
+fn formatting(function: Formatter) -> Option<&'static str> {
+    let with_values_and_list = match (function.channel, function.is_checked) {
+        _ if function.is_wide => return None,
+        (Channel::Other, _) => return None,
+        (Channel::Standard, false) => ["iS.", "iSa"],
+        (Channel::Standard, true) => ["iiS.", "iiSa"],
+        (Channel::Stream, false) => ["ipS.", "ipSa"],
+        (Channel::Stream, true) => ["ipiS.", "ipiSa"],
+        (Channel::String, _) if function.family == formats::Family::Scan => ["iSS.", "iSSa"],
+        (Channel::String, false) => ["isS.", "isSa"],
+        (Channel::String, true) => ["isizS.", "isizSa"],
+        (Channel::BoundedString, false) => ["iszS.", "iszSa"],
+        (Channel::BoundedString, true) => ["iszizS.", "iszizSa"],
+    };
+    Some(with_values_and_list[usize::from(function.takes_list)])
+}
+
 /// The functions behind `_FORTIFY_SOURCE`. The object's size, where they take one, is the last added argument.
 fn checked(name: &[u8]) -> Option<(Form, &'static str)> {
     let (start, count, prototype) = match name.strip_prefix(b"__")?.strip_suffix(b"_chk")? {
@@ -255,14 +267,10 @@ fn checked(name: &[u8]) -> Option<(Form, &'static str)> {
         b"memset" => (3, 1, "ppizz"),
         b"strcpy" | b"stpcpy" | b"strcat" => (2, 1, "ssSz"),
         b"strncpy" | b"stpncpy" | b"strncat" => (3, 1, "ssSzz"),
-        b"sprintf" => (1, 2, "isizS."),
-        b"vsprintf" => (1, 2, "isizSa"),
-        b"snprintf" => (2, 2, "iszizS."),
-        b"vsnprintf" => (2, 2, "iszizSa"),
-        b"printf" => (0, 1, "iiS."),
-        b"vprintf" => (0, 1, "iiSa"),
-        b"fprintf" => (1, 1, "ipiS."),
-        b"vfprintf" => (1, 1, "ipiSa"),
+        _ if let Some(function) = Formatter::named(name) => {
+            let (start, count) = function.checking_arguments();
+            (start.into(), count.into(), formatting(function)?)
+        }
         _ => return None,
     };
     Some((Form::Checked(start, count), prototype))

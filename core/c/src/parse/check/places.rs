@@ -107,6 +107,7 @@ impl Parser<'_> {
             let Some(pointee) = self.types().pointee(self.ty(pointer)) else {
                 if self.is_new_mistake_about(self.ty(pointer), None) {
                     self.misplaced_arrow(self.ty(pointer), position);
+                    self.distrust_parameter(operand);
                 }
                 return self.erroneous(position);
             };

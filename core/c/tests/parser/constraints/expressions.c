@@ -570,3 +570,9 @@ int a[2]; void f(int n) { static int (*b)[n] = (int (*)[sizeof(int[n = 1])])a; }
 
 void f(int a) { __builtin_choose_expr(1 ? 1 : a, 2, 3); }
 //~ 1:43: warning: ISO C does not allow this in place of an integer constant expression
+
+enum { a = (int)+1.0 };
+//~ 1:18: warning: ISO C does not allow this in place of an integer constant expression
+
+enum { a = (int)(double)1.0 };
+//~ 1:25: warning: ISO C does not allow this in place of an integer constant expression

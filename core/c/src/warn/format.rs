@@ -2,22 +2,20 @@
 //!
 //! Integers must agree in rank, not only in size, or the code would break on the next target. Sign is free.
 
-mod directive;
-
 use alloc::format;
 use alloc::string::String;
 
 use embcc_base::{Diagnostic, Position, Span, Warning};
 
-use self::directive::{Directive, next_directive};
 use super::Analysis;
+use crate::formats::{Amount, Directive, Directives, Family, Formatter};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Class, Signature, Type};
 
 /// What the `format` attribute says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FormatRule {
-    pub is_scan: bool,
+    pub family: Family,
     /// Which argument is the format, from 1.
     pub format: u8,
     /// Which is the first that it describes, or 0 if they come in a `va_list`.
@@ -26,19 +24,12 @@ pub(crate) struct FormatRule {
 
 impl FormatRule {
     pub(super) fn of_library_function(name: &[u8], signature: &Signature) -> Option<Self> {
-        let (takes_list, name) = name.strip_prefix(b"v").map_or((false, name), |rest| (true, rest));
-        let (is_scan, format) = match name {
-            b"printf" => (false, 1),
-            b"fprintf" | b"sprintf" | b"dprintf" | b"asprintf" => (false, 2),
-            b"snprintf" => (false, 3),
-            b"scanf" => (true, 1),
-            b"fscanf" | b"sscanf" => (true, 2),
-            _ => return None,
-        };
+        let function = Formatter::named(name).filter(|function| !function.is_wide && !function.is_checked)?;
+        let (Formatter { family, takes_list, .. }, format) = (function, function.format_index() + 1);
         let is_the_library_one = signature.is_variadic != takes_list
             && signature.parameters.len() == usize::from(format) + usize::from(takes_list);
         is_the_library_one.then_some(Self {
-            is_scan,
+            family,
             format,
             first_value: if takes_list { 0 } else { format + 1 },
         })
@@ -69,7 +60,7 @@ impl Analysis<'_> {
             ExprKind::String(string) if self.unit.strings[string].element_size == 1 => {
                 let bytes = self.context.names.bytes(self.unit.strings[string].bytes);
                 let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default().to_vec();
-                self.check_directives(&text, position, rule.is_scan, values);
+                self.check_directives(&text, position, rule.family, values);
             }
             ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Member(..) | ExprKind::Dereference(_)
                 if values == Some(&[]) && !self.ty(format).is_const() =>
@@ -90,15 +81,18 @@ impl Analysis<'_> {
         &mut self,
         text: &[u8],
         position: Position,
-        is_scan: bool,
+        family: Family,
         values: Option<&[ExprId]>,
     ) {
-        let (mut offset, mut remaining) = (0, values.unwrap_or_default().iter());
-        while let Some(directive) = next_directive(text, offset, is_scan) {
-            offset = directive.range.end;
+        let (is_scan, mut remaining) = (family == Family::Scan, values.unwrap_or_default().iter());
+        for directive in Directives::new(family, text) {
+            let stars = [directive.width, directive.precision]
+                .into_iter()
+                .filter(|&amount| amount == Some(Amount::Star))
+                .count();
             let shown = String::from_utf8_lossy(&text[directive.range.clone()]);
             let wanted = match self.takes(&directive, is_scan) {
-                Takes::Value(wanted) if !directive.is_suppressed => Some(wanted),
+                Takes::Value(wanted) if !directive.flags.contains(&b'*') => Some(wanted),
                 Takes::Value(_) | Takes::Nothing => None,
                 Takes::Unknown => return,
                 Takes::Invalid => {
@@ -110,17 +104,17 @@ impl Analysis<'_> {
                 }
             };
             let star = Wanted { target: Type::INT, pointers: 0 };
-            for (index, wanted) in core::iter::repeat_n(star, directive.stars).chain(wanted).enumerate() {
+            for (index, wanted) in core::iter::repeat_n(star, stars).chain(wanted).enumerate() {
                 match remaining.next() {
                     Some(&value) if !self.suits(value, wanted) => {
-                        let what = if index < directive.stars {
+                        let what = if index < stars {
                             format!("the '*' of '{shown}'")
                         } else {
                             format!("'{shown}'")
                         };
                         let fix = self
                             .mended(text, position, &directive, value)
-                            .filter(|_| !is_scan && index == directive.stars);
+                            .filter(|_| !is_scan && index == stars);
                         self.report_mismatch(&what, wanted, value, fix);
                     }
                     None if values.is_some() => {

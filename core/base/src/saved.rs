@@ -45,9 +45,9 @@ fn closes_its_literals(text: &[u8]) -> bool {
     let (mut rest, mut open) = (text, Some(b'"'));
     while text.len() - rest.len() < LONGEST_LOOK {
         let passed = match (rest, open) {
-            ([] | [b'\n', ..], _) => return open != Some(b'"'),
+            ([] | [b'\n', ..], _) => return open.is_none(),
             ([b'\\', b'\r' | b'\n', ..], _) | ([b'/', b'/' | b'*', ..], None) => return true,
-            ([b'\\', _, ..], Some(_)) => 2,
+            ([b'\\', _, ..], Some(_)) | ([b'0'..=b'9', b'\'', ..], None) => 2,
             ([b'\\', letter, ..], None) if !b"uU".contains(letter) => return false,
             (&[quote @ (b'"' | b'\''), ..], _) if open.is_none_or(|open| open == quote) => {
                 open = open.xor(Some(quote));

@@ -20,7 +20,7 @@ use crate::unit::{GlobalFlags, GlobalId, Linkage};
 pub(super) struct Conformance {
     /// The uses of static functions that had no definition yet.
     pub used_early: Vec<GlobalId>,
-    /// For an object that some block gave a fuller type, the type that each declaration sees, by its position.
+    /// For a global that some block gave a fuller type, the type that each declaration sees, by its position.
     /// Those from before that block share [`Position::NONE`].
     pub visible_types: HashMap<(GlobalId, Position), Type>,
     /// The functions that have been reported as undeclared.

@@ -70,7 +70,8 @@ impl Parser<'_> {
             Linkage::External
         };
         let errors = self.error_count();
-        let before = self.scopes.linked(name).filter(|_| !is_function).map(|id| {
+        let is_declared = |&id: &GlobalId| !self.unit.globals[id].flags.contains(GlobalFlags::IMPLICIT);
+        let before = self.scopes.linked(name).filter(is_declared).map(|id| {
             let is_visible = self.scopes.meaning(name) == Meaning::Global(id);
             (self.unit.globals[id].ty, is_visible.then(|| self.visible_type(id, name)))
         });
@@ -112,7 +113,7 @@ impl Parser<'_> {
         *types.get(&(id, declared)).or_else(|| types.get(&(id, Position::NONE))).unwrap_or(&whole)
     }
 
-    /// Keeps what a block says of an object's type from the scopes that do not see its declaration. The object
+    /// Keeps what a block says of a global's type from the scopes that do not see its declaration. The global
     /// had the type `old`, and `visible` in this scope, until it was declared as `written` at `position`.
     fn note_visible_type(
         &mut self,

@@ -576,3 +576,6 @@ enum { a = (int)+1.0 };
 
 enum { a = (int)(double)1.0 };
 //~ 1:25: warning: ISO C does not allow this in place of an integer constant expression
+
+int (*g(void))[]; void f(void) { int (*g(void))[2]; } int a = sizeof *g();
+//~ 1:63: error: 'sizeof' cannot apply to the incomplete type 'int[]'

@@ -27,6 +27,7 @@ mod legalize;
 mod listing;
 mod machine;
 mod mir;
+mod misfit;
 mod outline;
 mod output;
 mod passes;
@@ -54,7 +55,7 @@ pub use debug::{CallFrame, LocalArea, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};
 pub use inline_asm::{TemplatePart, assemble, parse_template, referenced_operand};
-pub use legalize::may_call_unasked;
+pub use legalize::{may_call_unasked, routine_name};
 pub use listing::{Bond, Effects, Flow, Line, Linkage, Listed, Listing, Transfers, Unwound};
 pub use machine::{Backend, Machine};
 pub use mir::{

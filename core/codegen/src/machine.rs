@@ -134,6 +134,9 @@ pub trait Backend: Send + Sync {
     /// What the assembler needs.
     fn assembler(&self) -> &'static dyn embcc_asm::Machine;
 
+    /// What in a function that was read from text cannot be this machine's.
+    fn misfit(&self, function: &Function) -> Option<&'static str>;
+
     /// Starts a unit that is written to `stream`.
     fn unit_compiler(&self, options: Options, stream: Stream) -> Box<dyn UnitCompiler>;
 }
@@ -149,6 +152,10 @@ impl<M: Machine> Backend for M {
 
     fn assembler(&self) -> &'static dyn embcc_asm::Machine {
         Machine::assembler(self)
+    }
+
+    fn misfit(&self, function: &Function) -> Option<&'static str> {
+        crate::misfit::find(self, function)
     }
 
     fn unit_compiler(&self, options: Options, stream: Stream) -> Box<dyn UnitCompiler> {

@@ -131,6 +131,8 @@ impl<M: Machine> Unit<M> {
 impl<M: Machine> UnitCompiler for Unit<M> {
     fn watch(&mut self, watcher: Watcher) {
         self.writer.output.marks = watcher.observer().is_some_and(|it| it.wants_marks()).then(Vec::new);
+        self.writer.output.options.debug &= self.writer.output.marks.is_none();
+        self.writer.output.options.only_frames &= self.writer.output.marks.is_none();
         self.neighbours.watcher = watcher;
     }
 

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 
-const SOURCE_SUFFIXES: &[&str] = &["c", "h", "inc", "ld", "rs", "s", "S"];
+const SOURCE_SUFFIXES: &[&str] = &["c", "css", "h", "html", "inc", "js", "ld", "rs", "s", "S"];
 const OTHER_FOLDERS: &[&str] = &["benches", "examples", "target", "tests"];
 
 /// The identity of the driver in the folder `driver`. `watch` is told of each path on which it depends.

@@ -14,26 +14,37 @@ use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module, WholeUnit};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
+use crate::Language;
 use crate::forbidden_calls;
 use crate::handover;
+use crate::inspect::{CODE_GENERATOR, FRONT_END, OPTIMIZER};
 use crate::tailoring::Survey;
 use crate::translate::Unit;
 
-impl Unit<'_> {
+impl<'a> Unit<'a> {
     /// Reports the source's errors and warnings, and makes nothing.
     pub(crate) fn check(&mut self, backend: &dyn Backend) -> Result<(), Reported> {
         self.lower(backend, &mut |_, _, _| {}).map(drop)
     }
 
     pub(crate) fn ir_text(&mut self, backend: &dyn Backend) -> Result<Vec<u8>, Reported> {
+        let (module, functions) = self.optimized(backend)?;
+        Ok(print_module(&module, &functions, Detail::Code).into_bytes())
+    }
+
+    /// The unit as the code generator would get it.
+    pub(crate) fn optimized(&mut self, backend: &dyn Backend) -> Result<(Module, Vec<Function>), Reported> {
         let mut functions = Vec::new();
         let (module, held) = self.optimize(backend, &mut |_, function| functions.push(function.clone()))?;
         functions.extend(held);
-        Ok(print_module(&module, &functions, Detail::Code).into_bytes())
+        Ok((module, functions))
     }
 
     /// Writes the unit's code and data to `stream`.
     pub(crate) fn generate(&mut self, backend: &dyn Backend, stream: Stream) -> Result<Stream, Reported> {
+        if self.source.language == Language::Ir && self.ir.is_none() {
+            self.ir = Some(self.read_ir_for(backend)?);
+        }
         let code = &self.options.code;
         let options = embcc_codegen::Options {
             level: code.level,
@@ -55,8 +66,9 @@ impl Unit<'_> {
             verify: code.verify,
         };
         let mut compiler = backend.unit_compiler(options, stream);
+        compiler.watch(self.watcher(CODE_GENERATOR));
         let mut formats = Survey::default();
-        let (host, threads) = (self.host, self.options.thread_count(self.host));
+        let (host, threads) = (self.host, self.thread_count());
         let blank = Module::new(backend.abi().pointer(), self.options.processor.data_model.byte_order);
         let (module, held) = handover::compile_while(host, threads, &mut *compiler, blank, |compile| {
             self.optimize(backend, &mut |module, function| {
@@ -72,7 +84,12 @@ impl Unit<'_> {
             self.stack_usage = Some(compiler.stack_usage(&module, &self.context.sources));
         }
         let (path, map) = (self.source.path.as_str(), &self.context.sources);
-        Ok(compiler.finish(&module, Sources { path, map, prefix_map: &self.options.code.debug_prefix_map }))
+        let stream =
+            compiler.finish(&module, Sources { path, map, prefix_map: &self.options.code.debug_prefix_map });
+        if let Some(recorder) = &self.recorder {
+            recorder.keep(module);
+        }
+        Ok(stream)
     }
 
     /// Gives `emit` the functions that need not wait for the end of the unit, and returns the others.
@@ -87,7 +104,7 @@ impl Unit<'_> {
             skipped: code.skipped_passes.clone(),
             verify: code.verify,
             machine: backend.traits(),
-            watcher: Default::default(),
+            watcher: self.watcher(OPTIMIZER),
         });
         let mut module = self.lower(backend, &mut |module, function, diagnostics| match optimizer
             .add_function(module, function)
@@ -99,8 +116,10 @@ impl Unit<'_> {
             Ok(Arrival::Held) => {}
             Err(fault) => _ = internal_error(diagnostics, &fault),
         })?;
+        self.check_page_size()?;
+        let threads = self.thread_count();
         let copy = (code.whole_program && code.level != OptLevel::None).then_some(&mut self.ir);
-        let held = optimizer.finish(&mut module, self.host, self.options.thread_count(self.host), copy);
+        let held = optimizer.finish(&mut module, self.host, threads, copy);
         let diagnostics = &mut self.context.diagnostics;
         let held = held.map_err(|fault| internal_error(diagnostics, &fault))?;
         held.iter().for_each(|function| forbidden_calls::report(&module, function, diagnostics));
@@ -108,19 +127,31 @@ impl Unit<'_> {
     }
 
     fn lower(&mut self, backend: &dyn Backend, sink: embcc_c::Sink) -> Result<Module, Reported> {
+        if self.source.language == Language::Ir && self.ir.is_none() {
+            self.ir = Some(self.read_ir()?);
+        }
         if let Some(WholeUnit { mut module, functions }) = self.ir.take() {
             for mut function in functions {
                 sink(&mut module, &mut function, &mut self.context.diagnostics);
             }
             return Ok(module);
         }
+        let (dialect, watcher) = (self.dialect(), self.watcher(FRONT_END));
+        self.with_preprocessor(|preprocessor| {
+            let Compiled { module, dependencies } =
+                embcc_c::compile(preprocessor, dialect, backend.abi(), &watcher, sink);
+            (module, dependencies)
+        })?
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect<'a> {
         let language = &self.options.language;
-        let dialect = Dialect {
+        Dialect {
             common_symbols: language.common,
             library_builtins: !language.no_builtins && !language.freestanding,
             not_builtin: &language.not_builtin,
             library_has_hooks: self.options.target().system.is_bare,
-            debug: self.options.code.debug,
+            debug: self.options.code.debug || self.recorder.as_ref().is_some_and(|it| it.wants_names()),
             pack: language.pack,
             storage_order: language.storage_order,
             inlining: self.options.code.inlining,
@@ -128,12 +159,7 @@ impl Unit<'_> {
             allows_interposition: self.options.processor.placement == embcc_targets::Placement::Shared
                 && !self.options.code.no_semantic_interposition,
             fixed_registers: &self.options.code.fixed_registers,
-        };
-        self.with_preprocessor(|preprocessor| {
-            let Compiled { module, dependencies } =
-                embcc_c::compile(preprocessor, dialect, backend.abi(), &Default::default(), sink);
-            (module, dependencies)
-        })?
+        }
     }
 }
 

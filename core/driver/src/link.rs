@@ -81,7 +81,13 @@ pub struct Program {
 /// printed.
 pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[Input]) -> Outcome<Program> {
     let sources: Vec<_> = inputs.iter().filter_map(Input::as_source).collect();
-    let mut whole = Outcome { output: None, messages: Vec::new(), headers: Vec::new(), stack_usage: None };
+    let mut whole = Outcome {
+        output: None,
+        messages: Vec::new(),
+        headers: Vec::new(),
+        stack_usage: None,
+        insights: Default::default(),
+    };
     let mut compiled = Unit::run_all(host, options, &sources, |unit| unit.object());
     let frames: Vec<_> = compiled.iter_mut().map(|outcome| outcome.stack_usage.take()).collect();
     let objects: Vec<_> = compiled.into_iter().map(|outcome| whole.absorb(outcome)).collect();
@@ -112,8 +118,14 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     let mut program = WholeProgram::new(host, options);
     let recompiler = (options.code.whole_program && !linker.relocatable).then_some(&mut program as _);
     let helpers = (library, recompiler);
+    let started = host.stopwatch().filter(|_| options.inspect.time_report).map(|now| (now, now()));
     whole.output =
         whole.absorb(link_objects(host, options, Some(options.target()), &linker, &inputs, objects, helpers));
+    if let Some((now, started)) = started {
+        let elapsed = now().saturating_sub(started + program.insights.timing.total());
+        whole.insights.timing.add("linker, with the library members that it compiles", "link", elapsed);
+    }
+    whole.insights.absorb(program.insights);
     let kept =
         frames.into_iter().zip(&sources).filter(|(_, source)| !program.superseded.contains(&source.path));
     whole.stack_usage =

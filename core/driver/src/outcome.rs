@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use embcc_base::{Context, Reported, Severity};
 use embcc_pp::Dependency;
 
-use crate::{Message, Warnings};
+use crate::{Insights, Message, Warnings};
 
 /// The result of a translation or a build.
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub struct Outcome<Output = Vec<u8>> {
     pub headers: Vec<Dependency>,
     /// If the options ask for it and C was compiled: the text of a `.su` file.
     pub stack_usage: Option<String>,
+    /// The remarks and the times that the options ask for.
+    pub insights: Insights,
 }
 
 impl<Output> Outcome<Output> {
@@ -32,13 +34,20 @@ impl<Output> Outcome<Output> {
     ) -> Self {
         let messages = warnings.select(context);
         let is_sound = messages.iter().all(|message| message.severity != Severity::Error);
-        Self { output: result.ok().filter(|_| is_sound), messages, headers, stack_usage: None }
+        Self {
+            output: result.ok().filter(|_| is_sound),
+            messages,
+            headers,
+            stack_usage: None,
+            insights: Insights::default(),
+        }
     }
 
     /// Takes over the messages and headers of one step, and returns its output.
     pub(crate) fn absorb<Part>(&mut self, step: Outcome<Part>) -> Option<Part> {
         self.messages.extend(step.messages);
         self.headers.extend(step.headers);
+        self.insights.absorb(step.insights);
         step.output
     }
 }

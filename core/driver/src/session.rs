@@ -17,7 +17,7 @@ use crate::message::{Message, printable};
 use crate::options::Tool;
 use crate::render::Printer;
 use crate::source::read_file;
-use crate::{Outcome, json};
+use crate::{Insights, Outcome, json};
 
 const MAX_STANDARD_INPUT: usize = 256 << 20;
 
@@ -64,6 +64,8 @@ pub(crate) struct Session<'host> {
     pub(crate) host: &'host dyn Host,
     printer: Printer,
     inputs: Vec<String>,
+    /// What the outcomes accepted so far have found out.
+    pub(crate) insights: Insights,
     /// With JSON, the messages so far, which are written together at the end.
     held: Option<RefCell<Vec<Message>>>,
 }
@@ -79,7 +81,7 @@ impl Drop for Session<'_> {
 impl<'host> Session<'host> {
     pub(crate) fn new(host: &'host dyn Host, tool: Tool) -> Self {
         let printer = Printer { program: tool.name(), colour: wants_colour(host), lists_edits: false };
-        Self { host, printer, inputs: Vec::new(), held: None }
+        Self { host, printer, inputs: Vec::new(), held: None, insights: Insights::default() }
     }
 
     pub(crate) fn set_json(&mut self, is_json: bool) {
@@ -226,6 +228,7 @@ impl<'host> Session<'host> {
         outcome: Outcome<Output>,
     ) -> Result<(Output, Vec<Dependency>), Failure> {
         self.report(&outcome.messages);
+        self.insights.absorb(outcome.insights);
         self.protect(outcome.headers.iter().map(|header| header.path.clone()));
         Ok((outcome.output.ok_or(Failure::Reported)?, outcome.headers))
     }
@@ -236,6 +239,11 @@ impl<'host> Session<'host> {
         if self.held.is_none() {
             drop(self.write_stream(StandardStream::Error, line.as_bytes()));
         }
+    }
+
+    /// Writes a report to standard error, as it stands.
+    pub(crate) fn report_text(&self, text: &str) {
+        drop(self.write_stream(StandardStream::Error, text.as_bytes()));
     }
 
     /// Prints one line about the command as a whole.

@@ -9,7 +9,7 @@ use embcc_pp::{MacroOption, Standard};
 use embcc_targets::{DataModel, FloatRank, Processor, Target};
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteOrder, Inlining, Visibility, Warnings};
+use crate::{ByteOrder, Inlining, InspectOptions, Visibility, Warnings};
 
 /// How sources are translated. Start from [`Options::new`] and set the fields that differ.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub struct Options {
     pub code: CodeOptions,
     /// Which problems are reported.
     pub warnings: Warnings,
+    /// What is found out about the translation.
+    pub inspect: InspectOptions,
 }
 
 /// Macros and headers. Headers are searched for in the order of the fields that name folders.
@@ -170,6 +172,7 @@ impl Options {
             language: LanguageOptions::default(),
             code: CodeOptions::default(),
             warnings: Warnings::default(),
+            inspect: InspectOptions::default(),
         }
     }
 

@@ -20,6 +20,8 @@ pub enum Language {
     AssemblyWithPreprocessor,
     /// Assembly for x86-64 in NASM's syntax (`.asm`).
     Nasm,
+    /// The text of EmbCC's IR (`.ir`).
+    Ir,
 }
 
 impl Language {
@@ -31,6 +33,7 @@ impl Language {
             "s" => Self::Assembly,
             "S" | "sx" => Self::AssemblyWithPreprocessor,
             "asm" | "nasm" => Self::Nasm,
+            "ir" => Self::Ir,
             _ => return None,
         })
     }

@@ -16,9 +16,10 @@ use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, Preprocessor, SharedHeaders, TextForm};
 use embcc_targets::{DataModel, Target};
 
+use crate::inspect::Recorder;
 use crate::source::read_file;
 use crate::tailoring::Survey;
-use crate::{Language, Options, Outcome, PreprocessorOptions, Source, machines, whole_program};
+use crate::{Language, Options, Outcome, PreprocessorOptions, Source, View, machines, whole_program};
 
 /// What to make of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,8 @@ pub enum Product {
     Object,
     /// An image of memory, from a source in NASM's syntax (`embas -f bin`).
     FlatBinary,
+    /// What a stage makes of the source, for people (`embcc inspect`).
+    View(View),
 }
 
 /// Makes `product` from one source. Nothing is written or printed.
@@ -67,6 +70,8 @@ pub(crate) struct Unit<'a> {
     /// Before compiling, what stands in for the source; afterwards, what the object is to carry.
     pub(crate) ir: Option<WholeUnit>,
     pub(crate) stack_usage: Option<String>,
+    /// Present if the unit is observed.
+    pub(crate) recorder: Option<Arc<Recorder>>,
 }
 
 impl<'a> Unit<'a> {
@@ -88,10 +93,13 @@ impl<'a> Unit<'a> {
             formats: None,
             ir: None,
             stack_usage: None,
+            recorder: (options.inspect.remarks || options.inspect.time_report)
+                .then(|| Arc::new(Recorder::new(host, options, None))),
         };
         let result = work(&mut unit);
         unit.advise_on_headers();
         Outcome {
+            insights: unit.insights(),
             stack_usage: unit.stack_usage,
             ..Outcome::new(result, &unit.context, &options.warnings, unit.headers)
         }
@@ -134,9 +142,10 @@ impl<'a> Unit<'a> {
             }),
             Product::Diagnostics if is_assembly => self.object().map(|_| Vec::new()),
             Product::Diagnostics => self.check(backend).map(|()| Vec::new()),
-            Product::Ir | Product::Assembly if is_assembly => {
+            Product::Ir | Product::Assembly | Product::View(_) if is_assembly => {
                 Err(self.error(format!("'{}' is assembly, not C", self.source.path)))
             }
+            Product::View(view) => self.inspect(backend, view),
             Product::Ir => self.ir_text(backend),
             Product::Assembly => {
                 let stream = self.stream(backend, Stream::for_text);
@@ -203,7 +212,7 @@ impl<'a> Unit<'a> {
         machines::backend(&self.options.processor).map_err(|text| self.error(text))
     }
 
-    fn stream(
+    pub(crate) fn stream(
         &self,
         backend: &dyn Backend,
         open: fn(&'static dyn embcc_asm::Machine, Format) -> Stream,
@@ -216,7 +225,7 @@ impl<'a> Unit<'a> {
     }
 
     pub(crate) fn preprocess(&mut self, form: TextForm) -> Result<SourceText, Reported> {
-        if matches!(self.source.language, Language::Assembly | Language::Nasm) {
+        if matches!(self.source.language, Language::Assembly | Language::Nasm | Language::Ir) {
             return self.text();
         }
         let text = self
@@ -224,7 +233,7 @@ impl<'a> Unit<'a> {
         if self.context.diagnostics.error_count() == 0 { Ok(text.into()) } else { Err(Reported) }
     }
 
-    fn text(&mut self) -> Result<SourceText, Reported> {
+    pub(crate) fn text(&mut self) -> Result<SourceText, Reported> {
         match &self.source.text {
             Some(text) => Ok(text.clone()),
             None => {

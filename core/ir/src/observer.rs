@@ -9,7 +9,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::{Function, Module, Origin, SymbolId, Value};
+use crate::{Function, Module, Origin, SymbolId, Value, Variable};
 
 /// Is told what happens to one unit.
 pub trait Observer: Send + Sync {
@@ -61,6 +61,8 @@ pub enum Topic {
     Symbol(SymbolId),
     /// An instruction or its result.
     Value(Value),
+    /// A variable of the source.
+    Variable(Variable),
     /// The loop that the remark's origin is in.
     Loop,
 }

@@ -4,6 +4,7 @@
 //! compare it with other compilers. `docs/testing.md` is the manual.
 
 mod bench;
+mod browser;
 mod compiler;
 mod conda;
 mod debian;

@@ -118,6 +118,12 @@ impl Types {
         self.add(kind, 0, 1, Class::RECORD, 0)
     }
 
+    /// Every structure, union and enumeration, in the order in which they were first named.
+    pub fn tagged(&self) -> impl Iterator<Item = Type> {
+        let all = (0..self.entries.len() as u32).map(Type::at).filter(|ty| self.plain(*ty) == *ty);
+        all.filter(|ty| matches!(self.kind(*ty), TypeKind::Record(_) | TypeKind::Enumeration(_)))
+    }
+
     /// The record that a type is.
     #[inline]
     pub fn as_record(&self, ty: Type) -> Option<RecordId> {

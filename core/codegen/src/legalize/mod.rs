@@ -21,7 +21,7 @@ use embcc_ir::{Abi, Align, Block, Builder, Cfg, Function, Inst, Module, Type, Un
 
 pub(crate) use self::runtime::Routine;
 use self::runtime::Stem;
-pub use self::runtime::may_call_unasked;
+pub use self::runtime::{may_call_unasked, routine_name};
 use crate::{Machine, Options, Refusal};
 
 #[derive(Default)]

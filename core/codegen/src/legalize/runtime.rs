@@ -96,6 +96,14 @@ impl Routine {
     }
 }
 
+/// libgcc's name for the routine of the runtime that `id` stands for; none for any other id.
+pub fn routine_name(id: SymbolId) -> Option<String> {
+    let is_known = |Routine([stem, from, to]): &Routine| {
+        usize::from(*stem) < STEM_NAMES.len() && usize::from(*from.max(to)) < SPELLINGS.len()
+    };
+    Routine::from_symbol(id).filter(is_known).map(Routine::name)
+}
+
 impl Rewriter<'_> {
     /// C's `int`.
     pub(super) fn int(&self) -> Type {

@@ -15,7 +15,8 @@ fn usage(tool: Tool) -> &'static str {
     match tool {
         Tool::Compiler => {
             "Usage: embcc [OPTION...] FILE...\n       embcc run [OPTION...] FILE... [-- ARGUMENT...]\n       \
-             embcc inspect ir [OPTION...] FILE\n       embcc as|ld|ar|read|pack|verify ...\n\n\
+             embcc inspect tokens|pp|ast|symbols|types|ir|mir|asm|cfg|callgraph|html [OPTION...] FILE\n       \
+             embcc why [DECISION] [NAME] [OPTION...] FILE[:LINE]\n       embcc as|ld|ar|read|pack|verify ...\n\n\
              Compiles C (.c, .i) and assembly (.s, .S, .asm), and links them with objects and archives.\n\
              A FILE of - is standard input, and @FILE reads more words from a file.\n"
         }

@@ -20,6 +20,7 @@ pub(crate) enum Key {
     Record,
     Command(CommandKey),
     Compile(CompileKey),
+    Inspect(InspectKey),
     Machine(MachineKey),
     Warning(WarningKey),
     Dependency(DependencyKey),
@@ -46,7 +47,7 @@ pub(crate) enum Key {
 pub(crate) enum Stage {
     Preprocess,
     Check,
-    Ir,
+    Inspect,
     Assembly,
     Object,
     #[default]
@@ -119,6 +120,16 @@ pub(crate) enum CompileKey {
     BothSections,
     WholeProgram(bool),
     FramePointer(bool),
+}
+
+/// Options that ask what the compiler did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum InspectKey {
+    Remarks,
+    TimeReport,
+    Only,
+    After,
+    SystemHeaders,
 }
 
 /// Options that pick a processor and an ABI.

@@ -16,7 +16,8 @@ use embcc_targets::Independence;
 
 use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Machine, Pack, Refused, Warning};
 use super::keys::{
-    CommandKey, CompileKey, DependencyKey, Key, LinkKey, Listed, MachineKey, PackKey, Stage, WarningKey,
+    CommandKey, CompileKey, DependencyKey, InspectKey, Key, LinkKey, Listed, MachineKey, PackKey, Stage,
+    WarningKey,
 };
 use super::{Group, Row, Tool};
 
@@ -54,6 +55,13 @@ pub(super) static GROUPS: &[Group] = table! {
         AR, [], ["-<letters>"] => Key::ArchiveLetters, "The operation and its modifiers; the dash is optional";
         CHECKERS, ["--quiet"], ["-q"] => Key::Quiet, "Print only what is wrong";
         READ, ["--parent-cap=<name>"], [] => Key::ParentCapability, "Check as if the parent process held only the capabilities so named";
+    }
+    "Inspection" {
+        CC, ["--remarks", "--remarks=<format>"], ["-fopt-info", "-fopt-info-all"] => Key::Inspect(InspectKey::Remarks), "Explain the optimizer's decisions, as text or json";
+        CC, ["--time-report"], ["-ftime-report"] => Key::Inspect(InspectKey::TimeReport), "Show where compile time went";
+        CC, ["--only=<names>"], [] => Key::Inspect(InspectKey::Only), "Inspect, or remark on, just these functions, objects or types";
+        CC, ["--after=<step>"], [] => Key::Inspect(InspectKey::After), "Inspect the IR or the machine IR as this step leaves it";
+        CC, ["--with-system-headers"], [] => Key::Inspect(InspectKey::SystemHeaders), "Also inspect, and remark on, what system headers hold";
     }
     "Stages" {
         CC, [], ["-E"] => Command(CommandKey::StopAfter(Stage::Preprocess)), "Preprocess only";

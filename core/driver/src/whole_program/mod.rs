@@ -30,11 +30,19 @@ pub(crate) struct WholeProgram<'a> {
     /// The paths of the objects taken.
     pub(crate) superseded: HashSet<String>,
     pub(crate) stack_usage: Option<String>,
+    pub(crate) insights: crate::Insights,
 }
 
 impl<'a> WholeProgram<'a> {
     pub(crate) fn new(host: &'a dyn Host, options: &'a Options) -> Self {
-        Self { host, options, taken: Vec::new(), superseded: HashSet::default(), stack_usage: None }
+        Self {
+            host,
+            options,
+            taken: Vec::new(),
+            superseded: HashSet::default(),
+            stack_usage: None,
+            insights: Default::default(),
+        }
     }
 
     /// The first object decides, and each function keeps the level of its own.
@@ -106,7 +114,7 @@ impl Recompiler for WholeProgram<'_> {
             (unit.context.sources, unit.ir) = (sources, Some(whole));
             unit.object()
         });
-        self.stack_usage = outcome.stack_usage;
+        (self.stack_usage, self.insights) = (outcome.stack_usage, outcome.insights);
         outcome.output.ok_or_else(|| {
             let text = outcome.messages.first().map(|message| format!("{message}")).unwrap_or_default();
             let cause = text.lines().next().unwrap_or_default();

@@ -3,7 +3,7 @@
 use embcc_base::OptLevel;
 
 use crate::{
-    AsmOperandKind, AtomicOp, BinaryOp, CallEffects, Condition, Likelihood, Linkage, MemoryOrder,
+    AsmOperandKind, AtomicOp, BinaryOp, CallEffects, Condition, Inst, Likelihood, Linkage, MemoryOrder,
     SymbolFlags, ThreadModel, Type, UnaryOp, Visibility,
 };
 
@@ -75,6 +75,21 @@ keywords! {
     OptLevel { None "none", Basic "basic", Speed "speed", Size "size" }
     ThreadModel { Dynamic "dynamic", InitialExec "initial_exec", LocalExec "local_exec" }
     Visibility { Default "default", Internal "internal", Hidden "hidden", Protected "protected" }
+}
+
+/// What to call an instruction, or its result, in a message.
+pub fn operation_word(inst: &Inst) -> &'static str {
+    match *inst {
+        Inst::Unary(op, _) => op.word(),
+        Inst::Binary(op, _) => op.word(),
+        Inst::Compare(condition, _) => condition.word(),
+        Inst::Parameter(_) => "parameter",
+        Inst::Phi { .. } => "phi",
+        Inst::Select(_) => "select",
+        Inst::Load { .. } => "load",
+        Inst::Call { .. } | Inst::ExtraResult(..) => "call",
+        _ => "value",
+    }
 }
 
 /// A flag's word is its name in lower case.

@@ -10,6 +10,7 @@ mod parse_module;
 mod print_function;
 mod print_module;
 
+pub use keywords::operation_word;
 pub use lexer::ParseError;
 pub use parse_module::parse;
 pub(crate) use print_function::print_with_remark;

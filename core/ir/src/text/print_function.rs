@@ -35,6 +35,8 @@ pub struct Numbering {
     pub values: SecondaryMap<Value, Option<u32>>,
     /// Of the blocks in the layout.
     pub blocks: SecondaryMap<Block, Option<u32>>,
+    /// A slot without a number goes by its id.
+    pub slots: SecondaryMap<Slot, Option<u32>>,
 }
 
 impl Numbering {
@@ -59,8 +61,8 @@ pub fn print_lines(
     numbering: &Numbering,
     line: Lines<'_>,
 ) {
-    let Numbering { values, blocks } = numbering;
-    Printer { module, function, detail, values, blocks }.function(line);
+    let Numbering { values, blocks, slots } = numbering;
+    Printer { module, function, detail, values, blocks, slots }.function(line);
 }
 
 /// The text of a function, with a comment beside one instruction.
@@ -88,6 +90,7 @@ struct Printer<'ir> {
     detail: Detail,
     values: &'ir SecondaryMap<Value, Option<u32>>,
     blocks: &'ir SecondaryMap<Block, Option<u32>>,
+    slots: &'ir SecondaryMap<Slot, Option<u32>>,
 }
 
 /// The items, with commas between them.
@@ -196,7 +199,7 @@ impl Printer<'_> {
             let scope =
                 fmt::from_fn(|out| if is_nested { write!(out, " within {}", slot.scope) } else { Ok(()) });
             let (number, size, align, name) =
-                (id.as_u32(), slot.size, slot.align.bytes(), self.name(slot.variable));
+                (self.slot(id), slot.size, slot.align.bytes(), self.name(slot.variable));
             line(Subject::Slot(id), format_args!("    ${number} = slot {size} align {align}{scope}{name}"));
         }
         for &(label, block) in &function.labels {
@@ -217,6 +220,10 @@ impl Printer<'_> {
         fmt::from_fn(move |out| variable.map_or(Ok(()), |variable| write!(out, " holds {variable}")))
     }
 
+    fn slot(&self, slot: Slot) -> u32 {
+        self.slots[slot].unwrap_or(slot.as_u32())
+    }
+
     fn block(&self, block: Block) -> impl Display {
         fmt::from_fn(move |out| match self.blocks[block] {
             Some(number) => write!(out, "b{number}"),
@@ -235,7 +242,7 @@ impl Printer<'_> {
             match (inst, self.values[value]) {
                 (_, Some(number)) => return write!(out, "%{number}"),
                 (Inst::SymbolAddress(id), _) => return write!(out, "{}", symbol(self.module, id)),
-                (Inst::SlotAddress(slot), _) => return write!(out, "${}", slot.as_u32()),
+                (Inst::SlotAddress(slot), _) => return write!(out, "${}", self.slot(slot)),
                 _ if !inst.is_leaf() => return write!(out, "%gone"),
                 _ if ty != implied => write!(out, "{} ", ty.word())?,
                 _ => {}

@@ -76,7 +76,7 @@ fn mentioned(module: &Module, functions: &[Function], detail: Detail) -> EntityS
         }
     }
     let mut set = EntitySet::new();
-    set.extend(named);
+    set.extend(named.into_iter().filter(|id| module.symbols.is_valid(*id)));
     set
 }
 

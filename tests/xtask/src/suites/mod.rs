@@ -10,6 +10,7 @@ mod firmware;
 mod layering;
 mod library;
 mod limits;
+mod pages;
 mod programs;
 mod roundtrip;
 mod torture;
@@ -86,6 +87,12 @@ pub const ALL: &[Suite] = &[
         summary: "our warnings on real programs, against gcc's and clang's",
         packages: &["clang-19", "gcc", "gcc-12-source", "libc6-dev", "xz-utils"],
         cases: warnings::cases,
+    },
+    Suite {
+        name: "pages",
+        summary: "the tools' pages in Chromium, and their graphs",
+        packages: pages::PACKAGES,
+        cases: pages::cases,
     },
     Suite { name: "abi", summary: "random calls to and from gcc's code", packages: GCC, cases: abi::cases },
     Suite { name: "roundtrip", summary: "-S, assembled, against -c", packages: GCC, cases: roundtrip::cases },

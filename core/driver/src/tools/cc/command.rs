@@ -8,6 +8,7 @@ use embcc_pp::{MacroOption, Standard};
 use embcc_targets::Target;
 
 use super::diagnostics::DiagnosticOptions;
+use super::inspect::Question;
 use super::machine::{MachineOptions, check_assembler_word};
 use super::make_rule::RuleOptions;
 use super::{STANDARD_INPUT_NAME, STANDARD_STREAM};
@@ -15,7 +16,7 @@ use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool};
 use crate::session::{Failure, Session};
 use crate::source::split_suffix;
 use crate::tools::ld::LinkCommand;
-use crate::{ByteOrder, Input, Language, Options, Pass, Source, Visibility};
+use crate::{ByteOrder, Input, Language, Options, Pass, Source, View, Visibility};
 
 /// The last second of the year 9999, past which `__DATE__` has no spelling.
 const LATEST_EPOCH: i64 = 253_402_300_799;
@@ -29,11 +30,15 @@ pub(super) struct Flags {
     pub(super) print_target: bool,
     pub(super) print_gnu_version: bool,
     pub(super) fix: bool,
+    pub(super) remarks_as_json: bool,
 }
 
 pub(super) struct Command {
     pub(super) options: Options,
     pub(super) stage: Stage,
+    /// What `inspect` shows, or what `why` asks.
+    pub(super) view: Option<View>,
+    pub(super) question: Option<Question>,
     pub(super) output: Option<String>,
     /// Holds the sources too, since their place among the other inputs matters.
     pub(super) link: LinkCommand,
@@ -55,6 +60,8 @@ impl Command {
         let mut command = Self {
             options: Options::for_processor(machine.processor(session.host, default_target)?),
             stage: Stage::Link,
+            view: None,
+            question: None,
             output: None,
             link: LinkCommand::default(),
             rules: RuleOptions::default(),
@@ -68,10 +75,7 @@ impl Command {
         command.options.preprocessor.epoch =
             environment("SOURCE_DATE_EPOCH").as_deref().map(epoch).transpose()?;
 
-        let mut arguments = arguments.into_iter().peekable();
-        if arguments.next_if_eq(&Argument::Input("inspect".into())).is_some() {
-            command.stage = inspected_stage(arguments.next())?;
-        }
+        let mut arguments = command.read_subcommand(arguments)?;
         // An option of the linker and its value may come in separate `-Wl,` words.
         let mut linker_words = Vec::new();
         while let Some(argument) = arguments.next() {
@@ -86,6 +90,7 @@ impl Command {
         }
 
         command.rules.check()?;
+        command.check_inspection()?;
         command.diagnostics.report_unknown_names(session, &command.options.warnings)?;
         if command.rules.only {
             command.stage = Stage::Preprocess;
@@ -99,6 +104,7 @@ impl Command {
             Argument::Option { key: Key::Output, value } => self.output = Some(value),
             Argument::Option { key: Key::Command(key), value } => self.apply_command(session, key, &value)?,
             Argument::Option { key: Key::Compile(key), value } => self.apply_compile(key, value)?,
+            Argument::Option { key: Key::Inspect(key), value } => self.apply_inspect(session, key, value)?,
             Argument::Option { key: Key::Warning(key), value } => {
                 self.diagnostics.apply(&mut self.options.warnings, key, &value)?
             }
@@ -263,6 +269,7 @@ const LANGUAGES: &[(&[&str], Option<Language>)] = &[
     (&["assembler"], Some(Language::Assembly)),
     (&["assembler-with-cpp"], Some(Language::AssemblyWithPreprocessor)),
     (&["nasm"], Some(Language::Nasm)),
+    (&["ir"], Some(Language::Ir)),
     (&["none"], None),
 ];
 
@@ -290,20 +297,15 @@ const STANDARDS: &[(&[&str], Standard)] = &[
     (&["c23", "gnu23", "c2x", "gnu2x", "iso9899:2024"], Standard::C23),
 ];
 
-fn choose<Choice: Copy>(what: &str, name: &str, choices: &[(&[&str], Choice)]) -> Result<Choice, Failure> {
+pub(super) fn choose<Choice: Copy>(
+    what: &str,
+    name: &str,
+    choices: &[(&[&str], Choice)],
+) -> Result<Choice, Failure> {
     let found = choices.iter().find(|(names, _)| names.contains(&name)).map(|(_, choice)| *choice);
     found.ok_or_else(|| {
         Failure::unknown(what, name, choices.iter().flat_map(|(names, _)| names.iter().copied()))
     })
-}
-
-fn inspected_stage(argument: Option<Argument>) -> Result<Stage, Failure> {
-    match argument {
-        Some(Argument::Input(name)) => {
-            choose("stage", &name, &[(&["pp"], Stage::Preprocess), (&["ir"], Stage::Ir)])
-        }
-        _ => Err(Failure::Usage("'inspect' needs a stage, as in 'embcc inspect ir FILE'".into())),
-    }
 }
 
 fn words_for_linker(argument: &Argument) -> Option<Vec<String>> {

@@ -3,6 +3,7 @@
 mod command;
 mod diagnostics;
 mod fix;
+mod inspect;
 mod machine;
 mod make_rule;
 
@@ -52,12 +53,20 @@ pub(super) fn run(
     }
     command.check_inputs(session)?;
     let outputs = match command.product() {
+        _ if let Some(question) = &command.question => {
+            let (path, bytes) = (
+                command.output.as_deref().unwrap_or(STANDARD_STREAM).to_owned(),
+                command.answer(session, question)?,
+            );
+            Vec::from([OutputFile { path, bytes, mode: FileMode::Plain }])
+        }
         Some(product) => command.translate_each(session, product)?,
         None => {
             let linked = command.link_program(session)?;
             command.deliver(session, linked)?
         }
     };
+    command.report_insights(session);
     let (printed, files): (Vec<_>, Vec<_>) =
         outputs.into_iter().partition(|output| output.path == STANDARD_STREAM);
     printed.iter().try_for_each(|output| session.print(&output.bytes))?;
@@ -83,6 +92,7 @@ pub(super) fn build_to_run(
     let arguments: Vec<_> = [name.to_owned()].into_iter().chain(words).collect();
     command.link.options.emulated_arguments = Some(arguments.clone());
     let linked = command.link_program(session)?;
+    command.report_insights(session);
     let image = linked.program.image.clone();
     let mut files = command.deliver(session, linked)?;
     if command.output.is_none() {
@@ -203,7 +213,7 @@ impl Command {
             Stage::Preprocess if self.flags.no_line_markers => Product::Preprocessed(TextForm::Plain),
             Stage::Preprocess => Product::Preprocessed(TextForm::WithLineMarkers),
             Stage::Check => Product::Diagnostics,
-            Stage::Ir => Product::Ir,
+            Stage::Inspect => self.view.map_or(Product::Diagnostics, Product::View),
             Stage::Assembly => Product::Assembly,
             Stage::Object => Product::Object,
             Stage::Link => return None,

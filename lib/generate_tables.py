@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Writes the headers of constants that libm uses. Run it in this folder; it needs mpmath."""
 
+import itertools
+
 import mpmath
 from mpmath import mpf
 
@@ -90,6 +92,24 @@ def gamma_series():
     write("libm/gamma_series.h", "Series for the logarithm of the gamma function.", body)
 
 
+@mpmath.workprec(800)
+def gamma_zeros():
+    body = ""
+    for bits, suffix in ((24, "F"), (53, ""), (64, "L"), (113, "L")):
+        body += f"#{'elif' if body else 'if'} PRECISION == {bits}\n"
+        for half in itertools.count(4):
+            # The zero lies at e^distance from the nearest pole, on the side that `sign` says.
+            pole, sign = -((half + 1) // 2), 1 if half % 2 else -1
+            start = -mpmath.loggamma(1 - pole)
+            distance = mpmath.findroot(lambda u: mpmath.log(abs(mpmath.gamma(pole + sign * mpmath.exp(u)))), (start - 0.2, start - 0.1), tol=mpf(2) ** -500)
+            if rounded(pole + sign * mpmath.exp(distance), bits) == pole:
+                break
+            high, rest = split(pole + sign * mpmath.exp(distance), bits)
+            body += "    {%s},\n" % ", ".join(literal(part, bits) + suffix for part in (high, *split(rest, bits)))
+    summary = "The negative zeros of log |gamma| in three parts: one in each half unit below -2, until they round to poles."
+    write("libm/gamma_zeros.h", summary, f"static const Real zeros[][3] = {{\n{body}#endif\n}};")
+
+
 def defines(**values):
     return "".join(f"#define {name} {literal(value)}\n" for name, value in values.items()) + "\n"
 
@@ -131,5 +151,5 @@ def sin_table():
     write("libm/binary64/sin_table.h", "pi/2 in pieces, and Chebyshev fits in x^2 for |x| <= pi/4.", body)
 
 
-for table in (constants, two_over_pi, gamma_series, exp_table, log_table, sin_table):
+for table in (constants, two_over_pi, gamma_series, gamma_zeros, exp_table, log_table, sin_table):
     table()

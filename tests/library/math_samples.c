@@ -81,17 +81,34 @@ static void show(const char *name, struct type type, long double x, long double 
         show("fma", type, x, y, z, SUFFIXED(fma)(x, y, z)); \
     }
 
+// Bisection finds the two numbers on either side of a negative zero of lgamma. They are shown, and two further off.
+#define SAMPLE_GAMMA_ZERO(Type, PREFIX) \
+    for (int left = atoi(words[2]) / 30; left > 0; left--) { \
+        struct type type = {PREFIX##_MANT_DIG, PREFIX##_MAX_EXP}; \
+        int half = 4 + random_below(1 + random_below(type.precision * 2 / 3)); \
+        Type pole = -((half + 1) / 2), points[4] = {pole, -(half / 2) - 0.5}; \
+        for (Type middle; middle = (points[0] + points[1]) / 2, middle != points[0] && middle != points[1];) \
+            points[SUFFIXED(lgamma)(middle) < 0] = middle; \
+        points[2] = points[1] + (points[1] - pole) * ldexpl(random_fraction(), -(int)random_below(type.precision)); \
+        points[3] = points[1] + (points[1] - pole) * random_fraction() / 8; \
+        for (int i = 0; i < 4; i++) \
+            show("lgamma", type, points[i], 0, 0, SUFFIXED(lgamma)(points[i])); \
+    }
+
 int main(int word_count, char **words) {
     CHECK(word_count == 3);
     random_state = atoi(words[1]);
 #define SUFFIXED(name) name##f
     SAMPLE(float, FLT)
+    SAMPLE_GAMMA_ZERO(float, FLT)
 #undef SUFFIXED
 #define SUFFIXED(name) name
     SAMPLE(double, DBL)
+    SAMPLE_GAMMA_ZERO(double, DBL)
 #if LDBL_MANT_DIG > DBL_MANT_DIG
 #undef SUFFIXED
 #define SUFFIXED(name) name##l
     SAMPLE(long double, LDBL)
+    SAMPLE_GAMMA_ZERO(long double, LDBL)
 #endif
 }

@@ -1,14 +1,14 @@
 //! A fuzzing campaign: each parser of `fuzz/` in turn, for a number of processor seconds.
 //!
-//! libFuzzer counts time on the clock, which a busy machine stretches, so it is started again until the
-//! processor time is spent. The corpus stays in `target/xtask/fuzz`, and the next campaign goes on from it.
+//! libFuzzer counts time on the clock, which a busy machine stretches, so it runs without a limit and is asked
+//! to stop once the processor time is spent. The corpus stays in `target/xtask/fuzz`, and the next campaign goes on from it.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use wait4::Wait4;
 
 use crate::compiler::cargo;
 use crate::options::Options;
@@ -19,6 +19,8 @@ use crate::{debian, folders};
 const DEFAULT_SECONDS: u64 = 600;
 /// An input that takes this long on the clock is a hang.
 const HANG_SECONDS: u32 = 60;
+/// The unit of the times in `/proc`, which Linux fixes.
+const TICKS_PER_SECOND: u64 = 100;
 
 pub fn run(options: &Options) -> Result<Tally> {
     let targets = folders::files(&folders::repository("fuzz/targets"), "rs")?;
@@ -67,28 +69,37 @@ fn build() -> Result<PathBuf> {
 fn fuzz(program: &Path, name: &str, state: &Path, seconds: u64) -> Result<Option<String>> {
     let (log, findings) = (state.join(format!("{name}.log")), state.join("findings"));
     fs::create_dir_all(&findings)?;
-    let (mut spent, mut executions) = (0.0, 0);
-    while spent < seconds as f64 {
-        let mut command = Command::new(program);
-        command.arg(state.join("corpus").join(name)).stderr(File::create(&log)?).args([
-            format!("-dict={}", folders::repository(&format!("fuzz/dictionaries/{name}.dict")).display()),
-            format!("-artifact_prefix={}/{name}-", findings.display()),
-            format!("-max_total_time={}", (seconds - spent as u64).max(HANG_SECONDS.into())),
-            format!("-timeout={HANG_SECONDS}"),
-            "-print_final_stats=1".into(),
-        ]);
-        let finished = command.spawn()?.wait4()?;
-        spent += (finished.rusage.utime + finished.rusage.stime).as_secs_f64();
-        let text = folders::read_text(&log)?;
-        let after =
-            |marker: &str| text.lines().rev().find_map(|line| Some(line.split_once(marker)?.1.trim()));
-        if !finished.status.success() {
-            let input = after("Test unit written to").unwrap_or("INPUT");
-            return Ok(Some(format!("see {}, or run `{} {input}`", log.display(), program.display())));
+    let mut command = Command::new(program);
+    command.arg(state.join("corpus").join(name)).stderr(File::create(&log)?).args([
+        format!("-dict={}", folders::repository(&format!("fuzz/dictionaries/{name}.dict")).display()),
+        format!("-artifact_prefix={}/{name}-", findings.display()),
+        format!("-timeout={HANG_SECONDS}"),
+        "-print_final_stats=1".into(),
+    ]);
+    let mut fuzzer = command.spawn()?;
+    while fuzzer.try_wait()?.is_none() {
+        if processor_seconds(fuzzer.id())? >= seconds.max(1) {
+            // It ends after the present input, or once it has run through the corpus.
+            Invocation::new("sh").args(["-c", &format!("kill -USR1 {}", fuzzer.id())]).run_tool(state)?;
+            break;
         }
-        executions +=
-            after("number_of_executed_units:").context("libFuzzer gave no count")?.parse::<u64>()?;
+        std::thread::sleep(Duration::from_secs(1));
     }
-    println!("{name}: nothing found in {executions} executions, {spent:.0} processor seconds");
+    let (status, text) = (fuzzer.wait()?, folders::read_text(&log)?);
+    let after = |marker: &str| text.lines().rev().find_map(|line| Some(line.split_once(marker)?.1.trim()));
+    if !status.success() {
+        let input = after("Test unit written to").unwrap_or("INPUT");
+        return Ok(Some(format!("see {}, or run `{} {input}`", log.display(), program.display())));
+    }
+    let executions = after("number_of_executed_units:").context("libFuzzer gave no count")?;
+    println!("{name}: nothing found in {executions} executions, {seconds} processor seconds");
     Ok(None)
+}
+
+/// The user and system time that a child has used.
+fn processor_seconds(process: u32) -> Result<u64> {
+    let status = folders::read_text(Path::new(&format!("/proc/{process}/stat")))?;
+    let after_name = status.rsplit_once(") ").context("a process has no name")?.1;
+    let ticks = after_name.split(' ').skip(11).take(2).map(str::parse::<u64>).sum::<Result<u64, _>>()?;
+    Ok(ticks / TICKS_PER_SECOND)
 }

@@ -1,5 +1,5 @@
-# memchr, by aligned blocks of sixteen bytes. It reads no block beyond the match, so the count may
-# exceed the object.
+# memchr, by aligned blocks of sixteen bytes. It reads no page beyond the match, so the count may
+# exceed the object. Where four blocks share 64 aligned bytes, they are passed together.
 
         .section .text.memchr,"ax",@progbits
         .p2align 4
@@ -26,9 +26,14 @@ memchr:
         .p2align 4
 .Lloop:
         addq $16, %rsi
+.Lcheck:
         cmpq %rdx, %rsi
         jae .Lnone
-        movdqa (%rdi,%rsi), %xmm0
+        leaq (%rdi,%rsi), %rcx
+        testb $63, %cl
+        jz .Lfour
+.Lone:
+        movdqa (%rcx), %xmm0
         pcmpeqb %xmm1, %xmm0
         pmovmskb %xmm0, %eax
         testl %eax, %eax
@@ -43,4 +48,17 @@ memchr:
 .Lnone:
         xorl %eax, %eax
         ret
+.Lfour:
+        movdqa (%rcx), %xmm0
+        pcmpeqb %xmm1, %xmm0
+        .irp offset, 16, 32, 48
+        movdqa \offset(%rcx), %xmm2
+        pcmpeqb %xmm1, %xmm2
+        por %xmm2, %xmm0
+        .endr
+        pmovmskb %xmm0, %eax
+        testl %eax, %eax
+        jnz .Lone
+        addq $64, %rsi
+        jmp .Lcheck
         .size memchr, .-memchr

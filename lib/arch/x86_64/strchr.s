@@ -1,5 +1,5 @@
 # strchr and strchrnul, by aligned blocks of sixteen bytes. The lesser of a byte and its difference
-# from the one sought is zero just where the search stops.
+# from the one sought is zero just where the search stops. A long string is passed four blocks at a time.
 
         .section .text.strchr,"ax",@progbits
         .p2align 4
@@ -37,8 +37,27 @@ strchrnul:
         addq $16, %rdi
         andl %edx, %eax
         movl $-1, %edx
-        jz .Lloop
+        jz .Lnext
         bsfl %eax, %eax
         leaq -16(%rdi,%rax), %rax
         ret
+.Lnext:
+        testb $63, %dil
+        jnz .Lloop
+        .p2align 4
+.Lfour:
+        pcmpeqb %xmm0, %xmm0
+        .irp offset, 0, 16, 32, 48
+        movdqa \offset(%rdi), %xmm3
+        pminub %xmm3, %xmm0
+        pxor %xmm1, %xmm3
+        pminub %xmm3, %xmm0
+        .endr
+        pcmpeqb %xmm2, %xmm0
+        pmovmskb %xmm0, %eax
+        addq $64, %rdi
+        testl %eax, %eax
+        jz .Lfour
+        subq $64, %rdi
+        jmp .Lloop
         .size strchrnul, .-strchrnul

@@ -1,4 +1,5 @@
 # strcmp and strncmp, sixteen bytes at a time, or one at a time where a block could touch the next page.
+# Long strings are passed four blocks at a time.
 
         .section .text.strcmp,"ax",@progbits
         .p2align 4
@@ -39,7 +40,34 @@ strncmp:
         addq $16, %rdi
         addq $16, %rsi
         subq $16, %rdx
-        ja .Lloop
+        jbe .Lequal
+        testb $48, %dil
+        jnz .Lloop
+.Lfour:
+        cmpq $64, %rdx
+        jbe .Lloop
+        leal 64(%rdi), %eax
+        testl $0xfc0, %eax
+        jz .Lloop
+        leal 64(%rsi), %eax
+        testl $0xfc0, %eax
+        jz .Lloop
+        pcmpeqb %xmm3, %xmm3
+        .irp offset, 0, 16, 32, 48
+        movdqu \offset(%rdi), %xmm0
+        movdqu \offset(%rsi), %xmm1
+        pcmpeqb %xmm0, %xmm1
+        pminub %xmm0, %xmm1
+        pminub %xmm1, %xmm3
+        .endr
+        pcmpeqb %xmm2, %xmm3
+        pmovmskb %xmm3, %eax
+        testl %eax, %eax
+        jnz .Lloop
+        addq $64, %rdi
+        addq $64, %rsi
+        subq $64, %rdx
+        jmp .Lfour
 .Lequal:
         xorl %eax, %eax
         ret

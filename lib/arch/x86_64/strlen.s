@@ -1,4 +1,4 @@
-# strlen, by aligned blocks of sixteen bytes, which never cross a page.
+# strlen, by aligned blocks of sixteen bytes, which never cross a page. A long string is passed four blocks at a time.
 
         .section .text.strlen,"ax",@progbits
         .p2align 4
@@ -23,6 +23,9 @@ strlen:
         .p2align 4
 .Lloop:
         addq $16, %rdx
+        testb $63, %dl
+        jz .Lfour
+.Lone:
         pcmpeqb (%rdx), %xmm0
         pmovmskb %xmm0, %eax
         testl %eax, %eax
@@ -31,4 +34,17 @@ strlen:
         subq %rdi, %rdx
         addq %rdx, %rax
         ret
+        .p2align 4
+.Lfour:
+        movdqa (%rdx), %xmm1
+        pminub 16(%rdx), %xmm1
+        pminub 32(%rdx), %xmm1
+        pminub 48(%rdx), %xmm1
+        pcmpeqb %xmm0, %xmm1
+        pmovmskb %xmm1, %eax
+        addq $64, %rdx
+        testl %eax, %eax
+        jz .Lfour
+        subq $64, %rdx
+        jmp .Lone
         .size strlen, .-strlen

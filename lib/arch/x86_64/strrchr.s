@@ -1,4 +1,4 @@
-# strrchr and memrchr, backwards by sixteen bytes while that many are left.
+# strrchr and memrchr, backwards by 64 bytes, and then by sixteen, while that many are left.
 
         .section .text.strrchr,"ax",@progbits
         .p2align 4
@@ -25,6 +25,20 @@ memrchr:
         imull $0x01010101, %eax, %eax
         movd %eax, %xmm1
         pshufd $0, %xmm1, %xmm1
+.Lfour:
+        cmpq $64, %rdx
+        jb .Lblocks
+        pxor %xmm0, %xmm0
+        .irp offset, -16, -32, -48, -64
+        movdqu \offset(%rdi,%rdx), %xmm2
+        pcmpeqb %xmm1, %xmm2
+        por %xmm2, %xmm0
+        .endr
+        pmovmskb %xmm0, %eax
+        subq $64, %rdx
+        testl %eax, %eax
+        jz .Lfour
+        addq $64, %rdx
 .Lblocks:
         cmpq $16, %rdx
         jb .Lbytes

@@ -61,7 +61,8 @@ __bf16 __truncdfbf2(double value) {
 static Word top_of_binary128(_Float128 value) {
     Word words[4];
     __builtin_memcpy(words, &value, sizeof words);
-    return words[3] | ((words[2] | words[1] | words[0]) != 0);
+    enum { TOP = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 3 : 0 };
+    return words[TOP] | ((words[1] | words[2] | words[3 - TOP]) != 0);
 }
 
 _Float16 __trunctfhf2(_Float128 value) {

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{FloatFormat, TargetFloat};
+use embcc_base::{ByteOrder, FloatFormat, TargetFloat};
 use num_bigint::{BigInt, Sign};
 
 use crate::builtin::Builtin;
@@ -15,6 +15,8 @@ use crate::types::{Class, Type, Types};
 
 /// The bits of a magnitude that decide how it rounds to any floating format.
 const LEADING_BITS: u64 = 120;
+/// The size of the words that the runtime works in.
+const LIMB_BYTES: usize = 4;
 
 fn low_bits(value: &BigInt, count: u32) -> BigInt {
     value & ((BigInt::from(1) << count) - 1)
@@ -27,11 +29,26 @@ fn wrap(types: &Types, ty: Type, value: &BigInt) -> BigInt {
     low_bits(value, width) - (BigInt::from(is_negative) << width)
 }
 
-/// The bytes of a number of a type, the least significant first.
+/// Turns little-endian bytes into the target's, or back. Limbs come least significant first on every target.
+fn reorder_limbs(types: &Types, mut bytes: Vec<u8>) -> Vec<u8> {
+    if types.model.byte_order == ByteOrder::Big {
+        bytes.chunks_mut(LIMB_BYTES).for_each(<[u8]>::reverse);
+    }
+    bytes
+}
+
+/// The number that an object of a type holds, given its bytes up to the last that is not zero.
+fn decode(types: &Types, ty: Type, stored: &[u8]) -> BigInt {
+    let mut bytes = stored.to_vec();
+    bytes.resize(types.size_of(ty) as usize, 0);
+    BigInt::from_bytes_le(Sign::Plus, &reorder_limbs(types, bytes))
+}
+
+/// The bytes of a number of a type, as memory holds them.
 pub(crate) fn encode(types: &Types, ty: Type, value: &BigInt) -> Vec<u8> {
     let mut bytes = value.to_signed_bytes_le();
     bytes.resize(types.size_of(ty) as usize, if value.sign() == Sign::Minus { 0xff } else { 0 });
-    bytes
+    reorder_limbs(types, bytes)
 }
 
 /// The low 128 bits of a number.
@@ -133,10 +150,10 @@ impl Evaluator<'_> {
         let value = match expr.kind {
             ExprKind::Integer(value) => value.into(),
             ExprKind::Bits(bits) => (self.body[bits] as i128).into(),
-            ExprKind::Wide(bytes) => BigInt::from_bytes_le(Sign::Plus, self.names.bytes(bytes)),
+            ExprKind::Wide(bytes) => decode(&self.unit.types, expr.ty, self.names.bytes(bytes)),
             ExprKind::Load(place) if !self.body[place].ty.is_volatile() => {
                 let data = self.contents(place, types.size_of(expr.ty))?;
-                data.relocations.is_empty().then(|| BigInt::from_bytes_le(Sign::Plus, &data.bytes))?
+                data.relocations.is_empty().then(|| decode(&self.unit.types, expr.ty, &data.bytes))?
             }
             ExprKind::Convert(Conversion::Integer, operand) => self.exact(operand)?,
             ExprKind::Convert(Conversion::FloatToInteger, operand) => match self.value(operand)? {

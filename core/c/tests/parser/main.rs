@@ -6,13 +6,13 @@ mod limits;
 mod recovery;
 
 use embcc_base::{
-    Context, Diagnostic, FileMode, Host, MemoryHost, Severity, Warning, WarningLevels, WarningPolicy,
-    WarningSet,
+    ByteOrder, Context, Diagnostic, FileMode, Host, MemoryHost, Severity, Warning, WarningLevels,
+    WarningPolicy, WarningSet,
 };
 use embcc_c::parse::Parser;
 use embcc_c::unit::{Definition, StaticData};
 use embcc_pp::{Options, Preprocessor, Standard};
-use embcc_targets::Target;
+use embcc_targets::{DataModel, Target};
 
 /// What parsing a source gave.
 struct Outcome {
@@ -141,4 +141,13 @@ fn the_dialect_decides_which_names_are_keywords() {
 fn the_zero_tail_of_an_object_takes_no_memory() {
     let objects = parse("int big[1L << 40] = {1, 2, 0, [1L << 39] = 0};").objects;
     assert_eq!(objects, [StaticData { size: 4 << 40, bytes: vec![1, 0, 0, 0, 2], relocations: Vec::new() }]);
+}
+
+#[test]
+fn a_wide_constant_is_stored_and_read_in_the_targets_limbs() {
+    let data_model = &DataModel { byte_order: ByteOrder::Big, ..*default_options().data_model };
+    let source = "const _BitInt(128) a = 0x0100000203; const int b = a >> 8; _BitInt(128) c = a + 1;";
+    let objects = parse_with(Options { data_model, ..default_options() }, source).objects;
+    let bytes: Vec<_> = objects.iter().map(|object| &object.bytes[..]).collect();
+    assert_eq!(bytes, [&[0, 0, 2, 3, 0, 0, 0, 1][..], &[1, 0, 0, 2], &[0, 0, 2, 4, 0, 0, 0, 1]]);
 }

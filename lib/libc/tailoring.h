@@ -7,6 +7,13 @@
 #define SPELLING_OF(macro) QUOTED(macro)
 #define QUOTED(text) #text
 
+// POSIX's additions to the formats of printf and scanf, each of whose members defines HAS.
+#ifdef __linux__
+#define HAS_POSIX_FORMATS HAS(RARITIES)
+#else
+#define HAS_POSIX_FORMATS 0
+#endif
+
 // Nearly every link compiles some members, and a function that is inlined is optimized twice. Firmware
 // would rather have the bytes.
 #ifdef __OPTIMIZE_SIZE__

@@ -4,12 +4,6 @@
 
 #include "conversion.h"
 
-#ifdef __linux__
-#define HAS_POSIX_FORMATS HAS(RARITIES)
-#else
-#define HAS_POSIX_FORMATS 0
-#endif
-
 enum { ARGUMENT_LIMIT = 4096 };
 
 struct origin {

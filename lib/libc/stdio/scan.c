@@ -5,6 +5,7 @@
 #include "characters.h"
 #include "conversion.h"
 #include "digits.h"
+#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -57,10 +58,12 @@ static int is_in_set(const char *set, int character) {
     return is_inverted;
 }
 
-// Handles %c, %s and %[. A wide destination or source counts the width in whole characters.
-static int scan_text(struct source *source, char letter, const char *set, void *destination, int is_wide) {
+// Handles %c, %s and %[. A wide destination or source counts the width in whole characters. With a `block`, the
+// text goes there instead, and it is grown to fit.
+static int scan_text(struct source *source, char letter, const char *set, void *destination, int is_wide,
+                     void **block) {
     is_wide &= HAS(WIDE_TEXT);
-    size_t stored = 0;
+    size_t stored = 0, capacity = 0;
     mbstate_t state = {0};
     for (int next; (next = peek(source)) != EOF;) {
         if (letter == 's' ? is_space(next) : HAS(SET) && letter == '[' && !is_in_set(set, next))
@@ -77,6 +80,12 @@ static int scan_text(struct source *source, char letter, const char *set, void *
             if (is_wide)
                 continue;
         }
+        if (HAS_POSIX_FORMATS && block && stored + 1 >= capacity) {
+            capacity = 2 * capacity + 16;
+            if (!(destination = realloc(*block, capacity * (is_wide ? sizeof(wchar_t) : 1))))
+                return 0;
+            *block = destination;
+        }
         if (destination && is_wide)
             ((wchar_t *)destination)[stored] = character;
         else if (destination)
@@ -90,6 +99,17 @@ static int scan_text(struct source *source, char letter, const char *set, void *
     else if (destination && stored)
         ((char *)destination)[stored] = '\0';
     return stored != 0;
+}
+
+// Handles %mc, %ms and %m[. A conversion that fails leaves nothing allocated.
+static int scan_new_text(struct source *source, char letter, const char *set, void **destination, int is_wide) {
+    void *block = NULL;
+    int matches = scan_text(source, letter, set, NULL, is_wide, &block);
+    if (matches)
+        *destination = block;
+    else
+        free(block);
+    return matches;
 }
 
 int __scan(struct source *source, const char *format, va_list arguments) {
@@ -115,7 +135,9 @@ int __scan(struct source *source, const char *format, va_list arguments) {
         }
 
         void *destination = *++format == '*' && HAS(STAR) ? (format++, NULL) : va_arg(arguments, void *);
-        int width = HAS(WIDTH) ? parse_count(&format) : 0, length = parse_length(&format);
+        int width = HAS(WIDTH) ? parse_count(&format) : 0;
+        int allocates = HAS_POSIX_FORMATS && *format == 'm' && (format++, destination != NULL);
+        int length = parse_length(&format);
         char modifier = format[-1], letter = *format++;
         if (HAS(RARITIES) && length == 0)
             break;
@@ -138,7 +160,9 @@ int __scan(struct source *source, const char *format, va_list arguments) {
             matches = __scan_float(source, destination, modifier);
         else if ((HAS(CHARACTER) && letter == 'c') || (HAS(STRING) && letter == 's') ||
                  (HAS(SET) && letter == '[' && (format = after_set(set))))
-            matches = scan_text(source, letter, set, destination, modifier == 'l');
+            matches = HAS_POSIX_FORMATS && allocates
+                          ? scan_new_text(source, letter, set, destination, modifier == 'l')
+                          : scan_text(source, letter, set, destination, modifier == 'l', NULL);
         if (!matches)
             break;
         assigned += destination != NULL;

@@ -13,6 +13,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/random.h>
 #include <sys/select.h>
 #include <sys/stat.h>
@@ -186,6 +187,13 @@ static void check_formats(void) {
     errno = ENOENT;
     snprintf(text, sizeof text, "%.7m");
     CHECK_TEXT(text, "No such");
+    const char *sentence = "abcdefghijklmnopqrstuvwxyz0123456789 skipped xy12z wide";
+    char *word, *pair, *digits, *untouched = NULL;
+    wchar_t *wide;
+    CHECK(sscanf(sentence, "%ms %*ms %2mc%m[0-9]z %mls%ms", &word, &pair, &digits, &wide, &untouched) == 4);
+    CHECK(strlen(word) == 36 && !memcmp(word, sentence, 36) && !memcmp(pair, "xy", 2) && !strcmp(digits, "12"));
+    CHECK(!memcmp(wide, L"wide", sizeof L"wide") && sscanf("a", "%m[0-9]", &untouched) == 0 && !untouched);
+    free(word), free(pair), free(digits), free(wide);
 }
 
 int main(void) {

@@ -3,6 +3,7 @@
 // 32-bit machines have no integer type of 128 bits, so `Bits` is used only through functions.
 #pragma once
 
+#include "assembled_formats.h"
 #include "soft_formats.h"
 
 #if WIDTH == 32
@@ -146,9 +147,15 @@ struct parts {
     int is_negative;
 };
 
+#ifdef ASSEMBLED
+Float ASSEMBLED(add)(Float, Float), ASSEMBLED(multiply)(Float, Float), ASSEMBLED(divide)(Float, Float);
+#define unpack ASSEMBLED(unpack)
+#define pack ASSEMBLED(pack)
+#else
 #define unpack MODE(__unpack_, )
-#define scale_down MODE(__scale_down_, )
 #define pack MODE(__pack_, )
+#endif
+#define scale_down MODE(__scale_down_, )
 
 enum kind unpack(struct parts *, Float);
 

@@ -3,6 +3,9 @@
 #include "soft_float.h"
 
 Float MODE(__add, 3)(Float left, Float right) {
+#ifdef ASSEMBLED
+    return ASSEMBLED(add)(left, right);
+#else
     struct parts first, second, *larger = &first, *smaller = &second;
     enum kind left_kind = unpack(&first, left), right_kind = unpack(&second, right);
     if ((left_kind | right_kind) & NOT_A_NUMBER)
@@ -21,6 +24,7 @@ Float MODE(__add, 3)(Float left, Float right) {
         larger->is_negative &= !is_zero(larger->significand);
     }
     return pack(larger);
+#endif
 }
 
 Float MODE(__sub, 3)(Float left, Float right) {

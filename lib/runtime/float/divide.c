@@ -3,6 +3,9 @@
 #include "soft_float.h"
 
 Float MODE(__div, 3)(Float left, Float right) {
+#ifdef ASSEMBLED
+    return ASSEMBLED(divide)(left, right);
+#else
     // The first bit may be zero; then come the result's, one to round by, and a sticky one.
     enum { STEPS = 1 + (1 + FRACTION_WIDTH) + 2 };
     struct parts first, second;
@@ -23,4 +26,5 @@ Float MODE(__div, 3)(Float left, Float right) {
     first.exponent -= second.exponent + STEPS - 1;
     first.is_negative ^= second.is_negative;
     return pack(&first);
+#endif
 }

@@ -3,6 +3,9 @@
 #include "soft_float.h"
 
 Float MODE(__mul, 3)(Float left, Float right) {
+#ifdef ASSEMBLED
+    return ASSEMBLED(multiply)(left, right);
+#else
     enum { DIGITS = WIDTH / 32 };
     struct parts first, second;
     enum kind kinds = unpack(&first, left) | unpack(&second, right);
@@ -25,4 +28,5 @@ Float MODE(__mul, 3)(Float left, Float right) {
     first.exponent += second.exponent + WIDTH;
     first.is_negative ^= second.is_negative;
     return pack(&first);
+#endif
 }

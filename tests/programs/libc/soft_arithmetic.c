@@ -131,7 +131,25 @@ INTEGER_CHECKS(di, uint64_t, int64_t)
         CHECK((float)(one / 3) == 0x1.555556p-2f && (Type)OPAQUE(0x1p-149f) == 0x1p-149f);                   \
     } while (0)
 
+// A digest of many results, with all NaNs alike. x86-64 works them out in hardware, and so vouches for the constant.
+static uint64_t digest_of_doubles(long rounds) {
+    uint64_t digest = 0;
+    while (rounds-- > 0) {
+        Float64 a = {random_float(64, 11)}, b = {random_float(64, 11)};
+        if (random_below(4) == 0)
+            b.bits = a.bits + (b.bits >> random_below(64));
+        double results[] = {a.value + b.value, a.value - b.value, a.value * b.value, a.value / b.value,
+                            (float)a.value, (double)(int64_t)b.bits, (double)(int32_t)a.bits};
+        for (size_t i = 0; i < COUNT(results); i++) {
+            digest += results[i] == results[i] ? (Float64){.value = results[i]}.bits : 1;
+            digest = (digest ^ digest >> 31) * 0x9e3779b97f4a7c15;
+        }
+    }
+    return digest;
+}
+
 int main(void) {
+    CHECK(digest_of_doubles(10000) == 0x1fe773929fae44d3);
     for (long round = 0; round < ROUNDS(12500); round++) {
         Float32 narrow = check_sf();
         Float64 wide = check_df();

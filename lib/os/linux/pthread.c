@@ -4,7 +4,16 @@
 #include <errno.h>
 #include <pthread.h>
 
-#define UNUSED __attribute__((unused))
+// None of these objects owns anything.
+static int release_nothing(void) {
+    return 0;
+}
+
+extern __typeof__(pthread_attr_destroy) pthread_attr_destroy __attribute__((weak, alias("release_nothing")));
+extern __typeof__(pthread_mutexattr_destroy) pthread_mutexattr_destroy __attribute__((weak, alias("release_nothing")));
+extern __typeof__(pthread_mutex_destroy) pthread_mutex_destroy __attribute__((weak, alias("release_nothing")));
+extern __typeof__(pthread_condattr_destroy) pthread_condattr_destroy __attribute__((weak, alias("release_nothing")));
+extern __typeof__(pthread_cond_destroy) pthread_cond_destroy __attribute__((weak, alias("release_nothing")));
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *), void *argument) {
     pthread_attr_t given = attributes ? *attributes : (pthread_attr_t){0};
@@ -43,10 +52,6 @@ int pthread_attr_init(pthread_attr_t *attributes) {
     return 0;
 }
 
-int pthread_attr_destroy(UNUSED pthread_attr_t *attributes) {
-    return 0;
-}
-
 int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state) {
     return state & ~PTHREAD_CREATE_DETACHED ? EINVAL : (attributes->__is_detached = state, 0);
 }
@@ -65,20 +70,12 @@ int pthread_mutexattr_init(pthread_mutexattr_t *attributes) {
     return 0;
 }
 
-int pthread_mutexattr_destroy(UNUSED pthread_mutexattr_t *attributes) {
-    return 0;
-}
-
 int pthread_mutexattr_settype(pthread_mutexattr_t *attributes, int kind) {
     return (unsigned)kind > CHECKING_MUTEX ? EINVAL : (attributes->__kind = kind, 0);
 }
 
 int pthread_mutex_init(pthread_mutex_t *mutex, const pthread_mutexattr_t *attributes) {
     *mutex = (pthread_mutex_t){.__kind = attributes ? attributes->__kind : NORMAL_MUTEX};
-    return 0;
-}
-
-int pthread_mutex_destroy(UNUSED pthread_mutex_t *mutex) {
     return 0;
 }
 
@@ -103,20 +100,12 @@ int pthread_condattr_init(pthread_condattr_t *attributes) {
     return 0;
 }
 
-int pthread_condattr_destroy(UNUSED pthread_condattr_t *attributes) {
-    return 0;
-}
-
 int pthread_condattr_setclock(pthread_condattr_t *attributes, clockid_t clock) {
     return (unsigned)clock > CLOCK_MONOTONIC ? EINVAL : (attributes->__clock = clock, 0);
 }
 
 int pthread_cond_init(pthread_cond_t *condition, const pthread_condattr_t *attributes) {
     *condition = (pthread_cond_t){0, attributes ? attributes->__clock : CLOCK_REALTIME};
-    return 0;
-}
-
-int pthread_cond_destroy(UNUSED pthread_cond_t *condition) {
     return 0;
 }
 

@@ -1,9 +1,10 @@
 //! Code that is clean under GCC's and Clang's warnings must be clean under ours.
 //!
-//! Each of our warnings must stand on a line that one of them mentions, given the same options. They are run only
-//! on the files that we warn of. `--full` adds SQLite and the torture tests, and more options.
+//! Each of our warnings must stand on a line that one of them mentions, given the same options, or just below
+//! the same warning of theirs. They are run only on the files that we warn of.
+//! `--full` adds SQLite and the torture tests, and more options.
 
-use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -17,6 +18,8 @@ use crate::projects;
 use crate::runner::Case;
 
 const USUAL: &str = "-Wall -Wextra";
+/// GCC points at the start of an expression, which may have its operator this many lines further down.
+const LINES_OF_EXPRESSION: u32 = 2;
 const STRICT: &str = "-Wall -Wextra -Wshadow -Wconversion -Wundef -Wcast-qual -Wdouble-promotion -Wstrict-prototypes -Wmissing-prototypes -Wvla";
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
@@ -51,10 +54,10 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
 }
 
 /// A diagnostic's first line, as its file and line, and the rest.
-fn split(line: &str) -> Option<(String, &str)> {
+fn split(line: &str) -> Option<(&OsStr, u32, &str)> {
     let mut parts = line.splitn(4, ':');
     let (file, number) = (Path::new(parts.next()?).file_name()?, parts.next()?.parse::<u32>().ok()?);
-    Some((format!("{}:{number}", file.display()), parts.nth(1)?))
+    Some((file, number, parts.nth(1)?))
 }
 
 fn check(compiler: &Compiler, words: &[String], shell: &mut Shell) -> Result<()> {
@@ -65,7 +68,7 @@ fn check(compiler: &Compiler, words: &[String], shell: &mut Shell) -> Result<()>
     };
     let ours = said(compiler, &["-fsyntax-only"])?;
     let mut unmatched: Vec<_> =
-        ours.lines().filter_map(split).filter(|(_, text)| text.contains("[-W")).collect();
+        ours.lines().filter_map(split).filter(|(.., text)| text.contains("[-W")).collect();
     // GCC looks at the flow of control only when it makes code.
     let peers: [(_, &[&str]); 3] = [
         (Compiler::clang(), &["-fsyntax-only", "-ferror-limit=0"]),
@@ -74,12 +77,19 @@ fn check(compiler: &Compiler, words: &[String], shell: &mut Shell) -> Result<()>
     ];
     for (peer, mode) in peers {
         if !unmatched.is_empty() {
-            let mentioned: HashSet<_> =
-                said(&peer, mode)?.lines().filter_map(split).map(|(place, _)| place).collect();
-            unmatched.retain(|(place, _)| !mentioned.contains(place));
+            let theirs = said(&peer, mode)?;
+            let mentions: Vec<_> = theirs.lines().filter_map(split).collect();
+            unmatched.retain(|&(file, line, text)| {
+                let option = &text[text.rfind("[-W").unwrap_or(0)..];
+                !mentions.iter().any(|&(their_file, start, message)| {
+                    let reach = if message.ends_with(option) { LINES_OF_EXPRESSION } else { 0 };
+                    their_file == file && (start..=start + reach).contains(&line)
+                })
+            });
         }
     }
-    let listed: Vec<_> = unmatched.iter().map(|(place, text)| format!("{place}:{text}")).collect();
+    let listed: Vec<_> =
+        unmatched.iter().map(|(file, line, text)| format!("{}:{line}:{text}", file.display())).collect();
     ensure!(listed.is_empty(), "only embcc warns: {}", listed.join("\n"));
     Ok(())
 }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use embcc_asm::{SectionFlags, SectionId, SectionSpec, Stream, Symbol, Value};
-use embcc_base::{HashSet, Name};
+use embcc_base::{HashSet, Name, SortCompactly};
 use embcc_ir::{Align, Data, Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind};
 
 use crate::Options;
@@ -13,6 +13,9 @@ use crate::symbols::Symbols;
 
 /// The priority of a constructor or destructor that was given none.
 const DEFAULT_PRIORITY: u16 = u16::MAX;
+
+/// When size matters, zeroed variables above this size follow the others.
+const LARGE_BYTES: u64 = 64;
 
 struct DataWriter<'a> {
     module: &'a Module,
@@ -37,7 +40,18 @@ pub(crate) fn write_all(
     });
     let writable = writable.filter_map(|symbol| symbol.section).collect();
     let mut writer = DataWriter { module, options, symbols, stream, writable, strings: None };
-    for (id, symbol) in &module.symbols {
+    // Small variables come first, since only so much is near a global pointer.
+    let is_late = |symbol: &embcc_ir::Symbol| {
+        options.for_size()
+            && symbol.section.is_none()
+            && symbol.kind == SymbolKind::Data
+            && matches!(&symbol.definition, Definition::Data(data) if data.size > LARGE_BYTES && is_zero(data))
+    };
+    let mut late = Vec::from_iter(module.symbols.iter().filter(|(_, symbol)| is_late(symbol)));
+    late.sort_compactly_by_key(
+        |(_, symbol)| if let Definition::Data(data) = &symbol.definition { data.size } else { 0 },
+    );
+    for (id, symbol) in module.symbols.iter().filter(|(_, symbol)| !is_late(symbol)).chain(late) {
         writer.stream.set_position(symbol.position);
         match &symbol.definition {
             Definition::Data(data) => match anchors.block_of(module, id) {

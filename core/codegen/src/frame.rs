@@ -103,7 +103,7 @@ impl Frame {
     }
 
     /// Whether it starts and ends as other functions do.
-    pub(crate) fn is_ordinary(&self) -> bool {
+    pub fn is_ordinary(&self) -> bool {
         !self.is_naked && self.interrupt.is_none() && !self.is_secure_entry
     }
 

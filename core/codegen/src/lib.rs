@@ -14,6 +14,7 @@ mod allocate;
 mod anchors;
 mod asm_machine;
 mod asm_operands;
+mod bases;
 mod branches;
 mod callees;
 mod constants;
@@ -35,6 +36,7 @@ mod pipeline;
 mod placement;
 mod print;
 mod registers;
+mod reloads;
 mod returns;
 mod select;
 mod selection;
@@ -127,8 +129,10 @@ impl Options {
                 Pass::Anchors => {
                     self.for_size() && !self.data_sections && !self.addressing.is_position_independent()
                 }
-                Pass::Callees | Pass::Recolor | Pass::FallThrough => self.for_size(),
-                Pass::Outline | Pass::SharePools => self.shares_code(),
+                Pass::Bases | Pass::Reloads | Pass::Callees | Pass::Recolor | Pass::FallThrough => {
+                    self.for_size()
+                }
+                Pass::Outline | Pass::Relays | Pass::SharePools => self.shares_code(),
             }
     }
 }

@@ -194,6 +194,18 @@ pub trait Listed: Machine {
     /// What goes where `call` does and stays there, on a machine that [can](Transfers::has_far_jump).
     fn jump_for(&self, call: Self::Instruction) -> Self::Instruction;
 
+    /// A jump to a label of the same function.
+    fn jump(&self, label: Symbol) -> Self::Instruction;
+
+    /// A branch or a jump, to another label.
+    fn retargeted(&self, branch: Self::Instruction, label: Symbol) -> Self::Instruction;
+
+    /// The branch to `label` that is taken exactly when this one is not.
+    fn opposite(&self, branch: Self::Instruction, label: Symbol) -> Self::Instruction;
+
+    /// The size of the code for a branch or a jump whose label lies this far ahead of it.
+    fn branch_bytes(&self, branch: &Self::Instruction, distance: i32) -> u32;
+
     /// The return of a routine that has no frame.
     fn plain_return(&self) -> Self::Instruction;
 

@@ -109,6 +109,12 @@ pub trait Machine: Copy + Send + Sync + 'static {
         None
     }
 
+    /// About how many bytes of code a load or a store at this offset from a register takes. Only the
+    /// differences matter.
+    fn access_bytes(&self, _ty: Type, _offset: i32) -> i32 {
+        0
+    }
+
     /// An outliner, if the machine is [`Listed`](crate::Listed).
     fn outliner(&self) -> Option<Outliner<Self::Op>> {
         None

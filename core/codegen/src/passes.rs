@@ -5,16 +5,22 @@
 pub enum Pass {
     /// Reaches neighbouring variables from one address.
     Anchors,
+    /// Gives accesses at large offsets a nearer base.
+    Bases,
     /// Keeps values across a call in the registers that the callee leaves alone.
     Callees,
     /// Trades registers so that more instructions have short encodings.
     Recolor,
     /// Lets blocks share the instructions that they end in.
     ShareTails,
+    /// Drops moves that fill a register with what it holds already.
+    Reloads,
     /// Orders blocks so that fewer need a jump.
     FallThrough,
     /// Makes routines of repeated instructions.
     Outline,
+    /// Sends a long branch by way of a nearer one to the same place.
+    Relays,
     /// Lets neighbouring functions share literals.
     SharePools,
     /// Gives a last call a return of its own, so that it can be a jump.
@@ -24,13 +30,16 @@ pub enum Pass {
 }
 
 impl Pass {
-    const ALL: [(Self, &str); 9] = [
+    const ALL: [(Self, &str); 12] = [
         (Self::Anchors, "anchors"),
+        (Self::Bases, "bases"),
         (Self::Callees, "callees"),
         (Self::Recolor, "recolor"),
         (Self::ShareTails, "share-tails"),
+        (Self::Reloads, "reloads"),
         (Self::FallThrough, "fall-through"),
         (Self::Outline, "outline"),
+        (Self::Relays, "relays"),
         (Self::SharePools, "share-pools"),
         (Self::TailCalls, "tail-calls"),
         (Self::ShrinkWrap, "shrink-wrap"),

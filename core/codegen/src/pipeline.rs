@@ -7,11 +7,13 @@ use embcc_ir::{Function, Module};
 
 use crate::allocate::Allocator;
 use crate::anchors::Anchors;
+use crate::bases::Bases;
 use crate::callees::Destroyed;
 use crate::constants::Constants;
 use crate::debug::SourceFunction;
 use crate::legalize::Legalizer;
 use crate::placement::Placement;
+use crate::reloads::Reloads;
 use crate::select::{self, Survey};
 use crate::shrink_wrap::{self, Wrapper};
 use crate::{
@@ -33,9 +35,11 @@ pub(crate) struct Pipeline {
     legalizer: Legalizer,
     wrapper: Wrapper,
     placement: Placement,
+    bases: Bases,
     survey: Survey,
     constants: Constants,
     allocator: Allocator,
+    reloads: Reloads,
 }
 
 impl<Op> Code<Op> {
@@ -94,6 +98,10 @@ impl Pipeline {
         }
         self.placement.compute(options, module, function);
         watcher.step("place-blocks", State::Hidden);
+        if options.runs(Pass::Bases) {
+            self.bases.run(machine, &self.placement, function);
+            watcher.pass("bases", module, function);
+        }
         let function = &*function;
         let show = |step, code: &Code<M::Op>| {
             watcher.step(step, State::Machine(module, function, &|line| print::print(code, line)))
@@ -129,6 +137,11 @@ impl Pipeline {
                 tails::merge(options, code);
                 branches::skip_empty_blocks(&mut code.function);
                 show("share-tails", code);
+            }
+            if options.runs(Pass::Reloads) {
+                self.reloads.run(code);
+                branches::skip_empty_blocks(&mut code.function);
+                show("reloads", code);
             }
             branches::copy_short_ends(options, &mut code.function);
             if options.runs(Pass::FallThrough) {

@@ -2,7 +2,8 @@
 //!
 //! Without optimization the order is the source's. With it, rules of thumb weigh each edge; the weights
 //! give frequencies by Wu and Larus's method, one loop depth at a time; and the order is a reverse
-//! postorder that follows the heaviest edge, with rarely run blocks moved to the end.
+//! postorder that follows the heaviest edge, with rarely run blocks moved to the end. When size matters it
+//! follows the shorter arm of each branch instead.
 
 use alloc::vec::Vec;
 
@@ -42,6 +43,8 @@ struct BlockFacts {
     /// Some path to it takes no rare edge.
     is_usual: bool,
     is_visited: bool,
+    /// How many instructions it dominates; only known when size matters.
+    dominated: u32,
     /// Its index in the order.
     position: u32,
     /// Its index in `exits` while its predecessor's are being listed.
@@ -83,6 +86,9 @@ impl Placement {
         }
         let deepest = self.loops.all().map(|id| self.loops.depth(self.loops.header(id))).max().unwrap_or(0);
         (0..=deepest.min(DEEPEST_LOOP)).rev().for_each(|depth| self.spread_mass(depth));
+        if options.for_size() {
+            self.put_short_arms_first(function);
+        }
         self.walk(function.entry());
         self.order.reverse();
         if !options.for_size() {
@@ -125,10 +131,29 @@ impl Placement {
 
     /// The position of the nearest block that dominates those at `positions`.
     pub fn common_dominator(&self, positions: impl Iterator<Item = usize>) -> usize {
-        let blocks = positions.map(|position| self.order[position]);
-        blocks
-            .reduce(|all, block| self.dominators.common_dominator(all, block))
+        self.dominator_of(positions.map(|position| self.order[position]))
             .map_or(0, |block| self.facts[block].position as usize)
+    }
+
+    /// The nearest block that dominates all of `blocks`.
+    pub fn dominator_of(&self, blocks: impl Iterator<Item = Block>) -> Option<Block> {
+        blocks.reduce(|all, block| self.dominators.common_dominator(all, block))
+    }
+
+    /// Has the successor that dominates least code placed first, so that the branch past it is short.
+    fn put_short_arms_first(&mut self, function: &Function) {
+        for &block in self.dominators.preorder().iter().rev() {
+            self.facts[block].dominated += function.insts(block).count() as u32;
+            let dominated = self.facts[block].dominated;
+            self.dominators.parent(block).inspect(|parent| self.facts[*parent].dominated += dominated);
+        }
+        for &block in self.dominators.preorder() {
+            if let [second, first] = &mut self.exits[self.facts[block].exits.indices()]
+                && self.facts[second.to].dominated < self.facts[first.to].dominated
+            {
+                core::mem::swap(first, second);
+            }
+        }
     }
 
     fn mass_as_frequency(mass: u64) -> u32 {

@@ -30,7 +30,7 @@ impl Options {
 
 macro_rules! passes {
     ($($(#[doc = $doc:literal])* $variant:ident $name:literal,)*) => {
-        /// A transformation of one function.
+        /// A transformation of one function, or of a whole unit.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Pass {
             $($(#[doc = $doc])* $variant,)*
@@ -48,6 +48,12 @@ macro_rules! passes {
 }
 
 passes! {
+    /// Drops stores to private variables that nothing reads, and loads of those that are always zero.
+    UnusedData "unused-data",
+    /// Spares an internal function the result that no call uses.
+    UnusedResults "unused-results",
+    /// Keeps a private table of small numbers in a narrower type.
+    NarrowTables "narrow-tables",
     /// Turns stack slots into values.
     Promote "promote",
     /// Replaces calls by the bodies of their callees.

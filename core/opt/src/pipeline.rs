@@ -21,6 +21,15 @@ use crate::unit::Unit;
 /// For each function as it arrives, so that the unit's IR stays small.
 pub(crate) const ON_ARRIVAL: &[Pass] = &[Promote, Simplify, DeadCode, Branches, SwitchTables];
 
+/// For the unit as a whole, once the use of every symbol is known.
+pub(crate) fn whole_unit(level: OptLevel) -> &'static [Pass] {
+    match level {
+        OptLevel::None | OptLevel::Basic => &[],
+        OptLevel::Size => &[UnusedData, UnusedResults, NarrowTables],
+        OptLevel::Speed => &[UnusedData],
+    }
+}
+
 /// For each function after its callees, so that it is measured and inlined at its best.
 #[rustfmt::skip]
 pub(crate) const BOTTOM_UP: &[Pass] = &[
@@ -38,7 +47,7 @@ pub(crate) fn finishing(level: OptLevel) -> &'static [Pass] {
         OptLevel::None => &[],
         OptLevel::Basic => &[Strength, DeadStores, DeadCode, Branches, Sink],
         OptLevel::Size => &[
-            ThreadJumps, Promote, Loads, DeadStores, DeadCode, Branches,
+            ThreadJumps, Promote, RotateLoops, Promote, Loads, DeadStores, DeadCode, Branches,
             MergeTests, MergeHeads, Selects, Strength, DeadCode, Branches, Sink, MergeTails,
         ],
         OptLevel::Speed => &[
@@ -168,6 +177,7 @@ impl Workspace {
     fn run_one(&mut self, pass: Pass, function: &mut Function, unit: &Unit<'_>) -> bool {
         let graph = &mut self.graph;
         match pass {
+            UnusedData | UnusedResults | NarrowTables => false,
             Promote => self.promoter.run(function, graph, unit),
             Inline => self.inliner.run(function, graph, unit, &mut self.copier),
             Simplify => self.simplifier.run(function, graph, unit, Mode::Plain),
@@ -180,7 +190,7 @@ impl Workspace {
             SwitchTables => self.new_tables.run(function, graph, unit),
             MergeTests => passes::merge_tests::run(function, graph),
             WidenCounters => self.widener.run(function, graph),
-            RotateLoops => self.rotator.run(function, graph),
+            RotateLoops => self.rotator.run(function, graph, unit),
             Hoist => self.hoister.run(function, graph, unit),
             TailRecursion => passes::tail_recursion::run(function, graph, unit),
             Unroll => self.unroller.run(function, graph, unit, Extent::Whole),

@@ -35,6 +35,13 @@ static inline void report_text(const char *text) {
     __semihosting_call(SEMIHOSTING_WRITE_STRING, text);
 }
 
+// Each of the names ends in a zero.
+static inline void report_name(const char *names, uintptr_t index) {
+    while (index)
+        index -= !*names++;
+    report_text(names);
+}
+
 static inline void report_number(const char *before, uintptr_t number, unsigned base) {
     char digits[24], *first = digits + sizeof digits;
     *--first = 0;

@@ -5,6 +5,7 @@
 //! in their place ([`routines`]). A further round finds the repeats that those calls are part of. Marks for
 //! the debugger are passed over, so `-g` changes nothing.
 
+mod relays;
 mod repeats;
 mod routines;
 mod survey;
@@ -117,6 +118,11 @@ impl<M: Listed> Hold<M::Op> for Shelf<M> {
                 break;
             }
             self.outline(output, &survey, &repeats);
+        }
+        if output.options.runs(Pass::Relays) {
+            for held in self.functions.iter_mut().filter(|held| held.may_share) {
+                self.vocabulary.relay_branches(&mut output.stream, &mut held.listing.lines);
+            }
         }
         self.write(output, module);
     }

@@ -102,7 +102,7 @@ impl Aliases {
     }
 
     #[inline]
-    fn source(&self, function: &Function, value: Value) -> Option<Value> {
+    pub(crate) fn source(&self, function: &Function, value: Value) -> Option<Value> {
         match function.inst(value) {
             Inst::SlotAddress(_) | Inst::SymbolAddress(_) => Some(value),
             _ => self.sources[value],

@@ -241,5 +241,11 @@ fn size_limit(
     if unit.summaries[callee].has_one_use && !is_wrapper {
         growth = growth.max((CALLER_SIZE_LIMIT / 4).saturating_sub(caller_size));
     }
+    // If every call is inlined the body goes, which pays for a share of each copy.
+    if let Summary { is_only_called: true, calls: calls @ 2.., .. } = unit.summaries[callee]
+        && unit.options.level == OptLevel::Size
+    {
+        growth = (function.cost(call) + 1) / (calls - 1);
+    }
     function.cost(call) + growth
 }

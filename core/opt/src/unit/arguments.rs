@@ -1,11 +1,12 @@
-//! Gives an internal function the constants that every one of its calls passes.
+//! Gives an internal function the constants that every one of its calls passes, and spares it the
+//! results that none of them uses.
 //!
-//! The parameter is then unused, and the calls stop passing it once the function has been summarized.
+//! A constant parameter is then unused, and the calls stop passing it once the function has been summarized.
 
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_ir::{Function, Inst, SymbolId, Type};
+use embcc_ir::{Function, Inst, Module, SymbolId, SymbolKind, Type};
 
 use super::{Bodies, Summaries};
 use crate::analysis::Inspect;
@@ -14,7 +15,7 @@ use crate::edit::Cursor;
 /// For each argument, the leaf that all calls so far agree on.
 type Agreement = Vec<Option<(Inst, Type)>>;
 
-pub(super) fn propagate_constants(bodies: &mut Bodies, summaries: &Summaries) {
+pub(super) fn propagate_constants(module: &Module, bodies: &mut Bodies, summaries: &Summaries) {
     let mut agreements: SecondaryMap<SymbolId, Option<Agreement>> = SecondaryMap::new();
     for function in bodies.values().flatten() {
         for call in function.placed() {
@@ -25,7 +26,11 @@ pub(super) fn propagate_constants(bodies: &mut Bodies, summaries: &Summaries) {
             };
             let mut leaves = function.operands(call)[1..].iter().map(|argument| {
                 let inst = *function.inst(*argument);
-                matches!(inst, Inst::Integer(_) | Inst::Float(_)).then_some((inst, function.ty(*argument)))
+                let is_constant = match inst {
+                    Inst::SymbolAddress(symbol) => module.symbols[symbol].kind == SymbolKind::Data,
+                    _ => matches!(inst, Inst::Integer(_) | Inst::Float(_)),
+                };
+                is_constant.then_some((inst, function.ty(*argument)))
             });
             match &mut agreements[callee] {
                 Some(agreement) => agreement.iter_mut().for_each(|agreed| {
@@ -58,4 +63,29 @@ fn substitute(function: &mut Function, agreement: &Agreement) {
         }
     }
     function.resolve_aliases();
+}
+
+/// Has an internal function return nothing in particular if no call uses its results.
+pub(super) fn drop_results(bodies: &mut Bodies, summaries: &Summaries) {
+    let mut is_used: SecondaryMap<SymbolId, bool> = SecondaryMap::new();
+    for function in bodies.values().flatten() {
+        let operands = function.placed().flat_map(|user| function.operands(user));
+        operands
+            .filter_map(|operand| function.direct_callee(*operand))
+            .for_each(|callee| is_used[callee] = true);
+    }
+    for function in bodies.values_mut().flatten() {
+        if !summaries[function.symbol].is_only_called || is_used[function.symbol] {
+            continue;
+        }
+        for index in 0..function.order.len() {
+            let exit = function.terminator(function.order[index]);
+            // The result of a last call stays, so that the call can become a jump.
+            if let (Inst::Return(_), &[result]) = (function.inst(exit), function.operands(exit))
+                && !matches!(function.inst(result), Inst::Call { .. })
+            {
+                function.operands_mut(exit)[0] = function.leaf(Inst::Undefined, function.ty(result));
+            }
+        }
+    }
 }

@@ -9,7 +9,9 @@ mod arguments;
 mod call_graph;
 mod labels;
 mod liveness;
+mod narrow_tables;
 mod summary;
+mod unused_data;
 mod usage;
 
 use alloc::boxed::Box;
@@ -122,7 +124,7 @@ impl Optimizer {
         copy: Option<&mut Option<WholeUnit>>,
     ) -> Result<Vec<Function>, Fault> {
         if !self.held.is_empty() {
-            self.survey(module);
+            self.survey(module, pipeline::whole_unit(self.options.level))?;
             for wave in self.waves(module) {
                 self.set_labels_aside(module, &wave);
                 self.optimize(module, host, threads, &wave, |function, level| match level {
@@ -152,16 +154,28 @@ impl Optimizer {
         Ok(self.held.iter().filter_map(|id| Some(*self.bodies[*id].take()?)).collect())
     }
 
-    /// Learns how symbols are used, now that they are all known.
-    fn survey(&mut self, module: &mut Module) {
+    /// Learns how symbols are used, now that they are all known, and runs those `passes` that see the whole unit.
+    fn survey(&mut self, module: &mut Module, passes: &[Pass]) -> Result<(), Fault> {
         let live = live_symbols(module, &self.bodies, self.options.level, &self.referenced, true);
         self.retain_bodies(|id| live.contains(id));
         usage::survey(module, &self.bodies, &mut self.summaries, &live, self.options.level);
-        arguments::propagate_constants(&mut self.bodies, &self.summaries);
+        arguments::propagate_constants(module, &mut self.bodies, &self.summaries);
+        for &pass in passes.iter().filter(|pass| !self.options.skipped.contains(pass)) {
+            match pass {
+                Pass::UnusedData => unused_data::run(module, &mut self.bodies, &self.summaries),
+                Pass::UnusedResults => arguments::drop_results(&mut self.bodies, &self.summaries),
+                Pass::NarrowTables => narrow_tables::run(module, &mut self.bodies, &self.summaries),
+                _ => continue,
+            }
+            for body in self.bodies.values().flatten() {
+                check(&self.options, module, body, Some(pass))?;
+            }
+        }
         labels::pin_those_in_data(module);
         for &id in &self.held {
             self.summaries[id].can_be_inlined &= may_be_inlined(module, id);
         }
+        Ok(())
     }
 
     fn waves(&self, module: &Module) -> Vec<Vec<SymbolId>> {
@@ -269,7 +283,7 @@ pub fn run_passes(
         check(&optimizer.options, module, &function, None)?;
         optimizer.hold(module, &mut function, &on_arrival)?;
     }
-    optimizer.survey(module);
+    optimizer.survey(module, passes)?;
     for wave in optimizer.waves(module) {
         optimizer.set_labels_aside(module, &wave);
         optimizer.optimize(module, host, 1, &wave, |_, _| &later)?;

@@ -18,6 +18,10 @@ pub(crate) type Summaries = SecondaryMap<SymbolId, Summary>;
 pub(crate) struct Summary {
     /// Data whose address leaves no function and lies in no object.
     pub(crate) is_private: bool,
+    /// Private data that nothing writes.
+    pub(crate) is_constant: bool,
+    /// How many calls name it.
+    pub(crate) calls: u32,
     /// Whether it is an alias or has one.
     pub(crate) is_aliased: bool,
     /// Whether one call is all that keeps it in the unit.
@@ -49,6 +53,8 @@ impl Default for Summary {
     fn default() -> Self {
         Self {
             is_private: false,
+            is_constant: false,
+            calls: 0,
             is_aliased: false,
             has_one_use: false,
             is_called: false,

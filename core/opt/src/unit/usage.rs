@@ -56,6 +56,7 @@ pub(super) fn survey(
         let is_own =
             symbol.linkage == Linkage::Internal && !is_root(symbol, level) && level != OptLevel::None;
         summaries[id].has_one_use = is_own && use_counts[id] == 1;
+        summaries[id].calls = use_counts[id];
         summaries[id].is_only_called = is_own
             && !is_address_taken[id]
             && !summaries[id].is_unoptimized
@@ -67,6 +68,7 @@ pub(super) fn survey(
         summaries[id].is_private = is_own && is_data && !usages[id].escapes;
         if summaries[id].is_private && !usages[id].is_written && !is_large_and_blank(&symbol.definition) {
             symbol.flags |= SymbolFlags::READ_ONLY;
+            summaries[id].is_constant = true;
         }
     }
 }

@@ -14,6 +14,7 @@ use proptest::test_runner::TestRng;
 
 pub const INTEGERS: [Type; 6] = [Type::I8, Type::I16, Type::I32, Type::I32, Type::I64, Type::I64];
 const OBJECT_SIZE: i64 = 16;
+const TABLE_LENGTH: i64 = 64;
 pub const ACCESS: Access = Access::plain(Align::BYTE);
 const CONDITIONS: [Condition; 10] = {
     use Condition::*;
@@ -64,6 +65,8 @@ pub struct Generator<'unit> {
     pub builder: Builder<'unit>,
     style: Style,
     pub print: SymbolId,
+    /// Words that nothing writes.
+    table: SymbolId,
     callees: &'unit [Function],
     pub variables: Vec<(Value, Type)>,
     /// Loop counters, which are only read.
@@ -89,16 +92,22 @@ impl Generator<'_> {
             SymbolKind::Function,
             Linkage::External,
         ));
-        let globals = [(); 2].map(|()| {
-            let data = Data {
-                size: OBJECT_SIZE as u64,
-                bytes: random.random::<[u8; 12]>().into(),
-                references: Vec::new(),
-            };
+        let mut entries = vec![0; 4 * TABLE_LENGTH as usize];
+        let (width, least) = (random.random_range(4..20), -random.random_range(0..2) << 3);
+        for entry in entries.chunks_mut(4) {
+            module.byte_order.write(entry, random.random_range(least..1i64 << width) as u128);
+        }
+        let mut add_data = |size: i64, bytes: Vec<u8>| {
             module.symbols.push(Symbol {
-                definition: Definition::Data(data),
+                definition: Definition::Data(Data { size: size as u64, bytes, references: Vec::new() }),
+                align: Type::I32.natural_align(),
                 ..Symbol::new(None, SymbolKind::Data, Linkage::Internal)
             })
+        };
+        let table = add_data(4 * TABLE_LENGTH, entries);
+        let globals = [(); 2].map(|()| {
+            let is_blank = random.random_ratio(1, 3);
+            add_data(OBJECT_SIZE, if is_blank { Vec::new() } else { random.random::<[u8; 12]>().into() })
         });
         let mut functions = Vec::new();
         for remaining in (0..if style == Style::Programs { 3 } else { 1 }).rev() {
@@ -119,6 +128,7 @@ impl Generator<'_> {
                 builder,
                 style,
                 print,
+                table,
                 callees: &functions,
                 variables,
                 counters,
@@ -273,11 +283,25 @@ impl Generator<'_> {
                     (self.comparison(depth - 1), self.operand(ty, depth - 1), self.operand(ty, depth - 1));
                 self.builder.select(condition, first, second)
             }
+            19 if self.style == Style::Programs => self.table_entry(),
             20 if self.style == Style::Programs => self.gathered_bytes(ty),
             _ => self.arithmetic(ty, depth - 1),
         };
         self.recent.push(value);
         self.resize(value, ty)
+    }
+
+    fn table_entry(&mut self) -> Value {
+        let index = self.variable();
+        let index = self.builder.binary_with(BinaryOp::And, index, TABLE_LENGTH / 2 - 1);
+        let index = self.resize(index, self.builder.function.pointer);
+        let (offset, table) = (
+            self.builder.binary_with(BinaryOp::ShiftLeft, index, 2),
+            self.builder.symbol_address(self.table),
+        );
+        let (address, skipped) =
+            (self.builder.binary(BinaryOp::Add, table, offset), self.pick(&[0, 0, 4, 32]));
+        self.builder.load(Type::I32, address, skipped, Access::plain(Type::I32.natural_align()))
     }
 
     fn operand(&mut self, ty: Type, depth: u32) -> Value {

@@ -65,16 +65,15 @@ __attribute__((naked, aligned(4), section(".vectors"))) void _start(void) {
 
 #ifdef EMULATED_ARGUMENTS
 static __attribute__((used)) void report_trap(void) {
-    static const char names[][24] = {
-        "misaligned instruction", "instruction access", "illegal instruction", "breakpoint",
-        "misaligned load", "load access", "misaligned store", "store access",
-    };
+    enum { NAMED_CAUSES = 8 };
+    static const char names[] = "misaligned instruction\0instruction access\0illegal instruction\0breakpoint\0"
+                                "misaligned load\0load access\0misaligned store\0store access";
     uintptr_t cause = READ_CONTROL(mcause);
     report_text("fault: ");
     if (READ_CONTROL(mtval) - (uintptr_t)guard < PAGE)
         report_text("stack overflow");
-    else if (cause < sizeof names / sizeof *names)
-        report_text(names[cause]);
+    else if (cause < NAMED_CAUSES)
+        report_name(names, cause);
     else
         report_number((intptr_t)cause < 0 ? "unhandled interrupt " : "unhandled exception ", cause << 1 >> 1, 10);
     report_number(" (mtval 0x", READ_CONTROL(mtval), 16);

@@ -22,7 +22,7 @@ pub(super) fn significant_bits(function: &Function, value: Value) -> u32 {
 struct Search<'a> {
     function: &'a Function,
     budget: u32,
-    /// The outermost phi being looked at. No operation here adds bits, so a way round to it brings none.
+    /// The outermost phi being looked at. No operation within it adds bits, so a way round to it brings none.
     open_phi: Option<Value>,
 }
 
@@ -44,6 +44,11 @@ impl Search<'_> {
             Inst::Binary(BinaryOp::UnsignedShiftRight, [shifted, count]) => {
                 let bits = self.bits(shifted).min(function.ty(value).bits());
                 bits.saturating_sub(word_of(function, count).map_or(0, |count| count % 32))
+            }
+            // Round a loop it would add bits each time.
+            Inst::Binary(BinaryOp::ShiftLeft, [shifted, count]) if self.open_phi.is_none() => {
+                let bits = word_of(function, count).map(|count| count.saturating_add(self.bits(shifted)));
+                bits.filter(|bits| *bits <= function.ty(value).bits()).unwrap_or(32)
             }
             Inst::Select(_) => self.widest(&function.operands(value)[1..]),
             Inst::Phi { .. } if self.open_phi == Some(value) => 0,

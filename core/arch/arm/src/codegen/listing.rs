@@ -193,6 +193,22 @@ impl Listed for Thumb {
         Instruction { mnemonic: if call.mnemonic == Bl { B } else { Bx }, ..call }
     }
 
+    fn jump(&self, label: Symbol) -> Instruction {
+        Instruction::branch(Condition::Always, label)
+    }
+
+    fn retargeted(&self, branch: Instruction, label: Symbol) -> Instruction {
+        branch.with_value(label)
+    }
+
+    fn opposite(&self, branch: Instruction, label: Symbol) -> Instruction {
+        branch.opposite().with_value(label)
+    }
+
+    fn branch_bytes(&self, branch: &Instruction, distance: i32) -> u32 {
+        Body::branch_size(branch, distance.into(), self.features)
+    }
+
     fn plain_return(&self) -> Instruction {
         Instruction::new(Bx, [Register::LR.into()])
     }

@@ -183,6 +183,22 @@ impl Machine for Thumb {
         Some(128)
     }
 
+    /// With Thumb-2 a short form is not counted in full, since it needs low registers too.
+    fn access_bytes(&self, ty: Type, offset: i32) -> i32 {
+        let size = ty.bytes() as i32;
+        let is_short = offset % size == 0 && (0..32 * size).contains(&offset);
+        match (self.has(Features::THUMB2), offset) {
+            (_, -1020..=1020) if ty.is_float() => 4,
+            _ if ty.is_float() => 8,
+            (true, _) if is_short => 3,
+            (true, -255..4096) => 4,
+            (true, _) => 7,
+            (false, _) if is_short => 2,
+            (false, 0..256) => 4,
+            (false, _) => 5,
+        }
+    }
+
     fn outliner(&self) -> Option<Outliner<Op>> {
         Some(Outliner::new(*self))
     }

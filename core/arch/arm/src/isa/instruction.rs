@@ -1,6 +1,6 @@
 //! An instruction as a programmer writes it. Which encoding it gets is for the table to say.
 
-use embcc_asm::Value;
+use embcc_asm::{Symbol, Value};
 
 use super::{Mnemonic, Register, Vocabulary};
 
@@ -230,7 +230,7 @@ impl From<i32> for Operand {
 }
 
 /// One instruction. A destination that is also the first source may be written once or twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
     /// What it does.
     pub mnemonic: Mnemonic,
@@ -246,6 +246,27 @@ pub struct Instruction {
     pub operands: [Operand; MOST_OPERANDS],
     /// What an operand that may involve a symbol stands for.
     pub value: Value,
+}
+
+/// The outliner hashes every instruction, so only what usually tells them apart goes in, as two words.
+impl core::hash::Hash for Instruction {
+    #[inline]
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        let [first, second, third] = [0, 1, 2].map(|index| match self.operands[index] {
+            Operand::Register(register) => register.number().into(),
+            Operand::Immediate(number) => number as u64,
+            Operand::Memory(base, offset, _) => (offset as u64) << 4 | u64::from(base),
+            Operand::Indexed(base, index, _) => u64::from(index << 4 | base),
+            Operand::List(list) => list.into(),
+            Operand::Target | Operand::Literal => {
+                u64::from(self.value.symbol.expand().map_or(0, Symbol::as_u32))
+                    ^ (self.value.addend as u64) << 12
+            }
+            _ => 0,
+        });
+        state.write_u64(first << 16 | (self.mnemonic as u64) << 4 | self.condition as u64);
+        state.write_u64(second ^ third.rotate_left(32));
+    }
 }
 
 impl Instruction {

@@ -32,6 +32,13 @@ pub enum Step {
     AtSymbol(Instruction),
 }
 
+impl Step {
+    fn as_branch(self) -> Instruction {
+        let Self::Plain(instruction) = self else { unreachable!("no other step leads to a label") };
+        instruction
+    }
+}
+
 /// Whether any distance in a function fits 16 bits.
 pub(super) fn is_short(listing: &Listing<Step>) -> bool {
     let most_bytes = |line: &Line<Step>| match line {
@@ -175,6 +182,28 @@ impl Listed for RiscV {
             Step::Plain(instruction) => Step::Leave(instruction.registers[1]),
             _ => unreachable!("no other step is a call"),
         }
+    }
+
+    fn jump(&self, label: Symbol) -> Step {
+        Step::Plain(Instruction::new(Jal, ZERO, ZERO, ZERO).with_value(label.into()))
+    }
+
+    fn retargeted(&self, branch: Step, label: Symbol) -> Step {
+        Step::Plain(branch.as_branch().with_value(label.into()))
+    }
+
+    fn opposite(&self, branch: Step, label: Symbol) -> Step {
+        let branch = branch.as_branch();
+        Step::Plain(Instruction { mnemonic: branch.mnemonic.opposite(), ..branch }.with_value(label.into()))
+    }
+
+    fn branch_bytes(&self, branch: &Step, distance: i32) -> u32 {
+        let size = |step: Step, distance: i32| {
+            let instruction = step.as_branch().with_value(Value::number((distance & !1).into()));
+            isa::encode(&instruction, self.features.bits()).map(|(row, _)| u32::from(row.size()))
+        };
+        // Out of its reach, the opposite branch skips a jump.
+        size(*branch, distance).unwrap_or_else(|| size(*branch, 4).unwrap_or(4) + 4)
     }
 
     fn plain_return(&self) -> Step {

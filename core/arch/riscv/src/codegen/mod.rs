@@ -179,6 +179,16 @@ impl Machine for RiscV {
         Some(128)
     }
 
+    /// A compressed form is not counted in full, since it needs the right registers too.
+    fn access_bytes(&self, ty: Type, offset: i32) -> i32 {
+        let size = ty.bytes() as i32;
+        match offset {
+            _ if size >= 4 && self.has(Features::C) && (0..32 * size).contains(&offset) => 3,
+            -2048..2048 => 4,
+            _ => 8,
+        }
+    }
+
     fn outliner(&self) -> Option<Outliner<Op>> {
         Some(Outliner::new(*self))
     }

@@ -4,7 +4,7 @@
 
 use embcc_ir::{BinaryOp, Extension, Function, Inst, Type, UnaryOp, Value};
 
-const DEPTH: u8 = 3;
+const DEPTH: u8 = 4;
 const MOST_PHI_INPUTS: usize = 4;
 
 /// From how many low bits the register is known to be extended, with zeros and with the sign.
@@ -64,6 +64,11 @@ impl Width {
                 }
                 _ => Self::UNKNOWN,
             },
+            Inst::Binary(BinaryOp::ShiftLeft, [shifted, count]) => {
+                let bits = function.as_integer(count).filter(|count| (0..32).contains(count));
+                let bits = bits.map(|count| of(shifted).unsigned + count as u32);
+                bits.filter(|bits| *bits <= ty.bits().min(31)).map_or(Self::UNKNOWN, Self::unsigned)
+            }
             Inst::Phi { .. } if function.operands(value).len() <= MOST_PHI_INPUTS => {
                 function.operands(value).iter().copied().map(of).fold(Self::ZERO, Self::widest)
             }

@@ -32,6 +32,7 @@ impl Priority {
         self.bundles.intervals.clear();
         self.bundles.uses.clear();
         self.bundles.queue.clear();
+        self.bundles.busiest_first = !function.short_forms.is_empty();
         for group in function.values.keys() {
             let intervals = self.groups.intervals(&self.liveness, group);
             if self.groups.of(group) != group
@@ -97,11 +98,13 @@ impl Priority {
         let (first, last) = self.ends_of(bundle);
         let within_rank = |amount: u32| amount.min((1 << 28) - 1);
         let in_order = within_rank(u32::MAX) - within_rank(first);
+        let by_weight = within_rank(data.weight.min(u32::MAX.into()) as u32);
         let is_local = self.liveness.block_at(first) == self.liveness.block_at(last - 1);
         let wants_fixed =
             || self.groups.wishes(data.group).any(|(wish, _)| matches!(wish, Wish::Register(_)));
         let priority = match data.stage {
-            Stage::Region(_) => within_rank(data.weight.min(u32::MAX.into()) as u32),
+            Stage::Region(_) => by_weight,
+            Stage::Whole if !is_local && self.bundles.busiest_first => 3 << 28 | by_weight,
             Stage::Whole if !is_local => 3 << 28 | within_rank(data.length),
             Stage::Whole if wants_fixed() => 2 << 28 | in_order,
             Stage::Whole | Stage::Local | Stage::Minimal => 1 << 28 | in_order,

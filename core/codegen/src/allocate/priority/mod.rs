@@ -99,6 +99,8 @@ struct Bundles {
     intervals: Vec<Interval>,
     uses: Vec<Use>,
     queue: BinaryHeap<(u32, Reverse<Bundle>)>,
+    /// Whether weight comes before length, so that the busiest get the registers with short encodings.
+    busiest_first: bool,
 }
 
 #[derive(Default)]

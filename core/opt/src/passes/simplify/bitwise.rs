@@ -68,8 +68,9 @@ impl Simplifier<'_> {
                     if op == Or { first | second } else { first ^ second },
                 ));
             }
-            let is_final = op == Or && self.mode == Mode::Strength;
-            let gathered = is_final.then(|| self.gather_bytes(ty, [left, right])).flatten();
+            // A swap is found before inlining, so that a function that only swaps is seen to be small.
+            let may_gather = op == Or && self.mode != Mode::Plain;
+            let gathered = may_gather.then(|| self.gather_bytes(ty, [left, right])).flatten();
             return gathered.or_else(|| self.rotation(op, ty, left, right));
         };
         Some(match (op, self.inst(left), self.function.with_constant(left)) {

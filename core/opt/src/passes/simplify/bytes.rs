@@ -3,7 +3,7 @@
 use embcc_base::ByteOrder;
 use embcc_ir::{Access, Align, BinaryOp, Extension, Inst, Type, UnaryOp, Value};
 
-use super::Simplifier;
+use super::{Mode, Simplifier};
 use crate::edit::Edit;
 
 /// How many operations are looked at for one word.
@@ -31,7 +31,7 @@ impl Simplifier<'_> {
             if bytes.iter().rev().zip(0..).all(|(byte, index)| *byte == Some((first, index))) {
                 (machine.has_byte_swap.then(|| self.resize(first, whole, Extension::Zero))?, true)
             } else {
-                self.load_together(whole, bytes)?
+                (self.mode == Mode::Strength).then(|| self.load_together(whole, bytes))??
             };
         let word = if is_reversed { self.unary(UnaryOp::SwapBytes, whole, word) } else { word };
         Some(self.resize(word, ty, Extension::Zero))

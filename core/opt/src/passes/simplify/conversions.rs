@@ -4,7 +4,7 @@ use embcc_ir::UnaryOp::{self, *};
 use embcc_ir::{BinaryOp, Extension, Inst, Type, Value, evaluate};
 
 use super::Simplifier;
-use crate::analysis::{mask_of, sign_bit_of};
+use crate::analysis::{Inspect, mask_of, sign_bit_of};
 
 fn extension_of(op: UnaryOp) -> Extension {
     if op == SignExtend { Extension::Sign } else { Extension::Zero }
@@ -63,6 +63,19 @@ impl Simplifier<'_> {
         use BinaryOp::*;
         if let Some(simpler) = self.only_bits(operand, mask_of(ty)) {
             return Some(self.unary(Truncate, ty, simpler));
+        }
+        // An extension ahead of a shift is idle if its bits do not come down far enough.
+        if let Some((UnsignedShiftRight | SignedShiftRight, extended, count @ 0..64)) =
+            self.function.with_constant(operand)
+            && let Inst::Unary(ZeroExtend | SignExtend, part) = self.inst(extended)
+            && let Inst::Unary(Truncate, whole) = self.inst(part)
+            && self.function.ty(whole) == self.function.ty(extended)
+            && count as u32 + ty.bits() <= self.function.ty(part).bits()
+            && self.has_one_use(operand)
+            && self.has_one_use(extended)
+        {
+            let shifted = self.binary_with(UnsignedShiftRight, whole, count);
+            return Some(self.unary(Truncate, ty, shifted));
         }
         let Inst::Binary(op @ (Add | Subtract | Multiply | And | Or | Xor), operands) = self.inst(operand)
         else {

@@ -54,10 +54,8 @@ static __attribute__((used, aligned(8))) char report_stack[256];
 
 static __attribute__((used)) void report_exception(const uint32_t *frame, uint32_t number) {
     enum { STACKED_PC = 6, FIRST_INTERRUPT = 16, PASSED_STACK_LIMIT = 1 << 20 };
-    static const char names[FIRST_INTERRUPT][12] = {
-        [2] = "NMI", "HardFault", "MemManage", "BusFault", "UsageFault", "SecureFault",
-        [11] = "SVC", "DebugMon", [14] = "PendSV", "SysTick",
-    };
+    static const char names[] = "\0\0NMI\0HardFault\0MemManage\0BusFault\0UsageFault\0SecureFault\0\0\0\0"
+                                "SVC\0DebugMon\0\0PendSV\0SysTick";
 #if __ARM_ARCH_ISA_THUMB == 2 || defined BOARD_GUARDS_BY_LIMIT
     uint32_t causes = DEVICE_WORD(0xe000ed28);
 #else
@@ -69,7 +67,7 @@ static __attribute__((used)) void report_exception(const uint32_t *frame, uint32
     }
     report_text("fault: unhandled ");
     if (number < FIRST_INTERRUPT)
-        report_text(names[number]);
+        report_name(names, number);
     else
         report_number("interrupt ", number - FIRST_INTERRUPT, 10);
     if (causes) {

@@ -106,7 +106,8 @@ impl Selection<'_, '_> {
             }
         }
         let register = self.input(value);
-        unless_zero(match is_extended(self.function, value, Extension::Zero) {
+        let is_whole = |extension| is_extended(self.function, value, extension);
+        unless_zero(match is_whole(Extension::Zero) || is_whole(Extension::Sign) {
             true => Probe::Zero(register),
             false => Probe::Discard(Lsl, register, 32 - self.ty(value).bits() as i32),
         })

@@ -4,7 +4,7 @@ use embcc_asm::Stream;
 
 use super::super::emit::reach;
 use super::super::field::Fixup;
-use super::{Condition, Features, Instruction, Mnemonic, put};
+use super::{Body, Condition, Features, Instruction, Mnemonic, put};
 
 /// The instructions that stand for a branch.
 #[derive(Clone, Copy, Default)]
@@ -62,12 +62,7 @@ impl Route {
         }
         let after = self.skips.then(|| stream.new_label());
         if let Some(after) = after {
-            match branch.mnemonic {
-                Mnemonic::Cbz => branch.mnemonic = Mnemonic::Cbnz,
-                Mnemonic::Cbnz => branch.mnemonic = Mnemonic::Cbz,
-                _ => branch.condition = branch.condition.inverse(),
-            }
-            put(stream, branch.with_value(after), false);
+            put(stream, branch.opposite().with_value(after), false);
             branch = Instruction::branch(Condition::Always, target);
         }
         if self.calls {
@@ -75,5 +70,23 @@ impl Route {
         }
         put(stream, branch, false);
         after.inspect(|&after| stream.define_label(after));
+    }
+}
+
+impl Body {
+    /// The size of what stands for a branch whose label lies this far ahead of it.
+    pub(crate) fn branch_size(branch: &Instruction, distance: i64, features: Features) -> u32 {
+        Route::find(branch, Some(distance), features).size
+    }
+}
+
+impl Instruction {
+    /// The branch that is taken exactly when this one is not.
+    pub(crate) fn opposite(self) -> Self {
+        match self.mnemonic {
+            Mnemonic::Cbz => Self { mnemonic: Mnemonic::Cbnz, ..self },
+            Mnemonic::Cbnz => Self { mnemonic: Mnemonic::Cbz, ..self },
+            _ => Self { condition: self.condition.inverse(), ..self },
+        }
     }
 }

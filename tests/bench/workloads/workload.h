@@ -34,6 +34,13 @@ static inline void report(const char *title, const void *buffer, size_t size) {
     printf("%s: %lu bytes, %08lx\n", title, (unsigned long)size, (unsigned long)hash);
 }
 
+// How often a program that is also timed on the host repeats its work.
+#ifdef __linux__
+#define TURNS HOSTED_TURNS
+#else
+#define TURNS 1
+#endif
+
 // Compiled as if its callers were in another file.
 #define KERNEL __attribute__((noipa))
 

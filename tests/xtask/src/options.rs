@@ -32,6 +32,8 @@ pub struct Options {
     pub flags: Vec<String>,
     pub profile: String,
     pub full: bool,
+    /// Whether benchmarks measure the programs that are held aside.
+    pub aside: bool,
     pub jobs: usize,
     pub count: Option<u64>,
     seed: Option<u64>,
@@ -46,6 +48,7 @@ pub fn usage() -> String {
 cargo xtask test                    everything: unit tests and all suites
 cargo xtask SUITE [FILTER...]       one suite; only the tests whose names contain a FILTER
 cargo xtask bench [PART [FILTER]]   benchmarks; PART is one of {parts}
+cargo xtask bench chart             draw the latest figures of every part in docs/benchmarks.svg
 cargo xtask dist [FILTER...]        embcc.embx, embcc-iso and embcc.wasm, in target/dist
 cargo xtask gate [FILTER...]        the hosts against each other: a sample, or with --full everything
 cargo xtask fuzz [PARSER...]        fuzz each parser for ten minutes of processor time, or --count seconds
@@ -58,6 +61,7 @@ Options:
   --board NAME      programs, torture, abi, csmith, firmware: run in QEMU; may be repeated. NAME is main, all, or one of
                     {platforms}
   --full            firmware, gate: everything, not a sample
+  --aside           bench: measure the programs that the compiler was not tuned to
   --profile NAME    build embcc as dev, quick (the default), profiling or release (that of bench and dist)
   --compiler PATH   build nothing, and test this compiler
   --flag=OPTION     suites: give the compiler this option too, such as -flto; may be repeated
@@ -79,6 +83,7 @@ impl Options {
             flags: Vec::new(),
             profile: String::new(),
             full: false,
+            aside: false,
             jobs: 2,
             count: None,
             seed: None,
@@ -94,6 +99,7 @@ impl Options {
                 Long("profile") => options.profile = parser.value()?.string()?,
                 Short('j') | Long("jobs") => options.jobs = parser.value()?.parse()?,
                 Long("full") => options.full = true,
+                Long("aside") => options.aside = true,
                 Long("count") => options.count = Some(parser.value()?.parse()?),
                 Long("seed") => options.seed = Some(parser.value()?.parse()?),
                 Short('h') | Long("help") => return Ok(options),

@@ -1,6 +1,8 @@
 //! The real programs that the suites and benchmarks build: where each comes from, how it is built, and what
 //! it is given to do.
 
+pub mod aside;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! Firmware's code: how large four libraries are on three processors, and how long they take to compile.
+//! Firmware's code: how large some libraries are on three processors, and how long they take to compile.
 //!
 //! All compilers see the same headers. Sizes are taken after a link, since RISC-V code shrinks there; what the
 //! libraries leave undefined is given an address beside them, so no C library is counted. The peers' times are
@@ -10,9 +10,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use object::{Object, ObjectSymbol};
 
+use super::compile_time::SHARE_OF_PEER;
 use super::measure::{Cost, contest};
 use super::size::code_size;
-use super::{Goal, peers, print_row, start_table};
+use super::{Goal, peers, print_row, programs, start_table};
 use crate::compiler::{Compiler, Level};
 use crate::options::Options;
 use crate::platform::{self, Platform};
@@ -29,8 +30,8 @@ pub(super) const GCC_OPTIONS: [&[&str]; 2] = [&[], &["-msave-restore", "-mcmodel
 /// The same for clang, with gcc's ABI.
 const CLANG_OPTIONS: [&[&str]; 2] = [&["-fshort-enums"], GCC_OPTIONS[1]];
 
-const LIBRARIES: [(&str, Fetch); 4] =
-    [("lua", projects::lua), ("zlib", zlib), ("lwip", projects::lwip), ("cjson", cjson)];
+const LIBRARIES: &[(&str, Fetch)] =
+    &[("lua", projects::lua), ("zlib", zlib), ("lwip", projects::lwip), ("cjson", cjson)];
 
 const SCRIPT: &str = "SECTIONS {
   .text 0x08000000 : { *(.text .text.*) outside = .; } .rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
@@ -75,10 +76,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     let mut goals = Vec::new();
     for (processor, name) in PROCESSORS {
         let platform = &platform::named(name)?[0];
-        let (contenders, mut worst, mut totals) = (contenders(compiler, platform), 0f64, [[0.0; 4]; 2]);
-        for (library, fetch) in
-            LIBRARIES.into_iter().filter(|(library, _)| options.selects(&format!("{name}/{library}")))
-        {
+        let (contenders, mut totals) = (contenders(compiler, platform), [[0.0; 4]; 2]);
+        let is_selected = |(library, _): &&(&str, Fetch)| options.selects(&format!("{name}/{library}"));
+        for (library, fetch) in programs(options, LIBRARIES).iter().filter(is_selected) {
             let project = Project { mains: Vec::new(), ..fetch()? };
             let (mut figures, scratch) = ([[0.0; 4]; 2], format!("bench/firmware/{name}/{library}"));
             let costs = contest(&[0, 1, 2, 3], options.count.unwrap_or(1), |&index| {
@@ -96,25 +96,25 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
             })?;
             figures[1] = std::array::from_fn(|index| costs[index].processor_seconds * 1000.0);
             print_figures(processor, library, figures);
-            worst = worst.max(ratio(figures[0], 0));
+            let case = format!("{library}, {processor}");
+            goals.push(Goal::new(
+                "`-Oz` firmware size / the smaller peer's",
+                &case,
+                1.0,
+                ratio(figures[0], 0),
+            ));
             totals
                 .as_flattened_mut()
                 .iter_mut()
                 .zip(figures.as_flattened())
                 .for_each(|(total, figure)| *total += figure);
         }
-        if worst > 0.0 {
+        if programs(options, LIBRARIES).iter().all(|library| is_selected(&library)) {
             print_figures(processor, "together", totals);
-            let goal = |what, limit, measured| Goal {
-                subject: format!("{processor} firmware, {what}"),
-                limit,
-                measured,
-            };
-            goals.extend([
-                goal("size at `-Oz` / the smaller peer's, the worst library", 1.0, worst),
-                goal("CPU time at `-Oz` / the faster peer's", 0.0667, ratio(totals[1], 0)),
-                goal("CPU time at `-Os` / the faster peer's", 0.0667, ratio(totals[1], 1)),
-            ]);
+            for (index, (_, level)) in contenders[..2].iter().enumerate() {
+                let what = format!("`{level}` firmware, CPU time / the faster peer's");
+                goals.push(Goal::new(&what, processor, SHARE_OF_PEER, ratio(totals[1], index)));
+            }
         }
     }
     Ok(goals)

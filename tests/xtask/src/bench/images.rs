@@ -15,11 +15,12 @@ use crate::compiler::{Compiler, Level};
 use crate::options::Options;
 use crate::platform::{self, Platform};
 use crate::process::{Invocation, Shell};
+use crate::projects::aside;
 use crate::{debian, folders};
 
 /// Each with the smallest `printf` of picolibc that can print what it does.
-const PROGRAMS: [(&str, &str); 4] =
-    [("lua", "DOUBLE"), ("zlib", "INTEGER"), ("lwip", "INTEGER"), ("cjson", "DOUBLE")];
+const PROGRAMS: &[(&str, &str)] =
+    &[("lua", "DOUBLE"), ("zlib", "INTEGER"), ("lwip", "INTEGER"), ("cjson", "DOUBLE")];
 const MEGABYTE: u32 = 1 << 20;
 
 pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
@@ -28,10 +29,12 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     )?;
     start_table("Whole images at `-Oz -flto`, bytes of flash", &["", "Program", "Bytes", "gcc's", "Ratio"]);
     let mut goals = Vec::new();
+    let held_aside = Vec::from_iter(aside::ALL.iter().map(|(name, _)| (*name, "INTEGER")));
+    let programs = if options.aside { &held_aside[..] } else { PROGRAMS };
     for (processor, name) in PROCESSORS {
-        let (platform, mut worst) = (&platform::named(name)?[0], None::<f64>);
-        for (program, printf) in
-            PROGRAMS.into_iter().filter(|(program, _)| options.selects(&format!("{name}/{program}")))
+        let platform = &platform::named(name)?[0];
+        for &(program, printf) in
+            programs.iter().filter(|(program, _)| options.selects(&format!("{name}/{program}")))
         {
             let project = instructions::workload(program)?;
             let mut shell = Shell::new(folders::scratch(&format!("bench/images/{name}/{program}"))?);
@@ -62,10 +65,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                 theirs.to_string(),
                 format!("{ratio:.3}"),
             ]);
-            worst = Some(worst.map_or(ratio, |worst| worst.max(ratio)));
+            let case = format!("{program}, {processor}");
+            goals.push(Goal::new("`-Oz -flto` image / gcc's", &case, 0.9, ratio));
         }
-        let subject = format!("{processor} images / gcc's, the worst program");
-        goals.extend(worst.map(|measured| Goal { subject, limit: 0.9, measured }));
     }
     Ok(goals)
 }
@@ -111,7 +113,8 @@ fn emulate(platform: &Platform, image: &Path) -> Invocation {
         .time_limit(20)
 }
 
-fn flash_size(path: &Path) -> Result<u64> {
+/// The sections that have contents and are loaded.
+pub(super) fn flash_size(path: &Path) -> Result<u64> {
     let bytes = folders::read(path)?;
     let file =
         object::File::parse(&*bytes).map_err(|error| anyhow!("{} is malformed: {error}", path.display()))?;

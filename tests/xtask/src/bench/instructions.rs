@@ -18,9 +18,12 @@ use crate::options::Options;
 use crate::platform::{self, Platform};
 use crate::process::Shell;
 use crate::profile::{self, Profile};
-use crate::projects::{self, Fetch, Project};
+use crate::projects::{self, Fetch, Project, aside};
 
 const PROCESSORS: [(&str, &str); 2] = [("Cortex-M4F", "mps2-an386"), ("RV32IMAC", "virt-rv32")];
+
+const GOAL: &str = "`-O2` instructions executed / gcc's";
+const LIMIT: f64 = 1.05;
 
 /// Each is driven by the program of its name in `tests/bench/workloads`, and takes these further options.
 const LIBRARIES: [(&str, Fetch, &[&str]); 5] = [
@@ -54,6 +57,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                     [ours.whole, theirs.whole].map(|n| (n / 1000).to_string()),
                     ratios,
                 );
+                if group == "libraries" {
+                    goals.push(Goal::new(GOAL, &format!("{name}, {processor}"), LIMIT, ratios[0]));
+                }
                 whole.push(ratios[0]);
                 own.push(ratios[1]);
             }
@@ -65,8 +71,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                     Default::default(),
                     means,
                 );
-                let subject = format!("{processor} instructions at `-O2`, {group} / gcc's");
-                goals.push(Goal { subject, limit: 1.05, measured: means[0] });
+                if group == "kernels" && options.selects(&format!("{board}/kernels/")) {
+                    goals.push(Goal::new(GOAL, &format!("the kernels, {processor}"), LIMIT, means[0]));
+                }
             }
         }
     }
@@ -80,15 +87,18 @@ fn print_figures(processor: &str, program: &str, counts: [String; 2], ratios: [f
 }
 
 fn libraries(board: &str, options: &Options) -> Result<Vec<(String, Project)>> {
-    let names = LIBRARIES
-        .into_iter()
-        .map(|(name, ..)| name)
-        .filter(|name| options.selects(&format!("{board}/libraries/{name}")));
+    let tuned = LIBRARIES.map(|(name, ..)| name);
+    let names =
+        if options.aside { aside::ALL.iter().map(|(name, _)| *name).collect() } else { tuned.to_vec() };
+    let names = names.into_iter().filter(|name| options.selects(&format!("{board}/libraries/{name}")));
     names.map(|name| Ok((name.into(), workload(name)?))).collect()
 }
 
 /// A library with the program that drives it.
 pub(super) fn workload(name: &str) -> Result<Project> {
+    if let Some((_, fetch)) = aside::ALL.iter().find(|(known, _)| *known == name) {
+        return fetch();
+    }
     let (_, fetch, extra) =
         LIBRARIES.into_iter().find(|(known, ..)| *known == name).context("no such workload")?;
     let mut project = fetch()?;
@@ -103,7 +113,9 @@ fn kernels(board: &str, options: &Options) -> Result<Vec<(String, Project)>> {
     let sources = folders::files(&repository("tests/bench/kernels"), "c")?.into_iter();
     let programs =
         sources.map(|source| (folders::stem(&source), projects::library_alone(Vec::new(), vec![source])));
-    Ok(programs.filter(|(name, _)| options.selects(&format!("{board}/kernels/{name}"))).collect())
+    Ok(programs
+        .filter(|(name, _)| !options.aside && options.selects(&format!("{board}/kernels/{name}")))
+        .collect())
 }
 
 struct Count {

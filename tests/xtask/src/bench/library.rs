@@ -4,11 +4,9 @@
 //! gcc compiles the workloads for both sides, so only the library differs. Sizes are those of whole programs, each
 //! from its own toolchain, with the vector table and the start-up code.
 
-use std::path::Path;
+use anyhow::Result;
 
-use anyhow::{Result, anyhow};
-use object::{Object, ObjectSection, SectionFlags};
-
+use super::images::flash_size;
 use super::measure::{Cost, contest};
 use super::{Goal, print_row, start_table};
 use crate::compiler::{Compiler, Level};
@@ -194,17 +192,4 @@ fn weigh_programs(compiler: &Compiler) -> Result<Vec<Goal>> {
         print_row(&row);
     }
     Ok(goals)
-}
-
-/// The sections that have contents and are loaded.
-fn flash_size(path: &Path) -> Result<u64> {
-    let bytes = folders::read(path)?;
-    let file = object::File::parse(&*bytes).map_err(|error| anyhow!("{}: {error}", path.display()))?;
-    let is_loaded = |section: &object::Section| matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(object::elf::SHF_ALLOC) != 0);
-    Ok(file
-        .sections()
-        .filter(is_loaded)
-        .filter_map(|section| section.file_range())
-        .map(|(_, size)| size)
-        .sum())
 }

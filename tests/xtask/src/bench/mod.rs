@@ -1,5 +1,6 @@
 //! Benchmarks: embcc beside its peers, as Markdown tables that end with the project's goals.
 
+mod chart;
 mod compile_time;
 mod emblink;
 mod firmware;
@@ -9,15 +10,18 @@ mod library;
 mod link;
 mod measure;
 mod peers;
+mod results;
 mod run_time;
 mod scaling;
 mod size;
 
 use anyhow::{Result, ensure};
 
+use self::results::{Goal, figure};
 use crate::compiler::{self, Compiler};
-use crate::debian;
 use crate::options::Options;
+use crate::projects::{self, Fetch};
+use crate::{debian, folders};
 
 type Part = fn(&Compiler, &Options) -> Result<Vec<Goal>>;
 
@@ -35,38 +39,57 @@ const PARTS: &[(&str, Part)] = &[
     ("scaling", scaling::run),
 ];
 
-/// A figure that the project wants at or below a limit.
-struct Goal {
-    subject: String,
-    limit: f64,
-    measured: f64,
-}
+/// The parts that can measure the programs held aside.
+const WITH_ASIDE: [&str; 5] = ["compile", "run", "instructions", "firmware", "images"];
 
 pub fn part_names() -> String {
     PARTS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
 }
 
 pub fn run(wanted: Option<&str>, options: &Options) -> Result<()> {
-    let parts: Vec<_> =
-        PARTS.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name)).collect();
-    ensure!(!parts.is_empty(), "the benchmark's parts are {}", part_names());
+    if wanted == Some("chart") {
+        return write_chart();
+    }
+    let known = || PARTS.iter().filter(|(name, _)| !options.aside || WITH_ASIDE.contains(name));
+    let parts: Vec<_> = known().filter(|(name, _)| wanted.is_none_or(|wanted| wanted == *name)).collect();
+    ensure!(!parts.is_empty(), "the parts are {}", Vec::from_iter(known().map(|(name, _)| *name)).join(", "));
     debian::install(&["clang-19", "gcc", "libc6-dev", "tcc"])?;
     let compiler = compiler::under_test(options)?;
     for contender in [&compiler, &Compiler::tcc(), &Compiler::gcc(), &Compiler::clang()] {
         println!("- {}", contender.version()?);
     }
     let mut goals = Vec::new();
-    for (_, part) in parts {
-        goals.extend(part(&compiler, options)?);
+    for (name, part) in parts {
+        let measured = part(&compiler, options)?;
+        results::save(name, options.aside, &measured)?;
+        goals.extend(measured);
     }
     if !goals.is_empty() {
         start_table("Goals", &["", "At most", "Measured", "Met"]);
     }
-    for Goal { subject, limit, measured } in goals {
-        let verdict = if measured <= limit { "yes" } else { "**no**" };
-        print_row(&[subject, limit.to_string(), format!("{measured:.3}"), verdict.into()]);
+    for goal in goals {
+        let verdict = if goal.is_met(options.aside) { "yes" } else { "**no**" };
+        let [limit, measured] = [goal.limit_for(options.aside), goal.measured].map(figure);
+        print_row(&[goal.subject, limit, measured, verdict.into()]);
     }
     Ok(())
+}
+
+fn write_chart() -> Result<()> {
+    let mut goals = Vec::new();
+    for (part, is_aside) in PARTS.iter().flat_map(|(part, _)| [(part, false), (part, true)]) {
+        goals.extend(results::load(part, is_aside)?.into_iter().map(|goal| (is_aside, goal)));
+    }
+    ensure!(!goals.is_empty(), "{} has no figures; run the benchmark first", results::folder().display());
+    let path = folders::repository("docs/benchmarks.svg");
+    std::fs::write(&path, chart::draw(&goals))?;
+    println!("{} shows {} figures", path.display(), goals.len());
+    Ok(())
+}
+
+/// The programs that a part was tuned to, or those that are held aside.
+fn programs(options: &Options, tuned: &'static [(&'static str, Fetch)]) -> &'static [(&'static str, Fetch)] {
+    if options.aside { projects::aside::ALL } else { tuned }
 }
 
 fn start_table(title: &str, headings: &[&str]) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::measure::{Cost, contest};
-use super::{Goal, geometric_mean, print_row, start_table};
+use super::{Goal, geometric_mean, print_row, programs, start_table};
 use crate::compiler::{Compiler, Level};
 use crate::folders;
 use crate::options::Options;
@@ -14,17 +14,18 @@ use crate::projects::{self, PREVIOUS_OUTPUT, Project};
 
 pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     let mut goals = Vec::new();
-    for level in options.levels_or(Level::MAIN) {
+    let all = programs(options, projects::WITH_WORKLOAD);
+    for level in options.levels_or(if options.aside { &[Level::O2] } else { Level::MAIN }) {
         let (peer, peer_level, peer_name, limit) = match level {
             Level::O0 => (Compiler::tcc(), Level::O0, "tcc", 1.0),
-            _ => (Compiler::gcc(), Level::O2, "gcc `-O2`", 1.5),
+            _ => (Compiler::gcc(), Level::O2, "gcc `-O2`", 1.1),
         };
         start_table(
             &format!("Run time at `{level}`, CPU seconds"),
             &["", &compiler.name, peer_name, "Ratio"],
         );
         let mut ratios = Vec::new();
-        for &(name, fetch) in projects::WITH_WORKLOAD.iter().filter(|(name, _)| options.selects(name)) {
+        for &(name, fetch) in all.iter().filter(|(name, _)| options.selects(name)) {
             let project = fetch()?;
             let mut shell = Shell::new(folders::scratch(&format!("bench/run/{name}{level}"))?);
             project.build(compiler, level, &mut shell)?;
@@ -35,6 +36,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
             })?;
             let (theirs, ours) = (costs[0].processor_seconds, costs[1].processor_seconds);
             ratios.push(ours / theirs);
+            if level == Level::O2 {
+                goals.push(Goal::new("`-O2` run time / gcc's", name, 1.25, ours / theirs));
+            }
             print_row(&[
                 name.into(),
                 format!("{ours:.3}"),
@@ -44,8 +48,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         }
         let measured = geometric_mean(&ratios)?;
         print_row(&["geometric mean".into(), String::new(), String::new(), format!("{measured:.2}")]);
-        if ratios.len() == projects::WITH_WORKLOAD.len() && Level::MAIN.contains(&level) {
-            goals.push(Goal { subject: format!("run time at `{level}` / {peer_name}"), limit, measured });
+        if ratios.len() == all.len() && Level::MAIN.contains(&level) {
+            let subject = format!("`{level}` run time / {}'s, geometric mean", peer.name);
+            goals.push(Goal { subject, limit, measured });
         }
     }
     Ok(goals)

@@ -29,6 +29,44 @@ fn a_text_that_lacks_any_one_byte_or_line_is_judged_without_a_panic() {
     assert!(without_byte.chain(without_line).filter(is_refused).count() > EVERYTHING.len() / 2);
 }
 
+/// The text of a unit that parses and verifies.
+fn reprint(text: &str) -> Option<String> {
+    let (module, functions) = parse(text).ok()?;
+    let is_sound = functions.iter().all(|function| verify(&module, function).is_ok());
+    is_sound.then(|| print_module(&module, &functions, Detail::Origins))
+}
+
+#[test]
+fn an_undefined_internal_symbol_is_declared_if_it_is_used() {
+    let used = "function @absent internal\ndata @table size 8, 0: @absent\n";
+    assert_eq!(reprint(&format!("{used}data @unused internal\n")).unwrap(), used);
+}
+
+#[test]
+fn what_is_printed_prints_the_same_again() {
+    let lines: Vec<&str> = EVERYTHING.lines().collect();
+    let mut texts = Vec::from_iter(
+        (0..lines.len()).map(|index| [&lines[..index], &lines[index + 1..]].concat().join("\n")),
+    );
+    let symbols = Vec::from_iter(
+        EVERYTHING
+            .match_indices('@')
+            .map(|(at, _)| at..at + EVERYTHING[at..].find([' ', '(', ')', ',', '\n']).unwrap()),
+    );
+    let others =
+        symbols.iter().map(|range| &EVERYTHING[range.clone()]).chain(["@0", "@40", "@\"everything\""]);
+    for other in std::collections::BTreeSet::from_iter(others) {
+        texts.extend(
+            symbols
+                .iter()
+                .map(|range| [&EVERYTHING[..range.start], other, &EVERYTHING[range.end..]].concat()),
+        );
+    }
+    let printed = Vec::from_iter(texts.iter().filter_map(|text| reprint(text)));
+    assert!(printed.len() > 50);
+    printed.iter().for_each(|text| assert_eq!(reprint(text).as_ref(), Some(text)));
+}
+
 fn function_with(body: &str) -> String {
     format!("function @f(i32) -> i32 {{\nb0:\n%p = i32 parameter 0\n{}\n}}", body.replace("; ", "\n"))
 }

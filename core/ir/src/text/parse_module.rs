@@ -6,8 +6,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use cranelift_entity::EntityRef;
-use embcc_base::{ByteOrder, HashMap, Position};
+use embcc_base::{ByteOrder, HashMap, Name, Position};
 
 use super::keywords::flag_from_word;
 use super::lexer::{ParseError, Parsed, Tokens, unquote};
@@ -17,13 +16,18 @@ use crate::{
     TopLevelAsm, Type,
 };
 
-/// A symbol without a name keeps its number as its id, up to this.
-const LARGEST_KEPT_NUMBER: usize = embcc_base::work_limit(1 << 20) as usize;
+/// A symbol without a name keeps its number as its id, which may be at most this.
+const LARGEST_NUMBER: usize = embcc_base::work_limit(1 << 20) as usize;
 
 /// Reads a unit. The functions are not [verified](crate::verify).
 pub fn parse(text: &str) -> Result<(Module, Vec<Function>), ParseError> {
     let module = Module::new(Type::I64, ByteOrder::Little);
-    let mut parser = ModuleParser { tokens: Tokens::new(text), module, symbols: HashMap::default() };
+    let mut parser = ModuleParser {
+        tokens: Tokens::new(text),
+        module,
+        symbols: HashMap::default(),
+        named: HashMap::default(),
+    };
     parser.declare_symbols()?;
     if parser.tokens.accept("pointer") {
         parser.module.pointer = parser.tokens.keyword("a type")?;
@@ -50,6 +54,7 @@ pub(super) struct ModuleParser<'text> {
     pub(super) tokens: Tokens<'text>,
     pub(super) module: Module,
     symbols: HashMap<&'text str, SymbolId>,
+    named: HashMap<Name, SymbolId>,
 }
 
 pub(super) fn position(tokens: &mut Tokens<'_>) -> Parsed<Position> {
@@ -76,23 +81,30 @@ impl ModuleParser<'_> {
     }
 
     pub(super) fn symbol(&mut self) -> Parsed<SymbolId> {
-        let Self { tokens, module, symbols } = self;
+        let Self { tokens, module, symbols, named } = self;
         tokens.take("a symbol", |text| {
             let spelling = text.strip_prefix('@')?;
             if let Some(known) = symbols.get(spelling) {
                 return Some(*known);
             }
             let unnamed = Symbol::new(None, SymbolKind::Data, Linkage::Internal);
-            let symbol = if let Ok(number) = spelling.parse::<u32>() {
-                while module.symbols.next_key().index() < LARGEST_KEPT_NUMBER.min(number as usize) {
+            if let Ok(number) = spelling.parse::<u32>() {
+                if module.symbols.len().max(number as usize) > LARGEST_NUMBER {
+                    return None;
+                }
+                while module.symbols.len() < number as usize {
                     module.symbols.push(unnamed.clone());
                 }
-                unnamed
+                Some(*symbols.entry(spelling).or_insert(module.symbols.push(unnamed)))
             } else {
                 let name = if spelling.starts_with('"') { unquote(spelling)? } else { spelling.into() };
-                Symbol::new(Some(module.names.intern(&name)), SymbolKind::Function, Linkage::External)
-            };
-            Some(*symbols.entry(spelling).or_insert(module.symbols.push(symbol)))
+                let name = module.names.intern(&name);
+                // A name may be spelt with quotes or escapes, or without.
+                let id = *named.entry(name).or_insert_with(|| {
+                    module.symbols.push(Symbol::new(Some(name), SymbolKind::Function, Linkage::External))
+                });
+                Some(*symbols.entry(spelling).or_insert(id))
+            }
         })
     }
 

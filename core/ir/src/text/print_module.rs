@@ -47,9 +47,13 @@ pub fn print_module_with(
 }
 
 /// The symbols that the text of a unit's code and data names.
-fn mentioned(module: &Module, functions: &[Function], detail: Detail) -> EntitySet<SymbolId> {
+fn mentioned(
+    module: &Module,
+    bodies: &SecondaryMap<SymbolId, Option<&Function>>,
+    detail: Detail,
+) -> EntitySet<SymbolId> {
     let mut named = Vec::new();
-    for function in functions {
+    for function in bodies.values().flatten() {
         let insts = function.order.iter().flat_map(|block| function.insts(*block));
         let values = insts.flat_map(|value| function.operands(value).iter().copied().chain([value]));
         named.extend(values.filter_map(|value| match *function.inst(value) {
@@ -61,7 +65,7 @@ fn mentioned(module: &Module, functions: &[Function], detail: Detail) -> EntityS
             named.extend(function.scopes.values().filter_map(|scope| Some(scope.inlined?.callee)));
         }
     }
-    for symbol in module.symbols.values() {
+    for (_, symbol) in module.symbols.iter().filter(|(id, _)| bodies[*id].is_none()) {
         match &symbol.definition {
             Definition::Alias(target) => named.push(*target),
             Definition::Data(data) => named.extend(
@@ -92,13 +96,13 @@ fn write_module(
     detail: Detail,
     body: &mut dyn FnMut(&Function) -> String,
 ) -> fmt::Result {
-    let mentioned = mentioned(module, functions, detail);
     if module.pointer != Type::I64 || module.byte_order != ByteOrder::Little {
         let order = if module.byte_order == ByteOrder::Big { " big_endian" } else { "" };
         writeln!(out, "pointer {}{order}", module.pointer.word())?;
     }
     let mut bodies = SecondaryMap::new();
     functions.iter().for_each(|function| bodies[function.symbol] = Some(function));
+    let mentioned = mentioned(module, &bodies, detail);
     // Whether the last item was a body, which blank lines set apart.
     let mut last_was_body = None;
     for (id, symbol) in &module.symbols {

@@ -90,6 +90,8 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     };
     let mut compiled = Unit::run_all(host, options, &sources, |unit| unit.object());
     let frames: Vec<_> = compiled.iter_mut().map(|outcome| outcome.stack_usage.take()).collect();
+    let remarks: Vec<_> =
+        compiled.iter_mut().map(|outcome| core::mem::take(&mut outcome.insights.remarks)).collect();
     let objects: Vec<_> = compiled.into_iter().map(|outcome| whole.absorb(outcome)).collect();
     let Some(objects) = objects.into_iter().collect() else { return whole };
 
@@ -124,6 +126,14 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     if let Some((now, started)) = started {
         let elapsed = now().saturating_sub(started + program.insights.timing.total());
         whole.insights.timing.add("linker, with the library members that it compiles", "link", elapsed);
+    }
+    for (remarks, source) in remarks.into_iter().zip(&sources) {
+        // Of a unit that was compiled again, only the inlining stands.
+        let is_final = !program.superseded.contains(&source.path);
+        whole
+            .insights
+            .remarks
+            .extend(remarks.into_iter().filter(|remark| is_final || remark.decision == "inlined"));
     }
     whole.insights.absorb(program.insights);
     let kept =

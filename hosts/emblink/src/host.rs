@@ -224,6 +224,10 @@ impl Host for EmblinkHost {
         system::now() as i64
     }
 
+    fn stopwatch(&self) -> Option<fn() -> u64> {
+        Some(|| system::uptime() * 1_000_000)
+    }
+
     fn input(&self) -> Box<dyn embedded_io::Read<Error = HostError> + '_> {
         Box::new(Stream(Descriptor::INPUT))
     }

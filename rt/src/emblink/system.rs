@@ -145,6 +145,12 @@ pub fn process_id() -> usize {
     unsafe { call(Call::ProcessId, [0; 3]) }.unwrap_or_default()
 }
 
+/// Milliseconds since the system started.
+pub fn uptime() -> u64 {
+    // SAFETY: no memory is involved.
+    unsafe { call(Call::Uptime, [0; 3]) }.unwrap_or_default() as u64
+}
+
 /// Seconds since 1970 began, in UTC.
 pub fn now() -> u64 {
     let mut time = [0_u64; 2];

@@ -6,17 +6,20 @@ use alloc::string::String;
 use embcc_base::{Diagnostic, Position, Reported};
 use embcc_codegen::Backend;
 use embcc_ir::text::{ParseError, parse};
-use embcc_ir::{Definition, Module, Symbol, SymbolKind, WholeUnit, verify};
+use embcc_ir::{Data, Definition, Module, Symbol, SymbolKind, WholeUnit, verify};
 
 use super::text::symbol_name;
 use crate::translate::Unit;
+
+/// Text may leave out the zeros before and under an object's addresses, up to so many.
+const LONGEST_IMPLIED: u64 = 1 << 20;
 
 impl Unit<'_> {
     pub(crate) fn read_ir(&mut self) -> Result<WholeUnit, Reported> {
         let (bytes, path) = (self.text()?, self.source.path.as_str());
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}');
-        let (module, functions) = parse(text).map_err(|ParseError { line, column, message }| {
+        let (mut module, functions) = parse(text).map_err(|ParseError { line, column, message }| {
             // The positions in IR text are not those of its own file, which therefore is added only for this.
             let before: usize = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
             let offset = (before + column as usize - 1).min(text.len()) as u32;
@@ -29,6 +32,12 @@ impl Unit<'_> {
             module.symbols.iter().find_map(|(id, it)| Some((id, fault_of(&module, it)?)))
         {
             return Err(self.error(format!("{path}: invalid IR in '{}': {fault}", symbol_name(&module, id))));
+        }
+        for symbol in module.symbols.values_mut() {
+            if let Definition::Data(Data { bytes, references, .. }) = &mut symbol.definition {
+                let end = references.last().map_or(0, |last| last.offset as usize + usize::from(last.size));
+                bytes.resize(end.max(bytes.len()), 0);
+            }
         }
         for function in &functions {
             verify(&module, function).map_err(|error| {
@@ -76,8 +85,8 @@ fn fault_of(module: &Module, symbol: &Symbol) -> Option<&'static str> {
                 let is_sound = reference.offset >= end && matches!(reference.size, 1 | 2 | 4 | 8);
                 reference.offset.checked_add(reference.size.into()).filter(|_| is_sound)
             });
-            end.is_none_or(|end| end > data.bytes.len() as u64)
-                .then_some("its addresses overlap, or lie outside its bytes")
+            end.is_none_or(|end| end > data.size.min(data.bytes.len() as u64 + LONGEST_IMPLIED))
+                .then_some("its addresses overlap, or lie outside it")
         }
         Definition::Alias(first) => {
             let next = |id: &_| match module.symbols[*id] {

@@ -152,5 +152,7 @@ pub(super) fn locate(all: &[Decided], places: &mut Places, options: &InspectOpti
             located.insert((place.map(|at| (at.file, at.index, at.column)), index), remark);
         }
     }
-    located.into_values().collect()
+    // In a whole program, what has no place is the library's.
+    let has_places = located.keys().any(|(place, _)| place.is_some());
+    located.into_values().filter(|remark| !has_places || !remark.path.is_empty()).collect()
 }

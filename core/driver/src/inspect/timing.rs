@@ -51,7 +51,12 @@ impl Timing {
 
     pub(super) fn absorb(&mut self, other: Self) {
         other.steps.iter().for_each(|step| self.add(step.stage, step.name, step.nanoseconds));
-        self.functions.extend(other.functions);
+        for (name, nanoseconds) in other.functions {
+            match self.functions.iter_mut().take(FUNCTIONS_SHOWN).find(|(known, _)| *known == name) {
+                Some((_, sum)) => *sum += nanoseconds,
+                None => self.functions.push((name, nanoseconds)),
+            }
+        }
         self.functions.sort_compactly_by_key(|(_, nanoseconds)| Reverse(*nanoseconds));
         self.functions.truncate(FUNCTIONS_SHOWN);
     }

@@ -117,13 +117,9 @@ impl Printer<'_> {
 
     fn object(&mut self, depth: usize, ObjectDefinition { global, data }: &ObjectDefinition) {
         self.declaration(depth, "object", *global);
-        let first =
-            if data.bytes.iter().all(|byte| *byte == 0) { "zeros".into() } else { quoted(&data.bytes) };
-        self.lines.push((
-            depth + 1,
-            format!("{}: {first}", counted(data.size.into(), "byte")),
-            Position::NONE,
-        ));
+        let is_zero = data.bytes.iter().all(|byte| *byte == 0);
+        let first = if is_zero { String::new() } else { format!(": {}", quoted(&data.bytes)) };
+        self.lines.push((depth + 1, format!("{}{first}", counted(data.size.into(), "byte")), Position::NONE));
         for relocation in &data.relocations {
             let target = match relocation.target {
                 AddressTarget::Global(id) => self.global(id),

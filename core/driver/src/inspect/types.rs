@@ -1,6 +1,6 @@
 //! The layout of each structure, union and enumeration: where the members lie, and the padding between them.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -23,7 +23,13 @@ pub(super) fn show(parser: &mut Parser, options: &InspectOptions) -> Shown {
         .iter()
         .for_each(|(name, ty)| aliases.entry(types.plain(*ty)).or_default().push(*name));
     let (mut text, mut names, mut places) = (String::new(), Vec::new(), Places::new(&context.sources));
-    for ty in types.tagged().filter(|ty| types.is_complete(*ty)) {
+    let members = types.tagged().filter_map(|ty| types.as_record(ty)).flat_map(|id| types.members(id));
+    let shown_within =
+        BTreeSet::from_iter(members.filter(|it| it.name.is_none()).filter_map(|it| types.as_record(it.ty)));
+    let stands_alone = |ty: Type| {
+        types.as_record(ty).is_none_or(|id| types.record(id).tag.is_some() || !shown_within.contains(&id))
+    };
+    for ty in types.tagged().filter(|ty| types.is_complete(*ty) && stands_alone(*ty)) {
         let (tag, position) = match types.kind(ty) {
             TypeKind::Record(id) => (types.record(id).tag, types.record(id).position),
             TypeKind::Enumeration(id) => (types.enumeration(id).tag, types.enumeration(id).position),

@@ -7,8 +7,9 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
+use embcc_base::entity::SecondaryMap;
 use embcc_ir::observer::{Decision, Remark, Topic};
-use embcc_ir::{CallEffects, Function, Inst, Module};
+use embcc_ir::{CallEffects, Function, Inst, Module, Slot, Value};
 
 use super::remarks::Decided;
 
@@ -22,13 +23,22 @@ enum Hold {
 }
 
 pub(super) fn explain(module: &Module, function: &Function, remarks: &mut Vec<Decided>) {
+    // The slot that each computed address points into.
+    let mut derived = SecondaryMap::<Value, Option<Slot>>::new();
     let (mut held, mut returns_twice) = (BTreeMap::new(), false);
     for value in function.order.iter().flat_map(|block| function.insts(*block)) {
         let inst = *function.inst(value);
         returns_twice |=
             matches!(inst, Inst::Call { effects: CallEffects::ReturnsTwice, .. } | Inst::SaveContext(_));
         for (index, &operand) in function.operands(value).iter().enumerate() {
-            let Inst::SlotAddress(slot) = *function.inst(operand) else { continue };
+            let slot = match *function.inst(operand) {
+                Inst::SlotAddress(slot) => slot,
+                _ if let Some(slot) = derived[operand] => slot,
+                _ => continue,
+            };
+            if inst.is_pure() && !matches!(inst, Inst::Compare(..)) {
+                derived[value] = Some(slot);
+            }
             let Some(variable) = function.slots[slot].variable else { continue };
             let hold = match inst {
                 Inst::Store { .. } if index > 0 => Hold::Escapes,

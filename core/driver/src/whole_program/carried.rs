@@ -54,7 +54,7 @@ pub(crate) fn carry(
         elf_flags: processor.elf_flags,
         placement: processor.placement,
         code: code.clone(),
-        lines: Lines::extract(&mut unit, path, sources, code),
+        lines: Lines::extract(&mut unit, path, sources, options),
         unit,
     };
     let payload = postcard::to_allocvec(&carried).expect("every sequence in the IR knows its length");

@@ -1,7 +1,7 @@
 //! Source positions that outlive their source map.
 //!
 //! A position is an offset into text that a later link does not have. So each that a unit uses becomes an entry in a
-//! table of files and lines, and the link gives each entry one byte of a stand-in file.
+//! table of files and lines, and the link gives each entry one line of a stand-in file.
 
 use alloc::string::String;
 use alloc::vec;
@@ -11,7 +11,7 @@ use embcc_base::{HashMap, LineCache, Position, SourceMap};
 use embcc_ir::WholeUnit;
 use serde::{Deserialize, Serialize};
 
-use crate::CodeOptions;
+use crate::Options;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Lines {
@@ -22,12 +22,12 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// Makes the positions of `unit` refer to the table. Only debug information and stack reports need any.
+    /// Makes the positions of `unit` refer to the table. Only debug information, stack reports and remarks need any.
     pub fn extract<'a>(
         unit: &mut WholeUnit,
         path: &'a str,
         sources: &'a SourceMap,
-        code: &CodeOptions,
+        Options { code, inspect, .. }: &Options,
     ) -> Self {
         let mut lines = Self { paths: Vec::new(), places: Vec::new() };
         let (mut files, mut known, mut cache) =
@@ -38,7 +38,7 @@ impl Lines {
                 lines.paths.len() - 1
             })
         };
-        let is_needed = code.debug || code.stack_usage;
+        let is_needed = code.debug || code.stack_usage || inspect.remarks;
         file(if is_needed { path } else { "" });
         unit.map_positions(|position| {
             *known.entry(if is_needed { position } else { Position::NONE }).or_insert_with_key(|position| {
@@ -56,7 +56,7 @@ impl Lines {
 
     /// Makes the positions of `unit` refer to `sources`.
     pub fn restore(&self, unit: &mut WholeUnit, sources: &mut SourceMap) {
-        let file = sources.add(self.main_file().into(), vec![b' '; self.places.len()].into());
+        let file = sources.add(self.main_file().into(), vec![b'\n'; self.places.len()].into());
         let (start, mut cache) = (file.map(|file| sources.start(file)), LineCache::default());
         let moved = |position: Position| {
             start

@@ -48,6 +48,7 @@ impl Hoister {
             add_preheaders(function, graph, |graph, id| graph.loops.blocks(id).len() <= BLOCK_LIMIT);
         self.aliases.compute(function, &graph.cfg);
         self.counted_for.clear();
+        explain::large_loops(function, graph, unit);
         for id in graph.loops.all().filter(|id| graph.loops.blocks(*id).len() <= BLOCK_LIMIT) {
             if let Some(preheader) = graph.preheader(function, id) {
                 has_changed |= self.hoist(function, graph, unit, id, function.terminator(preheader));

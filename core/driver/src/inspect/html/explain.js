@@ -7,6 +7,7 @@ const USES_LISTED = 40;
 const paragraph = (...parts) => make("p", "", ...parts);
 /** @param {number} count @param {string} thing */
 const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+const fileName = (path = "") => path.slice(path.lastIndexOf("/") + 1);
 /** @param {Row[]} rows */
 const bytesIn = (rows) => rows.reduce((sum, { code }) => sum + (code?.[2] ? (code[2].length + 1) / 3 : 0), 0);
 /** @param {string} text */
@@ -21,7 +22,7 @@ function describeOperation(word) {
 function describeOrigin(origin) {
   return chainOf(origin).map((id, depth) => {
     const [{ path, number, text }, [, , column, , callee]] = [sourceRows[lineOfOrigin[id]], data.origins[id]];
-    const place = `${depth ? "inlined at" : "From"} ${path}:${number}:${column}${callee ? `, in ${callee}` : ""}  `;
+    const place = `${depth ? "inlined at" : "From"} ${fileName(path)}:${number}:${column}${callee ? `, in ${callee}` : ""}  `;
     return paragraph(make("span", "muted", place), make("code", "", ...coloured(text.trim(), C_TOKENS)));
   });
 }
@@ -48,14 +49,14 @@ function describeLine({ path, number }, ir, code) {
   const operations = counted(ir.filter((row) => isInstruction(row.text)).length, "operation");
   const instructions = counted(code.length, "instruction");
   const made = `: ${operations} after this pass; in the end ${instructions}, ${counted(bytesIn(code), "byte")}.`;
-  return [paragraph(make("b", "", `${path}:${number}`), made)];
+  return [paragraph(make("b", "", `${fileName(path)}:${number}`), made)];
 }
 
 /** @param {Row} row */
 function describeIr({ text, origin }) {
   const operation = operationOf(text);
   const meaning = operation ? describeOperation(operation) : paragraph("A block: instructions that always run together.");
-  return [meaning, ...describeOrigin(origin)];
+  return [paragraph(make("code", "", ...coloured(text, IR_TOKENS))), meaning, ...describeOrigin(origin)];
 }
 
 /** @param {Row} row @param {IrRow[]} finalIr */

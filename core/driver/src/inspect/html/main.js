@@ -246,7 +246,7 @@ byId("settings").textContent = data.settings;
 for (const { name, code } of data.functions) picker.append(new Option(code.length ? name : `${name} (no code)`));
 const lastLine = sourceRows.reduce((most, { number }) => Math.max(most, number ?? 0), 0);
 source.section.style.setProperty("--digits", `${`${lastLine}`.length}`);
-source.show(sourceRows, data.path);
+source.show(sourceRows, fileName(data.path));
 for (const pane of [before, after, code]) pane.show([], "", "The file defines no function.");
 // The largest function is the likeliest to be of interest.
 const codeSizes = data.functions.map((shown) => shown.code.length);

@@ -109,8 +109,8 @@ impl Unit<'_> {
 /// Numbers the places that code came from, and notes which lines those are on.
 struct Origins<'a> {
     places: Places<'a>,
-    /// By file, line, column, and the origin of the inlined call.
-    ids: BTreeMap<(FileId, usize, u32, Option<usize>), usize>,
+    /// By position and by the origin of the inlined call. The parts of a macro share a place, and not a position.
+    ids: BTreeMap<(Position, Option<usize>), usize>,
     all: Vec<Value>,
     lines: BTreeMap<FileId, BTreeSet<usize>>,
 }
@@ -118,7 +118,7 @@ struct Origins<'a> {
 impl Origins<'_> {
     fn intern(&mut self, position: Position, call: Option<usize>, callee: &str) -> Option<usize> {
         let Some(place) = self.places.find(position) else { return call };
-        Some(*self.ids.entry((place.file, place.index, place.column, call)).or_insert_with(|| {
+        Some(*self.ids.entry((position, call)).or_insert_with(|| {
             self.lines.entry(place.file).or_default().insert(place.index);
             self.all.push(json!([place.file.as_u32(), place.index, place.column, call, callee]));
             self.all.len() - 1

@@ -5,8 +5,8 @@ use alloc::format;
 use embcc_ir::observer::{Decision, Remark, Topic};
 use embcc_ir::{Block, Function, Inst, Loop, Value};
 
-use super::Hoister;
-use crate::analysis::Graph;
+use super::{BLOCK_LIMIT, Hoister};
+use crate::analysis::{Graph, Inspect};
 use crate::unit::Unit;
 
 /// How many values are live all through a loop, and how many may be.
@@ -23,6 +23,20 @@ pub(super) fn moved(function: &Function, unit: &Unit<'_>, value: Value, (pressur
                 "it is the same in every iteration; {pressure} values live through the loop, limit {limit}"
             ),
         })
+    });
+}
+
+pub(super) fn large_loops(function: &Function, graph: &Graph, unit: &Unit<'_>) {
+    unit.options.watcher.explain(unit.module, function, |tell| {
+        for id in graph.loops.all().filter(|id| graph.loops.blocks(*id).len() > BLOCK_LIMIT) {
+            tell(Remark {
+                decision: Decision::NotHoisted,
+                topic: Topic::Loop,
+                origin: function.origin(function.terminator(graph.loops.header(id))),
+                reason: "large-loop",
+                detail: format!("it has {} blocks, limit {BLOCK_LIMIT}", graph.loops.blocks(id).len()),
+            });
+        }
     });
 }
 

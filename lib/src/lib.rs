@@ -18,6 +18,12 @@
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
+#[rustfmt::skip]
+const COMPILER_HEADERS: &[&str] = &[
+    "bits/features.h", "bits/system.h", "float.h", "iso646.h", "limits.h", "stdalign.h", "stdarg.h", "stdatomic.h",
+    "stdbool.h", "stdckdint.h", "stddef.h", "stdint.h", "stdnoreturn.h", "tgmath.h",
+];
+
 /// An embedded header or member.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct File {
@@ -48,18 +54,25 @@ pub struct Library<'a> {
     system: &'a str,
     architecture: &'a str,
     avoided: Option<&'a str>,
+    is_freestanding: bool,
 }
 
 impl<'a> Library<'a> {
     /// The library for a system and an architecture, as the target database names them.
     pub const fn new(system: &'a str, architecture: &'a str) -> Self {
-        Self { system, architecture, avoided: None }
+        Self { system, architecture, avoided: None, is_freestanding: false }
     }
 
     /// The library without the files that hold this text, so that more portable ones take their place.
     #[must_use]
     pub const fn avoiding(self, text: Option<&'a str>) -> Self {
         Self { avoided: text, ..self }
+    }
+
+    /// The library for a system that has a C library of its own: no members, and only the headers that go with a compiler.
+    #[must_use]
+    pub const fn freestanding(self) -> Self {
+        Self { is_freestanding: true, ..self }
     }
 
     /// The header that a program's `#include <name>` means.
@@ -108,6 +121,7 @@ impl<'a> Library<'a> {
     fn has(self, entry: &Entry) -> bool {
         entry.system.is_none_or(|system| system == self.system)
             && entry.architecture.is_none_or(|architecture| architecture == self.architecture)
+            && (!self.is_freestanding || entry.system.is_some() || COMPILER_HEADERS.contains(&entry.name))
             && self.avoided.is_none_or(|text| !entry.file().source.contains(text))
     }
 

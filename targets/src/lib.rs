@@ -19,7 +19,7 @@ use alloc::string::String;
 
 pub use board::{BOARDS, Board, Console, Core, Family, Memory};
 pub use data_model::{DataModel, FloatRank, IntegerRank, ScalarLayout, VaList, VaListMember};
-pub use platforms::{DARWIN, WINDOWS};
+pub use platforms::{DARWIN, WINDOWS, WINDOWS_DEFINITIONS};
 pub use processor::{Choices, Independence, Placement, Processor};
 
 /// Every target, in the order that `--help` lists them.
@@ -27,6 +27,8 @@ pub static TARGETS: &[&Target] = &[
     &x86_64::LINUX,
     &x86_64::EMBLINK,
     &x86_64::BARE,
+    &x86_64::DARWIN,
+    &x86_64::WINDOWS,
     &arm::V6,
     &arm::V7,
     &arm::V7E,
@@ -104,6 +106,18 @@ pub enum ObjectFormat {
     Coff,
 }
 
+impl ObjectFormat {
+    /// What people call it.
+    pub fn name(self) -> &'static str {
+        ["ELF", "Mach-O", "COFF"][self as usize]
+    }
+
+    /// What stands before the name of a C function or object in a symbol table.
+    pub fn symbol_prefix(self) -> &'static [u8] {
+        if self == Self::MachO { b"_" } else { b"" }
+    }
+}
+
 /// The container of a linked program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExecutableFormat {
@@ -116,7 +130,12 @@ pub enum ExecutableFormat {
 impl Target {
     /// The default target on a machine, given by its triple: itself if EmbCC can link for it, else bare x86-64.
     pub fn default_on(machine: &str) -> &'static Self {
-        Self::named(machine).unwrap_or(&x86_64::BARE)
+        Self::named(machine).filter(|target| target.can_link()).unwrap_or(&x86_64::BARE)
+    }
+
+    /// Whether EmbCC has a linker and a C library for it.
+    pub fn can_link(&self) -> bool {
+        self.system.object_format == ObjectFormat::Elf
     }
 
     /// The target that `triple` spells.

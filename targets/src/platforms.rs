@@ -1,8 +1,13 @@
 //! macOS and Windows, for which EmbCC makes objects and the platform's own linker makes programs.
 
+use alloc::format;
+use alloc::string::String;
+
 use embcc_base::FloatFormat;
 
-use crate::{DataModel, ExecutableFormat, IntegerRank, ObjectFormat, ScalarLayout, System, VaList};
+use crate::{
+    DataModel, ExecutableFormat, IntegerRank, ObjectFormat, Processor, ScalarLayout, System, VaList,
+};
 
 /// macOS.
 pub static DARWIN: System = System {
@@ -56,6 +61,45 @@ pub static WINDOWS: System = System {
         ("__thiscall", "__attribute__((__thiscall__))"),
     ],
 };
+
+/// The first version that runs on both of its machines.
+const DEFAULT_MACOS: &str = "11.0";
+
+impl Processor {
+    pub(crate) fn choose_macos(&mut self, asked: Option<&str>) -> Result<(), String> {
+        if self.target.system.object_format != ObjectFormat::MachO {
+            let triple = self.target.triple;
+            let refusal = || format!("option '-mmacos-version-min' does not apply to the target '{triple}'");
+            return asked.map_or(Ok(()), |_| Err(refusal()));
+        }
+        let text = asked.unwrap_or(DEFAULT_MACOS);
+        let mut parts = text.split('.').map(|part| part.parse::<u8>().ok().filter(|number| *number < 100));
+        let version = [(); 3].map(|()| parts.next().unwrap_or(Some(0)));
+        let ([Some(major), Some(minor), Some(patch)], None) = (version, parts.next()) else {
+            return Err(format!("'{text}' is not a version of macOS, such as {DEFAULT_MACOS}"));
+        };
+        if (major, minor) < (10, 10) {
+            return Err(format!("macOS {text} is not supported; the oldest is 10.10"));
+        }
+        self.elf_flags = u32::from_be_bytes([0, major, minor, patch]);
+        let names =
+            ["__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__", "__ENVIRONMENT_OS_VERSION_MIN_REQUIRED__"];
+        self.macros.extend(names.map(|name| (name, format!("{major}{minor:02}{patch:02}"))));
+        Ok(())
+    }
+}
+
+/// What MinGW's gcc defines beyond [`WINDOWS`]'s macros, as `-D` would; with whether a strict standard allows it.
+pub const WINDOWS_DEFINITIONS: &[(&str, bool)] = &[
+    ("__declspec(x)=__attribute__((x))", true),
+    ("WIN32", false),
+    ("WIN64", false),
+    ("WINNT", false),
+    ("_cdecl=__cdecl", false),
+    ("_fastcall=__fastcall", false),
+    ("_stdcall=__stdcall", false),
+    ("_thiscall=__thiscall", false),
+];
 
 const EXACT_FAST_TYPES: [IntegerRank; 3] = [IntegerRank::Char, IntegerRank::Short, IntegerRank::Int];
 

@@ -69,6 +69,8 @@ pub struct Choices {
     pub is_64_bit: bool,
     /// `-fpic` and its kin.
     pub independence: Option<Independence>,
+    /// `-mmacos-version-min`.
+    pub oldest_macos: Option<String>,
 }
 
 impl Choices {
@@ -116,7 +118,7 @@ pub struct Processor {
     pub target: &'static Target,
     /// What the assembler and the back end may use; the machine's module says what the bits mean.
     pub features: u64,
-    /// ELF's `e_flags`.
+    /// ELF's `e_flags`. For Mach-O, the oldest macOS to run on, as that format packs a version.
     pub elf_flags: u32,
     /// The sizes and signs of C's types.
     pub data_model: DataModel,
@@ -171,6 +173,7 @@ impl Target {
         }
         let mut processor = (self.architecture.resolve)(self, choices)?;
         processor.place(choices.independence)?;
+        processor.choose_macos(choices.oldest_macos.as_deref())?;
         if choices.short_wchar {
             (processor.data_model.wchar_rank, processor.data_model.wchar_is_signed) =
                 (IntegerRank::Short, false);

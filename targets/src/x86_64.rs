@@ -1,4 +1,4 @@
-//! The x86-64 targets, which all follow the System V ABI.
+//! The x86-64 targets, which follow the System V ABI everywhere but on Windows.
 
 use alloc::format;
 use alloc::string::String;
@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const KERNEL = 1 << 2;
         /// It may lie anywhere, so no instruction holds an address.
         const POSITION_INDEPENDENT = 1 << 3;
+        /// It follows Microsoft's calling convention and rules for frames.
+        const WINDOWS = 1 << 4;
     }
 }
 
@@ -69,7 +71,8 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     features.set(Features::NO_SSE, is_off(choices.sse));
     features.set(Features::NO_X87, is_off(choices.x87) || choices.float_abi.as_deref() == Some("soft"));
     features.set(Features::KERNEL, choices.code_model.as_deref() == Some("kernel"));
-    features.set(Features::POSITION_INDEPENDENT, choices.independence.is_some());
+    features.set(Features::POSITION_INDEPENDENT, choices.independence.is_some() || !target.can_link());
+    features.set(Features::WINDOWS, target.system.object_format == crate::ObjectFormat::Coff);
     if features.contains(Features::KERNEL | Features::POSITION_INDEPENDENT) {
         return Err("'-mcmodel=kernel' fixes where code lies, so it cannot be position-independent".into());
     }
@@ -83,7 +86,7 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     })
 }
 
-static SYSTEM_V: DataModel = DataModel {
+const SYSTEM_V: DataModel = DataModel {
     byte_order: ByteOrder::Little,
     char_is_signed: true,
     short: ScalarLayout::natural(2),
@@ -141,4 +144,20 @@ pub(crate) static BARE: Target = Target {
     architecture: &ARCHITECTURE,
     system: &crate::BARE,
     data_model: &SYSTEM_V,
+};
+
+pub(crate) static DARWIN: Target = Target {
+    triple: "x86_64-apple-darwin",
+    aliases: &["x86_64-apple-macos", "x86_64-apple-macosx"],
+    architecture: &ARCHITECTURE,
+    system: &crate::DARWIN,
+    data_model: &SYSTEM_V.on_darwin(),
+};
+
+pub(crate) static WINDOWS: Target = Target {
+    triple: "x86_64-windows-gnu",
+    aliases: &["x86_64-w64-mingw32", "x86_64-pc-windows-gnu", "x86_64-w64-windows-gnu"],
+    architecture: &ARCHITECTURE,
+    system: &crate::WINDOWS,
+    data_model: &SYSTEM_V.on_windows(),
 };

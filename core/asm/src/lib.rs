@@ -16,6 +16,7 @@ mod layout;
 mod machine;
 mod object;
 mod parse;
+mod platform;
 mod print;
 mod section;
 mod stream;
@@ -24,7 +25,8 @@ mod symbols;
 pub use dialect::{Dialect, Request, Translator};
 pub use dwarf::{CallFrame, Unwind};
 pub use elastic::Relaxation;
-pub use embcc_obj::{Binding, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
+pub use embcc_obj::foreign::{Addend, Translation};
+pub use embcc_obj::{Binding, ObjectFormat, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
 pub use machine::{
     BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Reference, Syntax,
 };

@@ -48,6 +48,16 @@ pub trait Machine: Sync {
     /// The relocation type that lets the linker fill a field, if there is one.
     fn relocation(&self, reference: Reference) -> Option<u32>;
 
+    /// What such a relocation is in Mach-O or COFF, if anything, in a section with these bytes and flags.
+    fn translate(
+        &self,
+        _container: crate::ObjectFormat,
+        _section: (&[u8], crate::SectionFlags),
+        _relocation: &embcc_obj::Relocation,
+    ) -> Option<crate::Translation> {
+        None
+    }
+
     /// How an object of this format tells the linker which instructions it may shorten, if it can.
     fn relaxation(&self, _format: embcc_obj::Format) -> Option<crate::Relaxation> {
         None
@@ -125,6 +135,10 @@ pub struct Modifier(pub u8);
 impl Modifier {
     /// The address itself.
     pub const NONE: Self = Self(0);
+    /// For 32 bits of data in COFF: its offset in its section of the program.
+    pub const SECTION_OFFSET: Self = Self(u8::MAX - 1);
+    /// Likewise: its offset in the whole program.
+    pub const IMAGE_OFFSET: Self = Self(u8::MAX);
 }
 
 /// Describes a [`Modifier`].

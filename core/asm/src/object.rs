@@ -12,8 +12,8 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use embcc_base::{Diagnostic, HashMap, Position};
 use embcc_obj::{
-    self as obj, Binding, Group, Object, Relocation, SectionFlags, SectionId, SectionKind, SymbolId,
-    SymbolKind,
+    self as obj, Binding, Group, Object, ObjectFormat, Relocation, SectionFlags, SectionId, SectionKind,
+    SymbolId, SymbolKind,
 };
 
 use crate::evaluate::{Evaluator, NOT_RELOCATABLE, Resolved, Scene};
@@ -21,7 +21,7 @@ use crate::layout::is_direct_target;
 use crate::machine::fits_in_bytes;
 use crate::section::{Fixup, GapKind, Section, leb128};
 use crate::symbols::{Attributes, Definition};
-use crate::{FixupKind, Machine, Reference, Stream, Symbol};
+use crate::{FixupKind, Machine, Modifier, Reference, Stream, Symbol};
 
 /// Keeps the offsets of fixups within 32 bits.
 const SECTION_LIMIT: u64 = i32::MAX as u64;
@@ -342,6 +342,7 @@ impl Builder<'_> {
                 if wants_address
                     && is_local(symbol)
                     && self.scene.sections[section].elastic.is_none()
+                    && !self.names_every_target(contents.id)
                     && !self.machine.keeps_symbol(fixup.kind, self.kind_of(symbol))
                     && (target.addend == 0 && !is_relative || !self.is_merged(section)) =>
             {
@@ -363,12 +364,12 @@ impl Builder<'_> {
             is_to_section,
             addend,
         };
-        let kind = self.machine.relocation(reference).ok_or_else(|| {
+        let offset = u64::from(fixup.offset);
+        let kind = self.relocation_kind(contents, reference, offset, symbol).ok_or_else(|| {
             let wanted = modifier.map_or("an address".into(), |modifier| format!("'@{}'", modifier.name));
             format!("no relocation can put {wanted} in this field")
         })?;
         let in_place = self.object.format.addends_in_place;
-        let offset = u64::from(fixup.offset);
         contents.relocations.push(Relocation {
             offset,
             kind,
@@ -391,6 +392,36 @@ impl Builder<'_> {
             FixupKind::Machine(kind) => {
                 let fits = self.machine.store_addend(kind, addend, &mut contents.bytes[offset as usize..]);
                 if fits { Ok(()) } else { Err(format!("offset {addend} does not fit in its field")) }
+            }
+        }
+    }
+
+    /// Apple's linker thinks in the pieces between symbols, and only debugging sections may count from a section.
+    #[inline]
+    fn names_every_target(&self, section: SectionId) -> bool {
+        self.object.format.container == ObjectFormat::MachO
+            && self.scene.sections[section].spec.flags.contains(SectionFlags::ALLOCATE)
+    }
+
+    /// The machine's type of relocation, if the object's format has one like it.
+    #[inline]
+    fn relocation_kind(
+        &self,
+        contents: &Contents,
+        reference: Reference,
+        offset: u64,
+        symbol: SymbolId,
+    ) -> Option<u32> {
+        match (self.object.format.container, reference.modifier) {
+            (ObjectFormat::Elf, _) => self.machine.relocation(reference),
+            (_, Modifier::SECTION_OFFSET) => Some(Relocation::SECTION_OFFSET),
+            (_, Modifier::IMAGE_OFFSET) => Some(Relocation::IMAGE_OFFSET),
+            (container, _) => {
+                let (kind, addend) = (self.machine.relocation(reference)?, reference.addend);
+                let section = (&contents.bytes[..], self.scene.sections[contents.id].spec.flags);
+                self.machine
+                    .translate(container, section, &Relocation { offset, kind, symbol, addend })
+                    .map(|_| kind)
             }
         }
     }

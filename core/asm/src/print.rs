@@ -4,12 +4,12 @@
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-use embcc_obj::{Binding, SectionFlags, SymbolKind, Visibility};
+use embcc_obj::{Binding, Format, ObjectFormat, SectionFlags, SymbolKind, Visibility};
 
 use crate::evaluate::Operator;
 use crate::section::{Alignment, FLAG_LETTERS, KIND_NAMES};
 use crate::symbols::{Definition, Symbols};
-use crate::{SectionSpec, Symbol, Syntax, Value};
+use crate::{Modifier, SectionSpec, Symbol, Syntax, Value};
 
 const BYTES_PER_LINE: usize = 64;
 
@@ -107,12 +107,12 @@ impl Printer<'_> {
         self.text.push(b'\n');
     }
 
-    fn put(&mut self, arguments: fmt::Arguments) {
+    pub(crate) fn put(&mut self, arguments: fmt::Arguments) {
         let result = self.write_fmt(arguments);
         debug_assert!(result.is_ok());
     }
 
-    fn name(&mut self, name: &[u8]) {
+    pub(crate) fn name(&mut self, name: &[u8]) {
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
         if name.iter().all(is_plain) && !matches!(name, [] | [b'.'] | [b'0'..=b'9' | b'$', ..]) {
             return self.text.extend_from_slice(name);
@@ -175,19 +175,37 @@ impl Printer<'_> {
     }
 
     pub(crate) fn binding(&mut self, symbol: Symbol, binding: Binding) {
-        if let Some(directive) = name_of(BINDING_DIRECTIVES, binding) {
+        let is_due = self.symbols.container != ObjectFormat::MachO || binding == Binding::Global;
+        if let Some(directive) = name_of(BINDING_DIRECTIVES, binding).filter(|_| is_due) {
             self.directive(directive, &[symbol.into()]);
         }
     }
 
     pub(crate) fn visibility(&mut self, symbol: Symbol, visibility: Visibility) {
-        if let Some(directive) = name_of(VISIBILITY_DIRECTIVES, visibility) {
+        if let Some(directive) = name_of(VISIBILITY_DIRECTIVES, visibility).filter(|_| self.is_elf()) {
             self.directive(directive, &[symbol.into()]);
         }
     }
 
+    fn is_elf(&self) -> bool {
+        self.symbols.container == ObjectFormat::Elf
+    }
+
+    pub(crate) fn size(&mut self, symbol: Symbol, size: Value) {
+        if self.is_elf() {
+            self.directive(".size", &[symbol.into(), size]);
+        }
+    }
+
+    pub(crate) fn common(&mut self, symbol: Symbol, size: Value, align: u64) {
+        let align = if self.is_elf() { align } else { align.ilog2().into() };
+        self.directive(".comm", &[symbol.into(), size, Value::number(align as i64)]);
+    }
+
     pub(crate) fn kind(&mut self, symbol: Symbol, kind: SymbolKind) {
-        if let Some(name) = name_of(SYMBOL_KIND_NAMES, kind) {
+        if (self.symbols.container, kind) == (ObjectFormat::Coff, SymbolKind::Function) {
+            self.coff_function(symbol);
+        } else if let Some(name) = name_of(SYMBOL_KIND_NAMES, kind).filter(|_| self.is_elf()) {
             self.put(format_args!("\t.type\t"));
             self.symbol(symbol);
             self.put(format_args!(", {}{name}\n", { self.syntax.type_sigil }));
@@ -195,6 +213,11 @@ impl Printer<'_> {
     }
 
     pub(crate) fn section(&mut self, spec: &SectionSpec) {
+        match self.symbols.container {
+            ObjectFormat::Elf => {}
+            ObjectFormat::MachO => return self.macho_section(spec),
+            ObjectFormat::Coff => return self.coff_section(spec),
+        }
         let sigil = self.syntax.type_sigil;
         self.put(format_args!("\t.section\t"));
         self.name(&spec.name);
@@ -228,6 +251,8 @@ impl Printer<'_> {
 
     pub(crate) fn data(&mut self, value: Value, size: u8) {
         let directive = match size {
+            _ if value.modifier == Modifier::IMAGE_OFFSET => ".rva",
+            _ if value.modifier == Modifier::SECTION_OFFSET => ".secrel32",
             1 => ".byte",
             2 => ".short",
             4 => ".long",
@@ -257,8 +282,14 @@ impl Printer<'_> {
         self.text.push(b'\n');
     }
 
-    /// Tells GNU ld that the code needs no executable stack.
-    pub(crate) fn epilogue(&mut self) {
-        self.put(format_args!("\t.section\t.note.GNU-stack,\"\",{}progbits\n", { self.syntax.type_sigil }));
+    pub(crate) fn epilogue(&mut self, format: Format) {
+        match format.container {
+            // Tells GNU ld that the code needs no executable stack.
+            ObjectFormat::Elf => self.put(format_args!("\t.section\t.note.GNU-stack,\"\",{}progbits\n", {
+                self.syntax.type_sigil
+            })),
+            ObjectFormat::MachO => self.macho_epilogue(format.flags),
+            ObjectFormat::Coff => {}
+        }
     }
 }

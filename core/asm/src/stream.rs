@@ -57,6 +57,7 @@ pub struct Stream {
     pub(crate) filled: u64,
     /// The local common symbols with their sizes and alignments, which go at the end of `.bss`.
     local_commons: Vec<(Symbol, u64, u64)>,
+    pub(crate) kept_symbols: Vec<Symbol>,
     /// What one piece of assembly text leaves for the next.
     pub(crate) parser: parse::State,
     /// Present when printing.
@@ -74,7 +75,7 @@ impl Stream {
             features: 0,
             machine_state: None,
             format,
-            symbols: Symbols::default(),
+            symbols: Symbols::new(format.container),
             sections: PrimaryMap::new(),
             section_ids: HashMap::default(),
             current: first,
@@ -84,6 +85,7 @@ impl Stream {
             warnings: Vec::new(),
             filled: 0,
             local_commons: Vec::new(),
+            kept_symbols: Vec::new(),
             parser: parse::State::default(),
             text: None,
             section_is_printed: false,
@@ -112,13 +114,15 @@ impl Stream {
     /// Lays out the sections, fills in what is known, and reports every problem met on the way.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Result<Assembled, Reported> {
         self.machine.end(&mut self);
+        let format = self.format;
         if let Some(mut printer) = self.printer() {
-            printer.epilogue();
+            printer.epilogue(format);
         }
         let assembled = match self.text.take() {
             Some(text) => Some(Assembled::Text(text)),
             None => {
                 self.allocate_local_commons();
+                self.retain_kept_symbols();
                 self.errors.extend(self.parser.loose_ends());
                 crate::elastic::survey(&mut self);
                 layout::relax(&mut self);
@@ -158,8 +162,7 @@ impl Stream {
         Some(Printer { text, symbols: &self.symbols, syntax: self.machine.syntax() })
     }
 
-    /// The section that `spec` identifies. The first description of a section is the one that counts.
-    pub fn section(&mut self, spec: SectionSpec) -> SectionId {
+    pub(crate) fn section_as_described(&mut self, spec: SectionSpec) -> SectionId {
         let key = (spec.name.clone(), spec.group, spec.unique);
         *self.section_ids.entry(key).or_insert_with(|| self.sections.push(Section::new(spec, self.position)))
     }
@@ -253,7 +256,7 @@ impl Stream {
             attributes.binding.get_or_insert(Binding::Global);
         });
         if let Some(mut printer) = self.printer() {
-            printer.directive(".comm", &[symbol.into(), size, Value::number(align as i64)]);
+            printer.common(symbol, size, align);
         }
     }
 
@@ -286,7 +289,7 @@ impl Stream {
         let position = self.position;
         self.update(symbol, |attributes| (attributes.size, attributes.position) = (size, position));
         if let Some(mut printer) = self.printer() {
-            printer.directive(".size", &[symbol.into(), size]);
+            printer.size(symbol, size);
         }
     }
 

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use embcc_base::{Interner, Name, Position};
-use embcc_obj::{Binding, SymbolKind, Visibility};
+use embcc_obj::{Binding, ObjectFormat, SymbolKind, Visibility};
 
 use crate::Modifier;
 use crate::evaluate::Operator;
@@ -110,6 +110,7 @@ pub(crate) struct Attributes {
 
 #[derive(Default)]
 pub(crate) struct Symbols {
+    pub container: ObjectFormat,
     entries: PrimaryMap<Symbol, Entry>,
     names: Interner,
     /// Indexed by name.
@@ -118,6 +119,16 @@ pub(crate) struct Symbols {
 }
 
 impl Symbols {
+    pub fn new(container: ObjectFormat) -> Self {
+        Self { container, ..Self::default() }
+    }
+
+    /// How the names start that are only for the assembler.
+    #[inline]
+    fn temporary_prefix(&self) -> &'static str {
+        if self.container == ObjectFormat::MachO { "L" } else { ".L" }
+    }
+
     #[inline]
     pub fn anonymous(&mut self) -> Symbol {
         self.entries.push(Entry { definition: Definition::Undefined, name: None.into() })
@@ -195,7 +206,7 @@ impl Symbols {
     pub fn spelling(&self, symbol: Symbol) -> Cow<'_, [u8]> {
         match self.entries[symbol].name.expand() {
             Some(name) => Cow::Borrowed(self.names.bytes(name)),
-            None => Cow::Owned(format!(".L.{}", symbol.as_u32()).into_bytes()),
+            None => Cow::Owned(format!("{}.{}", self.temporary_prefix(), symbol.as_u32()).into_bytes()),
         }
     }
 
@@ -212,6 +223,9 @@ impl Symbols {
     /// Whether it stays out of the symbol table unless a relocation needs it.
     pub fn is_temporary(&self, symbol: Symbol) -> bool {
         self.binding(symbol) == Binding::Local
-            && self.entries[symbol].name.expand().is_none_or(|name| self.names.bytes(name).starts_with(b".L"))
+            && self.entries[symbol]
+                .name
+                .expand()
+                .is_none_or(|name| self.names.bytes(name).starts_with(self.temporary_prefix().as_bytes()))
     }
 }

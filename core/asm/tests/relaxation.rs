@@ -75,8 +75,14 @@ impl Machine for Toy {
 }
 
 fn stream() -> Stream {
-    let format =
-        Format { machine: 0, flags: 0, is_64_bit: false, byte_order: ByteOrder::Big, addends_in_place: true };
+    let format = Format {
+        container: Default::default(),
+        machine: 0,
+        flags: 0,
+        is_64_bit: false,
+        byte_order: ByteOrder::Big,
+        addends_in_place: true,
+    };
     Stream::for_object(&Toy, format)
 }
 

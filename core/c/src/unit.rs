@@ -124,6 +124,12 @@ bitflags::bitflags! {
         const RETAIN = 1 << 35;
         /// Its inline body passes on its unnamed arguments, so calls go to the external definition.
         const FORWARDS_ARGUMENTS = 1 << 36;
+        /// `dllimport`.
+        const IMPORTED = 1 << 48;
+        /// `dllexport`.
+        const EXPORTED = 1 << 49;
+        /// `selectany`.
+        const PICK_ANY = 1 << 50;
         /// `cold`.
         const COLD = 1 << 15;
         /// `weak`.

@@ -36,6 +36,11 @@ fn is_defined(symbol: &Symbol) -> bool {
         && !matches!(symbol.linkage, Linkage::InlineOnly | Linkage::Common)
 }
 
+/// Whether its slot is in the table of what a program takes from DLLs.
+pub(crate) fn is_imported(symbol: &Symbol) -> bool {
+    symbol.flags.contains(SymbolFlags::IMPORTED) && !is_defined(symbol) && symbol.linkage != Linkage::Common
+}
+
 impl Addressing {
     /// Whether no instruction, and no read-only data, may hold an address.
     #[inline]
@@ -74,11 +79,19 @@ impl Addressing {
     /// How to call one of the module's functions or a routine of the runtime.
     #[inline]
     pub fn route(&self, module: &Module, id: SymbolId) -> Route {
-        if !self.is_position_independent() || self.format != ObjectFormat::Elf {
+        if !self.is_position_independent() || self.format == ObjectFormat::MachO {
             return Route::Direct;
         }
         match module.symbols.get(id) {
             Some(symbol) if self.binds_locally(symbol) || self.calls_own_copy(symbol) => Route::Direct,
+            // No call reaches address 0 from where Windows puts a program.
+            Some(symbol)
+                if self.format == ObjectFormat::Coff
+                    && (is_imported(symbol) || symbol.linkage == Linkage::Weak) =>
+            {
+                Route::Slot
+            }
+            _ if self.format == ObjectFormat::Coff => Route::Direct,
             _ if self.no_stubs => Route::Slot,
             _ => Route::Stub,
         }

@@ -1,9 +1,11 @@
 //! Writes a unit's objects, its literals and its lists of constructors, and gives every symbol its linkage.
 
+mod platforms;
+
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_asm::{SectionFlags, SectionId, SectionSpec, Stream, Symbol, Value};
+use embcc_asm::{ObjectFormat, SectionFlags, SectionId, SectionSpec, Stream, Symbol, Value};
 use embcc_base::{HashSet, Name, SortCompactly};
 use embcc_ir::{Align, Data, Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind};
 
@@ -40,6 +42,7 @@ pub(crate) fn write_all(
     });
     let writable = writable.filter_map(|symbol| symbol.section).collect();
     let mut writer = DataWriter { module, options, symbols, stream, writable, strings: None };
+    let is_macho = options.addressing.format == ObjectFormat::MachO;
     // Small variables come first, since only so much is near a global pointer.
     let is_late = |symbol: &embcc_ir::Symbol| {
         options.for_size()
@@ -63,6 +66,7 @@ pub(crate) fn write_all(
                 let (alias, target) = (writer.symbol(id), writer.symbol(*target));
                 writer.stream.define_alias(alias, target.into());
             }
+            Definition::Function if is_macho => {}
             Definition::Function => {
                 writer.list_in(".init_array", symbol.constructor, id);
                 writer.list_in(".fini_array", symbol.destructor, id);
@@ -71,6 +75,7 @@ pub(crate) fn write_all(
         }
     }
     writer.write_literals();
+    writer.write_platform_tables();
     module.symbols.keys().for_each(|id| symbols.declare(module, stream, id));
 }
 
@@ -107,12 +112,25 @@ impl DataWriter<'_> {
         if declared.linkage == Linkage::Common {
             return self.stream.define_common(symbol, data.size, declared.align.bytes().into());
         }
-        let is_zero = is_zero(data);
+        if declared.kind == SymbolKind::ThreadLocal && self.options.addressing.format != ObjectFormat::Elf {
+            return self.write_with_descriptor(id, data, align);
+        }
+        // Apple's linker cannot pick among weak objects that have no bytes in the file.
+        let needs_bytes =
+            declared.linkage == Linkage::Weak && self.options.addressing.format == ObjectFormat::MachO;
+        let is_zero = is_zero(data) && !needs_bytes;
         let section = self.section_of(id, data, is_zero);
         self.stream.switch_section(section);
         self.stream.align(align.bytes().into());
         self.symbols.declare(self.module, self.stream, id);
         self.stream.define_label(symbol);
+        self.write_content(data, is_zero);
+        if declared.name.is_some() {
+            self.stream.set_size(symbol, Value::number(data.size as i64));
+        }
+    }
+
+    fn write_content(&mut self, data: &Data, is_zero: bool) {
         let bytes = if is_zero { &[][..] } else { &data.bytes };
         let mut written = 0;
         for reference in &data.references {
@@ -126,9 +144,6 @@ impl DataWriter<'_> {
             written = reference.offset + u64::from(reference.size);
         }
         self.write_bytes(bytes, written, data.size);
-        if declared.name.is_some() {
-            self.stream.set_size(symbol, Value::number(data.size as i64));
-        }
     }
 
     /// Writes from `start` to `end` of an object whose first bytes are `bytes`.
@@ -160,11 +175,12 @@ impl DataWriter<'_> {
             (_, false) => ".data",
         };
         let is_retained = symbol.flags.contains(SymbolFlags::RETAIN);
+        let is_shared = symbol.flags.contains(SymbolFlags::PICK_ANY) && symbol.linkage == Linkage::External;
         let mut spec = SectionSpec::named(&section_name(
             self.module,
             id,
             usual,
-            self.options.data_sections || is_retained,
+            self.options.data_sections || is_retained || is_shared,
         ));
         spec.flags |= SectionFlags::ALLOCATE;
         spec.flags.set(SectionFlags::RETAIN, is_retained);
@@ -172,7 +188,8 @@ impl DataWriter<'_> {
             spec.flags |= SectionFlags::WRITE;
             spec.flags.set(SectionFlags::THREAD_LOCAL, symbol.kind == SymbolKind::ThreadLocal);
         }
-        self.stream.section(spec)
+        spec.group = is_shared.then(|| self.symbol(id));
+        if symbol.section.is_some() { self.stream.named_section(spec) } else { self.stream.section(spec) }
     }
 
     fn list_in(&mut self, array: &str, priority: Option<u16>, function: SymbolId) {

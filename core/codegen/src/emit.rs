@@ -249,6 +249,11 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// For COFF, the slot that holds a symbol's address.
+    pub fn address_slot(&mut self, id: SymbolId) -> Symbol {
+        self.symbols.address_slot(self.module, self.stream, id)
+    }
+
     /// Defines here a second name for the function, which is its own after `prefix`, and has the same linkage.
     pub fn define_second_name(&mut self, prefix: &[u8]) -> Symbol {
         let id = self.function.symbol;

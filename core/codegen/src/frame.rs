@@ -43,6 +43,8 @@ pub struct Frame {
     pub interrupt: Option<Interrupt>,
     /// Whether code that is not trusted may call it. It then makes no tail calls.
     pub is_secure_entry: bool,
+    /// Whether it must keep other registers for its caller than is usual. It then makes no tail calls.
+    pub is_foreign: bool,
     /// Whether it keeps a frame pointer.
     pub has_frame_pointer: bool,
     /// Whether the stack pointer moves in its body.
@@ -100,11 +102,12 @@ impl Frame {
         self.interrupt = flags.contains(SymbolFlags::INTERRUPT).then_some(privilege);
         self.is_naked = flags.contains(SymbolFlags::NAKED);
         self.is_secure_entry = signature.guard.contains(Convention::SECURE_ENTRY);
+        self.is_foreign = signature.guard.intersects(Convention::FOREIGN);
     }
 
     /// Whether it starts and ends as other functions do.
     pub fn is_ordinary(&self) -> bool {
-        !self.is_naked && self.interrupt.is_none() && !self.is_secure_entry
+        !self.is_naked && self.interrupt.is_none() && !self.is_secure_entry && !self.is_foreign
     }
 
     /// Where a slot of the program lies.

@@ -114,12 +114,14 @@ impl Output {
             }
             _ => separately.then(|| suffixed(".text", &heading.name)),
         };
+        self.stream.set_position(heading.position);
         let mut flags = SectionFlags::ALLOCATE | SectionFlags::EXECUTE;
         flags.set(SectionFlags::RETAIN, is_retained);
         let section = name.map_or(self.text, |name| {
-            self.stream.section(SectionSpec { flags, ..SectionSpec::named(&name) })
+            let spec = SectionSpec { flags, ..SectionSpec::named(&name) };
+            let is_named = heading.id.is_some_and(|id| module.symbols[id].section.is_some());
+            if is_named { self.stream.named_section(spec) } else { self.stream.section(spec) }
         });
-        self.stream.set_position(heading.position);
         self.stream.switch_section(section);
         self.stream.align(heading.align);
     }
@@ -143,7 +145,10 @@ impl Output {
         for Table { label, targets, base } in heading.tables {
             let owner = heading.id.filter(|_| self.options.function_sections);
             let name = suffixed(".rodata", owner.map_or(b"", |id| module.symbol_name(id)));
-            let section = stream.section(SectionSpec::named(&name));
+            // In Mach-O a distance to another section would take two relocations.
+            let is_in_code = stream.format.container == embcc_asm::ObjectFormat::MachO;
+            let section =
+                if is_in_code { stream.current_section() } else { stream.section(SectionSpec::named(&name)) };
             let (base, size) = match base {
                 Some(_) => (base, 2),
                 None if self.options.addressing.is_position_independent() => (Some(label), 4),

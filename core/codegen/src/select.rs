@@ -48,6 +48,7 @@ pub(crate) struct Survey {
     blocks: SecondaryMap<Block, BlockFacts>,
     /// Whether anything may point into the frame.
     exposes_frame: bool,
+    has_calls: bool,
     /// When size matters: each constant that costs more than a move, with its recipe.
     dear_constants: Vec<(VirtualRegister, usize)>,
 }
@@ -91,6 +92,9 @@ pub(crate) fn run<M: Machine>(
     let frame = &mut code.function.frame;
     frame.has_frame_pointer |=
         (options.frame_pointer || !options.optimizes()) && !frame.is_naked || frame.is_dynamic;
+    // Apple's tools follow the chain of frames.
+    frame.has_frame_pointer |=
+        survey.has_calls && options.addressing.format == embcc_asm::ObjectFormat::MachO && !frame.is_naked;
     frame.has_frame_pointer |= frame.outgoing_align.bytes() > machine.stack_align();
     if frame.has_frame_pointer {
         frame.reserved = machine.registers().frame_pointer;
@@ -135,7 +139,7 @@ impl Survey {
     fn take_stock(&mut self, function: &Function, placement: &Placement, frame: &mut Frame) {
         self.values.clear();
         self.values.resize(function.value_count(), ValueFacts::default());
-        self.exposes_frame = false;
+        (self.exposes_frame, self.has_calls) = (false, false);
         self.dear_constants.clear();
         let mut epoch = 0;
         for &block in &placement.order {
@@ -180,6 +184,7 @@ impl Survey {
         match *function.inst(value) {
             Inst::Call { signature, effects, .. } => {
                 let signature = &function.signatures[signature];
+                self.has_calls = true;
                 frame.returns_twice |= effects == CallEffects::ReturnsTwice;
                 if signature.stack_bytes > 0 {
                     frame.outgoing_bytes = frame.outgoing_bytes.max(signature.stack_bytes);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use embcc_asm::{Binding, Stream, Symbol};
+use embcc_asm::{Binding, ObjectFormat, Stream, Symbol};
 use embcc_base::HashMap;
 use embcc_ir::{Definition, Linkage, Module, SymbolId, SymbolKind, Visibility};
 
@@ -17,12 +17,28 @@ pub(crate) struct Literal {
     pub bits: u128,
 }
 
+pub(crate) const SLOT_PREFIX: &[u8] = b".refptr.";
+
+/// A symbol's name in Mach-O or COFF. There that of a thread-local object leads to its descriptor.
+pub(crate) fn platform_name(module: &Module, id: SymbolId, format: ObjectFormat) -> Vec<u8> {
+    match module.symbol_name(id) {
+        [embcc_ir::Symbol::UNPREFIXED, name @ ..] => name.into(),
+        name if (format, module.symbols[id].kind) == (ObjectFormat::Coff, SymbolKind::ThreadLocal) => {
+            [b"__emutls_v.", name].concat()
+        }
+        name => [format.symbol_prefix(), name].concat(),
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Symbols {
     of_module: SecondaryMap<SymbolId, PackedOption<Symbol>>,
     declared: SecondaryMap<SymbolId, Option<(Linkage, Visibility)>>,
     private_names: SecondaryMap<SymbolId, PackedOption<Symbol>>,
     of_literal: HashMap<Literal, Symbol>,
+    of_address: SecondaryMap<SymbolId, PackedOption<Symbol>>,
+    /// The symbols whose addresses have a slot in this object, in the order they were first needed.
+    pub address_slots: Vec<SymbolId>,
     /// In the order they were first needed.
     pub literals: Vec<(Literal, Symbol)>,
 }
@@ -40,15 +56,30 @@ impl Symbols {
     }
 
     fn make(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) -> Symbol {
+        let format = stream.format.container;
         if let Some(routine) = Routine::from_symbol(id) {
-            return stream.symbol(routine.name().as_bytes());
+            return stream.symbol(&[format.symbol_prefix(), routine.name().as_bytes()].concat());
         }
         let symbol = match module.symbols[id].name {
-            Some(name) => stream.symbol(module.names.bytes(name)),
+            Some(name) if format == ObjectFormat::Elf => stream.symbol(module.names.bytes(name)),
+            Some(_) => stream.symbol(&platform_name(module, id, format)),
             None => stream.new_label(),
         };
         self.of_module[id] = symbol.into();
         symbol
+    }
+
+    /// The slot that holds a symbol's address in COFF, which has no GOT: the linker's for an import, and else one
+    /// that MinGW's start-up code mends if the symbol turns out to be in a DLL.
+    pub fn address_slot(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) -> Symbol {
+        self.of_address[id].expand().unwrap_or_else(|| {
+            let is_imported = crate::addressing::is_imported(&module.symbols[id]);
+            let prefix = if is_imported { b"__imp_" } else { SLOT_PREFIX };
+            let slot = stream.symbol(&[prefix, &platform_name(module, id, ObjectFormat::Coff)].concat());
+            self.address_slots.extend((!is_imported).then_some(id));
+            self.of_address[id] = slot.into();
+            slot
+        })
     }
 
     /// A local alias of a public symbol.

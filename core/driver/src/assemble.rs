@@ -25,7 +25,7 @@ impl Unit<'_> {
     ) -> Result<Output, Reported> {
         let (path, target) = (&self.source.path, self.options.target());
         let refusal = || format!("'{path}' is in NASM's syntax, which '{}' does not have", target.triple);
-        let make = make.ok_or_else(|| self.error(refusal()))?;
+        let make = make.filter(|_| target.can_link()).ok_or_else(|| self.error(refusal()))?;
         let options = &self.options.preprocessor;
         let macros = options.macros.iter().map(|option| match option {
             MacroOption::Define(text) => format!("%define {}\n", text.replacen('=', " ", 1)),

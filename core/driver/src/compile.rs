@@ -78,7 +78,7 @@ impl<'a> Unit<'a> {
         })?;
         held.iter().for_each(|function| formats.note_function(&module, function));
         formats.note_module(&module);
-        self.formats = Some(formats);
+        self.formats = Some(formats).filter(|_| self.options.target().can_link());
         compiler.compile_all(&module, held, host, threads);
         if self.options.code.stack_usage {
             self.stack_usage = Some(compiler.stack_usage(&module, &self.context.sources));
@@ -118,7 +118,7 @@ impl<'a> Unit<'a> {
         })?;
         self.check_page_size()?;
         let threads = self.thread_count();
-        let copy = (code.whole_program && code.level != OptLevel::None).then_some(&mut self.ir);
+        let copy = (code.whole_program && code.level != OptLevel::None && self.options.target().can_link()).then_some(&mut self.ir);
         let held = optimizer.finish(&mut module, self.host, threads, copy);
         let diagnostics = &mut self.context.diagnostics;
         let held = held.map_err(|fault| internal_error(diagnostics, &fault))?;
@@ -146,7 +146,12 @@ impl<'a> Unit<'a> {
 
     pub(crate) fn dialect(&self) -> Dialect<'a> {
         let language = &self.options.language;
+        let object_format = self.options.target().system.object_format;
+        let is_windows = object_format == embcc_targets::ObjectFormat::Coff;
         Dialect {
+            object_format,
+            microsoft_layout: language.microsoft_layout.unwrap_or(is_windows),
+            microsoft_extensions: language.microsoft_extensions.unwrap_or(is_windows),
             common_symbols: language.common,
             library_builtins: !language.no_builtins && !language.freestanding,
             not_builtin: &language.not_builtin,

@@ -73,6 +73,7 @@ mod missing_header;
 mod options;
 mod outcome;
 mod page;
+mod platforms;
 mod record;
 mod render;
 mod session;

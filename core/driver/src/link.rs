@@ -88,6 +88,14 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
         stack_usage: None,
         insights: Default::default(),
     };
+    let refused = |message: String| {
+        let mut context = options.warnings.context();
+        let refusal = Err(context.diagnostics.error(Position::NONE, message));
+        Outcome::new(refusal, &context, &options.warnings, Vec::new())
+    };
+    if let Some(message) = crate::platforms::refusal_to_link(options.target()) {
+        return refused(message);
+    }
     let mut compiled = Unit::run_all(host, options, &sources, |unit| unit.object());
     let frames: Vec<_> = compiled.iter_mut().map(|outcome| outcome.stack_usage.take()).collect();
     let remarks: Vec<_> =
@@ -104,13 +112,11 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     let has_functions = !link.no_default_libraries || !built_in.is_empty();
     let (embx, target) = (ExecutableFormat::Embx, options.target());
     if link.linker.format == Some(embx) && target.system.executable_format != embx && has_functions {
-        let mut context = options.warnings.context();
         let message = format!(
             "the C library of '{}' cannot run on EmbLinkOS; choose an '-emblink' target with '--target'",
             target.triple
         );
-        let refusal = Err(context.diagnostics.error(Position::NONE, message));
-        whole.output = whole.absorb(Outcome::new(refusal, &context, &options.warnings, Vec::new()));
+        whole.output = whole.absorb(refused(message));
         return whole;
     }
     let mut library = BuiltInLibrary::new(host, options, link, has_functions);
@@ -170,6 +176,7 @@ pub(crate) fn link_objects(
         let files: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
         let of_files = || files.iter().flatten().find_map(|(_, bytes)| target_of_file(bytes));
         let target = target.or_else(of_files).unwrap_or(options.target());
+        crate::platforms::refusal_to_link(target).map_or(Ok(()), |message| Err(report(message)))?;
         let machine = machines::relocator(target).map_err(&mut report)?;
 
         let (mut objects, mut whole_archive) = (objects.into_iter(), false);

@@ -34,7 +34,12 @@ impl Unit<'_> {
             diagnostics.iter_mut().filter(|diagnostic| diagnostic.subject.is_some()).take(MOST_SEARCHES)
         {
             let (name, span) = (diagnostic.subject.clone().unwrap_or_default(), diagnostic.span);
-            if diagnostic.code == Some(ErrorCode::NO_SUCH_HEADER) {
+            if diagnostic.code == Some(ErrorCode::NO_SUCH_HEADER)
+                && self.options.preprocessor.sysroot.is_none()
+                && let Some(advice) = crate::platforms::advice_on_headers(self.options.target())
+            {
+                *diagnostic = diagnostic.clone().with_note(Position::NONE, advice);
+            } else if diagnostic.code == Some(ErrorCode::NO_SUCH_HEADER) {
                 let headers = library_of(self.options.target()).headers().map(|(header, _)| header);
                 if let Some(header) =
                     nearest(name.as_bytes(), headers).filter(|_| span.length as usize == name.len() + 2)

@@ -45,6 +45,8 @@ pub struct PreprocessorOptions {
     pub include_folders: Vec<String>,
     /// `-isystem`.
     pub system_folders: Vec<String>,
+    /// `--sysroot`: its `usr/include` and `include` have the C library's headers for macOS or Windows.
+    pub sysroot: Option<String>,
     /// `-nostdinc`: the built-in headers are not searched.
     pub no_built_in_headers: bool,
     /// `-idirafter`.
@@ -85,6 +87,10 @@ pub struct LanguageOptions {
     pub pack: Option<u32>,
     /// `-fsso-struct`: the order in which structures store their scalars where nothing else says.
     pub storage_order: Option<ByteOrder>,
+    /// `-mms-bitfields`; `None` follows the target.
+    pub microsoft_layout: Option<bool>,
+    /// `-fms-extensions`; `None` follows the target.
+    pub microsoft_extensions: Option<bool>,
     /// Whether plain `char` is signed; `None` follows the target.
     pub signed_char: Option<bool>,
     /// Whether an enumeration takes the smallest type that holds it; `None` follows the target.

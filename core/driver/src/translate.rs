@@ -11,7 +11,7 @@ use embcc_base::{Context, Host, Position, Reported, SourceText, parallel_map};
 use embcc_codegen::Backend;
 use embcc_ir::WholeUnit;
 use embcc_lib::Library;
-use embcc_obj::elf::write_object;
+use embcc_obj::foreign::write_object;
 use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, Preprocessor, SharedHeaders, TextForm};
 use embcc_targets::{DataModel, Target};
@@ -160,7 +160,11 @@ impl<'a> Unit<'a> {
             Product::FlatBinary => Err(self.error(format!("'{}' is not in NASM's syntax", self.source.path))),
             Product::Object => {
                 let object = self.object()?;
-                write_object(&object).map_err(|error| self.error(format!("{}: {error}", self.source.path)))
+                let (machine, container) = (backend.assembler(), object.format.container);
+                write_object(&object, &|bytes, flags, relocation| {
+                    machine.translate(container, (bytes, flags), relocation)
+                })
+                .map_err(|error| self.error(format!("{}: {error}", self.source.path)))
             }
         }
     }
@@ -258,7 +262,10 @@ impl<'a> Unit<'a> {
             let header = if private_headers { library.member_include(name) } else { library.header(name) };
             header.map(|header| header.source.as_bytes())
         };
+        let (macros, system_folders) = (self.options.macros(), self.options.system_folders());
         let options = embcc_pp::Options {
+            macros: if self.source.language == Language::PreprocessedC { &[] } else { &macros },
+            system_folders: &system_folders,
             embedded_headers: if no_built_in_headers { None } else { Some(&find_header) },
             shared_headers: self.shared_headers,
             ..preprocessor_options(self.options, &self.data_model, self.source.language)
@@ -272,7 +279,8 @@ impl<'a> Unit<'a> {
 
 /// The built-in library as `target` sees it.
 pub(crate) fn library_of(target: &Target) -> Library<'static> {
-    Library::new(target.system.name, target.architecture.name)
+    let library = Library::new(target.system.name, target.architecture.name);
+    if target.can_link() { library } else { library.freestanding() }
 }
 
 fn preprocessor_options<'a>(
@@ -293,11 +301,9 @@ fn preprocessor_options<'a>(
         hosted: !dialect.freestanding,
         opt_level: code.level,
         assembler: language.is_assembly(),
-        macros: if is_fresh { &preprocessor.macros } else { &[] },
         forced_includes: if is_fresh { &preprocessor.forced_includes } else { &[] },
         quote_folders: &preprocessor.quote_folders,
         include_folders: &preprocessor.include_folders,
-        system_folders: &preprocessor.system_folders,
         after_folders: &preprocessor.after_folders,
         embed_folders: &preprocessor.embed_folders,
         epoch: preprocessor.epoch,

@@ -59,12 +59,18 @@ bitflags::bitflags! {
         const NON_SECURE = 1 << 2;
         /// Its caller is not trusted, likewise. Only the definition has this; trusted code calls it as usual.
         const SECURE_ENTRY = 1 << 3;
+        /// That of Windows, on a system that has another.
+        const MICROSOFT = 1 << 6;
+        /// That of System V, likewise.
+        const SYSTEM_V = 1 << 7;
     }
 }
 
 impl Convention {
     /// Those under which the other side of a call is not trusted.
     pub const GUARDED: Self = Self::NON_SECURE.union(Self::SECURE_ENTRY);
+    /// Those under which other registers than usual survive a call.
+    pub const FOREIGN: Self = Self::MICROSOFT.union(Self::SYSTEM_V);
 }
 
 /// The variants of a machine's calling convention.
@@ -245,7 +251,8 @@ pub struct Signature {
     pub stack_bytes: u32,
     /// For a variadic function, how many integer and floating-point argument registers are taken.
     pub variadic: Option<[u8; 2]>,
-    /// The part of its convention that the places do not express: a subset of [`Convention::GUARDED`].
+    /// The part of its convention that the places do not express: [`Convention::GUARDED`] or
+    /// [`Convention::FOREIGN`].
     pub guard: Convention,
 }
 
@@ -275,7 +282,7 @@ impl CallLayout {
         let mut signature = Signature {
             stack_bytes: assignment.stack_bytes,
             variadic: prototype.named.map(|_| assignment.registers_used),
-            guard: prototype.convention & Convention::GUARDED,
+            guard: prototype.convention & (Convention::GUARDED | Convention::FOREIGN),
             ..Signature::default()
         };
         match &assignment.result {

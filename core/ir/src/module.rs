@@ -109,6 +109,9 @@ pub struct Symbol {
 }
 
 impl Symbol {
+    /// Starts a name that does not get the prefix which the object format gives to C's names.
+    pub const UNPREFIXED: u8 = 1;
+
     /// A symbol that is not defined yet.
     pub fn new(name: Option<Name>, kind: SymbolKind, linkage: Linkage) -> Self {
         Self {
@@ -220,6 +223,12 @@ bitflags::bitflags! {
         const RETAIN = 1 << 17;
         /// A function of a shared library, for which another module may supply one that does something else.
         const INTERPOSABLE = 1 << 26;
+        /// Unless this unit defines it, it comes from a DLL.
+        const IMPORTED = 1 << 27;
+        /// A DLL that holds it offers it to others.
+        const EXPORTED = 1 << 28;
+        /// Data that several units may define, of which the linker keeps one.
+        const PICK_ANY = 1 << 29;
         /// Seldom called.
         const COLD = 1 << 8;
         /// A function with no prologue and no epilogue.

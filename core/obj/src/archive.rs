@@ -1,4 +1,5 @@
-//! Static archives: read in the GNU and BSD forms, written in the GNU form.
+//! Static archives: read in the GNU and BSD forms. Those of Mach-O objects are written in the BSD form, which
+//! Apple's linker asks for, and the rest in the GNU form.
 //!
 //! A written archive holds no time, owner or mode, so equal members give equal bytes.
 
@@ -10,7 +11,7 @@ use object::archive::{MAGIC, THIN_MAGIC};
 use object::read::archive::{ArchiveFile, ArchiveMember, ArchiveOffset};
 
 use crate::image::within_limit;
-use crate::{FormatError, elf};
+use crate::{FormatError, ObjectFormat, elf, foreign};
 
 const HEADER_SIZE: usize = 60;
 /// The longest name that fits a header together with its closing slash.
@@ -84,13 +85,15 @@ impl<'data> Archive<'data> {
 }
 
 impl<'data> Member<'data> {
-    /// The symbols that it defines for other objects; none unless it is an ELF file.
+    /// The symbols that it defines for other objects; none unless it is an object.
     pub fn exported_symbols(&self) -> Result<Vec<&'data [u8]>, FormatError> {
-        if !elf::is_elf(self.data) {
-            return Ok(Vec::new());
-        }
         let in_member =
             |error| FormatError(format!("member '{}': {error}", String::from_utf8_lossy(self.name)));
+        match self.format() {
+            None => return Ok(Vec::new()),
+            Some(ObjectFormat::Elf) => {}
+            Some(format) => return foreign::exported_symbols(format, self.data).map_err(in_member),
+        }
         let object = elf::read_object(self.data).map_err(in_member)?;
         let exported = object.symbols.into_iter().filter(|(_, symbol)| symbol.is_exported());
         let names = exported.filter_map(|(_, symbol)| match symbol.name {
@@ -98,6 +101,10 @@ impl<'data> Member<'data> {
             crate::Bytes::Owned(_) => None,
         });
         Ok(names.collect())
+    }
+
+    fn format(&self) -> Option<ObjectFormat> {
+        elf::is_elf(self.data).then_some(ObjectFormat::Elf).or_else(|| foreign::format_of(self.data))
     }
 }
 
@@ -116,10 +123,13 @@ pub fn write_archive(members: &[Member<'_>], with_index: bool) -> Result<Vec<u8>
             long_names.extend([member.name, b"/\n"].concat());
         }
     }
+    if members.iter().any(|member| member.format() == Some(ObjectFormat::MachO)) {
+        return write_bsd_archive(members, with_index);
+    }
     long_names.resize(long_names.len().next_multiple_of(2), b'\n');
 
     let mut bytes = MAGIC.to_vec();
-    if with_index && members.iter().any(|member| elf::is_elf(member.data)) {
+    if with_index && members.iter().any(|member| member.format().is_some()) {
         let names_size = if long_names.is_empty() { 0 } else { stored_size(long_names.len()) };
         append(&mut bytes, b"/", Some("0"), &symbol_index(members, names_size)?);
     }
@@ -151,6 +161,41 @@ fn symbol_index(members: &[Member<'_>], long_names_size: u64) -> Result<Vec<u8>,
     index.extend(offsets.iter().flat_map(|offset| ((first_member + offset) as u32).to_be_bytes()));
     index.extend(names);
     Ok(index)
+}
+
+/// Each name follows its header, and all is padded so that every member starts at a multiple of 8.
+fn write_bsd_archive(members: &[Member<'_>], with_index: bool) -> Result<Vec<u8>, FormatError> {
+    let append_member = |bytes: &mut Vec<u8>, Member { name, data }: Member<'_>| {
+        let mut stored = name.to_vec();
+        stored.resize((HEADER_SIZE + name.len()).next_multiple_of(8) - HEADER_SIZE, 0);
+        let header_name = format!("#1/{}", stored.len());
+        stored.extend(data);
+        stored.resize(stored.len() + data.len().next_multiple_of(8) - data.len(), b'\n');
+        append(bytes, header_name.as_bytes(), Some("644"), &stored);
+    };
+    let (mut body, mut names, mut entries) = (Vec::new(), Vec::new(), Vec::new());
+    for member in members {
+        for name in if with_index { member.exported_symbols()? } else { Vec::new() } {
+            entries.push([names.len(), body.len()]);
+            names.extend(name.iter().chain(&[0]));
+        }
+        within_limit(body.len() as u64 + stored_size(member.data.len()))?;
+        append_member(&mut body, *member);
+    }
+    names.resize(names.len().next_multiple_of(8), 0);
+    // The index has the size of its entries, each a name's offset and a member's; then the same for its names.
+    let head = |first_member: usize| {
+        let numbers = entries.iter().flat_map(|&[name, member]| [name, first_member + member]);
+        let numbers = [8 * entries.len()].into_iter().chain(numbers).chain([names.len()]);
+        let index: Vec<u8> =
+            numbers.flat_map(|number| (number as u32).to_le_bytes()).chain(names.clone()).collect();
+        let mut bytes = MAGIC.to_vec();
+        if with_index {
+            append_member(&mut bytes, Member { name: b"__.SYMDEF", data: &index });
+        }
+        bytes
+    };
+    Ok([head(head(0).len()), body].concat())
 }
 
 fn stored_size(data_size: usize) -> u64 {

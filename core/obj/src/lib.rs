@@ -8,14 +8,20 @@
 extern crate alloc;
 
 pub mod archive;
+#[cfg(feature = "coff")]
+mod coff;
 pub mod elf;
 pub mod embx;
 mod error;
 pub mod flash;
+pub mod foreign;
 mod image;
+#[cfg(feature = "macho")]
+mod macho;
 mod model;
 pub mod outline;
 
+pub use embcc_targets::ObjectFormat;
 pub use error::FormatError;
 pub use image::{Image, ImageSection, Segment, Skeleton, ThreadLocalTemplate};
 pub use model::{

@@ -32,9 +32,11 @@ pub type Bytes<'data> = Cow<'data, [u8]>;
 /// The machine that an object is for, and how its files are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
+    /// The kind of file.
+    pub container: embcc_targets::ObjectFormat,
     /// ELF's `e_machine`.
     pub machine: u16,
-    /// ELF's `e_flags`.
+    /// ELF's `e_flags`. For Mach-O, the oldest macOS to run on, as that format packs a version.
     pub flags: u32,
     /// Whether addresses have 64 bits rather than 32.
     pub is_64_bit: bool,
@@ -48,6 +50,7 @@ impl Format {
     /// The format of a target's objects.
     pub fn of(target: &embcc_targets::Target) -> Self {
         Self {
+            container: target.system.object_format,
             machine: target.architecture.elf_machine,
             flags: 0,
             is_64_bit: target.data_model.pointer.size == 8,
@@ -109,6 +112,8 @@ impl SectionKind {
     pub const FINI_ARRAY: Self = Self(elf::SHT_FINI_ARRAY);
     /// Addresses of functions that run before constructors.
     pub const PREINIT_ARRAY: Self = Self(elf::SHT_PREINIT_ARRAY);
+    /// Mach-O's descriptors of thread-local variables.
+    pub const THREAD_DESCRIPTORS: Self = Self(elf::SHT_LOUSER);
 }
 
 bitflags::bitflags! {
@@ -203,6 +208,13 @@ pub struct Relocation {
     pub symbol: SymbolId,
     /// Added to the symbol's address.
     pub addend: i64,
+}
+
+impl Relocation {
+    /// On any machine, the kind for a symbol's 32-bit offset in its section of the program.
+    pub const SECTION_OFFSET: u32 = u32::MAX - 1;
+    /// The same for its offset in the whole program.
+    pub const IMAGE_OFFSET: u32 = u32::MAX;
 }
 
 /// Who can refer to a symbol.

@@ -10,6 +10,7 @@ use embcc_obj::{
 };
 
 const X86_64: Format = Format {
+    container: embcc_obj::ObjectFormat::Elf,
     machine: constants::EM_X86_64,
     flags: 0,
     is_64_bit: true,

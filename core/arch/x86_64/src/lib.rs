@@ -11,5 +11,5 @@ pub mod isa;
 mod registers;
 pub mod relocate;
 
-pub use abi::SystemV;
+pub use abi::CallingConvention;
 pub use codegen::X86_64;

@@ -23,8 +23,7 @@ pub(crate) const SSE: RegisterSet = RegisterSet(0xffff << XMM0);
 pub(crate) const WITH_HIGH_BYTE: RegisterSet = RegisterSet(0xf);
 /// Those that need no REX prefix.
 pub(crate) const LEGACY: RegisterSet = RegisterSet(0xff & GENERAL.0);
-pub(crate) const CALLEE_SAVED: RegisterSet = RegisterSet::of(&[RBX, RBP, 12, 13, 14, 15]);
-pub(crate) const CALLER_SAVED: RegisterSet = RegisterSet((GENERAL.0 | SSE.0) & !CALLEE_SAVED.0);
+const CALLEE_SAVED: RegisterSet = RegisterSet::of(&[RBX, RBP, 12, 13, 14, 15]);
 
 pub(crate) static FILE: RegisterFile = RegisterFile {
     classes: &[
@@ -50,6 +49,10 @@ pub(crate) static FILE: RegisterFile = RegisterFile {
     callee_saved: CALLEE_SAVED,
     frame_pointer: RegisterSet::only(RBP),
 };
+
+/// Microsoft's callees also keep `rsi`, `rdi`, and `xmm6` and above.
+pub(crate) static MICROSOFT_FILE: RegisterFile =
+    RegisterFile { callee_saved: RegisterSet(CALLEE_SAVED.0 | 1 << RSI | 1 << RDI | 0xffc0 << XMM0), ..FILE };
 
 /// The index in [`FILE`] of the class for a type.
 #[inline]

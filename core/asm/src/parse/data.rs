@@ -33,7 +33,10 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
         b".zero" | b".skip" | b".space" => skip(statement),
         b".fill" => fill(statement),
         b".org" => origin(statement),
-        b".align" => align(statement, syntax.align_counts_bytes),
+        b".align" => align(
+            statement,
+            syntax.align_counts_bytes && statement.stream.format.container != crate::ObjectFormat::MachO,
+        ),
         b".balign" => align(statement, true),
         b".p2align" => align(statement, false),
         _ => return Ok(false),

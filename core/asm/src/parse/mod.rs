@@ -9,6 +9,7 @@ mod data;
 mod expression;
 mod input;
 mod macros;
+mod platforms;
 mod sections;
 mod statement;
 mod symbols;
@@ -49,6 +50,8 @@ pub(crate) struct State {
     /// The current and previous section at each open `.pushsection`.
     section_stack: Vec<(SectionId, SectionId)>,
     next_label_is_function: bool,
+    /// The symbol of an open `.def`.
+    described_symbol: Option<Symbol>,
     is_in_file: bool,
 }
 
@@ -178,7 +181,8 @@ impl<'run, 'reader> Parser<'run, 'reader> {
         } else if !word.starts_with(b".") {
             statement.rewind(start);
             machine.parse_instruction(statement)?;
-        } else if !(data::directive(word, statement)?
+        } else if !(platforms::directive(word, statement)?
+            || data::directive(word, statement)?
             || symbols::directive(word, statement)?
             || sections::directive(word, statement)?
             || self.macro_directive(word, statement, start)?

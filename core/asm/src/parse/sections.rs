@@ -2,11 +2,11 @@
 
 use alloc::format;
 
-use embcc_obj::{SectionFlags, SectionKind};
+use embcc_obj::{ObjectFormat, SectionFlags, SectionKind};
 
 use super::expression::integer_literal;
 use super::symbols::{look_up, symbol, type_name};
-use super::{Parsed, Statement, TextError};
+use super::{Parsed, Statement, TextError, platforms};
 use crate::SectionSpec;
 use crate::section::{FLAG_LETTERS, KIND_NAMES};
 
@@ -26,7 +26,7 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
             if name == b".pushsection" {
                 stream.parser.section_stack.push((stream.current, stream.previous));
             }
-            stream.section(spec)
+            stream.section_as_described(spec)
         }
         b".popsection" => {
             let stream = &mut *statement.stream;
@@ -44,12 +44,18 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
 
 /// Reads `name, "flags", @type, entry size, group, comdat, unique, number`, of which the flags say what is there.
 fn description(statement: &mut Statement) -> Parsed<SectionSpec> {
+    let container = statement.stream.format.container;
+    if container == ObjectFormat::MachO {
+        return platforms::macho_section(statement);
+    }
     let mut spec = match statement.remaining() {
         [] | [b',', ..] => return Err(statement.unexpected("the name of a section")),
         [b'"', ..] => SectionSpec::named(&statement.string()?),
         _ => SectionSpec::named(statement.take_while(|byte| byte != b',' && !byte.is_ascii_whitespace())),
     };
-    if !statement.eat(b',') {
+    if container == ObjectFormat::Coff {
+        return platforms::coff_section(statement, &spec.name);
+    } else if !statement.eat(b',') {
         return Ok(spec);
     }
     let start = statement.offset();

@@ -1,6 +1,6 @@
 //! Labels, assignments, and the directives that describe symbols.
 
-use embcc_obj::{Binding, SymbolKind};
+use embcc_obj::{Binding, ObjectFormat, SymbolKind};
 
 use super::data::{self, alignment_log2};
 use super::expression::label_number;
@@ -81,7 +81,7 @@ pub(super) fn type_name<'text>(statement: &mut Statement<'text>) -> Parsed<alloc
     if statement.eat(b'@') || statement.eat(b'%') { Ok(statement.word().into()) } else { statement.name() }
 }
 
-fn check_undefined(statement: &Statement, symbol: Symbol, start: usize) -> Parsed {
+pub(super) fn check_undefined(statement: &Statement, symbol: Symbol, start: usize) -> Parsed {
     match statement.stream.symbols.definition(symbol) {
         Definition::Undefined => Ok(()),
         _ => Err(TextError::new(start, statement.stream.symbols.already_defined(symbol))),
@@ -143,8 +143,10 @@ fn common(statement: &mut Statement, is_local: bool) -> Parsed {
     let (start, symbol) = (statement.offset(), symbol(statement)?);
     statement.expect(b',')?;
     let size = u64::try_from(statement.number()?).map_err(|_| TextError::new(start, "size is negative"))?;
+    let container = statement.stream.format.container;
+    let counts_bytes = container == ObjectFormat::Elf || container == ObjectFormat::Coff && is_local;
     let align = match statement.eat(b',') {
-        true => 1 << alignment_log2(statement, true)?,
+        true => 1 << alignment_log2(statement, counts_bytes)?,
         false if is_local => 1 << size.clamp(1, NATURAL_ALIGNMENT_LIMIT / 2).ilog2(),
         false => size.min(NATURAL_ALIGNMENT_LIMIT).next_power_of_two(),
     };

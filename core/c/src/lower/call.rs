@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a, '_> {
         let function = types.pointee(body[callee].ty).unwrap_or(Type::ERROR);
         let layout =
             self.shared.layouts.of_function(types, function, arguments.iter().map(|id| body[*id].ty), false);
-        if !layout.signature.guard.is_empty() {
+        if layout.signature.guard.intersects(embcc_ir::Convention::GUARDED) {
             self.guard_arguments(&layout, callee, arguments, first);
         }
         let flags = self.direct_callee(callee).map_or(GlobalFlags::empty(), |global| global.flags);

@@ -15,6 +15,7 @@ mod builtin;
 mod call;
 mod compound;
 mod condition;
+mod destructors;
 mod expression;
 mod function;
 mod half;
@@ -200,6 +201,9 @@ impl UnitLowering<'_, '_> {
             self.shared.symbols.declare_aliases(unit, context);
             self.wanted_functions(unit, context);
             self.shared.symbols.finish(unit, context, self.shared.source_types.take());
+            if self.shared.dialect.object_format == embcc_targets::ObjectFormat::MachO {
+                self.register_destructors(&mut context.diagnostics);
+            }
         }
         if context.diagnostics.error_count() == 0 { Ok(self.shared.symbols.module) } else { Err(Reported) }
     }

@@ -69,7 +69,7 @@ impl Lowerer<'_, '_> {
     #[inline]
     pub(super) fn returned_value(&mut self, operand: ExprId) -> Value {
         let value = self.value(operand);
-        if self.layout.signature.guard.is_empty() {
+        if !self.layout.signature.guard.intersects(Convention::GUARDED) {
             value
         } else {
             self.without_padding(self.body[operand].ty, value)

@@ -37,12 +37,14 @@ pub(super) struct Symbols {
     /// That of the definitions that have none of their own.
     visibility: Visibility,
     allows_interposition: bool,
+    /// What the object format puts before C's names.
+    prefix: &'static [u8],
 }
 
 impl Symbols {
     pub fn new(
         module: Module,
-        &Dialect { inlining, visibility, allows_interposition, .. }: &Dialect<'_>,
+        &Dialect { inlining, visibility, allows_interposition, object_format, .. }: &Dialect<'_>,
     ) -> Self {
         let (referenced, labels, current_function, globals, strings, by_name) = Default::default();
         Self {
@@ -57,6 +59,7 @@ impl Symbols {
             inlining,
             visibility,
             allows_interposition,
+            prefix: object_format.symbol_prefix(),
         }
     }
 
@@ -73,6 +76,16 @@ impl Symbols {
             Some(name) if global.linkage == Linkage::None && global.attributes.asm_name.is_none() => {
                 self.local_count += 1;
                 self.named(format!("{}.{}", names.text(name), self.local_count).as_bytes(), is_per_thread)
+            }
+            // An `asm` label is the whole name, and the code generator will add the prefix.
+            Some(label)
+                if global.attributes.asm_name.is_some()
+                    && !global.flags.contains(GlobalFlags::WEAK_REFERENCE) =>
+            {
+                match names.bytes(label).strip_prefix(self.prefix) {
+                    Some(name) => self.named(name, is_per_thread),
+                    None => self.named(&[&[Symbol::UNPREFIXED], names.bytes(label)].concat(), is_per_thread),
+                }
             }
             Some(name) => self.named(names.bytes(name), is_per_thread),
         };
@@ -284,6 +297,9 @@ impl Symbols {
             (GlobalFlags::NO_IPA, SymbolFlags::OPAQUE),
             (GlobalFlags::FLATTEN, SymbolFlags::FLATTEN),
             (GlobalFlags::RETAIN, SymbolFlags::RETAIN),
+            (GlobalFlags::IMPORTED, SymbolFlags::IMPORTED),
+            (GlobalFlags::EXPORTED, SymbolFlags::EXPORTED),
+            (GlobalFlags::PICK_ANY, SymbolFlags::PICK_ANY),
             (GlobalFlags::COLD, SymbolFlags::COLD),
             (GlobalFlags::NAKED, SymbolFlags::NAKED),
             (GlobalFlags::INTERRUPT, SymbolFlags::INTERRUPT),

@@ -34,6 +34,8 @@ pub(super) struct AttributeSet {
     pub unplaced: super::standard_attributes::Unplaced,
     pub is_packed: bool,
     pub is_transparent: bool,
+    /// What `ms_struct` or `gcc_struct` asks for.
+    pub microsoft_layout: Option<bool>,
     /// The function that `cleanup` names.
     pub cleanup: Option<ExprId>,
     /// What `scalar_storage_order` asks for.
@@ -87,7 +89,9 @@ enum Attribute {
     Alias,
     Aligned,
     Cleanup,
-    Complaint { is_error: bool },
+    Complaint {
+        is_error: bool,
+    },
     Constructor,
     Convention(ConventionAttribute),
     Copy,
@@ -104,6 +108,9 @@ enum Attribute {
     VectorSize,
     Visibility,
     WeakReference,
+    /// It means something only to the linker of Windows.
+    Windows(GlobalFlags),
+    MicrosoftLayout(bool),
     Harmless,
     Unsupported,
 }
@@ -133,6 +140,13 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"gnu_inline" => Attribute::Flags(GlobalFlags::GNU_INLINE),
         b"interrupt" | b"isr" => Attribute::Interrupt,
         b"mode" => Attribute::Mode,
+        b"ms_abi" => Attribute::Convention(ConventionAttribute::Foreign(embcc_ir::Convention::MICROSOFT)),
+        b"sysv_abi" => Attribute::Convention(ConventionAttribute::Foreign(embcc_ir::Convention::SYSTEM_V)),
+        b"ms_struct" => Attribute::MicrosoftLayout(true),
+        b"gcc_struct" => Attribute::MicrosoftLayout(false),
+        b"dllexport" => Attribute::Windows(GlobalFlags::EXPORTED),
+        b"dllimport" => Attribute::Windows(GlobalFlags::IMPORTED),
+        b"selectany" => Attribute::Windows(GlobalFlags::PICK_ANY),
         b"naked" => Attribute::Flags(GlobalFlags::NAKED | GlobalFlags::NO_INLINE | GlobalFlags::NO_IPA),
         b"noinit" => Attribute::NoInit,
         b"nocommon" => Attribute::Flags(GlobalFlags::NO_COMMON),
@@ -154,23 +168,25 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"vector_size" => Attribute::VectorSize,
         b"visibility" => Attribute::Visibility,
         b"warning" => Attribute::Complaint { is_error: false },
-        b"weak" => Attribute::Flags(GlobalFlags::WEAK),
+        b"weak" | b"weak_import" => Attribute::Flags(GlobalFlags::WEAK),
         b"weakref" => Attribute::WeakReference,
 
         b"access" | b"alloc_align" | b"alloc_size" | b"artificial" | b"assume_aligned" | b"cdecl"
         | b"counted_by" | b"deprecated" | b"designated_init" | b"externally_visible"
         | b"fallthrough" | b"fd_arg" | b"fd_arg_read" | b"fd_arg_write" | b"flag_enum"
-        | b"format" | b"format_arg" | b"gcc_struct" | b"hot" | b"leaf" | b"malloc" | b"may_alias" | b"no_icf"
+        | b"format" | b"format_arg" | b"hot" | b"leaf" | b"malloc" | b"may_alias" | b"no_icf"
         | b"no_instrument_function" | b"no_profile_instrument_function" | b"no_reorder" | b"no_sanitize"
         | b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" | b"no_split_stack"
         | b"no_stack_limit" | b"no_stack_protector" | b"noclone" | b"nonnull" | b"nonstring" | b"noplt"
-        | b"nothrow" | b"returns_nonnull" | b"sentinel" | b"stack_protect" | b"sysv_abi"
+        | b"nothrow" | b"returns_nonnull" | b"sentinel" | b"stack_protect"
+        // Only 32-bit x86 tells these apart.
+        | b"fastcall" | b"stdcall" | b"thiscall"
         | b"unavailable" | b"uninitialized" | b"warn_if_not_aligned" | b"warn_unused_result"
         // The linker's veneers make every call reach.
         | b"long_call" | b"short_call" => Attribute::Harmless,
 
         b"address_space" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
-        | b"ms_abi" | b"ms_struct" | b"no_caller_saved_registers" | b"overloadable" | b"persistent" | b"progmem"
+        | b"no_caller_saved_registers" | b"overloadable" | b"persistent" | b"progmem"
         | b"signal" | b"symver" | b"target" | b"target_clones" => Attribute::Unsupported,
 
         _ => return None,
@@ -179,7 +195,8 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
 
 /// Answers `__has_attribute`.
 pub(super) fn is_supported(name: &[u8]) -> bool {
-    attribute_named(name).is_some_and(|attribute| attribute != Attribute::Unsupported)
+    attribute_named(name)
+        .is_some_and(|attribute| !matches!(attribute, Attribute::Unsupported | Attribute::Windows(_)))
 }
 
 pub(super) fn visibility_named(name: &[u8]) -> Option<Visibility> {
@@ -244,6 +261,15 @@ impl Parser<'_> {
             Some(Attribute::Harmless) => self.advisory_attribute(name, attributes)?,
             Some(Attribute::Convention(which)) => self.convention_attribute(which, name, attributes)?,
             Some(Attribute::Flags(flags)) => attributes.edit().flags |= flags,
+            Some(Attribute::Windows(flags))
+                if self.dialect.object_format == embcc_targets::ObjectFormat::Coff =>
+            {
+                attributes.edit().flags |= flags
+            }
+            Some(Attribute::Windows(_)) => {
+                self.warn(Warning::Attributes, name, "the attribute '{}' is ignored on this target", &[&name])
+            }
+            Some(Attribute::MicrosoftLayout(on)) => attributes.edit().microsoft_layout = Some(on),
             Some(Attribute::Packed) => attributes.edit().is_packed = true,
             Some(Attribute::TransparentUnion) => attributes.edit().is_transparent = true,
             Some(Attribute::NoInit) => {

@@ -1,6 +1,6 @@
-//! The attributes that choose a calling convention: `pcs`, and the two of TrustZone.
+//! The attributes that choose a calling convention: `pcs`, `ms_abi`, `sysv_abi`, and the two of TrustZone.
 //!
-//! `pcs` and `cmse_nonsecure_call` are part of a function's type, so that calls through pointers obey them. One
+//! All but `cmse_nonsecure_entry` are part of a function's type, so that calls through pointers obey them. One
 //! that asks for what is usual leaves the type as it is.
 
 use embcc_base::{Name, Span, Warning};
@@ -14,6 +14,8 @@ use crate::types::{Signature, Type, TypeKind};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ConventionAttribute {
     Pcs,
+    /// `ms_abi` or `sysv_abi`.
+    Foreign(Convention),
     NonSecureCall,
     NonSecureEntry,
 }
@@ -29,11 +31,15 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         let (asked, needs) = match which {
             ConventionAttribute::Pcs => (self.named_convention()?, "on this target"),
+            ConventionAttribute::Foreign(asked) => (asked, "on this target"),
             ConventionAttribute::NonSecureCall => (Convention::NON_SECURE, "without '-mcmse'"),
             ConventionAttribute::NonSecureEntry => (Convention::SECURE_ENTRY, "without '-mcmse'"),
         };
         let offered = self.conventions.offered;
-        if asked == Convention::HARD_FLOAT && !offered.contains(asked) && !offered.is_empty() {
+        if asked == Convention::HARD_FLOAT
+            && !offered.contains(asked)
+            && offered.contains(Convention::SOFT_FLOAT)
+        {
             self.error(
                 name,
                 "'aapcs-vfp' needs a floating-point unit and '-mfloat-abi=softfp' or 'hard'",
@@ -80,10 +86,13 @@ impl Parser<'_> {
             TypeKind::Function(id) => {
                 let signature = self.types()[id].clone();
                 let convention = signature.convention | (asked - self.conventions.usual);
-                let is_contrary = asked.contains(Convention::SOFT_FLOAT | Convention::HARD_FLOAT);
+                let is_contrary = asked.contains(Convention::SOFT_FLOAT | Convention::HARD_FLOAT)
+                    || asked.contains(Convention::FOREIGN);
                 if is_contrary || convention.bits().count_ones() > 1 {
                     self.error(name, "'{}' conflicts with the function's other convention", &[&name]);
-                } else if signature.is_variadic && asked != Convention::SOFT_FLOAT {
+                } else if signature.is_variadic
+                    && !(Convention::SOFT_FLOAT | Convention::FOREIGN).contains(asked)
+                {
                     self.error(name, "a variadic function cannot have this '{}' attribute", &[&name]);
                 }
                 self.unit.types.function(Signature { convention, ..signature })

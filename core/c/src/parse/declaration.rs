@@ -318,7 +318,10 @@ impl Parser<'_> {
                 self.extension(span, "a static tentative definition of incomplete type");
             }
             let global = self.declare_global(name, specifiers, declarator, has_initializer);
-            let is_reference = self.unit.globals[global].flags.contains(GlobalFlags::WEAK_REFERENCE);
+            let is_imported =
+                declarator.attributes.get().is_some_and(|set| set.flags.contains(GlobalFlags::IMPORTED));
+            let is_reference =
+                is_imported || self.unit.globals[global].flags.contains(GlobalFlags::WEAK_REFERENCE);
             if !has_initializer && specifiers.storage != Storage::Extern && !is_reference {
                 self.unit.globals[global].flags |= GlobalFlags::TENTATIVE;
             }

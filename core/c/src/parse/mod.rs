@@ -86,6 +86,12 @@ pub struct Dialect<'a> {
     pub visibility: Visibility,
     /// Whether another module may put functions that do something else in place of the public ones.
     pub allows_interposition: bool,
+    /// That of the object to be made.
+    pub object_format: embcc_targets::ObjectFormat,
+    /// `-mms-bitfields`: records are laid out by Microsoft's rules where no attribute says otherwise.
+    pub microsoft_layout: bool,
+    /// `-fms-extensions`: a member without a name may be a structure or union that has a tag or a typedef.
+    pub microsoft_extensions: bool,
     /// `-ffixed-NAME`: the registers that code must leave alone.
     pub fixed_registers: &'a [String],
 }
@@ -122,6 +128,9 @@ impl Default for Dialect<'_> {
             inlining: Inlining::Any,
             visibility: Visibility::Default,
             allows_interposition: false,
+            object_format: Default::default(),
+            microsoft_layout: false,
+            microsoft_extensions: false,
             fixed_registers: &[],
         }
     }

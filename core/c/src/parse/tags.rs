@@ -234,7 +234,10 @@ impl Parser<'_> {
     fn anonymous_member(&mut self, specifiers: &Specifiers, members: &mut Vec<MemberDeclaration>) {
         let &Specifiers { ty, position, ref attributes, .. } = specifiers;
         let is_untagged = self.types().as_record(ty).is_some_and(|id| self.types().record(id).tag.is_none());
-        if is_untagged && specifiers.base == Base::Tag {
+        let is_admitted = self.dialect.microsoft_extensions
+            && self.types().is(ty, Class::RECORD)
+            && self.types().is_complete(ty);
+        if is_untagged && specifiers.base == Base::Tag || is_admitted {
             self.since(Standard::C11, position, "anonymous structures and unions");
             let (align, is_packed) = (attributes.align(), attributes.is_packed());
             members.push(MemberDeclaration { name: None, position, ty, width: None, align, is_packed });
@@ -361,8 +364,15 @@ impl Parser<'_> {
         let is_union = self.types().record(id).is_union;
         self.check_members(id, position, members);
         let byte_order = attributes.get().and_then(|set| set.byte_order).or(byte_order);
-        let rules =
-            RecordRules { is_packed: attributes.is_packed(), align: attributes.align(), pack, byte_order };
+        let is_microsoft =
+            attributes.get().and_then(|set| set.microsoft_layout).unwrap_or(self.dialect.microsoft_layout);
+        let rules = RecordRules {
+            is_packed: attributes.is_packed(),
+            align: attributes.align(),
+            pack,
+            byte_order,
+            is_microsoft,
+        };
         for (member, earlier) in self.unit.types.complete_record(ty, position, members, rules) {
             self.error_with_note(
                 member.position,

@@ -3,6 +3,8 @@
 //! Members are placed in order at a running bit position, by the System V rules as GCC applies them with
 //! `packed`, `aligned` and `#pragma pack`. A second pass picks the bytes that each bit-field is accessed by.
 
+mod microsoft;
+
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
@@ -94,6 +96,8 @@ pub struct RecordRules {
     pub pack: Option<u32>,
     /// The order of bytes that `scalar_storage_order` gives its scalars.
     pub byte_order: Option<ByteOrder>,
+    /// Whether its bit-fields follow Microsoft's rules.
+    pub is_microsoft: bool,
 }
 
 /// The bits that a member takes, counted in memory order from the start of its record.
@@ -176,9 +180,17 @@ impl Types {
         let is_union = self.records[id].is_union;
         let (mut end, mut align, mut depth) = (0, rules.align.unwrap_or(1), 0);
         let mut placements = Vec::with_capacity(declarations.len());
+        let mut open_unit = None;
         for declaration in declarations {
-            let placement = self.place(declaration, if is_union { 0 } else { end }, rules);
+            let next = if is_union { 0 } else { end };
+            let placement = match rules.is_microsoft {
+                true => self.place_as_microsoft(declaration, next, rules, &mut open_unit),
+                false => self.place(declaration, next, rules),
+            };
+            open_unit = open_unit.filter(|_| !is_union);
+            end = open_unit.map_or(end, |unit| unit.end);
             if declaration.name.is_some()
+                || rules.is_microsoft
                 || declaration.width.is_none()
                 || self.model.unnamed_bit_fields_align
             {

@@ -8,7 +8,7 @@ use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module, verify};
 use embcc_pp::{Options, Preprocessor};
 use embcc_targets::Target;
-use embcc_x86_64::SystemV;
+use embcc_x86_64::CallingConvention::SystemV;
 use expect_test::expect_file;
 
 /// The verified module and functions, or the first message.

@@ -170,6 +170,14 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-fno-semantic-interposition"] => Compile(CompileKey::Interposition(false)), "Inline them, and call them directly";
         CC, [], ["-ftls-model=<name>"] => Compile(CompileKey::ThreadModel), "Reach thread-local variables no slower than by global-dynamic, local-dynamic, initial-exec or local-exec";
     }
+    "macOS and Windows" {
+        CC, ["--sysroot=<folder>"], ["-isysroot <folder>"] => Compile(CompileKey::Sysroot), "Find the C library's headers in this SDK or MinGW folder";
+        CC, ["--macos-min=<version>"], ["-mmacos-version-min=<version>", "-mmacosx-version-min=<version>"] => Machine(MachineKey::OldestMacos), "Run on macOS from this version on; the default is 11.0";
+        CC, [], ["-mms-bitfields"] => Compile(CompileKey::MicrosoftLayout(true)), "Lay out bit-fields by Microsoft's rules (default on Windows)";
+        CC, [], ["-mno-ms-bitfields"] => Compile(CompileKey::MicrosoftLayout(false)), "Lay them out by the rules of System V";
+        CC, [], ["-fms-extensions"] => Compile(CompileKey::MicrosoftExtensions(true)), "Let a structure with a tag or a typedef be an anonymous member (default on Windows)";
+        CC, [], ["-fno-ms-extensions"] => Compile(CompileKey::MicrosoftExtensions(false)), "Cancel -fms-extensions";
+    }
     "Processor" {
         CC, ["--board=<name>"], [] => Machine(MachineKey::Board), "Build for this board: its processor, memories, start-up code and console";
         CC, ["--cpu=<name>"], ["-mcpu=<name>"] => Machine(MachineKey::Cpu), "Build for this CPU";

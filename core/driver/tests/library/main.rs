@@ -28,6 +28,7 @@ fn distinct_targets() -> impl Iterator<Item = &'static Target> {
     TARGETS
         .iter()
         .copied()
+        .filter(|target| target.can_link())
         .filter(move |target| target.architecture.name != "arm" || arm.contains(&target.triple))
 }
 
@@ -138,7 +139,7 @@ fn members_match_the_index_and_complete_the_headers() {
 fn a_program_pays_only_for_what_it_uses() {
     let mut options = LinkOptions::default();
     options.linker.make_map = true;
-    for target in TARGETS {
+    for target in TARGETS.iter().filter(|target| target.can_link()) {
         let empty = link(target.triple, &options, "int main(void) {}").map;
         assert!(empty.contains("start.c") && !empty.contains("stdio/"), "{empty}");
         let text = "#include <stdio.h>\nint main(int count) { printf(\"%d\\n\", count); }";

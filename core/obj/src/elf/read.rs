@@ -40,7 +40,10 @@ fn describe_foreign(bytes: &[u8]) -> &'static str {
             "the file holds LLVM bitcode for link-time optimization and no machine code; \
              compile it without -flto"
         }
-        [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] => "Mach-O files are not supported",
+        _ if let Some(format) = crate::foreign::format_of(bytes) => match format {
+            crate::ObjectFormat::MachO => "the file is Mach-O, which only a linker for macOS can link",
+            _ => "the file is COFF, which only a linker for Windows can link",
+        },
         _ if bytes.starts_with(&crate::embx::MAGIC) => "the file is an EMBX executable, not an object",
         _ => "the file is neither an ELF object nor an archive",
     }
@@ -56,6 +59,7 @@ fn read<Elf: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Object<'_>
         other => return Err(FormatError(format!("ELF file type {other} is not an object"))),
     }
     let format = Format {
+        container: crate::ObjectFormat::Elf,
         machine: header.e_machine(endian),
         flags: header.e_flags(endian),
         is_64_bit: header.is_type_64(),

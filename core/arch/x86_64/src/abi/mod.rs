@@ -1,57 +1,92 @@
-//! The System V calling convention.
+//! The calling conventions. That of System V is here, and the other in [`microsoft`].
 //!
 //! A value is cut into eightbytes and each is given a class. If the registers that its classes need are
 //! all free it travels in them, and otherwise whole on the stack.
 
 mod classify;
+pub(crate) mod microsoft;
 mod variadic;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_codegen::{RegisterFile, RegisterSet};
 use embcc_ir::{
-    Abi, AbiType, AsmStep, Assignment, Builder, ConstraintKinds, FixedRegister, Passing, Piece, Place,
-    Prototype, Type, Value,
+    Abi, AbiType, AsmStep, Assignment, Builder, ConstraintKinds, Convention, Conventions, FixedRegister,
+    Passing, Piece, Place, Prototype, Type, Value,
 };
 
 use self::classify::{Carrier, carriers};
 pub(crate) use self::variadic::{SAVE_AREA_BYTES, saved_float_offset, saved_integer_offset};
 use crate::isa::{Register, Size};
-use crate::registers::{RAX, RBX, RCX, RDI, RDX, RSI, RSP, ST0, ST1, XMM0};
+use crate::registers::{self, RAX, RBX, RCX, RDI, RDX, RSI, RSP, ST0, ST1, XMM0};
 
 pub(crate) const INTEGER_ARGUMENTS: [u8; 6] = [RDI, RSI, RDX, RCX, 8, 9];
 pub(crate) const FLOAT_ARGUMENTS: u8 = 8;
 
-/// The System V ABI for x86-64.
-#[derive(Clone, Copy, Debug)]
-pub struct SystemV;
+/// A calling convention of x86-64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallingConvention {
+    /// That of every system but Windows.
+    SystemV,
+    /// That of Windows and UEFI.
+    Microsoft,
+}
 
-impl Abi for SystemV {
+impl CallingConvention {
+    /// That of a function with these attributes, where this one is usual.
+    #[inline]
+    pub(crate) fn of(self, asked: Convention) -> Self {
+        self.or_other(asked.intersects(Convention::FOREIGN))
+    }
+
+    #[inline]
+    pub(crate) fn or_other(self, is_foreign: bool) -> Self {
+        if (self == Self::Microsoft) == is_foreign { Self::SystemV } else { Self::Microsoft }
+    }
+
+    #[inline]
+    pub(crate) fn registers(self) -> &'static RegisterFile {
+        if self == Self::SystemV { &registers::FILE } else { &registers::MICROSOFT_FILE }
+    }
+
+    /// The registers that a call may change.
+    #[inline]
+    pub(crate) fn destroyed(self) -> RegisterSet {
+        (registers::GENERAL | registers::SSE) & !self.registers().callee_saved
+    }
+}
+
+impl Abi for CallingConvention {
     fn pointer(&self) -> Type {
         Type::I64
     }
 
     fn assign(&self, prototype: &Prototype) -> Assignment {
-        let result = assign_result(&prototype.result);
-        let by_reference = matches!(result, Passing::Reference(_));
-        let mut arguments = Arguments { integers: by_reference.into(), floats: 0, stack_bytes: 0 };
-        let parameters: Vec<Passing> = prototype.parameters.iter().map(|ty| arguments.assign(ty)).collect();
-        Assignment {
-            parameters,
-            result,
-            returned_address: by_reference.then_some(Place::Register(RAX)),
-            stack_bytes: arguments.stack_bytes,
-            registers_used: [arguments.integers, arguments.floats],
+        match self.of(prototype.convention) {
+            Self::SystemV => assign(prototype),
+            Self::Microsoft => microsoft::assign(prototype),
         }
     }
 
+    fn conventions(&self) -> Conventions {
+        let usual = if *self == Self::SystemV { Convention::SYSTEM_V } else { Convention::MICROSOFT };
+        Conventions { offered: Convention::FOREIGN, usual }
+    }
+
     fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
-        variadic::start(builder, list);
+        match self {
+            Self::SystemV => variadic::start(builder, list),
+            Self::Microsoft => microsoft::start_list(builder, list),
+        }
     }
 
     fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
-        variadic::next_argument(builder, list, ty)
+        match self {
+            Self::SystemV => variadic::next_argument(builder, list, ty),
+            Self::Microsoft => microsoft::next_argument(builder, list, ty),
+        }
     }
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
@@ -73,6 +108,20 @@ impl Abi for SystemV {
             AsmStep::SpeculationBarrier => "lfence".into(),
             AsmStep::SynchronizeInstructions => String::new(),
         }
+    }
+}
+
+fn assign(prototype: &Prototype) -> Assignment {
+    let result = assign_result(&prototype.result);
+    let by_reference = matches!(result, Passing::Reference(_));
+    let mut arguments = Arguments { integers: by_reference.into(), floats: 0, stack_bytes: 0 };
+    let parameters: Vec<Passing> = prototype.parameters.iter().map(|ty| arguments.assign(ty)).collect();
+    Assignment {
+        parameters,
+        result,
+        returned_address: by_reference.then_some(Place::Register(RAX)),
+        stack_bytes: arguments.stack_bytes,
+        registers_used: [arguments.integers, arguments.floats],
     }
 }
 

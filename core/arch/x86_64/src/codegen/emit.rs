@@ -1,12 +1,13 @@
 //! Fills in the placeholders of [`Op`]s and hands the instructions to the table.
 
-use embcc_asm::{Modifier, Symbol, Value};
+use embcc_asm::{Modifier, ObjectFormat, Symbol, Value};
 use embcc_codegen::{Code, EdgeId, Emitter, InstructionKind, Location, MachineFunction, Move, Unwind};
 use embcc_ir::Type;
 use embcc_targets::x86_64::Features;
 
 use super::frame::Layout;
 use super::op::{Address, Anchor, Argument, Index, Op, transfer, working_size};
+use crate::isa::unwind::Step;
 use crate::isa::{self, Condition, Instruction, Memory, Mnemonic, Operand, Register, Size, modifier};
 use crate::registers::XMM0;
 
@@ -24,11 +25,13 @@ pub(super) struct Writer<'a, 'unit> {
     shared_return: Option<Symbol>,
     /// Whether the instruction being written has taken down the frame.
     pub has_left: bool,
+    /// Whether the last instruction so far never leads to the next.
+    is_closed: bool,
 }
 
 pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op>) {
     let (function, recipes) = (&code.function, &code.recipes[..]);
-    let layout = Layout::new(&function.frame);
+    let layout = Layout::new(features, &function.frame);
     let mut writer = Writer {
         emitter,
         function,
@@ -39,6 +42,7 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
         flags_describe: None,
         shared_return: None,
         has_left: false,
+        is_closed: false,
     };
     if !function.frame.is_naked {
         writer.prologue();
@@ -69,6 +73,14 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
             }
         }
     }
+    // These systems look a return address up as it is, so it must not be the start of the next function.
+    if !writer.is_closed
+        && !function.frame.is_naked
+        && writer.emitter.options.addressing.format != ObjectFormat::Elf
+    {
+        writer.put(Mnemonic::Ud2, Size::None, []);
+    }
+    writer.describe(Step::End);
 }
 
 /// The register of an allocator's number.
@@ -81,6 +93,7 @@ impl Writer<'_, '_> {
     #[inline]
     fn write(&mut self, instruction: &Instruction) {
         use Mnemonic::*;
+        self.is_closed = matches!(instruction.mnemonic, Ret | Jmp | Ud2);
         self.flags_describe = match (instruction.mnemonic, instruction.operands[0]) {
             (Add | Sub | And | Or | Xor | Neg | Inc | Dec, Operand::Register(result)) => Some(result),
             (Mov | Lea, Operand::Register(written)) => {
@@ -147,12 +160,19 @@ impl Writer<'_, '_> {
                 self.jump_along(otherwise);
             }
             Op::Jump(edge) => self.jump_along(edge),
-            Op::Epilogue => self.epilogue(),
+            Op::Epilogue { ends_in_register } => {
+                self.epilogue();
+                // By this prefix the unwinder of Windows tells a jump that leaves the function from a switch.
+                if ends_in_register && self.features.contains(Features::WINDOWS) {
+                    self.emitter.stream.integer(0x48, 1);
+                }
+            }
+            Op::ProbeStack => self.probe_stack(),
             Op::Return => self.leave_function(),
             Op::SaveContext => self.save_context(),
             Op::FindThreadLocal(symbol) => self.find_thread_local(symbol),
             Op::Asm(ref asm) => {
-                self.flags_describe = None;
+                (self.flags_describe, self.is_closed) = (None, false);
                 self.inline_asm(asm);
             }
             Op::Undefined | Op::Integer(_) | Op::Float(..) | Op::AddressOf(..) => {}

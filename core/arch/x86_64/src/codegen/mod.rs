@@ -16,7 +16,7 @@ use embcc_targets::x86_64::Features;
 
 use self::op::Op;
 pub(crate) use self::select::constraint_kinds;
-use crate::{SystemV, isa, registers};
+use crate::{CallingConvention, isa, registers};
 
 /// The x86-64 back end.
 #[derive(Clone, Copy, Debug)]
@@ -31,11 +31,29 @@ impl X86_64 {
 
 const STACK_ALIGN: u32 = 16;
 
+/// The usual one.
+#[inline]
+fn convention(features: Features) -> CallingConvention {
+    if features.contains(Features::WINDOWS) {
+        CallingConvention::Microsoft
+    } else {
+        CallingConvention::SystemV
+    }
+}
+
 impl Machine for X86_64 {
     type Op = Op;
 
     fn abi(&self) -> &dyn Abi {
-        &SystemV
+        match convention(self.0) {
+            CallingConvention::SystemV => &CallingConvention::SystemV,
+            CallingConvention::Microsoft => &CallingConvention::Microsoft,
+        }
+    }
+
+    /// Windows can only unwind a prologue that opens its function.
+    fn can_delay_frame(&self) -> bool {
+        !self.0.contains(Features::WINDOWS)
     }
 
     fn has_interrupt_functions(&self) -> bool {
@@ -61,7 +79,7 @@ impl Machine for X86_64 {
     }
 
     fn registers(&self) -> &'static RegisterFile {
-        &registers::FILE
+        convention(self.0).registers()
     }
 
     #[inline]

@@ -102,14 +102,18 @@ pub enum Op {
     /// To the first edge if the condition holds, and else to the second.
     Branch(Condition, [EdgeId; 2]),
     Jump(EdgeId),
-    /// Undoes the prologue.
-    Epilogue,
+    /// Undoes the prologue, ahead of a jump that may be to the address in a register.
+    Epilogue {
+        ends_in_register: bool,
+    },
     /// The epilogue and a `ret`.
     Return,
     /// Fills the buffer that operand 1 points to; operand 0 gets 0 now and 1 when it is resumed.
     SaveContext,
     /// Asks the system for the address of this thread's copy of a symbol, which comes in `rax`.
     FindThreadLocal(SymbolId),
+    /// Touches each page of the `rax` bytes below the stack pointer, as Windows needs before the stack grows.
+    ProbeStack,
     Asm(Box<Asm>),
 
     /// The recipe for no value in particular.

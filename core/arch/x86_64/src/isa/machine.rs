@@ -1,10 +1,10 @@
 //! What the machine-independent assembler asks of x86-64: syntax, padding, branch forms and relocation types.
 
 use embcc_asm::{
-    BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, Reference, Statement, Syntax,
-    TextError,
+    BranchForm, Field, FixupKind, Machine, Modifier, ModifierSpelling, ObjectFormat, Reference, SectionFlags,
+    Statement, Stream, Syntax, TextError, Translation,
 };
-use embcc_obj::constants as elf;
+use embcc_obj::{Relocation, constants as elf};
 
 use super::encode::trailer_field;
 use super::row::rows_at;
@@ -49,6 +49,8 @@ modifiers! {
     8 TLSGD "tlsgd" true,
     /// The argument with which `__tls_get_addr` finds its module's block.
     9 TLSLD "tlsld" true,
+    /// In Mach-O, a slot that holds the address of its descriptor.
+    10 TLVP "TLVP" true,
 }
 
 static SYNTAX: Syntax = Syntax {
@@ -142,8 +144,26 @@ impl Machine for Assembler {
     }
 
     fn parse_directive(&self, name: &[u8], statement: &mut Statement) -> Result<bool, TextError> {
+        if let (Some(name), ObjectFormat::Coff) =
+            (name.strip_prefix(b".seh_"), statement.stream.format.container)
+        {
+            return super::unwind::parse(name, statement);
+        }
         // These ask for what is the only mode anyway.
         Ok(name == b".code64" || name == b".att_syntax" && matches!(statement.word(), b"" | b"prefix"))
+    }
+
+    fn end(&self, stream: &mut Stream) {
+        super::unwind::end(stream);
+    }
+
+    fn translate(
+        &self,
+        container: ObjectFormat,
+        section: (&[u8], SectionFlags),
+        relocation: &Relocation,
+    ) -> Option<Translation> {
+        super::translate::relocation(container, section, relocation)
     }
 
     fn nasm(&self) -> Option<embcc_asm::Dialect> {
@@ -227,6 +247,7 @@ impl Machine for Assembler {
             (modifier::GOTTPOFF, 4, true, _) => elf::R_X86_64_GOTTPOFF,
             (modifier::TLSGD, 4, true, _) => elf::R_X86_64_TLSGD,
             (modifier::TLSLD, 4, true, _) => elf::R_X86_64_TLSLD,
+            (modifier::TLVP, 4, true, _) => elf::R_X86_64_GOTPC32_TLSDESC,
             _ => return None,
         })
     }

@@ -17,6 +17,8 @@ mod table;
 mod template;
 #[cfg(test)]
 mod tests;
+mod translate;
+pub(crate) mod unwind;
 
 pub use decode::disassemble;
 pub use encode::emit;

@@ -181,6 +181,7 @@ impl Command {
     }
 
     fn apply_compile(&mut self, key: CompileKey, value: String) -> Result<(), Failure> {
+        let target = self.options.target();
         let Options { threads, preprocessor, language, code, .. } = &mut self.options;
         match key {
             // Read beforehand, with the options of the machine.
@@ -216,6 +217,15 @@ impl Command {
             CompileKey::ShortEnums(on) => language.short_enums = Some(on),
             CompileKey::SingleConstants(on) => language.single_constants = on,
             CompileKey::Visibility => code.visibility = choose("visibility", &value, VISIBILITIES)?,
+            CompileKey::Sysroot if target.can_link() => {
+                return Err(Failure::Usage(format!(
+                    "'--sysroot' is not supported for '{}', whose C library is built in",
+                    target.triple
+                )));
+            }
+            CompileKey::Sysroot => preprocessor.sysroot = Some(value),
+            CompileKey::MicrosoftLayout(on) => language.microsoft_layout = Some(on),
+            CompileKey::MicrosoftExtensions(on) => language.microsoft_extensions = Some(on),
             CompileKey::Stubs(on) => code.no_plt = !on,
             CompileKey::Interposition(on) => code.no_semantic_interposition = !on,
             CompileKey::ThreadModel => {

@@ -53,6 +53,7 @@ impl MachineOptions {
             MachineKey::NamedFloatAbi(name) => choices.float_abi = Some(name.into()),
             MachineKey::CodeModel => choices.code_model = value,
             MachineKey::Independence(asked) => choices.independence = asked,
+            MachineKey::OldestMacos => choices.oldest_macos = value,
             MachineKey::Thumb(on) => choices.thumb = Some(on),
             MachineKey::UnalignedAccess(on) => choices.unaligned_access = Some(on),
             MachineKey::SaveRestore(on) => choices.save_restore = Some(on),

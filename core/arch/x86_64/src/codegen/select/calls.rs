@@ -1,12 +1,15 @@
 //! Calls, returns and the parameters that arrive on the stack. The signature says where everything goes.
 
 use embcc_codegen::{Constraint, RegisterSet, Role, Route};
-use embcc_ir::{FrameArea, Inst, Place, Signature, Type, Value};
+use embcc_ir::{Convention, FrameArea, Inst, Place, Signature, Type, Value};
 
 use super::{Selection, integer_recipe};
+use crate::CallingConvention;
+use crate::abi::microsoft::HOME_BYTES;
+use crate::codegen::convention;
 use crate::codegen::op::{Address, Anchor, Argument, Op};
 use crate::isa::{Mnemonic, Size};
-use crate::registers::{CALLER_SAVED, R11, RAX};
+use crate::registers::{R11, RAX};
 
 impl Selection<'_, '_> {
     pub(super) fn call(&mut self, call: Value, signature: &Signature) {
@@ -28,14 +31,23 @@ impl Selection<'_, '_> {
                 _ => {}
             }
         }
-        self.note_call();
+        self.note_call(signature.guard);
     }
 
     /// Says that the instruction being built calls a function.
     #[inline]
-    pub(super) fn note_call(&mut self) {
-        self.clobber(RegisterSet::EMPTY, CALLER_SAVED);
+    pub(super) fn note_call(&mut self, asked: Convention) {
+        self.clobber(RegisterSet::EMPTY, convention(self.machine.0).of(asked).destroyed());
+        self.leave_room_for_callees();
         self.frame().makes_calls = true;
+    }
+
+    #[inline]
+    pub(super) fn leave_room_for_callees(&mut self) {
+        if self.is_for_windows() {
+            let frame = self.frame();
+            frame.outgoing_bytes = frame.outgoing_bytes.max(HOME_BYTES);
+        }
     }
 
     fn direct_target(&self, callee: Value) -> Option<Argument> {
@@ -49,7 +61,9 @@ impl Selection<'_, '_> {
     #[inline]
     fn pass_in_registers(&mut self, signature: &Signature, arguments: &[Value]) {
         self.read_in_registers(&signature.parameters, arguments);
-        if let Some([_, floats]) = signature.variadic {
+        if let Some([_, floats]) = signature.variadic
+            && convention(self.machine.0).of(signature.guard) == CallingConvention::SystemV
+        {
             let count = self.constant(Type::I32, integer_recipe(floats.into()));
             self.operand(count, Role::Use, Constraint::Fixed(RAX));
         }
@@ -62,9 +76,10 @@ impl Selection<'_, '_> {
             self.pass_in_registers(signature, &operands[1..]);
             let direct = self.direct_target(operands[0]);
             let callee = direct.unwrap_or_else(|| {
-                Argument::Operand(self.read_as(operands[0], Role::Use, Constraint::Fixed(R11)), Size::Qword)
+                let free = if self.is_for_windows() { RAX } else { R11 };
+                Argument::Operand(self.read_as(operands[0], Role::Use, Constraint::Fixed(free)), Size::Qword)
             });
-            self.op(Op::Epilogue);
+            self.op(Op::Epilogue { ends_in_register: direct.is_none() });
             return self.unary(
                 Mnemonic::Jmp,
                 if matches!(callee, Argument::Target(_)) { Size::None } else { Size::Qword },

@@ -70,6 +70,11 @@ impl Selection<'_, '_> {
     }
 
     #[inline]
+    fn is_for_windows(&self) -> bool {
+        self.machine.0.contains(Features::WINDOWS)
+    }
+
+    #[inline]
     fn is_position_independent(&self) -> bool {
         self.machine.0.contains(Features::POSITION_INDEPENDENT)
     }

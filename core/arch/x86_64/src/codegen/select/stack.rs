@@ -1,7 +1,7 @@
 //! Instructions that work on the stack and frame pointers themselves.
 
 use embcc_codegen::{Constraint, RegisterSet, Role};
-use embcc_ir::{Align, FrameArea, Inst, Value};
+use embcc_ir::{Align, FrameArea, Inst, Type, Value};
 
 use super::Selection;
 use crate::codegen::STACK_ALIGN;
@@ -29,6 +29,11 @@ impl Selection<'_, '_> {
             }
             Inst::ReturnAddress(0) => {
                 self.load_from(value, Address::at(Anchor::Frame(FrameArea::IncomingArguments), -8))
+            }
+            Inst::FrameAddress(FrameArea::FramePointer(1..)) | Inst::ReturnAddress(_)
+                if self.is_for_windows() =>
+            {
+                self.refuse("frames form no chain on Windows, so only level 0 can be asked for")
             }
             Inst::FrameAddress(FrameArea::FramePointer(depth)) | Inst::ReturnAddress(depth)
                 if !self.may_walk_frames(depth) => {}
@@ -64,6 +69,7 @@ impl Selection<'_, '_> {
     }
 
     fn allocate(&mut self, value: Value, align: Align, size: Value) {
+        self.leave_room_for_callees();
         let outgoing = self.outgoing_area();
         let result = self.output(value);
         let result = Argument::Operand(self.operand(result, Role::EarlyDef, Constraint::Register), Qword);
@@ -77,6 +83,15 @@ impl Selection<'_, '_> {
         );
         self.binary(Sub, Qword, result, size);
         self.binary(And, Qword, result, mask(align));
+        if self.is_for_windows() {
+            let growth = self.temporary(Type::I64);
+            let growth =
+                Argument::Operand(self.operand(growth, Role::EarlyDef, Constraint::Fixed(RAX)), Qword);
+            let start = Address::at(Anchor::Frame(FrameArea::OutgoingArguments), outgoing);
+            self.binary(Lea, Qword, growth, Argument::Memory(start));
+            self.binary(Sub, Qword, growth, result);
+            self.op(Op::ProbeStack);
+        }
         self.binary(Lea, Qword, STACK_POINTER, Argument::Memory(Address::based(0, outgoing.wrapping_neg())));
         let outgoing_align = self.frame().outgoing_align;
         if outgoing_align.bytes() > STACK_ALIGN {

@@ -1,0 +1,89 @@
+//! Microsoft's calling convention, with MinGW's rules for the types that Microsoft's compiler lacks.
+//!
+//! Every argument takes one slot of 8 bytes, or else goes by reference. The first four slots travel in registers, but
+//! have their room on the stack all the same, so a `va_list` is a plain pointer.
+
+use embcc_ir::{
+    AbiType, Access, AggregateKind, Align, Assignment, BinaryOp, Builder, Convention, FrameArea, Inst,
+    Passing, Piece, Place, Prototype, Type, Value,
+};
+
+use crate::registers::{RAX, RCX, RDX, XMM0};
+
+pub(crate) const ARGUMENTS: [u8; 4] = [RCX, RDX, 8, 9];
+/// What a caller always leaves for the arguments in registers.
+pub(crate) const HOME_BYTES: u32 = SLOT * ARGUMENTS.len() as u32;
+const SLOT: u32 = 8;
+const SLOT_ACCESS: Access = Access::plain(Align::of(SLOT as u64));
+
+/// The type that carries a value in a slot; none if it goes by reference.
+fn carrier(ty: &AbiType) -> Option<Type> {
+    match (ty, ty.layout().0) {
+        (AbiType::Scalar(float @ (Type::F32 | Type::F64), _), _) => Some(*float),
+        (_, 1 | 2 | 4) => Some(Type::I32),
+        (_, 8) => Some(Type::I64),
+        _ => None,
+    }
+}
+
+fn whole(ty: &AbiType, carrier: Type, place: Place) -> Piece {
+    Piece { offset: 0, size: ty.layout().0 as u32, ty: carrier, place }
+}
+
+fn assign_result(ty: &AbiType) -> Passing {
+    let carrier = match ty {
+        AbiType::Scalar(Type::Void, _) => return Passing::Pieces(Default::default()),
+        AbiType::Scalar(Type::I128, _) => Some(Type::F128),
+        AbiType::Aggregate(vector) if (vector.kind, vector.size) == (AggregateKind::Vector, 16) => {
+            Some(Type::F128)
+        }
+        _ => carrier(ty),
+    };
+    carrier.map_or(Passing::Reference(Place::Register(RCX)), |carrier| {
+        let register = if carrier.is_float() { XMM0 } else { RAX };
+        Passing::Pieces([whole(ty, carrier, Place::Register(register))].into_iter().collect())
+    })
+}
+
+pub(super) fn assign(prototype: &Prototype) -> Assignment {
+    let result = assign_result(&prototype.result);
+    let first = u32::from(matches!(result, Passing::Reference(_)));
+    let assign_parameter = |(ty, slot): (&AbiType, u32)| {
+        let register = ARGUMENTS.get(slot as usize).copied();
+        let place = register.map_or(Place::Stack(SLOT * slot), Place::Register);
+        let Some(carrier) = carrier(ty) else { return Passing::Reference(place) };
+        if !carrier.is_float() || register.is_none() {
+            return Passing::Pieces([whole(ty, carrier, place)].into_iter().collect());
+        }
+        // A variadic callee finds it only in the integer register, and a call without a prototype may reach either kind.
+        let copy = prototype.named.map(|_| whole(ty, carrier.as_integer(), place));
+        Passing::Pieces(
+            [whole(ty, carrier, Place::Register(XMM0 + slot as u8))].into_iter().chain(copy).collect(),
+        )
+    };
+    let bytes = SLOT * (first + prototype.parameters.len() as u32);
+    // On Windows every frame that calls has the room of the first four, and a last call can pass on its own.
+    let is_foreign = prototype.convention.contains(Convention::MICROSOFT);
+    Assignment {
+        parameters: prototype.parameters.iter().zip(first..).map(assign_parameter).collect(),
+        result,
+        returned_address: (first > 0).then_some(Place::Register(RAX)),
+        stack_bytes: if bytes > HOME_BYTES || is_foreign { bytes.max(HOME_BYTES) } else { 0 },
+        registers_used: [(bytes.min(HOME_BYTES) / SLOT) as u8, 0],
+    }
+}
+
+pub(super) fn start_list(builder: &mut Builder<'_>, list: Value) {
+    let signature = &builder.function.signature;
+    let named = signature.stack_bytes.max(SLOT * u32::from(signature.variadic.unwrap_or_default()[0]));
+    let saved = builder.push(Inst::FrameAddress(FrameArea::SavedArguments), Type::I64);
+    let unnamed = builder.binary_with(BinaryOp::Add, saved, named.into());
+    builder.store(list, 0, unnamed, SLOT_ACCESS);
+}
+
+pub(super) fn next_argument(builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
+    let slot = builder.load(Type::I64, list, 0, SLOT_ACCESS);
+    let next = builder.binary_with(BinaryOp::Add, slot, SLOT.into());
+    builder.store(list, 0, next, SLOT_ACCESS);
+    if carrier(ty).is_some() { slot } else { builder.load(Type::I64, slot, 0, SLOT_ACCESS) }
+}

@@ -20,7 +20,7 @@ include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
 #[rustfmt::skip]
 const COMPILER_HEADERS: &[&str] = &[
-    "bits/features.h", "bits/system.h", "float.h", "iso646.h", "limits.h", "stdalign.h", "stdarg.h", "stdatomic.h",
+    "bits/features.h", "float.h", "iso646.h", "limits.h", "stdalign.h", "stdarg.h", "stdatomic.h",
     "stdbool.h", "stdckdint.h", "stddef.h", "stdint.h", "stdnoreturn.h", "tgmath.h",
 ];
 

@@ -92,6 +92,8 @@ impl Processor {
 /// What MinGW's gcc defines beyond [`WINDOWS`]'s macros, as `-D` would; with whether a strict standard allows it.
 pub const WINDOWS_DEFINITIONS: &[(&str, bool)] = &[
     ("__declspec(x)=__attribute__((x))", true),
+    // `<windows.h>` needs this one of GCC's builtins for x86.
+    ("__builtin_ia32_sfence()=(__extension__({ __asm__ __volatile__(\"sfence\" ::: \"memory\"); }))", true),
     ("WIN32", false),
     ("WIN64", false),
     ("WINNT", false),

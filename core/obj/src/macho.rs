@@ -344,7 +344,9 @@ impl Writer<'_> {
                 (size, relocation.addend.wrapping_sub_unsigned(relocation.offset))
             }
             Translation::Instruction { kind, is_relative, addend } => {
-                if let Addend::Before(carrier, addend @ (..0 | 1..)) = addend {
+                if let Addend::Before(carrier, addend) = addend
+                    && addend != 0
+                {
                     let r_symbolnum = addend as u32 & 0xff_ffff;
                     push(RelocationInfo { r_symbolnum, r_extern: false, ..entry(carrier, 4) });
                 }

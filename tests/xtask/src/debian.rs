@@ -25,6 +25,7 @@ pub const TEST_PACKAGES: &[&str] = &[
     "gdb-multiarch",
     "gcc-12-source",
     "gcc-arm-none-eabi",
+    "gcc-mingw-w64-x86-64-win32",
     "gcc-riscv64-unknown-elf",
     "graphviz",
     "libc6-dev",

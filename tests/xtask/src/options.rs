@@ -60,7 +60,7 @@ Options:
   -O0 -O1 -O2 -Os   levels to use in place of the suite's own; may be repeated
   --board NAME      programs, torture, abi, csmith, firmware: run in QEMU; may be repeated. NAME is main, all, or one of
                     {platforms}
-  --full            firmware, gate: everything, not a sample
+  --full            firmware, gate, platforms: everything, not a sample
   --aside           bench: measure the programs that the compiler was not tuned to
   --profile NAME    build embcc as dev, quick (the default), profiling or release (that of bench and dist)
   --compiler PATH   build nothing, and test this compiler

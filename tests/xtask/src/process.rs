@@ -54,6 +54,10 @@ impl Invocation {
         self
     }
 
+    pub fn program(&self) -> &OsStr {
+        &self.words[0]
+    }
+
     /// Puts a word right after the program's name.
     pub fn subcommand(mut self, name: &str) -> Self {
         self.words.insert(1, name.into());

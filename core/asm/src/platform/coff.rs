@@ -51,6 +51,11 @@ pub(super) fn counterpart(spec: SectionSpec) -> SectionSpec {
 
 impl Printer<'_> {
     pub(crate) fn coff_section(&mut self, spec: &SectionSpec) {
+        // GNU as knows these, and warns if it is told their flags.
+        if matches!(&spec.name[..], b".text" | b".data" | b".bss" | b".drectve") {
+            let directive = if spec.name == b".drectve" { ".section\t" } else { "" };
+            return self.put(format_args!("\t{directive}{}\n", spec.name.escape_ascii()));
+        }
         let letters =
             match (spec.flags.contains(SectionFlags::EXECUTE), spec.flags.contains(SectionFlags::WRITE)) {
                 _ if spec.kind == SectionKind::ZEROED => "bw",

@@ -60,18 +60,18 @@ impl DataWriter<'_> {
     pub(super) fn write_platform_tables(&mut self) {
         let module = self.module;
         let defined =
-            module.symbols.iter().filter(|(_, symbol)| !matches!(symbol.definition, Definition::None));
+            || module.symbols.iter().filter(|(_, symbol)| !matches!(symbol.definition, Definition::None));
         match self.options.addressing.format {
             ObjectFormat::Elf => {}
             ObjectFormat::MachO => {
                 // There is one list, so priorities order only the constructors of one unit.
                 let mut constructors: Vec<_> =
-                    defined.clone().filter_map(|(id, symbol)| Some((symbol.constructor?, id))).collect();
+                    defined().filter_map(|(id, symbol)| Some((symbol.constructor?, id))).collect();
                 constructors.sort_compactly();
                 for (priority, id) in constructors {
                     self.list_in(".init_array", Some(priority), id);
                 }
-                for (id, _) in defined
+                for (id, _) in defined()
                     .filter(|(_, symbol)| symbol.flags.contains(SymbolFlags::USED) && symbol.name.is_some())
                 {
                     let symbol = self.symbol(id);
@@ -82,7 +82,7 @@ impl DataWriter<'_> {
                 core::mem::take(&mut self.symbols.address_slots)
                     .into_iter()
                     .for_each(|id| self.write_address_slot(id));
-                let public = defined
+                let public = defined()
                     .filter(|(_, symbol)| !matches!(symbol.linkage, Linkage::Internal | Linkage::InlineOnly));
                 for (id, symbol) in public.filter(|(_, symbol)| symbol.flags.contains(SymbolFlags::EXPORTED))
                 {

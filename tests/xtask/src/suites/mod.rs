@@ -11,6 +11,7 @@ mod layering;
 mod library;
 mod limits;
 mod pages;
+mod platforms;
 mod programs;
 mod roundtrip;
 mod torture;
@@ -96,6 +97,12 @@ pub const ALL: &[Suite] = &[
     },
     Suite { name: "abi", summary: "random calls to and from gcc's code", packages: GCC, cases: abi::cases },
     Suite { name: "roundtrip", summary: "-S, assembled, against -c", packages: GCC, cases: roundtrip::cases },
+    Suite {
+        name: "platforms",
+        summary: "shared libraries, COFF and Mach-O, with other linkers",
+        packages: platforms::PACKAGES,
+        cases: platforms::cases,
+    },
     Suite {
         name: "csmith",
         summary: "random programs, against gcc's builds",

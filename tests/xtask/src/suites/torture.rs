@@ -24,11 +24,11 @@ const MEANINGFUL_OPTIONS: &[&str] =
     &["-std=", "-D", "-fgnu89-inline", "-fwrapv", "-fno-builtin", "-fno-common", "-fno-strict-aliasing"];
 
 /// One test at one level.
-struct Test {
-    name: String,
+pub struct Test {
+    pub name: String,
     level: Level,
     /// Its source and its options.
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
 }
 
 impl Test {
@@ -37,7 +37,7 @@ impl Test {
     }
 }
 
-fn tests(levels: &[Level]) -> Result<Vec<Test>> {
+pub fn tests(levels: &[Level]) -> Result<Vec<Test>> {
     let folder = unpack()?;
     let names = folders::read_text(&repository("tests/torture/tests.txt"))?;
     let mut tests = Vec::new();

@@ -5,7 +5,7 @@
 
 use alloc::format;
 use alloc::vec::Vec;
-use core::fmt::{self, Write};
+use core::fmt;
 
 use embcc_asm::{Modifier, SectionId, SectionSpec, Statement, Stream, Symbol, TextError, Value, ValueSink};
 

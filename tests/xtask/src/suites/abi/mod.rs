@@ -9,7 +9,8 @@ mod types;
 
 use anyhow::Result;
 
-use self::target::Target;
+pub(super) use self::program::generate;
+pub(super) use self::target::Target;
 use crate::compiler::{Compiler, Level};
 use crate::options::Options;
 use crate::platform::Platform;

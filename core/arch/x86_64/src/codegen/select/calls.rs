@@ -37,7 +37,8 @@ impl Selection<'_, '_> {
     /// Says that the instruction being built calls a function.
     #[inline]
     pub(super) fn note_call(&mut self, asked: Convention) {
-        self.clobber(RegisterSet::EMPTY, convention(self.machine.0).of(asked).destroyed());
+        let destroyed = convention(self.machine.0).of(asked).destroyed();
+        self.clobber(RegisterSet::EMPTY, destroyed);
         self.leave_room_for_callees();
         self.frame().makes_calls = true;
     }

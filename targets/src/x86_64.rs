@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const POSITION_INDEPENDENT = 1 << 3;
         /// It follows Microsoft's calling convention and rules for frames.
         const WINDOWS = 1 << 4;
+        /// It follows Apple's variant of the calling convention.
+        const APPLE = 1 << 5;
     }
 }
 
@@ -72,6 +74,7 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     features.set(Features::NO_X87, is_off(choices.x87) || choices.float_abi.as_deref() == Some("soft"));
     features.set(Features::KERNEL, choices.code_model.as_deref() == Some("kernel"));
     features.set(Features::POSITION_INDEPENDENT, choices.independence.is_some() || !target.can_link());
+    features.set(Features::APPLE, target.system.object_format == crate::ObjectFormat::MachO);
     features.set(Features::WINDOWS, target.system.object_format == crate::ObjectFormat::Coff);
     if features.contains(Features::KERNEL | Features::POSITION_INDEPENDENT) {
         return Err("'-mcmodel=kernel' fixes where code lies, so it cannot be position-independent".into());

@@ -149,6 +149,8 @@ pub struct Leaf {
     pub size: u32,
     /// What it is.
     pub kind: LeafKind,
+    /// Whether it is a bit-field without a name.
+    pub only_pads: bool,
 }
 
 /// The kinds of [`Leaf`].

@@ -151,19 +151,24 @@ fn member_align(types: &Types, aggregate: Type) -> Align {
 /// The scalars in a small aggregate, in declaration order, and whether it is [plain](Aggregate::is_plain).
 fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
     let (mut leaves, mut is_plain) = (Vec::new(), true);
-    let mut pending = alloc::vec![(aggregate, 0, None::<crate::types::BitField>)];
+    let mut pending = alloc::vec![(aggregate, 0, None::<(crate::types::BitField, bool)>)];
     // Unions of unions can reach one place in exponentially many ways.
     let mut seen = HashSet::default();
     while let Some((ty, offset, bit_field)) = pending.pop() {
         let (size, element) = (types.size_of(ty) as u32, types.element(ty));
-        if let Some(field) = bit_field {
+        if let Some((field, only_pads)) = bit_field {
             let (low, high) =
                 (u32::from(field.shift / 8), (u32::from(field.shift) + u32::from(field.width)).div_ceil(8));
             let first = match types.byte_order(ty) {
                 ByteOrder::Little => low,
                 ByteOrder::Big => u32::from(field.unit_bytes) - high,
             };
-            leaves.push(Leaf { offset: offset + first, size: high - low, kind: LeafKind::BitField });
+            leaves.push(Leaf {
+                offset: offset + first,
+                size: high - low,
+                kind: LeafKind::BitField,
+                only_pads,
+            });
             continue;
         }
         is_plain &= match types.kind(ty) {
@@ -175,9 +180,13 @@ fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
             _ if size == 0 || !seen.insert((ty, offset)) => {}
             TypeKind::Record(record) => {
                 let members = types.members(record).iter().rev();
-                pending.extend(
-                    members.map(|member| (member.ty, offset + member.offset as u32, member.bit_field)),
-                );
+                pending.extend(members.map(|member| {
+                    (
+                        member.ty,
+                        offset + member.offset as u32,
+                        member.bit_field.map(|field| (field, member.name.is_none())),
+                    )
+                }));
             }
             TypeKind::Array(..) | TypeKind::Complex(_) => {
                 let starts = (0..size).step_by(types.size_of(element) as usize).rev();
@@ -186,15 +195,24 @@ fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
             TypeKind::BitInt(_) if types.is(ty, Class::WIDE) => {
                 let kind = LeafKind::Scalar(ir::Type::I64);
                 leaves.extend((0..size).step_by(8).map(|start| Leaf {
+                    only_pads: false,
                     offset: offset + start,
                     size: 8,
                     kind,
                 }));
             }
-            TypeKind::Vector(..) => {
-                leaves.push(Leaf { offset, size, kind: LeafKind::Vector(scalar_type(types, element)) })
-            }
-            _ => leaves.push(Leaf { offset, size, kind: LeafKind::Scalar(passed_type(types, ty)) }),
+            TypeKind::Vector(..) => leaves.push(Leaf {
+                offset,
+                size,
+                kind: LeafKind::Vector(scalar_type(types, element)),
+                only_pads: false,
+            }),
+            _ => leaves.push(Leaf {
+                offset,
+                size,
+                kind: LeafKind::Scalar(passed_type(types, ty)),
+                only_pads: false,
+            }),
         }
     }
     (leaves, is_plain)

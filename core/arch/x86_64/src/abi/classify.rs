@@ -1,4 +1,6 @@
 //! Section 3.2.3 of the ABI: which scalars carry a value, if it is not left in memory.
+//!
+//! Apple's variant is what Clang does there, which keeps to an early revision.
 
 use embcc_ir::{AbiType, Aggregate, AggregateKind, Leaf, LeafKind, Type};
 use smallvec::{SmallVec, smallvec};
@@ -37,7 +39,7 @@ impl Class {
 }
 
 /// The carriers of a value; none if its class is memory.
-pub(super) fn carriers(ty: &AbiType) -> Option<Carriers> {
+pub(super) fn carriers(ty: &AbiType, is_apple: bool) -> Option<Carriers> {
     let whole = |offset: u32, ty: Type| Carrier { offset, size: ty.bytes(), ty };
     Some(match *ty {
         AbiType::Scalar(Type::Void, _) => Carriers::new(),
@@ -50,9 +52,12 @@ pub(super) fn carriers(ty: &AbiType) -> Option<Carriers> {
         AbiType::Aggregate(ref aggregate) if is_complex_x87(aggregate) => {
             smallvec![whole(0, Type::F80), whole(16, Type::F80)]
         }
-        AbiType::Aggregate(ref aggregate) => match classes(aggregate)? {
+        AbiType::Aggregate(ref aggregate) => match classes(aggregate, is_apple)? {
             [Class::X87, Class::X87Upper] => smallvec![whole(0, Type::F80)],
             [Class::Sse, Class::SseUpper] => smallvec![whole(0, Type::F128)],
+            [Class::Integer, Class::X87Upper] if is_apple => {
+                eightbyte_carriers([Class::Integer, Class::Sse], 16)?
+            }
             classes => eightbyte_carriers(classes, aggregate.size as u32)?,
         },
     })
@@ -70,21 +75,21 @@ fn is_complex_x87(aggregate: &Aggregate) -> bool {
         && aggregate.leaves.first().is_some_and(|leaf| leaf.kind == LeafKind::Scalar(Type::F80))
 }
 
-fn classes(aggregate: &Aggregate) -> Option<[Class; 2]> {
+fn classes(aggregate: &Aggregate, is_apple: bool) -> Option<[Class; 2]> {
     if aggregate.size > 16 {
         return None;
     }
     let mut classes = [Class::Padding; 2];
-    for leaf in aggregate.leaves.iter().filter(|leaf| leaf.size > 0) {
+    for leaf in aggregate.leaves.iter().filter(|leaf| leaf.size > 0 && !(is_apple && leaf.only_pads)) {
         let covered = classes.iter_mut().take((leaf.offset + leaf.size).div_ceil(8) as usize);
-        for (class, own) in covered.skip(leaf.offset as usize / 8).zip(leaf_classes(leaf)) {
+        for (class, own) in covered.skip(leaf.offset as usize / 8).zip(leaf_classes(leaf, is_apple)) {
             *class = class.merge(own);
         }
     }
     Some(classes)
 }
 
-fn leaf_classes(leaf: &Leaf) -> [Class; 2] {
+fn leaf_classes(leaf: &Leaf, is_apple: bool) -> [Class; 2] {
     match leaf.kind {
         LeafKind::BitField => [Class::Integer; 2],
         _ if !leaf.offset.is_multiple_of(leaf.size.next_power_of_two()) => [Class::Memory; 2],
@@ -94,6 +99,7 @@ fn leaf_classes(leaf: &Leaf) -> [Class; 2] {
         LeafKind::Vector(element) if element.is_float() && leaf.size < 2 * element.bytes() => {
             [Class::Memory; 2]
         }
+        LeafKind::Vector(Type::I64) if leaf.size == 8 && is_apple => [Class::Integer; 2],
         LeafKind::Vector(_) if leaf.size < 8 => [Class::Integer; 2],
         LeafKind::Scalar(_) | LeafKind::Vector(_) => [Class::Sse, Class::SseUpper],
     }

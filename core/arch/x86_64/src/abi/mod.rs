@@ -28,8 +28,10 @@ pub(crate) const FLOAT_ARGUMENTS: u8 = 8;
 /// A calling convention of x86-64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallingConvention {
-    /// That of every system but Windows.
+    /// The usual one.
     SystemV,
+    /// The same, as macOS classifies a few aggregates.
+    Apple,
     /// That of Windows and UEFI.
     Microsoft,
 }
@@ -43,12 +45,16 @@ impl CallingConvention {
 
     #[inline]
     pub(crate) fn or_other(self, is_foreign: bool) -> Self {
-        if (self == Self::Microsoft) == is_foreign { Self::SystemV } else { Self::Microsoft }
+        match self {
+            _ if !is_foreign => self,
+            Self::Microsoft => Self::SystemV,
+            Self::SystemV | Self::Apple => Self::Microsoft,
+        }
     }
 
     #[inline]
     pub(crate) fn registers(self) -> &'static RegisterFile {
-        if self == Self::SystemV { &registers::FILE } else { &registers::MICROSOFT_FILE }
+        if self == Self::Microsoft { &registers::MICROSOFT_FILE } else { &registers::FILE }
     }
 
     /// The registers that a call may change.
@@ -65,26 +71,26 @@ impl Abi for CallingConvention {
 
     fn assign(&self, prototype: &Prototype) -> Assignment {
         match self.of(prototype.convention) {
-            Self::SystemV => assign(prototype),
+            own @ (Self::SystemV | Self::Apple) => assign(prototype, own == Self::Apple),
             Self::Microsoft => microsoft::assign(prototype),
         }
     }
 
     fn conventions(&self) -> Conventions {
-        let usual = if *self == Self::SystemV { Convention::SYSTEM_V } else { Convention::MICROSOFT };
+        let usual = if *self == Self::Microsoft { Convention::MICROSOFT } else { Convention::SYSTEM_V };
         Conventions { offered: Convention::FOREIGN, usual }
     }
 
     fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
         match self {
-            Self::SystemV => variadic::start(builder, list),
+            Self::SystemV | Self::Apple => variadic::start(builder, list),
             Self::Microsoft => microsoft::start_list(builder, list),
         }
     }
 
     fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
         match self {
-            Self::SystemV => variadic::next_argument(builder, list, ty),
+            Self::SystemV | Self::Apple => variadic::next_argument(builder, list, ty, *self == Self::Apple),
             Self::Microsoft => microsoft::next_argument(builder, list, ty),
         }
     }
@@ -111,11 +117,12 @@ impl Abi for CallingConvention {
     }
 }
 
-fn assign(prototype: &Prototype) -> Assignment {
-    let result = assign_result(&prototype.result);
+fn assign(prototype: &Prototype, is_apple: bool) -> Assignment {
+    let result = assign_result(&prototype.result, is_apple);
     let by_reference = matches!(result, Passing::Reference(_));
     let mut arguments = Arguments { integers: by_reference.into(), floats: 0, stack_bytes: 0 };
-    let parameters: Vec<Passing> = prototype.parameters.iter().map(|ty| arguments.assign(ty)).collect();
+    let parameters: Vec<Passing> =
+        prototype.parameters.iter().map(|ty| arguments.assign(ty, is_apple)).collect();
     Assignment {
         parameters,
         result,
@@ -129,8 +136,8 @@ fn piece(carrier: &Carrier, place: Place) -> Piece {
     Piece { offset: carrier.offset, size: carrier.size, ty: carrier.ty, place }
 }
 
-fn assign_result(ty: &AbiType) -> Passing {
-    let Some(carriers) = carriers(ty) else { return Passing::Reference(Place::Register(RDI)) };
+fn assign_result(ty: &AbiType, is_apple: bool) -> Passing {
+    let Some(carriers) = carriers(ty, is_apple) else { return Passing::Reference(Place::Register(RDI)) };
     let mut taken = [0; 3];
     let in_register = |carrier: &Carrier| {
         let (bank, registers) = match carrier.ty {
@@ -152,8 +159,8 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn assign(&mut self, ty: &AbiType) -> Passing {
-        let carriers = carriers(ty);
+    fn assign(&mut self, ty: &AbiType, is_apple: bool) -> Passing {
+        let carriers = carriers(ty, is_apple);
         if let Some(carriers) = &carriers
             && let Some([integers, floats]) = classify::argument_registers(carriers)
             && usize::from(self.integers + integers) <= INTEGER_ARGUMENTS.len()

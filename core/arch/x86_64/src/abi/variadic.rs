@@ -50,9 +50,9 @@ pub(super) fn start(builder: &mut Builder<'_>, list: Value) {
     builder.store(list, SAVE_AREA, saved, WORD_ACCESS);
 }
 
-pub(super) fn next_argument(builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
+pub(super) fn next_argument(builder: &mut Builder<'_>, list: Value, ty: &AbiType, is_apple: bool) -> Value {
     let Some((carriers, counts)) =
-        carriers(ty).and_then(|all| argument_registers(&all).map(|counts| (all, counts)))
+        carriers(ty, is_apple).and_then(|all| argument_registers(&all).map(|counts| (all, counts)))
     else {
         return next_on_stack(builder, list, ty);
     };

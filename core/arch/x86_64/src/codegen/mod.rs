@@ -36,6 +36,8 @@ const STACK_ALIGN: u32 = 16;
 fn convention(features: Features) -> CallingConvention {
     if features.contains(Features::WINDOWS) {
         CallingConvention::Microsoft
+    } else if features.contains(Features::APPLE) {
+        CallingConvention::Apple
     } else {
         CallingConvention::SystemV
     }
@@ -47,6 +49,7 @@ impl Machine for X86_64 {
     fn abi(&self) -> &dyn Abi {
         match convention(self.0) {
             CallingConvention::SystemV => &CallingConvention::SystemV,
+            CallingConvention::Apple => &CallingConvention::Apple,
             CallingConvention::Microsoft => &CallingConvention::Microsoft,
         }
     }

@@ -157,6 +157,8 @@ fn random_calls(system: &System, seed: u64, level: Level, shell: &mut Shell) -> 
     let target = match &system.name[..] {
         "windows" => abi::Target { long_bits: 32, ..native },
         "darwin-aarch64" => abi::Target { long_double_precision: 53, argument_registers: 16, ..native },
+        // Versions of Clang disagree with the ABI, and with each other, on one for which a single register is left.
+        "darwin-x86_64" => abi::Target { has_int128: false, ..native },
         _ => native,
     };
     let program = abi::generate(&target, seed);

@@ -77,6 +77,7 @@ impl System {
                 &target,
                 "-mmacos-version-min=11",
                 "-ffreestanding",
+                "-Qunused-arguments",
                 "-fno-stack-protector",
             ]),
             linker: Invocation::new("ld64.lld-19").args(["-arch", architecture]).args(linking.split(' ')),

@@ -63,7 +63,7 @@ impl Selection<'_, '_> {
     fn pass_in_registers(&mut self, signature: &Signature, arguments: &[Value]) {
         self.read_in_registers(&signature.parameters, arguments);
         if let Some([_, floats]) = signature.variadic
-            && convention(self.machine.0).of(signature.guard) == CallingConvention::SystemV
+            && convention(self.machine.0).of(signature.guard) != CallingConvention::Microsoft
         {
             let count = self.constant(Type::I32, integer_recipe(floats.into()));
             self.operand(count, Role::Use, Constraint::Fixed(RAX));

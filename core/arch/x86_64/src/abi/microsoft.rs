@@ -4,8 +4,8 @@
 //! have their room on the stack all the same, so a `va_list` is a plain pointer.
 
 use embcc_ir::{
-    AbiType, Access, AggregateKind, Align, Assignment, BinaryOp, Builder, Convention, FrameArea, Inst,
-    Passing, Piece, Place, Prototype, Type, Value,
+    AbiType, Access, Aggregate, AggregateKind, Align, Assignment, BinaryOp, Builder, Convention, FrameArea,
+    Inst, Leaf, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
 };
 
 use crate::registers::{RAX, RCX, RDX, XMM0};
@@ -26,13 +26,31 @@ fn carrier(ty: &AbiType) -> Option<Type> {
     }
 }
 
+/// As in GCC, a vector of one floating-point number goes by reference although it would fit.
+fn argument_carrier(ty: &AbiType) -> Option<Type> {
+    let is_lone_float = |leaf: &Leaf| matches!(leaf.kind, LeafKind::Vector(lane) if lane.is_float() && lane.bytes() == leaf.size);
+    match ty {
+        AbiType::Aggregate(vector)
+            if vector.kind == AggregateKind::Vector && vector.leaves.iter().any(is_lone_float) =>
+        {
+            None
+        }
+        _ => carrier(ty),
+    }
+}
+
+/// Whether it holds nothing but padding. GCC then does not return it, nor give it a slot on the stack.
+fn is_empty(ty: &AbiType) -> bool {
+    matches!(ty, AbiType::Aggregate(record) if record.size <= Aggregate::LEAF_LIMIT && record.leaves.iter().all(|leaf| leaf.only_pads))
+}
+
 fn whole(ty: &AbiType, carrier: Type, place: Place) -> Piece {
     Piece { offset: 0, size: ty.layout().0 as u32, ty: carrier, place }
 }
 
 fn assign_result(ty: &AbiType) -> Passing {
     let carrier = match ty {
-        AbiType::Scalar(Type::Void, _) => return Passing::Pieces(Default::default()),
+        _ if *ty == AbiType::VOID || is_empty(ty) => return Passing::Pieces(Default::default()),
         AbiType::Scalar(Type::I128, _) => Some(Type::F128),
         AbiType::Aggregate(vector) if (vector.kind, vector.size) == (AggregateKind::Vector, 16) => {
             Some(Type::F128)
@@ -47,11 +65,21 @@ fn assign_result(ty: &AbiType) -> Passing {
 
 pub(super) fn assign(prototype: &Prototype) -> Assignment {
     let result = assign_result(&prototype.result);
-    let first = u32::from(matches!(result, Passing::Reference(_)));
-    let assign_parameter = |(ty, slot): (&AbiType, u32)| {
+    let by_reference = matches!(result, Passing::Reference(_));
+    let mut slots = u32::from(by_reference);
+    let assign_parameter = |(ty, index): (&AbiType, u32)| {
+        let (slot, carrier) = (slots, argument_carrier(ty));
         let register = ARGUMENTS.get(slot as usize).copied();
+        if register.is_none()
+            && carrier.is_some()
+            && is_empty(ty)
+            && prototype.named.is_none_or(|named| index < named)
+        {
+            return Passing::Pieces(Default::default());
+        }
+        slots += 1;
         let place = register.map_or(Place::Stack(SLOT * slot), Place::Register);
-        let Some(carrier) = carrier(ty) else { return Passing::Reference(place) };
+        let Some(carrier) = carrier else { return Passing::Reference(place) };
         if !carrier.is_float() || register.is_none() {
             return Passing::Pieces([whole(ty, carrier, place)].into_iter().collect());
         }
@@ -61,13 +89,14 @@ pub(super) fn assign(prototype: &Prototype) -> Assignment {
             [whole(ty, carrier, Place::Register(XMM0 + slot as u8))].into_iter().chain(copy).collect(),
         )
     };
-    let bytes = SLOT * (first + prototype.parameters.len() as u32);
+    let parameters = prototype.parameters.iter().zip(0..).map(assign_parameter).collect();
+    let bytes = SLOT * slots;
     // On Windows every frame that calls has the room of the first four, and a last call can pass on its own.
     let is_foreign = prototype.convention.contains(Convention::MICROSOFT);
     Assignment {
-        parameters: prototype.parameters.iter().zip(first..).map(assign_parameter).collect(),
+        parameters,
         result,
-        returned_address: (first > 0).then_some(Place::Register(RAX)),
+        returned_address: by_reference.then_some(Place::Register(RAX)),
         stack_bytes: if bytes > HOME_BYTES || is_foreign { bytes.max(HOME_BYTES) } else { 0 },
         registers_used: [(bytes.min(HOME_BYTES) / SLOT) as u8, 0],
     }
@@ -85,5 +114,5 @@ pub(super) fn next_argument(builder: &mut Builder<'_>, list: Value, ty: &AbiType
     let slot = builder.load(Type::I64, list, 0, SLOT_ACCESS);
     let next = builder.binary_with(BinaryOp::Add, slot, SLOT.into());
     builder.store(list, 0, next, SLOT_ACCESS);
-    if carrier(ty).is_some() { slot } else { builder.load(Type::I64, slot, 0, SLOT_ACCESS) }
+    if argument_carrier(ty).is_some() { slot } else { builder.load(Type::I64, slot, 0, SLOT_ACCESS) }
 }

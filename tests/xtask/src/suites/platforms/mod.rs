@@ -48,9 +48,10 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     for system in apple.iter().chain([if options.full { &windows } else { &microsoft_layout }]) {
         for (seed, &level) in options.seeds(SEED_COUNT).zip(levels.iter().cycle()) {
             let system = system.clone();
-            cases.push(Case::new(format!("{}/abi/seed-{seed} {level}", system.name), move |shell| {
-                random_calls(&system, seed, level, shell)
-            }));
+            cases
+                .push(Case::with_outcome(format!("{}/abi/seed-{seed} {level}", system.name), move |shell| {
+                    random_calls(&system, seed, level, shell)
+                }));
         }
     }
     if options.full {
@@ -152,7 +153,7 @@ fn apple_tables(system: &System, level: Level, shell: &mut Shell) -> Result<()> 
     shown("llvm-dwarfdump-19 --name=placed_code program.exe.dwarf", "DW_AT_low_pc")
 }
 
-fn random_calls(system: &System, seed: u64, level: Level, shell: &mut Shell) -> Result<()> {
+fn random_calls(system: &System, seed: u64, level: Level, shell: &mut Shell) -> Result<Outcome> {
     let native = abi::Target::of(None);
     let target = match &system.name[..] {
         "windows" => abi::Target { long_bits: 32, ..native },
@@ -169,10 +170,14 @@ fn random_calls(system: &System, seed: u64, level: Level, shell: &mut Shell) -> 
     }
     for [our_side, their_side] in [["caller.c", "callee.c"], ["callee.c", "caller.c"]] {
         shell.run(&system.ours.at(level).args(["-w", "-c", our_side]))?;
-        shell.run(&system.reference.at(Level::O0).args(["-w", "-c", their_side]))?;
+        let theirs = shell.attempt(&system.reference.at(Level::O0).args(["-w", "-c", their_side]))?;
+        if theirs.stderr.contains("PLEASE submit a bug report") {
+            return Ok(Outcome::SetAside("that crash Clang"));
+        }
+        theirs.success()?;
         system.link_and_run(shell, &["caller.o", "callee.o"]).with_context(|| format!("our {our_side}"))?;
     }
-    Ok(())
+    Ok(Outcome::Passed)
 }
 
 /// The tests that have one source, at levels that take turns. One that the other compiler fails too is set aside.

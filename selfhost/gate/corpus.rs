@@ -22,6 +22,7 @@ enum Subject {
     Library,
     Language,
     Stages,
+    Symbols,
 }
 
 /// How a subject is built.
@@ -40,12 +41,17 @@ impl fmt::Display for Setting {
 
 pub fn cases(hosts: &Arc<Hosts>, options: &Options) -> Vec<Case> {
     let projects = projects::ALL.iter().map(|&(name, fetch)| (name, Subject::Project(fetch)));
-    let own = [("library", Subject::Library), ("language", Subject::Language), ("stages", Subject::Stages)];
+    let own = [
+        ("library", Subject::Library),
+        ("language", Subject::Language),
+        ("stages", Subject::Stages),
+        ("symbols", Subject::Symbols),
+    ];
     let mut cases = Vec::new();
     for (subject_index, (name, subject)) in projects.chain(own).enumerate() {
         for (target_index, &target) in TARGETS.iter().enumerate() {
-            // The sample has every subject on the first target and two on each other, in settings that take turns.
-            let is_sampled = target_index == 0 || ["library", "stages"].contains(&name);
+            // The sample has every subject on the first target and a few on each other, in settings that take turns.
+            let is_sampled = target_index == 0 || ["library", "stages", "symbols"].contains(&name);
             if !(options.full || is_sampled) || !suits(name, target) {
                 continue;
             }
@@ -94,6 +100,8 @@ fn has_system(target: &Target) -> bool {
 /// The language tests are written for the first target's machine, and SQLite for an operating system.
 fn suits(subject: &str, target: &Target) -> bool {
     match subject {
+        "symbols" => target.architecture.options.contains(&"-fPIC"),
+        _ if !target.can_link() => false,
         "language" => target.architecture.name == TARGETS[0].architecture.name,
         "sqlite" => has_system(target),
         _ => true,
@@ -111,6 +119,7 @@ impl Setting {
             Subject::Library => Ok(self.library()),
             Subject::Language => self.language(),
             Subject::Stages => self.stages(),
+            Subject::Symbols => Ok(self.symbols()),
         }
     }
 
@@ -153,6 +162,18 @@ impl Setting {
             }
         }
         Ok(Job { files: Vec::new(), steps: vec![self.compile("-c", sources)] })
+    }
+
+    /// Position-independent code with every kind of symbol, in the target's format of objects and archives.
+    fn symbols(self) -> Job {
+        let source = || [text(repository("tests/platforms/symbols.c"))];
+        let steps = vec![
+            self.compile("-fPIC -c", source()),
+            self.compile("-fPIE -S", source()),
+            self.compile("symbols.s -c -o assembled.o", []),
+            Step::tool("ar", "rcs symbols.a symbols.o assembled.o".split(' ')),
+        ];
+        Job { files: Vec::new(), steps }
     }
 
     /// Each kind of output, diagnostics of each stage, and paths that differ between the hosts.

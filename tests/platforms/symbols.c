@@ -17,6 +17,10 @@ int renamed(int) LABEL(__USER_LABEL_PREFIX__, "twice");
 int unprefixed(void) __asm__("no_prefix");
 extern int absent(void) __attribute__((weak));
 extern int absent_data __attribute__((weak));
+#if defined _WIN32 && !defined __EMBCC__
+// MinGW's gcc forgets this for a symbol that it only takes the address of.
+__asm__(".weak absent, absent_data");
+#endif
 
 __attribute__((common, aligned(64))) int common;
 __attribute__((weak)) int overridden(void) { return 1; }

@@ -4,7 +4,7 @@ extern _Thread_local int thread_data;
 
 int elsewhere[8] = {0, 1, 2, 3};
 _Thread_local int thread_elsewhere = 40;
-__attribute__((common)) int common;
+__attribute__((common, aligned(64))) int common;
 
 int twice(int value) { return 2 * value; }
 int read_common(void) { return common; }

@@ -151,6 +151,12 @@ impl<'run, 'reader> Parser<'run, 'reader> {
     }
 
     fn statement(&mut self, statement: &mut Statement) -> Parsed {
+        // MinGW's gcc starts its comments so.
+        if statement.remaining().starts_with(b"/")
+            && statement.stream.format.container == crate::ObjectFormat::Coff
+        {
+            return Ok(());
+        }
         let is_skipping = self.is_skipping();
         loop {
             let start = statement.offset();

@@ -102,7 +102,7 @@ fn conventions(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
 fn windows_itself(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
     compile(shell, &system.ours, level, "-c", "windows_dll")?;
     shell.run(&Invocation::new(MINGW).args(["-shared", "windows_dll.o", "-o", "library.dll"]))?;
-    compile(shell, &system.ours, level, "-c -g -Wall -Werror", "windows")?;
+    compile(shell, &system.ours, level, "-c -Wall -Werror", "windows")?;
     system.link_and_run(shell, &["windows.o", "library.dll"]).map(drop)
 }
 
@@ -115,12 +115,12 @@ fn symbols(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
         output.map_or(Ok(()), |output| shell.expect_output(&expected, &output))
     };
     compile(shell, reference, level, "-c -o reference.o", "symbols_other")?;
-    compile(shell, ours, level, "-c -g", "symbols")?;
+    compile(shell, ours, level, "-c", "symbols")?;
     run(shell, "reference.o")?;
     compile(shell, ours, level, "-c -ffunction-sections -fdata-sections", "symbols_other")?;
     shell.run(&archiver(ours).args(["rcs", "other.a", "symbols_other.o"]))?;
     for (writer, assembler, options) in
-        [(ours, ours, "-S"), (ours, reference, "-S -g"), (reference, ours, "-S -w")]
+        [(ours, ours, "-S"), (ours, reference, "-S"), (reference, ours, "-S -w")]
     {
         compile(shell, writer, level, options, "symbols")?;
         let assembled = shell.attempt(&assembler.command().args(["-c", "symbols.s"]))?;

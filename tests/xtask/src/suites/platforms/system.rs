@@ -76,7 +76,8 @@ impl System {
             reference: Compiler::clang().with_options(&[
                 &target,
                 "-mmacos-version-min=11",
-                "-ffreestanding",
+                "-nostdlibinc",
+                "-fno-builtin",
                 "-Qunused-arguments",
                 "-fno-stack-protector",
             ]),

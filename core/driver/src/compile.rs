@@ -118,7 +118,8 @@ impl<'a> Unit<'a> {
         })?;
         self.check_page_size()?;
         let threads = self.thread_count();
-        let copy = (code.whole_program && code.level != OptLevel::None && self.options.target().can_link()).then_some(&mut self.ir);
+        let copy = (code.whole_program && code.level != OptLevel::None && self.options.target().can_link())
+            .then_some(&mut self.ir);
         let held = optimizer.finish(&mut module, self.host, threads, copy);
         let diagnostics = &mut self.context.diagnostics;
         let held = held.map_err(|fault| internal_error(diagnostics, &fault))?;

@@ -9,6 +9,7 @@ mod make_rules;
 mod nasm;
 mod outputs;
 mod pipeline;
+mod platforms;
 mod records;
 mod remarks;
 mod saved_files;

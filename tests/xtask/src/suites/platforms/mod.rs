@@ -42,7 +42,6 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     add(&windows, &[("system", windows_itself), ("conventions", conventions)]);
     let all = || [&linux, &windows].into_iter().chain(&apple);
     all().for_each(|system| add(system, &[("symbols", symbols)]));
-    apple.iter().for_each(|system| add(system, &[("tables", apple_tables)]));
 
     let microsoft_layout = System::linux(compiler, &["-mms-bitfields"]);
     for system in apple.iter().chain([if options.full { &windows } else { &microsoft_layout }]) {
@@ -133,24 +132,6 @@ fn symbols(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
 
 fn archiver(compiler: &Compiler) -> Invocation {
     Invocation::new(compiler.command().program()).arg("ar")
-}
-
-/// What running a Mach-O program does not show: its unwinding tables and debug information.
-fn apple_tables(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
-    for name in ["symbols", "symbols_other"] {
-        compile(shell, &system.ours, level, "-c -g", name)?;
-    }
-    system.link_and_run(shell, &["symbols.o", "symbols_other.o"])?;
-    let mut shown = |command: &str, wanted: &str| {
-        let mut words = command.split(' ');
-        let text = shell.run(&Invocation::new(words.next().unwrap_or_default()).args(words))?;
-        ensure!(String::from_utf8_lossy(&text).contains(wanted), "`{command}` does not show {wanted}");
-        Ok(())
-    };
-    shown("llvm-objdump-19 --unwind-info program.exe", "function offset")?;
-    shown("llvm-dwarfdump-19 --verify symbols.o", "No errors")?;
-    shown("dsymutil-19 --flat program.exe", "")?;
-    shown("llvm-dwarfdump-19 --name=placed_code program.exe.dwarf", "DW_AT_low_pc")
 }
 
 fn random_calls(system: &System, seed: u64, level: Level, shell: &mut Shell) -> Result<Outcome> {

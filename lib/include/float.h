@@ -5,8 +5,20 @@
 #include <bits/features.h>
 
 #define FLT_RADIX __FLT_RADIX__
+#ifdef __APPLE__
+int __fegetfltrounds(void);
+#define FLT_ROUNDS (__fegetfltrounds())
+#elif defined _WIN32
+#define FLT_ROUNDS 1
+/* MinGW's adds Microsoft's functions, once it knows that the compiler's has been read. */
+#define _FLOAT_H___
+#if __has_include_next(<float.h>)
+#include_next <float.h>
+#endif
+#else
 int __rounding_direction(void);
 #define FLT_ROUNDS (__rounding_direction())
+#endif
 
 #define FLT_MANT_DIG __FLT_MANT_DIG__
 #define FLT_DIG __FLT_DIG__

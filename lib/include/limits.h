@@ -34,7 +34,9 @@
 #define ULONG_MAX (LONG_MAX * 2UL + 1UL)
 
 #include <bits/features.h>
+#if !defined __APPLE__ && !defined _WIN32
 #include <bits/system.h>
+#endif
 
 #ifdef __C99_VISIBLE
 #define LLONG_MAX __LONG_LONG_MAX__
@@ -60,7 +62,13 @@
 #define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
 #endif
 
-#ifdef __POSIX_VISIBLE
+#if defined __APPLE__ || defined _WIN32
+/* The system's limits, and MB_LEN_MAX, are for its own library to say. */
+#if __has_include_next(<limits.h>)
+#undef MB_LEN_MAX
+#include_next <limits.h>
+#endif
+#elif defined __POSIX_VISIBLE
 #define SSIZE_MAX __PTRDIFF_MAX__
 #define NAME_MAX 255
 #define LINE_MAX 2048

@@ -17,7 +17,7 @@
 #define NOINLINE __attribute__((noinline))
 
 _Static_assert(sizeof(long) == 4 && LONG_MAX == INT32_MAX && sizeof(size_t) == 8 && sizeof L"a" == 4, "LLP64");
-_Static_assert(FLT_RADIX == 2 && LDBL_MANT_DIG == 64 && sizeof(CONTEXT) == 1232 && sizeof(DCB) == 28, "MinGW's types");
+_Static_assert(DECIMAL_DIG == 21 && _MCW_RC && PATH_MAX == 260 && LDBL_MANT_DIG == 64 && sizeof(CONTEXT) == 1232 && sizeof(DCB) == 28, "MinGW's types");
 _Static_assert(sizeof(struct { char a : 1; int b : 1; short c; }) == 12, "Microsoft's bit-fields");
 struct point { int x, y; };
 _Static_assert(offsetof(struct { int tag; struct point; }, y) == 8, "a named structure as an anonymous member");

@@ -44,9 +44,9 @@ impl Options {
         allowed.map(|(text, _)| MacroOption::Define((*text).into())).chain(own.iter().cloned()).collect()
     }
 
-    /// `-isystem`, and then the headers of the sysroot.
-    pub(crate) fn system_folders(&self) -> Cow<'_, [String]> {
-        let own = &self.preprocessor.system_folders;
+    /// The headers of the sysroot, and then `-idirafter`.
+    pub(crate) fn after_folders(&self) -> Cow<'_, [String]> {
+        let own = &self.preprocessor.after_folders;
         let Some(root) =
             self.preprocessor.sysroot.as_deref().filter(|_| !self.preprocessor.no_built_in_headers)
         else {
@@ -54,6 +54,6 @@ impl Options {
         };
         let folders =
             ["usr/include", "include"].map(|folder| format!("{}/{folder}", root.trim_end_matches('/')));
-        own.iter().cloned().chain(folders).collect()
+        folders.into_iter().chain(own.iter().cloned()).collect()
     }
 }

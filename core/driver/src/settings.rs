@@ -45,10 +45,10 @@ pub struct PreprocessorOptions {
     pub include_folders: Vec<String>,
     /// `-isystem`.
     pub system_folders: Vec<String>,
-    /// `--sysroot`: its `usr/include` and `include` have the C library's headers for macOS or Windows.
-    pub sysroot: Option<String>,
     /// `-nostdinc`: the built-in headers are not searched.
     pub no_built_in_headers: bool,
+    /// `--sysroot`: its `usr/include` and `include` have the C library's headers for macOS or Windows.
+    pub sysroot: Option<String>,
     /// `-idirafter`.
     pub after_folders: Vec<String>,
     /// `--embed-dir`.

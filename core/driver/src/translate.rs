@@ -262,10 +262,10 @@ impl<'a> Unit<'a> {
             let header = if private_headers { library.member_include(name) } else { library.header(name) };
             header.map(|header| header.source.as_bytes())
         };
-        let (macros, system_folders) = (self.options.macros(), self.options.system_folders());
+        let (macros, after_folders) = (self.options.macros(), self.options.after_folders());
         let options = embcc_pp::Options {
             macros: if self.source.language == Language::PreprocessedC { &[] } else { &macros },
-            system_folders: &system_folders,
+            after_folders: &after_folders,
             embedded_headers: if no_built_in_headers { None } else { Some(&find_header) },
             shared_headers: self.shared_headers,
             ..preprocessor_options(self.options, &self.data_model, self.source.language)
@@ -304,7 +304,7 @@ fn preprocessor_options<'a>(
         forced_includes: if is_fresh { &preprocessor.forced_includes } else { &[] },
         quote_folders: &preprocessor.quote_folders,
         include_folders: &preprocessor.include_folders,
-        after_folders: &preprocessor.after_folders,
+        system_folders: &preprocessor.system_folders,
         embed_folders: &preprocessor.embed_folders,
         epoch: preprocessor.epoch,
         prefix_map: &preprocessor.prefix_map,

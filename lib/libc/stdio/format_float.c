@@ -1,7 +1,8 @@
 // printf's floating conversions, exact at any precision and rounded to nearest, ties to even.
 //
 // The value is laid out as a fixed-point number of limbs. Dividing its integer part by a power of ten, and
-// multiplying its fraction by that, each yield a group of digits at a time, until there are enough. No
+// multiplying its fraction by that, each yield a group of digits at a time. The digits are made twice, first to
+// see how they round and then to be written, so that the stack needs no room for them and has a bound. No
 // floating-point operation is used.
 
 #include "format.h"
@@ -33,94 +34,159 @@ struct binary {
     int exponent;
 };
 
-// The value is 0.digits * 10^point, with zeros after the last digit.
+// Enough limbs for a value with an exponent up to this, even once its integer part has become groups of digits.
+#define ROOM(exponent) ((exponent) * 5L / 4 / LIMB_BITS + 2 * LIMBS + 3)
+#define IS_HEXADECIMAL(digits) (HAS(HEXADECIMAL_FLOAT) && (!HAS_DECIMAL || ((digits)->letter | 0x20) == 'a'))
+
+// The digits of a value, one at a time.
 struct digits {
-    char *text;
-    int count;
-    long point;
+    unsigned char digit, left; // The present one, and how many of its group follow it.
+    char letter, rounds_up;
+    Product rest;              // Those, as a whole group.
+    Limb *low, *high, *whole;  // The part of the fraction that is not zero, and where the fraction ends.
+    Limb *group, *end;         // The groups of the integer part that have not been reached.
+    Limb *limbs;
+    struct binary *binary;
+    // The rounded value is 0.digits * 10^point, with zeros after `count` digits.
+    int count, point;
+    long least_point;          // Below this, everything rounds to zero.
+#if !FAVOURS_SIZE
+    char text[800];            // If they fit here, they need not be made again.
+#endif
 };
 
-static OUT_OF_LINE void write_group(char *text, Product group) {
-    for (int i = GROUP_DIGITS - 1; i >= 0; i--, group /= 10)
-        text[i] = '0' + group % 10;
+// Whether any digit after the present one is not zero.
+static inline int has_more(struct digits *digits) {
+    if (digits->rest)
+        return 1;
+    for (const Limb *group = digits->group; group < digits->end; group++) {
+        if (*group)
+            return 1;
+    }
+    for (; digits->low < digits->high; digits->low++) {
+        if (*digits->low)
+            return 1;
+    }
+    return 0;
 }
 
-// Keeps `kept` digits, and then drops trailing zeros. `has_more` tells of nonzero digits beyond the last.
-static OUT_OF_LINE void round_digits(struct digits *digits, long kept, int has_more, char half) {
-    char *text = digits->text, largest = 2 * half - '0' - 1;
-    int count = digits->count;
-    if (kept < 0) {
-        count = 0;
-    } else if (kept < count) {
-        while (--count > kept)
-            has_more |= text[count] != '0';
-        if (text[count] + (has_more || (count > 0 && text[count - 1] & 1)) > half) {
-            while (count > 0 && text[count - 1] == largest)
-                count--;
-            if (count == 0) {
-                text[count++] = '0';
-                digits->point++;
-            }
-            text[count - 1]++;
-        }
-    }
-    while (count > 0 && text[count - 1] == '0')
-        count--;
-    digits->count = count;
-}
-
-// `digits` starts out empty, with room before it for the integer part and after it for the fraction.
-// Rounds to `wanted` digits, counted after the point if `is_fixed` and else from the first.
-static OUT_OF_LINE void generate(struct digits *digits, Limb *limbs, int fraction_limbs, int high, long wanted, int is_fixed) {
-    char *text = digits->text, *end = text, *origin = text;
-    for (;;) {
-        while (high > 0 && limbs[high - 1] == 0)
-            high--;
-        if (high <= fraction_limbs)
-            break;
-        write_group(text -= GROUP_DIGITS, divide_limbs(limbs + fraction_limbs, high - fraction_limbs, GROUP));
-    }
-    long point = end - text;
-    int low = 0;
-    for (;;) {
-        for (; text < end && *text == '0'; text++)
-            point--;
-        while (low < high && limbs[low] == 0)
-            low++;
-        if (low == high || end - text - (is_fixed ? point : 0) > wanted)
-            break;
-        Limb carry = multiply_limbs(limbs + low, high - low, GROUP, 0);
-        if (high < fraction_limbs) {
-            limbs[high++] = carry;
-            carry = 0;
-        }
-        if (text == end)
-            text = end = origin;
-        write_group(end, carry);
-        end += GROUP_DIGITS;
-    }
-    *digits = (struct digits){text, end - text, point};
-    round_digits(digits, wanted + (is_fixed ? point : 0), low < high, '5');
-}
-
-// Writes `count` digits from index `first` on, which may lie outside those stored.
-static OUT_OF_LINE void put_digits(struct sink *sink, const struct digits *digits, long first, long count) {
-    if (FAVOURS_SIZE) {
-        for (; count > 0; count--, first++)
-            __sink_put(sink, (unsigned long)first < (unsigned)digits->count ? digits->text + first : "0", 1);
+static OUT_OF_LINE void next_group(struct digits *digits) {
+    digits->left = GROUP_DIGITS;
+    if (digits->group < digits->end) {
+        digits->rest = *digits->group++;
         return;
     }
-    long zeros = first >= 0 ? 0 : -first < count ? -first : count;
-    long stored = digits->count - (first + zeros);
-    stored = stored < 0 ? 0 : stored < count - zeros ? stored : count - zeros;
-    __sink_repeat(sink, '0', zeros);
-    __sink_put(sink, digits->text + first + zeros, stored);
-    __sink_repeat(sink, '0', count - zeros - stored);
+    Product carry = multiply_limbs(digits->low, digits->high - digits->low, IS_HEXADECIMAL(digits) ? 16 : GROUP, 0);
+    if (digits->high < digits->whole) {
+        *digits->high++ = carry;
+        carry = 0;
+    }
+    if (IS_HEXADECIMAL(digits)) {
+        digits->left = 1;
+        carry *= GROUP / 10;
+    }
+    digits->rest = carry;
+}
+
+static inline void advance(struct digits *digits) {
+    if (digits->left == 0)
+        next_group(digits);
+    digits->left--;
+    digits->digit = digits->rest / (GROUP / 10);
+    digits->rest = digits->rest % (GROUP / 10) * 10;
+}
+
+// Goes to the first digit that is not zero, and gives the place of the point before it.
+static OUT_OF_LINE int start(struct digits *digits) {
+    const struct binary *binary = digits->binary;
+    unsigned fraction_limbs = binary->exponent < 0 ? (LIMB_BITS - 1U - binary->exponent) / LIMB_BITS : 0;
+    unsigned shift = binary->exponent + LIMB_BITS * fraction_limbs, skipped = shift / LIMB_BITS;
+    Limb *high = digits->low = digits->limbs, *whole = digits->whole = high + fraction_limbs, *group = digits->end;
+    for (unsigned i = -skipped; i != LIMBS + 1; i++)
+        *high++ = i < LIMBS ? binary->limbs[i] : 0;
+    multiply_limbs(high - (LIMBS + 1), LIMBS + 1, (Limb)1 << shift % LIMB_BITS, 0);
+    int point = 1;
+    while (high > whole) {
+        if (high[-1] == 0) {
+            high--;
+        } else {
+            *--group = divide_limbs(whole, high - whole, GROUP);
+            point += GROUP_DIGITS;
+        }
+    }
+    digits->high = high;
+    digits->group = group;
+    digits->rest = digits->digit = digits->left = 0;
+    for (; digits->digit == 0 && point >= digits->least_point && has_more(digits); point--)
+        advance(digits);
+    return point;
+}
+
+static inline char spell(const struct digits *digits, int digit) {
+    return HAS(HEXADECIMAL_FLOAT) && digit > 9 ? (digit - 10 + 'A') | (digits->letter & 0x20) : digit + '0';
+}
+
+// Rounds to `wanted` digits, counted after the point if `is_fixed` and else from the first.
+static OUT_OF_LINE void round_digits(struct digits *digits, long wanted, int is_fixed) {
+    digits->least_point = is_fixed ? -wanted : -__LONG_MAX__;
+    int point = start(digits), half = IS_HEXADECIMAL(digits) ? 8 : 5, last = 0;
+    // How many digits are left if it rounds down, and if it rounds up.
+    int down = 0, up = 0;
+    long kept = wanted + (is_fixed ? point : 0);
+    for (int seen = 0; seen < kept && (digits->digit || has_more(digits)); advance(digits)) {
+        last = digits->digit;
+#if !FAVOURS_SIZE
+        if (seen < (int)sizeof digits->text)
+            digits->text[seen] = spell(digits, last);
+#endif
+        seen++;
+        down = last ? seen : down;
+        up = last != 2 * half - 1 ? seen : up;
+    }
+    digits->rounds_up = kept >= 0 && digits->digit + (last & 1 || has_more(digits)) > half;
+    int carries = digits->rounds_up && up == 0;
+    digits->count = digits->rounds_up ? up + carries : down;
+    digits->point = digits->count ? point + carries : 1;
+#if !FAVOURS_SIZE
+    if (digits->count <= (int)sizeof digits->text) {
+        if (digits->rounds_up) {
+            char *final = digits->text + digits->count - 1;
+            *final = carries ? '1' : *final == '9' ? spell(digits, 10) : *final + 1;
+        }
+        return;
+    }
+#endif
+    start(digits);
+    if (carries)
+        digits->digit = 0;
+}
+
+// Writes `count` digits from index `first` on, which may lie outside those that count. No index comes twice.
+static OUT_OF_LINE void put_digits(struct sink *sink, struct digits *digits, long first, long count) {
+#if !FAVOURS_SIZE
+    if (digits->count <= (int)sizeof digits->text) {
+        long zeros = first >= 0 ? 0 : -first < count ? -first : count;
+        long stored = digits->count - (first + zeros);
+        stored = stored < 0 ? 0 : stored < count - zeros ? stored : count - zeros;
+        __sink_repeat(sink, '0', zeros);
+        __sink_put(sink, digits->text + first + zeros, stored);
+        __sink_repeat(sink, '0', count - zeros - stored);
+        return;
+    }
+#endif
+    for (; count > 0; count--, first++) {
+        char character = '0';
+        if ((unsigned long)first < (unsigned)digits->count) {
+            character = spell(digits, digits->digit + (first + 1 == digits->count ? digits->rounds_up : 0));
+            advance(digits);
+        }
+        __sink_put(sink, &character, 1);
+    }
 }
 
 // Writes digits with a point after `point` of them, and then the exponent if it has a letter.
 static OUT_OF_LINE void put_number(struct sink *sink, const struct conversion *conversion, const char *prefix,
-                       const struct digits *digits, long point, char exponent_letter, int exponent) {
+                       struct digits *digits, long point, char exponent_letter, int exponent) {
     char suffix[8], *end = suffix + sizeof suffix, *start = end;
     if (HAS_EXPONENT && exponent_letter) {
         int least_digits = HAS(HEXADECIMAL_FLOAT) && (exponent_letter | 0x20) == 'p' ? 1 : 2;
@@ -140,56 +206,44 @@ static OUT_OF_LINE void put_number(struct sink *sink, const struct conversion *c
     end_field(sink, spaces);
 }
 
-static OUT_OF_LINE void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix, const struct binary *binary) {
+static OUT_OF_LINE void format_decimal(struct sink *sink, struct conversion *conversion, const char *prefix, struct digits *digits) {
     char style = conversion->letter | 0x20;
     int is_general = HAS(GENERAL) && style == 'g', is_exponential = HAS(EXPONENT) && style == 'e';
     if (conversion->precision < 0)
         conversion->precision = 6;
     long wanted = conversion->precision + 0UL + (is_exponential || (is_general && conversion->precision == 0));
+    round_digits(digits, wanted, !is_general && !is_exponential);
 
-    unsigned fraction_limbs = binary->exponent < 0 ? (LIMB_BITS - 1U - binary->exponent) / LIMB_BITS : 0;
-    unsigned shift = binary->exponent + LIMB_BITS * fraction_limbs, skipped = shift / LIMB_BITS;
-    unsigned count = skipped + LIMBS + 1;
-    Limb limbs[count + fraction_limbs];
-    for (unsigned i = 0; i < count; i++)
-        limbs[i] = i - skipped < LIMBS ? binary->limbs[i - skipped] : 0;
-    multiply_limbs(limbs + skipped, LIMBS + 1, (Limb)1 << shift % LIMB_BITS, 0);
-
-    unsigned long integer_room = (GROUP_DIGITS + 1) * (count + 1), fraction_room = LIMB_BITS * fraction_limbs;
-    char text[integer_room + (wanted + 0UL < fraction_room ? wanted : fraction_room) + 3 * GROUP_DIGITS];
-    struct digits digits;
-    digits.text = text + integer_room;
-    generate(&digits, limbs, fraction_limbs, count, wanted, !is_general && !is_exponential);
-    if (digits.count == 0)
-        digits.point = 1;
-
-    int has_exponent = is_exponential || (is_general && (digits.point < -3 || digits.point > wanted));
-    long point = has_exponent ? 1 : digits.point;
+    int has_exponent = is_exponential || (is_general && (digits->point < -3 || digits->point > wanted));
+    long point = has_exponent ? 1 : digits->point;
     if (is_general) {
-        long shown = conversion->flags & ALTERNATE ? wanted : digits.count;
+        long shown = conversion->flags & ALTERNATE ? wanted : digits->count;
         conversion->precision = shown > point ? shown - point : 0;
     }
     char exponent_letter = has_exponent ? 'E' | (conversion->letter & 0x20) : '\0';
-    put_number(sink, conversion, prefix, &digits, point, exponent_letter, digits.point - 1);
+    put_number(sink, conversion, prefix, digits, point, exponent_letter, digits->point - 1);
 }
 
-// The digit before the point is the leading bit alone. Until rounded, digits above 9 follow '9'.
-static OUT_OF_LINE void format_hexadecimal(struct sink *sink, struct conversion *conversion, const char *prefix, struct binary *binary) {
-    char text[LIMBS * LIMB_BITS / 4 + 1], letter_case = conversion->letter & 0x20;
-    int passed = 0;
-    while (!(text[0] = multiply_limbs(binary->limbs, LIMBS, 2, 0)) && passed < LIMBS * LIMB_BITS)
-        passed++;
-    int exponent = text[0] ? binary->exponent + LIMBS * LIMB_BITS - 1 - passed : 0;
-    text[0] += '0';
-    for (unsigned i = 1; i < sizeof text; i++)
-        text[i] = '0' + multiply_limbs(binary->limbs, LIMBS, 16, 0);
-    struct digits digits = {text, sizeof text, 1};
-    round_digits(&digits, conversion->precision + 0U < sizeof text ? conversion->precision + 1 : digits.count, 0, '8');
+// The value is scaled so that the digit before the point is its leading bit.
+static OUT_OF_LINE void format_hexadecimal(struct sink *sink, struct conversion *conversion, const char *prefix, struct digits *digits) {
+    struct binary *binary = digits->binary;
+    int leading = FRACTION_BITS;
+    while (leading >= 0 && !(binary->limbs[(unsigned)leading / LIMB_BITS] >> (unsigned)leading % LIMB_BITS))
+        leading--;
+    int exponent = leading < 0 ? 0 : binary->exponent + leading;
+    binary->exponent = -leading;
+    round_digits(digits, conversion->precision + 0U < FRACTION_BITS ? conversion->precision + 1 : FRACTION_BITS, 0);
     if (conversion->precision < 0)
-        conversion->precision = digits.count - (digits.count > 0);
-    for (int i = 0; i < digits.count; i++)
-        text[i] = text[i] > '9' ? (text[i] - '9' - 1 + 'A') | letter_case : text[i];
-    put_number(sink, conversion, prefix, &digits, 1, 'P' | letter_case, exponent);
+        conversion->precision = digits->count - (digits->count > 0);
+    put_number(sink, conversion, prefix, digits, 1, 'P' | (conversion->letter & 0x20), exponent);
+}
+
+// Lends limbs for any value of the widest type. Few values need them, so they have a frame of their own.
+static __attribute__((noinline)) void format_extreme(struct sink *sink, struct conversion *conversion, const char *prefix, struct digits *digits) {
+    Limb limbs[ROOM(WIDEST(MAX_EXP))];
+    digits->limbs = limbs;
+    digits->end = limbs + sizeof limbs / sizeof *limbs;
+    format_decimal(sink, conversion, prefix, digits);
 }
 
 static inline void format_value(struct sink *sink, struct conversion *conversion, Real value) {
@@ -209,6 +263,8 @@ static inline void format_value(struct sink *sink, struct conversion *conversion
     int biased = top & ALL_ONES;
     binary.limbs[LEADING_LIMB] |= biased ? leading_bit : 0;
     binary.exponent = biased + !biased - (WIDEST(MAX_EXP) - 1) - FRACTION_BITS;
+    if (WIDEST(MAX_EXP) > __DBL_MAX_EXP__ && !biased && !fraction)
+        binary.exponent = 0;
 
     char prefix[4] = {sign_of(conversion->flags, top & (ALL_ONES + 1U))}, letter_case = conversion->letter & 0x20;
     if (biased == ALL_ONES) {
@@ -216,13 +272,25 @@ static inline void format_value(struct sink *sink, struct conversion *conversion
         int spaces = __start_field(sink, conversion, prefix, 3);
         __sink_put(sink, &"INFNANinfnan"[(letter_case ? 6 : 0) + (fraction ? 3 : 0)], 3);
         end_field(sink, spaces);
-    } else if (HAS(HEXADECIMAL_FLOAT) && (!HAS_DECIMAL || (conversion->letter | 0x20) == 'a')) {
+        return;
+    }
+
+    enum { USUAL_EXPONENT = __DBL_MAX_EXP__ - __DBL_MANT_DIG__ };
+    Limb limbs[ROOM(USUAL_EXPONENT)];
+    struct digits digits;
+    digits.letter = conversion->letter;
+    digits.binary = &binary;
+    digits.limbs = limbs;
+    digits.end = limbs + sizeof limbs / sizeof *limbs;
+    if (IS_HEXADECIMAL(&digits)) {
         char *after_sign = prefix + (*prefix != '\0');
         after_sign[0] = '0';
         after_sign[1] = 'X' | letter_case;
-        format_hexadecimal(sink, conversion, prefix, &binary);
+        format_hexadecimal(sink, conversion, prefix, &digits);
+    } else if (WIDEST(MAX_EXP) > __DBL_MAX_EXP__ && (binary.exponent > USUAL_EXPONENT || binary.exponent < -USUAL_EXPONENT)) {
+        format_extreme(sink, conversion, prefix, &digits);
     } else if (HAS_DECIMAL) {
-        format_decimal(sink, conversion, prefix, &binary);
+        format_decimal(sink, conversion, prefix, &digits);
     }
 }
 #endif

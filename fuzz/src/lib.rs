@@ -97,6 +97,10 @@ pub const OBJECT: Parser = Parser {
         "ld firmware.o input -u pick -T firmware.ld",
         "ar r input x86_64.o",
         "pack input -o image.srec",
+        "map input --diff input --why _start --html page",
+        "map input --json",
+        "--stack-report input",
+        "dbg symbolize input 0 2 10 21 40 80 100",
     ],
     judge: run_tool,
     samples: seeds::objects,
@@ -105,7 +109,7 @@ pub const OBJECT: Parser = Parser {
 /// EMBX images.
 pub const EMBX: Parser = Parser {
     name: "embx",
-    uses: &["read input", "read input --parent-cap=gpu"],
+    uses: &["read input", "read input --parent-cap=gpu", "map input"],
     judge: check_embx,
     samples: seeds::embx,
 };

@@ -125,8 +125,9 @@ pub fn objects() -> Vec<Vec<u8>> {
             format!("-c -g --target={triple} -xc input -o output"),
             format!("ar rc output {name}"),
             format!("ld {name} -Ttext 0 -o output"),
+            format!("-g -O1 --target={triple} -nostdlib -Wl,-Ttext=0 -xc samples.c -o output"),
         ] {
-            samples.extend(product(&words, &host_with(frames.as_bytes())));
+            samples.extend(product(&words, &host_with(frames.as_bytes()).with_file("samples.c", PROGRAM)));
         }
     }
     samples

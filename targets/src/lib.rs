@@ -13,6 +13,7 @@ mod data_model;
 mod platforms;
 mod processor;
 pub mod riscv;
+pub mod stack;
 pub mod x86_64;
 
 use alloc::string::String;

@@ -19,6 +19,7 @@ mod parse;
 mod platform;
 mod print;
 mod section;
+mod stack;
 mod stream;
 mod symbols;
 
@@ -26,7 +27,9 @@ pub use dialect::{Dialect, Request, Translator};
 pub use dwarf::{CallFrame, Unwind};
 pub use elastic::Relaxation;
 pub use embcc_obj::foreign::{Addend, Translation};
-pub use embcc_obj::{Binding, ObjectFormat, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility};
+pub use embcc_obj::{
+    Binding, ObjectFormat, SectionFlags, SectionId, SectionKind, SymbolKind, Visibility, description,
+};
 pub use machine::{
     BranchForm, Encoded, Field, FixupKind, Machine, Modifier, ModifierSpelling, Reference, Syntax,
 };

@@ -55,7 +55,9 @@ pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
         }
         builder.object.sections.push(built);
     }
-    builder.object
+    let Builder { mut object, symbol_ids, .. } = builder;
+    crate::stack::describe(stream, &symbol_ids, &mut object);
+    object
 }
 
 struct Builder<'stream> {

@@ -60,6 +60,7 @@ pub struct Stream {
     pub(crate) kept_symbols: Vec<Symbol>,
     /// What one piece of assembly text leaves for the next.
     pub(crate) parser: parse::State,
+    pub(crate) stack_notes: Option<crate::stack::Notes>,
     /// Present when printing.
     text: Option<Vec<u8>>,
     /// Whether printed text is known to be in the current section; the user's own text may have left it.
@@ -87,6 +88,7 @@ impl Stream {
             local_commons: Vec::new(),
             kept_symbols: Vec::new(),
             parser: parse::State::default(),
+            stack_notes: None,
             text: None,
             section_is_printed: false,
         };

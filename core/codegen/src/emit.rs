@@ -31,6 +31,10 @@ pub struct Emitter<'a> {
     pub(crate) trace: Option<Trace>,
     /// The size of the frame that the prologue builds, with a return address that the call has pushed.
     pub stack_bytes: u32,
+    /// The most that the body pushes beyond that, for a moment.
+    pub borrowed_bytes: u32,
+    /// Set by a machine that takes the frame down before every tail call of this function.
+    pub tail_calls_are_jumps: bool,
     /// The blocks not yet started.
     pub(crate) remaining: &'a [MachineBlock],
     /// The jump tables that hold distances, each with the label that those count from.
@@ -75,15 +79,6 @@ impl<'a> Emitter<'a> {
         let mut tables: Vec<Table> = (0..self.function.tables.len() as u32).map(table).collect();
         self.table_bases.iter().for_each(|(index, base)| tables[*index as usize].base = Some(*base));
         Heading { tables, trace: self.trace.take(), ..self.heading() }
-    }
-
-    pub(crate) fn stack_usage(&self) -> crate::stack_usage::StackUsage {
-        let MachineFunction { symbol, frame, .. } = self.function;
-        crate::stack_usage::StackUsage {
-            function: *symbol,
-            bytes: self.stack_bytes,
-            is_dynamic: frame.is_dynamic,
-        }
     }
 
     /// Whether the function may call routines that are not in its own section.

@@ -75,6 +75,7 @@ pub struct Frame {
     pub(crate) saved_by_prologue: RegisterSet,
     /// How many blocks have been started when the prologue is due.
     pub(crate) blocks_before_prologue: usize,
+    pub(crate) references: crate::stack_usage::References,
     pub(crate) used_slots: EntitySet<Slot>,
     /// Where the function starts in the source.
     pub(crate) position: Position,
@@ -91,6 +92,7 @@ impl Frame {
             Default::default();
         (self.written, self.free_to_save, self.destroyed_by_tail_calls, self.reserved) = Default::default();
         (self.opening, self.blocks_before_prologue) = Default::default();
+        self.references.clear();
         self.used_slots.clear();
         self.spills.clear();
     }

@@ -87,6 +87,8 @@ impl Output {
             remaining: &function.order,
             table_bases: Vec::new(),
             stack_bytes: 0,
+            borrowed_bytes: 0,
+            tail_calls_are_jumps: false,
         }
     }
 
@@ -99,7 +101,7 @@ impl Output {
         let mut emitter = self.emitter(machine, module, &code.function);
         emitter.start(Stream::define_label);
         machine.emit(&mut emitter, code);
-        let usage = emitter.stack_usage();
+        let usage = emitter.describe();
         let (heading, end) = (emitter.into_heading(), self.stream.label_here());
         self.usages.push(usage);
         self.close(module, heading, end);

@@ -115,6 +115,9 @@ impl Pipeline {
             &mut self.survey,
             code,
         )?;
+        let frame = &mut code.function.frame;
+        let realignment = frame.outgoing_align.bytes().saturating_sub(machine.stack_align());
+        frame.references.settle(function, &mut self.survey, realignment);
         self.wrapper.mark(machine, &self.placement, &mut code.function);
         self.constants.place(options, &self.placement, &mut code.function);
         if options.runs(Pass::Recolor) {

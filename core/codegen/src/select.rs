@@ -176,7 +176,15 @@ impl Survey {
         if let Inst::SlotAddress(slot) = *function.inst(value) {
             frame.used_slots.insert(slot);
             self.exposes_frame = true;
+        } else if let Inst::SymbolAddress(_) = function.inst(value) {
+            frame.references.addresses.push(value);
         }
+    }
+
+    /// How many operands are `value`, up to 255.
+    #[inline]
+    pub(crate) fn use_count(&mut self, value: Value) -> &mut u8 {
+        &mut self.values[value.index()].uses
     }
 
     #[inline]
@@ -185,6 +193,7 @@ impl Survey {
             Inst::Call { signature, effects, .. } => {
                 let signature = &function.signatures[signature];
                 self.has_calls = true;
+                frame.references.calls.push(value);
                 frame.returns_twice |= effects == CallEffects::ReturnsTwice;
                 if signature.stack_bytes > 0 {
                     frame.outgoing_bytes = frame.outgoing_bytes.max(signature.stack_bytes);
@@ -496,6 +505,7 @@ impl<'a, M: Machine> Selector<'a, M> {
             && !self.options.no_tail_calls)
             .then(|| {
                 self.survey.values[call.index()].is_needed = false;
+                self.code.function.frame.references.tail_calls.push(call);
                 self.code.function.frame.destroyed_by_tail_calls |= self.destroyed_by(call);
                 (call, &**signature)
             })

@@ -55,6 +55,15 @@ impl Symbols {
         self.of_module[id].expand()
     }
 
+    /// The symbol for a routine, or for one of the module's that has a name and has been referred to.
+    #[inline]
+    pub fn named_in_code(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) -> Option<Symbol> {
+        match module.symbols.get(id) {
+            Some(symbol) => symbol.name.and(self.known(id)),
+            None => Routine::from_symbol(id).map(|_| self.make(module, stream, id)),
+        }
+    }
+
     fn make(&mut self, module: &Module, stream: &mut Stream, id: SymbolId) -> Symbol {
         let format = stream.format.container;
         if let Some(routine) = Routine::from_symbol(id) {

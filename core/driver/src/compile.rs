@@ -138,6 +138,14 @@ impl<'a> Unit<'a> {
             return Ok(module);
         }
         let (dialect, watcher) = (self.dialect(), self.watcher(FRONT_END));
+        let (is_in_library, is_merged) =
+            (self.options.preprocessor.private_headers, self.options.code.whole_program);
+        let sink: embcc_c::Sink = &mut |module, function, diagnostics| {
+            if is_in_library || is_merged {
+                crate::pointer_families::mark(module, function, is_in_library);
+            }
+            sink(module, function, diagnostics)
+        };
         self.with_preprocessor(|preprocessor| {
             let Compiled { module, dependencies } =
                 embcc_c::compile(preprocessor, dialect, backend.abi(), &watcher, sink);

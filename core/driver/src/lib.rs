@@ -74,6 +74,7 @@ mod options;
 mod outcome;
 mod page;
 mod platforms;
+mod pointer_families;
 mod record;
 mod render;
 mod session;

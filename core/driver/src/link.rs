@@ -75,6 +75,8 @@ pub struct Program {
     pub map: String,
     /// How full each memory region is.
     pub memory_usage: String,
+    /// An ELF file with its symbols and description but no contents, from which its stack can be bounded.
+    pub outline: Vec<u8>,
 }
 
 /// Compiles the sources among `inputs` and links everything with the built-in library. Nothing is written or
@@ -218,6 +220,7 @@ pub(crate) fn link_objects(
             import_library: linked.import_library,
             map: linked.map,
             memory_usage: linked.memory_usage,
+            outline: linked.outline,
         })
     };
     let program = link();

@@ -174,7 +174,8 @@ impl<'a> Unit<'a> {
         if self.source.language == Language::Nasm {
             return self.assemble_nasm(backend.assembler().nasm().map(|nasm| nasm.object));
         }
-        let stream = self.stream(backend, Stream::for_object);
+        let mut stream = self.stream(backend, Stream::for_object);
+        stream.describe_as(crate::source::file_name(&self.source.path));
         let stream = if self.source.language.is_assembly() {
             self.assemble(stream)?
         } else {

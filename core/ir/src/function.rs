@@ -201,6 +201,8 @@ pub struct Function {
     pub jump_tables: PrimaryMap<JumpTableId, JumpTable>,
     /// Symbols that stand for the addresses of blocks. If the block is gone, the symbol is still defined.
     pub labels: Vec<(SymbolId, Block)>,
+    /// Where its calls through pointers may lead.
+    pub pointers: crate::Pointers,
     /// The pool behind every [`ValueList`].
     pub value_pool: ListPool<Value>,
     /// The pool behind every [`BlockList`].
@@ -263,6 +265,7 @@ impl Function {
             asms: PrimaryMap::new(),
             jump_tables: PrimaryMap::new(),
             labels: Vec::new(),
+            pointers: crate::Pointers::default(),
             value_pool: ListPool::new(),
             block_pool: ListPool::new(),
             nodes: PrimaryMap::new(),
@@ -279,6 +282,7 @@ impl Function {
     pub fn reset(&mut self, symbol: SymbolId, signature: Arc<Signature>) {
         self.symbol = symbol;
         self.signature = signature;
+        self.pointers = crate::Pointers::default();
         self.order.clear();
         self.slots.clear();
         self.scopes.clear();

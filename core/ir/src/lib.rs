@@ -27,6 +27,7 @@ mod loops;
 mod merge;
 mod module;
 pub mod observer;
+mod pointers;
 mod source_types;
 pub mod text;
 mod traits;
@@ -56,6 +57,7 @@ pub use module::{
     Data, DataReference, Definition, Forbidden, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind,
     ThreadModel, TopLevelAsm, Visibility,
 };
+pub use pointers::Pointers;
 pub use source_types::{
     Encoding, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit,
 };

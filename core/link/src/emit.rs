@@ -48,15 +48,20 @@ struct Relocator<'link> {
 pub fn emit(
     layout: Layout<'_>,
     needs: &Needs,
+    description: &[u8],
     host: &dyn Host,
     threads: usize,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Reported> {
     let link = layout.link;
-    let (image, numbers) = checked(diagnostics, |diagnostics| layout.image(diagnostics))?;
+    let (mut image, numbers) = checked(diagnostics, |diagnostics| layout.image(diagnostics))?;
+    let is_described = crate::describe::make_room(link, &mut image, description);
     let skeleton = skeleton(layout, &image, needs, diagnostics);
     let Skeleton { mut bytes, contents } =
         skeleton.map_err(|error| diagnostics.error(Span::default(), error.0))?;
+    if let Some(place) = contents.last().filter(|_| is_described) {
+        bytes[place.clone()].copy_from_slice(description);
+    }
     let file_offset = |output: OutputId, address: u64| {
         let place = Some(&contents[numbers[output]?.as_u32() as usize]).filter(|place| !place.is_empty())?;
         Some(place.start + (address - layout.addresses.extent(output).address) as usize)

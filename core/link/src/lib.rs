@@ -12,6 +12,7 @@ extern crate alloc;
 mod abi;
 mod addresses;
 mod contents;
+mod describe;
 mod emit;
 mod evaluate;
 mod fold;
@@ -133,7 +134,8 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
     relax::relax(link, &outputs, &mut contents);
     let addresses = veneers::settle(link, &mut outputs, &mut contents, diagnostics)?;
     let layout = image::Layout { link, outputs: &outputs, contents: &contents, addresses: &addresses };
-    let image = emit::emit(layout, &needs, host, threads, diagnostics)?;
+    let description = describe::describe(layout, &matching);
+    let image = emit::emit(layout, &needs, &description, host, threads, diagnostics)?;
 
     let mut linked = Linked { image, scripts_read: script.paths.clone(), ..Linked::default() };
     linked.scripts_read.extend(files.iter().map(|(path, _)| path.clone()));
@@ -143,6 +145,10 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
     if options.make_import_library {
         linked.import_library =
             layout.import_library().map_err(|error| diagnostics.error(Span::default(), error.0))?;
+    }
+    if options.make_outline {
+        linked.outline = describe::outline(layout, &description)
+            .map_err(|error| diagnostics.error(Span::default(), error.0))?;
     }
     if options.make_map {
         linked.map = reports::map(layout);

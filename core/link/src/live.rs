@@ -101,12 +101,23 @@ pub fn mark(link: Link<'_>, matching: &Matching, frames: &Frames) -> Live {
     marker.live
 }
 
+/// Whether a section stays although nothing refers to it.
+pub fn is_root(link: Link<'_>, matching: &Matching, id: InputSection, section: &Section<'_>) -> bool {
+    const KINDS: [SectionKind; 4] =
+        [SectionKind::NOTE, SectionKind::INIT_ARRAY, SectionKind::FINI_ARRAY, SectionKind::PREINIT_ARRAY];
+    matches!(matching[id], Fate::Rule(rule) if link.script.rules[rule].keeps)
+        || section.flags.contains(SectionFlags::RETAIN)
+        || !section.flags.contains(SectionFlags::ALLOCATE) && section.linked_to.is_none()
+        || KINDS.contains(&section.kind)
+        || is_unwind_table(section)
+}
+
 impl Marker<'_> {
     /// Finds an object's roots and edges.
     fn survey(&mut self, owner: &InputObject<'_>, edges: &mut Vec<(InputSection, Edge)>) {
         let mut group_leaders: SecondaryMap<GroupId, Option<InputSection>> = SecondaryMap::new();
         for (id, section) in owner.sections() {
-            if self.is_root(id, section) {
+            if is_root(self.link, self.matching, id, section) {
                 self.keep_whole(id);
             }
             if section.flags.contains(SectionFlags::MERGE) {
@@ -125,16 +136,6 @@ impl Marker<'_> {
                 self.bounded.entry(bound.symbol).or_default().push(id);
             }
         }
-    }
-
-    fn is_root(&self, id: InputSection, section: &Section<'_>) -> bool {
-        const KINDS: [SectionKind; 4] =
-            [SectionKind::NOTE, SectionKind::INIT_ARRAY, SectionKind::FINI_ARRAY, SectionKind::PREINIT_ARRAY];
-        matches!(self.matching[id], Fate::Rule(rule) if self.link.script.rules[rule].keeps)
-            || section.flags.contains(SectionFlags::RETAIN)
-            || !section.flags.contains(SectionFlags::ALLOCATE) && section.linked_to.is_none()
-            || KINDS.contains(&section.kind)
-            || is_unwind_table(section)
     }
 
     #[inline]

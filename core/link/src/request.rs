@@ -149,6 +149,8 @@ pub struct Options {
     pub list_removed_sections: bool,
     /// Whether to fill [`Linked::import_library`].
     pub make_import_library: bool,
+    /// Whether to fill [`Linked::outline`].
+    pub make_outline: bool,
     /// Whether to fill [`Linked::map`].
     pub make_map: bool,
     /// Whether to leave code as long as it is, though its objects allow relaxation.
@@ -216,6 +218,8 @@ pub struct Linked {
     pub removed_sections: Vec<String>,
     /// The object by which non-secure code calls this image.
     pub import_library: Vec<u8>,
+    /// An ELF file with the program's symbols and description but no contents, even if it is stripped or EMBX.
+    pub outline: Vec<u8>,
     /// Where every section and symbol went.
     pub map: String,
     /// How full each memory region is.

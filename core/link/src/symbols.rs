@@ -39,7 +39,7 @@ pub struct Definition {
 }
 
 impl Definition {
-    fn at(anchor: Anchor) -> Self {
+    pub fn at(anchor: Anchor) -> Self {
         Self { anchor, value: 0, size: 0, kind: SymbolKind::Unknown }
     }
 

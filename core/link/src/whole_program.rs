@@ -14,7 +14,7 @@ use crate::matching::rule_for;
 use crate::script::{RuleId, Script};
 
 /// What messages, maps and scripts call the result.
-const NAME: &str = "<whole program>";
+pub const NAME: &str = "<whole program>";
 const RESULT: (&[u8], Option<&[u8]>) = (NAME.as_bytes(), None);
 
 /// Compiles objects again, from a form that they carry beside their code.

@@ -10,6 +10,7 @@ extern crate alloc;
 pub mod archive;
 #[cfg(feature = "coff")]
 mod coff;
+pub mod description;
 pub mod elf;
 pub mod embx;
 mod error;

@@ -97,7 +97,7 @@ static inline void advance(struct digits *digits) {
 }
 
 // Goes to the first digit that is not zero, and gives the place of the point before it.
-static OUT_OF_LINE int start(struct digits *digits) {
+static OUT_OF_LINE int find_first_digit(struct digits *digits) {
     const struct binary *binary = digits->binary;
     unsigned fraction_limbs = binary->exponent < 0 ? (LIMB_BITS - 1U - binary->exponent) / LIMB_BITS : 0;
     unsigned shift = binary->exponent + LIMB_BITS * fraction_limbs, skipped = shift / LIMB_BITS;
@@ -129,7 +129,7 @@ static inline char spell(const struct digits *digits, int digit) {
 // Rounds to `wanted` digits, counted after the point if `is_fixed` and else from the first.
 static OUT_OF_LINE void round_digits(struct digits *digits, long wanted, int is_fixed) {
     digits->least_point = is_fixed ? -wanted : -__LONG_MAX__;
-    int point = start(digits), half = IS_HEXADECIMAL(digits) ? 8 : 5, last = 0;
+    int point = find_first_digit(digits), half = IS_HEXADECIMAL(digits) ? 8 : 5, last = 0;
     // How many digits are left if it rounds down, and if it rounds up.
     int down = 0, up = 0;
     long kept = wanted + (is_fixed ? point : 0);
@@ -156,7 +156,7 @@ static OUT_OF_LINE void round_digits(struct digits *digits, long wanted, int is_
         return;
     }
 #endif
-    start(digits);
+    find_first_digit(digits);
     if (carries)
         digits->digit = 0;
 }

@@ -182,11 +182,15 @@ impl<'run, 'reader> Parser<'run, 'reader> {
             return Err(statement.unexpected("a label, a directive or an instruction"));
         }
         let machine = statement.stream.machine;
+        let (mark, operands) = (statement.stream.mark(), statement.remaining());
         if let Some(definition) = statement.stream.parser.macros.get(word).cloned() {
             self.call_macro(&definition, statement, start)?;
         } else if !word.starts_with(b".") {
             statement.rewind(start);
             machine.parse_instruction(statement)?;
+            statement.stream.note_instruction(mark, word, operands);
+        } else if word.starts_with(b".ins") && machine.parse_directive(word, statement)? {
+            statement.stream.note_instruction(mark, word, operands);
         } else if !(platforms::directive(word, statement)?
             || data::directive(word, statement)?
             || symbols::directive(word, statement)?

@@ -71,7 +71,7 @@ pub(super) fn quoted_length(text: &[u8]) -> usize {
 }
 
 impl<'text> Statement<'text> {
-    pub(super) fn new(text: &'text [u8], stream: &'text mut Stream) -> Self {
+    pub(crate) fn new(text: &'text [u8], stream: &'text mut Stream) -> Self {
         let mut statement = Self { text, offset: 0, stream };
         statement.advance(0);
         statement

@@ -95,7 +95,7 @@ impl<M: Listed> Hold<M::Op> for Shelf<M> {
         let taken_labels = function.labels.iter().map(|(_, id)| emitter.symbol(*id)).collect();
         let prologue = prologue + lines.len();
         // Its calls may come to be made from a routine with a frame of its own.
-        let mut usage = emitter.stack_usage();
+        let mut usage = emitter.describe();
         usage.bytes += if function.frame.makes_calls { machine.stack_align() } else { 0 };
         lines.extend(body.into_iter().map(|line| line.map(|instruction| self.vocabulary.token(instruction))));
         self.functions.push(Held {

@@ -6,6 +6,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use embcc_asm::description::{Frame, Traits};
 use embcc_asm::{Stream, Symbol};
 use embcc_ir::Origin;
 
@@ -93,6 +94,8 @@ impl<M: Listed> Shelf<M> {
     ) -> (Heading, Listing<Token>) {
         let (host, vocabulary) = (&self.functions[model.function as usize], &mut self.vocabulary);
         let (machine, host_trace) = (vocabulary.machine, host.heading.trace.as_ref());
+        let bytes = if matches!(shape, Shape::Framed(_)) { machine.stack_align() } else { 0 };
+        stream.describe_function(symbol, Frame { bytes, traits: Traits::ROUTINE, ..Frame::default() });
         let mut draft = Draft { stream, lines: Vec::new(), trace: host_trace.map(|_| Trace::default()) };
         let (before, run) = host.listing.lines[..=model.last as usize].split_at(model.first as usize);
         let mut last_mark = None;

@@ -16,7 +16,7 @@ fn usage(tool: Tool) -> &'static str {
         Tool::Compiler => {
             "Usage: embcc [OPTION...] FILE...\n       embcc run [OPTION...] FILE... [-- ARGUMENT...]\n       \
              embcc inspect tokens|pp|ast|symbols|types|ir|mir|asm|cfg|callgraph|html [OPTION...] FILE\n       \
-             embcc why [DECISION] [NAME] [OPTION...] FILE[:LINE]\n       embcc as|ld|ar|read|pack|verify ...\n\n\
+             embcc why [DECISION] [NAME] [OPTION...] FILE[:LINE]\n       embcc as|ld|ar|read|pack|map|dbg|verify ...\n\n\
              Compiles C (.c, .i) and assembly (.s, .S, .asm), and links them with objects and archives.\n\
              A FILE of - is standard input, and @FILE reads more words from a file.\n"
         }
@@ -31,6 +31,13 @@ fn usage(tool: Tool) -> &'static str {
         }
         Tool::Packer => {
             "Usage: embpack [OPTION...] PROGRAM [-o] IMAGE\n\nMakes an image for flash of an ELF program.\n"
+        }
+        Tool::Mapper => {
+            "Usage: embmap [OPTION...] IMAGE\n\nShows what fills a program's flash and RAM, and why.\n"
+        }
+        Tool::Debugger => {
+            "Usage: embdbg symbolize [OPTION...] IMAGE ADDRESS...\n\n\
+             Gives the function, file and line of each hexadecimal address. An ADDRESS of - is standard input.\n"
         }
         Tool::Verifier => {
             "Usage: embcc verify [OPTION...] RECORD...\n\n\

@@ -26,6 +26,10 @@ pub(crate) enum Key {
     Dependency(DependencyKey),
     Link(LinkKey),
     Pack(PackKey),
+    Map(MapKey),
+    Stack(StackKey),
+    /// `embdbg` is given the addresses that follow calls.
+    ReturnAddresses,
     /// One word for the linker's own command line.
     LinkerWord,
     /// Several, separated by commas.
@@ -243,4 +247,32 @@ pub(crate) enum PackKey {
     Family,
     Only,
     Remove,
+}
+
+/// The options of `embmap`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MapKey {
+    Top,
+    Why,
+    Diff,
+    Page,
+    LinkMap,
+    Region,
+    MostFlash,
+    MostRam,
+    MostInRegion,
+}
+
+/// Options for the bound on the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StackKey {
+    Report,
+    /// Also for the other reports.
+    Json,
+    Limit,
+    Entry,
+    Handler,
+    Nesting,
+    Assume,
+    Calls,
 }

@@ -31,6 +31,8 @@ pub(crate) enum Tool {
     Archiver,
     Reader,
     Packer,
+    Mapper,
+    Debugger,
     Verifier,
 }
 
@@ -42,6 +44,8 @@ impl Tool {
         Self::Archiver,
         Self::Reader,
         Self::Packer,
+        Self::Mapper,
+        Self::Debugger,
         Self::Verifier,
     ];
 
@@ -53,6 +57,8 @@ impl Tool {
             Self::Archiver => "embar",
             Self::Reader => "embread",
             Self::Packer => "embpack",
+            Self::Mapper => "embmap",
+            Self::Debugger => "embdbg",
             Self::Verifier => "embcc verify",
         }
     }

@@ -14,10 +14,12 @@ use embcc_c::Inlining;
 use embcc_link::OrphanHandling;
 use embcc_targets::Independence;
 
-use super::keys::Key::{Command, Compile, Dependency, Ignored, Link, Machine, Pack, Refused, Warning};
+use super::keys::Key::{
+    Command, Compile, Dependency, Ignored, Link, Machine, Map, Pack, Refused, Stack, Warning,
+};
 use super::keys::{
-    CommandKey, CompileKey, DependencyKey, InspectKey, Key, LinkKey, Listed, MachineKey, PackKey, Stage,
-    WarningKey,
+    CommandKey, CompileKey, DependencyKey, InspectKey, Key, LinkKey, Listed, MachineKey, MapKey, PackKey,
+    StackKey, Stage, WarningKey,
 };
 use super::{Group, Row, Tool};
 
@@ -29,6 +31,9 @@ const AR: &[Tool] = &[Tool::Archiver];
 const WRITERS: &[Tool] = &[Tool::Compiler, Tool::Linker, Tool::Assembler, Tool::Archiver, Tool::Packer];
 const PACK: &[Tool] = &[Tool::Packer];
 const CC_LD_PACK: &[Tool] = &[Tool::Compiler, Tool::Linker, Tool::Packer];
+const MAP: &[Tool] = &[Tool::Mapper];
+const DBG: &[Tool] = &[Tool::Debugger];
+const REPORTERS: &[Tool] = &[Tool::Compiler, Tool::Linker, Tool::Mapper, Tool::Debugger];
 const VERIFY: &[Tool] = &[Tool::Verifier];
 const CHECKERS: &[Tool] = &[Tool::Reader, Tool::Verifier];
 const READ: &[Tool] = &[Tool::Reader];
@@ -289,6 +294,26 @@ pub(super) static GROUPS: &[Group] = table! {
         PACK, ["--only-section=<name>"], ["-j <name>"] => Pack(PackKey::Only), "Take only the sections so named; a name may end in *";
         PACK, ["--remove-section=<name>"], ["-R <name>"] => Pack(PackKey::Remove), "Leave out this section";
     }
+    "Reports on a program" {
+        MAP, ["--top=<count>"], [] => Map(MapKey::Top), "List this many of the largest, or all";
+        MAP, ["--why=<symbol>"], [] => Map(MapKey::Why), "Show the chain of references that keeps this symbol";
+        MAP, ["--diff=<image>"], [] => Map(MapKey::Diff), "Show what has changed since this older image";
+        MAP, ["--html=<file>"], [] => Map(MapKey::Page), "Write a treemap as one self-contained page";
+        MAP, ["--map=<file>"], [] => Map(MapKey::LinkMap), "Take regions and files from the map of GNU ld, for an image that it linked";
+        MAP, ["--region=<name:origin:length>"], [] => Map(MapKey::Region), "Measure this memory too";
+        MAP, ["--max-flash=<size>"], [] => Map(MapKey::MostFlash), "Fail if more bytes are stored";
+        MAP, ["--max-ram=<size>"], [] => Map(MapKey::MostRam), "Fail if variables take more bytes";
+        MAP, ["--max-region=<name=size>"], [] => Map(MapKey::MostInRegion), "Fail if more of a region is used; the size may be a percentage";
+        CC_LD, ["--stack-report"], [] => Stack(StackKey::Report), "Print the worst-case depth of the stack, of an image or of what is linked";
+        CC_LD, ["--stack-limit=<size>"], [] => Stack(StackKey::Limit), "Fail if the stack can be deeper, or has no bound";
+        CC_LD, ["--stack-entry=<functions>"], [] => Stack(StackKey::Entry), "These start a stack too, as threads do";
+        CC_LD, ["--stack-handler=<functions>"], [] => Stack(StackKey::Handler), "These are interrupt handlers too";
+        CC_LD, ["--stack-nesting=<count>"], [] => Stack(StackKey::Nesting), "At most this many handlers are active at once; the default is all";
+        CC_LD, ["--stack-assume=<function=size>"], [] => Stack(StackKey::Assume), "It takes at most this much, with all that it calls";
+        CC_LD, ["--stack-calls=<caller=callees>"], [] => Stack(StackKey::Calls), "Its indirect calls reach only these functions";
+        DBG, ["--return-addresses"], [] => Key::ReturnAddresses, "The addresses follow calls, as in a backtrace";
+        REPORTERS, ["--json"], [] => Stack(StackKey::Json), "Print the report on memory, the stack or addresses as JSON";
+    }
     "Reproducible builds" {
         WRITERS, ["--record=<file>"], [] => Key::Record, "Write a record of this command, for embcc verify";
         CC, ["--prefix-map=<old=new>"], ["-ffile-prefix-map=<old=new>"] => Compile(CompileKey::PrefixMap { macros: true, debug: true }), "Replace this start of any path that goes into the compiled code";
@@ -316,6 +341,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
         CC, [], ["-fstrict-volatile-bitfields"] => Ignored, "A volatile bit-field is always accessed at the width of its type";
+        CC, ["--stack-info"], [] => Ignored, "Every object describes its frames and calls";
         CC, [], ["-fcyclomatic-complexity"] => Ignored, "No report of complexity is written";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
         LD, ["--build-id=none"], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for, and no ELF build id is written";

@@ -46,7 +46,7 @@ const HOOK_CALLS: &[&str] = &["os/bare/hook_calls.c"];
 const CONSTRUCTORS: usize = 0;
 const CONSTRUCTOR_SECTIONS: [&str; 5] = [".preinit_array", ".init_array", ".fini_array", ".ctors", ".dtors"];
 
-const FEATURES: [Feature; 20] = [
+const FEATURES: [Feature; 21] = [
     firmware_feature("CONSTRUCTORS", START, &[], &[]),
     firmware_feature("EXIT_HANDLERS", START, &["__run_exit_handlers"], &[]),
     firmware_feature("ENVIRONMENT", START, &["environ", "__environ"], &[]),
@@ -73,6 +73,12 @@ const FEATURES: [Feature; 20] = [
     firmware_feature("UNRELATED_ISATTY", HOOK_CALLS, &[], &["__embcc_unrelated_isatty"]),
     firmware_feature("UNRELATED_UNLINK", HOOK_CALLS, &[], &["__embcc_unrelated_unlink"]),
     firmware_feature("UNRELATED_SBRK", HOOK_CALLS, &[], &["__embcc_unrelated_sbrk"]),
+    firmware_feature(
+        "SIGNALS",
+        &["libc/stdlib/abort.c"],
+        &["raise", "__embcc_sigaction", "__embcc_sigprocmask"],
+        &[],
+    ),
     firmware_feature("ERRNO", &["libc/errno.c"], &["__errno_location"], &[]),
     Feature {
         name: "THREADS",

@@ -9,6 +9,7 @@ use embcc_base::FileMode;
 use embcc_targets::TARGETS;
 
 use super::pack::Packing;
+use super::stack::StackCommand;
 use super::{doctor, number};
 use crate::link::link_objects;
 use crate::options::{Argument, CompileKey, Key, LinkKey, PackKey};
@@ -60,6 +61,7 @@ pub(super) struct LinkCommand {
     /// Whether a system is to load the program, which then stays an executable whatever it is called.
     pub(super) is_hosted: bool,
     packing: Packing,
+    stack: StackCommand,
     /// Whether an option was given that only an image has a use for.
     wants_image: bool,
 }
@@ -78,6 +80,11 @@ impl LinkCommand {
                 // Often nothing in the program refers to it.
                 options.undefined.extend((key == PackKey::StoreCrc).then(|| value.clone()));
                 return self.packing.apply(key, value);
+            }
+            Argument::Option { key: Key::Stack(key), value } => {
+                self.stack.apply(key, &value)?;
+                options.make_outline = self.stack.is_asked();
+                return Ok(());
             }
             Argument::Option { key: Key::Link(key), value } => (key, value),
             Argument::Option { .. } => {
@@ -165,6 +172,9 @@ impl LinkCommand {
             session.print(&program.map)?;
         }
         session.print(&program.memory_usage)?;
+        if !program.outline.is_empty() {
+            self.stack.check(session, &program.outline)?;
+        }
         let (bytes, mode) = match self.packing.format_for(&output).filter(|_| !self.is_hosted) {
             Some(format) => {
                 let image = self.packing.pack(&program.image, format);
@@ -207,7 +217,7 @@ fn is_small_page_size(keyword: &str) -> bool {
 }
 
 /// As in GNU ld, an address is hexadecimal with or without `0x`.
-fn address(word: &str) -> Result<u64, Failure> {
+pub(super) fn address(word: &str) -> Result<u64, Failure> {
     let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
     u64::from_str_radix(digits, 16)
         .map_err(|_| Failure::Usage(format!("'{word}' is not a hexadecimal address")))

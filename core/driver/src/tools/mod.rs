@@ -6,10 +6,14 @@
 mod ar;
 mod assemble;
 mod cc;
+mod dbg;
 mod doctor;
+mod images;
 mod ld;
+mod map;
 mod pack;
 mod read;
+mod stack;
 
 use alloc::format;
 use alloc::string::String;
@@ -31,6 +35,8 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
         Some("ar") => embar,
         Some("read") => embread,
         Some("pack") => embpack,
+        Some("map") => embmap,
+        Some("dbg") => embdbg,
         Some("verify") => return verify(host, words.split_off(1), default_target),
         _ => {
             return run(host, Tool::Compiler, Some(default_target), words, |session, arguments| {
@@ -93,6 +99,16 @@ pub fn embread(host: &dyn Host, words: Vec<String>) -> u8 {
 /// Runs `embpack`, the maker of images for flash.
 pub fn embpack(host: &dyn Host, words: Vec<String>) -> u8 {
     run(host, Tool::Packer, None, words, pack::run)
+}
+
+/// Runs `embmap`, the report on flash and RAM.
+pub fn embmap(host: &dyn Host, words: Vec<String>) -> u8 {
+    run(host, Tool::Mapper, None, words, map::run)
+}
+
+/// Runs `embdbg`, which names addresses.
+pub fn embdbg(host: &dyn Host, words: Vec<String>) -> u8 {
+    run(host, Tool::Debugger, None, words, dbg::run)
 }
 
 fn verify(host: &dyn Host, words: Vec<String>, default_target: &'static Target) -> u8 {
@@ -178,7 +194,9 @@ fn run(
     }
     match (tool, failure) {
         (Tool::Compiler | Tool::Verifier, _) => 1,
-        (Tool::Packer, _) | (_, Failure::Usage(_)) | (Tool::Reader, Failure::Unreadable(_)) => 2,
+        (Tool::Packer, _)
+        | (_, Failure::Usage(_))
+        | (Tool::Reader | Tool::Mapper | Tool::Debugger, Failure::Unreadable(_)) => 2,
         _ => 1,
     }
 }

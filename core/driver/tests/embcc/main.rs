@@ -12,6 +12,7 @@ mod pipeline;
 mod platforms;
 mod records;
 mod remarks;
+mod reports;
 mod saved_files;
 mod size;
 mod toolchain;

@@ -69,8 +69,8 @@ fn executable(file: &[u8]) -> Result<File<'_>, FormatError> {
     }
 }
 
-/// None for a section that takes no memory or has no contents.
-fn load_address(file: &File<'_>, index: object::SectionIndex) -> Result<Option<u64>, FormatError> {
+/// Where a section is stored. None for one that takes no memory or has no contents.
+pub fn load_address(file: &File<'_>, index: object::SectionIndex) -> Result<Option<u64>, FormatError> {
     fn find<Elf: FileHeader<Endian = Endianness>>(
         file: &object::read::elf::ElfFile<'_, Elf>,
         index: object::SectionIndex,

@@ -57,6 +57,8 @@ impl Copier {
         root: Scope,
         arguments: Option<&[Value]>,
     ) {
+        target.pointers =
+            arguments.map_or(source.pointers, |_| target.pointers.with_inlined(source.pointers));
         (self.first_scope, self.first_variable) = (root.index(), target.variables.len());
         for scope in source.scopes.values().skip(1) {
             target.scopes.push(ScopeData { parent: self.scope(scope.parent), ..*scope });

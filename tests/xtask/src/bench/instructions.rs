@@ -37,7 +37,7 @@ const LIBRARIES: [(&str, Fetch, &[&str]); 5] = [
 /// The sources that need files or an operating system.
 const LEFT_OUT: [&str; 8] = ["gzclose", "gzlib", "gzread", "gzwrite", "linit", "liolib", "loadlib", "loslib"];
 
-pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
+pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     debian::install(platform::PACKAGES)?;
     let headings = ["", "Program", "Thousands", "gcc's", "Ratio", "Ratio without the C library"];
     start_table("Instructions executed at `-O2`", &headings);
@@ -95,7 +95,7 @@ fn libraries(board: &str, options: &Options) -> Result<Vec<(String, Project)>> {
 }
 
 /// A library with the program that drives it.
-pub(super) fn workload(name: &str) -> Result<Project> {
+pub fn workload(name: &str) -> Result<Project> {
     if let Some((_, fetch)) = aside::ALL.iter().find(|(known, _)| *known == name) {
         return fetch();
     }

@@ -5,11 +5,12 @@ mod compile_time;
 mod emblink;
 mod firmware;
 mod images;
-mod instructions;
+pub mod instructions;
 mod library;
 mod link;
 mod measure;
 mod peers;
+mod reports;
 mod results;
 mod run_time;
 mod scaling;
@@ -36,6 +37,7 @@ const PARTS: &[(&str, Part)] = &[
     ("images", images::run),
     ("emblink", emblink::run),
     ("link", link::run),
+    ("reports", reports::run),
     ("scaling", scaling::run),
 ];
 

@@ -23,6 +23,7 @@ const LAYERS: &[&str] = &[
     "core/asm",
     "core/codegen",
     "core/link",
+    "core/report",
     "core/arch",
     "core/driver",
 ];

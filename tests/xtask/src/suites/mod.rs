@@ -14,6 +14,7 @@ mod pages;
 mod platforms;
 mod programs;
 mod roundtrip;
+mod stack;
 mod torture;
 mod trustzone;
 mod warnings;
@@ -114,6 +115,12 @@ pub const ALL: &[Suite] = &[
         summary: "every board in QEMU, with a sample of programs, torture and abi",
         packages: platform::PACKAGES,
         cases: firmware::cases,
+    },
+    Suite {
+        name: "stack",
+        summary: "the bound on the stack, against a painted one in QEMU",
+        packages: platform::PACKAGES,
+        cases: stack::cases,
     },
 ];
 

@@ -91,14 +91,18 @@ pub fn cases_on(
     compiler: &Compiler,
     levels: &[Level],
 ) -> Result<Vec<Case>> {
+    let programs = fit_for(platform, folder)?.into_iter();
+    Ok(programs
+        .flat_map(|it| levels.iter().map(move |&level| it.case_on(platform, compiler, level)))
+        .collect())
+}
+
+/// The programs in `folder` that can run on a platform.
+pub fn fit_for(platform: &Platform, folder: &str) -> Result<Vec<Program>> {
     let left_out = exceptions::listed(&format!("{folder}/not-on-boards.txt"), platform)?;
     let covers =
         |listed: &String, name: &str| listed == name || listed.ends_with('/') && name.starts_with(listed);
-    let mut cases = Vec::new();
-    for program in read_all(&folders::repository(folder))? {
-        if !left_out.iter().any(|listed| covers(listed, &program.name)) {
-            cases.extend(levels.iter().map(|&level| program.case_on(platform, compiler, level)));
-        }
-    }
-    Ok(cases)
+    let mut programs = read_all(&folders::repository(folder))?;
+    programs.retain(|program| !left_out.iter().any(|listed| covers(listed, &program.name)));
+    Ok(programs)
 }

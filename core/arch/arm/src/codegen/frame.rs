@@ -264,6 +264,7 @@ impl Writer<'_, '_> {
             self.call(callee, [Bl, Blx]);
             return self.return_from_function(results);
         }
+        self.emitter.tail_calls_are_jumps = true;
         self.epilogue(ARGUMENT_REGISTERS, false);
         self.call(callee, [B, Bx]);
         self.unwind(&[Unwind::Restore]);

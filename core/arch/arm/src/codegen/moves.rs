@@ -105,6 +105,7 @@ impl Writer<'_, '_> {
     /// Lends `work` a low register other than those to `avoid`, while the stack is one word deeper.
     fn borrow(&mut self, avoid: [Option<Register>; 2], work: impl FnOnce(&mut Self, Register)) {
         let number = (0..2).find(|number| !avoid.contains(&Some(Register::General(*number)))).unwrap_or(2);
+        self.emitter.borrowed_bytes = 4;
         self.put(Push, [Operand::List(1 << number)]);
         work(self, Register::General(number));
         self.put(Pop, [Operand::List(1 << number)]);

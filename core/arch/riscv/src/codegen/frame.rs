@@ -241,6 +241,7 @@ impl Writer<'_, '_> {
             self.call(RA, callee);
             return self.leave_function();
         }
+        self.emitter.tail_calls_are_jumps = true;
         self.epilogue();
         self.call(ZERO, callee);
     }

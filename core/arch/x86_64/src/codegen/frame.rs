@@ -151,6 +151,7 @@ impl Writer<'_, '_> {
         self.describe(Step::EndPrologue);
         let area = if has_frame_pointer { LocalArea::Downwards } else { LocalArea::Upwards };
         self.emitter.stack_bytes = depth + drop as u32;
+        self.emitter.tail_calls_are_jumps = true;
         self.emitter.set_local_area(area(locals - incoming));
         let frame = &self.function.frame;
         if frame.outgoing_align.bytes() > STACK_ALIGN {

@@ -34,6 +34,9 @@ pub(super) fn run(
     arguments: Vec<Argument>,
     default_target: &'static Target,
 ) -> Result<(), Failure> {
+    if let Some(result) = super::stack::run_on_image(session, &arguments) {
+        return result;
+    }
     let command = Command::new(session, arguments, default_target)?;
     if command.flags.print_target {
         return session.print(format!("{}\n", command.options.target().triple));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::photograph;
+use super::{expect, photograph};
 use crate::browser::Browser;
 use crate::compiler::Compiler;
 use crate::folders::{self, repository};
@@ -36,13 +36,6 @@ fn open(
         compiler.command().args(["inspect", "html", "-o", &page]).arg(source).args(options.split(' '));
     shell.run(&command)?;
     browser.open(&shell.folder.join(page))
-}
-
-/// Some match of `selector` must hold `text`.
-fn expect(browser: &mut Browser, selector: &str, text: &str) -> Result<()> {
-    let found = browser.texts(selector)?;
-    ensure!(found.iter().any(|it| it.contains(text)), "no `{selector}` holds {text:?}: {found:?}");
-    Ok(())
 }
 
 pub fn page(compiler: &Compiler, shell: &mut Shell) -> Result<()> {

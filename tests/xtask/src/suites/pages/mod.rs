@@ -3,6 +3,7 @@
 //! The pictures in `target/xtask/screenshots` are for a person to look at; no test compares them.
 
 mod inspect;
+mod treemap;
 
 use anyhow::{Result, ensure};
 
@@ -16,7 +17,8 @@ pub const PACKAGES: &[&str] = &["chromium", "fonts-dejavu-core", "graphviz"];
 
 type Check = fn(&Compiler, &mut Shell) -> Result<()>;
 
-const CHECKS: &[(&str, Check)] = &[("inspect", inspect::page), ("graphs", inspect::graphs)];
+const CHECKS: &[(&str, Check)] =
+    &[("inspect", inspect::page), ("treemap", treemap::page), ("graphs", inspect::graphs)];
 
 pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
     let case = |&(name, check): &(&str, Check)| {
@@ -24,6 +26,13 @@ pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
         Case::new(name.into(), move |shell| check(&compiler, shell))
     };
     Ok(CHECKS.iter().map(case).collect())
+}
+
+/// Some match of `selector` must hold `text`.
+fn expect(browser: &mut Browser, selector: &str, text: &str) -> Result<()> {
+    let found = browser.texts(selector)?;
+    ensure!(found.iter().any(|it| it.contains(text)), "no `{selector}` holds {text:?}: {found:?}");
+    Ok(())
 }
 
 /// Takes a picture in light and one in dark, which must differ.

@@ -1,0 +1,329 @@
+//! The call graph of an image, and the functions where execution can begin.
+//!
+//! A call has a weight, which is what its caller holds meanwhile. An address that no description covers becomes a
+//! function of its own, which is foreign.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use embcc_base::{HashMap, SortCompactly};
+use embcc_obj::FormatError;
+use embcc_obj::description::{
+    CALLBACKS, CONSTRUCTORS, Destination, Edge, Families, Frame, PASSED_DOWN, Role, Traits, Uses, with_edges,
+};
+
+use super::{Assumptions, Cause, Kind};
+use crate::Program;
+
+/// The library's handlers that stop the program.
+const LAST_RESORTS: &[&str] = &["Default_Handler", "Trap_Handler", "__bad_interrupt"];
+
+#[derive(Default)]
+pub struct Function {
+    pub address: u64,
+    size: u64,
+    frame: Frame,
+    edges: Vec<Edge>,
+    /// The most that it holds itself.
+    pub bytes: u64,
+    pub causes: Vec<Cause>,
+    /// Each callee, with the weight of the call.
+    pub calls: Vec<(usize, u64)>,
+    /// The families of the pointers that it calls, and the weight of those calls.
+    pub pointer_calls: (Families, u64),
+    /// A bit for each function of the family [`PASSED_DOWN`] whose address it takes.
+    pub passes_down: u32,
+    /// Its own bit, if it is such a function and nothing but code takes its address.
+    pub passed_as: u32,
+    /// The families that may lead to it in this program.
+    pub reached_through: Families,
+    is_in_data: bool,
+}
+
+pub struct Functions<'a> {
+    pub program: &'a Program<'a>,
+    /// The described ones by address, and then the foreign ones.
+    pub all: Vec<Function>,
+    described_count: usize,
+    foreign: HashMap<u64, usize>,
+    pub roots: Vec<(usize, Kind)>,
+    /// Those that a pointer may lead to.
+    pub pointed_at: Vec<usize>,
+}
+
+impl<'a> Functions<'a> {
+    pub fn of(program: &'a Program<'a>, assumptions: &Assumptions) -> Result<Self, FormatError> {
+        let all = described(program);
+        let (foreign, roots, pointed_at) = Default::default();
+        let mut functions = Self { program, described_count: all.len(), all, foreign, roots, pointed_at };
+        let entry = functions.at(program.entry);
+        functions.roots.push((entry, Kind::Entry));
+        functions.find_handlers(entry);
+        for (names, kind) in [(&assumptions.entries, Kind::Entry), (&assumptions.handlers, Kind::Handler)] {
+            for name in names {
+                let named = functions.named(name)?;
+                functions.roots.extend(named.into_iter().map(|function| (function, kind)));
+            }
+        }
+        functions.roots.sort_compactly();
+        functions.roots.dedup_by_key(|(function, _)| *function);
+        functions.find_pointers();
+        let routines =
+            functions.all.iter().filter(|function| function.frame.traits.contains(Traits::ROUTINE));
+        let routine_bytes = routines.map(|routine| routine.frame.bytes).max().unwrap_or(0);
+        (0..functions.described_count)
+            .for_each(|index| functions.connect(index, entry, routine_bytes.into()));
+        functions.assume(assumptions)?;
+        Ok(functions)
+    }
+
+    /// The program's own functions whose addresses are taken.
+    pub fn callbacks(&self) -> impl Iterator<Item = usize> {
+        self.pointed_at
+            .iter()
+            .copied()
+            .filter(|index| !self.all[*index].frame.traits.contains(Traits::LIBRARY))
+    }
+
+    fn described_at(&self, address: u64) -> Option<usize> {
+        let index =
+            self.all[..self.described_count].partition_point(|it| it.address <= address).checked_sub(1)?;
+        (address - self.all[index].address < self.all[index].size.max(1)).then_some(index)
+    }
+
+    fn at(&mut self, pointer: u64) -> usize {
+        let address = self.program.code_address(pointer);
+        self.described_at(address).unwrap_or_else(|| {
+            *self.foreign.entry(address).or_insert_with(|| {
+                let frame = Frame { reached_through: CALLBACKS, ..Frame::default() };
+                self.all.push(Function {
+                    address,
+                    frame,
+                    causes: [Cause::Foreign].into(),
+                    ..Function::default()
+                });
+                self.all.len() - 1
+            })
+        })
+    }
+
+    fn named(&mut self, name: &str) -> Result<Vec<usize>, FormatError> {
+        let mut addresses = self.program.addresses_named(name)?;
+        addresses.retain(|address| {
+            self.described_at(*address).is_some()
+                || self.program.section_at(*address).is_none_or(|section| section.is_code)
+                || self.foreign.contains_key(&self.program.code_address(*address))
+        });
+        if addresses.is_empty() {
+            return Err(FormatError(format!("'{name}' is not a function")));
+        }
+        Ok(addresses.into_iter().map(|address| self.at(address)).collect())
+    }
+
+    fn is_called_any(&self, function: usize, is_listed: impl Fn(&str) -> bool) -> bool {
+        self.program.symbols_at(self.all[function].address).iter().any(|symbol| is_listed(&symbol.name))
+    }
+
+    fn is_handler_by_itself(&self, function: usize) -> bool {
+        let names = self.program.rules.map_or(&[][..], |rules| rules.handlers);
+        self.all[function].frame.traits.contains(Traits::INTERRUPT)
+            || self.is_called_any(function, |name| names.contains(&name))
+    }
+
+    /// The function whose start an edge leads to. Other addresses in code are labels.
+    fn started_by(&mut self, edge: Edge) -> Option<usize> {
+        let (pointer, destination) = self.program.description.targets[edge.target()];
+        let address =
+            Some(self.program.code_address(pointer)).filter(|_| destination == Destination::Code)?;
+        let is_start = match self.described_at(address) {
+            Some(index) => self.all[index].address == address,
+            None => !self.program.symbols_at(address).is_empty(),
+        };
+        is_start.then(|| self.at(address))
+    }
+
+    /// The role of a part, which may be a vector table by its contents alone.
+    fn role(&self, index: usize) -> Role {
+        let (program, (part, first)) = (self.program, self.program.parts[index]);
+        let is_reset = |(offset, edge): &(u32, Edge)| {
+            *offset == 4
+                && program.code_address(program.description.targets[edge.target()].0) == program.entry
+        };
+        let mut references =
+            program.description.references[first..][..part.reference_count as usize].iter().take(2);
+        let has_table = program.rules.is_some_and(|rules| rules.has_vector_table);
+        if has_table && part.role != Role::Constructors && references.any(is_reset) {
+            Role::Vectors
+        } else {
+            part.role
+        }
+    }
+
+    /// Each edge that is not a described function's, or is one from a table in code, with the role of its part.
+    fn loose_edges(&self) -> Vec<(Edge, Role)> {
+        let mut edges = Vec::new();
+        for (index, (part, first)) in self.program.parts.iter().enumerate() {
+            let own = &self.program.description.references[*first..][..part.reference_count as usize];
+            let role = self.role(index);
+            edges.extend(own.iter().map(|(_, edge)| (*edge, role)));
+        }
+        edges
+    }
+
+    fn is_among_vectors(&self, function: usize) -> bool {
+        self.program.part_at(self.all[function].address).is_some_and(|part| self.role(part) == Role::Vectors)
+    }
+
+    fn find_handlers(&mut self, entry: usize) {
+        let mut edges: Vec<Edge> = self
+            .loose_edges()
+            .into_iter()
+            .filter(|(_, role)| *role == Role::Vectors)
+            .map(|(edge, _)| edge)
+            .collect();
+        let mut handlers = Vec::new();
+        for index in (0..self.described_count).filter(|index| *index != entry) {
+            let Function { frame, edges: own, .. } = &self.all[index];
+            let only_dispatches = frame.bytes == self.program.description.pushed[0]
+                && (Traits::LIBRARY | Traits::OPAQUE | Traits::RUNS_ON).contains(frame.traits);
+            if self.is_handler_by_itself(index) || self.is_among_vectors(index) && !only_dispatches {
+                handlers.push(index);
+            } else if self.is_among_vectors(index) {
+                edges.extend(own);
+            }
+        }
+        for edge in edges {
+            let (address, destination) = self.program.description.targets[edge.target()];
+            handlers.extend((destination == Destination::Code).then(|| self.at(address)));
+        }
+        for handler in handlers {
+            let stops = self.all[handler].frame.traits.contains(Traits::LIBRARY)
+                && self.is_called_any(handler, |name| LAST_RESORTS.contains(&name));
+            self.roots.push((handler, if stops { Kind::LastResort } else { Kind::Handler }));
+        }
+    }
+
+    fn find_pointers(&mut self) {
+        let loose = self.loose_edges().into_iter().map(|(edge, role)| (edge, role, None));
+        let mut edges: Vec<_> = loose.collect();
+        for index in (0..self.described_count).filter(|index| !self.is_among_vectors(*index)) {
+            edges.extend(self.all[index].edges.iter().map(|edge| (*edge, Role::Referenced, Some(index))));
+        }
+        edges.retain(|(edge, role, _)| edge.uses().contains(Uses::ADDRESS) && *role != Role::Vectors);
+        let mut bits = (0..u32::BITS).map(|bit| 1 << bit);
+        for (edge, role, taker) in edges {
+            let Some(index) = self.started_by(edge) else { continue };
+            let function = &mut self.all[index];
+            function.reached_through |=
+                if role == Role::Constructors { CONSTRUCTORS } else { function.frame.reached_through };
+            function.is_in_data |= taker.is_none();
+            if function.frame.reached_through == PASSED_DOWN && function.passed_as == 0 {
+                function.passed_as = bits.next().unwrap_or(0);
+            }
+            let bit = function.passed_as;
+            taker.into_iter().for_each(|taker| self.all[taker].passes_down |= bit);
+        }
+        self.all
+            .iter_mut()
+            .filter(|function| function.is_in_data)
+            .for_each(|function| function.passed_as = 0);
+        self.pointed_at = (0..self.all.len()).filter(|index| self.all[*index].reached_through != 0).collect();
+    }
+
+    fn connect(&mut self, index: usize, entry: usize, routine_bytes: u64) {
+        let program = self.program;
+        let Function { address, size, frame: Frame { bytes, traits, calls_through, .. }, .. } =
+            self.all[index];
+        let (bytes, mut calls) = (u64::from(bytes), Vec::new());
+        let after_jump = bytes.saturating_sub(program.description.pushed[0].into());
+        let mut pointer_weight = bytes;
+        for edge in core::mem::take(&mut self.all[index].edges) {
+            let ((target, destination), uses) = (program.description.targets[edge.target()], edge.uses());
+            let is_implied = uses.contains(Uses::IMPLIED) && destination == Destination::Code;
+            if !is_implied && !uses.intersects(Uses::CALL | Uses::JUMP | Uses::TAIL_CALL) {
+                continue;
+            }
+            let callee = self.at(target);
+            let builds_frame = |name: &str| {
+                program.rules.iter().flat_map(|it| it.frame_routines).any(|start| name.starts_with(start))
+            };
+            match uses {
+                // A label of its own, or a routine whose bytes it has counted.
+                Uses::IMPLIED if callee == index || self.is_called_any(callee, builds_frame) => {}
+                // A reset, or the way from a trap to its handler.
+                Uses::JUMP if callee == entry || index == entry && self.is_handler_by_itself(callee) => {}
+                _ if is_implied || uses.contains(Uses::CALL) => calls.push((callee, bytes)),
+                _ if uses.contains(Uses::JUMP) => calls.push((callee, after_jump)),
+                _ => calls.push((callee, 0)),
+            }
+            // Its calls through pointers may have moved into a routine that has a frame.
+            if self.all[callee].frame.traits.contains(Traits::ROUTINE) {
+                pointer_weight = bytes + routine_bytes;
+            }
+        }
+        if traits.contains(Traits::RUNS_ON) {
+            let end = address.saturating_add(size);
+            let following = program.parts.get(program.parts.partition_point(|(part, _)| part.address < end));
+            let next =
+                following.filter(|_| program.part_at(end).is_none()).map_or(end, |(part, _)| part.address);
+            calls.push((self.at(next), after_jump));
+        }
+        let is_trusted = traits.contains(Traits::LIBRARY);
+        let causes = [
+            (
+                Cause::IndirectCall,
+                traits.contains(Traits::CALLS_POINTER)
+                    || traits.contains(Traits::JUMPS_TO_POINTER) && !is_trusted,
+            ),
+            (Cause::Alloca, traits.contains(Traits::DYNAMIC)),
+            (Cause::Foreign, traits.contains(Traits::OPAQUE)),
+            (Cause::SetsStack, traits.contains(Traits::SETS_STACK) && !is_trusted && index != entry),
+            (Cause::GrowsInLoop, traits.contains(Traits::GROWS_IN_LOOP)),
+        ];
+        let function = &mut self.all[index];
+        function.causes = causes.into_iter().filter_map(|(cause, holds)| holds.then_some(cause)).collect();
+        (function.bytes, function.calls, function.pointer_calls) =
+            (bytes, calls, (calls_through, pointer_weight));
+    }
+
+    fn assume(&mut self, assumptions: &Assumptions) -> Result<(), FormatError> {
+        for (caller, callees) in &assumptions.callees {
+            let callees =
+                callees.iter().map(|name| self.named(name)).collect::<Result<Vec<_>, _>>()?.concat();
+            for index in self.named(caller)? {
+                let function = &mut self.all[index];
+                function.causes.retain(|cause| *cause != Cause::IndirectCall);
+                function.pointer_calls.0 &= !CALLBACKS;
+                function.calls.extend(callees.iter().map(|callee| (*callee, function.pointer_calls.1)));
+            }
+        }
+        for (name, bytes) in &assumptions.depths {
+            for index in self.named(name)? {
+                let function = &mut self.all[index];
+                (function.causes, function.calls, function.pointer_calls) = Default::default();
+                function.bytes = *bytes;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// By address. Functions that were folded into one have the worst of each.
+fn described(program: &Program<'_>) -> Vec<Function> {
+    let mut all = Vec::from_iter(with_edges(&program.description.functions, &program.description.edges));
+    all.sort_compactly_by_key(|(function, _)| function.start);
+    let merged = all.chunk_by(|(first, _), (second, _)| first.start == second.start).map(|equals| {
+        let mut merged = Function { address: equals[0].0.start, ..Function::default() };
+        let is_empty = equals.iter().all(|(function, _)| function.size == 0);
+        for (function, edges) in equals.iter().filter(|(function, _)| is_empty || function.size != 0) {
+            let (frame, more) = (&mut merged.frame, function.frame);
+            (merged.size, frame.bytes) = (merged.size.max(function.size.into()), frame.bytes.max(more.bytes));
+            frame.traits |= more.traits;
+            frame.calls_through |= more.calls_through;
+            frame.reached_through |= more.reached_through;
+            merged.edges.extend_from_slice(edges);
+        }
+        merged
+    });
+    merged.collect()
+}

@@ -1,0 +1,126 @@
+//! The worst-case depth of a program's stack.
+//!
+//! [`functions`] makes a call graph of the image's description and finds where execution can begin. [`depth`] finds
+//! the heaviest path from each of those. Whatever cannot be bounded is a [`Cause`], which makes every caller
+//! unbounded too.
+
+mod depth;
+mod functions;
+mod render;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use embcc_base::SortCompactly;
+use embcc_obj::FormatError;
+
+use self::depth::Depths;
+use self::functions::Functions;
+use crate::Program;
+
+/// What the user knows and the image does not tell.
+#[derive(Clone, Debug, Default)]
+pub struct Assumptions {
+    /// Functions that start a stack of their own, as threads do.
+    pub entries: Vec<String>,
+    /// Functions that interrupt others.
+    pub handlers: Vec<String>,
+    /// Functions with the most that they take, with all that they call.
+    pub depths: Vec<(String, u64)>,
+    /// Functions with all that their pointers can lead to.
+    pub callees: Vec<(String, Vec<String>)>,
+    /// How many handlers can be active at once, if not all.
+    pub nesting: Option<usize>,
+}
+
+/// Why a function has no bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cause {
+    Recursion,
+    IndirectCall,
+    Alloca,
+    Foreign,
+    SetsStack,
+    GrowsInLoop,
+}
+
+/// How execution comes to begin at a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Entry,
+    Handler,
+    /// The library's handler for what the program does not handle, which never returns to it.
+    LastResort,
+    /// Its address is taken, and no known call leads to it.
+    Uncalled,
+}
+
+/// A cause, with a way to it from a root. For recursion, that ends with a whole turn.
+struct Obstacle {
+    cause: Cause,
+    function: String,
+    path: Vec<String>,
+}
+
+/// A function where execution begins.
+struct Root {
+    name: String,
+    kind: Kind,
+    /// What the processor pushes before it.
+    pushed: u64,
+    /// The deepest that is known, with `pushed`.
+    bytes: u64,
+    /// Each function on the way there, with what it adds.
+    path: Vec<(String, u64)>,
+    /// Empty if `bytes` is a bound.
+    obstacles: Vec<Obstacle>,
+    /// How many more there are.
+    unlisted: usize,
+}
+
+/// The depth of each root, and of all together.
+pub struct Report {
+    /// By kind, and then the deepest first.
+    roots: Vec<Root>,
+    /// How many handlers are added to the deepest entry.
+    nesting: usize,
+    /// The deepest that is known.
+    total: u64,
+}
+
+impl Report {
+    /// Analyses a program.
+    pub fn of(program: &Program<'_>, assumptions: &Assumptions) -> Result<Self, FormatError> {
+        program.require_description("bound the stack")?;
+        let functions = Functions::of(program, assumptions)?;
+        let mut depths = Depths::new(&functions);
+        let mut roots = Vec::new();
+        for &(function, kind) in &functions.roots {
+            let is_handler = matches!(kind, Kind::Handler | Kind::LastResort);
+            let pushed = if is_handler { program.description.pushed[1].into() } else { 0 };
+            roots.push(depths.root(function, kind, pushed));
+        }
+        let uncalled: Vec<usize> =
+            functions.callbacks().filter(|function| !depths.has_reached(*function)).collect();
+        roots.extend(uncalled.into_iter().map(|function| depths.root(function, Kind::Uncalled, 0)));
+        roots.sort_compactly_by_key(|root| (root.kind, Reverse(root.bytes)));
+
+        let of_kind = |kind| roots.iter().filter(move |root| root.kind == kind).map(|root| root.bytes);
+        let nesting = of_kind(Kind::Handler).count().min(assumptions.nesting.unwrap_or(usize::MAX));
+        let counted = of_kind(Kind::Entry).take(1).chain(of_kind(Kind::Handler).take(nesting));
+        Ok(Self { total: counted.fold(0, u64::saturating_add), nesting, roots })
+    }
+
+    /// The roots that can be on the stack in the worst case.
+    fn counted(&self) -> impl Iterator<Item = &Root> {
+        self.roots
+            .iter()
+            .filter(|root| root.kind == Kind::Entry || root.kind == Kind::Handler && self.nesting > 0)
+    }
+
+    /// The most that the program's stack can hold; none if that has no bound.
+    pub fn bound(&self) -> Option<u64> {
+        self.counted().all(|root| root.obstacles.is_empty()).then_some(self.total)
+    }
+}

@@ -1,0 +1,169 @@
+//! What a bound on the stack must know of a machine: what the processor pushes by itself, and what a line of
+//! hand-written assembly does to the stack pointer and to the flow of control.
+//!
+//! A line is judged by its text. Whatever changes the stack pointer in a way that is not listed is
+//! [unknown](Growth::Unknown), so a gap here costs a bound and never makes one wrong.
+
+mod aarch64;
+mod arm;
+mod avr;
+mod riscv;
+mod x86_64;
+
+/// The facts of one instruction set.
+#[derive(Debug)]
+pub struct StackRules {
+    elf_machine: u16,
+    /// Judges an instruction.
+    pub effect: fn(&mut AssemblyLine<'_>) -> (Flow, Growth),
+    /// What the processor pushes, given its [features](crate::Processor::features) and ELF's flags.
+    pub pushed: fn(u64, u32) -> Pushed,
+    /// The most that one of the linker's veneers holds for a moment.
+    pub veneer_bytes: u32,
+    /// Set in every pointer to a function.
+    pub function_bit: u64,
+    /// Whether the processor starts from a table whose second word points at the entry point.
+    pub has_vector_table: bool,
+    /// What the names of the routines that build a caller's frame start with. The caller has counted their bytes.
+    pub frame_routines: &'static [&'static str],
+    /// The handlers that the start-up code knows by name.
+    pub handlers: &'static [&'static str],
+}
+
+impl StackRules {
+    /// The rules for ELF's `e_machine`.
+    pub fn of(elf_machine: u16) -> Option<&'static Self> {
+        let all = [&x86_64::RULES, &arm::RULES, &riscv::RULES, &aarch64::RULES, &avr::RULES];
+        all.into_iter().find(|rules| rules.elf_machine == elf_machine)
+    }
+
+    const fn plain(elf_machine: u16, effect: fn(&mut AssemblyLine<'_>) -> (Flow, Growth)) -> Self {
+        Self {
+            elf_machine,
+            effect,
+            pushed: |_, _| Pushed { by_call: 0, by_interrupt: 0 },
+            veneer_bytes: 0,
+            function_bit: 0,
+            has_vector_table: false,
+            frame_routines: &[],
+            handlers: &[],
+        }
+    }
+}
+
+/// The bytes that the processor itself puts on the stack.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pushed {
+    /// The return address. Every function's frame includes it.
+    pub by_call: u32,
+    /// On the way into a handler, beyond that.
+    pub by_interrupt: u32,
+}
+
+/// An instruction that has been assembled without an error.
+pub struct AssemblyLine<'text> {
+    /// In lower case.
+    pub mnemonic: &'text str,
+    /// As written.
+    pub operands: &'text str,
+    /// The value of an expression, if that is a number by now.
+    pub evaluate: &'text mut dyn FnMut(&str) -> Option<i64>,
+}
+
+impl<'text> AssemblyLine<'text> {
+    /// Cuts the operands at the commas that are outside all brackets.
+    fn each_operand(&self) -> impl Iterator<Item = &'text str> + use<'text> {
+        let mut depth = 0;
+        let pieces = self.operands.split(move |character| {
+            depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
+            character == ',' && depth == 0
+        });
+        pieces.map(str::trim).filter(|operand| !operand.is_empty())
+    }
+
+    /// Empty if there is none such.
+    fn operand(&self, index: usize) -> &'text str {
+        self.each_operand().nth(index).unwrap_or_default()
+    }
+
+    fn number(&mut self, text: &str) -> Option<i64> {
+        match text.trim().trim_start_matches(['#', '$']) {
+            "" => Some(0),
+            expression => (self.evaluate)(expression),
+        }
+    }
+
+    /// For `[sp, offset]`, `[sp, offset]!` and `[sp], offset`, how far below the stack pointer they reach.
+    fn bracketed_growth(&mut self, is_stack_pointer: fn(&str) -> bool) -> Growth {
+        let parts = self.operands.split_once('[').and_then(|(_, rest)| rest.split_once(']'));
+        let Some((inside, after)) = parts else { return Growth::NONE };
+        let (base, offset) = inside.split_once(',').unwrap_or((inside, ""));
+        match (is_stack_pointer(base.trim()), after.trim()) {
+            (false, _) => Growth::NONE,
+            (true, "") => Growth::of_step(self.number(offset).or(Some(0))),
+            (true, "!") => Growth::of_step(self.number(offset)),
+            (true, after) => Growth::of_step(self.number(after.trim_start_matches(','))),
+        }
+    }
+
+    /// The same for `offset(sp)`.
+    fn displaced_growth(&mut self, is_stack_pointer: fn(&str) -> bool) -> Growth {
+        let offset = self.each_operand().find_map(|operand| {
+            let (offset, registers) = operand.strip_suffix(')')?.rsplit_once('(')?;
+            is_stack_pointer(registers.split(',').next()?.trim()).then_some(offset)
+        });
+        Growth::of_step(offset.and_then(|offset| self.number(offset)).or(Some(0)))
+    }
+}
+
+/// Where an instruction leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// To the next.
+    Next,
+    /// To the next, or to the one after that.
+    Skip,
+    /// To its label, and back.
+    Call,
+    /// To its label, or to the next.
+    Branch,
+    /// To its label.
+    Jump,
+    /// To an address in a register or in memory, and back.
+    PointerCall,
+    /// To such an address.
+    PointerJump,
+    /// Back to the caller, or nowhere.
+    Return,
+}
+
+/// What an instruction takes of the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Growth {
+    /// At most so many bytes. Giving some back counts as taking none.
+    Bytes(u32),
+    /// It sets the stack pointer to something that its text does not tell.
+    Unknown,
+}
+
+impl Growth {
+    /// Nothing.
+    pub const NONE: Self = Self::Bytes(0);
+
+    /// For adding `step` to the stack pointer.
+    fn of_step(step: Option<i64>) -> Self {
+        let bytes = step.and_then(|step| u32::try_from(step.min(0).unsigned_abs()).ok());
+        bytes.map_or(Self::Unknown, Self::Bytes)
+    }
+
+    fn of_subtraction(amount: Option<i64>) -> Self {
+        Self::of_step(amount.and_then(i64::checked_neg))
+    }
+}
+
+fn is_one_of(word: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| name.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,50 @@
+// A handler that comes at the deepest point, and on Cortex-M another that interrupts it.
+#define REGISTER(address) (*(volatile unsigned *)(address))
+
+static volatile int taken;
+static volatile float real = 1.5f;
+
+static __attribute__((noinline)) void work(void) {
+    volatile char bytes[40];
+    for (unsigned index = 0; index < sizeof bytes; index++)
+        bytes[index] = real * index;
+    taken++;
+}
+
+#ifdef __riscv
+enum { HANDLERS = 1 };
+#define INTERRUPT() (REGISTER(0x2000000) = 1)
+#define PREPARE() __asm__ volatile("csrs mie, 8\n\tcsrs mstatus, 8")
+
+__attribute__((interrupt)) void Trap_Handler(void) {
+    REGISTER(0x2000000) = 0;
+    work();
+}
+#else
+enum { HANDLERS = 2 };
+#define INTERRUPT() (REGISTER(0xe000ed04) = 1 << 28)
+#define PREPARE() (REGISTER(0xe000ed20) = 0xc0 << 16)
+
+void SysTick_Handler(void) {
+    work();
+}
+
+void PendSV_Handler(void) {
+    volatile char bytes[100];
+    bytes[0] = real * 2;
+    REGISTER(0xe000ed04) = 1 << 26;
+    while (!taken)
+        continue;
+    taken += bytes[0] / 3;
+}
+#endif
+
+int main(void) {
+    volatile char bytes[400];
+    bytes[0] = real * 2;
+    PREPARE();
+    INTERRUPT();
+    while (taken != HANDLERS)
+        continue;
+    return bytes[0] - 3;
+}

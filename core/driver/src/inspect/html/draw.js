@@ -1,17 +1,26 @@
 // The contents of a row, coloured. Each group's name in a pattern is the class of what it matches.
 
-const C_TOKENS = new RegExp(
-  [
-    /(?<comment>\/\/.*|\/\*.*?(?:\*\/|$))/,
-    /(?<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')/,
-    /(?<keyword>^\s*#\s*\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|typedef|struct|union|enum|static|extern|inline|const|volatile|register|void|char|short|int|long|float|double|signed|unsigned|bool)\b)/,
-    /(?<number>\b\d[\w.]*)/,
-  ].map((pattern) => pattern.source).join("|"),
-  "g",
+/** @param {...RegExp} patterns */
+const anyOf = (...patterns) => new RegExp(patterns.map((pattern) => pattern.source).join("|"), "g");
+
+const C_TOKENS = anyOf(
+  /(?<comment>\/\/.*|\/\*.*?(?:\*\/|$))/,
+  /(?<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')/,
+  /(?<keyword>^\s*#\s*\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof)\b)/,
+  /(?<specifier>\b(?:typedef|struct|union|enum|static|extern|inline|const|volatile|register)\b)/,
+  /(?<basic>\b(?:void|char|short|int|long|float|double|signed|unsigned|bool)\b)/,
+  /(?<number>\b\d[\w.]*)/,
 );
-const IR_TOKENS =
-  /(?<symbol>@(?:"(?:\\.|[^"\\])*"|[\w.]+))|(?<string>"(?:\\.|[^"\\])*")|(?<value>[%$]\d+)|(?<label>\bb\d+\b)|(?<type>\b[if]\d+\b)|(?<number>-?\b\d[\w.]*)|(?<operation>(?<=^|= |= [if]\d+ )[a-z_]+\b)/g;
-const CODE_TOKENS = /(?<label>\.L[\w.]+)|(?<operation>^[\w.]+(?= |$))|(?<number>[#$]?-?\b\d\w*)/g;
+const IR_TOKENS = anyOf(
+  /(?<symbol>@(?:"(?:\\.|[^"\\])*"|[\w.]+))/,
+  /(?<string>"(?:\\.|[^"\\])*")/,
+  /(?<value>[%$]\d+)/,
+  /(?<label>\bb\d+\b)/,
+  /(?<type>\b[if]\d+\b)/,
+  /(?<number>-?\b\d[\w.]*)/,
+  /(?<operation>(?<=^|= |= [if]\d+ )[a-z_]+\b)/,
+);
+const CODE_TOKENS = anyOf(/(?<label>\.L[\w.]+)/, /(?<operation>^[\w.]+(?= |$))/, /(?<number>[#$]?-?\b\d\w*)/);
 /** How many of an instruction's bytes its row has room for. */
 const BYTES_IN_ROW = 7;
 
@@ -55,5 +64,9 @@ function drawCode({ text, code }) {
   if (!code?.[2]) return [" ", ...coloured(text, CODE_TOKENS)];
   const [, offset, bytes, isRelocated] = code;
   const margin = make("span", "gutter", offset.toString(16));
-  return [margin, make("span", isRelocated ? "bytes relocated" : "bytes", packed(bytes)), ...coloured(text, CODE_TOKENS)];
+  return [
+    margin,
+    make("span", isRelocated ? "bytes relocated" : "bytes", packed(bytes)),
+    ...coloured(text, CODE_TOKENS),
+  ];
 }

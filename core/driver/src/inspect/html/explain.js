@@ -3,6 +3,13 @@
 /** More uses than this are counted, and not listed. */
 const USES_LISTED = 40;
 
+/** What the panel says until something is pointed at. */
+const HINTS = [
+  "Point at a line to see what it became, or at a value to see its uses.",
+  "Click to hold it, and to bring the other panes along.",
+  "A dot marks a line that has remarks.",
+];
+
 /** @param {...(Node | string)} parts */
 const paragraph = (...parts) => make("p", "", ...parts);
 /** @param {number} count @param {string} thing */
@@ -31,17 +38,23 @@ function describeOrigin(origin) {
 function describeRemarks(remarks) {
   const distinct = new Map(remarks.map((remark) => [remark.slice(1).join(), remark]));
   return [...distinct.values()].map(([, decision, subject, detail]) =>
-    paragraph(make("b", "decision", decision), " ", make("code", "value", subject), `: ${detail}`));
+    paragraph(make("b", "decision", decision), " ", make("code", "value", subject), `: ${detail}`),
+  );
 }
 
 /** @param {Row[]} rows @param {string} word */
 function describeUses(rows, word) {
   const definition = rows.find((row) => definedBy(row.text) === word);
-  const uses = rows.filter((row) => row !== definition ? mentions(row.text, word) : mentions(row.text.slice(word.length), word));
+  const uses = rows.filter((row) =>
+    row !== definition ? mentions(row.text, word) : mentions(row.text.slice(word.length), word),
+  );
   const variable = definition?.variable ? `, the variable ${definition.variable},` : "";
   const heading = paragraph(make("code", "value", word), `${variable} has ${counted(uses.length, "use")}`);
   const tokens = rows[0].code ? CODE_TOKENS : IR_TOKENS;
-  return [heading, ...uses.slice(0, USES_LISTED).map((row) => make("p", "use", make("code", "", ...coloured(row.text, tokens))))];
+  return [
+    heading,
+    ...uses.slice(0, USES_LISTED).map((row) => make("p", "use", make("code", "", ...coloured(row.text, tokens)))),
+  ];
 }
 
 /** @param {Row} row @param {Row[]} ir @param {Row[]} code what is lit in those panes */
@@ -55,7 +68,9 @@ function describeLine({ path, number }, ir, code) {
 /** @param {Row} row */
 function describeIr({ text, origin }) {
   const operation = operationOf(text);
-  const meaning = operation ? describeOperation(operation) : paragraph("A block: instructions that always run together.");
+  const meaning = operation
+    ? describeOperation(operation)
+    : paragraph("A block: instructions that always run together.");
   return [paragraph(make("code", "", ...coloured(text, IR_TOKENS))), meaning, ...describeOrigin(origin)];
 }
 
@@ -65,7 +80,9 @@ function describeCode({ text, code, origin }, finalIr) {
   const [, offset, bytes, isRelocated] = code;
   const linking = isRelocated ? " The linker fills in an address." : "";
   const encoding = ` at 0x${offset.toString(16)}, ${counted(bytes.split(" ").length, "byte")}: ${bytes}.${linking}`;
-  const sources = new Set(finalIr.filter((row) => origin !== null && row[2] === origin).map((row) => operationOf(row[1])));
+  const sources = new Set(
+    finalIr.filter((row) => origin !== null && row[2] === origin).map((row) => operationOf(row[1])),
+  );
   const purposes = [...sources].flatMap((word) => {
     if (word === "function") return paragraph("Part of the prologue, which builds the stack frame.");
     return word && word !== "slot" ? paragraph("Made for ", ...describeOperation(word).childNodes) : [];

@@ -52,14 +52,21 @@ function showFunction(index, movesSource = true) {
 
 function listSteps() {
   const sizes = versions.map(({ rows }) => rows.filter(([key]) => key % 4 < 2).length);
-  byId("steps").replaceChildren(...versions.map(({ name }, index) => {
-    const growth = sizes[index] - (sizes[index - 1] ?? 0);
-    const figure = index === 0 ? `${growth}` : growth > 0 ? `+${growth}` : `−${-growth}`;
-    const button = make("button", "", name, ...(growth ? [make("small", growth > 0 ? "grew" : "shrank", figure)] : []));
-    button.title = `${counted(sizes[index], "operation")} after it`;
-    button.addEventListener("click", () => showStep(index));
-    return button;
-  }));
+  byId("steps").replaceChildren(
+    ...versions.map(({ name }, index) => {
+      const growth = sizes[index] - (sizes[index - 1] ?? 0);
+      const figure = index === 0 ? `${growth}` : growth > 0 ? `+${growth}` : `−${-growth}`;
+      const button = make(
+        "button",
+        "",
+        name,
+        ...(growth ? [make("small", growth > 0 ? "grew" : "shrank", figure)] : []),
+      );
+      button.title = `${counted(sizes[index], "operation")} after it`;
+      button.addEventListener("click", () => showStep(index));
+      return button;
+    }),
+  );
 }
 
 /** @param {number} index @param {boolean} [seeksChange] */
@@ -82,7 +89,11 @@ function showStep(index, seeksChange = true) {
     if (at === step) button.scrollIntoView({ block: "nearest" });
   });
   const rest = idle.length ? `  Then, with no change: ${idle.join(", ")}.` : "";
-  byId("summary").replaceChildren(make("b", "", name), ` ${data.passes[name] ?? STEPS[name] ?? ""}`, make("span", "muted", rest));
+  byId("summary").replaceChildren(
+    make("b", "", name),
+    ` ${data.passes[name] ?? STEPS[name] ?? ""}`,
+    make("span", "muted", rest),
+  );
   update();
   const changes = changedRows();
   if (pinned) after.revealLights();
@@ -91,7 +102,8 @@ function showStep(index, seeksChange = true) {
 
 /** The first row of each run of changes. */
 function changedRows() {
-  const differs = (/** @type {number} */ index) => [before, after].some(({ rows }) => rows[index] && isChange(rows[index]));
+  const differs = (/** @type {number} */ index) =>
+    [before, after].some(({ rows }) => rows[index] && isChange(rows[index]));
   return after.rows.flatMap((_, index) => (differs(index) && !differs(index - 1) ? [index] : []));
 }
 
@@ -101,7 +113,7 @@ function update() {
   const row = focus?.pane.rows[focus.index];
   const chain = chainOf(row?.origin).map((id) => lineOfOrigin[id]);
   const line = focus?.pane === source ? focus.index : chain[0];
-  const word = row && focus.pane !== source ? focus.word ?? definedBy(row.text) : undefined;
+  const word = row && focus.pane !== source ? (focus.word ?? definedBy(row.text)) : undefined;
   source.lights = new Map(chain.map((index, depth) => [index, depth ? "lit" : "lit exact"]));
   if (focus?.pane === source && row?.number !== undefined) source.lights.set(focus.index, "lit exact");
   for (const pane of [before, after, code]) {
@@ -114,8 +126,10 @@ function update() {
   }
   panes.forEach((pane) => pane.paint());
   const columns = focus && row ? explain(focus, row, line, word) : [];
-  const hint = paragraph("Point at a line to see what it became, or at a value to see its uses. Click to hold it and to bring the other panes along. A dot marks a line with remarks.");
-  byId("details").replaceChildren(...(columns.length ? columns.map((parts) => make("div", "", ...parts)) : [make("div", "muted", hint)]));
+  const parts = columns.map((column) => make("div", "", ...column));
+  byId("details").replaceChildren(
+    ...(parts.length ? parts : [make("div", "muted", ...HINTS.map((it) => paragraph(it)))]),
+  );
 }
 
 /** @param {Focus} focus @param {Row} row @param {number | undefined} line @param {string | undefined} word */
@@ -171,7 +185,12 @@ function goToChange(direction) {
 function goToUse() {
   const { pane, index } = pinned ?? { pane: source, index: 0 };
   const word = pinned?.word ?? (pane === source ? undefined : definedBy(pane.rows[index].text));
-  const next = word && following(pane.rows.flatMap((row, at) => (mentions(row.text, word) ? [at] : [])), index);
+  const next =
+    word &&
+    following(
+      pane.rows.flatMap((row, at) => (mentions(row.text, word) ? [at] : [])),
+      index,
+    );
   if (typeof next === "number") pin({ pane, index: next, word });
 }
 
@@ -203,7 +222,7 @@ const MOVES = { ArrowUp: -1, ArrowDown: 1, PageUp: -25, PageDown: 25, Home: -Inf
 
 document.addEventListener("keydown", (event) => {
   // AltGr, which some keyboards need for a bracket, counts as both Control and Alt.
-  if (event.metaKey || event.ctrlKey !== event.altKey && event.key !== "[" && event.key !== "]") return;
+  if (event.metaKey || (event.ctrlKey !== event.altKey && event.key !== "[" && event.key !== "]")) return;
   const pane = panes.find(({ scroller }) => scroller === event.target);
   if (event.target === picker) {
     if (event.key === "Escape") after.scroller.focus();
@@ -233,7 +252,10 @@ for (const pane of panes) {
   });
   for (const name of ["focus", "blur"]) pane.scroller.addEventListener(name, () => pane.paint());
 }
-for (const [leader, follower] of [[before, after], [after, before]]) {
+for (const [leader, follower] of [
+  [before, after],
+  [after, before],
+]) {
   leader.scroller.addEventListener("scroll", () => {
     if (leader.rows.length && !leader.section.hidden) follower.scroller.scrollTop = leader.scroller.scrollTop;
   });

@@ -54,7 +54,9 @@ const lineOfOrigin = (() => {
 /** @param {string} text @param {boolean} startsInComment */
 function endsInComment(text, startsInComment) {
   if (!text.includes("*")) return startsInComment;
-  const pieces = ((startsInComment ? "/*" : "") + text).match(/\/\/.*|\/\*.*?(?:\*\/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g);
+  const pieces = ((startsInComment ? "/*" : "") + text).match(
+    /\/\/.*|\/\*.*?(?:\*\/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g,
+  );
   const last = pieces?.at(-1) ?? "";
   return last.startsWith("/*") && !last.slice(2).endsWith("*/");
 }
@@ -160,5 +162,7 @@ function definedBy(text) {
 
 /** Whether `word` stands in a line, outside its strings. @param {string} text @param {string} word */
 function mentions(text, word) {
-  return text.includes(word) && (text.match(/"(?:\\.|[^"\\])*"|[%$@]?[\w.]+/g)?.some((found) => found === word) ?? false);
+  return (
+    text.includes(word) && (text.match(/"(?:\\.|[^"\\])*"|[%$@]?[\w.]+/g)?.some((found) => found === word) ?? false)
+  );
 }

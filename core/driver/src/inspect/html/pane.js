@@ -82,7 +82,8 @@ class Pane {
   #paintTicks() {
     const [height, context] = [(this.ticks.height = 400), this.ticks.getContext("2d")];
     if (!context || this.rows.length * ROW_HEIGHT <= this.scroller.clientHeight) return;
-    const tick = (/** @type {number} */ index) => context.fillRect(0, (index / this.rows.length) * height, this.ticks.width, 2);
+    const tick = (/** @type {number} */ index) =>
+      context.fillRect(0, (index / this.rows.length) * height, this.ticks.width, 2);
     context.fillStyle = "#6b9bd8";
     this.rows.forEach((row, index) => isChange(row) && tick(index));
     context.fillStyle = "#e8890c";

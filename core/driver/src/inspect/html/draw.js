@@ -22,7 +22,7 @@ const IR_TOKENS = anyOf(
 );
 const CODE_TOKENS = anyOf(/(?<label>\.L[\w.]+)/, /(?<operation>^[\w.]+(?= |$))/, /(?<number>[#$]?-?\b\d\w*)/);
 /** How many of an instruction's bytes its row has room for. */
-const BYTES_IN_ROW = 7;
+const BYTES_IN_ROW = 5;
 
 /** @param {string} text @param {RegExp} tokens */
 function coloured(text, tokens) {

@@ -22,7 +22,7 @@ const isInstruction = (text) => !["function", "slot", undefined].includes(operat
 
 /** @param {string} word */
 function describeOperation(word) {
-  return paragraph(make("code", "operation", word), ` ${meaningOf(word) ?? ""}`);
+  return paragraph(make("code", "operation", word), `: ${meaningOf(word) ?? ""}`);
 }
 
 /** The line that something came from, and the calls that brought it here. @param {OriginId | undefined} origin */

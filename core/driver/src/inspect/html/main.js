@@ -270,6 +270,7 @@ const lastLine = sourceRows.reduce((most, { number }) => Math.max(most, number ?
 source.section.style.setProperty("--digits", `${`${lastLine}`.length}`);
 source.show(sourceRows, fileName(data.path));
 for (const pane of [before, after, code]) pane.show([], "", "The file defines no function.");
+if (innerWidth < 1200) toggleBefore();
 // The largest function is the likeliest to be of interest.
 const codeSizes = data.functions.map((shown) => shown.code.length);
 showFunction(codeSizes.indexOf(codeSizes.reduce((most, size) => Math.max(most, size), 0)));

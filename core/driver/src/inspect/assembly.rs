@@ -80,6 +80,11 @@ fn label_of(line: &str) -> Option<&str> {
     line.strip_suffix(':').filter(|_| !line.starts_with(['\t', ' ']))
 }
 
+/// Whether the code generator made a label. Mach-O's have no dot in front.
+fn is_numbered(label: &str) -> bool {
+    label.trim_start_matches('.').starts_with("L.")
+}
+
 fn with_probes(text: &str) -> String {
     let (mut probed, mut depth) = (String::new(), 0_u32);
     for (index, line) in text.lines().enumerate() {
@@ -137,10 +142,10 @@ fn gather(text: &str, object: &Object, function_bit: u64, record: &Record) -> Ve
         .flat_map(|(id, it)| it.relocations.iter().map(move |it| (id, it.offset)))
         .collect();
     let uses = text.lines().filter(|line| label_of(line).is_none() && !line.starts_with("\t.size"));
-    let used: HashSet<_> = uses.flat_map(words).filter(|word| word.starts_with(".L")).collect();
+    let used: HashSet<_> =
+        uses.flat_map(words).filter(|word| word.starts_with(".L") || is_numbered(word)).collect();
     // The compiler's labels are numbered among much that is not shown.
-    let shown_labels =
-        text.lines().filter_map(label_of).filter(|it| it.starts_with(".L.") && used.contains(it));
+    let shown_labels = text.lines().filter_map(label_of).filter(|it| is_numbered(it) && used.contains(it));
     let numbers: HashMap<_, u32> = shown_labels.zip(1..).collect();
     let tidy = |line: &str| {
         replace_words(line.trim(), &|word| Some(format!(".L{}", numbers.get(word)?))).replace('\t', " ")

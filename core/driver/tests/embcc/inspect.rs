@@ -224,6 +224,17 @@ fn the_bytes_shown_are_those_of_the_object() {
 }
 
 #[test]
+fn every_target_shows_the_labels_that_it_jumps_to() {
+    for target in TARGETS {
+        let listing = inspect(
+            "void f(volatile int *p) { while (*p); }",
+            &format!("asm -O1 --target={}", target.triple),
+        );
+        assert!(listing.contains("\n.L1:\n") && listing.contains(" .L1"), "{}:\n{listing}", target.triple);
+    }
+}
+
+#[test]
 fn machine_ir_is_shown_before_and_after_allocation() {
     for machine in machines() {
         let [selected, allocated] =

@@ -100,6 +100,7 @@ const STEPS = {
   lower: "Turns the typed tree into IR, with every variable in a stack slot.",
   unit: "Applies what is known of the whole unit, such as the constants that all calls pass.",
   anchors: "Reaches neighbouring variables from one address.",
+  bases: "Gives loads and stores that are far from their base a nearer one.",
   legalize: "Rewrites what the machine cannot do: wide integers, switches, copies, and operations for the runtime.",
   "tail-calls": "Gives a last call a return of its own, so that it can be a jump.",
   "shrink-wrap": "Separates the paths that need no stack frame.",

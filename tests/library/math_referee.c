@@ -63,6 +63,9 @@ int main(void) {
         // MPFR leaves out the sign that C asks for here.
         if (IS(rsqrt) && mpfr_zero_p(x))
             mpfr_copysign(exact, exact, x, MPFR_RNDN);
+        // It also gives 1 for powr(1, NaN), where IEEE 754 asks for a NaN.
+        if (IS(powr) && mpfr_nan_p(y))
+            mpfr_set_nan(exact);
         double units = error_in_units(precision, range);
         if (units > limit && failures++ < 30)
             mpfr_fprintf(stderr, "%.3g units from %.40Rg: %s", units, exact, line);

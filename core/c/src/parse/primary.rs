@@ -355,6 +355,12 @@ impl Parser<'_> {
     /// Checks the type of an association, which is `None` for `default`, against those before it.
     #[inline(never)]
     fn check_association(&mut self, ty: Option<Type>, earlier: &[Option<Type>], position: Position) {
+        if ty.is_some_and(|ty| self.types().is(ty, Class::HAS_FOLDED_LENGTH)) {
+            self.extension(
+                position,
+                "an association with a length that is not an integer constant expression",
+            );
+        }
         let types = self.types();
         match ty {
             None if earlier.contains(&None) => {
@@ -372,12 +378,6 @@ impl Parser<'_> {
                     .any(|&other| !other.is_error() && types.compatible(ty, other)) =>
             {
                 self.error(position, "two associations match '{}'", &[&ty])
-            }
-            Some(ty) if types.is(ty, Class::HAS_FOLDED_LENGTH) => {
-                return self.extension(
-                    position,
-                    "an association with a length that is not an integer constant expression",
-                );
             }
             _ => return,
         };

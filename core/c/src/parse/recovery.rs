@@ -327,16 +327,17 @@ impl Parser<'_> {
         let goes_on_in_line =
             !self.token.starts_line() && (self.at_declaration() || !self.recovery.has_skipped);
         if self.recovery.was_at_margin && !goes_on_in_line {
-            while !self.at(TokenKind::End)
-                && !(self.token.is_at_margin() && self.at_standard_attribute())
-                && (!self.token.is_at_margin()
-                    || !self.at(TokenKind::Identifier)
-                    || self.peek().kind == TokenKind::Colon)
-            {
+            while !self.at(TokenKind::End) && !self.starts_declaration_at_margin() {
                 self.skip();
             }
             self.open = OpenBrackets::default();
         }
+    }
+
+    fn starts_declaration_at_margin(&mut self) -> bool {
+        self.token.is_at_margin()
+            && (self.at_standard_attribute()
+                || self.at(TokenKind::Identifier) && self.peek().kind != TokenKind::Colon)
     }
 
     /// Passes a token that may have been meant to declare something.

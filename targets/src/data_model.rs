@@ -70,6 +70,8 @@ impl FloatRank {
 /// The type of a member of [`VaList::Record`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VaListMember {
+    /// `int`.
+    Signed,
     /// `unsigned int`.
     Unsigned,
     /// `void *`.

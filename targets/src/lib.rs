@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+pub mod aarch64;
 pub mod arm;
 mod board;
 mod data_model;
@@ -30,6 +31,9 @@ pub static TARGETS: &[&Target] = &[
     &x86_64::BARE,
     &x86_64::DARWIN,
     &x86_64::WINDOWS,
+    &aarch64::LINUX,
+    &aarch64::EMBLINK,
+    &aarch64::BARE,
     &arm::V6,
     &arm::V7,
     &arm::V7E,

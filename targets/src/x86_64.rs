@@ -89,7 +89,7 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     })
 }
 
-const SYSTEM_V: DataModel = DataModel {
+pub(crate) const SYSTEM_V: DataModel = DataModel {
     byte_order: ByteOrder::Little,
     char_is_signed: true,
     short: ScalarLayout::natural(2),

@@ -17,6 +17,7 @@ mod machine;
 mod object;
 mod parse;
 mod platform;
+mod pool;
 mod print;
 mod section;
 mod stack;

@@ -58,6 +58,7 @@ pub struct Stream {
     /// The local common symbols with their sizes and alignments, which go at the end of `.bss`.
     local_commons: Vec<(Symbol, u64, u64)>,
     pub(crate) kept_symbols: Vec<Symbol>,
+    pub(crate) pools: crate::pool::Pools,
     /// What one piece of assembly text leaves for the next.
     pub(crate) parser: parse::State,
     pub(crate) stack_notes: Option<crate::stack::Notes>,
@@ -86,6 +87,7 @@ impl Stream {
             warnings: Vec::new(),
             filled: 0,
             local_commons: Vec::new(),
+            pools: Default::default(),
             kept_symbols: Vec::new(),
             parser: parse::State::default(),
             stack_notes: None,

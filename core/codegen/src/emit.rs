@@ -222,7 +222,7 @@ impl<'a> Emitter<'a> {
         self.function.tables[index as usize].iter().map(|edge| self.label(*edge)).collect()
     }
 
-    /// Has a jump table hold 16-bit distances from `base` instead.
+    /// Has a jump table hold distances from `base` instead: of 32 bits from its own label, and else of 16.
     pub fn count_table_from(&mut self, index: u32, base: Symbol) {
         self.table_bases.push((index, base));
     }

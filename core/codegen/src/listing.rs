@@ -28,6 +28,22 @@ pub enum Line<I> {
 }
 
 impl<I> Line<I> {
+    /// Writes it, on a machine whose instructions need nothing of their neighbours.
+    #[inline]
+    pub fn write(&self, stream: &mut Stream, write_instruction: impl FnOnce(&mut Stream, &I)) {
+        match self {
+            Self::Instruction(instruction) => write_instruction(stream, instruction),
+            Self::Table(table) => write_instruction(stream, &table.0),
+            Self::Label(label) | Self::Mark(label) => stream.define_label(*label),
+            Self::Assembly(assembly) => {
+                let section = stream.current_section();
+                stream.set_position(assembly.1);
+                crate::assemble(stream, &assembly.0);
+                stream.switch_section(section);
+            }
+        }
+    }
+
     pub(crate) fn map<J>(self, convert: impl FnOnce(I) -> J) -> Line<J> {
         match self {
             Self::Instruction(instruction) => Line::Instruction(convert(instruction)),

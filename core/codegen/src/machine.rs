@@ -57,6 +57,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
     /// The widest type in which to copy memory that has `bytes` left, at an address of this alignment.
     fn copy_type(&self, bytes: u64, align: Align) -> Type;
 
+    /// Whether two loads, or two stores, of neighbouring places can become one instruction.
+    fn pairs_accesses(&self) -> bool {
+        false
+    }
+
     /// The alignment of functions and hot loops, in bytes.
     fn code_align(&self, options: &Options) -> u64;
 

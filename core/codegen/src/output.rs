@@ -33,7 +33,7 @@ pub(crate) type Mark = (Symbol, SymbolId, Origin);
 pub(crate) struct Table {
     pub label: Symbol,
     pub targets: Vec<Symbol>,
-    /// If its entries are 16-bit distances rather than addresses, the label that they count from.
+    /// If its entries are distances rather than addresses, the label that they count from.
     pub base: Option<Symbol>,
 }
 
@@ -152,7 +152,7 @@ impl Output {
             let section =
                 if is_in_code { stream.current_section() } else { stream.section(SectionSpec::named(&name)) };
             let (base, size) = match base {
-                Some(_) => (base, 2),
+                Some(base) => (Some(base), if base == label { 4 } else { 2 }),
                 None if self.options.addressing.is_position_independent() => (Some(label), 4),
                 None => (None, module.pointer.bytes() as u8),
             };

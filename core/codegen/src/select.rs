@@ -49,7 +49,7 @@ pub(crate) struct Survey {
     /// Whether anything may point into the frame.
     exposes_frame: bool,
     has_calls: bool,
-    /// When size matters: each constant that costs more than a move, with its recipe.
+    /// Each constant that is shared, with its recipe.
     dear_constants: Vec<(VirtualRegister, usize)>,
 }
 
@@ -416,11 +416,19 @@ impl<'a, M: Machine> Selector<'a, M> {
     }
 
     /// A virtual register that is made from `recipe` wherever it is needed.
-    pub fn constant(&mut self, ty: Type, Recipe { op, is_storable, cost }: Recipe<M::Op>) -> VirtualRegister {
-        // Equal constants are one, so that a register may keep it.
-        if cost > 0 && self.options.for_size() {
-            let is_equal = |(known, recipe): &&(VirtualRegister, usize)| {
-                self.code.recipes[*recipe] == op && self.type_of(*known) == ty
+    pub fn constant(&mut self, ty: Type, recipe: Recipe<M::Op>) -> VirtualRegister {
+        if recipe.cost > 0 && self.options.for_size() {
+            self.shared_constant(ty, recipe)
+        } else {
+            self.new_constant(ty, recipe)
+        }
+    }
+
+    /// The same, but when optimizing, equal constants are one, so that a register may keep it.
+    pub fn shared_constant(&mut self, ty: Type, recipe: Recipe<M::Op>) -> VirtualRegister {
+        if self.options.optimizes() {
+            let is_equal = |(known, index): &&(VirtualRegister, usize)| {
+                self.code.recipes[*index] == recipe.op && self.type_of(*known) == ty
             };
             if let Some((known, _)) =
                 self.survey.dear_constants.iter().rev().take(MOST_COMPARED).find(is_equal)
@@ -429,6 +437,10 @@ impl<'a, M: Machine> Selector<'a, M> {
             }
             self.survey.dear_constants.push((self.code.function.values.next_key(), self.code.recipes.len()));
         }
+        self.new_constant(ty, recipe)
+    }
+
+    fn new_constant(&mut self, ty: Type, Recipe { op, is_storable, cost }: Recipe<M::Op>) -> VirtualRegister {
         let register = self.temporary(ty);
         self.code.function.values[register].home = Home::Recipe(self.code.recipes.len() as u32);
         self.code.recipes.push(op);

@@ -31,6 +31,7 @@ macro_rules! machines {
 machines! {
     "riscv" => embcc_riscv::RiscV::new, embcc_riscv::relocate::Relocator;
     "x86_64" => embcc_x86_64::X86_64::new, embcc_x86_64::relocate::Relocator;
+    "aarch64" => embcc_aarch64::AArch64::new, embcc_aarch64::relocate::Relocator;
     "arm" => embcc_arm::Thumb::new, embcc_arm::relocate::Relocator;
 }
 

@@ -334,6 +334,28 @@ impl AbiType {
         (offset, size - u64::from(offset), align.min(word.natural_align()))
     }
 
+    /// If it is a float, or is filled by up to four like floats or vectors of 8 or 16 bytes, the kind and the
+    /// size of those. Vectors are alike whatever their elements are.
+    pub fn homogeneous_element(&self) -> Option<(LeafKind, u32)> {
+        let Aggregate { size, leaves, .. } = match self {
+            Self::Scalar(ty, _) => return ty.is_float().then_some((LeafKind::Scalar(*ty), ty.bytes())),
+            Self::Aggregate(aggregate) => &**aggregate,
+        };
+        let mut elements = leaves.iter().filter(|leaf| leaf.size > 0).map(|leaf| match leaf.kind {
+            LeafKind::Scalar(ty) if ty.is_float() => Some((leaf.kind, leaf.size)),
+            LeafKind::Vector(_) if matches!(leaf.size, 8 | 16) => {
+                Some((LeafKind::Vector(Type::I8), leaf.size))
+            }
+            _ => None,
+        });
+        let first @ (_, bytes) = elements.next()??;
+        let is_filled = |offset: u64| leaves.iter().any(|leaf| u64::from(leaf.offset) == offset);
+        let is_homogeneous = elements.all(|element| element == Some(first))
+            && *size <= u64::from(4 * bytes)
+            && (0..*size).step_by(bytes as usize).all(is_filled);
+        is_homogeneous.then_some(first)
+    }
+
     /// Its size, and an aggregate's alignment or a scalar's natural one.
     pub fn layout(&self) -> (u64, Align) {
         match self {

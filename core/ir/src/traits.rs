@@ -16,6 +16,8 @@ pub struct MachineTraits {
     /// How far an access of a word or less can move its base register, in either direction. If it can at all, an
     /// access of a float can by its own size: upwards afterwards, or downwards first.
     pub largest_address_step: u32,
+    /// Whether an access of any type can do so by any such step.
+    pub steps_with_any_type: bool,
     /// How many selections, and instructions that run in vain, cost less than a branch.
     pub selections_per_branch: u32,
     /// Whether an instruction gives the upper half of a product of words.
@@ -31,6 +33,7 @@ impl MachineTraits {
     pub fn can_step(&self, ty: Type, offset: i64, step: i64) -> bool {
         let is_near = step.unsigned_abs() <= self.largest_address_step.into();
         let fits_float = step.unsigned_abs() == ty.bytes().into() && offset == step.min(0);
-        is_near && if ty.is_float() { fits_float } else { ty <= Type::I32 && (offset == 0 || offset == step) }
+        let is_free = self.steps_with_any_type || ty <= Type::I32;
+        is_near && if is_free { offset == 0 || offset == step } else { ty.is_float() && fits_float }
     }
 }

@@ -8,9 +8,9 @@ use alloc::format;
 use alloc::string::String;
 
 use embcc_ir::{
-    Abi, AbiType, Access, Aggregate, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder,
-    ConstraintKinds, Convention, Conventions, FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece,
-    Place, Prototype, Type, Value,
+    Abi, AbiType, Access, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder, ConstraintKinds,
+    Convention, Conventions, FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype,
+    Type, Value,
 };
 use embcc_targets::arm::Features;
 
@@ -133,25 +133,9 @@ fn is_overaligned(ty: &AbiType) -> bool {
 /// The type of the floating-point registers that a value fills and how many of its bytes each takes, if it is
 /// of a kind that travels in them.
 fn float_element(ty: &AbiType) -> Option<(Type, u32)> {
-    match ty {
-        AbiType::Scalar(scalar, _) => scalar.is_float().then_some((*scalar, scalar.bytes())),
-        AbiType::Aggregate(aggregate) => homogeneous_element(aggregate),
-    }
-}
-
-fn homogeneous_element(Aggregate { size, leaves, .. }: &Aggregate) -> Option<(Type, u32)> {
-    let element_of = |kind: LeafKind, bytes: u32| match kind {
-        LeafKind::Scalar(scalar) if scalar.is_float() => Some((scalar, bytes, false)),
-        LeafKind::Vector(_) if matches!(bytes, 8 | 16) => Some((Type::F64, bytes, true)),
-        _ => None,
-    };
-    let mut fields = leaves.iter().filter(|leaf| leaf.size > 0).map(|leaf| element_of(leaf.kind, leaf.size));
-    let first @ (element, bytes, _) = fields.next()??;
-    let is_filled = |offset: u64| leaves.iter().any(|leaf| u64::from(leaf.offset) == offset);
-    let is_homogeneous = fields.all(|field| field == Some(first))
-        && *size <= u64::from(4 * bytes)
-        && (0..*size).step_by(bytes as usize).all(is_filled);
-    is_homogeneous.then_some((element, bytes.min(element.bytes())))
+    let (kind, bytes) = ty.homogeneous_element()?;
+    let element = if let LeafKind::Scalar(scalar) = kind { scalar } else { Type::F64 };
+    Some((element, bytes.min(element.bytes())))
 }
 
 /// What the arguments so far have taken.

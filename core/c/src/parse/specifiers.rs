@@ -508,7 +508,11 @@ impl Parser<'_> {
         let member = |&(name, kind): &(&str, _)| MemberDeclaration {
             name: Some(self.intern(name.as_bytes())),
             position: Position::NONE,
-            ty: if kind == VaListMember::Pointer { Type::VOID_POINTER } else { Type::UNSIGNED },
+            ty: match kind {
+                VaListMember::Signed => Type::INT,
+                VaListMember::Unsigned => Type::UNSIGNED,
+                VaListMember::Pointer => Type::VOID_POINTER,
+            },
             width: None,
             align: None,
             is_packed: false,

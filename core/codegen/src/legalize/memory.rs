@@ -23,9 +23,14 @@ impl Rewriter<'_> {
             self.call_runtime(Stem::COPY, &operands, Type::Void);
             return;
         };
-        for (offset, ty) in chunks {
-            let chunk = self.builder.load(ty, source, offset, access.at_offset(offset));
-            self.builder.store(destination, offset, chunk, access.at_offset(offset));
+        for group in chunks.chunks(1 + usize::from(self.pairs_accesses)) {
+            let mut loaded = [source; 2];
+            for (chunk, &(offset, ty)) in loaded.iter_mut().zip(group) {
+                *chunk = self.builder.load(ty, source, offset, access.at_offset(offset));
+            }
+            for (chunk, &(offset, _)) in loaded.into_iter().zip(group) {
+                self.builder.store(destination, offset, chunk, access.at_offset(offset));
+            }
         }
     }
 

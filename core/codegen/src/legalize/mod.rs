@@ -40,6 +40,7 @@ struct Rewriter<'a> {
     word: Type,
     copy_type: &'a dyn Fn(u64, Align) -> Type,
     has_float: &'a dyn Fn(Type) -> bool,
+    pairs_accesses: bool,
     has_aliases: bool,
 }
 
@@ -63,6 +64,7 @@ impl Legalizer {
             word: machine.word(),
             copy_type: &|bytes, align| machine.copy_type(bytes, align),
             has_float: &|ty| machine.has_float(ty),
+            pairs_accesses: machine.pairs_accesses(),
             has_aliases: false,
         };
         rewriter.realign_slots(Align::of(machine.stack_align().into()));

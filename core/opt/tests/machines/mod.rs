@@ -9,6 +9,7 @@ pub const INDEXING: MachineTraits = MachineTraits {
     largest_index_shift: Some(3),
     adds_offset_to_index: true,
     largest_address_step: 0,
+    steps_with_any_type: false,
     selections_per_branch: 4,
     has_multiply_high: true,
     has_byte_swap: true,
@@ -20,6 +21,7 @@ pub const STEPPING: MachineTraits = MachineTraits {
     offset_bits: 12,
     adds_offset_to_index: false,
     largest_address_step: 255,
+    steps_with_any_type: false,
     selections_per_branch: 2,
     ..INDEXING
 };
@@ -31,6 +33,7 @@ pub const PLAIN: MachineTraits = MachineTraits {
     largest_index_shift: None,
     adds_offset_to_index: false,
     largest_address_step: 0,
+    steps_with_any_type: false,
     selections_per_branch: 1,
     has_multiply_high: false,
     has_byte_swap: false,

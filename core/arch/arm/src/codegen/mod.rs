@@ -82,6 +82,7 @@ impl Machine for Thumb {
             largest_index_shift: Some(if has_thumb2 { 3 } else { 0 }),
             adds_offset_to_index: false,
             largest_address_step: if has_thumb2 { 255 } else { 0 },
+            steps_with_any_type: false,
             selections_per_branch: if has_thumb2 { 2 } else { 1 },
             has_multiply_high: has_thumb2,
             has_byte_swap: true,

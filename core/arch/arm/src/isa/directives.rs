@@ -6,9 +6,9 @@ use core::fmt::Write;
 
 use embcc_asm::{SectionSpec, Statement, Stream, SymbolKind, TextError};
 
+use super::Features;
 use super::emit::{features, write_bits};
 use super::machine::State;
-use super::{Features, pool};
 use crate::attributes::{self, Attributes};
 
 type Parsed<T = ()> = Result<T, TextError>;
@@ -52,7 +52,7 @@ pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
             statement.stream.features = changed.map_err(|message| TextError::new(start, message))?.bits();
         }
         b".eabi_attribute" => attribute(statement)?,
-        b".ltorg" | b".pool" => pool::flush(statement.stream),
+        b".ltorg" | b".pool" => statement.stream.write_pool(4),
         b".even" => statement.stream.align(2),
         b".inst" | b".inst.n" | b".inst.w" => statement.list(|statement| raw_instruction(statement, name))?,
         b".unreq" => {
@@ -137,7 +137,7 @@ pub(super) fn begin(stream: &mut Stream) {
 }
 
 pub(super) fn end(stream: &mut Stream) {
-    pool::flush_all(stream);
+    stream.write_all_pools(4);
     let state = core::mem::take(stream.machine_state::<State>());
     if let Some(position) = state.block_position.filter(|_| state.block != 0) {
         stream.set_position(position);

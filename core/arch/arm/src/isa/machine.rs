@@ -10,7 +10,6 @@ use embcc_base::{HashMap, Position};
 use embcc_obj::constants as elf;
 
 use super::field::{Fixup, write_instruction};
-use super::pool::Pools;
 use super::select::{Setting, select};
 use super::{Features, Instruction, Mnemonic, Register, Width, directives, emit};
 use crate::attributes::Attributes;
@@ -29,7 +28,6 @@ pub(super) struct State {
     pub block_position: Option<Position>,
     /// From `.syntax`. Without it, only the `asm` statements of Thumb-2 are in unified syntax, as in GCC.
     pub is_unified: Option<bool>,
-    pub pools: Pools,
     /// From `.req`, in lower case.
     pub register_names: HashMap<Vec<u8>, Register>,
     /// From `.eabi_attribute`.

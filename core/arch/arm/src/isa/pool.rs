@@ -1,14 +1,10 @@
 //! `ldr r0, =value` in assembly text: a move if the value allows one, and otherwise a load from the section's
-//! literal pool, which is written at the next `.ltorg` or at the section's end.
+//! literal pool.
 
-use alloc::collections::BTreeMap;
 use alloc::string::String;
-use alloc::vec::Vec;
 
-use embcc_asm::{SectionId, Stream, Symbol, Value};
-use embcc_base::HashMap;
+use embcc_asm::{Stream, Symbol, Value};
 
-use super::machine::State;
 use super::select::{Setting, select};
 use super::{Instruction, Mnemonic, Operand, Register};
 
@@ -33,16 +29,6 @@ impl Literal {
     }
 }
 
-#[derive(Default)]
-struct Pool {
-    entries: Vec<(Literal, Symbol)>,
-    labels: HashMap<Literal, Symbol>,
-}
-
-/// The literals that wait to be written.
-#[derive(Default)]
-pub(super) struct Pools(BTreeMap<SectionId, Pool>);
-
 /// Turns a load of `=value` into an instruction that the table has.
 pub(super) fn replace_literal(
     stream: &mut Stream,
@@ -61,31 +47,6 @@ pub(super) fn replace_literal(
             return Ok(());
         }
     }
-    let (section, fresh) = (stream.current_section(), stream.new_label());
-    let pool = stream.machine_state::<State>().pools.0.entry(section).or_default();
-    let label = *pool.labels.entry(literal).or_insert_with(|| {
-        pool.entries.push((literal, fresh));
-        fresh
-    });
-    (load.operands[1], load.value) = (Operand::Target, label.into());
+    (load.operands[1], load.value) = (Operand::Target, stream.pooled(literal.value, literal.size).into());
     Ok(())
-}
-
-/// Writes the current section's pool here.
-pub(super) fn flush(stream: &mut Stream) {
-    let section = stream.current_section();
-    let Some(pool) = stream.machine_state::<State>().pools.0.remove(&section) else { return };
-    match stream.printer() {
-        Some(_) => stream.align(4),
-        None => stream.align_with_zeros(4),
-    }
-    pool.entries.into_iter().for_each(|(literal, label)| literal.write(stream, label));
-}
-
-/// Writes every pool at the end of its section.
-pub(super) fn flush_all(stream: &mut Stream) {
-    while let Some((&section, _)) = stream.machine_state::<State>().pools.0.first_key_value() {
-        stream.switch_section(section);
-        flush(stream);
-    }
 }

@@ -5,7 +5,7 @@ use alloc::vec;
 use embcc_asm::{Stream, Symbol, Value};
 use embcc_codegen::{
     Bond, Code, Effects, Emitter, Flow, Line, Linkage, Listed, Listing, Machine, RegisterSet, Transfers,
-    Unwind, Unwound, assemble,
+    Unwind, Unwound,
 };
 use embcc_targets::riscv::Features;
 
@@ -124,19 +124,7 @@ impl Listed for RiscV {
     }
 
     fn write(&self, stream: &mut Stream, lines: impl Iterator<Item = Line<Step>>) {
-        for line in lines {
-            match line {
-                Line::Instruction(step) => write_step(stream, step),
-                Line::Table(table) => write_step(stream, table.0),
-                Line::Label(label) | Line::Mark(label) => stream.define_label(label),
-                Line::Assembly(assembly) => {
-                    let section = stream.current_section();
-                    stream.set_position(assembly.1);
-                    assemble(stream, &assembly.0);
-                    stream.switch_section(section);
-                }
-            }
-        }
+        lines.for_each(|line| line.write(stream, |stream, step| write_step(stream, *step)));
     }
 
     fn effects(&self, step: &Step) -> Effects {

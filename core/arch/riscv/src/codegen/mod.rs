@@ -77,6 +77,7 @@ impl Machine for RiscV {
             largest_index_shift: None,
             adds_offset_to_index: false,
             largest_address_step: 0,
+            steps_with_any_type: false,
             selections_per_branch: 1,
             has_multiply_high: self.has(Features::M),
             has_byte_swap: false,

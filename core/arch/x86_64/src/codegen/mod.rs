@@ -74,6 +74,7 @@ impl Machine for X86_64 {
             largest_index_shift: Some(3),
             adds_offset_to_index: true,
             largest_address_step: 0,
+            steps_with_any_type: false,
             selections_per_branch: 4,
             has_multiply_high: true,
             has_byte_swap: true,

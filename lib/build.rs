@@ -26,7 +26,12 @@ const FLOATING_TYPES: [(&str, &str); 3] =
     [("f", "REAL_IS_FLOAT"), ("", "REAL_IS_DOUBLE"), ("l", "REAL_IS_LONG_DOUBLE")];
 
 /// The folder of some templates, a mode that they serve, its width, and the condition for it to exist.
-const MODES: [(&str, &str, u32, &str); 16] = [
+const MODES: &[(&str, &str, u32, &str)] = &[
+    ("arch/aarch64/atomic/", "1", 8, "1"),
+    ("arch/aarch64/atomic/", "2", 16, "1"),
+    ("arch/aarch64/atomic/", "4", 32, "1"),
+    ("arch/aarch64/atomic/", "8", 64, "1"),
+    ("arch/aarch64/atomic/", "16", 128, "1"),
     ("libc/bits/", "uc", 0, "1"),
     ("libc/bits/", "us", 0, "1"),
     ("libc/bits/", "ui", 0, "1"),

@@ -2,6 +2,7 @@
 #ifndef _FCNTL_H
 #define _FCNTL_H 1
 
+#include <bits/open.h>
 #include <sys/stat.h>
 
 #define O_RDONLY 0
@@ -16,8 +17,6 @@
 #define O_NONBLOCK 0x800
 #define O_NDELAY O_NONBLOCK
 #define O_DSYNC 0x1000
-#define O_DIRECTORY 0x10000
-#define O_NOFOLLOW 0x20000
 #define O_CLOEXEC 0x80000
 #define O_SYNC 0x101000
 

@@ -9,15 +9,28 @@ static const char *const volatile layout[] = {__tls_image, __tls_filesz, __tls_m
 
 enum { IMAGE, INITIALIZED_SIZE, SIZE, ALIGNMENT };
 
-// Gives the thread pointer.
-static void *new_thread_variables(size_t control_block_size) {
-    size_t size = (size_t)layout[SIZE], padding = (size_t)layout[ALIGNMENT] - 1;
-    size_t offset = (control_block_size + padding) & ~padding;
-    char *memory = __os_sbrk((padding + offset + size + 7) & -8);
-    if (memory == (char *)-1)
+static inline size_t alignment_padding(void) {
+    return layout[ALIGNMENT] ? (size_t)layout[ALIGNMENT] - 1 : 0;
+}
+
+// How many bytes, of any alignment, one thread needs.
+static inline size_t room_for_thread_variables(size_t control_block_size) {
+    size_t padding = alignment_padding();
+    return (padding + ((control_block_size + padding) & ~padding) + (size_t)layout[SIZE] + 7) & -8;
+}
+
+// Gives the thread pointer, as does the next.
+static inline void *place_thread_variables(char *room, size_t control_block_size) {
+    size_t padding = alignment_padding(), offset = (control_block_size + padding) & ~padding;
+    room += -(size_t)room & padding;
+    for (size_t i = 0, size = (size_t)layout[SIZE]; i < size; i++)
+        room[offset + i] = i < (size_t)layout[INITIALIZED_SIZE] ? layout[IMAGE][i] : 0;
+    return room;
+}
+
+static inline void *new_thread_variables(size_t control_block_size) {
+    char *room = __os_sbrk(room_for_thread_variables(control_block_size));
+    if (room == (char *)-1)
         __os_exit(127);
-    memory += -(size_t)memory & padding;
-    for (size_t i = 0; i < size; i++)
-        memory[offset + i] = i < (size_t)layout[INITIALIZED_SIZE] ? layout[IMAGE][i] : 0;
-    return memory;
+    return place_thread_variables(room, control_block_size);
 }

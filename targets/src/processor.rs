@@ -78,7 +78,13 @@ impl Choices {
     pub fn implied_target(&self) -> Option<&'static Target> {
         let starts =
             |name: &Option<String>, prefix| name.as_ref().is_some_and(|name| name.starts_with(prefix));
-        if starts(&self.cpu, "cortex-") || starts(&self.architecture, "armv") || self.thumb.is_some() {
+        let names_aarch64 = |name: &Option<String>| {
+            name.as_deref()
+                .is_some_and(|name| name != "generic" && crate::aarch64::Features::named(name).is_ok())
+        };
+        if names_aarch64(&self.cpu) || names_aarch64(&self.architecture) {
+            Some(&crate::aarch64::BARE)
+        } else if starts(&self.cpu, "cortex-") || starts(&self.architecture, "armv") || self.thumb.is_some() {
             Target::named("arm-none-eabi")
         } else if starts(&self.architecture, "rv") {
             Target::named("riscv64-unknown-elf")

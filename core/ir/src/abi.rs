@@ -43,6 +43,11 @@ pub trait Abi: Sync {
     /// The register of this name, if no prologue, call or instruction needs it for anything else.
     fn fixed_register(&self, name: &str) -> Option<FixedRegister>;
 
+    /// Whether stored instructions must be made visible range by range, by the runtime's `__clear_cache`.
+    fn clears_cache_by_range(&self) -> bool {
+        false
+    }
+
     /// An `asm` template for a step.
     fn spell(&self, step: AsmStep<'_>) -> String;
 }

@@ -1,10 +1,11 @@
 // Facts about the system.
 
 #include "os.h"
+#include "page_size.h"
 #include <errno.h>
 #include <unistd.h>
 
-enum { PAGE_SIZE = 4096, TICKS_PER_SECOND = 100 };
+enum { TICKS_PER_SECOND = 100 };
 
 long __os_processor_count(void);
 
@@ -13,7 +14,7 @@ long sysconf(int name) {
     if (name == _SC_NPROCESSORS_CONF || name == _SC_NPROCESSORS_ONLN)
         return __os_processor_count();
 #endif
-    return name == _SC_PAGESIZE ? PAGE_SIZE : name == _SC_CLK_TCK ? TICKS_PER_SECOND : __fail(EINVAL);
+    return name == _SC_PAGESIZE ? (long)PAGE_SIZE : name == _SC_CLK_TCK ? TICKS_PER_SECOND : __fail(EINVAL);
 }
 
 int getpagesize(void) {

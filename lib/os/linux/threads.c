@@ -1,5 +1,6 @@
 // Threads and futexes. One mapping holds a thread's guard page, its stack, its variables and its record.
 
+#include "page_size.h"
 #include "system_call.h"
 #include "thread_storage.h"
 #include "threading.h"
@@ -8,7 +9,7 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { PAGE = 4096, FUTEX_WAIT = 0, FUTEX_WAKE = 1, FUTEX_WAIT_BITSET = 9, FUTEX_PRIVATE = 128, FUTEX_REALTIME = 256 };
+enum { FUTEX_WAIT = 0, FUTEX_WAKE = 1, FUTEX_WAIT_BITSET = 9, FUTEX_PRIVATE = 128, FUTEX_REALTIME = 256 };
 
 struct kernel_thread {
     int id; // The kernel clears it once the stack is out of use.
@@ -33,12 +34,12 @@ static void start(int *id) {
 static void *start_thread(int (*function)(void *), void *argument, size_t stack_size) {
     // All is shared, and the id is set at the start and cleared at the end.
     enum { CLONE_FLAGS = 0x100 | 0x200 | 0x400 | 0x800 | 0x10000 | 0x40000 | 0x100000 | 0x200000 };
-    size_t size = (PAGE + stack_size + thread_storage_room() + sizeof(struct kernel_thread) + PAGE - 1) & -PAGE;
+    size_t size = (PAGE_SIZE + stack_size + thread_storage_room() + sizeof(struct kernel_thread) + PAGE_SIZE - 1) & -PAGE_SIZE;
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     char *mapping = (char *)LONG_SYSTEM_CALL(MMAP, NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
-    SYSTEM_CALL(MPROTECT, mapping, PAGE, PROT_NONE);
+    SYSTEM_CALL(MPROTECT, mapping, PAGE_SIZE, PROT_NONE);
     sigset_t mask;
     LONG_SYSTEM_CALL(SIGPROCMASK, SIG_SETMASK, &(sigset_t){-1ULL}, &mask, sizeof mask);
     struct kernel_thread *thread = (struct kernel_thread *)(mapping + size) - 1;

@@ -23,6 +23,15 @@ const RV32: Family = Family {
 
 const RV64: Family = Family { triple: "riscv64-unknown-elf", emulator: "qemu-system-riscv64", ..RV32 };
 
+const AARCH64: Family = Family {
+    triple: "aarch64-elf",
+    entry: "_start",
+    emulator: "qemu-system-aarch64",
+    // It runs code for any processor that `-mcpu` may name.
+    emulator_options: &["-cpu", "max"],
+    emulator_package: "qemu-system-arm",
+};
+
 const fn cortex(cpu: &'static str, fpu: Option<&'static str>) -> Core {
     Core { family: &CORTEX_M, cpu: Some(cpu), architecture: None, abi: None, fpu, code_model: None }
 }
@@ -179,4 +188,12 @@ pub static BOARDS: &[Board] = &[
     },
     VIRT_RV32,
     Board { name: "virt-rv64", core: &riscv(&RV64, "rv64imafdc", "lp64d"), ..VIRT_RV32 },
+    Board {
+        name: "virt-aarch64",
+        core: &Core { family: &AARCH64, ..cortex("cortex-a53", None) },
+        code: ram(0x4000_0000, 64 * MIB),
+        console: Console { driver: "pl011", address: 0x0900_0000, divisor: 833, wiring: &[] },
+        power_switch: None,
+        ..VIRT_RV32
+    },
 ];

@@ -96,6 +96,10 @@ impl Abi for AArch64 {
             .then_some(FixedRegister { number, is_allocatable })
     }
 
+    fn clears_cache_by_range(&self) -> bool {
+        true
+    }
+
     fn spell(&self, step: AsmStep<'_>) -> String {
         let name = |number| if number == STACK_POINTER { "sp".into() } else { format!("x{number}") };
         match step {

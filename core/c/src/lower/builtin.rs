@@ -114,6 +114,10 @@ impl Lowerer<'_, '_> {
                 return self.builder.resize(is_set, result, Extension::Zero);
             }
             Builtin::SpeculationBarrier => self.barrier(ir::AsmStep::SpeculationBarrier),
+            Builtin::ClearCache if self.shared.layouts.abi.clears_cache_by_range() => {
+                let range = [first, second].map(|address| (Type::VOID_POINTER, address));
+                self.call_runtime("__clear_cache", Type::VOID, &range);
+            }
             Builtin::ClearCache => self.barrier(ir::AsmStep::SynchronizeInstructions),
             Builtin::ClearPadding => self.clear_padding(pointee(0), first, second),
             Builtin::Overflow(operator) => {

@@ -43,6 +43,7 @@ pub(super) fn list(machine: AArch64, emitter: &mut Emitter<'_>, code: &Code<Op>)
         recipes: &code.recipes,
         operands: &[],
     };
+    writer.emitter.tail_calls_are_jumps = true;
     writer.blocks(code);
     let mut listing = writer.listing;
     if emitter.options.optimizes() {

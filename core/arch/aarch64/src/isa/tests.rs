@@ -3,8 +3,8 @@
 extern crate std;
 
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::fmt;
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -219,8 +219,12 @@ fn guess(random: &mut Rng, mnemonic: Mnemonic, row: &Row, view: View) -> Option<
     instruction.operands.get_mut(..operands.len())?.copy_from_slice(&operands);
     instruction.value = guesser.value;
     let bits = Fitting::of(&instruction, row.bits, row.sizes, row.slots)?.bits;
-    // Another row may come first. And `isb` has a name only for its usual barrier.
-    let is_named = mnemonic != Mnemonic::Isb || bits >> 8 & 15 == 15;
+    // Another row may come first. Unlike GNU as, llvm-mc names no other `isb`, and has `prfum` spelt out.
+    let is_named = match mnemonic {
+        Mnemonic::Isb => bits >> 8 & 15 == 15,
+        Mnemonic::Prfm => bits >> 21 != 0x7c4,
+        _ => true,
+    };
     (encode(&instruction)?.bits == bits && is_named).then_some(instruction)
 }
 

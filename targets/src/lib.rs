@@ -95,6 +95,8 @@ pub struct System {
     pub executable_format: ExecutableFormat,
     /// Whether there is no system at all: programs are firmware, and the library is compiled for size.
     pub is_bare: bool,
+    /// Whether its ABI wants every function described in `.eh_frame`.
+    pub has_unwind_tables: bool,
     /// Predefined macros, as names and values.
     pub macros: &'static [(&'static str, &'static str)],
 }
@@ -154,6 +156,7 @@ static LINUX: System = System {
     object_format: ObjectFormat::Elf,
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
+    has_unwind_tables: true,
     macros: &[("__ELF__", "1"), ("__linux__", "1"), ("__linux", "1"), ("__unix__", "1"), ("__unix", "1")],
 };
 
@@ -162,6 +165,7 @@ static EMBLINK: System = System {
     object_format: ObjectFormat::Elf,
     executable_format: ExecutableFormat::Embx,
     is_bare: false,
+    has_unwind_tables: false,
     macros: &[("__ELF__", "1"), ("__EmbLinkOS__", "1"), ("__emblink__", "1"), ("__emblink", "1")],
 };
 
@@ -170,5 +174,6 @@ static BARE: System = System {
     object_format: ObjectFormat::Elf,
     executable_format: ExecutableFormat::Elf,
     is_bare: true,
+    has_unwind_tables: false,
     macros: &[("__ELF__", "1")],
 };

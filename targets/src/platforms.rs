@@ -15,6 +15,7 @@ pub static DARWIN: System = System {
     object_format: ObjectFormat::MachO,
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
+    has_unwind_tables: false,
     macros: &[
         ("__APPLE__", "1"),
         ("__APPLE_CC__", "6000"),
@@ -36,6 +37,7 @@ pub static WINDOWS: System = System {
     object_format: ObjectFormat::Coff,
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
+    has_unwind_tables: false,
     macros: &[
         ("_WIN32", "1"),
         ("_WIN64", "1"),

@@ -25,7 +25,9 @@ mod stream;
 mod symbols;
 
 pub use dialect::{Dialect, Request, Translator};
-pub use dwarf::{CallFrame, Unwind};
+pub use dwarf::{
+    CallFrame, CodePoint, Draft, DwarfOptions, Entries, Entry, LineFlags, LineRow, Stretch, Unwind,
+};
 pub use elastic::Relaxation;
 pub use embcc_obj::foreign::{Addend, Translation};
 pub use embcc_obj::{

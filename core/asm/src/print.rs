@@ -263,16 +263,22 @@ impl Printer<'_> {
 
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         for line in bytes.chunks(BYTES_PER_LINE) {
-            self.put(format_args!("\t.ascii\t\""));
-            for &byte in line {
-                match byte {
-                    b'"' | b'\\' | b'\n' | b'\t' => self.text.extend(byte.escape_ascii()),
-                    b' '..=b'~' => self.text.push(byte),
-                    _ => self.put(format_args!("\\{byte:03o}")),
-                }
-            }
-            self.put(format_args!("\"\n"));
+            self.put(format_args!("\t.ascii\t"));
+            self.string(line);
+            self.text.push(b'\n');
         }
+    }
+
+    pub(crate) fn string(&mut self, bytes: &[u8]) {
+        self.text.push(b'"');
+        for &byte in bytes {
+            match byte {
+                b'"' | b'\\' | b'\n' | b'\t' => self.text.extend(byte.escape_ascii()),
+                b' '..=b'~' => self.text.push(byte),
+                _ => self.put(format_args!("\\{byte:03o}")),
+            }
+        }
+        self.text.push(b'"');
     }
 
     /// Copies the user's own assembly.

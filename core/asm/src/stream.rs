@@ -63,9 +63,13 @@ pub struct Stream {
     pub(crate) parser: parse::State,
     pub(crate) stack_notes: Option<crate::stack::Notes>,
     /// Present when printing.
-    text: Option<Vec<u8>>,
+    pub(crate) text: Option<Vec<u8>>,
     /// Whether printed text is known to be in the current section; the user's own text may have left it.
     pub(crate) section_is_printed: bool,
+    /// The tables that it makes for debuggers and unwinders. Directives may change this.
+    pub dwarf: crate::DwarfOptions,
+    pub(crate) tables: crate::dwarf::Tables,
+    is_laid_out: bool,
 }
 
 impl Stream {
@@ -93,6 +97,9 @@ impl Stream {
             stack_notes: None,
             text: None,
             section_is_printed: false,
+            dwarf: Default::default(),
+            tables: Default::default(),
+            is_laid_out: false,
         };
         stream.section(SectionSpec::named(b".text"));
         stream
@@ -115,23 +122,32 @@ impl Stream {
         state.downcast_mut().expect("a machine has one type of state")
     }
 
+    /// Gives all code its final size. Only data of known size may be written afterwards.
+    pub(crate) fn lay_out(&mut self) {
+        if core::mem::replace(&mut self.is_laid_out, true) {
+            return;
+        }
+        self.machine.end(self);
+        if self.text.is_none() {
+            self.allocate_local_commons();
+            self.retain_kept_symbols();
+            self.errors.extend(self.parser.loose_ends());
+            crate::elastic::survey(self);
+            layout::relax(self);
+        }
+    }
+
     /// Lays out the sections, fills in what is known, and reports every problem met on the way.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Result<Assembled, Reported> {
-        self.machine.end(&mut self);
+        self.lay_out();
+        self.write_tables();
         let format = self.format;
         if let Some(mut printer) = self.printer() {
             printer.epilogue(format);
         }
         let assembled = match self.text.take() {
             Some(text) => Some(Assembled::Text(text)),
-            None => {
-                self.allocate_local_commons();
-                self.retain_kept_symbols();
-                self.errors.extend(self.parser.loose_ends());
-                crate::elastic::survey(&mut self);
-                layout::relax(&mut self);
-                self.errors.is_empty().then(|| Assembled::Object(object::build(&mut self)))
-            }
+            None => self.errors.is_empty().then(|| Assembled::Object(object::build(&mut self))),
         };
         let assembled = assembled.filter(|_| self.errors.is_empty());
         self.errors.append(&mut self.warnings);
@@ -216,10 +232,8 @@ impl Stream {
     /// Defines a symbol or a label as the present address.
     #[inline]
     pub fn define_label(&mut self, symbol: Symbol) {
-        self.define(symbol, Definition::Label(self.place()));
-        if let Some(mut printer) = self.printer() {
-            printer.label(symbol);
-        }
+        let place = if self.text.is_some() { self.print_label(symbol) } else { self.place() };
+        self.define(symbol, Definition::Label(place));
     }
 
     /// A new label for the present address.

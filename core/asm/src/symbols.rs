@@ -116,6 +116,7 @@ pub(crate) struct Symbols {
     /// Indexed by name.
     attributes: Vec<Attributes>,
     pub formulas: PrimaryMap<FormulaId, Formula>,
+    released: Vec<Symbol>,
 }
 
 impl Symbols {
@@ -131,7 +132,14 @@ impl Symbols {
 
     #[inline]
     pub fn anonymous(&mut self) -> Symbol {
-        self.entries.push(Entry { definition: Definition::Undefined, name: None.into() })
+        let fresh = Entry { definition: Definition::Undefined, name: None.into() };
+        self.released.pop().unwrap_or_else(|| self.entries.push(fresh))
+    }
+
+    /// Takes back an anonymous label that nothing refers to.
+    pub fn release(&mut self, label: Symbol) {
+        self.entries[label].definition = Definition::Undefined;
+        self.released.push(label);
     }
 
     pub fn named(&mut self, name: &[u8]) -> Symbol {

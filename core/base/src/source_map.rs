@@ -95,11 +95,16 @@ pub struct Location<'map> {
     pub line_text: &'map [u8],
 }
 
+/// How many bytes are ever searched for newlines to locate a position, once its file has been read that far.
+const STRIDE: usize = 1024;
+
 /// Remembers how far lines have been counted, so that locating nearby positions one after another is cheap.
 #[derive(Default)]
 pub struct LineCache {
     /// For each file, an offset and the number of newlines before it.
     counted: Vec<(usize, u32)>,
+    /// For each file in which a position has been far from the last, the newlines before each multiple of [`STRIDE`].
+    strides: Vec<Vec<u32>>,
 }
 
 impl LineCache {
@@ -108,7 +113,16 @@ impl LineCache {
         if self.counted.len() <= index {
             self.counted.resize(index + 1, (0, 0));
         }
-        let (known, before) = self.counted[index];
+        let (mut known, mut before) = self.counted[index];
+        if known.abs_diff(offset) > STRIDE {
+            self.strides.resize_with(self.counted.len(), Vec::new);
+            let counts = &mut self.strides[index];
+            while counts.len() <= offset / STRIDE {
+                let last = &text[counts.len().saturating_sub(1) * STRIDE..counts.len() * STRIDE];
+                counts.push(counts.last().unwrap_or(&0) + memchr::memchr_iter(b'\n', last).count() as u32);
+            }
+            (known, before) = (offset / STRIDE * STRIDE, counts[offset / STRIDE]);
+        }
         let between = memchr::memchr_iter(b'\n', &text[known.min(offset)..known.max(offset)]).count() as u32;
         let newlines = if offset < known { before - between } else { before + between };
         self.counted[index] = (offset, newlines);

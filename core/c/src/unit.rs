@@ -31,7 +31,20 @@ pub struct Unit {
     /// Every string literal, used or not.
     pub strings: PrimaryMap<StringId, StringLiteral>,
     /// The `typedef` names at file scope, for a debugger.
-    pub typedefs: Vec<(Name, Type)>,
+    pub typedefs: Vec<Typedef>,
+    /// For a debugger: the `typedef` name among the specifiers of what is declared at a position.
+    pub spellings: embcc_base::HashMap<Position, Typedef>,
+}
+
+/// A `typedef` name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Typedef {
+    /// The name.
+    pub name: Name,
+    /// What it stands for.
+    pub ty: Type,
+    /// Where it is declared.
+    pub position: Position,
 }
 
 impl Unit {
@@ -42,6 +55,7 @@ impl Unit {
             globals: PrimaryMap::new(),
             strings: PrimaryMap::new(),
             typedefs: Vec::new(),
+            spellings: Default::default(),
         }
     }
 }

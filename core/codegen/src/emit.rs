@@ -7,11 +7,13 @@ use cranelift_entity::EntityRef;
 use embcc_asm::{Binding, Stream, Symbol};
 use embcc_ir::{Module, Origin, SymbolId};
 
-use crate::debug::Trace;
+use crate::debug::{Site, Trace};
 use crate::legalize::Routine;
 use crate::output::{Heading, Mark, Table};
 use crate::symbols::{Literal, Symbols};
-use crate::{EdgeId, Instruction, LocalArea, MachineBlock, MachineFunction, Options, Unwind};
+use crate::{
+    EdgeId, Instruction, InstructionKind, LocalArea, MachineBlock, MachineFunction, Options, Unwind,
+};
 
 /// A function on its way into a stream.
 pub struct Emitter<'a> {
@@ -41,6 +43,16 @@ pub struct Emitter<'a> {
     pub(crate) table_bases: Vec<(u32, Symbol)>,
 }
 
+/// An observer looks for its labels in the text.
+fn new_mark(stream: &mut Stream, is_observed: bool, define: impl FnOnce(&mut Stream, Symbol)) -> Symbol {
+    let label = stream.new_label();
+    if !is_observed {
+        stream.treat_as_mark(label);
+    }
+    define(stream, label);
+    label
+}
+
 impl<'a> Emitter<'a> {
     /// Makes the labels. Those of blocks that are gone stand at the start of the function.
     pub(crate) fn start(&mut self, mut define: impl FnMut(&mut Stream, Symbol)) {
@@ -49,11 +61,12 @@ impl<'a> Emitter<'a> {
         self.labels.resize_with(count, || self.stream.new_label());
         self.define_symbols_of(None, &mut define);
         let position = self.module.symbols[self.function.symbol].position;
-        self.locate_with(Origin { position, ..Origin::default() }, |stream| {
-            let label = stream.new_label();
-            define(stream, label);
-            label
-        });
+        let site = Origin { position, ..Origin::default() }.into();
+        self.stream.set_position(position);
+        let is_observed = self.marks.is_some();
+        if self.trace.is_some() || is_observed {
+            self.add_row(site, |stream| new_mark(stream, is_observed, define));
+        }
     }
 
     /// What is known of the function before it is written.
@@ -124,7 +137,20 @@ impl<'a> Emitter<'a> {
         }
         define(self.stream, self.labels[block.index()]);
         self.define_symbols_of(Some(*block), &mut define);
-        Some(&self.function.instructions[data.instructions.indices()])
+        let instructions = &self.function.instructions[data.instructions.indices()];
+        if self.function.source.is_some() {
+            self.trace_block(self.labels[block.index()], instructions);
+        }
+        Some(instructions)
+    }
+
+    #[inline(never)]
+    fn trace_block(&mut self, label: Symbol, instructions: &[Instruction]) {
+        let falls_through = |last: &&Instruction| matches!(last.kind, InstructionKind::Jump(edge) if self.falls_through(edge));
+        let silent = instructions.last().filter(falls_through).map(|jump| jump.origin);
+        let first = instructions.first().filter(|_| self.builds_frame()).map(|first| (label, first.origin));
+        let is_entry = self.function.order.len() == self.remaining.len() + 1;
+        self.trace.iter_mut().for_each(|trace| trace.enter_block(is_entry, first, silent));
     }
 
     /// Whether the prologue comes now: before the first block, or just after the start of a later one.
@@ -146,41 +172,49 @@ impl<'a> Emitter<'a> {
         if let Some(trace) = &mut self.trace {
             trace.rows.truncate(1);
             trace.unwinding.clear();
+            trace.entry_rows = None;
         }
     }
 
     /// Says where what is written next came from.
     #[inline]
-    pub fn locate(&mut self, origin: Origin) {
-        self.locate_with(origin, Stream::label_here);
+    pub fn locate(&mut self, site: Site) {
+        let is_observed = self.marks.is_some();
+        self.locate_with(site, |stream| new_mark(stream, is_observed, Stream::define_label));
     }
 
     /// The same, with the label that `mark` gives for this point.
     #[inline]
-    pub fn locate_with(&mut self, origin: Origin, mark: impl FnOnce(&mut Stream) -> Symbol) {
-        self.stream.set_position(origin.position);
+    pub fn locate_with(&mut self, site: Site, mark: impl FnOnce(&mut Stream) -> Symbol) {
+        self.stream.set_position(site.position);
+        if self.marks.is_some() || self.trace.as_ref().is_some_and(|trace| trace.needs_row(site)) {
+            self.add_row(site, mark);
+        }
+    }
+
+    #[inline(never)]
+    fn add_row(&mut self, site: Site, mark: impl FnOnce(&mut Stream) -> Symbol) {
         // An observer that wants marks asks for no debug information.
         if let Some(marks) = &mut self.marks {
-            return marks.push((mark(self.stream), self.function.symbol, origin));
+            return marks.push((mark(self.stream), self.function.symbol, site.origin()));
         }
-        if let Some(trace) = &mut self.trace
-            && trace.rows.last().is_none_or(|(_, last)| *last != origin)
-        {
-            trace.rows.push((mark(self.stream), origin));
+        if let Some(trace) = &mut self.trace {
+            let label = trace.own(mark(self.stream), self.stream);
+            trace.rows.push((label, site));
         }
     }
 
     /// Says how the instruction just written has changed the way to the caller's frame.
     #[inline]
     pub fn unwind(&mut self, rules: &[Unwind]) {
-        self.unwind_with(rules, Stream::label_here);
+        self.unwind_with(rules, |stream| new_mark(stream, false, Stream::define_label));
     }
 
     /// The same, with the label that `mark` gives for this point.
     #[inline]
     pub fn unwind_with(&mut self, rules: &[Unwind], mark: impl FnOnce(&mut Stream) -> Symbol) {
         if let Some(trace) = &mut self.trace {
-            let label = mark(self.stream);
+            let label = trace.own(mark(self.stream), self.stream);
             trace.unwinding.extend(rules.iter().map(|rule| (label, *rule)));
         }
     }

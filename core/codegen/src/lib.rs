@@ -53,7 +53,7 @@ use embcc_base::{OptLevel, Position};
 
 pub use addressing::{Addressing, Route};
 pub use asm_machine::{AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, constraint_kinds};
-pub use debug::{CallFrame, LocalArea, Sources, Unwind};
+pub use debug::{CallFrame, DebugDetail, LocalArea, Site, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};
 pub use inline_asm::{TemplatePart, assemble, parse_template, referenced_operand};
@@ -92,10 +92,8 @@ pub struct Options {
     pub no_jump_tables: bool,
     /// Whether a call always keeps its caller's frame.
     pub no_tail_calls: bool,
-    /// Whether to write debug information.
-    pub debug: bool,
-    /// With `debug`: whether to write only the call frames.
-    pub only_frames: bool,
+    /// How much to tell a debugger.
+    pub debug: DebugDetail,
     /// Whether to check every register allocation.
     pub verify: bool,
 }
@@ -119,6 +117,11 @@ impl Options {
     /// Whether code may be moved out of its function, into routines that others share.
     pub fn shares_code(&self) -> bool {
         self.for_size() && self.smallest
+    }
+
+    #[inline]
+    pub(crate) fn follows_notes(&self, function: &embcc_ir::Function) -> bool {
+        self.debug >= DebugDetail::Lines && !function.notes.is_empty()
     }
 
     pub(crate) fn runs(&self, pass: Pass) -> bool {

@@ -130,6 +130,21 @@ pub trait Machine: Copy + Send + Sync + 'static {
         unit.into()
     }
 
+    /// How far above the canonical frame address the arguments on the stack start.
+    fn dwarf_arguments_offset(&self) -> u8 {
+        0
+    }
+
+    /// What gives a thread-local symbol's offset in its block, in four bytes, if a debugger can use that.
+    fn dwarf_thread_offset(&self) -> Option<embcc_asm::Modifier> {
+        None
+    }
+
+    /// The units that can be allocated, and that the way to an outlined routine destroys if they are dead.
+    fn destroyed_by_outlining(&self) -> RegisterSet {
+        RegisterSet::EMPTY
+    }
+
     /// Writes a function, from its prologue to its last instruction.
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Self::Op>);
 }

@@ -10,9 +10,9 @@ use core::ops::Range;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use embcc_base::define_id;
-use embcc_ir::{Origin, SymbolId, Type};
+use embcc_ir::{SymbolId, Type};
 
-use crate::debug::SourceFunction;
+use crate::debug::{Site, SourceFunction};
 use crate::{Frame, Register, RegisterClass, RegisterFile, RegisterSet};
 
 define_id! {
@@ -211,7 +211,7 @@ pub struct Instruction {
     /// What it is.
     pub kind: InstructionKind,
     /// Where it came from.
-    pub origin: Origin,
+    pub origin: Site,
     pub(crate) first_op: u32,
     pub(crate) first_operand: u32,
     /// Indexes [`MachineFunction::clobbers`], whose entry 0 is empty.
@@ -221,7 +221,7 @@ pub struct Instruction {
 }
 
 impl Instruction {
-    pub(crate) fn bare(kind: InstructionKind, origin: Origin) -> Self {
+    pub(crate) fn bare(kind: InstructionKind, origin: Site) -> Self {
         Self { kind, origin, first_op: 0, first_operand: 0, clobbers: 0, op_count: 0, operand_count: 0 }
     }
 
@@ -299,7 +299,7 @@ pub struct MachineFunction {
     /// The edges of each jump table.
     pub tables: Vec<Vec<EdgeId>>,
     /// Present if debug information is wanted.
-    pub(crate) source: Option<SourceFunction>,
+    pub(crate) source: Option<alloc::sync::Arc<SourceFunction>>,
     pub(crate) registers: &'static RegisterFile,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) clobbers: Vec<Clobbers>,

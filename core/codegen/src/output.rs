@@ -8,7 +8,7 @@ use embcc_ir::observer::Watcher;
 use embcc_ir::{Module, Origin, SymbolFlags, SymbolId};
 
 use crate::data::{section_name, suffixed};
-use crate::debug::Trace;
+use crate::debug::{DebugDetail, Described, Trace};
 use crate::stack_usage::StackUsage;
 use crate::symbols::Symbols;
 use crate::{Emitter, Machine, MachineFunction, Options};
@@ -18,7 +18,7 @@ pub(crate) struct Output {
     pub options: Options,
     pub stream: Stream,
     pub symbols: Symbols,
-    pub traces: Vec<Trace>,
+    pub described: Vec<Described>,
     pub usages: Vec<StackUsage>,
     pub text: SectionId,
     /// Present if an observer wants to know where the code came from.
@@ -53,8 +53,17 @@ pub(crate) struct Heading {
 
 impl Output {
     pub fn new(options: Options, stream: Stream) -> Self {
-        let (symbols, traces, usages, labels) = Default::default();
-        Self { options, text: stream.current_section(), stream, symbols, traces, usages, labels, marks: None }
+        let (symbols, described, usages, labels) = Default::default();
+        Self {
+            options,
+            text: stream.current_section(),
+            stream,
+            symbols,
+            described,
+            usages,
+            labels,
+            marks: None,
+        }
     }
 
     pub fn report_marks(&mut self, watcher: &Watcher) {
@@ -83,7 +92,11 @@ impl Output {
             labels,
             marks: marks.as_mut(),
             loop_align: machine.code_align(&options),
-            trace: function.source.clone().map(|source| Trace { symbol, source, ..Trace::default() }),
+            trace: (options.debug != DebugDetail::None).then(|| Trace {
+                symbol,
+                source: function.source.clone(),
+                ..Trace::default()
+            }),
             remaining: &function.order,
             table_bases: Vec::new(),
             stack_bytes: 0,
@@ -140,9 +153,10 @@ impl Output {
         let stream = &mut self.stream;
         let size = stream.difference(end, heading.symbol);
         stream.set_size(heading.symbol, size);
-        if let Some(mut trace) = heading.trace {
-            trace.rows.push((end, Origin::default()));
-            self.traces.push(trace);
+        if let Some(trace) = heading.trace {
+            self.described.extend(trace.close(stream, end));
+            // The outliner counts on marks being made in ascending order.
+            stream.reuse_marks(if self.options.shares_code() { &[] } else { &trace.marks });
         }
         for Table { label, targets, base } in heading.tables {
             let owner = heading.id.filter(|_| self.options.function_sections);

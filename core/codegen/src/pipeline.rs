@@ -10,7 +10,7 @@ use crate::anchors::Anchors;
 use crate::bases::Bases;
 use crate::callees::Destroyed;
 use crate::constants::Constants;
-use crate::debug::SourceFunction;
+use crate::debug::{DebugDetail, Selected, SourceFunction, Tracker};
 use crate::legalize::Legalizer;
 use crate::placement::Placement;
 use crate::reloads::Reloads;
@@ -40,6 +40,7 @@ pub(crate) struct Pipeline {
     constants: Constants,
     allocator: Allocator,
     reloads: Reloads,
+    tracker: Tracker,
 }
 
 impl<Op> Code<Op> {
@@ -124,11 +125,22 @@ impl Pipeline {
             code.note_short_forms(machine);
         }
         show("select", code);
-        self.allocator.run(options, &mut code.function)?;
+        self.allocator.run(options, &mut code.function, |allocated, schedule| {
+            if options.follows_notes(function) {
+                let selected =
+                    Selected::new(machine, options, module, function, (&self.placement.order, &self.survey));
+                self.tracker.run(selected, allocated, schedule);
+            }
+        })?;
         show("allocate", code);
         code.function.frame.lay_out(function, machine.stack_align())?;
-        code.function.source =
-            options.debug.then(|| SourceFunction::of(options, function, &code.function.frame));
+        code.function.source = match options.debug {
+            _ if options.follows_notes(function) => {
+                Some(self.tracker.finish(function, &mut code.function).into())
+            }
+            DebugDetail::None | DebugDetail::Frames => None,
+            _ => Some(SourceFunction::without_notes(function, &code.function.frame).into()),
+        };
         // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
         if options.optimizes() {
             watcher.explain(module, function, |tell| {

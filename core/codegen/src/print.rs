@@ -30,7 +30,7 @@ pub(crate) fn print<Op: Debug>(code: &Code<Op>, line: LineSink<'_>) {
         let instructions = &function.instructions[data.instructions.indices()];
         for instruction in instructions {
             line(
-                instruction.origin,
+                instruction.origin.origin(),
                 format_args!("    {}", fmt::from_fn(|out| printer.instruction(out, instruction))),
             );
         }

@@ -637,7 +637,10 @@ impl<'a, M: Machine> Selector<'a, M> {
     fn finish_as(&mut self, kind: InstructionKind) {
         let instruction = Instruction {
             kind,
-            origin: self.origin(),
+            origin: match self.options.follows_notes(self.function) {
+                true => crate::Site::numbered(self.origin().position, self.root.index()),
+                false => self.origin().into(),
+            },
             first_op: self.first_op as u32,
             first_operand: self.first_operand as u32,
             clobbers: core::mem::take(&mut self.clobbers),

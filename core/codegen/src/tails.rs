@@ -4,13 +4,14 @@
 //! end with a few before it. When size matters, any common tail is kept once and jumped to. Otherwise only a
 //! block that is all tail goes, since that adds no jump to any path.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::mir::{BlockData, Edge, Run};
-use crate::{Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, Options};
+use crate::{Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, Options, Site};
 
 /// How many earlier blocks each is compared with.
 const MOST_COMPARED: usize = 48;
@@ -70,13 +71,28 @@ impl<Op: PartialEq> Merger<'_, Op> {
                 continue;
             };
             let longer = kept[index];
+            let sites = self.merged_sites(longer, block, length);
             if length < self.body(longer).len() {
                 kept[index] = self.cut_off(longer, length);
                 self.jumps.push((Some(kept[index]), longer));
             }
+            let end = self.code.function.blocks[kept[index]].instructions.start as usize + length;
+            let shared = self.code.function.instructions[..end].iter_mut().rev();
+            shared.zip(sites).for_each(|(instruction, site)| instruction.origin = site);
             self.end_with_jump(block, whole - length, kept[index]);
             self.jumps.extend((length < whole).then_some((Some(kept[index]), block)));
         }
+    }
+
+    /// For a debugger, the sites of the last `length` instructions that two blocks will share, last first.
+    fn merged_sites(&mut self, kept: MachineBlock, dropped: MachineBlock, length: usize) -> Vec<Site> {
+        let Some(mut source) = self.code.function.source.take() else { return Vec::new() };
+        let pairs = self.body(kept).iter().rev().zip(self.body(dropped).iter().rev()).take(length);
+        let sites = pairs
+            .map(|(kept, dropped)| Arc::make_mut(&mut source).merged(kept.origin, dropped.origin))
+            .collect();
+        self.code.function.source = Some(source);
+        sites
     }
 
     fn jump_of(&self, block: MachineBlock) -> Option<EdgeId> {

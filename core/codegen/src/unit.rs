@@ -13,7 +13,7 @@ use crate::anchors::Anchors;
 use crate::output::Output;
 use crate::pipeline::{Neighbours, Pipeline};
 use crate::stack_usage;
-use crate::{Code, Machine, Options, Outliner, Pass, Refusal, Sources, callees, data, debug};
+use crate::{Code, DebugDetail, Machine, Options, Outliner, Pass, Refusal, Sources, callees, data, debug};
 
 /// About how many IR instructions are compiled in parallel before their code is written and freed.
 const BATCH_SIZE: usize = 1 << 15;
@@ -131,8 +131,9 @@ impl<M: Machine> Unit<M> {
 impl<M: Machine> UnitCompiler for Unit<M> {
     fn watch(&mut self, watcher: Watcher) {
         self.writer.output.marks = watcher.observer().is_some_and(|it| it.wants_marks()).then(Vec::new);
-        self.writer.output.options.debug &= self.writer.output.marks.is_none();
-        self.writer.output.options.only_frames &= self.writer.output.marks.is_none();
+        if self.writer.output.marks.is_some() {
+            self.writer.output.options.debug = DebugDetail::None;
+        }
         self.neighbours.watcher = watcher;
     }
 
@@ -182,17 +183,15 @@ impl<M: Machine> UnitCompiler for Unit<M> {
             watcher.step("outline", State::Hidden);
         }
         writer.output.report_marks(watcher);
-        let Output { options, mut stream, mut symbols, traces, .. } = writer.output;
+        let Output { options, mut stream, mut symbols, described, .. } = writer.output;
         data::write_all(module, &options, &self.neighbours.anchors, &mut symbols, &mut stream);
         watcher.step("data", State::Hidden);
-        if options.only_frames {
-            debug::write_frames(module, &traces, writer.machine.assembler().call_frame(), &mut stream);
-        } else if options.debug {
+        if options.debug >= DebugDetail::Lines {
             debug::write_all(
-                module,
-                sources,
-                &traces,
-                writer.machine.assembler().call_frame(),
+                &writer.machine,
+                options.debug,
+                (module, sources),
+                described,
                 &mut symbols,
                 &mut stream,
             );

@@ -61,8 +61,7 @@ impl<'a> Unit<'a> {
             data_sections: code.data_sections,
             no_jump_tables: code.no_jump_tables,
             no_tail_calls: code.no_tail_calls,
-            debug: code.debug || code.call_frames,
-            only_frames: code.call_frames && !code.debug,
+            debug: self.options.debug_detail(),
             verify: code.verify,
         };
         let mut compiler = backend.unit_compiler(options, stream);
@@ -84,8 +83,7 @@ impl<'a> Unit<'a> {
             self.stack_usage = Some(compiler.stack_usage(&module, &self.context.sources));
         }
         let (path, map) = (self.source.path.as_str(), &self.context.sources);
-        let stream =
-            compiler.finish(&module, Sources { path, map, prefix_map: &self.options.code.debug_prefix_map });
+        let stream = compiler.finish(&module, Sources { path, map });
         if let Some(recorder) = &self.recorder {
             recorder.keep(module);
         }
@@ -166,6 +164,7 @@ impl<'a> Unit<'a> {
             not_builtin: &language.not_builtin,
             library_has_hooks: self.options.target().system.is_bare,
             debug: self.options.code.debug || self.recorder.as_ref().is_some_and(|it| it.wants_names()),
+            debug_macros: self.options.code.debug && self.options.code.debug_level == Some(3),
             pack: language.pack,
             storage_order: language.storage_order,
             inlining: self.options.code.inlining,

@@ -54,7 +54,7 @@ impl<'host> BuiltInLibrary<'host> {
         options.code.fixed_registers.clone_from(&user.code.fixed_registers);
         (options.code.verify, options.code.whole_program) = (user.code.verify, user.code.whole_program);
         // A debugger must find its way out of the library, but should not step into it.
-        options.code.call_frames = user.code.debug;
+        (options.code.call_frames, options.code.no_unwind_tables) = (user.code.debug, true);
         options.code.smallest = user.code.smallest;
         let board = link.linker.board;
         let macros = board.iter().flat_map(|board| board.library_macros());
@@ -188,6 +188,9 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
     }
 
     fn observe(&mut self, progress: &Progress<'_>) {
+        let mut sections = progress.objects().flat_map(|(object, _)| object.sections.values());
+        self.options.code.call_frames |=
+            self.compiled.is_empty() && sections.any(|it| *it.name == *b".debug_info");
         let is_affected = self.tailor.observe(progress);
         let outdated = self.compiled.extract_if(|path, _| is_affected(path));
         let given = outdated.filter(|(_, waiting)| waiting.is_none());

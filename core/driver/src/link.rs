@@ -65,6 +65,8 @@ pub struct LinkOptions {
 pub struct Program {
     /// The executable file.
     pub image: Vec<u8>,
+    /// The same program as ELF, for a debugger, if it has debug information that its own format cannot hold.
+    pub debug_image: Vec<u8>,
     /// The objects, archives and linker scripts that were read.
     pub files_read: Vec<String>,
     /// A line for each section that garbage collection removed.
@@ -210,6 +212,7 @@ pub(crate) fn link_objects(
         let linked = embcc_link::link(request, &mut context)?;
         Ok(Program {
             image: linked.image,
+            debug_image: linked.debug_image,
             files_read: files
                 .into_iter()
                 .flatten()

@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Host, OptLevel, PrefixMap};
+use embcc_codegen::DebugDetail;
 use embcc_opt::Pass;
 use embcc_pp::{MacroOption, Standard};
 use embcc_targets::{DataModel, FloatRank, Processor, Target};
@@ -143,6 +144,12 @@ pub struct CodeOptions {
     pub fixed_registers: Vec<String>,
     /// `-g`.
     pub debug: bool,
+    /// With `debug`: `-g1` for lines alone, or `-g3` for macros too.
+    pub debug_level: Option<u8>,
+    /// `-gdwarf-4`.
+    pub dwarf_4: bool,
+    /// `-fno-asynchronous-unwind-tables`: leave out the `.eh_frame` that the system's ABI asks for.
+    pub no_unwind_tables: bool,
     /// `-fdebug-prefix-map`: rewrites the paths in debug information.
     #[serde(skip)]
     pub debug_prefix_map: PrefixMap,
@@ -157,8 +164,9 @@ pub struct CodeOptions {
 impl CodeOptions {
     /// Whether they differ only in what each function can have its own way, or in what changes no behaviour.
     pub(crate) fn can_share_unit_with(&self, other: &Self) -> bool {
-        let Self { level, function_sections, data_sections, debug, .. } = *other;
-        let levelled = Self { level, function_sections, data_sections, debug, ..self.clone() };
+        let Self { level, function_sections, data_sections, debug, debug_level, dwarf_4, .. } = *other;
+        let levelled =
+            Self { level, function_sections, data_sections, debug, debug_level, dwarf_4, ..self.clone() };
         postcard::to_allocvec(&levelled) == postcard::to_allocvec(other)
     }
 }
@@ -198,6 +206,31 @@ impl Options {
                 model.unsuffixed_float
             },
             ..model.clone()
+        }
+    }
+
+    pub(crate) fn has_unwind_tables(&self) -> bool {
+        self.target().system.has_unwind_tables && !self.code.no_unwind_tables
+    }
+
+    pub(crate) fn debug_detail(&self) -> DebugDetail {
+        match self.code.debug_level {
+            Some(1) if self.code.debug => DebugDetail::Lines,
+            _ if self.code.debug => DebugDetail::Variables,
+            _ if self.code.call_frames || self.has_unwind_tables() => DebugDetail::Frames,
+            _ => DebugDetail::None,
+        }
+    }
+
+    /// The tables of an object, which is made of `assembly` if that is a path.
+    pub(crate) fn dwarf(&self, assembly: Option<&String>) -> embcc_asm::DwarfOptions {
+        let (code, unwind_tables) = (&self.code, self.has_unwind_tables());
+        embcc_asm::DwarfOptions {
+            version: if code.dwarf_4 { 4 } else { 5 },
+            unwind_tables,
+            debug_frames: !unwind_tables && self.debug_detail() != DebugDetail::None,
+            described_assembly: assembly.filter(|_| code.debug).cloned(),
+            prefix_map: code.debug_prefix_map.clone(),
         }
     }
 

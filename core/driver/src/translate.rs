@@ -225,6 +225,7 @@ impl<'a> Unit<'a> {
         let processor = &self.options.processor;
         let mut stream =
             open(backend.assembler(), Format { flags: processor.elf_flags, ..Format::of(processor.target) });
+        stream.dwarf = self.options.dwarf(self.source.language.is_assembly().then_some(&self.source.path));
         stream.select_processor(processor.features);
         stream
     }

@@ -88,6 +88,15 @@ impl<'function> Builder<'function> {
         self.origin.scope = self.function.scopes[self.origin.scope].parent;
     }
 
+    /// Adds a note, unless a terminator is just behind.
+    pub fn note(&mut self, note: crate::Note) {
+        match (self.before, self.block) {
+            (Some(before), _) => self.function.notes.add(before, note),
+            (None, Some(block)) => self.function.notes.add_at_end(block, note),
+            (None, None) => {}
+        }
+    }
+
     /// Adds an instruction as it stands.
     #[inline]
     pub fn push(&mut self, inst: Inst, ty: Type) -> Value {

@@ -114,6 +114,10 @@ pub struct VariableData {
     pub is_parameter: bool,
     /// Whether its slot holds its address rather than itself.
     pub is_indirect: bool,
+    /// Whether only [notes](crate::Note) say where it is.
+    pub is_noted: bool,
+    /// Set if it is not the program's own, but holds the size in bytes of this array of variable length.
+    pub measures: Option<SourceType>,
 }
 
 /// Memory in the frame.
@@ -193,6 +197,8 @@ pub struct Function {
     pub variables: PrimaryMap<Variable, VariableData>,
     /// The variable that a value is the content of.
     pub value_names: SecondaryMap<Value, PackedOption<Variable>>,
+    /// Where its statements start and what its variables hold, if the front end was asked.
+    pub notes: crate::Notes,
     /// The signatures of its calls.
     pub signatures: PrimaryMap<SignatureId, Arc<Signature>>,
     /// Its inline assembly.
@@ -261,6 +267,7 @@ impl Function {
             scopes: PrimaryMap::new(),
             variables: PrimaryMap::new(),
             value_names: SecondaryMap::new(),
+            notes: Default::default(),
             signatures: PrimaryMap::new(),
             asms: PrimaryMap::new(),
             jump_tables: PrimaryMap::new(),
@@ -288,6 +295,7 @@ impl Function {
         self.scopes.clear();
         self.variables.clear();
         self.value_names.clear();
+        self.notes.clear();
         self.signatures.clear();
         self.asms.clear();
         self.jump_tables.clear();
@@ -621,7 +629,8 @@ impl Function {
         }
     }
 
-    /// Puts an instruction that is in no block into `block`: ahead of `before`, or else at the end.
+    /// Puts an instruction that is in no block into `block`: ahead of `before`, or else at the end. It
+    /// follows any notes there.
     #[inline]
     pub fn insert(&mut self, value: Value, block: Block, before: Option<Value>) {
         let link = match before {
@@ -635,12 +644,18 @@ impl Function {
         }
         let node = &mut self.nodes[value];
         (node.block, node.previous, node.next) = (block.into(), previous, before.into());
+        if !self.notes.is_empty() {
+            self.notes.adopt(value, block, before);
+        }
     }
 
     /// Takes an instruction out of its block, if it is in one. [`next`](Self::next) still gives what
     /// followed it, so that a walk can go on.
     #[inline]
     pub fn remove(&mut self, value: Value) {
+        if !self.notes.is_empty() {
+            self.pass_notes_on(value);
+        }
         let Node { previous, next, .. } = self.nodes[value];
         let Some(block) = self.nodes[value].block.take() else { return };
         match previous.expand() {
@@ -660,8 +675,7 @@ impl Function {
         let mut cursor = Some(first);
         while let Some(value) = cursor {
             cursor = self.next(value);
-            self.remove(value);
-            self.insert(value, to, None);
+            self.move_with_notes(value, to);
         }
         for index in 0..self.successors(to).len() {
             self.rename_predecessor(self.successors(to)[index], from, to);

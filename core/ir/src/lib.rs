@@ -18,6 +18,7 @@ mod abi;
 mod builder;
 mod calls;
 mod cfg;
+mod content;
 mod dominators;
 pub mod evaluate;
 mod function;
@@ -26,6 +27,7 @@ mod inst;
 mod loops;
 mod merge;
 mod module;
+mod notes;
 pub mod observer;
 mod pointers;
 mod source_types;
@@ -41,6 +43,7 @@ pub use abi::{
 pub use builder::Builder;
 pub use calls::Frame;
 pub use cfg::Cfg;
+pub use content::{Content, Reading, Source};
 pub use dominators::Dominators;
 pub use function::{
     AsmId, Block, Case, Function, InlinedCall, JumpTable, JumpTableId, Origin, Scope, ScopeData, SignatureId,
@@ -57,6 +60,7 @@ pub use module::{
     Data, DataReference, Definition, Forbidden, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind,
     ThreadModel, TopLevelAsm, Visibility,
 };
+pub use notes::{Holder, HolderData, Note, Notes};
 pub use pointers::Pointers;
 pub use source_types::{
     Encoding, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit,

@@ -12,8 +12,8 @@ use embcc_base::{HashMap, HashSet, Interner, Name, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Definition, Function, Inst, Linkage, Module, SourceSymbol, SourceType, SourceTypeData, Symbol, SymbolId,
-    SymbolKind, Value,
+    Content, Definition, Function, Inst, Linkage, Module, Note, Source, SourceSymbol, SourceType,
+    SourceTypeData, Symbol, SymbolId, SymbolKind, Value,
 };
 
 /// A module with the bodies of its functions.
@@ -34,6 +34,11 @@ impl WholeUnit {
             let calls = function.scopes.values_mut().filter_map(|scope| scope.inlined.as_mut());
             calls.for_each(|call| update(&mut call.position));
             function.variables.values_mut().for_each(|variable| update(&mut variable.origin.position));
+            for note in function.notes.all_mut() {
+                if let Note::Statement(origin) = note {
+                    update(&mut origin.position);
+                }
+            }
             for value in (0..function.value_count()).map(Value::new) {
                 let mut origin = function.origin(value);
                 update(&mut origin.position);
@@ -89,6 +94,7 @@ pub fn merge(
     for (unit, ids) in units.into_iter().zip(&ids) {
         let Module { names, symbols, source, reserved_registers, .. } = unit.module;
         merger.module.reserved_registers |= reserved_registers;
+        merger.module.source.macros.extend(source.macros);
         let first_type = merger.module.source.types.len();
         let mut renumbering = Renumbering { ids, names: &names, first_type, module: &mut merger.module };
         symbols.into_iter().for_each(|(id, symbol)| renumbering.add_symbol(id, symbol));
@@ -203,7 +209,7 @@ impl Renumbering<'_> {
         let (mut names, mut types): (Vec<&mut Name>, Vec<&mut Option<SourceType>>) = Default::default();
         match &mut data {
             Base(name, ..) => names.push(name),
-            Pointer(ty) | Qualified(_, ty) | Array(ty, _) => types.push(ty),
+            Pointer(ty) | Qualified(_, ty) | Array(ty, _) | Vector(ty, _) => types.push(ty),
             Alias(name, ty) => (names, types) = ([name].into(), [ty].into()),
             Record { name, members, .. } => {
                 names.extend(name);
@@ -240,6 +246,12 @@ impl Renumbering<'_> {
         for variable in function.variables.values_mut() {
             self.name(&mut variable.name);
             self.source_type(&mut variable.ty);
+            self.source_type(&mut variable.measures);
+        }
+        for note in function.notes.all_mut() {
+            if let Note::Binding(_, Content { source: Source::Symbol(id), .. }) = note {
+                self.symbol(id);
+            }
         }
         for value in (0..function.value_count()).map(Value::new) {
             if let Inst::SymbolAddress(id) | Inst::ThreadLocalAddress(id) = function.inst_mut(value) {

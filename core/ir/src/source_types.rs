@@ -21,6 +21,8 @@ pub struct SourceUnit {
     pub types: PrimaryMap<SourceType, SourceTypeData>,
     /// The functions and static objects that have names in the source.
     pub symbols: Vec<SourceSymbol>,
+    /// If they were asked for, a line of `#define` for each macro that is defined at its end.
+    pub macros: Vec<u8>,
 }
 
 /// A function or a static object.
@@ -49,6 +51,8 @@ pub enum SourceTypeData {
     Alias(Name, Option<SourceType>),
     /// An array, with its length if that is a constant.
     Array(Option<SourceType>, Option<u64>),
+    /// A vector of so many elements.
+    Vector(Option<SourceType>, u64),
     /// A structure or a union.
     Record {
         /// Its tag.

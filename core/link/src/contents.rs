@@ -66,6 +66,10 @@ impl<'link> Contents<'link> {
         self.stand_ins[section] = home.into();
     }
 
+    pub fn is_folded(&self, section: InputSection) -> bool {
+        self.stand_ins[section].is_some()
+    }
+
     #[inline]
     pub fn section(&self, section: InputSection) -> &Section<'link> {
         self.replacements[section].as_deref().unwrap_or_else(|| self.inputs.section(section))

@@ -212,9 +212,13 @@ impl Relocator<'_> {
         }
         let (start, is_loaded) =
             (addresses.inputs[id].unwrap_or(0), section.flags.contains(SectionFlags::ALLOCATE));
-        // Debugging information about removed code gets an address that no code has. Where a pair of zeros
-        // would end a list, that is 1.
-        let tombstone = u64::from(matches!(&*link.inputs.section(id).name, b".debug_ranges" | b".debug_loc"));
+        // Debugging information about removed code gets an address that no code has: not 0 where firmware may start,
+        // nor where a pair of zeros would end a list.
+        let tombstone: u64 = match &*link.inputs.section(id).name {
+            b".debug_ranges" | b".debug_loc" => 1,
+            name if name.starts_with(b".debug") && self.address_size == 4 => u32::MAX.into(),
+            _ => 0,
+        };
         for (relocation, definition, entry) in planned(link, link.inputs.owner(id), section) {
             let mut values = Values {
                 place: start + relocation.offset,
@@ -223,7 +227,11 @@ impl Relocator<'_> {
                 is_64_bit: self.address_size == 8,
                 ..Values::default()
             };
-            match self.layout.locate(definition, definition.selecting_addend(relocation)) {
+            // Code that was folded away is described by what stands in for it.
+            let is_gone =
+                !is_loaded && matches!(definition.anchor, Anchor::Section(own) if contents.is_folded(own));
+            match self.layout.locate(definition, definition.selecting_addend(relocation)).filter(|_| !is_gone)
+            {
                 Some((address, output)) => {
                     (values.symbol, values.symbol_size) = (address, definition.size);
                     values.is_function = definition.kind == SymbolKind::Function;

@@ -145,6 +145,7 @@ impl Table {
         for (index, record) in self.records.iter().enumerate() {
             if let RecordKind::Description { common, code: Some(code) } = record.kind
                 && live.contains(code)
+                && !contents.is_folded(code)
             {
                 (is_kept[index], is_kept[common]) = (true, true);
             }

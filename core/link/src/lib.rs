@@ -114,11 +114,11 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
     let frames = frames::Frames::parse(link, &matching, diagnostics)?;
     let live = live::mark(link, &matching, &frames);
     let mut contents = contents::Contents::new(&inputs);
-    frames.trim(link, &live, &mut contents);
     merge::merge(link, &matching, &live, &mut contents);
     if options.shrinks(options.fold_code) {
         fold::fold(link, &matching, &frames, &live, &mut contents);
     }
+    frames.trim(link, &live, &mut contents);
     if let Some(attributes) = attributes {
         abi::replace_attributes(link, attributes, &live, &mut contents);
     }
@@ -139,6 +139,12 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
 
     let mut linked = Linked { image, scripts_read: script.paths.clone(), ..Linked::default() };
     linked.scripts_read.extend(files.iter().map(|(path, _)| path.clone()));
+    if format != ExecutableFormat::Elf && matching::has_debug_information(link) {
+        let options = &Options { capabilities: None, ..options.clone() };
+        let layout =
+            image::Layout { link: Link { format: ExecutableFormat::Elf, options, ..link }, ..layout };
+        linked.debug_image = emit::emit(layout, &needs, host, threads, diagnostics)?;
+    }
     if options.list_removed_sections {
         linked.removed_sections = reports::removed(link, &matching, &live);
     }

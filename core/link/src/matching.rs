@@ -26,7 +26,7 @@ pub type Matching = SecondaryMap<InputSection, Fate>;
 
 pub fn match_rules(link: Link<'_>, diagnostics: &mut Diagnostics) -> Matching {
     let mut matching = Matching::with_capacity(link.inputs.section_count());
-    let keeps_unloaded = link.format == ExecutableFormat::Elf;
+    let keeps_unloaded = link.format == ExecutableFormat::Elf || has_debug_information(link);
     let mut rules: Vec<(RuleId, &Rule)> = Vec::new();
     for owner in link.inputs.in_order() {
         let (path, member) = (owner.origin.path.as_bytes(), owner.origin.member);
@@ -74,6 +74,12 @@ pub fn rule_for<'script>(
 fn is_for_the_linker(section: &Section<'_>) -> bool {
     section.flags.contains(SectionFlags::EXCLUDE)
         || [elf::STACK_NOTE, b".note.gnu.property"].contains(&&*section.name)
+}
+
+/// Whether the program has lines for a debugger, and is to keep them.
+pub fn has_debug_information(link: Link<'_>) -> bool {
+    link.options.strip == Strip::Nothing
+        && link.inputs.sections().any(|(_, section)| *section.name == *b".debug_info")
 }
 
 fn is_debug(section: &Section<'_>) -> bool {

@@ -212,6 +212,8 @@ impl Options {
 pub struct Linked {
     /// The executable file.
     pub image: Vec<u8>,
+    /// The same program as ELF, for a debugger, if it has debug information that its own format cannot hold.
+    pub debug_image: Vec<u8>,
     /// The paths of the scripts that were read, included ones too, and of the files that they name.
     pub scripts_read: Vec<String>,
     /// A line for each section that garbage collection removed.

@@ -123,6 +123,8 @@ fn annotate((module, functions): &mut Unit) -> Vec<(SymbolId, Type)> {
                     ty: None,
                     is_parameter: false,
                     is_indirect: false,
+                    is_noted: false,
+                    measures: None,
                 });
                 function.value_names[value] = variable.into();
             }

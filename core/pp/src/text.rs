@@ -42,7 +42,8 @@ impl Preprocessor<'_> {
         if form == TextForm::Macros { self.macro_listing() } else { printer.text }
     }
 
-    fn macro_listing(&mut self) -> Vec<u8> {
+    /// A line of `#define` for each macro that is defined now.
+    pub fn macro_listing(&mut self) -> Vec<u8> {
         for name in predefined::candidate_names(&self.options) {
             self.context.names.intern(name.as_bytes());
         }

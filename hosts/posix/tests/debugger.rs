@@ -33,6 +33,13 @@ int main(void) {
 }
 "#;
 
+/// Defines a command that prints what a program's tables say, and not how they are encoded.
+const DESCRIBE: &str = r"describe() {
+    llvm-dwarfdump-19 --debug-info $1 | sed -E '1,/DW_TAG_.*_type/d; s/^0x[0-9a-f]+: +//; s/(indexed|_type|_origin).*//'
+    llvm-dwarfdump-19 --debug-line $1 | grep '^0x'
+    readelf --debug-dump=frames-interp $1 | grep '^0000000000'
+}";
+
 /// This machine, then one board for each kind of frame.
 const BOARDS: [Option<&str>; 5] =
     [None, Some("microbit"), Some("mps2-an386"), Some("virt-rv32"), Some("virt-rv64")];
@@ -133,7 +140,12 @@ fn debug_information_changes_no_code_and_survives_assembly_text() {
              embcc {level} -g shape.c -o direct
              embcc {level} -g -S shape.c
              embcc {level} -g shape.s -o assembled
-             test \"$(readelf -w direct)\" = \"$(readelf -w assembled)\""
+             as shape.s -o gnu.o
+             embcc {level} -g gnu.o -o gnu
+             {DESCRIBE}
+             describe direct > direct.text
+             describe assembled | diff direct.text -
+             describe gnu | diff direct.text -"
         ));
     }
 }

@@ -4,7 +4,7 @@
 #include "assembly.h"
 
 // r4 keeps the stack aligned. The routine gives -1, 0 or 1, and 1 for unordered.
-#define SAVE push {r0-r4, lr}
+#define SAVE push {r0-r4, lr}; pushed lr, r4, _, _, _, _
 #define ANSWER adds r0, #1; cmp r0, #1; pop {r0-r4, pc}
 #define SWAP(first, second) mov r4, first; mov first, second; mov second, r4
 

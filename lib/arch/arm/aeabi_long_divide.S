@@ -5,10 +5,12 @@
 // The stack holds the third argument, and above it the remainder that it points to.
         .macro divide routine
         push {r0-r4, lr}
+        pushed lr, r4, _, _, _, _
         add r4, sp, #8
         str r4, [sp]
         bl \routine
         add sp, #8
+        .cfi_adjust_cfa_offset -8
         pop {r2-r4, pc}
         .endm
 

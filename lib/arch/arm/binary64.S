@@ -15,6 +15,7 @@
 #define INFINITE 2
 #define NOT_A_NUMBER 4
 #define EITHER(kind) ((kind) * 0x11)
+#define SAVED pushed lr, r7, r6, r5, r4
 
 // Unpacks both operands. Their kinds are left in ip, the second's four bits higher.
 FUNCTION(unpack_both)
@@ -29,7 +30,7 @@ FUNCTION(unpack_both)
         orr r3, r3, #SIGN
 END(unpack_both)
 
-ENTRY(unpack_first)
+PROCEDURE(unpack_first)
 .Lunpack_first:
         add r7, r1, #1 << 20
         ubfx r7, r7, #21, #10
@@ -63,9 +64,10 @@ ENTRY(unpack_first)
         bx lr
 END(unpack_first)
 
-ENTRY(unpack_unusual_second)
+PROCEDURE(unpack_unusual_second)
 .Lunusual_second:
         push {r0, r1, lr}
+        pushed lr, _, _
         mov r0, r2
         mov r1, r3
         bl unpack_first
@@ -74,11 +76,14 @@ ENTRY(unpack_unusual_second)
         mov r5, r4
         lsl ip, ip, #4
         pop {r0, r1, lr}
+        .cfi_def_cfa_offset 0
+        .cfi_restore lr
         b .Lunpack_first
 END(unpack_unusual_second)
 
 // Rounds any significand, and returns from the routine.
 FUNCTION(pack)
+        SAVED
 .Lpack:
         cbz r1, .Lone_word
         clz r7, r1
@@ -123,7 +128,8 @@ FUNCTION(pack)
         b .Lround
 END(pack)
 
-ENTRY(give_nan)
+PROCEDURE(give_nan)
+        SAVED
         movs r0, #0
         movs r1, #0
         movt r1, #0x7ff8
@@ -131,7 +137,7 @@ ENTRY(give_nan)
 END(give_nan)
 
 // Shifts r1:r0 right by r5. Its last bit becomes sticky.
-ENTRY(scale_down)
+PROCEDURE(scale_down)
         usat r5, #6, r5
         rsbs r7, r5, #32
         bhi .Lwithin_word
@@ -156,6 +162,7 @@ END(scale_down)
         .globl __binary64_add
 FUNCTION(__binary64_add)
         push {r4-r7, lr}
+        SAVED
         // The larger goes second.
         lsls r4, r1, #1
         cmp r4, r3, lsl #1
@@ -205,6 +212,7 @@ END(__binary64_add)
         .globl __binary64_multiply
 FUNCTION(__binary64_multiply)
         push {r4-r7, lr}
+        SAVED
         eor r6, r1, r3
         bl unpack_both
         orr r7, ip, ip, lsr #4
@@ -237,6 +245,7 @@ END(__binary64_multiply)
         .globl __binary64_divide
 FUNCTION(__binary64_divide)
         push {r4-r7, lr}
+        SAVED
         eor r6, r1, r3
         bl unpack_both
         tst ip, #EITHER(NOT_A_NUMBER)
@@ -279,6 +288,7 @@ END(__binary64_divide)
         .globl __binary64_unpack
 FUNCTION(__binary64_unpack)
         push {r4-r7, lr}
+        SAVED
         mov r6, r0
         lsrs r0, r3, #31
         str r0, [r6, #12]
@@ -294,6 +304,7 @@ END(__binary64_unpack)
         .globl __binary64_pack
 FUNCTION(__binary64_pack)
         push {r4-r7, lr}
+        SAVED
         ldm r0, {r0, r1, r4, r6}
         addw r4, r4, #BIAS + 63
         lsls r6, r6, #31

@@ -6,6 +6,7 @@
 // The entries count halfwords from the table's start. Bit 0 of lr stays set.
         .macro narrow_table load, entry_size_log2
         push {r0, r1}
+        pushed _, _
         mov r1, lr
         subs r1, #1
         lsls r0, r0, #\entry_size_log2
@@ -13,6 +14,7 @@
         lsls r0, r0, #1
         add lr, r0
         pop {r0, r1}
+        .cfi_def_cfa_offset 0
         bx lr
         .endm
 
@@ -40,6 +42,7 @@ END(__gnu_thumb1_case_shi)
         .globl __gnu_thumb1_case_si
 FUNCTION(__gnu_thumb1_case_si)
         push {r0, r1}
+        pushed _, _
         mov r1, lr
         adds r1, #2
         lsrs r1, r1, #2
@@ -49,5 +52,6 @@ FUNCTION(__gnu_thumb1_case_si)
         adds r0, r0, r1
         mov lr, r0
         pop {r0, r1}
+        .cfi_def_cfa_offset 0
         mov pc, lr
 END(__gnu_thumb1_case_si)

@@ -11,5 +11,6 @@
 #endif
 
 #define ENTRY(name) .type name, @function; name:
-#define FUNCTION(name) .section .text.name, "ax", @progbits; .balign 4; ENTRY(name)
-#define END(name) .size name, . - name
+#define PROCEDURE(name) ENTRY(name) .cfi_startproc
+#define FUNCTION(name) .section .text.name, "ax", @progbits; .balign 4; PROCEDURE(name)
+#define END(name) .cfi_endproc; .size name, . - name

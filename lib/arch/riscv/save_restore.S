@@ -22,22 +22,42 @@
         .endr
         .endm
 
+        .macro saved frame
+        .cfi_def_cfa_offset \frame
+        .cfi_offset ra, -WORD
+        .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
+        .if \number < MOST && (\number + 2) * WORD <= \frame
+        .cfi_offset s\number, -(\number + 2) * WORD
+        .endif
+        .endr
+        .endm
+
         .irp count, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
         .set .Lframe\count, FRAME(\count)
 
         .section .text.__riscv_save_\count, "ax", @progbits
         .balign 4
-ENTRY(__riscv_save_\count)
+PROCEDURE(__riscv_save_\count)
+        // The caller's rules are still those of its entry, and so this frame is part of the routine's own.
+        .cfi_return_column t0
+        .cfi_same_value t0
+        .cfi_same_value ra
         addi sp, sp, -.Lframe\count
+        .cfi_def_cfa_offset .Lframe\count
         transfer STORE, .Lframe\count
         jr t0
+        .cfi_endproc
 
         .section .text.__riscv_restore_\count, "ax", @progbits
         .balign 4
-ENTRY(__riscv_restore_\count)
+PROCEDURE(__riscv_restore_\count)
+        saved .Lframe\count
         transfer LOAD, .Lframe\count
         addi sp, sp, .Lframe\count
+        .cfi_def_cfa_offset 0
+        .cfi_restore ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
         ret
+        .cfi_endproc
         .endr
 
         .globl __riscv_save_0

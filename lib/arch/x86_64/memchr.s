@@ -6,6 +6,7 @@
         .globl memchr
         .type memchr,@function
 memchr:
+        .cfi_startproc
         testq %rdx, %rdx
         jz .Lnone
         movzbl %sil, %esi
@@ -61,4 +62,5 @@ memchr:
         jnz .Lone
         addq $64, %rsi
         jmp .Lcheck
+        .cfi_endproc
         .size memchr, .-memchr

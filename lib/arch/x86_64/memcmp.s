@@ -6,6 +6,7 @@
         .globl memcmp
         .type memcmp,@function
 memcmp:
+        .cfi_startproc
         cmpq $16, %rdx
         ja .Llong
         testl %edx, %edx
@@ -64,4 +65,5 @@ memcmp:
         jnz .Lbytes
 .Ldone:
         ret
+        .cfi_endproc
         .size memcmp, .-memcmp

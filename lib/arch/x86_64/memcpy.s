@@ -11,6 +11,7 @@
         .type memmove,@function
 memcpy:
 memmove:
+        .cfi_startproc
         movq %rdi, %rax
         cmpq $16, %rdx
         jb .Lunder_16
@@ -108,5 +109,6 @@ memmove:
         cmpq $32, %rcx
         ja .Lbackward_loop
         jmp .Lends
+        .cfi_endproc
         .size memcpy, .-memcpy
         .size memmove, .-memmove

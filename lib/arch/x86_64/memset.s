@@ -5,6 +5,7 @@
         .globl memset
         .type memset,@function
 memset:
+        .cfi_startproc
         movzbl %sil, %esi
         movabsq $0x0101010101010101, %rax
         imulq %rax, %rsi
@@ -64,4 +65,5 @@ memset:
         movq %rsi, (%rdi)
         movq %rsi, -8(%rdi,%rdx)
         ret
+        .cfi_endproc
         .size memset, .-memset

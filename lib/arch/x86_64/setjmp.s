@@ -11,6 +11,7 @@
 __embcc_setjmp:
 setjmp:
 _setjmp:
+        .cfi_startproc
         movq %rbx, (%rdi)
         movq %rbp, 8(%rdi)
         movq %r12, 16(%rdi)
@@ -23,6 +24,7 @@ _setjmp:
         movq %rax, 56(%rdi)
         xorl %eax, %eax
         ret
+        .cfi_endproc
         .size __embcc_setjmp, .-__embcc_setjmp
 
         .section .text.longjmp,"ax",@progbits
@@ -32,6 +34,7 @@ _setjmp:
         .type _longjmp,@function
 longjmp:
 _longjmp:
+        .cfi_startproc
         movl $1, %eax
         testl %esi, %esi
         cmovne %esi, %eax
@@ -44,4 +47,5 @@ _longjmp:
         movq 56(%rdi), %rdx
         movq 48(%rdi), %rsp
         jmp *%rdx
+        .cfi_endproc
         .size longjmp, .-longjmp

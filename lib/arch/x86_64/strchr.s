@@ -6,17 +6,20 @@
         .globl strchr
         .type strchr,@function
 strchr:
+        .cfi_startproc
         call .Lfind
         xorl %edx, %edx
         cmpb %sil, (%rax)
         cmovne %rdx, %rax
         ret
+        .cfi_endproc
         .size strchr, .-strchr
 
         .p2align 4
         .globl strchrnul
         .type strchrnul,@function
 strchrnul:
+        .cfi_startproc
 .Lfind:
         movzbl %sil, %eax
         imull $0x01010101, %eax, %eax
@@ -60,4 +63,5 @@ strchrnul:
         jz .Lfour
         subq $64, %rdi
         jmp .Lloop
+        .cfi_endproc
         .size strchrnul, .-strchrnul

@@ -8,6 +8,7 @@
         .globl strncmp
         .type strncmp,@function
 strcmp:
+        .cfi_startproc
         movq $-1, %rdx
 strncmp:
         testq %rdx, %rdx
@@ -85,5 +86,6 @@ strncmp:
         jnz .Lloop
 .Ldone:
         ret
+        .cfi_endproc
         .size strcmp, .-strcmp
         .size strncmp, .-strncmp

@@ -5,6 +5,7 @@
         .globl strlen
         .type strlen,@function
 strlen:
+        .cfi_startproc
         movq %rdi, %rdx
         movl %edi, %ecx
         andq $-16, %rdx
@@ -47,4 +48,5 @@ strlen:
         jz .Lfour
         subq $64, %rdx
         jmp .Lone
+        .cfi_endproc
         .size strlen, .-strlen

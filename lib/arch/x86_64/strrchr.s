@@ -5,21 +5,30 @@
         .globl strrchr
         .type strrchr,@function
 strrchr:
+        .cfi_startproc
         pushq %rdi
+        .cfi_adjust_cfa_offset 8
         pushq %rsi
+        .cfi_adjust_cfa_offset 8
         pushq %rax
+        .cfi_adjust_cfa_offset 8
         call strlen
         leaq 1(%rax), %rdx
         popq %rax
+        .cfi_adjust_cfa_offset -8
         popq %rsi
+        .cfi_adjust_cfa_offset -8
         popq %rdi
+        .cfi_adjust_cfa_offset -8
         jmp .Lfind
+        .cfi_endproc
         .size strrchr, .-strrchr
 
         .p2align 4
         .globl memrchr
         .type memrchr,@function
 memrchr:
+        .cfi_startproc
 .Lfind:
         movzbl %sil, %eax
         imull $0x01010101, %eax, %eax
@@ -62,4 +71,5 @@ memrchr:
 .Lnone:
         xorl %eax, %eax
         ret
+        .cfi_endproc
         .size memrchr, .-memrchr

@@ -6,6 +6,7 @@
 
 mod conditional;
 mod data;
+mod debug;
 mod expression;
 mod input;
 mod macros;
@@ -187,6 +188,7 @@ impl<'run, 'reader> Parser<'run, 'reader> {
             self.call_macro(&definition, statement, start)?;
         } else if !word.starts_with(b".") {
             statement.rewind(start);
+            self.describe_instruction(statement);
             machine.parse_instruction(statement)?;
             statement.stream.note_instruction(mark, word, operands);
         } else if word.starts_with(b".ins") && machine.parse_directive(word, statement)? {
@@ -195,6 +197,7 @@ impl<'run, 'reader> Parser<'run, 'reader> {
             || data::directive(word, statement)?
             || symbols::directive(word, statement)?
             || sections::directive(word, statement)?
+            || debug::directive(word, statement, start)?
             || self.macro_directive(word, statement, start)?
             || self.directive(word, statement, start)?
             || machine.parse_directive(word, statement)?)
@@ -223,10 +226,8 @@ impl<'run, 'reader> Parser<'run, 'reader> {
                 stream.warnings.push(Diagnostic::warning(Warning::Assembler, stream.position, message));
             }
             b".end" => self.frames.clear(),
-            b".loc" => symbols::line_view(statement)?,
-            b".file" | b".ident" | b".addrsig" | b".addrsig_sym" | b".extern" | b".list" | b".nolist"
-            | b".title" | b".func" | b".endfunc" | b".noaltmacro" => drop(statement.rest()),
-            _ if name.starts_with(b".cfi_") => drop(statement.rest()),
+            b".ident" | b".addrsig" | b".addrsig_sym" | b".extern" | b".list" | b".nolist" | b".title"
+            | b".func" | b".endfunc" | b".noaltmacro" => drop(statement.rest()),
             _ => return Ok(false),
         }
         Ok(true)

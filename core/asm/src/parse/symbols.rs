@@ -6,9 +6,9 @@ use super::data::{self, alignment_log2};
 use super::expression::label_number;
 use super::statement::Label;
 use super::{Parsed, Statement, TextError};
+use crate::Symbol;
 use crate::print::{BINDING_DIRECTIVES, SYMBOL_KIND_NAMES, VISIBILITY_DIRECTIVES};
 use crate::symbols::Definition;
-use crate::{Symbol, Value};
 
 /// The most that a common symbol is aligned to when it does not say.
 const NATURAL_ALIGNMENT_LIMIT: u64 = 16;
@@ -155,15 +155,5 @@ fn common(statement: &mut Statement, is_local: bool) -> Parsed {
         statement.stream.set_binding(symbol, Binding::Local);
     }
     statement.stream.define_common(symbol, size, align);
-    Ok(())
-}
-
-/// The rest of `.loc`. No line table is made, but GCC's debugging sections refer to the symbols of its views.
-pub(super) fn line_view(statement: &mut Statement) -> Parsed {
-    let mut words = statement.rest().split(u8::is_ascii_whitespace).skip_while(|word| *word != b"view");
-    if let Some(name @ [b'.', ..]) = words.nth(1) {
-        let view = statement.stream.symbol(name);
-        statement.stream.define_alias(view, Value::default());
-    }
     Ok(())
 }

@@ -46,6 +46,8 @@ pub(super) struct Lowerer<'a, 'abi> {
     pub continue_target: Option<Block>,
     /// What `OldValue` and `Operand` stand for.
     pub update_inputs: [Value; 2],
+    /// Whether a debugger must be told where statements start, since the code may be rearranged.
+    pub notes_statements: bool,
 }
 
 /// What an expression of type `void` gives.
@@ -89,7 +91,10 @@ pub(super) fn lower<'f>(
     builder.origin.position = global.position;
     let frame = builder.receive_parameters(&layout);
     let (break_target, continue_target, update_inputs) = (None, None, [no_value(); 2]);
+    let notes_statements = shared.source_types.is_some()
+        && (shared.optimizing || global.flags.contains(crate::unit::GlobalFlags::ALWAYS_INLINE));
     let mut lowerer = Lowerer {
+        notes_statements,
         builder,
         shared,
         context,
@@ -156,6 +161,8 @@ impl Lowerer<'_, '_> {
 
     fn finish(mut self, end: Position) {
         self.at(end);
+        self.start_statement(end);
+        self.name_array_sizes();
         if self.builder.is_open() {
             self.builder.return_value(&self.layout, &self.frame, None);
         }
@@ -199,23 +206,6 @@ impl Lowerer<'_, '_> {
         self.shared.scratch.locals[id] = address.into();
         self.name_for_debugger(id, address, false);
         address
-    }
-
-    /// Says that a local is at `address`: a slot, or the parameter that points to it.
-    fn name_for_debugger(&mut self, id: LocalId, address: Value, is_indirect: bool) {
-        let local = &self.body[id];
-        let (Some(source_types), Some(name)) = (&mut self.shared.source_types, local.name) else { return };
-        let variable = self.builder.function.variables.push(ir::VariableData {
-            name: self.shared.symbols.module.names.intern(self.context.names.bytes(name)),
-            origin: ir::Origin { position: local.position, ..self.builder.origin },
-            ty: source_types.id(self.types, local.ty),
-            is_parameter: self.body.parameters.contains(&id),
-            is_indirect,
-        });
-        match *self.builder.function.inst(address) {
-            Inst::SlotAddress(slot) => self.builder.function.slots[slot].variable = Some(variable),
-            _ => self.builder.function.value_names[address] = variable.into(),
-        }
     }
 
     /// The address of a local. One that has no declaration lives as long as the function.

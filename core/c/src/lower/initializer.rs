@@ -9,6 +9,7 @@ impl Lowerer<'_, '_> {
     #[inline(never)]
     pub fn declaration(&mut self, id: LocalId, initializer: Initializer) {
         self.declare(id);
+        self.name_variable_array(id, initializer);
         let place = self.local_place(id);
         match initializer {
             _ if !self.builder.is_open() => {}

@@ -29,6 +29,7 @@ mod printing;
 mod registers;
 mod reversed;
 mod secure;
+mod source_names;
 mod source_types;
 mod statement;
 mod symbols;
@@ -99,6 +100,9 @@ pub fn compile<'a>(
         watcher.step("lower", State::Hidden);
     }
     watcher.step("parse", State::Hidden);
+    if dialect.debug_macros {
+        lowering.shared.symbols.module.source.macros = parser.preprocessor.macro_listing();
+    }
     let dependencies = parser.preprocessor.dependencies();
     Compiled { module: lowering.finish(&parser.unit, parser.preprocessor.context), dependencies }
 }

@@ -6,13 +6,14 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
-use embcc_base::{ByteOrder, HashMap, Interner, Name};
+use embcc_base::{ByteOrder, HashMap, Interner, Name, Position};
 use embcc_ir::{
-    Encoding, Module, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SymbolId,
+    Encoding, Module, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit, SymbolId,
 };
 
+use crate::tree::LocalId;
 use crate::types::{Class, Length, Member, Qualifiers, Type, TypeKind, Types};
-use crate::unit::{Global, Unit};
+use crate::unit::{Global, Typedef, Unit};
 
 const QUALIFIERS: [(Qualifiers, Qualifier); 4] = [
     (Qualifiers::CONST, Qualifier::Const),
@@ -21,13 +22,39 @@ const QUALIFIERS: [(Qualifiers, Qualifier); 4] = [
     (Qualifiers::ATOMIC, Qualifier::Atomic),
 ];
 
+/// What tells apart the descriptions of one type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Spelling {
+    Plain,
+    /// It is this name's type, or is derived from that.
+    Typedef(Typedef),
+    /// It has lengths that this function works out.
+    Within(SymbolId),
+}
+
 #[derive(Default)]
 pub(super) struct SourceTypes {
-    ids: HashMap<Type, SourceType>,
+    ids: HashMap<(Type, Spelling), SourceType>,
     /// In the order of their ids.
-    asked: Vec<Type>,
+    asked: Vec<(Type, Spelling)>,
     /// The function in which each static local is declared.
     pub owners: HashMap<SymbolId, SymbolId>,
+    /// The arrays of variable length in the function being lowered, each with the local that holds its size.
+    pub variable_arrays: Vec<(SourceType, LocalId)>,
+}
+
+/// A type, and then those that a declarator derives it from.
+fn derivation(types: &Types, ty: Type) -> impl Iterator<Item = Type> {
+    core::iter::successors(Some(ty), |ty| match types.kind(*ty) {
+        TypeKind::Pointer(inner) | TypeKind::Array(inner, _) => Some(inner),
+        TypeKind::Function(signature) => Some(types[signature].result),
+        _ => None,
+    })
+}
+
+/// Whether `ty` is what a name stands for, but for further qualifiers.
+fn is_named_by(types: &Types, ty: Type, typedef: Typedef) -> bool {
+    types.plain(ty) == types.plain(typedef.ty) && ty.qualifiers().contains(typedef.ty.qualifiers())
 }
 
 /// Carries names from the unit's interner into the module's.
@@ -43,14 +70,51 @@ impl Names<'_> {
 }
 
 impl SourceTypes {
-    pub fn id(&mut self, types: &Types, ty: Type) -> Option<SourceType> {
+    fn id(&mut self, types: &Types, ty: Type, spelling: Spelling) -> Option<SourceType> {
         let ty = types.plain(ty).with(ty.qualifiers() - Qualifiers::REVERSED);
-        (ty != Type::VOID).then(|| {
-            *self.ids.entry(ty).or_insert_with(|| {
-                self.asked.push(ty);
+        let applies = match spelling {
+            Spelling::Typedef(typedef) => {
+                derivation(types, ty).any(|inner| is_named_by(types, inner, typedef))
+            }
+            _ => types.is(ty, Class::VARIABLY_MODIFIED),
+        };
+        let key = (ty, if applies { spelling } else { Spelling::Plain });
+        (key != (Type::VOID, Spelling::Plain)).then(|| {
+            *self.ids.entry(key).or_insert_with(|| {
+                self.asked.push(key);
                 SourceType::new(self.asked.len() - 1)
             })
         })
+    }
+
+    /// The type of what is declared at `position`, as it is spelt there.
+    fn of_declared(&mut self, unit: &Unit, ty: Type, position: Position) -> Option<SourceType> {
+        self.id(
+            &unit.types,
+            ty,
+            unit.spellings.get(&position).copied().map_or(Spelling::Plain, Spelling::Typedef),
+        )
+    }
+
+    /// The same for a local of `function`.
+    pub fn of_local(
+        &mut self,
+        unit: &Unit,
+        ty: Type,
+        position: Position,
+        function: SymbolId,
+    ) -> Option<SourceType> {
+        let (types, spelling) = (&unit.types, Spelling::Within(function));
+        if !types.is(ty, Class::VARIABLY_MODIFIED) {
+            return self.of_declared(unit, ty, position);
+        }
+        for inner in derivation(types, ty) {
+            if let TypeKind::Array(_, Length::Variable(size)) = types.kind(inner) {
+                let array = self.id(types, inner.unqualified(), spelling);
+                self.variable_arrays.extend(array.map(|array| (array, size)));
+            }
+        }
+        self.id(types, ty, spelling)
     }
 
     /// Describes the defined `globals`, every type asked for, and the `typedef` names of those types.
@@ -65,46 +129,69 @@ impl SourceTypes {
         let mut names = Names { from: names, to: &mut module.names };
         for (symbol, global) in globals {
             let Some(name) = global.name.map(|name| names.carry(name)) else { continue };
-            let (ty, owner) = (self.id(types, global.ty), self.owners.get(&symbol).copied());
+            let (ty, owner) =
+                (self.of_declared(unit, global.ty, global.position), self.owners.get(&symbol).copied());
             source.symbols.push(SourceSymbol { symbol, name, ty, owner });
         }
-        while let Some(&ty) = self.asked.get(source.types.len()) {
-            source.types.push(self.describe(types, ty, &mut names));
-        }
-        for &(name, ty) in &unit.typedefs {
-            if let Some(id) = self.ids.get(&ty) {
-                source.types.push(SourceTypeData::Alias(names.carry(name), Some(*id)));
+        self.describe_asked(unit, &mut names, source);
+        for &typedef in &unit.typedefs {
+            if self.ids.contains_key(&(typedef.ty, Spelling::Plain)) {
+                self.id(types, typedef.ty, Spelling::Typedef(typedef));
             }
+        }
+        self.describe_asked(unit, &mut names, source);
+    }
+
+    fn describe_asked(&mut self, unit: &Unit, names: &mut Names<'_>, source: &mut SourceUnit) {
+        while let Some(&(ty, spelling)) = self.asked.get(source.types.len()) {
+            source.types.push(self.describe(unit, ty, spelling, names));
         }
     }
 
-    fn describe(&mut self, types: &Types, ty: Type, names: &mut Names<'_>) -> SourceTypeData {
-        if let Some((flag, qualifier)) =
-            QUALIFIERS.into_iter().find(|(flag, _)| ty.qualifiers().contains(*flag))
-        {
-            return SourceTypeData::Qualified(
-                qualifier,
-                self.id(types, ty.unqualified().with(ty.qualifiers() - flag)),
-            );
+    fn describe(
+        &mut self,
+        unit: &Unit,
+        ty: Type,
+        spelling: Spelling,
+        names: &mut Names<'_>,
+    ) -> SourceTypeData {
+        let types = &unit.types;
+        let typedef = match spelling {
+            Spelling::Typedef(typedef) if is_named_by(types, ty, typedef) => Some(typedef),
+            _ => None,
+        };
+        let own = ty.qualifiers() - typedef.map_or(Qualifiers::empty(), |typedef| typedef.ty.qualifiers());
+        if let Some((flag, qualifier)) = QUALIFIERS.into_iter().find(|(flag, _)| own.contains(*flag)) {
+            let rest = ty.unqualified().with(ty.qualifiers() - flag);
+            return SourceTypeData::Qualified(qualifier, self.id(types, rest, spelling));
+        } else if let Some(typedef @ Typedef { name, position, .. }) = typedef {
+            // `typedef T T;` is spelt with itself.
+            let is_own_spelling =
+                unit.spellings.get(&position).is_some_and(|inner| inner.name == typedef.name);
+            let position = if is_own_spelling { Position::NONE } else { position };
+            return SourceTypeData::Alias(names.carry(name), self.of_declared(unit, ty, position));
         }
         let size = types.is_complete(ty).then(|| types.size_of(ty));
         let encoding = match types.kind(ty) {
-            TypeKind::Pointer(pointee) => return SourceTypeData::Pointer(self.id(types, pointee)),
+            TypeKind::Pointer(pointee) => return SourceTypeData::Pointer(self.id(types, pointee, spelling)),
             TypeKind::Vector(element, count) => {
-                return SourceTypeData::Array(self.id(types, element), Some(count.into()));
+                return SourceTypeData::Vector(self.id(types, element, Spelling::Plain), count.into());
             }
             TypeKind::Array(element, length) => {
                 let length = if let Length::Fixed(length) = length { Some(length) } else { None };
-                return SourceTypeData::Array(self.id(types, element), length);
+                return SourceTypeData::Array(self.id(types, element, spelling), length);
             }
             TypeKind::Function(signature) => {
                 let signature = &types[signature];
-                let parameters =
-                    signature.parameters.iter().map(|parameter| self.id(types, *parameter)).collect();
+                let parameters = signature
+                    .parameters
+                    .iter()
+                    .map(|parameter| self.id(types, *parameter, Spelling::Plain))
+                    .collect();
                 let (parameters, is_variadic) =
                     (signature.has_prototype.then_some(parameters), signature.is_variadic);
                 return SourceTypeData::Function {
-                    result: self.id(types, signature.result),
+                    result: self.id(types, signature.result, spelling),
                     parameters,
                     is_variadic,
                 };
@@ -114,7 +201,7 @@ impl SourceTypes {
                     .members(id)
                     .iter()
                     .filter(|member| member.name.is_some() || member.bit_field.is_none());
-                let members = named.map(|member| self.member(types, member, names)).collect();
+                let members = named.map(|member| self.member(unit, member, names)).collect();
                 let (name, is_union) =
                     (types.record(id).tag.map(|tag| names.carry(tag)), types.record(id).is_union);
                 return SourceTypeData::Record { name, is_union, size, members };
@@ -123,7 +210,9 @@ impl SourceTypes {
                 let enumeration = types.enumeration(id);
                 return SourceTypeData::Enumeration {
                     name: enumeration.tag.map(|tag| names.carry(tag)),
-                    underlying: enumeration.underlying.and_then(|underlying| self.id(types, underlying)),
+                    underlying: enumeration
+                        .underlying
+                        .and_then(|underlying| self.id(types, underlying, Spelling::Plain)),
                     size: size.unwrap_or(0),
                     values: enumeration
                         .values
@@ -145,8 +234,8 @@ impl SourceTypes {
         )
     }
 
-    fn member(&mut self, types: &Types, member: &Member, names: &mut Names<'_>) -> SourceMember {
-        let within_unit = member.bit_field.map_or(0, |field| match types.model.byte_order {
+    fn member(&mut self, unit: &Unit, member: &Member, names: &mut Names<'_>) -> SourceMember {
+        let within_unit = member.bit_field.map_or(0, |field| match unit.types.model.byte_order {
             ByteOrder::Little => u32::from(field.shift),
             ByteOrder::Big => {
                 8 * u32::from(field.unit_bytes) - u32::from(field.shift) - u32::from(field.width)
@@ -154,7 +243,7 @@ impl SourceTypes {
         });
         SourceMember {
             name: member.name.map(|name| names.carry(name)),
-            ty: self.id(types, member.ty),
+            ty: self.of_declared(unit, member.ty, member.position),
             bit_offset: 8 * u128::from(member.offset) + u128::from(within_unit),
             bit_width: member.bit_field.map(|field| field.width),
         }

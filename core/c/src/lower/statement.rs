@@ -5,13 +5,25 @@ use embcc_ir::{Block, Likelihood, Value};
 
 use super::function::{Lowerer, no_value};
 use super::layouts::IN_MEMORY;
-use crate::tree::{BinaryOperator, Comparison, ExprId, StmtId, StmtKind, Switch};
+use crate::tree::{BinaryOperator, Comparison, ExprId, Initializer, StmtId, StmtKind, Switch};
 use crate::types::Type;
+
+/// Whether a debugger can stop at a statement. The conditions of an `if` and of a loop count by themselves.
+fn does_something_itself(kind: &StmtKind) -> bool {
+    use StmtKind::*;
+    !matches!(
+        kind,
+        Block(_) | Label(_) | If { .. } | Loop { .. } | DoWhile(..) | Declare(_, Initializer::None)
+    )
+}
 
 impl Lowerer<'_, '_> {
     pub fn statement(&mut self, id: StmtId) {
         let statement = &self.body[id];
         self.at(statement.position);
+        if self.notes_statements && does_something_itself(&statement.kind) {
+            self.start_statement(statement.position);
+        }
         match statement.kind {
             StmtKind::Block(_) => self.in_scope_of(id, |this| this.statement_without_scope(id)),
             StmtKind::Declare(local, initializer) => self.declaration(local, initializer),
@@ -106,6 +118,7 @@ impl Lowerer<'_, '_> {
             };
             let if_true = self.builder.new_block();
             let if_false = if otherwise.is_some() { self.builder.new_block() } else { end };
+            self.start_statement(self.body[id].position);
             self.condition(condition, if_true, if_false);
             self.resume_at(if_true);
             self.statement(then);
@@ -137,11 +150,15 @@ impl Lowerer<'_, '_> {
         if self.resume_at(next)
             && let Some(step) = step
         {
+            self.start_statement(self.body[step].position);
             self.discard(step);
         }
         self.resume_at(test);
         match (condition, known) {
-            (Some(condition), None) => self.condition(condition, top, end),
+            (Some(condition), None) => {
+                self.start_statement(self.body[condition].position);
+                self.condition(condition, top, end)
+            }
             (_, Some(0)) => {}
             _ => self.jump(top),
         }

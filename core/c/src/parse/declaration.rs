@@ -281,7 +281,7 @@ impl Parser<'_> {
         } else {
             self.declare(name, span, Meaning::Type(ty));
             if self.scopes.depth() == 0 {
-                self.unit.typedefs.push((name, ty));
+                self.unit.typedefs.push(crate::unit::Typedef { name, ty, position: span.start });
             }
         }
     }

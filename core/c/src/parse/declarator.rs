@@ -121,7 +121,21 @@ impl Parser<'_> {
         self.attribute_specifiers(&mut declarator.attributes)?;
         self.derive(&mut declarator, start, naming)?;
         self.analyse_declarator(specifiers, &declarator, naming);
+        if self.dialect.debug && declarator.name.is_some() {
+            self.note_spelling(specifiers, declarator.span.start);
+        }
         Ok(declarator)
+    }
+
+    #[inline(never)]
+    fn note_spelling(&mut self, specifiers: &Specifiers, declared: Position) {
+        let Some(name) = specifiers.typedef_name else { return };
+        let binding = self.scopes.get(super::scope::Namespace::Ordinary, name);
+        if let super::scope::Meaning::Type(ty) = binding.meaning {
+            self.unit
+                .spellings
+                .insert(declared, crate::unit::Typedef { name, ty, position: binding.position });
+        }
     }
 
     fn derivations_of(&mut self, declarator: &mut Declarator, naming: Naming) -> Parsed<()> {

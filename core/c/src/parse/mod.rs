@@ -76,6 +76,8 @@ pub struct Dialect<'a> {
     pub library_has_hooks: bool,
     /// `-g`: the IR describes the program's types and variables.
     pub debug: bool,
+    /// Whether to list its macros for that too.
+    pub debug_macros: bool,
     /// `-fpack-struct`: the limit on members' alignment where no pragma sets one.
     pub pack: Option<u32>,
     /// `-fsso-struct`: the order in which records store their scalars where nothing else says.
@@ -123,6 +125,7 @@ impl Default for Dialect<'_> {
             not_builtin: &[],
             library_has_hooks: false,
             debug: false,
+            debug_macros: false,
             pack: None,
             storage_order: None,
             inlining: Inlining::Any,

@@ -51,6 +51,8 @@ pub(super) struct Specifiers {
     pub flags: GlobalFlags,
     pub attributes: Attributes,
     pub position: Position,
+    /// The `typedef` name among them.
+    pub typedef_name: Option<embcc_base::Name>,
 }
 
 const ONE_STORAGE_CLASS: &str = "a declaration can have only one storage class";
@@ -177,6 +179,7 @@ impl Parser<'_> {
             flags: GlobalFlags::empty(),
             attributes: core::mem::take(&mut self.leading),
             position: self.token.position,
+            typedef_name: None,
         };
         let mut words = Words::default();
         self.leading_attributes(&mut specifiers.attributes)?;
@@ -188,9 +191,12 @@ impl Parser<'_> {
             let keyword = self.keyword;
             match keyword {
                 Keyword::None if !self.at(TokenKind::Identifier) || !words.is_empty() => break,
-                Keyword::None => match self.typedef_name() {
-                    Some(ty) => words.set_main(ty, true),
-                    None => break,
+                Keyword::None => match (self.token.name, self.typedef_name()) {
+                    (name, Some(ty)) => {
+                        specifiers.typedef_name = Some(name);
+                        words.set_main(ty, true)
+                    }
+                    (_, None) => break,
                 },
                 Keyword::Struct | Keyword::Union | Keyword::Enum => {
                     let (ty, declares_tag) =

@@ -6,11 +6,10 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
-use embcc_ir::Origin;
 
 use super::Schedule;
 use crate::mir::{BlockData, Edge, Run};
-use crate::{EdgeId, Instruction, InstructionKind, MachineBlock, MachineFunction};
+use crate::{EdgeId, Instruction, InstructionKind, MachineBlock, MachineFunction, Site};
 
 pub(super) fn run(function: &mut MachineFunction, schedule: &Schedule, old: &mut Vec<Instruction>) {
     core::mem::swap(&mut function.instructions, old);
@@ -47,7 +46,7 @@ pub(super) fn run(function: &mut MachineFunction, schedule: &Schedule, old: &mut
 }
 
 #[inline]
-fn push_moves(function: &mut MachineFunction, moves: Run, origin: Origin) {
+fn push_moves(function: &mut MachineFunction, moves: Run, origin: Site) {
     for index in moves.start..moves.end {
         function.instructions.push(Instruction::bare(InstructionKind::Move(index), origin));
     }
@@ -58,7 +57,7 @@ fn add_stubs(
     function: &mut MachineFunction,
     schedule: &Schedule,
     block: MachineBlock,
-    origin: Origin,
+    origin: Site,
     far_stubs: &mut Vec<MachineBlock>,
 ) {
     let mut leading_on = None;
@@ -80,7 +79,7 @@ fn add_stubs(
     function.order.extend(leading_on);
 }
 
-fn new_stub(function: &mut MachineFunction, edge: EdgeId, moves: Run, origin: Origin) -> MachineBlock {
+fn new_stub(function: &mut MachineFunction, edge: EdgeId, moves: Run, origin: Site) -> MachineBlock {
     let (stub, start) = (function.blocks.next_key(), function.instructions.len());
     let onward = function.edges.push(Edge { from: stub, ..function.edges[edge] });
     function.edges[edge].to = stub;

@@ -24,11 +24,11 @@ use crate::{EdgeId, Instruction, MachineFunction, Options, Refusal};
 
 /// When each of a function's moves happens.
 #[derive(Default)]
-struct Schedule {
+pub(crate) struct Schedule {
     /// For each instruction, the moves just before it.
-    before: Vec<Run>,
+    pub before: Vec<Run>,
     /// The moves on each edge.
-    along: SecondaryMap<EdgeId, Run>,
+    pub along: SecondaryMap<EdgeId, Run>,
 }
 
 /// The instruction of this index needs more registers at once than there are.
@@ -44,7 +44,13 @@ pub(crate) struct Allocator {
 }
 
 impl Allocator {
-    pub fn run(&mut self, options: &Options, function: &mut MachineFunction) -> Result<(), Refusal> {
+    /// `follow` sees the function before the moves are instructions.
+    pub fn run(
+        &mut self,
+        options: &Options,
+        function: &mut MachineFunction,
+        follow: impl FnOnce(&mut MachineFunction, &Schedule),
+    ) -> Result<(), Refusal> {
         let outcome = self.allocate(options, function);
         let refusal = |index: usize, message| Refusal {
             position: function.instructions[index].origin.position,
@@ -64,6 +70,7 @@ impl Allocator {
                 format!("internal compiler error: wrong register allocation: {fault}"),
             ));
         }
+        follow(function, &self.schedule);
         insert_moves::run(function, &self.schedule, &mut self.instructions);
         Ok(())
     }

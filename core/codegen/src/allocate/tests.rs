@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
 use embcc_base::OptLevel;
-use embcc_ir::{Origin, SymbolId, Type};
+use embcc_ir::{SymbolId, Type};
 
 use super::*;
 use crate::mir::{BlockData, Clobbers, Edge, Home, ValueData};
@@ -62,7 +62,7 @@ impl Generator {
             first_operand: function.operands.len() as u32,
             operand_count: operands.len() as u16,
             clobbers: function.clobbers.len() as u32,
-            ..Instruction::bare(kind, Origin::default())
+            ..Instruction::bare(kind, Default::default())
         });
         function.operands.extend(operands);
         function.clobbers.push(clobbers);

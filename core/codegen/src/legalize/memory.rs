@@ -131,7 +131,7 @@ impl Rewriter<'_> {
             let function = &mut *self.builder.function;
             let address = function.leaf(Inst::SlotAddress(slot), function.pointer);
             let size = data.size.saturating_add((data.align.bytes() - stack_align.bytes()).into());
-            let room = function.slots.push(SlotData { size, align: stack_align, variable: None, ..data });
+            let room = function.slots.push(SlotData { size, align: stack_align, ..data });
             let room = function.leaf(Inst::SlotAddress(room), function.pointer);
             let body = function
                 .insts(function.entry())

@@ -64,6 +64,10 @@ pub(super) fn split(
             splitter.builder.function.add_phi_input(halves[1], from, high);
         }
     }
+    let notes = &mut splitter.builder.function.notes;
+    if !notes.is_empty() {
+        splitter.pairs.iter().for_each(|(value, pair)| notes.halves[value] = pair.or(notes.halves[value]));
+    }
     builder.function.resolve_aliases();
     Ok(())
 }

@@ -15,7 +15,7 @@ use super::survey::Survey;
 use super::{Shelf, Token};
 use crate::debug::Trace;
 use crate::output::{Heading, Output};
-use crate::{Bond, Line, Listed, Listing, Unwind};
+use crate::{Bond, Line, Listed, Listing, Site, Unwind};
 
 /// The lines of a function from `first` to `last`, and what stands for them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,13 +35,13 @@ struct Draft<'a> {
 
 impl Draft<'_> {
     /// Says that from here on this origin and these rules hold.
-    fn note(&mut self, origin: Option<Origin>, rules: impl IntoIterator<Item = Unwind>) {
+    fn note(&mut self, site: Option<Site>, rules: impl IntoIterator<Item = Unwind>) {
         let Some(trace) = &mut self.trace else { return };
         let label = self.stream.new_label();
-        self.lines.push(Line::Mark(label));
+        self.lines.push(Line::Mark(trace.own(label, self.stream)));
         trace
             .rows
-            .extend(origin.map(|origin| (label, Origin { position: origin.position, ..Origin::default() })));
+            .extend(site.map(|site| (label, Origin { position: site.position, ..Origin::default() }.into())));
         trace.unwinding.extend(rules.into_iter().map(|rule| (label, rule)));
     }
 
@@ -81,7 +81,13 @@ impl<M: Listed> Shelf<M> {
         }
         replacements.sort_unstable();
         for own in replacements.chunk_by(|first, second| first.function == second.function) {
-            replace(&mut self.functions[own[0].function as usize].listing.lines, own);
+            let held = &mut self.functions[own[0].function as usize];
+            if let Some(trace) = &mut held.heading.trace {
+                let runs =
+                    own.iter().flat_map(|run| &held.listing.lines[run.first as usize..run.last as usize]);
+                trace.displaced.extend(runs.filter_map(as_mark));
+            }
+            replace(&mut held.listing.lines, own);
         }
     }
 
@@ -96,7 +102,14 @@ impl<M: Listed> Shelf<M> {
         let (machine, host_trace) = (vocabulary.machine, host.heading.trace.as_ref());
         let bytes = if matches!(shape, Shape::Framed(_)) { machine.stack_align() } else { 0 };
         stream.describe_function(symbol, Frame { bytes, traits: Traits::ROUTINE, ..Frame::default() });
-        let mut draft = Draft { stream, lines: Vec::new(), trace: host_trace.map(|_| Trace::default()) };
+        let mut draft = Draft {
+            stream,
+            lines: Vec::new(),
+            trace: host_trace.map(|host| Trace {
+                source: host.source.as_ref().map(|_| Default::default()),
+                ..Trace::default()
+            }),
+        };
         let (before, run) = host.listing.lines[..=model.last as usize].split_at(model.first as usize);
         let mut last_mark = None;
         let mut pass_mark = |draft: &mut Draft<'_>, mark: Symbol| {

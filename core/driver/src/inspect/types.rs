@@ -21,7 +21,7 @@ pub(super) fn show(parser: &mut Parser, options: &InspectOptions) -> Shown {
         .unit
         .typedefs
         .iter()
-        .for_each(|(name, ty)| aliases.entry(types.plain(*ty)).or_default().push(*name));
+        .for_each(|typedef| aliases.entry(types.plain(typedef.ty)).or_default().push(typedef.name));
     let (mut text, mut names, mut places) = (String::new(), Vec::new(), Places::new(&context.sources));
     let members = types.tagged().filter_map(|ty| types.as_record(ty)).flat_map(|id| types.members(id));
     let shown_within =

@@ -68,7 +68,10 @@ pub(crate) enum CommandKey {
     DumpPredefined,
     PrintTarget,
     PrintGnuVersion,
-    Debug(bool),
+    /// With the level, unless that is the value or is not stated.
+    Debug(Option<u8>),
+    DwarfVersion,
+    UnwindTables(bool),
     Colour(Option<bool>),
     Json(bool),
     ListEdits,

@@ -160,8 +160,15 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--fixed-register=<name>"], ["-ffixed-<name>"] => Compile(CompileKey::FixedRegister), "Leave this register alone, as a global register variable has it left";
         CC, ["--frame-pointer"], ["-fno-omit-frame-pointer"] => Compile(CompileKey::FramePointer(true)), "Keep a frame pointer in every function";
         CC, ["--no-frame-pointer"], ["-fomit-frame-pointer"] => Compile(CompileKey::FramePointer(false)), "Let optimized code omit the frame pointer (default)";
-        CC, ["--debug"], ["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb<level>", "-gdwarf", "-gdwarf-<version>"] => Command(CommandKey::Debug(true)), "Write DWARF 5 debug information for C sources";
-        CC, [], ["-g0"] => Command(CommandKey::Debug(false)), "Cancel -g";
+        CC, ["--debug"], ["-g", "-ggdb", "-ggdb<level>", "-gdwarf"] => Command(CommandKey::Debug(None)), "Write debug information: lines, call frames, types and variables";
+        CC, [], ["-g0"] => Command(CommandKey::Debug(Some(0))), "Cancel -g";
+        CC, ["--debug=lines"], ["-g1", "-gline-tables-only"] => Command(CommandKey::Debug(Some(1))), "The same without types and variables";
+        CC, ["--debug=variables"], ["-g2"] => Command(CommandKey::Debug(Some(2))), "The same with them";
+        CC, ["--debug=macros"], ["-g3"] => Command(CommandKey::Debug(Some(3))), "The same with macros too";
+        CC, ["--dwarf=<version>"], ["-gdwarf-<version>"] => Command(CommandKey::DwarfVersion), "As -g, in DWARF 5 (the default) or 4; 2 and 3 give 4";
+        CC, ["--unwind-tables"], ["-funwind-tables", "-fasynchronous-unwind-tables"] => Command(CommandKey::UnwindTables(true)), "On Linux, describe every function in .eh_frame (the default)";
+        CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables"] => Command(CommandKey::UnwindTables(false)), "Do not";
+        CC, [], ["-gstrict-dwarf", "-gno-strict-dwarf", "-gcolumn-info", "-gno-column-info", "-grecord-gcc-switches", "-gno-record-gcc-switches", "-fvar-tracking", "-fno-var-tracking", "-fvar-tracking-assignments", "-fno-var-tracking-assignments", "-feliminate-unused-debug-types"] => Ignored, "These only shape debug information";
     }
     "Position-independent code" {
         CC, [], ["-fPIC"] => Machine(MachineKey::Independence(Some(Independence { is_shared: true, is_large: true }))), "x86-64 and AArch64: make code for a shared library";
@@ -335,7 +342,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
         CC, [], ["-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-flto-partition=<kind>"] => Ignored, "Objects always have machine code, and the program is one partition";
-        CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables", "-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
+        CC, [], ["-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=<level>"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
@@ -361,7 +368,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--just-symbols=<file>"], [] => Refused, "use --defsym, or assignments in a linker script";
         LD, ["--section-start=<name=address>"], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
-        CC, [], ["-fexceptions", "-funwind-tables", "-fasynchronous-unwind-tables"] => Refused, "no tables for unwinding are written";
+        CC, [], ["-fexceptions"] => Refused, "no clean-up runs when an exception passes";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
         CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";

@@ -24,6 +24,8 @@ fn digest(object: &Object) -> u64 {
     let placement = SectionFlags::ALLOCATE | SectionFlags::WRITE;
     let fixed =
         object.sections.values().filter(|section| section.flags & placement == SectionFlags::ALLOCATE);
+    // Each assembler encodes unwind tables its own way.
+    let fixed = fixed.filter(|section| *section.name != *b".eh_frame");
     let step = |digest: u32, byte: &u8| (digest ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
     let digests = fixed.map(|section| section.data.iter().fold(0, step));
     u64::from(digests.fold(0, u32::wrapping_add) & 0x7fff_ffff)

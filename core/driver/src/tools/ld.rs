@@ -192,8 +192,13 @@ impl LinkCommand {
             None if self.options.linker.relocatable => (program.image, FileMode::Plain),
             None => (program.image, FileMode::Executable),
         };
-        let extras =
-            [(&self.map_path, program.map.into_bytes()), (&self.import_library_path, program.import_library)];
+        let is_named = !program.debug_image.is_empty() && output != "-" && !output.starts_with("/dev/");
+        let debug_path = is_named.then(|| format!("{output}.elf"));
+        let extras = [
+            (&self.map_path, program.map.into_bytes()),
+            (&self.import_library_path, program.import_library),
+            (&debug_path, program.debug_image),
+        ];
         Ok(extras
             .into_iter()
             .filter_map(|(path, bytes)| {

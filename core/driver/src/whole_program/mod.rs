@@ -56,6 +56,8 @@ impl<'a> WholeProgram<'a> {
             function_sections: users().any(|code| code.function_sections),
             data_sections: users().any(|code| code.data_sections),
             debug: users().any(|code| code.debug),
+            debug_level: users().filter(|code| code.debug).map(|code| code.debug_level.unwrap_or(2)).max(),
+            dwarf_4: users().any(|code| code.dwarf_4),
             skipped_passes: link.skipped_passes.clone(),
             skipped_code_passes: link.skipped_code_passes,
             verify: link.verify,

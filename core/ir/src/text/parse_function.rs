@@ -159,6 +159,8 @@ impl BodyParser<'_, '_> {
                 ty: None,
                 is_parameter: false,
                 is_indirect: false,
+                is_noted: false,
+                measures: None,
             });
         } else if let Some(label) = label {
             self.unit.tokens.expect("label")?;

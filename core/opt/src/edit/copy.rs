@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use embcc_base::HashMap;
 use embcc_ir::{
-    Block, BlockList, Function, Inst, JumpTableId, Origin, Scope, ScopeData, SlotData, SymbolId, Value,
-    Variable, VariableData,
+    Block, BlockList, Content, Function, Holder, HolderData, Inst, JumpTableId, Note, Origin, Scope,
+    ScopeData, SlotData, Source, SymbolId, Value, Variable, VariableData,
 };
 
 use crate::analysis::reset;
@@ -44,6 +44,7 @@ impl Copier {
         let entry = target.entry();
         self.copy_body(source, &mut target, entry, Scope::ROOT, None);
         target.order.extend(&self.new_blocks[1..]);
+        target.notes.shrink();
         target
     }
 
@@ -101,7 +102,70 @@ impl Copier {
                 target.operands_mut(copy)[index] = renamed;
             }
         }
+        if !source.notes.is_empty() {
+            self.copy_notes(source, target, arguments);
+        }
         self.renamed_labels.clear();
+    }
+
+    /// Brings over no leaf and no slot, since those would be numbered.
+    fn copy_notes(&self, source: &Function, target: &mut Function, arguments: Option<&[Value]>) {
+        let first_holder = target.notes.holders.len();
+        let holder = |holder: Holder| Holder::new(first_holder + holder.index());
+        for data in source.notes.holders.values() {
+            // Inlined, an argument that was passed by reference is in memory that nothing need keep up to date.
+            let is_by_reference =
+                |id: &Variable| source.variables[*id].is_indirect && source.variables[*id].is_parameter;
+            let variable = data.variable.expand().filter(|id| arguments.is_none() || !is_by_reference(id));
+            target
+                .notes
+                .holders
+                .push(HolderData { variable: variable.map(|id| self.variable(id)).into(), ..*data });
+        }
+        let rename = |content: Content| {
+            let content = source.simplified(content, |value| self.values[value].is_some());
+            let renamed = match content.source {
+                Source::Value(value) => self.values[value].map_or(Source::Unknown, Source::Value),
+                Source::Argument(index) if let Some(arguments) = arguments => {
+                    Source::Value(arguments[index as usize])
+                }
+                Source::Holder(other) => Source::Holder(holder(other)),
+                Source::Symbol(symbol) => Source::Symbol(self.symbol(symbol)),
+                other => other,
+            };
+            Content { source: renamed, ..content }
+        };
+        for (&block, &home) in source.order.iter().zip(&self.new_blocks) {
+            let mut copy = target.first(home);
+            for value in source.insts(block) {
+                let Some(place) = copy else { break };
+                for note in source.notes.before(value) {
+                    let note = match note {
+                        Note::Statement(origin) => Note::Statement(self.origin(origin)),
+                        Note::Binding(own, content) => Note::Binding(holder(own), rename(content)),
+                    };
+                    target.notes.add(place, note);
+                }
+                if self.values[value] == copy {
+                    copy = target.next(place);
+                }
+            }
+        }
+    }
+
+    /// After `source` was inlined: says that the slots among its `arguments` are its parameters of those types
+    /// that live in memory.
+    pub(crate) fn name_arguments(&self, source: &Function, target: &mut Function, arguments: &[Value]) {
+        for value in source.insts(source.entry()).filter(|_| !source.variables.is_empty()) {
+            let Inst::Parameter(index) = *source.inst(value) else { break };
+            if let Some(own) = source.value_names[value].expand().filter(|id| !source.variables[*id].is_noted)
+                && let Inst::SlotAddress(slot) = *target.inst(arguments[index as usize])
+                && target.slots[slot].variable.is_none()
+            {
+                target.slots[slot].variable = Some(self.variable(own));
+                target.variables[self.variable(own)].is_indirect = false;
+            }
+        }
     }
 
     fn symbol(&self, symbol: SymbolId) -> SymbolId {

@@ -41,7 +41,7 @@ impl Duplicator {
         predecessors: &[Block],
         terminator: Inst,
     ) -> Block {
-        let new_block = function.new_block();
+        let (new_block, first_copy) = (function.new_block(), self.copies.len());
         let mut cursor = Cursor::over(function, block);
         while let Some(value) = cursor.next(function) {
             let (mut inst, ty, origin) = (*function.inst(value), function.ty(value), function.origin(value));
@@ -68,6 +68,9 @@ impl Duplicator {
             self.newest_copy[value] = Some(copy);
             self.copies.push((value, copy));
         }
+        for &(value, copy) in &self.copies[first_copy..] {
+            function.copy_notes(value, copy, |function, value| self.renamed(function, block, value));
+        }
         for index in 0..function.successors(new_block).len() {
             let successor = function.successors(new_block)[index];
             let mut cursor = Cursor::over(function, successor);
@@ -91,6 +94,9 @@ impl Duplicator {
             return false;
         }
         function.place_blocks(&mut self.placements);
+        if !function.notes.is_empty() {
+            super::notes::follow_copies(function, &self.copies, |value| self.newest_copy[value].is_some());
+        }
         for user in (0..function.value_count()).map(Value::new) {
             let Some(home) = function.block_of(user) else { continue };
             for index in 0..function.operands(user).len() {

@@ -2,6 +2,7 @@
 
 mod copy;
 mod duplicate;
+mod notes;
 mod preheaders;
 mod tails;
 
@@ -13,6 +14,7 @@ pub(crate) use duplicate::Duplicator;
 use embcc_base::HashMap;
 use embcc_ir::{Block, Function, Inst, Type, Value};
 
+pub(crate) use notes::{disown_slot, skip_store};
 pub(crate) use preheaders::add_preheaders;
 pub(crate) use tails::TailMover;
 

@@ -20,8 +20,7 @@ impl TailMover {
         let mut cursor = Some(first);
         while let Some(value) = cursor {
             cursor = function.next(value);
-            function.remove(value);
-            function.insert(value, to, None);
+            function.move_with_notes(value, to);
         }
     }
 

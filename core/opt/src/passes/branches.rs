@@ -73,6 +73,7 @@ impl Branches {
                     function.set_phi_input(phi, block, through(function, phi));
                 }
             }
+            function.skip_notes(block, empty, target);
             function.successors_mut(block)[index] = target;
             has_changed = true;
         }

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use embcc_ir::{Block, Function, Inst};
 
 use crate::analysis::{Aliases, Graph, Inspect, Location, Touch};
+use crate::edit::{disown_slot, skip_store};
 use crate::unit::Unit;
 
 /// How many later writes are kept in mind.
@@ -44,6 +45,13 @@ impl DeadStores {
                     .map(|leaf| self.aliases.usage(leaf))
                     .is_some_and(|usage| are_slots_dead || !(usage.escapes || usage.is_read));
                 if is_unread || self.overwritten.iter().any(|later| later.covers(&location)) {
+                    match slot.map(|leaf| (leaf, self.aliases.usage(leaf))) {
+                        Some((leaf, usage)) if usage.escapes || usage.is_read => {
+                            skip_store(function, value, leaf, block)
+                        }
+                        Some((leaf, _)) => disown_slot(function, leaf),
+                        None => {}
+                    }
                     function.remove(value);
                     has_changed = true;
                     continue;

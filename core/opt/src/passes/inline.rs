@@ -176,6 +176,7 @@ impl Inliner {
             function.add_before(Inst::StackRestore(saved), Type::Void, following);
         }
         copier.copy_body(body, function, entry, scope, Some(&arguments));
+        copier.name_arguments(body, function, &arguments);
         let phis: SmallVec<[Value; 2]> =
             results.iter().map(|(result, _)| function.add_phi(rest, function.ty(*result))).collect();
         for &copy in &copier.new_blocks {

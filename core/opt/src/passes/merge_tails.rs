@@ -149,7 +149,11 @@ fn best_ending(function: &Function, blocks: [Block; 2]) -> Option<(i32, Pairs)> 
 fn share(function: &mut Function, blocks: [Block; 2], pairs: &Pairs) -> Block {
     let shared = function.new_block();
     let operands: Vec<_> = pairs.iter().map(|pair| operand_pairs(function, blocks, *pair)).collect();
-    function.move_tail(pairs[pairs.len() - 1][0], shared);
+    // Only the notes ahead of the whole ending can stay with their own paths.
+    let (start, later) = (pairs[pairs.len() - 1][0], &pairs[..pairs.len() - 1]);
+    function.leave_notes_behind(start);
+    later.iter().for_each(|pair| pair.iter().for_each(|value| function.blur_notes(*value, pair[0])));
+    function.move_tail(start, shared);
     for (&[kept, dropped], operands) in pairs.iter().zip(operands) {
         function.remove(dropped);
         let target =

@@ -7,6 +7,7 @@ use embcc_ir::{BinaryOp, Block, Condition, Function, Inst, Likelihood, Value};
 
 use super::branches::build_range_test;
 use crate::analysis::{Graph, Inspect, Operand, Test, mask_of, sign_bit_of};
+use crate::edit::Cursor;
 
 /// Phi inputs are searched linearly, so an exit with more predecessors than this is left alone.
 const PREDECESSOR_LIMIT: usize = 64;
@@ -101,6 +102,10 @@ fn merge(function: &mut Function, graph: &Graph, block: Block, side: usize) -> O
     } else {
         (low, span, [goal, exit])
     };
+    let mut cursor = Cursor::over(function, next);
+    while let Some(value) = cursor.next(function) {
+        function.blur_notes(value, function.terminator(next));
+    }
     let condition = build_range_test(function, next, value, low as i64, span as i64);
     *function.inst_mut(function.terminator(next)) =
         Inst::Branch { condition, targets, likelihood: Likelihood::Unknown };

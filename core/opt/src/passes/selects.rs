@@ -78,6 +78,7 @@ fn convert(function: &mut Function, graph: &Graph, block: Block, budget: u32) ->
         while let Some(value) = function.first(arm).filter(|value| !function.inst(*value).is_terminator()) {
             function.move_before(value, branch);
         }
+        function.skip_notes(block, arm, join);
     }
     for (phi, [first, second]) in phis {
         let select = Inst::Select([condition, first, second]);

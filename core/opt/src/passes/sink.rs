@@ -62,6 +62,7 @@ impl Sinker {
             }
             if let Some(place) = self.better_place(function, graph, value, block, has_writes_after) {
                 function.move_before(value, place);
+                function.pass_notes_on(value);
                 has_changed = true;
             }
             has_writes_after |=

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use embcc_ir::{Block, Function, Inst, Scope, Type, Value};
 
 use crate::analysis::{Aliases, Graph, Inspect, SimpleLoop};
-use crate::edit::Edit;
+use crate::edit::{Edit, disown_slot};
 use crate::unit::Unit;
 
 /// A loop with more accesses and calls than this is left alone.
@@ -19,6 +19,8 @@ pub(crate) struct StoreSinker {
     accesses: Vec<Value>,
     /// Each store to move, with the edge that it goes to.
     chosen: Vec<([Block; 2], Value)>,
+    /// The slots and symbols that those write.
+    objects: Vec<Value>,
     placements: Vec<(Block, Block)>,
 }
 
@@ -34,6 +36,7 @@ impl StoreSinker {
         for shape in graph.loops.all().filter_map(|id| SimpleLoop::of(graph, id)) {
             self.choose(function, graph, unit, shape, has_inner_slots);
         }
+        self.objects.drain(..).for_each(|object| disown_slot(function, object));
         for stores in self.chosen.chunk_by(|first, second| first.0 == second.0) {
             let ([from, to], block) = (stores[0].0, function.new_block());
             let jump =
@@ -97,6 +100,7 @@ impl StoreSinker {
                 && !self.accesses.iter().filter(|other| **other != store).any(is_touched_by)
             {
                 self.chosen.push((exit, store));
+                self.objects.extend(location.named_object());
             }
         }
     }

@@ -78,6 +78,12 @@ impl NewTables {
             self.entries
                 .push(outcome(function, block, table.target_for(key)).filter(|(same, _)| *same == join)?.1);
         }
+        if !function.notes.is_empty() {
+            // The cases that only jump are passed over.
+            for target in table.targets.clone().into_iter().filter(|target| Some(*target) != join) {
+                join.into_iter().for_each(|join| function.skip_notes(block, target, join));
+            }
+        }
         let (ty, symbol) =
             (function.ty(sample), SymbolId::new(unit.module.symbols.len() + self.symbols.len()));
         let entry_type = self.add_table(function, unit, ty);

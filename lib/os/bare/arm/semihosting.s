@@ -7,6 +7,8 @@
         .type __semihosting_call,%function
         .thumb_func
 __semihosting_call:
+        .cfi_startproc
         bkpt #0xab
         bx lr
+        .cfi_endproc
         .size __semihosting_call, .-__semihosting_call

@@ -8,8 +8,10 @@
         .globl __semihosting_call
         .type __semihosting_call,@function
 __semihosting_call:
+        .cfi_startproc
         slli zero, zero, 31
         ebreak
         srai zero, zero, 7
         ret
+        .cfi_endproc
         .size __semihosting_call, .-__semihosting_call

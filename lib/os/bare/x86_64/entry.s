@@ -4,6 +4,8 @@
         .globl _start
         .type _start,@function
 _start:
+        .cfi_startproc
+        .cfi_undefined %rip
         cld
         leaq __bss_start(%rip), %rdi
         leaq __bss_end(%rip), %rcx
@@ -19,6 +21,7 @@ _start:
         xorl %edx, %edx
         call __run_program
         ud2
+        .cfi_endproc
         .size _start, .-_start
 
         .section .text.__os_set_thread_pointer,"ax",@progbits
@@ -27,6 +30,7 @@ _start:
         .weak __tls_memsz
 # Writing FS's base is privileged, so it is done only for a program that has __thread variables.
 __os_set_thread_pointer:
+        .cfi_startproc
         movl $__tls_memsz, %eax
         testl %eax, %eax
         jz .Lno_variables
@@ -37,4 +41,5 @@ __os_set_thread_pointer:
         wrmsr
 .Lno_variables:
         ret
+        .cfi_endproc
         .size __os_set_thread_pointer, .-__os_set_thread_pointer

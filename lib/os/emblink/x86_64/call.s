@@ -4,6 +4,7 @@
         .globl emblink_call
         .type emblink_call,@function
 emblink_call:
+        .cfi_startproc
         movq %rdi, %rax
         movq %rsi, %rdi
         movq %rdx, %rsi
@@ -13,4 +14,5 @@ emblink_call:
         movq 8(%rsp), %r9
         int $0x80
         ret
+        .cfi_endproc
         .size emblink_call, .-emblink_call

@@ -5,6 +5,7 @@
         .type __clone_thread,@function
 # Flags, the stack, where the id goes, and the function. The kernel keeps rdx and r9 for both threads.
 __clone_thread:
+        .cfi_startproc
         andq $-16, %rsi
         movq %rcx, %r9
         movq %rdx, %r10
@@ -14,7 +15,9 @@ __clone_thread:
         jz 1f
         ret
 1:      xorl %ebp, %ebp
+        .cfi_undefined %rip
         movq %rdx, %rdi
         call *%r9
         ud2
+        .cfi_endproc
         .size __clone_thread, .-__clone_thread

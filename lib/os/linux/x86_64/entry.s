@@ -5,6 +5,8 @@
         .type _start,@function
 # The stack holds argc, then argv and envp, each ending in a null pointer.
 _start:
+        .cfi_startproc
+        .cfi_undefined %rip
         xorl %ebp, %ebp
         movl (%rsp), %edi
         leaq 8(%rsp), %rsi
@@ -12,6 +14,7 @@ _start:
         andq $-16, %rsp
         call __run_program
         ud2
+        .cfi_endproc
         .size _start, .-_start
 
         .section .text.__system_call,"ax",@progbits
@@ -21,6 +24,7 @@ _start:
         .type __system_call3,@function
 # The number follows the arguments, so that they are already where the kernel wants them.
 __system_call6:
+        .cfi_startproc
         movq %rcx, %r10
         movl 8(%rsp), %ecx
 __system_call3:
@@ -28,5 +32,6 @@ __system_call3:
         syscall
         movq %rax, %rdi
         jmp __result_or_errno
+        .cfi_endproc
         .size __system_call6, .-__system_call6
         .size __system_call3, .-__system_call3

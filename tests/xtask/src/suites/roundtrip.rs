@@ -56,8 +56,12 @@ fn description_lines(file: &object::File) -> object::Result<Vec<String>> {
     for section in file.sections() {
         let (name, size) = (section.name()?, section.size());
         let SectionFlags::Elf { sh_flags: flags } = section.flags() else { continue };
-        // GNU as adds empty sections and notes of its own.
-        if flags & u64::from(object::elf::SHF_ALLOC) == 0 || size == 0 || name.starts_with(".note") {
+        // GNU as adds empty sections and notes of its own, and encodes unwind tables its own way.
+        if flags & u64::from(object::elf::SHF_ALLOC) == 0
+            || size == 0
+            || name.starts_with(".note")
+            || name == ".eh_frame"
+        {
             continue;
         }
         for (index, bytes) in section.data()?.chunks(BYTES_PER_LINE).enumerate() {

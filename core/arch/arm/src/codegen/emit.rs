@@ -39,6 +39,8 @@ pub(super) struct Writer<'a, 'unit> {
     own_labels: [Option<Symbol>; 2],
     /// An epilogue that other returns may jump to.
     pub shared_return: Option<Symbol>,
+    /// How much is pushed below the frame.
+    pub borrowed_bytes: i32,
 }
 
 pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op>) {
@@ -67,6 +69,7 @@ pub(super) fn list(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op
             operands: &[],
             own_labels: [None; 2],
             shared_return: None,
+            borrowed_bytes: 0,
         };
         writer.blocks(code);
         body.saves_link = layout.saves_link();
@@ -111,9 +114,7 @@ impl<'a> Writer<'a, '_> {
             self.copies = Default::default();
             self.prologue();
             for instruction in instructions {
-                if instruction.kind == InstructionKind::Ops || !self.emitter.options.optimizes() {
-                    self.emitter.locate_with(instruction.origin, marker(&mut self.marks, self.run.len()));
-                }
+                self.emitter.locate_with(instruction.origin, marker(&mut self.marks, self.run.len()));
                 match instruction.kind {
                     InstructionKind::Ops => {
                         self.operands = &self.function.operands[instruction.operands()];

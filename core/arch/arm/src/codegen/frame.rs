@@ -174,6 +174,15 @@ impl Writer<'_, '_> {
         depth
     }
 
+    /// Says that the stack has become so many bytes deeper, for the time of a few instructions.
+    pub(super) fn note_borrowed(&mut self, bytes: i32) {
+        self.borrowed_bytes += bytes;
+        if self.layout.base == Register::SP {
+            let frame = if self.emitter.has_frame() { self.layout.total_bytes } else { 0 };
+            self.note_depth(Register::SP, (frame + self.borrowed_bytes) as u32);
+        }
+    }
+
     fn note_depth(&mut self, base: Register, depth: u32) {
         self.unwind(&[Unwind::FrameAddress(base.number().into(), depth)]);
     }
@@ -215,7 +224,9 @@ impl Writer<'_, '_> {
             self.put(Pop, [Operand::List(1 << HELPER.number())]);
             depth -= 4;
             self.note_depth(Register::SP, depth);
+            self.unwind(&[Unwind::Saved(high.into(), depth + 4)]);
             self.move_register(Register::General(high), HELPER);
+            self.unwind(&[Unwind::Restored(high.into())]);
         }
         if layout.saves_link() {
             let mut list = layout.pushed & !(1 << LR) | padding;

@@ -204,6 +204,10 @@ impl Machine for Thumb {
         Some(Outliner::new(*self))
     }
 
+    fn destroyed_by_outlining(&self) -> RegisterSet {
+        RegisterSet::of(&[crate::registers::IP, crate::registers::LR])
+    }
+
     fn dwarf_register(&self, unit: u8) -> u16 {
         crate::registers::dwarf_number(unit)
     }

@@ -107,8 +107,10 @@ impl Writer<'_, '_> {
         let number = (0..2).find(|number| !avoid.contains(&Some(Register::General(*number)))).unwrap_or(2);
         self.emitter.borrowed_bytes = 4;
         self.put(Push, [Operand::List(1 << number)]);
+        self.note_borrowed(4);
         work(self, Register::General(number));
         self.put(Pop, [Operand::List(1 << number)]);
+        self.note_borrowed(-4);
     }
 
     pub(super) fn move_register(&mut self, to: Register, from: Register) {

@@ -18,6 +18,9 @@ use crate::isa::Mnemonic::*;
 use crate::isa::form::LOW;
 use crate::registers::{self, A0, F0, FLOATS, RA, S0, SAVED_INTEGERS, SCRATCH, SP, T0, ZERO};
 
+/// DWARF's numbers for `mepc` and `sepc`, which say where an interrupt happened.
+const MACHINE_COUNTER: u16 = 4096 + 0x341;
+const SUPERVISOR_COUNTER: u16 = 4096 + 0x141;
 const FLOAT_STATUS: i32 = 3;
 /// The largest step that one `addi` can take in both directions.
 const LONGEST_STEP: i32 = 2032;
@@ -135,6 +138,10 @@ impl Writer<'_, '_> {
         }
         let Layout { routine, first_step, total, frame_pointer, unnamed, .. } = self.layout;
         let word = self.machine.word();
+        if let Some(privilege) = self.function.frame.interrupt {
+            let counter = if privilege == Interrupt::Machine { MACHINE_COUNTER } else { SUPERVISOR_COUNTER };
+            self.unwind(&[Unwind::Interrupted(counter)]);
+        }
         match routine {
             Some(count) => {
                 let save = self.routine("save", count);

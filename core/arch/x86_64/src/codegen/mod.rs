@@ -173,6 +173,10 @@ impl Machine for X86_64 {
         select::Selection(selector).instruction(value);
     }
 
+    fn dwarf_thread_offset(&self) -> Option<embcc_asm::Modifier> {
+        Some(crate::isa::modifier::DTPOFF)
+    }
+
     fn dwarf_register(&self, unit: u8) -> u16 {
         crate::registers::dwarf_number(unit)
     }

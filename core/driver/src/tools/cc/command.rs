@@ -166,7 +166,29 @@ impl Command {
             CommandKey::DumpPredefined => flags.dump_predefined = true,
             CommandKey::PrintTarget => flags.print_target = true,
             CommandKey::PrintGnuVersion => flags.print_gnu_version = true,
-            CommandKey::Debug(debug) => self.options.code.debug = debug,
+            CommandKey::Debug(level) => {
+                let code = &mut self.options.code;
+                let levels = [(&["0"][..], 0), (&["1"], 1), (&["2"], 2), (&["3"], 3)];
+                let stated =
+                    if value.is_empty() { level } else { Some(choose("debug level", value, &levels)?) };
+                code.debug_level = stated.or(code.debug_level.filter(|level| *level > 2));
+                code.debug = stated != Some(0);
+            }
+            CommandKey::DwarfVersion => {
+                let versions = [(&["4", "3", "2"][..], true), (&["5"], false)];
+                (self.options.code.debug, self.options.code.dwarf_4) =
+                    (true, choose("DWARF version", value, &versions)?);
+            }
+            CommandKey::UnwindTables(is_wanted) => {
+                let target = self.options.target();
+                if is_wanted && !target.system.has_unwind_tables {
+                    return Err(Failure::Usage(format!(
+                        "unwind tables are not supported for '{}'",
+                        target.triple
+                    )));
+                }
+                self.options.code.no_unwind_tables = !is_wanted
+            }
             CommandKey::Json(is_json) => session.set_json(is_json),
             CommandKey::ListEdits => session.list_edits(),
             CommandKey::Fix => flags.fix = true,

@@ -46,6 +46,7 @@ impl Promoter {
         if self.partition.accesses.is_empty() || !self.placer.place(function, graph, &self.partition) {
             return has_split;
         }
+        self.partition.add_holders(function);
         self.rename(&mut Builder::new(function, unit.module.byte_order), graph, unit.module.byte_order);
         function.resolve_aliases();
         true
@@ -64,6 +65,11 @@ impl Promoter {
             }
             for (piece, phi) in self.placer.phis_of(block) {
                 self.hidden.push((block, piece, self.current[piece].replace(phi)));
+                if let Some((note, first)) =
+                    self.partition.pieces[piece].binding(phi).zip(builder.function.first(block))
+                {
+                    builder.function.notes.add_first(first, note);
+                }
             }
             while let Some(&access) =
                 self.partition.accesses.get(next_access).filter(|access| access.block == block)
@@ -109,6 +115,7 @@ impl Promoter {
             }
             let part = reinterpret(builder, part, piece.ty);
             piece.give_name(builder.function, part);
+            piece.binding(part).into_iter().for_each(|note| builder.note(note));
             self.hidden.push((access.block, id, self.current[id].replace(part)));
         }
         builder.function.remove(access.inst);

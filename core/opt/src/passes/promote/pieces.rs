@@ -5,7 +5,9 @@ use core::ops::Range;
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use embcc_base::define_id;
-use embcc_ir::{BinaryOp, Block, Function, Inst, Slot, Type, Value, Variable};
+use embcc_ir::{
+    BinaryOp, Block, Content, Function, Holder, HolderData, Inst, Note, Slot, Type, Value, Variable,
+};
 
 use crate::analysis::{Graph, Inspect, reset, widest_integer};
 
@@ -22,11 +24,18 @@ pub(super) struct Piece {
     pub(super) offset: u64,
     pub(super) ty: Type,
     variable: Option<Variable>,
+    /// Set if a debugger is to follow it.
+    holder: Option<Holder>,
 }
 
 impl Piece {
     pub(super) fn end(self) -> u64 {
         self.offset + u64::from(self.ty.bytes())
+    }
+
+    /// Says that the piece holds `value` from now on.
+    pub(super) fn binding(self, value: Value) -> Option<Note> {
+        Some(Note::Binding(self.holder?, Content::of(value, self.ty)))
     }
 
     /// Names `value` after the variable, if the piece is the whole of one.
@@ -103,7 +112,7 @@ impl Partition {
                 let variable = function.slots[slot]
                     .variable
                     .filter(|_| function.slots[slot].size <= ty.natural_align().bytes().into());
-                self.pieces.push(Piece { offset, ty, variable });
+                self.pieces.push(Piece { offset, ty, variable, holder: None });
             } else {
                 self.slots[slot].is_pinned = shapes.len() > SHAPE_LIMIT || !self.cut(shapes);
             }
@@ -175,7 +184,7 @@ impl Partition {
             }
             while start < stop {
                 let ty = if is_whole { narrowest } else { widest_integer(stop - start) };
-                self.pieces.push(Piece { offset: start, ty, variable: None });
+                self.pieces.push(Piece { offset: start, ty, variable: None, holder: None });
                 start = end(start, ty);
             }
         }
@@ -188,6 +197,28 @@ impl Partition {
             let state = &self.slots[access.slot];
             !(state.is_pinned || state.is_copied_from || state.is_copied_to)
         });
+    }
+
+    /// Gives the pieces of the variables that are promoted their holders.
+    pub(super) fn add_holders(&mut self, function: &mut Function) {
+        if function.variables.is_empty() {
+            return;
+        }
+        for access in &self.accesses {
+            let (slot, pieces) = (function.slots[access.slot], self.slots[access.slot].pieces.clone());
+            // A slot that only carries a value across duplicated code has that value's name.
+            let (Some(variable), Ok(variable_size)) = (slot.variable, u32::try_from(slot.size)) else {
+                continue;
+            };
+            if core::mem::replace(&mut function.variables[variable].is_noted, true) {
+                continue;
+            }
+            for id in pieces.map(PieceId::from_u32) {
+                let (Piece { offset, ty, .. }, variable) = (self.pieces[id], variable.into());
+                let data = HolderData { variable, offset: offset as u32, variable_size, ty };
+                self.pieces[id].holder = Some(function.notes.holders.push(data));
+            }
+        }
     }
 
     /// The pieces of a slot that end after `offset`.

@@ -157,9 +157,21 @@ impl Bases {
         let base = function.new_inst(Inst::Binary(BinaryOp::Add, [root, step]), ty, function.origin(place));
         function.insert(base, home, Some(place));
         for own in accesses.chunk_by(|first, second| first.user == second.user) {
-            let operands = function.operands_mut(own[0].user);
-            operands[usize::from(operands[0] != root)] = base;
+            let user = own[0].user;
+            let address = match (*function.inst(user), function.block_of(user)) {
+                // The sum is made anew, because a variable may have been given the old one.
+                (Inst::Binary(_, mut terms), Some(block)) => {
+                    terms[usize::from(terms[0] != root)] = base;
+                    let sum =
+                        function.new_inst(Inst::Binary(BinaryOp::Add, terms), ty, function.origin(user));
+                    function.insert(sum, block, Some(user));
+                    function.remove(user);
+                    sum
+                }
+                _ => base,
+            };
             for access in own {
+                function.operands_mut(access.value)[0] = address;
                 if let Inst::Load { offset, .. } | Inst::Store { offset, .. } =
                     function.inst_mut(access.value)
                 {

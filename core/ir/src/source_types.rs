@@ -36,6 +36,8 @@ pub struct SourceSymbol {
     pub ty: Option<SourceType>,
     /// The function in which it is declared.
     pub owner: Option<SymbolId>,
+    /// Whether stores to it have been left out, so that its memory does not show its value.
+    pub is_stale: bool,
 }
 
 /// What a [`SourceType`] is.

@@ -143,7 +143,8 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
         let options = &Options { capabilities: None, ..options.clone() };
         let layout =
             image::Layout { link: Link { format: ExecutableFormat::Elf, options, ..link }, ..layout };
-        linked.debug_image = emit::emit(layout, &needs, host, threads, diagnostics)?;
+        let description = describe::describe(layout, &matching);
+        linked.debug_image = emit::emit(layout, &needs, &description, host, threads, diagnostics)?;
     }
     if options.list_removed_sections {
         linked.removed_sections = reports::removed(link, &matching, &live);

@@ -131,7 +131,7 @@ impl SourceTypes {
             let Some(name) = global.name.map(|name| names.carry(name)) else { continue };
             let (ty, owner) =
                 (self.of_declared(unit, global.ty, global.position), self.owners.get(&symbol).copied());
-            source.symbols.push(SourceSymbol { symbol, name, ty, owner });
+            source.symbols.push(SourceSymbol { symbol, name, ty, owner, is_stale: false });
         }
         self.describe_asked(unit, &mut names, source);
         for &typedef in &unit.typedefs {

@@ -348,7 +348,7 @@ impl Writer<'_> {
         self.describe(source);
         self.set_type(source.ty);
         let mut location = Draft::new(self.entries.stream);
-        if self.push_symbol(&mut location, source.symbol).is_some() {
+        if !source.is_stale && self.push_symbol(&mut location, source.symbol).is_some() {
             self.entries.expression(DW_AT_location, &location);
         }
         self.entries.end(false);

@@ -73,13 +73,14 @@ struct Survey {
     accesses: Vec<Access>,
 }
 
-pub(super) fn run(module: &Module, bodies: &mut Bodies, summaries: &Summaries) {
+pub(super) fn run(module: &mut Module, bodies: &mut Bodies, summaries: &Summaries) {
     let is_candidate = |symbol: SymbolId| summaries[symbol].is_private && !summaries[symbol].is_constant;
     let mut survey = Survey::default();
     for function in bodies.values().flatten().filter(|function| references(function).any(is_candidate)) {
         survey.add(function, &is_candidate);
     }
     survey.variables.values_mut().for_each(Variable::read_through_updates);
+    let mut is_stale = SecondaryMap::<SymbolId, bool>::new();
     for own in survey.accesses.chunk_by(|first, second| first.function == second.function) {
         let body = bodies[own[0].function].as_deref_mut();
         let Some(function) = body.filter(|_| !summaries[own[0].function].is_unoptimized) else { continue };
@@ -87,6 +88,7 @@ pub(super) fn run(module: &Module, bodies: &mut Bodies, summaries: &Summaries) {
             let Variable { read, written, .. } = &survey.variables[*variable];
             if *writes && !read.meets(span) {
                 function.remove(*value);
+                is_stale[*variable] = true;
             } else if matches!(function.inst(*value), Inst::Load { .. })
                 && !written.meets(span)
                 && starts_blank(&module.symbols[*variable].definition)
@@ -97,6 +99,7 @@ pub(super) fn run(module: &Module, bodies: &mut Bodies, summaries: &Summaries) {
         }
         function.resolve_aliases();
     }
+    module.source.symbols.iter_mut().for_each(|source| source.is_stale |= is_stale[source.symbol]);
 }
 
 fn starts_blank(definition: &Definition) -> bool {

@@ -35,7 +35,7 @@ int main(void) {
 
 /// Defines a command that prints what a program's tables say, and not how they are encoded.
 const DESCRIBE: &str = r"describe() {
-    llvm-dwarfdump-19 --debug-info $1 | sed -E '1,/DW_TAG_.*_type/d; s/^0x[0-9a-f]+: +//; s/(indexed|_type|_origin).*//'
+    llvm-dwarfdump-19 --debug-info $1 | sed -E '1,/DW_TAG_.*_type/d; s/^0x[0-9a-f]+: +//; s/(indexed|_type|_origin|\(0x.{8}:?\s*$).*//'
     llvm-dwarfdump-19 --debug-line $1 | grep '^0x'
     readelf --debug-dump=frames-interp $1 | grep '^0000000000'
 }";

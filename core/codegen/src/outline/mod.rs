@@ -120,7 +120,8 @@ impl<M: Listed> Hold<M::Op> for Shelf<M> {
             self.outline(output, &survey, &repeats);
         }
         if output.options.runs(Pass::Relays) {
-            for held in self.functions.iter_mut().filter(|held| held.may_share) {
+            // A branch that turns out to be very long may be made with a call.
+            for held in self.functions.iter_mut().filter(|held| held.may_share && held.listing.saves_link) {
                 self.vocabulary.relay_branches(&mut output.stream, &mut held.listing.lines);
             }
         }

@@ -39,5 +39,5 @@ fn libyaml() -> Result<Project> {
 
 fn picosat() -> Result<Project> {
     let folder = debian::source("picosat", |_| Ok(()))?;
-    Ok(driven("clauses", 100, vec!["-DNGETRUSAGE".into(), include(&folder)], in_folder(&folder, "picosat")))
+    Ok(driven("clauses", 400, vec!["-DNGETRUSAGE".into(), include(&folder)], in_folder(&folder, "picosat")))
 }

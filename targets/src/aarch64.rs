@@ -130,6 +130,8 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
         ("__ARM_ARCH", 8, true),
         ("__ARM_SIZEOF_WCHAR_T", if choices.short_wchar { 2 } else { 4 }, true),
         ("__ARM_SIZEOF_MINIMAL_ENUM", if choices.short_enums == Some(true) { 1 } else { 4 }, true),
+        ("__arm64__", 1, features.contains(Features::APPLE)),
+        ("__arm64", 1, features.contains(Features::APPLE)),
         ("__ARM_FP", 14, has_floats),
         ("__ARM_FP16_FORMAT_IEEE", 1, has_floats),
         ("__ARM_FP16_ARGS", 1, has_floats),
@@ -190,4 +192,12 @@ pub static BARE: Target = Target {
     architecture: &ARCHITECTURE,
     system: &crate::BARE,
     data_model: &AAPCS64,
+};
+
+pub(crate) static DARWIN: Target = Target {
+    triple: "aarch64-apple-darwin",
+    aliases: &["arm64-apple-darwin", "arm64-apple-macos", "arm64-apple-macosx", "aarch64-apple-macos"],
+    architecture: &ARCHITECTURE,
+    system: &crate::DARWIN,
+    data_model: &AAPCS64.on_apple_silicon(),
 };

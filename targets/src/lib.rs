@@ -34,6 +34,7 @@ pub static TARGETS: &[&Target] = &[
     &aarch64::LINUX,
     &aarch64::EMBLINK,
     &aarch64::BARE,
+    &aarch64::DARWIN,
     &arm::V6,
     &arm::V7,
     &arm::V7E,

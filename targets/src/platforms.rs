@@ -15,7 +15,7 @@ pub static DARWIN: System = System {
     object_format: ObjectFormat::MachO,
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
-    has_unwind_tables: false,
+    has_unwind_tables: true,
     macros: &[
         ("__APPLE__", "1"),
         ("__APPLE_CC__", "6000"),

@@ -1,7 +1,5 @@
 // Uses library.c. With -DINTERPOSED, the library must call this file's `replaced`.
 
-#include <stdio.h>
-
 #include "../programs/check.h"
 
 extern int counter, table[8];
@@ -35,5 +33,5 @@ int main(void) {
     CHECK(locals(1) == 100 + 14 + 14 + 1000);
     static const int chosen[] = {2, 8, 3, 5, 'o', -1, 9, -1, -2};
     for (int key = 0; key < 9; key++) CHECK(choose(key) == chosen[key]);
-    CHECK(resumes() && fflush(stdout) == 0);
+    CHECK(resumes() && OPAQUE(&printf)("") == 0);
 }

@@ -9,6 +9,11 @@ pub trait Machine: Sync {
     /// How its assembly text differs from other machines'.
     fn syntax(&self) -> &'static Syntax;
 
+    /// What starts a comment and what separates statements for Apple's assembler, if those differ.
+    fn apple_syntax(&self) -> &'static Syntax {
+        self.syntax()
+    }
+
     /// Reads an instruction, from its mnemonic on, and writes it.
     fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError>;
 
@@ -135,9 +140,10 @@ pub struct Modifier(pub u8);
 impl Modifier {
     /// The address itself.
     pub const NONE: Self = Self(0);
-    /// For 32 bits of data in COFF: its offset in its section of the program.
+    /// For 32 bits of data in COFF: its offset in its section of the program. Mach-O's debugging sections are never
+    /// joined, so there it is the offset in the object.
     pub const SECTION_OFFSET: Self = Self(u8::MAX - 1);
-    /// Likewise: its offset in the whole program.
+    /// For COFF alone: its offset in the whole program.
     pub const IMAGE_OFFSET: Self = Self(u8::MAX);
 }
 

@@ -50,7 +50,12 @@ pub(crate) fn build(stream: &mut Stream) -> Object<'static> {
                 builder.object.groups.push(Group { signature, is_comdat: true })
             })
         });
-        if let Some(names) = stream.machine.syntax().mapping_symbols.filter(|_| section.is_code()) {
+        if let Some(names) = stream
+            .machine
+            .syntax()
+            .mapping_symbols
+            .filter(|_| section.is_code() && stream.format.container == ObjectFormat::Elf)
+        {
             builder.mark_code_and_data(id, built.size(), names);
         }
         builder.object.sections.push(built);
@@ -322,6 +327,11 @@ impl Builder<'_> {
         let (symbol, addend) = match (target.symbol, target.section) {
             (None, _) if !is_relative && wants_address => return self.store(contents, fixup, target.addend),
             (None, _) => (self.zero(), target.addend),
+            _ if (fixup.value.modifier, self.object.format.container)
+                == (Modifier::SECTION_OFFSET, ObjectFormat::MachO) =>
+            {
+                return self.store(contents, fixup, target.offset());
+            }
             (Some(symbol), Some(section))
                 if is_relative
                     && wants_address

@@ -249,7 +249,11 @@ impl Printer<'_> {
         }
     }
 
-    pub(crate) fn data(&mut self, value: Value, size: u8) {
+    pub(crate) fn data(&mut self, mut value: Value, size: u8) {
+        // Only DWARF asks for this, of labels that open their sections.
+        if (self.symbols.container, value.modifier) == (ObjectFormat::MachO, Modifier::SECTION_OFFSET) {
+            value = Value::number(value.addend);
+        }
         let directive = match size {
             _ if value.modifier == Modifier::IMAGE_OFFSET => ".rva",
             _ if value.modifier == Modifier::SECTION_OFFSET => ".secrel32",

@@ -6,7 +6,7 @@ use embcc_base::ByteOrder;
 
 use crate::evaluate::Operator;
 use crate::section::leb128;
-use crate::{CodePoint, SectionSpec, Stream, Symbol, Value};
+use crate::{CodePoint, Modifier, SectionSpec, Stream, Symbol, Value};
 
 /// A field that waits for a value.
 #[derive(Clone, Copy)]
@@ -24,6 +24,8 @@ pub struct Draft {
     pub(super) bytes: Vec<u8>,
     blanks: Vec<Blank>,
     byte_order: ByteOrder,
+    /// What makes an offset in a section of a label. In ELF its address is that already.
+    offset_modifier: Modifier,
     /// The size of an address in the object's format.
     pub address_size: u8,
 }
@@ -32,7 +34,9 @@ impl Draft {
     /// An empty one, for the object that `stream` makes.
     pub fn new(stream: &Stream) -> Self {
         let (byte_order, address_size) = (stream.format.byte_order, stream.format.address_size() as u8);
-        Self { bytes: Vec::new(), blanks: Vec::new(), byte_order, address_size }
+        let is_elf = stream.format.container == crate::ObjectFormat::Elf;
+        let offset_modifier = if is_elf { Modifier::NONE } else { Modifier::SECTION_OFFSET };
+        Self { bytes: Vec::new(), blanks: Vec::new(), byte_order, offset_modifier, address_size }
     }
 
     /// How many bytes it has.
@@ -96,7 +100,7 @@ impl Draft {
 
     /// Adds the offset in a DWARF section of what lies `offset` bytes after the label `start`.
     pub(super) fn offset_in(&mut self, start: Symbol, offset: usize) {
-        self.value(Value::from(start).plus(offset as i64), 4);
+        self.value(Value::from(start).plus(offset as i64).with_modifier(self.offset_modifier), 4);
     }
 
     /// Adds a distance that only the linker knows.

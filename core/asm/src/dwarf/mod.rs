@@ -79,6 +79,7 @@ impl Stream {
     }
 
     fn has_contents(&self, name: &[u8]) -> bool {
+        let name = self.counterpart(crate::SectionSpec::named(name)).name;
         self.sections.values().any(|section| section.spec.name == name && section.offset() > 0)
     }
 }

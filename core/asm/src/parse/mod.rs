@@ -127,7 +127,9 @@ impl<'run, 'reader> Parser<'run, 'reader> {
         }
         let earlier_errors = stream.errors.len();
         let mut text = Vec::new();
-        while parser.next_statement(stream.machine.syntax(), &mut text) {
+        let is_apple = stream.format.container == crate::ObjectFormat::MachO;
+        let syntax = if is_apple { stream.machine.apple_syntax() } else { stream.machine.syntax() };
+        while parser.next_statement(syntax, &mut text) {
             let mut statement = Statement::new(&text, stream);
             if let Err(error) = parser.statement(&mut statement) {
                 parser.report(error, &text);

@@ -22,11 +22,15 @@ impl Stream {
     /// The section that `spec` identifies, or the one that stands for it where objects are not ELF. The first
     /// description of a section is the one that counts.
     pub fn section(&mut self, spec: SectionSpec) -> SectionId {
-        self.section_as_described(match self.format.container {
+        self.section_as_described(self.counterpart(spec))
+    }
+
+    pub(crate) fn counterpart(&self, spec: SectionSpec) -> SectionSpec {
+        match self.format.container {
             ObjectFormat::Elf => spec,
             ObjectFormat::MachO => macho::counterpart(spec),
             ObjectFormat::Coff => coff::counterpart(spec),
-        })
+        }
     }
 
     /// The same for a section that the program names, in the platform's own terms.

@@ -82,8 +82,9 @@ pub(crate) fn write_all<M: Machine>(
     symbols: &mut Symbols,
     stream: &mut Stream,
 ) {
-    let (dwarf_register, thread_offset) =
-        (&|unit| machine.dwarf_register(unit), machine.dwarf_thread_offset());
+    let dwarf_register = &|unit| machine.dwarf_register(unit);
+    let thread_offset =
+        machine.dwarf_thread_offset().filter(|_| stream.format.container == embcc_asm::ObjectFormat::Elf);
     let machine =
         MachineFacts { dwarf_register, arguments_offset: machine.dwarf_arguments_offset(), thread_offset };
     write_unit(machine, detail == DebugDetail::Variables, (module, sources), functions, symbols, stream);

@@ -1,9 +1,10 @@
 //! What the machine-independent assembler asks of AArch64: syntax, padding, fixups and relocation types.
 
 use embcc_asm::{
-    BranchForm, CallFrame, FixupKind, Machine, Modifier, Reference, Statement, Stream, Syntax, TextError,
-    Unwind,
+    BranchForm, CallFrame, FixupKind, Machine, Modifier, ObjectFormat, Reference, SectionFlags, Statement,
+    Stream, Syntax, TextError, Translation, Unwind,
 };
+use embcc_obj::Relocation;
 use embcc_obj::constants::*;
 
 use super::encode::IS_LOW_PART;
@@ -27,6 +28,8 @@ static SYNTAX: Syntax = Syntax {
     function_bit: 0,
 };
 
+static APPLE_SYNTAX: Syntax = Syntax { comment: b";", separator: b'\n', ..SYNTAX };
+
 fn field_of(kind: u8) -> Field {
     Field::ALL[usize::from(kind & !IS_LOW_PART)]
 }
@@ -34,6 +37,19 @@ fn field_of(kind: u8) -> Field {
 impl Machine for Assembler {
     fn syntax(&self) -> &'static Syntax {
         &SYNTAX
+    }
+
+    fn apple_syntax(&self) -> &'static Syntax {
+        &APPLE_SYNTAX
+    }
+
+    fn translate(
+        &self,
+        _: ObjectFormat,
+        _: (&[u8], SectionFlags),
+        relocation: &Relocation,
+    ) -> Option<Translation> {
+        super::translate::relocation(relocation)
     }
 
     fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError> {

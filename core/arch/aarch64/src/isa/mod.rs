@@ -15,6 +15,7 @@ mod slot;
 mod table;
 #[cfg(test)]
 mod tests;
+mod translate;
 
 pub(crate) use constant::{float_immediate, is_arithmetic_immediate, load_constant, mask_encoding};
 pub(crate) use encode::{emit, is_encodable, mark_descriptor_call};

@@ -181,7 +181,8 @@ impl Command {
             }
             CommandKey::UnwindTables(is_wanted) => {
                 let target = self.options.target();
-                if is_wanted && !target.system.has_unwind_tables {
+                // Windows has tables of its own, always.
+                if is_wanted && !target.system.has_unwind_tables && target.can_link() {
                     return Err(Failure::Usage(format!(
                         "unwind tables are not supported for '{}'",
                         target.triple

@@ -16,9 +16,18 @@ use crate::options::Options;
 use crate::process::{Invocation, Shell};
 use crate::runner::{Case, Outcome};
 
-pub const PACKAGES: &[&str] =
-    &["clang-19", "gcc", "gcc-mingw-w64-x86-64-win32", "libc6-dev", "lld-19", "llvm-19"];
-const APPLE_MACHINES: &[&str] = &["x86_64"];
+pub const PACKAGES: &[&str] = &[
+    "clang-19",
+    "gcc",
+    "gcc-aarch64-linux-gnu",
+    "libc6-dev-arm64-cross",
+    "qemu-user",
+    "gcc-mingw-w64-x86-64-win32",
+    "libc6-dev",
+    "lld-19",
+    "llvm-19",
+];
+const APPLE_MACHINES: &[&str] = &["x86_64", "aarch64"];
 const SEED_COUNT: u64 = 2;
 
 type Check = fn(&System, Level, &mut Shell) -> Result<()>;
@@ -39,9 +48,11 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let apple =
         APPLE_MACHINES.iter().map(|machine| System::darwin(compiler, machine)).collect::<Result<Vec<_>>>()?;
     add(&linux, &[("shared", shared_library), ("conventions", conventions)]);
+    add(&System::arm_linux(compiler), &[("shared", shared_library)]);
     add(&windows, &[("system", windows_itself), ("conventions", conventions)]);
     let all = || [&linux, &windows].into_iter().chain(&apple);
     all().for_each(|system| add(system, &[("symbols", symbols)]));
+    apple.iter().for_each(|system| add(system, &[("tables", apple_tables)]));
 
     let microsoft_layout = System::linux(compiler, &["-mms-bitfields"]);
     for system in apple.iter().chain([if options.full { &windows } else { &microsoft_layout }]) {
@@ -85,8 +96,8 @@ fn shared_library(system: &System, level: Level, shell: &mut Shell) -> Result<()
     }
     // Our own linker puts both in one static program.
     compile(shell, &system.ours, level, "-c -fPIC", "library")?;
-    compile(shell, &system.ours, level, "-DONE_MODULE library.o -o static", "loader")?;
-    shell.run(&Invocation::new("./static")).map(drop)
+    compile(shell, &system.ours, level, "-DONE_MODULE library.o -o program.exe", "loader")?;
+    system.run(shell).map(drop)
 }
 
 fn conventions(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
@@ -101,7 +112,7 @@ fn conventions(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
 fn windows_itself(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
     compile(shell, &system.ours, level, "-c", "windows_dll")?;
     shell.run(&Invocation::new(MINGW).args(["-shared", "windows_dll.o", "-o", "library.dll"]))?;
-    compile(shell, &system.ours, level, "-c -Wall -Werror", "windows")?;
+    compile(shell, &system.ours, level, "-c -g -Wall -Werror", "windows")?;
     system.link_and_run(shell, &["windows.o", "library.dll"]).map(drop)
 }
 
@@ -114,12 +125,12 @@ fn symbols(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
         output.map_or(Ok(()), |output| shell.expect_output(&expected, &output))
     };
     compile(shell, reference, level, "-c -o reference.o", "symbols_other")?;
-    compile(shell, ours, level, "-c", "symbols")?;
+    compile(shell, ours, level, "-c -g", "symbols")?;
     run(shell, "reference.o")?;
     compile(shell, ours, level, "-c -ffunction-sections -fdata-sections", "symbols_other")?;
     shell.run(&archiver(ours).args(["rcs", "other.a", "symbols_other.o"]))?;
     for (writer, assembler, options) in
-        [(ours, ours, "-S"), (ours, reference, "-S"), (reference, ours, "-S -w")]
+        [(ours, ours, "-S"), (ours, reference, "-S -g"), (reference, ours, "-S -w")]
     {
         compile(shell, writer, level, options, "symbols")?;
         let assembled = shell.attempt(&assembler.command().args(["-c", "symbols.s"]))?;
@@ -132,6 +143,24 @@ fn symbols(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
 
 fn archiver(compiler: &Compiler) -> Invocation {
     Invocation::new(compiler.command().program()).arg("ar")
+}
+
+/// What running a Mach-O program does not show: its unwinding tables and debug information.
+fn apple_tables(system: &System, level: Level, shell: &mut Shell) -> Result<()> {
+    for name in ["symbols", "symbols_other"] {
+        compile(shell, &system.ours, level, "-c -g", name)?;
+    }
+    system.link_and_run(shell, &["symbols.o", "symbols_other.o"])?;
+    let mut shown = |command: &str, wanted: &str| {
+        let mut words = command.split(' ');
+        let text = shell.run(&Invocation::new(words.next().unwrap_or_default()).args(words))?;
+        ensure!(String::from_utf8_lossy(&text).contains(wanted), "`{command}` does not show {wanted}");
+        Ok(())
+    };
+    shown("llvm-objdump-19 --unwind-info program.exe", "function offset")?;
+    shown("llvm-dwarfdump-19 --verify symbols.o", "No errors")?;
+    shown("dsymutil-19 --flat program.exe", "")?;
+    shown("llvm-dwarfdump-19 --name=placed_code program.exe.dwarf", "DW_AT_low_pc")
 }
 
 fn random_calls(system: &System, seed: u64, level: Level, shell: &mut Shell) -> Result<Outcome> {

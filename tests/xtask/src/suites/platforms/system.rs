@@ -40,6 +40,17 @@ impl System {
         }
     }
 
+    pub fn arm_linux(compiler: &Compiler) -> Self {
+        const GCC: &str = "aarch64-linux-gnu-gcc";
+        Self {
+            name: "linux-aarch64".into(),
+            ours: compiler.clone().with_options(&["--target=aarch64-linux-gnu", "-fPIE"]),
+            reference: Compiler::new(GCC),
+            linker: Invocation::new(GCC),
+            runner: Some(arm_emulator().arg("program.exe")),
+        }
+    }
+
     /// Wine takes 700 MB and its prefix as much again, so it is used only on request.
     pub fn windows(compiler: &Compiler, runs: bool) -> Result<Self> {
         let options = ["--target=x86_64-windows-gnu", "--sysroot=/usr/x86_64-w64-mingw32"];
@@ -61,12 +72,7 @@ impl System {
             .arg(loader)
             .run_tool(&folder)?;
         let (architecture, runner) = match machine {
-            "aarch64" => (
-                "arm64",
-                Invocation::new("qemu-aarch64")
-                    .args(["-L", "/usr/aarch64-linux-gnu"])
-                    .arg(folder.join("run")),
-            ),
+            "aarch64" => ("arm64", arm_emulator().arg(folder.join("run"))),
             _ => (machine, Invocation::new(folder.join("run"))),
         };
         let linking = "-platform_version macos 13 13 -fixup_chains -undefined dynamic_lookup -dead_strip -fatal_warnings";
@@ -78,6 +84,7 @@ impl System {
                 "-mmacos-version-min=11",
                 "-nostdlibinc",
                 "-fno-builtin",
+                "-mllvm=-aarch64-neon-syntax=generic",
                 "-Qunused-arguments",
                 "-fno-stack-protector",
             ]),
@@ -89,9 +96,18 @@ impl System {
     /// Links `inputs`, and gives what the program prints, with its lines ended as on Linux, if it can be run.
     pub fn link_and_run(&self, shell: &mut Shell, inputs: &[&str]) -> Result<Option<Vec<u8>>> {
         shell.run(&self.linker.clone().args(inputs).args(["-o", "program.exe"]))?;
+        self.run(shell)
+    }
+
+    /// Runs a program that is already linked.
+    pub fn run(&self, shell: &mut Shell) -> Result<Option<Vec<u8>>> {
         let output = self.runner.as_ref().map(|runner| shell.run(runner)).transpose()?;
         Ok(output.map(|output| output.into_iter().filter(|byte| *byte != b'\r').collect()))
     }
+}
+
+fn arm_emulator() -> Invocation {
+    Invocation::new("qemu-aarch64").args(["-L", "/usr/aarch64-linux-gnu"])
 }
 
 /// Starts one server for all tests, and gives the command that runs a program.

@@ -79,21 +79,22 @@ impl Addressing {
     /// How to call one of the module's functions or a routine of the runtime.
     #[inline]
     pub fn route(&self, module: &Module, id: SymbolId) -> Route {
-        if !self.is_position_independent() || self.format == ObjectFormat::MachO {
+        if !self.is_position_independent() {
             return Route::Direct;
         }
-        match module.symbols.get(id) {
-            Some(symbol) if self.binds_locally(symbol) || self.calls_own_copy(symbol) => Route::Direct,
-            // No call reaches address 0 from where Windows puts a program.
-            Some(symbol)
-                if self.format == ObjectFormat::Coff
-                    && (is_imported(symbol) || symbol.linkage == Linkage::Weak) =>
-            {
-                Route::Slot
+        let symbol = module.symbols.get(id);
+        let is_weak = symbol.is_some_and(|symbol| symbol.linkage == Linkage::Weak);
+        match self.format {
+            // Given our text, Clang's assembler would settle a call to a weak neighbour by itself.
+            ObjectFormat::MachO if is_weak => Route::Slot,
+            _ if symbol.is_some_and(|symbol| self.binds_locally(symbol) || self.calls_own_copy(symbol)) => {
+                Route::Direct
             }
-            _ if self.format == ObjectFormat::Coff => Route::Direct,
-            _ if self.no_stubs => Route::Slot,
-            _ => Route::Stub,
+            // No call reaches address 0 from where Windows puts a program.
+            ObjectFormat::Coff if is_weak || symbol.is_some_and(is_imported) => Route::Slot,
+            ObjectFormat::MachO | ObjectFormat::Coff => Route::Direct,
+            ObjectFormat::Elf if self.no_stubs => Route::Slot,
+            ObjectFormat::Elf => Route::Stub,
         }
     }
 

@@ -48,8 +48,8 @@ __attribute__((destructor)) static void leaving(void) { printf("leaving\n"); }
 NOINLINE static double choose(int key) {
     switch (key) {
     case 0: return 1.5;
-    case 1: return twice(2) * 0.25f;
-    case 2: return elsewhere[2];
+    case 1: return twice(2) == 4 ? 1.0f : 0.3f;
+    case 2: return elsewhere[2] == 2 ? 2 : 0.7;
     case 3: return (double)(OPAQUE(3.0L) * 1.25L);
     case 5: return -OPAQUE(2.0);
     }

@@ -34,9 +34,6 @@
 #define ULONG_MAX (LONG_MAX * 2UL + 1UL)
 
 #include <bits/features.h>
-#if !defined __APPLE__ && !defined _WIN32
-#include <bits/system.h>
-#endif
 
 #ifdef __C99_VISIBLE
 #define LLONG_MAX __LONG_LONG_MAX__
@@ -62,13 +59,16 @@
 #define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
 #endif
 
-#if defined __APPLE__ || defined _WIN32
+#if !__has_include(<bits/system.h>)
 /* The system's limits, and MB_LEN_MAX, are for its own library to say. */
 #if __has_include_next(<limits.h>)
+#define _GCC_LIMITS_H_ 1
 #undef MB_LEN_MAX
 #include_next <limits.h>
 #endif
 #elif defined __POSIX_VISIBLE
+#include <bits/system.h>
+
 #define SSIZE_MAX __PTRDIFF_MAX__
 #define NAME_MAX 255
 #define LINE_MAX 2048

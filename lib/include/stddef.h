@@ -1,4 +1,11 @@
 /* Common definitions (C17 7.19). */
+
+/* newlib asks for this. */
+#if defined __need_wint_t && !defined _WINT_T
+#define _WINT_T 1
+typedef __WINT_TYPE__ wint_t;
+#endif
+
 #ifndef _STDDEF_H
 #define _STDDEF_H 1
 

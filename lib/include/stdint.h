@@ -1,5 +1,8 @@
 /* Integer types (C17 7.20). */
-#ifndef _STDINT_H
+#if defined __ELF__ && !__has_include(<bits/system.h>) && __has_include_next(<stdint.h>)
+/* Another C library's headers count on their own. */
+#include_next <stdint.h>
+#elif !defined _STDINT_H
 #define _STDINT_H 1
 
 #include <bits/features.h>

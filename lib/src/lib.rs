@@ -43,6 +43,12 @@ struct Entry {
 }
 
 impl Entry {
+    fn is_for_compiler(&self) -> bool {
+        let is_intrinsics =
+            self.architecture.is_some() && self.name.ends_with(".h") && !self.name.contains('/');
+        self.system.is_some() || is_intrinsics || COMPILER_HEADERS.contains(&self.name)
+    }
+
     fn file(&self) -> &'static File {
         &FILES[usize::from(self.file)]
     }
@@ -121,7 +127,7 @@ impl<'a> Library<'a> {
     fn has(self, entry: &Entry) -> bool {
         entry.system.is_none_or(|system| system == self.system)
             && entry.architecture.is_none_or(|architecture| architecture == self.architecture)
-            && (!self.is_freestanding || entry.system.is_some() || COMPILER_HEADERS.contains(&entry.name))
+            && (!self.is_freestanding || entry.is_for_compiler())
             && self.avoided.is_none_or(|text| !entry.file().source.contains(text))
     }
 

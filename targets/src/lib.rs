@@ -11,6 +11,7 @@ pub mod aarch64;
 pub mod arm;
 mod board;
 mod data_model;
+mod foreign;
 mod platforms;
 mod processor;
 pub mod riscv;

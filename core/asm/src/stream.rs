@@ -147,7 +147,11 @@ impl Stream {
         }
         let assembled = match self.text.take() {
             Some(text) => Some(Assembled::Text(text)),
-            None => self.errors.is_empty().then(|| Assembled::Object(object::build(&mut self))),
+            None => self.errors.is_empty().then(|| {
+                let mut object = object::build(&mut self);
+                self.parser.add_versions(&mut object);
+                Assembled::Object(object)
+            }),
         };
         let assembled = assembled.filter(|_| self.errors.is_empty());
         self.errors.append(&mut self.warnings);

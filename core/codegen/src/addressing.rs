@@ -14,6 +14,8 @@ pub struct Addressing {
     pub placement: Placement,
     /// Whose linker and loader it will meet.
     pub format: ObjectFormat,
+    /// Whether even a program at a fixed address may use shared libraries.
+    pub meets_libraries: bool,
     /// `-fno-plt`.
     pub no_stubs: bool,
     /// `-ftls-model`.
@@ -112,9 +114,9 @@ impl Addressing {
         let symbol = &module.symbols[id];
         let safe = match self.placement {
             _ if self.format != ObjectFormat::Elf => return ThreadModel::Dynamic,
-            Placement::Fixed => ThreadModel::LocalExec,
-            Placement::Movable if self.binds_locally(symbol) => ThreadModel::LocalExec,
-            Placement::Movable => ThreadModel::InitialExec,
+            Placement::Fixed if !self.meets_libraries => ThreadModel::LocalExec,
+            Placement::Fixed | Placement::Movable if self.binds_locally(symbol) => ThreadModel::LocalExec,
+            Placement::Fixed | Placement::Movable => ThreadModel::InitialExec,
             Placement::Shared => ThreadModel::Dynamic,
         };
         safe.max(self.thread_model).max(symbol.thread_model)

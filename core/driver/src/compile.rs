@@ -53,6 +53,7 @@ impl<'a> Unit<'a> {
             addressing: embcc_codegen::Addressing {
                 placement: self.options.processor.placement,
                 format: self.options.target().system.object_format,
+                meets_libraries: self.options.system_library.is_some(),
                 no_stubs: code.no_plt,
                 thread_model: code.thread_model,
             },

@@ -16,6 +16,8 @@ use core::cmp::Reverse;
 use embcc_base::{Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SourceText};
 use embcc_lib::{File, Library};
 use embcc_link::{NamedObject, Progress};
+use embcc_obj::archive::{Member, write_archive};
+use embcc_obj::elf::write_object;
 use embcc_obj::{Binding, Object};
 use embcc_pp::EMBEDDED_FOLDER;
 
@@ -36,6 +38,8 @@ pub(crate) struct BuiltInLibrary<'host> {
     start_files: bool,
     functions: bool,
     has_board: bool,
+    /// Whether the C library is somebody else's, or the program's that loads this one.
+    only_runtime: bool,
     tailor: Tailor,
     /// Members that the linker has, and that lack something which the program has since proved to use.
     outdated: BTreeSet<&'static File>,
@@ -65,6 +69,7 @@ impl<'host> BuiltInLibrary<'host> {
             options,
             start_files: !link.no_start_files,
             has_board: board.is_some(),
+            only_runtime: user.system_library.is_some() || link.linker.loading == embcc_link::Loading::Shared,
             functions,
             tailor: Tailor::new(user.target(), link),
             outdated: BTreeSet::new(),
@@ -74,6 +79,23 @@ impl<'host> BuiltInLibrary<'host> {
 
     fn library(&self) -> Library<'static> {
         library_of(self.options.target()).avoiding(self.options.processor.forbidden_registers)
+    }
+
+    /// Every member with all of its features, as an archive for any linker.
+    pub(crate) fn archive(&self) -> Result<Vec<u8>, String> {
+        let is_wanted = |member: &&File| self.has_board || !member.path.contains(BOARD_FOLDER);
+        let sources =
+            Vec::from_iter(self.library().members().filter(is_wanted).map(|member| source_of(member, "")));
+        let outcomes =
+            Unit::run_all(self.host, &self.options, &Vec::from_iter(&sources), |unit| unit.object());
+        let mut files = Vec::new();
+        for (source, outcome) in sources.iter().zip(outcomes) {
+            let member = as_member(source, outcome, self.library(), true).map_err(|error| error.message)?;
+            let name = member.name[EMBEDDED_FOLDER.len() + 1..].replace('/', "-") + ".o";
+            files.push((name, write_object(&member.object).map_err(|error| error.0)?));
+        }
+        let members = files.iter().map(|(name, data)| Member { name: name.as_bytes(), data });
+        write_archive(&Vec::from_iter(members), true).map_err(|error| error.0)
     }
 
     /// Those of `wanted` that the linker has not had in their present form.
@@ -102,7 +124,10 @@ impl<'host> BuiltInLibrary<'host> {
         }
         // The longest job should not be the last to start.
         members.sort_by_key(|member| Reverse(member.source.len()));
-        let sources: Vec<_> = members.iter().map(|member| source_of(member, &self.tailor)).collect();
+        let sources: Vec<_> = members
+            .iter()
+            .map(|member| source_of(member, &self.tailor.definitions_for(member.path)))
+            .collect();
         let outcomes =
             Unit::run_all(self.host, &self.options, &Vec::from_iter(&sources), |unit| unit.object());
         for ((member, source), outcome) in members.iter().zip(&sources).zip(outcomes) {
@@ -113,7 +138,7 @@ impl<'host> BuiltInLibrary<'host> {
 
 /// Whether the member of this path has routines that the code generator calls.
 pub(crate) fn is_runtime(path: &str) -> bool {
-    ["/runtime/", "/arch/"].iter().any(|folder| path.contains(folder))
+    path.split('/').any(|folder| ["runtime", "arch"].contains(&folder))
 }
 
 /// Defines a list of writable C strings, each followed by a comma.
@@ -130,9 +155,9 @@ fn private_names(source: &'static str) -> impl Iterator<Item = &'static [u8]> {
     words.filter(|word| word.starts_with(b"__"))
 }
 
-fn source_of(member: &File, tailor: &Tailor) -> Source {
-    let text = Some(match tailor.definitions_for(member.path) {
-        definitions if definitions.is_empty() => SourceText::Embedded(member.source.as_bytes()),
+fn source_of(member: &File, definitions: &str) -> Source {
+    let text = Some(match definitions {
+        "" => SourceText::Embedded(member.source.as_bytes()),
         definitions => format!("{definitions}#line 1\n{}", member.source).into_bytes().into(),
     });
     Source { text, ..Source::file(format!("{EMBEDDED_FOLDER}/{}", member.path)) }
@@ -177,6 +202,7 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         let library = self.library();
         let allowed = |symbol: &&[u8]| {
             library.member_defining(symbol).filter(|member| match *symbol {
+                _ if self.only_runtime => self.functions && is_runtime(member.path),
                 _ if member.path.contains(BOARD_FOLDER) => self.start_files && self.has_board,
                 ENTRY => self.start_files,
                 _ => self.functions,

@@ -5,14 +5,17 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileInfo, Host, Position, Reported, parallel_map};
-use embcc_link::{Library, NamedObject, Recompiler, Request};
+use embcc_base::{Host, Position, Reported};
+use embcc_link::{Library, Loading, NamedObject, Recompiler, Request, is_shared_library};
 use embcc_obj::Format;
 use embcc_obj::archive::Archive;
 use embcc_obj::elf::read_object;
 use embcc_targets::{ExecutableFormat, TARGETS, Target};
 
 use crate::library::BuiltInLibrary;
+use crate::search::{self, Mode};
+use crate::source::file_name;
+use crate::system_library::advice_on_file;
 use crate::translate::Unit;
 use crate::whole_program::WholeProgram;
 use crate::{LinkerOptions, Options, Outcome, Source, Warnings, machines};
@@ -20,8 +23,6 @@ use crate::{LinkerOptions, Options, Outcome, Source, Warnings, machines};
 /// What `-l` may call the built-in library.
 pub(crate) const BUILT_IN_NAMES: &[&str] =
     &["c", "m", "gcc", "pthread", "dl", "rt", "g", "c_nano", "g_nano", "nosys"];
-/// Reading fewer files than this does not pay for starting a thread.
-const FILES_PER_THREAD: usize = 16;
 
 /// Something to link.
 #[derive(Clone)]
@@ -42,6 +43,10 @@ pub enum Input {
     Library(String),
     /// Says whether every member of the archives that follow is linked, needed or not.
     WholeArchive(bool),
+    /// Says whether the shared libraries that follow are left out unless something uses them.
+    AsNeeded(bool),
+    /// Says whether the `-l` options that follow find only archives.
+    OnlyStatic(bool),
 }
 
 /// How a program is linked.
@@ -52,6 +57,10 @@ pub struct LinkOptions {
     pub linker: LinkerOptions,
     /// `-nostartfiles`.
     pub no_start_files: bool,
+    /// `-static`, with the system's C library.
+    pub is_static: bool,
+    /// `-no-pie`, likewise.
+    pub is_fixed: bool,
     /// `-nodefaultlibs`.
     pub no_default_libraries: bool,
     /// Makes the program one for an emulator of [`LinkerOptions::board`], with these words as its `argv`. Only such
@@ -107,10 +116,19 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
     let objects: Vec<_> = compiled.into_iter().map(|outcome| whole.absorb(outcome)).collect();
     let Some(objects) = objects.into_iter().collect() else { return whole };
 
-    let folders = &link.linker.search_folders;
+    let mut link = link.clone();
+    let surrounded =
+        options.system_library.as_ref().map(|it| it.surround(host, &options.processor, &mut link, inputs));
+    let (link, inputs) = match &surrounded {
+        Some(Ok(inputs)) => (&link, &inputs[..]),
+        Some(Err(message)) => return refused(message.clone()),
+        None => (&link, inputs),
+    };
     let names_built_in = |input: &&Input| {
         matches!(input, Input::Library(name)
-            if BUILT_IN_NAMES.contains(&name.as_str()) && find_library(host, name, folders).is_err())
+            if BUILT_IN_NAMES.contains(&name.as_str())
+                && (surrounded.is_none() || name == "gcc")
+                && search::find_library(host, name, Mode::default(), &link.linker).is_err())
     };
     let (built_in, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(names_built_in);
     let has_functions = !link.no_default_libraries || !built_in.is_empty();
@@ -121,6 +139,16 @@ pub fn build(host: &dyn Host, options: &Options, link: &LinkOptions, inputs: &[I
             target.triple
         );
         whole.output = whole.absorb(refused(message));
+        return whole;
+    }
+    if link.linker.loading.is_movable()
+        && has_functions
+        && surrounded.is_none()
+        && target.multiarch().is_some()
+    {
+        whole.output = whole.absorb(refused(
+            "the built-in C library is static; '-shared' and '-pie' need --libc=system".into(),
+        ));
         return whole;
     }
     let mut library = BuiltInLibrary::new(host, options, link, has_functions);
@@ -173,39 +201,68 @@ pub(crate) fn link_objects(
     let mut context = options.warnings.context();
     let link = || -> Result<Program, Reported> {
         let mut report = |text| context.diagnostics.error(Position::NONE, text);
-        let threads = options.thread_count(host).min(inputs.len() / FILES_PER_THREAD);
-        let files =
-            parallel_map(host, threads, inputs.to_vec(), || (), |(), input| read(host, input, linker));
-        let files: Vec<_> = files.into_iter().map(|file| file.map_err(&mut report)).collect();
+        let advised = |(input, found): (&&Input, Result<_, String>)| match (input, found) {
+            (Input::Library(name), Err(text)) if options.system_library.is_none() && library.is_some() => {
+                let advice =
+                    |suffix| advice_on_file(host, &options.processor, &format!("lib{name}.{suffix}"));
+                Err(["so", "a"]
+                    .into_iter()
+                    .find_map(advice)
+                    .map_or(text.clone(), |advice| format!("{text}; {advice}")))
+            }
+            (_, found) => found,
+        };
+        let files = inputs
+            .iter()
+            .zip(search::read_all(host, options.thread_count(host), inputs, linker))
+            .map(advised);
+        let files: Vec<_> = files.map(|file| file.map_err(&mut report)).collect();
         let files: Vec<_> = files.into_iter().collect::<Result<_, _>>()?;
-        let of_files = || files.iter().flatten().find_map(|(_, bytes)| target_of_file(bytes));
+        let all_files = || files.iter().flat_map(|(found, _)| found);
+        let of_files = || all_files().find_map(|file| target_of_file(&file.bytes));
         let target = target.or_else(of_files).unwrap_or(options.target());
         crate::platforms::refusal_to_link(target).map_or(Ok(()), |message| Err(report(message)))?;
         let machine = machines::relocator(target).map_err(&mut report)?;
 
-        let (mut objects, mut whole_archive) = (objects.into_iter(), false);
-        let inputs = inputs.iter().zip(&files).filter_map(|(input, file)| {
-            let (path, bytes) = match input {
-                Input::Source(source) => {
-                    let object = NamedObject { name: source.path.clone(), object: objects.next()? };
-                    return Some(embcc_link::Input::Object(object));
+        let mut linker = linker.clone();
+        let shared = all_files().find(|file| is_shared_library(&file.bytes));
+        if let Some(file) = shared.filter(|_| linker.loading == Loading::Plain && !linker.relocatable) {
+            if library.is_some() && options.system_library.is_none() && target.multiarch().is_some() {
+                return Err(report(format!(
+                    "'{}' is a shared library, which needs --libc=system",
+                    file.path
+                )));
+            }
+            linker.loading = Loading::Dynamic;
+        }
+        linker.dynamic.interpreter = linker.dynamic.interpreter.or(target.interpreter().map(String::from));
+
+        let (mut objects, mut given) = (objects.into_iter(), Vec::new());
+        let file = |path: &String, bytes, mode: &Mode, was_searched: bool| embcc_link::Input::File {
+            path: path.clone(),
+            bytes,
+            whole_archive: mode.whole_archive,
+            as_needed: mode.as_needed,
+            searched_name: was_searched.then(|| file_name(path).into()),
+        };
+        for (input, (found, mode)) in inputs.iter().zip(&files) {
+            match input {
+                Input::Source(source) => given.extend(objects.next().map(|object| {
+                    embcc_link::Input::Object(NamedObject { name: source.path.clone(), object })
+                })),
+                Input::Bytes { name, bytes } => given.push(file(name, bytes, mode, false)),
+                _ => {
+                    given.extend(found.iter().map(|it| file(&it.path, &it.bytes, &it.mode, it.was_searched)))
                 }
-                Input::WholeArchive(whole) => {
-                    whole_archive = *whole;
-                    return None;
-                }
-                Input::Bytes { name, bytes } => (name, bytes),
-                Input::File(_) | Input::Library(_) => file.as_ref().map(|(path, bytes)| (path, bytes))?,
-            };
-            Some(embcc_link::Input::File { path: path.clone(), bytes, whole_archive })
-        });
+            }
+        }
         let request = Request {
             host,
             threads: options.thread_count(host),
             target,
             machine,
-            options: linker,
-            inputs: inputs.collect(),
+            options: &linker,
+            inputs: given,
             library: library.map(|library| library as _),
             recompiler: recompiler.map(|recompiler| recompiler as _),
         };
@@ -213,12 +270,7 @@ pub(crate) fn link_objects(
         Ok(Program {
             image: linked.image,
             debug_image: linked.debug_image,
-            files_read: files
-                .into_iter()
-                .flatten()
-                .map(|(path, _)| path)
-                .chain(linked.scripts_read)
-                .collect(),
+            files_read: all_files().map(|file| file.path.clone()).chain(linked.scripts_read).collect(),
             removed_sections: linked.removed_sections,
             import_library: linked.import_library,
             map: linked.map,
@@ -240,37 +292,5 @@ fn target_of_file(bytes: &[u8]) -> Option<&'static Target> {
     let found = of_object(bytes).or_else(of_archive)?;
     TARGETS.iter().copied().find(|target| {
         Format { flags: found.flags, addends_in_place: found.addends_in_place, ..Format::of(target) } == found
-    })
-}
-
-/// The path and the bytes of an input that is a file.
-pub(crate) fn read(
-    host: &dyn Host,
-    input: &Input,
-    linker: &LinkerOptions,
-) -> Result<Option<(String, Vec<u8>)>, String> {
-    let path = match input {
-        Input::File(path) => path.clone(),
-        Input::Library(name) => find_library(host, name, &linker.search_folders)?,
-        _ => return Ok(None),
-    };
-    let bytes = crate::source::read_file(host, &path)?;
-    Ok(Some((path, bytes)))
-}
-
-fn find_library(host: &dyn Host, name: &str, folders: &[String]) -> Result<String, String> {
-    let find = |file: &str| {
-        let mut paths = folders.iter().map(|folder| format!("{}/{file}", folder.trim_end_matches('/')));
-        paths.find(|path| matches!(host.probe(path), Some(FileInfo::File(_))))
-    };
-    let file = name.strip_prefix(':').map_or_else(|| format!("lib{name}.a"), String::from);
-    find(&file).ok_or_else(|| match find(&format!("lib{name}.so")) {
-        Some(shared) => {
-            format!(
-                "cannot find '-l{name}': there is only '{shared}', and shared libraries are not supported"
-            )
-        }
-        None if folders.is_empty() => format!("cannot find '-l{name}': name the folder of '{file}' with -L"),
-        None => format!("cannot find '-l{name}': '{file}' is not in {}", folders.join(", ")),
     })
 }

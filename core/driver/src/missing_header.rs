@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use embcc_base::{Diagnostic, ErrorCode, HashMap, Host, Position, SourceMap, nearest};
 use embcc_pp::TextForm;
 
+use crate::system_library::advice_on_file;
 use crate::translate::{Unit, library_of};
 use crate::{MacroOption, Options, PreprocessorOptions, Product, Source, translate};
 
@@ -35,8 +36,9 @@ impl Unit<'_> {
         {
             let (name, span) = (diagnostic.subject.clone().unwrap_or_default(), diagnostic.span);
             if diagnostic.code == Some(ErrorCode::NO_SUCH_HEADER)
-                && self.options.preprocessor.sysroot.is_none()
+                && self.options.system_library.is_none()
                 && let Some(advice) = crate::platforms::advice_on_headers(self.options.target())
+                    .or_else(|| advice_on_file(self.host, &self.options.processor, &name))
             {
                 *diagnostic = diagnostic.clone().with_note(Position::NONE, advice);
             } else if diagnostic.code == Some(ErrorCode::NO_SUCH_HEADER) {

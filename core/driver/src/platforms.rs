@@ -44,16 +44,12 @@ impl Options {
         allowed.map(|(text, _)| MacroOption::Define((*text).into())).chain(own.iter().cloned()).collect()
     }
 
-    /// The headers of the sysroot, and then `-idirafter`.
+    /// The headers of the system's C library, and then `-idirafter`.
     pub(crate) fn after_folders(&self) -> Cow<'_, [String]> {
         let own = &self.preprocessor.after_folders;
-        let Some(root) =
-            self.preprocessor.sysroot.as_deref().filter(|_| !self.preprocessor.no_built_in_headers)
-        else {
-            return own.into();
-        };
-        let folders =
-            ["usr/include", "include"].map(|folder| format!("{}/{folder}", root.trim_end_matches('/')));
-        folders.into_iter().chain(own.iter().cloned()).collect()
+        match self.system_library.as_ref().filter(|_| !self.preprocessor.no_built_in_headers) {
+            Some(library) => [&library.header_folders[..], own].concat().into(),
+            None => own.into(),
+        }
     }
 }

@@ -20,6 +20,8 @@ pub struct Options {
     pub processor: Processor,
     /// The most threads to use; `None` leaves it to the host. The output is the same for any number.
     pub threads: Option<usize>,
+    /// The C library, if not the built-in one.
+    pub system_library: Option<crate::SystemLibrary>,
     /// Macros and headers.
     pub preprocessor: PreprocessorOptions,
     /// The dialect of C.
@@ -182,6 +184,7 @@ impl Options {
         Self {
             processor,
             threads: None,
+            system_library: None,
             preprocessor: PreprocessorOptions::default(),
             language: LanguageOptions::default(),
             code: CodeOptions::default(),

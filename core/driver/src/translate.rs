@@ -259,7 +259,12 @@ impl<'a> Unit<'a> {
     ) -> Result<Output, Reported> {
         let text = self.text()?;
         let PreprocessorOptions { no_built_in_headers, private_headers, .. } = self.options.preprocessor;
-        let library = library_of(self.options.target());
+        let library = match self.options.system_library {
+            Some(_) if self.options.target().can_link() => {
+                Library::new("", self.options.target().architecture.name).freestanding()
+            }
+            _ => library_of(self.options.target()),
+        };
         let find_header = |name: &str| {
             let header = if private_headers { library.member_include(name) } else { library.header(name) };
             header.map(|header| header.source.as_bytes())

@@ -111,8 +111,11 @@ pub fn settle(
     contents: &Contents<'_>,
 ) -> (Addresses, Vec<Diagnostic>) {
     let has_thread_locals = outputs.sections.values().any(Output::is_thread_local);
-    let size_of_headers = |segments| match link.format {
-        ExecutableFormat::Elf => elf::headers_size(Format::of(link.target), segments, has_thread_locals),
+    let views = if link.surroundings.is_some() { crate::dynamic::MOST_VIEWS } else { 0 };
+    let size_of_headers = |segments: usize| match link.format {
+        ExecutableFormat::Elf => {
+            elf::headers_size(Format::of(link.target), segments + views, has_thread_locals)
+        }
         ExecutableFormat::Embx => 0,
     };
     // Two segments is the usual count. The room only ever grows, so that it cannot oscillate.

@@ -85,6 +85,8 @@ fn is_stored(link: Link<'_>) -> bool {
 /// Gives an image that is to hold `description` a last section for it.
 pub fn make_room(link: Link<'_>, image: &mut Image<'_>, description: &[u8]) -> bool {
     image.sections.extend(is_stored(link).then_some(ImageSection {
+        link: 0,
+        info: 0,
         name: IMAGE_SECTION,
         kind: SectionKind::DATA,
         flags: SectionFlags::empty(),

@@ -15,13 +15,14 @@ use embcc_obj::{
 };
 use embcc_targets::ExecutableFormat;
 
+use crate::dynamic::{self, Placed, Route};
 use crate::image::{ImageSections, Layout};
 use crate::inputs::{InputSection, PlaceNames};
 use crate::outputs::OutputId;
 use crate::resolve::PARALLEL_THRESHOLD;
 use crate::scan::{Needs, planned};
 use crate::symbols::{Anchor, Definition};
-use crate::{GotEntryKind, RelocationError, ThreadOffsets, Values, checked, text};
+use crate::{GotEntryKind, Loading, RelocationError, ThreadOffsets, Values, checked, text};
 
 /// About how many bytes a thread takes at a time.
 const BATCH_SIZE: usize = 128 << 10;
@@ -41,13 +42,16 @@ struct Relocator<'link> {
     layout: Layout<'link>,
     needs: &'link Needs,
     thread_local: Option<ThreadLocalTemplate>,
+    placed: Option<Placed<'link>>,
+    /// The sections that the linker has made for a loader.
+    made: Vec<(InputSection, Vec<u8>)>,
     got: u64,
     address_size: u64,
 }
 
 pub fn emit(
     layout: Layout<'_>,
-    needs: &Needs,
+    (needs, plan): (&Needs, &dynamic::Plan),
     description: &[u8],
     host: &dyn Host,
     threads: usize,
@@ -56,6 +60,8 @@ pub fn emit(
     let link = layout.link;
     let (mut image, numbers) = checked(diagnostics, |diagnostics| layout.image(diagnostics))?;
     let is_described = crate::describe::make_room(link, &mut image, description);
+    let placed = plan.placed(layout);
+    placed.inspect(|placed| placed.complete(&mut image, &numbers));
     let skeleton = skeleton(layout, &image, needs, diagnostics);
     let Skeleton { mut bytes, contents } =
         skeleton.map_err(|error| diagnostics.error(Span::default(), error.0))?;
@@ -75,7 +81,9 @@ pub fn emit(
 
     let got = layout.addresses.inputs[link.symbols.globals.got].unwrap_or(0);
     let address_size = image.format.address_size();
-    let relocator = Relocator { layout, needs, thread_local: image.thread_local, got, address_size };
+    let made = placed.map(|placed| placed.contents(&image, &numbers)).unwrap_or_default();
+    let relocator =
+        Relocator { layout, needs, placed, made, thread_local: image.thread_local, got, address_size };
     let threads = if bytes.len() < PARALLEL_THRESHOLD { 1 } else { threads };
     let batches = cut_into_batches(layout, &numbers, &file_offset, &mut bytes);
     let failures = parallel_map(host, threads, batches, || (), |(), batch| relocator.fill(batch));
@@ -161,6 +169,8 @@ impl Relocator<'_> {
         for (id, place) in batch {
             if id == self.layout.link.symbols.globals.got {
                 self.fill_got(place);
+            } else if let Some((_, bytes)) = self.made.iter().find(|(made, _)| *made == id) {
+                place.copy_from_slice(bytes);
             } else {
                 place.copy_from_slice(&self.layout.contents.section(id).data);
                 self.relocate(id, place, &mut failures);
@@ -174,11 +184,14 @@ impl Relocator<'_> {
             self.needs.got_entries.iter().zip(table.chunks_mut(self.address_size as usize))
         {
             let (address, output) = self.layout.locate(definition, 0).unwrap_or_default();
+            let offsets = || self.thread_offsets(definition, address, output).unwrap_or_default();
             let value = match kind {
-                GotEntryKind::Address => address,
-                GotEntryKind::ThreadPointerOffset => {
-                    self.thread_offsets(definition, address, output).unwrap_or_default().from_thread_pointer
+                GotEntryKind::Address => {
+                    self.placed.and_then(|placed| placed.stand_in(definition)).unwrap_or(address)
                 }
+                GotEntryKind::ThreadPointerOffset => offsets().from_thread_pointer,
+                GotEntryKind::BlockOffset => offsets().in_block,
+                _ => 0,
             };
             self.layout.link.target.data_model.byte_order.write(place, value.into());
         }
@@ -200,6 +213,8 @@ impl Relocator<'_> {
         (is_variable && self.layout.outputs.sections[output?].is_thread_local()).then(|| {
             let in_block = address.wrapping_sub(template.address);
             let block = self.layout.link.machine.thread_block_offset(template.memory_size, template.align);
+            // A library's code adds these to the address of its block, wherever that is.
+            let block = if self.layout.link.options.loading == Loading::Shared { 0 } else { block };
             ThreadOffsets { in_block, from_thread_pointer: in_block.wrapping_add_signed(block) }
         })
     }
@@ -219,7 +234,7 @@ impl Relocator<'_> {
             name if name.starts_with(b".debug") && self.address_size == 4 => u32::MAX.into(),
             _ => 0,
         };
-        for (relocation, definition, entry) in planned(link, link.inputs.owner(id), section) {
+        for (relocation, definition, route) in planned(link, link.inputs.owner(id), section) {
             let mut values = Values {
                 place: start + relocation.offset,
                 got: self.got,
@@ -247,7 +262,16 @@ impl Relocator<'_> {
                     continue;
                 }
             }
-            let index = entry.and_then(|kind| self.needs.got_index(definition, kind));
+            if let Some(placed) = self.placed.as_ref().filter(|_| is_loaded) {
+                if definition.bound_as.is_some() && route == Route::Loader {
+                    continue;
+                }
+                placed
+                    .stand_in(definition)
+                    .inspect(|address| (values.symbol, values.is_missing) = (*address, false));
+            }
+            let index =
+                if let Route::Table(kind) = route { self.needs.got_index(definition, kind) } else { None };
             values.got_entry = index.map(|index| self.got + u64::from(index) * self.address_size);
             if let Err(error) = link.machine.apply(code, relocation, &values) {
                 failures.push(Failure { section: id, relocation: *relocation, error: Some(error) });

@@ -47,6 +47,8 @@ pub struct Global {
     pub is_scripted: bool,
     /// Whether anything refers to it, even weakly.
     pub is_mentioned: bool,
+    /// Whether a shared library leaves it undefined.
+    pub is_mentioned_by_library: bool,
     pub is_hidden: bool,
     /// Whether anything refers to it strongly.
     pub is_wanted: bool,
@@ -57,6 +59,8 @@ pub struct Global {
 /// Where the program starts.
 #[derive(Clone, Copy)]
 pub enum Entry {
+    /// A shared library does not.
+    None,
     Address(u64),
     Symbol(Name),
     /// Nobody named one for a script of the user's: this symbol if it exists, else the first code.
@@ -151,6 +155,22 @@ impl Globals {
         self.refer(name, true);
     }
 
+    /// Notes what a shared library leaves undefined. That may bring in a member, but is no error if nothing has it.
+    pub fn refer_for_library(&mut self, name: &[u8], is_weak: bool) {
+        let name = self.names.intern(name);
+        let global = &mut self.by_name[name];
+        (global.is_mentioned, global.is_mentioned_by_library) = (true, true);
+        if !is_weak && !global.is_wanted {
+            self.wanted.push(name);
+        }
+    }
+
+    /// The version in the name of the symbol that defines `name`.
+    pub fn version_of<'inputs>(&self, inputs: &'inputs Inputs<'_>, name: Name) -> Option<&'inputs [u8]> {
+        let definer = self.by_name[name].definer?;
+        crate::dynamic::split_version(&inputs.objects[definer.object].object.symbols[definer.symbol].name).1
+    }
+
     fn refer(&mut self, name: Name, is_strong: bool) {
         let global = &mut self.by_name[name];
         global.is_mentioned = true;
@@ -191,7 +211,7 @@ impl Globals {
         if symbol.binding == Binding::Local {
             return None;
         }
-        let name = self.names.intern(&symbol.name);
+        let name = self.names.intern(without_default_version(&symbol.name));
         let name =
             self.by_name[name].redirected_to.filter(|_| symbol.place == Place::Undefined).unwrap_or(name);
         let is_strong = symbol.binding == Binding::Global;
@@ -264,11 +284,7 @@ impl Globals {
             object.symbols.push(Symbol { binding: Binding::Global, place, value: 0, size, ..symbol.clone() });
         }
         let id = inputs.objects.next_key();
-        self.add_object(
-            inputs,
-            Origin { path: "<linker>".into(), member: None, position: usize::MAX },
-            object,
-        );
+        self.add_object(inputs, Origin::linker(), object);
         self.got = inputs.objects[id].input_section(got);
     }
 
@@ -294,4 +310,10 @@ impl Globals {
             diagnostics.report(diagnostic);
         }
     }
+}
+
+/// `NAME@@VERSION` is what plain `NAME` means.
+#[inline]
+fn without_default_version(name: &[u8]) -> &[u8] {
+    memchr::memchr(b'@', name).filter(|at| name.get(at + 1) == Some(&b'@')).map_or(name, |at| &name[..at])
 }

@@ -81,6 +81,8 @@ impl<'link> Layout<'link> {
                 .executable_stack
                 .unwrap_or_else(|| self.needs_executable_stack(diagnostics)),
             symbols: Vec::new(),
+            is_movable: false,
+            views: Vec::new(),
         };
         if link.format == ExecutableFormat::Elf && link.options.strip != Strip::All {
             image.symbols =
@@ -102,6 +104,8 @@ impl<'link> Layout<'link> {
             // A stated address may be less aligned than the section's contents would like.
             align: 1 << (extent.align | extent.address).trailing_zeros(),
             entry_size: output.entry_size,
+            link: 0,
+            info: 0,
             segment: holder
                 .or(nearest
                     .filter(|index| output.is_thread_local() && !output.takes_addresses() && holds(index))),
@@ -120,6 +124,7 @@ impl<'link> Layout<'link> {
                 );
                 0
             }),
+            Entry::None => 0,
             Entry::SymbolOrFirstCode(name) => {
                 let first_code =
                     sections.iter().find(|section| section.flags.contains(SectionFlags::EXECUTE));
@@ -149,44 +154,55 @@ impl<'link> Layout<'link> {
         )
     }
 
+    /// A definition as a symbol of the image, if it is in the image.
+    fn placed_symbol(
+        &self,
+        (name, definition): (&'link [u8], &Definition),
+        (binding, visibility): (Binding, Visibility),
+        numbers: &ImageSections,
+        thread_local_start: u64,
+    ) -> Option<Symbol<'link>> {
+        let (address, output) = self.locate(definition, 0)?;
+        let Definition { kind, mut size, .. } = *definition;
+        // Relaxation may have shortened it.
+        if kind == SymbolKind::Function && matches!(definition.anchor, Anchor::Section(_)) {
+            size = self.locate(definition, size)?.0.wrapping_add(size).wrapping_sub(address);
+        }
+        let is_offset = kind == SymbolKind::ThreadLocal && output.is_some();
+        let value = if is_offset { address.wrapping_sub(thread_local_start) } else { address };
+        let place = output.and_then(|output| numbers[output]).map_or(Place::Absolute, Place::Section);
+        Some(Symbol { name: name.into(), binding, kind, visibility, place, value, size })
+    }
+
+    pub fn global_symbol(
+        &self,
+        name: Name,
+        numbers: &ImageSections,
+        thread_local_start: u64,
+    ) -> Option<Symbol<'link>> {
+        let symbols = self.link.symbols;
+        let named = (symbols.globals.names.bytes(name), symbols.named(name));
+        self.placed_symbol(named, self.linkage(name), numbers, thread_local_start)
+    }
+
     /// Each object's local symbols, without the assembler's own labels, and then the global ones.
     fn symbol_table(&self, numbers: &ImageSections, thread_local_start: u64) -> Vec<Symbol<'link>> {
-        let placed = |name: &'link [u8], definition: &Definition, binding, visibility| {
-            let (address, output) = self.locate(definition, 0)?;
-            let Definition { kind, mut size, .. } = *definition;
-            // Relaxation may have shortened it.
-            if kind == SymbolKind::Function && matches!(definition.anchor, Anchor::Section(_)) {
-                size = self.locate(definition, size)?.0.wrapping_add(size).wrapping_sub(address);
-            }
-            let value = if kind == SymbolKind::ThreadLocal && output.is_some() {
-                address.wrapping_sub(thread_local_start)
-            } else {
-                address
-            };
-            let place = output.and_then(|output| numbers[output]).map_or(Place::Absolute, Place::Section);
-            Some(Symbol { name: name.into(), binding, kind, visibility, place, value, size })
+        let is_listed = |symbol: &&Symbol| {
+            symbol.binding == Binding::Local
+                && symbol.kind != SymbolKind::Section
+                && !symbol.name.is_empty()
+                && !symbol.name.starts_with(b".L")
         };
         let mut table = Vec::new();
         for owner in self.link.inputs.in_order() {
-            for symbol in owner.object.symbols.values().filter(|symbol| symbol.binding == Binding::Local) {
-                if symbol.kind != SymbolKind::Section
-                    && !symbol.name.is_empty()
-                    && !symbol.name.starts_with(b".L")
-                {
-                    table.extend(placed(
-                        &symbol.name,
-                        &Definition::of(owner, symbol),
-                        Binding::Local,
-                        symbol.visibility,
-                    ));
-                }
+            for symbol in owner.object.symbols.values().filter(is_listed) {
+                let (named, linkage) =
+                    ((&*symbol.name, &Definition::of(owner, symbol)), (Binding::Local, symbol.visibility));
+                table.extend(self.placed_symbol(named, linkage, numbers, thread_local_start));
             }
         }
-        let symbols = self.link.symbols;
-        for name in symbols.names() {
-            let (binding, visibility) = self.linkage(name);
-            table.extend(placed(symbols.globals.names.bytes(name), symbols.named(name), binding, visibility));
-        }
+        let names = self.link.symbols.names();
+        table.extend(names.filter_map(|name| self.global_symbol(name, numbers, thread_local_start)));
         table
     }
 

@@ -33,6 +33,10 @@ pub struct Origin<'data> {
 impl Origin<'_> {
     pub const LIBRARY_POSITION: usize = usize::MAX - 1;
 
+    pub fn linker() -> Self {
+        Self { path: "<linker>".into(), member: None, position: usize::MAX }
+    }
+
     pub fn is_linker(&self) -> bool {
         self.position > Self::LIBRARY_POSITION
     }

@@ -1,4 +1,4 @@
-//! The linker of EmbCC: objects and archives in, a static executable out.
+//! The linker of EmbCC: objects and archives in, a program or a shared library out.
 //!
 //! [`link`] is the whole pipeline. Each phase is a module that borrows the results of earlier ones and
 //! changes none of them. A [`Machine`] supplies the relocations and a script the layout, so no phase knows
@@ -13,6 +13,7 @@ mod abi;
 mod addresses;
 mod contents;
 mod describe;
+mod dynamic;
 mod emit;
 mod evaluate;
 mod fold;
@@ -42,6 +43,9 @@ mod whole_program;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub use dynamic::{
+    Demand, DynamicOptions, Loader, LoaderRelocations, Loading, SelfBinding, is_shared_library,
+};
 use embcc_base::{Context, Diagnostics, Interner, Reported, Severity, Span};
 use embcc_obj::elf::write_object;
 use embcc_targets::{ExecutableFormat, Target};
@@ -49,7 +53,7 @@ pub use machine::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationErr
 pub use progress::Progress;
 pub use relax::{Relaxer, Rewrite, Role, Site};
 pub use request::{Input, Library, Linked, NamedObject, Options, OrphanHandling, Request, Strip};
-pub use script::parse_number;
+pub use script::{Pattern, files_named_by, parse_number};
 pub use whole_program::{Need, Part, Recompiler};
 
 /// What every phase after symbol resolution reads.
@@ -64,6 +68,14 @@ struct Link<'link> {
     script: &'link script::Script,
     inputs: &'link inputs::Inputs<'link>,
     symbols: &'link symbols::Symbols,
+    /// `None` for a plain program.
+    surroundings: Option<&'link dynamic::Surroundings<'link>>,
+}
+
+impl<'link> Link<'link> {
+    fn loader(&self) -> Option<(&'link dynamic::Surroundings<'link>, &'link dyn Loader)> {
+        self.surroundings.and_then(|surroundings| Some((surroundings, self.machine.loader()?)))
+    }
 }
 
 /// Links a program. Problems go to `context.diagnostics`; those in scripts point into `context.sources`.
@@ -81,6 +93,12 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
 fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Reported> {
     let Request { host, threads, target, machine, options, .. } = request;
     let format = options.format_for(target);
+    if options.loading != Loading::Plain && (machine.loader().is_none() || format != ExecutableFormat::Elf) {
+        let what = if format == ExecutableFormat::Elf { target.triple } else { "an EMBX image" };
+        return Err(context
+            .diagnostics
+            .error(Span::default(), alloc::format!("{what} has no dynamic linking")));
+    }
     let mut names = Interner::default();
     let script = script::Script::load(host, target, options, &mut names, context)?;
     let diagnostics = &mut context.diagnostics;
@@ -93,10 +111,12 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
         path: path.clone(),
         bytes,
         whole_archive: false,
+        as_needed: true,
+        searched_name: None,
     }));
     let recompiler = request.recompiler.map(|recompiler| recompiler as &mut dyn Recompiler);
     let request = Request { host, threads, target, machine, options, inputs, library, recompiler };
-    let (mut inputs, globals) = resolve::resolve(request, &script, names, diagnostics)?;
+    let (mut inputs, globals, surroundings) = resolve::resolve(request, &script, names, diagnostics)?;
     let combined = abi::combine(machine, &inputs, diagnostics)?;
     if options.relocatable {
         checked(diagnostics, |diagnostics| globals.report_duplicates(&inputs, diagnostics))?;
@@ -106,36 +126,47 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
     }
     let Combined { flags, attributes } = combined;
     inputs.read_addends(machine);
-    let symbols = symbols::Symbols::bind(&inputs, globals, &script);
-    let link =
-        Link { target, format, flags, machine, options, script: &script, inputs: &inputs, symbols: &symbols };
+    let surroundings = surroundings.as_ref();
+    let symbols = symbols::Symbols::bind(&inputs, globals, &script, (options, surroundings));
+    let link = Link {
+        target,
+        format,
+        flags,
+        machine,
+        options,
+        script: &script,
+        inputs: &inputs,
+        symbols: &symbols,
+        surroundings,
+    };
 
     let matching = matching::match_rules(link, diagnostics);
     let frames = frames::Frames::parse(link, &matching, diagnostics)?;
     let live = live::mark(link, &matching, &frames);
     let mut contents = contents::Contents::new(&inputs);
     merge::merge(link, &matching, &live, &mut contents);
-    if options.shrinks(options.fold_code) {
+    // Other modules may compare the addresses of any functions that they see.
+    if options.shrinks(options.fold_code) && surroundings.is_none() {
         fold::fold(link, &matching, &frames, &live, &mut contents);
     }
     frames.trim(link, &live, &mut contents);
     if let Some(attributes) = attributes {
         abi::replace_attributes(link, attributes, &live, &mut contents);
     }
-    let needs = checked(diagnostics, |diagnostics| {
+    let (needs, plan) = checked(diagnostics, |diagnostics| {
         symbols.globals.report_duplicates(&inputs, diagnostics);
         scan::scan(link, &live, &mut contents, diagnostics)
     })?;
 
     let mut outputs = outputs::arrange(link, &matching, &live, &contents, diagnostics)?;
-    if options.shrinks(options.pack_sections) && options.scripts.is_empty() {
+    if options.shrinks(options.pack_sections) && options.scripts.is_empty() && surroundings.is_none() {
         packing::pack(link, &mut outputs, &contents);
     }
     relax::relax(link, &outputs, &mut contents);
     let addresses = veneers::settle(link, &mut outputs, &mut contents, diagnostics)?;
     let layout = image::Layout { link, outputs: &outputs, contents: &contents, addresses: &addresses };
     let description = describe::describe(layout, &matching);
-    let image = emit::emit(layout, &needs, &description, host, threads, diagnostics)?;
+    let image = emit::emit(layout, (&needs, &plan), &description, host, threads, diagnostics)?;
 
     let mut linked = Linked { image, scripts_read: script.paths.clone(), ..Linked::default() };
     linked.scripts_read.extend(files.iter().map(|(path, _)| path.clone()));
@@ -144,7 +175,7 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
         let layout =
             image::Layout { link: Link { format: ExecutableFormat::Elf, options, ..link }, ..layout };
         let description = describe::describe(layout, &matching);
-        linked.debug_image = emit::emit(layout, &needs, &description, host, threads, diagnostics)?;
+        linked.debug_image = emit::emit(layout, (&needs, &plan), &description, host, threads, diagnostics)?;
     }
     if options.list_removed_sections {
         linked.removed_sections = reports::removed(link, &matching, &live);

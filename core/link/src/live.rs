@@ -79,7 +79,9 @@ pub fn mark(link: Link<'_>, matching: &Matching, frames: &Frames) -> Live {
     link.inputs.in_order().for_each(|owner| marker.survey(owner, &mut edges));
     edges.sort_by_key(|(from, _)| *from);
     marker.keep_whole(link.symbols.globals.got);
-    for &name in &link.symbols.globals.roots {
+    for &name in
+        link.symbols.globals.roots.iter().chain(link.surroundings.iter().flat_map(|it| &it.exports.names))
+    {
         marker.reach(link.symbols.named(name), 0);
         link.symbols.objects_definition(link.inputs, name).inspect(|definition| marker.reach(definition, 0));
     }

@@ -59,6 +59,11 @@ pub trait Machine: Sync {
         None
     }
 
+    /// Its part in dynamic linking, if it has a loader.
+    fn loader(&self) -> Option<&dyn crate::Loader> {
+        None
+    }
+
     /// Its part in relaxation, if its code may be shortened.
     fn relaxer(&self) -> Option<&dyn crate::Relaxer> {
         None
@@ -96,6 +101,27 @@ pub enum GotEntryKind {
     Address,
     /// A thread-local symbol's distance from the thread pointer.
     ThreadPointerOffset,
+    /// The number of the module that has a thread-local symbol; [`Self::BlockOffset`] follows.
+    Module,
+    /// A thread-local symbol's offset in its module's block.
+    BlockOffset,
+    /// The number of this module; [`Self::Blank`] follows.
+    OwnModule,
+    /// The function that finds a thread-local symbol; [`Self::Blank`] follows, for its argument.
+    Descriptor,
+    /// Nothing that the linker knows.
+    Blank,
+}
+
+impl GotEntryKind {
+    /// What the next entry holds, if the two are a pair.
+    pub(crate) fn second(self) -> Option<Self> {
+        match self {
+            Self::Module => Some(Self::BlockOffset),
+            Self::OwnModule | Self::Descriptor => Some(Self::Blank),
+            _ => None,
+        }
+    }
 }
 
 /// The numbers that relocations are computed from.

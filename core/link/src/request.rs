@@ -8,7 +8,7 @@ use embcc_obj::Object;
 use embcc_obj::embx::Capabilities;
 use embcc_targets::{Board, ExecutableFormat, Target};
 
-use crate::{Machine, Progress};
+use crate::{DynamicOptions, Loading, Machine, Progress};
 
 /// One link.
 pub struct Request<'data> {
@@ -34,7 +34,7 @@ pub struct Request<'data> {
 pub enum Input<'data> {
     /// An object that is in memory already.
     Object(NamedObject<'data>),
-    /// The bytes of an object file or an archive.
+    /// The bytes of an object file, an archive or a shared library.
     File {
         /// What messages and scripts call it.
         path: String,
@@ -42,6 +42,10 @@ pub enum Input<'data> {
         bytes: &'data [u8],
         /// Whether every member of an archive is linked, needed or not.
         whole_archive: bool,
+        /// Whether a shared library is left out unless something uses it.
+        as_needed: bool,
+        /// The name that `-l` found it by, which serves a shared library that has none of its own.
+        searched_name: Option<String>,
     },
 }
 
@@ -111,6 +115,10 @@ pub enum OrphanHandling {
 pub struct Options {
     /// The output's format, if not the target's usual one.
     pub format: Option<ExecutableFormat>,
+    /// What starts the output.
+    pub loading: Loading,
+    /// What a loader is told.
+    pub dynamic: DynamicOptions,
     /// What an EMBX image declares; without it, what the linked code needs.
     pub capabilities: Option<Capabilities>,
     /// The entry symbol or address (`-e`), if not the script's or `_start`.
@@ -125,6 +133,8 @@ pub struct Options {
     pub board: Option<&'static Board>,
     /// Where to look for scripts that are not in the current folder (`-L`).
     pub search_folders: Vec<String>,
+    /// What the absolute paths in a script that stands in for a library are below.
+    pub sysroot: String,
     /// Where code starts (`-Ttext`).
     pub text_address: Option<u64>,
     /// Where writable data starts (`-Tdata`).
@@ -180,6 +190,8 @@ impl Options {
             Some(
                 "-r only joins objects: it takes no script, address or --defsym, and does not map, strip or collect",
             )
+        } else if self.loading != Loading::Plain && (self.relocatable || has_address) {
+            Some("-r and fixed addresses are for plain static programs")
         } else if self.load_offset.is_some() && !self.scripts.is_empty() {
             Some("--lma-offset is for the default layout; in a script, use AT")
         } else if has_address && self.board.is_some() && self.scripts.is_empty() {
@@ -203,7 +215,11 @@ impl Options {
     }
 
     pub(crate) fn format_for(&self, target: &Target) -> ExecutableFormat {
-        self.format.unwrap_or(target.system.executable_format)
+        self.format.unwrap_or(if self.loading.is_dynamic() {
+            ExecutableFormat::Elf
+        } else {
+            target.system.executable_format
+        })
     }
 }
 

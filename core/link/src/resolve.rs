@@ -13,10 +13,11 @@ use embcc_base::{Diagnostics, HashMap, HashSet, Host, Interner, Name, Reported, 
 use embcc_obj::archive::{Archive, Member, is_archive};
 use embcc_obj::{Format, FormatError, Object, elf};
 
+use crate::dynamic::{Exports, Libraries, Surroundings, is_shared_library};
 use crate::globals::{Entry, Globals};
 use crate::inputs::{Inputs, Origin};
 use crate::script::{Action, Assignment, Script, parse_number};
-use crate::{Input, Machine, NamedObject, Progress, Request, checked};
+use crate::{Input, Loading, Machine, NamedObject, Options, Progress, Request, checked};
 
 /// Below this many bytes, starting threads costs more than it saves.
 pub const PARALLEL_THRESHOLD: usize = 1 << 20;
@@ -51,6 +52,8 @@ struct Resolver<'data, 'link> {
     archives: Vec<OpenArchive<'data>>,
     offers: HashMap<&'data [u8], MemberKey>,
     fetched: HashSet<MemberKey>,
+    /// `None` unless the link is dynamic.
+    libraries: Option<Libraries<'data>>,
 }
 
 pub fn resolve<'data>(
@@ -58,12 +61,13 @@ pub fn resolve<'data>(
     script: &Script,
     mut names: Interner,
     diagnostics: &mut Diagnostics,
-) -> Result<(Inputs<'data>, Globals), Reported> {
+) -> Result<(Inputs<'data>, Globals, Option<Surroundings<'data>>), Reported> {
     let Request { host, threads, target, machine, options, inputs, mut library, mut recompiler } = request;
     let entry = match options.entry.as_ref().map(String::as_bytes) {
         Some(word @ [b'0'..=b'9', ..]) if let Some(address) = parse_number(word) => Entry::Address(address),
         Some(name) => Entry::Symbol(names.intern(name)),
         None if let Some(name) = script.entry => Entry::Symbol(name),
+        None if options.loading == Loading::Shared => Entry::None,
         None if let Some(board) = options.board => {
             Entry::Symbol(names.intern(board.core.family.entry.as_bytes()))
         }
@@ -92,6 +96,7 @@ pub fn resolve<'data>(
         archives: Vec::new(),
         offers: HashMap::default(),
         fetched: HashSet::default(),
+        libraries: options.loading.is_dynamic().then(Libraries::default),
     };
     let assignments = script.actions().filter_map(|action| match action {
         Action::Assign(assignment) => Some(assignment),
@@ -118,19 +123,36 @@ pub fn resolve<'data>(
             continue;
         } else if !resolver.globals.provide(&provisions) {
             let Some(recompiler) = recompiler.take() else { break };
+            let exports = resolver.exports(options, script);
             let Resolver { inputs, globals, diagnostics, .. } = &mut resolver;
-            crate::whole_program::recompile(recompiler, script, inputs, globals, diagnostics)?;
+            crate::whole_program::recompile(recompiler, (script, &exports), inputs, globals, diagnostics)?;
             resolver.is_recompiled = true;
         }
     }
     if !options.relocatable {
         resolver.globals.add_own_object(&mut resolver.inputs, resolver.format);
     }
-    resolver.inputs.settle_order();
-    Ok((resolver.inputs, resolver.globals))
+    let exports = resolver.exports(options, script);
+    let Resolver { mut inputs, mut globals, libraries, format, .. } = resolver;
+    let surroundings = (options.loading != Loading::Plain).then(|| {
+        Surroundings::new(libraries.unwrap_or_default(), exports, (&mut inputs, &mut globals), format)
+    });
+    inputs.settle_order();
+    Ok((inputs, globals, surroundings))
 }
 
 impl<'data> Resolver<'data, '_> {
+    fn exports(&self, options: &Options, script: &Script) -> Exports {
+        let choose = |libraries| Exports::choose(options, script, (&self.inputs, &self.globals), libraries);
+        self.libraries.as_ref().map(choose).unwrap_or_default()
+    }
+
+    /// The place on the command line of the shared library that defines `name`.
+    fn shared_position(&self, name: Name) -> Option<usize> {
+        let libraries = self.libraries.as_ref().filter(|_| !self.globals.by_name[name].is_hidden)?;
+        libraries.find(self.globals.names.bytes(name)).map(|import| libraries.all[import.library].position)
+    }
+
     fn load_inputs(&mut self, inputs: Vec<Input<'data>>) -> Result<(), Reported> {
         let (mut unread, mut result) = (Vec::with_capacity(inputs.len()), Ok(()));
         for (position, input) in inputs.into_iter().enumerate() {
@@ -139,7 +161,16 @@ impl<'data> Resolver<'data, '_> {
                 Input::Object(NamedObject { name, object }) => {
                     unread.push((origin(name), Unread::Object(object)))
                 }
-                Input::File { path, bytes, whole_archive } if is_archive(bytes) => {
+                Input::File { path, bytes, as_needed, searched_name, .. }
+                    if let Some(libraries) = self.libraries.as_mut().filter(|_| is_shared_library(bytes)) =>
+                {
+                    let name = searched_name.as_ref().unwrap_or(&path);
+                    let added = libraries.add(name, bytes, position, as_needed);
+                    if let Err(error) = added.and_then(|format| check_format(format, self.format)) {
+                        result = Err(self.diagnostics.error(Span::default(), format!("{path}: {error}")));
+                    }
+                }
+                Input::File { path, bytes, whole_archive, .. } if is_archive(bytes) => {
                     if let Err(error) = self.open_archive(&path, position, bytes, whole_archive, &mut unread)
                     {
                         result = Err(self.diagnostics.error(Span::default(), format!("{path}: {error}")));
@@ -151,6 +182,9 @@ impl<'data> Resolver<'data, '_> {
         self.read(unread)?
             .into_iter()
             .for_each(|(origin, object)| self.globals.add_object(&mut self.inputs, origin, object));
+        let references =
+            self.libraries.iter().flat_map(|it| &it.all).flat_map(|library| library.references());
+        references.for_each(|(name, is_weak)| self.globals.refer_for_library(name, is_weak));
         result
     }
 
@@ -230,7 +264,12 @@ impl<'data> Resolver<'data, '_> {
             self.globals.wanted[first..].iter().filter(|name| self.globals.is_open_to_archives(**name))
         {
             let offer = self.offers.get(self.globals.names.bytes(name));
-            requests.extend(offer.filter(|key| !self.fetched.contains(*key)).map(|key| (name, *key)));
+            let comes_first = |(archive, _): &MemberKey| {
+                self.shared_position(name).is_none_or(|shared| self.archives[*archive].position < shared)
+            };
+            requests.extend(
+                offer.filter(|key| !self.fetched.contains(*key) && comes_first(key)).map(|key| (name, *key)),
+            );
         }
         for &(_, key @ (archive, place)) in &requests {
             if *slots.entry(key).or_insert(unread.len()) == unread.len() {
@@ -265,9 +304,11 @@ impl<'data> Resolver<'data, '_> {
         provisions: &[&Assignment],
     ) -> Result<(), Reported> {
         let is_provided = |name: Name| provisions.iter().any(|provision| provision.symbol == name);
-        let lacking = self.globals.wanted[first..]
-            .iter()
-            .filter(|name| self.globals.is_undefined(**name) && !is_provided(**name));
+        let lacking = self.globals.wanted[first..].iter().filter(|name| {
+            self.globals.is_undefined(**name)
+                && !is_provided(**name)
+                && self.shared_position(**name).is_none()
+        });
         let names: Vec<&[u8]> = lacking.map(|name| self.globals.names.bytes(*name)).collect();
         if !names.is_empty() {
             self.show_progress(library, provisions);

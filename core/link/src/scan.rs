@@ -13,10 +13,11 @@ use embcc_obj::embx::Capabilities;
 use embcc_obj::{Binding, Relocation, Section, SectionFlags, SymbolKind};
 
 use crate::contents::Contents;
+use crate::dynamic::{self, Route, route};
 use crate::globals::Entry;
 use crate::inputs::{InputObject, InputSection, PlaceNames};
 use crate::live::Live;
-use crate::symbols::{Anchor, Definition};
+use crate::symbols::{Anchor, Definition, Identity};
 use crate::{GotEntryKind, Link, Plan, text};
 
 /// How many references to one symbol are listed.
@@ -25,46 +26,60 @@ const LISTED_REFERENCES: usize = 10;
 #[derive(Default)]
 pub struct Needs {
     pub got_entries: Vec<(Definition, GotEntryKind)>,
-    got_indices: HashMap<(Anchor, u64, GotEntryKind), u32>,
+    got_indices: HashMap<(Identity, GotEntryKind), u32>,
     pub capabilities: Capabilities,
+}
+
+/// One pair of entries serves all of a module's own thread-local variables.
+fn subject(definition: &Definition, kind: GotEntryKind) -> Definition {
+    if kind == GotEntryKind::OwnModule { Definition::at(Anchor::Absolute) } else { *definition }
 }
 
 impl Needs {
     pub fn got_index(&self, definition: &Definition, kind: GotEntryKind) -> Option<u32> {
-        self.got_indices.get(&(definition.anchor, definition.value, kind)).copied()
+        self.got_indices.get(&(subject(definition, kind).identity(), kind)).copied()
     }
 
     fn add_got_entry(&mut self, definition: &Definition, kind: GotEntryKind) {
-        self.got_indices.entry((definition.anchor, definition.value, kind)).or_insert_with(|| {
-            self.got_entries.push((*definition, kind));
-            self.got_entries.len() as u32 - 1
+        let definition = subject(definition, kind);
+        self.got_indices.entry((definition.identity(), kind)).or_insert_with(|| {
+            let index = self.got_entries.len() as u32;
+            self.got_entries.extend([kind].into_iter().chain(kind.second()).map(|kind| (definition, kind)));
+            index
         });
     }
 }
 
-/// The relocations of a section that count, each with its symbol and the table entry that it needs.
+/// The relocations of a section that count, each with its symbol and how it reaches that.
 #[inline]
 pub fn planned<'link>(
     link: Link<'link>,
     owner: &'link InputObject<'link>,
     section: &'link Section<'link>,
-) -> impl Iterator<Item = (&'link Relocation, &'link Definition, Option<GotEntryKind>)> {
+) -> impl Iterator<Item = (&'link Relocation, &'link Definition, Route)> {
     let is_loaded = section.flags.contains(SectionFlags::ALLOCATE);
-    let mut rewritten = 0..0;
+    let (mut rewritten, loader) = (0..0, link.loader().map(|(_, loader)| loader));
     section.relocations.iter().filter_map(move |relocation| {
         if rewritten.contains(&relocation.offset) {
             return None;
         }
         let definition = link.symbols.definition(owner, relocation.symbol);
-        let is_in_image = matches!(definition.anchor, Anchor::Section(_));
-        let mut entry = None;
-        match if is_loaded { link.machine.plan(&section.data, relocation, is_in_image) } else { Plan::Direct }
-        {
-            Plan::Direct => {}
-            Plan::Indirect(kind) => entry = Some(kind),
-            Plan::RewritesUpTo(end) => rewritten = relocation.offset..end,
+        if !is_loaded {
+            return Some((relocation, definition, Route::Direct));
         }
-        Some((relocation, definition, entry))
+        let routed =
+            loader.and_then(|loader| route(loader, link.options.loading, section, relocation, definition));
+        let is_in_image = matches!(definition.anchor, Anchor::Section(_));
+        let route =
+            routed.unwrap_or_else(|| match link.machine.plan(&section.data, relocation, is_in_image) {
+                Plan::Direct => Route::Direct,
+                Plan::Indirect(kind) => Route::Table(kind),
+                Plan::RewritesUpTo(end) => {
+                    rewritten = relocation.offset..end;
+                    Route::Direct
+                }
+            });
+        Some((relocation, definition, route))
     })
 }
 
@@ -73,6 +88,7 @@ enum Fault {
     Undefined,
     Discarded,
     Indirect,
+    Fixed,
 }
 
 pub fn scan(
@@ -80,20 +96,25 @@ pub fn scan(
     live: &Live,
     contents: &mut Contents<'_>,
     diagnostics: &mut Diagnostics,
-) -> Needs {
-    let mut needs = Needs::default();
+) -> (Needs, dynamic::Plan) {
+    let (mut needs, mut plan) = (Needs::default(), dynamic::Plan::default());
     let mut faults: BTreeMap<(Fault, &[u8]), Vec<_>> = BTreeMap::new();
     for owner in link.inputs.in_order() {
         for (id, _) in owner
             .sections()
             .filter(|(id, section)| section.flags.contains(SectionFlags::ALLOCATE) && live.contains(*id))
         {
-            for (relocation, definition, entry) in planned(link, owner, contents.section(id)) {
-                if let Some(kind) = entry {
+            for (relocation, definition, route) in planned(link, owner, contents.section(id)) {
+                if let Route::Table(kind) = route {
                     needs.add_got_entry(definition, kind);
                 }
+                let binding = || owner.object.symbols[relocation.symbol].binding;
+                if link.surroundings.is_some() {
+                    plan.note(link, (id, relocation), (definition, binding()), route);
+                }
                 let fault = match definition.anchor {
-                    Anchor::Undefined if owner.object.symbols[relocation.symbol].binding != Binding::Weak => {
+                    _ if route == Route::Impossible => Fault::Fixed,
+                    Anchor::Undefined if definition.bound_as.is_none() && binding() != Binding::Weak => {
                         Fault::Undefined
                     }
                     Anchor::Section(section) if !live.contains(section) => Fault::Discarded,
@@ -101,7 +122,9 @@ pub fn scan(
                         needs.capabilities |= Capabilities(mask);
                         continue;
                     }
-                    _ if definition.kind == SymbolKind::IndirectFunction => Fault::Indirect,
+                    _ if definition.kind == SymbolKind::IndirectFunction && link.surroundings.is_none() => {
+                        Fault::Indirect
+                    }
                     _ => continue,
                 };
                 let name = owner.object.symbol_name(relocation.symbol);
@@ -130,7 +153,8 @@ pub fn scan(
         let empty = link.inputs.section(got);
         contents.replace(got, Section { data, align, ..Section::new(&[][..], empty.kind, empty.flags) });
     }
-    needs
+    plan.finish(link, (live, &needs), contents, diagnostics);
+    (needs, plan)
 }
 
 fn describe(
@@ -143,7 +167,10 @@ fn describe(
     let message = match fault {
         Fault::Undefined => format!("undefined symbol '{name}'"),
         Fault::Discarded => format!("'{name}' is in a section that was discarded"),
-        Fault::Indirect => format!("'{name}' is an indirect function (ifunc), which is not supported"),
+        Fault::Indirect => format!("'{name}' is an indirect function (ifunc), which needs --libc=system"),
+        Fault::Fixed => {
+            format!("'{name}' is used by code that is not position independent; compile with -fPIC")
+        }
     };
     let mut referrers: Vec<String> =
         references.iter().map(|&(section, offset)| places.describe(section, offset)).collect();

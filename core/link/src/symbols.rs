@@ -5,11 +5,14 @@
 
 use alloc::vec::Vec;
 
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use embcc_base::{HashSet, Name};
 use embcc_obj::embx::Capabilities;
 use embcc_obj::{Place, Relocation, Symbol, SymbolId, SymbolKind};
 
+use crate::Options;
+use crate::dynamic::Surroundings;
 use crate::globals::Globals;
 use crate::inputs::{InputObject, InputSection, Inputs};
 use crate::script::Script;
@@ -36,11 +39,20 @@ pub struct Definition {
     pub value: u64,
     pub size: u64,
     pub kind: SymbolKind,
+    /// Its name, if a loader decides what that means.
+    pub bound_as: PackedOption<Name>,
 }
+
+/// What tells one definition from another.
+pub type Identity = (Anchor, u64, PackedOption<Name>);
 
 impl Definition {
     pub fn at(anchor: Anchor) -> Self {
-        Self { anchor, value: 0, size: 0, kind: SymbolKind::Unknown }
+        Self { anchor, value: 0, size: 0, kind: SymbolKind::Unknown, bound_as: None.into() }
+    }
+
+    pub fn identity(&self) -> Identity {
+        (self.anchor, self.value, self.bound_as)
     }
 
     pub fn of(owner: &InputObject<'_>, symbol: &Symbol<'_>) -> Self {
@@ -49,7 +61,7 @@ impl Definition {
             Place::Absolute => Anchor::Absolute,
             Place::Undefined | Place::Common => return Self::at(Anchor::Undefined),
         };
-        Self { anchor, value: symbol.value, size: symbol.size, kind: symbol.kind }
+        Self { value: symbol.value, size: symbol.size, kind: symbol.kind, ..Self::at(anchor) }
     }
 
     /// The part of a relocation's addend that selects a string or a constant of a mergeable section. A named
@@ -75,7 +87,12 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    pub fn bind(inputs: &Inputs<'_>, globals: Globals, script: &Script) -> Self {
+    pub fn bind(
+        inputs: &Inputs<'_>,
+        globals: Globals,
+        script: &Script,
+        (options, surroundings): (&Options, Option<&Surroundings>),
+    ) -> Self {
         let mut by_name = SecondaryMap::with_default(Definition::at(Anchor::Undefined));
         by_name.resize(globals.names.count());
         let mut bounds = Vec::new();
@@ -98,6 +115,7 @@ impl Symbols {
         for bound in &bounds {
             by_name[bound.symbol] = Definition::at(Anchor::Computed(bound.symbol));
         }
+        surroundings.inspect(|surroundings| surroundings.bind(options, (inputs, &globals), &mut by_name));
         let symbols = inputs
             .objects
             .values()

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use embcc_base::{Diagnostics, HashSet, Name, Reported};
 use embcc_obj::{Binding, Object, Place, Section, SectionFlags, SymbolId};
 
+use crate::dynamic::Exports;
 use crate::globals::Globals;
 use crate::inputs::{InputObject, Inputs, ObjectId, Origin};
 use crate::matching::rule_for;
@@ -50,7 +51,7 @@ pub enum Need<'a> {
 
 pub fn recompile(
     recompiler: &mut dyn Recompiler,
-    script: &Script,
+    (script, exports): (&Script, &Exports),
     inputs: &mut Inputs<'_>,
     globals: &mut Globals,
     diagnostics: &mut Diagnostics,
@@ -71,6 +72,7 @@ pub fn recompile(
                 .extend(owner.object.symbols.keys().filter_map(|symbol| name_of(globals, owner, symbol)));
         }
     }
+    named_outside.extend(&exports.names);
     let Some(&first) = taken.first() else { return Ok(()) };
     let survey = Survey { script, globals, named_outside };
     let parts: Vec<_> = taken.iter().map(|id| survey.part(*id, &inputs.objects[*id])).collect();

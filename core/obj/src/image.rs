@@ -32,6 +32,21 @@ pub struct Image<'data> {
     pub executable_stack: bool,
     /// Its symbols. Section numbers index `sections`, and values are addresses.
     pub symbols: Vec<Symbol<'data>>,
+    /// Whether it may be loaded at any address.
+    pub is_movable: bool,
+    /// What a loader is shown besides the segments.
+    pub views: Vec<View>,
+}
+
+/// A range of an [`Image`] that has a program header of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    /// ELF's `p_type`.
+    pub kind: u32,
+    /// The index of the section that it starts with.
+    pub first_section: usize,
+    /// In bytes.
+    pub size: u64,
 }
 
 /// A section of an [`Image`].
@@ -53,6 +68,10 @@ pub struct ImageSection<'data> {
     pub entry_size: u64,
     /// The index of the segment that holds it.
     pub segment: Option<usize>,
+    /// ELF's `sh_link`.
+    pub link: u32,
+    /// ELF's `sh_info`.
+    pub info: u32,
 }
 
 /// Memory that a loader fills.
@@ -129,7 +148,8 @@ impl ImageSection<'_> {
     }
 }
 
-pub(crate) fn within_limit(file_size: u64) -> Result<u64, FormatError> {
+/// `file_size`, unless it is more than any file may have.
+pub fn within_limit(file_size: u64) -> Result<u64, FormatError> {
     if file_size > FILE_SIZE_LIMIT {
         return Err("the file would be larger than the limit of 2 GiB".into());
     }

@@ -24,7 +24,7 @@ pub mod outline;
 
 pub use embcc_targets::ObjectFormat;
 pub use error::FormatError;
-pub use image::{Image, ImageSection, Segment, Skeleton, ThreadLocalTemplate};
+pub use image::{Image, ImageSection, Segment, Skeleton, ThreadLocalTemplate, View, within_limit};
 pub use model::{
     Binding, Bytes, Format, Group, GroupId, Object, Place, Relocation, Section, SectionFlags, SectionId,
     SectionKind, Symbol, SymbolId, SymbolKind, Visibility,

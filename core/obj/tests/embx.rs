@@ -16,6 +16,8 @@ const CODE: Segment = Segment {
 
 fn write(segments: &[Segment], capabilities: Capabilities) -> Vec<u8> {
     let text = ImageSection {
+        link: 0,
+        info: 0,
         name: b".text",
         kind: SectionKind::DATA,
         flags: SectionFlags::ALLOCATE | SectionFlags::EXECUTE,
@@ -26,6 +28,8 @@ fn write(segments: &[Segment], capabilities: Capabilities) -> Vec<u8> {
         segment: Some(0),
     };
     let image = Image {
+        is_movable: false,
+        views: Vec::new(),
         format: Format::of(Target::named("x86_64-emblink").unwrap()),
         entry: CODE.address,
         page_size: 4096,

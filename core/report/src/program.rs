@@ -9,12 +9,11 @@ use core::fmt;
 
 use embcc_base::{SortCompactly, nearest};
 use embcc_obj::description::{self, IMAGE_SECTION, ImageDescription, Part, Unreadable};
+use embcc_obj::elf::{Tables, as_read};
 use embcc_obj::embx::{self, Capabilities, SegmentEntry};
 use embcc_obj::{FormatError, constants as elf};
 use embcc_targets::stack::StackRules;
-use object::{
-    File, Object, ObjectKind, ObjectSection, ObjectSymbol, SectionFlags, SymbolKind, SymbolSection,
-};
+use object::{File, Object, ObjectKind, ObjectSection, ObjectSymbol, SymbolKind, SymbolSection};
 
 /// Names may share their bytes, so that a small file could ask for any amount of text.
 const NAME_BYTES_PER_FILE_BYTE: usize = 16;
@@ -148,19 +147,16 @@ impl<'file> Program<'file> {
             ObjectKind::Relocatable => return Err("it is an object file, not a linked program".into()),
             _ => return Err("it is not a linked program".into()),
         }
-        let machine = match &file {
-            File::Elf32(file) => file.elf_header().e_machine.get(file.endian()),
-            File::Elf64(file) => file.elf_header().e_machine.get(file.endian()),
-            _ => 0,
-        };
-        let mut program = Self { rules: StackRules::of(machine), ..Self::empty(0, Some(Lack::Foreign)) };
+        let tables = Tables::read(bytes)?;
+        let mut program =
+            Self { rules: StackRules::of(tables.format.machine), ..Self::empty(0, Some(Lack::Foreign)) };
         program.entry = program.code_address(file.entry());
         let mut budget = bytes.len().saturating_mul(NAME_BYTES_PER_FILE_BYTE);
         let mut text = |name: &'file [u8]| {
             budget = budget.checked_sub(name.len()).ok_or_else(|| damaged("its names overlap"))?;
             Ok(String::from_utf8_lossy(name))
         };
-        program.read_sections(&file, &mut text)?;
+        program.read_sections(&tables, &mut text)?;
         program.read_symbols(&file, &mut text)?;
         if program.symbols.is_empty() {
             program.lack = Some(Lack::Stripped);
@@ -176,20 +172,18 @@ impl<'file> Program<'file> {
         Ok(Self { elf: Some(file), ..program })
     }
 
-    fn read_sections(&mut self, file: &File<'file>, text: &mut Text<'_, 'file>) -> Result<(), FormatError> {
-        for section in file.sections().filter(|section| section.size() != 0) {
-            let SectionFlags::Elf { sh_flags } = section.flags() else { continue };
-            let has = |flag: u32| sh_flags & u64::from(flag) != 0;
+    fn read_sections(&mut self, file: &Tables<'file>, text: &mut Text<'_, 'file>) -> Result<(), FormatError> {
+        for section in file.sections.iter().filter(|section| section.size != 0) {
             // Each thread gets its own zeros, which are nowhere in the image.
-            if has(elf::SHF_ALLOC) && !(has(elf::SHF_TLS) && section.file_range().is_none()) {
+            if section.is_stored() || section.has(elf::SHF_ALLOC) && !section.has(elf::SHF_TLS) {
                 self.sections.push(Section {
-                    name: text(section.name_bytes()?)?,
-                    address: section.address(),
-                    size: section.size(),
-                    load_address: embcc_obj::flash::load_address(file, section.index())?,
-                    is_writable: has(elf::SHF_WRITE),
-                    is_code: has(elf::SHF_EXECINSTR),
-                    bytes: section.data()?,
+                    name: text(as_read(&section.name))?,
+                    address: section.address,
+                    size: section.size,
+                    load_address: section.is_stored().then(|| file.load_address(section)),
+                    is_writable: section.has(elf::SHF_WRITE),
+                    is_code: section.has(elf::SHF_EXECINSTR),
+                    bytes: as_read(&section.data),
                 });
             }
         }

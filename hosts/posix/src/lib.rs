@@ -3,6 +3,7 @@
 
 mod files;
 mod host;
+mod links;
 mod process;
 mod run;
 
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 use embcc_base::{Host, StandardStream};
 use embcc_driver::Target;
 pub use host::PosixHost;
+pub use links::install_links;
 pub use process::ExitWhenFull;
 pub use run::run;
 

@@ -41,7 +41,7 @@ pub fn run(host: &dyn Host, words: Vec<String>) -> u8 {
     })
 }
 
-fn complain(text: &str) {
+pub(crate) fn complain(text: &str) {
     // With standard error gone, the status is all that can be said.
     drop(writeln!(io::stderr(), "embcc: error: {text}"));
 }

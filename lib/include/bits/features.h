@@ -4,7 +4,9 @@
 
 #if !defined __STRICT_ANSI__ || defined _POSIX_SOURCE || defined _POSIX_C_SOURCE || defined _XOPEN_SOURCE \
     || defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _GNU_SOURCE
+#ifndef __POSIX_VISIBLE
 #define __POSIX_VISIBLE 200809
+#endif
 #endif
 
 /* Later standards' names. Programs have their own uses for many of C23's, so no dialect before it has them. */

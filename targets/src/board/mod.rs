@@ -136,6 +136,22 @@ impl Board {
         given
     }
 
+    /// The options of GCC and Clang with which a source compiles as it does for the board.
+    pub fn gcc_options(&self) -> Vec<String> {
+        let Choices { cpu, architecture, abi, fpu, float_abi, code_model, .. } =
+            self.choices(Choices::default());
+        let named = [
+            ("cpu", cpu),
+            ("arch", architecture),
+            ("abi", abi),
+            ("fpu", fpu),
+            ("float-abi", float_abi),
+            ("cmodel", code_model),
+        ];
+        let machine = named.into_iter().filter_map(|(name, value)| Some(format!("-m{name}={}", value?)));
+        machine.chain(self.predefined_macros().map(|(name, value)| format!("-D{name}={value}"))).collect()
+    }
+
     /// The macros that describe the board to every source, through `<board.h>`.
     pub fn predefined_macros(&self) -> impl Iterator<Item = (&'static str, String)> {
         let led = self.devices.as_ref().map(|devices| ("__BOARD_LED__", devices.led.to_string()));

@@ -1,10 +1,10 @@
-//! The relocations of AArch64, for a static executable.
+//! The relocations of AArch64.
 //!
-//! Each type measures something about its symbol, takes a part of that, and fills a field. A thread-local variable
-//! is always in the program itself, so the sequences that call for its address become a constant offset.
+//! Each type measures something about its symbol, takes a part of that, and fills a field. Where a thread-local
+//! variable is in the program itself, the sequences that call for its address become a constant offset.
 
 use embcc_base::{ByteOrder, HashMap};
-use embcc_link::{GotEntryKind, Machine, Plan, RelocationError, Values};
+use embcc_link::{Demand, GotEntryKind, Machine, Plan, RelocationError, Values};
 use embcc_obj::constants::*;
 use embcc_obj::{Object, Relocation, Section};
 
@@ -142,6 +142,27 @@ types! {
     R_AARCH64_TLS_DTPREL Block Whole, Data(8);
 }
 
+/// What a type needs of a loader.
+pub(crate) fn demand(kind: u32) -> Demand {
+    match (kind, meaning(kind)) {
+        (R_AARCH64_ABS64, _) => Demand::Word,
+        (R_AARCH64_TLSGD_ADR_PAGE21 | R_AARCH64_TLSGD_ADD_LO12_NC, _) => Demand::Table(GotEntryKind::Module),
+        (R_AARCH64_TLSDESC_ADR_PAGE21..=R_AARCH64_TLSDESC_CALL, _) => Demand::Table(GotEntryKind::Descriptor),
+        (
+            _,
+            Some((Source::Symbol, _, Shape::In(Field::Jump | Field::Call | Field::Branch | Field::Test))),
+        ) => Demand::Call,
+        (_, Some((Source::Symbol, Part::Whole, _) | (Source::Symbol, _, Shape::In(Field::Halfword)))) => {
+            Demand::Address
+        }
+        (_, Some((Source::Symbol, ..))) => Demand::Distance,
+        (_, Some((Source::Entry, ..))) => Demand::Table(GotEntryKind::Address),
+        (_, Some((Source::ThreadEntry, ..))) => Demand::Table(GotEntryKind::ThreadPointerOffset),
+        (_, Some((Source::Thread, ..))) => Demand::ThreadOffset,
+        (_, Some((Source::Block, ..)) | None) => Demand::Nothing,
+    }
+}
+
 fn measure(source: Source, part: Part, addend: i64, values: &Values) -> Result<i64, RelocationError> {
     let start = match source {
         Source::Symbol | Source::Entry if values.thread_local.is_some() && values.is_loaded => {
@@ -204,7 +225,19 @@ impl Machine for Relocator {
         if relocation.kind == R_AARCH64_NONE {
             return Ok(());
         }
-        let (source, part, shape) = meaning(relocation.kind).ok_or(RelocationError::Unsupported)?;
+        let kind = match (relocation.kind, values.got_entry) {
+            (R_AARCH64_TLSDESC_CALL, Some(_)) => return Ok(()),
+            (R_AARCH64_TLSDESC_ADR_PAGE21 | R_AARCH64_TLSGD_ADR_PAGE21, Some(_)) => {
+                R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21
+            }
+            (R_AARCH64_TLSDESC_LD64_LO12, Some(_)) => R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC,
+            (R_AARCH64_TLSDESC_ADD_LO12 | R_AARCH64_TLSGD_ADD_LO12_NC, Some(entry)) => {
+                let to_entry = Relocation { kind: R_AARCH64_ADD_ABS_LO12_NC, ..*relocation };
+                return self.apply(code, &to_entry, &Values { symbol: entry, ..Values::default() });
+            }
+            (kind, _) => kind,
+        };
+        let (source, part, shape) = meaning(kind).ok_or(RelocationError::Unsupported)?;
         let (value, is_distance) =
             (measure(source, part, relocation.addend, values)?, matches!(part, Part::Distance | Part::Pages));
         let following = usize::try_from(relocation.offset).ok().and_then(|offset| code.get_mut(offset..));
@@ -254,6 +287,10 @@ impl Machine for Relocator {
     /// The block follows two words that the thread pointer points to.
     fn thread_block_offset(&self, _size: u64, align: u64) -> i64 {
         align.max(16) as i64
+    }
+
+    fn loader(&self) -> Option<&dyn embcc_link::Loader> {
+        Some(self)
     }
 
     fn is_call(&self, kind: u32) -> bool {

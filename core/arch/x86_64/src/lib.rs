@@ -8,6 +8,7 @@ extern crate alloc;
 mod abi;
 mod codegen;
 pub mod isa;
+mod loader;
 mod registers;
 pub mod relocate;
 

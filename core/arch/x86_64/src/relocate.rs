@@ -1,7 +1,7 @@
-//! The relocations of x86-64, for a static executable.
+//! The relocations of x86-64, and how code for the worst case is made direct.
 //!
-//! Compilers write code for the worst case, where a symbol may live in another module. In a static
-//! executable none does, so a load from the global offset table becomes the address itself where the
+//! Compilers write code for the worst case, where a symbol may live in another module. Where it does
+//! not, a load from the global offset table becomes the address itself where the
 //! relocation allows it, and every model of thread-local access becomes a constant offset from `%fs`.
 
 use embcc_link::{GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
@@ -128,6 +128,10 @@ impl Machine for Relocator {
         (size.wrapping_neg() & align.wrapping_neg()) as i64
     }
 
+    fn loader(&self) -> Option<&dyn embcc_link::Loader> {
+        Some(self)
+    }
+
     fn is_call(&self, kind: u32) -> bool {
         kind == R_X86_64_PLT32
     }
@@ -194,7 +198,8 @@ fn apply_thread_local(
         R_X86_64_TPOFF64 => store(code, at, 8, Bound::Either, offset),
         R_X86_64_DTPOFF32 => store(code, at, 4, Bound::Signed, block_offset),
         R_X86_64_DTPOFF64 => store(code, at, 8, Bound::Either, block_offset),
-        R_X86_64_GOTTPOFF if let Some(entry) = values.got_entry => {
+        R_X86_64_TLSDESC_CALL if values.got_entry.is_some() => Ok(()),
+        _ if let Some(entry) = values.got_entry => {
             store(code, at, 4, Bound::Distance, entry.wrapping_add_signed(addend).wrapping_sub(values.place))
         }
         R_X86_64_GOTTPOFF | R_X86_64_GOTPC32_TLSDESC => {

@@ -51,6 +51,8 @@ pub(crate) struct State {
     /// The current and previous section at each open `.pushsection`.
     section_stack: Vec<(SectionId, SectionId)>,
     next_label_is_function: bool,
+    /// Each `.symver`: a symbol's name, and its name with a version.
+    versions: Vec<[Vec<u8>; 2]>,
     /// The symbol of an open `.def`.
     described_symbol: Option<Symbol>,
     is_in_file: bool,

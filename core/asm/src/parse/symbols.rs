@@ -50,10 +50,38 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
             statement.stream.set_size(symbol, size);
         }
         b".set" | b".equ" | b".equiv" => drop(statement.set(name != b".equiv")?),
+        b".symver" => {
+            let name = statement.name()?.into_owned();
+            statement.expect(b',')?;
+            let mut versioned = statement.name()?.into_owned();
+            statement.expect(b'@')?;
+            versioned.push(b'@');
+            versioned.extend(statement.eat(b'@').then_some(b'@'));
+            statement.eat(b'@');
+            versioned.extend(statement.word());
+            statement.stream.parser.versions.push([name, versioned]);
+        }
         b".comm" | b".lcomm" => common(statement, name == b".lcomm")?,
         _ => return Ok(false),
     }
     Ok(true)
+}
+
+impl super::State {
+    /// A definition gains its versioned name, and a reference takes it instead.
+    pub(crate) fn add_versions(&self, object: &mut embcc_obj::Object<'_>) {
+        for [name, versioned] in &self.versions {
+            let Some(symbol) = object.symbols.values_mut().find(|symbol| *symbol.name == **name) else {
+                continue;
+            };
+            let renamed = embcc_obj::Symbol { name: versioned.clone().into(), ..symbol.clone() };
+            if symbol.place == embcc_obj::Place::Undefined {
+                *symbol = renamed;
+            } else {
+                object.symbols.push(renamed);
+            }
+        }
+    }
 }
 
 impl Statement<'_> {

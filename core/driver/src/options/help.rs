@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use embcc_targets::{BOARDS, TARGETS};
 
-use super::{Key, Row, Tool, table};
+use super::{Key, Row, Tool, groups};
 
 /// The column where an option's text starts.
 const TEXT_COLUMN: usize = 36;
@@ -16,7 +16,9 @@ fn usage(tool: Tool) -> &'static str {
         Tool::Compiler => {
             "Usage: embcc [OPTION...] FILE...\n       embcc run [OPTION...] FILE... [-- ARGUMENT...]\n       \
              embcc inspect tokens|pp|ast|symbols|types|ir|mir|asm|cfg|callgraph|html [OPTION...] FILE\n       \
-             embcc why [DECISION] [NAME] [OPTION...] FILE[:LINE]\n       embcc as|ld|ar|read|pack|map|dbg|verify ...\n\n\
+             embcc why [DECISION] [NAME] [OPTION...] FILE[:LINE]\n       embcc as|ld|ar|read|pack|map|dbg|verify ...\n       \
+             embcc nm|size|objcopy|objdump|strip|ranlib ...\n       embcc sysroot [OPTION...] FOLDER\n       \
+             embcc install-links FOLDER [TARGET...]\n\n\
              Compiles C (.c, .i) and assembly (.s, .S, .asm), and links them with objects and archives.\n\
              A FILE of - is standard input, and @FILE reads more words from a file.\n"
         }
@@ -39,6 +41,18 @@ fn usage(tool: Tool) -> &'static str {
             "Usage: embdbg symbolize [OPTION...] IMAGE ADDRESS...\n\n\
              Gives the function, file and line of each hexadecimal address. An ADDRESS of - is standard input.\n"
         }
+        Tool::Lister => {
+            "Usage: embcc nm [OPTION...] [FILE...]\n\nLists the symbols of ELF files and archives.\n"
+        }
+        Tool::Sizer => {
+            "Usage: embcc size [OPTION...] [FILE...]\n\nLists the sizes of ELF files and archives.\n"
+        }
+        Tool::Copier => {
+            "Usage: embcc objcopy [OPTION...] FILE [OUTPUT]\n\nEdits an ELF file or an archive, or makes an image for flash.\n"
+        }
+        Tool::Stripper => {
+            "Usage: embcc strip [OPTION...] FILE...\n\nRemoves symbols and debugging information.\n"
+        }
         Tool::Verifier => {
             "Usage: embcc verify [OPTION...] RECORD...\n\n\
              Repeats in memory the commands that --record recorded, and says whether the bytes match.\n"
@@ -46,9 +60,18 @@ fn usage(tool: Tool) -> &'static str {
     }
 }
 
+/// Meson and libtool know a tool by the words of the second line.
+pub(crate) fn version(tool: Tool) -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    format!(
+        "{} (EmbCC) {version}\nIndependent of the Free Software Foundation, and compatible with its GNU tools.\n",
+        tool.name()
+    )
+}
+
 pub(crate) fn help(tool: Tool) -> String {
     let mut text = String::from(usage(tool));
-    for group in table::GROUPS {
+    for group in groups() {
         let shown = |row: &&Row| row.tools.contains(&tool) && row.key != Key::Refused;
         let lines: String = group.rows.iter().filter(shown).map(entry).collect();
         if !lines.is_empty() {

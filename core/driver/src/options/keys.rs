@@ -2,7 +2,7 @@
 
 use embcc_base::OptLevel;
 use embcc_c::Inlining;
-use embcc_link::OrphanHandling;
+use embcc_link::{Loading, OrphanHandling, SelfBinding};
 use embcc_targets::Independence;
 
 /// The meaning of a row of the table.
@@ -10,6 +10,7 @@ use embcc_targets::Independence;
 pub(crate) enum Key {
     Help,
     Version,
+    Completions,
     HelpWarnings,
     Explain,
     /// Accepted, because it cannot change what the output means.
@@ -30,10 +31,14 @@ pub(crate) enum Key {
     Stack(StackKey),
     /// `embdbg` is given the addresses that follow calls.
     ReturnAddresses,
+    List(super::ListKey),
+    Edit(super::EditKey),
     /// One word for the linker's own command line.
     LinkerWord,
     /// Several, separated by commas.
     LinkerWords,
+    /// Words for the preprocessor, likewise.
+    PreprocessorWords,
     /// Words for the assembler, separated by commas.
     AssemblerWords,
     /// `embar`'s operation and modifiers, written with a dash.
@@ -65,9 +70,9 @@ pub(crate) enum CommandKey {
     Language,
     NoLineMarkers,
     DumpMacros,
-    DumpPredefined,
-    PrintTarget,
-    PrintGnuVersion,
+    Ask(Query),
+    Verbose,
+    KeepStages,
     /// With the level, unless that is the value or is not stated.
     Debug(Option<u8>),
     DwarfVersion,
@@ -78,7 +83,26 @@ pub(crate) enum CommandKey {
     Fix,
     NoStandardLibraries,
     NoStartFiles,
+    Static,
     NoDefaultLibraries,
+}
+
+/// A question about the toolchain, whose answer is all that the command does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Query {
+    Target,
+    Macros,
+    MajorVersion,
+    FullVersion,
+    Program,
+    File,
+    Runtime,
+    SearchFolders,
+    Sysroot,
+    Multiarch,
+    BoardOptions,
+    /// One whose answer is always this.
+    Fixed(&'static str),
 }
 
 /// Options that say how a source is translated.
@@ -95,6 +119,7 @@ pub(crate) enum CompileKey {
     EmbedFolder,
     IncludeFile,
     NoStandardIncludes,
+    Libc,
     PrefixMap { macros: bool, debug: bool },
     Standard,
     Ansi,
@@ -235,8 +260,30 @@ pub(crate) enum LinkKey {
     Doctor,
     FatalWarnings(bool),
     PrintMemoryUsage,
+    Loading(Loading),
+    NoPie,
+    OnlyStatic(bool),
+    AsNeeded(bool),
+    PushState,
+    PopState,
+    Dynamic(DynamicKey),
     /// `-z`.
     Keyword,
+}
+
+/// Options that matter only to a loader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DynamicKey {
+    Interpreter,
+    OwnName,
+    RunPath,
+    SharesRunPaths(bool),
+    VersionScript,
+    ExportsAll(bool),
+    Export,
+    PrivateArchives,
+    SelfBinding(SelfBinding),
+    ForbidsUndefined,
 }
 
 /// Options that shape an image for flash.

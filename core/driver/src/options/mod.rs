@@ -3,22 +3,26 @@
 //! A word is matched against the spellings in the [table]: an exact one first, else the longest prefix that
 //! takes a value. What matches nothing is an error that offers the nearest spelling.
 
+mod completions;
 mod help;
 mod keys;
 mod response_file;
 mod table;
 #[cfg(test)]
 mod tests;
+mod utilities;
 
 use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub(crate) use completions::completions;
 use embcc_base::nearest;
-pub(crate) use help::help;
+pub(crate) use help::{help, version};
 pub(crate) use keys::*;
 pub(crate) use response_file::expand_response_files;
+pub(crate) use utilities::{EditKey, ListKey, SymbolEdit};
 
 use crate::session::Failure;
 
@@ -34,6 +38,10 @@ pub(crate) enum Tool {
     Mapper,
     Debugger,
     Verifier,
+    Lister,
+    Sizer,
+    Copier,
+    Stripper,
 }
 
 impl Tool {
@@ -47,6 +55,10 @@ impl Tool {
         Self::Mapper,
         Self::Debugger,
         Self::Verifier,
+        Self::Lister,
+        Self::Sizer,
+        Self::Copier,
+        Self::Stripper,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -60,7 +72,16 @@ impl Tool {
             Self::Mapper => "embmap",
             Self::Debugger => "embdbg",
             Self::Verifier => "embcc verify",
+            Self::Lister => "embcc-nm",
+            Self::Sizer => "embcc-size",
+            Self::Copier => "embcc-objcopy",
+            Self::Stripper => "embcc-strip",
         }
+    }
+
+    /// Whether it reads `-ab` as `-a -b`.
+    fn takes_clusters(self) -> bool {
+        matches!(self, Self::Lister | Self::Sizer | Self::Copier | Self::Stripper)
     }
 }
 
@@ -94,8 +115,21 @@ pub(crate) enum Argument {
     },
 }
 
+impl Argument {
+    pub(crate) fn value_of(&self, wanted: Key) -> Option<&str> {
+        match self {
+            Self::Option { key, value } if *key == wanted => Some(value),
+            _ => None,
+        }
+    }
+}
+
+fn groups() -> impl Iterator<Item = &'static Group> {
+    table::GROUPS.iter().chain(utilities::GROUPS)
+}
+
 fn spellings(tool: Tool) -> impl Iterator<Item = (&'static str, &'static Row)> {
-    let rows = table::GROUPS.iter().flat_map(|group| group.rows).filter(move |row| row.tools.contains(&tool));
+    let rows = groups().flat_map(|group| group.rows).filter(move |row| row.tools.contains(&tool));
     rows.flat_map(|row| row.spellings().map(move |spelling| (spelling, row)))
 }
 
@@ -157,6 +191,15 @@ pub(crate) fn parse_with_spellings(
         }
         if lacks_its_value(tool, &word) {
             word = format!("{word}={}", words.next().ok_or_else(|| missing_value(&word))?);
+        }
+        while tool.takes_clusters()
+            && best_match(tool, &word).is_none()
+            && let Some(first) = word.get(..2).and_then(|letter| best_match(tool, letter))
+            && first.row.key != Key::Refused
+        {
+            let argument = Argument::Option { key: first.row.key, value: String::new() };
+            arguments.extend((first.row.key != Key::Ignored).then_some((&all[start..=start], argument)));
+            word.remove(1);
         }
         let found = best_match(tool, &word).ok_or_else(|| unknown_option(tool, &word))?;
         if found.row.key == Key::Refused {

@@ -11,15 +11,15 @@
 
 use embcc_base::OptLevel;
 use embcc_c::Inlining;
-use embcc_link::OrphanHandling;
+use embcc_link::{Loading, OrphanHandling, SelfBinding};
 use embcc_targets::Independence;
 
 use super::keys::Key::{
     Command, Compile, Dependency, Ignored, Link, Machine, Map, Pack, Refused, Stack, Warning,
 };
 use super::keys::{
-    CommandKey, CompileKey, DependencyKey, InspectKey, Key, LinkKey, Listed, MachineKey, MapKey, PackKey,
-    StackKey, Stage, WarningKey,
+    CommandKey, CompileKey, DependencyKey, DynamicKey, InspectKey, Key, LinkKey, Listed, MachineKey, MapKey,
+    PackKey, Query, StackKey, Stage, WarningKey,
 };
 use super::{Group, Row, Tool};
 
@@ -47,6 +47,7 @@ macro_rules! table {
         }),*]
     };
 }
+pub(super) use table;
 
 pub(super) static GROUPS: &[Group] = table! {
     "General" {
@@ -54,12 +55,28 @@ pub(super) static GROUPS: &[Group] = table! {
         Tool::ALL, ["--version"], [] => Key::Version, "Print the version";
         CC_LD_PACK, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file";
         CC_LD, ["--target=<triple>"], [] => Compile(CompileKey::Target), "Build for this target";
-        CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::PrintTarget), "Print the target's triple";
-        CC, [], ["-dumpversion"] => Command(CommandKey::PrintGnuVersion), "Print the version of GCC that __GNUC__ claims";
         CC, ["-j", "-j<count>"], [] => Compile(CompileKey::Jobs), "Use at most this many threads; the default is one per core";
         AR, [], ["-<letters>"] => Key::ArchiveLetters, "The operation and its modifiers; the dash is optional";
         CHECKERS, ["--quiet"], ["-q"] => Key::Quiet, "Print only what is wrong";
         READ, ["--parent-cap=<name>"], [] => Key::ParentCapability, "Check as if the parent process held only the capabilities so named";
+    }
+    "Questions" {
+        CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::Ask(Query::Target)), "Print the target's triple";
+        CC, ["--dump-predef"], [] => Command(CommandKey::Ask(Query::Macros)), "Print the predefined macros";
+        CC, [], ["-dumpversion"] => Command(CommandKey::Ask(Query::MajorVersion)), "Print the version of GCC that __GNUC__ claims";
+        CC, [], ["-dumpfullversion"] => Command(CommandKey::Ask(Query::FullVersion)), "Print all three parts of that version";
+        CC, ["--print-board-options"], [] => Command(CommandKey::Ask(Query::BoardOptions)), "Print the options of GCC that compile as --board does";
+        CC, [], ["-print-file-name=<file>", "--print-file-name=<file>"] => Command(CommandKey::Ask(Query::File)), "Print where a library is, or else its name";
+        CC, [], ["-print-prog-name=<name>", "--print-prog-name=<name>"] => Command(CommandKey::Ask(Query::Program)), "Print the name: embcc starts no other program";
+        CC, [], ["-print-libgcc-file-name", "--print-libgcc-file-name"] => Command(CommandKey::Ask(Query::Runtime)), "Print -lgcc, which links the built-in runtime";
+        CC, [], ["-print-search-dirs", "--print-search-dirs"] => Command(CommandKey::Ask(Query::SearchFolders)), "Print where libraries are sought";
+        CC, [], ["-print-sysroot", "--print-sysroot"] => Command(CommandKey::Ask(Query::Sysroot)), "Print the folder of --sysroot";
+        CC, [], ["-print-multiarch", "--print-multiarch"] => Command(CommandKey::Ask(Query::Multiarch)), "Print Debian's name for the target";
+        CC, [], ["-print-multi-directory", "--print-multi-directory", "-print-multi-os-directory", "--print-multi-os-directory"] => Command(CommandKey::Ask(Query::Fixed("."))), "Print a dot: there are no multilibs";
+        CC, [], ["-print-multi-lib", "--print-multi-lib"] => Command(CommandKey::Ask(Query::Fixed(".;"))), "List that one variant";
+        CC, ["--verbose"], ["-v"] => Command(CommandKey::Verbose), "Tell the version, the target and where headers are sought, then go on";
+        LD, [], ["-v", "-V"] => Key::Version, "As --version";
+        CC, ["--completions=<shell>"], [] => Key::Completions, "Print a script that completes options in bash, fish or zsh";
     }
     "Inspection" {
         CC, ["--remarks", "--remarks=<format>"], ["-fopt-info", "-fopt-info-all"] => Key::Inspect(InspectKey::Remarks), "Explain the optimizer's decisions, as text or json";
@@ -73,6 +90,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--syntax-only"], ["-fsyntax-only"] => Command(CommandKey::StopAfter(Stage::Check)), "Check the sources and write nothing";
         CC, [], ["-S"] => Command(CommandKey::StopAfter(Stage::Assembly)), "Write assembly";
         CC, [], ["-c"] => Command(CommandKey::StopAfter(Stage::Object)), "Write objects and do not link";
+        CC, ["--keep-temps"], ["-save-temps", "-save-temps=obj"] => Command(CommandKey::KeepStages), "With -c, also write each C source as .i and .s beside its object";
         CC, ["--lang=<name>"], ["-x <name>"] => Command(CommandKey::Language), "Read later inputs as c, cpp-output, assembler, assembler-with-cpp or nasm; none goes by suffix";
     }
     "Preprocessor" {
@@ -85,9 +103,9 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--embed-dir=<folder>"], [] => Compile(CompileKey::EmbedFolder), "Search this folder for the files of #embed";
         CC, ["--include=<file>"], ["-include <file>"] => Compile(CompileKey::IncludeFile), "Include this file before the source";
         CC, ["--no-std-include"], ["-nostdinc"] => Compile(CompileKey::NoStandardIncludes), "Do not search the built-in headers";
+        CC, [], ["-Wp,<words>"] => Key::PreprocessorWords, "Take these words as options; -MD and -MMD are followed by their file";
         CC, ["--no-line-markers"], ["-P"] => Command(CommandKey::NoLineMarkers), "With -E, leave out line markers";
         CC, [], ["-dM"] => Command(CommandKey::DumpMacros), "With -E, print the macros defined at the end instead";
-        CC, ["--dump-predef"], [] => Command(CommandKey::DumpPredefined), "Print the predefined macros";
     }
     "Assembly in NASM's syntax" {
         AS, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file; the default is the source's name with .o or .bin";
@@ -137,7 +155,7 @@ pub(super) static GROUPS: &[Group] = table! {
     "Code" {
         CC, ["--opt=none"], ["-O0"] => Compile(CompileKey::Level(OptLevel::None)), "Do not optimize (default)";
         CC, ["--opt=basic", "--opt=debug"], ["-O", "-O1", "-Og"] => Compile(CompileKey::Level(OptLevel::Basic)), "Run the cheap optimizations";
-        CC, ["--opt=speed", "--opt=max"], ["-O2", "-O3"] => Compile(CompileKey::Level(OptLevel::Speed)), "Optimize for run time";
+        CC, ["--opt=speed", "--opt=max"], ["-O2", "-O3", "-Ofast"] => Compile(CompileKey::Level(OptLevel::Speed)), "Optimize for run time";
         CC, ["--opt=size"], ["-Os"] => Compile(CompileKey::Level(OptLevel::Size)), "Optimize for size";
         CC, ["--opt=min-size"], ["-Oz"] => Compile(CompileKey::Smallest), "Optimize for size, and share repeated code at the cost of calls";
         CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer, the code generator or the linker";
@@ -183,7 +201,6 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-ftls-model=<name>"] => Compile(CompileKey::ThreadModel), "Reach thread-local variables no slower than by global-dynamic, local-dynamic, initial-exec or local-exec";
     }
     "macOS and Windows" {
-        CC, ["--sysroot=<folder>"], ["-isysroot <folder>"] => Compile(CompileKey::Sysroot), "Find the C library's headers in this SDK or MinGW folder";
         CC, ["--macos-min=<version>"], ["-mmacos-version-min=<version>", "-mmacosx-version-min=<version>"] => Machine(MachineKey::OldestMacos), "Run on macOS from this version on; the default is 11.0";
         CC, [], ["-mms-bitfields"] => Compile(CompileKey::MicrosoftLayout(true)), "Lay out bit-fields by Microsoft's rules (default on Windows)";
         CC, [], ["-mno-ms-bitfields"] => Compile(CompileKey::MicrosoftLayout(false)), "Lay them out by the rules of System V";
@@ -282,7 +299,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--print-map"], ["-M"] => Link(LinkKey::PrintMap), "As -Map, to standard output";
         LD, ["--print-memory-usage"], [] => Link(LinkKey::PrintMemoryUsage), "Print how full the script's memory regions are";
         LD, ["--out-implib=<file>"], [] => Link(LinkKey::ImportLibrary), "Arm: write the addresses of the secure gateways to this object";
-        CC_LD, [], ["-z <keyword>"] => Link(LinkKey::Keyword), "execstack or noexecstack; defs, lazy, now, relro, norelro, text, and a max-page-size or common-page-size of up to 4096 change nothing";
+        CC_LD, [], ["-z <keyword>"] => Link(LinkKey::Keyword), "execstack, noexecstack, defs, undefs, now, lazy, relro, norelro, nodelete or origin; text, separate-code and page sizes of up to 4096 change nothing";
         CC_LD, ["--embx"], [] => Link(LinkKey::Embx), "Write an EMBX image";
         CC_LD, ["--cap=<name>"], [] => Link(LinkKey::Capability), "Declare a capability in the EMBX image";
         CC, ["--no-start-files"], ["-nostartfiles"] => Command(CommandKey::NoStartFiles), "Leave out the built-in start-up code";
@@ -291,6 +308,34 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--linker-arg=<word>"], ["-Xlinker <word>"] => Key::LinkerWord, "Pass one word to the linker";
         CC, [], ["-Wl,<words>"] => Key::LinkerWords, "Pass words, separated by commas, to the linker";
     }
+    "Other C libraries, and shared libraries" {
+        CC, ["--libc=<name>"], [] => Compile(CompileKey::Libc), "Use the built-in C library (embcc, the default) or the one that is installed (system)";
+        CC, ["--sysroot=<folder>"], ["-isysroot <folder>"] => Compile(CompileKey::Sysroot), "Use the C library or the SDK in this folder";
+        CC, ["--static"], ["-static"] => Command(CommandKey::Static), "Use no shared library, as the built-in library never does";
+        CC_LD, ["--shared"], ["-shared"] => Link(LinkKey::Loading(Loading::Shared)), "Make a shared library";
+        CC_LD, ["--pie"], ["-pie"] => Link(LinkKey::Loading(Loading::PositionIndependent)), "Make a program that may be loaded anywhere; the default with --libc=system";
+        CC_LD, ["--no-pie"], ["-no-pie"] => Link(LinkKey::NoPie), "Make a program for a fixed address";
+        LD, ["--static"], ["-Bstatic", "-static"] => Link(LinkKey::OnlyStatic(true)), "Let later -l options find only archives";
+        LD, [], ["-Bdynamic"] => Link(LinkKey::OnlyStatic(false)), "Let them find shared libraries too (default)";
+        LD, [], ["--as-needed"] => Link(LinkKey::AsNeeded(true)), "Leave out later shared libraries that nothing uses";
+        LD, [], ["--no-as-needed"] => Link(LinkKey::AsNeeded(false)), "Have every one loaded (default)";
+        LD, [], ["--push-state"] => Link(LinkKey::PushState), "Remember -Bstatic, --as-needed and --whole-archive";
+        LD, [], ["--pop-state"] => Link(LinkKey::PopState), "Go back to what was remembered";
+        LD, [], ["-soname <name>", "-soname=<name>", "--soname=<name>", "-h <name>"] => Link(LinkKey::Dynamic(DynamicKey::OwnName)), "Name the library for its users";
+        LD, [], ["-rpath <folder>", "-rpath=<folder>", "--rpath=<folder>"] => Link(LinkKey::Dynamic(DynamicKey::RunPath)), "Have the loader search here for libraries";
+        LD, [], ["--enable-new-dtags"] => Link(LinkKey::Dynamic(DynamicKey::SharesRunPaths(false))), "Write those folders as DT_RUNPATH (default)";
+        LD, [], ["--disable-new-dtags"] => Link(LinkKey::Dynamic(DynamicKey::SharesRunPaths(true))), "Write them as DT_RPATH";
+        LD, [], ["--dynamic-linker=<file>", "-dynamic-linker <file>"] => Link(LinkKey::Dynamic(DynamicKey::Interpreter)), "Have this loader start the program";
+        LD, [], ["--version-script=<file>", "-version-script <file>", "-version-script=<file>"] => Link(LinkKey::Dynamic(DynamicKey::VersionScript)), "Choose the symbols that are offered, and their versions";
+        CC_LD, [], ["-rdynamic", "-export-dynamic", "--export-dynamic"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(true))), "Offer all of a program's symbols to libraries";
+        LD, [], ["-E"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(true))), "As --export-dynamic";
+        LD, [], ["--no-export-dynamic"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(false))), "Offer those that the linked libraries name (default)";
+        LD, [], ["--export-dynamic-symbol=<name>"] => Link(LinkKey::Dynamic(DynamicKey::Export)), "Offer the symbols so named too";
+        LD, [], ["--exclude-libs=<names>"] => Link(LinkKey::Dynamic(DynamicKey::PrivateArchives)), "Offer nothing from these archives, or from ALL";
+        LD, [], ["-Bsymbolic"] => Link(LinkKey::Dynamic(DynamicKey::SelfBinding(SelfBinding::All))), "Bind a library's references to its own definitions";
+        LD, [], ["-Bsymbolic-functions"] => Link(LinkKey::Dynamic(DynamicKey::SelfBinding(SelfBinding::Functions))), "The same, for functions alone";
+        LD, [], ["--no-undefined"] => Link(LinkKey::Dynamic(DynamicKey::ForbidsUndefined)), "As -z defs: a library must find every symbol when it is linked";
+    }
     "Images for flash" {
         PACK, ["--format=<name>"], ["-O <name>"] => Pack(PackKey::Format), "Write bin, hex, srec or uf2; by default, what the output's suffix says";
         CC_LD_PACK, ["--fill=<byte>"], ["--gap-fill=<byte>"] => Pack(PackKey::Fill), "Fill gaps with this byte, not 0, and in every format";
@@ -298,7 +343,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD_PACK, ["--crc32=<symbol>"], [] => Pack(PackKey::StoreCrc), "Store in the four bytes at this symbol the CRC-32 of all the others";
         CC_LD_PACK, ["--append-crc32"], [] => Pack(PackKey::AppendCrc), "End the image with its CRC-32";
         CC_LD_PACK, ["--uf2-family=<id>"], [] => Pack(PackKey::Family), "Mark a UF2 image as for this family, by number or by a name such as rp2040";
-        PACK, ["--only-section=<name>"], ["-j <name>"] => Pack(PackKey::Only), "Take only the sections so named; a name may end in *";
+        PACK, ["--only-section=<name>"], ["-j <name>"] => Pack(PackKey::Only), "Take only the sections so named; wildcards are allowed";
         PACK, ["--remove-section=<name>"], ["-R <name>"] => Pack(PackKey::Remove), "Leave out this section";
     }
     "Reports on a program" {
@@ -330,8 +375,10 @@ pub(super) static GROUPS: &[Group] = table! {
         VERIFY, ["--prefix-map=<old=new>"], [] => Key::MovedFolder, "Look under the new start for the record's paths that have the old one";
     }
     "Accepted and ignored" {
-        CC_LD, ["--static"], ["-static", "-no-pie"] => Ignored, "Programs are always static, at a fixed address";
-        CC, [], ["-static-libgcc"] => Ignored, "The runtime is always linked in";
+        LD, [], ["-nostdlib", "-O<level>", "--no-dynamic-linker"] => Ignored, "These change nothing";
+        LD, [], ["-rpath-link <folder>", "-rpath-link=<folder>", "--allow-shlib-undefined", "--no-allow-shlib-undefined", "--undefined-version", "--no-undefined-version"] => Ignored, "What shared libraries and version scripts leave undefined is not checked";
+        LD, [], ["--hash-style=<style>", "--eh-frame-hdr"] => Ignored, "A dynamic file always has both hash tables, and an index for unwinding";
+        CC, [], ["-static-libgcc", "-shared-libgcc"] => Ignored, "The runtime is always linked in";
         CC, ["--wrap-overflow"], ["-fwrapv", "-fno-wrapv", "-fstrict-overflow", "-fno-strict-overflow"] => Ignored, "Signed overflow always wraps";
         CC, ["--strict-aliasing", "--no-strict-aliasing"], ["-fstrict-aliasing", "-fno-strict-aliasing"] => Ignored, "Types never decide what may alias";
         CC, [], ["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"] => Ignored, "Address 0 may always be read";
@@ -356,12 +403,9 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--cmse-implib"], [] => Ignored, "An import library always lists the secure gateways";
         PACK, ["--strip-all"], ["-S"] => Ignored, "An image has no symbols";
         LD, ["--start-group", "--end-group"], ["-(", "-)"] => Ignored, "The order of archives never matters";
-        LD, ["--as-needed", "--no-as-needed", "--no-undefined", "--no-dynamic-linker"], ["-Bstatic", "-nostdlib", "-O<level>"] => Ignored, "These change nothing in a static link";
-        LD, [], ["-rpath <folder>", "-rpath=<folder>", "--rpath <folder>", "--rpath=<folder>", "-rpath-link <folder>", "-rpath-link=<folder>", "--enable-new-dtags", "--disable-new-dtags"] => Ignored, "A static program looks for no shared library";
-        CC_LD, [], ["-rdynamic", "-export-dynamic", "--export-dynamic"] => Ignored, "A static program loads nothing that could use its symbols";
     }
     "Refused" {
-        CC_LD, [], ["-shared", "-pie", "-static-pie"] => Refused, "only static programs at a fixed address can be linked";
+        CC_LD, [], ["-static-pie"] => Refused, "a static program has a fixed address; use -static or -pie";
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
         LD, ["--build-id", "--build-id=<style>"], [] => Refused, "no ELF build id can be written";
         LD, ["--sort-section=name"], [] => Refused, "use SORT in a linker script";
@@ -373,12 +417,11 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
         CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";
         PACK, ["--manifest=<file>"], [] => Refused, "no manifest is written";
-        CC, [], ["-Ofast"] => Refused, "floating point is always computed as written; use -O2";
-        CC, [], ["-Wp,<words>"] => Refused, "the preprocessor takes no options of its own";
         CC, ["--endian=big"], ["-mbig-endian"] => Refused, "every target is little-endian";
         CC, [], ["-m32", "-mx32"] => Refused, "32-bit x86 code is not supported";
         CC, [], ["-mlong-calls", "-mpure-code"] => Refused, "calls and constants have only their usual forms";
         CC, [], ["--specs=rdimon.specs", "-specs=rdimon.specs"] => Refused, "there is no semihosting library; use --board, or define _write";
+        CC, [], ["-imacros <file>"] => Refused, "use -include";
         CC, [], ["-undef", "-I-"] => Refused, "it is obsolete; use -U or -iquote";
     }
 };

@@ -69,7 +69,7 @@ fn the_manual_lists_the_table() {
     let (introduction, _) =
         text.split_once(&format!("\n## {}\n", table::GROUPS[0].title)).expect("the first group");
     let mut expected = String::from(introduction);
-    for group in table::GROUPS {
+    for group in groups() {
         expected +=
             &format!("\n## {}\n\n| GNU | Native | Tools | Meaning |\n|---|---|---|---|\n", group.title);
         expected.extend(group.rows.iter().map(markdown_row));

@@ -14,7 +14,7 @@ use embcc_obj::{Binding, Place, SymbolKind};
 use embcc_targets::TARGETS;
 
 use super::ld::LinkCommand;
-use crate::link::read;
+use crate::search::read_all;
 use crate::translate::library_of;
 use crate::{Input, Message, MessageNote, Options, Product, translate};
 
@@ -54,7 +54,9 @@ pub(super) fn examine(host: &dyn Host, options: &Options, command: &LinkCommand,
             Input::Source(source) => translate(host, options, source, Product::Object)
                 .output
                 .map(|bytes| (source.path.clone(), bytes)),
-            _ => read(host, input, &command.options.linker).ok().flatten(),
+            _ => (read_all(host, 1, &[input], &command.options.linker).into_iter().flatten())
+                .find_map(|(mut found, _)| found.pop())
+                .map(|file| (file.path, file.bytes)),
         };
         let Some((path, bytes)) = file else { continue };
         add_definitions(&path, &bytes, &mut definitions);

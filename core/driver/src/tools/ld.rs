@@ -12,10 +12,12 @@ use super::pack::Packing;
 use super::stack::StackCommand;
 use super::{doctor, number};
 use crate::link::link_objects;
-use crate::options::{Argument, CompileKey, Key, LinkKey, PackKey};
+use crate::options::{Argument, CompileKey, DynamicKey, Key, LinkKey, PackKey};
+use crate::search::Mode;
 use crate::session::{Failure, OutputFile, Session};
 use crate::{
-    Capabilities, Dependency, ExecutableFormat, Input, LinkOptions, Options, Outcome, Program, Strip,
+    Capabilities, Dependency, ExecutableFormat, Input, LinkOptions, LinkerOptions, Loading, Options, Outcome,
+    Program, Strip,
 };
 
 pub(super) const DEFAULT_OUTPUT: &str = "a.out";
@@ -53,6 +55,8 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
 pub(super) struct LinkCommand {
     pub(super) options: LinkOptions,
     pub(super) inputs: Vec<Input>,
+    /// What `--push-state` has kept.
+    modes: Vec<Mode>,
     map_path: Option<String>,
     prints_map: bool,
     /// `--doctor`.
@@ -126,19 +130,35 @@ impl LinkCommand {
             LinkKey::PrintMemoryUsage => options.report_memory_usage = true,
             LinkKey::Embx => options.format = Some(ExecutableFormat::Embx),
             LinkKey::Capability => *options.capabilities.get_or_insert_default() |= capability(&value)?,
-            LinkKey::Keyword => match value.as_str() {
-                "execstack" | "noexecstack" => options.executable_stack = Some(value == "execstack"),
-                // These concern dynamic linking alone.
-                "defs" | "lazy" | "norelro" | "now" | "relro" | "text" => {}
-                _ if is_small_page_size(&value) => {}
-                _ => return Err(Failure::Usage(format!("option '-z {value}' is not supported"))),
-            },
+            LinkKey::Loading(loading) => options.loading = options.loading.max(loading),
+            LinkKey::NoPie => {
+                self.options.is_fixed = true;
+                options.loading =
+                    if options.loading == Loading::Shared { Loading::Shared } else { Loading::Plain };
+            }
+            LinkKey::OnlyStatic(on) => self.inputs.push(Input::OnlyStatic(on)),
+            LinkKey::AsNeeded(on) => self.inputs.push(Input::AsNeeded(on)),
+            LinkKey::PushState => self.modes.push(self.inputs.iter().fold(Mode::default(), Mode::after)),
+            LinkKey::PopState => {
+                let mode =
+                    self.modes.pop().ok_or(Failure::Usage("'--pop-state' has no '--push-state'".into()))?;
+                let Mode { whole_archive, as_needed, only_static } = mode;
+                self.inputs.extend([
+                    Input::WholeArchive(whole_archive),
+                    Input::AsNeeded(as_needed),
+                    Input::OnlyStatic(only_static),
+                ]);
+            }
+            LinkKey::Dynamic(key) => apply_dynamic(options, key, value),
+            LinkKey::Keyword => apply_keyword(options, &value)?,
         }
         Ok(())
     }
 
     pub(super) fn require_inputs(&self) -> Result<(), Failure> {
-        let has_input = self.inputs.iter().any(|input| !matches!(input, Input::WholeArchive(_)));
+        let has_input = self.inputs.iter().any(|input| {
+            !matches!(input, Input::WholeArchive(_) | Input::AsNeeded(_) | Input::OnlyStatic(_))
+        });
         if has_input { Ok(()) } else { Err(Failure::no_inputs()) }
     }
 
@@ -207,6 +227,44 @@ impl LinkCommand {
             .chain([OutputFile { path: output, bytes, mode }])
             .collect())
     }
+}
+
+fn apply_dynamic(options: &mut LinkerOptions, key: DynamicKey, value: String) {
+    let dynamic = &mut options.dynamic;
+    match key {
+        DynamicKey::Interpreter => {
+            (dynamic.interpreter, options.loading) = (Some(value), options.loading.max(Loading::Dynamic))
+        }
+        DynamicKey::OwnName => dynamic.own_name = Some(value),
+        DynamicKey::RunPath => dynamic.run_paths.push(value),
+        DynamicKey::SharesRunPaths(on) => dynamic.shares_run_paths = on,
+        DynamicKey::VersionScript => dynamic.version_scripts.push(value),
+        DynamicKey::ExportsAll(on) => dynamic.exports_all = on,
+        DynamicKey::Export => dynamic.exported.push(value),
+        DynamicKey::PrivateArchives => {
+            dynamic.private_archives.extend(value.split([',', ':']).map(String::from))
+        }
+        DynamicKey::SelfBinding(binding) => dynamic.self_binding = binding,
+        DynamicKey::ForbidsUndefined => dynamic.forbids_undefined = true,
+    }
+}
+
+/// Takes the word after `-z`.
+fn apply_keyword(options: &mut LinkerOptions, keyword: &str) -> Result<(), Failure> {
+    let dynamic = &mut options.dynamic;
+    match keyword {
+        "execstack" | "noexecstack" => options.executable_stack = Some(keyword == "execstack"),
+        "defs" | "undefs" => dynamic.forbids_undefined = keyword == "defs",
+        "now" | "lazy" => dynamic.binds_now = keyword == "now",
+        "relro" | "norelro" => dynamic.leaves_tables_writable = keyword == "norelro",
+        "nodelete" => dynamic.flags |= embcc_obj::constants::DF_1_NODELETE,
+        "origin" => dynamic.flags |= embcc_obj::constants::DF_1_ORIGIN,
+        // Code is never patched, and the others only arrange things.
+        "text" | "combreloc" | "separate-code" | "noseparate-code" => {}
+        _ if is_small_page_size(keyword) => {}
+        _ => return Err(Failure::Usage(format!("option '-z {keyword}' is not supported"))),
+    }
+    Ok(())
 }
 
 pub(super) fn capability(name: &str) -> Result<Capabilities, Failure> {

@@ -11,9 +11,11 @@ mod doctor;
 mod images;
 mod ld;
 mod map;
+mod names;
 mod pack;
 mod read;
 mod stack;
+mod utilities;
 
 use alloc::format;
 use alloc::string::String;
@@ -22,6 +24,7 @@ use alloc::vec::Vec;
 use embcc_base::{Host, PrefixMap, Severity};
 use embcc_targets::{Board, TARGETS, Target};
 
+pub use self::names::{USUAL_PREFIXES, gnu_names, own_names, words_under_name};
 use crate::options::{self, Argument, Key, Tool};
 use crate::session::{Failure, Session};
 use crate::{explain, record};
@@ -37,6 +40,20 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
         Some("pack") => embpack,
         Some("map") => embmap,
         Some("dbg") => embdbg,
+        Some("nm") => |host: &dyn Host, words| run(host, Tool::Lister, None, words, utilities::list::names),
+        Some("size") => |host: &dyn Host, words| run(host, Tool::Sizer, None, words, utilities::list::sizes),
+        Some("objcopy") => {
+            |host: &dyn Host, words| run(host, Tool::Copier, None, words, utilities::copy::copy)
+        }
+        Some("strip") => {
+            |host: &dyn Host, words| run(host, Tool::Stripper, None, words, utilities::copy::strip)
+        }
+        Some("ranlib") => ranlib,
+        Some("sysroot") => {
+            return run(host, Tool::Compiler, None, words.split_off(1), |session, arguments| {
+                cc::sysroot::run(session, arguments, default_target)
+            });
+        }
         Some("verify") => return verify(host, words.split_off(1), default_target),
         _ => {
             return run(host, Tool::Compiler, Some(default_target), words, |session, arguments| {
@@ -91,6 +108,13 @@ pub fn embar(host: &dyn Host, words: Vec<String>) -> u8 {
     run(host, Tool::Archiver, None, words, ar::run)
 }
 
+/// Gives each archive an index. `-D`, `-U` and `-t` concern dates, which no archive of ours has.
+fn ranlib(host: &dyn Host, mut words: Vec<String>) -> u8 {
+    words.retain(|word| !matches!(word.as_str(), "-D" | "-U" | "-t"));
+    let statuses = words.into_iter().map(|word| embar(host, Vec::from(["s".into(), word])));
+    statuses.max().unwrap_or_else(|| embar(host, Vec::from(["s".into()])))
+}
+
 /// Runs `embread`, the EMBX checker.
 pub fn embread(host: &dyn Host, words: Vec<String>) -> u8 {
     run(host, Tool::Reader, None, words, read::run)
@@ -136,6 +160,13 @@ fn number<Number: TryFrom<u64>>(word: &str, what: &str) -> Result<Number, Failur
     number.ok_or_else(|| Failure::Usage(format!("'{word}' is not {what}")))
 }
 
+fn choose<Choice: Copy>(what: &str, name: &str, choices: &[(&[&str], Choice)]) -> Result<Choice, Failure> {
+    let found = choices.iter().find(|(names, _)| names.contains(&name)).map(|(_, choice)| *choice);
+    found.ok_or_else(|| {
+        Failure::unknown(what, name, choices.iter().flat_map(|(names, _)| names.iter().copied()))
+    })
+}
+
 fn target(triple: &str) -> Result<&'static Target, Failure> {
     let triples = TARGETS.iter().map(|target| target.triple);
     Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))
@@ -174,7 +205,11 @@ fn run(
             });
             session.print(explain::explain(subject.unwrap_or_default())?)
         } else if has(Key::Version) {
-            session.print(format!("{} (EmbCC) {}\n", tool.name(), env!("CARGO_PKG_VERSION")))
+            session.print(options::version(tool))
+        } else if let Some(shell) =
+            arguments.iter().find_map(|(_, argument)| argument.value_of(Key::Completions))
+        {
+            session.print(options::completions(shell)?)
         } else if has(Key::Record) && tool == Tool::Compiler && default_target.is_none() {
             Err(Failure::Usage("'--record' needs an output, which 'embcc run' does not keep".into()))
         } else if has(Key::Record) {
@@ -193,7 +228,9 @@ fn run(
         session.report_line(Severity::Error, text);
     }
     match (tool, failure) {
-        (Tool::Compiler | Tool::Verifier, _) => 1,
+        (Tool::Compiler | Tool::Verifier | Tool::Lister | Tool::Sizer | Tool::Copier | Tool::Stripper, _) => {
+            1
+        }
         (Tool::Packer, _)
         | (_, Failure::Usage(_))
         | (Tool::Reader | Tool::Mapper | Tool::Debugger, Failure::Unreadable(_)) => 2,

@@ -6,7 +6,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::FileMode;
+use embcc_binutils::Edits;
+use embcc_link::Pattern;
 use embcc_obj::FormatError;
+use embcc_obj::elf::Tables;
 use embcc_obj::flash::{Flash, FlashFormat, UF2_FAMILIES};
 
 use super::number;
@@ -34,6 +37,10 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     session.write_outputs(&[OutputFile { path: output, bytes, mode: FileMode::Plain }])
 }
 
+pub(super) fn flash_format(name: &str) -> Option<FlashFormat> {
+    FlashFormat::NAMES.iter().find(|(_, names)| names.contains(&name)).map(|(format, _)| *format)
+}
+
 /// How an image is made.
 #[derive(Default)]
 pub(super) struct Packing {
@@ -43,19 +50,18 @@ pub(super) struct Packing {
     crc_symbol: Option<String>,
     appends_crc: bool,
     family: Option<u32>,
-    only: Vec<String>,
-    removed: Vec<String>,
+    /// Only its choice of sections is used.
+    edits: Edits,
 }
 
 impl Packing {
     pub(super) fn apply(&mut self, key: PackKey, value: String) -> Result<(), Failure> {
         match key {
             PackKey::Format => {
-                let found = FlashFormat::NAMES.iter().find(|(_, names)| names.contains(&value.as_str()));
                 let unknown = || {
                     Failure::unknown("format", &value, FlashFormat::NAMES.iter().map(|(_, names)| names[0]))
                 };
-                self.format = Some(found.ok_or_else(unknown)?.0);
+                self.format = Some(flash_format(&value).ok_or_else(unknown)?);
             }
             PackKey::Fill => self.fill = Some(number(&value, "a byte")?),
             PackKey::PadTo => self.pad_to = Some(number(&value, "an address")?),
@@ -70,8 +76,8 @@ impl Packing {
                 let id = named.or_else(|| number(&value, "").ok());
                 self.family = Some(id.ok_or_else(|| Failure::unknown("family", &value, names))?);
             }
-            PackKey::Only => self.only.push(value),
-            PackKey::Remove => self.removed.push(value),
+            PackKey::Only => self.edits.only_sections.push(Pattern::new(value.as_bytes())),
+            PackKey::Remove => self.edits.removed_sections.push(Pattern::new(value.as_bytes())),
         }
         Ok(())
     }
@@ -84,14 +90,21 @@ impl Packing {
     }
 
     pub(super) fn pack(&self, program: &[u8], format: FlashFormat) -> Result<Vec<u8>, FormatError> {
-        let names = |patterns: &[String], name: &str| {
-            patterns.iter().any(|pattern| {
-                pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start))
-            })
-        };
-        let wanted =
-            |name: &str| (self.only.is_empty() || names(&self.only, name)) && !names(&self.removed, name);
-        let mut flash = Flash::read(program, &wanted)?;
+        let file = Tables::read(program)?;
+        if file.kind != embcc_obj::constants::ET_EXEC {
+            return Err("it is not a linked, static program".into());
+        }
+        let flash = Flash::read(&file, &|name, address| self.edits.takes_section(name).then_some(address))?;
+        self.finish(flash.ok_or("there is no section to store")?, &file, format)
+    }
+
+    /// Pads, sums and writes what was taken from `file`.
+    pub(super) fn finish(
+        &self,
+        mut flash: Flash,
+        file: &Tables,
+        format: FlashFormat,
+    ) -> Result<Vec<u8>, FormatError> {
         flash.fill = self.fill.unwrap_or(0);
         if let Some(end) = self.pad_to.filter(|end| *end < flash.end()) {
             return Err(FormatError(format!(
@@ -103,7 +116,7 @@ impl Packing {
             flash.fill_to(self.pad_to.unwrap_or(0))?;
         }
         if let Some(symbol) = &self.crc_symbol {
-            flash.store_crc(Flash::address_of(program, symbol)?)?;
+            flash.store_crc(Flash::address_of(file, symbol)?)?;
         }
         if self.appends_crc {
             flash.append_crc()?;

@@ -5,11 +5,13 @@
 mod board;
 mod default;
 mod expression;
+mod hosted;
 mod parser;
 mod pattern;
 mod scanner;
 mod sections;
 mod structure;
+mod versions;
 
 use alloc::format;
 use alloc::string::String;
@@ -24,9 +26,9 @@ pub use expression::{
 };
 use parser::Loader;
 pub use pattern::{FilePattern, Pattern};
-pub use structure::ProgramHeader;
+pub use structure::{ProgramHeader, files_named_by};
 
-use crate::Options;
+use crate::{Loading, Options};
 
 embcc_base::define_id! {
     /// A description of input sections.
@@ -54,6 +56,8 @@ pub struct Script {
     pub paths: Vec<String>,
     /// `PHDRS`.
     pub program_headers: Vec<ProgramHeader>,
+    /// The files of `--version-script`.
+    pub versions: versions::Versions,
     /// The folders of `-L`, then those of `SEARCH_DIR`.
     search_folders: Vec<String>,
     /// The files that `INPUT`, `GROUP` and `STARTUP` name.
@@ -216,10 +220,16 @@ impl Script {
             loader.parse_definition(definition)?;
         }
         for path in &options.scripts {
-            loader.parse_file(path)?;
+            loader.parse_file(path, &mut |parser| parser.top_level_command())?;
+        }
+        for path in &options.dynamic.version_scripts {
+            loader.parse_file(path, &mut |parser| parser.version())?;
         }
         if !loader.script.has_sections {
             match options.board {
+                _ if options.loading != Loading::Plain => {
+                    loader.parse_text("<default layout>", hosted::layout(target, options))?
+                }
                 Some(board) => loader.parse_text(&format!("<board {}>", board.name), board::layout(board))?,
                 None => loader.parse_text("<default layout>", default::layout(target, options))?,
             }
@@ -273,6 +283,12 @@ impl Script {
             }
         }
         Ok(files)
+    }
+
+    /// Whether `name` is assigned only if it is needed.
+    pub fn provides(&self, name: Name) -> bool {
+        self.actions()
+            .any(|action| matches!(action, Action::Assign(it) if it.symbol == name && it.is_provided))
     }
 
     /// The output sections.

@@ -49,9 +49,9 @@ pub(super) struct Parser<'loader, 'link, 'text> {
 pub(super) type ItemRule<'rule> = &'rule mut dyn FnMut(&mut Parser<'_, '_, '_>) -> Parsed<()>;
 
 impl Loader<'_> {
-    pub fn parse_file(&mut self, path: &str) -> Result<(), Reported> {
+    pub fn parse_file(&mut self, path: &str, item: ItemRule<'_>) -> Result<(), Reported> {
         self.file_start = (self.script.statements.len(), self.script.has_sections);
-        let parsed = self.parse_path(path, Span::default(), 0, &mut |parser| parser.top_level_command());
+        let parsed = self.parse_path(path, Span::default(), 0, item);
         parsed.map_err(|error| self.context.diagnostics.report(error))
     }
 
@@ -150,7 +150,7 @@ impl Parser<'_, '_, '_> {
         Ok(self.loader.names.intern(self.scanner.word(Spelling::Symbol, "a symbol")?))
     }
 
-    fn top_level_command(&mut self) -> Parsed<()> {
+    pub fn top_level_command(&mut self) -> Parsed<()> {
         if self.scanner.eat_keyword("SECTIONS") {
             self.loader.script.has_sections = true;
             self.block(&mut |parser| if parser.statement()? { Ok(()) } else { parser.output_section() })

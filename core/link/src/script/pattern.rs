@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+/// A name that may have wildcards.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     text: Vec<u8>,
@@ -13,11 +14,13 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// Reads `*`, `?`, `[…]` and `\`.
     pub fn new(text: &[u8]) -> Self {
         let plain_length = text.iter().position(|byte| b"*?[\\".contains(byte)).unwrap_or(text.len());
         Self { text: text.to_vec(), plain_length }
     }
 
+    /// Whether the whole of `name` fits.
     #[inline]
     pub fn matches(&self, name: &[u8]) -> bool {
         let (plain, wild) = self.text.split_at(self.plain_length);

@@ -8,7 +8,7 @@ use embcc_base::{Diagnostic, Span};
 use embcc_obj::constants::{PF_W, PF_X};
 
 use super::parser::Parser;
-use super::scanner::{Parsed, Spelling};
+use super::scanner::{Parsed, Scanner, Spelling};
 use super::{
     Action, Assignment, Binary, Expression, Operation, OutputDescription, Script, SectionProperty, Statement,
     Word, parse_number,
@@ -169,23 +169,42 @@ impl Parser<'_, '_, '_> {
 
     /// The rest of `INPUT(`, `GROUP(` or `STARTUP(`. The order of archives never matters, so they are alike.
     pub(super) fn input_files(&mut self) -> Parsed<()> {
-        let mut open = 1_usize;
-        while open > 0 {
-            if self.scanner.eat(")") {
-                open -= 1;
-            } else if self.scanner.eat_call("AS_NEEDED") {
-                open += 1;
-            } else if !self.scanner.eat(",") {
-                let start = self.scanner.position();
-                let word = String::from_utf8_lossy(self.scanner.word(Spelling::Path, "a file")?);
-                let name = word
-                    .strip_prefix("-l")
-                    .map_or_else(|| word.clone().into_owned(), |name| format!("lib{name}.a"));
-                self.loader.script.inputs.push((name, self.scanner.span_from(start)));
-            }
+        for (word, span, _) in file_list(&mut self.scanner)? {
+            let name = word.strip_prefix("-l").map_or_else(|| word.clone(), |name| format!("lib{name}.a"));
+            self.loader.script.inputs.push((name, span));
         }
         Ok(())
     }
+}
+
+/// The words up to a closing parenthesis, each with whether it is within `AS_NEEDED`.
+fn file_list(scanner: &mut Scanner<'_>) -> Parsed<Vec<(String, Span, bool)>> {
+    let (mut files, mut open) = (Vec::new(), 1_usize);
+    while open > 0 {
+        if scanner.eat(")") {
+            open -= 1;
+        } else if scanner.eat_call("AS_NEEDED") {
+            open += 1;
+        } else if !scanner.eat(",") {
+            let start = scanner.position();
+            let word = String::from_utf8_lossy(scanner.word(Spelling::Path, "a file")?);
+            files.push((word.into(), scanner.span_from(start), open > 1));
+        }
+    }
+    Ok(files)
+}
+
+/// If `text` is a script that stands in for a library, as `libc.so` does: its files and `-l` options, each with
+/// whether it is linked only if needed.
+pub fn files_named_by(text: &[u8]) -> Option<Vec<(String, bool)>> {
+    let (mut scanner, mut files) = (Scanner::new(text, embcc_base::Position::NONE), Vec::new());
+    while !scanner.rest().is_empty() {
+        let is_list = scanner.eat_call("INPUT") || scanner.eat_call("GROUP");
+        let words = (is_list || scanner.eat_call("OUTPUT_FORMAT")).then(|| file_list(&mut scanner))?.ok()?;
+        files.extend(words.into_iter().filter(|_| is_list).map(|(word, _, is_optional)| (word, is_optional)));
+        scanner.eat(";");
+    }
+    Some(files).filter(|files| !files.is_empty())
 }
 
 impl Script {

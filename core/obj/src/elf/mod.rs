@@ -3,6 +3,7 @@
 mod executable;
 mod read;
 mod symbol_table;
+mod tables;
 mod write;
 
 use alloc::vec::Vec;
@@ -13,6 +14,8 @@ use object::Endianness;
 use object::write::WritableBuffer;
 use object::write::elf::{FileHeader, Writer};
 pub use read::read_object;
+pub use symbol_table::info_and_other;
+pub use tables::{SectionEntry, SegmentEntry, SymbolEntry, Tables, as_read};
 pub use write::write_object;
 
 use crate::Format;

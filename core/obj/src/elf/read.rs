@@ -54,7 +54,7 @@ fn read<Elf: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Object<'_>
     let endian = header.endian()?;
     match header.e_type(endian) {
         elf::ET_REL => {}
-        elf::ET_DYN => return Err("shared libraries are not supported; link a static archive".into()),
+        elf::ET_DYN => return Err("the file is a shared library, not an object".into()),
         elf::ET_EXEC => return Err("the file is an executable, not an object".into()),
         other => return Err(FormatError(format!("ELF file type {other} is not an object"))),
     }

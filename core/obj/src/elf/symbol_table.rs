@@ -93,11 +93,8 @@ impl SymbolTable {
     }
 }
 
-fn encode(
-    symbol: &Symbol<'_>,
-    name: Option<StringId>,
-    section_index: impl Fn(SectionId) -> SectionIndex,
-) -> Sym {
+/// A symbol's `st_info` and `st_other`.
+pub fn info_and_other(symbol: &Symbol<'_>) -> (u8, u8) {
     let binding = match symbol.binding {
         Binding::Local => elf::STB_LOCAL,
         Binding::Global => elf::STB_GLOBAL,
@@ -112,12 +109,20 @@ fn encode(
         SymbolKind::ThreadLocal => elf::STT_TLS,
         SymbolKind::IndirectFunction => elf::STT_GNU_IFUNC,
     };
+    (binding << 4 | kind, symbol.visibility as u8)
+}
+
+fn encode(
+    symbol: &Symbol<'_>,
+    name: Option<StringId>,
+    section_index: impl Fn(SectionId) -> SectionIndex,
+) -> Sym {
     let (section, st_shndx) = match symbol.place {
         Place::Undefined => (None, elf::SHN_UNDEF),
         Place::Absolute => (None, elf::SHN_ABS),
         Place::Common => (None, elf::SHN_COMMON),
         Place::Section(section) => (Some(section_index(section)), 0),
     };
-    let (st_info, st_other) = (binding << 4 | kind, symbol.visibility as u8);
+    let (st_info, st_other) = info_and_other(symbol);
     Sym { name, section, st_info, st_other, st_shndx, st_value: symbol.value, st_size: symbol.size }
 }

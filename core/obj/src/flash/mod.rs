@@ -13,7 +13,6 @@ use alloc::vec::Vec;
 use embcc_base::ByteOrder;
 pub use write::{FlashFormat, UF2_FAMILIES};
 
-pub use self::read::load_address;
 use crate::FormatError;
 
 /// The most bytes from an image's first to its last, if its gaps are to be filled.

@@ -45,6 +45,15 @@ impl FlashFormat {
         (Self::SRecord, ["srec", "srec"]),
         (Self::Uf2, ["uf2", "uf2"]),
     ];
+
+    /// A file that stores nothing.
+    pub fn empty_file(self) -> &'static [u8] {
+        match self {
+            Self::IntelHex => b":00000001FF\r\n",
+            Self::SRecord => b"S0030000FC\r\nS9030000FC\r\n",
+            Self::Binary | Self::Uf2 => b"",
+        }
+    }
 }
 
 impl Flash {

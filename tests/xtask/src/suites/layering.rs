@@ -24,6 +24,7 @@ const LAYERS: &[&str] = &[
     "core/codegen",
     "core/link",
     "core/report",
+    "core/binutils",
     "core/arch",
     "core/driver",
 ];

@@ -1,6 +1,7 @@
 //! The suites. Each is a function that lists its tests; the runner does the rest.
 
 mod abi;
+mod builds;
 mod corpus;
 mod csmith;
 mod emblink;
@@ -14,9 +15,11 @@ mod pages;
 mod platforms;
 mod programs;
 mod roundtrip;
+mod shared;
 mod stack;
 mod torture;
 mod trustzone;
+mod utilities;
 mod warnings;
 
 use std::time::Instant;
@@ -97,6 +100,24 @@ pub const ALL: &[Suite] = &[
         cases: pages::cases,
     },
     Suite { name: "abi", summary: "random calls to and from gcc's code", packages: GCC, cases: abi::cases },
+    Suite {
+        name: "utilities",
+        summary: "nm, size, objcopy and strip, against GNU's",
+        packages: &["binutils", "gcc", "gcc-arm-none-eabi", "gcc-riscv64-unknown-elf", "gdb", "libc6-dev"],
+        cases: utilities::cases,
+    },
+    Suite {
+        name: "shared",
+        summary: "shared libraries and glibc, mixed with GCC and GNU ld",
+        packages: shared::PACKAGES,
+        cases: shared::cases,
+    },
+    Suite {
+        name: "builds",
+        summary: "make, configure, CMake, Meson and Cargo, under GCC's names",
+        packages: builds::PACKAGES,
+        cases: builds::cases,
+    },
     Suite { name: "roundtrip", summary: "-S, assembled, against -c", packages: GCC, cases: roundtrip::cases },
     Suite {
         name: "platforms",

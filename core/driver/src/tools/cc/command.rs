@@ -12,9 +12,10 @@ use super::inspect::Question;
 use super::machine::{MachineOptions, check_assembler_word};
 use super::make_rule::RuleOptions;
 use super::{STANDARD_INPUT_NAME, STANDARD_STREAM};
-use crate::options::{self, Argument, CommandKey, CompileKey, Key, Stage, Tool};
+use crate::options::{self, Argument, CommandKey, CompileKey, Key, Query, Stage, Tool};
 use crate::session::{Failure, Session};
 use crate::source::split_suffix;
+use crate::tools::choose;
 use crate::tools::ld::LinkCommand;
 use crate::{ByteOrder, Input, Language, Options, Pass, Source, View, Visibility};
 
@@ -26,9 +27,12 @@ const LATEST_EPOCH: i64 = 253_402_300_799;
 pub(super) struct Flags {
     pub(super) no_line_markers: bool,
     pub(super) dump_macros: bool,
-    pub(super) dump_predefined: bool,
-    pub(super) print_target: bool,
-    pub(super) print_gnu_version: bool,
+    /// With the value of the option that asked.
+    pub(super) query: Option<(Query, String)>,
+    pub(super) is_verbose: bool,
+    pub(super) keeps_stages: bool,
+    /// What `-Wl,--version` or `-Wl,--help` prints in place of linking.
+    pub(super) linker_text: Option<String>,
     pub(super) fix: bool,
     pub(super) remarks_as_json: bool,
 }
@@ -69,6 +73,7 @@ impl Command {
             diagnostics: DiagnosticOptions::default(),
             language: None,
         };
+        command.options.system_library = machine.system_library(session.host, &command.options.processor)?;
         command.link.is_hosted = !command.options.target().system.is_bare;
         command.link.options.linker.board = machine.board()?;
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
@@ -112,6 +117,17 @@ impl Command {
             Argument::Option { key: Key::AssemblerWords, value } => {
                 value.split(',').try_for_each(check_assembler_word)?
             }
+            Argument::Option { key: Key::PreprocessorWords, value } => {
+                let words = value.split(',').flat_map(|word| {
+                    [word]
+                        .into_iter()
+                        .chain(matches!(word, "-MD" | "-MMD").then_some("-MF"))
+                        .map(String::from)
+                });
+                for argument in options::parse(Tool::Compiler, words.collect())? {
+                    self.apply(session, argument)?;
+                }
+            }
             Argument::Option { key: Key::Machine(_), .. } => {}
             Argument::Option { .. } => self.link.apply(argument)?,
         }
@@ -122,10 +138,11 @@ impl Command {
         for argument in options::parse(Tool::Linker, options::expand_response_files(session, words)?)? {
             match argument {
                 Argument::Option { key: Key::Output, value } => self.output = Some(value),
-                Argument::Option { key: Key::Help | Key::Version, .. } => {
-                    return Err(Failure::Usage(
-                        "ask the linker itself: 'embcc ld --help' or 'embcc ld --version'".into(),
-                    ));
+                Argument::Option { key: Key::Help, .. } => {
+                    self.flags.linker_text = Some(options::help(Tool::Linker))
+                }
+                Argument::Option { key: Key::Version, .. } => {
+                    self.flags.linker_text = Some(options::version(Tool::Linker))
                 }
                 _ => self.link.apply(argument)?,
             }
@@ -141,7 +158,6 @@ impl Command {
             (None, "cc" | "cpp" | "cxx" | "c++" | "cp" | "CPP" | "ii" | "hpp") => {
                 return refuse("C++ is");
             }
-            (None, "so" | "dylib") => return refuse("shared libraries are"),
             (None, "h") => Language::C,
             (None, _) if path == STANDARD_STREAM => Language::C,
             (None, _) => return self.link.apply(Argument::Input(path)),
@@ -163,9 +179,9 @@ impl Command {
             CommandKey::Language => self.language = choose("language", value, LANGUAGES)?,
             CommandKey::NoLineMarkers => flags.no_line_markers = true,
             CommandKey::DumpMacros => flags.dump_macros = true,
-            CommandKey::DumpPredefined => flags.dump_predefined = true,
-            CommandKey::PrintTarget => flags.print_target = true,
-            CommandKey::PrintGnuVersion => flags.print_gnu_version = true,
+            CommandKey::Ask(query) => flags.query = Some((query, value.into())),
+            CommandKey::Verbose => flags.is_verbose = true,
+            CommandKey::KeepStages => flags.keeps_stages = true,
             CommandKey::Debug(level) => {
                 let code = &mut self.options.code;
                 let levels = [(&["0"][..], 0), (&["1"], 1), (&["2"], 2), (&["3"], 3)];
@@ -194,6 +210,7 @@ impl Command {
             CommandKey::ListEdits => session.list_edits(),
             CommandKey::Fix => flags.fix = true,
             CommandKey::Colour(colour) => session.set_colour(colour),
+            CommandKey::Static => link.is_static = true,
             CommandKey::NoStartFiles => link.no_start_files = true,
             CommandKey::NoDefaultLibraries => link.no_default_libraries = true,
             CommandKey::NoStandardLibraries => {
@@ -204,11 +221,13 @@ impl Command {
     }
 
     fn apply_compile(&mut self, key: CompileKey, value: String) -> Result<(), Failure> {
-        let target = self.options.target();
         let Options { threads, preprocessor, language, code, .. } = &mut self.options;
         match key {
             // Read beforehand, with the options of the machine.
-            CompileKey::Target | CompileKey::ShortWideCharacters(_) => {}
+            CompileKey::Target
+            | CompileKey::Sysroot
+            | CompileKey::Libc
+            | CompileKey::ShortWideCharacters(_) => {}
             CompileKey::Jobs if value.is_empty() => *threads = None,
             CompileKey::Jobs => *threads = Some(count("-j", &value)?).filter(|count| *count > 0),
             CompileKey::Define => preprocessor.macros.push(MacroOption::Define(value)),
@@ -240,13 +259,6 @@ impl Command {
             CompileKey::ShortEnums(on) => language.short_enums = Some(on),
             CompileKey::SingleConstants(on) => language.single_constants = on,
             CompileKey::Visibility => code.visibility = choose("visibility", &value, VISIBILITIES)?,
-            CompileKey::Sysroot if target.can_link() => {
-                return Err(Failure::Usage(format!(
-                    "'--sysroot' is not supported for '{}', whose C library is built in",
-                    target.triple
-                )));
-            }
-            CompileKey::Sysroot => preprocessor.sysroot = Some(value),
             CompileKey::MicrosoftLayout(on) => language.microsoft_layout = Some(on),
             CompileKey::MicrosoftExtensions(on) => language.microsoft_extensions = Some(on),
             CompileKey::Stubs(on) => code.no_plt = !on,
@@ -329,17 +341,6 @@ const STANDARDS: &[(&[&str], Standard)] = &[
     (&["c17", "gnu17", "c18", "gnu18", "iso9899:2017", "iso9899:2018"], Standard::C17),
     (&["c23", "gnu23", "c2x", "gnu2x", "iso9899:2024"], Standard::C23),
 ];
-
-pub(super) fn choose<Choice: Copy>(
-    what: &str,
-    name: &str,
-    choices: &[(&[&str], Choice)],
-) -> Result<Choice, Failure> {
-    let found = choices.iter().find(|(names, _)| names.contains(&name)).map(|(_, choice)| *choice);
-    found.ok_or_else(|| {
-        Failure::unknown(what, name, choices.iter().flat_map(|(names, _)| names.iter().copied()))
-    })
-}
 
 fn words_for_linker(argument: &Argument) -> Option<Vec<String>> {
     match argument {

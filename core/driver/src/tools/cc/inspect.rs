@@ -8,10 +8,11 @@ use core::iter::Peekable;
 use embcc_base::OptLevel;
 use embcc_ir::observer::Decision;
 
-use super::command::{Command, choose};
+use super::command::Command;
 use crate::inspect::render_remarks;
 use crate::options::{Argument, InspectKey, Stage};
 use crate::session::{Failure, Session};
+use crate::tools::choose;
 use crate::{Language, Product, Remark, View, translate_all};
 
 type Arguments = Peekable<alloc::vec::IntoIter<Argument>>;

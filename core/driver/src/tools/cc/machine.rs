@@ -7,10 +7,12 @@ use alloc::format;
 use alloc::string::String;
 
 use embcc_base::Host;
-use embcc_targets::{BOARDS, Board, Choices, Processor, Target};
+use embcc_targets::{BOARDS, Board, Choices, Independence, Processor, Target};
 
-use crate::options::{Argument, CompileKey, Key, MachineKey};
+use crate::options::{Argument, CompileKey, Key, LinkKey, MachineKey};
 use crate::session::Failure;
+use crate::tools::choose;
+use crate::{Loading, SystemLibrary};
 
 /// The options of a command that concern the machine.
 #[derive(Default)]
@@ -18,6 +20,11 @@ pub(in crate::tools) struct MachineOptions {
     triple: Option<String>,
     board: Option<String>,
     choices: Choices,
+    libc: Option<String>,
+    sysroot: Option<String>,
+    /// Whether an option has said if code is position independent.
+    is_placed: bool,
+    links_shared: bool,
 }
 
 impl MachineOptions {
@@ -33,6 +40,15 @@ impl MachineOptions {
                 }
                 Argument::Option { key: Key::Compile(CompileKey::ShortWideCharacters(on)), .. } => {
                     options.choices.short_wchar = *on
+                }
+                Argument::Option { key: Key::Compile(CompileKey::Libc), value } => {
+                    options.libc = Some(value.clone())
+                }
+                Argument::Option { key: Key::Compile(CompileKey::Sysroot), value } => {
+                    options.sysroot = Some(value.clone())
+                }
+                Argument::Option { key: Key::Link(LinkKey::Loading(Loading::Shared)), .. } => {
+                    options.links_shared = true
                 }
                 Argument::Option { key: Key::Machine(key), value } => options.apply(*key, value),
                 _ => {}
@@ -52,7 +68,7 @@ impl MachineOptions {
             MachineKey::FloatAbi => choices.float_abi = value,
             MachineKey::NamedFloatAbi(name) => choices.float_abi = Some(name.into()),
             MachineKey::CodeModel => choices.code_model = value,
-            MachineKey::Independence(asked) => choices.independence = asked,
+            MachineKey::Independence(asked) => (choices.independence, self.is_placed) = (asked, true),
             MachineKey::OldestMacos => choices.oldest_macos = value,
             MachineKey::Thumb(on) => choices.thumb = Some(on),
             MachineKey::UnalignedAccess(on) => choices.unaligned_access = Some(on),
@@ -82,7 +98,14 @@ impl MachineOptions {
     pub(crate) fn processor(&self, host: &dyn Host, default_target: &Target) -> Result<Processor, Failure> {
         let target = crate::tools::target(&self.triple(host, default_target))?;
         let Some(board) = self.board()? else {
-            return target.processor(&self.choices).map_err(Failure::Usage);
+            // The system's other compilers link position-independent programs, which our objects must fit.
+            let is_movable = self.links_shared || self.uses_system_library()? && target.multiarch().is_some();
+            let implied = Independence { is_shared: self.links_shared, is_large: true };
+            let independence =
+                self.choices.independence.or((is_movable && !self.is_placed).then_some(implied));
+            return target
+                .processor(&Choices { independence, ..self.choices.clone() })
+                .map_err(Failure::Usage);
         };
         let own = crate::tools::target(board.core.family.triple)?;
         let check = |target: &Target| {
@@ -96,21 +119,39 @@ impl MachineOptions {
         check(processor.target).map(|()| processor)
     }
 
+    fn uses_system_library(&self) -> Result<bool, Failure> {
+        let named = |name| choose("C library", name, &[(&["embcc"], false), (&["system"], true)]);
+        self.libc.as_deref().map_or(Ok(self.sysroot.is_some()), named)
+    }
+
+    pub(super) fn system_library(
+        &self,
+        host: &dyn Host,
+        processor: &Processor,
+    ) -> Result<Option<SystemLibrary>, Failure> {
+        let find = || SystemLibrary::find(host, processor, self.sysroot.as_deref()).map_err(Failure::Usage);
+        self.uses_system_library()?.then(find).transpose()
+    }
+
     pub(super) fn board(&self) -> Result<Option<&'static Board>, Failure> {
         let unknown = |name| Failure::unknown("board", name, BOARDS.iter().map(|board| board.name));
         self.board.as_deref().map(|name| Board::named(name).ok_or_else(|| unknown(name))).transpose()
     }
 }
 
-/// Checks a word for the assembler. Those that are taken ask for listings or warnings, or for what always holds.
+/// Whether a word is one that only an assembler takes. These ask for listings or warnings, or for what always holds.
 /// `-mimplicit-it` only makes an error go away, and here the error stays.
-pub(super) fn check_assembler_word(word: &str) -> Result<(), Failure> {
+pub(in crate::tools) fn is_for_assembler(word: &str) -> bool {
     const HARMLESS: &[&str] =
-        &["--noexecstack", "--warn", "--no-warn", "-W", "--fatal-warnings", "-mthumb", "-EL", "-g"];
+        &["--noexecstack", "--warn", "--no-warn", "-W", "--fatal-warnings", "-EL", "--64"];
     let name = word.split('=').next().unwrap_or(word);
     let is_listing =
         name.strip_prefix("-a").is_some_and(|parts| parts.chars().all(|part| "cdghlmns".contains(part)));
-    if is_listing || HARMLESS.contains(&word) || word.starts_with("--gdwarf") || name == "-mimplicit-it" {
+    is_listing || HARMLESS.contains(&word) || word.starts_with("--gdwarf") || name == "-mimplicit-it"
+}
+
+pub(super) fn check_assembler_word(word: &str) -> Result<(), Failure> {
+    if is_for_assembler(word) || ["-mthumb", "-g"].contains(&word) {
         return Ok(());
     }
     Err(Failure::Usage(format!("the assembler's option '{word}' is not supported")))

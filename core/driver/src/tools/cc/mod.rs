@@ -6,6 +6,8 @@ mod fix;
 mod inspect;
 mod machine;
 mod make_rule;
+mod queries;
+pub(super) mod sysroot;
 
 use alloc::borrow::ToOwned;
 use alloc::format;
@@ -17,13 +19,13 @@ use embcc_pp::{Dependency, TextForm};
 use embcc_targets::Target;
 
 use self::command::Command;
-pub(super) use self::machine::MachineOptions;
+pub(super) use self::machine::{MachineOptions, is_for_assembler};
 use super::Runnable;
 use super::ld::DEFAULT_OUTPUT;
 use crate::options::{Argument, Listed, Stage};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::{file_name, split_suffix};
-use crate::{Input, Product, Program, Source, build, translate, translate_all};
+use crate::{Input, Language, Product, Program, Source, build, translate, translate_all};
 
 /// Stands for standard input or standard output where a file is expected.
 const STANDARD_STREAM: &str = "-";
@@ -38,18 +40,17 @@ pub(super) fn run(
         return result;
     }
     let command = Command::new(session, arguments, default_target)?;
-    if command.flags.print_target {
-        return session.print(format!("{}\n", command.options.target().triple));
+    if let Some((query, subject)) = &command.flags.query {
+        return command.answer_query(session, *query, subject).and_then(|answer| session.print(answer));
     }
-    if command.flags.dump_predefined || command.flags.print_gnu_version {
-        let (text, form) = if command.flags.dump_predefined {
-            ("", TextForm::Macros)
-        } else {
-            ("__GNUC__\n", TextForm::Plain)
-        };
-        let source = Source::text(STANDARD_INPUT_NAME, text);
-        let outcome = translate(session.host, &command.options, &source, Product::Preprocessed(form));
-        return session.accept(outcome).and_then(|(text, _)| session.print(text));
+    if let Some(text) = command.flags.linker_text.as_ref().filter(|_| command.stage == Stage::Link) {
+        return session.print(text);
+    }
+    if command.flags.is_verbose {
+        command.describe(session).map(|text| session.report_text(&text))?;
+        if command.link.inputs.is_empty() {
+            return Ok(());
+        }
     }
     if command.flags.fix {
         return command.fix_sources(session);
@@ -180,8 +181,26 @@ impl Command {
                 None => rules.push(rule),
             }
         }
-        rules.extend(products);
+        rules.extend(self.kept_stages(session).into_iter().chain(products));
         Ok(rules)
+    }
+
+    /// No text passes between the stages, so what `-save-temps` keeps is made anew.
+    fn kept_stages(&self, session: &Session) -> Vec<OutputFile> {
+        let is_kept = |source: &&Source| {
+            self.flags.keeps_stages && self.stage == Stage::Object && source.language == Language::C
+        };
+        let stages = [("i", Product::Preprocessed(TextForm::WithLineMarkers)), ("s", Product::Assembly)];
+        let keep = |source: &Source, (suffix, product)| {
+            let path = beside(&self.destination(source)?, suffix)?;
+            let bytes = translate(session.host, &self.options, source, product).output?;
+            Some(OutputFile { path, bytes, mode: FileMode::Plain })
+        };
+        self.sources()
+            .filter(is_kept)
+            .flat_map(|source| stages.map(|stage| keep(source, stage)))
+            .flatten()
+            .collect()
     }
 
     fn link_program(&self, session: &mut Session) -> Result<Linked, Failure> {
@@ -260,9 +279,13 @@ impl Command {
 
 /// The `.su` file that goes with `output`.
 fn stack_report(output: &str, text: Option<String>) -> Option<OutputFile> {
-    let is_file = output != STANDARD_STREAM && !output.starts_with("/dev/");
-    let bytes = text.filter(|_| is_file)?.into_bytes();
-    Some(OutputFile { path: format!("{}.su", split_suffix(output).0), bytes, mode: FileMode::Plain })
+    Some(OutputFile { path: beside(output, "su")?, bytes: text?.into_bytes(), mode: FileMode::Plain })
+}
+
+/// `output` with another suffix, unless it is no ordinary file.
+fn beside(output: &str, suffix: &str) -> Option<String> {
+    (output != STANDARD_STREAM && !output.starts_with("/dev/"))
+        .then(|| format!("{}.{suffix}", split_suffix(output).0))
 }
 
 /// A file in the current folder with the source's name and another suffix.

@@ -1,0 +1,41 @@
+//! What `nm`, `size`, `objcopy` and `strip` do to one ELF file.
+//!
+//! Scripts read the output of GNU's tools, so the text here is theirs to the byte. Command lines, archives and the
+//! file system are the driver's business.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod edit;
+mod names;
+mod raw;
+mod rewrite;
+mod sizes;
+
+pub use edit::{Edits, Stripping};
+pub use names::{NameFormat, NameList, NameOrder};
+pub use raw::{format_named, format_names, object_holding};
+pub use sizes::{SizeFormat, SizeTable};
+
+/// The base in which numbers are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Radix {
+    /// 8.
+    Octal,
+    /// 10.
+    Decimal,
+    /// 16.
+    Hexadecimal,
+}
+
+impl Radix {
+    fn digits(self, number: u64, least: usize) -> alloc::string::String {
+        match self {
+            Self::Octal => alloc::format!("{number:0least$o}"),
+            Self::Decimal => alloc::format!("{number:0least$}"),
+            Self::Hexadecimal => alloc::format!("{number:0least$x}"),
+        }
+    }
+}

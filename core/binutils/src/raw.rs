@@ -1,0 +1,51 @@
+//! `objcopy -I binary`: any bytes as an object, and the names that GNU's tools give to formats.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_base::ByteOrder;
+use embcc_obj::{
+    Format, FormatError, Object, Place, Section, SectionFlags, SectionKind, Symbol, constants as elf,
+};
+
+const FORMATS: [(&str, u16, bool); 6] = [
+    ("elf64-x86-64", elf::EM_X86_64, true),
+    ("elf32-littlearm", elf::EM_ARM, false),
+    ("elf64-littleaarch64", elf::EM_AARCH64, true),
+    ("elf32-littleriscv", elf::EM_RISCV, false),
+    ("elf64-littleriscv", elf::EM_RISCV, true),
+    ("elf32-avr", elf::EM_AVR, false),
+];
+
+/// The names that [`format_named`] knows.
+pub fn format_names() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().map(|(name, ..)| *name)
+}
+
+/// The format that GNU's tools call `name`.
+pub fn format_named(name: &str) -> Option<Format> {
+    let &(_, machine, is_64_bit) = FORMATS.iter().find(|(known, ..)| *known == name)?;
+    Some(Format {
+        container: Default::default(),
+        machine,
+        flags: 0,
+        is_64_bit,
+        byte_order: ByteOrder::Little,
+        addends_in_place: false,
+    })
+}
+
+/// An object whose `.data` is `bytes`, between symbols that are named after `path`.
+pub fn object_holding(bytes: &[u8], path: &str, format: Format) -> Result<Vec<u8>, FormatError> {
+    let mut object = Object::new(format);
+    let empty = Section::new(&b".data"[..], SectionKind::DATA, SectionFlags::ALLOCATE | SectionFlags::WRITE);
+    let data = Place::Section(object.sections.push(Section { data: bytes.into(), ..empty }));
+    let stem: String =
+        path.bytes().map(|byte| if byte.is_ascii_alphanumeric() { byte.into() } else { '_' }).collect();
+    let size = bytes.len() as u64;
+    for (suffix, place, value) in [("start", data, 0), ("end", data, size), ("size", Place::Absolute, size)] {
+        let name = alloc::format!("_binary_{stem}_{suffix}").into_bytes();
+        object.symbols.push(Symbol { place, value, ..Symbol::undefined(name) });
+    }
+    embcc_obj::elf::write_object(&object)
+}

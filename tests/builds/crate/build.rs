@@ -1,0 +1,3 @@
+fn main() {
+    cc::Build::new().file("src/native.c").warnings_into_errors(true).compile("native");
+}

@@ -1,0 +1,5 @@
+#include <stdio.h>
+
+int native(int value) {
+    return fprintf(stdout, "%d from EmbCC %d\n", value, __EMBCC__);
+}

@@ -1,0 +1,21 @@
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+void semihost(int operation, const void *argument);
+
+int main(void) {
+    static atomic_int root = 1764;
+    static char text[64];
+#ifdef __NEWLIB__
+    const char *library = "foreign";
+#else
+    const char *library = "built in";
+#endif
+    snprintf(text, sizeof text, "%s %.1f %" PRId32 "\n", library, sqrt(root), (int32_t)strtol("-7", 0, 10));
+    semihost(4, text);
+}

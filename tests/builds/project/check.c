@@ -1,0 +1,5 @@
+int scaled(int value);
+
+int main(void) {
+    return scaled(14) != 42;
+}

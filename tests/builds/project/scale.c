@@ -1,0 +1,3 @@
+int scaled(int value) {
+    return 3 * value;
+}

@@ -1,0 +1,166 @@
+//! Shared libraries and the system's C library: what we make must work with what GCC and GNU ld make, either way round.
+
+use anyhow::{Result, ensure};
+
+use crate::compiler::Compiler;
+use crate::folders::repository;
+use crate::options::Options;
+use crate::process::{Invocation, Shell};
+use crate::runner::Case;
+
+pub const PACKAGES: &[&str] =
+    &["binutils", "gcc", "gcc-aarch64-linux-gnu", "libc6-dev", "libc6-dev-arm64-cross", "qemu-user"];
+
+/// Each target, and what runs its programs.
+const TARGETS: [(&str, &[&str]); 2] =
+    [("x86_64-linux-gnu", &[]), ("aarch64-linux-gnu", &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"])];
+
+#[derive(Clone, Copy, Debug)]
+enum Maker {
+    Ours,
+    Gnu,
+}
+
+/// Who compiles, who links the library, and who links the program.
+const MIXTURES: [[Maker; 3]; 4] = [
+    [Maker::Ours, Maker::Ours, Maker::Ours],
+    [Maker::Gnu, Maker::Ours, Maker::Ours],
+    [Maker::Ours, Maker::Ours, Maker::Gnu],
+    [Maker::Ours, Maker::Gnu, Maker::Ours],
+];
+/// Options for the library and for the program, and whose `replaceable` the library then calls.
+const VARIANTS: [(&str, &str, &str, u8); 4] = [
+    ("pie", "", "", 2),
+    ("fixed", "-Wl,-z,now,--gc-sections", "-fno-pie -no-pie -Wl,--gc-sections", 2),
+    ("symbolic", "-Wl,-Bsymbolic-functions -O0", "-fPIC -Wl,--as-needed", 1),
+    ("whole", "-flto -g", "-flto -g", 2),
+];
+
+type Check = fn(&Tools, &mut Shell) -> Result<()>;
+
+pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for (triple, emulator) in TARGETS {
+        let tools = Tools { ours: compiler.clone(), triple, emulator };
+        for (name, library, program, choice) in VARIANTS {
+            // Neither compiler reads the other's IR.
+            for makers in MIXTURES.into_iter().take(if name == "whole" { 1 } else { 4 }) {
+                let (tools, [compiles, links_library, links_program]) = (tools.clone(), makers);
+                let name = format!("{triple}/{name}-{compiles:?}-{links_library:?}-{links_program:?}");
+                cases.push(Case::new(name, move |shell| {
+                    tools.pair(makers, [library, program], choice, shell)
+                }));
+            }
+        }
+        let checks: [(&str, Check); 3] =
+            [("static", Tools::all_static), ("versions", Tools::versions), ("refusals", Tools::refusals)];
+        for (name, check) in checks {
+            let tools = tools.clone();
+            cases.push(Case::new(format!("{triple}/{name}"), move |shell| check(&tools, shell)));
+        }
+    }
+    Ok(cases)
+}
+
+#[derive(Clone)]
+struct Tools {
+    ours: Compiler,
+    triple: &'static str,
+    emulator: &'static [&'static str],
+}
+
+impl Tools {
+    /// A word that starts with `%` names a file of the suite.
+    fn command(&self, maker: Maker, line: &str) -> Invocation {
+        let start = match maker {
+            Maker::Ours => self.ours.command().args(["--libc=system", "--target", self.triple]),
+            Maker::Gnu => Invocation::new(format!("{}-gcc", self.triple)),
+        };
+        let folder = format!("{}/", repository("tests/shared").display());
+        start.arg("-O2").args(line.split_whitespace().map(|word| word.replace('%', &folder)))
+    }
+
+    fn output_of_program(&self, shell: &mut Shell) -> Result<Vec<u8>> {
+        let mut words = self.emulator.iter().chain(&["./program"]);
+        shell.run(&Invocation::new(words.next().unwrap_or(&"")).args(words))
+    }
+
+    /// What `readelf` says, which must find nothing amiss.
+    fn examine(&self, options: &str, file: &str, shell: &mut Shell) -> Result<String> {
+        let report = shell.attempt(&Invocation::new("readelf").args(["--wide", options, file]))?;
+        ensure!(report.status.success() && report.stderr.is_empty(), "{}", report.describe());
+        Ok(String::from_utf8(report.stdout)?)
+    }
+
+    fn pair(
+        &self,
+        makers: [Maker; 3],
+        [library, program]: [&str; 2],
+        choice: u8,
+        shell: &mut Shell,
+    ) -> Result<()> {
+        let [compiles, links_library, links_program] = makers;
+        shell.run(&self.command(compiles, &format!("-fPIC -c %library.c {library}")))?;
+        shell.run(&self.command(compiles, &format!("-c %program.c {program}")))?;
+        shell.run(&self.command(links_library, &format!("-shared library.o -o libsample.so {library}")))?;
+        let line = format!("{program} program.o -L. -lsample -lm -Wl,-rpath,$ORIGIN -o program");
+        shell.run(&self.command(links_program, &line))?;
+        ["libsample.so", "program"]
+            .iter()
+            .try_for_each(|file| self.examine("--all", file, shell).map(drop))?;
+        let output = self.output_of_program(shell)?;
+        shell.expect_output(format!("choice {choice}\n").as_bytes(), &output)
+    }
+
+    fn all_static(&self, shell: &mut Shell) -> Result<()> {
+        shell.run(&self.command(Maker::Ours, "-static -DSTATIC %program.c %library.c -lm -o program"))?;
+        ensure!(!self.examine("--segments", "program", shell)?.contains("INTERP"), "it has a loader");
+        let output = self.output_of_program(shell)?;
+        shell.expect_output(b"choice 1\n", &output)
+    }
+
+    fn versions(&self, shell: &mut Shell) -> Result<()> {
+        let mut offers = Vec::new();
+        for maker in [Maker::Gnu, Maker::Ours] {
+            let options = "-Wl,-soname,libversioned.so.1,--version-script=%versions.map,-z,defs";
+            shell.run(
+                &self.command(maker, &format!("-fPIC -shared %versioned.c {options} -o libversioned.so.1")),
+            )?;
+            let symbols = self.examine("--dyn-syms", "libversioned.so.1", shell)?;
+            let lines = symbols
+                .lines()
+                .filter(|line| line.contains("GLOBAL") && !line.contains(" UND ") && !line.contains(" ABS "));
+            let mut names =
+                Vec::from_iter(lines.filter_map(|line| line.split(' ').next_back().map(String::from)));
+            names.sort();
+            offers.push(names.join("\n"));
+            for user in [Maker::Gnu, Maker::Ours] {
+                shell.run(
+                    &self.command(user, "%versioned_user.c libversioned.so.1 -Wl,-rpath,$ORIGIN -o program"),
+                )?;
+                self.output_of_program(shell)?;
+            }
+        }
+        ensure!(offers[0].contains("first_b@@SECOND"), "GNU ld offers only {}", offers[0]);
+        shell.expect_output(offers[0].as_bytes(), offers[1].as_bytes())
+    }
+
+    fn refusals(&self, shell: &mut Shell) -> Result<()> {
+        shell.run(&self.command(Maker::Ours, "-shared %library.c -o libsample.so"))?;
+        shell.write("header.c", "#include <gnu/libc-version.h>\n")?;
+        for (line, expected) in [
+            ("-shared %library.c -Wl,-z,defs", "undefined symbol 'from_program'"),
+            ("-shared -fno-pic %library.c", "not position independent; compile with -fPIC"),
+            ("-shared %versioned.c", "no version script defines 'FIRST'"),
+            ("-static %versioned_user.c -L. -lsample", "and the link is static"),
+            ("--libc=embcc -shared %library.c", "need --libc=system"),
+            ("--libc=embcc -DSTATIC %versioned_user.c libsample.so", "needs --libc=system"),
+            ("--libc=embcc %versioned_user.c -lresolv", "give --libc=system"),
+            ("--libc=embcc -c header.c", "give --libc=system"),
+        ] {
+            let refusal = shell.attempt(&self.command(Maker::Ours, line))?;
+            ensure!(!refusal.status.success() && refusal.stderr.contains(expected), "{}", refusal.describe());
+        }
+        Ok(())
+    }
+}

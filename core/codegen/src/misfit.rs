@@ -25,10 +25,12 @@ fn misplacement(
     if ty == Type::Void || !is_float && ty.bytes() > machine.word().bytes() {
         return Some("a parameter or a result is too wide for a register");
     }
-    let class = &machine.registers().classes
-        [usize::from(machine.class_of(if is_float { ty } else { machine.word() }))];
-    let is_shared = core::mem::replace(taken, *taken | class.units_of(register)).contains(register);
-    let can_hold = class.allocatable.is_empty() || class.allocatable.contains(register);
+    let classes = machine.registers().classes;
+    let own = &classes[usize::from(machine.class_of(if is_float { ty } else { machine.word() }))];
+    // A convention may pass the halves of a `double` as integers in floating-point registers.
+    let is_integer_piece = !is_float && classes.iter().any(|class| class.allocatable.contains(register));
+    let can_hold = is_integer_piece || own.allocatable.is_empty() || own.allocatable.contains(register);
+    let is_shared = core::mem::replace(taken, *taken | RegisterSet::only(register)).contains(register);
     (register >= 64 || is_shared || !can_hold)
         .then_some("a parameter or a result is in a register that cannot hold it")
 }

@@ -43,6 +43,12 @@ fn an_undefined_internal_symbol_is_declared_if_it_is_used() {
 }
 
 #[test]
+fn a_label_outlives_its_block() {
+    let text = "label @l of @f internal\n\nfunction @f() {\n    @l = label gone\nb0:\n    return\n}\n";
+    assert_eq!(reprint(text).unwrap(), text);
+}
+
+#[test]
 fn what_is_printed_prints_the_same_again() {
     let lines: Vec<&str> = EVERYTHING.lines().collect();
     let mut texts = Vec::from_iter(

@@ -11,11 +11,11 @@ use super::*;
 const PROGRAM: &str = r#"
 struct pair { int low; long long high; };
 extern int count;
-int consume(struct pair, double, ...);
+int consume(struct pair, double, ...), round_down(double);
 static int twice(int x) { return 2 * x; }
 int choose(int key, struct pair pair, float scale) {
     switch (key) {
-    case 0: return twice(count);
+    case 0: return twice(count) + round_down(scale);
     case 1: return consume(pair, scale, key);
     case 2: case 3: return pair.high / key;
     case 4: __asm__ volatile(".rept 2\n nop\n.endr"); break;
@@ -186,7 +186,7 @@ fn ir_is_read_back_optimized_and_compiled() {
     let without_comments = |text: String| {
         Vec::from_iter(text.lines().map(|line| line.split(" ;").next().unwrap().trim_end().to_owned()))
     };
-    for machine in machines() {
+    for machine in machines().into_iter().chain(["--target=thumbv7em-none-eabihf".into()]) {
         let host = host(&[("a.c", PROGRAM)]);
         output(&host, &format!("inspect ir a.c -o a.ir {machine}"));
         let shown = |words: &str| without_comments(output(&host, &format!("inspect {words} {machine}")));

@@ -164,7 +164,9 @@ impl BodyParser<'_, '_> {
             });
         } else if let Some(label) = label {
             self.unit.tokens.expect("label")?;
-            let block = self.block()?;
+            // A label keeps its address when its block has been removed.
+            let block =
+                if self.unit.tokens.accept("gone") { self.function.new_block() } else { self.block()? };
             self.function.labels.push((label, block));
         } else {
             self.unit.tokens.expect("slot")?;

@@ -2,6 +2,7 @@
 
 mod advice;
 mod arguments;
+mod code_passes;
 mod diagnostics;
 mod extensions;
 mod inspect;

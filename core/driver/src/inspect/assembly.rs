@@ -161,7 +161,11 @@ fn gather(text: &str, object: &Object, function_bit: u64, record: &Record) -> Ve
             labels.clear();
         }
         let Some(&(section, offset, end)) = extents.get(&index) else { continue };
-        let (function, start) = (mark.map(|(function, _)| function), starts.get(&(section, offset)));
+        let (start, current) =
+            (starts.get(&(section, offset)), routines.last().and_then(|last| last.function));
+        // A function whose ending was outlined leaves marks after its last instruction.
+        mark.take_if(|(function, _)| start.is_some() && Some(*function) == current);
+        let function = mark.map(|(function, _)| function);
         let is_another = routines.last().is_none_or(|last| function.is_some() && function != last.function);
         if start.is_some() || is_another {
             let name = function.and_then(|id| Some(record.seen.get(&id)?.name.clone()));

@@ -58,7 +58,7 @@ impl Stream {
             .map(|rules| Notes { source: source.into(), rules, compiled, uses, written });
     }
 
-    /// Describes a compiled function. A naked one is all assembly, and [`Traits::RUNS_ON`] unless that ends it.
+    /// Describes a compiled function. A naked one loses [`Traits::RUNS_ON`] if its assembly ends it.
     pub fn describe_function(&mut self, symbol: Symbol, frame: Frame) {
         if let Some(notes) = &mut self.stack_notes {
             notes.compiled.push((symbol, frame, notes.uses.len()..notes.uses.len()));
@@ -269,7 +269,7 @@ impl Describer<'_> {
 
     fn function(&mut self, start: &Start, end: u64, written: &[(Address, &Written)]) -> Frame {
         let (notes, by_call) = (self.notes, self.description.pushed[0]);
-        let traits = if written.is_empty() { Traits::OPAQUE } else { Traits::RUNS_ON };
+        let traits = if written.is_empty() { Traits::OPAQUE } else { Traits::HAND_WRITTEN | Traits::RUNS_ON };
         let mut frame = Frame { traits, reached_through: CALLBACKS, ..Frame::default() };
         if let Some((_, stated, uses)) = start.compiled.map(|index| &notes.compiled[index]) {
             frame = *stated;

@@ -115,7 +115,7 @@ impl Emitter<'_> {
             (Traits::CALLS_POINTER, *calls_pointer && families.is_none()),
             (Traits::DYNAMIC, frame.is_dynamic),
             (Traits::INTERRUPT, frame.interrupt.is_some()),
-            (Traits::RUNS_ON, frame.is_naked),
+            (Traits::HAND_WRITTEN | Traits::RUNS_ON, frame.is_naked),
         ];
         let described = description::Frame {
             bytes: self.stack_bytes + self.borrowed_bytes + realignment,

@@ -264,7 +264,7 @@ impl Describer<'_> {
         };
         match () {
             () if section.flags.contains(SectionFlags::MERGE) => Role::Merged,
-            () if is_vectors(&section.name) => Role::Vectors,
+            () if is_vectors(&section.name) || section.name.starts_with(b".gnu.sgstubs") => Role::Vectors,
             () if names.iter().any(|name| CONSTRUCTOR_LISTS.iter().any(|list| name.starts_with(list))) => {
                 Role::Constructors
             }

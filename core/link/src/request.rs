@@ -185,7 +185,11 @@ impl Options {
         let has_address = self.text_address.or(self.data_address).or(self.load_offset).is_some();
         let shapes_program = has_address || !self.scripts.is_empty() || !self.definitions.is_empty();
         if self.relocatable
-            && (shapes_program || self.collect_garbage || self.make_map || self.strip != Strip::Nothing)
+            && (shapes_program
+                || self.collect_garbage
+                || self.make_map
+                || self.make_outline
+                || self.strip != Strip::Nothing)
         {
             Some(
                 "-r only joins objects: it takes no script, address or --defsym, and does not map, strip or collect",

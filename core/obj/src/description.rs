@@ -71,8 +71,8 @@ pub struct Traits(u16);
 
 bitflags::bitflags! {
     impl Traits: u16 {
-        /// It belongs to the built-in library, whose assembly sets the stack pointer and jumps through registers
-        /// only to start a stack or to return.
+        /// It belongs to the built-in library, whose hand-written functions set the stack pointer and jump through
+        /// registers only to start a stack or to return.
         const LIBRARY = 1;
         /// It calls through a pointer of no known family.
         const CALLS_POINTER = 1 << 1;
@@ -92,6 +92,8 @@ bitflags::bitflags! {
         const RUNS_ON = 1 << 8;
         /// It is bytes in a section of code, and none was written as an instruction.
         const OPAQUE = 1 << 9;
+        /// It is all assembly.
+        const HAND_WRITTEN = 1 << 10;
     }
 }
 
@@ -214,7 +216,7 @@ pub struct Region {
 /// Why a part is in an image whether or not anything refers to it, and what that makes of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Role {
-    /// It is a table of handlers.
+    /// It is a table of handlers, or holds the gateways into secure code.
     Vectors,
     /// It lists constructors or destructors.
     Constructors,

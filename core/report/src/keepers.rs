@@ -40,7 +40,7 @@ impl Reason {
         ("bounded", "is in a section whose start is referred to by"),
         ("entry", "is the entry point"),
         ("named", "is named by the command line or the script"),
-        ("vectors", "is in the vector table's section"),
+        ("vectors", "is in a section of vectors or gateways"),
         ("constructors", "is a list of constructors or destructors"),
         ("kept", "is kept by KEEP in the script, or by its attributes"),
         ("uncollected", "is kept only because the link had no --gc-sections"),

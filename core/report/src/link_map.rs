@@ -21,7 +21,9 @@ impl Program<'_> {
         if self.lack.is_none() {
             return Ok(());
         }
-        for line in head.rsplit_once("Memory Configuration").map_or("", |(_, regions)| regions).lines() {
+        for line in
+            head.rsplit_once("Memory Configuration").map_or("", |(_, regions)| regions).split(['\n', '\r'])
+        {
             if let [name, origin, length, ..] = Vec::from_iter(line.split_whitespace())[..]
                 && let (Some(origin), Some(length)) = (hexadecimal(origin), hexadecimal(length))
                 && name != "*default*"
@@ -30,7 +32,7 @@ impl Program<'_> {
             }
         }
         let (mut files, mut output, mut is_confirmed) = (HashMap::default(), None, false);
-        for line in body.lines() {
+        for line in body.split(['\n', '\r']) {
             // A long name has a line to itself, and the numbers are on the next.
             let (name, rest) = line.trim_start().split_once(' ').unwrap_or((line.trim(), ""));
             if line.starts_with(|first: char| !first.is_whitespace()) {

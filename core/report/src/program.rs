@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::fmt;
 
-use embcc_base::{SortCompactly, nearest};
+use embcc_base::{HashMap, SortCompactly, nearest};
 use embcc_obj::description::{self, IMAGE_SECTION, ImageDescription, Part, Unreadable};
 use embcc_obj::elf::{Tables, as_read};
 use embcc_obj::embx::{self, Capabilities, SegmentEntry};
@@ -113,7 +113,24 @@ impl<'file> Program<'file> {
         total.ok_or_else(|| damaged("its sections do not fit in the address space"))?;
         program.sections.sort_compactly_by_key(|section| section.address);
         program.index_parts();
+        program.number_namesakes();
         Ok(program)
+    }
+
+    /// Files have no folders here, so the second `util.c` that has anything in the program is `util.c #2`.
+    fn number_namesakes(&mut self) {
+        let ImageDescription { files, parts, origins, .. } = &mut self.description;
+        let mut is_present = alloc::vec![false; files.len()];
+        let owners = parts.iter().map(|part| part.file).chain(origins.iter().map(|(_, file)| *file));
+        owners.for_each(|file| is_present[file as usize] = true);
+        let mut counts = HashMap::<String, u32>::default();
+        for (name, _) in files.iter_mut().zip(is_present).filter(|(_, is_present)| *is_present) {
+            let count = counts.entry(name.clone()).or_default();
+            *count += 1;
+            if *count > 1 && !name.ends_with(')') {
+                *name += &format!(" #{count}");
+            }
+        }
     }
 
     fn empty(entry: u64, lack: Option<Lack>) -> Self {

@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use embcc_base::Severity;
 use embcc_obj::FormatError;
@@ -12,6 +13,7 @@ use super::images::{DEFAULT_TOP, Image, print_json, print_text};
 use super::number;
 use crate::options::{Argument, Key, StackKey};
 use crate::session::{Failure, Session};
+use crate::source::split_suffix;
 use crate::{Language, Message, MessageNote};
 
 /// What is asked of the stack.
@@ -23,14 +25,16 @@ pub(super) struct StackCommand {
     assumptions: Assumptions,
 }
 
-/// Runs a command that asks for the report on one linked program. None if it asks for something else.
+/// Runs a command that asks about the stack of one linked program. None if it asks for something else.
 pub(super) fn run_on_image(session: &mut Session, arguments: &[Argument]) -> Option<Result<(), Failure>> {
     let mut inputs =
         arguments.iter().filter_map(|it| if let Argument::Input(path) = it { Some(path) } else { None });
     let has =
         |wanted| arguments.iter().any(|it| matches!(it, Argument::Option { key, .. } if *key == wanted));
     let path = inputs.next().filter(|path| Language::of_path(path).is_none() && *path != "-")?;
-    (has(Key::Stack(StackKey::Report)) && !has(Key::Output) && inputs.next().is_none()).then(|| {
+    let is_linkable = matches!(split_suffix(path).1, "o" | "a");
+    let is_asked = has(Key::Stack(StackKey::Report)) || has(Key::Stack(StackKey::Limit)) && !is_linkable;
+    (is_asked && !has(Key::Output) && inputs.next().is_none()).then(|| {
         let mut command = StackCommand::default();
         for argument in arguments {
             if let Argument::Option { key: Key::Stack(key), value } = argument {
@@ -52,7 +56,7 @@ impl StackCommand {
                 .ok_or_else(|| Failure::Usage(format!("'{value}' is not of the form {form}")))
         };
         let names = |list: &str| {
-            list.split(',').filter(|name| !name.is_empty()).map(String::from).collect::<alloc::vec::Vec<_>>()
+            list.split(',').filter(|name| !name.is_empty()).map(String::from).collect::<Vec<_>>()
         };
         let assumptions = &mut self.assumptions;
         match key {

@@ -236,7 +236,9 @@ impl<'a> Depths<'a> {
         let vertices = core::iter::successors(Some(start), |vertex| Some(self.vertices[*vertex].deepest?.0));
         root.path.extend(vertices.map(|vertex| {
             let Vertex { function, deepest, .. } = self.vertices[vertex];
-            (self.name(vertex), deepest.map_or(self.functions.all[function].bytes, |(_, weight)| weight))
+            let function = &self.functions.all[function];
+            let bytes = deepest.map_or(function.bytes, |(_, weight)| weight);
+            (self.name(vertex), Some(bytes).filter(|_| !function.causes.contains(&Cause::Foreign)))
         }));
         root
     }

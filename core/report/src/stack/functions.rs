@@ -185,7 +185,8 @@ impl<'a> Functions<'a> {
         for index in (0..self.described_count).filter(|index| *index != entry) {
             let Function { frame, edges: own, .. } = &self.all[index];
             let only_dispatches = frame.bytes == self.program.description.pushed[0]
-                && (Traits::LIBRARY | Traits::OPAQUE | Traits::RUNS_ON).contains(frame.traits);
+                && (Traits::LIBRARY | Traits::OPAQUE | Traits::HAND_WRITTEN | Traits::RUNS_ON)
+                    .contains(frame.traits);
             if self.is_handler_by_itself(index) || self.is_among_vectors(index) && !only_dispatches {
                 handlers.push(index);
             } else if self.is_among_vectors(index) {
@@ -268,7 +269,9 @@ impl<'a> Functions<'a> {
                 following.filter(|_| program.part_at(end).is_none()).map_or(end, |(part, _)| part.address);
             calls.push((self.at(next), after_jump));
         }
-        let is_trusted = traits.contains(Traits::LIBRARY);
+        // With -flto, the library's compiled functions may have the program's assembly in them.
+        let is_trusted = traits.contains(Traits::LIBRARY | Traits::HAND_WRITTEN);
+        let starts_stack = is_trusted || index == entry && !traits.contains(Traits::LIBRARY);
         let causes = [
             (
                 Cause::IndirectCall,
@@ -277,7 +280,7 @@ impl<'a> Functions<'a> {
             ),
             (Cause::Alloca, traits.contains(Traits::DYNAMIC)),
             (Cause::Foreign, traits.contains(Traits::OPAQUE)),
-            (Cause::SetsStack, traits.contains(Traits::SETS_STACK) && !is_trusted && index != entry),
+            (Cause::SetsStack, traits.contains(Traits::SETS_STACK) && !starts_stack),
             (Cause::GrowsInLoop, traits.contains(Traits::GROWS_IN_LOOP)),
         ];
         let function = &mut self.all[index];

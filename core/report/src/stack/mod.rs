@@ -71,8 +71,8 @@ struct Root {
     pushed: u64,
     /// The deepest that is known, with `pushed`.
     bytes: u64,
-    /// Each function on the way there, with what it adds.
-    path: Vec<(String, u64)>,
+    /// Each function on the way there, with what it adds if that is known.
+    path: Vec<(String, Option<u64>)>,
     /// Empty if `bytes` is a bound.
     obstacles: Vec<Obstacle>,
     /// How many more there are.

@@ -41,9 +41,13 @@ impl Root {
     }
 
     /// What adds up to its depth.
-    fn steps(&self) -> impl Iterator<Item = (&str, u64)> {
-        let pushed = (self.pushed > 0).then_some(("(pushed by the processor)", self.pushed));
-        pushed.into_iter().chain(self.path.iter().map(|(name, bytes)| (name.as_str(), *bytes)))
+    fn steps(&self) -> impl Iterator<Item = (&str, String)> {
+        let pushed = (self.pushed > 0).then_some(("(pushed by the processor)", self.pushed.to_string()));
+        pushed.into_iter().chain(
+            self.path
+                .iter()
+                .map(|(name, bytes)| (name.as_str(), bytes.map_or("?".into(), |bytes| bytes.to_string()))),
+        )
     }
 
     fn text(&self) -> String {

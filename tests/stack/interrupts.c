@@ -20,6 +20,14 @@ __attribute__((interrupt)) void Trap_Handler(void) {
     REGISTER(0x2000000) = 0;
     work();
 }
+#elif defined __aarch64__
+enum { HANDLERS = 1 };
+#define INTERRUPT() __asm__ volatile("svc 0" ::: "memory")
+#define PREPARE()
+
+void Sync_Handler(void) {
+    work();
+}
 #else
 enum { HANDLERS = 2 };
 #define INTERRUPT() (REGISTER(0xe000ed04) = 1 << 28)

@@ -335,9 +335,10 @@ impl Describer<'_> {
                 _ => {}
             }
         }
-        // The parts of `.init` and `.fini` are laid end to end to make one function.
+        // The parts of `.init` and `.fini` are laid end to end to make one function, which `.init9` and `.fini0` end.
         let name = &self.scene.sections[extent.start.0].spec.name;
-        let is_part = name.starts_with(b".init") || name.starts_with(b".fini");
+        let is_part = name.starts_with(b".init") && name != b".init9"
+            || name.starts_with(b".fini") && name != b".fini0";
         let mut flows = written.iter().rev().map(|(_, it)| it.flow);
         let ends = match flows.next() {
             Some(Flow::Jump | Flow::PointerJump | Flow::Return) => true,

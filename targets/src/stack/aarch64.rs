@@ -3,7 +3,11 @@
 use super::arm::CONDITIONS;
 use super::{AssemblyLine, Flow, Growth, StackRules, is_one_of};
 
-pub(super) static RULES: StackRules = StackRules::plain(183, effect);
+pub(super) static RULES: StackRules = StackRules {
+    handlers: &["Sync_Handler", "IRQ_Handler", "FIQ_Handler", "SError_Handler"],
+    dispatcher: Some("call_handler"),
+    ..StackRules::plain(183, effect)
+};
 
 fn is_stack_pointer(word: &str) -> bool {
     is_one_of(word, &["sp", "wsp"])

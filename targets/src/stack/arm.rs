@@ -8,6 +8,7 @@ pub(super) static RULES: StackRules = StackRules {
     veneer_bytes: 8,
     function_bit: 1,
     has_vector_table: true,
+    last_resorts: &["Default_Handler"],
     ..StackRules::plain(40, effect)
 };
 

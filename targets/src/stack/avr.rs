@@ -4,6 +4,8 @@ use super::{AssemblyLine, Flow, Growth, Pushed, StackRules};
 
 pub(super) static RULES: StackRules = StackRules {
     pushed,
+    handlers: &["__vector_"],
+    last_resorts: &["unhandled", "__vector_default"],
     frame_routines: &["__prologue_saves__", "__epilogue_restores__"],
     ..StackRules::plain(83, effect)
 };

@@ -26,8 +26,12 @@ pub struct StackRules {
     pub has_vector_table: bool,
     /// What the names of the routines that build a caller's frame start with. The caller has counted their bytes.
     pub frame_routines: &'static [&'static str],
-    /// The handlers that the start-up code knows by name.
+    /// What the names of the handlers that the start-up code refers to start with.
     pub handlers: &'static [&'static str],
+    /// The library's handlers for what a program does not handle, which never return to it.
+    pub last_resorts: &'static [&'static str],
+    /// The library's routine that saves registers and calls one of those, if they are plain functions.
+    pub dispatcher: Option<&'static str>,
 }
 
 impl StackRules {
@@ -47,6 +51,8 @@ impl StackRules {
             has_vector_table: false,
             frame_routines: &[],
             handlers: &[],
+            last_resorts: &[],
+            dispatcher: None,
         }
     }
 }

@@ -5,6 +5,7 @@ use super::{AssemblyLine, Flow, Growth, StackRules, is_one_of};
 pub(super) static RULES: StackRules = StackRules {
     frame_routines: &["__riscv_save_", "__riscv_restore_"],
     handlers: &["Trap_Handler"],
+    last_resorts: &["Trap_Handler"],
     ..StackRules::plain(243, effect)
 };
 

@@ -226,8 +226,8 @@ fn handlers_and_assumptions_add_up() {
     expect![[r#"
         embcc: error: the stack may take 336 bytes (start and 2 nested handlers), over the limit of 335
         embcc: note: 208 bytes: start 8 + task 200
-        embcc: note: 76 bytes: (pushed by the processor) 36 + fault 40
-        embcc: note: 52 bytes: (pushed by the processor) 36 + tick 16
+        embcc: note: 76 bytes: (pushed before it starts) 36 + fault 40
+        embcc: note: 52 bytes: (pushed before it starts) 36 + tick 16
     "#]]
     .assert_eq(&failure(&host, &format!("{link} --stack-limit=335")));
     output(&host, &format!("{link} -Wl,--stack-limit=336"));
@@ -238,11 +238,11 @@ fn handlers_and_assumptions_add_up() {
                8  start
 
         fault (handler): 76 bytes
-              36  (pushed by the processor)
+              36  (pushed before it starts)
               40  fault
 
         tick (handler): 52 bytes
-              36  (pushed by the processor)
+              36  (pushed before it starts)
               16  tick
 
         Not in the total, since their addresses are taken but no known call leads to them:

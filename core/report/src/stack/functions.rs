@@ -15,9 +15,6 @@ use embcc_obj::description::{
 use super::{Assumptions, Cause, Kind};
 use crate::Program;
 
-/// The library's handlers that stop the program.
-const LAST_RESORTS: &[&str] = &["Default_Handler", "Trap_Handler", "__bad_interrupt"];
-
 #[derive(Default)]
 pub struct Function {
     pub address: u64,
@@ -124,10 +121,30 @@ impl<'a> Functions<'a> {
         self.program.symbols_at(self.all[function].address).iter().any(|symbol| is_listed(&symbol.name))
     }
 
+    fn is_dispatcher(&self, function: usize) -> bool {
+        let dispatcher = self.program.rules.and_then(|rules| rules.dispatcher);
+        self.all[function].frame.traits.contains(Traits::LIBRARY)
+            && self.is_called_any(function, |name| Some(name) == dispatcher)
+    }
+
+    /// What is on the stack before a handler starts: the processor's bytes, and the dispatcher's.
+    pub fn pushed_before(&self, kind: Kind) -> u64 {
+        let dispatcher = self.roots.iter().find(|(root, _)| self.is_dispatcher(*root));
+        let by_processor = u64::from(self.program.description.pushed[1]);
+        match kind {
+            Kind::Handler => {
+                by_processor + dispatcher.map_or(0, |(root, _)| self.all[*root].frame.bytes.into())
+            }
+            Kind::LastResort => by_processor,
+            Kind::Entry | Kind::Uncalled => 0,
+        }
+    }
+
     fn is_handler_by_itself(&self, function: usize) -> bool {
         let names = self.program.rules.map_or(&[][..], |rules| rules.handlers);
         self.all[function].frame.traits.contains(Traits::INTERRUPT)
-            || self.is_called_any(function, |name| names.contains(&name))
+            || self.is_called_any(function, |name| names.iter().any(|start| name.starts_with(start)))
+            || self.is_dispatcher(function)
     }
 
     /// The function whose start an edge leads to. Other addresses in code are labels.
@@ -199,8 +216,15 @@ impl<'a> Functions<'a> {
         }
         for handler in handlers {
             let stops = self.all[handler].frame.traits.contains(Traits::LIBRARY)
-                && self.is_called_any(handler, |name| LAST_RESORTS.contains(&name));
-            self.roots.push((handler, if stops { Kind::LastResort } else { Kind::Handler }));
+                && self.is_called_any(handler, |name| {
+                    self.program.rules.is_some_and(|rules| rules.last_resorts.contains(&name))
+                });
+            // Its calls are the other handlers, which are charged for its frame. What is left of it stops the program.
+            let dispatches = self.is_dispatcher(handler);
+            if dispatches {
+                self.all[handler].frame.traits -= Traits::CALLS_POINTER;
+            }
+            self.roots.push((handler, if stops || dispatches { Kind::LastResort } else { Kind::Handler }));
         }
     }
 

@@ -67,7 +67,7 @@ struct Obstacle {
 struct Root {
     name: String,
     kind: Kind,
-    /// What the processor pushes before it.
+    /// What is pushed before it starts.
     pushed: u64,
     /// The deepest that is known, with `pushed`.
     bytes: u64,
@@ -95,12 +95,12 @@ impl Report {
         program.require_description("bound the stack")?;
         let functions = Functions::of(program, assumptions)?;
         let mut depths = Depths::new(&functions);
-        let mut roots = Vec::new();
-        for &(function, kind) in &functions.roots {
-            let is_handler = matches!(kind, Kind::Handler | Kind::LastResort);
-            let pushed = if is_handler { program.description.pushed[1].into() } else { 0 };
-            roots.push(depths.root(function, kind, pushed));
-        }
+        let pushed = [Kind::Entry, Kind::Handler, Kind::LastResort].map(|kind| functions.pushed_before(kind));
+        let roots = functions
+            .roots
+            .iter()
+            .map(|&(function, kind)| depths.root(function, kind, pushed[kind as usize]));
+        let mut roots: Vec<Root> = roots.collect();
         let uncalled: Vec<usize> =
             functions.callbacks().filter(|function| !depths.has_reached(*function)).collect();
         roots.extend(uncalled.into_iter().map(|function| depths.root(function, Kind::Uncalled, 0)));

@@ -42,7 +42,7 @@ impl Root {
 
     /// What adds up to its depth.
     fn steps(&self) -> impl Iterator<Item = (&str, String)> {
-        let pushed = (self.pushed > 0).then_some(("(pushed by the processor)", self.pushed.to_string()));
+        let pushed = (self.pushed > 0).then_some(("(pushed before it starts)", self.pushed.to_string()));
         pushed.into_iter().chain(
             self.path
                 .iter()

@@ -13,6 +13,8 @@
 extern int elsewhere[8];
 extern _Thread_local int thread_elsewhere;
 int twice(int), read_common(void), read_thread(void), call_overridden(void);
+typedef _Float16 half;
+half last_half(half, half, half, half, half, half, half, half, half, half);
 int renamed(int) LABEL(__USER_LABEL_PREFIX__, "twice");
 int unprefixed(void) __asm__("no_prefix");
 extern int absent(void) __attribute__((weak));
@@ -61,6 +63,8 @@ even:
     return 200;
 }
 
+NOINLINE static int old_style(unused, number, count) double unused, number; int count; { return number == 2 ? count + 2 : 0; }
+
 // Each immediate follows the address in its instruction.
 NOINLINE static void store(void) { flag = 1, bytes[2] = 2, zeros[0] = 3, zeros[99] = 4; }
 
@@ -68,6 +72,8 @@ int main(void) {
     CHECK(order == 123 && placed == 9 && weak_zero == 0);
     CHECK(!absent && !&absent_data && overridden() == 2 && call_overridden() == 2);
     CHECK(renamed(4) == 8 && unprefixed() == 7);
+    union { half number; short bits; } result = {last_half(0, 0, 0, 0, 0, 0, 0, 0, 1, 2)};
+    CHECK(result.bits == 0x4000 && old_style(1.0, 2.0, 3) == 5);
     common = 6;
     CHECK(read_common() == 6 && IS_ALIGNED(&common, 64));
     thread_data++, thread_zeros[OPAQUE(2)] += 8;

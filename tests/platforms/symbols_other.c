@@ -13,3 +13,6 @@ int overridden(void) { return 2; }
 int call_overridden(void) { return overridden(); }
 int seven(void) __asm__("no_prefix");
 int seven(void) { return 7; }
+
+typedef _Float16 half;
+half last_half(half a, half b, half c, half d, half e, half f, half g, half h, half i, half last) { return last; }

@@ -90,7 +90,7 @@ pub struct Conventions {
 /// How a narrow integer widens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Extension {
-    /// With zeros; also for whatever is not an integer.
+    /// With zeros; also for whatever is not an integer, but for [`AbiType::HALF`].
     Zero,
     /// With its sign.
     Sign,
@@ -108,6 +108,8 @@ pub enum AbiType {
 impl AbiType {
     /// No result.
     pub const VOID: Self = Self::Scalar(Type::Void, Extension::Zero);
+    /// A floating-point number of 16 bits, whose value is the low part of a NaN. Most conventions take it for an `F32`.
+    pub const HALF: Self = Self::Scalar(Type::F32, Extension::Sign);
 }
 
 /// A structure, a union, a complex number, a vector or a wide integer.

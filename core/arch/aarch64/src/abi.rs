@@ -130,6 +130,12 @@ impl Arguments {
         let first = if is_named || !self.is_apple { self.take_registers(shape) } else { None };
         let is_packed =
             self.is_apple && is_named && (shape.element.is_some() || matches!(ty, AbiType::Scalar(..)));
+        if is_packed && first.is_none() && *ty == AbiType::HALF {
+            let place = Place::Stack(self.take_stack(Shape { size: 2, align: 2, ..shape }, true));
+            return Passing::Pieces(
+                [Piece { offset: 0, size: 2, ty: Type::I16, place }].into_iter().collect(),
+            );
+        }
         let start = if first.is_some() { 0 } else { self.take_stack(shape, is_packed) };
         let step = match first {
             Some(_) => shape.element.unwrap_or(8),

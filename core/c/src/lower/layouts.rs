@@ -112,8 +112,10 @@ impl<'a> Layouts<'a> {
     }
 
     pub fn abi_type(&mut self, types: &Types, ty: Type) -> AbiType {
-        if !types.is(ty, IN_MEMORY) {
-            return AbiType::Scalar(passed_type(types, ty), extension(types, ty));
+        if types.is(ty, Class::HALF) {
+            return AbiType::HALF;
+        } else if !types.is(ty, IN_MEMORY) {
+            return AbiType::Scalar(scalar_type(types, ty), extension(types, ty));
         }
         let aggregate = self.aggregates.entry(types.plain(ty)).or_insert_with(|| {
             let kind = match types.kind(ty) {

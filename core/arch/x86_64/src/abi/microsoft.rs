@@ -19,6 +19,7 @@ const SLOT_ACCESS: Access = Access::plain(Align::of(SLOT as u64));
 /// The type that carries a value in a slot; none if it goes by reference.
 fn carrier(ty: &AbiType) -> Option<Type> {
     match (ty, ty.layout().0) {
+        _ if *ty == AbiType::HALF => Some(Type::I32),
         (AbiType::Scalar(float @ (Type::F32 | Type::F64), _), _) => Some(*float),
         (_, 1 | 2 | 4) => Some(Type::I32),
         (_, 8) => Some(Type::I64),
@@ -80,14 +81,9 @@ pub(super) fn assign(prototype: &Prototype) -> Assignment {
         slots += 1;
         let place = register.map_or(Place::Stack(SLOT * slot), Place::Register);
         let Some(carrier) = carrier else { return Passing::Reference(place) };
-        if !carrier.is_float() || register.is_none() {
-            return Passing::Pieces([whole(ty, carrier, place)].into_iter().collect());
-        }
-        // A variadic callee finds it only in the integer register, and a call without a prototype may reach either kind.
-        let copy = prototype.named.map(|_| whole(ty, carrier.as_integer(), place));
-        Passing::Pieces(
-            [whole(ty, carrier, Place::Register(XMM0 + slot as u8))].into_iter().chain(copy).collect(),
-        )
+        let place =
+            if carrier.is_float() && register.is_some() { Place::Register(XMM0 + slot as u8) } else { place };
+        Passing::Pieces([whole(ty, carrier, place)].into_iter().collect())
     };
     let parameters = prototype.parameters.iter().zip(0..).map(assign_parameter).collect();
     let bytes = SLOT * slots;

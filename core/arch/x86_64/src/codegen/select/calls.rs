@@ -5,11 +5,11 @@ use embcc_ir::{Convention, FrameArea, Inst, Place, Signature, Type, Value};
 
 use super::{Selection, integer_recipe};
 use crate::CallingConvention;
-use crate::abi::microsoft::HOME_BYTES;
+use crate::abi::microsoft::{self, HOME_BYTES};
 use crate::codegen::convention;
 use crate::codegen::op::{Address, Anchor, Argument, Op};
-use crate::isa::{Mnemonic, Size};
-use crate::registers::{R11, RAX};
+use crate::isa::{Mnemonic, Register, Size};
+use crate::registers::{R11, RAX, XMM0};
 
 impl Selection<'_, '_> {
     pub(super) fn call(&mut self, call: Value, signature: &Signature) {
@@ -18,7 +18,7 @@ impl Selection<'_, '_> {
             self.store_to(Address::at(Anchor::Frame(FrameArea::OutgoingArguments), offset), argument);
             self.finish();
         }
-        self.pass_in_registers(signature, &operands[1..]);
+        let filled = self.pass_in_registers(signature, &operands[1..]);
         // The stores above have not touched any memory that the program can see.
         let callee =
             self.direct_target(operands[0]).unwrap_or_else(|| self.read_or_load(operands[0], Size::Qword));
@@ -31,14 +31,14 @@ impl Selection<'_, '_> {
                 _ => {}
             }
         }
-        self.note_call(signature.guard);
+        self.note_call(signature.guard, filled);
     }
 
-    /// Says that the instruction being built calls a function.
+    /// Says that the instruction being built calls a function, after it has `filled` some registers.
     #[inline]
-    pub(super) fn note_call(&mut self, asked: Convention) {
+    pub(super) fn note_call(&mut self, asked: Convention, filled: RegisterSet) {
         let destroyed = convention(self.machine.0).of(asked).destroyed();
-        self.clobber(RegisterSet::EMPTY, destroyed);
+        self.clobber(filled, destroyed);
         self.leave_room_for_callees();
         self.frame().makes_calls = true;
     }
@@ -59,21 +59,39 @@ impl Selection<'_, '_> {
         })
     }
 
+    /// Gives the registers that the instruction fills by itself, ahead of the call.
     #[inline]
-    fn pass_in_registers(&mut self, signature: &Signature, arguments: &[Value]) {
+    fn pass_in_registers(&mut self, signature: &Signature, arguments: &[Value]) -> RegisterSet {
         self.read_in_registers(&signature.parameters, arguments);
-        if let Some([_, floats]) = signature.variadic
-            && convention(self.machine.0).of(signature.guard) != CallingConvention::Microsoft
-        {
-            let count = self.constant(Type::I32, integer_recipe(floats.into()));
-            self.operand(count, Role::Use, Constraint::Fixed(RAX));
+        let Some([_, floats]) = signature.variadic else { return RegisterSet::EMPTY };
+        if convention(self.machine.0).of(signature.guard) == CallingConvention::Microsoft {
+            return self.repeat_floats(signature);
         }
+        let count = self.constant(Type::I32, integer_recipe(floats.into()));
+        self.operand(count, Role::Use, Constraint::Fixed(RAX));
+        RegisterSet::EMPTY
+    }
+
+    /// Microsoft's variadic callees look in the integer registers alone, and a call without a prototype may reach
+    /// either kind of callee.
+    fn repeat_floats(&mut self, signature: &Signature) -> RegisterSet {
+        let mut filled = RegisterSet::EMPTY;
+        for parameter in &signature.parameters {
+            if let Place::Register(float @ XMM0..) = parameter.place {
+                let integer = microsoft::ARGUMENTS[usize::from(float - XMM0)];
+                let [to, from] = [Register::general(integer, Size::Qword), Register::xmm(float - XMM0)];
+                self.binary(Mnemonic::Movq, Size::None, Argument::Register(to), Argument::Register(from));
+                filled |= RegisterSet::only(integer);
+            }
+        }
+        filled
     }
 
     pub(super) fn return_values(&mut self, value: Value) {
         let function = self.function;
         if let Some((call, signature)) = self.take_tail_call() {
             let operands = function.operands(call);
+            // Only the arguments and the callee are alive by now, and each has a fixed register.
             self.pass_in_registers(signature, &operands[1..]);
             let direct = self.direct_target(operands[0]);
             let callee = direct.unwrap_or_else(|| {

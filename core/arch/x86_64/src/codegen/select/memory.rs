@@ -125,7 +125,7 @@ impl Selection<'_, '_> {
         if model == ThreadModel::Dynamic {
             self.write_fixed(value, RAX);
             self.op(Op::FindThreadLocal(symbol));
-            return self.note_call(Default::default());
+            return self.note_call(Default::default(), Default::default());
         }
         let result = self.write(value, size);
         self.binary(Mnemonic::Mov, size, result, Argument::Memory(Address::at(Anchor::Thread, 0)));

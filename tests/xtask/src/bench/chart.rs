@@ -11,11 +11,11 @@ const WIDTH: f64 = 960.0;
 const TOP: f64 = 78.0;
 const ROW_HEIGHT: f64 = 34.0;
 /// Where zero and the limits are.
-const ZERO: f64 = 380.0;
-const LIMIT: f64 = 600.0;
+const ZERO: f64 = 440.0;
+const LIMIT: f64 = 640.0;
 /// A mark further out than this many limits is drawn there; its figure tells the rest.
 const FARTHEST: f64 = 1.5;
-const FIGURES: f64 = 726.0;
+const FIGURES: f64 = 756.0;
 
 const STYLE: &str = "\
 svg{font:13px system-ui,sans-serif;--paper:#fff;--ink:#1f2328;--band:#f2f4f7;--tuned:#0969da;--aside:#9a6700;--miss:#cf222e}\
@@ -76,8 +76,8 @@ pub fn draw(goals: &[(bool, Goal)]) -> String {
     ];
     for (x, is_aside, is_met, label) in [
         (ZERO + 6.0, false, true, "tuned to"),
-        (ZERO + 106.0, true, true, "held aside"),
-        (ZERO + 216.0, false, false, "missed"),
+        (ZERO + 106.0, true, true, "held aside, allowed 10% more"),
+        (ZERO + 336.0, false, false, "missed"),
     ] {
         parts.extend([
             mark(is_aside, class_of(is_aside, is_met), (x, 20.0), label),
@@ -86,18 +86,16 @@ pub fn draw(goals: &[(bool, Goal)]) -> String {
     }
     parts.extend((0..).zip(&rows).map(|(index, row)| row.draw(index)));
     let allowed = ZERO + (LIMIT - ZERO) * ALLOWANCE;
-    for (x, dashes, class, label) in [
-        (ZERO, "1 3", "small", "0"),
-        (LIMIT, "none", "small end", "goal"),
-        (allowed, "4 3", "small", "+10%, if held aside"),
-    ] {
+    for (x, dashes, class, label) in
+        [(ZERO, "1 3", "small", "0"), (LIMIT, "none", "small end", "goal"), (allowed, "4 3", "small", "+10%")]
+    {
         parts.push(format!(
             r#"<line x1="{x:.1}" x2="{x:.1}" y1="{TOP}" y2="{bottom}" stroke-dasharray="{dashes}"/>"#
         ));
         parts.push(text(class, (x, TOP - 8.0), label));
     }
     parts.push(text("small end", (ZERO - 12.0, TOP - 8.0), "at most"));
-    parts.push(text("small", (FIGURES + 24.0, TOP - 8.0), "the worst, and where"));
+    parts.push(text("small", (FIGURES, TOP - 8.0), "the worst, and where"));
     parts.push("</svg>\n".into());
     parts.join("\n")
 }
@@ -122,7 +120,7 @@ impl Row<'_> {
             if let Some(worst) =
                 goals.iter().max_by(|first, second| first.measured.total_cmp(&second.measured))
             {
-                svg += &text(&format!("small {}", class(worst)), (FIGURES + 24.0, y + 4.0), &label(worst));
+                svg += &text(&format!("small {}", class(worst)), (FIGURES, y + 4.0), &label(worst));
             }
         }
         svg
@@ -138,8 +136,8 @@ mod tests {
         let goal = |is_aside, case, measured| (is_aside, Goal::new("size <`-Oz`>", case, 0.5, measured));
         let svg = draw(&[goal(false, "a", 0.25), goal(false, "b", 0.525), goal(true, "c", 0.525)]);
         assert_eq!(svg.matches("size &lt;-Oz>").count(), 1);
-        assert!(svg.contains(r#"<circle class="tuned" cx="490.0""#), "{svg}");
-        assert!(svg.contains(r#"<circle class="miss" cx="611.0""#), "{svg}");
-        assert!(svg.contains(r#"<path class="aside" d="M611.0"#), "{svg}");
+        assert!(svg.contains(r#"<circle class="tuned" cx="540.0""#), "{svg}");
+        assert!(svg.contains(r#"<circle class="miss" cx="650.0""#), "{svg}");
+        assert!(svg.contains(r#"<path class="aside" d="M650.0"#), "{svg}");
     }
 }

@@ -79,7 +79,13 @@ fn the_library_is_asked_in_batches_and_loses_to_every_input() {
         machine: &Relocator,
         options: &Options { make_map: true, ..Options::default() },
         inputs: vec![
-            Input::File { path: "own.a".into(), bytes: &archive, whole_archive: false },
+            Input::File {
+                path: "own.a".into(),
+                bytes: &archive,
+                whole_archive: false,
+                as_needed: false,
+                searched_name: None,
+            },
             Input::Object(object("main", &["main print hook ?optional exit", "?hook", "unused_by_user"])),
         ],
         library: Some(&mut library),

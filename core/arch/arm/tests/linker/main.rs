@@ -31,8 +31,13 @@ fn compile(name: &str, source: &str, options: &str) -> Vec<u8> {
 
 fn link(files: &[(&str, &[u8])], options: Options) -> Result<Linked, String> {
     let host = MemoryHost::new().with_file("program.ld", include_str!("program.ld"));
-    let inputs =
-        files.iter().map(|&(path, bytes)| Input::File { path: path.into(), bytes, whole_archive: false });
+    let inputs = files.iter().map(|&(path, bytes)| Input::File {
+        path: path.into(),
+        bytes,
+        whole_archive: false,
+        as_needed: false,
+        searched_name: None,
+    });
     let request = Request {
         host: &host,
         threads: 1,

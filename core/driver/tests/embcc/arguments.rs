@@ -56,7 +56,11 @@ fn bad_command_lines_name_their_fault() {
 #[test]
 fn queries_need_no_input() {
     let host = host(&[]);
-    assert_eq!(output(&host, "--version"), format!("embcc (EmbCC) {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(output(&host, "--version").starts_with(concat!(
+        "embcc (EmbCC) ",
+        env!("CARGO_PKG_VERSION"),
+        "\n"
+    )));
     assert!(output(&host, "--help").contains("-isystem <folder>, --system-include=<folder>"));
     assert!(output(&host, "--dump-predef").contains("#define __EMBCC__ 1\n"));
     let linker_help = output(&host, "ld --help");

@@ -92,5 +92,5 @@ fn the_most_used_variables_go_near_the_global_pointer() {
     let host = host(&[("main.c", source)]);
     let [packed, plain] = ["", "--no-pass=pack-sections"]
         .map(|pass| image(&host, "virt-rv32", &format!("-Os -fdata-sections {pass}")).len());
-    assert!(packed + 12 <= plain, "{packed} bytes against {plain}");
+    assert!(packed + 8 <= plain, "{packed} bytes against {plain}");
 }

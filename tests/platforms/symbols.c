@@ -72,8 +72,10 @@ int main(void) {
     CHECK(order == 123 && placed == 9 && weak_zero == 0);
     CHECK(!absent && !&absent_data && overridden() == 2 && call_overridden() == 2);
     CHECK(renamed(4) == 8 && unprefixed() == 7);
-    union { half number; short bits; } result = {last_half(0, 0, 0, 0, 0, 0, 0, 0, 1, 2)};
-    CHECK(result.bits == 0x4000 && old_style(1.0, 2.0, 3) == 5);
+    union { short bits; half number; } one = {OPAQUE(1)}, two = {OPAQUE(2)}, result;
+    half other = one.number;
+    result.number = last_half(other, other, other, other, other, other, other, other, other, two.number);
+    CHECK(result.bits == 2 && old_style(1.0, 2.0, 3) == 5);
     common = 6;
     CHECK(read_common() == 6 && IS_ALIGNED(&common, 64));
     thread_data++, thread_zeros[OPAQUE(2)] += 8;

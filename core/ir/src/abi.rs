@@ -363,6 +363,11 @@ impl AbiType {
         is_homogeneous.then_some(first)
     }
 
+    /// Whether it is an aggregate that holds nothing but padding.
+    pub fn is_only_padding(&self) -> bool {
+        matches!(self, Self::Aggregate(whole) if whole.size <= Aggregate::LEAF_LIMIT && whole.leaves.iter().all(|leaf| leaf.only_pads))
+    }
+
     /// Its size, and an aggregate's alignment or a scalar's natural one.
     pub fn layout(&self) -> (u64, Align) {
         match self {

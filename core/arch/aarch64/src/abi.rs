@@ -25,7 +25,7 @@ pub const ARGUMENT_REGISTERS: u8 = 8;
 pub struct Shape {
     /// That of an address, if it goes by reference.
     pub size: u32,
-    /// That of its members; what an attribute asks of the whole does not count.
+    /// That of its members; what an attribute asks of the whole counts only for Apple, and not in a run of floats.
     pub align: u32,
     /// If it goes in floating-point registers, how many of its bytes each takes.
     pub element: Option<u32>,
@@ -33,9 +33,14 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn of(ty: &AbiType) -> Self {
+    pub fn of(ty: &AbiType, is_apple: bool) -> Self {
         let ((size, align), element) = (ty.layout(), ty.homogeneous_element().map(|(_, bytes)| bytes));
-        let align = if let AbiType::Aggregate(whole) = ty { whole.member_align } else { align };
+        let size = if is_apple && ty.is_only_padding() { 0 } else { size };
+        let align = match (ty, element) {
+            (_, Some(bytes)) if is_apple => embcc_ir::Align::of(bytes.into()),
+            (AbiType::Aggregate(whole), _) if !is_apple => whole.member_align,
+            _ => align,
+        };
         match element.is_none() && size > 16 {
             true => Self { size: 8, align: 8, element, is_by_reference: true },
             false => {
@@ -123,7 +128,7 @@ struct Arguments {
 
 impl Arguments {
     fn assign(&mut self, ty: &AbiType, is_named: bool) -> Passing {
-        let shape = Shape::of(ty);
+        let shape = Shape::of(ty, self.is_apple);
         if shape.size == 0 {
             return Passing::Pieces(Default::default());
         }

@@ -49,7 +49,7 @@ pub fn start(features: Features, builder: &mut Builder<'_>, list: Value) {
 }
 
 pub fn next_argument(features: Features, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
-    let shape = Shape::of(ty);
+    let shape = Shape::of(ty, features.contains(Features::APPLE));
     let address = match features.contains(Features::APPLE) || shape.size == 0 {
         true => next_on_stack(builder, list, shape),
         false => next_anywhere(builder, list, shape),

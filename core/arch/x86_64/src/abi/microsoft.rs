@@ -1,11 +1,12 @@
 //! Microsoft's calling convention, with MinGW's rules for the types that Microsoft's compiler lacks.
 //!
 //! Every argument takes one slot of 8 bytes, or else goes by reference. The first four slots travel in registers, but
-//! have their room on the stack all the same, so a `va_list` is a plain pointer.
+//! have their room on the stack all the same, so a `va_list` is a plain pointer. As in GCC, a record of nothing but
+//! padding is not returned, and takes no slot on the stack.
 
 use embcc_ir::{
-    AbiType, Access, Aggregate, AggregateKind, Align, Assignment, BinaryOp, Builder, Convention, FrameArea,
-    Inst, Leaf, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+    AbiType, Access, AggregateKind, Align, Assignment, BinaryOp, Builder, Convention, FrameArea, Inst, Leaf,
+    LeafKind, Passing, Piece, Place, Prototype, Type, Value,
 };
 
 use crate::registers::{RAX, RCX, RDX, XMM0};
@@ -40,18 +41,13 @@ fn argument_carrier(ty: &AbiType) -> Option<Type> {
     }
 }
 
-/// Whether it holds nothing but padding. GCC then does not return it, nor give it a slot on the stack.
-fn is_empty(ty: &AbiType) -> bool {
-    matches!(ty, AbiType::Aggregate(record) if record.size <= Aggregate::LEAF_LIMIT && record.leaves.iter().all(|leaf| leaf.only_pads))
-}
-
 fn whole(ty: &AbiType, carrier: Type, place: Place) -> Piece {
     Piece { offset: 0, size: ty.layout().0 as u32, ty: carrier, place }
 }
 
 fn assign_result(ty: &AbiType) -> Passing {
     let carrier = match ty {
-        _ if *ty == AbiType::VOID || is_empty(ty) => return Passing::Pieces(Default::default()),
+        _ if *ty == AbiType::VOID || ty.is_only_padding() => return Passing::Pieces(Default::default()),
         AbiType::Scalar(Type::I128, _) => Some(Type::F128),
         AbiType::Aggregate(vector) if (vector.kind, vector.size) == (AggregateKind::Vector, 16) => {
             Some(Type::F128)
@@ -73,7 +69,7 @@ pub(super) fn assign(prototype: &Prototype) -> Assignment {
         let register = ARGUMENTS.get(slot as usize).copied();
         if register.is_none()
             && carrier.is_some()
-            && is_empty(ty)
+            && ty.is_only_padding()
             && prototype.named.is_none_or(|named| index < named)
         {
             return Passing::Pieces(Default::default());

@@ -50,22 +50,36 @@ fn run_here(program: &Runnable) -> Result<u8, String> {
     let triple = program.target.triple;
     if program.target.system.executable_format == ExecutableFormat::Embx {
         return Err(format!("a program for '{triple}' cannot run here; build it and use embrun"));
-    } else if program.target.system.name != std::env::consts::OS || triple != crate::default_target().triple {
+    } else if program.target.system.name != std::env::consts::OS {
         return Err(format!("a program for '{triple}' cannot run here; name a board with --board"));
     }
-    let file = TemporaryFile::holding(&program.image)?;
-    let mut command = Command::new(&file.path);
-    let child =
-        crate::process::end_with_us(command.arg0(&program.arguments[0]).args(&program.arguments[1..]))
-            .spawn();
-    drop(file);
-    let status = child
-        .and_then(|mut child| child.wait())
-        .map_err(|error| format!("cannot run the program: {error}"))?;
+    let mut file = TemporaryFile::holding(&program.image)?;
+    let (name, arguments) = (&program.arguments[0], &program.arguments[1..]);
+    let status = if triple == crate::default_target().triple {
+        let child = crate::process::end_with_us(Command::new(&file.path).arg0(name).args(arguments)).spawn();
+        drop(file);
+        child
+            .and_then(|mut child| child.wait())
+            .map_err(|error| format!("cannot run the program: {error}"))?
+    } else {
+        let emulator = format!("qemu-{}", program.target.architecture.name);
+        let mut command = Command::new(&emulator);
+        command.arg("-0").arg(name).arg(file.lend()).args(arguments);
+        crate::process::end_with_us(&mut command)
+            .status()
+            .map_err(|error| failure(&emulator, "qemu-user", &error))?
+    };
     if status.code().is_none() {
         complain(&format!("the program was ended by {status}"));
     }
     Ok(as_number(status))
+}
+
+fn failure(emulator: &str, package: &str, error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => format!("cannot find '{emulator}'; on Debian it is in the package {package}"),
+        _ => format!("cannot run '{emulator}': {error}"),
+    }
 }
 
 fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
@@ -76,15 +90,7 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
     command.args(["-nodefaults", "-nic", "none", "-display", "none", "-monitor", "none", "-serial", "stdio"]);
     command.args(["-semihosting-config", "enable=on,target=native,userspace=on", "-kernel"]);
     command.arg(file.lend()).stderr(Stdio::piped());
-    let failed = |error: io::Error| match error.kind() {
-        ErrorKind::NotFound => {
-            format!(
-                "cannot find '{}'; on Debian it is in the package {}",
-                family.emulator, family.emulator_package
-            )
-        }
-        _ => format!("cannot run '{}': {error}", family.emulator),
-    };
+    let failed = |error: io::Error| failure(family.emulator, family.emulator_package, &error);
     let mut child = crate::process::end_with_us(&mut command).spawn().map_err(failed)?;
     let complaints = child.stderr.take();
     let (finished, has_finished) = mpsc::channel::<()>();

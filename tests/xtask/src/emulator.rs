@@ -89,9 +89,12 @@ impl Emulator {
             self.order(&format!("M{address:x},{:x}:{}", bytes.len(), hexadecimal(bytes)))?;
         }
         self.order(&format!("qRcmd,{}", hexadecimal(b"system_reset")))?;
-        ensure!(self.ask("c")?.starts_with("T05"), "stopped, but not at the breakpoint");
+        // An AArch64 processor is reset to a flash that holds nothing.
+        let start =
+            if platform.is_aarch64() { format!("{:x}", platform.board().code.origin) } else { String::new() };
+        ensure!(self.ask(&format!("c{start}"))?.starts_with("T05"), "stopped, but not at the breakpoint");
         let digits = if platform.is_64_bit() { 16 } else { 8 };
-        let first_argument = if platform.is_arm() { 0 } else { 10 };
+        let first_argument = if platform.is_arm() || platform.is_aarch64() { 0 } else { 10 };
         Ok(self.ask("g")?.get(first_argument * digits..).is_some_and(|rest| rest.starts_with("00000000")))
     }
 

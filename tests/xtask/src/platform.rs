@@ -12,8 +12,15 @@ use crate::compiler::Compiler;
 use crate::folders::repository;
 use crate::process::Invocation;
 
-pub const PACKAGES: &[&str] =
-    &["gcc-arm-none-eabi", "gcc-riscv64-unknown-elf", "qemu-system-arm", "qemu-system-misc"];
+pub const PACKAGES: &[&str] = &[
+    "gcc-aarch64-linux-gnu",
+    "gcc-arm-none-eabi",
+    "gcc-riscv64-unknown-elf",
+    "libc6-dev-arm64-cross",
+    "qemu-system-arm",
+    "qemu-system-misc",
+    "qemu-user",
+];
 
 /// A board, and options that both compilers take.
 pub struct Platform {
@@ -21,6 +28,9 @@ pub struct Platform {
     board: &'static str,
     options: &'static str,
 }
+
+/// The one platform that has an operating system in place of its board. `embcc run` gives it to `qemu-aarch64`.
+pub const LINUX_AARCH64: &str = "linux-aarch64";
 
 const M0: &str = "-mcpu=cortex-m0";
 const M3: &str = "-mcpu=cortex-m3";
@@ -51,12 +61,15 @@ pub const ALL: &[Platform] = &[
     variant("rv32d", "virt-rv32", "-march=rv32imafdc -mabi=ilp32d"),
     variant("rv64f", "virt-rv64", "-march=rv64imafc -mabi=lp64f"),
     variant("rv64-soft", "virt-rv64", "-march=rv64imac -mabi=lp64"),
+    board("virt-aarch64", "-mcpu=cortex-a53"),
+    variant("aarch64-lse", "virt-aarch64", "-march=armv8.1-a -mstrict-align"),
+    variant(LINUX_AARCH64, "virt-aarch64", "-march=armv8-a"),
     board("microbit", M0),
     board("lm3s6965evb", M3),
     board("stm32f405", M4F),
 ];
 pub const MAIN: &[Platform] = ALL.split_at(5).0;
-pub const ROOMY: &[Platform] = ALL.split_at(15).0;
+pub const ROOMY: &[Platform] = ALL.split_at(18).0;
 
 /// What `--board` takes.
 pub fn named(name: &str) -> Result<&'static [Platform]> {
@@ -83,7 +96,9 @@ impl Platform {
 
     /// The first platform of the same family, on which a portable program gives the same results.
     pub fn representative(&self) -> &'static Self {
-        let is_kin = |other: &&Self| other.family().triple == self.family().triple;
+        let is_kin = |other: &&Self| {
+            (other.family().triple, other.is_linux()) == (self.family().triple, self.is_linux())
+        };
         ALL.iter().find(is_kin).expect("a platform is of its own family")
     }
 
@@ -95,8 +110,16 @@ impl Platform {
         self.family().triple.starts_with("arm")
     }
 
+    pub fn is_aarch64(&self) -> bool {
+        self.family().triple.starts_with("aarch64")
+    }
+
+    pub fn is_linux(&self) -> bool {
+        self.name == LINUX_AARCH64
+    }
+
     pub fn is_64_bit(&self) -> bool {
-        self.family().triple.starts_with("riscv64")
+        self.family().triple.contains("64")
     }
 
     fn options(&self) -> Vec<&'static str> {
@@ -105,13 +128,26 @@ impl Platform {
 
     /// `compiler`, building for this platform.
     pub fn select(&self, compiler: &Compiler) -> Compiler {
-        compiler.clone().with_options(&[&format!("--board={}", self.board)]).with_options(&self.options())
+        let machine = if self.is_linux() {
+            "--target=aarch64-linux-gnu".into()
+        } else {
+            format!("--board={}", self.board)
+        };
+        compiler.clone().with_options(&[&machine]).with_options(&self.options())
     }
 
     /// With no library or headers chosen.
     pub fn bare_gcc(&self) -> Compiler {
         let compiler = if self.is_arm() {
             Compiler::new("arm-none-eabi-gcc").with_options(&["-mthumb"])
+        } else if self.is_linux() {
+            Compiler::new("aarch64-linux-gnu-gcc")
+        } else if self.is_aarch64() {
+            Compiler::new("aarch64-linux-gnu-gcc").with_options(&[
+                "-fno-pie",
+                "-mno-outline-atomics",
+                "-U__linux__",
+            ])
         } else {
             Compiler::new("riscv64-unknown-elf-gcc").with_options(&["-mcmodel=medany", "-misa-spec=2.2"])
         };
@@ -125,16 +161,21 @@ impl Platform {
 
     /// Likewise.
     pub fn clang(&self) -> Compiler {
-        let width = if self.is_64_bit() { 64 } else { 32 };
-        let triple = if self.is_arm() { "arm-none-eabi".into() } else { format!("riscv{width}-unknown-elf") };
+        let triple = self.family().triple;
         let compiler =
             Compiler::clang().with_options(&[&format!("--target={triple}"), "-D__SIG_ATOMIC_TYPE__=int"]);
         self.with_our_headers(compiler.with_options(&self.options()))
     }
 
     fn with_our_headers(&self, compiler: Compiler) -> Compiler {
-        let machine = if self.is_arm() { "arm" } else { "riscv" };
-        let folders = ["os/bare/include".into(), format!("arch/{machine}/include"), "include".into()];
+        let target = embcc_targets::Target::named(self.family().triple).expect("a board has a known target");
+        let (system, machine) = (if self.is_linux() { "linux" } else { "bare" }, target.architecture.name);
+        let folders = [
+            format!("os/{system}/{machine}/include"),
+            format!("os/{system}/include"),
+            format!("arch/{machine}/include"),
+            "include".into(),
+        ];
         let folders = folders.map(|folder| format!("-isystem{}/{folder}", repository("lib").display()));
         compiler.with_options(&["-nostdinc"]).with_options(&folders.each_ref().map(String::as_str))
     }
@@ -142,6 +183,8 @@ impl Platform {
     pub fn gnu_linker(&self) -> Invocation {
         if self.is_arm() {
             return Invocation::new("arm-none-eabi-ld");
+        } else if self.is_aarch64() {
+            return Invocation::new("aarch64-linux-gnu-ld");
         }
         Invocation::new("riscv64-unknown-elf-ld").arg(if self.is_64_bit() {
             "-melf64lriscv"

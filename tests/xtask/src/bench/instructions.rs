@@ -1,4 +1,4 @@
-//! How many instructions programs execute on Cortex-M4 and RV32, against those that `gcc -O2` makes of them.
+//! How many instructions programs execute on Cortex-M4, RV32 and AArch64, against those that `gcc -O2` makes of them.
 //!
 //! Both compilers see our headers, and their objects are linked with our library, so only the compiler differs.
 //! The library's share is the same on both sides and draws the ratio towards 1, so the programs' own functions are
@@ -20,10 +20,11 @@ use crate::process::Shell;
 use crate::profile::{self, Profile};
 use crate::projects::{self, Fetch, Project, aside};
 
-const PROCESSORS: [(&str, &str); 2] = [("Cortex-M4F", "mps2-an386"), ("RV32IMAC", "virt-rv32")];
+/// Each with its board and its goal.
+const PROCESSORS: [(&str, &str, f64); 3] =
+    [("Cortex-M4F", "mps2-an386", 1.05), ("RV32IMAC", "virt-rv32", 1.05), ("AArch64", "virt-aarch64", 1.10)];
 
 const GOAL: &str = "`-O2` instructions executed / gcc's";
-const LIMIT: f64 = 1.05;
 
 /// Each is driven by the program of its name in `tests/bench/workloads`, and takes these further options.
 const LIBRARIES: [(&str, Fetch, &[&str]); 5] = [
@@ -42,7 +43,7 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     let headings = ["", "Program", "Thousands", "gcc's", "Ratio", "Ratio without the C library"];
     start_table("Instructions executed at `-O2`", &headings);
     let mut goals = Vec::new();
-    for (processor, board) in PROCESSORS {
+    for (processor, board, limit) in PROCESSORS {
         let platform = &platform::named(board)?[0];
         for (group, programs) in
             [("libraries", libraries(board, options)?), ("kernels", kernels(board, options)?)]
@@ -58,7 +59,7 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                     ratios,
                 );
                 if group == "libraries" {
-                    goals.push(Goal::new(GOAL, &format!("{name}, {processor}"), LIMIT, ratios[0]));
+                    goals.push(Goal::new(GOAL, &format!("{name}, {processor}"), limit, ratios[0]));
                 }
                 whole.push(ratios[0]);
                 own.push(ratios[1]);
@@ -72,7 +73,7 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                     means,
                 );
                 if group == "kernels" && options.selects(&format!("{board}/kernels/")) {
-                    goals.push(Goal::new(GOAL, &format!("the kernels, {processor}"), LIMIT, means[0]));
+                    goals.push(Goal::new(GOAL, &format!("the kernels, {processor}"), limit, means[0]));
                 }
             }
         }

@@ -16,8 +16,10 @@ pub fn listed(file: &str, platform: &Platform) -> Result<Vec<String>> {
         for listed in platforms.split(',') {
             let is_meant = match listed {
                 "all" => true,
+                "boards" => !platform.is_linux(),
+                "aarch64" => platform.is_aarch64(),
                 "arm" => platform.is_arm(),
-                "riscv" => !platform.is_arm(),
+                "riscv" => platform.board().core.family.triple.starts_with("riscv"),
                 "32-bit" => !platform.is_64_bit(),
                 _ => platform::named(listed)?.iter().any(|named| named.name == platform.name),
             };

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionFlags, SymbolSection};
 
 use crate::compiler::{Compiler, Level};
@@ -19,24 +19,33 @@ const BYTES_PER_LINE: usize = 16;
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
+    for platform in &options.platforms {
+        ensure!(platform.is_linux(), "the corpus needs an operating system, which {} lacks", platform.name);
+        cases.extend(cases_with(&platform.select(compiler), "aarch64-linux-gnu-as", options)?);
+    }
+    if options.platforms.is_empty() { cases_with(compiler, "as", options) } else { Ok(cases) }
+}
+
+pub fn cases_with(compiler: &Compiler, gnu_as: &'static str, options: &Options) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
     for &(name, fetch) in projects::ALL {
         let project = fetch()?;
         for source in project.sources() {
             for level in options.levels_or(Level::MAIN) {
                 let (compile, assemble) = (project.compiler(compiler, level).arg(source), compiler.command());
                 let name = format!("{name}/{} {level}", folders::stem(source));
-                cases.push(Case::new(name, move |shell| check(compile, assemble, shell)));
+                cases.push(Case::new(name, move |shell| check(compile, assemble, gnu_as, shell)));
             }
         }
     }
     Ok(cases)
 }
 
-fn check(compile: Invocation, assemble: Invocation, shell: &mut Shell) -> Result<()> {
+fn check(compile: Invocation, assemble: Invocation, gnu_as: &str, shell: &mut Shell) -> Result<()> {
     shell.run(&compile.clone().args(["-c", "-o", "direct.o"]))?;
     shell.run(&compile.args(["-S", "-o", "text.s"]))?;
     let direct = describe(&shell.folder.join("direct.o"))?;
-    for (assembler, output) in [(assemble.arg("-c"), "own.o"), (Invocation::new("as"), "gnu.o")] {
+    for (assembler, output) in [(assemble.arg("-c"), "own.o"), (Invocation::new(gnu_as), "gnu.o")] {
         shell.run(&assembler.args(["text.s", "-o", output]))?;
         let assembled = describe(&shell.folder.join(output))?;
         (shell.expect_output(direct.as_bytes(), assembled.as_bytes()))

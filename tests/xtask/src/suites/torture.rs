@@ -77,7 +77,7 @@ pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Opti
         let is_excused = excused.contains(&test.name);
         let image = test.compile(&platform.select(compiler)).args(emulator::link_options(platform));
         Case::with_outcome(format!("{}/{} {}", platform.name, test.name, test.level), move |shell| {
-            if !is_excused && passes_quickly(platform, &image, &shell.folder)? {
+            if !is_excused && !platform.is_linux() && passes_quickly(platform, &image, &shell.folder)? {
                 return Ok(Outcome::Passed);
             }
             judge(&ours[0], &ours[1], shell).or_else(|error| {

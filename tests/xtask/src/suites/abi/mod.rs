@@ -74,6 +74,10 @@ fn check(
         shell.run(&maker.at(level).args(["-w", "-c", &format!("{side}.c"), "-o", &format!("{side}.o")]))?;
     }
     if let Some(platform) = platform {
+        if platform.is_linux() {
+            shell.run(&reference.command().args(OBJECTS).args(["-static", "-o", "linked-by-gcc"]))?;
+            shell.run(&Invocation::new("qemu-aarch64").arg("linked-by-gcc"))?;
+        }
         return shell.run(&platform.run(compiler, OBJECTS)).map(drop);
     }
     for linker in [compiler, &reference] {

@@ -38,6 +38,24 @@ void SysTick_Handler(void) {
     if (ticks < TICKS)
         count(), ticks++;
 }
+#elif defined __aarch64__
+static void set_timer(void) { __asm__ volatile("msr cntv_tval_el0, %0\n msr cntv_ctl_el0, %1" : : "r"(10000L), "r"(1L)); }
+
+// The GIC passes on the virtual timer's interrupt.
+static void start_timer(void) {
+    WORD(0x8000000UL) = WORD(0x8010000UL) = 1, WORD(0x8010004UL) = 0xff, WORD(0x8000100UL) = 1 << 27;
+    set_timer();
+    __asm__ volatile("msr daifclr, 2");
+}
+
+void IRQ_Handler(void) {
+    unsigned interrupt = WORD(0x801000cUL);
+    if (ticks < TICKS)
+        count(), ticks++, set_timer();
+    else
+        __asm__ volatile("msr cntv_ctl_el0, xzr");
+    WORD(0x8010010UL) = interrupt;
+}
 #else
 static void set_timer(void) { WORD(0x2004004) = WORD(0x200bffc), WORD(0x2004000) = WORD(0x200bff8) + 2000; }
 

@@ -5,6 +5,10 @@
 #define STACK_POINTER "rsp"
 #define SPARE "r13"
 #define ADD_AND_JUMP "add $5, %0; cmp $7, %0; je %l[seven]; cmp %0, %1; je %l4"
+#elif defined __aarch64__
+#define STACK_POINTER "sp"
+#define SPARE "x22"
+#define ADD_AND_JUMP "add %0, %0, 5; cmp %0, 7; b.eq %l[seven]; cmp %0, %1; b.eq %l4"
 #elif defined __arm__
 #define STACK_POINTER "sp"
 #define SPARE "r9"

@@ -15,7 +15,8 @@ use crate::compiler::Compiler;
 use crate::process::{Invocation, Shell};
 use crate::{debian, folders};
 
-const EMULATORS: [&str; 3] = ["qemu-system-arm", "qemu-system-riscv32", "qemu-system-riscv64"];
+const EMULATORS: [&str; 4] =
+    ["qemu-system-aarch64", "qemu-system-arm", "qemu-system-riscv32", "qemu-system-riscv64"];
 const WRAPPER: &str =
     "#!/bin/sh\nPATH=${PATH#*:}\nexec \"${0##*/}\" -plugin \"${0%/*}/count-instructions.so\" \"$@\"\n";
 

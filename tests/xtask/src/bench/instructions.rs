@@ -40,7 +40,8 @@ const LEFT_OUT: [&str; 8] = ["gzclose", "gzlib", "gzread", "gzwrite", "linit", "
 
 pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     debian::install(platform::PACKAGES)?;
-    let headings = ["", "Program", "Thousands", "gcc's", "Ratio", "Ratio without the C library"];
+    let headings =
+        ["", "Program", "Thousands", "gcc's", "Ratio", "Ratio without the C library", "Compile time / gcc's"];
     start_table("Instructions executed at `-O2`", &headings);
     let mut goals = Vec::new();
     for (processor, board, limit) in PROCESSORS {
@@ -48,10 +49,14 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         for (group, programs) in
             [("libraries", libraries(board, options)?), ("kernels", kernels(board, options)?)]
         {
-            let (mut whole, mut own) = (Vec::new(), Vec::new());
+            let mut columns = [const { Vec::new() }; 3];
             for (name, project) in &programs {
                 let [ours, theirs] = count_both(compiler, platform, name, project)?;
-                let ratios = [ours.whole as f64 / theirs.whole as f64, ours.own as f64 / theirs.own as f64];
+                let ratios = [
+                    ours.whole as f64 / theirs.whole as f64,
+                    ours.own as f64 / theirs.own as f64,
+                    ours.compile_seconds / theirs.compile_seconds,
+                ];
                 print_figures(
                     processor,
                     name,
@@ -61,11 +66,22 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                 if group == "libraries" {
                     goals.push(Goal::new(GOAL, &format!("{name}, {processor}"), limit, ratios[0]));
                 }
-                whole.push(ratios[0]);
-                own.push(ratios[1]);
+                if group == "libraries" && platform.is_aarch64() {
+                    goals.push(Goal::new(
+                        "`-O2` compile time / gcc's",
+                        &format!("{name}, {processor}"),
+                        0.1,
+                        ratios[2],
+                    ));
+                }
+                columns.iter_mut().zip(ratios).for_each(|(column, ratio)| column.push(ratio));
             }
             if !programs.is_empty() {
-                let means = [geometric_mean(&whole)?, geometric_mean(&own)?];
+                let means = [
+                    geometric_mean(&columns[0])?,
+                    geometric_mean(&columns[1])?,
+                    geometric_mean(&columns[2])?,
+                ];
                 print_figures(
                     processor,
                     &format!("geometric mean of the {group}"),
@@ -81,9 +97,10 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     Ok(goals)
 }
 
-fn print_figures(processor: &str, program: &str, counts: [String; 2], ratios: [f64; 2]) {
+fn print_figures(processor: &str, program: &str, counts: [String; 2], ratios: [f64; 3]) {
     print_row(
-        &[[processor.into(), program.into()], counts, ratios.map(|ratio| format!("{ratio:.3}"))].concat(),
+        &[&[processor.into(), program.into()][..], &counts, &ratios.map(|ratio| format!("{ratio:.3}"))]
+            .concat(),
     );
 }
 
@@ -123,6 +140,8 @@ struct Count {
     whole: u64,
     /// In functions that the compiler under test made.
     own: u64,
+    /// The CPU time that the compiler took.
+    compile_seconds: f64,
 }
 
 /// Ours, then gcc's. The programs must print the same.
@@ -131,10 +150,10 @@ fn count_both(compiler: &Compiler, platform: &Platform, name: &str, project: &Pr
         folders::scratch(&format!("bench/instructions/{}/{name}/{side}", platform.name)).map(Shell::new)
     };
     let (mut ours, mut theirs) = (shell("ours")?, shell("gcc")?);
-    peers::compile(project, &platform.select(compiler), Level::O2, &ours.folder)?;
+    let cost = peers::compile(project, &platform.select(compiler), Level::O2, &ours.folder)?;
     let (our_objects, their_objects) =
         (ours.folder.clone(), peers::objects(project, &platform.gcc(), Level::O2)?);
-    let count = |folder: &Path, shell: &mut Shell| -> Result<(Count, Vec<u8>)> {
+    let count = |folder: &Path, compile_seconds, shell: &mut Shell| -> Result<(Count, Vec<u8>)> {
         let objects: Vec<_> = project.sources().map(|source| folder.join(projects::object(source))).collect();
         let profile = Profile::of(platform.run(compiler, &objects), shell)?;
         let mut own_functions = BTreeSet::new();
@@ -142,10 +161,12 @@ fn count_both(compiler: &Compiler, platform: &Platform, name: &str, project: &Pr
             own_functions.extend(profile::functions_in(object)?.into_iter().map(|(_, name)| name));
         }
         let own = own_functions.iter().filter_map(|name| profile.functions.get(name)).sum();
-        Ok((Count { whole: profile.total(), own }, profile.output))
+        Ok((Count { whole: profile.total(), own, compile_seconds }, profile.output))
     };
-    let ((our_count, output), (their_count, expected)) =
-        (count(&our_objects, &mut ours)?, count(&their_objects, &mut theirs)?);
+    let ((our_count, output), (their_count, expected)) = (
+        count(&our_objects, cost.processor_seconds, &mut ours)?,
+        count(&their_objects, peers::seconds(&their_objects)?, &mut theirs)?,
+    );
     ours.expect_output(&expected, &output).map_err(|error| error.context(ours.reproduction()))?;
     Ok([our_count, their_count])
 }

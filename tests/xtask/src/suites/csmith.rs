@@ -28,19 +28,21 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     if platforms.is_empty() {
         platforms.push(None);
     }
-    let case = |(platform, seed): (Option<&'static Platform>, u64)| {
-        let (compiler, levels) = (compiler.clone(), options.levels_or(Level::ALL));
-        let folder = platform.map_or(String::new(), |platform| format!("{}/", platform.name));
-        Case::with_outcome(format!("{folder}seed-{seed}"), move |shell| {
-            check(seed, platform, &compiler, &levels, shell)
-        })
-    };
     let seeds = || options.seeds(DEFAULT_SEED_COUNT);
     Ok(platforms
         .into_iter()
-        .flat_map(|platform| seeds().map(move |seed| (platform, seed)))
-        .map(case)
+        .flat_map(|platform| {
+            seeds().map(move |seed| case(seed, platform, compiler, options.levels_or(Level::ALL)))
+        })
         .collect())
+}
+
+pub fn case(seed: u64, platform: Option<&'static Platform>, compiler: &Compiler, levels: Vec<Level>) -> Case {
+    let (compiler, folder) =
+        (compiler.clone(), platform.map_or(String::new(), |platform| format!("{}/", platform.name)));
+    Case::with_outcome(format!("{folder}seed-{seed}"), move |shell| {
+        check(seed, platform, &compiler, &levels, shell)
+    })
 }
 
 fn check(

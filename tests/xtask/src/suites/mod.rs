@@ -1,5 +1,6 @@
 //! The suites. Each is a function that lists its tests; the runner does the rest.
 
+mod aarch64;
 mod abi;
 mod builds;
 mod corpus;
@@ -136,6 +137,12 @@ pub const ALL: &[Suite] = &[
         summary: "every board in QEMU, with a sample of programs, torture and abi",
         packages: platform::PACKAGES,
         cases: firmware::cases,
+    },
+    Suite {
+        name: "aarch64",
+        summary: "AArch64 under qemu-aarch64, with a sample of the other suites",
+        packages: platform::PACKAGES,
+        cases: aarch64::cases,
     },
     Suite {
         name: "stack",

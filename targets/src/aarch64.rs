@@ -32,6 +32,7 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__GCC_ASM_FLAG_OUTPUTS__", "1"),
     ],
     addends_in_place: false,
+    script: crate::ScriptParts { stack_user: Some("__start_program"), ..crate::ScriptParts::NONE },
     options: &["-mcpu", "-march", "-mabi", "-mcmodel", "-munaligned-access", "-mgeneral-regs-only", "-fPIC"],
     resolve,
 };
@@ -152,6 +153,7 @@ const AAPCS64: DataModel = DataModel {
     char_is_signed: false,
     long_double: (ScalarLayout::natural(16), FloatFormat::Binary128),
     wchar_is_signed: false,
+    bit_ints_use_int128: true,
     unnamed_bit_fields_align: true,
     large_array_alignment: 1,
     va_list: VaList::Record {

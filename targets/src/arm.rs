@@ -282,6 +282,16 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__ARM_FP16_ARGS", "1"),
     ],
     addends_in_place: true,
+    script: crate::ScriptParts {
+        gateways: &[(".gnu.sgstubs", "KEEP(*(.gnu.sgstubs*))")],
+        gateway_symbols: "PROVIDE(__gateways_start = ADDR(.gnu.sgstubs));
+            PROVIDE(__gateways_end = __gateways_start + SIZEOF(.gnu.sgstubs));",
+        tables: &[
+            (".ARM.extab", "*(.ARM.extab*)"),
+            (".ARM.exidx", "PROVIDE(__exidx_start = .); *(.ARM.exidx*) PROVIDE(__exidx_end = .);"),
+        ],
+        ..crate::ScriptParts::NONE
+    },
     options: &[
         "-mcpu",
         "-march",
@@ -316,6 +326,7 @@ static AAPCS: DataModel = DataModel {
     fast_ranks: [IntegerRank::Int; 3],
     wchar_rank: IntegerRank::Int,
     wchar_is_signed: false,
+    bit_ints_use_int128: false,
     short_enums: true,
     unnamed_bit_fields_align: true,
     biggest_alignment: 8,

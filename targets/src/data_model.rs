@@ -133,6 +133,8 @@ pub struct DataModel {
     pub wchar_rank: IntegerRank,
     /// Whether `wchar_t` is signed.
     pub wchar_is_signed: bool,
+    /// Whether a `_BitInt` that no standard type holds is laid out as an array of `__int128`, not of `long long`.
+    pub bit_ints_use_int128: bool,
     /// Whether an enumeration takes the smallest type that holds it.
     pub short_enums: bool,
     /// Whether a bit-field without a name still aligns the structure that holds it.

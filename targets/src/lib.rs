@@ -15,6 +15,7 @@ mod foreign;
 mod platforms;
 mod processor;
 pub mod riscv;
+mod script_parts;
 pub mod stack;
 pub mod x86_64;
 
@@ -24,6 +25,7 @@ pub use board::{BOARDS, Board, Console, Core, Family, Memory};
 pub use data_model::{DataModel, FloatRank, IntegerRank, ScalarLayout, VaList, VaListMember};
 pub use platforms::{DARWIN, WINDOWS, WINDOWS_DEFINITIONS};
 pub use processor::{Choices, Independence, Placement, Processor};
+pub use script_parts::ScriptParts;
 
 /// Every target, in the order that `--help` lists them.
 pub static TARGETS: &[&Target] = &[
@@ -79,6 +81,8 @@ pub struct Architecture {
     pub macros: &'static [(&'static str, &'static str)],
     /// Whether objects keep addends in the relocated bytes (REL) rather than beside them (RELA).
     pub addends_in_place: bool,
+    /// What it adds to the linker's built-in scripts.
+    pub script: ScriptParts,
     /// The GCC names of the [`Choices`] that mean something here; `-mrelax` stands for `-mno-relax` too,
     /// and `-fPIC` for its kin.
     pub options: &'static [&'static str],

@@ -309,6 +309,15 @@ static ARCHITECTURE: Architecture = Architecture {
     image_base: 0x1_0000,
     macros: &[("__riscv", "1"), ("__riscv_arch_test", "1")],
     addends_in_place: false,
+    script: crate::ScriptParts {
+        // Small variables lie together, where the global pointer reaches the most of them.
+        small_constants: ".srodata .srodata.*",
+        small_data: "*(.sdata .sdata.*)",
+        small_zeros: "*(.sbss .sbss.*)",
+        symbols: "PROVIDE(__global_pointer$ = MAX(ADDR(.data) + 0x800, ADDR(.bss)));",
+        stack_user: Some("__global_pointer$"),
+        ..crate::ScriptParts::NONE
+    },
     options: &["-march", "-mabi", "-mcmodel", "-munaligned-access", "-msave-restore", "-mrelax"],
     resolve,
 };
@@ -332,6 +341,7 @@ const ILP32: DataModel = DataModel {
     fast_ranks: [IntegerRank::Int; 3],
     wchar_rank: IntegerRank::Int,
     wchar_is_signed: true,
+    bit_ints_use_int128: false,
     short_enums: false,
     unnamed_bit_fields_align: false,
     biggest_alignment: 16,

@@ -24,6 +24,7 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__GCC_ASM_FLAG_OUTPUTS__", "1"),
     ],
     addends_in_place: false,
+    script: crate::ScriptParts::NONE,
     options: &[
         "-march",
         "-mcmodel",
@@ -108,6 +109,7 @@ pub(crate) const SYSTEM_V: DataModel = DataModel {
     fast_ranks: [IntegerRank::Char, IntegerRank::Long, IntegerRank::Long],
     wchar_rank: IntegerRank::Int,
     wchar_is_signed: true,
+    bit_ints_use_int128: false,
     short_enums: false,
     unnamed_bit_fields_align: false,
     biggest_alignment: 16,

@@ -7,7 +7,11 @@
 
 _Static_assert(__BITINT_MAXWIDTH__ >= 1000);
 _Static_assert(sizeof(S(8)) == 1 && sizeof(S(9)) == 2 && sizeof(U(17)) == 4 && sizeof(S(33)) == 8);
+#ifdef __aarch64__
+_Static_assert(sizeof(S(65)) == 16 && sizeof(U(129)) == 32 && _Alignof(S(200)) == 16);
+#else
 _Static_assert(sizeof(S(65)) == 16 && sizeof(U(129)) == 24 && _Alignof(S(200)) == 8);
+#endif
 _Static_assert(HAS_TYPE(0wb, S(2)) && HAS_TYPE(0uwb, U(1)) && HAS_TYPE(255WBU, U(8)) && HAS_TYPE(0xffwb, S(9)));
 _Static_assert(HAS_TYPE(3wb + 3wb, S(3)) && HAS_TYPE(-3wb, S(3)) && HAS_TYPE(3wb + 7uwb, U(3)));
 _Static_assert(HAS_TYPE(3wb + (char)1, int) && HAS_TYPE((U(32))1 + 1, unsigned) && HAS_TYPE((S(33))1 + 1u, S(33)));

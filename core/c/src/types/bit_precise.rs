@@ -1,6 +1,7 @@
 //! The types `_BitInt(N)`.
 //!
-//! One that fits a standard type is laid out as the narrowest such; a wider one, as an array of `long long`.
+//! One that fits a standard type is laid out as the narrowest such; a wider one, as an array of `long long`
+//! or of `__int128`.
 
 use embcc_targets::{IntegerRank, ScalarLayout};
 
@@ -14,9 +15,11 @@ impl Types {
             let ranks = [IntegerRank::Char, IntegerRank::Short, IntegerRank::Int, IntegerRank::Long];
             let holds = |layout: &ScalarLayout| 8 * u32::from(layout.size) >= width;
             let unit = ranks.map(|rank| self.model.integer(rank)).into_iter().find(holds);
-            let unit = unit.unwrap_or(self.model.long_long);
+            let wide =
+                if unit.is_some() || holds(&self.model.long_long) { Class::empty() } else { Class::WIDE };
+            let widest = self.model.int128.filter(|_| self.model.bit_ints_use_int128);
+            let unit = unit.or(widest).unwrap_or(self.model.long_long);
             let size = width.div_ceil(8).next_multiple_of(unit.size.into()).into();
-            let wide = if holds(&unit) { Class::empty() } else { Class::WIDE };
             let class = Class::INTEGER | Class::BIT_PRECISE | Class::COMPLETE | wide;
             // As among the basic types, the signed one has an even index and the unsigned one follows it.
             if self.entries.len() % 2 == 1 {

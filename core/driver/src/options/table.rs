@@ -216,7 +216,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--float-abi=<name>"], ["-mfloat-abi=<name>"] => Machine(MachineKey::FloatAbi), "Arm: soft uses no floating-point unit, softfp computes with it, and hard passes arguments in it too";
         CC, [], ["-msoft-float"] => Machine(MachineKey::NamedFloatAbi("soft")), "As -mfloat-abi=soft";
         CC, [], ["-mhard-float"] => Machine(MachineKey::NamedFloatAbi("hard")), "As -mfloat-abi=hard";
-        CC, ["--code-model=<name>"], ["-mcmodel=<name>"] => Machine(MachineKey::CodeModel), "Say where the program may lie: medlow or medany on RISC-V, small or kernel on x86-64";
+        CC, ["--code-model=<name>"], ["-mcmodel=<name>"] => Machine(MachineKey::CodeModel), "Say where the program may lie: medlow or medany on RISC-V, small or kernel on x86-64, small on AArch64";
         CC, ["--isa=thumb"], ["-mthumb"] => Machine(MachineKey::Thumb(true)), "Arm: use Thumb instructions (default)";
         CC, ["--isa=arm"], ["-marm"] => Machine(MachineKey::Thumb(false)), "Arm: ask for A32 instructions, which no Cortex-M has";
         CC, ["--unaligned-access"], ["-munaligned-access", "-mno-strict-align"] => Machine(MachineKey::UnalignedAccess(true)), "Let code load and store at any address";
@@ -230,7 +230,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-msse", "-msse2"] => Machine(MachineKey::Sse(true)), "x86-64: use SSE2 (default)";
         CC, ["--no-80387"], ["-mno-80387"] => Machine(MachineKey::X87(false)), "x86-64: touch no x87 register, and refuse code that needs one";
         CC, [], ["-m80387"] => Machine(MachineKey::X87(true)), "x86-64: use the x87 for long double (default)";
-        CC, ["--general-regs-only"], ["-mgeneral-regs-only"] => Machine(MachineKey::GeneralRegistersOnly), "x86-64: as -mno-sse -mno-80387. Arm: needs -mfloat-abi=soft";
+        CC, ["--general-regs-only"], ["-mgeneral-regs-only"] => Machine(MachineKey::GeneralRegistersOnly), "x86-64: as -mno-sse -mno-80387. Arm: needs -mfloat-abi=soft. AArch64: no floating point";
         CC, [], ["-m64"] => Machine(MachineKey::SixtyFourBits), "x86-64: build 64-bit code (default)";
         CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>"] => Key::AssemblerWords, "The assembler's options for listings (-a), warnings and debugging, and -mimplicit-it, are ignored; others are refused";
     }
@@ -387,12 +387,12 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-falign-<what>", "-fno-align-<what>", "-fconserve-stack", "-fno-reorder-blocks", "-fno-partial-inlining", "-fno-tree-<pass>", "-fno-ipa-<pass>"] => Ignored, "These tune passes that only GCC has";
         CC, ["--no-red-zone"], ["-mno-red-zone", "-mred-zone"] => Ignored, "Nothing is ever kept below the stack pointer";
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
-        CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>"] => Ignored, "These are hints about speed";
+        CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>", "-moutline-atomics", "-mno-outline-atomics", "-momit-leaf-frame-pointer"] => Ignored, "These are hints about speed";
         CC, [], ["-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-flto-partition=<kind>"] => Ignored, "Objects always have machine code, and the program is one partition";
         CC, [], ["-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=<level>"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
-        CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
+        CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-mbranch-protection=none", "-mno-omit-leaf-frame-pointer", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
         CC, [], ["-fstrict-volatile-bitfields"] => Ignored, "A volatile bit-field is always accessed at the width of its type";
         CC, ["--stack-info"], [] => Ignored, "Every object describes its frames and calls";

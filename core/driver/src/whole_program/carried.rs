@@ -92,11 +92,13 @@ fn has_plain_assembly(unit: &WholeUnit, object: &Object<'_>) -> bool {
     let names: HashSet<&[u8]> = symbols.map(|symbol| &*symbol.name).chain(DEFINING_DIRECTIVES).collect();
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte) || !byte.is_ascii();
     let is_plain = |template: &[u8]| {
+        let mut follows_percent = false;
         template.split_inclusive(|byte| !is_in_word(byte)).all(|piece| {
             let word = &piece[..piece.iter().take_while(|byte| is_in_word(byte)).count()];
             let is_label = piece.ends_with(b":") && word.first().is_some_and(|first| !first.is_ascii_digit());
-            // On x86-64 this is also how a segment is written.
-            word.is_empty() || !names.contains(word) && (!is_label || [&b"fs"[..], b"gs"].contains(&word))
+            // What follows a `%` is a register, such as a segment, even before a colon.
+            let is_register = core::mem::replace(&mut follows_percent, piece.ends_with(b"%"));
+            word.is_empty() || !names.contains(word) && (!is_label || is_register)
         })
     };
     unit.module.assembly.is_empty() && statements.all(|statement| is_plain(&statement.template))

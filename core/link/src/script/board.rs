@@ -5,14 +5,14 @@
 use alloc::format;
 use alloc::string::String;
 
-use embcc_targets::{Board, Memory};
+use embcc_targets::{Board, Memory, ScriptParts};
 
-use super::default::{GLOBAL_POINTER, SMALL_DATA, SMALL_ZEROS, UNWIND_INDEX};
+use super::default::own_sections;
 
 /// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
 const LEAST_STACK: u32 = 1024;
 
-pub fn layout(board: &Board) -> String {
+pub fn layout(board: &Board, parts: &ScriptParts) -> String {
     let memories = [&board.code].into_iter().chain(&board.data).chain(board.others);
     let memories: String = memories
         .map(|Memory { name, origin, length }| {
@@ -25,6 +25,9 @@ pub fn layout(board: &Board) -> String {
         })
         .collect();
     let (code, data) = (board.code.name, board.data.as_ref().unwrap_or(&board.code).name);
+    let ScriptParts { gateway_symbols, small_constants, small_data, small_zeros, symbols, .. } = parts;
+    let [gateways, tables] =
+        [parts.gateways, parts.tables].map(|own| own_sections(own, &format!("> {code}")));
     let entry = board.core.family.entry;
     format!(
         "MEMORY {{
@@ -32,11 +35,10 @@ pub fn layout(board: &Board) -> String {
 ENTRY({entry})
 SECTIONS {{
   .vectors : {{ KEEP(*(.vectors .isr_vector)) }} > {code}
-  .gnu.sgstubs : {{ KEEP(*(.gnu.sgstubs*)) }} > {code}
+  {gateways}
   .text : {{ KEEP(*(.text.init .init)) *(.text .text.*) KEEP(*(.fini)) }} > {code}
-  .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }} > {code}
-  .ARM.extab : {{ *(.ARM.extab*) }} > {code}
-  .ARM.exidx : {{ {UNWIND_INDEX} }} > {code}
+  .rodata : {{ *(.rodata .rodata.* {small_constants}) }} > {code}
+  {tables}
   . = .;
   .preinit_array (READONLY) : {{ KEEP(*(.preinit_array)) }} > {code}
   .init_array (READONLY) : {{ KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array)) }} > {code}
@@ -51,12 +53,12 @@ SECTIONS {{
   .data : ALIGN(4) {{
     *(.ramfunc .ramfunc.* .RamFunc .RamFunc.*)
     *(.data .data.*)
-    {SMALL_DATA}
+    {small_data}
     . = ALIGN(4);
   }} > {data} AT> {code}
   . = ALIGN(4);
   PROVIDE(__data_end = .);
-  .bss : ALIGN(4) {{ {SMALL_ZEROS} *(.bss .bss.*) *(COMMON) . = ALIGN(4); }} > {data}
+  .bss : ALIGN(4) {{ {small_zeros} *(.bss .bss.*) *(COMMON) . = ALIGN(4); }} > {data}
   . = ALIGN(4);
   PROVIDE(__bss_end = .);
   PROVIDE(_end = ALIGN(16));
@@ -68,8 +70,7 @@ SECTIONS {{
   PROVIDE(__stack_top = ORIGIN({data}) + LENGTH({data}));
   PROVIDE(__stack_size = {LEAST_STACK});
   PROVIDE(end = _end);
-  PROVIDE(__gateways_start = ADDR(.gnu.sgstubs));
-  PROVIDE(__gateways_end = __gateways_start + SIZEOF(.gnu.sgstubs));
+  {gateway_symbols}
   PROVIDE(_sdata = __data_start); PROVIDE(__data_start__ = __data_start);
   PROVIDE(_edata = __data_end); PROVIDE(__data_end__ = __data_end);
   PROVIDE(_sidata = __data_load); PROVIDE(__etext = __data_load);
@@ -77,7 +78,7 @@ SECTIONS {{
   PROVIDE(_ebss = __bss_end); PROVIDE(__bss_end__ = __bss_end);
   PROVIDE(_estack = __stack_top); PROVIDE(__StackTop = __stack_top);
   PROVIDE(_Min_Stack_Size = __stack_size);
-  {GLOBAL_POINTER}
+  {symbols}
 
   /* Where memory overflows, that message says more. */
   ASSERT(_end > ORIGIN({data}) + LENGTH({data}) || _end + __stack_size <= ORIGIN({data}) + LENGTH({data}),

@@ -3,17 +3,14 @@
 use alloc::format;
 use alloc::string::String;
 
-use embcc_targets::{ExecutableFormat, Target};
+use embcc_targets::{ExecutableFormat, ScriptParts, Target};
 
 use crate::Options;
 
-/// The index that an unwinder searches, on a machine that has one.
-pub const UNWIND_INDEX: &str = "PROVIDE(__exidx_start = .); *(.ARM.exidx*) PROVIDE(__exidx_end = .);";
-
-/// Small variables lie together, where a global pointer reaches the most of them.
-pub const SMALL_DATA: &str = "*(.sdata .sdata.*)";
-pub const SMALL_ZEROS: &str = "*(.sbss .sbss.*)";
-pub const GLOBAL_POINTER: &str = "PROVIDE(__global_pointer$ = MAX(ADDR(.data) + 0x800, ADDR(.bss)));";
+/// A machine's own output sections, each followed by `placement`.
+pub fn own_sections(sections: &[(&str, &str)], placement: &str) -> String {
+    sections.iter().map(|(name, contents)| format!("{name} : {{ {contents} }} {placement}\n")).collect()
+}
 
 /// The script, with the addresses of the target and the command line written in. It serves ELF and EMBX
 /// alike, because `SIZEOF_HEADERS` is 0 for a format whose headers are never mapped.
@@ -30,6 +27,12 @@ pub fn layout(target: &Target, options: &Options) -> String {
         Some(address) => (format!("{address:#x}"), "AT(ALIGN(LOADADDR(.text_end), 4))"),
         None => ("ALIGN(CONSTANT(MAXPAGESIZE))".into(), ""),
     };
+    let ScriptParts { tables, small_constants, small_data, small_zeros, symbols, stack_user, .. } =
+        target.architecture.script;
+    let tables = own_sections(tables, "");
+    // Unless start-up code asks for a stack, its place is unknown.
+    let stack_top =
+        stack_user.map_or("0".into(), |symbol| format!("DEFINED({symbol}) ? ALIGN(16) + 64K : 0"));
     // Orphans go before the first assignment to the location that follows their kind, hence each `. = .`.
     format!(
         "SECTIONS {{
@@ -41,11 +44,10 @@ pub fn layout(target: &Target, options: &Options) -> String {
   . = .;
   PROVIDE(_etext = .);
   PROVIDE(etext = .);
-  .rodata : {{ *(.rodata .rodata.* .srodata .srodata.*) }}
+  .rodata : {{ *(.rodata .rodata.* {small_constants}) }}
   .eh_frame : {{ KEEP(*(.eh_frame)) }}
   .gcc_except_table : {{ *(.gcc_except_table .gcc_except_table.*) }}
-  .ARM.extab : {{ *(.ARM.extab*) }}
-  .ARM.exidx : {{ {UNWIND_INDEX} }}
+  {tables}
   . = .;
   .text_end : {{ }}
 
@@ -59,7 +61,7 @@ pub fn layout(target: &Target, options: &Options) -> String {
   .ctors : {{ KEEP(*(.ctors SORT(.ctors.*))) }}
   .dtors : {{ KEEP(*(.dtors SORT(.dtors.*))) }}
   .got : {{ *(.got) }}
-  .data : {{ *(.data .data.*) {SMALL_DATA} }}
+  .data : {{ *(.data .data.*) {small_data} }}
   . = .;
   PROVIDE(__data_start = ADDR(.data_start));
   PROVIDE(__data_load = LOADADDR(.data_start));
@@ -67,15 +69,14 @@ pub fn layout(target: &Target, options: &Options) -> String {
   PROVIDE(_edata = .);
   PROVIDE(edata = .);
   .noinit (NOLOAD) : {{ *(.noinit .noinit.*) }}
-  .bss : {{ {SMALL_ZEROS} *(.bss .bss.*) *(COMMON) }}
+  .bss : {{ {small_zeros} *(.bss .bss.*) *(COMMON) }}
   . = .;
   PROVIDE(__bss_start = ADDR(.bss));
   PROVIDE(__bss_end = .);
   PROVIDE(__bss_start__ = ADDR(.bss));
   PROVIDE(__bss_end__ = .);
-  {GLOBAL_POINTER}
-  /* Start-up code that sets a global pointer sets the stack too. Elsewhere its place is unknown. */
-  PROVIDE(__stack_top = DEFINED(__global_pointer$) ? ALIGN(16) + 64K : 0);
+  {symbols}
+  PROVIDE(__stack_top = {stack_top});
   PROVIDE(_end = .);
   PROVIDE(end = .);
   PROVIDE(kernel_end = .);

@@ -230,7 +230,10 @@ impl Script {
                 _ if options.loading != Loading::Plain => {
                     loader.parse_text("<default layout>", hosted::layout(target, options))?
                 }
-                Some(board) => loader.parse_text(&format!("<board {}>", board.name), board::layout(board))?,
+                Some(board) => loader.parse_text(
+                    &format!("<board {}>", board.name),
+                    board::layout(board, &target.architecture.script),
+                )?,
                 None => loader.parse_text("<default layout>", default::layout(target, options))?,
             }
             loader.script.is_default = true;

@@ -9,6 +9,8 @@ pub struct Target {
     pub long_bits: u32,
     pub pointer_bits: u32,
     pub has_int128: bool,
+    /// On AArch64, GCC 12's `va_arg` does not find a packed `__int128` bit-field where its own calls put it.
+    pub packs_int128_fields: bool,
     pub long_double_precision: u32,
     /// Of all classes together; the longest signatures have more parameters than this.
     pub argument_registers: usize,
@@ -28,6 +30,7 @@ impl Target {
             long_bits: word_bits,
             pointer_bits: word_bits,
             has_int128: word_bits == 64,
+            packs_int128_fields: !platform.is_some_and(Platform::is_aarch64),
             long_double_precision,
             argument_registers,
         }

@@ -83,7 +83,14 @@ impl Types {
             records: Vec::new(),
         };
         for _ in 0..record_count {
-            let record = types.random_record();
+            let mut record = types.random_record();
+            let is_wide_field = |member: &Member| {
+                matches!(member.element, Type::Scalar(Scalar::Integer { bits: 128, .. }))
+                    && matches!(member.shape, Shape::BitField(_) | Shape::UnnamedBitField(_))
+            };
+            if !target.packs_int128_fields && record.members.iter().any(is_wide_field) {
+                record.attribute.clear();
+            }
             types.records.push(record);
         }
         types

@@ -29,6 +29,13 @@ fn within(function: &Function, value: Value, depth: u8) -> u32 {
         }
         Inst::Unary(CountLeadingZeros | CountTrailingZeros | CountOnes, _) => 7,
         Inst::Binary(And, [left, right]) => of(left).min(of(right)).min(written),
+        // A field that is inserted leaves the bits above a narrow type as they were.
+        Inst::Binary(Or, parts)
+            if ty < Type::I32
+                && parts.iter().any(|part| matches!(function.inst(*part), Inst::Binary(And, _))) =>
+        {
+            written
+        }
         Inst::Binary(Or | Xor, [left, right]) | Inst::Select([_, left, right]) => {
             of(left).max(of(right)).min(written)
         }

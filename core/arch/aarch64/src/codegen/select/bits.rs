@@ -185,15 +185,20 @@ impl Selection<'_, '_> {
         self.compute(mnemonic, &[result, left, right, shift])
     }
 
+    /// A value may have been computed in a wider type.
+    fn before_truncation(&self, value: Value) -> Value {
+        match *self.function.inst(value) {
+            Inst::Unary(UnaryOp::Truncate, wider) if self.has_one_use(value) => wider,
+            _ => value,
+        }
+    }
+
     /// A shift and then a mask.
     fn extract_field(&mut self, result: Argument, shifted: Value, mask: Value) -> Option<Argument> {
         let ((position, width), total) = (run_of(self.bits(mask)?)?, self.ty(shifted).bits());
-        // The shift may have been made in a wider type.
-        let shifted = match *self.function.inst(shifted) {
-            Inst::Unary(UnaryOp::Truncate, wider) if self.has_one_use(shifted) => wider,
-            _ => shifted,
+        let Inst::Binary(op, [operand, count]) = self.absorbed(self.before_truncation(shifted))? else {
+            return None;
         };
-        let Inst::Binary(op, [operand, count]) = self.absorbed(shifted)? else { return None };
         let by = self.shift_count(operand, count)?;
         let mnemonic = match op {
             UnsignedShiftRight | SignedShiftRight
@@ -210,7 +215,7 @@ impl Selection<'_, '_> {
 
     /// `first | second`, where the second fills a field that is clear in the first.
     fn join_fields(&mut self, result: Argument, [first, second]: [Value; 2]) -> Option<Argument> {
-        let (view, total) = (self.view(first), Some(self.ty(first).bits()).filter(|bits| *bits >= 32)?);
+        let (view, total) = (self.view(first), self.ty(first).bits());
         if let (Some((high, Shift::Lsl, up)), Some((low, Shift::Lsr, down))) =
             (self.as_shifted(first, false), self.as_shifted(second, false))
             && up + down == total
@@ -222,6 +227,7 @@ impl Selection<'_, '_> {
         let cleared = !kept & u64::MAX >> (64 - total);
         let (position, width) = run_of(cleared)?;
         let without = |mask: u64, value: Value| {
+            let value = self.before_truncation(value);
             self.folded_with(BinaryOp::And, value).filter(|(_, own)| *own == mask).map(|(operand, _)| operand)
         };
         let unshifted = |value: Value| match self.as_shifted(value, false) {
@@ -236,7 +242,7 @@ impl Selection<'_, '_> {
             without(cleared >> position, field).or(fits.then_some(field))
         })?;
         let Argument::Written(register, _) = result else { return None };
-        let (whole, field) = (self.input(whole), self.read(field));
+        let (whole, field) = (self.input(whole), self.read(field).viewed(view));
         let changed = Argument::exact(view, OPEN + self.in_place_of(register, whole));
         self.compute(Bfi, &[changed, field, Argument::count(position), Argument::count(width)]);
         Some(result.again())

@@ -23,6 +23,29 @@ static void start_timer(void) {
     ALARM = TIME + 100000;
     __asm__ volatile("csrs mie, %0\n\tcsrs mstatus, 8" : : "r"(1 << 7));
 }
+#elif defined __aarch64__
+// The interrupt controller of the virt board.
+#define DISTRIBUTOR(offset) REGISTER(0x8000000UL + (offset))
+#define INTERFACE(offset) REGISTER(0x8010000UL + (offset))
+
+static void set_alarm(void) {
+    __asm__ volatile("msr cntv_tval_el0, %0\n\tmsr cntv_ctl_el0, %1" : : "r"(600000L), "r"(1L));
+}
+
+void IRQ_Handler(void) {
+    uint32_t interrupt = INTERFACE(0xc);
+    set_alarm();
+    ticks++;
+    INTERFACE(0x10) = interrupt;
+}
+
+static void start_timer(void) {
+    DISTRIBUTOR(0) = INTERFACE(0) = 1;
+    INTERFACE(4) = 0xff;          // every priority
+    DISTRIBUTOR(0x100) = 1 << 27; // the virtual timer
+    set_alarm();
+    __asm__ volatile("msr daifclr, 2");
+}
 #else
 // Defining a handler by its CMSIS name puts it in the vector table.
 void SysTick_Handler(void) {

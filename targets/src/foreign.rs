@@ -25,6 +25,11 @@ impl Target {
         self.multiarch().and(MACHINES.iter().find(|(name, ..)| *name == self.architecture.name)?.2)
     }
 
+    /// The assembly that reads the stack protector's secret, where the system keeps that in each thread's block.
+    pub fn secret_reader(&self) -> Option<&'static str> {
+        (self.triple == crate::x86_64::LINUX.triple).then_some("movq %%fs:40, %0")
+    }
+
     /// The name of the folder in which GCC's cross compiler has its library.
     pub fn gcc_name(&self) -> &'static str {
         let bare = MACHINES.iter().find(|(name, ..)| *name == self.architecture.name && self.system.is_bare);

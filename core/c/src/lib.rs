@@ -20,5 +20,5 @@ pub mod unit;
 mod warn;
 mod wide_constant;
 
-pub use lower::{Compiled, Sink, compile};
+pub use lower::{Compiled, Sink, StackProtection, compile};
 pub use parse::{Dialect, Inlining, has_feature};

@@ -144,6 +144,10 @@ bitflags::bitflags! {
         const EXPORTED = 1 << 49;
         /// `selectany`.
         const PICK_ANY = 1 << 50;
+        /// `stack_protect`.
+        const PROTECTED = 1 << 56;
+        /// `no_stack_protector`.
+        const UNPROTECTED = 1 << 57;
         /// `cold`.
         const COLD = 1 << 15;
         /// `weak`.

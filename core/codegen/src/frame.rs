@@ -131,26 +131,42 @@ impl Frame {
         self.spills.push(Extent { start, end: self.local_bytes })
     }
 
-    /// Places the program's slots after the spill slots.
-    pub(crate) fn lay_out(&mut self, function: &Function, stack_align: u32) -> Result<(), Refusal> {
+    /// Places the program's slots after the spill slots. Canaries go at the highest addresses, just above the largest.
+    pub(crate) fn lay_out(
+        &mut self,
+        function: &Function,
+        stack_align: u32,
+        is_downwards: bool,
+    ) -> Result<(), Refusal> {
         let scope_of = |slot: Slot| if self.returns_twice { Scope::ROOT } else { function.slots[slot].scope };
+        let used = || function.slots.keys().filter(|slot| self.used_slots.contains(*slot));
+        let canaries = Vec::from_iter(used().filter(|slot| function.slots[*slot].is_canary));
+        let is_reversed = is_downwards && !canaries.is_empty();
         self.sorted_slots.clear();
-        self.sorted_slots.extend(function.slots.keys().filter(|slot| self.used_slots.contains(*slot)));
-        self.sorted_slots.sort_unstable_by_key(|slot| (scope_of(*slot), function.slots[*slot].size, *slot));
-        self.scope_ends[Scope::ROOT] = self.local_bytes.into();
+        self.sorted_slots.extend(used().filter(|slot| !function.slots[*slot].is_canary));
+        let rank = |size: u64| if is_reversed { !size } else { size };
+        self.sorted_slots
+            .sort_unstable_by_key(|slot| (scope_of(*slot), rank(function.slots[*slot].size), *slot));
+        let mut place = |after: u64, slot: Slot| {
+            let align = u64::from(function.slots[slot].align.bytes());
+            let start = after.next_multiple_of(align);
+            let end = start + function.slots[slot].size.min(LARGEST_FRAME + 1).next_multiple_of(align);
+            self.slots[slot] = Extent { start: start as u32, end: end as u32 };
+            end
+        };
+        let (before, after) = if is_downwards { (&canaries[..], &[][..]) } else { (&[][..], &canaries[..]) };
+        self.scope_ends[Scope::ROOT] = before.iter().copied().fold(self.local_bytes.into(), &mut place);
         let mut slots = self.sorted_slots.iter().copied().peekable();
         let mut size = 0;
         for (scope, data) in &function.scopes {
             let mut end = self.scope_ends[data.parent];
             while let Some(slot) = slots.next_if(|slot| scope_of(*slot) == scope) {
-                let align = u64::from(function.slots[slot].align.bytes());
-                let start = end.next_multiple_of(align);
-                end = start + function.slots[slot].size.min(LARGEST_FRAME + 1).next_multiple_of(align);
-                self.slots[slot] = Extent { start: start as u32, end: end as u32 };
+                end = place(end, slot);
             }
             self.scope_ends[scope] = end;
             size = size.max(end);
         }
+        let size = after.iter().copied().fold(size, place);
         if size + u64::from(self.outgoing_bytes) > LARGEST_FRAME {
             let message = format!("the function needs more than {LARGEST_FRAME} bytes of stack");
             return Err(Refusal { position: self.position, message });

@@ -24,6 +24,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
         self.abi()
     }
 
+    /// Whether the local area's offsets go towards lower addresses.
+    fn counts_locals_downwards(&self, _frame: &crate::Frame) -> bool {
+        false
+    }
+
     /// Whether it honours [`Frame::interrupt`](crate::Frame::interrupt).
     fn has_interrupt_functions(&self) -> bool {
         true

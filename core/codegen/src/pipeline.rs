@@ -133,7 +133,8 @@ impl Pipeline {
             }
         })?;
         show("allocate", code);
-        code.function.frame.lay_out(function, machine.stack_align())?;
+        let is_downwards = machine.counts_locals_downwards(&code.function.frame);
+        code.function.frame.lay_out(function, machine.stack_align(), is_downwards)?;
         code.function.source = match options.debug {
             _ if options.follows_notes(function) => {
                 Some(self.tracker.finish(function, &mut code.function).into())

@@ -169,6 +169,8 @@ impl<'a> Unit<'a> {
             pack: language.pack,
             storage_order: language.storage_order,
             inlining: self.options.code.inlining,
+            stack_protection: self.options.code.stack_protection,
+            secret_reader: self.options.target().secret_reader(),
             visibility: self.options.code.visibility,
             allows_interposition: self.options.processor.placement == embcc_targets::Placement::Shared
                 && !self.options.code.no_semantic_interposition,

@@ -89,8 +89,8 @@ mod warnings;
 mod whole_program;
 
 pub use embcc_base::{ByteOrder, ErrorCode, Host, MemoryHost, OptLevel, PrefixMap, Severity};
-pub use embcc_c::Inlining;
 pub use embcc_c::unit::Visibility;
+pub use embcc_c::{Inlining, StackProtection};
 pub use embcc_link::{DynamicOptions, Loading, Options as LinkerOptions, OrphanHandling, SelfBinding, Strip};
 pub use embcc_obj::embx::Capabilities;
 pub use embcc_opt::Pass;

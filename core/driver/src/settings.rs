@@ -119,6 +119,9 @@ pub struct CodeOptions {
     /// `-fstack-usage`: fill [`Outcome::stack_usage`](crate::Outcome::stack_usage).
     #[serde(skip)]
     pub stack_usage: bool,
+    /// `-fstack-protector`.
+    #[serde(skip)]
+    pub stack_protection: crate::StackProtection,
     /// Describe call frames to a debugger even without the rest of `-g`.
     pub call_frames: bool,
     /// `-fdata-sections`.

@@ -152,7 +152,13 @@ impl<'function> Builder<'function> {
 
     /// The address of a new slot in the current scope.
     pub fn new_slot(&mut self, size: u64, align: Align, variable: Option<Variable>) -> Value {
-        let slot = self.function.slots.push(SlotData { size, align, scope: self.origin.scope, variable });
+        let slot = self.function.slots.push(SlotData {
+            size,
+            align,
+            scope: self.origin.scope,
+            variable,
+            is_canary: false,
+        });
         self.function.leaf(Inst::SlotAddress(slot), self.function.pointer)
     }
 

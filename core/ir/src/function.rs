@@ -134,6 +134,8 @@ pub struct SlotData {
     pub scope: Scope,
     /// The variable that it holds.
     pub variable: Option<Variable>,
+    /// Whether it must lie above the others, where an overrun of any of them reaches it.
+    pub is_canary: bool,
 }
 
 /// The values from `low` to `high`, both sign-extended and both included.

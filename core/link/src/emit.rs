@@ -89,6 +89,9 @@ pub fn emit(
     let failures = parallel_map(host, threads, batches, || (), |(), batch| relocator.fill(batch));
     checked(diagnostics, |diagnostics| report(layout, failures.into_iter().flatten(), diagnostics))?;
 
+    if let Some(end) = crate::build_id::place(layout).and_then(|(output, end)| file_offset(output, end)) {
+        crate::build_id::seal(&mut bytes, end);
+    }
     if link.format == ExecutableFormat::Embx {
         embx::seal(&mut bytes);
         let refused = |refusal| format!("the layout does not make a valid EMBX image: {refusal}");

@@ -11,6 +11,7 @@ extern crate alloc;
 
 mod abi;
 mod addresses;
+mod build_id;
 mod contents;
 mod describe;
 mod dynamic;

@@ -155,6 +155,8 @@ pub struct Options {
     pub strip: Strip,
     /// Whether the stack may hold code; without it, only if an object asks.
     pub executable_stack: Option<bool>,
+    /// Whether an ELF file gets a note that tells it from every other build.
+    pub has_build_id: bool,
     /// Whether to fill [`Linked::removed_sections`].
     pub list_removed_sections: bool,
     /// Whether to fill [`Linked::import_library`].

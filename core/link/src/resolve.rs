@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use embcc_base::{Diagnostics, HashMap, HashSet, Host, Interner, Name, Reported, Span, parallel_map};
 use embcc_obj::archive::{Archive, Member, is_archive};
 use embcc_obj::{Format, FormatError, Object, elf};
+use embcc_targets::ExecutableFormat;
 
 use crate::dynamic::{Exports, Libraries, Surroundings, is_shared_library};
 use crate::globals::{Entry, Globals};
@@ -131,6 +132,13 @@ pub fn resolve<'data>(
     }
     if !options.relocatable {
         resolver.globals.add_own_object(&mut resolver.inputs, resolver.format);
+    }
+    if options.has_build_id && !options.relocatable && options.format_for(target) == ExecutableFormat::Elf {
+        resolver.globals.add_object(
+            &mut resolver.inputs,
+            Origin::linker(),
+            crate::build_id::object(resolver.format),
+        );
     }
     let exports = resolver.exports(options, script);
     let Resolver { mut inputs, mut globals, libraries, format, .. } = resolver;

@@ -48,6 +48,8 @@ pub(super) struct Lowerer<'a, 'abi> {
     pub update_inputs: [Value; 2],
     /// Whether a debugger must be told where statements start, since the code may be rearranged.
     pub notes_statements: bool,
+    /// The address of the stack protector's word.
+    pub canary: Option<Value>,
 }
 
 /// What an expression of type `void` gives.
@@ -95,6 +97,7 @@ pub(super) fn lower<'f>(
         && (shared.optimizing || global.flags.contains(crate::unit::GlobalFlags::ALWAYS_INLINE));
     let mut lowerer = Lowerer {
         notes_statements,
+        canary: None,
         builder,
         shared,
         context,
@@ -110,6 +113,9 @@ pub(super) fn lower<'f>(
     let is_naked = global.flags.contains(crate::unit::GlobalFlags::NAKED);
     if !is_naked {
         lowerer.store_parameters();
+    }
+    if lowerer.shared.dialect.stack_protection != super::StackProtection::None {
+        lowerer.place_canary(global.flags);
     }
     lowerer.statement_without_scope(definition.body);
     if is_naked {
@@ -163,6 +169,7 @@ impl Lowerer<'_, '_> {
         self.at(end);
         self.start_statement(end);
         self.name_array_sizes();
+        self.check_canary();
         if self.builder.is_open() {
             self.builder.return_value(&self.layout, &self.frame, None);
         }

@@ -13,6 +13,7 @@ mod atomic;
 mod bit_precise;
 mod builtin;
 mod call;
+mod canary;
 mod compound;
 mod condition;
 mod destructors;
@@ -42,6 +43,7 @@ use embcc_ir::observer::{Change, State, Watcher};
 use embcc_ir::{Abi, Function, Module, TopLevelAsm};
 use embcc_pp::{Dependency, Preprocessor};
 
+pub use self::canary::StackProtection;
 use crate::parse::{Dialect, Parser};
 use crate::tree::{Body, ExprKind};
 use crate::unit::{Definition, FunctionDefinition, Global, GlobalFlags, GlobalId, Linkage, Unit};

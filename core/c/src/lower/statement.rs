@@ -57,6 +57,7 @@ impl Lowerer<'_, '_> {
                 });
                 let value = value.filter(|value| *value != no_value());
                 self.at(statement.position);
+                self.check_canary();
                 self.builder.return_value(&self.layout, &self.frame, value);
             }
             StmtKind::Asm(asm) => self.inline_asm(&self.body[asm]),

@@ -161,6 +161,8 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"returns_twice" => Attribute::Flags(GlobalFlags::RETURNS_TWICE),
         b"scalar_storage_order" => Attribute::StorageOrder,
         b"section" => Attribute::Section,
+        b"no_stack_protector" => Attribute::Flags(GlobalFlags::UNPROTECTED),
+        b"stack_protect" => Attribute::Flags(GlobalFlags::PROTECTED),
         b"tls_model" => Attribute::ThreadModel,
         b"transparent_union" => Attribute::TransparentUnion,
         b"unused" => Attribute::Flags(GlobalFlags::UNUSED),
@@ -177,8 +179,8 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         | b"format" | b"format_arg" | b"hot" | b"leaf" | b"malloc" | b"may_alias" | b"no_icf"
         | b"no_instrument_function" | b"no_profile_instrument_function" | b"no_reorder" | b"no_sanitize"
         | b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" | b"no_split_stack"
-        | b"no_stack_limit" | b"no_stack_protector" | b"noclone" | b"nonnull" | b"nonstring" | b"noplt"
-        | b"nothrow" | b"returns_nonnull" | b"sentinel" | b"stack_protect"
+        | b"no_stack_limit" | b"noclone" | b"nonnull" | b"nonstring" | b"noplt"
+        | b"nothrow" | b"returns_nonnull" | b"sentinel"
         // Only 32-bit x86 tells these apart.
         | b"fastcall" | b"stdcall" | b"thiscall"
         | b"unavailable" | b"uninitialized" | b"warn_if_not_aligned" | b"warn_unused_result"

@@ -84,6 +84,10 @@ pub struct Dialect<'a> {
     pub storage_order: Option<ByteOrder>,
     /// Which functions may be inlined.
     pub inlining: Inlining,
+    /// `-fstack-protector`.
+    pub stack_protection: crate::StackProtection,
+    /// The assembly that reads the stack protector's secret, if that is not in a variable.
+    pub secret_reader: Option<&'static str>,
     /// `-fvisibility`: that of the definitions that have none of their own.
     pub visibility: Visibility,
     /// Whether another module may put functions that do something else in place of the public ones.
@@ -120,6 +124,8 @@ impl Dialect<'_> {
 impl Default for Dialect<'_> {
     fn default() -> Self {
         Self {
+            stack_protection: crate::StackProtection::None,
+            secret_reader: None,
             common_symbols: false,
             library_builtins: true,
             not_builtin: &[],

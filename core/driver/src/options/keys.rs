@@ -1,7 +1,7 @@
 //! What options mean, apart from how they are spelt.
 
 use embcc_base::OptLevel;
-use embcc_c::Inlining;
+use embcc_c::{Inlining, StackProtection};
 use embcc_link::{Loading, OrphanHandling, SelfBinding};
 use embcc_targets::Independence;
 
@@ -151,6 +151,7 @@ pub(crate) enum CompileKey {
     NoPass,
     FunctionSections(bool),
     StackUsage,
+    Protect(StackProtection),
     DataSections(bool),
     BothSections,
     WholeProgram(bool),
@@ -264,6 +265,7 @@ pub(crate) enum LinkKey {
     NoPie,
     OnlyStatic(bool),
     AsNeeded(bool),
+    BuildId(bool),
     PushState,
     PopState,
     Dynamic(DynamicKey),

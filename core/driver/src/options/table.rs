@@ -10,7 +10,7 @@
 //! | `--target=<triple>` | after `=`, or the next word |
 
 use embcc_base::OptLevel;
-use embcc_c::Inlining;
+use embcc_c::{Inlining, StackProtection};
 use embcc_link::{Loading, OrphanHandling, SelfBinding};
 use embcc_targets::Independence;
 
@@ -161,6 +161,11 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer, the code generator or the linker";
         CC, ["--lto"], ["-flto", "-flto=<jobs>"] => Compile(CompileKey::WholeProgram(true)), "Optimize the program as a whole; give it to the compilations and to the link";
         CC, ["--no-lto"], ["-fno-lto"] => Compile(CompileKey::WholeProgram(false)), "Optimize each source alone (default)";
+        CC, ["--stack-protector"], ["-fstack-protector"] => Compile(CompileKey::Protect(StackProtection::Buffers)), "Check for overruns in functions with alloca, or a buffer of eight bytes or more";
+        CC, ["--stack-protector=strong"], ["-fstack-protector-strong"] => Compile(CompileKey::Protect(StackProtection::Strong)), "Also in those with any array, or that take a local's address";
+        CC, ["--stack-protector=all"], ["-fstack-protector-all"] => Compile(CompileKey::Protect(StackProtection::All)), "In every function that lacks the attribute no_stack_protector";
+        CC, ["--stack-protector=explicit"], ["-fstack-protector-explicit"] => Compile(CompileKey::Protect(StackProtection::Explicit)), "Only in those with the attribute stack_protect";
+        CC, ["--no-stack-protector"], ["-fno-stack-protector"] => Compile(CompileKey::Protect(StackProtection::None)), "In none (default)";
         CC, ["--stack-usage"], ["-fstack-usage"] => Compile(CompileKey::StackUsage), "Write the size of each function's frame to a .su file beside the output";
         CC, ["--sections=functions"], ["-ffunction-sections"] => Compile(CompileKey::FunctionSections(true)), "Give each function a section of its own";
         CC, [], ["-fno-function-sections"] => Compile(CompileKey::FunctionSections(false)), "Let functions share a section (default)";
@@ -298,6 +303,8 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--Map=<file>"], ["-Map <file>", "-Map=<file>"] => Link(LinkKey::MapFile), "Write where every section and symbol went";
         LD, ["--print-map"], ["-M"] => Link(LinkKey::PrintMap), "As -Map, to standard output";
         LD, ["--print-memory-usage"], [] => Link(LinkKey::PrintMemoryUsage), "Print how full the script's memory regions are";
+        LD, ["--build-id", "--build-id=sha1", "--build-id=fast", "--build-id=tree"], [] => Link(LinkKey::BuildId(true)), "Add a note with 20 bytes of the ELF file's SHA-256";
+        LD, ["--build-id=none"], [] => Link(LinkKey::BuildId(false)), "Add none (default)";
         LD, ["--out-implib=<file>"], [] => Link(LinkKey::ImportLibrary), "Arm: write the addresses of the secure gateways to this object";
         CC_LD, [], ["-z <keyword>"] => Link(LinkKey::Keyword), "execstack, noexecstack, defs, undefs, now, lazy, relro, norelro, nodelete or origin; text, separate-code and page sizes of up to 4096 change nothing";
         CC_LD, ["--embx"], [] => Link(LinkKey::Embx), "Write an EMBX image";
@@ -389,7 +396,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>", "-moutline-atomics", "-mno-outline-atomics", "-momit-leaf-frame-pointer"] => Ignored, "These are hints about speed";
         CC, [], ["-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-flto-partition=<kind>"] => Ignored, "Objects always have machine code, and the program is one partition";
-        CC, [], ["-fno-exceptions", "-fno-stack-protector", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
+        CC, [], ["-fno-exceptions", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=<level>"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-mbranch-protection=none", "-mno-omit-leaf-frame-pointer", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
@@ -398,7 +405,9 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--stack-info"], [] => Ignored, "Every object describes its frames and calls";
         CC, [], ["-fcyclomatic-complexity"] => Ignored, "No report of complexity is written";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
-        LD, ["--build-id=none"], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for, and no ELF build id is written";
+        LD, [], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for";
+        LD, [], ["-plugin <file>", "-plugin-opt=<text>"] => Ignored, "An object without machine code is refused";
+        CC, [], ["-B <folder>", "-fuse-ld=<name>"] => Ignored, "embcc starts no other program";
         LD, ["--sort-common", "--sort-common=<order>", "--sort-section=alignment", "--nmagic"], ["-n"] => Ignored, "These only save padding";
         LD, ["--cmse-implib"], [] => Ignored, "An import library always lists the secure gateways";
         PACK, ["--strip-all"], ["-S"] => Ignored, "An image has no symbols";
@@ -407,7 +416,6 @@ pub(super) static GROUPS: &[Group] = table! {
     "Refused" {
         CC_LD, [], ["-static-pie"] => Refused, "a static program has a fixed address; use -static or -pie";
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
-        LD, ["--build-id", "--build-id=<style>"], [] => Refused, "no ELF build id can be written";
         LD, ["--sort-section=name"], [] => Refused, "use SORT in a linker script";
         LD, ["--just-symbols=<file>"], [] => Refused, "use --defsym, or assignments in a linker script";
         LD, ["--section-start=<name=address>"], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
@@ -415,7 +423,6 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-fexceptions"] => Refused, "no clean-up runs when an exception passes";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
-        CC, ["--stack-protector"], ["-fstack-protector", "-fstack-protector-<kind>"] => Refused, "stack protection is not supported";
         PACK, ["--manifest=<file>"], [] => Refused, "no manifest is written";
         CC, ["--endian=big"], ["-mbig-endian"] => Refused, "every target is little-endian";
         CC, [], ["-m32", "-mx32"] => Refused, "32-bit x86 code is not supported";

@@ -138,6 +138,7 @@ impl LinkCommand {
             }
             LinkKey::OnlyStatic(on) => self.inputs.push(Input::OnlyStatic(on)),
             LinkKey::AsNeeded(on) => self.inputs.push(Input::AsNeeded(on)),
+            LinkKey::BuildId(on) => options.has_build_id = on,
             LinkKey::PushState => self.modes.push(self.inputs.iter().fold(Mode::default(), Mode::after)),
             LinkKey::PopState => {
                 let mode =

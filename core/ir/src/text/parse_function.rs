@@ -171,7 +171,8 @@ impl BodyParser<'_, '_> {
         } else {
             self.unit.tokens.expect("slot")?;
             let (size, align) = (self.unit.tokens.number()?, align(&mut self.unit.tokens, Align::BYTE)?);
-            let slot = SlotData { size, align, scope: self.scope()?, variable: self.variable()? };
+            let is_canary = self.unit.tokens.accept("canary");
+            let slot = SlotData { size, align, is_canary, scope: self.scope()?, variable: self.variable()? };
             let slot = Inst::SlotAddress(self.function.slots.push(slot));
             self.values.insert(name, self.function.leaf(slot, self.function.pointer));
         }

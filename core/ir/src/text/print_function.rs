@@ -200,7 +200,11 @@ impl Printer<'_> {
                 fmt::from_fn(|out| if is_nested { write!(out, " within {}", slot.scope) } else { Ok(()) });
             let (number, size, align, name) =
                 (self.slot(id), slot.size, slot.align.bytes(), self.name(slot.variable));
-            line(Subject::Slot(id), format_args!("    ${number} = slot {size} align {align}{scope}{name}"));
+            let canary = if slot.is_canary { " canary" } else { "" };
+            line(
+                Subject::Slot(id),
+                format_args!("    ${number} = slot {size} align {align}{canary}{scope}{name}"),
+            );
         }
         for &(label, block) in &function.labels {
             line(Subject::Other, format_args!("    {} = label {}", symbol(module, label), self.block(block)));

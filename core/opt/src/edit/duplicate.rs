@@ -133,6 +133,7 @@ impl Duplicator {
         let address = *self.slots[value].get_or_insert_with(|| {
             let variable = function.value_names[value].expand();
             let slot = function.slots.push(SlotData {
+                is_canary: false,
                 size: align.bytes().into(),
                 align,
                 scope: Scope::ROOT,

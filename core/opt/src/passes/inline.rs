@@ -143,7 +143,13 @@ impl Inliner {
         let mut arguments: SmallVec<[Value; 8]> = function.operands(call)[1..].into();
         for (argument, parameter) in arguments.iter_mut().zip(&body.signature.parameters) {
             let Some((size, align)) = parameter.copy else { continue };
-            let slot = function.slots.push(SlotData { size: size.into(), align, scope, variable: None });
+            let slot = function.slots.push(SlotData {
+                size: size.into(),
+                align,
+                scope,
+                variable: None,
+                is_canary: false,
+            });
             let (address, size) = (
                 function.leaf(Inst::SlotAddress(slot), function.pointer),
                 function.constant(function.pointer, size.into()),

@@ -81,7 +81,7 @@ const CHECKS: &[Check] = &[
         name: "sysroot",
         project: Project::Ours("project"),
         packages: Some(&["gcc"]),
-        script: "embcc sysroot root && /usr/bin/gcc -nostdinc -nostdlib -static -Iroot/include ../hello.c root/lib/libc.a && ./a.out",
+        script: "embcc sysroot root && /usr/bin/gcc -B/usr/bin -nostdinc -nostdlib -static -Iroot/include ../hello.c root/lib/libc.a && ./a.out",
         expected: "Hello, world!",
     },
     Check {

@@ -30,7 +30,7 @@ const MIXTURES: [[Maker; 3]; 4] = [
 ];
 /// Options for the library and for the program, and whose `replaceable` the library then calls.
 const VARIANTS: [(&str, &str, &str, u8); 4] = [
-    ("pie", "", "", 2),
+    ("pie", "-fstack-protector-all", "-fstack-protector-strong -Wl,--build-id", 2),
     ("fixed", "-Wl,-z,now,--gc-sections", "-fno-pie -no-pie -Wl,--gc-sections", 2),
     ("symbolic", "-Wl,-Bsymbolic-functions -O0", "-fPIC -Wl,--as-needed", 1),
     ("whole", "-flto -g", "-flto -g", 2),

@@ -59,6 +59,10 @@ impl Machine for X86_64 {
         !self.0.contains(Features::WINDOWS)
     }
 
+    fn counts_locals_downwards(&self, frame: &embcc_codegen::Frame) -> bool {
+        frame.has_frame_pointer
+    }
+
     fn has_interrupt_functions(&self) -> bool {
         false
     }

@@ -300,6 +300,7 @@ impl Command {
             CompileKey::WholeProgram(on) => code.whole_program = on,
             CompileKey::FunctionSections(on) => code.function_sections = on,
             CompileKey::DataSections(on) => code.data_sections = on,
+            CompileKey::Protect(functions) => code.stack_protection = functions,
             CompileKey::StackUsage => code.stack_usage = true,
             CompileKey::BothSections => (code.function_sections, code.data_sections) = (true, true),
             CompileKey::FramePointer(on) => code.frame_pointer = on,

@@ -1,0 +1,48 @@
+// options: -fstack-protector-strong
+#include "check.h"
+#include <setjmp.h>
+
+static jmp_buf caught;
+
+_Noreturn void __stack_chk_fail(void) {
+    longjmp(caught, 1);
+}
+
+static __attribute__((noipa)) void fill(char *buffer, int count) {
+    while (count--)
+        *buffer++ = 'x';
+}
+
+static inline int with_array(int count) {
+    volatile int neighbour = 7;
+    char buffer[32];
+    fill(buffer, count);
+    CHECK(neighbour == 7);
+    return buffer[0];
+}
+
+static __attribute__((noinline)) int with_variable_array(int size, int count) {
+    char buffer[32], more[size];
+    fill(more, size);
+    fill(buffer, count);
+    if (count == 1)
+        return more[0];
+    return buffer[1];
+}
+
+static __attribute__((noinline)) int calls_inline(int count) {
+    return with_array(count) + 1;
+}
+
+int main(void) {
+    static volatile int step;
+    if (setjmp(caught))
+        step++;
+    CHECK(calls_inline(OPAQUE(32)) == 'y' && with_variable_array(OPAQUE(5), OPAQUE(1)) == 'x');
+    // The canary may be a word of padding away.
+    if (step == 0)
+        calls_inline(OPAQUE(48));
+    if (step == 1)
+        with_variable_array(OPAQUE(5), OPAQUE(48));
+    CHECK(step == 2);
+}

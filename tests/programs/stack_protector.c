@@ -1,6 +1,7 @@
 // options: -fstack-protector-strong
 #include "check.h"
 #include <setjmp.h>
+#include <stdlib.h>
 
 static jmp_buf caught;
 
@@ -45,4 +46,6 @@ int main(void) {
     if (step == 1)
         with_variable_array(OPAQUE(5), OPAQUE(48));
     CHECK(step == 2);
+    // The overruns may have reached this frame.
+    exit(0);
 }

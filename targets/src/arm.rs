@@ -332,6 +332,7 @@ static AAPCS: DataModel = DataModel {
     biggest_alignment: 8,
     large_array_alignment: 4,
     widest_atomic: 4,
+    has_program_space: false,
     va_list: VaList::Record {
         tag: "__va_list",
         members: &[("__ap", VaListMember::Pointer)],

@@ -147,6 +147,8 @@ pub struct DataModel {
     pub widest_atomic: u8,
     /// `__builtin_va_list`.
     pub va_list: VaList,
+    /// Whether code has an address space of its own, where `__flash` and `progmem` put constants.
+    pub has_program_space: bool,
 }
 
 impl DataModel {
@@ -176,6 +178,11 @@ impl DataModel {
     /// The rank of `intmax_t`.
     pub fn widest_rank(&self) -> IntegerRank {
         if self.long.size == self.long_long.size { IntegerRank::Long } else { IntegerRank::LongLong }
+    }
+
+    /// The rank of `int16_t`.
+    pub fn int16_rank(&self) -> IntegerRank {
+        if self.int.size == 2 { IntegerRank::Int } else { IntegerRank::Short }
     }
 
     /// The layout of a standard integer type.

@@ -9,6 +9,7 @@ extern crate alloc;
 
 pub mod aarch64;
 pub mod arm;
+pub mod avr;
 mod board;
 mod data_model;
 mod foreign;
@@ -47,6 +48,7 @@ pub static TARGETS: &[&Target] = &[
     &arm::V8_MAIN_HARD,
     &riscv::RV32,
     &riscv::RV64,
+    &avr::BARE,
 ];
 
 /// A machine and the system that runs on it.

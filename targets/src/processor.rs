@@ -35,6 +35,8 @@ pub struct Independence {
 pub struct Choices {
     /// `-mcpu`.
     pub cpu: Option<String>,
+    /// `-mmcu`.
+    pub mcu: Option<String>,
     /// `-march`.
     pub architecture: Option<String>,
     /// `-mabi`.
@@ -88,6 +90,8 @@ impl Choices {
             Target::named("arm-none-eabi")
         } else if starts(&self.architecture, "rv") {
             Target::named("riscv64-unknown-elf")
+        } else if self.mcu.is_some() {
+            Target::named("avr")
         } else {
             None
         }
@@ -97,6 +101,7 @@ impl Choices {
     pub(crate) fn given(&self) -> impl Iterator<Item = &'static str> {
         let options = [
             ("-mcpu", self.cpu.is_some()),
+            ("-mmcu", self.mcu.is_some()),
             ("-march", self.architecture.is_some()),
             ("-mabi", self.abi.is_some()),
             ("-mfpu", self.fpu.is_some()),
@@ -134,6 +139,8 @@ pub struct Processor {
     pub macros: Vec<(&'static str, String)>,
     /// How the names start of registers that code must not touch. Library members that name one are passed over.
     pub forbidden_registers: Option<&'static str>,
+    /// If it is a whole chip, the board whose memories and start-up code serve when none is named.
+    pub board: Option<&'static str>,
 }
 
 impl Processor {
@@ -147,6 +154,7 @@ impl Processor {
             placement: Placement::Fixed,
             macros: Vec::new(),
             forbidden_registers: None,
+            board: None,
         }
     }
 

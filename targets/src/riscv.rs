@@ -347,6 +347,7 @@ const ILP32: DataModel = DataModel {
     biggest_alignment: 16,
     large_array_alignment: 1,
     widest_atomic: 4,
+    has_program_space: false,
     va_list: VaList::Pointer,
 };
 

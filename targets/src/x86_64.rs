@@ -115,6 +115,7 @@ pub(crate) const SYSTEM_V: DataModel = DataModel {
     biggest_alignment: 16,
     large_array_alignment: 16,
     widest_atomic: 8,
+    has_program_space: false,
     va_list: VaList::Record {
         tag: "__va_list_tag",
         members: &[

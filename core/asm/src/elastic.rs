@@ -17,9 +17,10 @@ use crate::{FixupKind, Stream, Value};
 pub struct Relaxation {
     /// The relocation that follows that of an instruction that may be shortened.
     pub marker: u32,
-    /// The relocation at the start of padding, whose addend is its size.
-    pub alignment: u32,
-    /// The relocations that add to and subtract from data of 1, 2, 4 and 8 bytes.
+    /// The relocation at the start of padding, whose addend is its size. Without one, padding pins its section.
+    pub alignment: Option<u32>,
+    /// The relocations that add to and subtract from data of 1, 2, 4 and 8 bytes. Two that are the same are
+    /// written as one: it names the end, and the data holds the distance as it is here.
     pub differences: [[u32; 2]; 4],
     /// A bit that is set in the machine's kinds of fixup for such instructions.
     pub relaxable_kinds: u8,
@@ -51,6 +52,14 @@ impl Section {
         let (relaxation, first_gap) = self.elastic?;
         let most = (1u64 << alignment.log2).saturating_sub(relaxation.step);
         (index >= first_gap as usize && most > 0).then_some(most)
+    }
+}
+
+impl Stream {
+    /// Keeps the linker from shortening the current section, which counts on the sizes of its instructions.
+    pub fn pin_section(&mut self) {
+        let here = self.label_here();
+        self.difference(here, here);
     }
 }
 
@@ -95,6 +104,9 @@ pub(crate) fn survey(stream: &mut Stream) {
     }
     for (id, section) in stream.sections.iter_mut() {
         let is_exact = |kind| match kind {
+            GapKind::Align(alignment) if relaxation.alignment.is_none() => {
+                1 << alignment.log2 > relaxation.step
+            }
             GapKind::Align(alignment) => alignment.fill.is_some() || alignment.limit != u32::MAX,
             kind => matches!(kind, GapKind::Origin { .. }),
         };

@@ -20,6 +20,21 @@ pub trait Machine: Sync {
     /// Reads the operands of the directive `name`, which is in lower case; false if the machine has none such.
     fn parse_directive(&self, name: &[u8], statement: &mut Statement) -> Result<bool, TextError>;
 
+    /// Reads the operands of a directive for integers of `size` bytes, if the machine has its own ways to write them.
+    fn parse_integers(&self, _statement: &mut Statement, _size: u8) -> Option<Result<(), TextError>> {
+        None
+    }
+
+    /// How many bytes a pointer to code counts in.
+    fn code_address_unit(&self) -> u8 {
+        1
+    }
+
+    /// Writes a pointer to code.
+    fn write_code_address(&self, stream: &mut Stream, address: Value, size: u8) {
+        stream.value(address, size);
+    }
+
     /// Its parser of NASM's syntax, if it has one.
     fn nasm(&self) -> Option<crate::Dialect> {
         None

@@ -258,16 +258,10 @@ impl Builder<'_> {
                 );
             }
             GapKind::Align(alignment) => {
-                if let Some((most, (relaxation, _))) =
-                    section.reserved_padding(index, alignment).zip(section.elastic)
-                {
+                let kind = section.elastic.and_then(|(relaxation, _)| relaxation.alignment);
+                if let Some((most, kind)) = section.reserved_padding(index, alignment).zip(kind) {
                     let (offset, symbol) = ((start + bytes.len()) as u64 - most, self.zero());
-                    contents.relocations.push(Relocation {
-                        offset,
-                        kind: relaxation.alignment,
-                        symbol,
-                        addend: most as i64,
-                    });
+                    contents.relocations.push(Relocation { offset, kind, symbol, addend: most as i64 });
                 }
                 // A fill that is the machine's one-byte no-op asks for no-ops, and the long ones run faster.
                 let mut nop = [0];
@@ -486,10 +480,14 @@ impl Builder<'_> {
         let section = &self.scene.sections[place.section];
         let (relaxation, _) =
             section.elastic.filter(|(relaxation, _)| relaxation.lies_between(section, place, other))?;
-        for (kind, label) in relaxation.differences[size.ilog2() as usize]
-            .into_iter()
-            .zip([end.plus(fixup.value.addend), start])
-        {
+        let kinds = relaxation.differences[size.ilog2() as usize];
+        let is_in_place = kinds[0] == kinds[1];
+        if is_in_place {
+            let distance = self.evaluator.evaluate(self.scene, fixup.value).ok()?.addend;
+            self.store(contents, fixup, distance).ok()?;
+        }
+        let labels = [end.plus(fixup.value.addend), start];
+        for (kind, label) in kinds.into_iter().zip(labels).take(if is_in_place { 1 } else { 2 }) {
             let symbol = self.symbol_id(label.symbol.expand()?);
             contents.relocations.push(Relocation {
                 offset: fixup.offset.into(),

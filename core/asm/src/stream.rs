@@ -376,6 +376,18 @@ impl Stream {
         self.bytes(bytes);
     }
 
+    /// Writes a pointer to code, or with a `start` the difference of two, in `size` bytes.
+    pub fn code_address(&mut self, target: Symbol, start: Option<Symbol>, addend: i64, size: u8) {
+        let distance = match (start, self.machine.code_address_unit()) {
+            (None, _) => {
+                return self.machine.write_code_address(self, Value::from(target).plus(addend), size);
+            }
+            (Some(start), 1) => self.difference(target, start),
+            (Some(start), unit) => self.scaled_difference(target.into(), start, unit),
+        };
+        self.value(distance.plus(addend), size);
+    }
+
     /// Pads to a multiple of `align`, a power of two: code with instructions, data with zeros.
     pub fn align(&mut self, align: u64) {
         self.align_within(align, u32::MAX);

@@ -170,6 +170,10 @@ bitflags::bitflags! {
         const INTERRUPT = 1 << 24;
         /// `interrupt("supervisor")`.
         const SUPERVISOR = 1 << 25;
+        /// `signal`.
+        const SIGNAL = 1 << 44;
+        /// `progmem`.
+        const PROGRAM_MEMORY = 1 << 45;
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use embcc_ir::{AsmOperand, ConstraintKinds, InlineAsm, SymbolId, Type, Value};
 
-use crate::{EdgeId, Machine, Register, RegisterSet, Selector, TemplatePart, VirtualRegister};
+use crate::{Constraint, EdgeId, Machine, Register, RegisterSet, Selector, TemplatePart, VirtualRegister};
 
 /// What one letter of a constraint allows.
 #[derive(Clone, Copy)]
@@ -31,6 +31,11 @@ pub trait AsmMachine: Machine {
     const PAIR_STARTS: RegisterSet = RegisterSet::EMPTY;
     /// Whether a frame pointer is only for debuggers while the stack pointer stays put, so that it may be clobbered.
     const LENDS_FRAME_POINTER: bool = false;
+
+    /// Where the address of an operand in memory must be.
+    const ADDRESS: Constraint = Constraint::Register;
+    /// The signs that may follow a `%` in a template and stand for nothing.
+    const EMPTY_ESCAPES: &'static [u8] = b"";
 
     /// The meaning of `r`, or of a letter that GCC leaves to the machine.
     fn letter(&self, letter: char) -> Option<Letter>;

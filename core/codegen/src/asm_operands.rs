@@ -43,13 +43,13 @@ struct Planned<'asm> {
 
 impl Planned<'_> {
     /// Where each word goes, and as what.
-    fn places(&self, word: Type) -> Vec<(Constraint, Type)> {
+    fn places<M: AsmMachine>(&self, machine: &M) -> Vec<(Constraint, Type)> {
         match self.plan {
             Plan::Kept | Plan::Constant(_) => Vec::new(),
-            Plan::Memory => [(Constraint::Register, word)].into(),
+            Plan::Memory => [(M::ADDRESS, machine.abi().pointer())].into(),
             Plan::Register(constraint, ty) => [(constraint, ty)].into(),
             Plan::Pair(first) => {
-                [first, first + 1].map(|register| (Constraint::Fixed(register), word)).into()
+                [first, first + 1].map(|register| (Constraint::Fixed(register), machine.word())).into()
             }
         }
     }
@@ -70,7 +70,7 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
         asm: &'function InlineAsm,
         targets: &[Block],
     ) -> Result<(), String> {
-        let template = parse_template(asm, M::HAS_DIALECTS)?;
+        let template = parse_template(asm, M::HAS_DIALECTS, M::EMPTY_ESCAPES)?;
         let is_lent = M::LENDS_FRAME_POINTER && !self.frame().is_dynamic;
         let lent = if is_lent { machine.registers().frame_pointer } else { RegisterSet::EMPTY };
         let reserved = self.frame().reserved & !lent;
@@ -84,7 +84,7 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
                 || operand.declared.constraint.contains('&')
                 || operands.iter().any(|other| other.same_as == Some(number));
             let mut indices = [0; 2];
-            for (word, (constraint, ty)) in operand.places(machine.word()).into_iter().enumerate() {
+            for (word, (constraint, ty)) in operand.places(machine).into_iter().enumerate() {
                 let output =
                     match (operand.results.get(word), operand.same_as.map(|output| arguments[output])) {
                         (Some(&result), _) => {
@@ -239,7 +239,7 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
 
     /// The registers that an operand is read from, moved to the right kind if need be.
     fn asm_inputs(&mut self, machine: &M, operand: &Planned<'_>) -> Vec<VirtualRegister> {
-        let words = operand.arguments.iter().zip(operand.places(machine.word()));
+        let words = operand.arguments.iter().zip(operand.places(machine));
         let inputs = words.map(|(&argument, (_, ty))| {
             let input = self.input(argument);
             if machine.class_of(ty) == machine.class_of(self.function.ty(argument)) {

@@ -136,11 +136,13 @@ impl DataWriter<'_> {
         for reference in &data.references {
             self.write_bytes(bytes, written, reference.offset);
             let target = self.symbol(reference.symbol);
-            let address = match reference.minus.map(|minus| self.symbol(minus)) {
-                Some(minus) => self.stream.difference(target, minus),
-                None => target.into(),
-            };
-            self.stream.value(address.plus(reference.addend), reference.size);
+            let minus = reference.minus.map(|minus| self.symbol(minus));
+            if self.module.symbols[reference.symbol].kind.is_code() {
+                self.stream.code_address(target, minus, reference.addend, reference.size);
+            } else {
+                let address = minus.map_or(target.into(), |minus| self.stream.difference(target, minus));
+                self.stream.value(address.plus(reference.addend), reference.size);
+            }
             written = reference.offset + u64::from(reference.size);
         }
         self.write_bytes(bytes, written, data.size);
@@ -166,6 +168,7 @@ impl DataWriter<'_> {
             return *self.strings.get_or_insert_with(|| self.stream.section(spec()));
         }
         let usual = match (symbol.kind, is_zero) {
+            _ if symbol.flags.contains(SymbolFlags::PROGRAM) => ".progmem.data",
             (SymbolKind::ThreadLocal, true) => ".tbss",
             (SymbolKind::ThreadLocal, false) => ".tdata",
             _ if symbol.flags.contains(SymbolFlags::READ_ONLY) => {
@@ -199,7 +202,7 @@ impl DataWriter<'_> {
         let (address, size) = (self.symbol(function), self.module.pointer.bytes() as u8);
         self.stream.switch_section(section);
         self.stream.align(size.into());
-        self.stream.value(address.into(), size);
+        self.stream.code_address(address, None, 0, size);
     }
 
     fn write_literals(&mut self) {

@@ -68,7 +68,7 @@ pub struct Frame {
     /// What the functions that it jumps to may write.
     pub(crate) destroyed_by_tail_calls: RegisterSet,
     /// The units that allocation must leave alone.
-    pub(crate) reserved: RegisterSet,
+    pub reserved: RegisterSet,
     /// The block that builds it, if that is not the entry. The blocks ahead of it in the order have no frame.
     pub(crate) opening: Option<MachineBlock>,
     /// If there is such a block, the units that those ahead of it must leave alone.

@@ -24,7 +24,11 @@ pub enum TemplatePart {
 }
 
 /// Cuts a template into its parts. With `has_dialects`, `{a|b}` means `a`.
-pub fn parse_template(asm: &InlineAsm, has_dialects: bool) -> Result<Vec<TemplatePart>, String> {
+pub fn parse_template(
+    asm: &InlineAsm,
+    has_dialects: bool,
+    empty_escapes: &[u8],
+) -> Result<Vec<TemplatePart>, String> {
     let (mut parts, mut text, mut rest) = (Vec::new(), Vec::new(), &asm.template[..]);
     let mut is_in_braces = false;
     loop {
@@ -32,6 +36,7 @@ pub fn parse_template(asm: &InlineAsm, has_dialects: bool) -> Result<Vec<Templat
             [] => break,
             [byte, rest @ ..] if asm.is_basic => push(&mut text, *byte, rest),
             [b'%', byte @ (b'%' | b'{' | b'|' | b'}'), rest @ ..] => push(&mut text, *byte, rest),
+            [b'%', sign, rest @ ..] if empty_escapes.contains(sign) => rest,
             [b'%', rest @ ..] => {
                 parts.push(TemplatePart::Text(core::mem::take(&mut text)));
                 let (part, rest) = parse_escape(asm, rest)?;

@@ -59,6 +59,22 @@ pub trait Machine: Copy + Send + Sync + 'static {
     /// The widest integer that a register holds. Wider ones are split before selection.
     fn word(&self) -> Type;
 
+    /// Whether narrower integers take less code. They are then used wherever they will do, so a shift must take any
+    /// count that a word's does, and the runtime's comparisons give a byte.
+    fn favours_bytes(&self) -> bool {
+        false
+    }
+
+    /// Whether a call pushes its arguments, copies included, so that the frame has no area for them.
+    fn pushes_arguments(&self) -> bool {
+        false
+    }
+
+    /// Whether the frame can be reached from the stack pointer. If not, any function with one keeps a frame pointer.
+    fn has_stack_offsets(&self) -> bool {
+        true
+    }
+
     /// The widest type in which to copy memory that has `bytes` left, at an address of this alignment.
     fn copy_type(&self, bytes: u64, align: Align) -> Type;
 

@@ -89,6 +89,8 @@ pub enum Constraint {
     Register,
     /// In one of the [subsets](RegisterFile::subsets).
     Subset(u8),
+    /// In any register of its class, but the code is shorter in one of this subset.
+    Rather(u8),
     /// In a register or in its spill slot.
     Anywhere,
     /// In this register; a move takes it there, or from there.
@@ -366,6 +368,24 @@ impl MachineFunction {
     #[inline]
     pub fn ty(&self, value: VirtualRegister) -> Type {
         self.values[value].ty
+    }
+
+    /// The units that an instruction reads, and those that it writes or destroys.
+    pub fn traffic(&self, instruction: &Instruction) -> [RegisterSet; 2] {
+        let Clobbers { early, late } = self.clobbers[instruction.clobbers as usize];
+        let (operands, mut units) =
+            (&self.operands[instruction.operands()], [RegisterSet::EMPTY, early | late]);
+        for operand in operands {
+            let placed = if let Constraint::Tied(result) = operand.constraint {
+                &operands[usize::from(result)]
+            } else {
+                operand
+            };
+            if let Some(register) = placed.register() {
+                units[usize::from(operand.role.is_def())] |= self.class(placed.value).units_of(register);
+            }
+        }
+        units
     }
 
     /// Where an allocated operand is.

@@ -107,9 +107,11 @@ impl Pipeline {
         let show = |step, code: &Code<M::Op>| {
             watcher.step(step, State::Machine(module, function, &|line| print::print(code, line)))
         };
+let mut selected = *options;
+loop {
         select::run(
             machine,
-            options,
+            &selected,
             (module, &neighbours.destroyed),
             function,
             &self.placement,
@@ -133,7 +135,12 @@ impl Pipeline {
             }
         })?;
         show("allocate", code);
-        let is_downwards = machine.counts_locals_downwards(&code.function.frame);
+        // Only now is it known whether anything is spilled, and so whether the frame pointer can be spared.
+ let frame = &code.function.frame;
+ if frame.local_bytes == 0 || frame.has_frame_pointer || selected.frame_pointer || machine.has_stack_offsets() { break; }
+ selected.frame_pointer = true;
+ }
+let is_downwards = machine.counts_locals_downwards(&code.function.frame);
         code.function.frame.lay_out(function, machine.stack_align(), is_downwards)?;
         code.function.source = match options.debug {
             _ if options.follows_notes(function) => {

@@ -117,6 +117,8 @@ pub struct RegisterClass {
     pub allocatable: RegisterSet,
     /// Those that give shorter encodings, and so are taken first.
     pub preferred: RegisterSet,
+    /// Among equally good ones, these are taken first and in this order; then the lowest.
+    pub order: &'static [Register],
     /// How many units each covers.
     pub units: u8,
     /// The type that fills one.
@@ -170,6 +172,7 @@ impl RegisterFile {
     ) -> Option<Register> {
         let narrow = |set: RegisterSet, wish: RegisterSet| if set.meets(wish) { set & wish } else { set };
         let cheap = narrow(narrow(free, !self.callee_saved), !class.touching(self.callee_saved & !used));
-        narrow(cheap, class.preferred).next()
+        let mut best = narrow(cheap, class.preferred);
+        class.order.iter().copied().find(|register| best.contains(*register)).or_else(|| best.next())
     }
 }

@@ -49,6 +49,7 @@ pub(crate) struct Survey {
     /// Whether anything may point into the frame.
     exposes_frame: bool,
     has_calls: bool,
+    reads_return_address: bool,
     /// Each constant that is shared, with its recipe.
     dear_constants: Vec<(VirtualRegister, usize)>,
 }
@@ -95,6 +96,12 @@ pub(crate) fn run<M: Machine>(
     // Apple's tools follow the chain of frames.
     frame.has_frame_pointer |=
         survey.has_calls && options.addressing.format == embcc_asm::ObjectFormat::MachO && !frame.is_naked;
+    if machine.pushes_arguments() {
+        (frame.outgoing_bytes, frame.outgoing_align) = Default::default();
+    }
+    frame.has_frame_pointer |= !machine.has_stack_offsets()
+        && (survey.exposes_frame || survey.reads_return_address || function.signature.stack_bytes > 0)
+        && !frame.is_naked;
     frame.has_frame_pointer |= frame.outgoing_align.bytes() > machine.stack_align();
     if frame.has_frame_pointer {
         frame.reserved = machine.registers().frame_pointer;
@@ -139,7 +146,7 @@ impl Survey {
     fn take_stock(&mut self, function: &Function, placement: &Placement, frame: &mut Frame) {
         self.values.clear();
         self.values.resize(function.value_count(), ValueFacts::default());
-        (self.exposes_frame, self.has_calls) = (false, false);
+        (self.exposes_frame, self.has_calls, self.reads_return_address) = Default::default();
         self.dear_constants.clear();
         let mut epoch = 0;
         for &block in &placement.order {
@@ -205,6 +212,7 @@ impl Survey {
                 return;
             }
             Inst::StackAllocate(..) | Inst::StackRestore(_) => frame.is_dynamic = true,
+            Inst::ReturnAddress(0) => return self.reads_return_address = true,
             Inst::SaveContext(_) => (frame.returns_twice, frame.has_frame_pointer) = (true, true),
             Inst::FrameAddress(FrameArea::FramePointer(_)) | Inst::ReturnAddress(1..) => {
                 frame.has_frame_pointer = true
@@ -452,6 +460,11 @@ impl<'a, M: Machine> Selector<'a, M> {
     #[inline]
     fn is_used(&self, value: Value) -> bool {
         self.survey.values[value.index()].uses > 0
+    }
+
+    /// The instruction being selected.
+    pub fn root(&self) -> Value {
+        self.root
     }
 
     /// Whether only one instruction uses `value`, and only once.

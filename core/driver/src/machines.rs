@@ -32,6 +32,7 @@ machines! {
     "riscv" => embcc_riscv::RiscV::new, embcc_riscv::relocate::Relocator;
     "x86_64" => embcc_x86_64::X86_64::new, embcc_x86_64::relocate::Relocator;
     "aarch64" => embcc_aarch64::AArch64::new, embcc_aarch64::relocate::Relocator;
+    "avr" => embcc_avr::Avr::new, embcc_avr::relocate::Relocator;
     "arm" => embcc_arm::Thumb::new, embcc_arm::relocate::Relocator;
 }
 

@@ -48,6 +48,11 @@ pub trait Abi: Sync {
         false
     }
 
+    /// How many bytes such a register holds.
+    fn fixed_register_bytes(&self) -> u64 {
+        self.pointer().bytes().into()
+    }
+
     /// An `asm` template for a step.
     fn spell(&self, step: AsmStep<'_>) -> String;
 }

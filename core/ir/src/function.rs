@@ -402,7 +402,7 @@ impl Function {
     #[inline]
     pub fn has_side_effects(&self, value: Value) -> bool {
         match self.inst(value) {
-            Inst::Load { access, .. } => !access.is_plain(),
+            Inst::Load { access, .. } => !access.is_plain() && access.kind != crate::AccessKind::Program,
             Inst::Call { effects, .. } => *effects > CallEffects::Reads,
             Inst::Asm(asm, _) => self.asms[*asm].has_side_effects(),
             Inst::Parameter(_) | Inst::Phi { .. } | Inst::ExtraResult(..) => false,

@@ -400,6 +400,8 @@ pub enum AccessKind {
     Volatile,
     /// As volatile, and indivisible. Only for integers no wider than the target's atomics.
     Atomic(MemoryOrder),
+    /// It reads the address space of code, which never changes. Of a copy, only the source is there.
+    Program,
 }
 
 /// How memory is accessed.

@@ -172,6 +172,13 @@ pub enum SymbolKind {
     Label(SymbolId),
 }
 
+impl SymbolKind {
+    /// Whether it is the address of instructions.
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Function | Self::Label(_))
+    }
+}
+
 /// Who can refer to a symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Linkage {
@@ -237,6 +244,10 @@ bitflags::bitflags! {
         const INTERRUPT = 1 << 10;
         /// With [`Self::INTERRUPT`]: it runs at a kernel's privilege rather than the highest.
         const SUPERVISOR = 1 << 11;
+        /// With [`Self::INTERRUPT`]: where the function must let other interrupts in itself, it does not.
+        const MASKED = 1 << 20;
+        /// Data in the address space of code.
+        const PROGRAM = 1 << 21;
     }
 }
 

@@ -190,7 +190,8 @@ impl Relocator<'_> {
             let offsets = || self.thread_offsets(definition, address, output).unwrap_or_default();
             let value = match kind {
                 GotEntryKind::Address => {
-                    self.placed.and_then(|placed| placed.stand_in(definition)).unwrap_or(address)
+                    let stand_in = self.placed.and_then(|placed| placed.stand_in(definition));
+self.layout.link.machine.address_entry(stand_in.unwrap_or(address))
                 }
                 GotEntryKind::ThreadPointerOffset => offsets().from_thread_pointer,
                 GotEntryKind::BlockOffset => offsets().in_block,

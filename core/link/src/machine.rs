@@ -19,6 +19,11 @@ pub trait Machine: Sync {
     fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values)
     -> Result<(), RelocationError>;
 
+    /// What the table's entry for an address holds.
+    fn address_entry(&self, address: u64) -> u64 {
+        address
+    }
+
     /// How far from the thread pointer a thread's block of that size and alignment starts.
     fn thread_block_offset(&self, size: u64, align: u64) -> i64;
 

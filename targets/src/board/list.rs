@@ -2,6 +2,8 @@
 
 use super::{Board, Console, Core, Devices, Family, Memory, StackGuard};
 
+use crate::avr::{DATA_ORIGIN, EEPROM_ORIGIN};
+
 const KIB: u32 = 1 << 10;
 const MIB: u32 = 1 << 20;
 
@@ -11,6 +13,7 @@ const CORTEX_M: Family = Family {
     emulator: "qemu-system-arm",
     emulator_options: &[],
     emulator_package: "qemu-system-arm",
+    has_semihosting: true,
 };
 
 const RV32: Family = Family {
@@ -19,6 +22,7 @@ const RV32: Family = Family {
     emulator: "qemu-system-riscv32",
     emulator_options: &["-bios", "none"],
     emulator_package: "qemu-system-misc",
+    has_semihosting: true,
 };
 
 const RV64: Family = Family { triple: "riscv64-unknown-elf", emulator: "qemu-system-riscv64", ..RV32 };
@@ -32,14 +36,44 @@ const AARCH64: Family = Family {
     emulator_package: "qemu-system-arm",
 };
 
+const AVR: Family = Family {
+    triple: "avr",
+    entry: "_start",
+    emulator: "qemu-system-avr",
+    emulator_options: &[],
+    emulator_package: "qemu-system-misc",
+    has_semihosting: false,
+};
+
+const fn avr(mcu: &'static str) -> Core {
+    Core {
+        family: &AVR,
+        cpu: None,
+        mcu: Some(mcu),
+        architecture: None,
+        abi: None,
+        fpu: None,
+        code_model: None,
+    }
+}
+
 const fn cortex(cpu: &'static str, fpu: Option<&'static str>) -> Core {
-    Core { family: &CORTEX_M, cpu: Some(cpu), architecture: None, abi: None, fpu, code_model: None }
+    Core {
+        family: &CORTEX_M,
+        cpu: Some(cpu),
+        mcu: None,
+        architecture: None,
+        abi: None,
+        fpu,
+        code_model: None,
+    }
 }
 
 const fn riscv(family: &'static Family, architecture: &'static str, abi: &'static str) -> Core {
     Core {
         family,
         cpu: None,
+        mcu: None,
         architecture: Some(architecture),
         abi: Some(abi),
         fpu: None,
@@ -85,6 +119,21 @@ const VIRT_RV32: Board = Board {
     power_switch: Some(0x10_0000),
     stack_guard: None,
     emulated_as: "virt",
+};
+
+/// Its boot loader has the last 512 bytes of flash.
+const UNO: Board = Board {
+    name: "uno",
+    core: &avr("atmega328p"),
+    code: flash(0, 32 * KIB - 512),
+    data: Some(ram(DATA_ORIGIN + 0x100, 2 * KIB)),
+    others: &[Memory { name: "EEPROM", origin: EEPROM_ORIGIN, length: KIB }],
+    console: Console { driver: "avr", address: 0xc0, divisor: 16, wiring: &[] },
+    interrupts: "",
+    devices: None,
+    power_switch: None,
+    stack_guard: None,
+    emulated_as: "uno",
 };
 
 /// Every board, in the order that messages list them.
@@ -195,5 +244,15 @@ pub static BOARDS: &[Board] = &[
         console: Console { driver: "pl011", address: 0x0900_0000, divisor: 833, wiring: &[] },
         power_switch: None,
         ..VIRT_RV32
+    UNO,
+    Board { name: "nano", code: flash(0, 30 * KIB), ..UNO },
+    Board {
+        name: "mega2560",
+        core: &avr("atmega2560"),
+        code: flash(0, 248 * KIB),
+        data: Some(ram(DATA_ORIGIN + 0x200, 8 * KIB)),
+        others: &[Memory { name: "EEPROM", origin: EEPROM_ORIGIN, length: 4 * KIB }],
+        emulated_as: "mega2560",
+        ..UNO
     },
 ];

@@ -55,6 +55,7 @@ pub struct Core {
     /// What the processors of its kind share.
     pub family: &'static Family,
     cpu: Option<&'static str>,
+    mcu: Option<&'static str>,
     architecture: Option<&'static str>,
     abi: Option<&'static str>,
     /// Arguments are passed in it, if there is one.
@@ -75,6 +76,9 @@ pub struct Family {
     pub emulator_options: &'static [&'static str],
     /// Debian's package of that program.
     pub emulator_package: &'static str,
+    /// Whether the emulator has semihosting. If not, it loads an image as firmware, and the program sends its
+    /// reports and its exit status over the console.
+    pub has_semihosting: bool,
 }
 
 /// A range of addresses.
@@ -123,7 +127,7 @@ impl Board {
         let fill = |choice: &mut Option<String>, value: Option<&str>| {
             *choice = choice.take().or(value.map(String::from));
         };
-        let Core { cpu, architecture, abi, fpu, code_model, .. } = *self.core;
+        let Core { cpu, mcu, architecture, abi, fpu, code_model, .. } = *self.core;
         let differs = |given: &Option<String>, own| given.is_some() && given.as_deref() != own;
         if !differs(&given.cpu, cpu) && !differs(&given.architecture, architecture) {
             fill(&mut given.cpu, cpu);
@@ -132,6 +136,7 @@ impl Board {
             fill(&mut given.fpu, fpu);
             fill(&mut given.float_abi, fpu.and(Some("hard")));
         }
+        fill(&mut given.mcu, mcu);
         fill(&mut given.code_model, code_model);
         given
     }

@@ -26,7 +26,7 @@ pub(crate) const SCRATCH_SUBSET: u8 = 1;
 
 /// A spill slot always holds all 32 bits, so that an extension that took no code survives it.
 const fn general(allocatable: RegisterSet) -> RegisterClass {
-    RegisterClass { allocatable, preferred: LOW, units: 1, widest: Type::I32, spill_bytes: 4 }
+    RegisterClass { allocatable, preferred: LOW, order: &[], units: 1, widest: Type::I32, spill_bytes: 4 }
 }
 
 const fn file(classes: &'static [RegisterClass]) -> RegisterFile {
@@ -44,8 +44,22 @@ pub(crate) static THUMB1_FILE: RegisterFile = file(&[general(LOW)]);
 
 pub(crate) static THUMB2_FILE: RegisterFile = file(&[
     general(GENERAL),
-    RegisterClass { allocatable: SINGLES, preferred: SINGLES, units: 1, widest: Type::F32, spill_bytes: 4 },
-    RegisterClass { allocatable: DOUBLES, preferred: DOUBLES, units: 2, widest: Type::F64, spill_bytes: 8 },
+    RegisterClass {
+        allocatable: SINGLES,
+        preferred: SINGLES,
+        order: &[],
+        units: 1,
+        widest: Type::F32,
+        spill_bytes: 4,
+    },
+    RegisterClass {
+        allocatable: DOUBLES,
+        preferred: DOUBLES,
+        order: &[],
+        units: 2,
+        widest: Type::F64,
+        spill_bytes: 8,
+    },
 ]);
 
 /// The index of the class for a type.

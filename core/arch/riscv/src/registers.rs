@@ -51,6 +51,7 @@ const fn classes(features: Features) -> [RegisterClass; 2] {
         RegisterClass {
             allocatable: RegisterSet(integers),
             preferred: RegisterSet(POPULAR),
+            order: &[],
             units: 1,
             widest: word(features),
             // A whole register, so that an extension that took no code survives.
@@ -59,6 +60,7 @@ const fn classes(features: Features) -> [RegisterClass; 2] {
         RegisterClass {
             allocatable: RegisterSet(floats),
             preferred: RegisterSet(POPULAR << F0),
+            order: &[],
             units: 1,
             widest: if features.contains(Features::D) { Type::F64 } else { Type::F32 },
             spill_bytes: 4,

@@ -31,15 +31,24 @@ pub(crate) static FILE: RegisterFile = RegisterFile {
         RegisterClass {
             allocatable: GENERAL,
             preferred: LEGACY,
+            order: &[],
             units: 1,
             widest: Type::I64,
             spill_bytes: 8,
         },
-        RegisterClass { allocatable: SSE, preferred: SSE, units: 1, widest: Type::F128, spill_bytes: 8 },
+        RegisterClass {
+            allocatable: SSE,
+            preferred: SSE,
+            order: &[],
+            units: 1,
+            widest: Type::F128,
+            spill_bytes: 8,
+        },
         // The x87 stack is empty between instructions, and its values live in memory.
         RegisterClass {
             allocatable: RegisterSet::EMPTY,
             preferred: RegisterSet::EMPTY,
+            order: &[],
             units: 1,
             widest: Type::F80,
             spill_bytes: 16,

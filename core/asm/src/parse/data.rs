@@ -45,6 +45,10 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
 }
 
 fn integers(statement: &mut Statement, size: u8) -> Parsed {
+    if let Some(outcome) = statement.stream.machine.parse_integers(statement, size) {
+        return outcome;
+    }
+
     statement.list(|statement| {
         let start = statement.offset();
         let value = statement.expression()?;

@@ -45,7 +45,11 @@ impl Place {
     pub fn access(&self) -> Access {
         Access {
             align: self.align,
-            kind: if self.ty.is_volatile() { AccessKind::Volatile } else { AccessKind::Plain },
+            kind: match () {
+                () if self.ty.is_in_flash() => AccessKind::Program,
+                () if self.ty.is_volatile() => AccessKind::Volatile,
+                () => AccessKind::Plain,
+            },
         }
     }
 }
@@ -219,7 +223,10 @@ impl Lowerer<'_, '_> {
             let bits =
                 self.builder.load(self.scalar_type(place.ty), place.address, place.offset, place.access());
             self.reduced(place.ty, bits)
-        } else if place.ty.is_volatile() || place.align < value_align(self.types, place.ty) {
+        } else if place.ty.is_volatile()
+            || place.ty.is_in_flash()
+            || place.align < value_align(self.types, place.ty)
+        {
             self.snapshot(place)
         } else {
             self.address_of(place)

@@ -17,11 +17,12 @@ use crate::tree::Local;
 use crate::types::{Class, Type, Types};
 use crate::unit::Global;
 
-fn fits_register(types: &Types, ty: Type) -> bool {
-    types.is(ty, Class::INTEGER | Class::POINTER) && types.size_of(ty) <= types.size_of(Type::VOID_POINTER)
-}
-
 impl Shared<'_> {
+    fn fits_register(&self, types: &Types, ty: Type) -> bool {
+        types.is(ty, Class::INTEGER | Class::POINTER)
+            && types.size_of(ty) <= self.layouts.abi.fixed_register_bytes()
+    }
+
     /// Keeps the functions that are still to be compiled away from a register.
     pub fn reserve_register(&mut self, name: &str, position: Position, diagnostics: &mut Diagnostics) {
         match self.layouts.abi.fixed_register(name) {
@@ -35,7 +36,7 @@ impl Shared<'_> {
 
     pub fn define_register_variable(&mut self, global: &Global, types: &Types, context: &mut Context) {
         let name = global.attributes.asm_name.map(|name| context.names.text(name)).unwrap_or_default();
-        if fits_register(types, global.ty) {
+        if self.fits_register(types, global.ty) {
             return self.reserve_register(&name, global.position, &mut context.diagnostics);
         }
         let problem =
@@ -52,7 +53,7 @@ impl Lowerer<'_, '_> {
     #[inline(never)]
     pub fn local_in_fixed_register(&self, local: &Local) -> Option<Place> {
         let register = self.fixed_register(local.asm_register)?;
-        (!register.is_allocatable && fits_register(self.types, local.ty))
+        (!register.is_allocatable && self.shared.fits_register(self.types, local.ty))
             .then(|| Place::in_register(register.number, local.ty))
     }
 

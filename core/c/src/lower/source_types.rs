@@ -71,7 +71,7 @@ impl Names<'_> {
 
 impl SourceTypes {
     fn id(&mut self, types: &Types, ty: Type, spelling: Spelling) -> Option<SourceType> {
-        let ty = types.plain(ty).with(ty.qualifiers() - Qualifiers::REVERSED);
+        let ty = types.plain(ty).with(ty.qualifiers() - Qualifiers::REVERSED - Qualifiers::FLASH);
         let applies = match spelling {
             Spelling::Typedef(typedef) => {
                 derivation(types, ty).any(|inner| is_named_by(types, inner, typedef))

@@ -268,6 +268,7 @@ impl Symbols {
             let kind = if is_per_thread { SymbolKind::ThreadLocal } else { SymbolKind::Data };
             (kind, Align::of(global.align(&unit.types).into()))
         };
+        let is_in_flash = global.ty.is_in_flash() || flags.contains(GlobalFlags::PROGRAM_MEMORY);
         let may_be_common = flags.contains(GlobalFlags::COMMON | GlobalFlags::TENTATIVE)
             && !flags.intersects(GlobalFlags::NO_COMMON | GlobalFlags::THREAD_LOCAL);
         symbol.linkage = match global.linkage {
@@ -276,7 +277,7 @@ impl Symbols {
                 ir::Linkage::InlineOnly
             }
             _ if flags.contains(GlobalFlags::WEAK) => ir::Linkage::Weak,
-            _ if may_be_common && section.is_none() => ir::Linkage::Common,
+            _ if may_be_common && section.is_none() && !is_in_flash => ir::Linkage::Common,
             _ => ir::Linkage::External,
         };
         let is_exported = flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE)
@@ -304,9 +305,11 @@ impl Symbols {
             (GlobalFlags::NAKED, SymbolFlags::NAKED),
             (GlobalFlags::INTERRUPT, SymbolFlags::INTERRUPT),
             (GlobalFlags::SUPERVISOR, SymbolFlags::SUPERVISOR),
+            (GlobalFlags::SIGNAL, SymbolFlags::MASKED),
         ] {
             symbol.flags.set(flag, flags.contains(source));
         }
+        symbol.flags.set(SymbolFlags::PROGRAM, is_in_flash && !is_function);
         let is_inlinable = match self.inlining {
             Inlining::Any => true,
             Inlining::Declared => flags.intersects(GlobalFlags::INLINE | GlobalFlags::ALWAYS_INLINE),

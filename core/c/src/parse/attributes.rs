@@ -101,6 +101,7 @@ enum Attribute {
     NoInit,
     Optimize,
     Packed,
+    OfProgramSpace(GlobalFlags),
     Section,
     StorageOrder,
     ThreadModel,
@@ -156,6 +157,10 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         b"optimize" => Attribute::Optimize,
         b"packed" => Attribute::Packed,
         b"pcs" => Attribute::Convention(ConventionAttribute::Pcs),
+        b"progmem" => Attribute::OfProgramSpace(GlobalFlags::PROGRAM_MEMORY),
+        b"signal" => Attribute::OfProgramSpace(GlobalFlags::INTERRUPT | GlobalFlags::SIGNAL),
+        // They allow a function to save no registers.
+        b"OS_main" | b"OS_task" => Attribute::OfProgramSpace(GlobalFlags::empty()),
         b"pure" => Attribute::Flags(GlobalFlags::PURE),
         b"retain" => Attribute::Flags(GlobalFlags::RETAIN | GlobalFlags::USED),
         b"returns_twice" => Attribute::Flags(GlobalFlags::RETURNS_TWICE),
@@ -188,8 +193,8 @@ fn attribute_named(name: &[u8]) -> Option<Attribute> {
         | b"long_call" | b"short_call" => Attribute::Harmless,
 
         b"address_space" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
-        | b"no_caller_saved_registers" | b"overloadable" | b"persistent" | b"progmem"
-        | b"signal" | b"symver" | b"target" | b"target_clones" => Attribute::Unsupported,
+        | b"no_caller_saved_registers" | b"overloadable" | b"persistent"
+        | b"symver" | b"target" | b"target_clones" => Attribute::Unsupported,
 
         _ => return None,
     })
@@ -257,7 +262,10 @@ impl Parser<'_> {
         let has_arguments = self.at(TokenKind::LeftParen) && self.peek().kind != TokenKind::RightParen;
         match attribute_named(self.names().bytes(name.name)) {
             None => self.warn(Warning::Attributes, name, "unknown attribute '{}' is ignored", &[&name]),
-            Some(Attribute::Unsupported) => {
+            Some(Attribute::OfProgramSpace(flags)) if self.types().model.has_program_space => {
+                attributes.edit().flags |= flags
+            }
+            Some(Attribute::Unsupported | Attribute::OfProgramSpace(_)) => {
                 _ = self.error(name, "the attribute '{}' is not supported", &[&name])
             }
             Some(Attribute::Harmless) => self.advisory_attribute(name, attributes)?,

@@ -37,10 +37,15 @@ impl Parser<'_> {
         let is_automatic = matches!(storage, Storage::Auto | Storage::Register);
         let is_object = !is_function && storage != Storage::Typedef;
         let alignas = declarator.attributes.get().filter(|set| set.has_alignas).map(|set| set.symbol.align);
+        let is_progmem =
+            declarator.attributes.get().is_some_and(|set| set.flags.contains(GlobalFlags::PROGRAM_MEMORY));
+        let is_in_flash = is_object && (is_progmem || declarator.ty.is_in_flash());
         let is_empty =
             has_initializer && self.at(TokenKind::LeftBrace) && self.peek().kind == TokenKind::RightBrace;
         let problem = match storage {
             _ if declarator.ty.is_error() => return None,
+            _ if is_in_flash && is_automatic => "'{}' must be 'static' to be in flash",
+            _ if is_in_flash && !declarator.ty.is_const() => "'{}' must be 'const' to be in flash",
             _ if alignas.is_some() && (!is_object || storage == Storage::Register) => {
                 "'_Alignas' cannot apply to '{}', which is not an object in memory"
             }

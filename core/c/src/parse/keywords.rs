@@ -32,7 +32,7 @@ keywords! {
     // and these a type name as well.
     Alignas "_Alignas", Atomic "_Atomic", Attribute "__attribute" "__attribute__", AutoType "__auto_type",
     BitInt "_BitInt", Bool "_Bool", Char "char", Complex "_Complex" "__complex" "__complex__",
-    Const "const" "__const" "__const__", Double "double", Enum "enum", Float "float",
+    Const "const" "__const" "__const__", Double "double", Enum "enum", Flash, Float "float",
     Float16 "_Float16", Float32 "_Float32", Float32x "_Float32x", Float64 "_Float64", Float64x "_Float64x",
     Float128 "_Float128" "__float128", Fp16 "__fp16", BFloat16 "__bf16", Int "int", Int128 "__int128", Long "long",
     Restrict "__restrict" "__restrict__", Short "short", Signed "signed" "__signed" "__signed__",
@@ -53,7 +53,8 @@ impl Keyword {
 
     pub fn is_type_specifier(self) -> bool {
         use Keyword::*;
-        self.starts_type_name() && !matches!(self, Alignas | Atomic | Attribute | Const | Restrict | Volatile)
+        self.starts_type_name()
+            && !matches!(self, Alignas | Atomic | Attribute | Const | Flash | Restrict | Volatile)
     }
 
     pub fn starts_type_name(self) -> bool {
@@ -79,16 +80,28 @@ const BY_DIALECT: &[(Keyword, &str, Option<Standard>, bool)] = &[
     (Keyword::TypeofUnqualified, "typeof_unqual", Some(Standard::C23), false),
 ];
 
+/// Those of a machine whose code has an address space of its own. Elsewhere linker scripts use such names.
+#[rustfmt::skip]
+const OF_FLASH: &[(Keyword, &str)] = {
+    use Keyword::{Flash, UnsupportedType as Refused};
+    &[
+        (Flash, "__flash"), (Refused, "__flash1"), (Refused, "__flash2"), (Refused, "__flash3"), (Refused, "__memx"),
+        (Refused, "__int24"), (Refused, "__uint24"),
+    ]
+};
+
 pub(super) struct Keywords(Vec<Keyword>);
 
 impl Keywords {
-    pub fn new(names: &mut Interner, standard: Standard, strict: bool) -> Self {
+    pub fn new(names: &mut Interner, standard: Standard, strict: bool, has_flash: bool) -> Self {
         let in_dialect = BY_DIALECT.iter().filter_map(|&(keyword, spelling, since, is_gnu)| {
             (since.is_some_and(|since| standard >= since) || (is_gnu && !strict))
                 .then_some((keyword, spelling))
         });
         let mut table = Vec::new();
-        for (keyword, spelling) in EVERYWHERE.iter().copied().chain(in_dialect) {
+        for (keyword, spelling) in
+            EVERYWHERE.iter().copied().chain(in_dialect).chain(OF_FLASH.iter().copied().filter(|_| has_flash))
+        {
             let index = names.intern(spelling.as_bytes()).as_u32() as usize;
             table.resize(table.len().max(index + 1), Keyword::None);
             table[index] = keyword;

@@ -237,7 +237,12 @@ impl<'a> Parser<'a> {
         let options = *preprocessor.options();
         let start = Token::new(TokenKind::End, Position::NONE);
         let mut parser = Self {
-            keywords: Keywords::new(&mut preprocessor.context.names, options.standard, options.strict),
+            keywords: Keywords::new(
+                &mut preprocessor.context.names,
+                options.standard,
+                options.strict,
+                options.data_model.has_program_space,
+            ),
             preprocessor,
             unit: Unit::new(options.data_model),
             body: Body::default(),

@@ -25,7 +25,7 @@ impl Parser<'_> {
         let types = self.types();
         let (mut unvisited, mut seen) = (alloc::vec![ty], HashSet::default());
         while let Some(ty) = unvisited.pop() {
-            if !(ty.qualifiers() - Qualifiers::CONST - Qualifiers::REVERSED).is_empty()
+            if !(ty.qualifiers() - Qualifiers::CONST - Qualifiers::REVERSED - Qualifiers::FLASH).is_empty()
                 || types.is(ty, Class::VARIABLY_MODIFIED)
             {
                 return false;

@@ -133,6 +133,7 @@ pub(super) fn qualifier(keyword: Keyword) -> Option<Qualifiers> {
         Keyword::Volatile => Qualifiers::VOLATILE,
         Keyword::Restrict => Qualifiers::RESTRICT,
         Keyword::Atomic => Qualifiers::ATOMIC,
+        Keyword::Flash => Qualifiers::FLASH,
         _ => return None,
     })
 }

@@ -82,7 +82,13 @@ impl Types {
 
 /// The keywords of some qualifiers, each followed by a space.
 fn spell(qualifiers: Qualifiers) -> String {
-    let keywords =
-        Qualifiers::all().iter().zip(["const ", "volatile ", "restrict ", "_Atomic ", "<reversed> "]);
+    let keywords = Qualifiers::all().iter().zip([
+        "const ",
+        "volatile ",
+        "restrict ",
+        "_Atomic ",
+        "<reversed> ",
+        "__flash ",
+    ]);
     keywords.filter(|&(qualifier, _)| qualifiers.contains(qualifier)).map(|(_, keyword)| keyword).collect()
 }

@@ -278,7 +278,8 @@ impl Types {
                 let mut start = member.align.map_or(next, |asked| round_up_to_bytes(next, limited(asked)));
                 let unit = u128::from(type_align) * 8;
                 let straddles = (start % unit + width).div_ceil(unit) > type_bits / unit;
-                if straddles && !is_packed && rules.pack.is_none() {
+                // Where nothing is aligned, there are no units to stay within.
+                if straddles && self.model.biggest_alignment > 1 && !is_packed && rules.pack.is_none() {
                     start = round_up_to_bytes(start, type_align);
                 }
                 Placement { start, end: start + width, align }

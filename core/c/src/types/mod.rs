@@ -1,6 +1,6 @@
 //! C's types, which the checker asks about several times for every token.
 //!
-//! A [`Type`] is one word: an index into [`Types`] and five qualifier bits. Derived types are interned, so
+//! A [`Type`] is one word: an index into [`Types`] and six qualifier bits. Derived types are interned, so
 //! the same type is nearly always the same word, and size, alignment and class are one load away.
 
 mod bit_precise;
@@ -36,10 +36,12 @@ bitflags::bitflags! {
         const ATOMIC = 8;
         /// Stored in the byte order that is not the target's, as `scalar_storage_order` has members stored.
         const REVERSED = 16;
+        /// `__flash`: in the address space of code.
+        const FLASH = 32;
     }
 }
 
-const QUALIFIER_BITS: u32 = 5;
+const QUALIFIER_BITS: u32 = 6;
 
 /// A type with its qualifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -152,6 +154,12 @@ impl Type {
     #[inline]
     pub fn is_reversed(self) -> bool {
         self.qualifiers().contains(Qualifiers::REVERSED)
+    }
+
+    /// Whether it is `__flash`.
+    #[inline]
+    pub fn is_in_flash(self) -> bool {
+        self.qualifiers().contains(Qualifiers::FLASH)
     }
 
     /// The type without some qualifiers.

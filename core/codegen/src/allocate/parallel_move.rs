@@ -43,7 +43,14 @@ impl Readers {
     fn block(&self, function: &MachineFunction, step: &Move) -> bool {
         match step.to {
             Location::Register(register) => {
-                function.class(step.value).units_of(register).any(|unit| self.units[usize::from(unit)] > 0)
+                // A machine whose registers overlap in part moves between those in the right order.
+                let class = function.class(step.value);
+                let own = if let Location::Register(from) = step.from {
+                    class.units_of(from)
+                } else {
+                    RegisterSet::EMPTY
+                };
+                class.units_of(register).any(|unit| self.units[usize::from(unit)] > own.contains(unit).into())
             }
             Location::Memory(slot) => self.slots[slot] > 0,
             Location::Constant(_) => false,

@@ -17,7 +17,7 @@ use crate::{
 
 const fn class(allocatable: u64, units: u8, widest: Type) -> RegisterClass {
     let allocatable = RegisterSet(allocatable);
-    RegisterClass { allocatable, preferred: allocatable, units, widest, spill_bytes: 1 }
+    RegisterClass { allocatable, preferred: allocatable, order: &[], units, widest, spill_bytes: 1 }
 }
 
 static FILE: RegisterFile = RegisterFile {

@@ -82,8 +82,8 @@ impl Rewriter<'_> {
             Condition::FloatOrdered => (Stem::UNORDERED, Condition::Equal),
             _ => (Stem::UNORDERED, Condition::NotEqual),
         };
-        let (order, zero) =
-            (self.call_runtime(stem, &operands, self.int())?, self.builder.integer(self.int(), 0));
+        let result = if self.favours_bytes { Type::I8 } else { self.int() };
+        let (order, zero) = (self.call_runtime(stem, &operands, result)?, self.builder.integer(result, 0));
         Some(self.builder.compare(with_zero, ty, order, zero))
     }
 

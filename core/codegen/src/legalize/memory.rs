@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 
 use embcc_base::ByteOrder;
 use embcc_ir::{
-    Access, Align, BinaryOp, Extension, FrameArea, Inst, Place, SignatureId, SlotData, Type, Value,
+    Access, AccessKind, Align, BinaryOp, Extension, FrameArea, Inst, Place, SignatureId, SlotData, Type,
+    Value,
 };
 
 use super::Rewriter;
@@ -19,8 +20,14 @@ impl Rewriter<'_> {
     }
 
     fn build_copy(&mut self, access: Access, operands @ [destination, source, size]: [Value; 3]) {
+        let is_program = access.kind == AccessKind::Program;
+        let written = if is_program { Access::plain(access.align) } else { access };
         let Some(chunks) = self.chunks(size, access.align) else {
-            self.call_runtime(Stem::COPY, &operands, Type::Void);
+            self.call_runtime(
+                if is_program { Stem::COPY_FROM_PROGRAM } else { Stem::COPY },
+                &operands,
+                Type::Void,
+            );
             return;
         };
         for group in chunks.chunks(1 + usize::from(self.pairs_accesses)) {
@@ -29,7 +36,7 @@ impl Rewriter<'_> {
                 *chunk = self.builder.load(ty, source, offset, access.at_offset(offset));
             }
             for (chunk, &(offset, _)) in loaded.into_iter().zip(group) {
-                self.builder.store(destination, offset, chunk, access.at_offset(offset));
+                self.builder.store(destination, offset, chunk, written.at_offset(offset));
             }
         }
     }
@@ -51,7 +58,11 @@ impl Rewriter<'_> {
 
     /// The offsets and types that cover `size` bytes, if that is a constant and they are few enough.
     fn chunks(&self, size: Value, align: Align) -> Option<Vec<(i64, Type)>> {
-        let most = if self.options.for_size() { 3 } else { 8 };
+        let most = match (self.options.for_size(), self.favours_bytes) {
+            (true, true) => 2,
+            (true, false) | (false, true) => 3,
+            (false, false) => 8,
+        };
         let size = self.builder.function.as_bits(size)? as u64;
         let (mut chunks, mut offset) = (Vec::new(), 0);
         while offset < size {

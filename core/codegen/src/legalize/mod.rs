@@ -8,6 +8,7 @@ mod atomic;
 mod float;
 mod integer;
 mod memory;
+mod narrow;
 mod runtime;
 mod switch;
 mod wide;
@@ -28,6 +29,7 @@ use crate::{Machine, Options, Refusal};
 pub(crate) struct Legalizer {
     blocks: Vec<Block>,
     cfg: Cfg,
+    narrower: narrow::Narrower,
 }
 
 /// A builder ahead of the instruction to rewrite, and what is known of the machine.
@@ -38,6 +40,7 @@ struct Rewriter<'a> {
     runtime_abi: &'a dyn Abi,
     byte_order: ByteOrder,
     word: Type,
+    favours_bytes: bool,
     copy_type: &'a dyn Fn(u64, Align) -> Type,
     has_float: &'a dyn Fn(Type) -> bool,
     pairs_accesses: bool,
@@ -62,6 +65,7 @@ impl Legalizer {
             runtime_abi: machine.runtime_abi(),
             byte_order: module.byte_order,
             word: machine.word(),
+            favours_bytes: machine.favours_bytes(),
             copy_type: &|bytes, align| machine.copy_type(bytes, align),
             has_float: &|ty| machine.has_float(ty),
             pairs_accesses: machine.pairs_accesses(),
@@ -88,6 +92,11 @@ impl Legalizer {
             self.remove_unreachable(rewriter.builder.function);
             self.rewrite_all(machine, &mut rewriter, false)?;
             widest = half;
+        }
+        if machine.favours_bytes() {
+            self.cfg.compute(rewriter.builder.function);
+            self.remove_unreachable(rewriter.builder.function);
+            self.narrower.run(&mut rewriter.builder, &self.cfg, module.byte_order);
         }
         Ok(())
     }
@@ -146,7 +155,9 @@ impl Rewriter<'_> {
                 Inst::MemoryCopy(access, operands) => self.copy_memory(value, access, operands),
                 Inst::MemoryFill(access, operands) => self.fill_memory(value, access, operands),
                 Inst::Call { signature, .. }
-                    if is_first && function.signatures[signature].stack_bytes > 0 =>
+                    if is_first
+                        && !machine.pushes_arguments()
+                        && function.signatures[signature].stack_bytes > 0 =>
                 {
                     self.copy_arguments(value, signature);
                 }

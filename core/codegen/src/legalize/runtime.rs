@@ -26,7 +26,7 @@ macro_rules! stems {
 }
 
 stems! {
-    COPY "memcpy"
+    COPY "memcpy" COPY_FROM_PROGRAM "memcpy_P"
     FILL "memset"
     COMPARE_EXCHANGE "__sync_val_compare_and_swap_#"
     SQUARE_ROOT "sqrt$"
@@ -107,7 +107,12 @@ pub fn routine_name(id: SymbolId) -> Option<String> {
 impl Rewriter<'_> {
     /// C's `int`.
     pub(super) fn int(&self) -> Type {
-        self.word.clamp(Type::I16, Type::I32)
+        self.index().clamp(Type::I16, Type::I32)
+    }
+
+    /// The type that indexes a table.
+    pub(super) fn index(&self) -> Type {
+        self.word.min(self.builder.function.pointer)
     }
 
     pub(super) fn call_runtime(&mut self, stem: Stem, arguments: &[Value], result: Type) -> Option<Value> {

@@ -52,7 +52,7 @@ impl Rewriter<'_> {
             options if options.for_size() => 3,
             _ => 8,
         };
-        let clusters = cluster(&arms, sparseness, self.word);
+        let clusters = cluster(&arms, sparseness, self.index());
         let mut lowering = Lowering { rewriter: self, subject, default: targets[0], edges: Vec::new() };
         lowering.search(&clusters);
         let mut edges = lowering.edges;
@@ -131,7 +131,7 @@ impl Lowering<'_, '_> {
             self.leave_if(is_equal, target, otherwise);
         } else {
             // A table that starts near 0 may as well start there, which saves the subtraction.
-            let is_bit_test = fits_bit_test(arms, self.rewriter.word);
+            let is_bit_test = fits_bit_test(arms, self.rewriter.index());
             let base = if !is_bit_test && (0..=2).contains(&low) { 0 } else { low };
             let index = self.rewriter.builder.binary_with(BinaryOp::Add, self.subject, base.wrapping_neg());
             let last = arms[arms.len() - 1].0.high.wrapping_sub(base);
@@ -142,7 +142,7 @@ impl Lowering<'_, '_> {
                 let inside = self.rewriter.builder.new_block();
                 self.rewriter.builder.branch(is_inside, inside, otherwise, Likelihood::Unknown);
                 self.rewriter.builder.start_block(inside);
-                let index = self.rewriter.builder.resize(index, self.rewriter.word, Extension::Zero);
+                let index = self.rewriter.builder.resize(index, self.rewriter.index(), Extension::Zero);
                 let values = arms.iter().flat_map(|&(case, target)| {
                     (case.low..=case.high).map(move |value| ((value - base) as usize, target))
                 });
@@ -158,7 +158,7 @@ impl Lowering<'_, '_> {
 
     fn test_bit(&mut self, index: Value, mask: i64, target: Block) {
         let builder = &mut self.rewriter.builder;
-        let mask = builder.integer(self.rewriter.word, mask);
+        let mask = builder.integer(builder.function.ty(index), mask);
         let shifted = builder.binary(BinaryOp::UnsignedShiftRight, mask, index);
         let is_set = builder.binary_with(BinaryOp::And, shifted, 1);
         self.note_edge(self.default);

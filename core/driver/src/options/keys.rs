@@ -173,6 +173,7 @@ pub(crate) enum InspectKey {
 pub(crate) enum MachineKey {
     Board,
     Cpu,
+    Mcu,
     Architecture,
     Abi,
     Fpu,

@@ -214,6 +214,7 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Processor" {
         CC, ["--board=<name>"], [] => Machine(MachineKey::Board), "Build for this board: its processor, memories, start-up code and console";
+        CC, ["--mcu=<name>"], ["-mmcu=<name>"] => Machine(MachineKey::Mcu), "AVR: build for this chip, atmega328p or atmega2560";
         CC, ["--cpu=<name>"], ["-mcpu=<name>"] => Machine(MachineKey::Cpu), "Build for this CPU";
         CC, ["--isa=<name>"], ["-march=<name>"] => Machine(MachineKey::Architecture), "Build for this instruction set";
         CC, ["--abi=<name>"], ["-mabi=<name>"] => Machine(MachineKey::Abi), "Follow this calling convention";
@@ -226,10 +227,10 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--isa=arm"], ["-marm"] => Machine(MachineKey::Thumb(false)), "Arm: ask for A32 instructions, which no Cortex-M has";
         CC, ["--unaligned-access"], ["-munaligned-access", "-mno-strict-align"] => Machine(MachineKey::UnalignedAccess(true)), "Let code load and store at any address";
         CC, ["--no-unaligned-access"], ["-mno-unaligned-access", "-mstrict-align"] => Machine(MachineKey::UnalignedAccess(false)), "Reach what may be misaligned in smaller pieces";
-        CC, ["--save-restore"], ["-msave-restore"] => Machine(MachineKey::SaveRestore(true)), "RISC-V: allow shared routines to save and restore registers";
-        CC, ["--no-save-restore"], ["-mno-save-restore"] => Machine(MachineKey::SaveRestore(false)), "RISC-V: save and restore registers in each function";
-        CC, [], ["-mrelax"] => Machine(MachineKey::Relax(true)), "RISC-V: let the linker shorten calls and addresses (default)";
-        CC, [], ["-mno-relax"] => Machine(MachineKey::Relax(false)), "RISC-V: cancel -mrelax";
+        CC, ["--save-restore"], ["-msave-restore", "-mcall-prologues"] => Machine(MachineKey::SaveRestore(true)), "RISC-V, AVR: allow shared routines to save and restore registers";
+        CC, ["--no-save-restore"], ["-mno-save-restore", "-mno-call-prologues"] => Machine(MachineKey::SaveRestore(false)), "RISC-V, AVR: save and restore registers in each function";
+        CC, [], ["-mrelax"] => Machine(MachineKey::Relax(true)), "RISC-V, AVR: let the linker shorten calls and addresses (default)";
+        CC, [], ["-mno-relax"] => Machine(MachineKey::Relax(false)), "RISC-V, AVR: cancel -mrelax";
         CC, ["--cmse"], ["-mcmse"] => Machine(MachineKey::Cmse), "Arm: build for TrustZone's secure state";
         CC, ["--no-sse"], ["-mno-sse", "-mno-sse2"] => Machine(MachineKey::Sse(false)), "x86-64: touch no vector register, and refuse code that needs one";
         CC, [], ["-msse", "-msse2"] => Machine(MachineKey::Sse(true)), "x86-64: use SSE2 (default)";
@@ -289,7 +290,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, [], ["-gc-sections"] => Link(LinkKey::GcSections(true)), "As --gc-sections";
         LD, ["--fatal-warnings"], [] => Link(LinkKey::FatalWarnings(true)), "Fail if the linker gives a warning";
         LD, ["--no-fatal-warnings"], [] => Link(LinkKey::FatalWarnings(false)), "Cancel --fatal-warnings";
-        LD, ["--relax"], [] => Link(LinkKey::Relax(true)), "RISC-V: shorten calls and addresses (default)";
+        LD, ["--relax"], [] => Link(LinkKey::Relax(true)), "RISC-V, AVR: shorten calls and addresses (default)";
         LD, ["--no-relax"], [] => Link(LinkKey::Relax(false)), "Cancel --relax";
         LD, ["--optimize-size"], [] => Link(LinkKey::ForSize), "Fold equal functions, share the ends of strings and pack sections, as embcc does at -Os and -Oz";
         LD, ["--icf=safe"], [] => Link(LinkKey::FoldCode(true)), "Keep one copy of equal functions whose addresses are not taken";

@@ -5,6 +5,7 @@
 mod board;
 mod default;
 mod expression;
+mod harvard;
 mod hosted;
 mod parser;
 mod pattern;
@@ -230,7 +231,10 @@ impl Script {
                 _ if options.loading != Loading::Plain => {
                     loader.parse_text("<default layout>", hosted::layout(target, options))?
                 }
-                Some(board) => loader.parse_text(
+                board if target.data_model.has_program_space => {
+loader.parse_text("<default layout>", harvard::layout(target, board))?
+}
+Some(board) => loader.parse_text(
                     &format!("<board {}>", board.name),
                     board::layout(board, &target.architecture.script),
                 )?,

@@ -261,7 +261,7 @@ impl Machine for Assembler {
         let is_compressed = Features::of_object(format.flags, format.is_64_bit).contains(Features::C);
         Some(Relaxation {
             marker: R_RISCV_RELAX,
-            alignment: R_RISCV_ALIGN,
+            alignment: Some(R_RISCV_ALIGN),
             differences: [0, 1, 2, 3].map(|log2| [R_RISCV_ADD8 + log2, R_RISCV_SUB8 + log2]),
             relaxable_kinds: RELAXABLE,
             step: if is_compressed { 2 } else { 4 },

@@ -272,6 +272,9 @@ impl Parser<'_> {
                 false => (Warning::IncompatiblePointerTypes, "has an incompatible pointer type"),
             });
         }
+        if from.is_in_flash() != to.is_in_flash() {
+            return Some((Warning::IncompatiblePointerTypes, "mixes pointers to flash and to RAM"));
+        }
         if from.is_reversed() != to.is_reversed() && !from.is_void() && !to.is_void() {
             return Some((Warning::IncompatiblePointerTypes, "changes the byte order of what is pointed to"));
         }

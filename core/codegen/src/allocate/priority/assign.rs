@@ -14,6 +14,9 @@ const LENGTH_BIAS: u64 = 48;
 /// After so many evictions a bundle stops evicting others, which bounds the work.
 const MOST_EVICTIONS: u8 = 4;
 
+/// An operand may [lean](Constraint::Rather) towards one of the first so many subsets.
+const MOST_LEANINGS: usize = 8;
+
 /// What it costs to save and restore one more register, in the unit of a bundle's benefit.
 pub(super) fn saving_cost(function: &MachineFunction) -> u64 {
     function.frame.opening.map_or(ENTRY_FREQUENCY, |opening| function.blocks[opening].frequency).into()
@@ -22,7 +25,24 @@ pub(super) fn saving_cost(function: &MachineFunction) -> u64 {
 /// Whether the value of `operand` must itself be in a register there.
 #[inline]
 pub(super) fn needs_register(operand: &Operand) -> bool {
-    matches!(operand.constraint, Constraint::Register | Constraint::Subset(_))
+    matches!(operand.constraint, Constraint::Register | Constraint::Subset(_) | Constraint::Rather(_))
+}
+
+/// The free register that is worth most once its saving has been paid for.
+fn best_by_worth(
+    function: &MachineFunction,
+    value: VirtualRegister,
+    free: RegisterSet,
+    worth: impl Fn(Register) -> u64,
+) -> Option<Register> {
+    let (class, unsaved) = (function.class(value), function.registers.callee_saved & !function.frame.written);
+    let cost = |register| 2 * saving_cost(function) * u64::from((class.units_of(register) & unsaved).count());
+    let net = |register: Register| worth(register) as i64 - cost(register) as i64;
+    let most = Iterator::max(free.map(net))?;
+    let best = free
+        .filter(|register| net(*register) == most)
+        .fold(RegisterSet::EMPTY, |all, register| all | RegisterSet::only(register));
+    function.registers.choose(class, best, function.frame.written)
 }
 
 impl Priority {
@@ -186,18 +206,32 @@ impl Priority {
                 wished.insert(register, wished.get(&register).unwrap_or(&0) + u64::from(weight)).ok();
             }
         };
+        let mut leanings = [0; MOST_LEANINGS];
         if matches!(data.stage, Stage::Whole | Stage::Region(0)) {
             self.groups.wishes(data.group).for_each(|(wanted, weight)| match wanted {
                 Wish::Register(register) => wish(Some(register), weight),
                 Wish::SameAs(other) => wish(self.groups.last_register(other), weight),
+                Wish::Among(subset) => leanings[usize::from(subset)] += u64::from(weight),
             });
         } else {
             wish(self.groups.last_register(data.group), 1);
             for used in &self.bundles.uses[data.uses.indices()] {
-                if let Constraint::Fixed(register) = function.operands[used.operand as usize].constraint {
-                    wish(Some(register), used.frequency);
+                match function.operands[used.operand as usize].constraint {
+                    Constraint::Fixed(register) => wish(Some(register), used.frequency),
+                    Constraint::Rather(subset) => {
+                        leanings[usize::from(subset)] += u64::from(used.frequency / 2)
+                    }
+                    _ => {}
                 }
             }
+        }
+        if leanings != [0; MOST_LEANINGS] {
+            return best_by_worth(function, data.group, free, |register| {
+                let subsets = function.registers.subsets.iter().zip(leanings);
+                let leaning: u64 =
+                    subsets.filter(|(subset, _)| subset.contains(register)).map(|(_, weight)| weight).sum();
+                leaning + wished.get(&register).unwrap_or(&0)
+            });
         }
         let favourite = wished.iter().max_by_key(|(_, weight)| **weight).map(|(register, _)| *register);
         favourite

@@ -18,6 +18,8 @@ const NONE: u32 = u32::MAX;
 pub(super) enum Wish {
     Register(Register),
     SameAs(VirtualRegister),
+    /// Any of a subset.
+    Among(u8),
 }
 
 #[derive(Clone, Copy)]
@@ -130,6 +132,9 @@ impl Groups {
             for instruction in &function.instructions[data.instructions.indices()] {
                 let operands = &function.operands[instruction.operands()];
                 for operand in operands {
+                    if let Constraint::Rather(subset) = operand.constraint {
+                        self.wish(operand.value, Wish::Among(subset), frequency / 2);
+                    }
                     if let Constraint::Fixed(register) = operand.constraint {
                         self.wish(operand.value, Wish::Register(register), frequency);
                     } else if operand.role == Role::ReusableUse {

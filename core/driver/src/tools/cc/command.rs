@@ -75,7 +75,8 @@ impl Command {
         };
         command.options.system_library = machine.system_library(session.host, &command.options.processor)?;
         command.link.is_hosted = !command.options.target().system.is_bare;
-        command.link.options.linker.board = machine.board()?;
+        command.link.options.linker.board =
+            machine.board()?.or(command.options.processor.board.and_then(embcc_targets::Board::named));
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =
             environment("SOURCE_DATE_EPOCH").as_deref().map(epoch).transpose()?;

@@ -62,6 +62,7 @@ impl MachineOptions {
         match key {
             MachineKey::Board => self.board = value,
             MachineKey::Cpu => choices.cpu = value,
+            MachineKey::Mcu => choices.mcu = value,
             MachineKey::Architecture => choices.architecture = value,
             MachineKey::Abi => choices.abi = value,
             MachineKey::Fpu => choices.fpu = value,
@@ -116,6 +117,10 @@ impl MachineOptions {
         check(target)?;
         let mut processor = own.processor(&board.choices(self.choices.clone())).map_err(Failure::Usage)?;
         processor.macros.extend(board.predefined_macros());
+        let own_chip = own.processor(&board.choices(Choices::default())).map_err(Failure::Usage)?.board;
+        if let (true, Some(chip)) = (processor.board != own_chip, &self.choices.mcu) {
+            return Err(Failure::Usage(format!("the board '{}' cannot run code for '{chip}'", board.name)));
+        }
         check(processor.target).map(|()| processor)
     }
 

@@ -54,7 +54,7 @@ impl Simplifier<'_> {
         let (Inst::Load { address, offset, access }, ty) = (self.inst(load), self.function.ty(load)) else {
             return None;
         };
-        if !access.is_plain() {
+        if self.function.has_side_effects(load) {
             self.pass_write(load);
             return None;
         } else if let Inst::SymbolAddress(symbol) = self.inst(address)
@@ -62,7 +62,7 @@ impl Simplifier<'_> {
             && let Some(constant) = u64::try_from(offset).ok().and_then(|offset| self.read(data, offset, ty))
         {
             return Some(constant);
-        } else if self.mode != Mode::Loads {
+        } else if self.mode != Mode::Loads || !access.is_plain() {
             return None;
         }
         let location = self.locate(address, offset, ty);

@@ -1,0 +1,13 @@
+//! The instruction set. One table gives the encoder, the parser and the printer.
+
+pub(crate) mod field;
+mod instruction;
+mod machine;
+mod parse;
+mod table;
+
+pub(crate) use field::Part;
+pub(crate) use instruction::{Immediate, Instruction};
+pub use machine::Assembler;
+pub(crate) use parse::register_number;
+pub(crate) use table::Mnemonic;

@@ -1,0 +1,133 @@
+//! AVR: two chips of the megaAVR family, with the data model of avr-gcc.
+
+use alloc::format;
+use alloc::string::String;
+
+use embcc_base::{ByteOrder, FloatFormat};
+
+use crate::{
+    Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
+};
+
+/// Where ELF files put the data address space.
+pub const DATA_ORIGIN: u32 = 0x80_0000;
+/// Where they put the EEPROM.
+pub const EEPROM_ORIGIN: u32 = 0x81_0000;
+/// What ELF's flags say of a chip that is [`Features::LARGE`].
+pub const LARGE_ARCHITECTURE: u32 = 6;
+
+bitflags::bitflags! {
+    /// The bits of [`Processor::features`].
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Features: u64 {
+        /// More than 128 KiB of flash: return addresses have three bytes, and there are `elpm` and `eicall`.
+        const LARGE = 1;
+        /// The linker may shorten calls.
+        const RELAX = 1 << 1;
+        /// Shared routines save and restore registers.
+        const CALL_PROLOGUES = 1 << 2;
+        /// They do not, even at `-Oz`.
+        const NO_CALL_PROLOGUES = 1 << 3;
+    }
+}
+
+/// Each with its macro, the number of its architecture, and a board whose memories are its own.
+const CHIPS: [(&str, &str, u32, &str); 2] = [
+    ("atmega328p", "__AVR_ATmega328P__", 5, "uno"),
+    ("atmega2560", "__AVR_ATmega2560__", LARGE_ARCHITECTURE, "mega2560"),
+];
+
+const LARGE_MACROS: [&str; 5] = [
+    "__AVR_3_BYTE_PC__",
+    "__AVR_HAVE_EIJMP_EICALL__",
+    "__AVR_HAVE_ELPM__",
+    "__AVR_HAVE_ELPMX__",
+    "__AVR_HAVE_RAMPZ__",
+];
+
+fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
+    let name = choices.mcu.as_deref().unwrap_or(CHIPS[0].0);
+    let &(name, chip, architecture, board) = CHIPS.iter().find(|chip| chip.0 == name).ok_or_else(|| {
+        format!("'-mmcu={name}' is not supported; choose one of {}", CHIPS.map(|chip| chip.0).join(", "))
+    })?;
+    let mut features = Features::empty();
+    features.set(Features::LARGE, architecture == LARGE_ARCHITECTURE);
+    features.set(Features::RELAX, choices.relax != Some(false));
+    features.set(Features::CALL_PROLOGUES, choices.save_restore == Some(true));
+    features.set(Features::NO_CALL_PROLOGUES, choices.save_restore == Some(false));
+    let sized = if features.contains(Features::LARGE) { &LARGE_MACROS[..] } else { &["__AVR_2_BYTE_PC__"] };
+    let flags = sized.iter().chain([&chip]).map(|name| (*name, "1".into()));
+    let named = [("__AVR_ARCH__", format!("{architecture}")), ("__AVR_DEVICE_NAME__", name.into())];
+    Ok(Processor {
+        features: features.bits(),
+        elf_flags: architecture,
+        macros: flags.chain(named).collect(),
+        board: Some(board),
+        ..Processor::plain(target)
+    })
+}
+
+static ARCHITECTURE: Architecture = Architecture {
+    name: "avr",
+    elf_machine: 83,
+    embx_machine: None,
+    page_size: 1,
+    image_base: 0,
+    macros: &[
+        ("__AVR", "1"),
+        ("__AVR__", "1"),
+        ("__AVR_ENHANCED__", "1"),
+        ("__AVR_MEGA__", "1"),
+        ("__AVR_HAVE_16BIT_SP__", "1"),
+        ("__AVR_HAVE_JMP_CALL__", "1"),
+        ("__AVR_HAVE_LPMX__", "1"),
+        ("__AVR_HAVE_MOVW__", "1"),
+        ("__AVR_HAVE_MUL__", "1"),
+        ("__AVR_HAVE_SPH__", "1"),
+        ("__AVR_SFR_OFFSET__", "0x20"),
+        ("__FLASH", "1"),
+    ],
+    addends_in_place: false,
+    options: &["-mmcu", "-mrelax", "-msave-restore"],
+    resolve,
+};
+
+const fn unaligned(size: u8) -> ScalarLayout {
+    ScalarLayout { size, align: 1 }
+}
+
+const MODEL: DataModel = DataModel {
+    byte_order: ByteOrder::Little,
+    char_is_signed: true,
+    short: unaligned(2),
+    int: unaligned(2),
+    long: unaligned(4),
+    long_long: unaligned(8),
+    int128: None,
+    pointer: unaligned(2),
+    float: (unaligned(4), FloatFormat::Binary32),
+    double: (unaligned(4), FloatFormat::Binary32),
+    long_double: (unaligned(4), FloatFormat::Binary32),
+    unsuffixed_float: FloatRank::Double,
+    size_rank: IntegerRank::Int,
+    int32_rank: IntegerRank::Long,
+    int64_rank: IntegerRank::LongLong,
+    fast_ranks: [IntegerRank::Char, IntegerRank::Int, IntegerRank::Long],
+    wchar_rank: IntegerRank::Int,
+    wchar_is_signed: true,
+    short_enums: false,
+    unnamed_bit_fields_align: false,
+    biggest_alignment: 1,
+    large_array_alignment: 1,
+    widest_atomic: 1,
+    va_list: VaList::Pointer,
+    has_program_space: true,
+};
+
+pub(crate) static BARE: Target = Target {
+    triple: "avr",
+    aliases: &["avr-none", "avr-elf", "avr-none-elf", "avr-unknown-elf"],
+    architecture: &ARCHITECTURE,
+    system: &crate::BARE,
+    data_model: &MODEL,
+};

@@ -16,7 +16,7 @@ typedef _Float128 Float128;
 
 // Zero and infinity are unpacked as powers of two so far out of range that any result which depends on
 // them underflows or overflows. Only the invalid operations are then special cases.
-enum { ZERO_EXPONENT = -(1 << 17), INFINITE_EXPONENT = 1 << 17 };
+enum { INFINITE_EXPONENT = 1 << (sizeof(int) > 2 ? 17 : 13), ZERO_EXPONENT = -INFINITE_EXPONENT };
 
 enum kind { FINITE = 0, ZERO = 1, INFINITE = 2, NOT_A_NUMBER = 4 };
 

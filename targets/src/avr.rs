@@ -63,6 +63,8 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
         elf_flags: architecture,
         macros: flags.chain(named).collect(),
         board: Some(board),
+        // The fast versions of <math.h> need a double of 64 bits.
+        forbidden_registers: Some("#include \"binary64.h\""),
         ..Processor::plain(target)
     })
 }

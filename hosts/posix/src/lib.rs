@@ -1,6 +1,7 @@
 //! EmbCC for Linux and macOS: the [`Host`](embcc_base::Host) on Rust's standard library, and what the
 //! programs' `main` functions share.
 
+mod console;
 mod files;
 mod host;
 mod links;

@@ -93,3 +93,9 @@ pub(crate) fn wake(child: &Child) {
     // SAFETY: the call touches no memory, and nobody can reap the child while it is borrowed.
     unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGCONT) };
 }
+
+/// Ends `child` at once.
+pub(crate) fn stop(child: &Child) {
+    // SAFETY: as in `wake`.
+    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGKILL) };
+}

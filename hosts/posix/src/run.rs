@@ -1,7 +1,7 @@
 //! `embcc run`: builds a program and runs it, on this machine or in QEMU.
 //!
 //! The program inherits the standard streams, and its status becomes ours. An emulated board's console is QEMU's
-//! standard input and output; the status and reports of faults come by semihosting.
+//! standard input and output; the status and reports of faults come by semihosting, or else over the console.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
@@ -88,13 +88,16 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
     let mut command = Command::new(family.emulator);
     command.args(["-machine", board.emulated_as]).args(family.emulator_options);
     command.args(["-nodefaults", "-nic", "none", "-display", "none", "-monitor", "none", "-serial", "stdio"]);
-    command.args(["-semihosting-config", "enable=on,target=native,userspace=on", "-kernel"]);
+    match family.has_semihosting {
+        true => command.args(["-semihosting-config", "enable=on,target=native,userspace=on", "-kernel"]),
+        false => command.stdout(Stdio::piped()).arg("-bios"),
+    };
     command.arg(file.lend()).stderr(Stdio::piped());
     let failed = |error: io::Error| failure(family.emulator, family.emulator_package, &error);
     let mut child = crate::process::end_with_us(&mut command).spawn().map_err(failed)?;
-    let complaints = child.stderr.take();
+    let (complaints, console) = (child.stderr.take(), child.stdout.take());
     let (finished, has_finished) = mpsc::channel::<()>();
-    let has_locked_up = thread::scope(|scope| {
+    let (has_locked_up, relayed) = thread::scope(|scope| {
         // QEMU does not notice that some UARTs have begun to take input until something else wakes it.
         let child = &child;
         scope.spawn(move || {
@@ -103,10 +106,22 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
             }
         });
         let _finished = finished;
-        complaints.is_some_and(pass_on)
+        let relay = console.map(|console| {
+            scope.spawn(move || {
+                let status =
+                    crate::console::relay(BufReader::new(console), &mut io::stdout(), &mut io::stderr());
+                crate::process::stop(child);
+                status
+            })
+        });
+        (complaints.is_some_and(pass_on), relay.and_then(|relay| relay.join().ok()))
     });
     let status = child.wait().map_err(failed)?;
-    if has_locked_up {
+    if let Some(status) =
+        relayed.transpose().map_err(|error| format!("cannot pass on the output: {error}"))?.flatten()
+    {
+        return Ok(status);
+    } else if has_locked_up {
         complain("the processor locked up: it could not handle a fault");
         return Ok(STATUS_OF_FAULT);
     } else if status.code().is_none() {

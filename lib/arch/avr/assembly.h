@@ -1,0 +1,36 @@
+// What the assembly members share.
+
+#define ENTRY(name) .type name, @function $ name:
+#define FUNCTION(name) .section .text.name, "ax", @progbits $ .balign 2 $ ENTRY(name)
+#define END(name) .size name, . - name
+
+// One instruction on the lowest byte of an integer, and another on each byte above.
+.macro chain first, rest, count, left, right
+        \first  \left, \right
+        .if \count > 1
+        chain   \rest, \rest, \count - 1, \left + 1, \right + 1
+        .endif
+.endm
+
+// Likewise with one operand, in the direction of `step`.
+.macro ripple first, rest, count, register, step=1
+        \first  \register
+        .if \count > 1
+        ripple  \rest, \rest, \count - 1, \register + \step, \step
+        .endif
+.endm
+
+// Likewise with the same second operand throughout.
+.macro spread first, rest, count, register, operand
+        \first  \register, \operand
+        .if \count > 1
+        spread  \rest, \rest, \count - 1, \register + 1, \operand
+        .endif
+.endm
+
+// Of an integer in the upper registers.
+.macro negate count, register
+        ripple  com, com, \count - 1, \register + 1
+        neg     \register
+        spread  sbci, sbci, \count - 1, \register + 1, 0xff
+.endm

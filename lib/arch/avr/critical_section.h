@@ -1,0 +1,13 @@
+// Keeps interrupt handlers out of the atomic routines.
+
+#include <avr/io.h>
+
+static inline unsigned long enter_critical_section(__attribute__((unused)) const void *object) {
+    unsigned char status = SREG;
+    __asm__ volatile("cli" : : : "memory");
+    return status;
+}
+
+static inline void leave_critical_section(unsigned long status) {
+    __asm__ volatile("out __SREG__, %0" : : "r"((unsigned char)status) : "memory");
+}

@@ -14,7 +14,7 @@
 //! `MODE(__add, 3)` is `__addsf3` and so on. The member is empty on a processor that lacks its mode.
 //! `<stdbit.h>`'s suffixes serve as modes too, with no width.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -109,6 +109,8 @@ struct Index {
     headers: Table,
     private_headers: Table,
     symbols: Table,
+    /// Machines, each with a portable folder that it does without.
+    unsuited: BTreeSet<(String, String)>,
 }
 
 impl Index {
@@ -117,6 +119,13 @@ impl Index {
             let path = format!("{folder}/{}", entry?.file_name().to_string_lossy());
             if Path::new(&path).is_dir() {
                 self.add_folder(&path)?;
+            } else if let Some(machine) =
+                path.strip_prefix("arch/").and_then(|rest| rest.strip_suffix("/unsuited.txt"))
+            {
+                let list = fs::read_to_string(&path)?;
+                self.unsuited.extend(
+                    list.lines().filter_map(|line| Some((machine.into(), line.split_once(": ")?.0.into()))),
+                );
             } else if [".c", ".h", ".s", ".S"].iter().any(|extension| path.ends_with(extension)) {
                 // Line ends must not depend on how the repository was checked out.
                 self.add_file(&path, fs::read_to_string(&path)?.replace("\r\n", "\n"));
@@ -178,6 +187,7 @@ impl Index {
             writeln!(output, "File {{ path: {path:?}, source: {source:?} }},")?;
         }
         writeln!(output, "];")?;
+        writeln!(output, "static UNSUITED: &[(&str, &str)] = &{:?};", Vec::from_iter(&self.unsuited))?;
         let paths: Vec<&String> = self.sources.keys().collect();
         self.headers.write("HEADERS", &paths, &mut output)?;
         self.private_headers.write("PRIVATE_HEADERS", &paths, &mut output)?;

@@ -17,8 +17,13 @@
 #define O_NONBLOCK 0x800
 #define O_NDELAY O_NONBLOCK
 #define O_DSYNC 0x1000
+#if __SIZEOF_INT__ == 2
+#define O_CLOEXEC 0x4000
+#define O_SYNC 0x10
+#else
 #define O_CLOEXEC 0x80000
 #define O_SYNC 0x101000
+#endif
 
 #define F_DUPFD 0
 #define F_GETFD 1

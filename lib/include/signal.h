@@ -61,10 +61,17 @@ int raise(int);
 #define SA_NOCLDSTOP 1
 #define SA_NOCLDWAIT 2
 #define SA_SIGINFO 4
+#if __SIZEOF_INT__ == 2
+#define SA_ONSTACK 0x08
+#define SA_RESTART 0x10
+#define SA_NODEFER 0x40
+#define SA_RESETHAND 0x80
+#else
 #define SA_ONSTACK 0x08000000
 #define SA_RESTART 0x10000000
 #define SA_NODEFER 0x40000000
 #define SA_RESETHAND 0x80000000
+#endif
 
 #define SS_DISABLE 2
 #define MINSIGSTKSZ 4096

@@ -5,7 +5,8 @@
 //! binary search and nothing happens at start-up.
 //!
 //! Files lie in layers. From the most particular to the least: `os/SYSTEM/MACHINE`, `os/SYSTEM`,
-//! `arch/MACHINE`, then the portable folders. The first layer that has a name provides it.
+//! `arch/MACHINE`, then the portable folders. The first layer that has a name provides it. A machine's
+//! `unsuited.txt` names the portable folders that it does without.
 //!
 //! ```
 //! let library = embcc_lib::Library::new("linux", "x86_64");
@@ -128,6 +129,7 @@ impl<'a> Library<'a> {
         entry.system.is_none_or(|system| system == self.system)
             && entry.architecture.is_none_or(|architecture| architecture == self.architecture)
             && (!self.is_freestanding || entry.is_for_compiler())
+&& !UNSUITED.iter().any(|(machine, folder)| { *machine == self.architecture && entry.file().path.starts_with(folder) })
             && self.avoided.is_none_or(|text| !entry.file().source.contains(text))
     }
 

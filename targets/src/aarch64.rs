@@ -156,6 +156,7 @@ const AAPCS64: DataModel = DataModel {
     bit_ints_use_int128: true,
     unnamed_bit_fields_align: true,
     large_array_alignment: 1,
+    has_program_space: false,
     va_list: VaList::Record {
         tag: "__va_list",
         members: &[

@@ -63,8 +63,7 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
         elf_flags: architecture,
         macros: flags.chain(named).collect(),
         board: Some(board),
-        // The fast versions of <math.h> need a double of 64 bits.
-        forbidden_registers: Some("#include \"binary64.h\""),
+
         ..Processor::plain(target)
     })
 }
@@ -73,7 +72,7 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "avr",
     elf_machine: 83,
     embx_machine: None,
-    page_size: 1,
+    page_size: 0x1000,
     image_base: 0,
     macros: &[
         ("__AVR", "1"),

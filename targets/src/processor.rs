@@ -137,8 +137,7 @@ pub struct Processor {
     pub placement: Placement,
     /// Predefined macros beyond those of the architecture, as names and values.
     pub macros: Vec<(&'static str, String)>,
-    /// Library members with this text are passed over: how the names start of registers that code must not touch, or a
-    /// header that does not suit.
+    /// How the names start of registers that code must not touch. Library members that name one are passed over.
     pub forbidden_registers: Option<&'static str>,
     /// If it is a whole chip, the board whose memories and start-up code serve when none is named.
     pub board: Option<&'static str>,

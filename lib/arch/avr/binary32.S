@@ -100,6 +100,12 @@ zero:   ldi     r25, 0
 7:      bld     r25, 7
         ret
 
+        .globl __negsf2
+FUNCTION(__negsf2)
+        subi    r25, 0x80
+        ret
+END(__negsf2)
+
         .globl __subsf3
         .globl __addsf3
 FUNCTION(__subsf3)

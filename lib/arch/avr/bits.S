@@ -130,11 +130,3 @@ FUNCTION(__bswapsi2)
         exchange r23, r24
         ret
 END(__bswapsi2)
-
-        .globl __bswapdi2
-FUNCTION(__bswapdi2)
-        .irp number, 18,19,20,21
-        exchange \number, 43 - \number
-        .endr
-        ret
-END(__bswapdi2)

@@ -3,6 +3,11 @@
 
 #include "soft_float.h"
 
+// What a comparison gives, unless the machine has another type for it.
+#ifndef ORDER
+#define ORDER long
+#endif
+
 // Without its sign, a representation orders as an integer does.
 static int compare(Float left, Float right, int if_unordered) {
     Bits a = shift_left(bits_of(left), 1), b = shift_left(bits_of(right), 1);
@@ -15,23 +20,23 @@ static int compare(Float left, Float right, int if_unordered) {
     return is_below(b, a) || (left_sign != right_sign && !is_zero(a)) ? left_sign : 0;
 }
 
-long MODE(__le, 2)(Float left, Float right) {
+ORDER MODE(__le, 2)(Float left, Float right) {
     return compare(left, right, 1);
 }
 
-long MODE(__ge, 2)(Float left, Float right) {
+ORDER MODE(__ge, 2)(Float left, Float right) {
     return compare(left, right, -1);
 }
 
-long MODE(__unord, 2)(Float left, Float right) {
+ORDER MODE(__unord, 2)(Float left, Float right) {
     return compare(left, right, 2) == 2;
 }
 
 #define QUOTED(name) #name
 #define SAME_AS(name) __attribute__((alias(QUOTED(name))))
 
-long MODE(__lt, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-long MODE(__eq, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-long MODE(__ne, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-long MODE(__cmp, 2)(Float, Float) SAME_AS(MODE(__le, 2));
-long MODE(__gt, 2)(Float, Float) SAME_AS(MODE(__ge, 2));
+ORDER MODE(__lt, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+ORDER MODE(__eq, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+ORDER MODE(__ne, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+ORDER MODE(__cmp, 2)(Float, Float) SAME_AS(MODE(__le, 2));
+ORDER MODE(__gt, 2)(Float, Float) SAME_AS(MODE(__ge, 2));

@@ -28,6 +28,7 @@ static Float from_integer(uint64_t magnitude, _Bool is_negative) {
     return MODE(__number_to_, )(&(struct number){magnitude, 0, is_negative, 0, 0});
 }
 
+#if WIDTH > 32 || !defined HAS_OWN_LONG_CONVERSIONS
 Float MODE(__floatsi, )(__INT32_TYPE__ value) {
     return pack(&(struct parts){bits_from(value < 0 ? -(uint32_t)value : (uint32_t)value), 0, value < 0});
 }
@@ -35,6 +36,7 @@ Float MODE(__floatsi, )(__INT32_TYPE__ value) {
 Float MODE(__floatunsi, )(uint32_t value) {
     return pack(&(struct parts){bits_from(value), 0, 0});
 }
+#endif
 
 Float MODE(__floatdi, )(__INT64_TYPE__ value) {
     return from_integer(value < 0 ? -(uint64_t)value : (uint64_t)value, value < 0);
@@ -50,6 +52,7 @@ static uint64_t to_integer(Float value, _Bool is_signed, uint64_t limit) {
     return __number_to_integer(&number, is_signed, limit);
 }
 
+#if WIDTH > 32 || !defined HAS_OWN_LONG_CONVERSIONS
 __INT32_TYPE__ MODE(__fix, si)(Float value) {
     return to_integer(value, 1, __INT32_MAX__);
 }
@@ -57,6 +60,7 @@ __INT32_TYPE__ MODE(__fix, si)(Float value) {
 uint32_t MODE(__fixuns, si)(Float value) {
     return to_integer(value, 0, __UINT32_MAX__);
 }
+#endif
 
 __INT64_TYPE__ MODE(__fix, di)(Float value) {
     return to_integer(value, 1, __INT64_MAX__);

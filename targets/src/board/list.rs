@@ -34,6 +34,7 @@ const AARCH64: Family = Family {
     // It runs code for any processor that `-mcpu` may name.
     emulator_options: &["-cpu", "max"],
     emulator_package: "qemu-system-arm",
+    has_semihosting: true,
 };
 
 const AVR: Family = Family {
@@ -244,6 +245,7 @@ pub static BOARDS: &[Board] = &[
         console: Console { driver: "pl011", address: 0x0900_0000, divisor: 833, wiring: &[] },
         power_switch: None,
         ..VIRT_RV32
+    },
     UNO,
     Board { name: "nano", code: flash(0, 30 * KIB), ..UNO },
     Board {

@@ -34,7 +34,7 @@ pub const TAIL_CALL_SUBSET: u8 = 0;
 pub const LOW_FLOATS: [RegisterSet; 2] = [RegisterSet(0xffff << V0), RegisterSet(0xff << V0)];
 
 const fn class(allocatable: RegisterSet, widest: Type, spill_bytes: u8) -> RegisterClass {
-    RegisterClass { allocatable, preferred: allocatable, units: 1, widest, spill_bytes }
+    RegisterClass { allocatable, preferred: allocatable, order: &[], units: 1, widest, spill_bytes }
 }
 
 pub static FILE: RegisterFile = RegisterFile {

@@ -60,6 +60,7 @@ impl Machine for Avr {
             largest_index_shift: None,
             adds_offset_to_index: false,
             largest_address_step: 0,
+ steps_with_any_type: false,
             selections_per_branch: 1,
             has_multiply_high: false,
             has_byte_swap: true,
@@ -121,7 +122,7 @@ impl Machine for Avr {
             Inst::Binary(RotateLeft, [_, count]) => {
                 fits && function.as_integer(count).is_some_and(|it| it % 8 == 0)
             }
-            Inst::Binary(op, [_, count]) if op.is_shift() => fits || function.as_integer(count).is_some(),
+            Inst::Binary(op, [_, count]) if op.is_shift() => fits || function.as_bits(count).is_some(),
             Inst::Binary(op, _) if op == Multiply || op.is_division() => fits,
             Inst::AtomicUpdate(..) | Inst::AtomicCompareExchange(..) => false,
             _ => true,
@@ -145,6 +146,10 @@ impl Machine for Avr {
     /// The shared prologue takes its operands in X and Z, and any function may use Z for a constant.
     fn destroyed_by_frame(&self, _frame: &Frame) -> RegisterSet {
         run(Z, 2) | run(X, 2)
+    }
+
+    fn access_bytes(&self, _ty: Type, offset: i32) -> i32 {
+        if (0..63).contains(&offset) { 2 } else { 6 }
     }
 
     fn outliner(&self) -> Option<Outliner<Op>> {

@@ -82,6 +82,12 @@ pub enum Step {
     Nothing,
 }
 
+impl Step {
+    fn when(&self) -> When {
+        if let Self::Branch(when, _) = *self { when } else { When::Always }
+    }
+}
+
 impl When {
     fn opposite(self) -> Self {
         match self {
@@ -163,6 +169,22 @@ impl Listed for Avr {
             Instruction { mnemonic: if instruction.mnemonic == Call { Jmp } else { Ijmp }, ..instruction },
             0,
         )
+    }
+
+    fn jump(&self, label: Symbol) -> Step {
+        Step::Branch(When::Always, label)
+    }
+
+    fn retargeted(&self, branch: Step, label: Symbol) -> Step {
+        Step::Branch(branch.when(), label)
+    }
+
+    fn opposite(&self, branch: Step, label: Symbol) -> Step {
+        Step::Branch(branch.when().opposite(), label)
+    }
+
+    fn branch_bytes(&self, branch: &Step, distance: i32) -> u32 {
+        reach::branch_bytes(branch.when(), distance)
     }
 
     fn plain_return(&self) -> Step {

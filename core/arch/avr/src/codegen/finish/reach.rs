@@ -56,6 +56,11 @@ pub(super) fn write(machine: Avr, stream: &mut Stream, lines: impl Iterator<Item
     body.write(stream);
 }
 
+/// Stands in where only sizes matter.
+fn any_label() -> Symbol {
+    Symbol::from_u32(0)
+}
+
 /// The instruction that skips the next one when a branch would be taken.
 fn skip(when: When) -> Option<Instruction> {
     match when {
@@ -85,6 +90,19 @@ fn branch(when: When, target: Symbol, form: Form, after: impl FnOnce() -> Symbol
         _ => smallvec![Instruction::bare(mnemonic.opposite()).with(after()), jump],
     };
     compare.into_iter().chain(rest).collect()
+}
+
+pub(super) fn branch_bytes(when: When, distance: i32) -> u32 {
+    let forms = [(Field::Branch, Form::Branch), (Field::Near, Form::Near)];
+    let form = forms
+        .into_iter()
+        .find(|(field, _)| field.range().contains(&distance.into()))
+        .map_or(Form::Far, |it| it.1);
+    size_of(&branch(when, any_label(), form, any_label)) as u32
+}
+
+fn size_of(instructions: &[Instruction]) -> i64 {
+    instructions.iter().map(|it| i64::from(it.mnemonic.size())).sum()
 }
 
 fn move_frame(step: i16) -> Instructions {
@@ -193,12 +211,7 @@ impl Body {
     }
 
     fn size(&self, index: usize) -> i64 {
-        let code = || {
-            self.instructions(index, || Symbol::from_u32(0))
-                .iter()
-                .map(|it| i64::from(it.mnemonic.size()))
-                .sum::<i64>()
-        };
+        let code = || size_of(&self.instructions(index, any_label));
         match &self.lines[index] {
             Line::Instruction(Step::Plain(instruction)) => instruction.mnemonic.size().into(),
             Line::Label(_) | Line::Mark(_) => 0,

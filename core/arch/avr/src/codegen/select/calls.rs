@@ -84,8 +84,12 @@ impl Selection<'_, '_> {
             }
             Inst::StackAllocate(align, bytes) => self.allocate(value, align.bytes().into(), bytes),
             Inst::ReturnAddress(0) if self.frame().interrupt.is_none() => self.return_address(value),
-            Inst::FrameAddress(_) | Inst::ReturnAddress(_) => self
-                .refuse("only the frame and the caller of an ordinary function can be found on this machine"),
+            // GCC's manual allows zero where a caller cannot be found.
+            Inst::ReturnAddress(_) => {
+                let result = self.output(value);
+                self.gather(result, Bytes::number(0, 2));
+            }
+            Inst::FrameAddress(_) => self.refuse("the frame of a caller cannot be found on this machine"),
             Inst::SaveContext(buffer) => {
                 self.write_fixed(value, 22);
                 self.read_fixed(buffer, Z);

@@ -1,0 +1,1 @@
+// There is no floating-point unit.

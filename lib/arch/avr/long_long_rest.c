@@ -1,0 +1,16 @@
+// The rest of the routines of the portable members that long_long.S takes the place of.
+
+unsigned long long __udivmoddi4(unsigned long long dividend, unsigned long long divisor, unsigned long long *remainder) {
+    if (remainder)
+        *remainder = dividend % divisor;
+    return dividend / divisor;
+}
+
+long long __divmoddi4(long long dividend, long long divisor, long long *remainder) {
+    *remainder = dividend % divisor;
+    return dividend / divisor;
+}
+
+int __ucmpdi2(unsigned long long left, unsigned long long right) {
+    return (left >= right) + (left > right);
+}

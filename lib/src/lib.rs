@@ -129,7 +129,9 @@ impl<'a> Library<'a> {
         entry.system.is_none_or(|system| system == self.system)
             && entry.architecture.is_none_or(|architecture| architecture == self.architecture)
             && (!self.is_freestanding || entry.is_for_compiler())
-&& !UNSUITED.iter().any(|(machine, folder)| { *machine == self.architecture && entry.file().path.starts_with(folder) })
+            && !UNSUITED.iter().any(|(machine, folder)| {
+                *machine == self.architecture && entry.file().path.starts_with(folder)
+            })
             && self.avoided.is_none_or(|text| !entry.file().source.contains(text))
     }
 

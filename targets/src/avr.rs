@@ -89,6 +89,7 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__FLASH", "1"),
     ],
     addends_in_place: false,
+    script: crate::ScriptParts::NONE,
     options: &["-mmcu", "-mrelax", "-msave-restore"],
     resolve,
 };
@@ -105,6 +106,7 @@ const MODEL: DataModel = DataModel {
     long: unaligned(4),
     long_long: unaligned(8),
     int128: None,
+    bit_ints_use_int128: false,
     pointer: unaligned(2),
     float: (unaligned(4), FloatFormat::Binary32),
     double: (unaligned(4), FloatFormat::Binary32),

@@ -204,6 +204,11 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// Whether anything listens to [`Self::unwind`].
+    pub fn is_traced(&self) -> bool {
+        self.trace.is_some()
+    }
+
     /// Says how the instruction just written has changed the way to the caller's frame.
     #[inline]
     pub fn unwind(&mut self, rules: &[Unwind]) {

@@ -107,40 +107,51 @@ impl Pipeline {
         let show = |step, code: &Code<M::Op>| {
             watcher.step(step, State::Machine(module, function, &|line| print::print(code, line)))
         };
-let mut selected = *options;
-loop {
-        select::run(
-            machine,
-            &selected,
-            (module, &neighbours.destroyed),
-            function,
-            &self.placement,
-            &mut self.survey,
-            code,
-        )?;
-        let frame = &mut code.function.frame;
-        let realignment = frame.outgoing_align.bytes().saturating_sub(machine.stack_align());
-        frame.references.settle(function, &mut self.survey, realignment);
-        self.wrapper.mark(machine, &self.placement, &mut code.function);
-        self.constants.place(options, &self.placement, &mut code.function);
-        if options.runs(Pass::Recolor) {
-            code.note_short_forms(machine);
-        }
-        show("select", code);
-        self.allocator.run(options, &mut code.function, |allocated, schedule| {
-            if options.follows_notes(function) {
-                let selected =
-                    Selected::new(machine, options, module, function, (&self.placement.order, &self.survey));
-                self.tracker.run(selected, allocated, schedule);
+        let mut selected = *options;
+        loop {
+            select::run(
+                machine,
+                &selected,
+                (module, &neighbours.destroyed),
+                function,
+                &self.placement,
+                &mut self.survey,
+                code,
+            )?;
+            let frame = &mut code.function.frame;
+            let realignment = frame.outgoing_align.bytes().saturating_sub(machine.stack_align());
+            frame.references.settle(function, &mut self.survey, realignment);
+            self.wrapper.mark(machine, &self.placement, &mut code.function);
+            self.constants.place(options, &self.placement, &mut code.function);
+            if options.runs(Pass::Recolor) {
+                code.note_short_forms(machine);
             }
-        })?;
-        show("allocate", code);
-        // Only now is it known whether anything is spilled, and so whether the frame pointer can be spared.
- let frame = &code.function.frame;
- if frame.local_bytes == 0 || frame.has_frame_pointer || selected.frame_pointer || machine.has_stack_offsets() { break; }
- selected.frame_pointer = true;
- }
-let is_downwards = machine.counts_locals_downwards(&code.function.frame);
+            show("select", code);
+            self.allocator.run(options, &mut code.function, |allocated, schedule| {
+                if options.follows_notes(function) {
+                    let selected = Selected::new(
+                        machine,
+                        options,
+                        module,
+                        function,
+                        (&self.placement.order, &self.survey),
+                    );
+                    self.tracker.run(selected, allocated, schedule);
+                }
+            })?;
+            show("allocate", code);
+            // Only now is it known whether anything is spilled, and so whether the frame pointer can be spared.
+            let frame = &code.function.frame;
+            if frame.local_bytes == 0
+                || frame.has_frame_pointer
+                || selected.frame_pointer
+                || machine.has_stack_offsets()
+            {
+                break;
+            }
+            selected.frame_pointer = true;
+        }
+        let is_downwards = machine.counts_locals_downwards(&code.function.frame);
         code.function.frame.lay_out(function, machine.stack_align(), is_downwards)?;
         code.function.source = match options.debug {
             _ if options.follows_notes(function) => {

@@ -191,7 +191,7 @@ impl Relocator<'_> {
             let value = match kind {
                 GotEntryKind::Address => {
                     let stand_in = self.placed.and_then(|placed| placed.stand_in(definition));
-self.layout.link.machine.address_entry(stand_in.unwrap_or(address))
+                    self.layout.link.machine.address_entry(stand_in.unwrap_or(address))
                 }
                 GotEntryKind::ThreadPointerOffset => offsets().from_thread_pointer,
                 GotEntryKind::BlockOffset => offsets().in_block,

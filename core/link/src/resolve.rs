@@ -354,7 +354,8 @@ impl<'data> Resolver<'data, '_> {
         }
     }
 
-    fn add_library_member(&mut self, NamedObject { name, object }: NamedObject<'static>) {
+    fn add_library_member(&mut self, NamedObject { name, mut object }: NamedObject<'static>) {
+        self.machine.prepare(&mut object);
         let origin = Origin { path: name, member: None, position: Origin::LIBRARY_POSITION };
         self.globals.add_object(&mut self.inputs, origin, object);
     }

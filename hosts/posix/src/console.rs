@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
-/// `lib/os/bare/avr/start_program.c` sends it. No text has its first byte, and that stands nowhere else in it.
+/// `lib/os/bare/avr/start.c` sends it. No text has its first byte, and that stands nowhere else in it.
 const MARK: &[u8] = b"\xff\xfeembcc";
 /// As semihosting numbers it. The other request is a report, which ends with a zero.
 const EXIT: u8 = 0x20;

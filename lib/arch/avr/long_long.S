@@ -191,9 +191,9 @@ ENTRY(__divdi3)
         call    divide
         sbrc    r27, 7
         call    __negdi2
-2:      sbrs    r30, 7
-        ret
+2:      tst     r30
+        brpl    3f
         ripple  com, com, 8, 10
         spread  adc, adc, 8, 10, r1
-        ret
+3:      ret
 END(__moddi3)

@@ -28,16 +28,16 @@ END(__umulhisi3)
         .globl __mulhisi3
 FUNCTION(__mulhisi3)
         rcall   __usmulhisi3
-        sbrs    r19, 7
-        ret
+        tst     r19
+        brpl    1f
         chain   sub, sbc, 2, 24, 26
         ret
 ENTRY(__usmulhisi3)
         call    __umulhisi3
-        sbrs    r27, 7
-        ret
+        tst     r27
+        brpl    1f
         chain   sub, sbc, 2, 24, 18
-        ret
+1:      ret
 END(__mulhisi3)
 
 // r25..r22 = X * r21..r18, with an unsigned X.

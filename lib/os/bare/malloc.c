@@ -21,7 +21,7 @@ enum { IS_FREE = 1, FOLLOWS_FREE = 2, FLAGS = 3 };
 enum { BIN_COUNT = 16, TRIES = 8 };
 
 #define HEADER sizeof(size_t)
-#define ALIGNMENT _Alignof(max_align_t)
+#define ALIGNMENT (_Alignof(max_align_t) > FLAGS ? _Alignof(max_align_t) : FLAGS + 1)
 #define SMALLEST_CHUNK (4 * HEADER)
 #define LARGEST_REQUEST ((size_t)__PTRDIFF_MAX__ - 4 * ALIGNMENT)
 

@@ -15,6 +15,7 @@ use crate::process::Invocation;
 pub const PACKAGES: &[&str] = &[
     "gcc-aarch64-linux-gnu",
     "gcc-arm-none-eabi",
+    "gcc-avr",
     "gcc-riscv64-unknown-elf",
     "libc6-dev-arm64-cross",
     "qemu-system-arm",
@@ -68,12 +69,14 @@ pub const ALL: &[Platform] = &[
     board("lm3s6965evb", M3),
     board("stm32f405", M4F),
 ];
+/// The 8-bit boards, the larger first. They are too small for much that the others run.
+pub const AVR: &[Platform] = &[board("mega2560", "-mmcu=atmega2560"), board("uno", "-mmcu=atmega328p")];
 pub const MAIN: &[Platform] = ALL.split_at(5).0;
 pub const ROOMY: &[Platform] = ALL.split_at(18).0;
 
 /// What `--board` takes.
 pub fn named(name: &str) -> Result<&'static [Platform]> {
-    let one = || ALL.iter().find(|platform| platform.name == name).map(std::slice::from_ref);
+    let one = || ALL.iter().chain(AVR).find(|platform| platform.name == name).map(std::slice::from_ref);
     match name {
         "main" => Ok(MAIN),
         "all" => Ok(ROOMY),
@@ -82,7 +85,7 @@ pub fn named(name: &str) -> Result<&'static [Platform]> {
 }
 
 pub fn names() -> String {
-    ALL.iter().map(|platform| platform.name).collect::<Vec<_>>().join(", ")
+    ALL.iter().chain(AVR).map(|platform| platform.name).collect::<Vec<_>>().join(", ")
 }
 
 impl Platform {
@@ -99,7 +102,7 @@ impl Platform {
         let is_kin = |other: &&Self| {
             (other.family().triple, other.is_linux()) == (self.family().triple, self.is_linux())
         };
-        ALL.iter().find(is_kin).expect("a platform is of its own family")
+        ALL.iter().chain(AVR).find(is_kin).expect("a platform is of its own family")
     }
 
     pub fn is_board(&self) -> bool {
@@ -112,6 +115,10 @@ impl Platform {
 
     pub fn is_aarch64(&self) -> bool {
         self.family().triple.starts_with("aarch64")
+    }
+
+    pub fn is_avr(&self) -> bool {
+        self.family().triple == "avr"
     }
 
     pub fn is_linux(&self) -> bool {
@@ -140,6 +147,8 @@ impl Platform {
     pub fn bare_gcc(&self) -> Compiler {
         let compiler = if self.is_arm() {
             Compiler::new("arm-none-eabi-gcc").with_options(&["-mthumb"])
+        } else if self.is_avr() {
+            Compiler::new("avr-gcc")
         } else if self.is_linux() {
             Compiler::new("aarch64-linux-gnu-gcc")
         } else if self.is_aarch64() {

@@ -3,6 +3,7 @@
 //! `r0` is any instruction's to use, and `r1` holds zero. Y is the frame pointer of a function that has a frame.
 //! A load or a store may destroy Z, so that it can take its address from any pair.
 
+use embcc_asm::{CallFrame, Unwind};
 use embcc_codegen::{Constraint, RegisterClass, RegisterFile, RegisterSet};
 use embcc_ir::Type;
 
@@ -58,4 +59,13 @@ pub(crate) static FILE: RegisterFile = RegisterFile {
     subsets: &SUBSETS,
     callee_saved: CALLEE_SAVED,
     frame_pointer: run(Y, 2),
+};
+
+pub const DWARF_STACK_POINTER: u16 = 32;
+pub const DWARF_RETURN_ADDRESS: u8 = 36;
+
+/// The stack pointer rests one byte below the return address. Functions say so if that has three bytes.
+pub const CALL_FRAME: CallFrame = CallFrame {
+    return_address: DWARF_RETURN_ADDRESS,
+    at_entry: &[Unwind::FrameAddress(DWARF_STACK_POINTER, 2), Unwind::Saved(DWARF_RETURN_ADDRESS as u16, 1)],
 };

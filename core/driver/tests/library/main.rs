@@ -90,12 +90,15 @@ fn needs_of_members(
                 needed.push(name);
             }
         }
+        // Every interrupt has a default handler, which nothing asks for.
+        defined.retain(|name| !name.starts_with("__vector_"));
         // This also catches a member of which another overrides only a part.
         let indexed = library.symbols().filter(|(_, file)| file.path == member.path);
         let indexed: BTreeSet<_> = indexed.map(|(name, _)| name.to_owned()).collect();
         // The runtime leaves out what is for a type or a feature that the processor or board lacks.
-        let is_conditional =
-            ["runtime/", "arch/", "os/bare/board_"].iter().any(|folder| member.path.starts_with(folder));
+        let is_conditional = ["runtime/", "arch/", "os/bare/board_", "os/bare/avr/"]
+            .iter()
+            .any(|folder| member.path.starts_with(folder));
         if defined != indexed && !(is_conditional && defined.is_subset(&indexed)) {
             faults.push(format!("{}: {} defines {defined:?}, not {indexed:?}", target.triple, member.path));
         }
@@ -111,10 +114,9 @@ fn members_match_the_index_and_complete_the_headers() {
     for target in distinct_targets() {
         let (library, mut needs) = (library_of(target), needs_of_members(target, &mut faults));
         let mut options = Options::new(target);
-        let public = library
-            .headers()
-            .map(|(name, _)| name.to_owned())
-            .filter(|name| !name.starts_with("bits/") && name != "board.h");
+        let public = library.headers().map(|(name, _)| name.to_owned()).filter(|name| {
+            !name.starts_with("bits/") && !["board.h", "util/delay.h"].contains(&name.as_str())
+        });
         let mut wanted = declared_functions(&options, public);
         if target.system.name == "linux" {
             wanted.extend(library.symbols().map(|(name, _)| name.to_owned()));

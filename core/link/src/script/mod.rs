@@ -232,9 +232,9 @@ impl Script {
                     loader.parse_text("<default layout>", hosted::layout(target, options))?
                 }
                 board if target.data_model.has_program_space => {
-loader.parse_text("<default layout>", harvard::layout(target, board))?
-}
-Some(board) => loader.parse_text(
+                    loader.parse_text("<default layout>", harvard::layout(target, board))?
+                }
+                Some(board) => loader.parse_text(
                     &format!("<board {}>", board.name),
                     board::layout(board, &target.architecture.script),
                 )?,

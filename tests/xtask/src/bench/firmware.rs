@@ -30,7 +30,7 @@ pub(super) const GCC_OPTIONS: [&[&str]; 2] = [&[], &["-msave-restore", "-mcmodel
 /// The same for clang, with gcc's ABI.
 const CLANG_OPTIONS: [&[&str]; 2] = [&["-fshort-enums"], GCC_OPTIONS[1]];
 
-const LIBRARIES: &[(&str, Fetch)] =
+pub(super) const LIBRARIES: &[(&str, Fetch)] =
     &[("lua", projects::lua), ("zlib", zlib), ("lwip", projects::lwip), ("cjson", cjson)];
 
 const SCRIPT: &str = "SECTIONS {

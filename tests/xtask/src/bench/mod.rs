@@ -1,5 +1,6 @@
 //! Benchmarks: embcc beside its peers, as Markdown tables that end with the project's goals.
 
+mod avr;
 mod chart;
 mod compile_time;
 mod emblink;
@@ -33,6 +34,7 @@ const PARTS: &[(&str, Part)] = &[
     ("instructions", instructions::run),
     ("size", size::run),
     ("firmware", firmware::run),
+    ("avr", avr::run),
     ("library", library::run),
     ("images", images::run),
     ("emblink", emblink::run),

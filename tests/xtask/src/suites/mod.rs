@@ -2,6 +2,7 @@
 
 mod aarch64;
 mod abi;
+mod avr;
 mod builds;
 mod corpus;
 mod csmith;
@@ -143,6 +144,12 @@ pub const ALL: &[Suite] = &[
         summary: "AArch64 under qemu-aarch64, with a sample of the other suites",
         packages: platform::PACKAGES,
         cases: aarch64::cases,
+    },
+    Suite {
+        name: "avr",
+        summary: "the AVR boards in QEMU, with a sample of programs, torture and abi",
+        packages: avr::PACKAGES,
+        cases: avr::cases,
     },
     Suite {
         name: "stack",

@@ -60,7 +60,7 @@ impl Machine for Avr {
             largest_index_shift: None,
             adds_offset_to_index: false,
             largest_address_step: 0,
- steps_with_any_type: false,
+            steps_with_any_type: false,
             selections_per_branch: 1,
             has_multiply_high: false,
             has_byte_swap: true,
@@ -146,6 +146,10 @@ impl Machine for Avr {
     /// The shared prologue takes its operands in X and Z, and any function may use Z for a constant.
     fn destroyed_by_frame(&self, _frame: &Frame) -> RegisterSet {
         run(Z, 2) | run(X, 2)
+    }
+
+    fn dwarf_arguments_offset(&self) -> u8 {
+        1
     }
 
     fn access_bytes(&self, _ty: Type, offset: i32) -> i32 {

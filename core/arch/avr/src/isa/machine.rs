@@ -39,6 +39,10 @@ impl Machine for Assembler {
         &SYNTAX
     }
 
+    fn call_frame(&self) -> Option<embcc_asm::CallFrame> {
+        Some(crate::registers::CALL_FRAME)
+    }
+
     fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError> {
         parse::instruction(statement)
     }

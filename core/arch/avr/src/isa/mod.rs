@@ -5,6 +5,8 @@ mod instruction;
 mod machine;
 mod parse;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use field::Part;
 pub(crate) use instruction::{Immediate, Instruction};

@@ -57,6 +57,7 @@ pub struct Leaf {
 pub struct Types {
     pub random: Rng,
     int_bits: u32,
+    double_precision: u32,
     integers: Vec<Scalar>,
     reals: Vec<Scalar>,
     others: Vec<Scalar>,
@@ -70,13 +71,18 @@ impl Types {
         widths.extend(target.has_int128.then_some(("__int128", 128)));
         let both_signs =
             |&(name, bits)| [true, false].map(|is_signed| Scalar::Integer { name, bits, is_signed });
-        let formats = [("float", 24), ("double", 53), ("long double", target.long_double_precision)];
+        let formats = [
+            ("float", 24),
+            ("double", target.double_precision),
+            ("long double", target.long_double_precision),
+        ];
         let mut others = vec![Scalar::Bool, Scalar::Pointer { bits: target.pointer_bits }];
         others.extend(formats.map(|(name, precision)| Scalar::Complex { name, precision }));
         let reals = [0, 0, 0, 1, 1, 2].map(|index| formats[index]);
         let mut types = Self {
             random: Rng::with_seed(seed),
             int_bits: target.int_bits,
+            double_precision: target.double_precision,
             integers: widths.iter().flat_map(both_signs).collect(),
             reals: reals.map(|(name, precision)| Scalar::Real { name, precision }).into(),
             others,
@@ -193,7 +199,7 @@ impl Types {
             Type::Scalar(Scalar::Bool) => int,
             Type::Scalar(Scalar::Integer { bits, .. }) if bits < self.int_bits => int,
             Type::Scalar(Scalar::Real { name: "float", .. }) => {
-                Scalar::Real { name: "double", precision: 53 }
+                Scalar::Real { name: "double", precision: self.double_precision }
             }
             _ => return argument,
         })

@@ -17,7 +17,7 @@ use crate::isa::{Immediate, Instruction, Part};
 use crate::registers::{ALL, CALLEE_SAVED, TEMPORARY, X, Y, Z, ZERO, run};
 
 const RAMPZ: u8 = 0x3b;
-const STACK_POINTER: u8 = 0x3d;
+pub(super) const STACK_POINTER: u8 = 0x3d;
 const STATUS: u8 = 0x3f;
 /// The instructions that set the stack pointer from a pair, and that first move the pair.
 const SETTING: u32 = 5;
@@ -30,10 +30,10 @@ const RESULTS: u32 = run(18, 8).0 as u32;
 
 #[derive(Default)]
 pub(super) struct Layout {
-    saved: RegisterSet,
-    locals: u32,
+    pub saved: RegisterSet,
+    pub locals: u32,
     /// The bytes from Y to the first argument, less one.
-    depth: u32,
+    pub depth: u32,
     /// The most bytes of arguments that a call has pushed.
     pushed: u32,
     /// Whether the runtime builds the frame and takes it down.

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod frame;
 mod memory;
+mod unwind;
 
 use embcc_asm::{Symbol, Value};
 use embcc_codegen::{
@@ -87,6 +88,9 @@ pub(super) fn list(machine: Avr, emitter: &mut Emitter<'_>, code: &Code<Op>) -> 
     writer.blocks(code);
     finish::tidy(&mut writer.listing.lines, &function.frame);
     writer.complete_frame();
+    if writer.emitter.is_traced() {
+        writer.describe_frame();
+    }
     writer.listing
 }
 

@@ -138,10 +138,14 @@ impl Body {
     fn first_form(&self, index: usize) -> Form {
         let Line::Instruction(Step::Branch(when, target)) = self.lines[index] else { return Form::Near };
         let next = self.code_from(index + 1);
-        let is_single = matches!(
-            self.lines.get(next),
-            Some(Line::Instruction(Step::Plain(_) | Step::Kept(_) | Step::Call { .. } | Step::Leave(..)))
-        );
+        let is_single = match self.lines.get(next) {
+            Some(Line::Instruction(Step::Plain(_) | Step::Kept(_))) => true,
+            // QEMU 7 loses its place when it skips a return or an indirect call.
+            Some(Line::Instruction(Step::Call { instruction, .. } | Step::Leave(instruction, _))) => {
+                matches!(instruction.mnemonic, Call | Jmp)
+            }
+            _ => false,
+        };
         match when {
             When::Port(..) => {
                 if is_single && self.leads_to(target, next + 1) {

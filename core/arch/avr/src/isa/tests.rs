@@ -1,0 +1,96 @@
+//! Every row, with random operands, against llvm-mc.
+
+extern crate std;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use embcc_asm::{Assembled, Stream};
+use embcc_base::Diagnostics;
+use embcc_obj::Format;
+use embcc_targets::Target;
+use embcc_targets::avr::Features;
+use fastrand::Rng;
+
+use super::Assembler;
+use super::field::Field;
+use super::table::{Operand, TABLE};
+
+fn ours(features: Features, text: &str) -> Result<Vec<u8>, String> {
+    let mut stream = Stream::for_object(&Assembler, Format::of(Target::named("avr").unwrap()));
+    stream.select_processor(features.bits());
+    stream.assemble_text(text.as_bytes()).map_err(|errors| errors[0].message.clone())?;
+    match stream.finish(&mut Diagnostics::default()) {
+        Ok(Assembled::Object(object)) => Ok(object.sections.values().next().unwrap().data.to_vec()),
+        _ => Err("it cannot be laid out".into()),
+    }
+}
+
+fn theirs(text: &str) -> Vec<u8> {
+    let mut child = Command::new("llvm-mc-19")
+        .args(["-triple=avr", "-mcpu=atmega2560", "-filetype=obj"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("llvm-mc-19, from the package llvm-19");
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    let file = child.wait_with_output().unwrap().stdout;
+    let object = embcc_obj::elf::read_object(&file).expect("llvm-mc accepts the text");
+    object.sections.values().find(|section| *section.name == *b".text").unwrap().data.to_vec()
+}
+
+fn random_operand(operand: Operand, random: &mut Rng) -> String {
+    match operand {
+        Operand::First(registers, _) | Operand::Second(registers, _) => {
+            let (first, step, count) = registers.range();
+            format!("r{}", first + step * random.u8(..count))
+        }
+        Operand::Twice => format!("r{}", random.u8(..32)),
+        Operand::Bit(_) => format!("{}", random.u8(..8)),
+        // llvm-mc leaves every distance to the linker.
+        Operand::Number(field) if field.is_distance() => ".+0".into(),
+        Operand::Number(Field::Far) => format!("{}", 2 * random.u32(..0x2_0000)),
+        Operand::Number(field) => format!("{}", random.i64(0..=*field.range().end())),
+        Operand::Pointer(_, spelling) => spelling.into(),
+        Operand::Displaced(pointer) => {
+            format!("{}+{}", if pointer == 28 { 'Y' } else { 'Z' }, random.u8(..64))
+        }
+    }
+}
+
+#[test]
+fn rows_agree_with_llvm() {
+    let (mut random, mut lines) = (Rng::with_seed(5), Vec::new());
+    for (_, name, rows) in TABLE {
+        for row in rows.iter().cycle().take(8 * rows.len()) {
+            let operands =
+                Vec::from_iter(row.operands.iter().map(|operand| random_operand(*operand, &mut random)));
+            lines.push(format!("{name} {}\n", operands.join(", ")));
+        }
+    }
+    let expected = theirs(&lines.concat());
+    let mut rest = &expected[..];
+    for text in lines {
+        let bytes = ours(Features::LARGE, &text).unwrap_or_else(|message| panic!("{text}: {message}"));
+        assert_eq!(rest.split_off(..bytes.len()), Some(&bytes[..]), "{text}");
+    }
+}
+
+#[test]
+fn what_has_no_encoding_is_refused() {
+    for text in [
+        "ldi r15, 1",
+        "adiw r24, 64",
+        "movw r1, r2",
+        "ldd r0, X+1",
+        "sbi 32, 0",
+        "sbrc r0, 8",
+        "eicall",
+        "elpm",
+    ] {
+        assert!(ours(Features::empty(), text).is_err(), "{text}");
+    }
+}

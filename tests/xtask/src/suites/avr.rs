@@ -1,0 +1,120 @@
+//! AVR in QEMU: the programs in `tests/avr`, objects exchanged with GNU's tools, what the chips refuse, and a fixed
+//! sample of the other suites. Those run whole with `--board mega2560`.
+
+use anyhow::{Result, ensure};
+
+use super::{abi, programs, torture};
+use crate::compiler::{Compiler, Level};
+use crate::folders::{self, repository};
+use crate::options::Options;
+use crate::platform::{self, Platform};
+use crate::process::{Invocation, Shell};
+use crate::runner::Case;
+
+pub const PACKAGES: &[&str] = &["gcc-12-source", "gcc-avr", "qemu-system-misc", "xz-utils"];
+
+const FOLDER: &str = "tests/avr";
+/// The sample takes one torture test in so many.
+const TORTURE_STRIDE: usize = 101;
+const SAMPLED_PROGRAMS: [&str; 3] = ["/fixed_widths", "/setjmp", "/varargs"];
+
+type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
+
+const CHECKS: [(&str, Check); 5] =
+    [("console", console), ("hex", hex), ("gnu", gnu_tools), ("handlers", handlers), ("refusals", refusals)];
+
+pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+    let (mut cases, levels) = (Vec::new(), options.levels_or(Level::FIRMWARE));
+    for platform in platform::AVR {
+        cases.extend(programs::cases_on(platform, FOLDER, compiler, &levels)?);
+        for (name, check) in CHECKS {
+            let compiler = compiler.clone();
+            cases.push(Case::new(format!("{}/{name}", platform.name), move |shell| {
+                check(platform, &compiler, shell)
+            }));
+        }
+    }
+    let largest = &platform::AVR[0];
+    let is_sampled = |case: &Case| SAMPLED_PROGRAMS.iter().any(|name| case.name.contains(name));
+    cases.extend(
+        programs::cases_on(largest, programs::FOLDER, compiler, &levels)?.into_iter().filter(is_sampled),
+    );
+    cases.extend(torture::cases_on(largest, compiler, options)?.into_iter().step_by(TORTURE_STRIDE));
+    cases.extend(abi::cases_on(Some(largest), compiler, options, 1));
+    Ok(cases)
+}
+
+/// Arguments reach the program, and its output, its status and its faults come back.
+fn console(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let source = r#"#include <stdio.h>
+        void (*volatile nothing)(void);
+        int main(int count, char **words) { if (count == 1) nothing(); printf("%d %s\n", count, words[1]); return 42; }"#;
+    shell.write("main.c", source)?;
+    let run = shell.attempt(&platform.run(compiler, ["main.c"]).args(["--", "a b"]))?;
+    ensure!(run.status.code() == Some(42) && run.stderr.is_empty(), "{}", run.describe());
+    shell.expect_output(b"2 a b\n", &run.stdout)?;
+    let run = shell.attempt(&platform.run(compiler, ["main.c"]))?;
+    ensure!(run.status.code() == Some(139) && run.stderr.starts_with("fault: restart"), "{}", run.describe());
+    Ok(())
+}
+
+/// The file for a programmer holds the image.
+fn hex(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    for output in ["program.hex", "program.bin"] {
+        let source = repository(&format!("{FOLDER}/far_code.c"));
+        shell.run(&platform.select(compiler).at(Level::Os).arg(source).args(["-o", output]))?;
+    }
+    shell.run(&Invocation::new("avr-objcopy").args(["-Iihex", "-Obinary", "program.hex", "read.bin"]))?;
+    shell.run(&Invocation::new("cmp").args(["program.bin", "read.bin"])).map(drop)
+}
+
+/// Our text through avr-as, and avr-gcc's through our assembler.
+fn gnu_tools(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let source = repository(&format!("{FOLDER}/program_space.c"));
+    shell.run(&platform.select(compiler).at(Level::Os).arg(&source).args(["-S", "-o", "ours.s"]))?;
+    shell.run(&platform.gcc().command().args(["-c", "ours.s"]))?;
+    shell.run(&platform.run(compiler, ["ours.o"]))?;
+    shell.run(&platform.gcc().at(Level::Os).arg(&source).args(["-S", "-mcall-prologues", "-o", "gcc.s"]))?;
+    shell.run(&platform.run(compiler, ["gcc.s"])).map(drop)
+}
+
+/// A handler saves what it changes, and no more.
+fn handlers(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    for (body, expected) in [
+        ("if (PINB & 4) PORTB |= 2;", "sbic sbi reti"),
+        ("count = PINB;", "push in sts pop reti"),
+        ("count++;", "push in push lds subi sts pop out pop reti"),
+    ] {
+        shell.write(
+            "main.c",
+            format!("#include <avr/interrupt.h>\nchar count; ISR(INT0_vect) {{ {body} }}"),
+        )?;
+        shell.run(&platform.select(compiler).at(Level::Os).args(["-S", "main.c"]))?;
+        let text = folders::read_text(&shell.folder.join("main.s"))?;
+        let first_words = text.lines().filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next());
+        let mnemonics = Vec::from_iter(first_words.filter(|word| !word.starts_with('.'))).join(" ");
+        shell.expect_output(expected.as_bytes(), mnemonics.as_bytes())?;
+    }
+    Ok(())
+}
+
+/// What the chip cannot do is named, at its place in the source, and what does not fit is measured.
+fn refusals(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    for (source, place, message) in [
+        ("_Thread_local int x;", "main.c:1:", "thread-local"),
+        ("__int128 x;", "main.c:1:", "__int128"),
+        ("const __memx char x = 1;", "main.c:1:", "__memx"),
+        ("__flash char x = 1;", "main.c:1:", "const"),
+        ("char *f(const __flash char *p) { return p; }", "main.c:1:", "address space"),
+        ("char x[40000];", "main.c:1:", "too large"),
+        ("void f(void) { __asm__(\"\" : : \"I\"(64)); }", "main.c:1:", "constraint 'I'"),
+        ("volatile char x[9000]; int main(void) { return x[0]; }", "RAM", "bytes"),
+        ("int main(void) { __asm__(\".skip 300000\"); }", "FLASH", "bytes"),
+    ] {
+        shell.write("main.c", source)?;
+        let run = shell.attempt(&platform.select(compiler).command().arg("main.c"))?;
+        let is_named = run.stderr.lines().any(|line| line.contains(place) && line.contains(message));
+        ensure!(!run.status.success() && is_named, "{source}: {}", run.describe());
+    }
+    Ok(())
+}

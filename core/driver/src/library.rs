@@ -180,10 +180,13 @@ fn as_member(
     // the index does not list for it: that is an interrupt handler, without which the member would not work.
     let is_offered =
         |name: &[u8]| library.member_defining(name).is_some_and(|it| source.path.ends_with(it.path));
-    for symbol in
-        object.symbols.values_mut().filter(|symbol| symbol.is_exported() && is_offered(&symbol.name))
-    {
-        symbol.binding = if start_files || *symbol.name != *ENTRY { Binding::Weak } else { Binding::Local };
+    for symbol in object.symbols.values_mut().filter(|symbol| symbol.is_exported()) {
+        if is_offered(&symbol.name) {
+            symbol.binding =
+                if start_files || *symbol.name != *ENTRY { Binding::Weak } else { Binding::Local };
+        } else if symbol.binding == Binding::Global {
+            symbol.visibility = embcc_obj::Visibility::Protected;
+        }
     }
     Ok(NamedObject { name: source.path.clone(), object })
 }

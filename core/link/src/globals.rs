@@ -1,6 +1,6 @@
 //! The global symbols, and which definition of each wins as objects are added.
 //!
-//! Any definition of the user's beats the library's weak ones; its few strong ones count as the user's. Among equals
+//! Any definition of the user's beats the library's, unless that is protected and so counts as the user's. Among equals
 //! a strong one beats a common one, which beats a weak one, and the first of a kind stays. A script's assignment
 //! overrides them all.
 
@@ -231,8 +231,11 @@ impl Globals {
             self.refer(name, is_strong);
             return Some(name);
         };
-        let definer =
-            Definer { object, symbol: id, rank: Rank { is_users: is_users || is_strong, strength } };
+        let definer = Definer {
+            object,
+            symbol: id,
+            rank: Rank { is_users: is_users || symbol.visibility == Visibility::Protected, strength },
+        };
         match &mut self.by_name[name].definer {
             Some(first) if first.rank == definer.rank && strength == Strength::Strong => {
                 let first = &inputs.objects[first.object].object.symbols[first.symbol];

@@ -57,7 +57,8 @@ pub struct NamedObject<'data> {
     pub object: Object<'data>,
 }
 
-/// A library whose members are made on demand. Any definition in an [`Input`] beats the library's.
+/// A library whose members are made on demand. Any definition in an [`Input`] beats the library's, unless that has
+/// protected visibility.
 pub trait Library {
     /// The members that define any of `symbols`, leaving out those given before, in an order that depends
     /// only on the arguments. Each call brings every symbol that has become undefined since the last, so that

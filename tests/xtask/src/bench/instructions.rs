@@ -156,6 +156,8 @@ fn count_both(compiler: &Compiler, platform: &Platform, name: &str, project: &Pr
     let count = |folder: &Path, compile_seconds, shell: &mut Shell| -> Result<(Count, Vec<u8>)> {
         let objects: Vec<_> = project.sources().map(|source| folder.join(projects::object(source))).collect();
         let profile = Profile::of(platform.run(compiler, &objects), shell)?;
+        let lines = profile.functions.iter().map(|(name, count)| format!("{count} {name}\n"));
+        shell.write("functions", String::from_iter(lines))?;
         let mut own_functions = BTreeSet::new();
         for object in &objects {
             own_functions.extend(profile::functions_in(object)?.into_iter().map(|(_, name)| name));

@@ -33,8 +33,9 @@ const FAMILIES: &[(Families, &[&str], &[&str])] = &[
     ),
     (1 << 4, &["__stream_flush"], &["stop_reading"]),
     (1 << 5, &["exit"], &["run_at_exit", "flush_all"]),
-    // The system calls these, on a stack of their own.
-    (0, &[], &["start"]),
+    (1 << 6, &["__claim_temporary_name"], &["create_file", "check_absent", "create_directory"]),
+    // Threads start with the first two, on a stack of their own. The others are only chosen between.
+    (0, &[], &["start", "run", "show_version_4", "show_version_6"]),
 ];
 
 pub(crate) fn mark(module: &Module, function: &mut Function, is_in_library: bool) {

@@ -1,4 +1,4 @@
-//! The reports on SQLite's shell, built without optimization and with `-g`: more than a megabyte of code.
+//! The reports on SQLite's shell, built without optimization and with `-g`: a megabyte.
 
 use anyhow::Result;
 
@@ -50,7 +50,7 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     }
     let measured = costs.iter().map(|cost| cost.processor_seconds).fold(0.0, f64::max);
     Ok(vec![Goal {
-        subject: "the slowest report on an image of over 1 MB, seconds".into(),
+        subject: "the slowest report on an image of 1 MB, seconds".into(),
         limit: 1.0,
         measured,
     }])

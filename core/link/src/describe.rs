@@ -8,7 +8,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use cranelift_entity::EntitySet;
-use embcc_base::{Diagnostics, HashMap};
+use embcc_base::{Diagnostics, HashMap, Name};
 use embcc_obj::description::{
     self, Destination, Edge, Function, IMAGE_SECTION, ImageDescription, OBJECT_SECTION, ObjectDescription,
     ObjectTarget, Part, Region, Role, Traits, Uses,
@@ -33,6 +33,7 @@ struct Describer<'link> {
     /// The sections that have described functions.
     described: EntitySet<InputSection>,
     target_numbers: HashMap<u64, usize>,
+    import_numbers: HashMap<Option<Name>, usize>,
     /// For each target, the last part whose code referred to it.
     last_users: Vec<usize>,
     image: ImageDescription,
@@ -44,8 +45,9 @@ pub fn describe(layout: Layout<'_>, matching: &Matching) -> Vec<u8> {
     if !is_stored(link) && !link.options.make_outline {
         return Vec::new();
     }
-    let (described, target_numbers, last_users, image) = Default::default();
-    let mut describer = Describer { layout, matching, described, target_numbers, last_users, image };
+    let (described, target_numbers, import_numbers, last_users, image) = Default::default();
+    let mut describer =
+        Describer { layout, matching, described, target_numbers, import_numbers, last_users, image };
     let mut superseded: HashMap<&[u8], Option<u32>> = HashMap::default();
     for owner in link.inputs.in_order() {
         let file = describer.image.files.len() as u32;
@@ -199,6 +201,10 @@ impl Describer<'_> {
     /// then added. None if it is undefined, or a merged constant.
     fn target(&mut self, definition: &Definition, selecting: u64, addend: u64) -> Option<usize> {
         let link = self.layout.link;
+        let is_imported = definition.bound_as.is_some() && definition.anchor == Anchor::Undefined;
+        if is_imported || definition.kind == SymbolKind::IndirectFunction {
+            return Some(self.import(definition.bound_as.expand()));
+        }
         let destination = match definition.anchor {
             Anchor::Section(section) => match link.inputs.section(section).flags {
                 flags if flags.contains(SectionFlags::MERGE) => return None,
@@ -216,6 +222,15 @@ impl Describer<'_> {
             targets.push((address, destination));
             targets.len() - 1
         }))
+    }
+
+    fn import(&mut self, name: Option<Name>) -> usize {
+        let (names, image) = (&self.layout.link.symbols.globals.names, &mut self.image);
+        *self.import_numbers.entry(name).or_insert_with(|| {
+            image.targets.push((image.imports.len() as u64, Destination::Import));
+            image.imports.push(name.map_or("(ifunc)".into(), |name| text(names.bytes(name)).into()));
+            image.targets.len() - 1
+        })
     }
 
     fn add_part(&mut self, owner: &InputObject<'_>, id: InputSection, original: &Section<'_>, file: u32) {

@@ -254,6 +254,8 @@ pub enum Destination {
     Data,
     /// A number, or a symbol of the script.
     Elsewhere,
+    /// Something that a loader finds. In place of an address it has an index into [`ImageDescription::imports`].
+    Import,
 }
 
 /// What the linker knows of an image.
@@ -277,6 +279,8 @@ pub struct ImageDescription {
     pub functions: Vec<Function<u64>>,
     /// Those of all functions.
     pub edges: Vec<Edge>,
+    /// The names of what shared libraries define.
+    pub imports: Vec<String>,
     /// What edges and references lead to.
     pub targets: Vec<(u64, Destination)>,
 }

@@ -124,6 +124,7 @@ impl<'a> Keepers<'a> {
             references.extend(edges.iter().filter_map(|edge| {
                 let (to, destination) = targets[edge.target()]?;
                 let reason = match destination {
+                    Destination::Import => return None,
                     Destination::Elsewhere => Reason::Bounded,
                     Destination::Code if edge.uses() != Uses::ADDRESS => Reason::Called,
                     _ => Reason::ReferredTo,

@@ -8,7 +8,7 @@ use core::cmp::Reverse;
 use core::fmt;
 
 use embcc_base::{HashMap, SortCompactly, nearest};
-use embcc_obj::description::{self, IMAGE_SECTION, ImageDescription, Part, Unreadable};
+use embcc_obj::description::{self, Destination, IMAGE_SECTION, ImageDescription, Part, Unreadable};
 use embcc_obj::elf::{Tables, as_read};
 use embcc_obj::embx::{self, Capabilities, SegmentEntry};
 use embcc_obj::{FormatError, constants as elf};
@@ -353,6 +353,9 @@ fn is_sound(description: &ImageDescription) -> bool {
             .iter()
             .chain(references.iter().map(|(_, edge)| edge))
             .all(|edge| edge.target() < targets.len())
+        && targets
+            .iter()
+            .all(|(at, kind)| *kind != Destination::Import || *at < description.imports.len() as u64)
         && parts.iter().all(|part| part.address.checked_add(part.size).is_some())
         && parts.iter().map(|part| u64::from(part.reference_count)).sum::<u64>() == references.len() as u64
         && functions.iter().map(|function| u64::from(function.edge_count)).sum::<u64>() == edges.len() as u64

@@ -268,6 +268,14 @@ fn the_definition_that_wins_is_the_one_counted() {
 }
 
 #[test]
+fn a_shared_library_s_functions_are_foreign() {
+    let host = host(&[("own.c", "void imported(void); void start(void) { imported(); }")]);
+    output(&host, "-shared -fPIC -nostdlib -e start own.c -o own.so");
+    assert_eq!(json(&host, "--stack-report own.so")["roots"][0]["unbounded"][0]["function"], "imported");
+    assert_eq!(json(&host, "--stack-report own.so --stack-assume=imported=100")["bound"], 116);
+}
+
+#[test]
 fn printing_has_a_bound_on_every_system() {
     let host =
         host(&[("main.c", "#include <stdio.h>\nint main(int count) { return printf(\"%d\", count); }")]);

@@ -158,7 +158,7 @@ impl<'a> Depths<'a> {
     }
 
     fn name(&self, vertex: usize) -> String {
-        self.functions.program.name_of(self.functions.all[self.vertices[vertex].function].address)
+        self.functions.name(self.vertices[vertex].function)
     }
 
     fn causes(&self, vertex: usize) -> impl Iterator<Item = Cause> {

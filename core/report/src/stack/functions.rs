@@ -4,6 +4,7 @@
 //! function of its own, which is foreign.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{HashMap, SortCompactly};
@@ -17,7 +18,7 @@ use crate::Program;
 
 #[derive(Default)]
 pub struct Function {
-    pub address: u64,
+    address: u64,
     size: u64,
     frame: Frame,
     edges: Vec<Edge>,
@@ -37,9 +38,16 @@ pub struct Function {
     is_in_data: bool,
 }
 
+impl Function {
+    fn foreign(address: u64) -> Self {
+        let frame = Frame { reached_through: CALLBACKS, ..Frame::default() };
+        Self { address, frame, causes: [Cause::Foreign].into(), ..Self::default() }
+    }
+}
+
 pub struct Functions<'a> {
-    pub program: &'a Program<'a>,
-    /// The described ones by address, and then the foreign ones.
+    program: &'a Program<'a>,
+    /// The described ones by address, then those of shared libraries, and then the other foreign ones.
     pub all: Vec<Function>,
     described_count: usize,
     foreign: HashMap<u64, usize>,
@@ -50,9 +58,11 @@ pub struct Functions<'a> {
 
 impl<'a> Functions<'a> {
     pub fn of(program: &'a Program<'a>, assumptions: &Assumptions) -> Result<Self, FormatError> {
-        let all = described(program);
+        let mut all = described(program);
+        let described_count = all.len();
+        all.extend(program.description.imports.iter().map(|_| Function::foreign(u64::MAX)));
         let (foreign, roots, pointed_at) = Default::default();
-        let mut functions = Self { program, described_count: all.len(), all, foreign, roots, pointed_at };
+        let mut functions = Self { program, described_count, all, foreign, roots, pointed_at };
         let entry = functions.at(program.entry);
         functions.roots.push((entry, Kind::Entry));
         functions.find_handlers(entry);
@@ -82,6 +92,13 @@ impl<'a> Functions<'a> {
             .filter(|index| !self.all[*index].frame.traits.contains(Traits::LIBRARY))
     }
 
+    pub fn name(&self, function: usize) -> String {
+        let import = function
+            .checked_sub(self.described_count)
+            .and_then(|at| self.program.description.imports.get(at));
+        import.cloned().unwrap_or_else(|| self.program.name_of(self.all[function].address))
+    }
+
     fn described_at(&self, address: u64) -> Option<usize> {
         let index =
             self.all[..self.described_count].partition_point(|it| it.address <= address).checked_sub(1)?;
@@ -92,19 +109,16 @@ impl<'a> Functions<'a> {
         let address = self.program.code_address(pointer);
         self.described_at(address).unwrap_or_else(|| {
             *self.foreign.entry(address).or_insert_with(|| {
-                let frame = Frame { reached_through: CALLBACKS, ..Frame::default() };
-                self.all.push(Function {
-                    address,
-                    frame,
-                    causes: [Cause::Foreign].into(),
-                    ..Function::default()
-                });
+                self.all.push(Function::foreign(address));
                 self.all.len() - 1
             })
         })
     }
 
     fn named(&mut self, name: &str) -> Result<Vec<usize>, FormatError> {
+        if let Some(import) = self.program.description.imports.iter().position(|import| import == name) {
+            return Ok([self.described_count + import].into());
+        }
         let mut addresses = self.program.addresses_named(name)?;
         addresses.retain(|address| {
             self.described_at(*address).is_some()
@@ -264,11 +278,13 @@ impl<'a> Functions<'a> {
         let mut pointer_weight = bytes;
         for edge in core::mem::take(&mut self.all[index].edges) {
             let ((target, destination), uses) = (program.description.targets[edge.target()], edge.uses());
-            let is_implied = uses.contains(Uses::IMPLIED) && destination == Destination::Code;
+            let is_implied = uses.contains(Uses::IMPLIED)
+                && matches!(destination, Destination::Code | Destination::Import);
             if !is_implied && !uses.intersects(Uses::CALL | Uses::JUMP | Uses::TAIL_CALL) {
                 continue;
             }
-            let callee = self.at(target);
+            let is_imported = destination == Destination::Import;
+            let callee = if is_imported { self.described_count + target as usize } else { self.at(target) };
             let builds_frame = |name: &str| {
                 program.rules.iter().flat_map(|it| it.frame_routines).any(|start| name.starts_with(start))
             };

@@ -49,9 +49,5 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         ]);
     }
     let measured = costs.iter().map(|cost| cost.processor_seconds).fold(0.0, f64::max);
-    Ok(vec![Goal {
-        subject: "the slowest report on an image of 1 MB, seconds".into(),
-        limit: 1.0,
-        measured,
-    }])
+    Ok(vec![Goal { subject: "the slowest report on an image of 1 MB, seconds".into(), limit: 1.0, measured }])
 }

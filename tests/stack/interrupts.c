@@ -28,6 +28,16 @@ enum { HANDLERS = 1 };
 void Sync_Handler(void) {
     work();
 }
+#elif defined __AVR__
+#include <avr/interrupt.h>
+enum { HANDLERS = 1 };
+#define INTERRUPT() (TCCR1B = 1, TIMSK1 = 1 << TOIE1)
+#define PREPARE() sei()
+
+ISR(TIMER1_OVF_vect) {
+    TIMSK1 = 0;
+    work();
+}
 #else
 enum { HANDLERS = 2 };
 #define INTERRUPT() (REGISTER(0xe000ed04) = 1 << 28)

@@ -14,6 +14,9 @@ static volatile unsigned char *lowest_painted(void) {
     return (unsigned char *)((size_t)__stack_top - (half < MOST_PAINTED ? half : MOST_PAINTED));
 }
 
+#ifdef __AVR__
+__attribute__((constructor(101)))
+#endif
 void SystemInit(void) {
     volatile char here;
     for (volatile unsigned char *byte = lowest_painted(); (size_t)byte < (size_t)&here - OWN_FRAME; byte++)

@@ -31,7 +31,11 @@ enum Expected {
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let painter = repository("tests/stack/paint.c");
     let mut cases = Vec::new();
-    for (row, platform) in options.platforms_or(platform::MAIN).into_iter().enumerate() {
+    let mut platforms = options.platforms_or(platform::MAIN);
+    if options.platforms.is_empty() {
+        platforms.extend(platform::named("virt-aarch64")?);
+    }
+    for (row, platform) in platforms.into_iter().filter(|platform| !platform.is_linux()).enumerate() {
         let mut subjects: Vec<(String, Vec<PathBuf>, Expected)> = Vec::new();
         for source in folders::files(&repository("tests/stack"), "c")?.into_iter().filter(|it| *it != painter)
         {

@@ -84,11 +84,18 @@ impl Emulator {
 
     /// Tells whether the argument of `_exit` is zero.
     fn run(&mut self, platform: &Platform, image: &[u8]) -> Result<bool> {
+        let reset = format!("qRcmd,{}", hexadecimal(b"system_reset"));
+        // There a reset writes a device tree where the image goes.
+        if platform.is_aarch64() {
+            self.order(&reset)?;
+        }
         let addresses = (platform.board().code.origin..).step_by(BYTES_PER_PACKET);
         for (bytes, address) in image.chunks(BYTES_PER_PACKET).zip(addresses) {
             self.order(&format!("M{address:x},{:x}:{}", bytes.len(), hexadecimal(bytes)))?;
         }
-        self.order(&format!("qRcmd,{}", hexadecimal(b"system_reset")))?;
+        if !platform.is_aarch64() {
+            self.order(&reset)?;
+        }
         // An AArch64 processor is reset to a flash that holds nothing.
         let start =
             if platform.is_aarch64() { format!("{:x}", platform.board().code.origin) } else { String::new() };

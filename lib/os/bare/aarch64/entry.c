@@ -74,8 +74,9 @@ void __start_program(void) {
     run_program();
 }
 
+// The vectors come here with a new stack.
+void __unhandled_exception(void) {
 #ifdef EMULATED_ARGUMENTS
-void __report_exception(void) {
     enum { UNKNOWN, INSTRUCTION_ABORT = 0x21, MISALIGNED_PC, DATA_ABORT = 0x25, MISALIGNED_SP, BREAKPOINT = 0x3c };
     uintptr_t syndrome = READ_SYSTEM(esr_el1), address = READ_SYSTEM(far_el1), class = syndrome >> 26 & 0x3f;
     report_text("fault: ");
@@ -94,5 +95,8 @@ void __report_exception(void) {
     report_number(" (ESR 0x", syndrome, 16);
     report_text(")");
     stop_at(READ_SYSTEM(elr_el1));
-}
+#else
+    for (;;)
+        continue;
 #endif
+}

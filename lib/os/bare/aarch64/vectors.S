@@ -88,12 +88,8 @@ call_handler:
         eret
 
 unhandled:
-#ifdef EMULATED_ARGUMENTS
         ldr x0, =__stack_top
         mov sp, x0
-        b __report_exception
-#else
-        b unhandled
-#endif
+        b __unhandled_exception
         .size call_handler, . - call_handler
 #endif

@@ -5,9 +5,7 @@
 
 __NORETURN void __run_program(int argc, char **argv, char **envp);
 
-unsigned long __page_size;
-// What code compiled with -fstack-protector compares. Its zero byte stops string functions.
-unsigned long __stack_chk_guard;
+extern unsigned long __page_size, __stack_chk_guard;
 
 static __attribute__((used)) void start_program(long *stack) {
     enum { PAGE_SIZE = 6, RANDOM_BYTES = 25 };

@@ -11,6 +11,16 @@ use crate::platform::{self, LINUX_AARCH64, Platform};
 use crate::process::{Invocation, Shell};
 use crate::runner::Case;
 
+pub const PACKAGES: &[&str] = &[
+    "clang-19",
+    "csmith",
+    "gcc",
+    "gcc-aarch64-linux-gnu",
+    "libc6-dev-arm64-cross",
+    "libcsmith-dev",
+    "qemu-user",
+];
+
 /// The sample takes one torture test in so many.
 const TORTURE_STRIDE: usize = 37;
 const SAMPLED_PROGRAMS: [&str; 9] = [
@@ -55,6 +65,15 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
             gcc_object(platform, &compiler, model, shell)
         }));
     }
+    for (name, peer) in [
+        ("gcc", platform.gcc()),
+        ("clang", platform.clang().with_options(&["-Xclang", "-fexperimental-max-bitint-width=256"])),
+    ] {
+        let (compiler, option) = (compiler.clone(), if name == "gcc" { "-DWITH_GCC" } else { "-w" });
+        cases.push(Case::new(format!("conventions with {name}"), move |shell| {
+            conventions(platform, &compiler, &peer, option, shell)
+        }));
+    }
     for level in levels {
         let ours = platform.select(compiler);
         cases.push(Case::new(format!("shared {level}"), move |shell| {
@@ -76,6 +95,24 @@ fn gcc_object(platform: &Platform, compiler: &Compiler, model: &str, shell: &mut
     if !model.contains("trad") {
         shell.run(&compile.args(["-S", "-o", "gcc.s"]))?;
         shell.run(&platform.run(compiler, ["gcc.s"]))?;
+    }
+    Ok(())
+}
+
+fn conventions(
+    platform: &Platform,
+    compiler: &Compiler,
+    peer: &Compiler,
+    option: &str,
+    shell: &mut Shell,
+) -> Result<()> {
+    let ours = platform.select(compiler);
+    for makers in [[&ours, peer], [peer, &ours]] {
+        for (maker, side) in makers.into_iter().zip(1..) {
+            let words = [option, "-c", &format!("-DSIDE={side}"), "-o", &format!("{side}.o")];
+            shell.run(&maker.at(Level::O1).args(words).arg(repository("tests/aarch64/conventions.c")))?;
+        }
+        shell.run(&platform.run(compiler, ["1.o", "2.o"]))?;
     }
     Ok(())
 }

@@ -142,7 +142,7 @@ pub const ALL: &[Suite] = &[
     Suite {
         name: "aarch64",
         summary: "AArch64 under qemu-aarch64, with a sample of the other suites",
-        packages: platform::PACKAGES,
+        packages: aarch64::PACKAGES,
         cases: aarch64::cases,
     },
     Suite {

@@ -188,6 +188,7 @@ impl Setting {
             step("hazards.c -o program -Wl,-Map=map"),
             step("hazards.c -o image.hex"),
             step(&mapped),
+            step("-g3 -gdwarf-4 -c hazards.c -o older.o"),
             step("-c mistakes.c absent.c").failing(),
             step("assembled.o mapped.o").failing(),
         ];

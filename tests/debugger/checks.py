@@ -15,6 +15,7 @@ import subprocess
 import gdb
 
 UNINITIALIZED = 0xFE
+UNREADABLE = 0xA5
 LONGEST_ARRAY = 8
 
 
@@ -60,8 +61,11 @@ def describe(frame):
         for symbol in block:
             if symbol.is_argument or symbol.is_variable and symbol.line < line and symbol.needs_frame:
                 value = symbol.value(frame)
-                if value.is_lazy and value.type.sizeof < 256:
-                    value.fetch_lazy()
+                try:
+                    if value.is_lazy and value.type.sizeof < 256:
+                        value.fetch_lazy()
+                except gdb.MemoryError:
+                    value = gdb.Value(bytes([UNREADABLE] * value.type.sizeof), value.type)
                 add_leaves(values, "%s@%d" % (symbol.name, symbol.line), value)
         if block.function:
             return [block.function.name, line, values]

@@ -44,6 +44,9 @@ _start:
 #define FRAME 176
 #endif
 
+// DWARF's number for the program counter.
+#define PC 32
+
 // A call keeps only half of some vector registers, so all are saved.
         .macro transfer pair
         \pair x2, x3, [sp, 16]
@@ -69,6 +72,9 @@ call_handler:
         cbz x0, unhandled
         sub sp, sp, FRAME
         transfer stp
+// A debugger finds the interrupted code by a copy of its address.
+        mrs x2, elr_el1
+        str x2, [sp, 168]
         mrs x2, tpidrro_el0
         stp x2, x1, [sp]
 #ifdef __ARM_FP
@@ -76,6 +82,15 @@ call_handler:
         mrs x1, fpsr
         str x1, [sp, 160]
 #endif
+        .cfi_startproc
+        .cfi_signal_frame
+        .cfi_return_column PC
+        .cfi_def_cfa_offset FRAME
+        .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18
+        .cfi_rel_offset \number, 8 * \number
+        .endr
+        .cfi_rel_offset x30, 152
+        .cfi_rel_offset PC, 168
         blr x0
 #ifdef __ARM_FP
         ldr x1, [sp, 160]
@@ -83,6 +98,7 @@ call_handler:
         transfer_vectors ld1
 #endif
         transfer ldp
+        .cfi_endproc
         ldp x0, x1, [sp]
         add sp, sp, FRAME
         eret

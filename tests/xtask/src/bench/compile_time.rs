@@ -15,7 +15,7 @@ pub(super) const SHARE_OF_PEER: f64 = 1.0 / 15.0;
 
 const HEADINGS: &[&str] = &["", "Compiler", "CPU ms", "Wall ms", "Peak MB", "Our CPU time / this"];
 
-const INPUTS: &[(&str, Fetch)] = &[("sqlite3.c", projects::sqlite), ("lua", projects::lua)];
+pub(super) const INPUTS: &[(&str, Fetch)] = &[("sqlite3.c", projects::sqlite), ("lua", projects::lua)];
 
 /// `-c` on one huge file, and on many small ones with a command each.
 pub fn objects(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {

@@ -3,6 +3,7 @@
 mod avr;
 mod chart;
 mod compile_time;
+mod debug;
 mod emblink;
 mod firmware;
 mod images;
@@ -39,6 +40,8 @@ const PARTS: &[(&str, Part)] = &[
     ("images", images::run),
     ("emblink", emblink::run),
     ("link", link::run),
+    ("debug", debug::costs),
+    ("coverage", debug::coverage),
     ("reports", reports::run),
     ("scaling", scaling::run),
 ];

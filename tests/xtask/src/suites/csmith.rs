@@ -3,7 +3,7 @@
 //! Making a program and gcc's answer takes far longer than embcc does, so both are cached by seed.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -45,6 +45,11 @@ pub fn case(seed: u64, platform: Option<&'static Platform>, compiler: &Compiler,
     })
 }
 
+/// The source of a program, beside gcc's answer.
+pub(super) fn program(seed: u64) -> Result<PathBuf> {
+    Ok(folders::cached(&format!("csmith/{seed}"), |folder| generate(seed, folder))?.join(SOURCE))
+}
+
 fn check(
     seed: u64,
     platform: Option<&Platform>,
@@ -52,8 +57,8 @@ fn check(
     levels: &[Level],
     shell: &mut Shell,
 ) -> Result<Outcome> {
-    let native = folders::cached(&format!("csmith/{seed}"), |folder| generate(seed, folder))?;
-    let source = native.join(SOURCE);
+    let source = program(seed)?;
+    let native = source.with_file_name("");
     let reference = match platform.map(Platform::representative) {
         Some(platform) if native.join(ANSWER).exists() => {
             folders::cached(&format!("csmith/{seed}-{}", platform.name), |folder| {

@@ -6,6 +6,7 @@ mod avr;
 mod builds;
 mod corpus;
 mod csmith;
+mod debugger;
 mod emblink;
 mod examples;
 mod exceptions;
@@ -132,6 +133,12 @@ pub const ALL: &[Suite] = &[
         summary: "random programs, against gcc's builds",
         packages: &["csmith", "libcsmith-dev", "gcc", "libc6-dev"],
         cases: csmith::cases,
+    },
+    Suite {
+        name: "debugger",
+        summary: "gdb's values and backtraces in optimized code, and the code with and without -g",
+        packages: debugger::PACKAGES,
+        cases: debugger::cases,
     },
     Suite {
         name: "firmware",

@@ -130,6 +130,7 @@ impl Stream {
         self.machine.end(self);
         if self.text.is_none() {
             self.allocate_local_commons();
+            self.define_section_names();
             self.retain_kept_symbols();
             self.errors.extend(self.parser.loose_ends());
             crate::elastic::survey(self);
@@ -520,6 +521,17 @@ impl Stream {
             self.align(align);
             self.define_label(symbol);
             self.zeros(size);
+        }
+    }
+
+    /// A name such as `.debug_abbrev` stands for the start of its section, unless it has been given a meaning.
+    fn define_section_names(&mut self) {
+        for (section, data) in self.sections.iter().filter(|(_, data)| data.spec.name.starts_with(b".")) {
+            if let Some(symbol) = self.symbols.find(&data.spec.name)
+                && matches!(self.symbols.definition(symbol), Definition::Undefined)
+            {
+                self.symbols.define(symbol, Definition::Label(Place { section, gaps: 0, offset: 0 }));
+            }
         }
     }
 

@@ -41,12 +41,13 @@ const DESCRIBE: &str = r"describe() {
 }";
 
 /// This machine, then one board for each kind of frame.
-const BOARDS: [Option<&str>; 5] =
-    [None, Some("microbit"), Some("mps2-an386"), Some("virt-rv32"), Some("virt-rv64")];
+const BOARDS: [Option<&str>; 6] =
+    [None, Some("microbit"), Some("mps2-an386"), Some("virt-rv32"), Some("virt-rv64"), Some("virt-aarch64")];
 
-/// Runs gdb's commands on the program, here or in QEMU, and gives what they print without addresses.
-fn debug(name: &str, board: Option<&str>, level: &str, commands: &[&str]) -> String {
-    let folder = Folder::new(name, &[("shape.c", PROGRAM)]);
+const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests");
+
+/// Builds a program, runs gdb's commands on it here or in QEMU, and gives what they print without addresses.
+fn debug(folder: &Folder, board: Option<&str>, arguments: &str, commands: &[&str]) -> String {
     let (target, start) = match board.map(|name| Board::named(name).unwrap()) {
         None => (String::new(), "starti".into()),
         Some(board) => {
@@ -62,7 +63,7 @@ fn debug(name: &str, board: Option<&str>, level: &str, commands: &[&str]) -> Str
     };
     let commands: String = commands.iter().map(|command| format!(" -ex '{command}'")).collect();
     folder.output(&format!(
-        "embcc {target} {level} -g shape.c -o shape
+        "embcc {target} -g {arguments} -o shape
          llvm-dwarfdump-19 --verify --quiet shape
          timeout 100 gdb-multiarch -nx -batch -ex '{start}' {commands} -ex kill shape 2>&1 |
              sed -E 's/0x[0-9a-f]+( in)? ?//g'"
@@ -112,21 +113,122 @@ fn unoptimized_code_can_be_stepped_and_its_variables_printed() {
         r"$7 = 1 '\001'",
         r#"$8 = "hello"#,
     ];
+    let folder = Folder::new("unoptimized", &[("shape.c", PROGRAM)]);
     for board in BOARDS {
-        assert_prints(&debug("unoptimized", board, "-O0", &commands), &lines);
+        assert_prints(&debug(&folder, board, "shape.c", &commands), &lines);
     }
 }
 
 #[test]
-fn optimized_code_has_lines_frames_and_static_objects() {
-    for board in BOARDS {
-        let output =
-            debug("optimized", board, "-O2", &["break 7", "continue", "backtrace", "print square.colour"]);
-        assert_prints(
-            &output,
-            &["#0  touch (", "at ./shape.c:16", "#2  main () at ./shape.c:24", "$1 = GREEN"],
-        );
+fn inlined_calls_have_frames() {
+    let folder = Folder::new("optimized", &[("shape.c", PROGRAM)]);
+    let commands = ["break 7", "continue", "backtrace", "print square.colour"];
+    let lines = ["#0  touch (", "at ./shape.c:16", "#2  main () at ./shape.c:24", "$1 = GREEN"];
+    assert_prints(&debug(&folder, None, "-O2 shape.c", &commands), &lines);
+}
+
+#[test]
+fn each_version_and_level_describes_what_it_should() {
+    let folder = Folder::new("kinds", &[]);
+    let commands = [
+        "break compare",
+        "continue",
+        "backtrace",
+        "frame function main",
+        "info locals",
+        "whatis by",
+        "whatis counted",
+        "print both",
+        "print longest",
+        "print TWICE(LIMIT)",
+    ];
+    let run = |options| debug(&folder, None, &format!("{options} {TESTS}/debugger/kinds.c"), &commands);
+    let lines = [
+        "qsort ()",
+        "row = {3, 2, 1}",
+        "grid = {{3, 2, 1}, {3, 2, 1}}",
+        r"aligned = {{whole = 9, part = 9 '\t'}, flag = true}",
+        "type = order",
+        "type = const volatile _Atomic unsigned int",
+        "= 1.5 + 0i",
+        "= 2.5",
+        "= 14",
+    ];
+    assert_prints(&run("-g3"), &lines);
+    assert_prints(&run("-g3 -gdwarf-4"), &lines);
+    assert_prints(&run("-g1"), &["main () at", "No locals."]);
+}
+
+#[test]
+fn backtraces_pass_through_interrupt_handlers() {
+    let folder = Folder::new("interrupts", &[]);
+    for (board, handler) in
+        [("microbit", "SysTick_Handler"), ("virt-rv32", "Trap_Handler"), ("virt-aarch64", "IRQ_Handler")]
+    {
+        let commands = [&format!("break {handler}"), "continue", "backtrace"];
+        let output = debug(&folder, Some(board), &format!("{TESTS}/firmware/interrupts.c"), &commands);
+        assert_prints(&output, &[&format!("#0  {handler} () at"), "  main () at"]);
     }
+}
+
+#[test]
+fn the_linker_keeps_what_is_said_of_the_code_that_it_keeps() {
+    let first = "int unused(int value) { return value * 77; }
+        int last(int), alike(int);
+        __attribute__((noinline)) int same(int value) { return last(value) * 3; }
+        int main(void) { return same(4) + alike(5); }";
+    let second = "int last(int);
+        __attribute__((noinline)) int alike(int value) { return last(value) * 3; }";
+    let last = "#define FRAME 16
+        .globl last
+        .type last, %function
+        last: .cfi_startproc
+        addi sp, sp, -FRAME
+        .cfi_adjust_cfa_offset FRAME
+        addi sp, sp, FRAME
+        .cfi_adjust_cfa_offset -FRAME
+        ret
+        .cfi_endproc
+        .size last, . - last";
+    let folder = Folder::new("linked", &[("first.c", first), ("second.c", second), ("last.S", last)]);
+    let commands = ["break last.S:7", "continue", "backtrace", "info line unused"];
+    let lines = ["#0  last () at ./last.S:7", "#1  same (", "#2  main () at ./first.c:4"];
+    for options in ["-Os -ffunction-sections", "-O2 -flto"] {
+        let output =
+            debug(&folder, Some("virt-rv32"), &format!("{options} first.c second.c last.S"), &commands);
+        assert_prints(&output, &lines);
+        assert!(!output.contains("starts at address"), "{output}");
+    }
+}
+
+#[test]
+fn other_compilers_assembly_keeps_its_information() {
+    let folder = Folder::new("foreign", &[("shape.c", PROGRAM)]);
+    for compiler in ["gcc", "clang-19 -fno-addrsig"] {
+        folder.output(&format!("{compiler} -O2 -g -S shape.c"));
+        let output = debug(&folder, None, "shape.s", &["break 7", "continue", "backtrace"]);
+        assert_prints(&output, &["#0  touch (", "#2  main () at"]);
+    }
+}
+
+#[test]
+fn glibc_unwinds_our_code_without_debug_information() {
+    let source = "int backtrace(void **, int);
+        int deep(int count) { void *all[64]; volatile int found = count ? deep(count - 1) : backtrace(all, 64); return found; }
+        int main(void) { return deep(10) - deep(0) - 10; }";
+    Folder::new("glibc", &[("deep.c", source)]).output("embcc -O2 -fPIE -c deep.c; gcc deep.o; ./a.out");
+}
+
+#[test]
+fn an_embx_image_gets_an_elf_file_beside_it() {
+    let output = Folder::new("embx", &[("shape.c", PROGRAM)]).output(
+        "embcc --target=x86_64-emblink shape.c -o plain.embx
+         embcc --target=x86_64-emblink -g shape.c -o shape.embx
+         cmp plain.embx shape.embx
+         test ! -e plain.embx.elf
+         embdbg symbolize shape.embx $(nm shape.embx.elf | sed -n 's/ T measure//p')",
+    );
+    assert!(output.contains("shape.c:10"), "{output}");
 }
 
 #[test]

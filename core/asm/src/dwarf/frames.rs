@@ -210,8 +210,13 @@ impl Stream {
             {
                 self.add_step(point, Step::of(rule, address));
             }
-            if let Unwind::Interrupted(_) = rule {
-                self.add_step(point, Step::SignalFrame);
+            // Debuggers show no source in a signal frame. Below any other, they look just before the return address.
+            if let Unwind::Interrupted(register) = rule {
+                let number = Vec::from_iter(leb128(register.into(), false, 0));
+                let length = number.len() as u8 + 2;
+                let plus_one =
+                    [&[DW_CFA_val_expression.0][..], &number, &[length, DW_OP_bregx.0], &number, &[1]];
+                plus_one.concat().into_iter().for_each(|byte| self.add_step(point, Step::Escape(byte)));
             }
         }
         self.close_procedure(extent[1]);

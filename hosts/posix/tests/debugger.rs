@@ -194,8 +194,12 @@ fn the_linker_keeps_what_is_said_of_the_code_that_it_keeps() {
     let commands = ["break last.S:7", "continue", "backtrace", "info line unused"];
     let lines = ["#0  last () at ./last.S:7", "#1  same (", "#2  main () at ./first.c:4"];
     for options in ["-Os -ffunction-sections", "-O2 -flto"] {
-        let output =
-            debug(&folder, Some("virt-rv32"), &format!("{options} first.c second.c last.S"), &commands);
+        let output = debug(
+            &folder,
+            Some("virt-rv32"),
+            &format!("{options} -Wl,--gc-sections first.c second.c last.S"),
+            &commands,
+        );
         assert_prints(&output, &lines);
         assert!(!output.contains("starts at address"), "{output}");
     }
@@ -206,8 +210,8 @@ fn other_compilers_assembly_keeps_its_information() {
     let folder = Folder::new("foreign", &[("shape.c", PROGRAM)]);
     for compiler in ["gcc", "clang-19 -fno-addrsig"] {
         folder.output(&format!("{compiler} -O2 -g -S shape.c"));
-        let output = debug(&folder, None, "shape.s", &["break 7", "continue", "backtrace"]);
-        assert_prints(&output, &["#0  touch (", "#2  main () at"]);
+        let output = debug(&folder, None, "shape.s", &["break measure", "continue", "backtrace"]);
+        assert_prints(&output, &["2.5) at shape.c:", "#1  main () at shape.c:24"]);
     }
 }
 

@@ -96,7 +96,7 @@ pub struct Location<'map> {
 }
 
 /// How many bytes are ever searched for newlines to locate a position, once its file has been read that far.
-const STRIDE: usize = 1024;
+const STRIDE: usize = 512;
 
 /// Remembers how far lines have been counted, so that locating nearby positions one after another is cheap.
 #[derive(Default)]

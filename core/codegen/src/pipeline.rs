@@ -129,13 +129,8 @@ impl Pipeline {
             show("select", code);
             self.allocator.run(options, &mut code.function, |allocated, schedule| {
                 if options.follows_notes(function) {
-                    let selected = Selected::new(
-                        machine,
-                        options,
-                        module,
-                        function,
-                        (&self.placement.order, &self.survey),
-                    );
+                    let selected =
+                        Selected::new(machine, options, module, function, (&self.placement, &self.survey));
                     self.tracker.run(selected, allocated, schedule);
                 }
             })?;

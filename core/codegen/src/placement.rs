@@ -101,6 +101,11 @@ impl Placement {
         &self.exits[self.facts[block].exits.indices()]
     }
 
+    /// The block's place in a reverse postorder.
+    pub fn rank(&self, block: Block) -> u32 {
+        self.cfg.rank(block)
+    }
+
     pub fn frequency(&self, block: Block) -> u32 {
         Self::mass_as_frequency(self.facts[block].mass)
     }

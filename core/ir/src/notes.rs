@@ -91,8 +91,14 @@ impl Notes {
 
     /// Gives back the room that is not used.
     pub fn shrink(&mut self) {
-        self.all = self.all.values().copied().collect();
-        self.holders = self.holders.values().copied().collect();
+        self.all.shrink_to_fit();
+    }
+
+    /// Makes room for copies of `other` among so many values.
+    pub fn reserve_for(&mut self, other: &Self, value_count: usize) {
+        self.holders.reserve(other.holders.len());
+        self.all.reserve(other.all.len());
+        self.before.resize(value_count);
     }
 
     /// Those just ahead of an instruction, in order.

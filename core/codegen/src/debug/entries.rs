@@ -12,6 +12,7 @@ use embcc_ir::{
     Linkage, Module, Scope, SourceSymbol, SourceType, SourceTypeData, SymbolId, SymbolKind, Variable,
 };
 use gimli::constants::*;
+use smallvec::SmallVec;
 
 use super::lines::Lines;
 use super::source::{Declared, Nesting};
@@ -34,8 +35,8 @@ pub(super) struct Writer<'a> {
     pub entries: Entries<'a>,
     /// Empty if only lines are wanted.
     pub types: PrimaryMap<SourceType, Entry>,
-    /// Room for an expression.
-    pub expression: Option<Draft>,
+    /// Room for expressions.
+    pub drafts: Vec<Draft>,
     has_variables: bool,
     lines: Lines<'a>,
     described: SecondaryMap<SymbolId, Option<&'a SourceSymbol>>,
@@ -61,15 +62,18 @@ struct Tree<'a> {
     /// For each scope, the outermost of its function; for that one, the instance.
     roots: SecondaryMap<Scope, Option<Scope>>,
     instances: SecondaryMap<Scope, Instance>,
-    variables: SecondaryMap<Scope, Vec<Variable>>,
+    variables: SecondaryMap<Scope, SmallVec<[Variable; 4]>>,
     /// The scopes that have entries, each before those inside it.
     order: Vec<Scope>,
 }
 
+/// The stretches of code in each scope.
+type Extents = SecondaryMap<Scope, SmallVec<[[CodePoint; 2]; 1]>>;
+
 /// What a function with code adds to its tree.
 struct Concrete<'a> {
     function: &'a Described,
-    extents: SecondaryMap<Scope, Vec<[CodePoint; 2]>>,
+    extents: Extents,
     /// By variable, and then by start.
     residences: Vec<Residence>,
 }
@@ -103,14 +107,14 @@ fn write_unit(
     extents.dedup_by(|next, last| (next[0].section == last[0].section).then(|| last[1] = next[1]).is_some());
     let (lines, entries) =
         (Lines::new(sources, stream), Entries::for_unit(stream, sources.path, DW_LANG_C11, &extents));
-    let (types, expression, described, statics, abstracts) = Default::default();
+    let (types, drafts, described, statics, abstracts) = Default::default();
     let mut writer = Writer {
         module,
         symbols,
         machine,
         entries,
         types,
-        expression,
+        drafts,
         has_variables,
         lines,
         described,
@@ -159,8 +163,8 @@ impl Described {
         self.declared.parts[self.declared.facts[residence.shown.fact()].key as usize].variable.expand()
     }
 
-    fn scope_extents(&self) -> SecondaryMap<Scope, Vec<[CodePoint; 2]>> {
-        let mut extents: SecondaryMap<Scope, Vec<[CodePoint; 2]>> = SecondaryMap::new();
+    fn scope_extents(&self) -> Extents {
+        let mut extents: Extents = SecondaryMap::new();
         let ends = self.scopes.iter().skip(1).map(|(row, _)| *row as usize).chain([self.rows.len() - 1]);
         for (&(start, innermost), end) in self.scopes.iter().zip(ends) {
             let [start, end] = [start as usize, end].map(|row| self.rows[row].point);

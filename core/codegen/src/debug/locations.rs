@@ -1,11 +1,10 @@
 //! The expressions by which a debugger finds a variable.
 
-use alloc::vec::Vec;
-
 use embcc_asm::{Draft, Stretch};
 use embcc_base::{ByteOrder, SortCompactly};
 use embcc_ir::{Definition, Linkage, Reading, SymbolId, SymbolKind, Variable};
 use gimli::constants::*;
+use smallvec::SmallVec;
 
 use super::entries::Writer;
 use super::facts::{Fact, Fixed, Spot};
@@ -114,7 +113,7 @@ impl Writer<'_> {
         variable: Variable,
         residences: &[Residence],
     ) {
-        let mut out = self.expression.take().unwrap_or_else(|| Draft::new(self.entries.stream));
+        let mut out = self.spare_draft();
         if !residences.is_empty() {
             self.add_list(&mut out, function, variable, residences);
         } else if !function.declared.variables[variable].is_noted
@@ -122,8 +121,13 @@ impl Writer<'_> {
         {
             self.entries.expression(DW_AT_location, &out);
         }
-        out.clear();
-        self.expression = Some(out);
+        self.drafts.push(out);
+    }
+
+    fn spare_draft(&mut self) -> Draft {
+        let mut draft = self.drafts.pop().unwrap_or_else(|| Draft::new(self.entries.stream));
+        draft.clear();
+        draft
     }
 
     /// Sweeps over residences that are in the order of their starts. Those of different parts may overlap.
@@ -134,7 +138,8 @@ impl Writer<'_> {
         variable: Variable,
         mut residences: &[Residence],
     ) {
-        let (mut current, mut is_open, mut now): (Vec<(Fact, Moment)>, bool, Moment) = (Vec::new(), false, 0);
+        let mut current: SmallVec<[(Fact, Moment); 4]> = SmallVec::new();
+        let (mut piece, mut is_open, mut now) = (self.spare_draft(), false, 0);
         loop {
             current.retain(|(_, end)| *end > now);
             while let Some(next) = residences.first().filter(|next| moments(next)[0] <= now) {
@@ -147,7 +152,7 @@ impl Writer<'_> {
             current.sort_compactly_by_key(|(fact, _)| function.declared.parts[fact.key as usize].offset);
             out.clear();
             // What holds only from the middle of an instruction is left out.
-            if now % 2 == 0 && self.push_parts(out, function, variable, &current).is_some() {
+            if now % 2 == 0 && self.push_parts([out, &mut piece], function, variable, &current).is_some() {
                 if !core::mem::replace(&mut is_open, true) {
                     self.entries.begin_locations();
                 }
@@ -159,12 +164,13 @@ impl Writer<'_> {
         if is_open {
             self.entries.end_locations();
         }
+        self.drafts.push(piece);
     }
 
-    /// None if no part is found.
+    /// None if no part is found. Each is tried in `own` first.
     fn push_parts(
         &mut self,
-        out: &mut Draft,
+        [out, own]: [&mut Draft; 2],
         function: &Described,
         variable: Variable,
         facts: &[(Fact, Moment)],
@@ -178,15 +184,15 @@ impl Writer<'_> {
             }
             let is_whole = size == part.variable_size;
             let is_indirect = function.declared.variables[variable].is_indirect;
-            let mut own = Draft::new(self.entries.stream);
-            let Some(found) = self.push_fact(&mut own, function, fact, size, is_indirect) else { continue };
+            own.clear();
+            let Some(found) = self.push_fact(own, function, fact, size, is_indirect) else { continue };
             if is_indirect {
-                return (is_whole && found == Found::Value).then(|| out.append(&own));
+                return (is_whole && found == Found::Value).then(|| out.append(own));
             }
             if part.offset > done {
                 operation(out, DW_OP_piece).unsigned((part.offset - done).into());
             }
-            out.append(&own);
+            out.append(own);
             if found == Found::Value {
                 operation(out, DW_OP_stack_value);
             }

@@ -2,12 +2,13 @@
 //!
 //! | When | What | Where |
 //! |---|---|---|
-//! | registers are allocated | The IR's notes are followed through the machine code, and each instruction gets a *view* of where the variables are. | [`script`], [`facts`], [`track`] |
+//! | registers are allocated | The IR's notes are followed through the machine code, and each instruction gets a *view* of where the variables are. | [`script`], [`facts`], [`flow`], [`track`] |
 //! | code is tidied and written | An instruction takes its view along in its [`Site`]. A mark is left at each change of site and of the frame. | [`source`], [`trace`] |
 //! | the unit ends | Lines and entries are written; the assembler encodes them. | [`lines`], [`entries`], [`types`], [`locations`] |
 
 mod entries;
 mod facts;
+mod flow;
 mod lines;
 mod locations;
 mod script;

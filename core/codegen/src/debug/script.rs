@@ -13,8 +13,12 @@ use embcc_ir::{
 use super::facts::{Fixed, Part};
 use super::source::Storage;
 use crate::mir::{Home, Run};
+use crate::placement::Placement;
 use crate::select::Survey;
 use crate::{DebugDetail, Machine, MachineFunction, Options, RegisterSet, VirtualRegister};
+
+/// Later than any event.
+const NEVER: u32 = u32::MAX;
 
 /// Where a part gets its value from.
 #[derive(Clone, Copy)]
@@ -35,7 +39,7 @@ pub(super) enum Event {
 pub(crate) struct Selected<'a> {
     pub function: &'a Function,
     /// Its blocks, in the order of the machine's.
-    pub order: &'a [Block],
+    pub placement: &'a Placement,
     pub survey: &'a Survey,
     pub byte_order: ByteOrder,
     pub follows_variables: bool,
@@ -53,12 +57,12 @@ impl<'a> Selected<'a> {
         options: &Options,
         module: &Module,
         function: &'a Function,
-        (order, survey): (&'a [Block], &'a Survey),
+        (placement, survey): (&'a Placement, &'a Survey),
     ) -> Self {
         let floats = [Type::F32, Type::F64, Type::F80, Type::F128].into_iter();
         Self {
             function,
-            order,
+            placement,
             survey,
             byte_order: module.byte_order,
             follows_variables: options.debug == DebugDetail::Variables,
@@ -92,6 +96,10 @@ pub(super) struct Script {
     pub watched: EntitySet<VirtualRegister>,
     /// What each recipe makes that a phi takes.
     pub constants: HashMap<u32, u32>,
+    /// The last event that reads each, unless it is also read beyond its own block.
+    last_uses: SecondaryMap<VirtualRegister, u32>,
+    /// The block whose events are being written.
+    block: Option<Block>,
     first_parts: SecondaryMap<Holder, u32>,
     fixed_ids: HashMap<Fixed, u32>,
 }
@@ -105,8 +113,11 @@ impl Script {
         (self.fixed, self.fixed_ids, self.constants) = Default::default();
         self.cut_holders(selected);
         self.watched.extend(code.passed.iter().copied());
-        for &block in selected.order {
+        self.last_uses.clear();
+        code.passed.iter().for_each(|passed| self.last_uses[*passed] = NEVER);
+        for &block in &selected.placement.order {
             let start = self.events.len();
+            self.block = Some(block);
             for value in function.insts(block) {
                 function.notes.before(value).for_each(|note| self.add(selected, code, note));
                 self.due[value] = self.events.len() as u32;
@@ -148,6 +159,13 @@ impl Script {
             Home::Recipe(recipe) => self.key_of_recipe(code, recipe),
             _ => self.parts.len() as u32 + value.as_u32(),
         }
+    }
+
+    /// Whether no event after this one needs to know where `key` is.
+    #[inline]
+    pub fn is_last_use(&self, key: u32, event: u32) -> bool {
+        let register = (key as usize).checked_sub(self.parts.len()).map(VirtualRegister::new);
+        register.is_some_and(|register| self.last_uses[register] == event)
     }
 
     pub fn key_of_recipe(&self, code: &MachineFunction, recipe: u32) -> u32 {
@@ -274,6 +292,9 @@ impl Script {
                     let register = register_of(value)
                         .filter(|register| own.is_plain() || code.ty(*register).is_integer())?;
                     self.watched.insert(register);
+                    let own_use =
+                        if function.block_of(value) == self.block { self.events.len() as u32 } else { NEVER };
+                    self.last_uses[register] = self.last_uses[register].max(own_use);
                     return Some((Supply::Key(self.parts.len() as u32 + register.index() as u32), own));
                 }
             }

@@ -1,8 +1,7 @@
 //! Finds where each variable is at each instruction, from the notes and the allocation.
 //!
-//! The function is run symbolically, with [`Facts`] for its state, until what holds at the top of each block holds
-//! on every way in. So nothing is claimed that the code does not bear out, whatever the allocator did. A last run
-//! gives every instruction and move its [`Point`].
+//! The function is [run](Flow) symbolically, with [`Facts`] for its state. So nothing is claimed that the code does
+//! not bear out, whatever the allocator did. A block's last run gives every instruction and move its [`Point`].
 //!
 //! An instruction that opens a statement shows the variables as they are before that statement. The notes that
 //! follow take effect from the next instruction.
@@ -16,14 +15,13 @@ use embcc_ir::{Inst, Origin, Reading, Scope, Value};
 use smallvec::SmallVec;
 
 use super::facts::{Fact, Facts, Fixed, Spot};
+use super::flow::Flow;
 use super::script::{Event, Script, Selected, Supply};
 use super::source::{Declared, Nesting, Point, Shown, Site, SourceFunction};
 use crate::allocate::Schedule;
 use crate::mir::Run;
 use crate::{EdgeId, InstructionKind, Location, MachineBlock, MachineFunction, RegisterSet, VirtualRegister};
 
-/// If facts still change after so many sweeps over the blocks, none is trusted beyond its own block.
-const SWEEP_LIMIT: usize = 48;
 /// How far back statements that have no code are looked for.
 const EMPTY_STATEMENT_REACH: usize = 24;
 
@@ -33,6 +31,7 @@ pub(crate) struct Tracker {
     nesting: Nesting,
     facts: Facts,
     recorder: Recorder,
+    flow: Flow,
 }
 
 /// What the last run makes.
@@ -71,14 +70,16 @@ impl Writes {
 }
 
 /// One run through a block.
-struct Walk<'a> {
+pub(super) struct Walk<'a> {
     selected: Selected<'a>,
     code: &'a MachineFunction,
     schedule: &'a Schedule,
     script: &'a Script,
     nesting: &'a Nesting,
-    facts: &'a mut Facts,
-    recorder: Option<&'a mut Recorder>,
+    pub facts: &'a mut Facts,
+    recorder: &'a mut Recorder,
+    /// Whether this is the block's last run.
+    pub is_recording: bool,
     /// The events that are still to happen before the present instruction.
     due: Run,
     /// The scope of the last statement, and the origin of the present instruction.
@@ -92,32 +93,10 @@ impl Tracker {
         self.script.write(selected, code);
         self.nesting.compute(&selected.function.scopes);
         let (home, count) = (Spot::Fixed(self.script.intern(Fixed::Home)), code.blocks.len());
-        let at_home = (0..).zip(&self.script.parts).filter(|(_, part)| part.size == 0);
-        let mut at_top: Vec<Option<Vec<Fact>>> = alloc::vec![None; count];
-        at_top[0] =
-            Some(at_home.map(|(key, _)| Fact { key, spot: home, reading: Reading::plain(0) }).collect());
-        let Self { script, nesting, facts, recorder } = self;
-        let (due, scope, origin) = Default::default();
-        let mut walk =
-            Walk { selected, code, schedule, script, nesting, facts, recorder: None, due, scope, origin };
-        let (mut is_stale, mut at_bottom) = (alloc::vec![false; count], Vec::new());
-        is_stale[0] = true;
-        for _ in 0..SWEEP_LIMIT {
-            let Some(first) = is_stale.iter().position(|is_stale| *is_stale) else { break };
-            for index in first..count {
-                if let Some(known) = at_top[index].as_ref().filter(|_| core::mem::take(&mut is_stale[index]))
-                {
-                    walk.facts.all.clone_from(known);
-                    walk.block(MachineBlock::new(index), &mut at_bottom, |to, arriving| {
-                        is_stale[to.index()] |= match &mut at_top[to.index()] {
-                            Some(known) => arriving.narrow(known),
-                            unseen => unseen.replace(arriving.all.clone()).is_none(),
-                        }
-                    });
-                }
-            }
-        }
-        let is_settled = !is_stale.contains(&true);
+        let Self { script, nesting, facts, recorder, flow } = self;
+        let at_home = (0..).zip(&script.parts).filter(|(_, part)| part.size == 0);
+        facts.all.clear();
+        facts.all.extend(at_home.map(|(key, _)| Fact { key, spot: home, reading: Reading::plain(0) }));
         *recorder = Recorder {
             last_shown: alloc::vec![usize::MAX; script.parts.len()],
             instructions: alloc::vec![Site::default(); code.instructions.len()],
@@ -126,11 +105,21 @@ impl Tracker {
             ..Recorder::default()
         };
         recorder.out.has_statements = selected.is_optimized;
-        walk.recorder = Some(recorder);
-        for (index, known) in at_top.into_iter().enumerate() {
-            walk.facts.all = known.filter(|_| is_settled).unwrap_or_default();
-            walk.block(MachineBlock::new(index), &mut at_bottom, |_, _| {});
-        }
+        let (due, scope, origin, is_recording) = Default::default();
+        let mut walk = Walk {
+            selected,
+            code,
+            schedule,
+            script,
+            nesting,
+            facts,
+            recorder,
+            is_recording,
+            due,
+            scope,
+            origin,
+        };
+        flow.run(selected.placement, code, &mut walk);
         let sites = self.recorder.instructions.iter();
         code.instructions.iter_mut().zip(sites).for_each(|(instruction, site)| instruction.origin = *site);
     }
@@ -173,7 +162,7 @@ impl Tracker {
 
 impl Walk<'_> {
     /// Gives `arrive` the facts on each way out.
-    fn block(
+    pub fn block(
         &mut self,
         block: MachineBlock,
         at_bottom: &mut Vec<Fact>,
@@ -208,9 +197,7 @@ impl Walk<'_> {
             if !has_moved && !moves.is_empty() {
                 self.run_moves(moves, false);
                 let site = self.start(&Writes::default(), false);
-                self.recorder
-                    .iter_mut()
-                    .for_each(|recorder| recorder.moves[moves.end as usize - 1][1] = site);
+                self.recorder.moves[moves.end as usize - 1][1] = site;
             }
             self.pass_arguments(edge);
             arrive(code.edges[edge].to, self.facts);
@@ -236,8 +223,7 @@ impl Walk<'_> {
             let crate::Move { from, to, value } = self.code.moves[index];
             let (Some(spot), mut writes) = (self.spot(to, value), Writes::default()) else { continue };
             writes.add(spot);
-            let site = self.start(&writes, may_wait);
-            self.recorder.iter_mut().for_each(|recorder| recorder.moves[index][0] = site);
+            self.recorder.moves[index][0] = self.start(&writes, may_wait);
             match (from, self.spot(from, value)) {
                 (_, Some(source)) => self.facts.copy(source, spot, self.whole(value).bytes),
                 (Location::Constant(recipe), _) => {
@@ -267,8 +253,7 @@ impl Walk<'_> {
         let mut writes = Writes { units: clobbers.early | clobbers.late, leaves, ..Writes::default() };
         results.iter().for_each(|(_, spot)| writes.add(*spot));
         if instruction.kind != InstructionKind::Marker {
-            let site = self.start(&writes, false);
-            self.recorder.iter_mut().for_each(|recorder| recorder.instructions[index] = site);
+            self.recorder.instructions[index] = self.start(&writes, false);
         }
         self.facts.overwrite(writes.units, &writes.spills);
         for (value, spot) in results {
@@ -304,6 +289,10 @@ impl Walk<'_> {
 
     /// Lets the events happen that are due before an instruction, and gives its site.
     fn start(&mut self, writes: &Writes, may_wait: bool) -> Site {
+        if !self.is_recording {
+            self.catch_up(self.due.end);
+            return Site::default();
+        }
         let events = &self.script.events[self.due.indices()];
         let opened =
             events.iter().rposition(|event| matches!(event, Event::Statement(_))).map_or(0, |last| last + 1);
@@ -316,8 +305,8 @@ impl Walk<'_> {
     #[inline]
     fn catch_up(&mut self, end: u32) {
         let Self { script, facts, .. } = self;
-        for event in &script.events[core::mem::replace(&mut self.due.start, end) as usize..end as usize] {
-            match *event {
+        for index in core::mem::replace(&mut self.due.start, end)..end {
+            match script.events[index as usize] {
                 // What is out of scope has no value, and would only pile up.
                 Event::Statement(Origin { scope, .. }) if self.scope.replace(scope) != Some(scope) => {
                     facts.all.retain(|fact| {
@@ -339,6 +328,8 @@ impl Walk<'_> {
                             facts.derive(key, source, |inner| reading.after(inner));
                             if facts.pending.is_empty() && source as usize >= script.parts.len() {
                                 facts.pending.push(Fact { key, spot: Spot::Awaited(source), reading });
+                            } else if script.is_last_use(source, index) {
+                                facts.forget(source);
                             }
                         }
                     }
@@ -351,7 +342,7 @@ impl Walk<'_> {
 
     /// `opening` ends with the statement that starts here, if one does.
     fn record(&mut self, opening: &[Event], writes: &Writes, may_wait: bool) -> Site {
-        let Some(recorder) = &mut self.recorder else { return Site::default() };
+        let recorder = &mut *self.recorder;
         let view = recorder.view(self.script, self.facts, writes, self.selected.unsafe_units);
         let (out, mut origin) = (&mut recorder.out, self.origin);
         let first = out.statements.len();

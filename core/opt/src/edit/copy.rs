@@ -61,6 +61,8 @@ impl Copier {
         target.pointers =
             arguments.map_or(source.pointers, |_| target.pointers.with_inlined(source.pointers));
         (self.first_scope, self.first_variable) = (root.index(), target.variables.len());
+        target.scopes.reserve(source.scopes.len() - 1);
+        target.variables.reserve(source.variables.len());
         for scope in source.scopes.values().skip(1) {
             target.scopes.push(ScopeData { parent: self.scope(scope.parent), ..*scope });
         }
@@ -110,6 +112,7 @@ impl Copier {
 
     /// Brings over no leaf and no slot, since those would be numbered.
     fn copy_notes(&self, source: &Function, target: &mut Function, arguments: Option<&[Value]>) {
+        target.notes.reserve_for(&source.notes, target.value_count());
         let first_holder = target.notes.holders.len();
         let holder = |holder: Holder| Holder::new(first_holder + holder.index());
         for data in source.notes.holders.values() {

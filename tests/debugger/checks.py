@@ -72,14 +72,16 @@ def describe(frame):
         block = block.superblock
 
 
-def stops(last_function, depth, limit):
-    """Gives the address and the innermost frames at each statement that runs before `last_function`."""
+def stops(last_function, depth, limit, flag):
+    """Gives the address and the innermost frames at each row with `flag`, outside headers, until `last_function`."""
     table = subprocess.check_output(["llvm-dwarfdump-19", "--debug-line", gdb.current_progspace().filename], text=True)
     run("set breakpoint always-inserted on")
     run("break " + last_function)
-    for address in set(re.findall(r"^(0x\w+) .* is_stmt(?!.*end_sequence)", table, re.MULTILINE)):
-        if 0 < int(address, 16) < 0xFFFF0000:
-            gdb.Breakpoint("*" + address, internal=True).silent = True
+    for address in set(re.findall(r"^(0x\w{16}) (?!.*end_sequence).*" + flag, table, re.MULTILINE)):
+        source = gdb.find_pc_line(int(address, 16)).symtab
+        if source and source.filename.endswith(".c"):
+            # At an internal breakpoint, gdb would hide an inlined call that starts there.
+            run("python gdb.Breakpoint(%r).silent = True" % ("*" + address))
     for _ in range(limit):
         run("continue")
         frame, frames = gdb.newest_frame(), []
@@ -93,24 +95,25 @@ def stops(last_function, depth, limit):
 
 
 def record(path, last_function, depth, limit=100000):
-    notes = [frames for _, frames in stops(last_function, depth, limit)]
+    notes = [frames for _, frames in stops(last_function, depth, limit, "")]
     with open(path, "w") as file:
         json.dump({"is_whole": len(notes) < limit, "notes": notes}, file)
     finish([], "%d notes" % len(notes))
 
 
-def agrees(shown, noted):
-    return all(noted.get(name, value) in (value, "uninitialized") for name, value in shown.items())
+def differences(shown, noted):
+    wrong = (name for name, value in shown.items() if noted.get(name, value) not in (value, "uninitialized"))
+    return ["%s is %s, not %s" % (name, noted[name], shown[name]) for name in wrong]
 
 
 def is_part(frames, note):
     """A tail call leaves out a frame."""
     (function, line, values), callers = frames[0], iter(note[1:])
-    if note[0][:2] != [function, line] or not agrees(values, note[0][2]):
+    if note[0][:2] != [function, line] or differences(values, note[0][2]):
         return False
     for function, _, values in frames[1:]:
         caller = next((caller for caller in callers if caller[0] == function), None)
-        if caller and not agrees(values, caller[2]):
+        if caller and differences(values, caller[2]):
             return False
     return True
 
@@ -119,7 +122,7 @@ def compare(path, last_function, depth, least_values, limit=100000):
     with open(path) as file:
         recorded = json.load(file)
     notes, position, problems, count = recorded["notes"], 0, [], 0
-    for address, frames in stops(last_function, depth, limit):
+    for address, frames in stops(last_function, depth, limit, "is_stmt"):
         if not frames:
             continue
         function, line, _ = frames[0]
@@ -134,7 +137,8 @@ def compare(path, last_function, depth, least_values, limit=100000):
         if not recorded["is_whole"] and position > len(notes) * 3 // 4:
             break
         near = next((note for note in notes[position:] if note[0][:2] == [function, line]), None)
-        problems.append("at %#x gdb shows %s\n  where the program has %s" % (address, frames, near))
+        wrong = near and [differences(shown[2], noted[2]) for shown, noted in zip(frames, near)]
+        problems.append("at %#x, %s:%d, %s" % (address, function, line, wrong or "the program does not come"))
     if count < least_values:
         problems.append("fewer than %d values were shown" % least_values)
     finish(problems, "%d values agree" % count)

@@ -101,9 +101,9 @@ impl Placement {
         &self.exits[self.facts[block].exits.indices()]
     }
 
-    /// The block's place in a reverse postorder.
+    /// The block's place in a reverse postorder. Unoptimized, all are alike.
     pub fn rank(&self, block: Block) -> u32 {
-        self.cfg.rank(block)
+        if self.is_weighed { self.cfg.rank(block) } else { 0 }
     }
 
     pub fn frequency(&self, block: Block) -> u32 {

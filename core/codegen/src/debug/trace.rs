@@ -99,7 +99,7 @@ impl Trace {
                 symbol: self.symbol,
                 declared: source.declared.clone(),
                 local_area: self.local_area,
-                has_statements: source.has_statements || self.symbol.is_none(),
+                has_statements: source.has_statements,
                 rows: Vec::new(),
                 scopes: Vec::new(),
                 residences: Vec::new(),
@@ -160,7 +160,7 @@ impl Trace {
             if index == 0 {
                 // The prologue keeps whatever the first instruction finds.
                 point.view = self.rows.get(1).map_or(point.view, |(_, first)| source.point(*first).view);
-                let flags = LineFlags { is_statement: self.symbol.is_some(), ends_prologue: false };
+                let flags = LineFlags { is_statement: true, ends_prologue: false };
                 out.rows.push(Row { point: at, position: site.position, flags });
             }
             let shown = source.shown[point.view.indices()].iter();

@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 
 use embcc_asm::description::{Frame, Traits};
 use embcc_asm::{Stream, Symbol};
-use embcc_ir::Origin;
 
 use super::repeats::{Repeat, Shape};
 use super::survey::Survey;
@@ -34,24 +33,21 @@ struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    /// Says that from here on this origin and these rules hold.
-    fn note(&mut self, site: Option<Site>, rules: impl IntoIterator<Item = Unwind>) {
+    /// Says that from here on these rules hold. A routine serves many lines, so it has none.
+    fn note(&mut self, rules: impl IntoIterator<Item = Unwind>) {
         let Some(trace) = &mut self.trace else { return };
         let label = self.stream.new_label();
         self.lines.push(Line::Mark(trace.own(label, self.stream)));
-        trace
-            .rows
-            .extend(site.map(|site| (label, Origin { position: site.position, ..Origin::default() }.into())));
+        trace.rows.extend(trace.rows.is_empty().then_some((label, Site::default())));
         trace.unwinding.extend(rules.into_iter().map(|rule| (label, rule)));
     }
 
     /// Takes over what `host` says after the mark `from` up to the mark `to`. Marks are made in ascending order.
     fn copy_notes(&mut self, host: &Trace, from: Option<Symbol>, to: Symbol, shape: Shape) {
-        let row = host.rows[..host.rows.partition_point(|(label, _)| *label <= to)].last();
         let [first, end] =
             [from, Some(to)].map(|mark| host.unwinding.partition_point(|(label, _)| Some(*label) <= mark));
         let rules = if shape == Shape::Tail { &host.unwinding[first..end] } else { &[] };
-        self.note(row.map(|(_, origin)| *origin), rules.iter().map(|(_, rule)| *rule));
+        self.note(rules.iter().map(|(_, rule)| *rule));
     }
 }
 
@@ -131,7 +127,7 @@ impl<M: Listed> Shelf<M> {
         let add_all = |draft: &mut Draft<'_>, steps: Vec<(Token, Vec<Unwind>)>| {
             for (token, rules) in steps {
                 draft.lines.push(Line::Instruction(token));
-                draft.note(None, rules);
+                draft.note(rules);
             }
         };
         add_all(&mut draft, start);

@@ -19,7 +19,7 @@ pub const PACKAGES: &[&str] =
     &["csmith", "libcsmith-dev", "gcc", "gdb-multiarch", "llvm-19", "qemu-system-arm", "qemu-system-misc"];
 
 /// One for each way of making frames.
-const PLATFORMS: [&str; 4] = ["microbit", "mps2-an386", "virt-rv32", "virt-rv64"];
+const PLATFORMS: [&str; 4] = ["microbit", "mps2-an386", "virt-rv32", "virt-aarch64"];
 const OPTIMIZED: &[Level] = &[Level::O2, Level::Os, Level::Oz];
 const DEFAULT_SEED_COUNT: u64 = 1;
 /// How far a random program is followed: it has fewer statements than rows.

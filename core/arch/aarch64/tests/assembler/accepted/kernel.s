@@ -11,7 +11,7 @@ start:  mrs     x0, CurrentEL
         cmp     x0, #(2 << 2)
         b.ne    1f
         bhs     elsewhere
-        tbnz    w0, #LATER, x0
+        tbnz    w0, #3, x0
 1:      adrp    count, table + 8
         add     count, count, #:lo12:table + 8
         ldrh    w1, [count, :lo12:outside]
@@ -40,6 +40,7 @@ start:  mrs     x0, CurrentEL
         tlbi    vmalle1is
         dc      civac, x0
         dsb     ISH
+        isb
         .inst   0xd503201f
         bl      outside
 end:    eret

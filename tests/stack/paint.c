@@ -17,7 +17,7 @@ static volatile unsigned char *lowest_painted(void) {
 #ifdef __AVR__
 __attribute__((constructor(101)))
 #endif
-void SystemInit(void) {
+__attribute__((noinline)) void SystemInit(void) {
     volatile char here;
     for (volatile unsigned char *byte = lowest_painted(); (size_t)byte < (size_t)&here - OWN_FRAME; byte++)
         *byte = PAINT;

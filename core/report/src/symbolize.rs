@@ -307,7 +307,7 @@ impl<'file> Search<'_, 'file> {
                 file = format!("{outer}/{file}");
             }
         }
-        Ok(Some(Location { file: normalize_path(&file).into(), line, column }))
+        Ok(Some(Location { file: normalize_path(&file), line, column }))
     }
 
     fn find_lines(&mut self, unit: &Unit<'file>) -> gimli::Result<()> {

@@ -64,12 +64,21 @@ enum Found {
 impl Writer<'_> {
     /// Adds the address of memory in the frame.
     pub(super) fn push_address(&self, out: &mut Draft, function: &Described, storage: Storage) -> Option<()> {
-        let offset = match (storage, function.local_area?) {
+        let area = function.local_area?;
+        let offset = match (storage, area) {
             (Storage::Argument(offset), _) => i64::from(offset) + i64::from(self.machine.arguments_offset),
             (Storage::Local { start, .. }, LocalArea::Upwards(base)) => i64::from(base) + i64::from(start),
             (Storage::Local { end, .. }, LocalArea::Downwards(base)) => i64::from(base) - i64::from(end),
+            (Storage::Local { start, .. }, LocalArea::AbovePointer(_, depth)) => {
+                i64::from(start) + 1 - i64::from(depth)
+            }
         };
-        operation(out, DW_OP_fbreg).signed(offset);
+        if let LocalArea::AbovePointer(register, depth) = area {
+            numbered(out, [DW_OP_breg0, DW_OP_bregx], register.into());
+            out.signed(offset + i64::from(depth));
+        } else {
+            operation(out, DW_OP_fbreg).signed(offset);
+        }
         Some(())
     }
 
@@ -83,7 +92,7 @@ impl Writer<'_> {
             operation(out, DW_OP_and);
         }
         if function.declared.variables[variable].is_indirect {
-            operation(out, DW_OP_deref);
+            operation(out, DW_OP_deref_size).bytes(&[self.module.pointer.bytes() as u8]);
         }
         Some(())
     }
@@ -265,6 +274,13 @@ impl Writer<'_> {
                 operation(out, DW_OP_deref_size).bytes(&[reading.bytes]);
             }
             Some(Fixed::Number(number)) => push_number(out, number),
+            // A pointer that is narrower than an address need not count code in bytes.
+            Some(Fixed::SymbolAddress(symbol))
+                if size < out.address_size.into()
+                    && self.module.symbols.get(symbol)?.kind == SymbolKind::Function =>
+            {
+                return None;
+            }
             Some(Fixed::SymbolAddress(symbol)) => self.push_symbol(out, symbol)?,
             Some(Fixed::AddressOf(storage)) => self.push_address(out, function, storage)?,
             Some(Fixed::SlotAddress(_) | Fixed::Home) => return None,

@@ -57,4 +57,6 @@ pub enum LocalArea {
     Upwards(i32),
     /// A slot ends at this offset less its own.
     Downwards(i32),
+    /// For a debugger that computes that address wrongly: a register is so far below it, and slots start one byte higher.
+    AbovePointer(u16, u32),
 }

@@ -227,7 +227,9 @@ impl Writer<'_, '_> {
         let routines =
             if self.emitter.may_share_code() { 2 * self.machine.return_address_bytes() } else { 0 };
         self.emitter.stack_bytes = self.layout.depth + self.layout.pushed + routines;
-        self.emitter.set_local_area(LocalArea::Upwards(1 - self.layout.depth as i32));
+        if frame.has_frame_pointer {
+            self.emitter.set_local_area(LocalArea::AbovePointer(Y.into(), self.layout.depth));
+        }
     }
 
     /// Has an interrupt handler save just what it changes. Gives the bytes that this takes.

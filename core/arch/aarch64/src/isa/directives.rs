@@ -31,7 +31,7 @@ pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
                 if name == b".arch_extension" { old.with_extension(&text) } else { Features::named(&text) };
             let new = new.map_err(|message| TextError::new(start, message))?;
             statement.stream.features =
-                (old - Features::INSTRUCTION_SET | new & Features::INSTRUCTION_SET).bits();
+                ((old - Features::INSTRUCTION_SET) | (new & Features::INSTRUCTION_SET)).bits();
         }
         b".xword" | b".dword" => statement.list(|statement| {
             let value = statement.expression()?;

@@ -328,7 +328,7 @@ impl<'a> Fitting<'a> {
             Slot::BitNumber(at) => self.below(width)? << at,
             Slot::TestedBit => self.below(width).map(|bit| (bit >> 5) << 31 | (bit & 31) << 19)?,
             Slot::Arithmetic { is_negated: false } if self.waits(Field::Addend) => {
-                self.implied_shift().filter(|shift| matches!(shift, 0 | 12))? / 12 << 22
+                u32::from(self.implied_shift().filter(|shift| matches!(shift, 0 | 12))? == 12) << 22
             }
             Slot::Arithmetic { is_negated } => {
                 let number = self.number()?;

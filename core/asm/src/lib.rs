@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod decode;
 mod dialect;
 mod dwarf;
 mod elastic;
@@ -24,6 +25,7 @@ mod stack;
 mod stream;
 mod symbols;
 
+pub use decode::{Decoded, Decoder};
 pub use dialect::{Dialect, Request, Translator};
 pub use dwarf::{
     CallFrame, CodePoint, Draft, DwarfOptions, Entries, Entry, LineFlags, LineRow, Stretch, Unwind,

@@ -35,6 +35,11 @@ pub trait Machine: Sync {
         stream.value(address, size);
     }
 
+    /// What reads the instructions in a file of this format, if anything does.
+    fn decoder(&self, _format: embcc_obj::Format) -> Option<alloc::boxed::Box<dyn crate::Decoder>> {
+        None
+    }
+
     /// Its parser of NASM's syntax, if it has one.
     fn nasm(&self) -> Option<crate::Dialect> {
         None

@@ -1,4 +1,4 @@
-//! What `nm`, `size`, `objcopy` and `strip` do to one ELF file.
+//! What `nm`, `size`, `objcopy`, `strip` and `objdump` do to one ELF file.
 //!
 //! Scripts read the output of GNU's tools, so the text here is theirs to the byte. Command lines, archives and the
 //! file system are the driver's business.
@@ -8,15 +8,17 @@
 
 extern crate alloc;
 
+mod dump;
 mod edit;
 mod names;
 mod raw;
 mod rewrite;
 mod sizes;
 
+pub use dump::{Dump, MachineKnowledge, ReadSource};
 pub use edit::{Edits, Stripping};
 pub use names::{NameFormat, NameList, NameOrder};
-pub use raw::{format_named, format_names, object_holding};
+pub use raw::{format_named, format_names, object_holding, tables_holding};
 pub use sizes::{SizeFormat, SizeTable};
 
 /// The base in which numbers are written.
@@ -38,4 +40,11 @@ impl Radix {
             Self::Hexadecimal => alloc::format!("{number:0least$x}"),
         }
     }
+}
+
+/// Whether a section only describes others, so that GNU's tools do not list it.
+fn is_table(section: &embcc_obj::elf::SectionEntry) -> bool {
+    use embcc_obj::constants as elf;
+    let kinds = [elf::SHT_NULL, elf::SHT_SYMTAB, elf::SHT_SYMTAB_SHNDX, elf::SHT_STRTAB];
+    section.is_relocations() || kinds.contains(&section.kind) && !section.has(elf::SHF_ALLOC)
 }

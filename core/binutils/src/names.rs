@@ -126,23 +126,28 @@ impl NameList {
 
 impl<'file> Line<'file> {
     fn new(file: &'file Tables, symbol: &'file SymbolEntry) -> Self {
-        let section = symbol.section.filter(|_| symbol.kind == elf::STT_SECTION);
-        let value = match symbol.special {
-            elf::SHN_COMMON => symbol.size,
-            _ if symbol.kind == elf::STT_FUNC && file.format.machine == elf::EM_ARM => symbol.value & !1,
-            _ => symbol.value,
-        };
-        Self {
-            name: section.map_or(&symbol.name, |index| &file.sections[index].name),
-            letter: letter(file, symbol),
-            value: Some(value).filter(|_| !symbol.is_undefined()),
-            size: symbol.size,
-        }
+        let value = Some(value_of(file, symbol)).filter(|_| !symbol.is_undefined());
+        Self { name: name_of(file, symbol), letter: letter(file, symbol), value, size: symbol.size }
+    }
+}
+
+/// A section's symbol goes by the section's name.
+pub(crate) fn name_of<'file>(file: &'file Tables, symbol: &'file SymbolEntry) -> &'file [u8] {
+    let section = symbol.section.filter(|_| symbol.kind == elf::STT_SECTION);
+    section.map_or(&symbol.name, |index| &file.sections[index].name)
+}
+
+/// The address without the bit that says Thumb, or the size of a common symbol.
+pub(crate) fn value_of(file: &Tables, symbol: &SymbolEntry) -> u64 {
+    match symbol.special {
+        elf::SHN_COMMON => symbol.size,
+        _ if symbol.kind == elf::STT_FUNC && file.format.machine == elf::EM_ARM => symbol.value & !1,
+        _ => symbol.value,
     }
 }
 
 /// Whether a symbol only marks where code turns to data, or is a label that was kept for the linker to relax by.
-fn is_special(file: &Tables, symbol: &SymbolEntry) -> bool {
+pub(crate) fn is_special(file: &Tables, symbol: &SymbolEntry) -> bool {
     let is_mark = matches!(*symbol.name, [b'$', b'a' | b'd' | b't', ref rest @ ..] if matches!(rest, [] | [b'.', ..]))
         || symbol.name.starts_with(b"$x");
     let is_label = symbol.name.starts_with(b".L") || symbol.name.is_empty() && symbol.kind == elf::STT_NOTYPE;

@@ -1,9 +1,10 @@
-//! `objcopy -I binary`: any bytes as an object, and the names that GNU's tools give to formats.
+//! `objcopy -I binary` and `objdump -b binary`: any bytes as an object, and the names that GNU's tools give to formats.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::ByteOrder;
+use embcc_obj::elf::{SectionEntry, Tables};
 use embcc_obj::{
     Format, FormatError, Object, Place, Section, SectionFlags, SectionKind, Symbol, constants as elf,
 };
@@ -48,4 +49,37 @@ pub fn object_holding(bytes: &[u8], path: &str, format: Format) -> Result<Vec<u8
         object.symbols.push(Symbol { place, value, ..Symbol::undefined(name) });
     }
     embcc_obj::elf::write_object(&object)
+}
+
+/// What GNU's tools call a format. One that they would not know goes by its class and byte order.
+pub(crate) fn format_name(format: Format) -> String {
+    let order = if format.byte_order == ByteOrder::Little { "little" } else { "big" };
+    let known =
+        FORMATS.iter().find(|it| (it.1, it.2) == (format.machine, format.is_64_bit) && order == "little");
+    known.map_or_else(|| alloc::format!("elf{}-{order}", 8 * format.address_size()), |it| it.0.into())
+}
+
+/// A file without symbols, whose `.data` is `bytes` at `address`.
+pub fn tables_holding(bytes: &[u8], address: u64, format: Format) -> Tables<'_> {
+    let data = SectionEntry {
+        name: b".data".into(),
+        kind: elf::SHT_PROGBITS,
+        flags: (elf::SHF_ALLOC | elf::SHF_WRITE).into(),
+        address,
+        size: bytes.len() as u64,
+        data: bytes.into(),
+        ..SectionEntry::default()
+    };
+    Tables {
+        bytes,
+        format,
+        kind: elf::ET_NONE,
+        entry: address,
+        segments_offset: 0,
+        segments: Vec::new(),
+        sections: alloc::vec![SectionEntry::default(), data],
+        section_names: 0,
+        symbols: Vec::new(),
+        dynamic_symbols: Vec::new(),
+    }
 }

@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_obj::constants as elf;
-use embcc_obj::elf::{SectionEntry, Tables};
+use embcc_obj::elf::Tables;
 
-use crate::Radix;
+use crate::{Radix, is_table};
 
 /// The shape of the table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,10 +74,6 @@ impl SizeTable {
     }
 
     fn sections(&self, file: &Tables) -> String {
-        let is_table = |section: &SectionEntry| {
-            let kinds = [elf::SHT_NULL, elf::SHT_SYMTAB, elf::SHT_SYMTAB_SHNDX, elf::SHT_STRTAB];
-            section.is_relocations() || kinds.contains(&section.kind) && !section.has(elf::SHF_ALLOC)
-        };
         let sections = Vec::from_iter(file.sections.iter().filter(|section| !is_table(section)));
         let total = self.number(sections.iter().fold(0, |total, section| section.size.wrapping_add(total)));
         let highest = self.number(sections.iter().map(|section| section.address).max().unwrap_or(0));

@@ -12,6 +12,7 @@ extern crate alloc;
 
 pub mod difference;
 pub mod keepers;
+pub mod lines;
 mod link_map;
 mod program;
 pub mod sizes;

@@ -8,16 +8,15 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use embcc_base::{SortCompactly, normalize_path};
+use embcc_base::SortCompactly;
 use embcc_obj::FormatError;
 use gimli::{AttributeValue, ColumnType, EndianSlice, RunTimeEndian, constants};
 use object::{Object, ObjectSection, SectionFlags};
 use serde_json::{Value, json};
 
+use crate::lines::{COMPRESSED, Reader, Unit, damaged, path_of};
 use crate::{Lack, Program};
 
-type Reader<'file> = EndianSlice<'file, RunTimeEndian>;
-type Unit<'file> = gimli::Unit<Reader<'file>>;
 type Entry<'file> = gimli::DebuggingInformationEntry<Reader<'file>>;
 
 /// How many entries may stand between a function and its name.
@@ -74,7 +73,6 @@ impl<'a> Symbolized<'a> {
             (asked.collect(), sorted.iter().map(|&address| Answer { address, ..Answer::default() }));
         let mut result = Self { program, asked, answers: answers.collect(), has_lines };
         if let Some(dwarf) = sections {
-            let damaged = |error| FormatError(format!("its debug information is damaged: {error}"));
             result.search(dwarf).map_err(damaged)?;
         }
         Ok(result)
@@ -171,11 +169,7 @@ impl<'a> Symbolized<'a> {
 /// None if there are no lines.
 fn load_sections<'a>(program: &'a Program<'a>) -> Result<Option<gimli::Dwarf<Reader<'a>>>, FormatError> {
     let Some(file) = &program.elf else { return Ok(None) };
-    let compressed = || {
-        FormatError::from(
-            "its debug information is compressed; 'objcopy --decompress-debug-sections' undoes that",
-        )
-    };
+    let compressed = || FormatError::from(COMPRESSED);
     if file.section_by_name(".debug_line").is_none() {
         return if file.section_by_name(".zdebug_line").is_some() { Err(compressed()) } else { Ok(None) };
     }
@@ -292,22 +286,7 @@ impl<'file> Search<'_, 'file> {
         unit: &Unit<'file>,
         [file, line, column]: [u64; 3],
     ) -> gimli::Result<Option<Location>> {
-        let header = unit.line_program.as_ref().map(|program| program.header());
-        let Some((header, entry)) = header.and_then(|header| Some((header, header.file(file)?))) else {
-            return Ok(None);
-        };
-        let folder = entry.directory(header).map(|folder| self.string(unit, folder)).transpose()?;
-        let base = unit
-            .comp_dir
-            .filter(|_| entry.directory_index() != 0)
-            .map(|base| base.to_string_lossy().into_owned());
-        let mut file = self.string(unit, entry.path_name())?;
-        for outer in [folder, base].into_iter().flatten().filter(|outer| !outer.is_empty()) {
-            if !file.starts_with(['/', '\\', '<']) && file.get(1..2) != Some(":") {
-                file = format!("{outer}/{file}");
-            }
-        }
-        Ok(Some(Location { file: normalize_path(&file), line, column }))
+        Ok(path_of(self.dwarf, unit, file)?.map(|file| Location { file, line, column }))
     }
 
     fn find_lines(&mut self, unit: &Unit<'file>) -> gimli::Result<()> {

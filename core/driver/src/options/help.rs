@@ -53,6 +53,9 @@ fn usage(tool: Tool) -> &'static str {
         Tool::Stripper => {
             "Usage: embcc strip [OPTION...] FILE...\n\nRemoves symbols and debugging information.\n"
         }
+        Tool::Dumper => {
+            "Usage: embcc objdump OPTION... [FILE...]\n\nShows the headers, tables and instructions of ELF files and archives.\n"
+        }
         Tool::Verifier => {
             "Usage: embcc verify [OPTION...] RECORD...\n\n\
              Repeats in memory the commands that --record recorded, and says whether the bytes match.\n"

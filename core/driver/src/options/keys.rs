@@ -33,6 +33,7 @@ pub(crate) enum Key {
     ReturnAddresses,
     List(super::ListKey),
     Edit(super::EditKey),
+    Dump(super::DumpKey),
     /// One word for the linker's own command line.
     LinkerWord,
     /// Several, separated by commas.

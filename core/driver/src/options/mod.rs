@@ -22,7 +22,7 @@ use embcc_base::nearest;
 pub(crate) use help::{help, version};
 pub(crate) use keys::*;
 pub(crate) use response_file::expand_response_files;
-pub(crate) use utilities::{EditKey, ListKey, SymbolEdit};
+pub(crate) use utilities::{DumpKey, EditKey, ListKey, SymbolEdit};
 
 use crate::session::Failure;
 
@@ -42,6 +42,7 @@ pub(crate) enum Tool {
     Sizer,
     Copier,
     Stripper,
+    Dumper,
 }
 
 impl Tool {
@@ -59,6 +60,7 @@ impl Tool {
         Self::Sizer,
         Self::Copier,
         Self::Stripper,
+        Self::Dumper,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -76,12 +78,13 @@ impl Tool {
             Self::Sizer => "embcc-size",
             Self::Copier => "embcc-objcopy",
             Self::Stripper => "embcc-strip",
+            Self::Dumper => "embcc-objdump",
         }
     }
 
     /// Whether it reads `-ab` as `-a -b`.
     fn takes_clusters(self) -> bool {
-        matches!(self, Self::Lister | Self::Sizer | Self::Copier | Self::Stripper)
+        matches!(self, Self::Lister | Self::Sizer | Self::Copier | Self::Stripper | Self::Dumper)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use embcc_binutils::{NameFormat, NameOrder, Radix, SizeFormat, Stripping};
 
-use super::keys::Key::{self, Edit, Ignored, List, Refused};
+use super::keys::Key::{self, Dump, Edit, Ignored, List, Refused};
 use super::table::table;
 use super::{Group, Row, Tool};
 
@@ -10,6 +10,7 @@ const NM: &[Tool] = &[Tool::Lister];
 const SIZE: &[Tool] = &[Tool::Sizer];
 const COPY: &[Tool] = &[Tool::Copier];
 const STRIP: &[Tool] = &[Tool::Stripper];
+const DUMP: &[Tool] = &[Tool::Dumper];
 const EDITORS: &[Tool] = &[Tool::Copier, Tool::Stripper];
 
 /// Options of `nm` and `size`.
@@ -60,6 +61,35 @@ pub(crate) enum EditKey {
     PrefixSymbols,
 }
 
+/// Options of `objdump`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DumpKey {
+    FileHeader,
+    PrivateHeaders,
+    SectionHeaders,
+    Symbols,
+    DynamicSymbols,
+    Relocations,
+    DynamicRelocations,
+    AllHeaders,
+    Contents,
+    Code,
+    OnlySymbol,
+    AllAsCode,
+    Source,
+    LineNumbers,
+    OnlySection,
+    Start,
+    Stop,
+    Zeros,
+    Wide,
+    Bytes(bool),
+    Format,
+    Machine,
+    Origin,
+    Style,
+}
+
 /// What is done to a symbol that an option names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SymbolEdit {
@@ -106,6 +136,35 @@ pub(super) static GROUPS: &[Group] = table! {
         SIZE, [], ["--radix=<radix>"] => List(ListKey::NamedRadix), "Write numbers in the radix 8, 10 or 16";
         SIZE, [], ["-t", "--totals"] => List(ListKey::Totals), "End with the sums";
         SIZE, [], ["-C", "--mcu=<name>"] => Refused, "embmap says how full a chip's memories are";
+    }
+    "Dumping and disassembling" {
+        DUMP, [], ["-f", "--file-headers"] => Dump(DumpKey::FileHeader), "Show the machine, the kind of file and the entry point";
+        DUMP, [], ["-p", "--private-headers"] => Dump(DumpKey::PrivateHeaders), "Show the segments, the dynamic section and the versions of symbols";
+        DUMP, [], ["-h", "--section-headers", "--headers"] => Dump(DumpKey::SectionHeaders), "Show the sections' sizes, addresses and flags";
+        DUMP, [], ["-t", "--syms"] => Dump(DumpKey::Symbols), "Show the symbols";
+        DUMP, [], ["-T", "--dynamic-syms"] => Dump(DumpKey::DynamicSymbols), "Show the dynamic symbols";
+        DUMP, [], ["-r", "--reloc"] => Dump(DumpKey::Relocations), "Show the relocations; with -d, among the instructions";
+        DUMP, [], ["-R", "--dynamic-reloc"] => Dump(DumpKey::DynamicRelocations), "Show the relocations for the loader";
+        DUMP, [], ["-x", "--all-headers"] => Dump(DumpKey::AllHeaders), "The same as -f -p -h -t -r";
+        DUMP, [], ["-s", "--full-contents"] => Dump(DumpKey::Contents), "Show the contents of sections in hexadecimal";
+        DUMP, [], ["-d", "--disassemble"] => Dump(DumpKey::Code), "Disassemble the sections of code";
+        DUMP, [], ["--disassemble=<symbol>"] => Dump(DumpKey::OnlySymbol), "Disassemble only the functions so named";
+        DUMP, [], ["-D", "--disassemble-all"] => Dump(DumpKey::AllAsCode), "Disassemble every section";
+        DUMP, [], ["-S", "--source"] => Dump(DumpKey::Source), "Disassemble, with the lines of the source";
+        DUMP, [], ["-l", "--line-numbers"] => Dump(DumpKey::LineNumbers), "With -d, name each instruction's file and line";
+        DUMP, [], ["-j <name>", "--section=<name>"] => Dump(DumpKey::OnlySection), "Show only the sections so named";
+        DUMP, [], ["--start-address=<address>"] => Dump(DumpKey::Start), "Leave out contents, instructions and relocations before this address";
+        DUMP, [], ["--stop-address=<address>"] => Dump(DumpKey::Stop), "Leave them out from this address on";
+        DUMP, [], ["-z", "--disassemble-zeroes"] => Dump(DumpKey::Zeros), "Do not skip runs of zeros";
+        DUMP, [], ["-w", "--wide"] => Dump(DumpKey::Wide), "Keep a section's flags, and an instruction's bytes, on one line";
+        DUMP, [], ["--no-show-raw-insn"] => Dump(DumpKey::Bytes(false)), "Leave out the bytes of instructions";
+        DUMP, [], ["--show-raw-insn"] => Dump(DumpKey::Bytes(true)), "Show them (default)";
+        DUMP, [], ["-b <name>", "--target=<name>"] => Dump(DumpKey::Format), "With binary, take the input as the contents of a section .data";
+        DUMP, [], ["-m <name>", "--architecture=<name>"] => Dump(DumpKey::Machine), "The machine of those bytes: i386:x86-64, arm, aarch64, riscv:rv32, riscv:rv64 or avr";
+        DUMP, [], ["--adjust-vma=<address>"] => Dump(DumpKey::Origin), "The address of the first of them";
+        DUMP, [], ["-M <style>", "--disassembler-options=<style>"] => Dump(DumpKey::Style), "Only force-thumb, reg-names-std, att, suffix and x86-64, which are how code is shown anyway";
+        DUMP, [], ["-C", "--demangle"] => Ignored, "Names are printed as they are stored";
+        DUMP, [], ["-W", "--dwarf", "--dwarf=<part>", "-g", "--debugging"] => Refused, "DWARF is not listed; -S and 'embdbg symbolize' read it";
     }
     "Copying and stripping" {
         STRIP, [], ["-o <file>"] => Key::Output, "Write the result to this file, not over the input";

@@ -48,6 +48,9 @@ pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static T
         Some("strip") => {
             |host: &dyn Host, words| run(host, Tool::Stripper, None, words, utilities::copy::strip)
         }
+        Some("objdump") => {
+            |host: &dyn Host, words| run(host, Tool::Dumper, None, words, utilities::dump::dump)
+        }
         Some("ranlib") => ranlib,
         Some("sysroot") => {
             return run(host, Tool::Compiler, None, words.split_off(1), |session, arguments| {
@@ -228,9 +231,8 @@ fn run(
         session.report_line(Severity::Error, text);
     }
     match (tool, failure) {
-        (Tool::Compiler | Tool::Verifier | Tool::Lister | Tool::Sizer | Tool::Copier | Tool::Stripper, _) => {
-            1
-        }
+        (Tool::Compiler | Tool::Verifier, _) => 1,
+        (Tool::Lister | Tool::Sizer | Tool::Copier | Tool::Stripper | Tool::Dumper, _) => 1,
         (Tool::Packer, _)
         | (_, Failure::Usage(_))
         | (Tool::Reader | Tool::Mapper | Tool::Debugger, Failure::Unreadable(_)) => 2,

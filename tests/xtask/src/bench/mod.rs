@@ -17,6 +17,7 @@ mod results;
 mod run_time;
 mod scaling;
 mod size;
+mod tools;
 
 use anyhow::{Result, ensure};
 
@@ -43,6 +44,7 @@ const PARTS: &[(&str, Part)] = &[
     ("debug", debug::costs),
     ("coverage", debug::coverage),
     ("reports", reports::run),
+    ("tools", tools::run),
     ("scaling", scaling::run),
 ];
 

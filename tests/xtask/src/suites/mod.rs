@@ -105,8 +105,17 @@ pub const ALL: &[Suite] = &[
     Suite { name: "abi", summary: "random calls to and from gcc's code", packages: GCC, cases: abi::cases },
     Suite {
         name: "utilities",
-        summary: "nm, size, objcopy and strip, against GNU's",
-        packages: &["binutils", "gcc", "gcc-arm-none-eabi", "gcc-riscv64-unknown-elf", "gdb", "libc6-dev"],
+        summary: "nm, size, objcopy, strip and objdump, against GNU's",
+        packages: &[
+            "binutils",
+            "clang-19",
+            "gcc",
+            "gcc-arm-none-eabi",
+            "gcc-riscv64-unknown-elf",
+            "gdb",
+            "libc6-dev",
+            "llvm-19",
+        ],
         cases: utilities::cases,
     },
     Suite {

@@ -90,6 +90,16 @@ impl Field {
         }
     }
 
+    /// What a field with a sign holds in an instruction.
+    pub fn distance(self, bits: u32) -> i64 {
+        let (low, width, scale) = self.shape();
+        let units = match self {
+            Self::Near | Self::Page => bits >> 29 & 3 | bits >> low & !3,
+            _ => bits >> low,
+        };
+        i64::from(units) << (64 - width) >> (64 - width - scale)
+    }
+
     /// Puts `value` in an instruction; false if it does not fit.
     pub fn store(self, value: i64, instruction: &mut [u8; 4]) -> bool {
         let kept = u32::from_le_bytes(*instruction) & !self.spread(-1);

@@ -39,6 +39,10 @@ impl Machine for Assembler {
         &SYNTAX
     }
 
+    fn decoder(&self, _: embcc_obj::Format) -> Option<alloc::boxed::Box<dyn embcc_asm::Decoder>> {
+        Some(alloc::boxed::Box::new(super::decode::Disassembler::default()))
+    }
+
     fn apple_syntax(&self) -> &'static Syntax {
         &APPLE_SYNTAX
     }

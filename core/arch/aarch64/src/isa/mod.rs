@@ -1,6 +1,7 @@
-//! The instruction set. One table gives the encoder, the parser and the printer.
+//! The instruction set. One table gives the encoder, the parser, the printer and the decoder.
 
 mod constant;
+mod decode;
 mod directives;
 mod encode;
 pub(crate) mod field;

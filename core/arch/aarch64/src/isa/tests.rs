@@ -5,16 +5,16 @@ extern crate std;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use embcc_asm::{Assembled, Stream, Value, ValueSink};
+use embcc_asm::{Assembled, Decoder, Stream, Value};
 use embcc_base::Diagnostics;
 use embcc_obj::Format;
 use embcc_targets::aarch64::{BARE, Features};
 use fastrand::Rng;
 
+use super::decode::Disassembler;
 use super::encode::encode;
 use super::names::Family;
 use super::slot::{Fitting, Slot};
@@ -23,25 +23,10 @@ use super::{
     Assembler, Indexing, Instruction, Mnemonic, Operand, Register, Shift, View, load_constant, print,
 };
 
-#[derive(Default)]
-struct Plain(String);
-
-impl fmt::Write for Plain {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.write_str(text)
-    }
-}
-
-impl ValueSink for Plain {
-    fn write_value(&mut self, value: Value) -> fmt::Result {
-        fmt::Write::write_fmt(self, format_args!("{}", value.addend))
-    }
-}
-
 fn text_of(instruction: &Instruction) -> String {
-    let mut text = Plain::default();
+    let mut text = String::new();
     print::write(&mut text, instruction).unwrap();
-    text.0 + "\n"
+    text + "\n"
 }
 
 fn ours(text: &str) -> Vec<u8> {
@@ -244,6 +229,25 @@ fn every_row_agrees_with_llvm() {
         }
     }
     check(&instructions);
+    let words = Vec::from_iter(instructions.iter().map(|instruction| encode(instruction).unwrap().bits));
+    assert_eq!(read_back(words.iter().copied()), words.len());
+}
+
+/// How many of the words are decoded. The text of each must assemble to the word again.
+fn read_back(words: impl Iterator<Item = u32>) -> usize {
+    let decode = |word: [u8; 4]| Some((word, Disassembler::default().decode(&word, 0).text? + "\n"));
+    let (words, lines): (Vec<_>, Vec<_>) = words.map(u32::to_le_bytes).filter_map(decode).unzip();
+    let assembled = ours(&lines.concat());
+    for ((word, line), again) in words.iter().zip(&lines).zip(assembled.chunks(4)) {
+        assert_eq!(word, again, "{line}");
+    }
+    words.len()
+}
+
+#[test]
+fn any_word_is_data_or_reads_back() {
+    let mut random = Rng::with_seed(3);
+    assert!(read_back((0..5000).map(|_| random.u32(..))) > 1000);
 }
 
 #[test]

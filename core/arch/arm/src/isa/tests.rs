@@ -55,7 +55,7 @@ fn samples() -> Vec<Sample> {
         let candidates = (0..20_000).filter_map(|_| {
             let noise = random.u32(..) & [!0, !0, random.u32(..)][random.usize(..3)];
             let bits = row.bits | noise & !row.fixed & u32::MAX >> (32 - 8 * row.size);
-            let instruction = decode::decode(mnemonic, row, bits)?;
+            let instruction = decode::decode(mnemonic, row, bits, 0)?;
             let chosen = select(&mut { instruction }, setting)?;
             // A target that the 16-bit row could name in other bits is not this row's to judge.
             let is_same = chosen.fields.bits == row.encode(&instruction, false)?.fields.bits;

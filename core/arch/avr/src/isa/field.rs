@@ -110,7 +110,39 @@ pub fn scatter(mut value: u16, mut mask: u16) -> u16 {
     bits
 }
 
+/// The opposite of [`scatter`].
+pub fn gather(bits: u16, mask: u16) -> u16 {
+    (0..16).rev().filter(|bit| mask >> bit & 1 != 0).fold(0, |value, bit| value << 1 | bits >> bit & 1)
+}
+
 impl Field {
+    /// Its bits in an instruction's first word.
+    fn mask(self) -> u16 {
+        match self {
+            Self::Byte | Self::Complement => 0x0f0f,
+            Self::Step => 0x00cf,
+            Self::Displacement => DISPLACEMENT,
+            Self::Port => 0x060f,
+            Self::LowPort => 0x00f8,
+            Self::Branch => 0x03f8,
+            Self::Near => 0x0fff,
+            Self::Far => 0x01f1,
+            Self::Address | Self::Data(_) => 0,
+        }
+    }
+
+    /// The value that it has in an instruction.
+    pub fn load(self, [first, second]: [u16; 2]) -> i64 {
+        let (bits, unused) = (i64::from(gather(first, self.mask())), 64 - self.mask().count_ones());
+        match self {
+            Self::Complement => bits ^ 0xff,
+            Self::Branch | Self::Near => 2 * (bits << unused >> unused) + 2,
+            Self::Address => second.into(),
+            Self::Far => bits << 17 | i64::from(second) << 1,
+            _ => bits,
+        }
+    }
+
     pub fn is_distance(self) -> bool {
         matches!(self, Self::Branch | Self::Near)
     }
@@ -135,23 +167,19 @@ impl Field {
         if value & 1 != 0 && (self.is_distance() || self == Self::Far) {
             return Err(RelocationError::Misaligned);
         }
-        let (size, mask, first, second) = match self {
+        let (size, first, second) = match self {
             Self::Data(size) => {
                 let place = bytes.get_mut(..size.into()).ok_or(RelocationError::OutsideSection)?;
                 place.copy_from_slice(&value.to_le_bytes()[..size.into()]);
                 return Ok(());
             }
-            Self::Byte => (2, 0x0f0f, value, 0),
-            Self::Complement => (2, 0x0f0f, !value, 0),
-            Self::Step => (2, 0x00cf, value, 0),
-            Self::Displacement => (2, DISPLACEMENT, value, 0),
-            Self::Port => (2, 0x060f, value, 0),
-            Self::LowPort => (2, 0x00f8, value, 0),
-            Self::Branch => (2, 0x03f8, value / 2 - 1, 0),
-            Self::Near => (2, 0x0fff, value / 2 - 1, 0),
-            Self::Address => (4, 0, 0, value),
-            Self::Far => (4, 0x01f1, value >> 17, value >> 1),
+            Self::Byte | Self::Step | Self::Displacement | Self::Port | Self::LowPort => (2, value, 0),
+            Self::Complement => (2, !value, 0),
+            Self::Branch | Self::Near => (2, value / 2 - 1, 0),
+            Self::Address => (4, 0, value),
+            Self::Far => (4, value >> 17, value >> 1),
         };
+        let mask = self.mask();
         let place = bytes.get_mut(..size).ok_or(RelocationError::OutsideSection)?;
         let first = u16::from_le_bytes([place[0], place[1]]) & !mask | scatter(first as u16, mask);
         place.copy_from_slice(&(u32::from(first) | (second as u32) << 16).to_le_bytes()[..size]);

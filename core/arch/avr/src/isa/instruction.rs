@@ -112,7 +112,7 @@ impl Instruction {
     }
 
     /// The first word without the immediate, if the row can hold the registers.
-    fn encode(&self, row: &Row) -> Option<u16> {
+    pub(super) fn encode(&self, row: &Row) -> Option<u16> {
         row.operands.iter().try_fold(row.bits, |bits, operand| {
             let (register, registers, mask) = match *operand {
                 Operand::First(registers, mask) => (self.first, registers, mask),
@@ -135,7 +135,7 @@ impl Instruction {
         })
     }
 
-    fn print(&self, row: &Row, out: &mut impl ValueSink) -> fmt::Result {
+    pub(super) fn print(&self, row: &Row, out: &mut impl ValueSink) -> fmt::Result {
         out.write_str(self.mnemonic.name())?;
         for (index, operand) in row.operands.iter().enumerate() {
             out.write_str(if index == 0 { "\t" } else { ", " })?;

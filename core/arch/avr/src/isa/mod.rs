@@ -1,5 +1,6 @@
-//! The instruction set. One table gives the encoder, the parser and the printer.
+//! The instruction set. One table gives the encoder, the parser, the printer and the decoder.
 
+mod decode;
 pub(crate) mod field;
 mod instruction;
 mod machine;

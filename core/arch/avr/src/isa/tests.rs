@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use embcc_asm::{Assembled, Stream};
+use embcc_asm::{Assembled, Decoder, Stream};
 use embcc_base::Diagnostics;
 use embcc_obj::Format;
 use embcc_targets::Target;
@@ -16,6 +16,7 @@ use embcc_targets::avr::Features;
 use fastrand::Rng;
 
 use super::Assembler;
+use super::decode::Disassembler;
 use super::field::Field;
 use super::table::{Operand, TABLE};
 
@@ -76,6 +77,7 @@ fn rows_agree_with_llvm() {
     for text in lines {
         let bytes = ours(Features::LARGE, &text).unwrap_or_else(|message| panic!("{text}: {message}"));
         assert_eq!(rest.split_off(..bytes.len()), Some(&bytes[..]), "{text}");
+        assert_eq!(read_back(&bytes), Some(bytes), "{text}");
     }
 }
 
@@ -93,4 +95,18 @@ fn what_has_no_encoding_is_refused() {
     ] {
         assert!(ours(Features::empty(), text).is_err(), "{text}");
     }
+}
+
+fn read_back(bytes: &[u8]) -> Option<Vec<u8>> {
+    Disassembler.decode(bytes, 0).text.map(|text| ours(Features::LARGE, &text).unwrap())
+}
+
+#[test]
+fn any_bytes_are_data_or_read_back() {
+    let mut random = Rng::with_seed(3);
+    let decoded = (0..2000).filter_map(|_| {
+        let bytes = random.u32(..).to_le_bytes();
+        read_back(&bytes).map(|again| assert!(bytes.starts_with(&again), "{bytes:02x?}"))
+    });
+    assert!(decoded.count() > 1800);
 }

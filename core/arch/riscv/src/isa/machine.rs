@@ -171,6 +171,10 @@ impl Machine for Assembler {
         &SYNTAX
     }
 
+    fn decoder(&self, format: embcc_obj::Format) -> Option<alloc::boxed::Box<dyn embcc_asm::Decoder>> {
+        Some(alloc::boxed::Box::new(super::decode::Disassembler::new(format.is_64_bit)))
+    }
+
     fn call_frame(&self) -> Option<embcc_asm::CallFrame> {
         Some(registers::CALL_FRAME)
     }

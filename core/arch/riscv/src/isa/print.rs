@@ -1,7 +1,7 @@
 //! Instructions as text, under the aliases that people use.
 
 use alloc::string::String;
-use core::fmt::{self, Write};
+use core::fmt;
 
 use embcc_asm::{Modifier, Value, ValueSink};
 
@@ -9,7 +9,7 @@ use super::form::{Form, ORDERING_BITS};
 use super::machine::modifier_name;
 use super::names::{F0, FENCE_LETTERS, ORDERINGS, REGISTERS, ROUNDING_MODES, control_register_name};
 use super::table::{Alias, PREFERRED_ALIASES};
-use super::{Instruction, Mnemonic, decode};
+use super::{Instruction, Mnemonic};
 
 impl Alias {
     /// Whether all that it leaves unsaid is true of `instruction`.
@@ -93,30 +93,4 @@ fn write_value(sink: &mut impl ValueSink, value: Value) -> fmt::Result {
     write!(sink, "%{name}(")?;
     sink.write_value(value.with_modifier(Modifier::NONE))?;
     sink.write_char(')')
-}
-
-/// Text whose values are all numbers.
-#[derive(Default)]
-pub(super) struct Plain(pub String);
-
-impl Write for Plain {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.write_str(text)
-    }
-}
-
-impl ValueSink for Plain {
-    fn write_value(&mut self, value: Value) -> fmt::Result {
-        write!(self, "{}", value.addend)
-    }
-}
-
-/// The text and the size of the instruction that starts `bytes`, on a processor with these features.
-pub fn disassemble(bytes: &[u8], features: u64) -> Option<(String, usize)> {
-    let (row, instruction) = decode(bytes, features)?;
-    let mut text = Plain::default();
-    let is_reserved =
-        row.form.syntax.ends_with('m') && ROUNDING_MODES[usize::from(instruction.mode)].is_empty();
-    write(&mut text, &instruction).ok().filter(|()| !is_reserved)?;
-    Some((text.0, row.size().into()))
 }

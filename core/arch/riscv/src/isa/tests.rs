@@ -16,7 +16,7 @@ use embcc_targets::{Choices, Target};
 
 use super::form::{Form, ORDERING_BITS};
 use super::names::control_register_name;
-use super::print::{Plain, write_as};
+use super::print::write_as;
 use super::table::{OTHER_ALIASES, PREFERRED_ALIASES, ROWS, need};
 use super::{Assembler, Instruction, Mnemonic, disassemble, encode, load_constant};
 
@@ -53,9 +53,9 @@ fn theirs(features: Features, text: &str) -> Vec<u8> {
 }
 
 fn line(name: &str, syntax: &str, form: &Form, instruction: &Instruction) -> String {
-    let mut text = Plain::default();
+    let mut text = String::new();
     write_as(&mut text, name, syntax, form, instruction).unwrap();
-    text.0
+    text
 }
 
 #[test]

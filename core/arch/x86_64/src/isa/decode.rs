@@ -2,12 +2,14 @@
 //! specific one that accounts for all the prefixes wins.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-use embcc_asm::{Value, ValueSink};
-use embcc_base::ByteOrder;
+use embcc_asm::{Decoded, Decoder, Value, ValueSink};
+use embcc_base::{ByteOrder, HashMap, SortCompactly};
 
 use super::encode::{ESCAPE, NO_BASE, SEGMENT_PREFIXES};
+use super::length::{length_of, prefix_count};
 use super::register::{BANKS, Bank};
 use super::row::{Row, all_rows, classes_of};
 use super::template::{class, flag};
@@ -15,16 +17,94 @@ use super::{Condition, Instruction, Memory, Operand, Prefix, Register, Size, pri
 
 const LONGEST_INSTRUCTION: usize = 15;
 
-/// The length and AT&T text of the instruction that starts `bytes`, which lie at `address`. A prefix that the
-/// instruction after it has no use for counts as an instruction of its own.
-pub fn disassemble(bytes: &[u8], address: u64) -> Option<(usize, String)> {
-    let bytes = &bytes[..bytes.len().min(LONGEST_INSTRUCTION)];
-    let prefixed = Decoder::after_prefixes(bytes, address).best(|row| !row.has(flag::PREFIX | flag::WAIT));
-    let (instruction, row, length) =
-        prefixed.or_else(|| Decoder::new(bytes, address).best(|row| row.opcode_length == 1))?;
-    let mut text = Numbers(String::new());
-    print::write(&mut text, &instruction, row).ok()?;
-    Some((length, text.0))
+/// GNU's listings pad a mnemonic with spaces, so scripts take an instruction to be one field between tabs.
+const MNEMONIC_WIDTH: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Disassembler {
+    /// By an opcode's first byte, with the second if that is the escape, the rows that they allow.
+    rows: HashMap<u32, Vec<&'static Row>>,
+}
+
+impl Decoder for Disassembler {
+    fn decode(&mut self, bytes: &[u8], address: u64) -> Decoded {
+        let bytes = &bytes[..bytes.len().min(LONGEST_INSTRUCTION)];
+        let length = length_of(bytes).unwrap_or(1);
+        // After an escape, a prefix that no row accounts for may well make another instruction.
+        let opcode = prefix_count(bytes);
+        let most_prefixes = if bytes.get(opcode) == Some(&0x0f) { 0 } else { opcode };
+        let mut decoded = Decoded::new(0, Some(String::with_capacity(40)));
+        while decoded.length <= most_prefixes && decoded.length < length {
+            let (rest, place) = (&bytes[decoded.length..], address.wrapping_add(decoded.length as u64));
+            let Some((instruction, row, size)) = self.piece(rest, place) else { break };
+            let mut text = Numbers(decoded.text.take().unwrap_or_default());
+            text.0.extend((decoded.length > 0).then_some(' '));
+            decoded.text = print::write(&mut text, &instruction, row).ok().map(|()| text.0);
+            decoded.length += size;
+            for operand in instruction.operands {
+                match operand {
+                    Operand::Target(value) if row.trailers[0].is_relative => {
+                        decoded.target = Some(value.addend as u64)
+                    }
+                    Operand::Memory(Memory { base: Some(Register::RIP), displacement, .. }) => {
+                        decoded.reaches =
+                            Some(place.wrapping_add_signed(size as i64 + i64::from(displacement)))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        if let Some(text) = &mut decoded.text
+            && let Some(tab) = text.find('\t')
+        {
+            text.replace_range(tab..=tab, &"       "[tab.min(MNEMONIC_WIDTH)..]);
+        }
+        if decoded.length == length { decoded } else { Decoded::new(length, None) }
+    }
+
+    fn grouping(&self, _: usize) -> (usize, usize) {
+        (1, 7)
+    }
+}
+
+impl Disassembler {
+    /// The instruction that starts `bytes`, with its row and its length. A prefix that the instruction after it
+    /// has no use for counts as an instruction of its own.
+    pub fn piece(&mut self, bytes: &[u8], address: u64) -> Option<(Instruction, &'static Row, usize)> {
+        let prefixed = Reading::after_prefixes(bytes, address);
+        let whole = self.best(prefixed, |row| !row.has(flag::PREFIX | flag::WAIT));
+        whole.or_else(|| self.best(Reading::new(bytes, address), |row| row.opcode_length == 1))
+    }
+
+    fn best(
+        &mut self,
+        start: Reading,
+        is_candidate: fn(&Row) -> bool,
+    ) -> Option<(Instruction, &'static Row, usize)> {
+        let (opcode, known) = match start.bytes[start.next..] {
+            [0x0f, second, ..] => (u32::from(second) << 8 | 0x0f, 0xffff),
+            [first, ..] => (first.into(), 0xff),
+            [] => return None,
+        };
+        let rows = self.rows.entry(opcode).or_insert_with(|| {
+            let fixed = |row: &Row| known & !(variable_bits(row) << (8 * (row.opcode_length - 1))) as u32;
+            let mut rows =
+                Vec::from_iter(all_rows().iter().filter(|row| (opcode ^ row.opcode) & fixed(row) == 0));
+            rows.sort_compactly_by_key(|row| {
+                (row.mandatory_prefix == 0, row.opcode_operand < 3, row.size != Size::None)
+            });
+            rows
+        });
+        rows.iter().filter(|row| is_candidate(row)).find_map(|&row| {
+            let mut reading = start;
+            Some((reading.read_as(row)?, row, reading.next))
+        })
+    }
+}
+
+/// The bits of an opcode's last byte that hold a condition or a register.
+fn variable_bits(row: &Row) -> u64 {
+    if row.has(flag::CONDITIONAL) { 15 } else { 7 * u64::from(row.opcode_operand < 3) }
 }
 
 /// Text whose operands have no symbols.
@@ -47,7 +127,7 @@ impl ValueSink for Numbers {
 }
 
 #[derive(Clone, Copy)]
-struct Decoder<'code> {
+struct Reading<'code> {
     bytes: &'code [u8],
     address: u64,
     next: usize,
@@ -58,7 +138,7 @@ struct Decoder<'code> {
     rex: u8,
 }
 
-impl<'code> Decoder<'code> {
+impl<'code> Reading<'code> {
     fn new(bytes: &'code [u8], address: u64) -> Self {
         Self {
             bytes,
@@ -73,35 +153,24 @@ impl<'code> Decoder<'code> {
     }
 
     fn after_prefixes(bytes: &'code [u8], address: u64) -> Self {
-        let mut decoder = Self::new(bytes, address);
+        let mut reading = Self::new(bytes, address);
         for &byte in bytes {
             match (byte, Prefix::from_byte(byte), SEGMENT_PREFIXES.iter().position(|&known| known == byte)) {
-                _ if decoder.rex != 0 => break,
-                (0x40..=0x4f, ..) => decoder.rex = byte,
-                (0x66, ..) => decoder.has_66 = true,
-                (0x67, ..) => decoder.has_67 = true,
-                (_, Some(prefix), _) if decoder.prefix == Prefix::None => decoder.prefix = prefix,
-                (.., Some(number)) => decoder.segment = Some(Register::new(Bank::Segment, number as u8)),
+                _ if reading.rex != 0 => break,
+                (0x40..=0x4f, ..) => reading.rex = byte,
+                (0x66, ..) => reading.has_66 = true,
+                (0x67, ..) => reading.has_67 = true,
+                (_, Some(prefix), _) if reading.prefix == Prefix::None => reading.prefix = prefix,
+                (.., Some(number)) => reading.segment = Some(Register::new(Bank::Segment, number as u8)),
                 _ => break,
             }
-            decoder.next += 1;
+            reading.next += 1;
         }
-        decoder
-    }
-
-    fn best(self, is_candidate: impl Fn(&Row) -> bool) -> Option<(Instruction, &'static Row, usize)> {
-        let readings = all_rows().iter().filter(|row| is_candidate(row)).filter_map(|row| {
-            let mut decoder = self;
-            Some((decoder.read_as(row)?, row, decoder.next))
-        });
-        readings.min_by_key(|(_, row, _)| {
-            (row.mandatory_prefix == 0, row.opcode_operand < 3, row.size != Size::None)
-        })
+        reading
     }
 
     fn read_as(&mut self, row: &Row) -> Option<Instruction> {
-        let variable_bits =
-            if row.has(flag::CONDITIONAL) { 15 } else { 7 * u64::from(row.opcode_operand < 3) };
+        let variable_bits = variable_bits(row);
         let (opcode, last) = (self.unsigned(row.opcode_length)?, 8 * (row.opcode_length - 1));
         let added = (opcode >> last & variable_bits) as u8;
         let wants_66 = row.has(flag::HAS_66) || row.mandatory_prefix == 0x66;
@@ -121,7 +190,12 @@ impl<'code> Decoder<'code> {
         if row.has(flag::CONDITIONAL) {
             instruction.condition = Condition::ALL[usize::from(added)];
         }
-        instruction.operands = row.classes.map(|classes| self.implied(classes));
+        for (index, operand) in (0..).zip(&mut instruction.operands) {
+            let encoded = [row.reg_operand, row.rm_operand, row.opcode_operand, row.trailers[0].operand];
+            if !encoded.contains(&index) {
+                *operand = self.implied(row.classes[usize::from(index)]);
+            }
+        }
         let operands = &mut instruction.operands;
         if let Some(operand) = operands.get_mut(usize::from(row.opcode_operand)) {
             *operand =
@@ -200,8 +274,9 @@ impl<'code> Decoder<'code> {
         let is_hidden = |bank| bank == Bank::Byte && self.rex == 0 && number >= 4;
         let registers =
             BANKS.iter().filter(|(bank, _)| !is_hidden(*bank)).map(|&(bank, _)| Register::new(bank, number));
-        let mut operands = registers.filter(|register| !register.name().is_empty()).map(Operand::from);
-        operands.find(|operand| classes_of(operand, Size::None) & classes != 0)
+        let mut fitting =
+            registers.filter(|register| classes_of(&(*register).into(), Size::None) & classes != 0);
+        fitting.find(|register| !register.name().is_empty()).map(Operand::from)
     }
 
     /// A register number with one of the bits of REX above it.

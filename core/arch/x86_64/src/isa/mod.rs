@@ -6,6 +6,7 @@
 mod decode;
 mod encode;
 mod instruction;
+mod length;
 mod machine;
 mod names;
 mod nasm;
@@ -20,7 +21,6 @@ mod tests;
 mod translate;
 pub(crate) mod unwind;
 
-pub use decode::disassemble;
 pub use encode::emit;
 pub use instruction::{Condition, Instruction, Memory, Operand, Prefix, Size};
 pub use machine::{Assembler, modifier};

@@ -8,12 +8,12 @@ use std::string::String;
 use std::vec::Vec;
 use std::{format, vec};
 
-use embcc_asm::{Assembled, Stream, Value};
+use embcc_asm::{Assembled, Decoder, Stream, Value};
 use embcc_base::Diagnostics;
 use embcc_obj::Format;
 use fastrand::Rng;
 
-use super::decode::Numbers;
+use super::decode::{Disassembler, Numbers};
 use super::register::{BANKS, Bank};
 use super::row::{all_rows, classes_of, find};
 use super::template::class;
@@ -183,6 +183,40 @@ fn every_row_encodes_as_llvm_mc_does() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// The length and the text of an instruction, or of a prefix that it has no use for.
+fn disassemble(bytes: &[u8], address: u64) -> Option<(usize, String)> {
+    let (instruction, row, length) = Disassembler::default().piece(bytes, address)?;
+    let mut text = Numbers(String::new());
+    super::print::write(&mut text, &instruction, row).ok().map(|()| (length, text.0))
+}
+
+#[test]
+fn the_opcode_maps_and_the_table_agree_on_lengths() {
+    let mut decoder = Disassembler::default();
+    for Sample { instruction, bytes } in samples() {
+        // `fwait` is an instruction of its own.
+        let bytes = bytes.strip_prefix(&[0x9b]).unwrap_or(&bytes);
+        if super::length::prefix_count(bytes) < bytes.len() {
+            let decoded = decoder.decode(bytes, 0);
+            assert!(decoded.text.is_some() && decoded.length == bytes.len(), "{}", text_of(&instruction));
+        }
+    }
+    // AVX, AVX-512, MMX, and SSE of which the table has only the instruction without the prefix.
+    let unknown: [&[u8]; 5] = [
+        b"\xc5\xf8\x77",
+        b"\xc4\xe3\x7d\x18\x44\x24\x08\x01",
+        b"\x62\xf1\x7c\x48\x10\x05\0\0\0\0",
+        b"\x0f\x70\xc1\x1b",
+        b"\x66\x0f\x53\xc1",
+    ];
+    for bytes in unknown {
+        assert_eq!(
+            decoder.decode(&[bytes, &[0x90; 8]].concat(), 0),
+            embcc_asm::Decoded::new(bytes.len(), None)
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The tools that stand in for GNU's binary utilities. Each takes ELF files, and archives of them.
 
 pub(super) mod copy;
+pub(super) mod dump;
 pub(super) mod list;
 
 use alloc::format;

@@ -1,4 +1,6 @@
-//! `nm`, `size`, `objcopy` and `strip` against GNU's, on files that GCC and GNU ld made.
+//! `nm`, `size`, `objcopy`, `strip` and `objdump` against GNU's, on files that GCC and GNU ld made.
+
+mod dump;
 
 use anyhow::{Result, ensure};
 
@@ -26,8 +28,15 @@ const OUTPUT: &str = "constant 18 42\n";
 pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for (machine, prefix, linking) in MACHINES {
-        let checks = [("list", Tools::list as Check), ("edit", Tools::edit), ("image", Tools::image)];
-        let native = [("run", Tools::run_edited as Check), ("embed", Tools::embed)];
+        let checks = [
+            ("list", Tools::list as Check),
+            ("edit", Tools::edit),
+            ("image", Tools::image),
+            ("dump", dump::tables),
+            ("code", dump::code),
+        ];
+        let native =
+            [("run", Tools::run_edited as Check), ("embed", Tools::embed), ("refuse", dump::refusals)];
         for (name, check) in checks.into_iter().chain(native.into_iter().filter(|_| prefix.is_empty())) {
             let tools = Tools { ours: compiler.clone(), prefix };
             cases.push(Case::new(format!("{machine}/{name}"), move |shell| {
@@ -35,6 +44,12 @@ pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
                 check(&tools, shell)
             }));
         }
+    }
+    for target in dump::OTHER_TARGETS {
+        let ours = compiler.clone();
+        cases.push(Case::new(format!("{target}/code"), move |shell| {
+            dump::code_of_clang(&ours, target, shell)
+        }));
     }
     Ok(cases)
 }

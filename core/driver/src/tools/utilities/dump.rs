@@ -1,0 +1,154 @@
+//! `objdump`. A file that cannot be read is reported, and the others are still shown.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use embcc_binutils::{Dump, MachineKnowledge, format_named, format_names, tables_holding};
+use embcc_obj::archive::is_archive;
+use embcc_obj::elf::Tables;
+use embcc_targets::TARGETS;
+
+use super::list::print_each;
+use super::{each_object, in_file};
+use crate::machines;
+use crate::options::{Argument, DumpKey, Key};
+use crate::session::{Failure, Session};
+use crate::tools::ld::DEFAULT_OUTPUT;
+use crate::tools::{choose, number};
+
+/// What GNU's tools call each machine, and a format for it.
+const MACHINES: &[(&[&str], &str)] = &[
+    (&["i386:x86-64", "x86-64"], "elf64-x86-64"),
+    (&["arm", "armv6-m", "armv6s-m", "armv7", "armv7e-m", "armv8-m.base", "armv8-m.main"], "elf32-littlearm"),
+    (&["aarch64"], "elf64-littleaarch64"),
+    (&["riscv:rv32"], "elf32-littleriscv"),
+    (&["riscv:rv64", "riscv"], "elf64-littleriscv"),
+    (&["avr", "avr:5", "avr:51", "avr:6", "avr5", "avr51", "avr6"], "elf32-avr"),
+];
+/// The values of `-M` that ask for what is done anyway.
+const STYLES: &[(&[&str], ())] = &[(&["force-thumb", "reg-names-std", "att", "suffix", "x86-64"], ())];
+
+#[derive(Default)]
+struct Command {
+    paths: Vec<String>,
+    dump: Dump,
+    /// For raw bytes: the name of a format for their machine, and the address of the first.
+    format: Option<&'static str>,
+    origin: u64,
+}
+
+impl Command {
+    fn new(arguments: Vec<Argument>) -> Result<Self, Failure> {
+        let mut command = Self::default();
+        for argument in arguments {
+            match argument {
+                Argument::Option { key: Key::Dump(key), value } => command.apply(key, value)?,
+                Argument::Input(path) | Argument::Option { value: path, .. } => command.paths.push(path),
+            }
+        }
+        if command.paths.is_empty() {
+            command.paths.push(DEFAULT_OUTPUT.into());
+        }
+        let dump = &command.dump;
+        Err(Failure::Usage(String::from(if !dump.shows_anything() {
+            "say what to show, with one of -d, -D, -S, -f, -h, -p, -r, -R, -s, -t, -T and -x"
+        } else if dump.stop.is_some_and(|stop| stop <= dump.start) {
+            "the stop address must be after the start address"
+        } else if dump.is_raw && dump.code && command.format.is_none() {
+            "name the machine of raw bytes with -m"
+        } else if command.origin != 0 && !dump.is_raw {
+            "--adjust-vma needs -b binary"
+        } else {
+            return Ok(command);
+        })))
+    }
+
+    fn apply(&mut self, key: DumpKey, value: String) -> Result<(), Failure> {
+        let dump = &mut self.dump;
+        match key {
+            DumpKey::FileHeader => dump.file_header = true,
+            DumpKey::PrivateHeaders => dump.private_headers = true,
+            DumpKey::SectionHeaders => dump.section_headers = true,
+            DumpKey::AllHeaders => {
+                [
+                    dump.file_header,
+                    dump.private_headers,
+                    dump.section_headers,
+                    dump.symbols,
+                    dump.relocations,
+                ] = [true; 5]
+            }
+            DumpKey::Symbols => dump.symbols = true,
+            DumpKey::DynamicSymbols => dump.dynamic_symbols = true,
+            DumpKey::Relocations => dump.relocations = true,
+            DumpKey::DynamicRelocations => dump.dynamic_relocations = true,
+            DumpKey::Contents => dump.contents = true,
+            DumpKey::Code => dump.code = true,
+            DumpKey::AllAsCode => (dump.code, dump.all_as_code) = (true, true),
+            DumpKey::Source => (dump.code, dump.source) = (true, true),
+            DumpKey::OnlySymbol => {
+                dump.code = true;
+                dump.only_symbols.push(value);
+            }
+            DumpKey::OnlySection => dump.only_sections.push(value),
+            DumpKey::LineNumbers => dump.line_numbers = true,
+            DumpKey::Zeros => dump.shows_zeros = true,
+            DumpKey::Wide => dump.is_wide = true,
+            DumpKey::Bytes(are_shown) => dump.hides_bytes = !are_shown,
+            DumpKey::Start => dump.start = number(&value, "an address")?,
+            DumpKey::Stop => dump.stop = Some(number(&value, "an address")?),
+            DumpKey::Origin => self.origin = number(&value, "an address")?,
+            DumpKey::Format if value == "binary" || format_named(&value).is_some() => {
+                dump.is_raw = value == "binary"
+            }
+            DumpKey::Format => {
+                return Err(Failure::unknown("format", &value, format_names().chain(["binary"])));
+            }
+            DumpKey::Machine => self.format = Some(choose("machine", &value, MACHINES)?),
+            DumpKey::Style => value.split(',').try_for_each(|style| choose("style", style, STYLES))?,
+        }
+        Ok(())
+    }
+}
+
+fn knowledge_of(file: &Tables) -> Option<MachineKnowledge> {
+    let target = TARGETS.iter().find(|target| target.architecture.elf_machine == file.format.machine)?;
+    let assembler = machines::backend(&target.default_processor()).ok()?.assembler();
+    Some(MachineKnowledge { assembler, relocator: machines::relocator(target).ok()? })
+}
+
+pub(in crate::tools) fn dump(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
+    let Command { paths, dump, format, origin } = Command::new(arguments)?;
+    let (mut has_section, mut has_symbol) = (dump.only_sections.is_empty(), dump.only_symbols.is_empty());
+    let is_among = |names: &[String], name: &[u8]| names.iter().any(|it| it.as_bytes() == name);
+    print_each(session, &paths, &mut |path, bytes, _| {
+        let mut show = |file: &Tables, member: Option<&str>| {
+            has_section |= file.sections.iter().any(|it| is_among(&dump.only_sections, &it.name));
+            let mut symbols = file.symbols.iter().chain(&file.dynamic_symbols);
+            has_symbol = has_symbol
+                || symbols.any(|it| it.section.is_some() && is_among(&dump.only_symbols, &it.name));
+            let mut text = String::new();
+            let read_source = |path: &str| session.read_file(path).ok();
+            let result =
+                dump.write((member.unwrap_or(path), file), knowledge_of(file), &read_source, &mut text);
+            session.print(text)?;
+            result.map_err(in_file(&member.map_or(path.into(), |member| format!("{path}({member})"))))
+        };
+        if dump.is_raw {
+            let format = format.and_then(format_named).unwrap_or(embcc_obj::Format::of(TARGETS[0]));
+            return show(&tables_holding(bytes, origin, format), None);
+        } else if is_archive(bytes) {
+            session.print(format!("In archive {path}:\n"))?;
+        }
+        each_object(path, bytes, &mut show)
+    })?;
+    let lack = |what: &str, names: &[String]| {
+        Failure::Error(format!("no file has the {what} '{}'", names.join("' or '")))
+    };
+    match (has_section, has_symbol) {
+        (false, _) => Err(lack("section", &dump.only_sections)),
+        (_, false) => Err(lack("symbol", &dump.only_symbols)),
+        _ => Ok(()),
+    }
+}

@@ -23,14 +23,18 @@ const TOOLS: [(&str, &str, Option<&str>); 12] = [
     ("ar", "ar rcs new.a input.o", None),
     ("ranlib", "ranlib library.a", None),
     ("as", "as input.s -o result", Some("-c input.s -o result")),
-    ("ld", "ld input.o -e0 --unresolved-symbols=ignore-all -o result", None),
+    ("ld", "ld input.o rest.o -o result", None),
     ("ld -shared", "gcc -shared input.o -o result", Some("--libc=system -shared input.o -o result")),
     ("cpp", "cpp input.c -o result", Some("--libc=system -E input.c -o result")),
 ];
 
 fn gnu(line: &str) -> Invocation {
     let mut words = line.split(' ');
-    Invocation::new(words.next().unwrap_or(line)).args(words).env("LC_ALL", "C")
+    let tool = words.next().unwrap_or(line);
+    // These would load every plug-in that is installed, and LLVM's alone takes 40 ms.
+    let plugin =
+        ["nm", "ar", "ranlib"].contains(&tool).then_some("--plugin=/usr/lib/bfd-plugins/liblto_plugin.so");
+    Invocation::new(tool).args(plugin).args(words).env("LC_ALL", "C")
 }
 
 fn prepare(source: &Path, folder: &Path) -> Result<()> {
@@ -41,7 +45,13 @@ fn prepare(source: &Path, folder: &Path) -> Result<()> {
         "ar rc library.a input.o",
         "gcc input.o -shared -o program",
     ];
-    steps.into_iter().try_for_each(|line| gnu(line).run_tool(folder).map(drop))
+    steps.into_iter().try_for_each(|line| gnu(line).run_tool(folder).map(drop))?;
+    // A static link needs a definition of everything that the file takes from the C library.
+    let missing = gnu("nm -uj input.o").run_tool(folder)?;
+    let names = missing.lines().filter(|name| *name != "_GLOBAL_OFFSET_TABLE_").chain(["_start"]);
+    let rest: String = names.map(|name| format!(".globl {name}\n{name}: ret\n")).collect();
+    std::fs::write(folder.join("rest.s"), rest)?;
+    gnu("as --noexecstack rest.s -o rest.o").run_tool(folder).map(drop)
 }
 
 pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {

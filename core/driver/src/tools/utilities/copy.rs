@@ -148,21 +148,30 @@ impl Command {
             }
             AllAddresses => self.moves.push(Move::new(pattern("*"), value)?),
             Symbol(edit) => self.edit_symbol(edit, value)?,
-            SymbolsInFile(edit) => {
-                let bytes = session.read_input(value)?;
-                let start = embcc_base::saved::text_start(&bytes);
-                let start = start
-                    .ok_or_else(|| Failure::Error(format!("'{value}' is in UTF-16; save it as UTF-8")))?;
-                for line in String::from_utf8_lossy(&bytes[start..]).lines() {
-                    let words = Vec::from_iter(line.split('#').next().unwrap_or(line).split_whitespace());
-                    if !words.is_empty() {
-                        self.edit_symbol(edit, &words.join("="))?;
-                    }
-                }
-            }
+            SymbolsInFile(edit) => self.edit_symbols(edit, value, &session.read_input(value)?)?,
             LocalizeHidden => edits.localizes_hidden = true,
             WeakenAll => edits.weakens_all = true,
             PrefixSymbols => edits.symbol_prefix = value.into(),
+        }
+        Ok(())
+    }
+
+    fn edit_symbols(&mut self, edit: SymbolEdit, path: &str, bytes: &[u8]) -> Result<(), Failure> {
+        let start = embcc_base::saved::text_start(bytes);
+        let start =
+            start.ok_or_else(|| Failure::Error(format!("'{path}' is in UTF-16; save it as UTF-8")))?;
+        let (count, wanted) = if edit == SymbolEdit::Rename { (2, "two names") } else { (1, "one name") };
+        for line in String::from_utf8_lossy(&bytes[start..]).split(['\r', '\n']) {
+            let words = Vec::from_iter(line.split('#').next().unwrap_or(line).split_whitespace());
+            if words.len() == count {
+                self.edit_symbol(edit, &words.join("="))?;
+            } else if !words.is_empty() {
+                return Err(Failure::Error(format!("{path}: a line must have {wanted}, unlike '{line}'")));
+            }
+        }
+        // An empty list would leave every symbol global, which is the opposite of what it says.
+        if edit == SymbolEdit::KeepGlobal && self.edits.only_globals.is_empty() {
+            return Err(Failure::Error(format!("'{path}' names no symbol to keep global")));
         }
         Ok(())
     }

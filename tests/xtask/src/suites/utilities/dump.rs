@@ -76,7 +76,8 @@ pub fn code_of_clang(ours: &Compiler, target: &str, shell: &mut Shell) -> Result
     let processor = if target == "avr" { "-mmcu=atmega328p" } else { "-fno-vectorize" };
     let clang = Compiler::clang().command().args([&format!("--target={target}"), processor, "-w"]);
     shell.run(&clang.args(CORPUS_OPTIONS).arg(corpus_file()?))?;
-    let tools = [Invocation::new("llvm-objdump-19"), ours.command().arg("objdump")];
+    let referee = Invocation::new("llvm-objdump-19").args((target == "avr").then_some("--mcpu=atmega328p"));
+    let tools = [referee, ours.command().arg("objdump")];
     let [expected, actual] =
         tools.map(|tool| shell.run(&tool.args(["-dz", "--no-show-raw-insn", "inflate.o"])));
     let starts = |listing: Vec<u8>| -> Result<String> {

@@ -151,6 +151,10 @@ impl Tools {
         shell.run(&self.ours("ranlib library.a"))?;
         shell.run(&self.gnu("gcc library.a -o relinked"))?;
         self.expect_to_print("./relinked", OUTPUT, shell)?;
+        shell.write("globals", "\u{feff}main\r# data\r\nzeroed \r")?;
+        shell.run(&self.ours("objcopy --keep-global-symbols=globals sample.o private.o"))?;
+        let globals = shell.run(&self.gnu("nm -gj --defined-only private.o"))?;
+        shell.expect_output(b"common\nmain\nzeroed\n", &globals)?;
         let refusal = shell.attempt(&self.ours("objcopy -R .data sample.o broken.o"))?;
         ensure!(refusal.stderr.contains("'.data' cannot be removed"), "{}", refusal.describe());
         Ok(())

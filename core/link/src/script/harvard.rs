@@ -31,7 +31,8 @@ pub fn layout(target: &Target, board: Option<&'static Board>) -> String {
     let start_up: String = (0..10).map(|stage| format!("KEEP(*(.init{stage})) ")).collect();
     let shut_down: String = (0..10).rev().map(|stage| format!("KEEP(*(.fini{stage})) ")).collect();
     let bounded = |name: &str, inputs: &str| {
-        format!("PROVIDE(__{name}_start = .); KEEP(*({inputs})) PROVIDE(__{name}_end = .);\n")
+        // An entry is aligned to its size, so padding must not come after the start.
+        format!(". = ALIGN(2); PROVIDE(__{name}_start = .); KEEP(*({inputs})) PROVIDE(__{name}_end = .);\n")
     };
     let lists = [
         bounded("preinit_array", ".preinit_array"),

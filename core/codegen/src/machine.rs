@@ -161,8 +161,8 @@ pub trait Machine: Copy + Send + Sync + 'static {
         None
     }
 
-    /// The units that can be allocated, and that the way to an outlined routine destroys if they are dead.
-    fn destroyed_by_outlining(&self) -> RegisterSet {
+    /// The units whose contents may differ from what the allocation says, through work done on the written code.
+    fn changed_after_allocation(&self, _options: &Options) -> RegisterSet {
         RegisterSet::EMPTY
     }
 

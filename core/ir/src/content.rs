@@ -96,7 +96,10 @@ impl Function {
     pub fn simplified(&self, mut content: Content, is_available: impl Fn(Value) -> bool) -> Content {
         for _ in 0..STEP_LIMIT {
             let Source::Value(value) = content.source else { return content };
-            let value = self.resolve(value);
+            let (named, value) = (value, self.resolve(value));
+            if self.notes.is_partial[named] || self.notes.is_partial[value] {
+                break;
+            }
             if matches!(self.inst(value), Inst::SlotAddress(_))
                 || !self.inst(value).is_leaf() && is_available(value)
             {

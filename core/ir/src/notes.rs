@@ -66,6 +66,9 @@ pub struct Notes {
     /// The low and high halves of each integer that has been split.
     #[serde(skip)]
     pub halves: SecondaryMap<Value, Option<[Value; 2]>>,
+    /// The values of which only the bits that the code needs are still right.
+    #[serde(skip)]
+    pub is_partial: SecondaryMap<Value, bool>,
     /// Each with the next of its ring.
     all: PrimaryMap<NoteId, (Note, NoteId)>,
     before: SecondaryMap<Value, Ring>,
@@ -84,6 +87,7 @@ impl Notes {
     pub(crate) fn clear(&mut self) {
         self.holders.clear();
         self.halves.clear();
+        self.is_partial.clear();
         self.all.clear();
         self.before.clear();
         self.trailing.clear();

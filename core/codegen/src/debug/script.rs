@@ -66,11 +66,7 @@ impl<'a> Selected<'a> {
             survey,
             byte_order: module.byte_order,
             follows_variables: options.debug == DebugDetail::Variables,
-            unsafe_units: if options.shares_code() {
-                machine.destroyed_by_outlining()
-            } else {
-                RegisterSet::EMPTY
-            },
+            unsafe_units: machine.changed_after_allocation(options),
             is_optimized: options.optimizes(),
             word: machine.word(),
             hard_floats: floats.filter(|ty| machine.has_float(*ty)).map(|ty| 1 << ty as u32).sum(),

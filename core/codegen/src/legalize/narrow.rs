@@ -78,7 +78,13 @@ impl Narrower {
             match is_dead {
                 true => builder.function.remove(value),
                 false => {
-                    builder.function.set_type(value, self.narrowest(builder.function, value, byte_order))
+                    let Bits { original, demanded, .. } = self.values[value.index()];
+                    let ty = self.narrowest(builder.function, value, byte_order);
+                    if !builder.function.notes.is_empty() {
+                        builder.function.notes.is_partial[value] =
+                            ty != original || demanded < original.bits();
+                    }
+                    builder.function.set_type(value, ty)
                 }
             }
             !is_dead

@@ -204,8 +204,13 @@ impl Machine for Thumb {
         Some(Outliner::new(*self))
     }
 
-    fn destroyed_by_outlining(&self) -> RegisterSet {
-        RegisterSet::of(&[crate::registers::IP, crate::registers::LR])
+    /// The way to an outlined routine destroys these if they are dead.
+    fn changed_after_allocation(&self, options: &Options) -> RegisterSet {
+        RegisterSet::of(if options.shares_code() {
+            &[crate::registers::IP, crate::registers::LR]
+        } else {
+            &[]
+        })
     }
 
     fn dwarf_register(&self, unit: u8) -> u16 {

@@ -148,6 +148,11 @@ impl Machine for Avr {
         run(Z, 2) | run(X, 2)
     }
 
+    /// [`finish`] drops single bytes, and puts constants in registers that are dead.
+    fn changed_after_allocation(&self, _options: &Options) -> RegisterSet {
+        registers::ALL
+    }
+
     fn dwarf_arguments_offset(&self) -> u8 {
         1
     }

@@ -100,7 +100,10 @@ pub(crate) fn run<M: Machine>(
         (frame.outgoing_bytes, frame.outgoing_align) = Default::default();
     }
     frame.has_frame_pointer |= !machine.has_stack_offsets()
-        && (survey.exposes_frame || survey.reads_return_address || function.signature.stack_bytes > 0)
+        && (survey.exposes_frame
+            || survey.reads_return_address
+            || function.signature.stack_bytes > 0
+            || function.signature.variadic.is_some())
         && !frame.is_naked;
     frame.has_frame_pointer |= frame.outgoing_align.bytes() > machine.stack_align();
     if frame.has_frame_pointer {

@@ -64,12 +64,25 @@ pub fn group(link: Link<'_>, outputs: &Outputs<'_>, addresses: &Addresses) -> Ve
         }
         return groups;
     }
-    join(&mut groups, |(first, _), (next, _)| (end(first) - 1) / page_size == next.address / page_size);
+    // A gap between two sections may be where a third is stored.
+    let stored =
+        groups.iter().map(|(it, _)| it).filter(|it| it.file_size != 0 && it.load_address != it.address);
+    let copies: Vec<u64> = stored.map(|it| it.load_address).collect();
+    let are_neighbours = |first: &Segment, next: &Segment| {
+        let gap = first.load_address.saturating_add(first.file_size)..next.load_address;
+        next.file_size == 0 || !copies.iter().any(|start| gap.contains(start))
+    };
+    join(&mut groups, |(first, _), (next, _)| {
+        (end(first) - 1) / page_size == next.address / page_size && are_neighbours(first, next)
+    });
     join(&mut groups, |(first, _), (next, _)| {
         let same_rights =
             first.writable == next.writable && (!first.writable || first.executable == next.executable);
         let stores_no_zeros = first.file_size == first.memory_size || next.file_size == 0;
-        same_rights && stores_no_zeros && next.address.saturating_sub(end(first)) < page_size
+        same_rights
+            && stores_no_zeros
+            && next.address.saturating_sub(end(first)) < page_size
+            && are_neighbours(first, next)
     });
     groups
 }

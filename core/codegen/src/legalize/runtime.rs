@@ -56,13 +56,13 @@ stems! {
 }
 
 /// Whether code may call a routine of this name although the program does not. Machines rename routines and add
-/// their own, but keep to the names that C reserves.
+/// their own, but keep to the names that C reserves, and `abort` where there is no instruction that traps.
 pub fn may_call_unasked(name: &[u8]) -> bool {
     let is_stem = |stem: &&str| match stem.strip_suffix('$') {
         Some(stem) => matches!(name.strip_prefix(stem.as_bytes()), Some(b"" | b"f" | b"l")),
         None => name == stem.as_bytes(),
     };
-    name.starts_with(b"__") || STEM_NAMES.iter().any(is_stem)
+    name.starts_with(b"__") || name == b"abort" || STEM_NAMES.iter().any(is_stem)
 }
 
 /// For each [`Type`]: GCC's name for its mode, its size, and its suffix in `<math.h>`.

@@ -2,8 +2,8 @@
 //! avr-libc's scripts.
 //!
 //! Ordinary pointers lead to RAM, so constants and the lists of constructors are copied there with the data. What
-//! 16 bits must reach in flash comes first: the constants that stay there, and the jumps to far functions. Start-up
-//! code runs through `.init0` to `.init9`.
+//! 16 bits must reach in flash comes first: the constants that stay there, the jumps to far functions, and the
+//! image of the data, which QEMU 7 cannot read beyond 64 KiB. Start-up code runs through `.init0` to `.init9`.
 
 use alloc::format;
 use alloc::string::String;
@@ -49,16 +49,17 @@ SECTIONS {{
   .vectors : {{ KEEP(*(.vectors)) }} > FLASH
   .progmem : {{ *(.progmem.gcc*) *(.progmem*) . = ALIGN(2); }} > FLASH
   .got (READONLY) : {{ *(.got) }} > FLASH
-  .text : {{ *(.jumptables*) *(.lowtext*) {start_up} *(.text .text.*) {shut_down} . = ALIGN(2); }} > FLASH
-  . = .;
-  PROVIDE(_etext = .);
   .data : {{
     *(.data .data.* .rodata .rodata.*)
+    . = ALIGN(2);
     {lists}
   }} > RAM AT> FLASH
   PROVIDE(__data_start = ADDR(.data));
   . = .;
   PROVIDE(__data_end = .);
+  .text : {{ *(.jumptables*) *(.lowtext*) {start_up} *(.text .text.*) {shut_down} . = ALIGN(2); }} > FLASH
+  . = .;
+  PROVIDE(_etext = .);
   .bss : {{ *(.bss .bss.*) *(COMMON) }} > RAM
   PROVIDE(__bss_start = ADDR(.bss));
   PROVIDE(__bss_end = ADDR(.bss) + SIZEOF(.bss));

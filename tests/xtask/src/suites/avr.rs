@@ -16,7 +16,7 @@ pub const PACKAGES: &[&str] = &["gcc-12-source", "gcc-avr", "qemu-system-misc", 
 const FOLDER: &str = "tests/avr";
 /// The sample takes one torture test in so many.
 const TORTURE_STRIDE: usize = 101;
-const SAMPLED_PROGRAMS: [&str; 3] = ["/fixed_widths", "/setjmp", "/varargs"];
+const SAMPLED_PROGRAMS: [&str; 3] = ["/attributes", "/fixed_widths", "/setjmp"];
 
 type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
 

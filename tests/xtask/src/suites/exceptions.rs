@@ -19,6 +19,7 @@ pub fn listed(file: &str, platform: &Platform) -> Result<Vec<String>> {
                 "boards" => !platform.is_linux(),
                 "aarch64" => platform.is_aarch64(),
                 "arm" => platform.is_arm(),
+                "avr" => platform.is_avr(),
                 "riscv" => platform.board().core.family.triple.starts_with("riscv"),
                 "32-bit" => !platform.is_64_bit(),
                 _ => platform::named(listed)?.iter().any(|named| named.name == platform.name),

@@ -18,6 +18,7 @@ use crate::process::{Invocation, Shell};
 use crate::runner::{Case, Outcome};
 
 const BOARD_FAILURES: &str = "tests/torture/board-failures.txt";
+const LEFT_OUT: &str = "tests/torture/not-on-boards.txt";
 const GCC_SOURCE: &str = "/usr/src/gcc-12";
 
 /// How the options start that bear on a program's meaning. The others tune GCC's own passes.
@@ -93,7 +94,9 @@ pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Opti
             })
         })
     };
-    Ok(tests(&options.levels_or(Level::FIRMWARE))?.into_iter().map(case).collect())
+    let left_out = exceptions::listed(LEFT_OUT, platform)?;
+    let tests = tests(&options.levels_or(Level::FIRMWARE))?.into_iter();
+    Ok(tests.filter(|test| !left_out.contains(&test.name)).map(case).collect())
 }
 
 /// A shell of its own keeps `build` out of the reproduction.

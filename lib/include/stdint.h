@@ -1,5 +1,11 @@
 /* Integer types (C17 7.20). */
-#if defined __ELF__ && !__has_include(<bits/system.h>) && __has_include_next(<stdint.h>)
+#if defined __ELF__ && !__has_include(<bits/system.h>)
+#if __has_include_next(<stdint.h>)
+#define __HAS_NEXT_STDINT 1
+#endif
+#endif
+
+#ifdef __HAS_NEXT_STDINT
 /* Another C library's headers count on their own. */
 #include_next <stdint.h>
 #elif !defined _STDINT_H

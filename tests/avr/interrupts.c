@@ -38,7 +38,18 @@ static NOINLINE uint32_t work(uint8_t mask) {
     return value;
 }
 
+// Restoring SREG undoes the flags of the subtraction.
+static NOINLINE int release(volatile uint8_t *count) {
+    uint8_t status = SREG;
+    __asm__ volatile("");
+    uint8_t left = --*count;
+    SREG = status;
+    return left == 0 ? 5 : mix(left);
+}
+
 int main(void) {
+    volatile uint8_t count = 2;
+    CHECK(release(&count) != 5 && release(&count) == 5);
     uint32_t expected = work(0);
     OCR1A = 2000;
     CHECK(OCR1AH == 2000 >> 8 && OCR1A == 2000);

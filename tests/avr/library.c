@@ -1,7 +1,9 @@
+// options: -std=gnu23
 // The C library where int and size_t have 16 bits and double 32.
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +17,14 @@ static char text[64];
 #define PRINTS(expected, ...) CHECK(snprintf(text, sizeof text, __VA_ARGS__) == sizeof expected - 1 && !strcmp(text, expected))
 #define NEAR(function, argument, expected) CHECK(fabs(function(OPAQUE(argument)) / (expected) - 1) < 3e-7)
 
+static NOINLINE long first_of(...) {
+    va_list list;
+    va_start(list);
+    return va_arg(list, long);
+}
+
 static void formats(void) {
+    CHECK(first_of(70000) == 70000);
     PRINTS("-32768 65535 ffff", "%d %u %x", INT_MIN, UINT_MAX, -1);
     PRINTS("-2147483648 18446744073709551615", "%ld %llu", LONG_MIN, ULLONG_MAX);
     PRINTS("40000 -3 0x1234|  ab", "%zu %td %p|%*s", (size_t)40000, (ptrdiff_t)-3, (void *)0x1234, 4, "ab");

@@ -219,6 +219,11 @@ pub trait Listed: Machine {
     /// The branch to `label` that is taken exactly when this one is not.
     fn opposite(&self, branch: Self::Instruction, label: Symbol) -> Self::Instruction;
 
+    /// Whether a branch that has been taken would be taken again at once.
+    fn can_repeat(&self, _branch: &Self::Instruction) -> bool {
+        true
+    }
+
     /// The size of the code for a branch or a jump whose label lies this far ahead of it.
     fn branch_bytes(&self, branch: &Self::Instruction, distance: i32) -> u32;
 

@@ -125,8 +125,15 @@ pub fn resolve<'data>(
         } else if !resolver.globals.provide(&provisions) {
             let Some(recompiler) = recompiler.take() else { break };
             let exports = resolver.exports(options, script);
-            let Resolver { inputs, globals, diagnostics, .. } = &mut resolver;
-            crate::whole_program::recompile(recompiler, (script, &exports), inputs, globals, diagnostics)?;
+            let Resolver { machine, inputs, globals, diagnostics, .. } = &mut resolver;
+            crate::whole_program::recompile(
+                recompiler,
+                *machine,
+                (script, &exports),
+                inputs,
+                globals,
+                diagnostics,
+            )?;
             resolver.is_recompiled = true;
         }
     }

@@ -51,6 +51,7 @@ pub enum Need<'a> {
 
 pub fn recompile(
     recompiler: &mut dyn Recompiler,
+    machine: &dyn crate::Machine,
     (script, exports): (&Script, &Exports),
     inputs: &mut Inputs<'_>,
     globals: &mut Globals,
@@ -76,7 +77,8 @@ pub fn recompile(
     let Some(&first) = taken.first() else { return Ok(()) };
     let survey = Survey { script, globals, named_outside };
     let parts: Vec<_> = taken.iter().map(|id| survey.part(*id, &inputs.objects[*id])).collect();
-    let object = recompiler.recompile(&parts, diagnostics)?;
+    let mut object = recompiler.recompile(&parts, diagnostics)?;
+    machine.prepare(&mut object);
 
     taken.iter().for_each(|id| inputs.supersede(*id));
     for global in globals.by_name.values_mut() {

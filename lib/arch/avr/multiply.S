@@ -126,3 +126,43 @@ ENTRY(__umulsidi3)
         brne    1b
         ret
 END(__mulsidi3)
+
+// r24..r22 *= r20..r18, by way of r21, r25 and X. avr-gcc's code has products of three bytes for bit-fields.
+        .globl __mulpsi3
+FUNCTION(__mulpsi3)
+        mul     r22, r18
+        movw    r26, r0
+        mul     r22, r20
+        mov     r21, r0
+        mul     r23, r19
+        add     r21, r0
+        mul     r24, r18
+        add     r21, r0
+        mul     r22, r19
+        add     r27, r0
+        adc     r21, r1
+        mul     r23, r18
+        add     r27, r0
+        adc     r21, r1
+        clr     r1
+        movw    r22, r26
+        mov     r24, r21
+        ret
+END(__mulpsi3)
+
+// r20..r18 = r24..r22 * the signed byte in r25.
+        .globl __mulsqipsi3
+FUNCTION(__mulsqipsi3)
+        mul     r22, r25
+        movw    r18, r0
+        mul     r24, r25
+        mov     r20, r0
+        mul     r23, r25
+        add     r19, r0
+        adc     r20, r1
+        clr     r1
+        tst     r25
+        brpl    1f
+        chain   sub, sbc, 2, 19, 22
+1:      ret
+END(__mulsqipsi3)

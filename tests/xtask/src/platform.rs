@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use anyhow::{Context, Result};
 use embcc_targets::{Board, Family};
 
-use crate::compiler::Compiler;
+use crate::compiler::{Compiler, Level};
 use crate::folders::repository;
 use crate::process::Invocation;
 
@@ -168,7 +168,12 @@ impl Platform {
         self.with_our_headers(self.bare_gcc())
     }
 
-    /// Likewise.
+    /// What its gcc has in place of `level`.
+    pub fn gcc_level(&self, level: Level) -> Level {
+        if self.is_avr() && level == Level::Oz { Level::Os } else { level }
+    }
+
+    /// Good for `-c` alone.
     pub fn clang(&self) -> Compiler {
         let triple = self.family().triple;
         let compiler =

@@ -61,6 +61,9 @@ pub(crate) static FILE: RegisterFile = RegisterFile {
     frame_pointer: run(Y, 2),
 };
 
+/// The port that holds the flags.
+pub const STATUS: u8 = 0x3f;
+
 pub const DWARF_STACK_POINTER: u16 = 32;
 pub const DWARF_RETURN_ADDRESS: u8 = 36;
 

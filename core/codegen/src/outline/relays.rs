@@ -130,7 +130,10 @@ impl<M: Listed> Vocabulary<M> {
         if own <= 2 {
             return None;
         }
-        let serves_whole = |other: &Site| !other.is_conditional || other.token == site.token;
+        let serves_whole = |other: &Site| {
+            !other.is_conditional
+                || other.token == site.token && self.machine.can_repeat(&self.instructions[site.token])
+        };
         let can_split = |other: &Site| {
             let jump = self.machine.branch_bytes(&self.machine.jump(other.target), other.distance);
             other.hops == 0 && bytes(other.token, 4) + jump <= bytes(other.token, other.distance)

@@ -20,8 +20,14 @@ const SAMPLED_PROGRAMS: [&str; 3] = ["/attributes", "/fixed_widths", "/setjmp"];
 
 type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
 
-const CHECKS: [(&str, Check); 5] =
-    [("console", console), ("hex", hex), ("gnu", gnu_tools), ("handlers", handlers), ("refusals", refusals)];
+const CHECKS: [(&str, Check); 6] = [
+    ("console", console),
+    ("hex", hex),
+    ("gnu", gnu_tools),
+    ("handlers", handlers),
+    ("timing", timing),
+    ("refusals", refusals),
+];
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let (mut cases, levels) = (Vec::new(), options.levels_or(Level::FIRMWARE));
@@ -62,7 +68,8 @@ fn console(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resul
 fn hex(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
     for output in ["program.hex", "program.bin"] {
         let source = repository(&format!("{FOLDER}/far_code.c"));
-        shell.run(&platform.select(compiler).at(Level::Os).arg(source).args(["-o", output]))?;
+        shell
+            .run(&platform.select(compiler).at(Level::Os).arg(source).args(["-g", "-flto", "-o", output]))?;
     }
     shell.run(&Invocation::new("avr-objcopy").args(["-Iihex", "-Obinary", "program.hex", "read.bin"]))?;
     shell.run(&Invocation::new("cmp").args(["program.bin", "read.bin"])).map(drop)
@@ -91,21 +98,36 @@ fn handlers(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
         )?;
         shell.run(&platform.select(compiler).at(Level::Os).args(["-S", "main.c"]))?;
         let text = folders::read_text(&shell.folder.join("main.s"))?;
-        let first_words = text.lines().filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next());
+        let first_words = text
+            .lines()
+            .filter(|line| !line.contains('='))
+            .filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next());
         let mnemonics = Vec::from_iter(first_words.filter(|word| !word.starts_with('.'))).join(" ");
         shell.expect_output(expected.as_bytes(), mnemonics.as_bytes())?;
     }
     Ok(())
 }
 
+/// No return comes between two writes that must follow each other at once.
+fn timing(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let function = |number| {
+        format!("void f{number}(char a) {{ EEARL = a; EEDR = a ^ 5; EECR |= 4; EECR |= {}; }}\n", 1 << number)
+    };
+    shell.write("main.c", format!("#include <avr/io.h>\n{}", String::from_iter((0..6).map(function))))?;
+    shell.run(&platform.select(compiler).at(Level::Oz).args(["-S", "main.c"]))?;
+    let text = folders::read_text(&shell.folder.join("main.s"))?;
+    ensure!(text.matches("sbi\t31, 2\n\tsbi\t31,").count() == 6, "{text}");
+    Ok(())
+}
+
 /// What the chip cannot do is named, at its place in the source, and what does not fit is measured.
 fn refusals(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
     for (source, place, message) in [
-        ("_Thread_local int x;", "main.c:1:", "thread-local"),
+        ("_Thread_local int x; int f(void) { return x; }", "main.c:1:", "thread-local"),
         ("__int128 x;", "main.c:1:", "__int128"),
         ("const __memx char x = 1;", "main.c:1:", "__memx"),
         ("__flash char x = 1;", "main.c:1:", "const"),
-        ("char *f(const __flash char *p) { return p; }", "main.c:1:", "address space"),
+        ("char *f(const __flash char *p) { return p; }", "main.c:1:", "flash and to RAM"),
         ("char x[40000];", "main.c:1:", "too large"),
         ("void f(void) { __asm__(\"\" : : \"I\"(64)); }", "main.c:1:", "constraint 'I'"),
         ("volatile char x[9000]; int main(void) { return x[0]; }", "RAM", "bytes"),

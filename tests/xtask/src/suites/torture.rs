@@ -35,7 +35,11 @@ pub struct Test {
 
 impl Test {
     fn compile(&self, compiler: &Compiler) -> Invocation {
-        compiler.at(self.level).arg("-w").args(&self.arguments).time_limit(60)
+        self.compile_at(self.level, compiler)
+    }
+
+    fn compile_at(&self, level: Level, compiler: &Compiler) -> Invocation {
+        compiler.at(level).arg("-w").args(&self.arguments).time_limit(60)
     }
 }
 
@@ -72,10 +76,13 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
 pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let excused = exceptions::listed(BOARD_FAILURES, platform)?;
     let case = |test: Test| {
-        let [ours, theirs] =
-            [(platform.select(compiler), "ours.o"), (platform.gcc(), "gcc.o")].map(|(maker, object)| {
-                [test.compile(&maker).args(["-c", "-o", object]), platform.run(compiler, [object])]
-            });
+        let [ours, theirs] = [
+            (platform.select(compiler), test.level, "ours.o"),
+            (platform.gcc(), platform.gcc_level(test.level), "gcc.o"),
+        ]
+        .map(|(maker, level, object)| {
+            [test.compile_at(level, &maker).args(["-c", "-o", object]), platform.run(compiler, [object])]
+        });
         let is_excused = platform.is_avr() || excused.contains(&test.name);
         let image = test.compile(&platform.select(compiler)).args(emulator::link_options(platform));
         Case::with_outcome(format!("{}/{} {}", platform.name, test.name, test.level), move |shell| {

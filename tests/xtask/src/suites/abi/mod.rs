@@ -70,7 +70,8 @@ fn check(
         ),
     };
     let reference = reference.with_options(&["-Wno-packed-bitfield-compat"]);
-    for (maker, side) in [(&reference, their_side), (&ours, our_side)] {
+    let their_level = platform.map_or(level, |platform| platform.gcc_level(level));
+    for (maker, level, side) in [(&reference, their_level, their_side), (&ours, level, our_side)] {
         shell.run(&maker.at(level).args(["-w", "-c", &format!("{side}.c"), "-o", &format!("{side}.o")]))?;
     }
     if let Some(platform) = platform {

@@ -14,7 +14,11 @@ const PRELUDE: &str = r#"int printf(const char *, ...);
 extern int failures;
 extern const unsigned long callee_layout[];
 void fail(const char *file, int line, const char *condition);
+#ifdef __AVR__
+#define CHECK(condition) if (!(condition)) fail(__FILE__, __LINE__, "")
+#else
 #define CHECK(condition) if (!(condition)) fail(__FILE__, __LINE__, #condition)
+#endif
 "#;
 
 const FAIL: &str = r#"int failures;
@@ -84,7 +88,8 @@ pub fn generate(target: &Target, seed: u64) -> Program {
     };
     program.add_data(&mut types);
     let mut calls = String::new();
-    for number in 0..FUNCTION_COUNT {
+    // An 8-bit machine has room for fewer.
+    for number in 0..if target.pointer_bits == 16 { FUNCTION_COUNT / 3 } else { FUNCTION_COUNT } {
         program.add_function(number, target, &mut types);
         calls += &format!("    call{number}();\n");
     }

@@ -14,11 +14,11 @@ use crate::codegen::finish::{self, FLAGS, SHARED_REGISTERS, Step, Traffic, When}
 use crate::codegen::op::Op;
 use crate::isa::Mnemonic::*;
 use crate::isa::{Immediate, Instruction, Part};
-use crate::registers::{ALL, CALLEE_SAVED, TEMPORARY, X, Y, Z, ZERO, run};
+use crate::registers::{ALL, CALLEE_SAVED, STATUS, TEMPORARY, X, Y, Z, ZERO, run};
 
 const RAMPZ: u8 = 0x3b;
 pub(super) const STACK_POINTER: u8 = 0x3d;
-const STATUS: u8 = 0x3f;
+
 /// The instructions that set the stack pointer from a pair, and that first move the pair.
 const SETTING: u32 = 5;
 const MOVING: u32 = SETTING + 1;

@@ -9,7 +9,7 @@ use embcc_codegen::{Line, RegisterSet};
 use super::{Step, Traffic, When};
 use crate::isa::Instruction;
 use crate::isa::Mnemonic::*;
-use crate::registers::{X, Y, Z, ZERO, run};
+use crate::registers::{STATUS, X, Y, Z, ZERO, run};
 
 /// The flags stand beside the registers: carry, those that describe a result, and the one that holds a bit.
 const CARRY: RegisterSet = run(32, 1);
@@ -57,13 +57,14 @@ fn usage_of(instruction: &Instruction, second: RegisterSet) -> Usage {
         LdUp | LdDown | LpmUp => (pointer, first | pointer),
         St | Std => (pointer | second, NONE),
         StUp | StDown => (pointer | second, pointer),
+        Out if instruction.immediate.as_number() == Some(STATUS.into()) => (second, FLAGS),
         Sts | Out | Push => (second, NONE),
         _ => (NONE, NONE),
     };
     Usage {
         reads,
         writes,
-        is_pure: !writes.is_empty() && !matches!(instruction.mnemonic, Pop | StUp | StDown),
+        is_pure: !writes.is_empty() && !matches!(instruction.mnemonic, Pop | StUp | StDown | Out),
     }
 }
 

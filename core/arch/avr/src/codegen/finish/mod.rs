@@ -130,6 +130,11 @@ impl Listed for Avr {
                     && !matches!(instruction.immediate.as_number(), Some(1..0x3d));
                 let bond = if is_of_stack || matches!(instruction.mnemonic, Push | Pop | Rcall) {
                     Bond::Frame
+                } else if matches!(instruction.mnemonic, Out | Sts | Sbi | Cbi)
+                    && instruction.immediate.as_number().is_some()
+                {
+                    // A device may want its next write within four cycles, which a return would use up.
+                    Bond::Place
                 } else {
                     Bond::None
                 };
@@ -185,6 +190,11 @@ impl Listed for Avr {
 
     fn branch_bytes(&self, branch: &Step, distance: i32) -> u32 {
         reach::branch_bytes(branch.when(), distance)
+    }
+
+    /// A pin may change between two looks.
+    fn can_repeat(&self, branch: &Step) -> bool {
+        !matches!(branch.when(), When::Port(..))
     }
 
     fn plain_return(&self) -> Step {

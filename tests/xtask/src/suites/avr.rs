@@ -90,7 +90,7 @@ fn handlers(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
     for (body, expected) in [
         ("if (PINB & 4) PORTB |= 2;", "sbic sbi reti"),
         ("count = PINB;", "push in sts pop reti"),
-        ("count++;", "push in push lds subi sts pop out pop reti"),
+        ("count++;", "push in push lds inc sts pop out pop reti"),
     ] {
         shell.write(
             "main.c",

@@ -28,6 +28,7 @@ const RANDOM_STATEMENTS: u32 = 400;
 
 /// None is this machine.
 type Place = Option<&'static Platform>;
+type Check = Box<dyn FnOnce(Debugged, &mut Shell) -> Result<()> + Send>;
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut places = Vec::from_iter(options.platforms.iter().copied().map(Some));
@@ -43,13 +44,12 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     };
     let mut cases = Vec::new();
     for (turn, &place) in places.iter().enumerate() {
-        let mut add =
-            |name: &str, level, check: Box<dyn FnOnce(Debugged, &mut Shell) -> Result<()> + Send>| {
-                let compiler = place.map_or(compiler.clone(), |platform| platform.select(compiler));
-                let name = format!("{name} {} {level}", place.map_or("native", |platform| platform.name));
-                let debugged = Debugged { build: compiler.at(level), place };
-                cases.push(Case::new(name, move |shell| check(debugged, shell)));
-            };
+        let mut add = |name: &str, level, check: Check| {
+            let compiler = place.map_or(compiler.clone(), |platform| platform.select(compiler));
+            let name = format!("{name} {} {level}", place.map_or("native", |platform| platform.name));
+            let debugged = Debugged { build: compiler.at(level), place };
+            cases.push(Case::new(name, move |shell| check(debugged, shell)));
+        };
         levels(OPTIMIZED, turn).into_iter().for_each(|level| add("values", level, Box::new(values)));
         levels(OPTIMIZED, turn + 1).into_iter().for_each(|level| add("frames", level, Box::new(frames)));
         for seed in options.seeds(DEFAULT_SEED_COUNT).filter(|_| turn == 0) {
@@ -61,6 +61,7 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let targets = TARGETS.iter().filter(|target| target.can_link());
     for (turn, target) in targets.enumerate() {
         let projects = match options.full {
+            _ if target.triple == "avr" => &[("values", smallest as projects::Fetch)],
             true => projects::ALL,
             false => &[("bzip2", projects::bzip2 as projects::Fetch)],
         };
@@ -76,6 +77,11 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
         }
     }
     Ok(cases)
+}
+
+/// For a machine that has no room for the corpus.
+fn smallest() -> Result<projects::Project> {
+    Ok(projects::library_alone(Vec::new(), vec![repository("tests/debugger/values.c")]))
 }
 
 /// How a program is built, and where it runs.

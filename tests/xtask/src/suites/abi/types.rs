@@ -198,6 +198,9 @@ impl Types {
         Type::Scalar(match argument {
             Type::Scalar(Scalar::Bool) => int,
             Type::Scalar(Scalar::Integer { bits, .. }) if bits < self.int_bits => int,
+            Type::Scalar(Scalar::Integer { name: "short", bits, is_signed }) => {
+                Scalar::Integer { name: "int", bits, is_signed }
+            }
             Type::Scalar(Scalar::Real { name: "float", .. }) => {
                 Scalar::Real { name: "double", precision: self.double_precision }
             }

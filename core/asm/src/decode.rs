@@ -43,3 +43,23 @@ impl ValueSink for String {
         write!(self, "{}", value.addend)
     }
 }
+
+/// The same, with those of more than one digit in hexadecimal.
+#[derive(Debug)]
+pub struct Numbers(pub String);
+
+impl Write for Numbers {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.write_str(text)
+    }
+}
+
+impl ValueSink for Numbers {
+    fn write_value(&mut self, value: Value) -> fmt::Result {
+        match value.addend {
+            small @ -9..=9 => write!(self, "{small}"),
+            negative @ ..0 => write!(self, "-{:#x}", negative.unsigned_abs()),
+            positive => write!(self, "{positive:#x}"),
+        }
+    }
+}

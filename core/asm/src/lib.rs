@@ -25,7 +25,7 @@ mod stack;
 mod stream;
 mod symbols;
 
-pub use decode::{Decoded, Decoder};
+pub use decode::{Decoded, Decoder, Numbers};
 pub use dialect::{Dialect, Request, Translator};
 pub use dwarf::{
     CallFrame, CodePoint, Draft, DwarfOptions, Entries, Entry, LineFlags, LineRow, Stretch, Unwind,

@@ -37,9 +37,12 @@ pub(super) fn write(page: &mut Page, read_source: ReadSource) -> Result<(), Form
         (page.asked.source || page.asked.line_numbers).then(|| Source::of(page, read_source)).transpose()?;
     for (index, section) in page.chosen_sections() {
         if section.has(elf::SHF_EXECINSTR) || page.asked.all_as_code || !page.asked.only_sections.is_empty() {
+            let end = section.address.checked_add(section.size).ok_or_else(|| {
+                FormatError(format!("section {} does not fit in the address space", text_of(&section.name)))
+            })?;
             let mut relocations = page.relocations_of(index);
             relocations.sort_compactly_by_key(|relocation| relocation.offset);
-            let used = digits_of(section.address.wrapping_add(section.size));
+            let used = digits_of(end);
             let address_width = (used + 1).next_multiple_of(4).min(page.digits);
             let (decoder, source, labels) = (&mut decoder, &mut source, &labels);
             let mut listing =

@@ -11,6 +11,7 @@ use core::fmt::{self, Write};
 use embcc_base::entity::EntityRef;
 use embcc_base::{ByteOrder, HashMap};
 use embcc_link::Values;
+use embcc_obj::elf::SymbolEntry;
 use embcc_obj::{FormatError, SymbolId, constants as elf};
 use embcc_report::lines::{COMPRESSED, LineTable, SECTIONS};
 
@@ -64,11 +65,9 @@ impl<'host> Source<'host> {
             }
         }
         // Linkers put the code that they have removed at 0 or 1, where firmware may have real code.
-        let is_real = |start: u64, end: u64| {
-            let mut functions =
-                file.symbols.iter().filter(|it| it.kind == elf::STT_FUNC && it.section.is_some());
-            start > 1 || functions.any(|it| value_of(file, it) == 0 && it.size != 0 && it.size <= end)
-        };
+        let at_zero = |it: &&SymbolEntry| it.kind == elf::STT_FUNC && it.size != 0 && value_of(file, it) == 0;
+        let first_end = file.symbols.iter().find(at_zero).map(|function| function.size);
+        let is_real = |start: u64, end: u64| start > 1 || first_end.is_some_and(|first_end| first_end <= end);
         let is_little_endian = file.format.byte_order == ByteOrder::Little;
         let table = LineTable::read(sections.each_ref().map(|it| &**it), is_little_endian, &is_real)?;
         Ok(Self { table, bases, read, files: HashMap::default(), last: None })

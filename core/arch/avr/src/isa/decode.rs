@@ -3,7 +3,7 @@
 
 use alloc::string::String;
 
-use embcc_asm::{Decoded, Decoder};
+use embcc_asm::{Decoded, Decoder, Numbers};
 
 use super::field::{Field, gather};
 use super::table::{DESTINATION, Operand, Row, TABLE};
@@ -26,8 +26,8 @@ impl Decoder for Disassembler {
         let Some((instruction, row)) = readings.min_by_key(|(_, row)| row.operands.len()) else {
             return Decoded::new(2, None);
         };
-        let mut text = String::with_capacity(16);
-        let text = instruction.print(row, &mut text).ok().map(|()| text);
+        let mut text = Numbers(String::with_capacity(16));
+        let text = instruction.print(row, &mut text).ok().map(|()| text.0);
         let number = instruction.immediate.value.addend;
         let target = match row.field() {
             Some(Field::Far) => Some(number as u64),

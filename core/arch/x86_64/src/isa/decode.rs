@@ -3,9 +3,8 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::{self, Write};
 
-use embcc_asm::{Decoded, Decoder, Value, ValueSink};
+use embcc_asm::{Decoded, Decoder, Numbers, Value};
 use embcc_base::{ByteOrder, HashMap, SortCompactly};
 
 use super::encode::{ESCAPE, NO_BASE, SEGMENT_PREFIXES};
@@ -105,25 +104,6 @@ impl Disassembler {
 /// The bits of an opcode's last byte that hold a condition or a register.
 fn variable_bits(row: &Row) -> u64 {
     if row.has(flag::CONDITIONAL) { 15 } else { 7 * u64::from(row.opcode_operand < 3) }
-}
-
-/// Text whose operands have no symbols.
-pub(super) struct Numbers(pub String);
-
-impl Write for Numbers {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.write_str(text)
-    }
-}
-
-impl ValueSink for Numbers {
-    fn write_value(&mut self, value: Value) -> fmt::Result {
-        match value.addend {
-            small @ -9..=9 => write!(self, "{small}"),
-            negative @ ..0 => write!(self, "-{:#x}", negative.unsigned_abs()),
-            positive => write!(self, "{positive:#x}"),
-        }
-    }
 }
 
 #[derive(Clone, Copy)]

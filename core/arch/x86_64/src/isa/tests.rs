@@ -8,12 +8,12 @@ use std::string::String;
 use std::vec::Vec;
 use std::{format, vec};
 
-use embcc_asm::{Assembled, Decoder, Stream, Value};
+use embcc_asm::{Assembled, Decoder, Numbers, Stream, Value};
 use embcc_base::Diagnostics;
 use embcc_obj::Format;
 use fastrand::Rng;
 
-use super::decode::{Disassembler, Numbers};
+use super::decode::Disassembler;
 use super::register::{BANKS, Bank};
 use super::row::{all_rows, classes_of, find};
 use super::template::class;

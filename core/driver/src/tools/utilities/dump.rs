@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_base::FileInfo;
 use embcc_binutils::{Dump, MachineKnowledge, format_named, format_names, tables_holding};
 use embcc_obj::archive::is_archive;
 use embcc_obj::elf::Tables;
@@ -129,7 +130,11 @@ pub(in crate::tools) fn dump(session: &mut Session, arguments: Vec<Argument>) ->
             has_symbol = has_symbol
                 || symbols.any(|it| it.section.is_some() && is_among(&dump.only_symbols, &it.name));
             let mut text = String::new();
-            let read_source = |path: &str| session.read_file(path).ok();
+            // A device or a pipe that DWARF names might never end.
+            let read_source = |path: &str| {
+                let is_file = matches!(session.host.probe(path), Some(FileInfo::File(_)));
+                is_file.then(|| session.read_file(path).ok())?
+            };
             let result =
                 dump.write((member.unwrap_or(path), file), knowledge_of(file), &read_source, &mut text);
             session.print(text)?;

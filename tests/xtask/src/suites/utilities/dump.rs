@@ -52,6 +52,10 @@ fn skeleton(listing: Vec<u8>) -> Result<String> {
     Ok(text)
 }
 
+fn is_data(line: &str) -> bool {
+    ["\t.byte", "\t.short", "\t.word", "\t.long"].iter().any(|directive| line.contains(directive))
+}
+
 fn corpus_file() -> Result<std::path::PathBuf> {
     let sources = projects::zlib_library()?.library;
     sources.into_iter().find(|source| folders::stem(source) == "inflate").context("zlib has no inflate.c")
@@ -64,7 +68,8 @@ pub fn code(tools: &Tools, shell: &mut Shell) -> Result<()> {
     for line in lines.chain(["objdump -dz program inflate.o".into()]) {
         let [expected, actual] = [tools.gnu(&line), tools.ours(&line)].map(|tool| shell.run(&tool));
         let (expected, actual) = (expected?, actual?);
-        let data = |listing: &[u8]| String::from_utf8_lossy(listing).matches("\t.").count();
+        let data =
+            |listing: &[u8]| String::from_utf8_lossy(listing).lines().filter(|line| is_data(line)).count();
         ensure!(data(&actual) == data(&expected), "`{line}` shows instructions as data");
         shell.expect_output(skeleton(expected)?.as_bytes(), skeleton(actual)?.as_bytes())?;
     }
@@ -82,7 +87,7 @@ pub fn code_of_clang(ours: &Compiler, target: &str, shell: &mut Shell) -> Result
         tools.map(|tool| shell.run(&tool.args(["-dz", "--no-show-raw-insn", "inflate.o"])));
     let starts = |listing: Vec<u8>| -> Result<String> {
         let listing = String::from_utf8(listing)?;
-        let lines = listing.lines().filter(|line| line.starts_with(' ') && !line.contains("\t."));
+        let lines = listing.lines().filter(|line| line.starts_with(' ') && !is_data(line));
         Ok(lines.filter_map(|line| Some(format!("{}\n", line.split_once(':')?.0.trim()))).collect())
     };
     let expected = starts(expected?)?;

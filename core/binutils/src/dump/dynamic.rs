@@ -24,6 +24,9 @@ const TAGS: [(u64, &str); 4] = [
     (0x6fff_fff9, "RELACOUNT RELCOUNT FLAGS_1 VERDEF VERDEFNUM VERNEED VERNEEDNUM"),
 ];
 
+/// Its entry, and its name.
+type NeededVersion<'a> = (&'a [u8], Cow<'a, str>);
+
 /// The name of each version, and whether it is another file's.
 pub(super) struct Versions<'a> {
     names: HashMap<u64, (Cow<'a, str>, bool)>,
@@ -64,8 +67,8 @@ impl<'a> Page<'a> {
         chain(self, Some(&table.data), 16).into_iter().map(names).collect()
     }
 
-    /// Each needed library's name, with the entry and the name of each version.
-    fn references(&self) -> Vec<(Cow<'a, str>, Vec<(&'a [u8], Cow<'a, str>)>)> {
+    /// Each needed library's name, with its versions.
+    fn references(&self) -> Vec<(Cow<'a, str>, Vec<NeededVersion<'a>>)> {
         let Some(table) = self.section_of_kind(elf::SHT_GNU_VERNEED) else { return Vec::new() };
         let versions = |entry: &'a [u8]| {
             let parts = chain(self, entry.get(self.field(entry, 8, 4) as usize..), 12).into_iter();

@@ -94,6 +94,9 @@ impl Dump {
     }
 }
 
+/// Writes one of the tables.
+type Part<'a> = fn(&mut Page<'a>) -> fmt::Result;
+
 /// The text for one file.
 struct Page<'a> {
     asked: &'a Dump,
@@ -137,7 +140,7 @@ impl<'a> Page<'a> {
         let asked = self.asked;
         let format = if asked.is_raw { "binary".into() } else { crate::raw::format_name(self.file.format) };
         writeln!(self.text, "\n{name}:     file format {format}")?;
-        let parts: [(bool, fn(&mut Self) -> fmt::Result); _] = [
+        let parts: [(bool, Part<'a>); _] = [
             (asked.file_header, Self::file_header),
             (asked.private_headers, Self::private_headers),
             (true, |page| page.text.write_char('\n')),

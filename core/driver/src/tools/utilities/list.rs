@@ -87,12 +87,10 @@ impl Command {
     }
 }
 
+type Describe<'a> = &'a mut dyn FnMut(&str, &[u8], &mut Vec<u8>) -> Result<(), Failure>;
+
 /// Prints what `describe` makes of each file's path and bytes.
-pub(super) fn print_each(
-    session: &Session,
-    paths: &[String],
-    describe: &mut dyn FnMut(&str, &[u8], &mut Vec<u8>) -> Result<(), Failure>,
-) -> Result<(), Failure> {
+pub(super) fn print_each(session: &Session, paths: &[String], describe: Describe) -> Result<(), Failure> {
     let mut result = Ok(());
     for path in paths {
         let mut text = Vec::new();

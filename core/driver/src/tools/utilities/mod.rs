@@ -17,12 +17,10 @@ fn in_file(path: &str) -> impl Fn(FormatError) -> Failure {
     move |error| Failure::Error(format!("{path}: {error}"))
 }
 
+type Visit<'a> = &'a mut dyn FnMut(&Tables, Option<&str>) -> Result<(), Failure>;
+
 /// Shows `visit` the file, or else each member of the archive with its name.
-fn each_object(
-    path: &str,
-    bytes: &[u8],
-    visit: &mut dyn FnMut(&Tables, Option<&str>) -> Result<(), Failure>,
-) -> Result<(), Failure> {
+fn each_object(path: &str, bytes: &[u8], visit: Visit) -> Result<(), Failure> {
     if !is_archive(bytes) {
         return visit(&Tables::read(bytes).map_err(in_file(path))?, None);
     }

@@ -140,14 +140,9 @@ impl<'a> Layouts<'a> {
     }
 }
 
-/// A bit-field counts with its declared type, even where it is packed.
 fn member_align(types: &Types, aggregate: Type) -> Align {
     let TypeKind::Record(record) = types.kind(aggregate) else { return value_align(types, aggregate) };
-    let aligns = types.members(record).iter().map(|member| match member.bit_field {
-        Some(_) => member.align.max(types.align_of(member.ty)),
-        None => member.align,
-    });
-    Align::of(aligns.max().unwrap_or(1).into())
+    Align::of(types.record(record).member_align.into())
 }
 
 /// The scalars in a small aggregate, in declaration order, and whether it is [plain](Aggregate::is_plain).

@@ -35,6 +35,9 @@ pub struct Record {
     pub is_transparent: bool,
     /// Whether a member at any depth is `const`, so that the whole cannot be assigned.
     pub has_const_member: bool,
+    /// The strictest alignment among its members. A bit-field counts with its declared type, even where it is packed
+    /// or has no width.
+    pub member_align: u32,
     members: core::ops::Range<usize>,
 }
 
@@ -116,8 +119,15 @@ fn round_up_to_bytes(bits: u128, align: u32) -> u128 {
 impl Types {
     /// A new, incomplete structure or union.
     pub fn declare_record(&mut self, tag: Option<Name>, position: Position, is_union: bool) -> Type {
-        let record =
-            Record { tag, position, is_union, is_transparent: false, has_const_member: false, members: 0..0 };
+        let record = Record {
+            tag,
+            position,
+            is_union,
+            is_transparent: false,
+            has_const_member: false,
+            member_align: 1,
+            members: 0..0,
+        };
         let kind = TypeKind::Record(self.records.push(record));
         self.add(kind, 0, 1, Class::RECORD, 0)
     }
@@ -230,9 +240,14 @@ impl Types {
             self.index_names(id, member, &mut duplicates);
         }
         let has_const_member = declarations.iter().any(|member| self.holds_const(member.ty));
+        let aligns = declarations.iter().zip(&placements).map(|(member, placement)| match member.width {
+            Some(_) => placement.align.max(self.align_of(member.ty)),
+            None => placement.align,
+        });
+        let member_align = aligns.max().unwrap_or(1);
         let record = &mut self.records[id];
         (record.members, record.position) = (first..self.members.len(), position);
-        record.has_const_member = has_const_member;
+        (record.has_const_member, record.member_align) = (has_const_member, member_align);
         self.entries[ty.index()].depth = depth.saturating_add(1);
         self.complete(ty, size, align, Class::RECORD | Class::COMPLETE);
         duplicates

@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod balance;
 mod decode;
 mod dialect;
 mod dwarf;

@@ -16,8 +16,9 @@ use embcc_obj::description::{
     self, CALLBACKS, Edge, Frame, Function, OBJECT_SECTION, ObjectDescription, ObjectTarget, Traits, Uses,
 };
 use embcc_obj::{Binding, Object, SectionFlags, SectionId, SectionKind, SymbolId, SymbolKind};
-use embcc_targets::stack::{AssemblyLine, Flow, Growth, StackRules};
+use embcc_targets::stack::{AssemblyLine, Flow, Growth, Link, StackRules};
 
+use crate::balance::Balance;
 use crate::evaluate::{Evaluator, Scene};
 use crate::section::{GapKind, Place};
 use crate::symbols::Definition;
@@ -33,6 +34,8 @@ pub(crate) struct Notes {
     compiled: Vec<(Symbol, Frame, Range<usize>)>,
     uses: Vec<(Symbol, Uses)>,
     written: Vec<Written>,
+    /// The number of the present `asm` statement.
+    statement: u32,
 }
 
 /// A hand-written instruction.
@@ -40,6 +43,8 @@ struct Written {
     place: Place,
     flow: Flow,
     growth: Growth,
+    link: Link,
+    statement: u32,
     target: Option<Symbol>,
 }
 
@@ -55,7 +60,7 @@ impl Stream {
         let (compiled, uses, written) = Default::default();
         self.stack_notes = StackRules::of(self.format.machine)
             .filter(|_| self.format.container == crate::ObjectFormat::Elf)
-            .map(|rules| Notes { source: source.into(), rules, compiled, uses, written });
+            .map(|rules| Notes { source: source.into(), rules, compiled, uses, written, statement: 0 });
     }
 
     /// Describes a compiled function. A naked one loses [`Traits::RUNS_ON`] if its assembly ends it.
@@ -63,6 +68,11 @@ impl Stream {
         if let Some(notes) = &mut self.stack_notes {
             notes.compiled.push((symbol, frame, notes.uses.len()..notes.uses.len()));
         }
+    }
+
+    /// Says that an `asm` statement starts.
+    pub fn describe_statement(&mut self) {
+        self.stack_notes.iter_mut().for_each(|notes| notes.statement += 1);
     }
 
     /// Says what the function described last does with a symbol.
@@ -103,15 +113,16 @@ impl Stream {
             statement.expression().ok().filter(|_| statement.is_at_end())?.as_number()
         };
         let [mnemonic, operands] = [mnemonic, operands].map(String::from_utf8_lossy);
-        let (flow, growth) =
-            match (rules.effect)(&mut AssemblyLine { mnemonic: &mnemonic, operands: &operands, evaluate }) {
-                // `.inst` and its kin.
-                _ if mnemonic.starts_with('.') => (Flow::Next, Growth::Unknown),
-                effect => effect,
-            };
-        self.stack_notes
-            .iter_mut()
-            .for_each(|notes| notes.written.push(Written { place, flow, growth, target }));
+        let mut line = AssemblyLine { mnemonic: &mnemonic, operands: &operands, evaluate };
+        let (flow, growth) = match (rules.effect)(&mut line) {
+            // `.inst` and its kin.
+            _ if mnemonic.starts_with('.') => (Flow::Next, Growth::Unknown),
+            effect => effect,
+        };
+        let link = (rules.link)(&line);
+        if let Some(notes) = &mut self.stack_notes {
+            notes.written.push(Written { place, flow, growth, link, statement: notes.statement, target });
+        }
     }
 }
 
@@ -313,16 +324,33 @@ impl Describer<'_> {
     }
 
     fn add_written(&mut self, frame: &mut Frame, extent: Range<Address>, written: &[(Address, &Written)]) {
-        let mut last_growth = None;
-        for &(address, &Written { flow, growth, target, .. }) in written {
+        let (mut last_growth, mut balance) = (None, Balance::new());
+        let is_hand_written = frame.traits.contains(Traits::HAND_WRITTEN);
+        if is_hand_written {
+            frame.traits |= Traits::NEVER_RETURNS;
+        }
+        for (index, &(address, &Written { flow, growth, link, statement, target, .. })) in
+            written.iter().enumerate()
+        {
             match growth {
-                Growth::NONE => {}
-                Growth::Bytes(bytes) => {
+                Growth::NONE | Growth::Releases(_) => {}
+                Growth::Bytes(bytes) | Growth::Reaches(bytes) => {
                     (frame.bytes, last_growth) = (frame.bytes.saturating_add(bytes), Some(address))
                 }
                 Growth::Unknown => frame.traits |= Traits::SETS_STACK,
             }
             let within = target.and_then(|target| self.address_of(target)).filter(|to| extent.contains(to));
+            if balance.step(address.1, (flow, growth, link), within.map(|to| to.1)) {
+                frame.traits |= Traits::JUMPS_TO_POINTER;
+            }
+            if flow == Flow::Return || link != Link::Untouched {
+                frame.traits -= Traits::NEVER_RETURNS;
+            }
+            // A loop of the compiler's may repeat a statement that leaves something on the stack.
+            let ends_statement = written.get(index + 1).is_none_or(|(_, next)| next.statement != statement);
+            if ends_statement && frame.traits.contains(Traits::LOOPS) && balance.holds_any() {
+                frame.traits |= Traits::GROWS_IN_LOOP;
+            }
             match (flow, target, within) {
                 (Flow::PointerCall, ..) | (Flow::Call, None, _) => frame.traits |= Traits::CALLS_POINTER,
                 (Flow::PointerJump, ..) | (Flow::Jump, None, _) => frame.traits |= Traits::JUMPS_TO_POINTER,

@@ -109,6 +109,7 @@ pub fn referenced_operand<'text>(asm: &InlineAsm, text: &'text [u8]) -> Result<(
 
 /// Assembles text, with errors at the stream's position.
 pub fn assemble(stream: &mut Stream, text: &[u8]) {
+    stream.describe_statement();
     for error in stream.assemble_text(text).err().unwrap_or_default() {
         let (before, after) = text.split_at(error.offset.min(text.len()));
         let start = before.iter().rposition(|byte| *byte == b'\n').map_or(0, |newline| newline + 1);

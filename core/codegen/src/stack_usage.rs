@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_asm::description::{self, CALLBACKS, Traits, Uses};
-use embcc_base::{LineCache, SortCompactly, SourceMap};
+use embcc_base::{HashSet, LineCache, SortCompactly, SourceMap};
 use embcc_ir::{Function, Inst, Module, Pointers, SymbolId, Value};
 
 use crate::select::Survey;
@@ -31,6 +31,7 @@ pub(crate) struct References {
     pub tail_calls: Vec<Value>,
     uses: Vec<(SymbolId, Uses)>,
     calls_pointer: bool,
+    flow: Traits,
     pointers: Pointers,
     /// What aligning the stack for the arguments of its calls may add to its frame.
     realignment: u32,
@@ -45,6 +46,7 @@ impl References {
     /// Turns what selection has noted into symbols.
     pub fn settle(&mut self, function: &Function, survey: &mut Survey, realignment: u32) {
         (self.calls_pointer, self.pointers, self.realignment) = (false, function.pointers, realignment);
+        self.flow = flow_traits(function, !self.calls.is_empty());
         self.tail_calls.sort_compactly();
         for index in 0..self.calls.len() {
             let call = self.calls[index];
@@ -93,6 +95,25 @@ impl References {
     }
 }
 
+/// What the shape of a function tells. Each trait is looked for only where it can matter.
+fn flow_traits(function: &Function, makes_calls: bool) -> Traits {
+    let mut passed = HashSet::default();
+    let loops = !function.asms.is_empty()
+        && function.order.iter().any(|block| {
+            passed.insert(*block);
+            function.successors(*block).iter().any(|next| passed.contains(next))
+        });
+    let never_returns = !makes_calls
+        && function.order.iter().rev().all(|block| {
+            !function.successors(*block).is_empty()
+                || function.insts(*block).all(|value| !matches!(function.inst(value), Inst::Return(_)))
+        });
+    let mut traits = Traits::empty();
+    traits.set(Traits::LOOPS, loops);
+    traits.set(Traits::NEVER_RETURNS, never_returns);
+    traits
+}
+
 /// Selection's counts stop at 255. This finds which addresses are used other than to call them.
 fn recount(function: &Function, addresses: &[Value], survey: &mut Survey) {
     addresses.iter().for_each(|address| *survey.use_count(*address) = 0);
@@ -108,11 +129,12 @@ impl Emitter<'_> {
     /// Tells the stream of the function that has just been emitted.
     pub(crate) fn describe(&mut self) -> StackUsage {
         let MachineFunction { symbol, frame, .. } = self.function;
-        let References { uses, calls_pointer, pointers, realignment, .. } = &frame.references;
+        let References { uses, calls_pointer, flow, pointers, realignment, .. } = &frame.references;
         let families = pointers.calls_through.filter(|families| *calls_pointer && *families != 0);
         let traits = [
             (Traits::LIBRARY, pointers.reached_through.is_some()),
             (Traits::CALLS_POINTER, *calls_pointer && families.is_none()),
+            (*flow, true),
             (Traits::DYNAMIC, frame.is_dynamic),
             (Traits::INTERRUPT, frame.interrupt.is_some()),
             (Traits::HAND_WRITTEN | Traits::RUNS_ON, frame.is_naked),

@@ -7,17 +7,21 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use cranelift_entity::EntitySet;
-use embcc_base::{Diagnostics, HashMap, Name};
+use cranelift_entity::SecondaryMap;
+use embcc_base::{Diagnostics, HashMap, Name, SortCompactly};
 use embcc_obj::description::{
     self, Destination, Edge, Function, IMAGE_SECTION, ImageDescription, OBJECT_SECTION, ObjectDescription,
     ObjectTarget, Part, Region, Role, Traits, Uses,
 };
-use embcc_obj::{FormatError, Image, ImageSection, Section, SectionFlags, SectionKind, SymbolKind, elf};
+use embcc_obj::{
+    Binding, FormatError, Image, ImageSection, Relocation, Section, SectionFlags, SectionKind, Symbol,
+    SymbolKind, elf,
+};
 use embcc_targets::ExecutableFormat;
 use embcc_targets::stack::StackRules;
 
 use crate::frames::is_unwind_table;
+use crate::globals::Entry;
 use crate::image::Layout;
 use crate::inputs::{InputObject, InputSection};
 use crate::matching::Matching;
@@ -30,8 +34,10 @@ const CONSTRUCTOR_LISTS: [&[u8]; 5] =
 struct Describer<'link> {
     layout: Layout<'link>,
     matching: &'link Matching,
-    /// The sections that have described functions.
-    described: EntitySet<InputSection>,
+    /// Where the first described function of a section is.
+    described: SecondaryMap<InputSection, Option<u64>>,
+    /// The entry point, if the processor finds it in a vector table.
+    reset: Option<u64>,
     target_numbers: HashMap<u64, usize>,
     import_numbers: HashMap<Option<Name>, usize>,
     /// For each target, the last part whose code referred to it.
@@ -46,25 +52,30 @@ pub fn describe(layout: Layout<'_>, matching: &Matching) -> Vec<u8> {
         return Vec::new();
     }
     let (described, target_numbers, import_numbers, last_users, image) = Default::default();
+    let reset = reset_address(layout);
     let mut describer =
-        Describer { layout, matching, described, target_numbers, import_numbers, last_users, image };
-    let mut superseded: HashMap<&[u8], Option<u32>> = HashMap::default();
+        Describer { layout, matching, described, reset, target_numbers, import_numbers, last_users, image };
+    let mut superseded: HashMap<&[u8], Vec<Namesake>> = HashMap::default();
     for owner in link.inputs.in_order() {
         let file = describer.image.files.len() as u32;
         let source = describer.add_functions(owner);
         describer.image.files.push(file_name(owner, source));
         owner.sections().for_each(|(id, section)| describer.add_part(owner, id, section, file));
         if owner.sections().all(|(id, _)| link.inputs.is_superseded(id)) {
+            let first_section = owner.sections().next().map(|(id, _)| id);
             for symbol in owner.object.symbols.values().filter(|symbol| symbol.size != 0) {
-                superseded.entry(&symbol.name).and_modify(|known| *known = None).or_insert(Some(file));
+                let rank = (symbol.binding == Binding::Local, symbol.binding == Binding::Weak, first_section);
+                superseded.entry(&symbol.name).or_default().push(Namesake { rank, size: symbol.size, file });
             }
         }
     }
     let mut image = describer.image;
     for owner in link.inputs.in_order().filter(|owner| owner.origin.path == whole_program::NAME) {
-        image.origins.extend(owner.object.symbols.values().filter_map(|symbol| {
-            Some((layout.locate(&Definition::of(owner, symbol), 0)?.0, (*superseded.get(&*symbol.name)?)?))
-        }));
+        image.origins.extend(
+            origins(owner, &mut superseded).into_iter().filter_map(|(symbol, file)| {
+                Some((layout.locate(&Definition::of(owner, symbol), 0)?.0, file))
+            }),
+        );
     }
     let named = link.symbols.globals.roots.iter().map(|name| link.symbols.named(*name));
     let named = named.filter(|definition| matches!(definition.anchor, Anchor::Section(_)));
@@ -78,6 +89,58 @@ pub fn describe(layout: Layout<'_>, matching: &Matching) -> Vec<u8> {
         }
     }));
     description::encode(&image)
+}
+
+/// A symbol of an object that `-flto` has superseded.
+struct Namesake {
+    /// The order in which namesakes get their names in the whole: the public one first, and then by object.
+    rank: (bool, bool, Option<InputSection>),
+    size: u64,
+    file: u32,
+}
+
+/// The file that each symbol of the whole program came from. Namesakes have been given rising numbers there, so they
+/// are paired in order; if some are gone, by size.
+fn origins<'a>(
+    whole: &'a InputObject<'_>,
+    superseded: &mut HashMap<&[u8], Vec<Namesake>>,
+) -> Vec<(&'a Symbol<'a>, u32)> {
+    let numbered = |name: &'a [u8]| {
+        let (stem, number) = core::str::from_utf8(name).ok()?.rsplit_once('.')?;
+        Some((stem.as_bytes(), number.parse::<u32>().ok()?))
+    };
+    let symbols = whole.object.symbols.values().filter(|symbol| symbol.size != 0).map(|symbol| {
+        let name = &*symbol.name;
+        (numbered(name).filter(|_| !superseded.contains_key(name)).unwrap_or((name, 0)), symbol)
+    });
+    let (mut symbols, mut origins) = (Vec::from_iter(symbols), Vec::new());
+    symbols.sort_compactly_by_key(|(key, _)| *key);
+    for group in symbols.chunk_by(|(first, _), (second, _)| first.0 == second.0) {
+        let Some(namesakes) = superseded.get_mut(group[0].0.0) else { continue };
+        namesakes.sort_compactly_by_key(|namesake| namesake.rank);
+        namesakes.dedup_by(|later, first| !later.rank.0 && !first.rank.0);
+        for (index, (_, symbol)) in group.iter().enumerate() {
+            let mut alike = namesakes.iter().filter(|it| namesakes.len() == 1 || it.size == symbol.size);
+            let namesake = match namesakes.len() == group.len() {
+                true => namesakes.get(index),
+                false => alike.next().filter(|_| alike.next().is_none()),
+            };
+            origins.extend(namesake.map(|namesake| (*symbol, namesake.file)));
+        }
+    }
+    origins
+}
+
+fn reset_address(layout: Layout<'_>) -> Option<u64> {
+    let link = layout.link;
+    let rules =
+        StackRules::of(link.target.architecture.elf_machine).filter(|rules| rules.has_vector_table)?;
+    let address = match link.symbols.globals.entry {
+        Entry::Address(address) => address,
+        Entry::Symbol(name) | Entry::SymbolOrFirstCode(name) => layout.locate(link.symbols.named(name), 0)?.0,
+        Entry::None => return None,
+    };
+    Some(address | rules.function_bit)
 }
 
 fn is_stored(link: Link<'_>) -> bool {
@@ -174,7 +237,7 @@ impl Describer<'_> {
             let [start, end] = [offset, offset.saturating_add(function.size)]
                 .map(|offset| Some(self.layout.locate(&at(section, offset), 0)?.0));
             let (Some(start), Some(end)) = (start, end) else { continue };
-            self.described.insert(section);
+            self.described[section].get_or_insert(start);
             let first_edge = self.image.edges.len();
             for edge in edges.iter().filter(|edge| edge.target() < object.targets.len()) {
                 let target = *targets[edge.target()]
@@ -205,6 +268,8 @@ impl Describer<'_> {
         if is_imported || definition.kind == SymbolKind::IndirectFunction {
             return Some(self.import(definition.bound_as.expand()));
         }
+        let bound =
+            link.symbols.bounds.iter().find(|bound| definition.anchor == Anchor::Computed(bound.symbol));
         let destination = match definition.anchor {
             Anchor::Section(section) => match link.inputs.section(section).flags {
                 flags if flags.contains(SectionFlags::MERGE) => return None,
@@ -212,8 +277,10 @@ impl Describer<'_> {
                 _ => Destination::Data,
             },
             Anchor::Capability(_) => return None,
+            _ if bound.is_some() => Destination::Bounded,
             _ => Destination::Elsewhere,
         };
+        let addend = bound.map_or(addend, |bound| u64::from(bound.is_end).wrapping_neg());
         let address = self.layout.locate(definition, selecting)?.0.wrapping_add(addend);
         let targets = &mut self.image.targets;
         let known = self.target_numbers.get(&address).filter(|known| targets[**known].1 == destination);
@@ -242,12 +309,33 @@ impl Describer<'_> {
             return;
         };
         let (first, is_code) = (self.image.references.len(), original.flags.contains(SectionFlags::EXECUTE));
-        let is_walked =
-            !self.described.contains(id) && !is_unwind_table(original) && original.linked_to.is_none();
-        for relocation in if is_walked { &section.relocations[..] } else { &[] } {
+        let is_walked = !is_unwind_table(original) && original.linked_to.is_none();
+        let relocations = if is_walked { &section.relocations[..] } else { &[] };
+        let undescribed = self.described[id].map_or(u64::MAX, |start| start.wrapping_sub(address));
+        // A vector table may lie among functions, which list each of its handlers only once.
+        let is_reset = |relocation: &&Relocation| {
+            let definition = link.symbols.definition(owner, relocation.symbol);
+            let target =
+                self.layout.locate(definition, 0).map(|it| it.0.wrapping_add(relocation.addend as u64));
+            target.map(|target| target | 1) == self.reset
+        };
+        let table = (if is_code && self.reset.is_some() { relocations } else { &[] }.iter())
+            .filter(|it| {
+                description::may_be_reset_vector(address, it.offset) && !link.machine.is_call(it.kind)
+            })
+            .find(is_reset)
+            .map(|reset| {
+                let next = self.image.functions.iter().map(|it| it.start.wrapping_sub(address));
+                reset.offset..next.filter(|start| *start > reset.offset).min().unwrap_or(u64::MAX)
+            });
+        for relocation in if undescribed > 0 || table.is_some() { relocations } else { &[] } {
+            let is_vector = table.as_ref().is_some_and(|table| table.contains(&relocation.offset));
+            if !is_vector && relocation.offset >= undescribed {
+                continue;
+            }
             let definition = link.symbols.definition(owner, relocation.symbol);
             let is_label = !matches!(definition.kind, SymbolKind::Function | SymbolKind::Data);
-            if is_code && is_label && definition.anchor == Anchor::Section(id) {
+            if is_code && is_label && !is_vector && definition.anchor == Anchor::Section(id) {
                 continue;
             }
             // In code, an addend may make up for where the processor counts from, or reach past a variable.

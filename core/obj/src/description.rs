@@ -94,6 +94,10 @@ bitflags::bitflags! {
         const OPAQUE = 1 << 9;
         /// It is all assembly.
         const HAND_WRITTEN = 1 << 10;
+        /// Its compiled code has inline assembly, and may have a loop.
+        const LOOPS = 1 << 11;
+        /// It has no instruction that returns.
+        const NEVER_RETURNS = 1 << 12;
     }
 }
 
@@ -194,6 +198,11 @@ pub fn is_numbered(section: &Section<'_>) -> bool {
     section.flags.contains(SectionFlags::ALLOCATE)
 }
 
+/// Whether the word at `offset` in the part at `address` is placed as the second of a vector table can be.
+pub fn may_be_reset_vector(address: u64, offset: u64) -> bool {
+    offset == 4 || address.wrapping_add(offset) % 128 == 4
+}
+
 /// A digest of the shapes of sections.
 pub fn fingerprint<'a>(sections: impl Iterator<Item = &'a Section<'a>>) -> u32 {
     let numbers = sections.flat_map(|section| [section.size() as u32, section.relocations.len() as u32]);
@@ -256,6 +265,8 @@ pub enum Destination {
     Elsewhere,
     /// Something that a loader finds. In place of an address it has an index into [`ImageDescription::imports`].
     Import,
+    /// A place in a section whose start or end is asked for, which keeps all of it.
+    Bounded,
 }
 
 /// What the linker knows of an image.
@@ -267,7 +278,7 @@ pub struct ImageDescription {
     pub files: Vec<String>,
     /// In the order of the inputs.
     pub parts: Vec<Part>,
-    /// Those of the parts that have no described functions: an offset in the part, and where it leads.
+    /// Those that no described function has, and those of a vector table: an offset in the part, and where it leads.
     pub references: Vec<(u32, Edge)>,
     /// The address of each symbol that `-flto` has compiled again, and the file that it came from.
     pub origins: Vec<(u64, u32)>,

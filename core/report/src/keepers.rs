@@ -37,7 +37,7 @@ impl Reason {
         ("called", "is called by"),
         ("referred-to", "is referred to by"),
         ("shares-section", "is in the same input section as"),
-        ("bounded", "is in a section whose start is referred to by"),
+        ("bounded", "is in a section whose start or end is referred to by"),
         ("entry", "is the entry point"),
         ("named", "is named by the command line or the script"),
         ("vectors", "is in a section of vectors or gateways"),
@@ -76,6 +76,8 @@ impl<'a> Keepers<'a> {
         let role = |index: usize| pieces[index].part.map(|part| program.parts[part].0.role);
         let with_role = |wanted: Role| (0..pieces.len()).filter(move |index| role(*index) == Some(wanted));
         keepers.spread(Vec::from_iter(keepers.piece_at(program.entry)), Reason::Entry);
+        let tables = program.reset_tables().into_iter().filter_map(|table| keepers.piece_at(table.start));
+        keepers.spread(tables.collect(), Reason::Vectors);
         for (role, reason) in [(Role::Vectors, Reason::Vectors), (Role::Constructors, Reason::Constructors)] {
             keepers.spread(with_role(role).collect(), reason);
         }
@@ -124,8 +126,8 @@ impl<'a> Keepers<'a> {
             references.extend(edges.iter().filter_map(|edge| {
                 let (to, destination) = targets[edge.target()]?;
                 let reason = match destination {
-                    Destination::Import => return None,
-                    Destination::Elsewhere => Reason::Bounded,
+                    Destination::Import | Destination::Elsewhere => return None,
+                    Destination::Bounded => Reason::Bounded,
                     Destination::Code if edge.uses() != Uses::ADDRESS => Reason::Called,
                     _ => Reason::ReferredTo,
                 };
@@ -139,10 +141,16 @@ impl<'a> Keepers<'a> {
                 add(part.address.wrapping_add((*offset).into()), &[*edge]);
             }
         }
-        // A symbol of the script keeps nothing, unless it stands for the start of a section that C can name.
-        references.retain(|(_, to, reason)| {
-            *reason != Reason::Bounded || !self.sizes.pieces[*to].section.name.starts_with('.')
-        });
+        // The start or the end of a section that C can name keeps all of it.
+        let mut bounded =
+            Vec::from_iter(references.extract_if(.., |(.., reason)| *reason == Reason::Bounded));
+        let pieces = &self.sizes.pieces;
+        bounded.retain(|(_, to, _)| !pieces[*to].section.name.starts_with('.'));
+        for (from, to, reason) in bounded {
+            let is_inside = |index: &usize| core::ptr::eq(pieces[*index].section, pieces[to].section);
+            let all = (0..to).rev().take_while(is_inside).chain((to..pieces.len()).take_while(is_inside));
+            references.extend(all.map(|piece| (from, piece, reason)));
+        }
         references.sort_compactly_by_key(|(from, to, reason)| (*from, *to, *reason as u8));
         self.references = references;
     }

@@ -19,5 +19,6 @@ pub mod sizes;
 pub mod stack;
 pub mod symbolize;
 mod table;
+mod vectors;
 
 pub use program::{Lack, Program};

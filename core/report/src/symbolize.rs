@@ -119,6 +119,17 @@ impl<'a> Symbolized<'a> {
         }
     }
 
+    /// All the names of the function at an address. It has several if they are aliases, or were folded into one.
+    fn names(&self, answer: &Answer) -> Vec<&'a str> {
+        let around = self.program.section_at(answer.address).and(self.program.symbol_around(answer.address));
+        let symbols = around.map_or(&[][..], |symbol| self.program.symbols_at(symbol.address));
+        symbols
+            .iter()
+            .filter(|symbol| symbol.is_function && symbol.size != 0)
+            .map(|symbol| &*symbol.name)
+            .collect()
+    }
+
     /// A line for each frame.
     pub fn text(&'a self) -> String {
         let mut text = String::new();
@@ -144,6 +155,9 @@ impl<'a> Symbolized<'a> {
                     }
                 }
             }
+            if let names @ [_, _, ..] = &self.names(answer)[..] {
+                text += &format!("  this code is shared by {}\n", names.join(", "));
+            }
         }
         text
     }
@@ -158,7 +172,7 @@ impl<'a> Symbolized<'a> {
             let section = self.program.section_at(answer.address);
             let symbol = section.and(self.program.symbol_around(answer.address));
             json!({
-                "address": address, "section": section.map(|section| &section.name), "frames": Value::from_iter(frames),
+                "address": address, "names": self.names(answer), "section": section.map(|section| &section.name), "frames": Value::from_iter(frames),
                 "symbol": symbol.map(|symbol| &symbol.name), "offset": symbol.map(|symbol| answer.address - symbol.address),
             })
         };

@@ -1,16 +1,36 @@
 //! AArch64, whose exceptions push nothing.
 
 use super::arm::CONDITIONS;
-use super::{AssemblyLine, Flow, Growth, StackRules, is_one_of};
+use super::{AssemblyLine, Flow, Growth, Link, StackRules, is_one_of};
 
 pub(super) static RULES: StackRules = StackRules {
     handlers: &["Sync_Handler", "IRQ_Handler", "FIQ_Handler", "SError_Handler"],
+    link,
     dispatcher: Some("call_handler"),
     ..StackRules::plain(183, effect)
 };
 
 fn is_stack_pointer(word: &str) -> bool {
     is_one_of(word, &["sp", "wsp"])
+}
+
+fn is_link(word: &str) -> bool {
+    is_one_of(word, &["x30", "w30", "lr"])
+}
+
+fn link(line: &AssemblyLine<'_>) -> Link {
+    let starts = |stems: &[&str]| stems.iter().any(|stem| line.mnemonic.starts_with(stem));
+    let is_written = is_link(line.operand(0)) || starts(&["ldp"]) && is_link(line.operand(1));
+    match () {
+        () if starts(&["ret"]) => Link::Returns,
+        () if starts(&["eret"]) => Link::Resumes,
+        () if starts(&["msr"]) && line.operand(0).to_ascii_lowercase().starts_with("elr_") => {
+            Link::SetsResumption
+        }
+        () if !is_written || starts(&["st", "cmp", "cmn", "tst", "cb", "tb"]) => Link::Untouched,
+        () if line.is_based_on(is_stack_pointer) => Link::Restores,
+        () => Link::Sets,
+    }
 }
 
 fn effect(line: &mut AssemblyLine<'_>) -> (Flow, Growth) {
@@ -22,6 +42,7 @@ fn effect(line: &mut AssemblyLine<'_>) -> (Flow, Growth) {
         "cbz" | "cbnz" | "tbz" | "tbnz" => Flow::Branch,
         "eret" | "udf" | "brk" => Flow::Return,
         _ if condition.is_some_and(|condition| CONDITIONS.contains(&condition)) => Flow::Branch,
+        "ret" if !line.operand(0).is_empty() && !is_link(line.operand(0)) => Flow::PointerJump,
         _ if mnemonic.starts_with("ret") => Flow::Return,
         _ if mnemonic.starts_with("blr") => Flow::PointerCall,
         _ if mnemonic.starts_with("br") => Flow::PointerJump,

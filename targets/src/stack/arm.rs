@@ -1,10 +1,11 @@
 //! Cortex-M.
 
-use super::{AssemblyLine, Flow, Growth, Pushed, StackRules, is_one_of};
+use super::{AssemblyLine, Flow, Growth, Link, Pushed, StackRules, is_one_of};
 use crate::arm::Features;
 
 pub(super) static RULES: StackRules = StackRules {
     pushed,
+    link,
     veneer_bytes: 8,
     function_bit: 1,
     has_vector_table: true,
@@ -40,14 +41,36 @@ fn effect(line: &mut AssemblyLine<'_>) -> (Flow, Growth) {
     (flow(mnemonic, line), growth(mnemonic, line))
 }
 
+/// Whether a list of registers has this one, or a range that ends with it.
+fn lists(line: &AssemblyLine<'_>, is_wanted: fn(&str) -> bool) -> bool {
+    line.operands.split(['{', '}', ',', '-']).any(|word| is_wanted(word.trim()))
+}
+
+fn link(line: &AssemblyLine<'_>) -> Link {
+    let starts = |stems: &[&str]| stems.iter().any(|stem| line.mnemonic.starts_with(stem));
+    let first = line.operand(0);
+    let uses_stack = starts(&["push", "pop"])
+        || starts(&["ldm", "stm"]) && is_stack_pointer(first.trim_end_matches('!').trim_end())
+        || line.is_based_on(is_stack_pointer);
+    match () {
+        () if uses_stack && starts(&["pop", "ld"]) && lists(line, is_counter) => Link::ReturnsBySaved,
+        () if uses_stack && starts(&["pop", "ld"]) && lists(line, is_link) => Link::Restores,
+        () if uses_stack && lists(line, is_link) => Link::Saves,
+        () if starts(&["bx"]) && is_link(first) || is_counter(first) => Link::Returns,
+        // Handlers choose their way back by setting bits, or with a small negative number.
+        () if starts(&["st", "cmp", "cmn", "tst", "teq", "orr", "bic", "mvn"]) => Link::Untouched,
+        () if is_link(first) && !line.operand(1).to_ascii_lowercase().contains("0xffffff") => Link::Sets,
+        () => Link::Untouched,
+    }
+}
+
 fn flow(mnemonic: &str, line: &AssemblyLine<'_>) -> Flow {
     let is =
         |stem| mnemonic.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || CONDITIONS.contains(&rest));
     let (first, second) = (line.operand(0), line.operand(1));
     let is_conditional = CONDITIONS.iter().any(|condition| mnemonic.ends_with(condition));
     let leaves = if is_conditional { Flow::Next } else { Flow::Return };
-    let loads_counter = (is("pop") || mnemonic.starts_with("ldm"))
-        && line.operands.split(['{', '}', ',', '-']).any(|word| is_counter(word.trim()));
+    let loads_counter = (is("pop") || mnemonic.starts_with("ldm")) && lists(line, is_counter);
     match mnemonic {
         "b" => Flow::Jump,
         "udf" => Flow::Return,
@@ -72,6 +95,12 @@ fn growth(mnemonic: &str, line: &mut AssemblyLine<'_>) -> Growth {
         || is_base && starts(&["stmdb", "stmfd", "vstmdb", "ldmdb", "ldmea", "vldmdb"])
     {
         list_bytes(last).map_or(Growth::Unknown, Growth::Bytes)
+    } else if is_one_of(mnemonic, &["pop", "vpop"])
+        || is_base
+            && first.ends_with('!')
+            && is_one_of(mnemonic, &["ldm", "ldmia", "ldmfd", "vldm", "vldmia"])
+    {
+        list_bytes(last).map_or(Growth::NONE, Growth::Releases)
     } else if starts(&["msr"]) && is_one_of(first, &["msp"]) {
         Growth::Unknown
     } else if !is_base || starts(&["ldm", "stm", "str", "cmp", "cmn", "v"]) {

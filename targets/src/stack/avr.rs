@@ -32,6 +32,7 @@ fn effect(line: &mut AssemblyLine<'_>) -> (Flow, Growth) {
     let is_stack_pointer = |address: i64, low: i64| (low..low + 2).contains(&address);
     let growth = match mnemonic {
         "push" => Growth::Bytes(1),
+        "pop" => Growth::Releases(1),
         "out"
             if line.number(line.operand(0)).is_none_or(|port| is_stack_pointer(port, STACK_POINTER_PORT)) =>
         {

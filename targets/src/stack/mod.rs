@@ -16,6 +16,8 @@ pub struct StackRules {
     elf_machine: u16,
     /// Judges an instruction.
     pub effect: fn(&mut AssemblyLine<'_>) -> (Flow, Growth),
+    /// What an instruction that `effect` has judged does with the address that its function returns to.
+    pub link: fn(&AssemblyLine<'_>) -> Link,
     /// What the processor pushes, given its [features](crate::Processor::features) and ELF's flags.
     pub pushed: fn(u64, u32) -> Pushed,
     /// The most that one of the linker's veneers holds for a moment.
@@ -45,6 +47,10 @@ impl StackRules {
         Self {
             elf_machine,
             effect,
+            link: |line| {
+                let returns = ["ret", "lret", "iret"].iter().any(|stem| line.mnemonic.starts_with(stem));
+                if returns { Link::ReturnsAsCalled } else { Link::Untouched }
+            },
             pushed: |_, _| Pushed { by_call: 0, by_interrupt: 0 },
             veneer_bytes: 0,
             function_bit: 0,
@@ -106,19 +112,27 @@ impl<'text> AssemblyLine<'text> {
         let (base, offset) = inside.split_once(',').unwrap_or((inside, ""));
         match (is_stack_pointer(base.trim()), after.trim()) {
             (false, _) => Growth::NONE,
-            (true, "") => Growth::of_step(self.number(offset).or(Some(0))),
+            (true, "") => Growth::of_reach(self.number(offset)),
             (true, "!") => Growth::of_step(self.number(offset)),
             (true, after) => Growth::of_step(self.number(after.trim_start_matches(','))),
         }
     }
 
-    /// The same for `offset(sp)`.
+    /// Whether it has an operand such as `[sp, 8]` or `8(sp)`.
+    fn is_based_on(&self, is_stack_pointer: fn(&str) -> bool) -> bool {
+        let mut insides = self.operands.split(['[', '(']).skip(1);
+        insides.any(|inside| {
+            inside.split([',', ']', ')']).next().is_some_and(|base| is_stack_pointer(base.trim()))
+        })
+    }
+
+    /// How far below the stack pointer `offset(sp)` reaches.
     fn displaced_growth(&mut self, is_stack_pointer: fn(&str) -> bool) -> Growth {
         let offset = self.each_operand().find_map(|operand| {
             let (offset, registers) = operand.strip_suffix(')')?.rsplit_once('(')?;
             is_stack_pointer(registers.split(',').next()?.trim()).then_some(offset)
         });
-        Growth::of_step(offset.and_then(|offset| self.number(offset)).or(Some(0)))
+        Growth::of_reach(offset.and_then(|offset| self.number(offset)))
     }
 }
 
@@ -143,11 +157,38 @@ pub enum Flow {
     Return,
 }
 
+/// What an instruction does with a return address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// Nothing.
+    Untouched,
+    /// Pushes the link register, before anything else that it pushes.
+    Saves,
+    /// Loads the link register from the stack.
+    Restores,
+    /// Puts something else there.
+    Sets,
+    /// Sets the address at which an exception ends.
+    SetsResumption,
+    /// Jumps to the link register.
+    Returns,
+    /// Jumps to the last word that it pops.
+    ReturnsBySaved,
+    /// Jumps to the top of the stack, where a call leaves its address.
+    ReturnsAsCalled,
+    /// Ends an exception.
+    Resumes,
+}
+
 /// What an instruction takes of the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Growth {
-    /// At most so many bytes. Giving some back counts as taking none.
+    /// It lowers the stack pointer by at most so many bytes.
     Bytes(u32),
+    /// It reaches so far below the stack pointer, and leaves that alone.
+    Reaches(u32),
+    /// It gives so many bytes back.
+    Releases(u32),
     /// It sets the stack pointer to something that its text does not tell.
     Unknown,
 }
@@ -158,8 +199,19 @@ impl Growth {
 
     /// For adding `step` to the stack pointer.
     fn of_step(step: Option<i64>) -> Self {
-        let bytes = step.and_then(|step| u32::try_from(step.min(0).unsigned_abs()).ok());
-        bytes.map_or(Self::Unknown, Self::Bytes)
+        match step.map(|step| (step > 0, u32::try_from(step.unsigned_abs()))) {
+            Some((true, Ok(bytes))) => Self::Releases(bytes),
+            Some((false, Ok(bytes))) => Self::Bytes(bytes),
+            _ => Self::Unknown,
+        }
+    }
+
+    /// For an access at `offset` from the stack pointer.
+    fn of_reach(offset: Option<i64>) -> Self {
+        match offset {
+            Some(offset @ ..0) => u32::try_from(offset.unsigned_abs()).map_or(Self::Unknown, Self::Reaches),
+            _ => Self::NONE,
+        }
     }
 
     fn of_subtraction(amount: Option<i64>) -> Self {

@@ -1,8 +1,9 @@
 //! RISC-V, whose traps push nothing.
 
-use super::{AssemblyLine, Flow, Growth, StackRules, is_one_of};
+use super::{AssemblyLine, Flow, Growth, Link, StackRules, is_one_of};
 
 pub(super) static RULES: StackRules = StackRules {
+    link,
     frame_routines: &["__riscv_save_", "__riscv_restore_"],
     handlers: &["Trap_Handler"],
     last_resorts: &["Trap_Handler"],
@@ -11,6 +12,24 @@ pub(super) static RULES: StackRules = StackRules {
 
 fn is_stack_pointer(word: &str) -> bool {
     is_one_of(word, &["sp", "x2"])
+}
+
+fn link(line: &AssemblyLine<'_>) -> Link {
+    let mnemonic = line.mnemonic.trim_start_matches("c.");
+    let names_link = is_one_of(line.operand(0), &["ra", "x1"]);
+    let is_resumption = |operand| is_one_of(operand, &["mepc", "sepc", "0x341", "0x141"]);
+    match mnemonic {
+        "ret" => Link::Returns,
+        "jr" if names_link => Link::Returns,
+        "mret" | "sret" => Link::Resumes,
+        _ if mnemonic.starts_with("csr") && mnemonic != "csrr" && line.each_operand().any(is_resumption) => {
+            Link::SetsResumption
+        }
+        "sw" | "sd" | "swsp" | "sdsp" | "jal" | "jalr" => Link::Untouched,
+        _ if !names_link || mnemonic.starts_with('b') => Link::Untouched,
+        _ if line.is_based_on(is_stack_pointer) => Link::Restores,
+        _ => Link::Sets,
+    }
 }
 
 fn effect(line: &mut AssemblyLine<'_>) -> (Flow, Growth) {

@@ -9,7 +9,8 @@ fn check(elf_machine: u16, cases: &str) {
         let (mnemonic, operands) = text.split_once(' ').unwrap_or((text, ""));
         let mut line = AssemblyLine { mnemonic, operands, evaluate: &mut |text| text.parse().ok() };
         let found = match (StackRules::of(elf_machine).unwrap().effect)(&mut line) {
-            (flow, Growth::Bytes(bytes)) => format!("{flow:?} {bytes}"),
+            (flow, Growth::Bytes(bytes) | Growth::Reaches(bytes)) => format!("{flow:?} {bytes}"),
+            (flow, Growth::Releases(bytes)) => format!("{flow:?} -{bytes}"),
             (flow, Growth::Unknown) => format!("{flow:?} ?"),
         };
         assert_eq!(found, expected, "{text}");
@@ -32,7 +33,7 @@ fn instructions_are_judged_by_their_text() {
          ldr sp, =top => Next ?
          msr MSP, r0 => Next ?
          msr psp, r0 => Next 0
-         pop {r4, pc} => Return 0
+         pop {r4, pc} => Return -8
          bxeq lr => Next 0
          bx r3 => PointerJump 0
          ldr pc, [r0] => PointerJump 0
@@ -71,11 +72,12 @@ fn instructions_are_judged_by_their_text() {
     check(
         183,
         "stp x29, x30, [sp, #-32]! => Next 32
-         ldp x29, x30, [sp], #32 => Next 0
+         ldp x29, x30, [sp], #32 => Next -32
          sub sp, sp, #2, lsl #12 => Next 8192
          mov sp, x0 => Next ?
          b.le f => Branch 0
          blr x8 => PointerCall 0
+         ret x9 => PointerJump 0
          brk #0 => Return 0",
     );
     check(

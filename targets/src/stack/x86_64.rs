@@ -32,15 +32,18 @@ fn effect(line: &mut AssemblyLine<'_>) -> (Flow, Growth) {
     let immediate = first.strip_prefix('$').filter(|_| second.eq_ignore_ascii_case("%rsp"));
     let growth = match immediate.and_then(|text| line.number(text)) {
         _ if starts(&["push"]) => Growth::Bytes(8),
+        _ if is_one_of(mnemonic, &["pop", "popq", "popf", "popfq"]) && !is_written => Growth::Releases(8),
+        _ if starts(&["leave"]) => Growth::Releases(u32::MAX),
         _ if starts(&["enter"]) => Growth::Unknown,
-        _ if !is_written || starts(&["lea"]) && first.ends_with("(%rsp)") => {
-            line.displaced_growth(is_stack_pointer)
+        _ if !is_written => line.displaced_growth(is_stack_pointer),
+        _ if let Some(step) = first.strip_suffix("(%rsp)").filter(|_| starts(&["lea"])) => {
+            Growth::of_step(line.number(step))
         }
         amount if starts(&["sub"]) => Growth::of_subtraction(amount),
         step if starts(&["add"]) => Growth::of_step(step),
         Some(mask @ ..0) if starts(&["and"]) => Growth::of_step(Some(mask + 1)),
         // The long way to write the first half of `leave`.
-        _ if starts(&["mov"]) && first.eq_ignore_ascii_case("%rbp") => Growth::NONE,
+        _ if starts(&["mov"]) && first.eq_ignore_ascii_case("%rbp") => Growth::Releases(u32::MAX),
         _ => Growth::Unknown,
     };
     (flow, growth)

@@ -326,6 +326,7 @@ pub(crate) enum StackKey {
     Limit,
     Entry,
     Handler,
+    Ignore,
     Nesting,
     Assume,
     Calls,

@@ -368,6 +368,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, ["--stack-limit=<size>"], [] => Stack(StackKey::Limit), "Fail if the stack can be deeper, or has no bound";
         CC_LD, ["--stack-entry=<functions>"], [] => Stack(StackKey::Entry), "These start a stack too, as threads do";
         CC_LD, ["--stack-handler=<functions>"], [] => Stack(StackKey::Handler), "These are interrupt handlers too";
+        CC_LD, ["--stack-ignore=<functions>"], [] => Stack(StackKey::Ignore), "These never run on this stack, although their addresses are taken";
         CC_LD, ["--stack-nesting=<count>"], [] => Stack(StackKey::Nesting), "At most this many handlers are active at once; the default is all";
         CC_LD, ["--stack-assume=<function=size>"], [] => Stack(StackKey::Assume), "It takes at most this much, with all that it calls";
         CC_LD, ["--stack-calls=<caller=callees>"], [] => Stack(StackKey::Calls), "Its indirect calls reach only these functions";

@@ -65,6 +65,7 @@ impl StackCommand {
             StackKey::Limit => self.limit = Some(number(value, "a size")?),
             StackKey::Entry => assumptions.entries.extend(names(value)),
             StackKey::Handler => assumptions.handlers.extend(names(value)),
+            StackKey::Ignore => assumptions.ignored.extend(names(value)),
             StackKey::Nesting => assumptions.nesting = Some(number(value, "a count")?),
             StackKey::Assume => {
                 let (name, bytes) = pair("FUNCTION=BYTES")?;

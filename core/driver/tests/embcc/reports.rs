@@ -168,6 +168,9 @@ fn what_has_no_bound_is_named() {
         (r#"void a(void) { asm("mov sp, r0"); } void start(void) { a(); }"#, "sets-stack", "start a"),
         (r#"void start(void) { asm("1: push {r0}; bne 1b"); }"#, "grows-in-loop", "start"),
         (r#"void start(void) { asm("blx r0"); }"#, "indirect-call", "start"),
+        (r#"int n; void start(void) { while (n--) asm volatile("push {r0}"); }"#, "grows-in-loop", "start"),
+        (r#"void start(void) { asm("push {r0}; pop {pc}"); }"#, "indirect-call", "start"),
+        (r#"void start(void) { asm("mov lr, r0; bx lr"); }"#, "indirect-call", "start"),
     ] {
         let report = stack(source, "-Wl,--defsym=rom=0x2001");
         let found = &report["roots"][0]["unbounded"][0];
@@ -208,7 +211,7 @@ fn handlers_and_assumptions_add_up() {
         TAKES(tick, 16) TAKES(fault, 40) TAKES(task, 200) TAKES(small, 24)
         void (*hook)(void) = task;
         __attribute__((naked)) void start(void) { asm("push {r0, r1}; blx r0; b ."); }
-        __attribute__((section(".vectors"))) void (*const table[])(void) = {0, start, tick, fault, tick};"#;
+        __attribute__((section(".vectors"))) void (*const table[])(void) = {0, start, tick, fault};"#;
     let bound = |options: &str| stack(source, options)["bound"].as_u64();
     let handlers = 36 + 16 + 36 + 40;
     assert_eq!(bound(""), None);
@@ -252,6 +255,37 @@ fn handlers_and_assumptions_add_up() {
         Worst case: unbounded
     "#]]
     .assert_eq(&output(&host, "--stack-report image"));
+}
+
+#[test]
+fn each_vector_counts_wherever_the_table_is() {
+    for section in [r#".vectors, \"a\""#, ".text", ".text.table", ".rodata"] {
+        let source = format!(
+            r#"asm(".syntax unified; .section {section}; .balign 128\n"
+                   "table: .word 0, start, tick, tick, stop, stop\n"
+                   ".text; .globl start\n"
+                   ".thumb_func; start: b .\n"
+                   ".thumb_func; tick: push {{r4, lr}}; pop {{r4, pc}}\n"
+                   ".thumb_func; stop: b .");"#
+        );
+        assert_eq!(stack(&source, "")["bound"], 2 * (36 + 8) + 36, "{section}");
+    }
+}
+
+#[test]
+fn a_limit_needs_sound_assumptions() {
+    let source = "void big(void) { volatile char a[900]; a[0] = 1; } void (*hook)(void) = big;
+                  void unused(void) { hook(); } void start(void) {}";
+    let host = host(&[SCRIPT, ("main.c", source)]);
+    let link = format!("{LINK} main.c --stack-limit=2K");
+    for (options, message) in [
+        ("", "whose addresses are taken: 'big'"),
+        ("--stack-calls=unused=big", "names 'unused', which no known call reaches"),
+        ("--stack-assume=big=100", "its own frame takes"),
+    ] {
+        assert!(failure(&host, format!("{link} {options}").trim_end()).contains(message), "{options}");
+    }
+    output(&host, &format!("{link} --stack-ignore=big"));
 }
 
 #[test]

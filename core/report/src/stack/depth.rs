@@ -221,8 +221,17 @@ impl<'a> Depths<'a> {
         self.search(start);
         let Vertex { depth, obstacle, .. } = self.vertices[start];
         let (bytes, name) = (pushed.saturating_add(depth.unwrap_or(0)), self.name(start));
-        let mut root =
-            Root { name, kind, pushed, bytes, path: Vec::new(), obstacles: Vec::new(), unlisted: 0 };
+        let activations = if kind == Kind::Handler { self.functions.activations(function) } else { 1 };
+        let mut root = Root {
+            name,
+            kind,
+            activations,
+            pushed,
+            bytes,
+            path: Vec::new(),
+            obstacles: Vec::new(),
+            unlisted: 0,
+        };
         if kind == Kind::Uncalled {
             let first = obstacle.and_then(|vertex| Some((self.causes(vertex).next()?, self.name(vertex))));
             root.obstacles.extend(first.map(|(cause, function)| Obstacle {

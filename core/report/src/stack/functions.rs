@@ -6,6 +6,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use embcc_base::{HashMap, SortCompactly};
 use embcc_obj::FormatError;
@@ -36,6 +37,9 @@ pub struct Function {
     /// The families that may lead to it in this program.
     pub reached_through: Families,
     is_in_data: bool,
+    is_assumed: bool,
+    /// How many vectors lead to it.
+    vectors: usize,
 }
 
 impl Function {
@@ -51,6 +55,7 @@ pub struct Functions<'a> {
     pub all: Vec<Function>,
     described_count: usize,
     foreign: HashMap<u64, usize>,
+    reset_tables: Vec<Range<u64>>,
     pub roots: Vec<(usize, Kind)>,
     /// Those that a pointer may lead to.
     pub pointed_at: Vec<usize>,
@@ -62,7 +67,8 @@ impl<'a> Functions<'a> {
         let described_count = all.len();
         all.extend(program.description.imports.iter().map(|_| Function::foreign(u64::MAX)));
         let (foreign, roots, pointed_at) = Default::default();
-        let mut functions = Self { program, described_count, all, foreign, roots, pointed_at };
+        let reset_tables = program.reset_tables();
+        let mut functions = Self { program, reset_tables, described_count, all, foreign, roots, pointed_at };
         let entry = functions.at(program.entry);
         functions.roots.push((entry, Kind::Entry));
         functions.find_handlers(entry);
@@ -90,6 +96,24 @@ impl<'a> Functions<'a> {
             .iter()
             .copied()
             .filter(|index| !self.all[*index].frame.traits.contains(Traits::LIBRARY))
+            .filter(|index| !self.is_in_reset_table(self.all[*index].address))
+    }
+
+    /// How many times a handler can be on the stack: once for each vector, or else for each of its names. One that
+    /// only loops has stopped the program the first time.
+    pub fn activations(&self, handler: usize) -> usize {
+        let Function { address, frame, calls, causes, pointer_calls, vectors, .. } = &self.all[handler];
+        let only_loops = frame.traits.contains(Traits::NEVER_RETURNS)
+            && calls.is_empty()
+            && causes.is_empty()
+            && pointer_calls.0 == 0
+            && !self.all[handler].is_assumed;
+        let names = self.program.symbols_at(*address).iter().filter(|symbol| symbol.is_function);
+        match vectors {
+            _ if only_loops => 1,
+            0 => names.count().max(1),
+            vectors => *vectors,
+        }
     }
 
     pub fn name(&self, function: usize) -> String {
@@ -115,7 +139,7 @@ impl<'a> Functions<'a> {
         })
     }
 
-    fn named(&mut self, name: &str) -> Result<Vec<usize>, FormatError> {
+    pub fn named(&mut self, name: &str) -> Result<Vec<usize>, FormatError> {
         if let Some(import) = self.program.description.imports.iter().position(|import| import == name) {
             return Ok([self.described_count + import].into());
         }
@@ -173,36 +197,27 @@ impl<'a> Functions<'a> {
         is_start.then(|| self.at(address))
     }
 
-    /// The role of a part, which may be a vector table by its contents alone.
-    fn role(&self, index: usize) -> Role {
-        let (program, (part, first)) = (self.program, self.program.parts[index]);
-        let is_reset = |(offset, edge): &(u32, Edge)| {
-            *offset == 4
-                && program.code_address(program.description.targets[edge.target()].0) == program.entry
-        };
-        let mut references =
-            program.description.references[first..][..part.reference_count as usize].iter().take(2);
-        let has_table = program.rules.is_some_and(|rules| rules.has_vector_table);
-        if has_table && part.role != Role::Constructors && references.any(is_reset) {
-            Role::Vectors
-        } else {
-            part.role
-        }
+    fn is_in_reset_table(&self, address: u64) -> bool {
+        self.reset_tables.iter().any(|table| table.contains(&address))
     }
 
     /// Each edge that is not a described function's, or is one from a table in code, with the role of its part.
     fn loose_edges(&self) -> Vec<(Edge, Role)> {
         let mut edges = Vec::new();
-        for (index, (part, first)) in self.program.parts.iter().enumerate() {
+        for (part, first) in &self.program.parts {
             let own = &self.program.description.references[*first..][..part.reference_count as usize];
-            let role = self.role(index);
-            edges.extend(own.iter().map(|(_, edge)| (*edge, role)));
+            edges.extend(own.iter().map(|(offset, edge)| {
+                let is_vector = self.is_in_reset_table(part.address.wrapping_add((*offset).into()));
+                (*edge, if is_vector { Role::Vectors } else { part.role })
+            }));
         }
         edges
     }
 
     fn is_among_vectors(&self, function: usize) -> bool {
-        self.program.part_at(self.all[function].address).is_some_and(|part| self.role(part) == Role::Vectors)
+        let (program, Function { address, frame, .. }) = (self.program, &self.all[function]);
+        program.part_at(*address).is_some_and(|part| program.parts[part].0.role == Role::Vectors)
+            || frame.traits.contains(Traits::OPAQUE) && self.is_in_reset_table(*address)
     }
 
     fn find_handlers(&mut self, entry: usize) {
@@ -214,10 +229,13 @@ impl<'a> Functions<'a> {
             .collect();
         let mut handlers = Vec::new();
         for index in (0..self.described_count).filter(|index| *index != entry) {
-            let Function { frame, edges: own, .. } = &self.all[index];
+            let Function { address, frame, edges: own, .. } = &self.all[index];
+            if frame.traits.contains(Traits::OPAQUE) && self.is_in_reset_table(*address) {
+                continue;
+            }
             let only_dispatches = frame.bytes == self.program.description.pushed[0]
                 && (Traits::LIBRARY | Traits::OPAQUE | Traits::HAND_WRITTEN | Traits::RUNS_ON)
-                    .contains(frame.traits);
+                    .contains(frame.traits - Traits::NEVER_RETURNS);
             if self.is_handler_by_itself(index) || self.is_among_vectors(index) && !only_dispatches {
                 handlers.push(index);
             } else if self.is_among_vectors(index) {
@@ -226,7 +244,11 @@ impl<'a> Functions<'a> {
         }
         for edge in edges {
             let (address, destination) = self.program.description.targets[edge.target()];
-            handlers.extend((destination == Destination::Code).then(|| self.at(address)));
+            if destination == Destination::Code {
+                let handler = self.at(address);
+                self.all[handler].vectors += 1;
+                handlers.push(handler);
+            }
         }
         for handler in handlers {
             let stops = self.all[handler].frame.traits.contains(Traits::LIBRARY)
@@ -343,8 +365,14 @@ impl<'a> Functions<'a> {
         for (name, bytes) in &assumptions.depths {
             for index in self.named(name)? {
                 let function = &mut self.all[index];
+                let own = function.frame.bytes;
+                if *bytes < own.into() {
+                    return Err(FormatError(format!(
+                        "--stack-assume gives '{name}' {bytes} bytes, but its own frame takes {own}"
+                    )));
+                }
                 (function.causes, function.calls, function.pointer_calls) = Default::default();
-                function.bytes = *bytes;
+                (function.bytes, function.is_assumed) = (*bytes, true);
             }
         }
         Ok(())

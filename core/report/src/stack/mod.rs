@@ -8,6 +8,7 @@ mod depth;
 mod functions;
 mod render;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -30,6 +31,8 @@ pub struct Assumptions {
     pub depths: Vec<(String, u64)>,
     /// Functions with all that their pointers can lead to.
     pub callees: Vec<(String, Vec<String>)>,
+    /// Functions that never run on these stacks, although their addresses are taken.
+    pub ignored: Vec<String>,
     /// How many handlers can be active at once, if not all.
     pub nesting: Option<usize>,
 }
@@ -67,6 +70,8 @@ struct Obstacle {
 struct Root {
     name: String,
     kind: Kind,
+    /// How many times it can be on the stack at once.
+    activations: usize,
     /// What is pushed before it starts.
     pushed: u64,
     /// The deepest that is known, with `pushed`.
@@ -93,7 +98,11 @@ impl Report {
     /// Analyses a program.
     pub fn of(program: &Program<'_>, assumptions: &Assumptions) -> Result<Self, FormatError> {
         program.require_description("bound the stack")?;
-        let functions = Functions::of(program, assumptions)?;
+        let mut functions = Functions::of(program, assumptions)?;
+        let callers = assumptions.callees.iter().map(|(caller, _)| Ok((caller, functions.named(caller)?)));
+        let callers = callers.collect::<Result<Vec<_>, FormatError>>()?;
+        let ignored = assumptions.ignored.iter().map(|name| functions.named(name));
+        let ignored = ignored.collect::<Result<Vec<_>, _>>()?.concat();
         let mut depths = Depths::new(&functions);
         let pushed = [Kind::Entry, Kind::Handler, Kind::LastResort].map(|kind| functions.pushed_before(kind));
         let roots = functions
@@ -102,14 +111,32 @@ impl Report {
             .map(|&(function, kind)| depths.root(function, kind, pushed[kind as usize]));
         let mut roots: Vec<Root> = roots.collect();
         let uncalled: Vec<usize> =
-            functions.callbacks().filter(|function| !depths.has_reached(*function)).collect();
+            functions.callbacks().filter(|it| !depths.has_reached(*it) && !ignored.contains(it)).collect();
         roots.extend(uncalled.into_iter().map(|function| depths.root(function, Kind::Uncalled, 0)));
         roots.sort_compactly_by_key(|root| (root.kind, Reverse(root.bytes)));
+        if let Some((caller, _)) =
+            callers.iter().find(|(_, named)| !named.iter().any(|it| depths.has_reached(*it)))
+        {
+            return Err(FormatError(format!(
+                "--stack-calls names '{caller}', which no known call reaches; if it was inlined, name its callers"
+            )));
+        }
 
-        let of_kind = |kind| roots.iter().filter(move |root| root.kind == kind).map(|root| root.bytes);
-        let nesting = of_kind(Kind::Handler).count().min(assumptions.nesting.unwrap_or(usize::MAX));
-        let counted = of_kind(Kind::Entry).take(1).chain(of_kind(Kind::Handler).take(nesting));
-        Ok(Self { total: counted.fold(0, u64::saturating_add), nesting, roots })
+        let mut report = Self { roots, nesting: assumptions.nesting.unwrap_or(usize::MAX), total: 0 };
+        report.nesting = report.nesting.min(report.handlers().count());
+        report.total = report.worst_case().map(|root| root.bytes).fold(0, u64::saturating_add);
+        Ok(report)
+    }
+
+    /// The deepest first, each as often as it can be active.
+    fn handlers(&self) -> impl Iterator<Item = &Root> {
+        let handlers = self.roots.iter().filter(|root| root.kind == Kind::Handler);
+        handlers.flat_map(|root| core::iter::repeat_n(root, root.activations))
+    }
+
+    /// What the total is the sum of.
+    fn worst_case(&self) -> impl Iterator<Item = &Root> {
+        self.roots.iter().take(1).chain(self.handlers().take(self.nesting))
     }
 
     /// The roots that can be on the stack in the worst case.

@@ -54,6 +54,7 @@ impl Root {
         let role = match self.kind {
             Kind::Entry => "entry point",
             Kind::LastResort => "stops the program, so it is not in the total",
+            _ if self.activations > 1 => &format!("handler, counted {} times", self.activations),
             _ => "handler",
         };
         let mut text = format!(
@@ -85,7 +86,7 @@ impl Root {
             .map(|it| json!({ "cause": it.cause.words().0, "function": it.function, "path": it.path }));
         json!({
             "name": self.name, "kind": self.kind.name(), "bound": self.obstacles.is_empty().then_some(self.bytes),
-            "known": self.bytes, "pushed": self.pushed, "path": Value::from_iter(path), "unbounded": Value::from_iter(causes),
+            "known": self.bytes, "activations": self.activations, "pushed": self.pushed, "path": Value::from_iter(path), "unbounded": Value::from_iter(causes),
         })
     }
 }
@@ -93,7 +94,7 @@ impl Root {
 impl Report {
     /// What the total is made of.
     fn sum(&self) -> String {
-        let handlers = self.roots.iter().filter(|root| root.kind == Kind::Handler).count();
+        let handlers = self.handlers().count();
         let entry = self.roots.first().map_or("", |root| &root.name);
         match self.nesting {
             0 => entry.into(),
@@ -137,10 +138,21 @@ impl Report {
     /// Why the stack may not fit in `limit` bytes, and a note for each way there.
     pub fn excess(&self, limit: u64) -> Option<(String, Vec<String>)> {
         match self.bound() {
-            Some(bytes) if bytes <= limit => None,
+            Some(bytes) if bytes <= limit => {
+                let uncalled = self.roots.iter().filter(|root| root.kind == Kind::Uncalled);
+                let names = Vec::from_iter(uncalled.take(10).map(|root| format!("'{}'", root.name)));
+                (!names.is_empty()).then(|| {
+                    let text = format!(
+                        "the limit of {limit} bytes cannot be checked, since no known call leads to these functions, \
+                         whose addresses are taken: {}; account for them with --stack-handler, --stack-entry, \
+                         --stack-calls or --stack-ignore",
+                        names.join(", ")
+                    );
+                    (text, Vec::new())
+                })
+            }
             Some(bytes) => {
-                let handlers = self.counted().filter(|root| root.kind == Kind::Handler).take(self.nesting);
-                let notes = self.roots.iter().take(1).chain(handlers).map(|root| {
+                let notes = self.worst_case().map(|root| {
                     let steps = Vec::from_iter(root.steps().map(|(name, bytes)| format!("{name} {bytes}")));
                     format!("{} bytes: {}", root.bytes, steps.join(" + "))
                 });

@@ -131,7 +131,8 @@ impl Frame {
         self.spills.push(Extent { start, end: self.local_bytes })
     }
 
-    /// Places the program's slots after the spill slots. Canaries go at the highest addresses, just above the largest.
+    /// Places the program's slots after the spill slots. Canaries go at the highest addresses, and within a scope
+    /// the largest slots are nearest to them.
     pub(crate) fn lay_out(
         &mut self,
         function: &Function,

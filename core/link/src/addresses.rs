@@ -111,7 +111,8 @@ pub fn settle(
     contents: &Contents<'_>,
 ) -> (Addresses, Vec<Diagnostic>) {
     let has_thread_locals = outputs.sections.values().any(Output::is_thread_local);
-    let views = if link.surroundings.is_some() { crate::dynamic::MOST_VIEWS } else { 0 };
+    let notes = outputs.sections.values().filter(|output| output.kind == embcc_obj::SectionKind::NOTE);
+    let views = if link.surroundings.is_some() { crate::dynamic::MOST_VIEWS + notes.count() } else { 0 };
     let size_of_headers = |segments: usize| match link.format {
         ExecutableFormat::Elf => {
             elf::headers_size(Format::of(link.target), segments + views, has_thread_locals)

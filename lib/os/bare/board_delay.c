@@ -3,6 +3,13 @@
 #ifdef TIMER_DRIVER
 #include "timer.h"
 
+#ifdef DELAYS_COUNT_CYCLES
+static void wait(unsigned long milliseconds, unsigned last_ticks) {
+    while (milliseconds--)
+        spin(TICKS_PER_MILLISECOND);
+    spin(last_ticks);
+}
+#else
 // Waits for some milliseconds and then for some ticks. What one step overshoots is credited to the next.
 static void wait(unsigned long milliseconds, unsigned last_ticks) {
     timer_start();
@@ -15,6 +22,7 @@ static void wait(unsigned long milliseconds, unsigned last_ticks) {
             passed -= TICKS_PER_MILLISECOND;
     }
 }
+#endif
 
 void board_delay_ms(unsigned long milliseconds) {
     wait(milliseconds, 0);

@@ -131,7 +131,7 @@ const UNO: Board = Board {
     others: &[Memory { name: "EEPROM", origin: EEPROM_ORIGIN, length: KIB }],
     console: Console { driver: "avr", address: 0xc0, divisor: 16, wiring: &[] },
     interrupts: "",
-    devices: None,
+    devices: Some(Devices { pins: "avr", timer: "avr", led: 13, ticks_per_microsecond: [2, 2] }),
     power_switch: None,
     stack_guard: None,
     emulated_as: "uno",

@@ -143,10 +143,11 @@ impl Board {
 
     /// The options of GCC and Clang with which a source compiles as it does for the board.
     pub fn gcc_options(&self) -> Vec<String> {
-        let Choices { cpu, architecture, abi, fpu, float_abi, code_model, .. } =
+        let Choices { cpu, mcu, architecture, abi, fpu, float_abi, code_model, .. } =
             self.choices(Choices::default());
         let named = [
             ("cpu", cpu),
+            ("mcu", mcu),
             ("arch", architecture),
             ("abi", abi),
             ("fpu", fpu),

@@ -218,9 +218,7 @@ impl<'link> Placed<'link> {
         let is_note = |index: &usize| {
             image.sections[*index].kind == SectionKind::NOTE && image.sections[*index].segment.is_some()
         };
-        views.extend(
-            (0..image.sections.len()).filter(is_note).take(2).map(|index| whole(elf::PT_NOTE, index)),
-        );
+        views.extend((0..image.sections.len()).filter(is_note).map(|index| whole(elf::PT_NOTE, index)));
         let first_writable = image
             .sections
             .iter()

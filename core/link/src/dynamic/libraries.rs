@@ -54,8 +54,9 @@ impl<'data> Library<'data> {
             let index = file.sections.iter().position(|section| section.kind == kind)?;
             Some((contents(index)?, contents(file.sections[index].link as usize)?))
         };
-        let text =
-            |strings: &'data [u8], at: u64| strings.get(at as usize..)?.split(|byte| *byte == 0).next();
+        let text = |strings: &'data [u8], at: u64| {
+            strings.get(usize::try_from(at).ok()?..)?.split(|byte| *byte == 0).next()
+        };
         let (tags, strings) =
             table(elf::SHT_DYNAMIC).ok_or("the shared library has no section of dynamic tags")?;
         let values = |wanted: u32| {

@@ -42,8 +42,8 @@ const WORD: usize = 8;
 const RELOCATION_SIZE: usize = 3 * WORD;
 /// The words before the first slot of a stub: the address of the tags, and two for the loader.
 const RESERVED_SLOTS: usize = 3;
-/// How many program headers a loader may need besides those of a plain program.
-pub const MOST_VIEWS: usize = 7;
+/// How many program headers a loader may need besides those of a plain program, and one for each note.
+pub const MOST_VIEWS: usize = 5;
 
 /// The sections that the linker makes, in the order of [`PARTS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,7 +66,9 @@ enum Part {
 }
 
 /// Name, type, flags besides `SHF_ALLOC`, alignment, size of an entry, and the part that `sh_link` names.
-const PARTS: [(Part, &str, u32, u32, u64, u64, Option<Part>); 15] = [
+type PartHeader = (Part, &'static str, u32, u32, u64, u64, Option<Part>);
+
+const PARTS: [PartHeader; 15] = [
     (Part::Interpreter, ".interp", elf::SHT_PROGBITS, 0, 1, 0, None),
     (Part::Hash, ".hash", elf::SHT_HASH, 0, 8, 4, Some(Part::Symbols)),
     (Part::GnuHash, ".gnu.hash", elf::SHT_GNU_HASH, 0, 8, 0, Some(Part::Symbols)),

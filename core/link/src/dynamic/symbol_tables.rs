@@ -17,6 +17,8 @@ const SYMBOLS_PER_BUCKET: usize = 2;
 const SYMBOLS_PER_FILTER_WORD: usize = 6;
 const FILTER_SHIFT: u32 = 26;
 
+type NumberedVersion = (Vec<u8>, u16);
+
 pub struct Row {
     pub name: Name,
     /// Where its name is among the strings.
@@ -36,7 +38,7 @@ pub struct SymbolTables {
     /// Indices of the libraries that the loader is to load.
     pub needed: Vec<usize>,
     /// Each library that has versioned symbols in use, with the names and the numbers of those versions.
-    pub needed_versions: Vec<(usize, Vec<(Vec<u8>, u16)>)>,
+    pub needed_versions: Vec<(usize, Vec<NumberedVersion>)>,
     /// With the module's own name first; empty if there is no other.
     pub defined_version_count: usize,
 }

@@ -20,7 +20,8 @@ const SAMPLED_PROGRAMS: [&str; 3] = ["/attributes", "/fixed_widths", "/setjmp"];
 
 type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, Check); 7] = [
+    ("blink", super::firmware::blink),
     ("console", console),
     ("hex", hex),
     ("gnu", gnu_tools),
@@ -33,6 +34,8 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let (mut cases, levels) = (Vec::new(), options.levels_or(Level::FIRMWARE));
     for platform in platform::AVR {
         cases.extend(programs::cases_on(platform, FOLDER, compiler, &levels)?);
+        let devices = programs::cases_on(platform, "tests/firmware", compiler, &[Level::Os])?;
+        cases.extend(devices.into_iter().filter(|case| case.name.contains("/board")));
         for (name, check) in CHECKS {
             let compiler = compiler.clone();
             cases.push(Case::new(format!("{}/{name}", platform.name), move |shell| {

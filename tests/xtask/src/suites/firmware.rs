@@ -88,7 +88,7 @@ fn stack_overflow(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -
 }
 
 /// The example builds, and the clock's interrupt is not silently lost to a handler of the program's.
-fn blink(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+pub(super) fn blink(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
     let build = || platform.select(compiler).command().arg("-Os");
     shell.run(&build().arg(repository("examples/firmware/blink.c")).args(["-o", "blink.hex"]))?;
     let handlers = ["SysTick_Handler", "TIMER2_IRQHandler", "__vector_11", "__vector_17"];

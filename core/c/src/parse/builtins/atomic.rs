@@ -16,6 +16,7 @@ use crate::tree::{BinaryOperator, Comparison, ExprId, ExprKind, UnaryOperator};
 use crate::types::{Class, Qualifiers, Type};
 
 const RELEASE: i128 = 3;
+const ACQUIRE_AND_RELEASE: i128 = 4;
 const SEQUENTIALLY_CONSISTENT: i128 = 5;
 
 /// The object of an atomic operation.
@@ -45,10 +46,20 @@ impl Parser<'_> {
             _ => 2,
         };
         // An order that is not constant must be taken as the strongest.
-        let written = arguments
-            .get(order_index)
-            .and_then(|&order| self.evaluator().integer(order))
-            .filter(|order| (0..SEQUENTIALLY_CONSISTENT).contains(order));
+        let order_at = |index: usize| {
+            let written = self.evaluator().integer(*arguments.get(index)?);
+            written.filter(|order| (0..SEQUENTIALLY_CONSISTENT).contains(order))
+        };
+        let written = match (atomic, order_at(order_index)) {
+            // One order serves both outcomes.
+            (Atomic::CompareExchange(_), Some(success)) => {
+                order_at(order_index + 1).map(|failure| match success {
+                    RELEASE if failure != 0 => ACQUIRE_AND_RELEASE,
+                    _ => success.max(failure),
+                })
+            }
+            (_, written) => written,
+        };
         let order =
             written.unwrap_or(if atomic == Atomic::Release { RELEASE } else { SEQUENTIALLY_CONSISTENT });
         self.discard(arguments.get(order_index..).unwrap_or_default());

@@ -12,3 +12,7 @@ int table(int computed) {
 
 struct bytes { unsigned first : 8, second : 8, rest : 16; };
 unsigned inherits_width(volatile struct bytes *device) { return device->second; }
+
+_Bool acquires_if_it_fails(int *lock, int *expected) {
+    return __atomic_compare_exchange_n(lock, expected, 1, 0, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE);
+}

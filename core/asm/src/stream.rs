@@ -10,7 +10,7 @@ use core::any::Any;
 use core::fmt;
 
 use cranelift_entity::PrimaryMap;
-use embcc_base::{Diagnostic, Diagnostics, HashMap, Position, Reported};
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Position, Reported, SortCompactly};
 use embcc_obj::{Binding, Format, Object, SectionId, SymbolKind, Visibility};
 
 use crate::evaluate::Operator;
@@ -156,7 +156,7 @@ impl Stream {
         };
         let assembled = assembled.filter(|_| self.errors.is_empty());
         self.errors.append(&mut self.warnings);
-        self.errors.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.errors.sort_compactly_by_key(|diagnostic| diagnostic.span.start);
         for diagnostic in self.errors {
             diagnostics.report(diagnostic);
         }

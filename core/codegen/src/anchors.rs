@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use embcc_base::SortCompactly;
 use embcc_ir::{
     Align, Definition, Function, Inst, Linkage, Module, SymbolFlags, SymbolId, SymbolKind, Value,
 };
@@ -72,7 +73,7 @@ impl Anchors {
         }
         for (block, members) in (0..).zip(&mut anchors.blocks) {
             // Short forms reach least far for bytes.
-            members.sort_by_key(|id| (module.symbols[*id].align, shape(module, *id)));
+            members.sort_compactly_by_key(|id| (module.symbols[*id].align, shape(module, *id)));
             let mut end = 0u64;
             for &id in &*members {
                 let start = end.next_multiple_of(module.symbols[id].align.bytes().into());
@@ -96,7 +97,7 @@ impl Anchors {
         }
         let place = |(value, id): (Value, SymbolId)| Some((self.places[id]?, value.index()));
         let mut found: Vec<((u32, i32), usize)> = accesses(function).filter_map(place).collect();
-        found.sort_unstable();
+        found.sort_compactly();
         let blocks = found.chunk_by(|(first, _), (second, _)| first.0 == second.0);
         for &((block, start), value) in blocks.filter(|all| all[0].0 != all[all.len() - 1].0).flatten() {
             let anchor = function.leaf(Inst::SymbolAddress(self.blocks[block as usize][0]), function.pointer);

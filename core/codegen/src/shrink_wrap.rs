@@ -8,6 +8,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use embcc_base::SortCompactly;
 use embcc_ir::{Block, Cfg, Dominators, Function, Inst, Place, Type, Value};
 
 use crate::mir::Home;
@@ -222,7 +223,7 @@ pub(crate) fn confirm(function: &mut MachineFunction) {
     if needs_frame {
         function.frame.opening = None;
     } else {
-        function.order.sort_by_key(|block| (!frameless.contains(*block), *block != opening));
+        function.order.sort_compactly_by_key(|block| (!frameless.contains(*block), *block != opening));
     }
 }
 

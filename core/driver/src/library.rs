@@ -13,7 +13,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use embcc_base::{Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SourceText};
+use embcc_base::{
+    Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SortCompactly, SourceText,
+};
 use embcc_lib::{File, Library};
 use embcc_link::{NamedObject, Progress};
 use embcc_obj::archive::{Member, write_archive};
@@ -123,7 +125,7 @@ impl<'host> BuiltInLibrary<'host> {
             }
         }
         // The longest job should not be the last to start.
-        members.sort_by_key(|member| Reverse(member.source.len()));
+        members.sort_compactly_by_key(|member| Reverse(member.source.len()));
         let sources: Vec<_> = members
             .iter()
             .map(|member| source_of(member, &self.tailor.definitions_for(member.path)))

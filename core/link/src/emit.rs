@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Diagnostics, Host, Reported, Span, Warning, parallel_map};
+use embcc_base::{Diagnostic, Diagnostics, Host, Reported, SortCompactly, Span, Warning, parallel_map};
 use embcc_obj::embx::{self, Capabilities};
 use embcc_obj::{
     FormatError, Image, Relocation, SectionFlags, Skeleton, SymbolKind, ThreadLocalTemplate, elf,
@@ -143,7 +143,7 @@ fn cut_into_batches<'file>(
     let stored =
         numbers.keys().filter_map(|id| Some((file_offset(id, layout.addresses.extent(id).address)?, id)));
     let mut stored: Vec<(usize, OutputId)> = stored.collect();
-    stored.sort_unstable();
+    stored.sort_compactly();
     let (mut batches, mut batch) = (Vec::new(), Batch::new());
     let (mut position, mut batch_start) = (0, 0);
     for (_, output) in stored {

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::EntitySet;
-use embcc_base::HashMap;
+use embcc_base::{HashMap, SortCompactly};
 use embcc_obj::{Relocation, Section, SectionFlags, SymbolKind};
 
 use crate::Link;
@@ -34,7 +34,7 @@ pub fn fold(link: Link<'_>, matching: &Matching, frames: &Frames, live: &Live, c
     };
     let mut candidates: Vec<_> = link.inputs.sections().filter(is_candidate).collect();
     // The first of its kind stays.
-    candidates.sort_by_key(|(id, _)| !significant.contains(*id));
+    candidates.sort_compactly_by_key(|(id, _)| !significant.contains(*id));
     for _ in 0..MOST_ROUNDS {
         let (mut kept, count) = (HashMap::default(), candidates.len());
         candidates.retain(|&(id, section)| {

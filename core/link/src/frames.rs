@@ -9,7 +9,7 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use embcc_base::{Diagnostics, Reported, Span};
+use embcc_base::{Diagnostics, Reported, SortCompactly, Span};
 use embcc_obj::{Place, Relocation, Section, SectionKind};
 
 use crate::contents::{Contents, Piece};
@@ -100,7 +100,7 @@ impl Frames {
 impl Table {
     fn parse(owner: &InputObject<'_>, id: InputSection, section: &Section<'_>) -> Option<Self> {
         let mut relocations = section.relocations.clone();
-        relocations.sort_by_key(|relocation| relocation.offset);
+        relocations.sort_compactly_by_key(|relocation| relocation.offset);
         let word = |at: usize| {
             Some(owner.object.format.byte_order.read(section.data.get(at..)?.get(..WORD)?) as usize)
         };

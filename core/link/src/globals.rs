@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_base::{Diagnostic, Diagnostics, HashMap, Interner, Name, Span};
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Interner, Name, SortCompactly, Span};
 use embcc_obj::{
     Binding, Format, GroupId, Object, Place, Section, SectionFlags, SectionKind, Symbol, SymbolId,
     SymbolKind, Visibility,
@@ -271,7 +271,7 @@ impl Globals {
             }
         }
         let mut commons: Vec<_> = self.commons.drain().collect();
-        commons.sort_unstable();
+        commons.sort_compactly();
         for (name, (size, align)) in commons {
             let common =
                 self.by_name[name].definer.filter(|definer| definer.rank.strength == Strength::Common);
@@ -294,7 +294,7 @@ impl Globals {
     /// Reports each symbol with several strong definitions, and where they all are.
     pub fn report_duplicates(&self, inputs: &Inputs<'_>, diagnostics: &mut Diagnostics) {
         let mut duplicates = self.duplicates.clone();
-        duplicates.sort_by_key(|(name, _)| *name);
+        duplicates.sort_compactly_by_key(|(name, _)| *name);
         for clashes in duplicates.chunk_by(|left, right| left.0 == right.0) {
             let name = clashes[0].0;
             let message = format!("duplicate symbol '{}'", self.names.text(name));

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use embcc_base::{Diagnostic, Diagnostics, HashMap, Reported, Span, Warning};
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Reported, SortCompactly, Span, Warning};
 use embcc_obj::{SectionFlags, SectionKind};
 
 use crate::contents::Contents;
@@ -166,7 +166,7 @@ pub fn arrange<'link>(
     for (rule, sections) in outputs.taken.iter_mut() {
         let keys = &link.script.rules[rule].order;
         if !keys.is_empty() {
-            sections.sort_by(|left, right| {
+            sections.sort_compactly_by(|left, right| {
                 keys.iter().fold(Ordering::Equal, |order, key| {
                     order.then_with(|| compare(link.inputs, *key, *left, *right))
                 })
@@ -326,7 +326,7 @@ impl<'link> Outputs<'link> {
                 };
             orphans.push((position, class, id));
         }
-        orphans.sort_unstable();
+        orphans.sort_compactly();
         let mut orphans = orphans.into_iter().peekable();
         for (index, step) in core::mem::take(&mut self.steps).into_iter().map(Some).chain([None]).enumerate()
         {

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use cranelift_entity::SecondaryMap;
+use embcc_base::SortCompactly;
 use embcc_obj::{SectionFlags, SectionKind};
 
 use crate::Link;
@@ -33,10 +34,10 @@ pub fn pack(link: Link<'_>, outputs: &mut Outputs<'_>, contents: &Contents<'_>) 
             // Code that starts an image may rely on being the first.
             let start =
                 sections.iter().position(|id| contents.section(*id).size() > 0).map_or(0, |first| first + 1);
-            sections[start..].sort_by_key(by_alignment);
+            sections[start..].sort_compactly_by_key(by_alignment);
             continue;
         }
-        sections.sort_by_key(|id| {
+        sections.sort_compactly_by_key(|id| {
             Reverse((u64::from(references[*id]) << 16) / contents.section(*id).size().max(1))
         });
         let mut room = reach;
@@ -45,8 +46,8 @@ pub fn pack(link: Link<'_>, outputs: &mut Outputs<'_>, contents: &Contents<'_>) 
             room = left.unwrap_or(room);
             left.is_some()
         });
-        near.sort_by_key(by_alignment);
-        far.sort_by_key(by_alignment);
+        near.sort_compactly_by_key(by_alignment);
+        far.sort_compactly_by_key(by_alignment);
         *sections = if output.kind == SectionKind::ZEROED { [near, far] } else { [far, near] }.concat();
     }
 }

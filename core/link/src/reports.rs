@@ -4,6 +4,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_base::SortCompactly;
+
 use crate::image::Layout;
 use crate::inputs::InputSection;
 use crate::live::Live;
@@ -72,7 +74,7 @@ pub fn map(layout: Layout<'_>) -> String {
     let width = 2 + 2 * embcc_obj::Format::of(link.target).address_size() as usize;
     let mut map =
         Map { layout, symbols: defined.collect(), width, text: "\nDiscarded input sections\n\n".into() };
-    map.symbols.sort_unstable();
+    map.symbols.sort_compactly();
     for (id, section) in link.inputs.sections().filter(|(id, _)| outputs.homes[*id].is_none()) {
         map.input(id, 0, section.size());
     }

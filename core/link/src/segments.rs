@@ -7,7 +7,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Diagnostics, Span};
+use embcc_base::{Diagnostic, Diagnostics, SortCompactly, Span};
 use embcc_obj::{Format, SectionFlags, SectionKind, Segment};
 
 use crate::addresses::{Addresses, Extent};
@@ -30,7 +30,7 @@ fn occupying(
     let sections = outputs.in_order().filter(|id| outputs.sections[*id].takes_addresses());
     let mut sections: Vec<_> =
         sections.map(|id| (id, addresses.extent(id))).filter(|(_, it)| it.size != 0).collect();
-    sections.sort_by_key(|(_, extent)| key(extent));
+    sections.sort_compactly_by_key(|(_, extent)| key(extent));
     sections
 }
 
@@ -233,7 +233,7 @@ fn with_blame(
         }
     }
     parts.retain(|(size, ..)| *size != 0);
-    parts.sort_by_key(|(size, ..)| core::cmp::Reverse(*size));
+    parts.sort_compactly_by_key(|(size, ..)| core::cmp::Reverse(*size));
     parts.into_iter().take(BLAMED_SECTIONS).fold(diagnostic, |diagnostic, (size, id, input)| {
         let what = match input {
             Some(input) => {

@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostics, Reported};
+use embcc_base::{Diagnostics, Reported, SortCompactly};
 use embcc_obj::{Section, SectionFlags, SymbolKind};
 
 use crate::addresses::{self, Addresses};
@@ -54,7 +54,7 @@ fn sort_descriptions(link: Link<'_>, outputs: &mut Outputs<'_>, addresses: &Addr
     let mut has_changed = false;
     for list in outputs.taken.values_mut().chain(orphans) {
         if list.iter().all(|id| described(id).is_some()) && !list.is_sorted_by_key(described) {
-            list.sort_by_key(described);
+            list.sort_compactly_by_key(described);
             has_changed = true;
         }
     }

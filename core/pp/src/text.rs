@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Context, FileId, Interner, LineCache, Name, Position, SourceMap};
+use embcc_base::{Context, FileId, Interner, LineCache, Name, Position, SortCompactly, SourceMap};
 
 use crate::macros::{Form, Item, Macro, Role};
 use crate::quoted::quote;
@@ -55,7 +55,7 @@ impl Preprocessor<'_> {
                 lines.push(self.define_line(name, &self.macros[id]));
             }
         }
-        lines.sort_unstable();
+        lines.sort_compactly();
         lines.concat()
     }
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use embcc_base::{Context, HashMap, Interner, Name};
+use embcc_base::{Context, HashMap, Interner, Name, SortCompactly};
 use embcc_ir as ir;
 use embcc_ir::{Align, Data, DataReference, Definition, Module, Symbol, SymbolFlags, SymbolId, SymbolKind};
 
@@ -232,7 +232,7 @@ impl Symbols {
     pub fn finish(&mut self, unit: &Unit, context: &Context, source_types: Option<SourceTypes>) {
         let mut referenced = core::mem::take(&mut self.referenced);
         // Any other declaration of a weak reference's symbol has the last word.
-        referenced.sort_by_key(|id| !unit.globals[*id].flags.contains(GlobalFlags::WEAK_REFERENCE));
+        referenced.sort_compactly_by_key(|id| !unit.globals[*id].flags.contains(GlobalFlags::WEAK_REFERENCE));
         for id in referenced {
             let (symbol, global) = (self.global(id, unit, &context.names), &unit.globals[id]);
             if global.flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE)

@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_base::{Name, Position};
+use embcc_base::{Name, Position, SortCompactly};
 use embcc_pp::Token;
 
 use super::Parser;
@@ -236,7 +236,7 @@ impl Parser<'_> {
             self.jumps.switches.pop().map_or((Type::INT, Switch::default()), |open| (open.ty, open.targets));
         // Flipping the top bit orders unsigned 128-bit values, which alone can look negative, as signed ones.
         let flip = if self.types().is_signed(ty) { 0 } else { i128::MIN };
-        targets.cases.sort_by_key(|case| case.low ^ flip);
+        targets.cases.sort_compactly_by_key(|case| case.low ^ flip);
         for pair in targets.cases.windows(2).filter(|pair| pair[0].high ^ flip >= pair[1].low ^ flip) {
             let note = (pair[0].position, "the other case is here");
             self.error_with_note(pair[1].position, "duplicate case value {}", &[&pair[1].low], note);

@@ -6,6 +6,8 @@
 
 use alloc::vec::Vec;
 
+use embcc_base::SortCompactly;
+
 use super::{Class, Length, Member, RecordId, SignatureId, Type, TypeKind, Types};
 
 /// How many pairs of types one comparison looks at for further records that it depends on.
@@ -94,7 +96,7 @@ impl Types {
                     let [left, right] = [left, right].map(|id| {
                         let enumeration = self.enumeration(id);
                         let mut values = enumeration.values.clone();
-                        values.sort_unstable();
+                        values.sort_compactly();
                         (enumeration.underlying, values)
                     });
                     left == right
@@ -108,7 +110,7 @@ impl Types {
         let [first, second] = [left, right].map(|id| {
             let mut members: Vec<&Member> = self.members(id).iter().collect();
             if is_union && !exactly {
-                members.sort_by_key(|member| member.name);
+                members.sort_compactly_by_key(|member| member.name);
             }
             members
         });

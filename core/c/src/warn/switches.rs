@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{Name, Position, Span, Warning};
+use embcc_base::{Name, Position, SortCompactly, Span, Warning};
 
 use super::Analysis;
 use crate::tree::{ExprId, StmtKind, Switch};
@@ -73,7 +73,7 @@ impl Analysis<'_> {
             .iter()
             .map(|&(_, constant)| types.wrap(self.ty(value), constant))
             .collect();
-        constants.sort_unstable();
+        constants.sort_compactly();
         for case in switch.cases.iter().filter(|case| constants.binary_search(&case.low).is_err()) {
             let ty = self.shown(self.ty(self.written(value)));
             self.warn(

@@ -6,7 +6,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use embcc_base::Warning;
+use embcc_base::{SortCompactly, Warning};
 
 use super::Analysis;
 use crate::tree::{ExprKind, Local, LocalId, StmtKind};
@@ -36,7 +36,7 @@ impl Analysis<'_> {
         }
         self.check_labels();
         let mut typedefs: Vec<_> = self.facts.unused_typedefs.drain().collect();
-        typedefs.sort_unstable_by_key(|&(_, (_, order))| order);
+        typedefs.sort_compactly_by_key(|&(_, (_, order))| order);
         for (position, (name, _)) in typedefs {
             let (name, span) = self.named(name, position);
             self.warn(Warning::UnusedLocalTypedefs, span, format_args!("the type '{name}' is never used"));

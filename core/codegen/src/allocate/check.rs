@@ -11,6 +11,8 @@ use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
 
+use embcc_base::SortCompactly;
+
 use super::Schedule;
 use crate::mir::{Home, Run};
 use crate::{
@@ -194,9 +196,9 @@ impl Checker<'_> {
         self.run_moves(&mut contents, self.schedule.along[edge]);
         let mut bindings: Vec<_> =
             self.function.bindings(edge).map(|(parameter, argument)| (argument, parameter)).collect();
-        bindings.sort_unstable();
+        bindings.sort_compactly();
         let mut parameters = self.function.parameters(self.function.edges[edge].to).to_vec();
-        parameters.sort_unstable();
+        parameters.sort_compactly();
         let mut renamed = Vec::with_capacity(contents.0.len());
         for (place, value) in contents.0 {
             let bound = bindings[bindings.partition_point(|(argument, _)| *argument < value)..].iter();
@@ -209,7 +211,7 @@ impl Checker<'_> {
                 renamed.push((place, value));
             }
         }
-        renamed.sort_unstable();
+        renamed.sort_compactly();
         Contents(renamed)
     }
 

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use embcc_base::SortCompactly;
 use embcc_ir::{
     BinaryOp, Block, Case, Condition, Extension, Inst, JumpTable, JumpTableId, Likelihood, Type, Value,
 };
@@ -56,7 +57,7 @@ impl Rewriter<'_> {
         let mut lowering = Lowering { rewriter: self, subject, default: targets[0], edges: Vec::new() };
         lowering.search(&clusters);
         let mut edges = lowering.edges;
-        edges.sort_unstable();
+        edges.sort_compactly();
         edges.dedup();
         edges.chunk_by(|first, second| first.0 == second.0).for_each(|edges| self.mend_phis(origin, edges));
     }
@@ -116,7 +117,7 @@ impl Lowering<'_, '_> {
         }
         // A table settles most values, so it is tried first.
         let mut in_turn = clusters.to_vec();
-        in_turn.sort_by_key(|arms| core::cmp::Reverse(arms.len()));
+        in_turn.sort_compactly_by_key(|arms| core::cmp::Reverse(arms.len()));
         in_turn.into_iter().for_each(|arms| self.test(arms));
         self.note_edge(self.default);
         self.rewriter.builder.jump(self.default);

@@ -7,7 +7,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{HashSet, SourceMap};
+use embcc_base::{HashSet, SortCompactly, SourceMap};
 use embcc_ir::{Linkage, WholeUnit};
 use embcc_obj::{Binding, Object, Section, SectionFlags, SectionKind};
 use serde::{Deserialize, Serialize};
@@ -77,7 +77,7 @@ fn seal(object: &Object<'_>, payload: &[u8]) -> [u8; SEAL_SIZE] {
         symbols.map(|symbol| (&*symbol.name, symbol.size, &[][..])).collect();
     let sections = sections.filter(|section| section.size() != 0);
     outline.extend(sections.map(|section| (&*section.name, section.size(), &*section.data)));
-    outline.sort_unstable();
+    outline.sort_compactly();
     let hasher = Sha256::new().chain_update(TOOLCHAIN_IDENTITY).chain_update(payload);
     let add = |hasher: Sha256, (name, size, data): (&[u8], u64, &[u8])| {
         hasher.chain_update(name).chain_update(size.to_le_bytes()).chain_update(data)

@@ -18,7 +18,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, EntitySet};
-use embcc_base::{Host, OptLevel, parallel_map};
+use embcc_base::{Host, OptLevel, SortCompactly, parallel_map};
 use embcc_ir::{Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Type, UnaryOp, Value, WholeUnit};
 
 use self::call_graph::Callees;
@@ -224,7 +224,7 @@ impl Optimizer {
         let mut functions: Vec<Box<Function>> =
             wave.iter().filter_map(|id| self.bodies[*id].take()).collect();
         // The largest go first, so that no thread is left alone with one at the end.
-        functions.sort_by_key(|function| core::cmp::Reverse(function.value_count()));
+        functions.sort_compactly_by_key(|function| core::cmp::Reverse(function.value_count()));
         let threads = threads
             .min(functions.iter().map(|function| function.value_count()).sum::<usize>() / SIZE_PER_THREAD);
         let unit = Unit {

@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_base::{FileMode, saved};
+use embcc_base::{FileMode, SortCompactly, saved};
 
 use super::command::Command;
 use crate::session::{Failure, Session, cannot_write};
@@ -43,7 +43,7 @@ fn fix_file(session: &Session, path: &str, mut edits: Vec<&Edit>) -> Result<(), 
         )));
     }
     // A header is seen once for each source, and one `#include` may answer many names.
-    edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end, &edit.text));
+    edits.sort_compactly_by_key(|edit| (edit.bytes.start, edit.bytes.end, &edit.text));
     edits.dedup_by_key(|edit| (edit.bytes.clone(), edit.text.clone()));
     let (mut new, mut copied, mut count) = (mark.to_vec(), 0, 0);
     for edit in edits {

@@ -1,5 +1,6 @@
 //! Values that are linear in a loop's counters. Arithmetic wraps, so the rules of a ring hold exactly.
 
+use embcc_base::SortCompactly;
 use embcc_ir::{BinaryOp, Builder, Value};
 use smallvec::{SmallVec, smallvec};
 
@@ -61,7 +62,7 @@ impl Linear {
     /// Computes it, with `renamed` values in its terms. Terms of one factor are scaled together.
     pub(super) fn build(&self, builder: &mut Builder<'_>, renamed: impl Fn(Value) -> Value) -> Value {
         let mut terms = self.terms.clone();
-        terms.sort_by_key(|term| term.factor.unsigned_abs());
+        terms.sort_compactly_by_key(|term| term.factor.unsigned_abs());
         let zero = builder.integer(builder.function.pointer, 0);
         let mut total = zero;
         for alike in terms.chunk_by(|first, second| first.factor == second.factor) {

@@ -6,6 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_base::SortCompactly;
 use embcc_codegen::{
     AsmArgument, AsmMachine, AsmStatement, Constraint, KeptOperand, Letter, RegisterSet, Role, Selector,
     VirtualRegister, referenced_operand,
@@ -159,7 +160,7 @@ impl Selection<'_, '_> {
                 )
             })?;
         }
-        stacked.sort_by_key(|(depth, _)| *depth);
+        stacked.sort_compactly_by_key(|(depth, _)| *depth);
         stacked
             .iter()
             .rev()

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use embcc_asm::SectionKind;
-use embcc_base::work_limit;
+use embcc_base::{SortCompactly, work_limit};
 use embcc_obj::Object;
 
 use super::output::Output;
@@ -21,7 +21,7 @@ impl Output {
             return Ok(());
         }
         let mut order: Vec<_> = self.sections.iter().enumerate().collect();
-        order.sort_by_key(|(_, section)| section.spec.kind == SectionKind::ZEROED);
+        order.sort_compactly_by_key(|(_, section)| section.spec.kind == SectionKind::ZEROED);
         self.addresses.resize(order.len(), [0; 2]);
         let mut end = Some(self.origin.unwrap_or(0));
         for (index, section) in order {
@@ -41,7 +41,7 @@ impl Output {
         let placed =
             placed.filter_map(|(section, [start, _])| Some((*start, &object.sections[section.written?.0])));
         let mut stored: Vec<_> = placed.filter(|(_, section)| !section.data.is_empty()).collect();
-        stored.sort_by_key(|(start, _)| *start);
+        stored.sort_compactly_by_key(|(start, _)| *start);
         let origin = self.origin.or(self.sections[0].stored_at).unwrap_or(0);
         let mut image = Vec::new();
         for (start, section) in stored {

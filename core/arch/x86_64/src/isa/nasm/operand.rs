@@ -2,6 +2,8 @@
 
 use smallvec::SmallVec;
 
+use embcc_base::SortCompactly;
+
 use super::cursor::Cursor;
 use super::expression::{Base, Sum, Term, register_named};
 use super::{Assembler, Parsed, Width, text};
@@ -77,8 +79,9 @@ impl Address {
             }
             _ => true,
         });
-        registers
-            .sort_by_key(|(register, term)| (term.factor != 1, register.number() != ESCAPE, term.is_scaled));
+        registers.sort_compactly_by_key(|(register, term)| {
+            (term.factor != 1, register.number() != ESCAPE, term.is_scaled)
+        });
         let (base, index) = match registers[..] {
             [] => return Ok(()),
             [(only, term)] => match term.factor {

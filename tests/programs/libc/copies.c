@@ -1,6 +1,7 @@
 // options: -fno-builtin
 // Copying, filling and searching at every small alignment and overlap, and a heap under churn, on any machine.
 #include "support.h"
+#include <stddef.h>
 #include <stdlib.h>
 
 enum { SIZE = 64 };
@@ -42,7 +43,7 @@ static void churn_heap(void) {
             free(blocks[which]);
             blocks[which] = round % 2 ? malloc(size) : aligned_alloc(64, size);
         }
-        CHECK(blocks[which] && IS_ALIGNED(blocks[which], round % 6 ? 8 : 64));
+        CHECK(blocks[which] && IS_ALIGNED(blocks[which], round % 6 ? _Alignof(max_align_t) : 64));
         memset(blocks[which], which, sizes[which] = size);
     }
 }

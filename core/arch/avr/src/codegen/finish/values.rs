@@ -252,9 +252,8 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        if !(mnemonic == Cp && self.compare_and_branch(instruction.first, instruction.second))
-            && !self.step_pointer(instruction)
-        {
+        let is_merged = mnemonic == Cp && self.compare_and_branch(instruction.first, instruction.second);
+        if !is_merged && !self.step_pointer(instruction) {
             self.write(instruction);
         }
     }

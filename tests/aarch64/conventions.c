@@ -16,12 +16,15 @@ typedef union { float one, three[3]; } Either;
 typedef struct __attribute__((aligned(32))) { double parts[4]; } Aligned;
 typedef struct { float first; int : 0; float second; } Parted;
 typedef struct { long first; unsigned __int128 : 0; } Even;
+typedef struct { float first, none[0]; } Ended;
+typedef struct { double first, rest[]; } Open;
 
 // Each is a name, a type, and a scalar inside it.
 #define KINDS(X) \
     X(pair, Pair, [1]) X(doubles, Doubles, [1]) X(large, Large, [7]) X(unlike, Unlike, .second[1]) \
     X(full, Full, .parts[3][1]) X(mixed, Mixed, .second) X(halves, Halves, .parts[2]) X(either, Either, .three[2]) \
-    X(aligned, Aligned, .parts[3]) X(parted, Parted, .second) X(even, Even, .first) MORE_KINDS(X)
+    X(aligned, Aligned, .parts[3]) X(parted, Parted, .second) X(even, Even, .first) \
+    X(ended, Ended, .first) X(open, Open, .first) MORE_KINDS(X)
 // GCC 12 has no _BitInt, and Clang returns a tiny vector in another place than GCC.
 #ifdef WITH_GCC
 #define MORE_KINDS(X) X(tiny, Tiny, [1])

@@ -43,6 +43,7 @@ int main(void) {
     CHECK(strcmp(strcat_P(strcpy_P(text, word), PSTR("s")), "words") == 0 && strstr_P(text, PSTR("rd")) == text + 2);
     CHECK(memcmp_P(memcpy_P(text, squares, sizeof squares), squares, sizeof squares) == 0);
     CHECK(snprintf_P(text, sizeof text, PSTR("%d %ld %s"), -5, 100000, "x") == 11 && strcmp(text, "-5 100000 x") == 0);
+    CHECK(snprintf_P(text, sizeof text, PSTR("%S|%-4.2S|%d"), word, word, 7) == 11 && strcmp(text, "word|wo  |7") == 0);
 #ifdef __AVR_HAVE_ELPM__
     CHECK(pgm_read_word_far(pgm_get_far_address(squares) + 8) == 1600);
 #endif

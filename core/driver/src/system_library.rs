@@ -122,5 +122,7 @@ pub(crate) fn advice_on_file(host: &dyn Host, processor: &Processor, name: &str)
     let library = SystemLibrary::find(host, processor, None).ok()?;
     let path =
         crate::search::file_in(host, &[library.header_folders, library.library_folders].concat(), name)?;
-    Some(format!("the system has '{path}'; to use its headers and libraries, give --libc=system"))
+    Some(format!(
+        "the system has '{path}'; to use its headers and libraries, give --libc=system and no board"
+    ))
 }

@@ -130,13 +130,26 @@ pub struct Aggregate {
     pub member_align: Align,
     /// Every scalar inside it, at any depth, in declaration order. Empty above [`Self::LEAF_LIMIT`].
     pub leaves: Vec<Leaf>,
-    /// Whether the leaves tell all: nothing in it is a union, a pointer or an array without elements.
-    pub is_plain: bool,
+    /// What it holds that the leaves do not tell.
+    pub unseen: Unseen,
 }
 
 impl Aggregate {
     /// No convention looks inside an aggregate larger than this.
     pub const LEAF_LIMIT: u64 = 64;
+}
+
+bitflags::bitflags! {
+    /// Members of an [`Aggregate`] that keep some conventions from passing it in floating-point registers.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Unseen: u8 {
+        /// A union, or a pointer.
+        const UNION_OR_POINTER = 1;
+        /// An array of length 0.
+        const EMPTY_ARRAY = 1 << 1;
+        /// An array without a length.
+        const FLEXIBLE_ARRAY = 1 << 2;
+    }
 }
 
 /// The kinds of [`Aggregate`].
@@ -349,7 +362,7 @@ impl AbiType {
     /// If it is a float, or is filled by up to four like floats or vectors of 8 or 16 bytes, the kind and the
     /// size of those. Vectors are alike whatever their elements are.
     pub fn homogeneous_element(&self) -> Option<(LeafKind, u32)> {
-        let Aggregate { size, leaves, .. } = match self {
+        let Aggregate { size, leaves, unseen, .. } = match self {
             Self::Scalar(ty, _) => return ty.is_float().then_some((LeafKind::Scalar(*ty), ty.bytes())),
             Self::Aggregate(aggregate) => &**aggregate,
         };
@@ -363,6 +376,7 @@ impl AbiType {
         let first @ (_, bytes) = elements.next()??;
         let is_filled = |offset: u64| leaves.iter().any(|leaf| u64::from(leaf.offset) == offset);
         let is_homogeneous = elements.all(|element| element == Some(first))
+            && !unseen.intersects(Unseen::EMPTY_ARRAY | Unseen::FLEXIBLE_ARRAY)
             && *size <= u64::from(4 * bytes)
             && (0..*size).step_by(bytes as usize).all(is_filled);
         is_homogeneous.then_some(first)

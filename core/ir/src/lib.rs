@@ -38,7 +38,7 @@ mod verify;
 
 pub use abi::{
     Abi, AbiType, Aggregate, AggregateKind, Assignment, CallLayout, Convention, Conventions, Extension, Leaf,
-    LeafKind, Parameter, Passing, Piece, Place, Prototype, Signature,
+    LeafKind, Parameter, Passing, Piece, Place, Prototype, Signature, Unseen,
 };
 pub use builder::Builder;
 pub use calls::Frame;

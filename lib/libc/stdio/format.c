@@ -127,6 +127,19 @@ static OUT_OF_LINE void format_bytes(struct sink *sink, const struct conversion 
     end_field(sink, spaces);
 }
 
+#ifdef __FLASH
+// For %S, which on AVR takes a string in flash.
+static void format_stored_text(struct sink *sink, const struct conversion *conversion, const __flash char *text) {
+    size_t size = 0;
+    while (size != (size_t)PRECISION_OF(conversion) && text[size])
+        size++;
+    int spaces = __start_field(sink, conversion, "", size);
+    while (size-- > 0)
+        put_text(sink, &(char){*text++}, 1);
+    end_field(sink, spaces);
+}
+#endif
+
 // How many bytes of a string to show.
 static inline size_t shown_size(const struct sink *sink, const char *text, int precision) {
     if (precision < 0 && !(FAVOURS_SIZE && HAS(PRECISION)))
@@ -230,6 +243,11 @@ static OUT_OF_LINE int convert(struct sink *sink, struct conversion *conversion,
             return format_wide_text(sink, conversion, (const void *)text, -1);
         text = text ? text : "(null)";
         size = shown_size(sink, text, PRECISION_OF(conversion));
+#ifdef __FLASH
+    } else if (HAS(RARITIES) && letter == 'S') {
+        format_stored_text(sink, conversion, va_arg(*arguments, const __flash char *));
+        return 0;
+#endif
     } else if (HAS(COUNT) && letter == 'n') {
         store_integer(va_arg(*arguments, void *), length, sink->count);
         return 0;

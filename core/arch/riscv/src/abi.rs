@@ -8,8 +8,9 @@ use alloc::format;
 use alloc::string::String;
 
 use embcc_ir::{
-    Abi, AbiType, Access, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder, ConstraintKinds,
-    FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+    Abi, AbiType, Access, Aggregate, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder,
+    ConstraintKinds, FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type,
+    Unseen, Value,
 };
 use embcc_targets::riscv::Features;
 use smallvec::{SmallVec, smallvec};
@@ -150,9 +151,7 @@ impl Arguments {
     fn field_by_field(&mut self, ty: &AbiType) -> Option<SmallVec<[Piece; 2]>> {
         let fields: SmallVec<[(u32, u32, LeafKind); 2]> = match ty {
             AbiType::Scalar(ty, _) => smallvec![(0, ty.bytes(), LeafKind::Scalar(*ty))],
-            AbiType::Aggregate(whole)
-                if whole.is_plain && whole.kind != AggregateKind::Vector && whole.leaves.len() <= 2 =>
-            {
+            AbiType::Aggregate(whole) if has_one_or_two_fields(whole) => {
                 whole.leaves.iter().map(|leaf| (leaf.offset, leaf.size, leaf.kind)).collect()
             }
             AbiType::Aggregate(_) => return None,
@@ -174,4 +173,13 @@ impl Arguments {
         *self = after;
         Some(pieces)
     }
+}
+
+/// Clang overlooks an array of length 0 anywhere; GCC does so only beside one member that fills the structure.
+fn has_one_or_two_fields(whole: &Aggregate) -> bool {
+    let is_filled_by_one = matches!(whole.leaves[..], [only] if u64::from(only.size) == whole.size);
+    let overlooked = if is_filled_by_one { Unseen::EMPTY_ARRAY } else { Unseen::empty() };
+    whole.kind != AggregateKind::Vector
+        && (1..=2).contains(&whole.leaves.len())
+        && overlooked.contains(whole.unseen)
 }

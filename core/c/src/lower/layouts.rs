@@ -8,11 +8,11 @@ use embcc_base::{ByteOrder, HashMap, HashSet};
 use embcc_ir as ir;
 use embcc_ir::{
     Abi, AbiType, Aggregate, AggregateKind, Align, CallLayout, Convention, Extension, Leaf, LeafKind,
-    Prototype,
+    Prototype, Unseen,
 };
 use smallvec::SmallVec;
 
-use crate::types::{Class, Type, TypeKind, Types};
+use crate::types::{Class, Length, Type, TypeKind, Types};
 
 /// The types whose values are handled by address.
 pub(super) const IN_MEMORY: Class =
@@ -125,15 +125,15 @@ impl<'a> Layouts<'a> {
                 _ => AggregateKind::Record,
             };
             let size = types.size_of(ty);
-            let (leaves, is_plain) =
-                if size <= Aggregate::LEAF_LIMIT { leaves(types, ty) } else { (Vec::new(), false) };
+            let (leaves, unseen) =
+                if size <= Aggregate::LEAF_LIMIT { leaves(types, ty) } else { Default::default() };
             Arc::new(Aggregate {
                 kind,
                 size,
                 align: value_align(types, ty),
                 member_align: member_align(types, ty),
                 leaves,
-                is_plain,
+                unseen,
             })
         });
         AbiType::Aggregate(aggregate.clone())
@@ -145,9 +145,9 @@ fn member_align(types: &Types, aggregate: Type) -> Align {
     Align::of(types.record(record).member_align.into())
 }
 
-/// The scalars in a small aggregate, in declaration order, and whether it is [plain](Aggregate::is_plain).
-fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
-    let (mut leaves, mut is_plain) = (Vec::new(), true);
+/// The scalars in a small aggregate, in declaration order, and what else it holds.
+fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, Unseen) {
+    let (mut leaves, mut unseen) = (Vec::new(), Unseen::empty());
     let mut pending = alloc::vec![(aggregate, 0, None::<(crate::types::BitField, bool)>)];
     // Unions of unions can reach one place in exponentially many ways.
     let mut seen = HashSet::default();
@@ -168,10 +168,12 @@ fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
             });
             continue;
         }
-        is_plain &= match types.kind(ty) {
-            TypeKind::Record(record) => !types.record(record).is_union,
-            TypeKind::Array(..) => size > 0,
-            kind => !matches!(kind, TypeKind::Pointer(_) | TypeKind::NullPointer),
+        unseen |= match types.kind(ty) {
+            TypeKind::Record(record) if types.record(record).is_union => Unseen::UNION_OR_POINTER,
+            TypeKind::Pointer(_) | TypeKind::NullPointer => Unseen::UNION_OR_POINTER,
+            TypeKind::Array(_, Length::Unknown) => Unseen::FLEXIBLE_ARRAY,
+            TypeKind::Array(..) if size == 0 => Unseen::EMPTY_ARRAY,
+            _ => Unseen::empty(),
         };
         match types.kind(ty) {
             _ if size == 0 || !seen.insert((ty, offset)) => {}
@@ -212,5 +214,5 @@ fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, bool) {
             }),
         }
     }
-    (leaves, is_plain)
+    (leaves, unseen)
 }

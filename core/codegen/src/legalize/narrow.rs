@@ -222,8 +222,8 @@ impl Narrower {
             let resized = resize(builder, operand, ty);
             return builder.function.replace(value, resized);
         }
-        let inputs: Vec<_> = if let Inst::Phi { .. } = inst {
-            builder.function.phi_inputs(value).collect()
+        let sources: Vec<_> = if let Inst::Phi { .. } = inst {
+            builder.function.phi_inputs(value).map(|(from, _)| from).collect()
         } else {
             Vec::new()
         };
@@ -238,8 +238,7 @@ impl Narrower {
         for index in 0..builder.function.operands(value).len() {
             let operand = builder.function.operands(value)[index];
             let wanted = match (inst, index) {
-                (Inst::Phi { .. }, _) => {
-                    let from = inputs[index].0;
+                _ if let Some(&from) = sources.get(index) => {
                     let Some(end) = builder.function.last(from).filter(|_| cfg.is_reachable(from)) else {
                         continue;
                     };

@@ -131,6 +131,7 @@ fn refusals(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
         ("const __memx char x = 1;", "main.c:1:", "__memx"),
         ("__flash char x = 1;", "main.c:1:", "const"),
         ("char *f(const __flash char *p) { return p; }", "main.c:1:", "flash and to RAM"),
+        ("#include <avr/interrupt.h>\nISR(TIMER9_OVF_vect) {}", "error", "TIMER9_OVF_vect is no vector"),
         ("char x[40000];", "main.c:1:", "too large"),
         ("void f(void) { __asm__(\"\" : : \"I\"(64)); }", "main.c:1:", "constraint 'I'"),
         ("volatile char x[9000]; int main(void) { return x[0]; }", "RAM", "bytes"),

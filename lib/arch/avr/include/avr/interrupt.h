@@ -19,6 +19,7 @@
 
 #define ISR(...) __ISR(__VA_ARGS__, , , )
 #define __ISR(vector, first, second, ...) \
+    __extension__ _Static_assert(!__builtin_strncmp(#vector, "__vector_", 9), #vector " is no vector of this chip"); \
     void vector(void) __attribute__((__signal__, __used__)) first second; \
     void vector(void)
 

@@ -109,7 +109,7 @@ fn an_option_is_honoured_or_refused_by_name() {
          -Wl,--fatal-warnings,--sort-common,--sort-section=alignment,-n,--build-id=none,-z,max-page-size=4096"
     ));
     for (options, message) in [
-        ("-Wl,--build-id,--gc-sections", "'--build-id' is refused"),
+        ("-Wl,--build-id=uuid,--gc-sections", "unknown option '--build-id=uuid'"),
         ("-Wl,--section-start=.own=0", "is refused"),
         ("-Wl,-z,max-page-size=0x10000", "is not supported"),
         ("-Wl,--orphan-handling=warn,--fatal-warnings", "'--fatal-warnings' makes"),

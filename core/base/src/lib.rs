@@ -8,6 +8,7 @@
 extern crate alloc;
 
 mod diagnostic;
+pub mod exact_math;
 pub mod float;
 mod host;
 mod input_guard;

@@ -248,6 +248,8 @@ bitflags::bitflags! {
         const MASKED = 1 << 20;
         /// Data in the address space of code.
         const PROGRAM = 1 << 21;
+        /// A function of [`embcc_base::exact_math`], for `float` or `double`, with its standard meaning.
+        const EXACT_MATH = 1 << 30;
     }
 }
 

@@ -4,7 +4,8 @@
 
 use core::ffi::CStr;
 
-use embcc_ir::{Condition, Inst, Likelihood, UnaryOp, Value};
+use embcc_base::exact_math;
+use embcc_ir::{Condition, Inst, Likelihood, SymbolFlags, UnaryOp, Value};
 
 use super::function::Lowerer;
 use crate::tree::ExprId;
@@ -26,8 +27,17 @@ impl Lowerer<'_, '_> {
         let is_foreign = global.linkage == Linkage::External && !global.flags.contains(GlobalFlags::DEFINED);
         let name = self.context.names.bytes(global.symbol().filter(|_| is_foreign)?);
         let [result, parameter] = [id, argument].map(|id| self.types.plain(self.body[id].ty));
+        if !self.shared.dialect.knows_builtin(name) {
+            return None;
+        }
+        let own_type = if name.ends_with(b"f") { Type::FLOAT } else { Type::DOUBLE };
+        if [result, parameter] == [own_type; 2]
+            && exact_math::is_known(name)
+            && let Inst::SymbolAddress(symbol) = *self.builder.function.inst(address)
+        {
+            self.shared.symbols.module.symbols[symbol].flags |= SymbolFlags::EXACT_MATH;
+        }
         match (name, result, parameter) {
-            _ if !self.shared.dialect.knows_builtin(name) => None,
             (b"strlen", ..) if result == self.types.size_type => {
                 let length = self.literal_text(argument)?.len();
                 Some(self.builder.integer(self.scalar_type(result), length as i64))

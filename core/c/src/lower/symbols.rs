@@ -289,7 +289,8 @@ impl Symbols {
                 Visibility::Protected => ir::Visibility::Protected,
                 Visibility::Internal => ir::Visibility::Internal,
             };
-        symbol.flags = SymbolFlags::empty();
+        let is_programs_own = flags.contains(GlobalFlags::DEFINED) && !flags.contains(GlobalFlags::WEAK);
+        symbol.flags &= if is_programs_own { SymbolFlags::empty() } else { SymbolFlags::EXACT_MATH };
         for (source, flag) in [
             (GlobalFlags::USED, SymbolFlags::USED),
             (GlobalFlags::INLINE, SymbolFlags::INLINE_HINT),

@@ -234,7 +234,6 @@ impl Narrower {
             }
             _ => {}
         }
-        #[expect(clippy::needless_range_loop, reason = "only a phi has inputs")]
         for index in 0..builder.function.operands(value).len() {
             let operand = builder.function.operands(value)[index];
             let wanted = match (inst, index) {

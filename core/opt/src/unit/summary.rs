@@ -161,7 +161,7 @@ pub(crate) struct Unit<'unit> {
     pub(crate) summaries: &'unit Summaries,
     pub(super) bodies: &'unit Bodies,
     /// Whether the front end has finished, so that symbols are as they will stay.
-    pub(super) is_complete: bool,
+    pub(crate) is_complete: bool,
 }
 
 impl<'unit> Unit<'unit> {

@@ -18,7 +18,6 @@ use crate::process::{Invocation, Shell};
 use crate::runner::{Case, Outcome};
 
 const BOARD_FAILURES: &str = "tests/torture/board-failures.txt";
-const LEFT_OUT: &str = "tests/torture/not-on-boards.txt";
 const GCC_SOURCE: &str = "/usr/src/gcc-12";
 
 /// How the options start that bear on a program's meaning. The others tune GCC's own passes.
@@ -75,7 +74,9 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
 
 pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let excused = exceptions::listed(BOARD_FAILURES, platform)?;
-    let case = |test: Test| {
+    let case = |mut test: Test| {
+        // Tests with large frames offer to fit them to a small machine.
+        test.arguments.extend(platform.is_avr().then(|| "-DSTACK_SIZE=2048".into()));
         let [ours, theirs] = [
             (platform.select(compiler), test.level, "ours.o"),
             (platform.gcc(), platform.gcc_level(test.level), "gcc.o"),
@@ -101,9 +102,7 @@ pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Opti
             })
         })
     };
-    let left_out = exceptions::listed(LEFT_OUT, platform)?;
-    let tests = tests(&options.levels_or(Level::FIRMWARE))?.into_iter();
-    Ok(tests.filter(|test| !left_out.contains(&test.name)).map(case).collect())
+    Ok(tests(&options.levels_or(Level::FIRMWARE))?.into_iter().map(case).collect())
 }
 
 /// A shell of its own keeps `build` out of the reproduction.

@@ -1,0 +1,24 @@
+// Arguments that are constant only after inlining give what the library gives.
+#include "../check.h"
+#include <math.h>
+
+#define LATE(name, type) static inline type late_##name(type value) { return name(value); }
+LATE(floor, double) LATE(ceil, double) LATE(round, double) LATE(trunc, double) LATE(sqrt, double)
+LATE(floorf, float) LATE(ceilf, float) LATE(roundf, float) LATE(truncf, float) LATE(sqrtf, float)
+
+#define SAME(name, type, value) do { \
+        volatile type hidden = value; \
+        type early = late_##name(value), late = name(hidden); \
+        CHECK(early == late && !signbit(early) == !signbit(late)); \
+    } while (0)
+#define BOTH(name, value) do { SAME(name, double, value); SAME(name##f, float, value); } while (0)
+#define ROUNDINGS(value) do { BOTH(floor, value); BOTH(ceil, value); BOTH(round, value); BOTH(trunc, value); } while (0)
+
+int main(void) {
+    ROUNDINGS(2.5);
+    ROUNDINGS(-0.25);
+    ROUNDINGS(-0.0);
+    ROUNDINGS(1e30);
+    BOTH(sqrt, 2);
+    CHECK(isnan(late_sqrt(-1)) && late_floor(-2.5) == -3);
+}

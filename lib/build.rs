@@ -113,11 +113,21 @@ struct Index {
     unsuited: BTreeSet<(String, String)>,
 }
 
+/// Each folder in `arch` has a Cargo feature of its name.
+fn is_for_absent_machine(path: &str) -> bool {
+    Layer::of(path).architecture.is_some_and(|machine| {
+        Path::new("arch").join(&machine).is_dir()
+            && env::var_os(format!("CARGO_FEATURE_{}", machine.to_uppercase())).is_none()
+    })
+}
+
 impl Index {
     fn add_folder(&mut self, folder: &str) -> std::io::Result<()> {
         for entry in fs::read_dir(folder)? {
             let path = format!("{folder}/{}", entry?.file_name().to_string_lossy());
-            if Path::new(&path).is_dir() {
+            if is_for_absent_machine(&path) {
+                continue;
+            } else if Path::new(&path).is_dir() {
                 self.add_folder(&path)?;
             } else if let Some(machine) =
                 path.strip_prefix("arch/").and_then(|rest| rest.strip_suffix("/unsuited.txt"))

@@ -40,7 +40,7 @@ pub(crate) fn compile_while<Output>(
     let consume = |events: Vec<Event>| {
         for function in events.into_iter().filter_map(|event| apply(event, &mut mirror, *compiler.lock())) {
             // The room of a large function is not worth keeping for the small ones that follow.
-            spares.lock().extend((function.value_count() < BATCH_SIZE / 48).then_some(function));
+            spares.lock().extend((function.value_count() < BATCH_SIZE / 8).then_some(function));
         }
     };
     pipeline(host, consume, |send| {

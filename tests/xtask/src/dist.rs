@@ -70,7 +70,7 @@ fn for_device(profile: &str) -> &str {
 
 /// What `embcc ld` needs, besides an output, to link [`EMBX`].
 pub fn embx_link_arguments(profile: &str) -> Vec<OsString> {
-    let options = ["--embx", "--cap=filesystem", "--gc-sections", "--icf=safe", "-T"].map(OsString::from);
+    let options = ["--embx", "--cap=filesystem", "--gc-sections", "--strip-all", "-T"].map(OsString::from);
     let inputs =
         [repository("hosts/emblink/program.ld"), static_library("embcc-emblink", for_device(profile))];
     options.into_iter().chain(inputs.map(OsString::from)).collect()

@@ -14,8 +14,8 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     dist::embx(compiler, &options.profile)?;
     let (folder, arguments) = (folders::scratch("bench/link")?, dist::embx_link_arguments(&options.profile));
     let is_for_any_linker = |word: &&std::ffi::OsString| *word != "--embx" && *word != "--cap=filesystem";
-    // An EMBX image has no symbols, and its build id is a SHA-256 that lld is spared.
-    let lld = Invocation::new("ld.lld-19").args(["--strip-all", "--undefined=_start"]);
+    // An EMBX image's build id is a SHA-256, which lld is spared.
+    let lld = Invocation::new("ld.lld-19").arg("--undefined=_start");
     let linkers =
         [compiler.command().arg("ld").args(&arguments), lld.args(arguments.iter().filter(is_for_any_linker))];
     let costs = contest(&linkers, options.count.unwrap_or(20), |linker| {

@@ -1,6 +1,7 @@
 //! Csmith's random programs print a checksum of all their variables, which must equal that of gcc's build.
 //!
-//! Making a program and gcc's answer takes far longer than embcc does, so both are cached by seed.
+//! Making a program and gcc's answer takes far longer than embcc does, so both are cached by seed. AVR has
+//! programs of its own, written for a 16-bit `int` and 8 KiB of RAM.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,15 @@ const SOURCE: &str = "random.c";
 const ANSWER: &str = "answer";
 /// How a Cortex-M reports a misaligned access.
 const MISALIGNED: &str = "CFSR 0x1000000)";
+/// What Csmith reads from the file `platform.info`. It keeps bit-fields within an `int`.
+const AVR_SIZES: &str = "integer size = 2\npointer size = 2\n";
+const AVR_OPTIONS: [&str; 4] = ["--max-array-dim", "2", "--max-array-len-per-dim", "4"];
+/// The names of the variables would fill the RAM, and Csmith prints only as much of the checksum as an `int` holds.
+const AVR_PROLOGUE: &str = r#"#include "csmith.h"
+#define transparent_crc(value, name, verbose) crc32_8bytes(value)
+#define platform_main_end(checksum, verbose) (printf)("checksum = %lX\n", (unsigned long)(checksum))
+#define printf(...) 0
+"#;
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut platforms: Vec<_> = options.platforms.iter().copied().map(Some).collect();
@@ -46,8 +56,10 @@ pub fn case(seed: u64, platform: Option<&'static Platform>, compiler: &Compiler,
 }
 
 /// The source of a program, beside gcc's answer.
-pub(super) fn program(seed: u64) -> Result<PathBuf> {
-    Ok(folders::cached(&format!("csmith/{seed}"), |folder| generate(seed, folder))?.join(SOURCE))
+pub(super) fn program(seed: u64, platform: Option<&Platform>) -> Result<PathBuf> {
+    let is_avr = platform.is_some_and(Platform::is_avr);
+    let name = format!("csmith/{seed}{}", if is_avr { "-small" } else { "" });
+    Ok(folders::cached(&name, |folder| generate(seed, is_avr, folder))?.join(SOURCE))
 }
 
 fn check(
@@ -57,7 +69,7 @@ fn check(
     levels: &[Level],
     shell: &mut Shell,
 ) -> Result<Outcome> {
-    let source = program(seed)?;
+    let source = program(seed, platform)?;
     let native = source.with_file_name("");
     let reference = match platform.map(Platform::representative) {
         Some(platform) if native.join(ANSWER).exists() => {
@@ -114,9 +126,16 @@ fn compile(compiler: &Compiler, level: Level, source: &Path) -> Invocation {
     compiler.at(level).args(["-w", "-I/usr/include/csmith"]).arg(source)
 }
 
-fn generate(seed: u64, folder: &Path) -> Result<()> {
+fn generate(seed: u64, is_avr: bool, folder: &Path) -> Result<()> {
     let mut shell = Shell::new(folder);
-    shell.run(&Invocation::new("csmith").args(["--seed", &seed.to_string(), "--output", SOURCE]))?;
+    let csmith = Invocation::new("csmith").args(["--seed", &seed.to_string()]);
+    if is_avr {
+        shell.write("platform.info", AVR_SIZES)?;
+        let text = shell.run(&csmith.args(AVR_OPTIONS))?;
+        shell.write(SOURCE, [AVR_PROLOGUE.as_bytes(), &text].concat())?;
+    } else {
+        shell.run(&csmith.args(["--output", SOURCE]))?;
+    }
     shell.run(&compile(&Compiler::gcc(), Level::O0, SOURCE.as_ref()).args(["-o", "program"]))?;
     record_answer(&mut shell, &Invocation::new("./program").time_limit(REFERENCE_SECONDS))
 }

@@ -139,7 +139,7 @@ fn values(ours: Debugged, shell: &mut Shell) -> Result<()> {
 }
 
 fn random(seed: u64, ours: Debugged, shell: &mut Shell) -> Result<()> {
-    let source = csmith::program(seed)?;
+    let source = csmith::program(seed, None)?;
     let notes = recorded(&source, &format!("'platform_main_end', 1, {RANDOM_ROWS}"))?;
     ours.check(&source, &format!("compare({notes}, 'platform_main_end', 1, 0, {RANDOM_STATEMENTS})"), shell)
 }

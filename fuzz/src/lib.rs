@@ -36,6 +36,10 @@ pub const C: Parser = Parser {
         "-S -xc input -O1 -g --target=thumbv7em-none-eabihf -std=gnu89",
         "-c -xc input -O0 --target=riscv32-unknown-elf -std=c11 -pedantic",
         "-c -xc input -Oz --target=riscv64-unknown-elf -std=c23 -pedantic -Wconversion",
+        "-c -xc input -O2 -g -fPIC -fstack-protector-strong --target=aarch64-linux-gnu",
+        "-c -xc input -Os -g -mmcu=atmega2560",
+        "-c -xc input -O1 --target=x86_64-windows-gnu",
+        "-c -xc input -O0 --target=aarch64-apple-darwin",
     ],
     judge: run_tool,
     samples: seeds::c,
@@ -63,6 +67,10 @@ pub const ASSEMBLY: Parser = Parser {
         "-c -xassembler input --target=thumbv6m-none-eabi",
         "-c -xassembler input --target=riscv32-unknown-elf",
         "-c -xassembler input --target=riscv64-unknown-elf",
+        "-c -xassembler input --target=aarch64-none-elf",
+        "-c -xassembler input -mmcu=atmega2560",
+        "-c -xassembler input --target=x86_64-windows-gnu",
+        "-c -xassembler input --target=aarch64-apple-darwin",
         "as input",
         "as input -f bin",
     ],
@@ -70,7 +78,7 @@ pub const ASSEMBLY: Parser = Parser {
     samples: seeds::assembly,
 };
 
-/// Linker scripts, through a link.
+/// Linker scripts and version scripts, through a link.
 pub const SCRIPT: Parser = Parser {
     name: "script",
     uses: &[
@@ -78,6 +86,9 @@ pub const SCRIPT: Parser = Parser {
         "ld -T input x86_64.o --embx",
         "ld -T input arm.o --gc-sections -o image.hex",
         "ld -T input riscv32.o -M",
+        "ld -T input aarch64.o",
+        "ld -T input avr.o",
+        "ld -shared --version-script input relocatable.o",
     ],
     judge: run_tool,
     samples: seeds::scripts,
@@ -94,6 +105,8 @@ pub const OBJECT: Parser = Parser {
         "ld input -u _start --gc-sections -Ttext 0 -Tdata 20000000 -o image.bin",
         "ld input -u _start --embx",
         "ld -r --whole-archive input",
+        "ld -shared input",
+        "ld -pie relocatable.o input",
         "ld firmware.o input -u pick -T firmware.ld",
         "ar r input x86_64.o",
         "pack input -o image.srec",

@@ -11,12 +11,16 @@ use crate::{COMPANIONS, host_with, product};
 
 const PIECE_SIZE: usize = 1200;
 const PROGRAM: &str = include_str!("../samples/program.c");
-const OBJECTS: [(&str, &str); 4] = [
+const OBJECTS: [(&str, &str); 6] = [
     ("x86_64.o", "x86_64-elf"),
     ("arm.o", "thumbv7m-none-eabi"),
     ("riscv32.o", "riscv32-unknown-elf"),
     ("riscv64.o", "riscv64-unknown-elf"),
+    ("aarch64.o", "aarch64-none-elf"),
+    ("avr.o", "avr"),
 ];
+/// Mach-O would refuse the sample's section names.
+const OTHER_FORMATS: [&str; 2] = ["x86_64-windows-gnu", "aarch64-apple-darwin -Dsection(name)=used"];
 
 pub fn companions() -> Vec<(&'static str, Vec<u8>)> {
     let compile = |options: &str, text: &str| {
@@ -26,6 +30,7 @@ pub fn companions() -> Vec<(&'static str, Vec<u8>)> {
     let firmware = include_str!("../../hosts/posix/tests/linker/inputs/firmware.s");
     let mut files = vec![
         ("firmware.o", compile("-xassembler", firmware)),
+        ("relocatable.o", compile("-fPIC --target=x86_64-linux-gnu -xc", PROGRAM)),
         ("firmware.ld", include_bytes!("../../hosts/posix/tests/linker/inputs/firmware.ld").into()),
         ("check.h", include_bytes!("../../tests/programs/check.h").into()),
         ("nasm/included.inc", b"db 1, 2, 3\n".into()),
@@ -92,7 +97,7 @@ pub fn preprocessor() -> Vec<Vec<u8>> {
 pub fn assembly() -> Vec<Vec<u8>> {
     let folders = ["core/arch", "hosts/posix/tests", "lib/os"];
     let mut texts = [files(&folders, "s"), files(&folders, "asm")].concat();
-    for (_, triple) in OBJECTS {
+    for triple in OBJECTS.map(|(_, triple)| triple).into_iter().chain(OTHER_FORMATS) {
         texts.extend(product(
             &format!("-S -g --target={triple} -xc input -o output"),
             &host_with(PROGRAM.as_bytes()),
@@ -103,6 +108,7 @@ pub fn assembly() -> Vec<Vec<u8>> {
 
 pub fn scripts() -> Vec<Vec<u8>> {
     let mut scripts = files(&["core", "hosts", "fuzz/samples"], "ld");
+    scripts.extend(files(&["tests/shared"], "map"));
     scripts.push(
         b"GROUP(AS_NEEDED(firmware.o)) INPUT(other.ld) data_load = 1; stack_top = provided = 2;".into(),
     );
@@ -130,6 +136,9 @@ pub fn objects() -> Vec<Vec<u8>> {
             samples.extend(product(&words, &host_with(frames.as_bytes()).with_file("samples.c", PROGRAM)));
         }
     }
+    let versions = b"ONE { global: pick; }; TWO { words; } ONE;";
+    let library = "ld -shared -soname one.so --version-script input relocatable.o -o output";
+    samples.extend(product(library, &host_with(versions)));
     samples
 }
 

@@ -1,7 +1,7 @@
 //! The headers, C library and compiler runtime that EmbCC embeds.
 //!
 //! There is no prebuilt library: a link asks which *member* (source file) defines each symbol it
-//! lacks, and compiles just those. The tables are made by `build.rs` and sorted, so a look-up is a
+//! lacks, and compiles just those. The tables are made by the build script and sorted, so a look-up is a
 //! binary search and nothing happens at start-up.
 //!
 //! Files lie in layers. From the most particular to the least: `os/SYSTEM/MACHINE`, `os/SYSTEM`,
@@ -17,6 +17,14 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
+mod stored;
+
+use alloc::borrow::Cow;
+
+use stored::Stored;
+
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
 #[rustfmt::skip]
@@ -31,23 +39,34 @@ pub struct File {
     /// Where it lies in the library; no two files share a path. A member's ends in `.c` (GNU C17),
     /// `.s` (assembly) or `.S` (assembly to preprocess).
     pub path: &'static str,
-    /// Its contents.
-    pub source: &'static str,
+    /// The one system and the one architecture that it serves, if it does not serve all.
+    layer: &'static (Option<&'static str>, Option<&'static str>),
+    stored: Stored,
 }
 
-/// Says that a file provides a name, for the targets of one layer.
+impl File {
+    /// Its contents.
+    pub fn source(&self) -> Cow<'static, str> {
+        self.stored.text()
+    }
+
+    /// The length of its contents.
+    pub fn size(&self) -> usize {
+        self.stored.size()
+    }
+}
+
+/// Says that a file provides a name.
 struct Entry {
     name: &'static str,
-    system: Option<&'static str>,
-    architecture: Option<&'static str>,
     file: u16,
 }
 
 impl Entry {
     fn is_for_compiler(&self) -> bool {
-        let is_intrinsics =
-            self.architecture.is_some() && self.name.ends_with(".h") && !self.name.contains('/');
-        self.system.is_some() || is_intrinsics || COMPILER_HEADERS.contains(&self.name)
+        let (system, architecture) = self.file().layer;
+        let is_intrinsics = architecture.is_some() && self.name.ends_with(".h") && !self.name.contains('/');
+        system.is_some() || is_intrinsics || COMPILER_HEADERS.contains(&self.name)
     }
 
     fn file(&self) -> &'static File {
@@ -126,13 +145,14 @@ impl<'a> Library<'a> {
     }
 
     fn has(self, entry: &Entry) -> bool {
-        entry.system.is_none_or(|system| system == self.system)
-            && entry.architecture.is_none_or(|architecture| architecture == self.architecture)
+        let (system, architecture) = entry.file().layer;
+        system.is_none_or(|system| system == self.system)
+            && architecture.is_none_or(|architecture| architecture == self.architecture)
             && (!self.is_freestanding || entry.is_for_compiler())
             && !UNSUITED.iter().any(|(machine, folder)| {
                 *machine == self.architecture && entry.file().path.starts_with(folder)
             })
-            && self.avoided.is_none_or(|text| !entry.file().source.contains(text))
+            && self.avoided.is_none_or(|text| !entry.file().source().contains(text))
     }
 
     /// Entries of one name are adjacent, the most particular layer first.

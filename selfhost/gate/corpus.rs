@@ -146,10 +146,16 @@ impl Setting {
     /// Every member of the built-in library, which a link would compile at one level only.
     fn library(self) -> Job {
         let library = Library::new(self.target.system.name, self.target.architecture.name);
-        let members = library.members().map(|member| (member.path.replace('/', "-"), member.source.into()));
+        let members = library
+            .members()
+            .map(|member| (member.path.replace('/', "-"), member.source().into_owned().into()));
         let mut files: Vec<(String, Vec<u8>)> = members.collect();
         let steps = vec![self.compile("-c -I.", files.iter().map(|(name, _)| name.clone()))];
-        files.extend(library.private_headers().map(|(name, header)| (name.into(), header.source.into())));
+        files.extend(
+            library
+                .private_headers()
+                .map(|(name, header)| (name.into(), header.source().into_owned().into())),
+        );
         Job { files, steps }
     }
 

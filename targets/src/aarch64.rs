@@ -14,6 +14,15 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "aarch64",
     elf_machine: 183,
     embx_machine: None,
+    files: crate::FileConventions {
+        title: "AArch64",
+        format_names: &[("elf64-littleaarch64", true)],
+        describe: |_| "aarch64".into(),
+        flag_words: Some(&[]),
+        has_mapping_symbols: true,
+        macho: Some(crate::MachONumbers { processor: (0x0100_000c, 0), address: 0, subtractor: 1 }),
+        ..crate::FileConventions::PLAIN
+    },
     // Linux may run with pages of 4, 16 or 64 KiB.
     page_size: 64 << 10,
     image_base: 0x40_0000,

@@ -262,10 +262,32 @@ fn macros(features: Features) -> Vec<(&'static str, String)> {
     defined.chain(soft).map(|(name, value): (_, u8)| (name, value.to_string())).collect()
 }
 
+fn describe_file(file: &crate::FileTraits) -> String {
+    const TAG_CPU_ARCH: u64 = 6;
+    const VERSIONS: &str = "3m 4 4t 5t 5te 5tej 6 6kz 6t2 6k 7 6-m 6s-m 7e-m 8-a 8-r 8-m.base 8-m.main \
+        8.1-a 8.2-a 8.3-a 8.1-m.main 9-a";
+    let version = (file.attribute)(TAG_CPU_ARCH).and_then(|it| VERSIONS.split(' ').nth(it.try_into().ok()?));
+    version.map_or("arm".into(), |version| alloc::format!("armv{version}"))
+}
+
 static ARCHITECTURE: Architecture = Architecture {
     name: "arm",
     elf_machine: 40,
     embx_machine: None,
+    files: crate::FileConventions {
+        title: "Arm",
+        format_names: &[("elf32-littlearm", false)],
+        describe: describe_file,
+        flag_words: Some(&[
+            (0xff00_0000, 0x0500_0000, "Version5 EABI"),
+            (0x200, 0x200, "soft-float ABI"),
+            (0x400, 0x400, "hard-float ABI"),
+        ]),
+        string_attributes: &[4, 5, 67],
+        mode_bits: 1,
+        has_mapping_symbols: true,
+        ..crate::FileConventions::PLAIN
+    },
     page_size: 4096,
     image_base: 0x8000,
     macros: &[

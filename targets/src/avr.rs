@@ -72,6 +72,12 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "avr",
     elf_machine: 83,
     embx_machine: None,
+    files: crate::FileConventions {
+        title: "AVR",
+        format_names: &[("elf32-avr", false)],
+        describe: |file| alloc::format!("avr:{}", file.flags & 0x7f),
+        ..crate::FileConventions::PLAIN
+    },
     page_size: 0x1000,
     image_base: 0,
     macros: &[

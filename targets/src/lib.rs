@@ -12,6 +12,7 @@ pub mod arm;
 pub mod avr;
 mod board;
 mod data_model;
+mod files;
 mod foreign;
 mod platforms;
 mod processor;
@@ -24,6 +25,7 @@ use alloc::string::String;
 
 pub use board::{BOARDS, Board, Console, Core, Family, Memory};
 pub use data_model::{DataModel, FloatRank, IntegerRank, ScalarLayout, VaList, VaListMember};
+pub use files::{CoffNumbers, FileConventions, FileTraits, MachONumbers, machine_name};
 pub use platforms::{DARWIN, WINDOWS, WINDOWS_DEFINITIONS};
 pub use processor::{Choices, Independence, Placement, Processor};
 pub use script_parts::ScriptParts;
@@ -75,6 +77,8 @@ pub struct Architecture {
     pub elf_machine: u16,
     /// The `machine` field of an EMBX header, where the format has one.
     pub embx_machine: Option<u16>,
+    /// What else its files show of it.
+    pub files: FileConventions,
     /// Segments of an executable never share a page of this size.
     pub page_size: u64,
     /// Where an executable starts unless told otherwise.

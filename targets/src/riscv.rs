@@ -305,6 +305,14 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "riscv",
     elf_machine: 243,
     embx_machine: None,
+    files: crate::FileConventions {
+        title: "RISC-V",
+        format_names: &[("elf32-littleriscv", false), ("elf64-littleriscv", true)],
+        describe: |file| if file.is_64_bit { "riscv:rv64" } else { "riscv:rv32" }.into(),
+        has_mapping_symbols: true,
+        keeps_labels: true,
+        ..crate::FileConventions::PLAIN
+    },
     page_size: 4096,
     image_base: 0x1_0000,
     macros: &[("__riscv", "1"), ("__riscv_arch_test", "1")],

@@ -14,6 +14,21 @@ static ARCHITECTURE: Architecture = Architecture {
     name: "x86_64",
     elf_machine: 62,
     embx_machine: Some(1),
+    files: crate::FileConventions {
+        title: "x86-64",
+        format_names: &[("elf64-x86-64", true)],
+        describe: |_| "i386:x86-64".into(),
+        macho: Some(crate::MachONumbers { processor: (0x0100_0007, 3), address: 0, subtractor: 5 }),
+        coff: Some(crate::CoffNumbers {
+            machine: 0x8664,
+            addr64: 1,
+            addr32: 2,
+            addr32nb: 3,
+            rel32: 4,
+            secrel: 11,
+        }),
+        ..crate::FileConventions::PLAIN
+    },
     page_size: 4096,
     image_base: 0x40_0000,
     macros: &[

@@ -82,10 +82,18 @@ pub enum StandardStream {
     Error,
 }
 
+/// The bytes of a file, wherever the host keeps them.
+pub type FileView = Box<dyn core::ops::Deref<Target = [u8]> + Send + Sync>;
+
 /// Files, environment, clock, standard streams and threads. Paths separate their parts with `/`.
 pub trait Host: Sync {
     /// The whole content of a file.
     fn read_file(&self, path: &str) -> Result<Vec<u8>, HostError>;
+
+    /// The same, for a caller that only looks at it, and perhaps at little of it. A host may map the file.
+    fn view_file(&self, path: &str) -> Result<FileView, HostError> {
+        Ok(Box::new(self.read_file(path)?))
+    }
 
     /// Writes what is to replace `path` beside it, whole or not at all, and returns the temporary file's path.
     /// What cannot wait, such as a [special](FileInfo::Special) file, is written in place, and gives `None`.

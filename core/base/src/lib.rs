@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use diagnostic::{Diagnostic, Diagnostics, ErrorCode, Fix, Note, Reported, Severity};
 pub use float::{FloatFormat, TargetFloat};
-pub use host::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
+pub use host::{FileIdentity, FileInfo, FileMode, FileView, Host, HostError, StandardStream};
 pub use input_guard::InputGuard;
 pub use interner::{Interner, Name};
 pub use memory_host::MemoryHost;

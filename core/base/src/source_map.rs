@@ -4,6 +4,7 @@
 //! takes a run in the upper half that mirrors the macro's definition, so a token's position tells both where
 //! it was spelt and where it was asked for.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -67,6 +68,15 @@ pub enum SourceText {
 impl From<Vec<u8>> for SourceText {
     fn from(bytes: Vec<u8>) -> Self {
         Self::Loaded(Arc::new(bytes))
+    }
+}
+
+impl From<Cow<'static, str>> for SourceText {
+    fn from(text: Cow<'static, str>) -> Self {
+        match text {
+            Cow::Borrowed(text) => Self::Embedded(text.as_bytes()),
+            Cow::Owned(text) => text.into_bytes().into(),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ extern crate alloc;
 mod dump;
 mod edit;
 mod names;
+mod output;
 mod raw;
 mod rewrite;
 mod sizes;

@@ -137,11 +137,11 @@ pub(crate) fn name_of<'file>(file: &'file Tables, symbol: &'file SymbolEntry) ->
     section.map_or(&symbol.name, |index| &file.sections[index].name)
 }
 
-/// The address without the bit that says Thumb, or the size of a common symbol.
+/// The address without the bits that choose an instruction set, or the size of a common symbol.
 pub(crate) fn value_of(file: &Tables, symbol: &SymbolEntry) -> u64 {
     match symbol.special {
         elf::SHN_COMMON => symbol.size,
-        _ if symbol.kind == elf::STT_FUNC && file.format.machine == elf::EM_ARM => symbol.value & !1,
+        _ if symbol.kind == elf::STT_FUNC => symbol.value & !file.format.conventions().mode_bits,
         _ => symbol.value,
     }
 }
@@ -151,11 +151,8 @@ pub(crate) fn is_special(file: &Tables, symbol: &SymbolEntry) -> bool {
     let is_mark = matches!(*symbol.name, [b'$', b'a' | b'd' | b't', ref rest @ ..] if matches!(rest, [] | [b'.', ..]))
         || symbol.name.starts_with(b"$x");
     let is_label = symbol.name.starts_with(b".L") || symbol.name.is_empty() && symbol.kind == elf::STT_NOTYPE;
-    match file.format.machine {
-        elf::EM_ARM | elf::EM_AARCH64 => is_mark,
-        elf::EM_RISCV => is_mark || is_label,
-        _ => false,
-    }
+    is_mark && file.format.conventions().has_mapping_symbols
+        || is_label && file.format.conventions().keeps_labels
 }
 
 fn letter(file: &Tables, symbol: &SymbolEntry) -> u8 {

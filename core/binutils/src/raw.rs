@@ -1,5 +1,6 @@
 //! `objcopy -I binary` and `objdump -b binary`: any bytes as an object, and the names that GNU's tools give to formats.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -9,23 +10,21 @@ use embcc_obj::{
     Format, FormatError, Object, Place, Section, SectionFlags, SectionKind, Symbol, constants as elf,
 };
 
-const FORMATS: [(&str, u16, bool); 6] = [
-    ("elf64-x86-64", elf::EM_X86_64, true),
-    ("elf32-littlearm", elf::EM_ARM, false),
-    ("elf64-littleaarch64", elf::EM_AARCH64, true),
-    ("elf32-littleriscv", elf::EM_RISCV, false),
-    ("elf64-littleriscv", elf::EM_RISCV, true),
-    ("elf32-avr", elf::EM_AVR, false),
-];
+/// The name of each format, its machine, and whether its addresses have 64 bits. Targets repeat them.
+fn formats() -> impl Iterator<Item = (&'static str, u16, bool)> {
+    embcc_targets::TARGETS.iter().map(|target| target.architecture).flat_map(|machine| {
+        machine.files.format_names.iter().map(|&(name, is_64_bit)| (name, machine.elf_machine, is_64_bit))
+    })
+}
 
 /// The names that [`format_named`] knows.
 pub fn format_names() -> impl Iterator<Item = &'static str> {
-    FORMATS.iter().map(|(name, ..)| *name)
+    BTreeSet::from_iter(formats().map(|(name, ..)| name)).into_iter()
 }
 
 /// The format that GNU's tools call `name`.
 pub fn format_named(name: &str) -> Option<Format> {
-    let &(_, machine, is_64_bit) = FORMATS.iter().find(|(known, ..)| *known == name)?;
+    let (_, machine, is_64_bit) = formats().find(|(known, ..)| *known == name)?;
     Some(Format {
         container: Default::default(),
         machine,
@@ -54,8 +53,7 @@ pub fn object_holding(bytes: &[u8], path: &str, format: Format) -> Result<Vec<u8
 /// What GNU's tools call a format. One that they would not know goes by its class and byte order.
 pub(crate) fn format_name(format: Format) -> String {
     let order = if format.byte_order == ByteOrder::Little { "little" } else { "big" };
-    let known =
-        FORMATS.iter().find(|it| (it.1, it.2) == (format.machine, format.is_64_bit) && order == "little");
+    let known = formats().find(|it| (it.1, it.2) == (format.machine, format.is_64_bit) && order == "little");
     known.map_or_else(|| alloc::format!("elf{}-{order}", 8 * format.address_size()), |it| it.0.into())
 }
 

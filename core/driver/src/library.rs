@@ -13,9 +13,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use embcc_base::{
-    Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SortCompactly, SourceText,
-};
+use embcc_base::{Diagnostic, Diagnostics, HashMap, Host, OptLevel, Position, Reported, SortCompactly};
 use embcc_lib::{File, Library};
 use embcc_link::{NamedObject, Progress};
 use embcc_obj::archive::{Member, write_archive};
@@ -119,13 +117,14 @@ impl<'host> BuiltInLibrary<'host> {
         if self.functions && self.options.thread_count(self.host) > 1 {
             let mut next = 0;
             while let Some(member) = members.get(next) {
-                let called = private_names(member.source).filter_map(|name| library.member_defining(name));
+                let source = member.source();
+                let called = private_names(&source).filter_map(|name| library.member_defining(name));
                 members.extend(called.filter(&mut is_new));
                 next += 1;
             }
         }
         // The longest job should not be the last to start.
-        members.sort_compactly_by_key(|member| Reverse(member.source.len()));
+        members.sort_compactly_by_key(|member| Reverse(member.size()));
         let sources: Vec<_> = members
             .iter()
             .map(|member| source_of(member, &self.tailor.definitions_for(member.path)))
@@ -152,15 +151,15 @@ fn arguments_macro(words: &[String]) -> String {
 
 /// The words of a source that start with two underscores. Members call each other by such names, which programs
 /// do not define.
-fn private_names(source: &'static str) -> impl Iterator<Item = &'static [u8]> {
+fn private_names(source: &str) -> impl Iterator<Item = &[u8]> {
     let words = source.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
     words.filter(|word| word.starts_with(b"__"))
 }
 
 fn source_of(member: &File, definitions: &str) -> Source {
     let text = Some(match definitions {
-        "" => SourceText::Embedded(member.source.as_bytes()),
-        definitions => format!("{definitions}#line 1\n{}", member.source).into_bytes().into(),
+        "" => member.source().into(),
+        definitions => format!("{definitions}#line 1\n{}", member.source()).into_bytes().into(),
     });
     Source { text, ..Source::file(format!("{EMBEDDED_FOLDER}/{}", member.path)) }
 }

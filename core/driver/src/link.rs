@@ -250,7 +250,7 @@ pub(crate) fn link_objects(
                 Input::Source(source) => given.extend(objects.next().map(|object| {
                     embcc_link::Input::Object(NamedObject { name: source.path.clone(), object })
                 })),
-                Input::Bytes { name, bytes } => given.push(file(name, bytes, mode, false)),
+                Input::Bytes { name, bytes } => given.push(file(name, &bytes[..], mode, false)),
                 _ => {
                     given.extend(found.iter().map(|it| file(&it.path, &it.bytes, &it.mode, it.was_searched)))
                 }

@@ -83,9 +83,9 @@ impl Search<'_> {
         };
         let (parts, headers): (Vec<_>, Vec<_>) =
             library.headers().partition(|(header, _)| header.starts_with("bits/"));
-        let mut candidates: Vec<_> = headers.iter().filter(|(_, file)| mentions(file.source)).collect();
+        let mut candidates: Vec<_> = headers.iter().filter(|(_, file)| mentions(&file.source())).collect();
         // It may come from a shared part, or be pasted together by a macro.
-        if parts.iter().any(|(_, file)| mentions(file.source))
+        if parts.iter().any(|(_, file)| mentions(&file.source()))
             || (candidates.is_empty() && library.member_defining(name.as_bytes()).is_some())
         {
             candidates = headers.iter().collect();

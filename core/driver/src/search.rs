@@ -5,10 +5,10 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileInfo, Host, parallel_map};
+use embcc_base::{FileInfo, FileView, Host, parallel_map};
 use embcc_link::{Loading, files_named_by};
 
-use crate::source::{file_name, read_file};
+use crate::source::{file_name, view_file};
 use crate::{Input, LinkerOptions};
 
 /// Reading fewer files than this does not pay for starting a thread.
@@ -38,7 +38,7 @@ impl Mode {
 
 pub(crate) struct Found {
     pub(crate) path: String,
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: FileView,
     pub(crate) mode: Mode,
     pub(crate) was_searched: bool,
 }
@@ -70,7 +70,7 @@ fn read(
         Input::Library(name) => find_library(host, name, mode, linker)?,
         _ => return Ok(Vec::new()),
     };
-    let bytes = read_file(host, &path)?;
+    let bytes = view_file(host, &path)?;
     let Some(named) = files_named_by(&bytes) else {
         return Ok(Vec::from([Found {
             path,

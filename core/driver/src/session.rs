@@ -16,7 +16,7 @@ use embcc_pp::Dependency;
 use crate::message::{Message, printable};
 use crate::options::Tool;
 use crate::render::Printer;
-use crate::source::read_file;
+use crate::source::{read_file, view_file};
 use crate::{Insights, Outcome, json};
 
 const MAX_STANDARD_INPUT: usize = 256 << 20;
@@ -107,6 +107,11 @@ impl<'host> Session<'host> {
     /// Reads a file that the command may go on to replace.
     pub(crate) fn read_file(&self, path: &str) -> Result<Vec<u8>, Failure> {
         read_file(self.host, path).map_err(Failure::Unreadable)
+    }
+
+    /// The same for an object, an archive or an image, of which little may be looked at.
+    pub(crate) fn view_file(&self, path: &str) -> Result<embcc_base::FileView, Failure> {
+        view_file(self.host, path).map_err(Failure::Unreadable)
     }
 
     pub(crate) fn read_standard_input(&self) -> Result<Vec<u8>, Failure> {

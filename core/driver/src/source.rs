@@ -68,7 +68,15 @@ impl Source {
 
 /// The bytes of a file, or the message that says why not.
 pub(crate) fn read_file(host: &dyn Host, path: &str) -> Result<Vec<u8>, String> {
-    host.read_file(path).map_err(|error| format!("cannot read '{path}': {error}"))
+    host.read_file(path).map_err(|error| unreadable(path, &error))
+}
+
+pub(crate) fn view_file(host: &dyn Host, path: &str) -> Result<embcc_base::FileView, String> {
+    host.view_file(path).map_err(|error| unreadable(path, &error))
+}
+
+fn unreadable(path: &str, error: &embcc_base::HostError) -> String {
+    format!("cannot read '{path}': {error}")
 }
 
 /// The last part of a path.

@@ -267,7 +267,7 @@ impl<'a> Unit<'a> {
         };
         let find_header = |name: &str| {
             let header = if private_headers { library.member_include(name) } else { library.header(name) };
-            header.map(|header| header.source.as_bytes())
+            header.map(|header| header.source().into())
         };
         let (macros, after_folders) = (self.options.macros(), self.options.after_folders());
         let options = embcc_pp::Options {

@@ -371,7 +371,7 @@ impl<'data> Resolver<'data, '_> {
 fn check_format(found: Format, wanted: Format) -> Result<(), FormatError> {
     let describe = |format: Format| {
         let order = if format.byte_order == embcc_base::ByteOrder::Big { " big-endian" } else { "" };
-        let machine = elf::machine_name(format.machine)
+        let machine = embcc_targets::machine_name(format.machine)
             .map_or_else(|| format!("machine {}", format.machine), str::to_string);
         format!("{}-bit{order} {machine}", format.address_size() * 8)
     };

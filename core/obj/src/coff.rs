@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use embcc_base::SortCompactly;
+use embcc_targets::CoffNumbers;
 use object::pe::*;
 use object::read::coff::{CoffFile, ImageSymbol as _};
 use object::write::coff::{self, AuxSymbolSection, AuxSymbolWeak, FileHeader, SectionHeader, Writer};
@@ -79,7 +80,10 @@ fn common_alignments(object: &Object<'_>) -> Option<Section<'static>> {
 
 /// Makes the names of this object's fallbacks differ from those of other objects with the same weak symbols.
 fn unique_suffix<'object>(object: &'object Object<'_>) -> Cow<'object, [u8]> {
-    let is_sole = |symbol: &&Symbol<'_>| matches!((symbol.binding, symbol.place), (Binding::Global, Place::Section(id)) if object.sections[id].group.is_none());
+    let is_sole = |symbol: &&Symbol<'_>| match symbol.place {
+        Place::Section(id) => symbol.binding == Binding::Global && object.sections[id].group.is_none(),
+        _ => false,
+    };
     object.symbols.values().find(is_sole).map_or_else(
         || {
             let crc = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
@@ -121,6 +125,7 @@ fn entry(symbol: &Symbol<'_>, name: coff::Name) -> Result<coff::Symbol, FormatEr
 }
 
 pub(crate) fn write_object(object: &Object<'_>, translate: Translate<'_>) -> Result<Vec<u8>, FormatError> {
+    let numbers = object.format.conventions().coff.ok_or("COFF has no number for this machine")?;
     let mut sections: Vec<_> = object.sections.values().map(Cow::Borrowed).collect();
     if let Some(options) = common_alignments(object) {
         match sections.iter_mut().find(|section| *section.name == *DIRECTIVES) {
@@ -165,10 +170,10 @@ pub(crate) fn write_object(object: &Object<'_>, translate: Translate<'_>) -> Res
     writer.reserve_symtab_strtab();
     within_limit(writer.reserved_len() as u64)?;
 
-    writer.write_file_header(FileHeader { machine: IMAGE_FILE_MACHINE_AMD64, ..FileHeader::default() })?;
+    writer.write_file_header(FileHeader { machine: numbers.machine, ..FileHeader::default() })?;
     headers.iter().for_each(|header| writer.write_section_header(header.clone()));
     for section in &sections {
-        write_section(&mut writer, section, &indices, translate)?;
+        write_section(&mut writer, section, &indices, translate, numbers)?;
     }
     (1..).zip(&headers).for_each(|(number, header)| write_section_symbol(&mut writer, number, header));
     entries.into_iter().for_each(|(entry, fallback)| write_symbol(&mut writer, entry, fallback));
@@ -204,16 +209,17 @@ fn write_section(
     section: &Section<'_>,
     indices: &SecondaryMap<SymbolId, u32>,
     translate: Translate<'_>,
+    numbers: CoffNumbers,
 ) -> Result<(), FormatError> {
     let (mut bytes, mut entries) = (section.data.to_vec(), Vec::with_capacity(section.relocations.len()));
     for relocation @ &Relocation { offset, kind, symbol, addend } in &section.relocations {
         let (typ, size, addend) = match (kind, translate(&section.data, section.flags, relocation)) {
-            (Relocation::SECTION_OFFSET, _) => (IMAGE_REL_AMD64_SECREL, 4, addend),
-            (Relocation::IMAGE_OFFSET, _) => (IMAGE_REL_AMD64_ADDR32NB, 4, addend),
-            (_, Some(Translation::Address(8))) => (IMAGE_REL_AMD64_ADDR64, 8, addend),
-            (_, Some(Translation::Address(4))) => (IMAGE_REL_AMD64_ADDR32, 4, addend),
+            (Relocation::SECTION_OFFSET, _) => (numbers.secrel, 4, addend),
+            (Relocation::IMAGE_OFFSET, _) => (numbers.addr32nb, 4, addend),
+            (_, Some(Translation::Address(8))) => (numbers.addr64, 8, addend),
+            (_, Some(Translation::Address(4))) => (numbers.addr32, 4, addend),
             // It counts from the end of the field.
-            (_, Some(Translation::Distance(4))) => (IMAGE_REL_AMD64_REL32, 4, addend.saturating_add(4)),
+            (_, Some(Translation::Distance(4))) => (numbers.rel32, 4, addend.saturating_add(4)),
             _ => return Err(section.error("has a relocation that COFF lacks")),
         };
         section.store_addend(&mut bytes, offset, size, addend)?;

@@ -43,8 +43,11 @@ pub type Translate<'a> = &'a dyn Fn(&[u8], SectionFlags, &Relocation) -> Option<
 pub fn format_of(bytes: &[u8]) -> Option<ObjectFormat> {
     match bytes {
         [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] => Some(ObjectFormat::MachO),
-        // x86-64's number, and the size of an optional header, which only programs have.
-        [0x64, 0x86, ..] if bytes.get(16..18) == Some(&[0, 0]) => Some(ObjectFormat::Coff),
+        // A machine's number, and the size of an optional header, which only programs have.
+        [low, high, ..] if bytes.get(16..18) == Some(&[0, 0]) => {
+            let mut numbers = embcc_targets::TARGETS.iter().filter_map(|it| it.architecture.files.coff);
+            numbers.any(|it| it.machine.to_le_bytes() == [*low, *high]).then_some(ObjectFormat::Coff)
+        }
         _ => None,
     }
 }

@@ -10,9 +10,10 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use embcc_base::SortCompactly;
+use embcc_targets::MachONumbers;
 use object::macho::*;
 use object::read::macho::{MachOFile64, Nlist as _};
-use object::{LittleEndian as Little, U16, U32, U64, U64Bytes, bytes_of, bytes_of_slice, elf};
+use object::{LittleEndian as Little, U16, U32, U64, U64Bytes, bytes_of, bytes_of_slice};
 
 use crate::foreign::{Addend, Translate, Translation};
 use crate::image::within_limit;
@@ -90,25 +91,16 @@ struct Writer<'object> {
     strings: Vec<u8>,
     /// Of each symbol in the table. The first entries there mark the start of each section.
     indices: SecondaryMap<SymbolId, u32>,
-    /// The types of relocation for an address, and for one that is subtracted from it.
-    pair: [u8; 2],
+    numbers: MachONumbers,
 }
 
 pub(crate) fn write_object(object: &Object<'_>, translate: Translate<'_>) -> Result<Vec<u8>, FormatError> {
-    let (cputype, cpusubtype, pair) = match object.format.machine {
-        elf::EM_X86_64 => {
-            (CPU_TYPE_X86_64, CPU_SUBTYPE_X86_64_ALL, [X86_64_RELOC_UNSIGNED, X86_64_RELOC_SUBTRACTOR])
-        }
-        elf::EM_AARCH64 => {
-            (CPU_TYPE_ARM64, CPU_SUBTYPE_ARM64_ALL, [ARM64_RELOC_UNSIGNED, ARM64_RELOC_SUBTRACTOR])
-        }
-        _ => return Err("Mach-O has no number for this machine".into()),
-    };
+    let numbers = object.format.conventions().macho.ok_or("Mach-O has no number for this machine")?;
     if object.sections.len() > MOST_SECTIONS {
         return Err(FormatError(format!("a Mach-O object can have at most {MOST_SECTIONS} sections")));
     }
     let (addresses, table, indices) = Default::default();
-    let mut writer = Writer { object, translate, addresses, table, strings: [0].into(), indices, pair };
+    let mut writer = Writer { object, translate, addresses, table, strings: [0].into(), indices, numbers };
     let stored_size = writer.give_addresses(0, false)?;
     let size = writer.give_addresses(stored_size, true)?;
     let [locals, defined, undefined] = writer.list_symbols();
@@ -135,8 +127,8 @@ pub(crate) fn write_object(object: &Object<'_>, translate: Translate<'_>) -> Res
 
     let header = MachHeader64 {
         magic: U32::new(object::BigEndian, MH_CIGAM_64),
-        cputype: word(cputype),
-        cpusubtype: word(cpusubtype),
+        cputype: word(numbers.processor.0),
+        cpusubtype: word(numbers.processor.1),
         filetype: word(MH_OBJECT),
         ncmds: word(1 + others.len()),
         sizeofcmds: word(commands_size),
@@ -305,7 +297,7 @@ impl Writer<'_> {
         entries: &mut Vec<Relocation<Little>>,
     ) -> Result<(), FormatError> {
         let (section, symbol) = (&self.object.sections[id], &self.object.symbols[relocation.symbol]);
-        let [unsigned, subtractor] = self.pair;
+        let MachONumbers { address: unsigned, subtractor, .. } = self.numbers;
         let entry = |r_type, size: u8| RelocationInfo {
             r_address: relocation.offset as u32,
             r_symbolnum: self.indices[relocation.symbol],

@@ -59,6 +59,11 @@ impl Format {
         }
     }
 
+    /// What is particular to the machine's files.
+    pub fn conventions(self) -> &'static embcc_targets::FileConventions {
+        embcc_targets::FileConventions::of(self.machine)
+    }
+
     /// The size of an address in the file, in bytes.
     pub fn address_size(self) -> u64 {
         if self.is_64_bit { 8 } else { 4 }

@@ -96,9 +96,7 @@ impl<'a> Headers<'a> {
         }
         let read = || {
             let text = match embedded_name(path) {
-                Some(name) => {
-                    options.embedded_headers.and_then(|find| find(&simplify(name))).map(SourceText::Embedded)
-                }
+                Some(name) => options.embedded_headers.and_then(|find| find(&simplify(name))),
                 None => match host.read_file(path) {
                     Ok(bytes) => Some(bytes.into()),
                     Err(HostError::NotFound | HostError::IsFolder) => None,

@@ -9,7 +9,7 @@ use embcc_targets::{DataModel, Target};
 pub const EMBEDDED_FOLDER: &str = "<embcc>";
 
 /// Finds a header embedded in the toolchain by the name in its `#include`, such as `sys/types.h`.
-pub type EmbeddedHeaders<'a> = &'a dyn Fn(&str) -> Option<&'static [u8]>;
+pub type EmbeddedHeaders<'a> = &'a dyn Fn(&str) -> Option<embcc_base::SourceText>;
 
 /// A revision of ISO C.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -10,16 +10,33 @@ use std::path::{Path, PathBuf};
 use std::process;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use embcc_base::FileMode;
+use embcc_base::{FileMode, FileView};
 
 /// The largest input, which also ends a read from an endless device.
 const MAX_FILE_SIZE: u64 = 1 << 30;
+/// A smaller file is quicker to copy.
+const LEAST_MAPPED_SIZE: u64 = 64 << 10;
 const MAX_LINKS: usize = 40;
 
 pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other("File is larger than 1 GiB");
+    let file = File::open(path)?;
+    read_open(file.metadata()?.len(), file)
+}
+
+pub(crate) fn view(path: &Path) -> io::Result<FileView> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
+    if !(LEAST_MAPPED_SIZE..=MAX_FILE_SIZE).contains(&size) {
+        return Ok(Box::new(read_open(size, file)?));
+    }
+    // SAFETY: as for every linker that maps its inputs, nothing may write into one while it is read. Our own tools
+    // never do: they replace files.
+    #[expect(unsafe_code)]
+    Ok(Box::new(unsafe { memmap2::MmapOptions::new().len(size as usize).map_copy_read_only(&file) }?))
+}
+
+fn read_open(size: u64, file: File) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other("File is larger than 1 GiB");
     if size > MAX_FILE_SIZE {
         return Err(too_large());
     }

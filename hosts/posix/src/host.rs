@@ -6,7 +6,7 @@ use std::sync::{LazyLock, mpsc};
 use std::time::{Instant, SystemTime};
 use std::{env, fs, thread};
 
-use embcc_base::{FileIdentity, FileInfo, FileMode, Host, HostError, StandardStream};
+use embcc_base::{FileIdentity, FileInfo, FileMode, FileView, Host, HostError, StandardStream};
 
 use crate::files;
 
@@ -30,6 +30,10 @@ fn host_error(error: io::Error) -> HostError {
 impl Host for PosixHost {
     fn read_file(&self, path: &str) -> Result<Vec<u8>, HostError> {
         files::read(path.as_ref()).map_err(host_error)
+    }
+
+    fn view_file(&self, path: &str) -> Result<FileView, HostError> {
+        files::view(path.as_ref()).map_err(host_error)
     }
 
     fn stage_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {

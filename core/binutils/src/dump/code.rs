@@ -10,8 +10,9 @@ use core::ops::Range;
 
 use embcc_asm::{Decoded, Decoder, Syntax};
 use embcc_base::{ByteOrder, SortCompactly};
-use embcc_obj::elf::{SectionEntry, machine_name};
+use embcc_obj::elf::SectionEntry;
 use embcc_obj::{FormatError, constants as elf};
+use embcc_targets::machine_name;
 
 use super::labels::Labels;
 use super::source::{ReadSource, Source};

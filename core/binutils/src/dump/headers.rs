@@ -5,16 +5,16 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-use embcc_obj::constants as elf;
 use embcc_obj::elf::{SectionEntry, SegmentEntry};
+use embcc_obj::{Format, constants as elf};
+use embcc_targets::FileTraits;
 use object::Endianness;
 use object::read::elf::AttributesSection;
 
 use super::{Page, text_of};
 
-/// By the value of `Tag_CPU_arch`.
-const ARM_ARCHITECTURES: &str = "3m 4 4t 5t 5te 5tej 6 6kz 6t2 6k 7 6-m 6s-m 7e-m 8-a 8-r 8-m.base 8-m.main \
-    8.1-a 8.2-a 8.3-a 8.1-m.main 9-a";
+/// The type of section that every machine with build attributes has chosen for them.
+const ATTRIBUTES: u32 = elf::SHT_LOPROC + 3;
 /// Longer names are not lined up.
 const WIDEST_NAME: usize = 1000;
 
@@ -37,27 +37,23 @@ impl Page<'_> {
             (!file.segments.is_empty(), "D_PAGED"),
         ];
         let bits: u32 = flags.iter().zip([0, 1, 4, 6, 8]).map(|(flag, bit)| u32::from(flag.0) << bit).sum();
-        let architecture = match file.format.machine {
-            elf::EM_X86_64 => "i386:x86-64".into(),
-            elf::EM_AARCH64 => "aarch64".into(),
-            elf::EM_RISCV => format!("riscv:rv{}", 4 * digits),
-            elf::EM_AVR => format!("avr:{}", file.format.flags & elf::EF_AVR_ARCH),
-            elf::EM_ARM => self.arm_architecture().map_or("arm".into(), |name| format!("armv{name}")),
-            _ => String::from("UNKNOWN!"),
-        };
+        let Format { flags: machine_flags, is_64_bit, .. } = file.format;
+        let traits = FileTraits { flags: machine_flags, is_64_bit, attribute: &|tag| self.attribute(tag) };
+        let architecture = (file.format.conventions().describe)(&traits);
         writeln!(self.text, "architecture: {architecture}, flags {bits:#010x}:\n{}", names_of(&flags))?;
         writeln!(self.text, "start address 0x{:0digits$x}", file.entry)
     }
 
-    fn arm_architecture(&self) -> Option<&'static str> {
-        let bytes = &self.section_of_kind(elf::SHT_ARM_ATTRIBUTES)?.data;
+    fn attribute(&self, wanted: u64) -> Option<u64> {
+        let strings = self.file.format.conventions().string_attributes;
+        let bytes = &self.section_of_kind(ATTRIBUTES)?.data;
         let all = AttributesSection::<elf::FileHeader32<Endianness>>::new(Endianness::Little, bytes).ok()?;
         let mut attributes =
             all.subsections().ok()?.next().ok()??.subsubsections().next().ok()??.attributes();
         loop {
             match attributes.read_tag().ok()?? {
-                4 | 5 | 67 => attributes.read_string().map(drop).ok()?,
-                6 => return ARM_ARCHITECTURES.split(' ').nth(attributes.read_integer().ok()? as usize),
+                tag if strings.contains(&tag) => attributes.read_string().map(drop).ok()?,
+                tag if tag == wanted => return attributes.read_integer().ok(),
                 _ => attributes.read_integer().map(drop).ok()?,
             }
         }
@@ -70,16 +66,14 @@ impl Page<'_> {
         }
         file.segments.iter().try_for_each(|segment| self.segment(segment))?;
         self.dynamic_section()?;
-        let flags = file.format.flags;
-        let meanings = [
-            (flags & elf::EF_ARM_EABIMASK == elf::EF_ARM_EABI_VER5, " [Version5 EABI]"),
-            (flags & elf::EF_ARM_SOFT_FLOAT != 0, " [soft-float ABI]"),
-            (flags & elf::EF_ARM_VFP_FLOAT != 0, " [hard-float ABI]"),
-        ];
-        if matches!(file.format.machine, elf::EM_ARM | elf::EM_AARCH64) {
-            writeln!(self.text, "private flags = {flags:#x}:{}", names_of(&meanings).replace(", ", ""))?;
+        let (flags, Some(words)) = (file.format.flags, file.format.conventions().flag_words) else {
+            return Ok(());
+        };
+        write!(self.text, "private flags = {flags:#x}:")?;
+        for (.., word) in words.iter().filter(|(mask, value, _)| flags & mask == *value) {
+            write!(self.text, " [{word}]")?;
         }
-        Ok(())
+        writeln!(self.text)
     }
 
     fn segment(&mut self, segment: &SegmentEntry) -> fmt::Result {

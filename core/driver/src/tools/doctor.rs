@@ -56,7 +56,7 @@ pub(super) fn examine(host: &dyn Host, options: &Options, command: &LinkCommand,
                 .map(|bytes| (source.path.clone(), bytes)),
             _ => (read_all(host, 1, &[input], &command.options.linker).into_iter().flatten())
                 .find_map(|(mut found, _)| found.pop())
-                .map(|file| (file.path, file.bytes)),
+                .map(|file| (file.path, file.bytes.to_vec())),
         };
         let Some((path, bytes)) = file else { continue };
         add_definitions(&path, &bytes, &mut definitions);

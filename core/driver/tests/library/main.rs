@@ -73,13 +73,13 @@ fn needs_of_members(
     let library = library_of(target);
     let mut options = Options::new(target);
     let host = library.private_headers().fold(MemoryHost::default(), |host, (name, header)| {
-        host.with_file(&format!("private/{name}"), header.source)
+        host.with_file(&format!("private/{name}"), &*header.source())
     });
     options.preprocessor.include_folders.push("private".into());
     options.code.level = OptLevel::Speed;
     options.code.verify = true;
     let needs = library.members().map(|member| {
-        let bytes = make(&host, &options, &Source::text(member.path, member.source), Product::Object);
+        let bytes = make(&host, &options, &Source::text(member.path, &*member.source()), Product::Object);
         let object = embcc_obj::elf::read_object(&bytes).unwrap();
         let (mut defined, mut needed) = (BTreeSet::new(), Vec::new());
         for symbol in object.symbols.values() {

@@ -1,4 +1,4 @@
-//! ELF, in both classes and byte orders: relocatable objects read and written, and static executables.
+//! ELF, in both classes and byte orders: objects read and written, programs written, and any file listed.
 
 mod executable;
 mod read;
@@ -22,6 +22,9 @@ use crate::Format;
 
 /// The section whose flags say whether an object needs an executable stack.
 pub const STACK_NOTE: &[u8] = b".note.GNU-stack";
+
+/// No reader needs a section's bytes aligned further than this in the file.
+pub const FILE_ALIGNMENT_LIMIT: u64 = 16;
 
 /// Whether `bytes` start as an ELF file does.
 pub fn is_elf(bytes: &[u8]) -> bool {
@@ -76,21 +79,4 @@ fn file_header(format: Format, e_type: u16, e_entry: u64) -> FileHeader {
         e_entry,
         e_flags: format.flags,
     }
-}
-
-/// What people call the machine with this `e_machine`, for telling them that a file is for the wrong one.
-pub fn machine_name(machine: u16) -> Option<&'static str> {
-    use object::elf;
-    Some(match machine {
-        elf::EM_386 => "x86",
-        elf::EM_X86_64 => "x86-64",
-        elf::EM_ARM => "Arm",
-        elf::EM_AARCH64 => "AArch64",
-        elf::EM_RISCV => "RISC-V",
-        elf::EM_AVR => "AVR",
-        elf::EM_MIPS => "MIPS",
-        elf::EM_PPC | elf::EM_PPC64 => "PowerPC",
-        elf::EM_XTENSA => "Xtensa",
-        _ => return None,
-    })
 }

@@ -11,12 +11,9 @@ use object::elf;
 use object::write::elf::{Rel, SectionHeader, SectionIndex, Writer};
 
 use super::symbol_table::{SymbolTable, checked_name};
-use super::{STACK_NOTE, ZeroedFile, file_header, new_writer};
+use super::{FILE_ALIGNMENT_LIMIT, STACK_NOTE, ZeroedFile, file_header, new_writer};
 use crate::image::within_limit;
 use crate::{FormatError, GroupId, Object, Section, SectionFlags, SectionId, SectionKind, SymbolKind};
-
-/// No reader needs a section's bytes aligned further than this in the file.
-const FILE_ALIGNMENT_LIMIT: u64 = 16;
 
 enum Entry<'object> {
     Group(GroupId),

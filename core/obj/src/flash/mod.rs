@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use embcc_base::ByteOrder;
 pub use write::{FlashFormat, UF2_FAMILIES};
 
-use crate::FormatError;
+use crate::{Bytes, FormatError};
 
 /// The most bytes from an image's first to its last, if its gaps are to be filled.
 const SPAN_LIMIT: u64 = embcc_base::work_limit(256 << 20);
@@ -22,9 +22,9 @@ const CRC_SIZE: usize = 4;
 
 /// The stored bytes of a program.
 #[derive(Clone, Debug)]
-pub struct Flash {
+pub struct Flash<'file> {
     /// In address order. There is at least one, and none is empty or overlaps another.
-    runs: Vec<Run>,
+    runs: Vec<Run<'file>>,
     entry: u64,
     byte_order: ByteOrder,
     /// What goes in gaps.
@@ -32,20 +32,20 @@ pub struct Flash {
 }
 
 #[derive(Clone, Debug)]
-struct Run {
+struct Run<'file> {
     /// The section that it starts with.
     name: String,
     address: u64,
-    bytes: Vec<u8>,
+    bytes: Bytes<'file>,
 }
 
-impl Run {
+impl Run<'_> {
     fn end(&self) -> u64 {
         self.address + self.bytes.len() as u64
     }
 }
 
-impl Flash {
+impl Flash<'_> {
     /// The address of the first byte.
     pub fn start(&self) -> u64 {
         self.runs[0].address
@@ -72,14 +72,15 @@ impl Flash {
                 "the image would span more than the limit of {limit} MiB{cause}"
             )));
         }
-        let later = self.runs.split_off(1);
-        let bytes = &mut self.runs[0].bytes;
-        for run in later {
+        let mut bytes = Vec::with_capacity((end - start) as usize);
+        for run in &self.runs {
             bytes.resize((run.address - start) as usize, self.fill);
-            bytes.extend(run.bytes);
+            bytes.extend_from_slice(&run.bytes);
         }
         bytes.resize((end - start) as usize, self.fill);
-        Ok(bytes)
+        self.runs.truncate(1);
+        self.runs[0].bytes = bytes.into();
+        Ok(self.runs[0].bytes.to_mut())
     }
 
     /// Stores at `address` the CRC-32 of every other byte of the image, whose gaps are filled first.

@@ -7,14 +7,14 @@ use alloc::vec::Vec;
 use embcc_base::{ByteOrder, SortCompactly};
 
 use super::{Flash, Run};
-use crate::FormatError;
 use crate::elf::Tables;
+use crate::{Bytes, FormatError};
 
-impl Flash {
+impl<'file> Flash<'file> {
     /// Takes the stored sections of `file`. Given a section's name and load address, `place` says where it goes, if
     /// anywhere. `None` if no byte is taken.
     pub fn read(
-        file: &Tables,
+        file: &'file Tables,
         place: &dyn Fn(&[u8], u64) -> Option<u64>,
     ) -> Result<Option<Self>, FormatError> {
         let stored = file.sections.iter().filter(|section| section.is_stored() && !section.data.is_empty());
@@ -23,13 +23,17 @@ impl Flash {
             Some(Run {
                 name: String::from_utf8_lossy(&section.name).into(),
                 address,
-                bytes: section.data.to_vec(),
+                bytes: Bytes::Borrowed(&section.data),
             })
         });
         Self::of_runs(runs.collect(), file.entry, file.format.byte_order)
     }
 
-    fn of_runs(mut runs: Vec<Run>, entry: u64, byte_order: ByteOrder) -> Result<Option<Self>, FormatError> {
+    fn of_runs(
+        mut runs: Vec<Run<'file>>,
+        entry: u64,
+        byte_order: ByteOrder,
+    ) -> Result<Option<Self>, FormatError> {
         runs.sort_compactly_by_key(|run| run.address);
         if let Some(run) = runs.iter().find(|run| run.address.checked_add(run.bytes.len() as u64).is_none()) {
             return Err(FormatError(format!("section {} does not fit in the address space", run.name)));

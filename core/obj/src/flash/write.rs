@@ -56,9 +56,9 @@ impl FlashFormat {
     }
 }
 
-impl Flash {
+impl Flash<'_> {
     /// The file. Only UF2 has a use for `family`.
-    pub fn write(&mut self, format: FlashFormat, family: Option<u32>) -> Result<Vec<u8>, FormatError> {
+    pub fn write(mut self, format: FlashFormat, family: Option<u32>) -> Result<Vec<u8>, FormatError> {
         if format != FlashFormat::Binary && (self.end() > 1 << 32 || self.entry >= 1 << 32) {
             return Err(FormatError(format!(
                 "the format holds no address past 4 GiB, as {:#x} is",
@@ -66,7 +66,7 @@ impl Flash {
             )));
         }
         Ok(match format {
-            FlashFormat::Binary => self.fill_to(0)?.clone(),
+            FlashFormat::Binary => core::mem::take(self.fill_to(0)?),
             FlashFormat::IntelHex => self.intel_hex(),
             FlashFormat::SRecord => self.s_records(),
             FlashFormat::Uf2 => self.uf2(family),
@@ -88,8 +88,8 @@ impl Flash {
         let (data, end_of_file, upper_address, entry) = (0, 1, 4, 5);
         let mut text = Vec::new();
         let mut record = |kind: u8, address: u16, bytes: &[u8]| {
-            let fields = [&[bytes.len() as u8], &address.to_be_bytes()[..], &[kind], bytes].concat();
-            write_line(&mut text, b":", &fields, u8::wrapping_neg);
+            let [high, low] = address.to_be_bytes();
+            write_line(&mut text, b":", &[&[bytes.len() as u8, high, low, kind], bytes], u8::wrapping_neg);
         };
         let mut upper = 0;
         for (address, bytes) in self.pieces(LINE_SIZE) {
@@ -106,7 +106,7 @@ impl Flash {
     fn s_records(&self) -> Vec<u8> {
         let mut text = Vec::new();
         let mut record = |kind: u8, address: &[u8], bytes: &[u8]| {
-            let fields = [&[(address.len() + bytes.len() + 1) as u8], address, bytes].concat();
+            let fields = [&[(address.len() + bytes.len() + 1) as u8], address, bytes];
             write_line(&mut text, &[b'S', b'0' + kind], &fields, |sum| !sum);
         };
         // Types 1 to 3 hold data at addresses of two to four bytes, and types 9 to 7 end them.
@@ -145,10 +145,13 @@ impl Flash {
 }
 
 /// Writes `fields` in hexadecimal, and then what `check` makes of their sum.
-fn write_line(text: &mut Vec<u8>, start: &[u8], fields: &[u8], check: fn(u8) -> u8) {
-    let checksum = check(fields.iter().copied().fold(0, u8::wrapping_add));
-    let nibbles = fields.iter().chain([&checksum]).flat_map(|byte| [byte >> 4, byte & 15]);
-    text.extend(start);
-    text.extend(nibbles.map(|nibble| b"0123456789ABCDEF"[usize::from(nibble)]));
-    text.extend(b"\r\n");
+fn write_line(text: &mut Vec<u8>, start: &[u8], fields: &[&[u8]], check: fn(u8) -> u8) {
+    let digits = |byte: &u8| [byte >> 4, byte & 15].map(|nibble| b"0123456789ABCDEF"[usize::from(nibble)]);
+    let mut sum = 0;
+    text.extend_from_slice(start);
+    for field in fields {
+        sum = field.iter().copied().fold(sum, u8::wrapping_add);
+        text.extend(field.iter().flat_map(digits));
+    }
+    text.extend_from_slice([digits(&check(sum)), *b"\r\n"].as_flattened());
 }

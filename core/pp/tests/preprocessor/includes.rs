@@ -18,7 +18,9 @@ fn folders_are_searched_in_order() {
         quote_folders: &folders[..1],
         include_folders: &folders[1..3],
         system_folders: &folders[1..2],
-        embedded_headers: Some(&|name| (name == "x.h").then_some(chained.as_bytes())),
+        embedded_headers: Some(&|name| {
+            (name == "x.h").then_some(embcc_base::SourceText::Embedded(chained.as_bytes()))
+        }),
         after_folders: &folders[3..],
         ..options()
     };

@@ -28,8 +28,9 @@ pub(in crate::tools) fn run(
         return Err(Failure::Usage("name one folder to write the headers and the library in".into()));
     };
     let headers = library_of(command.options.target()).headers();
-    let mut files: Vec<(String, Vec<u8>)> =
-        headers.map(|(name, header)| (format!("include/{name}"), header.source.into())).collect();
+    let mut files: Vec<(String, Vec<u8>)> = headers
+        .map(|(name, header)| (format!("include/{name}"), header.source().as_bytes().into()))
+        .collect();
     if command.stage == Stage::Link {
         let library = BuiltInLibrary::new(session.host, &command.options, &command.link.options, true);
         let empty = write_archive(&[], false).map_err(|error| Failure::Error(error.0))?;

@@ -50,7 +50,7 @@ pub(in crate::tools) fn copy(session: &mut Session, arguments: Vec<Argument>) ->
     let ([input, output] | [input @ output]) = &command.paths[..] else {
         return Err(Failure::Usage("name an input, and perhaps an output".into()));
     };
-    let bytes = session.read_file(input)?;
+    let bytes = session.view_file(input)?;
     let mut files = command.dump(&bytes).map_err(in_file(input))?;
     files.push(command.convert(input, &bytes, output).map_err(in_file(input))?);
     session.write_outputs(&files)
@@ -65,7 +65,7 @@ pub(in crate::tools) fn strip(session: &mut Session, arguments: Vec<Argument>) -
     }
     let strip = |path: &String| {
         let output = command.output.as_ref().unwrap_or(path);
-        command.convert(path, &session.read_file(path)?, output).map_err(in_file(path))
+        command.convert(path, &session.view_file(path)?, output).map_err(in_file(path))
     };
     session.write_outputs(&command.paths.iter().map(strip).collect::<Result<Vec<_>, _>>()?)
 }

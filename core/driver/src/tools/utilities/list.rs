@@ -94,7 +94,7 @@ pub(super) fn print_each(session: &Session, paths: &[String], describe: Describe
     let mut result = Ok(());
     for path in paths {
         let mut text = Vec::new();
-        let described = session.read_file(path).and_then(|bytes| describe(path, &bytes, &mut text));
+        let described = session.view_file(path).and_then(|bytes| describe(path, &bytes, &mut text));
         session.print(text)?;
         if let Err(failure) = described {
             failure.text().inspect(|text| session.report_line(Severity::Error, text));

@@ -1,12 +1,5 @@
 //! Embeds the library's files and indexes them by include name and by symbol.
 //!
-//! No C compiler exists yet when this runs, so symbols are found by the shape of lines:
-//!
-//! - in assembly, `.globl NAME`;
-//! - in C, a definition that starts in the first column and is not `static` (under its `__asm__`
-//!   label, if it has one), or `#define EXPORTED NAME` before a header that defines `EXPORTED`,
-//!   or the first argument of one of `aeabi_float.h`'s macros.
-//!
 //! A C file in a folder named `generic` is a template. It yields one member for each floating type,
 //! in which `NAME(sin)` is `sinf`, `sin` or `sinl`; any ordinary member overrides those.
 //!
@@ -14,10 +7,15 @@
 //! `MODE(__add, 3)` is `__addsf3` and so on. The member is empty on a processor that lacks its mode.
 //! `<stdbit.h>`'s suffixes serve as modes too, with no width.
 
+mod storing;
+mod symbols;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use symbols::{assembler_name, assembly_symbol, c_symbol, name_around_mode};
 
 const FOLDERS: [&str; 6] = ["arch", "include", "libc", "libm", "os", "runtime"];
 
@@ -92,12 +90,9 @@ impl Table {
 
     fn write(&self, table_name: &str, paths: &[&String], output: &mut String) -> std::fmt::Result {
         writeln!(output, "static {table_name}: &[Entry] = &[")?;
-        for ((name, Layer { system, architecture, .. }), path) in &self.0 {
+        for ((name, _), path) in &self.0 {
             let file = paths.partition_point(|other| *other < path);
-            writeln!(
-                output,
-                "Entry {{ name: {name:?}, system: {system:?}, architecture: {architecture:?}, file: {file} }},"
-            )?;
+            writeln!(output, "Entry {{ name: {name:?}, file: {file} }},")?;
         }
         writeln!(output, "];")
     }
@@ -191,10 +186,18 @@ impl Index {
         }
     }
 
-    fn to_rust(&self) -> Result<String, std::fmt::Error> {
-        let mut output = format!("static FILES: [File; {}] = [\n", self.sources.len());
-        for (path, source) in &self.sources {
-            writeln!(output, "File {{ path: {path:?}, source: {source:?} }},")?;
+    fn to_rust(&self, is_deflated: bool) -> Result<String, std::fmt::Error> {
+        let (mut output, sources) =
+            (String::new(), Vec::from_iter(self.sources.values().map(String::as_str)));
+        let stored =
+            if is_deflated { storing::deflated(&sources, &mut output)? } else { storing::plain(&sources) };
+        writeln!(output, "static FILES: [File; {}] = [", sources.len())?;
+        for (path, stored) in self.sources.keys().zip(stored) {
+            let Layer { system, architecture, .. } = Layer::of(path);
+            writeln!(
+                output,
+                "File {{ path: {path:?}, layer: &({system:?}, {architecture:?}), stored: {stored} }},"
+            )?;
         }
         writeln!(output, "];")?;
         writeln!(output, "static UNSUITED: &[(&str, &str)] = &{:?};", Vec::from_iter(&self.unsuited))?;
@@ -206,67 +209,16 @@ impl Index {
     }
 }
 
-fn assembly_symbol(line: &str) -> Option<&str> {
-    line.trim().strip_prefix(".globl").map(str::trim)
-}
-
-/// The two parts of the name that this line of a runtime template defines.
-fn name_around_mode(line: &str) -> Option<(&str, &str)> {
-    if matches!(first_word(line), "" | "static") {
-        return None;
-    }
-    line.split_once("MODE(")?.1.split_once(')')?.0.split_once(", ")
-}
-
-fn is_identifier_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
-fn first_word(text: &str) -> &str {
-    text.split(|character| !is_identifier_character(character)).next().unwrap_or_default()
-}
-
-/// The external symbol whose definition starts on this line.
-fn c_symbol(line: &str) -> Option<&str> {
-    if let Some(name) = line.strip_prefix("#define EXPORTED ") {
-        return Some(name);
-    }
-    let line = line.split("//").next()?.trim_end();
-    let line = match first_word(line) {
-        "" | "static" | "typedef" | "enum" | "_Static_assert" => return None,
-        "extern" => return last_word(line.split_once(" __attribute__((weak, alias(")?.0),
-        "ARITHMETIC" | "COMPARISON" | "CONVERSION" => return Some(first_word(line.split_once('(')?.1)),
-        "__attribute__" => line.split_once(")) ")?.1,
-        _ => line,
-    };
-    let (before, after) = line.split_at(line.find(['(', '[', '=', ';'])?);
-    if let Some(pointer) = after.strip_prefix("(*") {
-        return Some(first_word(pointer));
-    }
-    let is_prototype = after.starts_with('(') && line.ends_with(';');
-    match last_word(before)? {
-        _ if is_prototype => None,
-        "NAME" => Some(first_word(&after[1..])),
-        name => Some(name),
-    }
-}
-
-/// The name that a one-line prototype with an `__asm__` label gives to a function.
-fn assembler_name<'a>(function: &str, source: &'a str) -> Option<&'a str> {
-    let mut labelled = source.lines().filter_map(|line| line.split_once(") __asm__(\""));
-    let (_, label) = labelled.find(|(prototype, _)| c_symbol(prototype) == Some(function))?;
-    Some(first_word(label))
-}
-
-fn last_word(text: &str) -> Option<&str> {
-    text.trim_end().rsplit(|character| !is_identifier_character(character)).next()
-}
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut index = Index::default();
     for folder in FOLDERS {
         println!("cargo::rerun-if-changed={folder}");
         index.add_folder(folder)?;
     }
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("index.rs"), index.to_rust()?)?)
+    let is_deflated = env::var("OPT_LEVEL")? == "z";
+    println!("cargo::rustc-check-cfg=cfg(deflated)");
+    if is_deflated {
+        println!("cargo::rustc-cfg=deflated");
+    }
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("index.rs"), index.to_rust(is_deflated)?)?)
 }

@@ -34,6 +34,46 @@ APART static long long with_slot(int n, long long wide) {
     return array[n & 3] + wide;
 }
 
+APART static void count_up(int *four) {
+    for (int i = 0; i < 4; i++)
+        four[i] = i + 1;
+}
+
+static volatile int events;
+
+// The address of the slot is chosen on the way to the first call.
+APART static int own_or_given(int wanted, int *given) {
+    int own[4];
+    if (!wanted)
+        return 0;
+    if (!given) {
+        events++;
+        given = own;
+    }
+    count_up(given);
+    return given[0] + given[3];
+}
+
+APART static int answer(int question) {
+    return ++events > 40 ? 9 : question + 6;
+}
+
+// The way round the loop moves a result just as the way into it moves the parameter.
+APART static void ask_again(int question, int mode) {
+    if (mode == 1 || question == 77)
+        for (;;) {
+            answer(question), answer(question), answer(question), answer(question);
+            int reply = answer(question);
+            if (reply == 9)
+                break;
+            if (reply > 5) {
+                question = reply;
+                continue;
+            }
+            answer(question++);
+        }
+}
+
 APART static unsigned gcd(unsigned a, unsigned b) {
     return b ? gcd(b, a % b) : a;
 }
@@ -52,6 +92,9 @@ int main(void) {
     CHECK(guarded(numbers, 2, 3) == 14 + 21 + 41 && calls == 2);
     CHECK(after_loop(numbers, 4, 0) == 14 && after_loop(numbers, 4, 11) == 9 + 3 + 4);
     CHECK(with_slot(1, 1LL << 40) == (1LL << 40) + 1 && with_slot(6, 1LL << 40) == (1LL << 40) + 8);
+    CHECK(own_or_given(0, 0) == 0 && own_or_given(1, 0) == 5 && own_or_given(1, (int[4]){0}) == 5);
+    ask_again(1, 1);
+    CHECK(events == 41);
     CHECK(gcd(1071, 462) == 21 && kept == 1000);
     static const float floats[] = {1, 2, 3, 4};
     float copy[4] = {0};

@@ -13,7 +13,7 @@ use embcc_ir::{Block, Cfg, Dominators, Function, Inst, Place, Type, Value};
 
 use crate::mir::Home;
 use crate::placement::Placement;
-use crate::{InstructionKind, Location, Machine, MachineBlock, MachineFunction, returns};
+use crate::{InstructionKind, Location, Machine, MachineBlock, MachineFunction, Operand, returns};
 
 /// No more instructions than this go without a frame.
 const FRAMELESS_LIMIT: usize = 160;
@@ -91,7 +91,9 @@ impl Wrapper {
             let is_framed = |block: &Block| dominators.dominates(opening, *block);
             let is_entered_from_frame = |block: Block| self.cfg.predecessors(block).iter().any(is_framed);
             let mut frameless = self.plain.iter().copied().filter(|block| !is_framed(block));
+            // The inputs of the opening's phis are made ahead of it, so none may be an address in the frame.
             if !is_entered_from_frame(opening)
+                && function.phis(opening).all(|phi| is_plain(function, phi))
                 && frameless
                     .clone()
                     .all(|block| !is_entered_from_frame(block) || returns::only_returns(function, block))
@@ -215,10 +217,14 @@ pub(crate) fn confirm(function: &mut MachineFunction) {
             let copy = function.moves[index as usize];
             is_in_frame(copy.value, copy.from) || is_in_frame(copy.value, copy.to)
         }
-        _ => function.operands[instruction.operands()].iter().any(|operand| match operand.register() {
-            Some(register) => is_in_frame(operand.value, Location::Register(register)),
-            None => matches!(function.values[operand.value].home, Home::Slot(_)),
-        }),
+        _ => {
+            let is_spilled = |operand: &Operand| {
+                operand.register().is_none() && matches!(function.values[operand.value].home, Home::Slot(_))
+            };
+            let [read, written] = function.traffic(instruction);
+            (read | written).meets(function.frame.saved_by_prologue)
+                || function.operands[instruction.operands()].iter().any(is_spilled)
+        }
     });
     if needs_frame {
         function.frame.opening = None;

@@ -29,9 +29,11 @@ pub(crate) fn merge<Op: PartialEq>(options: &Options, code: &mut Code<Op>) {
     let mut merger =
         Merger { code, for_size: options.for_size(), cut_from: SecondaryMap::new(), jumps: Vec::new() };
     let order = core::mem::take(&mut merger.code.function.order);
+    // The opening starts with the prologue, which is not among its instructions and must not run again.
+    let opening = merger.code.function.frame.opening;
     // A block that falls into its target has no jump to reuse, so it comes first and is the one kept.
     for falls_through in [true, false] {
-        for (position, &block) in order.iter().enumerate() {
+        for (position, &block) in order.iter().enumerate().filter(|(_, block)| Some(**block) != opening) {
             let target = merger.jump_of(block).map(|edge| merger.code.function.edges[edge].to);
             let leaves = merger.for_size && merger.code.function.blocks[block].edges.is_empty();
             if (target.is_some() || leaves) && falls_through == (target.as_ref() == order.get(position + 1)) {

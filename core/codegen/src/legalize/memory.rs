@@ -1,12 +1,13 @@
 //! Copies and fills become a few loads and stores, or else calls; misaligned accesses are made in parts;
-//! over-aligned slots get room to spare.
+//! over-aligned slots get room to spare; expansions share their temporaries.
 
 use alloc::vec::Vec;
 
+use cranelift_entity::EntityRef;
 use embcc_base::ByteOrder;
 use embcc_ir::{
-    Access, AccessKind, Align, BinaryOp, Extension, FrameArea, Inst, Place, SignatureId, SlotData, Type,
-    Value,
+    Access, AccessKind, Align, BinaryOp, Extension, FrameArea, Inst, Place, Scope, SignatureId, Slot,
+    SlotData, Type, Value,
 };
 
 use super::Rewriter;
@@ -128,6 +129,25 @@ impl Rewriter<'_> {
             let destination = self.builder.binary_with(BinaryOp::Add, area, offset.into());
             let size = self.builder.integer(pointer, size.into());
             self.build_copy(Access::plain(align), [destination, source, size]);
+        }
+    }
+
+    /// Trades the slots that an expansion has added, from index `first` on, for those of the earlier ones, whose
+    /// contents are dead. They belong to the outermost scope: the optimizer may have moved the instruction out
+    /// of its own, to where a sibling's slots are in use.
+    pub(super) fn share_temporaries(&mut self, first: usize) {
+        for index in first..self.builder.function.slots.len() {
+            let (function, slot) = (&mut *self.builder.function, Slot::new(index));
+            let Some(&shared) = self.temporaries.get(index - first) else {
+                function.slots[slot].scope = Scope::ROOT;
+                self.temporaries.push(slot);
+                continue;
+            };
+            let (needed, room) = (function.slots[slot], &mut function.slots[shared]);
+            (room.size, room.align) = (room.size.max(needed.size), room.align.max(needed.align));
+            let [own, shared] =
+                [slot, shared].map(|slot| function.leaf(Inst::SlotAddress(slot), function.pointer));
+            self.replace(own, shared);
         }
     }
 

@@ -18,7 +18,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
 use embcc_base::ByteOrder;
-use embcc_ir::{Abi, Align, Block, Builder, Cfg, Function, Inst, Module, Type, UnaryOp, Value};
+use embcc_ir::{Abi, Align, Block, Builder, Cfg, Function, Inst, Module, Slot, Type, UnaryOp, Value};
 
 pub(crate) use self::runtime::Routine;
 use self::runtime::Stem;
@@ -45,6 +45,8 @@ struct Rewriter<'a> {
     has_float: &'a dyn Fn(Type) -> bool,
     pairs_accesses: bool,
     has_aliases: bool,
+    /// The slots that all expansions [share](Self::share_temporaries).
+    temporaries: Vec<Slot>,
 }
 
 impl Legalizer {
@@ -70,6 +72,7 @@ impl Legalizer {
             has_float: &|ty| machine.has_float(ty),
             pairs_accesses: machine.pairs_accesses(),
             has_aliases: false,
+            temporaries: Vec::new(),
         };
         rewriter.realign_slots(Align::of(machine.stack_align().into()));
         self.rewrite_all(machine, &mut rewriter, true)?;
@@ -144,8 +147,9 @@ impl Rewriter<'_> {
             cursor = function.next(value);
             if lacks(machine, function, value) {
                 // What takes its place may be lacking too.
-                let previous = function.previous(value);
+                let (previous, slot_count) = (function.previous(value), function.slots.len());
                 self.expand(value)?;
+                self.share_temporaries(slot_count);
                 cursor = previous.map_or(self.builder.function.first(block), |previous| {
                     self.builder.function.next(previous)
                 });

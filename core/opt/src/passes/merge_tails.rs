@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 use core::iter;
 
-use embcc_ir::{Block, Function, Inst, Type, Value};
+use embcc_ir::{BinaryOp, Block, Function, Inst, Type, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::{Graph, Inspect};
@@ -77,10 +77,21 @@ fn key(function: &Function, graph: &Graph, block: Block) -> Option<[u32; 2]> {
     Some([exit, callee.map_or(u32::MAX, |callee| callee.as_u32())])
 }
 
-/// What it costs, in half instructions, to take an operand from a phi; none if it cannot be.
-fn phi_cost(function: &Function, user: Value, index: usize, operands: [Value; 2]) -> Option<i32> {
+/// Whether an instruction sets or clears constant bits of a volatile byte at a constant address, or stores that
+/// result. A machine may have one instruction for all of it, which programs count on not to be interrupted.
+fn changes_port_bits(function: &Function, value: Value) -> bool {
+    let changed =
+        if let Inst::Store { operands: [_, stored], .. } = *function.inst(value) { stored } else { value };
+    let Some((BinaryOp::And | BinaryOp::Or, old, _)) = function.with_constant(changed) else { return false };
+    function.ty(old) == Type::I8
+        && matches!(*function.inst(old), Inst::Load { address, access, .. } if !access.is_plain() && function.as_integer(address).is_some())
+}
+
+/// What it costs, in half instructions, to take an operand of two `users` from a phi; none if it cannot be.
+fn phi_cost(function: &Function, users: [Value; 2], index: usize, operands: [Value; 2]) -> Option<i32> {
     let has_leaf = operands.iter().any(|operand| function.inst(*operand).is_leaf());
-    match (*function.inst(user), index) {
+    match (*function.inst(users[0]), index) {
+        _ if users.iter().any(|user| changes_port_bits(function, *user)) => None,
         (Inst::Call { .. }, 0) | (Inst::MemoryCopy(..) | Inst::MemoryFill(..), 2) | (Inst::Select(_), 0) => {
             None
         }
@@ -131,7 +142,7 @@ fn best_ending(function: &Function, blocks: [Block; 2]) -> Option<(i32, Pairs)> 
         };
         for (index, operands) in operand_pairs(function, blocks, pair).into_iter().enumerate() {
             if operands[0] != operands[1] {
-                open.push((operands, phi_cost(function, pair[0], index, operands)));
+                open.push((operands, phi_cost(function, pair, index, operands)));
             } else if matches!(function.inst(pair[0]), Inst::Jump(_)) && function.inst(operands[0]).is_leaf()
             {
                 saving += 2;

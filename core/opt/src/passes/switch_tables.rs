@@ -29,7 +29,7 @@ pub(crate) struct NewTables {
     placements: Vec<(Block, Block)>,
 }
 
-/// The constant that the edge from `from` to `target` chooses, and the block whose phi gets it; none for a
+/// The value that the edge from `from` to `target` chooses, and the block whose phi gets it; none for a
 /// return.
 fn outcome(function: &Function, mut from: Block, mut target: Block) -> Option<(Option<Block>, Value)> {
     if let Inst::Jump(next) = *function.inst(function.first(target)?) {
@@ -43,8 +43,19 @@ fn outcome(function: &Function, mut from: Block, mut target: Block) -> Option<(O
         }
         _ => return None,
     };
-    matches!(function.inst(value), Inst::Integer(_) | Inst::Float(_) | Inst::SymbolAddress(_))
-        .then_some((join, value))
+    Some((join, value))
+}
+
+/// Whether data can hold a value. The address of what a DLL defines is only found by code.
+fn can_be_stored(function: &Function, unit: &Unit<'_>, value: Value) -> bool {
+    match *function.inst(value) {
+        Inst::SymbolAddress(symbol) => !unit
+            .module
+            .symbols
+            .get(symbol)
+            .is_some_and(|symbol| symbol.flags.contains(SymbolFlags::IMPORTED)),
+        inst => matches!(inst, Inst::Integer(_) | Inst::Float(_)),
+    }
 }
 
 impl NewTables {
@@ -75,8 +86,10 @@ impl NewTables {
         let (join, sample) = outcome(function, block, table.targets[1])?;
         self.entries.clear();
         for key in low..=high {
-            self.entries
-                .push(outcome(function, block, table.target_for(key)).filter(|(same, _)| *same == join)?.1);
+            let chosen = outcome(function, block, table.target_for(key));
+            self.entries.push(
+                chosen.filter(|&(same, entry)| same == join && can_be_stored(function, unit, entry))?.1,
+            );
         }
         if !function.notes.is_empty() {
             // The cases that only jump are passed over.

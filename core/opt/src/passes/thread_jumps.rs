@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
-use embcc_ir::{Block, Function, Inst, Value};
+use embcc_ir::{Block, Function, Inst, UnaryOp, Value};
 
 use crate::analysis::{Facts, Graph, Inspect, Operand, Point, Test, fold};
 use crate::edit::Duplicator;
@@ -103,6 +103,10 @@ impl Edge<'_> {
         let function = self.function;
         if let Some(known) = self.before_block(value) {
             return function.as_bits(known);
+        }
+        // Edges that bring different constants may come to share a copy, in which the value is no constant.
+        if let Inst::Unary(UnaryOp::IsConstant, _) = function.inst(value) {
+            return None;
         }
         let depth = depth.checked_sub(1)?;
         fold(function, value, |operand| self.constant(operand, depth)).or_else(|| {

@@ -58,34 +58,21 @@
 
 extern crate alloc;
 
-mod assemble;
-mod compile;
-mod explain;
-mod forbidden_calls;
-mod handover;
 mod inspect;
-mod json;
-mod library;
 mod link;
 mod machines;
 mod message;
-mod missing_header;
 mod options;
 mod outcome;
 mod page;
 mod platforms;
-mod pointer_families;
 mod record;
-mod render;
-mod search;
 mod session;
 mod settings;
 mod source;
-mod system_library;
 mod tailoring;
 pub mod tools;
 mod translate;
-mod warnings;
 mod whole_program;
 
 pub use embcc_base::{ByteOrder, ErrorCode, Host, MemoryHost, OptLevel, PrefixMap, Severity};
@@ -97,15 +84,13 @@ pub use embcc_opt::Pass;
 pub use embcc_pp::{Dependency, MacroOption, Standard, TextForm};
 pub use embcc_targets::{BOARDS, Board, Choices, ExecutableFormat, Processor, Target};
 pub use inspect::{Insights, InspectOptions, Remark, StepTime, Timing, View};
-pub use link::{Input, LinkOptions, Program, build};
-pub use message::{Edit, Message, MessageNote, Place};
+pub use link::{Input, LinkOptions, Program, SystemLibrary, build};
+pub use message::{Edit, Message, MessageNote, Place, Warnings};
 pub use outcome::Outcome;
 pub use record::TOOLCHAIN_IDENTITY;
 pub use settings::{CodeOptions, LanguageOptions, Options, PreprocessorOptions};
 pub use source::{Language, Source};
-pub use system_library::SystemLibrary;
 pub use translate::{Product, translate, translate_all};
-pub use warnings::Warnings;
 
 /// Runs the example in the manual.
 #[cfg(doctest)]

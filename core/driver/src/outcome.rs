@@ -26,6 +26,16 @@ pub struct Outcome<Output = Vec<u8>> {
 }
 
 impl<Output> Outcome<Output> {
+    pub(crate) fn empty() -> Self {
+        Self {
+            output: None,
+            messages: Vec::new(),
+            headers: Vec::new(),
+            stack_usage: None,
+            insights: Insights::default(),
+        }
+    }
+
     pub(crate) fn new(
         result: Result<Output, Reported>,
         context: &Context,
@@ -34,12 +44,12 @@ impl<Output> Outcome<Output> {
     ) -> Self {
         let messages = warnings.select(context);
         let is_sound = messages.iter().all(|message| message.severity != Severity::Error);
-        Self {
-            output: result.ok().filter(|_| is_sound),
-            messages,
-            headers,
-            stack_usage: None,
-            insights: Insights::default(),
+        Self { output: result.ok().filter(|_| is_sound), messages, headers, ..Self::empty() }
+    }
+
+    pub(crate) fn add_stack_usage(&mut self, more: Option<String>) {
+        if let Some(more) = more {
+            self.stack_usage.get_or_insert_default().push_str(&more);
         }
     }
 

@@ -1,13 +1,9 @@
 //! The targets whose C library and linker are not ours: macOS and Windows.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
-use embcc_pp::MacroOption;
-use embcc_targets::{ObjectFormat, Target, WINDOWS_DEFINITIONS};
-
-use crate::Options;
+use embcc_targets::{ObjectFormat, Target};
 
 /// Why nothing is linked for `target`, if that is so.
 pub(crate) fn refusal_to_link(target: &Target) -> Option<String> {
@@ -30,26 +26,4 @@ pub(crate) fn advice_on_headers(target: &Target) -> Option<String> {
         "the C library of '{}' is not built in; name its folder, as in --sysroot={example}",
         target.triple
     ))
-}
-
-impl Options {
-    /// `-D` and `-U`, after the platform's macros that cannot be looked up by their names' shape.
-    pub(crate) fn macros(&self) -> Cow<'_, [MacroOption]> {
-        let own = &self.preprocessor.macros;
-        if self.target().system.object_format != ObjectFormat::Coff {
-            return own.into();
-        }
-        let allowed =
-            WINDOWS_DEFINITIONS.iter().filter(|(_, is_reserved)| *is_reserved || !self.language.strict);
-        allowed.map(|(text, _)| MacroOption::Define((*text).into())).chain(own.iter().cloned()).collect()
-    }
-
-    /// The headers of the system's C library, and then `-idirafter`.
-    pub(crate) fn after_folders(&self) -> Cow<'_, [String]> {
-        let own = &self.preprocessor.after_folders;
-        match self.system_library.as_ref().filter(|_| !self.preprocessor.no_built_in_headers) {
-            Some(library) => [&library.header_folders[..], own].concat().into(),
-            None => own.into(),
-        }
-    }
 }

@@ -13,12 +13,14 @@ use core::fmt::Display;
 use embcc_base::{FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, StandardStream};
 use embcc_pp::Dependency;
 
-use crate::message::{Message, printable};
+use crate::message::{Message, Printer, json, printable};
 use crate::options::Tool;
-use crate::render::Printer;
-use crate::source::{read_file, view_file};
-use crate::{Insights, Outcome, json};
 
+use crate::source::{read_file, view_file};
+use crate::{Insights, Outcome};
+
+/// Stands for standard input or standard output where a file is expected.
+pub(crate) const STANDARD_STREAM: &str = "-";
 const MAX_STANDARD_INPUT: usize = 256 << 20;
 
 /// Why a tool stops.
@@ -42,14 +44,22 @@ impl Failure {
         }
     }
 
+    /// Something is wrong with the file at `path`.
+    pub(crate) fn in_file(path: &str, problem: &dyn Display) -> Self {
+        Self::Error(format!("{path}: {problem}"))
+    }
+
     pub(crate) fn no_inputs() -> Self {
         Self::Usage("no input files".into())
     }
 
     /// `name` is not one of the things that can be chosen.
     pub(crate) fn unknown<'name>(what: &str, name: &str, choices: impl Iterator<Item = &'name str>) -> Self {
-        let choices = choices.collect::<Vec<_>>().join(", ");
-        Self::Usage(format!("unsupported {what} '{name}'; the choices are {choices}"))
+        Self::not_among(what, name, &Vec::from_iter(choices))
+    }
+
+    fn not_among(what: &str, name: &str, choices: &[&str]) -> Self {
+        Self::Usage(format!("unsupported {what} '{name}'; the choices are {}", choices.join(", ")))
     }
 }
 
@@ -58,6 +68,13 @@ pub(crate) struct OutputFile {
     pub(crate) path: String,
     pub(crate) bytes: Vec<u8>,
     pub(crate) mode: FileMode,
+}
+
+impl OutputFile {
+    /// One that is no program.
+    pub(crate) fn plain(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into(), mode: FileMode::Plain }
+    }
 }
 
 pub(crate) struct Session<'host> {
@@ -129,6 +146,14 @@ impl<'host> Session<'host> {
     /// Records files that were read some other way, so that no output replaces them.
     pub(crate) fn protect(&mut self, paths: impl IntoIterator<Item = String>) {
         self.inputs.extend(paths);
+    }
+
+    /// Prints those of `outputs` that are named [`STANDARD_STREAM`], and writes the others.
+    pub(crate) fn print_or_write(&self, mut outputs: Vec<OutputFile>) -> Result<(), Failure> {
+        let mut printed = outputs.iter().filter(|output| output.path == STANDARD_STREAM);
+        printed.try_for_each(|output| self.print(&output.bytes))?;
+        outputs.retain(|output| output.path != STANDARD_STREAM);
+        self.write_outputs(&outputs)
     }
 
     /// Writes all of `outputs`. None replaces a file until the disk has had room for every one, so after a failure no
@@ -251,6 +276,12 @@ impl<'host> Session<'host> {
         drop(self.write_stream(StandardStream::Error, text.as_bytes()));
     }
 
+    /// Prints what is still to be said of a failure.
+    pub(crate) fn report_failure(&self, failure: &Failure) -> Failure {
+        failure.text().inspect(|text| self.report_line(Severity::Error, text));
+        Failure::Reported
+    }
+
     /// Prints one line about the command as a whole.
     pub(crate) fn report_line(&self, severity: Severity, text: &str) {
         self.report(&[Message::new(severity, text)]);
@@ -267,6 +298,11 @@ fn wants_colour(host: &dyn Host) -> bool {
     host.is_terminal(StandardStream::Error)
         && host.environment("NO_COLOR").is_none_or(|value| value.is_empty())
         && host.environment("TERM").is_none_or(|value| value != "dumb")
+}
+
+/// Whether an output is a file that others can be named after, and no stream or device.
+pub(crate) fn has_neighbours(output: &str) -> bool {
+    output != STANDARD_STREAM && !output.starts_with("/dev/")
 }
 
 pub(crate) fn cannot_write(path: &str, error: &HostError) -> Failure {

@@ -50,8 +50,6 @@ pub struct PreprocessorOptions {
     pub system_folders: Vec<String>,
     /// `-nostdinc`: the built-in headers are not searched.
     pub no_built_in_headers: bool,
-    /// `--sysroot`: its `usr/include` and `include` have the C library's headers for macOS or Windows.
-    pub sysroot: Option<String>,
     /// `-idirafter`.
     pub after_folders: Vec<String>,
     /// `--embed-dir`.
@@ -158,7 +156,6 @@ pub struct CodeOptions {
     /// `-fdebug-prefix-map`: rewrites the paths in debug information.
     #[serde(skip)]
     pub debug_prefix_map: PrefixMap,
-
     /// Whether the compiler checks its own work: the IR after every pass, and every register allocation.
     #[serde(skip)]
     pub verify: bool,

@@ -1,6 +1,6 @@
 //! The final instructions with their bytes and their origins, for any machine.
 //!
-//! There is no disassembler to ask, and branches get their sizes only at the end. But the text of `-S` assembles to
+//! A disassembler would lose the labels, and branches get their sizes only at the end. But the text of `-S` assembles to
 //! what `-c` makes. So a label, a *probe*, is put before each of its lines and the text is assembled: a line's bytes
 //! lie between its probe and the next. The code generator's marks, labels too, give the origins.
 
@@ -10,7 +10,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_asm::{Assembled, SectionFlags, SectionId, Stream, SymbolKind};
-use embcc_base::{Context, HashMap, HashSet, Reported, SortCompactly};
+use embcc_base::{HashMap, HashSet, Reported, SortCompactly};
 use embcc_codegen::Backend;
 use embcc_ir::{Origin, SymbolId};
 use embcc_obj::{Object, Place};
@@ -59,17 +59,9 @@ impl Unit<'_> {
             return Err(Reported);
         };
         let text = String::from_utf8_lossy(&text);
-        let (mut context, mut stream) = (Context::default(), self.stream(backend, Stream::for_object));
-        if let Some(file) = context.sources.add(String::new(), with_probes(&text).into_bytes().into()) {
-            stream.assemble_file(&mut context, file, &mut |name| {
-                Err(format!("an asm statement cannot read '{name}'"))
-            });
-        }
-        let Ok(Assembled::Object(object)) = stream.finish(&mut context.diagnostics) else {
-            let why =
-                context.diagnostics.all().first().map(|error| error.message.clone()).unwrap_or_default();
-            return Err(self.error(format!("{}: its assembly has an error: {why}", self.source.path)));
-        };
+        let object = self.assemble_own_text(backend, with_probes(&text).into_bytes());
+        let object = object
+            .map_err(|why| self.error(format!("{}: its assembly has an error: {why}", self.source.path)))?;
         let function_bit = backend.assembler().syntax().function_bit.into();
         Ok(gather(&text, &object, function_bit, &recorder.record.lock()))
     }

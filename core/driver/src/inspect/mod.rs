@@ -8,7 +8,6 @@ mod graphs;
 mod history;
 mod html;
 mod ir;
-mod ir_input;
 mod places;
 mod recorder;
 mod remarks;
@@ -36,6 +35,7 @@ use self::places::Places;
 pub(crate) use self::recorder::Recorder;
 pub use self::remarks::Remark;
 pub(crate) use self::remarks::render_remarks;
+pub(crate) use self::text::symbol_name;
 pub use self::timing::{StepTime, Timing};
 use crate::message::printable;
 use crate::translate::Unit;
@@ -165,10 +165,7 @@ impl Unit<'_> {
                 };
                 let text =
                     show(&module, &functions, &mut Places::new(&self.context.sources), &self.options.inspect);
-                Shown {
-                    text,
-                    names: functions.iter().map(|it| text::symbol_name(&module, it.symbol)).collect(),
-                }
+                Shown { text, names: functions.iter().map(|it| symbol_name(&module, it.symbol)).collect() }
             }
             View::MachineIr => {
                 self.generate(backend, self.stream(backend, Stream::for_object))?

@@ -10,7 +10,7 @@ use embcc_ir::{Module, SymbolId};
 use crate::message::printable;
 
 /// The name of a symbol, which may be a routine of the runtime.
-pub(super) fn symbol_name(module: &Module, symbol: SymbolId) -> String {
+pub(crate) fn symbol_name(module: &Module, symbol: SymbolId) -> String {
     embcc_codegen::routine_name(symbol).unwrap_or_else(|| match module.symbol_name(symbol) {
         [] => format!("{}", symbol.as_u32()),
         name => String::from_utf8_lossy(name).into(),

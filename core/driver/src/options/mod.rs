@@ -12,7 +12,6 @@ mod table;
 mod tests;
 mod utilities;
 
-use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -82,8 +81,8 @@ impl Tool {
         }
     }
 
-    /// Whether it reads `-ab` as `-a -b`.
-    fn takes_clusters(self) -> bool {
+    /// Whether it stands in for one of GNU's binary utilities, which read `-ab` as `-a -b`.
+    pub(crate) fn is_utility(self) -> bool {
         matches!(self, Self::Lister | Self::Sizer | Self::Copier | Self::Stripper | Self::Dumper)
     }
 }
@@ -119,12 +118,17 @@ pub(crate) enum Argument {
 }
 
 impl Argument {
-    pub(crate) fn value_of(&self, wanted: Key) -> Option<&str> {
-        match self {
-            Self::Option { key, value } if *key == wanted => Some(value),
-            _ => None,
-        }
+    pub(crate) fn as_input(&self) -> Option<&str> {
+        if let Self::Input(word) = self { Some(word) } else { None }
     }
+}
+
+/// The value of the last option that means `wanted`, if there is one.
+pub(crate) fn last_value(arguments: &[Argument], wanted: Key) -> Option<&str> {
+    arguments.iter().rev().find_map(|argument| match argument {
+        Argument::Option { key, value } if *key == wanted => Some(value.as_str()),
+        _ => None,
+    })
 }
 
 fn groups() -> impl Iterator<Item = &'static Group> {
@@ -173,54 +177,81 @@ fn lacks_its_value(tool: Tool, word: &str) -> bool {
             .any(|(spelling, _)| spelling.strip_prefix(word).is_some_and(|rest| rest.starts_with('=')))
 }
 
-/// Reads the words of `tool`. Ignored options are dropped and refused ones are errors.
-pub(crate) fn parse(tool: Tool, words: Vec<String>) -> Result<Vec<Argument>, Failure> {
-    Ok(parse_with_spellings(tool, &words)?.into_iter().map(|(_, argument)| argument).collect())
+/// GNU ld takes a long option after one dash or two. This is `word` with the other number, if the table has only
+/// that. `-l` and `-o` always start a value.
+fn with_other_dashes(tool: Tool, word: &str) -> Option<String> {
+    let is_listed = |word: &str| {
+        let name = word.split('=').next();
+        spellings(tool).any(|(spelling, _)| spelling.split([' ', '<', '=']).next() == name)
+    };
+    let other = match word.as_bytes() {
+        _ if tool != Tool::Linker => return None,
+        [b'-', b'-', _, _, ..] => word[1..].into(),
+        [b'-', first, _, ..] if !b"-lLo".contains(first) => format!("-{word}"),
+        _ => return None,
+    };
+    (!is_listed(word) && is_listed(&other)).then_some(other)
 }
 
-/// Like [`parse`], with the words that spell each argument.
+/// Reads the words of `tool`. Ignored options are dropped and refused ones are errors.
+pub(crate) fn parse(tool: Tool, words: Vec<String>) -> Result<Vec<Argument>, Failure> {
+    Ok(parse_with_spellings(tool, &words)?.1)
+}
+
+/// Like [`parse`], after a list of the words that spell each argument.
 pub(crate) fn parse_with_spellings(
     tool: Tool,
     all: &[String],
-) -> Result<Vec<(&[String], Argument)>, Failure> {
-    let missing_value = |word: &str| Failure::Usage(format!("option '{word}' needs a value"));
-    let mut arguments = Vec::with_capacity(all.len());
-    let mut words = all.iter().cloned();
-    while let Some(mut word) = words.next() {
+) -> Result<(Vec<&[String]>, Vec<Argument>), Failure> {
+    let (mut spelt, mut arguments) = (Vec::with_capacity(all.len()), Vec::with_capacity(all.len()));
+    let mut words = all.iter();
+    while let Some(word) = words.next() {
         let start = all.len() - words.len() - 1;
         if !word.starts_with('-') || word == "-" {
-            arguments.push((&all[start..=start], Argument::Input(word)));
-            continue;
+            arguments.push(Argument::Input(word.clone()));
+        } else {
+            parse_option(tool, word, &mut words, &mut arguments)?;
         }
-        if lacks_its_value(tool, &word) {
-            word = format!("{word}={}", words.next().ok_or_else(|| missing_value(&word))?);
-        }
-        while tool.takes_clusters()
-            && best_match(tool, &word).is_none()
-            && let Some(first) = word.get(..2).and_then(|letter| best_match(tool, letter))
-            && first.row.key != Key::Refused
-        {
-            let argument = Argument::Option { key: first.row.key, value: String::new() };
-            arguments.extend((first.row.key != Key::Ignored).then_some((&all[start..=start], argument)));
-            word.remove(1);
-        }
-        let found = best_match(tool, &word).ok_or_else(|| unknown_option(tool, &word))?;
-        if found.row.key == Key::Refused {
-            return Err(Failure::Usage(format!("option '{word}' is refused: {}", found.row.text)));
-        }
-        let mut value = word[found.length..].to_owned();
-        if value.is_empty() && found.value_may_follow {
-            value = words.next().unwrap_or_default();
-        }
-        if value.is_empty() && found.takes_value {
-            return Err(missing_value(&word));
-        }
-        if found.row.key != Key::Ignored {
-            arguments
-                .push((&all[start..all.len() - words.len()], Argument::Option { key: found.row.key, value }));
-        }
+        spelt.resize(arguments.len(), &all[start..all.len() - words.len()]);
     }
-    Ok(arguments)
+    Ok((spelt, arguments))
+}
+
+/// Adds what `word` means to `arguments`. Its value may be the first of `rest`.
+fn parse_option(
+    tool: Tool,
+    word: &str,
+    rest: &mut core::slice::Iter<String>,
+    arguments: &mut Vec<Argument>,
+) -> Result<(), Failure> {
+    let missing_value = |word: &str| Failure::Usage(format!("option '{word}' needs a value"));
+    let mut add =
+        |key, value| arguments.extend((key != Key::Ignored).then_some(Argument::Option { key, value }));
+    let mut word = with_other_dashes(tool, word).unwrap_or_else(|| word.into());
+    if lacks_its_value(tool, &word) {
+        word = format!("{word}={}", rest.next().ok_or_else(|| missing_value(&word))?);
+    }
+    while tool.is_utility()
+        && best_match(tool, &word).is_none()
+        && let Some(first) = word.get(..2).and_then(|letter| best_match(tool, letter))
+        && first.row.key != Key::Refused
+    {
+        add(first.row.key, String::new());
+        word.remove(1);
+    }
+    let found = best_match(tool, &word).ok_or_else(|| unknown_option(tool, &word))?;
+    if found.row.key == Key::Refused {
+        return Err(Failure::Usage(format!("option '{word}' is refused: {}", found.row.text)));
+    }
+    let value = match &word[found.length..] {
+        "" if found.value_may_follow => rest.next().map_or("", String::as_str),
+        joined => joined,
+    };
+    if value.is_empty() && found.takes_value {
+        return Err(missing_value(&word));
+    }
+    add(found.row.key, value.into());
+    Ok(())
 }
 
 fn unknown_option(tool: Tool, word: &str) -> Failure {

@@ -12,7 +12,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileInfo, FileMode};
+use embcc_base::FileInfo;
 use embcc_targets::Target;
 use sha2::{Digest, Sha256};
 
@@ -20,6 +20,7 @@ use self::difference::Summary;
 use self::sandbox::Sandbox;
 use crate::options::{self, Argument, CommandKey, CompileKey, Key, Tool};
 use crate::session::{Failure, OutputFile, Session};
+use crate::tools::Body;
 
 /// A hash of the toolchain's sources, the same on every host; `build/identity.rs` computes it.
 pub const TOOLCHAIN_IDENTITY: &str = env!("EMBCC_TOOLCHAIN_IDENTITY");
@@ -62,13 +63,15 @@ impl Record {
     }
 }
 
-/// Runs a command that has `--record` among its `arguments`. `default_target` is used unless they name one.
+/// Runs a command that has `--record` among its `arguments`, which `spellings` spell. `default_target` is used
+/// unless they name one.
 pub(crate) fn run(
     session: &mut Session,
     tool: Tool,
-    arguments: Vec<(&[String], Argument)>,
+    spellings: &[&[String]],
+    arguments: Vec<Argument>,
     default_target: Option<String>,
-    body: impl FnOnce(&mut Session, Vec<Argument>) -> Result<(), Failure>,
+    body: Body,
 ) -> Result<(), Failure> {
     let mut record = Record {
         version: env!("CARGO_PKG_VERSION").into(),
@@ -82,7 +85,7 @@ pub(crate) fn run(
         printed: None,
     };
     let (mut path, mut unrecorded) = (String::new(), Vec::new());
-    for (spelling, argument) in arguments {
+    for (spelling, argument) in spellings.iter().zip(arguments) {
         match argument {
             Argument::Option { key: Key::Record, value } => path = value,
             Argument::Option { key: Key::Compile(CompileKey::Target), value } => {
@@ -128,10 +131,7 @@ pub(crate) fn run(
     }));
     record.printed = (!log.printed.is_empty()).then(|| hash(&log.printed));
     session.print(&log.printed)?;
-    let bytes = text::write(&record).into_bytes();
-    if path == "-" {
-        return session.print(bytes).and_then(|()| session.write_outputs(&log.outputs));
-    }
-    let record_file = OutputFile { path, bytes, mode: FileMode::Plain };
-    session.write_outputs(&Vec::from_iter([record_file].into_iter().chain(log.outputs)))
+    let (file, mut outputs) = (OutputFile::plain(path, text::write(&record)), log.outputs);
+    outputs.insert(0, file);
+    session.print_or_write(outputs)
 }

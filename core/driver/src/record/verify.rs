@@ -35,10 +35,7 @@ pub(crate) fn run(session: &mut Session, arguments: Vec<Argument>, replay: Repla
         match verify(session, &path, &places, replay) {
             Ok(_) if is_quiet => {}
             Ok(verdict) => session.print(printable(&format!("{path}: {verdict}")) + "\n")?,
-            Err(failure) => {
-                failure.text().iter().for_each(|text| session.report_line(Severity::Error, text));
-                result = Err(Failure::Reported);
-            }
+            Err(failure) => result = Err(session.report_failure(&failure)),
         }
     }
     result

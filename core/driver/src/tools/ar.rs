@@ -6,7 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::FileMode;
+use embcc_base::HashSet;
 use embcc_obj::archive::{Archive, Member, write_archive};
 
 use crate::options::Argument;
@@ -73,7 +73,7 @@ impl Command {
     }
 
     fn error(&self, problem: impl core::fmt::Display) -> Failure {
-        Failure::Error(format!("{}: {problem}", self.archive))
+        Failure::in_file(&self.archive, &problem)
     }
 
     fn missing(&self, file: &str) -> Failure {
@@ -147,24 +147,20 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         Operation::Index => {}
     }
     let bytes = write_archive(&members, command.with_index).map_err(|error| command.error(error))?;
-    session.write_outputs(&[OutputFile { path: command.archive.clone(), bytes, mode: FileMode::Plain }])
+    session.write_outputs(&[OutputFile::plain(&command.archive, bytes)])
 }
 
 /// Writes members to the current folder and nowhere else. Of two with one name, the later wins.
 fn extract(session: &mut Session, command: &Command, members: &[Member<'_>]) -> Result<(), Failure> {
-    let mut files = alloc::collections::BTreeMap::new();
-    for member in members {
+    let (mut files, mut names) = (Vec::new(), HashSet::default());
+    for member in members.iter().rev() {
         let is_plain = |name: &&str| !matches!(*name, "" | "." | "..") && !name.contains(['/', '\\', '\0']);
         let unsafe_name = || {
             command.error(format_args!("the member '{}' has no plain file name", member.name.escape_ascii()))
         };
-        files.insert(str::from_utf8(member.name).ok().filter(is_plain).ok_or_else(unsafe_name)?, member.data);
+        let name = str::from_utf8(member.name).ok().filter(is_plain).ok_or_else(unsafe_name)?;
+        files.extend(names.insert(name).then(|| OutputFile::plain(name, member.data)));
     }
-    let files = files.into_iter().map(|(name, data)| OutputFile {
-        path: name.into(),
-        bytes: data.into(),
-        mode: FileMode::Plain,
-    });
     session.protect([command.archive.clone()]);
-    session.write_outputs(&files.collect::<Vec<_>>())
+    session.write_outputs(&files)
 }

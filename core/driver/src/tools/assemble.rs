@@ -3,8 +3,6 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_base::FileMode;
-
 use crate::options::{Argument, CompileKey, Key};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::split_suffix;
@@ -15,7 +13,7 @@ const FORMATS: [(&str, Product, &str); 2] =
     [("elf64", Product::Object, "o"), ("bin", Product::FlatBinary, "bin")];
 
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
-    let mut options = Options::new(super::target("x86_64-elf")?);
+    let mut options = Options::new(super::values::target("x86_64-elf")?);
     let (mut paths, mut output, mut format) = (Vec::new(), None, FORMATS[0]);
     let preprocessor = &mut options.preprocessor;
     for argument in arguments {
@@ -39,5 +37,5 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     let source = Source { language: Language::Nasm, ..Source::text(path, session.read_input(path)?) };
     let (bytes, _) = session.accept(translate(session.host, &options, &source, product))?;
     let path = output.unwrap_or_else(|| format!("{}.{suffix}", split_suffix(path).0));
-    session.write_outputs(&[OutputFile { path, bytes, mode: FileMode::Plain }])
+    session.print_or_write(Vec::from([OutputFile::plain(path, bytes)]))
 }

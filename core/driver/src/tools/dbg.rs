@@ -43,7 +43,7 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
             .split([' ', '\t', '\r', '\n', ','])
             .filter(|word| !word.is_empty())
         {
-            numbers.push(super::ld::address(word)?);
+            numbers.push(super::values::address(word)?);
         }
     }
     let image = Image::read(session, path)?;

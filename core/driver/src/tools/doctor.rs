@@ -14,7 +14,7 @@ use embcc_obj::{Binding, Place, SymbolKind};
 use embcc_targets::TARGETS;
 
 use super::ld::LinkCommand;
-use crate::search::read_all;
+use crate::link::search::read_all;
 use crate::translate::library_of;
 use crate::{Input, Message, MessageNote, Options, Product, translate};
 

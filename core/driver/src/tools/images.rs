@@ -44,7 +44,7 @@ impl Image {
 
     /// For a question that this program cannot answer.
     pub(super) fn failure(&self, error: FormatError) -> Failure {
-        Failure::Error(format!("{}: {error}", self.path))
+        Failure::in_file(&self.path, &error)
     }
 }
 

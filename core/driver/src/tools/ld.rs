@@ -8,16 +8,17 @@ use alloc::vec::Vec;
 use embcc_base::FileMode;
 use embcc_targets::TARGETS;
 
+use super::doctor;
 use super::pack::Packing;
 use super::stack::StackCommand;
-use super::{doctor, number};
-use crate::link::link_objects;
+use super::values::{self, address, capability, number};
+use crate::link::Link;
+use crate::link::search::Mode;
 use crate::options::{Argument, CompileKey, DynamicKey, Key, LinkKey, PackKey};
-use crate::search::Mode;
-use crate::session::{Failure, OutputFile, Session};
+use crate::session::{Failure, OutputFile, Session, has_neighbours};
 use crate::{
-    Capabilities, Dependency, ExecutableFormat, Input, LinkOptions, LinkerOptions, Loading, Options, Outcome,
-    Program, Strip,
+    Dependency, ExecutableFormat, Input, LinkOptions, LinkerOptions, Loading, Options, Outcome, Program,
+    Strip,
 };
 
 pub(super) const DEFAULT_OUTPUT: &str = "a.out";
@@ -29,25 +30,18 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         match argument {
             Argument::Option { key: Key::Output, value } => output = value,
             Argument::Option { key: Key::Compile(CompileKey::Target), value } => {
-                target = Some(super::target(&value)?)
+                target = Some(values::target(&value)?)
             }
             _ => command.apply(argument)?,
         }
     }
     command.require_inputs()?;
     let inputs: Vec<_> = command.inputs.iter().collect();
-    let outcome = link_objects(
-        session.host,
-        &options,
-        target,
-        &command.options.linker,
-        &inputs,
-        Vec::new(),
-        (None, None),
-    );
+    let outcome =
+        Link { target, ..Link::new(session.host, &options, &command.options.linker, &inputs) }.run();
     let (program, _) = command.accept(session, &options, outcome)?;
     let files = command.deliver(session, program, output)?;
-    session.write_outputs(&files)
+    session.print_or_write(files)
 }
 
 /// The linker's arguments.
@@ -213,7 +207,7 @@ impl LinkCommand {
             None if self.options.linker.relocatable => (program.image, FileMode::Plain),
             None => (program.image, FileMode::Executable),
         };
-        let is_named = !program.debug_image.is_empty() && output != "-" && !output.starts_with("/dev/");
+        let is_named = !program.debug_image.is_empty() && has_neighbours(&output);
         let debug_path = is_named.then(|| format!("{output}.elf"));
         let extras = [
             (&self.map_path, program.map.into_bytes()),
@@ -222,9 +216,7 @@ impl LinkCommand {
         ];
         Ok(extras
             .into_iter()
-            .filter_map(|(path, bytes)| {
-                Some(OutputFile { path: path.clone()?, bytes, mode: FileMode::Plain })
-            })
+            .filter_map(|(path, bytes)| Some(OutputFile::plain(path.as_ref()?, bytes)))
             .chain([OutputFile { path: output, bytes, mode }])
             .collect())
     }
@@ -268,21 +260,9 @@ fn apply_keyword(options: &mut LinkerOptions, keyword: &str) -> Result<(), Failu
     Ok(())
 }
 
-pub(super) fn capability(name: &str) -> Result<Capabilities, Failure> {
-    let choices = Capabilities::DECLARABLE.iter().copied();
-    Capabilities::named(name.as_bytes()).ok_or_else(|| Failure::unknown("capability", name, choices))
-}
-
 /// Whether a keyword of `-z` asks for pages whose alignment every target's pages have.
 fn is_small_page_size(keyword: &str) -> bool {
     let size = keyword.strip_prefix("max-page-size=").or(keyword.strip_prefix("common-page-size="));
     size.and_then(|size| number::<u64>(size, "").ok())
         .is_some_and(|size| TARGETS.iter().all(|target| target.architecture.page_size.is_multiple_of(size)))
-}
-
-/// As in GNU ld, an address is hexadecimal with or without `0x`.
-pub(super) fn address(word: &str) -> Result<u64, Failure> {
-    let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
-    u64::from_str_radix(digits, 16)
-        .map_err(|_| Failure::Usage(format!("'{word}' is not a hexadecimal address")))
 }

@@ -8,63 +8,59 @@ mod assemble;
 mod cc;
 mod dbg;
 mod doctor;
+mod explain;
 mod images;
 mod ld;
 mod map;
 mod names;
 mod pack;
 mod read;
+mod run;
 mod stack;
 mod utilities;
+mod values;
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Host, PrefixMap, Severity};
-use embcc_targets::{Board, TARGETS, Target};
+use embcc_base::Host;
+use embcc_targets::{Board, Target};
 
 pub use self::names::{USUAL_PREFIXES, gnu_names, own_names, words_under_name};
-use crate::options::{self, Argument, Key, Tool};
-use crate::session::{Failure, Session};
-use crate::{explain, record};
+pub(crate) use self::run::Body;
+use self::run::{run, run_for};
+pub(crate) use self::values::add_prefix;
+use self::values::{choose, number};
+use crate::options::Tool;
+use crate::record;
+use crate::session::Session;
 
 /// Runs `embcc` on the words after the program's name. `default_target` is used unless `--target` or
 /// `EMBCC_DEFAULT_TARGET` names another.
-pub fn embcc(host: &dyn Host, mut words: Vec<String>, default_target: &'static Target) -> u8 {
-    let tool = match words.first().map(String::as_str) {
-        Some("ld") => embld,
-        Some("as") => embas,
-        Some("ar") => embar,
-        Some("read") => embread,
-        Some("pack") => embpack,
-        Some("map") => embmap,
-        Some("dbg") => embdbg,
-        Some("nm") => |host: &dyn Host, words| run(host, Tool::Lister, None, words, utilities::list::names),
-        Some("size") => |host: &dyn Host, words| run(host, Tool::Sizer, None, words, utilities::list::sizes),
-        Some("objcopy") => {
-            |host: &dyn Host, words| run(host, Tool::Copier, None, words, utilities::copy::copy)
-        }
-        Some("strip") => {
-            |host: &dyn Host, words| run(host, Tool::Stripper, None, words, utilities::copy::strip)
-        }
-        Some("objdump") => {
-            |host: &dyn Host, words| run(host, Tool::Dumper, None, words, utilities::dump::dump)
-        }
-        Some("ranlib") => ranlib,
-        Some("sysroot") => {
-            return run(host, Tool::Compiler, None, words.split_off(1), |session, arguments| {
-                cc::sysroot::run(session, arguments, default_target)
-            });
-        }
-        Some("verify") => return verify(host, words.split_off(1), default_target),
-        _ => {
-            return run(host, Tool::Compiler, Some(default_target), words, |session, arguments| {
-                cc::run(session, arguments, default_target)
-            });
-        }
-    };
-    tool(host, words.split_off(1))
+pub fn embcc(host: &dyn Host, words: Vec<String>, default_target: &'static Target) -> u8 {
+    let rest = |mut words: Vec<String>| words.split_off(1);
+    match words.first().map_or("", String::as_str) {
+        "ld" => embld(host, rest(words)),
+        "as" => embas(host, rest(words)),
+        "ar" => embar(host, rest(words)),
+        "read" => embread(host, rest(words)),
+        "pack" => embpack(host, rest(words)),
+        "map" => embmap(host, rest(words)),
+        "dbg" => embdbg(host, rest(words)),
+        "nm" => run(host, Tool::Lister, rest(words), &mut utilities::list::names),
+        "size" => run(host, Tool::Sizer, rest(words), &mut utilities::list::sizes),
+        "objcopy" => run(host, Tool::Copier, rest(words), &mut utilities::copy::copy),
+        "strip" => run(host, Tool::Stripper, rest(words), &mut utilities::copy::strip),
+        "objdump" => run(host, Tool::Dumper, rest(words), &mut utilities::dump::dump),
+        "ranlib" => ranlib(host, rest(words)),
+        "verify" => verify(host, rest(words), default_target),
+        "sysroot" => run(host, Tool::Compiler, rest(words), &mut |session, arguments| {
+            cc::sysroot::run(session, arguments, default_target)
+        }),
+        _ => run_for(host, Tool::Compiler, Some(default_target), words, &mut |session, arguments| {
+            cc::run(session, arguments, default_target)
+        }),
+    }
 }
 
 /// A program that is ready to be started.
@@ -88,27 +84,27 @@ pub fn build_to_run(
     default_target: &'static Target,
 ) -> Result<Runnable, u8> {
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    let for_program = words.drain(end..).skip(1).collect();
+    let for_program: Vec<_> = words.drain(end..).skip(1).collect();
     let mut program = None;
-    let status = run(host, Tool::Compiler, None, words, |session, arguments| {
-        cc::build_to_run(session, arguments, for_program, default_target).map(|built| program = Some(built))
+    let status = run(host, Tool::Compiler, words, &mut |session, arguments| {
+        cc::build_to_run(session, arguments, &for_program, default_target).map(|built| program = Some(built))
     });
     program.filter(|_| status == 0).ok_or(status)
 }
 
 /// Runs `embld`, the linker.
 pub fn embld(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Linker, None, words, ld::run)
+    run(host, Tool::Linker, words, &mut ld::run)
 }
 
 /// Runs `embas`, the assembler for NASM's syntax.
 pub fn embas(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Assembler, None, words, assemble::run)
+    run(host, Tool::Assembler, words, &mut assemble::run)
 }
 
 /// Runs `embar`, the archiver.
 pub fn embar(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Archiver, None, words, ar::run)
+    run(host, Tool::Archiver, words, &mut ar::run)
 }
 
 /// Gives each archive an index. `-D`, `-U` and `-t` concern dates, which no archive of ours has.
@@ -120,22 +116,22 @@ fn ranlib(host: &dyn Host, mut words: Vec<String>) -> u8 {
 
 /// Runs `embread`, the EMBX checker.
 pub fn embread(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Reader, None, words, read::run)
+    run(host, Tool::Reader, words, &mut read::run)
 }
 
 /// Runs `embpack`, the maker of images for flash.
 pub fn embpack(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Packer, None, words, pack::run)
+    run(host, Tool::Packer, words, &mut pack::run)
 }
 
 /// Runs `embmap`, the report on flash and RAM.
 pub fn embmap(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Mapper, None, words, map::run)
+    run(host, Tool::Mapper, words, &mut map::run)
 }
 
 /// Runs `embdbg`, which names addresses.
 pub fn embdbg(host: &dyn Host, words: Vec<String>) -> u8 {
-    run(host, Tool::Debugger, None, words, dbg::run)
+    run(host, Tool::Debugger, words, &mut dbg::run)
 }
 
 fn verify(host: &dyn Host, words: Vec<String>, default_target: &'static Target) -> u8 {
@@ -146,96 +142,7 @@ fn verify(host: &dyn Host, words: Vec<String>, default_target: &'static Target) 
         Tool::Packer => pack::run(session, arguments),
         _ => cc::run(session, arguments, default_target),
     };
-    run(host, Tool::Verifier, None, words, |session, arguments| {
+    run(host, Tool::Verifier, words, &mut |session, arguments| {
         record::verify::run(session, arguments, &replay)
     })
-}
-
-/// Takes `OLD=NEW`. As in GCC, only the old part may hold an equals sign.
-pub(crate) fn add_prefix(map: &mut PrefixMap, value: &str) -> Result<(), Failure> {
-    let malformed = || Failure::Usage(format!("a prefix map is written OLD=NEW, not '{value}'"));
-    value.rsplit_once('=').map(|(old, new)| map.add(old, new)).ok_or_else(malformed)
-}
-
-/// Reads a number as a linker script would, which allows `0x100` and `64K`.
-fn number<Number: TryFrom<u64>>(word: &str, what: &str) -> Result<Number, Failure> {
-    let number = embcc_link::parse_number(word.as_bytes()).and_then(|number| number.try_into().ok());
-    number.ok_or_else(|| Failure::Usage(format!("'{word}' is not {what}")))
-}
-
-fn choose<Choice: Copy>(what: &str, name: &str, choices: &[(&[&str], Choice)]) -> Result<Choice, Failure> {
-    let found = choices.iter().find(|(names, _)| names.contains(&name)).map(|(_, choice)| *choice);
-    found.ok_or_else(|| {
-        Failure::unknown(what, name, choices.iter().flat_map(|(names, _)| names.iter().copied()))
-    })
-}
-
-fn target(triple: &str) -> Result<&'static Target, Failure> {
-    let triples = TARGETS.iter().map(|target| target.triple);
-    Target::named(triple).ok_or_else(|| Failure::unknown("target", triple, triples))
-}
-
-/// `default_target` is what `body` builds for if neither the words nor the environment choose. A compiler's
-/// command without one cannot be recorded.
-fn run(
-    host: &dyn Host,
-    tool: Tool,
-    default_target: Option<&Target>,
-    words: Vec<String>,
-    body: impl FnOnce(&mut Session, Vec<Argument>) -> Result<(), Failure>,
-) -> u8 {
-    let mut session = Session::new(host, tool);
-    let result = options::expand_response_files(&mut session, words).and_then(|words| {
-        let arguments = options::parse_with_spellings(tool, &words)?;
-        let has = |wanted| {
-            arguments
-                .iter()
-                .any(|(_, argument)| matches!(argument, Argument::Option { key, .. } if *key == wanted))
-        };
-        if has(Key::Help) {
-            session.print(options::help(tool))
-        } else if has(Key::HelpWarnings) {
-            session.print(explain::list_warnings())
-        } else if has(Key::Explain) {
-            // The subject may also be the next word.
-            let subject = arguments.iter().find_map(|(_, argument)| match argument {
-                Argument::Option { key: Key::Explain, value } | Argument::Input(value)
-                    if !value.is_empty() =>
-                {
-                    Some(value.as_str())
-                }
-                _ => None,
-            });
-            session.print(explain::explain(subject.unwrap_or_default())?)
-        } else if has(Key::Version) {
-            session.print(options::version(tool))
-        } else if let Some(shell) =
-            arguments.iter().find_map(|(_, argument)| argument.value_of(Key::Completions))
-        {
-            session.print(options::completions(shell)?)
-        } else if has(Key::Record) && tool == Tool::Compiler && default_target.is_none() {
-            Err(Failure::Usage("'--record' needs an output, which 'embcc run' does not keep".into()))
-        } else if has(Key::Record) {
-            let machine = cc::MachineOptions::of(arguments.iter().map(|(_, argument)| argument));
-            let triple = default_target.map(|target| match machine.processor(host, target) {
-                Ok(processor) => processor.target.triple.into(),
-                Err(_) => machine.triple(host, target),
-            });
-            record::run(&mut session, tool, arguments, triple, body)
-        } else {
-            body(&mut session, arguments.into_iter().map(|(_, argument)| argument).collect())
-        }
-    });
-    let Err(failure) = result else { return 0 };
-    if let Some(text) = failure.text() {
-        session.report_line(Severity::Error, text);
-    }
-    match (tool, failure) {
-        (Tool::Compiler | Tool::Verifier, _) => 1,
-        (Tool::Lister | Tool::Sizer | Tool::Copier | Tool::Stripper | Tool::Dumper, _) => 1,
-        (Tool::Packer, _)
-        | (_, Failure::Usage(_))
-        | (Tool::Reader | Tool::Mapper | Tool::Debugger, Failure::Unreadable(_)) => 2,
-        _ => 1,
-    }
 }

@@ -5,7 +5,6 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::FileMode;
 use embcc_binutils::Edits;
 use embcc_link::Pattern;
 use embcc_obj::FormatError;
@@ -33,8 +32,8 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     let undecided = || Failure::Usage(format!("the name '{output}' implies no format; give --format"));
     let format = packing.format_for(&output).ok_or_else(undecided)?;
     let bytes = packing.pack(&session.read_input(&input)?, format);
-    let bytes = bytes.map_err(|error| Failure::Error(format!("{input}: {error}")))?;
-    session.write_outputs(&[OutputFile { path: output, bytes, mode: FileMode::Plain }])
+    let bytes = bytes.map_err(|error| Failure::in_file(&input, &error))?;
+    session.print_or_write(Vec::from([OutputFile::plain(output, bytes)]))
 }
 
 pub(super) fn flash_format(name: &str) -> Option<FlashFormat> {

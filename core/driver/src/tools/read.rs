@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use embcc_obj::embx::{self, Capabilities, Contents, SegmentEntry};
 
-use crate::options::Argument;
+use crate::options::{Argument, Key};
 use crate::session::{Failure, Session};
 
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
@@ -14,15 +14,15 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     for argument in arguments {
         match argument {
             Argument::Input(path) => paths.push(path),
-            Argument::Option { key: crate::options::Key::Quiet, .. } => is_quiet = true,
+            Argument::Option { key: Key::Quiet, .. } => is_quiet = true,
             Argument::Option { value, .. } => {
-                *parent.get_or_insert_default() |= super::ld::capability(&value)?
+                *parent.get_or_insert_default() |= super::values::capability(&value)?
             }
         }
     }
     let [path] = &paths[..] else { return Err(Failure::Usage("name one EMBX file".into())) };
     let contents = embx::check(&session.read_input(path)?, parent.unwrap_or(Capabilities::ALL));
-    let contents = contents.map_err(|refusal| Failure::Error(format!("{path}: {refusal}")))?;
+    let contents = contents.map_err(|refusal| Failure::in_file(path, &refusal))?;
     if is_quiet { Ok(()) } else { session.print(describe(&contents)) }
 }
 

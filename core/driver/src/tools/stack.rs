@@ -1,6 +1,5 @@
 //! `--stack-report` and `--stack-limit`, for an image or for what a link has just made.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -10,8 +9,8 @@ use embcc_report::Program;
 use embcc_report::stack::{Assumptions, Report};
 
 use super::images::{DEFAULT_TOP, Image, print_json, print_text};
-use super::number;
-use crate::options::{Argument, Key, StackKey};
+use super::values::{number, pair};
+use crate::options::{Argument, Key, StackKey, last_value};
 use crate::session::{Failure, Session};
 use crate::source::split_suffix;
 use crate::{Language, Message, MessageNote};
@@ -27,10 +26,8 @@ pub(super) struct StackCommand {
 
 /// Runs a command that asks about the stack of one linked program. None if it asks for something else.
 pub(super) fn run_on_image(session: &mut Session, arguments: &[Argument]) -> Option<Result<(), Failure>> {
-    let mut inputs =
-        arguments.iter().filter_map(|it| if let Argument::Input(path) = it { Some(path) } else { None });
-    let has =
-        |wanted| arguments.iter().any(|it| matches!(it, Argument::Option { key, .. } if *key == wanted));
+    let mut inputs = arguments.iter().filter_map(Argument::as_input);
+    let has = |wanted| last_value(arguments, wanted).is_some();
     let path = inputs.next().filter(|path| Language::of_path(path).is_none() && *path != "-")?;
     let is_linkable = matches!(split_suffix(path).1, "o" | "a");
     let is_asked = has(Key::Stack(StackKey::Report)) || has(Key::Stack(StackKey::Limit)) && !is_linkable;
@@ -50,11 +47,6 @@ pub(super) fn run_on_image(session: &mut Session, arguments: &[Argument]) -> Opt
 
 impl StackCommand {
     pub(super) fn apply(&mut self, key: StackKey, value: &str) -> Result<(), Failure> {
-        let pair = |form| {
-            value
-                .split_once('=')
-                .ok_or_else(|| Failure::Usage(format!("'{value}' is not of the form {form}")))
-        };
         let names = |list: &str| {
             list.split(',').filter(|name| !name.is_empty()).map(String::from).collect::<Vec<_>>()
         };
@@ -68,11 +60,11 @@ impl StackCommand {
             StackKey::Ignore => assumptions.ignored.extend(names(value)),
             StackKey::Nesting => assumptions.nesting = Some(number(value, "a count")?),
             StackKey::Assume => {
-                let (name, bytes) = pair("FUNCTION=BYTES")?;
+                let (name, bytes) = pair(value, "FUNCTION=BYTES")?;
                 assumptions.depths.push((name.into(), number(bytes, "a size")?));
             }
             StackKey::Calls => {
-                let (caller, callees) = pair("CALLER=CALLEE,...")?;
+                let (caller, callees) = pair(value, "CALLER=CALLEE,...")?;
                 assumptions.callees.push((caller.into(), names(callees)));
             }
         }

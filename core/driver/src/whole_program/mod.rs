@@ -75,7 +75,7 @@ impl Recompiler for WholeProgram<'_> {
         let is_called_late = |name: &[u8]| may_call_unasked(name) && !name.starts_with(b"__");
         let mut exported = object.symbols.values().filter(|symbol| symbol.is_exported());
         if is_library
-            && (crate::library::is_runtime(path) || exported.any(|symbol| is_called_late(&symbol.name)))
+            && (crate::link::library::is_runtime(path) || exported.any(|symbol| is_called_late(&symbol.name)))
         {
             return false;
         }
@@ -112,10 +112,10 @@ impl Recompiler for WholeProgram<'_> {
             units.push(unit);
         }
         let whole = merge(units, &|name| exposed.contains(name), &may_call_unasked);
-        let outcome = Unit::run(self.host, &options, &main_file, |unit| {
-            (unit.context.sources, unit.ir) = (sources, Some(whole));
-            unit.object()
-        });
+        let mut unit = Unit::new(self.host, &options, &main_file);
+        (unit.context.sources, unit.ir) = (sources, Some(whole));
+        let object = unit.object();
+        let outcome = unit.conclude(object);
         (self.stack_usage, self.insights) = (outcome.stack_usage, outcome.insights);
         outcome.output.ok_or_else(|| {
             let text = outcome.messages.first().map(|message| format!("{message}")).unwrap_or_default();

@@ -4,20 +4,19 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_pp::{MacroOption, Standard};
 use embcc_targets::Target;
 
+use super::STANDARD_INPUT_NAME;
 use super::diagnostics::DiagnosticOptions;
 use super::inspect::Question;
 use super::machine::{MachineOptions, check_assembler_word};
 use super::make_rule::RuleOptions;
-use super::{STANDARD_INPUT_NAME, STANDARD_STREAM};
-use crate::options::{self, Argument, CommandKey, CompileKey, Key, Query, Stage, Tool};
-use crate::session::{Failure, Session};
+use crate::options::{self, Argument, CommandKey, Key, Query, Stage, Tool};
+use crate::session::{Failure, STANDARD_STREAM, Session};
 use crate::source::split_suffix;
 use crate::tools::choose;
 use crate::tools::ld::LinkCommand;
-use crate::{ByteOrder, Input, Language, Options, Pass, Source, View, Visibility};
+use crate::{Input, Language, Options, Source, View};
 
 /// The last second of the year 9999, past which `__DATE__` has no spelling.
 const LATEST_EPOCH: i64 = 253_402_300_799;
@@ -220,94 +219,6 @@ impl Command {
         }
         Ok(())
     }
-
-    fn apply_compile(&mut self, key: CompileKey, value: String) -> Result<(), Failure> {
-        let Options { threads, preprocessor, language, code, .. } = &mut self.options;
-        match key {
-            // Read beforehand, with the options of the machine.
-            CompileKey::Target
-            | CompileKey::Sysroot
-            | CompileKey::Libc
-            | CompileKey::ShortWideCharacters(_) => {}
-            CompileKey::Jobs if value.is_empty() => *threads = None,
-            CompileKey::Jobs => *threads = Some(count("-j", &value)?).filter(|count| *count > 0),
-            CompileKey::Define => preprocessor.macros.push(MacroOption::Define(value)),
-            CompileKey::Undefine => preprocessor.macros.push(MacroOption::Undefine(value)),
-            CompileKey::IncludeFolder => preprocessor.include_folders.push(value),
-            CompileKey::QuoteFolder => preprocessor.quote_folders.push(value),
-            CompileKey::SystemFolder => preprocessor.system_folders.push(value),
-            CompileKey::LateFolder => preprocessor.after_folders.push(value),
-            CompileKey::EmbedFolder => preprocessor.embed_folders.push(value),
-            CompileKey::IncludeFile => preprocessor.forced_includes.push(value),
-            CompileKey::PrefixMap { macros, debug } => {
-                let maps = [
-                    macros.then_some(&mut preprocessor.prefix_map),
-                    debug.then_some(&mut code.debug_prefix_map),
-                ];
-                maps.into_iter().flatten().try_for_each(|map| crate::tools::add_prefix(map, &value))?;
-            }
-            CompileKey::NoStandardIncludes => preprocessor.no_built_in_headers = true,
-            CompileKey::Standard => {
-                (language.standard, language.strict) =
-                    (choose("standard", &value, STANDARDS)?, !value.starts_with("gnu"));
-            }
-            CompileKey::Ansi => (language.standard, language.strict) = (Standard::C89, true),
-            CompileKey::Freestanding(on) => language.freestanding = on,
-            CompileKey::Builtins(on) => language.no_builtins = !on,
-            CompileKey::NoBuiltin => language.not_builtin.push(value),
-            CompileKey::Common(on) => language.common = on,
-            CompileKey::SignedChar(on) => language.signed_char = Some(on),
-            CompileKey::ShortEnums(on) => language.short_enums = Some(on),
-            CompileKey::SingleConstants(on) => language.single_constants = on,
-            CompileKey::Visibility => code.visibility = choose("visibility", &value, VISIBILITIES)?,
-            CompileKey::MicrosoftLayout(on) => language.microsoft_layout = Some(on),
-            CompileKey::MicrosoftExtensions(on) => language.microsoft_extensions = Some(on),
-            CompileKey::Stubs(on) => code.no_plt = !on,
-            CompileKey::Interposition(on) => code.no_semantic_interposition = !on,
-            CompileKey::ThreadModel => {
-                code.thread_model = choose("model", &value, embcc_ir::ThreadModel::NAMES)?
-            }
-            CompileKey::PackRecords => language.pack = Some(choose("packing", &value, PACKINGS)?),
-            CompileKey::StorageOrder => {
-                language.storage_order = choose("storage order", &value, STORAGE_ORDERS)?
-            }
-            CompileKey::Inlining(inlining) => code.inlining = inlining,
-            CompileKey::JumpTables(on) => code.no_jump_tables = !on,
-            CompileKey::TailCalls(on) => code.no_tail_calls = !on,
-            CompileKey::FixedRegister => code.fixed_registers.push(value),
-            CompileKey::Gnu89Inline(on) => language.gnu89_inline = on,
-            CompileKey::Trigraphs => language.trigraphs = true,
-            CompileKey::Level(level) => (code.level, code.smallest) = (level, false),
-            CompileKey::Smallest => (code.level, code.smallest) = (embcc_base::OptLevel::Size, true),
-            CompileKey::NoPass
-                if let Some((_, choice)) =
-                    self.link.options.linker.passes().into_iter().find(|(name, _)| *name == value) =>
-            {
-                *choice = Some(false)
-            }
-            CompileKey::NoPass => match (Pass::named(&value), embcc_codegen::Pass::named(&value)) {
-                (Some(pass), _) => code.skipped_passes.push(pass),
-                (_, Some(pass)) => code.skipped_code_passes.insert(pass),
-                _ => {
-                    return Err(Failure::unknown(
-                        "pass",
-                        &value,
-                        Pass::names()
-                            .chain(embcc_codegen::Pass::names())
-                            .chain(self.link.options.linker.passes().map(|(name, _)| name)),
-                    ));
-                }
-            },
-            CompileKey::WholeProgram(on) => code.whole_program = on,
-            CompileKey::FunctionSections(on) => code.function_sections = on,
-            CompileKey::DataSections(on) => code.data_sections = on,
-            CompileKey::Protect(functions) => code.stack_protection = functions,
-            CompileKey::StackUsage => code.stack_usage = true,
-            CompileKey::BothSections => (code.function_sections, code.data_sections) = (true, true),
-            CompileKey::FramePointer(on) => code.frame_pointer = on,
-        }
-        Ok(())
-    }
 }
 
 const LANGUAGES: &[(&[&str], Option<Language>)] = &[
@@ -320,30 +231,6 @@ const LANGUAGES: &[(&[&str], Option<Language>)] = &[
     (&["none"], None),
 ];
 
-const VISIBILITIES: &[(&[&str], Visibility)] = &[
-    (&["default"], Visibility::Default),
-    (&["hidden"], Visibility::Hidden),
-    (&["protected"], Visibility::Protected),
-    (&["internal"], Visibility::Internal),
-];
-
-const PACKINGS: &[(&[&str], u32)] = &[(&["1", ""], 1), (&["2"], 2), (&["4"], 4), (&["8"], 8), (&["16"], 16)];
-
-const STORAGE_ORDERS: &[(&[&str], Option<ByteOrder>)] = &[
-    (&["big-endian"], Some(ByteOrder::Big)),
-    (&["little-endian"], Some(ByteOrder::Little)),
-    (&["native"], None),
-];
-
-const STANDARDS: &[(&[&str], Standard)] = &[
-    (&["c89", "gnu89", "c90", "gnu90", "iso9899:1990"], Standard::C89),
-    (&["c95", "iso9899:199409"], Standard::C95),
-    (&["c99", "gnu99", "c9x", "gnu9x", "iso9899:1999", "iso9899:199x"], Standard::C99),
-    (&["c11", "gnu11", "c1x", "gnu1x", "iso9899:2011"], Standard::C11),
-    (&["c17", "gnu17", "c18", "gnu18", "iso9899:2017", "iso9899:2018"], Standard::C17),
-    (&["c23", "gnu23", "c2x", "gnu2x", "iso9899:2024"], Standard::C23),
-];
-
 fn words_for_linker(argument: &Argument) -> Option<Vec<String>> {
     match argument {
         Argument::Option { key: Key::LinkerWord, value } => Some(Vec::from([value.clone()])),
@@ -352,13 +239,6 @@ fn words_for_linker(argument: &Argument) -> Option<Vec<String>> {
         }
         _ => None,
     }
-}
-
-pub(super) fn count(option: &str, value: &str) -> Result<usize, Failure> {
-    let count: u16 = value
-        .parse()
-        .map_err(|_| Failure::Usage(format!("{option} takes a count up to 65535, not '{value}'")))?;
-    Ok(count.into())
 }
 
 fn epoch(text: &str) -> Result<i64, Failure> {

@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 
 use embcc_base::{Diagnostic, Position, Warning, nearest};
 
-use super::command::count;
 use crate::options::WarningKey;
 use crate::session::{Failure, Session};
+use crate::tools::values::count;
 use crate::{Outcome, Warnings};
 
 #[derive(Default)]

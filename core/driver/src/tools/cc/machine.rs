@@ -11,7 +11,7 @@ use embcc_targets::{BOARDS, Board, Choices, Independence, Processor, Target};
 
 use crate::options::{Argument, CompileKey, Key, LinkKey, MachineKey};
 use crate::session::Failure;
-use crate::tools::choose;
+use crate::tools::values::{self, choose};
 use crate::{Loading, SystemLibrary};
 
 /// The options of a command that concern the machine.
@@ -28,29 +28,18 @@ pub(in crate::tools) struct MachineOptions {
 }
 
 impl MachineOptions {
-    pub(in crate::tools) fn of<'a>(arguments: impl IntoIterator<Item = &'a Argument>) -> Self {
+    pub(in crate::tools) fn of(arguments: &[Argument]) -> Self {
         let mut options = Self::default();
         for argument in arguments {
-            match argument {
-                Argument::Option { key: Key::Compile(CompileKey::Target), value } => {
-                    options.triple = Some(value.clone())
-                }
-                Argument::Option { key: Key::Compile(CompileKey::ShortEnums(on)), .. } => {
-                    options.choices.short_enums = Some(*on)
-                }
-                Argument::Option { key: Key::Compile(CompileKey::ShortWideCharacters(on)), .. } => {
-                    options.choices.short_wchar = *on
-                }
-                Argument::Option { key: Key::Compile(CompileKey::Libc), value } => {
-                    options.libc = Some(value.clone())
-                }
-                Argument::Option { key: Key::Compile(CompileKey::Sysroot), value } => {
-                    options.sysroot = Some(value.clone())
-                }
-                Argument::Option { key: Key::Link(LinkKey::Loading(Loading::Shared)), .. } => {
-                    options.links_shared = true
-                }
-                Argument::Option { key: Key::Machine(key), value } => options.apply(*key, value),
+            let Argument::Option { key, value } = argument else { continue };
+            match *key {
+                Key::Compile(CompileKey::Target) => options.triple = Some(value.clone()),
+                Key::Compile(CompileKey::ShortEnums(on)) => options.choices.short_enums = Some(on),
+                Key::Compile(CompileKey::ShortWideCharacters(on)) => options.choices.short_wchar = on,
+                Key::Compile(CompileKey::Libc) => options.libc = Some(value.clone()),
+                Key::Compile(CompileKey::Sysroot) => options.sysroot = Some(value.clone()),
+                Key::Link(LinkKey::Loading(Loading::Shared)) => options.links_shared = true,
+                Key::Machine(key) => options.apply(key, value),
                 _ => {}
             }
         }
@@ -85,7 +74,7 @@ impl MachineOptions {
         }
     }
 
-    pub(in crate::tools) fn triple(&self, host: &dyn Host, default_target: &Target) -> String {
+    fn triple(&self, host: &dyn Host, default_target: &Target) -> String {
         let chosen = host.environment("EMBCC_DEFAULT_TARGET").filter(|triple| !triple.is_empty());
         let default = chosen.unwrap_or_else(|| default_target.triple.into());
         let machine = Target::named(&default).map(|target| target.architecture.name);
@@ -96,8 +85,16 @@ impl MachineOptions {
         self.triple.clone().or(implied.map(String::from)).unwrap_or(default)
     }
 
-    pub(crate) fn processor(&self, host: &dyn Host, default_target: &Target) -> Result<Processor, Failure> {
-        let target = crate::tools::target(&self.triple(host, default_target))?;
+    /// The triple that the options amount to, or if they are at fault, the one that they start from.
+    pub(in crate::tools) fn resolved_triple(&self, host: &dyn Host, default_target: &Target) -> String {
+        match self.processor(host, default_target) {
+            Ok(processor) => processor.target.triple.into(),
+            Err(_) => self.triple(host, default_target),
+        }
+    }
+
+    pub(super) fn processor(&self, host: &dyn Host, default_target: &Target) -> Result<Processor, Failure> {
+        let target = values::target(&self.triple(host, default_target))?;
         let Some(board) = self.board()? else {
             // The system's other compilers link position-independent programs, which our objects must fit.
             let is_movable = self.links_shared || self.uses_system_library()? && target.multiarch().is_some();
@@ -108,7 +105,7 @@ impl MachineOptions {
                 .processor(&Choices { independence, ..self.choices.clone() })
                 .map_err(Failure::Usage);
         };
-        let own = crate::tools::target(board.core.family.triple)?;
+        let own = values::target(board.core.family.triple)?;
         let check = |target: &Target| {
             let kind = |target: &Target| (target.architecture.name, target.data_model.pointer);
             let mismatch = || format!("the board '{}' cannot run code for '{}'", board.name, target.triple);

@@ -8,13 +8,14 @@ mod machine;
 mod make_rule;
 mod queries;
 pub(super) mod sysroot;
+mod translation;
 
 use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileMode, Severity};
+use embcc_base::Severity;
 use embcc_pp::{Dependency, TextForm};
 use embcc_targets::Target;
 
@@ -23,12 +24,10 @@ pub(super) use self::machine::{MachineOptions, is_for_assembler};
 use super::Runnable;
 use super::ld::DEFAULT_OUTPUT;
 use crate::options::{Argument, Listed, Stage};
-use crate::session::{Failure, OutputFile, Session};
+use crate::session::{Failure, OutputFile, STANDARD_STREAM, Session, has_neighbours};
 use crate::source::{file_name, split_suffix};
 use crate::{Input, Language, Product, Program, Source, build, translate, translate_all};
 
-/// Stands for standard input or standard output where a file is expected.
-const STANDARD_STREAM: &str = "-";
 const STANDARD_INPUT_NAME: &str = "<stdin>";
 
 pub(super) fn run(
@@ -58,11 +57,8 @@ pub(super) fn run(
     command.check_inputs(session)?;
     let outputs = match command.product() {
         _ if let Some(question) = &command.question => {
-            let (path, bytes) = (
-                command.output.as_deref().unwrap_or(STANDARD_STREAM).to_owned(),
-                command.answer(session, question)?,
-            );
-            Vec::from([OutputFile { path, bytes, mode: FileMode::Plain }])
+            let path = command.output.as_deref().unwrap_or(STANDARD_STREAM);
+            Vec::from([OutputFile::plain(path, command.answer(session, question)?)])
         }
         Some(product) => command.translate_each(session, product)?,
         None => {
@@ -71,17 +67,14 @@ pub(super) fn run(
         }
     };
     command.report_insights(session);
-    let (printed, files): (Vec<_>, Vec<_>) =
-        outputs.into_iter().partition(|output| output.path == STANDARD_STREAM);
-    printed.iter().try_for_each(|output| session.print(&output.bytes))?;
-    session.write_outputs(&files)
+    session.print_or_write(outputs)
 }
 
 /// Links a program for `embcc run`, which passes it `words`. It is written only if `-o` says where.
 pub(super) fn build_to_run(
     session: &mut Session,
     arguments: Vec<Argument>,
-    words: Vec<String>,
+    words: &[String],
     default_target: &'static Target,
 ) -> Result<Runnable, Failure> {
     let mut command = Command::new(session, arguments, default_target)?;
@@ -93,7 +86,7 @@ pub(super) fn build_to_run(
     command.check_inputs(session)?;
     let name =
         command.sources().next().map_or(DEFAULT_OUTPUT, |source| split_suffix(file_name(&source.path)).0);
-    let arguments: Vec<_> = [name.to_owned()].into_iter().chain(words).collect();
+    let arguments: Vec<_> = [name.to_owned()].into_iter().chain(words.iter().cloned()).collect();
     command.link.options.emulated_arguments = Some(arguments.clone());
     let linked = command.link_program(session)?;
     command.report_insights(session);
@@ -102,7 +95,7 @@ pub(super) fn build_to_run(
     if command.output.is_none() {
         files.pop();
     }
-    session.write_outputs(&files)?;
+    session.print_or_write(files)?;
     Ok(Runnable {
         image,
         target: command.options.target(),
@@ -166,11 +159,7 @@ impl Command {
         let output = self.output.as_deref().filter(|output| *output != STANDARD_STREAM);
         for (source, result) in self.sources().zip(results) {
             let (bytes, headers) = result?;
-            products.extend(self.destination(source).map(|path| OutputFile {
-                path,
-                bytes,
-                mode: FileMode::Plain,
-            }));
+            products.extend(self.destination(source).map(|path| OutputFile::plain(path, bytes)));
             let object = named_after(source, "o");
             let target = output.filter(|_| self.stage > Stage::Preprocess).unwrap_or(&object);
             let Some(rule) = self.rule(target, output.unwrap_or(&object), &[source], &headers)? else {
@@ -194,7 +183,7 @@ impl Command {
         let keep = |source: &Source, (suffix, product)| {
             let path = beside(&self.destination(source)?, suffix)?;
             let bytes = translate(session.host, &self.options, source, product).output?;
-            Some(OutputFile { path, bytes, mode: FileMode::Plain })
+            Some(OutputFile::plain(path, bytes))
         };
         self.sources()
             .filter(is_kept)
@@ -273,19 +262,18 @@ impl Command {
             None if self.rules.only => self.output.as_deref().unwrap_or(STANDARD_STREAM).to_owned(),
             None => format!("{}.d", split_suffix(output).0),
         };
-        Ok(Some(OutputFile { path, bytes, mode: FileMode::Plain }))
+        Ok(Some(OutputFile::plain(path, bytes)))
     }
 }
 
 /// The `.su` file that goes with `output`.
 fn stack_report(output: &str, text: Option<String>) -> Option<OutputFile> {
-    Some(OutputFile { path: beside(output, "su")?, bytes: text?.into_bytes(), mode: FileMode::Plain })
+    Some(OutputFile::plain(beside(output, "su")?, text?))
 }
 
 /// `output` with another suffix, unless it is no ordinary file.
 fn beside(output: &str, suffix: &str) -> Option<String> {
-    (output != STANDARD_STREAM && !output.starts_with("/dev/"))
-        .then(|| format!("{}.{suffix}", split_suffix(output).0))
+    has_neighbours(output).then(|| format!("{}.{suffix}", split_suffix(output).0))
 }
 
 /// A file in the current folder with the source's name and another suffix.

@@ -29,7 +29,7 @@ impl Command {
             Query::FullVersion => self.gnu_version(session)?,
             Query::Program => subject.into(),
             Query::File => {
-                crate::search::file_in(session.host, &libraries, subject).unwrap_or(subject.into())
+                crate::link::search::file_in(session.host, &libraries, subject).unwrap_or(subject.into())
             }
             Query::Runtime => "-lgcc".into(),
             Query::SearchFolders => format!("install: \nprograms: =\nlibraries: ={}", libraries.join(":")),

@@ -4,13 +4,12 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::FileMode;
 use embcc_obj::archive::write_archive;
 use embcc_targets::Target;
 
 use super::command::Command;
 use crate::Input;
-use crate::library::BuiltInLibrary;
+use crate::link::library::BuiltInLibrary;
 use crate::options::{Argument, Stage};
 use crate::session::{Failure, OutputFile, Session, cannot_write};
 use crate::translate::library_of;
@@ -46,7 +45,7 @@ pub(in crate::tools) fn run(
         }
         let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
         session.host.create_folder(folder).map_err(|error| cannot_write(folder, &error))?;
-        outputs.push(OutputFile { path, bytes, mode: FileMode::Plain });
+        outputs.push(OutputFile::plain(path, bytes));
     }
     session.write_outputs(&outputs)
 }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileMode, Severity};
+use embcc_base::Severity;
 use embcc_report::difference::Difference;
 use embcc_report::keepers::Keepers;
 use embcc_report::sizes::{Region, Sizes};
@@ -12,7 +12,7 @@ use embcc_report::{Lack, Program};
 use serde_json::{Value, json};
 
 use super::images::{DEFAULT_TOP, Image, print_json, print_text};
-use super::number;
+use super::values::{malformed, number, pair};
 use crate::options::{Argument, Key, MapKey};
 use crate::page::Page;
 use crate::session::{Failure, OutputFile, Session};
@@ -40,8 +40,7 @@ struct Command {
 enum Limit {
     Flash(u64),
     Ram(u64),
-    /// A region's name, and its most bytes or, if the flag is set, percent.
-    Region(String, u64, bool),
+    Region { name: String, amount: u64, is_percentage: bool },
 }
 
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
@@ -69,8 +68,8 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     if let Some(page) = &command.page {
         let mut data = Keepers::of(&sizes).rows();
         data["image"] = file_name(path).into();
-        let bytes = TREEMAP.render(file_name(path), &data).into_bytes();
-        session.write_outputs(&[OutputFile { path: page.clone(), bytes, mode: FileMode::Plain }])?;
+        let bytes = TREEMAP.render(file_name(path), &data);
+        session.print_or_write(Vec::from([OutputFile::plain(page, bytes)]))?;
     }
     excesses.iter().for_each(|text| session.report_line(Severity::Error, &format!("{path}: {text}")));
     if excesses.is_empty() { Ok(()) } else { Err(Failure::Reported) }
@@ -78,7 +77,6 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
 
 impl Command {
     fn apply(&mut self, key: MapKey, value: String) -> Result<(), Failure> {
-        let malformed = |form| Failure::Usage(format!("'{value}' is not of the form {form}"));
         match key {
             MapKey::Top => {
                 self.top = Some(if value == "all" { usize::MAX } else { number(&value, "a count")? })
@@ -89,7 +87,7 @@ impl Command {
             MapKey::LinkMap => self.link_map = Some(value),
             MapKey::Region => {
                 let [name, origin, length] = Vec::from_iter(value.split(':'))[..] else {
-                    return Err(malformed("NAME:ORIGIN:LENGTH"));
+                    return Err(malformed(&value, "NAME:ORIGIN:LENGTH"));
                 };
                 let (origin, length) = (number(origin, "an address")?, number(length, "a size")?);
                 self.regions.push(Region { name: name.into(), origin, length, used: 0 });
@@ -97,10 +95,13 @@ impl Command {
             MapKey::MostFlash => self.limits.push(Limit::Flash(number(&value, "a size")?)),
             MapKey::MostRam => self.limits.push(Limit::Ram(number(&value, "a size")?)),
             MapKey::MostInRegion => {
-                let (name, most) =
-                    value.split_once('=').ok_or_else(|| malformed("NAME=SIZE or NAME=PERCENT%"))?;
+                let (name, most) = pair(&value, "NAME=SIZE or NAME=PERCENT%")?;
                 let amount = number(most.strip_suffix('%').unwrap_or(most), "a size or a whole percentage")?;
-                self.limits.push(Limit::Region(name.into(), amount, most.ends_with('%')));
+                self.limits.push(Limit::Region {
+                    name: name.into(),
+                    amount,
+                    is_percentage: most.ends_with('%'),
+                });
             }
         }
         Ok(())
@@ -161,7 +162,7 @@ impl Command {
             amounts.push(match limit {
                 Limit::Flash(most) => ("flash".into(), sizes.total.flash, *most),
                 Limit::Ram(most) => ("RAM".into(), sizes.total.ram, *most),
-                Limit::Region(name, amount, is_percentage) => {
+                Limit::Region { name, amount, is_percentage } => {
                     let names = || {
                         sizes
                             .regions()

@@ -17,8 +17,9 @@ use super::in_file;
 use crate::options::{Argument, EditKey, Key, SymbolEdit};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::file_name;
-use crate::tools::number;
+
 use crate::tools::pack::{Packing, flash_format};
+use crate::tools::values::{number, pair};
 
 #[derive(Clone, Copy, Default)]
 enum Container {
@@ -70,10 +71,6 @@ pub(in crate::tools) fn strip(session: &mut Session, arguments: Vec<Argument>) -
     session.write_outputs(&command.paths.iter().map(strip).collect::<Result<Vec<_>, _>>()?)
 }
 
-fn pair(value: &str) -> Result<(&str, &str), Failure> {
-    value.split_once('=').ok_or_else(|| Failure::Usage(format!("'{value}' lacks an '='")))
-}
-
 impl Command {
     fn new(session: &mut Session, arguments: Vec<Argument>) -> Result<Self, Failure> {
         let mut command = Self::default();
@@ -117,30 +114,32 @@ impl Command {
             OnlySection => edits.only_sections.push(pattern(value)),
             RemoveSection => edits.removed_sections.push(pattern(value)),
             RenameSection => {
-                let (old, new) = pair(value)?;
+                let (old, new) = pair(value, "OLD=NEW")?;
                 if let Some((_, flags)) = new.split_once(',') {
                     edits.set_section_flags(old, flags).map_err(Failure::Usage)?;
                 }
                 edits.renamed_sections.push((old.into(), new.split(',').next().unwrap_or(new).into()));
             }
             SectionFlags => {
-                let (name, flags) = pair(value)?;
+                let (name, flags) = pair(value, "NAME=FLAGS")?;
                 edits.set_section_flags(name, flags).map_err(Failure::Usage)?;
             }
             SectionAlignment => {
-                let (name, bytes) = pair(value)?;
+                let (name, bytes) = pair(value, "NAME=BYTES")?;
                 let align = number::<u64>(bytes, "").ok().filter(|align| align.is_power_of_two());
                 let align =
                     align.ok_or_else(|| Failure::Usage(format!("'{bytes}' is not a power of two")))?;
                 edits.section_alignments.push((pattern(name), align));
             }
             AddSection | UpdateSection => {
-                let (name, path) = pair(value)?;
+                let (name, path) = pair(value, "NAME=FILE")?;
                 let list =
                     if key == AddSection { &mut edits.added_sections } else { &mut edits.updated_sections };
                 list.push((name.into(), session.read_input(path)?));
             }
-            DumpSection => self.dumps.push(pair(value).map(|(name, path)| (name.into(), path.into()))?),
+            DumpSection => {
+                self.dumps.push(pair(value, "NAME=FILE").map(|(name, path)| (name.into(), path.into()))?)
+            }
             DebugLink => edits.debug_link = Some((file_name(value).into(), session.read_input(value)?)),
             LoadAddress => {
                 let (name, change) = value.split_at(value.rfind(['=', '+', '-']).unwrap_or(value.len()));
@@ -186,7 +185,7 @@ impl Command {
             SymbolEdit::Globalize => _ = edits.rebound_symbols.insert(name, elf::STB_GLOBAL),
             SymbolEdit::Weaken => _ = edits.rebound_symbols.insert(name, elf::STB_WEAK),
             SymbolEdit::Rename => {
-                let (old, new) = pair(value)?;
+                let (old, new) = pair(value, "OLD=NEW")?;
                 edits.renamed_symbols.insert(old.into(), new.into());
             }
         }
@@ -198,13 +197,13 @@ impl Command {
             let section =
                 Tables::read(bytes)?.sections.into_iter().find(|section| *section.name == *name.as_bytes());
             let section = section.ok_or_else(|| FormatError(format!("there is no section '{name}'")))?;
-            Ok(OutputFile { path: path.clone(), bytes: section.data.into(), mode: FileMode::Plain })
+            Ok(OutputFile::plain(path, section.data))
         };
         self.dumps.iter().map(dump).collect()
     }
 
     fn convert(&self, path: &str, bytes: &[u8], output: &str) -> Result<OutputFile, FormatError> {
-        let plain = |bytes| OutputFile { path: output.into(), bytes, mode: FileMode::Plain };
+        let plain = |bytes: Vec<u8>| OutputFile::plain(output, bytes);
         let bytes = match self.container {
             Container::Elf(format) if self.is_raw => object_holding(bytes, path, format)?.into(),
             // An image for flash says nothing of its machine, so any will do.

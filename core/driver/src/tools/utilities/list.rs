@@ -4,7 +4,6 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::Severity;
 use embcc_binutils::{NameFormat, NameList, Radix, SizeFormat, SizeTable};
 use embcc_obj::archive::is_archive;
 
@@ -97,8 +96,7 @@ pub(super) fn print_each(session: &Session, paths: &[String], describe: Describe
         let described = session.view_file(path).and_then(|bytes| describe(path, &bytes, &mut text));
         session.print(text)?;
         if let Err(failure) = described {
-            failure.text().inspect(|text| session.report_line(Severity::Error, text));
-            result = Err(Failure::Reported);
+            result = Err(session.report_failure(&failure));
         }
     }
     result

@@ -14,7 +14,7 @@ use embcc_obj::elf::Tables;
 use crate::session::Failure;
 
 fn in_file(path: &str) -> impl Fn(FormatError) -> Failure {
-    move |error| Failure::Error(format!("{path}: {error}"))
+    move |error| Failure::in_file(path, &error)
 }
 
 type Visit<'a> = &'a mut dyn FnMut(&Tables, Option<&str>) -> Result<(), Failure>;

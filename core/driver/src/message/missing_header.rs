@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use embcc_base::{Diagnostic, ErrorCode, HashMap, Host, Position, SourceMap, nearest};
 use embcc_pp::TextForm;
 
-use crate::system_library::advice_on_file;
+use crate::link::system_library::advice_on_file;
 use crate::translate::{Unit, library_of};
 use crate::{MacroOption, Options, PreprocessorOptions, Product, Source, translate};
 

@@ -8,7 +8,7 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use embcc_base::Severity;
 
-use crate::message::{Edit, Message, Place, printable};
+use super::{Edit, Message, Place, printable};
 
 /// How messages are written.
 #[derive(Clone, Copy)]

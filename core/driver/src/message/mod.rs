@@ -1,5 +1,10 @@
 //! Diagnostics as callers of the library see them: self-contained, with positions resolved.
 
+pub(crate) mod json;
+mod missing_header;
+mod text;
+mod warnings;
+
 use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
 use alloc::format;
@@ -9,6 +14,9 @@ use core::ops::Range;
 
 use embcc_base::{Diagnostic, ErrorCode, Fix, LineCache, Severity, SourceMap, Span, Warning};
 use unicode_width::UnicodeWidthChar;
+
+pub(crate) use self::text::Printer;
+pub use self::warnings::Warnings;
 
 /// How many bytes of a line are kept on each side of the caret. Generated code has lines of megabytes.
 const EXCERPT_REACH: usize = 200;
@@ -102,18 +110,18 @@ impl Message {
 }
 
 /// Turns the diagnostics of one unit into messages.
-pub(crate) struct Resolver<'map> {
+struct Resolver<'map> {
     sources: &'map SourceMap,
     lines: LineCache,
 }
 
 impl<'map> Resolver<'map> {
-    pub(crate) fn new(sources: &'map SourceMap) -> Self {
+    fn new(sources: &'map SourceMap) -> Self {
         Self { sources, lines: LineCache::default() }
     }
 
     /// The notes tell, in order, of the macros that wrote the text, of the cause, and of the way to the file.
-    pub(crate) fn message(&mut self, diagnostic: &Diagnostic) -> Message {
+    fn message(&mut self, diagnostic: &Diagnostic) -> Message {
         let Diagnostic { severity, span, option, code, .. } = *diagnostic;
         let option = option.map(Warning::name);
         let expansions = self.sources.expansion_notes(span);

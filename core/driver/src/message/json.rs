@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use embcc_base::Severity;
 use serde_json::{Value, json};
 
-use crate::message::{Message, Place};
+use super::{Message, Place};
 
 /// One array, on one line.
 pub(crate) fn render(messages: &[Message]) -> String {

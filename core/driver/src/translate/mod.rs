@@ -1,5 +1,13 @@
 //! One source through the stages. This file only connects them.
 
+mod assemble;
+mod compile;
+mod forbidden_calls;
+mod handover;
+mod ir_input;
+mod pointer_families;
+mod preprocess;
+
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
@@ -13,13 +21,13 @@ use embcc_ir::WholeUnit;
 use embcc_lib::Library;
 use embcc_obj::foreign::write_object;
 use embcc_obj::{Format, Object};
-use embcc_pp::{Dependency, Preprocessor, SharedHeaders, TextForm};
+use embcc_pp::{Dependency, SharedHeaders, TextForm};
 use embcc_targets::{DataModel, Target};
 
 use crate::inspect::Recorder;
 use crate::source::read_file;
 use crate::tailoring::Survey;
-use crate::{Language, Options, Outcome, PreprocessorOptions, Source, View, machines, whole_program};
+use crate::{Language, Options, Outcome, Source, View, machines, whole_program};
 
 /// What to make of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +51,7 @@ pub enum Product {
 
 /// Makes `product` from one source. Nothing is written or printed.
 pub fn translate(host: &dyn Host, options: &Options, source: &Source, product: Product) -> Outcome {
-    Unit::run(host, options, source, |unit| unit.make(product))
+    translate_all(host, options, &[source], product).remove(0)
 }
 
 /// Like [`translate`] for each of `sources`, in parallel. The outcomes are in the order of the sources.
@@ -53,7 +61,7 @@ pub fn translate_all(
     sources: &[&Source],
     product: Product,
 ) -> Vec<Outcome> {
-    Unit::run_all(host, options, sources, |unit| unit.make(product))
+    Unit::run_all(host, options, sources, &|unit| unit.make(product))
 }
 
 /// A source on its way through the stages.
@@ -75,62 +83,64 @@ pub(crate) struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub(crate) fn run<Output>(
-        host: &'a dyn Host,
-        options: &'a Options,
-        source: &'a Source,
-        work: impl FnOnce(&mut Self) -> Result<Output, Reported>,
-    ) -> Outcome<Output> {
-        let (data_model, context) = (options.data_model(), options.warnings.context());
-        let mut unit = Self {
+    pub(crate) fn new(host: &'a dyn Host, options: &'a Options, source: &'a Source) -> Self {
+        let is_observed = options.inspect.remarks || options.inspect.time_report;
+        Self {
             host,
             options,
             source,
-            data_model,
-            context,
+            data_model: options.data_model(),
+            context: options.warnings.context(),
             headers: Vec::new(),
             shared_headers: None,
             formats: None,
             ir: None,
             stack_usage: None,
-            recorder: (options.inspect.remarks || options.inspect.time_report)
-                .then(|| Arc::new(Recorder::new(host, options, None))),
-        };
-        let result = work(&mut unit);
-        unit.advise_on_headers();
-        Outcome {
-            insights: unit.insights(),
-            stack_usage: unit.stack_usage,
-            ..Outcome::new(result, &unit.context, &options.warnings, unit.headers)
+            recorder: is_observed.then(|| Arc::new(Recorder::new(host, options, None))),
         }
     }
 
-    /// Does `work` on each of `sources`, which share the threads equally.
-    pub(crate) fn run_all<Output: Send>(
+    /// Gathers all that is to be said of the unit, whose last stage gave `result`.
+    pub(crate) fn conclude<Output>(mut self, result: Result<Output, Reported>) -> Outcome<Output> {
+        self.advise_on_headers();
+        Outcome {
+            insights: self.insights(),
+            stack_usage: self.stack_usage,
+            ..Outcome::new(result, &self.context, &self.options.warnings, self.headers)
+        }
+    }
+
+    /// Compiles or assembles each of `sources`.
+    pub(crate) fn objects(
         host: &dyn Host,
         options: &Options,
         sources: &[&Source],
-        work: impl Fn(&mut Unit) -> Result<Output, Reported> + Sync,
+    ) -> Vec<Outcome<Object<'static>>> {
+        Self::run_all(host, options, sources, &|unit| unit.object())
+    }
+
+    /// Does `work` on each of `sources`, which share the threads equally.
+    fn run_all<Output: Send>(
+        host: &dyn Host,
+        options: &Options,
+        sources: &[&Source],
+        work: &(dyn Fn(&mut Unit) -> Result<Output, Reported> + Sync),
     ) -> Vec<Outcome<Output>> {
+        let run = |options: &Options, source: &Source, shared_headers: Option<&SharedHeaders>| {
+            let mut unit = Unit { shared_headers, ..Unit::new(host, options, source) };
+            let result = work(&mut unit);
+            unit.conclude(result)
+        };
         if sources.len() < 2 {
-            return sources.iter().map(|source| Unit::run(host, options, source, &work)).collect();
+            return sources.iter().map(|source| run(options, source, None)).collect();
         }
         let (threads, shared) = (options.thread_count(host), SharedHeaders::default());
         let options = Options { threads: Some(threads / sources.len()), ..options.clone() };
-        parallel_map(
-            host,
-            threads,
-            sources.to_vec(),
-            || (),
-            |(), source| {
-                Unit::run(host, &options, source, |unit| {
-                    // Trigraphs, which change a header's text, are off in a source that has been preprocessed.
-                    unit.shared_headers =
-                        Some(&shared).filter(|_| source.language != Language::PreprocessedC);
-                    work(unit)
-                })
-            },
-        )
+        // Trigraphs, which change a header's text, are off in a source that has been preprocessed.
+        let run_sharing = |(): &mut (), source: &Source| {
+            run(&options, source, (source.language != Language::PreprocessedC).then_some(&shared))
+        };
+        parallel_map(host, threads, sources.to_vec(), || (), run_sharing)
     }
 
     fn make(&mut self, product: Product) -> Result<Vec<u8>, Reported> {
@@ -202,12 +212,7 @@ impl<'a> Unit<'a> {
     /// A voucher counts relocations, which only assembling the text reveals. Text that does not assemble gets none.
     fn with_vouchers(&self, backend: &dyn Backend, mut text: Vec<u8>) -> Vec<u8> {
         let Some(formats) = self.formats.as_ref().filter(|formats| formats.can_vouch()) else { return text };
-        let (mut context, mut stream) = (Context::default(), self.stream(backend, Stream::for_object));
-        let Some(file) = context.sources.add(self.source.path.clone(), text.clone().into()) else {
-            return text;
-        };
-        stream.assemble_file(&mut context, file, &mut |name| Err(name.into()));
-        if let Ok(Assembled::Object(object)) = stream.finish(&mut context.diagnostics) {
+        if let Ok(object) = self.assemble_own_text(backend, text.clone()) {
             text.extend(formats.directives(&object).bytes());
         }
         text
@@ -230,15 +235,6 @@ impl<'a> Unit<'a> {
         stream
     }
 
-    pub(crate) fn preprocess(&mut self, form: TextForm) -> Result<SourceText, Reported> {
-        if matches!(self.source.language, Language::Assembly | Language::Nasm | Language::Ir) {
-            return self.text();
-        }
-        let text = self
-            .with_preprocessor(|mut preprocessor| (preprocessor.text(form), preprocessor.dependencies()))?;
-        if self.context.diagnostics.error_count() == 0 { Ok(text.into()) } else { Err(Reported) }
-    }
-
     pub(crate) fn text(&mut self) -> Result<SourceText, Reported> {
         match &self.source.text {
             Some(text) => Ok(text.clone()),
@@ -251,71 +247,10 @@ impl<'a> Unit<'a> {
     pub(crate) fn error(&mut self, text: String) -> Reported {
         self.context.diagnostics.error(Position::NONE, text)
     }
-
-    /// Gives the source's preprocessor to `read`, which returns its result and the files that were included.
-    pub(crate) fn with_preprocessor<Output>(
-        &mut self,
-        read: impl FnOnce(Preprocessor) -> (Output, Vec<Dependency>),
-    ) -> Result<Output, Reported> {
-        let text = self.text()?;
-        let PreprocessorOptions { no_built_in_headers, private_headers, .. } = self.options.preprocessor;
-        let library = match self.options.system_library {
-            Some(_) if self.options.target().can_link() => {
-                Library::new("", self.options.target().architecture.name).freestanding()
-            }
-            _ => library_of(self.options.target()),
-        };
-        let find_header = |name: &str| {
-            let header = if private_headers { library.member_include(name) } else { library.header(name) };
-            header.map(|header| header.source().into())
-        };
-        let (macros, after_folders) = (self.options.macros(), self.options.after_folders());
-        let options = embcc_pp::Options {
-            macros: if self.source.language == Language::PreprocessedC { &[] } else { &macros },
-            after_folders: &after_folders,
-            embedded_headers: if no_built_in_headers { None } else { Some(&find_header) },
-            shared_headers: self.shared_headers,
-            ..preprocessor_options(self.options, &self.data_model, self.source.language)
-        };
-        let preprocessor = Preprocessor::new(self.host, &mut self.context, options, &self.source.path, text);
-        let (output, headers) = read(preprocessor);
-        self.headers = headers;
-        Ok(output)
-    }
 }
 
 /// The built-in library as `target` sees it.
 pub(crate) fn library_of(target: &Target) -> Library<'static> {
     let library = Library::new(target.system.name, target.architecture.name);
     if target.can_link() { library } else { library.freestanding() }
-}
-
-fn preprocessor_options<'a>(
-    options: &'a Options,
-    data_model: &'a DataModel,
-    language: Language,
-) -> embcc_pp::Options<'a> {
-    let Options { processor, preprocessor, language: dialect, code, .. } = options;
-    let is_fresh = language != Language::PreprocessedC;
-    embcc_pp::Options {
-        processor_macros: &processor.macros,
-        data_model,
-        standard: dialect.standard,
-        strict: dialect.strict,
-        trigraphs: is_fresh && dialect.has_trigraphs(),
-        pedantic: options.warnings.is_pedantic() && !language.is_assembly(),
-        gnu89_inline: dialect.has_gnu89_inline(),
-        hosted: !dialect.freestanding,
-        opt_level: code.level,
-        assembler: language.is_assembly(),
-        forced_includes: if is_fresh { &preprocessor.forced_includes } else { &[] },
-        quote_folders: &preprocessor.quote_folders,
-        include_folders: &preprocessor.include_folders,
-        system_folders: &preprocessor.system_folders,
-        embed_folders: &preprocessor.embed_folders,
-        epoch: preprocessor.epoch,
-        prefix_map: &preprocessor.prefix_map,
-        has_feature: embcc_c::has_feature,
-        ..embcc_pp::Options::new(processor.target)
-    }
 }

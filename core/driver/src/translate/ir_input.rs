@@ -8,8 +8,8 @@ use embcc_codegen::Backend;
 use embcc_ir::text::{ParseError, parse};
 use embcc_ir::{Data, Definition, Module, Symbol, SymbolKind, WholeUnit, verify};
 
-use super::text::symbol_name;
-use crate::translate::Unit;
+use super::Unit;
+use crate::inspect::symbol_name;
 
 /// Text may leave out the zeros before and under an object's addresses, up to so many.
 const LONGEST_IMPLIED: u64 = 1 << 20;

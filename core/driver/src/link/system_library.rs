@@ -99,7 +99,7 @@ impl SystemLibrary {
                 }
             }
         };
-        let find = |file: &str| crate::search::file_in(host, &linker.search_folders, file);
+        let find = |file: &str| super::search::file_in(host, &linker.search_folders, file);
         let start_files = |files: &[&str]| -> Result<Vec<Input>, String> {
             let missing = |file| {
                 format!("the system's C library has no '{file}'; is its development package installed?")
@@ -121,7 +121,7 @@ impl SystemLibrary {
 pub(crate) fn advice_on_file(host: &dyn Host, processor: &Processor, name: &str) -> Option<String> {
     let library = SystemLibrary::find(host, processor, None).ok()?;
     let path =
-        crate::search::file_in(host, &[library.header_folders, library.library_folders].concat(), name)?;
+        super::search::file_in(host, &[library.header_folders, library.library_folders].concat(), name)?;
     Some(format!(
         "the system has '{path}'; to use its headers and libraries, give --libc=system and no board"
     ))

@@ -201,7 +201,7 @@ mod tests {
     #[test]
     fn the_manual_lists_the_warnings() {
         const HEADING: &str = "| Name | On by | Reported when |\n|---|---|---|\n";
-        let page = expect_test::expect_file!["../../../docs/diagnostics.md"];
+        let page = expect_test::expect_file!["../../../../docs/diagnostics.md"];
         let text = page.data();
         let row = |&warning: &Warning| {
             format!("| `{}` | {} | {} |\n", warning.name(), condition(warning), warning.explanation())

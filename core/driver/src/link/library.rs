@@ -25,6 +25,9 @@ use crate::tailoring::Tailor;
 use crate::translate::{Unit, library_of};
 use crate::{LinkOptions, MacroOption, Options, Outcome, Source};
 
+/// What `-l` may call it.
+pub(super) const BUILT_IN_NAMES: &[&str] =
+    &["c", "m", "gcc", "pthread", "dl", "rt", "g", "c_nano", "g_nano", "nosys"];
 /// The way into the start-up code.
 const ENTRY: &[u8] = b"_start";
 /// Holds the start-up code that means nothing without a board.
@@ -86,8 +89,7 @@ impl<'host> BuiltInLibrary<'host> {
         let is_wanted = |member: &&File| self.has_board || !member.path.contains(BOARD_FOLDER);
         let sources =
             Vec::from_iter(self.library().members().filter(is_wanted).map(|member| source_of(member, "")));
-        let outcomes =
-            Unit::run_all(self.host, &self.options, &Vec::from_iter(&sources), |unit| unit.object());
+        let outcomes = Unit::objects(self.host, &self.options, &Vec::from_iter(&sources));
         let mut files = Vec::new();
         for (source, outcome) in sources.iter().zip(outcomes) {
             let member = as_member(source, outcome, self.library(), true).map_err(|error| error.message)?;
@@ -129,8 +131,7 @@ impl<'host> BuiltInLibrary<'host> {
             .iter()
             .map(|member| source_of(member, &self.tailor.definitions_for(member.path)))
             .collect();
-        let outcomes =
-            Unit::run_all(self.host, &self.options, &Vec::from_iter(&sources), |unit| unit.object());
+        let outcomes = Unit::objects(self.host, &self.options, &Vec::from_iter(&sources));
         for ((member, source), outcome) in members.iter().zip(&sources).zip(outcomes) {
             self.compiled.insert(member.path, Some(as_member(source, outcome, library, self.start_files)));
         }
@@ -195,7 +196,7 @@ fn as_member(
 impl embcc_link::Library for BuiltInLibrary<'_> {
     fn replaces(&self, file: &str) -> bool {
         let name = file.strip_prefix("lib").and_then(|rest| rest.strip_suffix(".a"));
-        name.is_some_and(|name| crate::link::BUILT_IN_NAMES.contains(&name))
+        name.is_some_and(|name| BUILT_IN_NAMES.contains(&name))
     }
 
     fn members_defining(

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use embcc_base::{Context, Diagnostic, Severity, Warning, WarningLevels, WarningPolicy, WarningSet};
 
-use crate::message::{Message, Resolver};
+use super::{Message, Resolver};
 
 /// Which problems are reported, and which warnings are errors.
 #[derive(Clone, Debug)]

@@ -14,12 +14,10 @@ use embcc_ir::text::{Detail, print_module};
 use embcc_ir::{Function, Module, WholeUnit};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
+use super::{Unit, forbidden_calls, handover, pointer_families};
 use crate::Language;
-use crate::forbidden_calls;
-use crate::handover;
 use crate::inspect::{CODE_GENERATOR, FRONT_END, OPTIMIZER};
 use crate::tailoring::Survey;
-use crate::translate::Unit;
 
 impl<'a> Unit<'a> {
     /// Reports the source's errors and warnings, and makes nothing.
@@ -141,7 +139,7 @@ impl<'a> Unit<'a> {
             (self.options.preprocessor.private_headers, self.options.code.whole_program);
         let sink: embcc_c::Sink = &mut |module, function, diagnostics| {
             if is_in_library || is_merged {
-                crate::pointer_families::mark(module, function, is_in_library);
+                pointer_families::mark(module, function, is_in_library);
             }
             sink(module, function, diagnostics)
         };

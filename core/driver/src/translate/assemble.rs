@@ -4,18 +4,38 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_asm::{ReadFile, Stream};
+use embcc_asm::{Assembled, ReadFile, Stream};
 use embcc_base::{Context, FileId, Reported};
-use embcc_obj::Format;
+use embcc_codegen::Backend;
+use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, MacroOption, TextForm};
 
+use super::Unit;
 use crate::source::read_file;
-use crate::translate::Unit;
 
 impl Unit<'_> {
     pub(crate) fn assemble(&mut self, mut stream: Stream) -> Result<Stream, Reported> {
         self.with_assembly(|context, file, read_file| stream.assemble_file(context, file, read_file))?;
         Ok(stream)
+    }
+
+    /// The object of text that the code generator has made, or else its first error.
+    pub(crate) fn assemble_own_text(
+        &self,
+        backend: &dyn Backend,
+        text: Vec<u8>,
+    ) -> Result<Object<'static>, String> {
+        let (mut context, mut stream) = (Context::default(), self.stream(backend, Stream::for_object));
+        let file = context.sources.add(self.source.path.clone(), text.into()).ok_or("it is too large")?;
+        stream.assemble_file(&mut context, file, &mut |name| {
+            Err(format!("an asm statement cannot read '{name}'"))
+        });
+        match stream.finish(&mut context.diagnostics) {
+            Ok(Assembled::Object(object)) => Ok(object),
+            _ => {
+                Err(context.diagnostics.all().first().map(|error| error.message.clone()).unwrap_or_default())
+            }
+        }
     }
 
     /// Assembles NASM's syntax with `make`, one of the machine's two ways to do so.

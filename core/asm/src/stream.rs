@@ -220,9 +220,9 @@ impl Stream {
         self.symbols.anonymous()
     }
 
-    /// Text by which assembly given to [`Stream::assemble_text`] can refer to a symbol or a label.
-    pub fn name_in_text(&mut self, symbol: Symbol) -> Vec<u8> {
-        self.operand_text(|sink| sink.write_value(symbol.into()))
+    /// Text by which assembly given to [`Stream::assemble_text`] can refer to a symbol, a label or any other value.
+    pub fn name_in_text(&mut self, value: impl Into<Value>) -> Vec<u8> {
+        self.operand_text(|sink| sink.write_value(value.into()))
     }
 
     /// Collects text for [`Stream::assemble_text`] that may refer to symbols and labels.

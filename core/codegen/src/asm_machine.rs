@@ -64,14 +64,26 @@ pub trait AsmMachine: Machine {
         false
     }
 
-    /// Adds the ops that write the statement. They must end with a jump along [`AsmStatement::next`].
-    fn add_asm_ops(
-        &self,
-        selector: &mut Selector<'_, Self>,
-        asm: &InlineAsm,
-        statement: AsmStatement,
-        kept: &[KeptOperand],
-    ) -> Result<(), String>;
+    /// Adds the ops that write the statement, and then go on along [`AsmStatement::next`].
+    fn add_asm_ops(&self, selector: &mut Selector<'_, Self>, placed: PlacedAsm<'_>) -> Result<(), String>;
+
+    /// Its number for the condition that follows `=@cc` in a constraint, if an output can be that.
+    fn flag_named(&self, _name: &str) -> Option<u8> {
+        None
+    }
+
+    /// Adds the ops that make the instruction's operand `result` 1 if such a condition holds, and else 0.
+    fn read_flag(&self, _selector: &mut Selector<'_, Self>, _condition: u8, _result: u8) {}
+}
+
+/// A statement whose operands have been added to the instruction being selected.
+pub struct PlacedAsm<'asm> {
+    /// As the program wrote it.
+    pub asm: &'asm InlineAsm,
+    /// What its operands have become.
+    pub statement: AsmStatement,
+    /// Those that the machine [keeps](AsmMachine::keeps).
+    pub kept: Vec<KeptOperand>,
 }
 
 /// An operand that the machine places itself. Its argument in the statement means nothing.
@@ -112,6 +124,11 @@ pub struct AsmStatement {
     pub next: Option<EdgeId>,
 }
 
+/// The name of the condition, if a constraint asks for a condition flag.
+pub(crate) fn flag_name(constraint: &str) -> Option<&str> {
+    constraint.strip_prefix("=@cc")
+}
+
 /// The meanings in a constraint's first alternative, and whether it names another operand. None if the machine
 /// lacks one of its letters.
 pub(crate) fn meanings(machine: &impl AsmMachine, constraint: &str) -> Option<(Vec<Letter>, bool)> {
@@ -135,6 +152,9 @@ pub(crate) fn meanings(machine: &impl AsmMachine, constraint: &str) -> Option<(V
 
 /// The answer to [`embcc_ir::Abi::constraint_kinds`].
 pub fn constraint_kinds(machine: &impl AsmMachine, constraint: &str) -> Option<ConstraintKinds> {
+    if let Some(name) = flag_name(constraint) {
+        return machine.flag_named(name).map(|_| ConstraintKinds::REGISTER);
+    }
     let (letters, matches) = meanings(machine, constraint)?;
     let kinds = letters.iter().map(|letter| match letter {
         Letter::Registers(_) | Letter::OneOf(_) => ConstraintKinds::REGISTER,

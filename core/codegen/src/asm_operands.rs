@@ -11,10 +11,11 @@ use alloc::vec::Vec;
 
 use embcc_ir::{AsmOperand, AsmOperandKind, BinaryOp, Block, InlineAsm, Inst, Type, Value};
 
-use crate::asm_machine::meanings;
+use crate::asm_machine::{flag_name, meanings};
+use crate::inline_asm::parse_template;
 use crate::{
-    AsmArgument, AsmMachine, AsmStatement, Constraint, KeptOperand, Letter, Register, RegisterSet, Role,
-    Selector, VirtualRegister, parse_template, referenced_operand,
+    AsmArgument, AsmMachine, AsmStatement, Constraint, KeptOperand, Letter, PlacedAsm, Register, RegisterSet,
+    Role, Selector, TemplatePart, VirtualRegister, referenced_operand,
 };
 
 /// As in GCC.
@@ -23,6 +24,8 @@ const MOST_OPERANDS: usize = 30;
 #[derive(Clone, Copy)]
 enum Plan {
     Kept,
+    /// An output that says whether the condition of this number holds.
+    Flag(u8),
     Constant(AsmArgument),
     Memory,
     /// With the type that it has in that kind of register.
@@ -45,7 +48,7 @@ impl Planned<'_> {
     /// Where each word goes, and as what.
     fn places<M: AsmMachine>(&self, machine: &M) -> Vec<(Constraint, Type)> {
         match self.plan {
-            Plan::Kept | Plan::Constant(_) => Vec::new(),
+            Plan::Kept | Plan::Flag(_) | Plan::Constant(_) => Vec::new(),
             Plan::Memory => [(M::ADDRESS, machine.abi().pointer())].into(),
             Plan::Register(constraint, ty) => [(constraint, ty)].into(),
             Plan::Pair(first) => {
@@ -77,6 +80,7 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
         let clobbers = clobbers(machine, asm, reserved)?;
         let operands = self.plan_operands(machine, value, asm, clobbers)?;
         check_fixed_registers(machine, &operands, clobbers | reserved)?;
+        check_flags(&operands, &template, targets)?;
         let inputs: Vec<_> = operands.iter().map(|operand| self.asm_inputs(machine, operand)).collect();
         let (mut arguments, mut crossings, mut kept) = (Vec::new(), Vec::new(), Vec::new());
         for (number, (operand, inputs)) in operands.iter().zip(inputs).enumerate() {
@@ -113,6 +117,7 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
                     kept.push(KeptOperand { number, argument, result });
                     AsmArgument::Number(0)
                 }
+                Plan::Flag(_) => AsmArgument::Number(0),
                 Plan::Constant(constant) => constant,
                 Plan::Memory => AsmArgument::Memory(indices[0]),
                 Plan::Register(..) => AsmArgument::Register(indices[0]),
@@ -121,7 +126,14 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
         }
         let mut edges = targets.iter().map(|target| self.edge_to(*target));
         let (next, labels) = (edges.next(), edges.collect());
-        machine.add_asm_ops(self, asm, AsmStatement { template, arguments, labels, next }, &kept)?;
+        let statement = AsmStatement { template, arguments, labels, next };
+        machine.add_asm_ops(self, PlacedAsm { asm, statement, kept })?;
+        for operand in &operands {
+            if let (Plan::Flag(condition), &[result]) = (operand.plan, &operand.results[..]) {
+                let result = self.in_register(result, Role::Def);
+                machine.read_flag(self, condition, result);
+            }
+        }
         self.clobber(clobbers, RegisterSet::EMPTY);
         self.finish();
         crossings.into_iter().for_each(|(to, from)| machine.transfer(self, to, from));
@@ -157,8 +169,15 @@ impl<'function, M: AsmMachine> Selector<'function, M> {
                 None => self.temporary(word_type(machine, declared)),
             });
             let results = results.collect();
-            if machine.keeps(declared) {
-                planned.push(Planned { declared, plan: Plan::Kept, same_as: None, arguments, results });
+            let special = match flag_name(text) {
+                Some(name) => {
+                    let fits = declared.ty.is_integer() && declared.ty <= machine.word();
+                    Some(Plan::Flag(machine.flag_named(name).filter(|_| fits).ok_or_else(impossible)?))
+                }
+                None => machine.keeps(declared).then_some(Plan::Kept),
+            };
+            if let Some(plan) = special {
+                planned.push(Planned { declared, plan, same_as: None, arguments, results });
                 continue;
             }
             let (letters, matches) = meanings(machine, text).ok_or_else(impossible)?;
@@ -274,7 +293,7 @@ fn may_share(machine: &impl AsmMachine, output: &Planned<'_>, input: &AsmOperand
         || given.is_integer() && wanted.is_integer()
         || given.bytes().max(wanted.bytes()) <= machine.word().bytes();
     (output.declared.kind, input.kind) == (AsmOperandKind::Output, AsmOperandKind::Input)
-        && !matches!(output.plan, Plan::Kept)
+        && !matches!(output.plan, Plan::Kept | Plan::Flag(_))
         && fits
 }
 
@@ -337,6 +356,20 @@ fn clobbers(
             Err(format!("this 'asm' cannot clobber '{name}', which is the frame pointer or is reserved"))
         }
         Some(units) => Ok(all | units),
+    })
+}
+
+/// A flag is read once the statement has run to its end, and has no register until then.
+fn check_flags(operands: &[Planned<'_>], template: &[TemplatePart], targets: &[Block]) -> Result<(), String> {
+    let is_flag = |operand: &Planned<'_>| matches!(operand.plan, Plan::Flag(_));
+    if !targets.is_empty() && operands.iter().any(is_flag) {
+        return Err("an 'asm goto' cannot give a condition flag".into());
+    }
+    template.iter().try_for_each(|part| match *part {
+        TemplatePart::Operand(number, _) if is_flag(&operands[number]) => {
+            Err(format!("the 'asm' template refers to operand {number}, which is a condition flag"))
+        }
+        _ => Ok(()),
     })
 }
 

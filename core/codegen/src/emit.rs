@@ -245,7 +245,7 @@ impl<'a> Emitter<'a> {
     /// Whether the first of a branch's two edges should be the one that is left to last, as a fall-through or
     /// a plain jump.
     #[inline]
-    pub fn should_invert(&self, [first, second]: [EdgeId; 2]) -> bool {
+    pub(crate) fn should_invert(&self, [first, second]: [EdgeId; 2]) -> bool {
         let frequency = |edge: EdgeId| self.function.edges[edge].frequency;
         self.falls_through(first) || !self.falls_through(second) && frequency(second) > frequency(first)
     }

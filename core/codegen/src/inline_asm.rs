@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use embcc_asm::Stream;
 use embcc_ir::InlineAsm;
 
-use crate::Emitter;
+use crate::{AsmStatement, Emitter};
 
 /// A part of a template.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum TemplatePart {
 }
 
 /// Cuts a template into its parts. With `has_dialects`, `{a|b}` means `a`.
-pub fn parse_template(
+pub(crate) fn parse_template(
     asm: &InlineAsm,
     has_dialects: bool,
     empty_escapes: &[u8],
@@ -120,14 +120,14 @@ pub fn assemble(stream: &mut Stream, text: &[u8]) {
 }
 
 impl Emitter<'_> {
-    /// Assembles a template. `operand` gives the text for an operand and a letter.
+    /// Assembles a statement. `operand` gives the text for an operand's number and a modifier, unless that does not
+    /// suit the operand.
     pub fn inline_asm(
         &mut self,
-        template: &[TemplatePart],
-        labels: &[crate::EdgeId],
-        operand: impl FnMut(&mut Self, usize, Option<u8>) -> Result<Vec<u8>, String>,
+        statement: &AsmStatement,
+        operand: impl FnMut(&mut Self, usize, Option<u8>) -> Option<Vec<u8>>,
     ) {
-        let (text, section) = (self.fill_template(template, labels, operand), self.stream.current_section());
+        let (text, section) = (self.fill_template(statement, operand), self.stream.current_section());
         assemble(self.stream, &text);
         self.stream.switch_section(section);
     }
@@ -135,27 +135,33 @@ impl Emitter<'_> {
     /// The text that [`inline_asm`](Self::inline_asm) would assemble; empty after an error.
     pub fn fill_template(
         &mut self,
-        template: &[TemplatePart],
-        labels: &[crate::EdgeId],
-        mut operand: impl FnMut(&mut Self, usize, Option<u8>) -> Result<Vec<u8>, String>,
+        statement: &AsmStatement,
+        mut operand: impl FnMut(&mut Self, usize, Option<u8>) -> Option<Vec<u8>>,
     ) -> Vec<u8> {
         let (mut text, unique) = (Vec::new(), self.stream.new_label().as_u32());
-        for part in template {
-            match part {
-                TemplatePart::Text(bytes) => text.extend_from_slice(bytes),
+        for part in &statement.template {
+            match *part {
+                TemplatePart::Text(ref bytes) => text.extend_from_slice(bytes),
                 TemplatePart::UniqueNumber => text.extend(format!("{unique}").bytes()),
                 TemplatePart::Label(index) => {
-                    text.extend(self.stream.name_in_text(self.label(labels[*index])))
+                    text.extend(self.stream.name_in_text(self.label(statement.labels[index])))
                 }
-                TemplatePart::Operand(index, letter) => match operand(self, *index, *letter) {
-                    Ok(bytes) => text.extend(bytes),
-                    Err(message) => {
-                        self.stream.error(message);
+                TemplatePart::Operand(index, letter) => {
+                    let Some(bytes) = operand(self, index, letter) else {
+                        self.stream.error(unsuited(index, letter));
                         return Vec::new();
-                    }
-                },
+                    };
+                    text.extend(bytes);
+                }
             }
         }
         text
+    }
+}
+
+fn unsuited(index: usize, letter: Option<u8>) -> String {
+    match letter.map(char::from) {
+        Some(letter) => format!("the modifier '{letter}' does not apply to operand {index} of this 'asm'"),
+        None => format!("operand {index} of this 'asm' needs a modifier"),
     }
 }

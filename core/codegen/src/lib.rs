@@ -15,6 +15,7 @@ mod anchors;
 mod asm_machine;
 mod asm_operands;
 mod bases;
+mod block_writer;
 mod branches;
 mod callees;
 mod constants;
@@ -46,17 +47,21 @@ mod stack_usage;
 mod symbols;
 mod tails;
 mod unit;
+mod variadic;
 
 use alloc::string::String;
 
 use embcc_base::{OptLevel, Position};
 
 pub use addressing::{Addressing, Route};
-pub use asm_machine::{AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, constraint_kinds};
+pub use asm_machine::{
+    AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, PlacedAsm, constraint_kinds,
+};
+pub use block_writer::BlockWriter;
 pub use debug::{CallFrame, DebugDetail, LocalArea, Site, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};
-pub use inline_asm::{TemplatePart, assemble, parse_template, referenced_operand};
+pub use inline_asm::{TemplatePart, assemble, referenced_operand};
 pub use legalize::{may_call_unasked, routine_name};
 pub use listing::{Bond, Effects, Flow, Line, Linkage, Listed, Listing, Transfers, Unwound};
 pub use machine::{Backend, Machine};
@@ -70,6 +75,7 @@ pub use registers::{Register, RegisterClass, RegisterFile, RegisterSet};
 pub use select::Selector;
 pub use selection::{Anchor, Callee};
 pub use unit::UnitCompiler;
+pub use variadic::ArgumentCursor;
 
 /// How to generate code for a unit.
 #[derive(Clone, Copy, Debug, Default)]

@@ -92,6 +92,16 @@ impl<I> Listing<I> {
         self.lines.push(Line::Mark(label));
     }
 
+    /// What defines a new such label here, for [`Emitter::locate_with`] and [`Emitter::unwind_with`].
+    #[inline]
+    pub fn marker(&mut self) -> impl FnOnce(&mut Stream) -> Symbol {
+        |stream| {
+            let label = stream.new_label();
+            self.mark(label);
+            label
+        }
+    }
+
     /// Adds the text of an `asm` statement.
     pub fn assembly(&mut self, text: Vec<u8>, position: Position) {
         self.lines.push(Line::Assembly(Box::new((text, position))));
@@ -197,6 +207,12 @@ pub trait Listed: Machine {
 
     /// Writes the lines of one function, or of several that [may join](Listing::may_join).
     fn write(&self, stream: &mut Stream, lines: impl Iterator<Item = Line<Self::Instruction>>);
+
+    /// Writes a function that need not be held back.
+    fn list_and_write(&self, emitter: &mut Emitter<'_>, code: &Code<Self::Op>) {
+        let lines = self.list(emitter, code).lines;
+        self.write(emitter.stream, lines.into_iter());
+    }
 
     /// What an instruction does.
     fn effects(&self, instruction: &Self::Instruction) -> Effects;

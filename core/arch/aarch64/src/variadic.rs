@@ -4,6 +4,7 @@
 //! A `va_list` has the top of each part, a negative offset from that top, and a pointer to the arguments on the
 //! stack. Apple's is that pointer alone.
 
+use embcc_codegen::ArgumentCursor;
 use embcc_ir::{
     AbiType, Access, Align, BinaryOp, Builder, Condition, Extension, FrameArea, Inst, Likelihood, Type, Value,
 };
@@ -21,6 +22,7 @@ struct Bank {
 const BANKS: [Bank; 2] = [Bank { top: 8, offset: 24, stride: 8 }, Bank { top: 16, offset: 28, stride: 16 }];
 const OFFSET: Access = Access::plain(Align::of(4));
 const POINTER: Access = Access::plain(Align::of(8));
+const ON_STACK: ArgumentCursor = ArgumentCursor::new(0, POINTER.align);
 
 /// How many bytes the saved integer and floating-point registers take, if so many of each have names.
 pub fn saved_bytes(features: Features, [integers, floats]: [u8; 2]) -> [u32; 2] {
@@ -32,9 +34,7 @@ pub fn saved_bytes(features: Features, [integers, floats]: [u8; 2]) -> [u32; 2] 
 
 pub fn start(features: Features, builder: &mut Builder<'_>, list: Value) {
     let signature = builder.function.signature.clone();
-    let incoming = builder.push(Inst::FrameAddress(FrameArea::IncomingArguments), Type::I64);
-    let unnamed = builder.binary_with(BinaryOp::Add, incoming, signature.stack_bytes.into());
-    builder.store(list, 0, unnamed, POINTER);
+    ON_STACK.start(builder, list, FrameArea::IncomingArguments, signature.stack_bytes);
     if features.contains(Features::APPLE) {
         return;
     }
@@ -55,16 +55,14 @@ pub fn next_argument(features: Features, builder: &mut Builder<'_>, list: Value,
         false => next_anywhere(builder, list, shape),
     };
     if shape.is_by_reference {
-        return builder.load(Type::I64, address, 0, POINTER);
+        return ON_STACK.referent(builder, address);
     }
     // An attribute may have asked for more alignment than the argument was given.
-    let (size, align) = ty.layout();
-    if align.bytes() <= shape.align.max(8) {
-        return address;
+    if ty.layout().1.bytes() > shape.align.max(8) {
+        ON_STACK.aligned_copy(builder, address, ty)
+    } else {
+        address
     }
-    let copy = builder.new_slot(size, align, None);
-    builder.copy_memory(copy, address, size, POINTER);
-    copy
 }
 
 fn next_anywhere(builder: &mut Builder<'_>, list: Value, shape: Shape) -> Value {
@@ -117,11 +115,6 @@ fn gathered(builder: &mut Builder<'_>, saved: Value, shape: Shape) -> Value {
 }
 
 fn next_on_stack(builder: &mut Builder<'_>, list: Value, shape: Shape) -> Value {
-    let mut address = builder.load(Type::I64, list, 0, POINTER);
-    if shape.align > 8 && shape.size > 0 {
-        address = builder.align_up(address, Align::of(16));
-    }
-    let next = builder.binary_with(BinaryOp::Add, address, shape.size.next_multiple_of(8).into());
-    builder.store(list, 0, next, POINTER);
-    address
+    let align = if shape.size > 0 { Align::of(shape.align.into()) } else { Align::BYTE };
+    ON_STACK.take(builder, list, shape.size.into(), align)
 }

@@ -7,10 +7,10 @@
 use alloc::format;
 use alloc::string::String;
 
+use embcc_codegen::ArgumentCursor;
 use embcc_ir::{
-    Abi, AbiType, Access, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder, ConstraintKinds,
-    Convention, Conventions, FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype,
-    Type, Value,
+    Abi, AbiType, AggregateKind, Align, AsmStep, Assignment, Builder, ConstraintKinds, Convention,
+    Conventions, FixedRegister, FrameArea, LeafKind, Passing, Piece, Place, Prototype, Type, Value,
 };
 use embcc_targets::arm::Features;
 
@@ -21,7 +21,8 @@ pub(crate) const ARGUMENT_REGISTERS: u8 = 4;
 /// A larger aggregate that reaches the stack is copied there rather than cut into words.
 const LARGEST_IN_PIECES: u64 = 24;
 const DOUBLEWORD: Align = Align::of(8);
-const CURSOR_ACCESS: Access = Access::plain(Align::of(4));
+/// The whole of a `va_list`.
+const CURSOR: ArgumentCursor = ArgumentCursor::new(0, Align::of(4));
 
 /// The calling convention of a processor.
 #[derive(Clone, Copy, Debug)]
@@ -70,30 +71,17 @@ impl Abi for Aapcs {
 
     /// The prologue pushes the unnamed registers just below the arguments on the stack.
     fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
-        let saved = builder.push(Inst::FrameAddress(FrameArea::SavedArguments), Type::I32);
-        let unnamed =
-            builder.binary_with(BinaryOp::Add, saved, builder.function.signature.stack_bytes.into());
-        builder.store(list, 0, unnamed, CURSOR_ACCESS);
+        CURSOR.start(builder, list, FrameArea::SavedArguments, builder.function.signature.stack_bytes);
     }
 
     fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
-        let mut address = builder.load(Type::I32, list, 0, CURSOR_ACCESS);
-        if needs_doubleword(ty) {
-            address = builder.align_up(address, DOUBLEWORD);
-        }
-        let (size, align) = ty.layout();
-        let next = builder.binary_with(BinaryOp::Add, address, size.next_multiple_of(4) as i64);
-        builder.store(list, 0, next, CURSOR_ACCESS);
-        if !is_overaligned(ty) {
-            return address;
-        }
-        let copy = builder.new_slot(size, align, None);
-        builder.copy_memory(copy, address, size, CURSOR_ACCESS);
-        copy
+        let align = if needs_doubleword(ty) { DOUBLEWORD } else { Align::BYTE };
+        let address = CURSOR.take(builder, list, ty.layout().0, align);
+        if is_overaligned(ty) { CURSOR.aligned_copy(builder, address, ty) } else { address }
     }
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
-        crate::Thumb::new(self.0.bits()).constraint_kinds(constraint)
+        embcc_codegen::constraint_kinds(&crate::Thumb::new(self.0.bits()), constraint)
     }
 
     fn fixed_register(&self, name: &str) -> Option<FixedRegister> {

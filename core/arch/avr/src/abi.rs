@@ -7,9 +7,10 @@
 use alloc::format;
 use alloc::string::String;
 
+use embcc_codegen::ArgumentCursor;
 use embcc_ir::{
-    Abi, AbiType, Access, Align, AsmStep, Assignment, BinaryOp, Builder, ConstraintKinds, FixedRegister,
-    FrameArea, Inst, Passing, Piece, Place, Prototype, Type, Value,
+    Abi, AbiType, Align, AsmStep, Assignment, Builder, ConstraintKinds, FixedRegister, FrameArea, Passing,
+    Piece, Place, Prototype, Type, Value,
 };
 
 use crate::Avr;
@@ -42,6 +43,9 @@ fn pieces(ty: &AbiType, place: impl Fn(u32) -> Place) -> Passing {
 fn in_registers(ty: &AbiType, first: u64) -> Passing {
     pieces(ty, |offset| Place::Register(first as u8 + offset as u8))
 }
+
+/// The whole of a `va_list`.
+const CURSOR: ArgumentCursor = ArgumentCursor::new(0, Align::BYTE);
 
 impl Abi for Avr {
     fn pointer(&self) -> Type {
@@ -81,16 +85,11 @@ impl Abi for Avr {
     }
 
     fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
-        let area = builder.push(Inst::FrameAddress(FrameArea::IncomingArguments), Type::I16);
-        let first = builder.binary_with(BinaryOp::Add, area, builder.function.signature.stack_bytes.into());
-        builder.store(list, 0, first, Access::plain(Align::BYTE));
+        CURSOR.start(builder, list, FrameArea::IncomingArguments, builder.function.signature.stack_bytes);
     }
 
     fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
-        let address = builder.load(Type::I16, list, 0, Access::plain(Align::BYTE));
-        let next = builder.binary_with(BinaryOp::Add, address, ty.layout().0 as i64);
-        builder.store(list, 0, next, Access::plain(Align::BYTE));
-        address
+        CURSOR.take(builder, list, ty.layout().0, Align::BYTE)
     }
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {

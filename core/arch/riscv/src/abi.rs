@@ -7,10 +7,10 @@
 use alloc::format;
 use alloc::string::String;
 
+use embcc_codegen::ArgumentCursor;
 use embcc_ir::{
-    Abi, AbiType, Access, Aggregate, AggregateKind, Align, AsmStep, Assignment, BinaryOp, Builder,
-    ConstraintKinds, FixedRegister, FrameArea, Inst, LeafKind, Passing, Piece, Place, Prototype, Type,
-    Unseen, Value,
+    Abi, AbiType, Aggregate, AggregateKind, Align, AsmStep, Assignment, Builder, ConstraintKinds,
+    FixedRegister, FrameArea, LeafKind, Passing, Piece, Place, Prototype, Type, Unseen, Value,
 };
 use embcc_targets::riscv::Features;
 use smallvec::{SmallVec, smallvec};
@@ -31,6 +31,13 @@ fn footprint(features: Features, ty: &AbiType) -> Option<(u32, u32)> {
     let is_integer = matches!(ty, AbiType::Aggregate(whole) if whole.kind == AggregateKind::Integer);
     let align = if is_integer { Align::of(size) } else { align };
     (size <= (2 * word).into()).then(|| (size as u32, align.bytes().clamp(word, features.stack_align())))
+}
+
+impl RiscV {
+    /// The whole of a `va_list`.
+    fn cursor(&self) -> ArgumentCursor {
+        ArgumentCursor::new(0, self.pointer().natural_align())
+    }
 }
 
 impl Abi for RiscV {
@@ -56,26 +63,20 @@ impl Abi for RiscV {
 
     /// The prologue stores the unnamed registers just below the arguments on the stack, so one pointer walks both.
     fn build_va_start(&self, builder: &mut Builder<'_>, list: Value) {
-        let (pointer, signature) = (self.pointer(), builder.function.signature.clone());
+        let signature = &builder.function.signature;
         let has_registers =
             signature.variadic.is_some_and(|[named, _]| named < integer_arguments(self.features));
         let area = if has_registers { FrameArea::SavedArguments } else { FrameArea::IncomingArguments };
-        let area = builder.push(Inst::FrameAddress(area), pointer);
-        let first = builder.binary_with(BinaryOp::Add, area, signature.stack_bytes.into());
-        builder.store(list, 0, first, Access::plain(pointer.natural_align()));
+        let named_bytes = signature.stack_bytes;
+        self.cursor().start(builder, list, area, named_bytes);
     }
 
     fn build_va_arg(&self, builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
         let (pointer, footprint) = (self.pointer(), footprint(self.features, ty));
         let (size, align) = footprint.unwrap_or((pointer.bytes(), pointer.bytes()));
-        let access = Access::plain(pointer.natural_align());
-        let mut address = builder.load(pointer, list, 0, access);
-        if align > pointer.bytes() && size > 0 {
-            address = builder.align_up(address, Align::of(align.into()));
-        }
-        let next = builder.binary_with(BinaryOp::Add, address, size.next_multiple_of(pointer.bytes()).into());
-        builder.store(list, 0, next, access);
-        if footprint.is_some() { address } else { builder.load(pointer, address, 0, access) }
+        let align = if size > 0 { Align::of(align.into()) } else { Align::BYTE };
+        let address = self.cursor().take(builder, list, size.into(), align);
+        if footprint.is_some() { address } else { self.cursor().referent(builder, address) }
     }
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {

@@ -1,8 +1,9 @@
 //! Fills in the placeholders of [`Op`]s and lists the instructions.
 
-use embcc_asm::{Stream, Symbol, Value};
+use embcc_asm::{Symbol, Value};
 use embcc_codegen::{
-    Callee, Code, EdgeId, Emitter, InstructionKind, Listing, MachineFunction, Route, Unwind,
+    BlockWriter, Callee, Code, EdgeId, Emitter, InstructionKind, Listing, MachineFunction, Move, Route,
+    Unwind,
 };
 
 use super::frame::Layout;
@@ -19,13 +20,12 @@ pub(super) struct Writer<'a, 'unit> {
     pub function: &'a MachineFunction,
     pub layout: Layout,
     pub listing: Listing<Step>,
-    /// Whether the instruction being written has undone the frame.
-    pub has_left: bool,
+
     /// An epilogue that other returns may jump to.
     pub shared_return: Option<Symbol>,
     pub recipes: &'a [Op],
     /// Those of the instruction being written.
-    operands: &'a [embcc_codegen::Operand],
+    pub operands: &'a [embcc_codegen::Operand],
 }
 
 pub(super) fn list(machine: AArch64, emitter: &mut Emitter<'_>, code: &Code<Op>) -> Listing<Step> {
@@ -38,27 +38,21 @@ pub(super) fn list(machine: AArch64, emitter: &mut Emitter<'_>, code: &Code<Op>)
         function,
         layout,
         listing,
-        has_left: false,
+
         shared_return: None,
         recipes: &code.recipes,
         operands: &[],
     };
     writer.emitter.tail_calls_are_jumps = true;
-    writer.blocks(code);
+    writer.prologue();
+    writer.listing.prologue = writer.listing.lines.len();
+    writer.write_blocks(code);
     let mut listing = writer.listing;
     if emitter.options.optimizes() {
         tidy::run(&mut listing.lines);
     }
     reach::lengthen_far_branches(emitter.stream, &mut listing.lines);
     listing
-}
-
-fn marker(listing: &mut Listing<Step>) -> impl FnOnce(&mut Stream) -> Symbol {
-    |stream| {
-        let label = stream.new_label();
-        listing.mark(label);
-        label
-    }
 }
 
 /// The 64-bit register of this number.
@@ -73,35 +67,48 @@ pub(super) fn at(base: u8) -> Operand {
     Operand::Base(base, Indexing::Offset)
 }
 
-impl<'a> Writer<'a, '_> {
-    fn blocks(&mut self, code: &'a Code<Op>) {
-        self.prologue();
-        self.listing.prologue = self.listing.lines.len();
-        while let Some(instructions) = self.emitter.next_block_with(|_, label| self.listing.label(label)) {
-            self.prologue();
-            for instruction in instructions {
-                if instruction.kind != InstructionKind::Marker {
-                    self.emitter.locate_with(instruction.origin, marker(&mut self.listing));
-                }
-                match instruction.kind {
-                    InstructionKind::Ops => {
-                        self.operands = &self.function.operands[instruction.operands()];
-                        code.ops[instruction.ops()].iter().for_each(|op| self.op(op));
-                    }
-                    InstructionKind::Move(index) => self.copy(self.function.moves[index as usize]),
-                    InstructionKind::Jump(edge) => self.jump_along(edge),
-                    InstructionKind::Marker => {}
-                }
-                if core::mem::take(&mut self.has_left) {
-                    self.unwind(&[Unwind::Restore]);
-                }
-            }
+impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
+    type Op = Op;
+
+    fn emitter(&self) -> &Emitter<'unit> {
+        self.emitter
+    }
+
+    fn start_block(&mut self) -> Option<&'unit [embcc_codegen::Instruction]> {
+        self.emitter.next_block_with(|_, label| self.listing.label(label)).inspect(|_| self.prologue())
+    }
+
+    #[inline]
+    fn locate(&mut self, instruction: &embcc_codegen::Instruction) {
+        if instruction.kind != InstructionKind::Marker {
+            self.emitter.locate_with(instruction.origin, self.listing.marker());
         }
     }
 
+    #[inline]
+    fn write_ops(
+        &mut self,
+        _: &embcc_codegen::Instruction,
+        operands: &'a [embcc_codegen::Operand],
+        ops: &[Op],
+    ) {
+        self.operands = operands;
+        ops.iter().for_each(|op| self.op(op));
+    }
+
+    fn write_move(&mut self, copy: Move) {
+        self.copy(copy);
+    }
+
+    fn jump(&mut self, target: Symbol) {
+        self.put_with(B, [Operand::Value], target);
+    }
+}
+
+impl Writer<'_, '_> {
     /// Tells a debugger how the last instruction has changed the way to the caller's frame.
     pub fn unwind(&mut self, rules: &[Unwind]) {
-        self.emitter.unwind_with(rules, marker(&mut self.listing));
+        self.emitter.unwind_with(rules, self.listing.marker());
     }
 
     pub fn label_here(&mut self) -> Symbol {
@@ -136,16 +143,10 @@ impl<'a> Writer<'a, '_> {
         self.write(Instruction::new(mnemonic, operands).with_value(value));
     }
 
-    /// The unit that was given to an operand of the instruction being written.
-    #[inline]
-    pub fn unit(&self, index: u8) -> u8 {
-        self.operands[usize::from(index)].register().unwrap_or(0)
-    }
-
-    /// The number of its register.
+    /// The number of the register that was given to an operand of the instruction being written.
     #[inline]
     pub fn number_of(&self, index: u8) -> u8 {
-        self.unit(index) % 32
+        self.operands[usize::from(index)].register().unwrap_or(0) % 32
     }
 
     #[inline]
@@ -167,17 +168,7 @@ impl<'a> Writer<'a, '_> {
         }
     }
 
-    pub fn jump(&mut self, target: Symbol) {
-        self.put_with(B, [Operand::Value], target);
-    }
-
-    pub fn jump_along(&mut self, edge: EdgeId) {
-        if !self.emitter.falls_through(edge) {
-            self.jump(self.emitter.label(edge));
-        }
-    }
-
-    fn branch(&mut self, jump: Jump, edges @ [first, second]: [EdgeId; 2]) {
+    fn branch(&mut self, jump: Jump, edges: [EdgeId; 2]) {
         let branch = match jump {
             Jump::Flags(condition) => Instruction::new(Bcond, [Operand::Value]).with_suffix(condition.0),
             Jump::Zero { register, bit: None, is_zero } => Instruction::new(
@@ -190,12 +181,9 @@ impl<'a> Writer<'a, '_> {
                 Instruction::new(if is_zero { Tbz } else { Tbnz }, tested)
             }
         };
-        let (branch, taken, otherwise) = match self.emitter.should_invert(edges) {
-            true => (reach::opposite(branch), second, first),
-            false => (branch, first, second),
-        };
-        self.write(branch.with_value(self.emitter.label(taken)));
-        self.jump_along(otherwise);
+        self.branch_along(edges, |writer, holds, target| {
+            writer.write(if holds { branch } else { reach::opposite(branch) }.with_value(target));
+        });
     }
 
     /// A call, or with [`Note::Leaves`] a jump.
@@ -259,13 +247,10 @@ impl<'a> Writer<'a, '_> {
                 }
             }
             Op::Branch(jump, edges) => self.branch(jump, edges),
-            Op::Jump(edge) => self.jump_along(edge),
+
             Op::Table(table) => self.jump_through_table(table),
             Op::Call(callee) => self.call(callee, Note::None),
-            Op::TailCall(callee) => {
-                self.epilogue();
-                self.call(callee, Note::Leaves);
-            }
+            Op::TailCall(callee) => self.leave(|writer| writer.call(callee, Note::Leaves)),
             Op::Return => self.leave_function(),
             Op::ReturnAddress => match self.layout.return_address() {
                 Some(place) => self.based(Ldr, View::X.of(self.number_of(0)), place, Note::None),

@@ -3,7 +3,7 @@
 //!
 //! So everything lies at a positive offset from the frame pointer too, and the first store can move the stack pointer.
 
-use embcc_codegen::{Extent, Frame, LocalArea, RegisterSet, Unwind};
+use embcc_codegen::{BlockWriter, Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
 use smallvec::SmallVec;
 
@@ -135,9 +135,8 @@ impl Writer<'_, '_> {
         if !self.emitter.builds_frame() {
             return;
         }
-        let (Layout { has_record, incoming, outgoing, locals, .. }, stepping) =
-            (&self.layout, self.layout.stepping());
-        let (has_record, incoming, outgoing, locals) = (*has_record, *incoming, *outgoing, *locals);
+        let Layout { has_record, incoming, outgoing, locals, .. } = self.layout;
+        let stepping = self.layout.stepping();
         match stepping {
             Some(group) => {
                 self.write(group.access([Str, Stp], Operand::Base(SP, Indexing::Before), -incoming));
@@ -203,13 +202,19 @@ impl Writer<'_, '_> {
         }
     }
 
-    pub(super) fn epilogue(&mut self) {
-        let Layout { has_record, is_dynamic, incoming, outgoing, .. } = self.layout;
-        if !self.emitter.has_frame() || incoming + outgoing == 0 {
-            return;
+    /// Takes the frame down, if there is one, and has `last` write the instruction that leaves.
+    pub(super) fn leave(&mut self, last: impl FnOnce(&mut Self)) {
+        if !self.emitter.has_frame() || self.layout.incoming + self.layout.outgoing == 0 {
+            return last(self);
         }
         self.unwind(&[Unwind::Remember]);
-        self.has_left = true;
+        self.epilogue();
+        last(self);
+        self.unwind(&[Unwind::Restore]);
+    }
+
+    fn epilogue(&mut self) {
+        let Layout { has_record, is_dynamic, incoming, outgoing, .. } = self.layout;
         if is_dynamic {
             self.put(Mov, [x(SP), x(FRAME_POINTER)]);
         } else {
@@ -238,7 +243,6 @@ impl Writer<'_, '_> {
             }
             self.shared_return = Some(self.label_here());
         }
-        self.epilogue();
-        self.noted(Instruction::new(Ret, []), Note::Leaves);
+        self.leave(|writer| writer.noted(Instruction::new(Ret, []), Note::Leaves));
     }
 }

@@ -2,13 +2,12 @@
 
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 
-use embcc_asm::ValueSink;
 use embcc_codegen::{
-    AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, RegisterSet, Role, Selector, VirtualRegister,
+    AsmArgument, AsmMachine, AsmStatement, BlockWriter, Letter, PlacedAsm, RegisterSet, Selector,
+    VirtualRegister,
 };
-use embcc_ir::{AsmOperand, ConstraintKinds, InlineAsm, Type};
+use embcc_ir::{ConstraintKinds, Type};
 
 use super::AArch64;
 use super::emit::Writer;
@@ -16,10 +15,6 @@ use super::op::{OPEN, Op};
 use super::select::Selection;
 use crate::isa::{Condition, Mnemonic, Operand, View, is_arithmetic_immediate, load_constant, mask_encoding};
 use crate::registers::{FLOATS, INTEGERS, LOW_FLOATS, STACK_POINTER, V0, unit_named};
-
-fn flag_name(constraint: &str) -> Option<&str> {
-    constraint.strip_prefix("=@cc")
-}
 
 fn is_word(number: i64) -> bool {
     matches!(number >> 32, 0 | -1)
@@ -29,7 +24,6 @@ impl AArch64 {
     /// The answer to [`embcc_ir::Abi::constraint_kinds`].
     pub(crate) fn kinds_of_constraint(&self, constraint: &str) -> Option<ConstraintKinds> {
         match constraint.trim_start_matches(['=', '+']) {
-            _ if flag_name(constraint).is_some() => Some(ConstraintKinds::REGISTER),
             "Ump" => Some(ConstraintKinds::MEMORY),
             other if other.contains('U') => None,
             _ => embcc_codegen::constraint_kinds(self, constraint),
@@ -86,35 +80,20 @@ impl AsmMachine for AArch64 {
         Selection(selector).transfer(to, from);
     }
 
-    fn keeps(&self, operand: &AsmOperand) -> bool {
-        flag_name(&operand.constraint).is_some()
+    fn add_asm_ops(&self, selector: &mut Selector<'_, Self>, placed: PlacedAsm<'_>) -> Result<(), String> {
+        selector.op(Op::Asm(placed.statement.into()));
+        Ok(())
     }
 
-    fn add_asm_ops(
-        &self,
-        selector: &mut Selector<'_, Self>,
-        asm: &InlineAsm,
-        statement: AsmStatement,
-        kept: &[KeptOperand],
-    ) -> Result<(), String> {
-        let next = statement.next;
-        selector.op(Op::Asm(statement.into()));
-        for flag in kept {
-            let AsmOperand { constraint, ty, .. } = &asm.operands[flag.number];
-            let condition = flag_name(constraint).and_then(Condition::named);
-            let condition =
-                condition.filter(|condition| condition.0 < 14 && *ty <= Type::I64 && next.is_none());
-            let impossible = || format!("this 'asm' cannot give '{constraint}' to operand {}", flag.number);
-            let (condition, result) = condition.zip(flag.result).ok_or_else(impossible)?;
-            let result = View::W.of(OPEN + selector.in_register(result, Role::Def));
-            selector.op(Op::Plain(
-                Mnemonic::Cset,
-                [result.into(), condition.into(), Operand::None, Operand::None],
-                0,
-            ));
-        }
-        next.into_iter().for_each(|edge| selector.op(Op::Jump(edge)));
-        Ok(())
+    /// The last two conditions always hold.
+    fn flag_named(&self, name: &str) -> Option<u8> {
+        Condition::named(name).map(|condition| condition.0).filter(|number| *number < 14)
+    }
+
+    fn read_flag(&self, selector: &mut Selector<'_, Self>, condition: u8, result: u8) {
+        let operands =
+            [View::W.of(OPEN + result).into(), Condition(condition).into(), Operand::None, Operand::None];
+        selector.op(Op::Plain(Mnemonic::Cset, operands, 0));
     }
 }
 
@@ -140,31 +119,23 @@ fn operand_text(argument: AsmArgument, unit: u8, letter: Option<u8>) -> Option<S
 
 impl Writer<'_, '_> {
     pub(super) fn inline_asm(&mut self, statement: &AsmStatement) {
-        let units = statement.arguments.iter().map(|argument| match *argument {
-            AsmArgument::Register(index) | AsmArgument::Memory(index) | AsmArgument::Pair([index, _]) => {
-                self.unit(index)
-            }
-            AsmArgument::Number(_) | AsmArgument::Symbol(..) => 0,
-        });
-        let units: Vec<u8> = units.collect();
-        let text =
-            self.emitter.fill_template(&statement.template, &statement.labels, |emitter, index, letter| {
-                if let (AsmArgument::Symbol(symbol, offset), None | Some(b'c' | b'A' | b'L')) =
-                    (statement.arguments[index], letter)
-                {
+        let text = self.emitter.fill_template(statement, |emitter, index, letter| {
+            let argument = statement.arguments[index];
+            let unit = match (argument, letter) {
+                (AsmArgument::Symbol(symbol, offset), None | Some(b'c' | b'A' | b'L')) => {
                     let address = embcc_asm::Value::from(emitter.symbol(symbol)).plus(offset);
                     let prefix: &[u8] = if letter == Some(b'L') { b":lo12:" } else { b"" };
-                    return Ok(
-                        [prefix, &emitter.stream.operand_text(|sink| sink.write_value(address))].concat()
-                    );
+                    return Some([prefix, &emitter.stream.name_in_text(address)].concat());
                 }
-                operand_text(statement.arguments[index], units[index], letter)
-                    .map(String::into_bytes)
-                    .ok_or_else(|| {
-                        let letter = char::from(letter.unwrap_or(b' '));
-                        format!("the modifier '{letter}' does not apply to operand {index} of this 'asm'")
-                    })
-            });
+                (AsmArgument::Number(_) | AsmArgument::Symbol(..), _) => 0,
+                (
+                    AsmArgument::Register(first) | AsmArgument::Memory(first) | AsmArgument::Pair([first, _]),
+                    _,
+                ) => self.operands[usize::from(first)].register()?,
+            };
+            operand_text(argument, unit, letter).map(String::into_bytes)
+        });
         self.listing.assembly(text, self.emitter.stream.position());
+        statement.next.into_iter().for_each(|edge| self.jump_along(edge));
     }
 }

@@ -197,7 +197,6 @@ impl Machine for AArch64 {
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
-        let lines = self.list(emitter, code).lines;
-        self.write(emitter.stream, lines.into_iter());
+        self.list_and_write(emitter, code);
     }
 }

@@ -50,7 +50,7 @@ pub enum Op {
     },
     /// Along the first edge if the test holds.
     Branch(Jump, [EdgeId; 2]),
-    Jump(EdgeId),
+
     /// Through the jump table of this number, which operand 0 points to and operand 1 indexes.
     Table(u32),
     Call(Callee),

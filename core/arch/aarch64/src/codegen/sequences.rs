@@ -1,6 +1,7 @@
 //! The ops that become a fixed run of instructions: exclusive loops, thread-local addresses and saved contexts.
 
 use embcc_asm::{Symbol, Value};
+use embcc_codegen::BlockWriter;
 use embcc_ir::{AtomicOp, SymbolId, ThreadModel};
 
 use super::emit::{Writer, at, x};

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use embcc_asm::{Stream, Symbol};
 use embcc_codegen::{
-    Callee, Code, EdgeId, Emitter, InstructionKind, Listing, Location, MachineFunction, Move, Unwind,
+    BlockWriter, Callee, Code, EdgeId, Emitter, Listing, Location, MachineFunction, Move, Unwind,
 };
 use embcc_ir::{SymbolId, Type};
 use embcc_targets::arm::Features;
@@ -25,7 +25,7 @@ pub(super) struct Writer<'a, 'unit> {
     pub function: &'a MachineFunction,
     pub recipes: &'a [Op],
     pub layout: Layout,
-    pub body: &'a mut Listing<Instruction>,
+    pub listing: &'a mut Listing<Instruction>,
     /// The instructions since the last label, which may still be combined.
     pub run: Vec<Instruction>,
     /// Labels for debug information, each with the index of the instruction that follows it.
@@ -51,7 +51,7 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
 }
 
 pub(super) fn list(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op>) -> Listing<Instruction> {
-    let mut body = Listing::default();
+    let mut listing = Listing::default();
     // Only the layout shows whether a branch is so far that it must be a `bl`.
     for must_save_link in [false, true] {
         let layout = Layout::new(&code.function.frame, features, must_save_link);
@@ -61,7 +61,7 @@ pub(super) fn list(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op
             function: &code.function,
             recipes: &code.recipes,
             layout,
-            body: &mut body,
+            listing: &mut listing,
             run: Vec::new(),
             marks: Vec::new(),
             last_may_pair: false,
@@ -71,16 +71,20 @@ pub(super) fn list(features: Features, emitter: &mut Emitter<'_>, code: &Code<Op
             shared_return: None,
             borrowed_bytes: 0,
         };
-        writer.blocks(code);
-        body.saves_link = layout.saves_link();
-        body.may_join = body.saves_link || features.contains(Features::BASELINE) || listing::is_small(&body);
-        if body.may_join || !listing::has_far_branch(emitter.stream, &body) {
+        writer.prologue();
+        writer.flush();
+        writer.listing.prologue = writer.listing.lines.len();
+        writer.write_blocks(code);
+        listing.saves_link = layout.saves_link();
+        listing.may_join =
+            listing.saves_link || features.contains(Features::BASELINE) || listing::is_small(&listing);
+        if listing.may_join || !listing::has_far_branch(emitter.stream, &listing) {
             break;
         }
-        body.lines.clear();
+        listing.lines.clear();
         emitter.rewind();
     }
-    body
+    listing
 }
 
 fn marker(marks: &mut Vec<(usize, Symbol)>, before: usize) -> impl FnOnce(&mut Stream) -> Symbol {
@@ -101,39 +105,49 @@ pub(super) fn register(number: u8, ty: Type) -> Register {
     }
 }
 
-impl<'a> Writer<'a, '_> {
-    fn blocks(&mut self, code: &'a Code<Op>) {
-        self.prologue();
-        self.flush();
-        self.body.prologue = self.body.lines.len();
-        loop {
-            self.flush();
-            let Some(instructions) = self.emitter.next_block_with(|_, label| self.body.label(label)) else {
-                break;
-            };
-            self.copies = Default::default();
-            self.prologue();
-            for instruction in instructions {
-                self.emitter.locate_with(instruction.origin, marker(&mut self.marks, self.run.len()));
-                match instruction.kind {
-                    InstructionKind::Ops => {
-                        self.operands = &self.function.operands[instruction.operands()];
-                        self.own_labels = [None; 2];
-                        code.ops[instruction.ops()].iter().for_each(|op| self.op(op));
-                        let results = self.operands.iter().filter(|operand| operand.role.is_def());
-                        results.filter_map(|result| result.register()).for_each(|unit| self.forget(unit));
-                    }
-                    InstructionKind::Move(index) => {
-                        let Move { from, to, value } = self.function.moves[index as usize];
-                        self.copy(self.function.ty(value), to, from);
-                    }
-                    InstructionKind::Jump(edge) => self.jump_along(edge),
-                    InstructionKind::Marker => {}
-                }
-            }
-        }
+impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
+    type Op = Op;
+
+    fn emitter(&self) -> &Emitter<'unit> {
+        self.emitter
     }
 
+    fn start_block(&mut self) -> Option<&'unit [embcc_codegen::Instruction]> {
+        self.flush();
+        let instructions = self.emitter.next_block_with(|_, label| self.listing.label(label))?;
+        self.copies = Default::default();
+        self.prologue();
+        Some(instructions)
+    }
+
+    #[inline]
+    fn locate(&mut self, instruction: &embcc_codegen::Instruction) {
+        self.emitter.locate_with(instruction.origin, marker(&mut self.marks, self.run.len()));
+    }
+
+    #[inline]
+    fn write_ops(
+        &mut self,
+        _: &embcc_codegen::Instruction,
+        operands: &'a [embcc_codegen::Operand],
+        ops: &[Op],
+    ) {
+        (self.operands, self.own_labels) = (operands, [None; 2]);
+        ops.iter().for_each(|op| self.op(op));
+        let results = operands.iter().filter(|operand| operand.role.is_def());
+        results.filter_map(|result| result.register()).for_each(|unit| self.forget(unit));
+    }
+
+    fn write_move(&mut self, Move { from, to, value }: Move) {
+        self.copy(self.function.ty(value), to, from);
+    }
+
+    fn jump(&mut self, target: Symbol) {
+        self.write(Instruction::branch(Condition::Always, target));
+    }
+}
+
+impl Writer<'_, '_> {
     #[inline]
     pub fn has_thumb2(&self) -> bool {
         self.features.contains(Features::THUMB2)
@@ -148,11 +162,11 @@ impl<'a> Writer<'a, '_> {
         let mut marks = self.marks.drain(..).peekable();
         for (index, instruction) in self.run.drain(..).enumerate() {
             while let Some((_, label)) = marks.next_if(|(before, _)| *before <= index) {
-                self.body.mark(label);
+                self.listing.mark(label);
             }
-            self.body.push(instruction);
+            self.listing.push(instruction);
         }
-        marks.for_each(|(_, label)| self.body.mark(label));
+        marks.for_each(|(_, label)| self.listing.mark(label));
         self.last_may_pair = false;
     }
 
@@ -181,7 +195,7 @@ impl<'a> Writer<'a, '_> {
 
     pub fn define(&mut self, label: Symbol) {
         self.flush();
-        self.body.label(label);
+        self.listing.label(label);
     }
 
     pub fn symbol(&mut self, id: SymbolId) -> Symbol {
@@ -235,12 +249,12 @@ impl<'a> Writer<'a, '_> {
             }
             Op::Branch(condition, edges) => self.branch(condition, edges, None),
             Op::BranchIfZero(tested, edges) => self.branch(Condition::Eq, edges, Some(self.operand(tested))),
-            Op::Jump(edge) => self.jump_along(edge),
+
             Op::Table(ref edges) => {
                 let targets: Vec<Symbol> = edges.iter().map(|edge| self.emitter.label(*edge)).collect();
                 let index = self.operand(0);
                 self.flush();
-                self.body.table(Instruction::new(Tbb, [index.into()]), targets);
+                self.listing.table(Instruction::new(Tbb, [index.into()]), targets);
                 self.copies = Default::default();
             }
             Op::Call(callee) => self.call(callee, [Bl, Blx]),
@@ -351,18 +365,14 @@ impl<'a> Writer<'a, '_> {
         false
     }
 
+    fn branch(&mut self, condition: Condition, edges: [EdgeId; 2], tested: Option<Register>) {
+        self.branch_along(edges, |writer, holds, target| {
+            writer.jump_if(if holds { condition } else { condition.inverse() }, tested, target)
+        });
+    }
+
     /// With a register, the condition is about how that compares with zero.
-    fn branch(
-        &mut self,
-        condition: Condition,
-        edges @ [first, second]: [EdgeId; 2],
-        tested: Option<Register>,
-    ) {
-        let (condition, taken, otherwise) = match self.emitter.should_invert(edges) {
-            true => (condition.inverse(), second, first),
-            false => (condition, first, second),
-        };
-        let target = self.emitter.label(taken);
+    fn jump_if(&mut self, condition: Condition, tested: Option<Register>, target: Symbol) {
         let mut branch = Instruction::branch(condition, target);
         if let Some(tested) = tested.filter(|tested| !self.reuse_flags(*tested)) {
             if tested.is_low() && self.features.contains(Features::BASELINE) {
@@ -373,13 +383,6 @@ impl<'a> Writer<'a, '_> {
             }
         }
         self.write(branch);
-        self.jump_along(otherwise);
-    }
-
-    fn jump_along(&mut self, edge: EdgeId) {
-        if !self.emitter.falls_through(edge) {
-            self.write(Instruction::branch(Condition::Always, self.emitter.label(edge)));
-        }
     }
 
     /// Takes the mnemonics for a direct call and for one through a register.
@@ -401,7 +404,7 @@ impl<'a> Writer<'a, '_> {
         self.put(Mov, [word.into(), Register::SP.into()]);
         self.put(Str, [word.into(), Operand::memory(buffer, 8)]);
         self.load_number(buffer, 0);
-        self.write(Instruction::branch(Condition::Always, done));
+        self.jump(done);
         self.define(resumed);
         self.load_number(buffer, 1);
         self.define(done);

@@ -3,8 +3,8 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use embcc_asm::{Stream, Value, ValueSink};
-use embcc_codegen::{AsmArgument, AsmStatement};
+use embcc_asm::{Stream, Value};
+use embcc_codegen::{AsmArgument, AsmStatement, BlockWriter};
 
 use super::emit::Writer;
 use crate::isa::Register;
@@ -27,22 +27,19 @@ impl Writer<'_, '_> {
             AsmArgument::Memory(index) => Placed::Memory(self.operand(index)),
         };
         let operands: Vec<Placed> = asm.arguments.iter().map(place).collect();
-        let text = self.emitter.fill_template(&asm.template, &asm.labels, |emitter, index, letter| {
-            let shown = char::from(letter.unwrap_or(b' '));
-            print(emitter.stream, operands[index], letter)
-                .ok_or_else(|| format!("operand {index} of this 'asm' cannot take the modifier '{shown}'"))
-        });
+        let text = self
+            .emitter
+            .fill_template(asm, |emitter, index, letter| print(emitter.stream, operands[index], letter));
         self.flush();
-        self.body.assembly(text, self.emitter.stream.position());
+        self.listing.assembly(text, self.emitter.stream.position());
         self.copies = Default::default();
+        asm.next.into_iter().for_each(|edge| self.jump_along(edge));
     }
 }
 
 fn print(stream: &mut Stream, operand: Placed, letter: Option<u8>) -> Option<Vec<u8>> {
     let text = match (operand, letter) {
-        (Placed::Constant(value), Some(b'c' | b'a')) => {
-            return Some(stream.operand_text(|sink| sink.write_value(value)));
-        }
+        (Placed::Constant(value), Some(b'c' | b'a')) => return Some(stream.name_in_text(value)),
         (Placed::Constant(_), None) => {
             return Some([&b"#"[..], &print(stream, operand, Some(b'c'))?].concat());
         }

@@ -5,7 +5,7 @@
 //! calls. `r7`, if it is a frame pointer, points at the bottom, so that every offset from it is positive; it
 //! serves as a base only when the stack pointer moves.
 
-use embcc_codegen::{Callee, Extent, Frame, LocalArea, RegisterSet, Unwind};
+use embcc_codegen::{BlockWriter, Callee, Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
 use embcc_targets::arm::Features;
 
@@ -14,7 +14,7 @@ use super::emit::Writer;
 use super::op::Anchor;
 use crate::abi::ARGUMENT_REGISTERS;
 use crate::isa::Mnemonic::*;
-use crate::isa::{Condition, Instruction, Operand, Register};
+use crate::isa::{Operand, Register};
 use crate::registers::{CALLEE_SAVED, FRAME_POINTER, LR, PC, S0, dwarf_number};
 
 /// Saved whenever a prologue or an epilogue needs a register to work with.
@@ -253,7 +253,7 @@ impl Writer<'_, '_> {
         } else if !self.emitter.has_frame() {
             return self.put(Bx, [Register::LR.into()]);
         } else if let Some(shared) = self.shared_return {
-            return self.write(Instruction::branch(Condition::Always, shared));
+            return self.jump(shared);
         }
         self.flush();
         if !self.epilogue(results, true) {
@@ -264,7 +264,7 @@ impl Writer<'_, '_> {
             self.run.iter().filter_map(|instruction| self.size(instruction)).map(u32::from).sum();
         if self.emitter.options.for_size() && bytes > 2 {
             let label = self.emitter.stream.new_label();
-            self.body.label(label);
+            self.listing.label(label);
             self.shared_return = Some(label);
         }
     }

@@ -111,7 +111,7 @@ pub enum Op {
     Branch(Condition, [EdgeId; 2]),
     /// To the first edge if the operand is zero.
     BranchIfZero(Index, [EdgeId; 2]),
-    Jump(EdgeId),
+
     /// Operand 0 indexes the edges. Without Thumb-2 it is destroyed.
     Table(Box<[EdgeId]>),
     Call(Callee),

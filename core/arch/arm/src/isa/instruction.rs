@@ -70,7 +70,7 @@ impl Condition {
         Self::numbered(self as u32 ^ 1)
     }
 
-    pub(super) fn numbered(number: u32) -> Self {
+    pub(crate) fn numbered(number: u32) -> Self {
         Self::ALL[number.min(14) as usize].0
     }
 }

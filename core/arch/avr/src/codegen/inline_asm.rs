@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 
 use embcc_asm::ValueSink;
 use embcc_codegen::{
-    AsmArgument, AsmMachine, AsmStatement, Constraint, Emitter, KeptOperand, Letter, RegisterSet, Selector,
+    AsmArgument, AsmMachine, AsmStatement, Constraint, Emitter, Letter, PlacedAsm, RegisterSet, Selector,
     VirtualRegister,
 };
-use embcc_ir::{InlineAsm, Type};
+use embcc_ir::Type;
 
 use super::Avr;
 use super::emit::{FIRST_PORT, address_of};
@@ -56,14 +56,8 @@ impl AsmMachine for Avr {
         Selection(selector).resize(to, from);
     }
 
-    fn add_asm_ops(
-        &self,
-        selector: &mut Selector<'_, Self>,
-        _asm: &InlineAsm,
-        statement: AsmStatement,
-        _kept: &[KeptOperand],
-    ) -> Result<(), String> {
-        selector.op(Op::Asm(statement.into()));
+    fn add_asm_ops(&self, selector: &mut Selector<'_, Self>, placed: PlacedAsm<'_>) -> Result<(), String> {
+        selector.op(Op::Asm(placed.statement.into()));
         Ok(())
     }
 }
@@ -74,7 +68,7 @@ pub(super) fn text(
     statement: &AsmStatement,
     register: impl Fn(u8) -> u8,
 ) -> Vec<u8> {
-    emitter.fill_template(&statement.template, &statement.labels, |emitter, index, letter| {
+    emitter.fill_template(statement, |emitter, index, letter| {
         let byte = letter.filter(|letter| (b'A'..=b'D').contains(letter)).map(|letter| letter - b'A');
         let pointer = |operand| {
             [X, Y, Z].into_iter().zip(["X", "Y", "Z"]).find(|it| it.0 == register(operand)).map(|it| it.1)
@@ -97,14 +91,12 @@ pub(super) fn text(
                 let mut address = address_of(emitter, symbol, offset as i16);
                 address.part.byte = byte;
                 let is_plain = letter.is_some() && byte.is_none();
-                return Ok(emitter.stream.operand_text(|sink| {
+                return Some(emitter.stream.operand_text(|sink| {
                     if is_plain { sink.write_value(address.value) } else { address.print(sink) }
                 }));
             }
             _ => None,
         };
-        let letter = char::from(letter.unwrap_or(b' '));
         text.map(String::into_bytes)
-            .ok_or_else(|| format!("the modifier '{letter}' does not apply to operand {index} of this 'asm'"))
     })
 }

@@ -166,7 +166,6 @@ impl Machine for Avr {
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
-        let lines = self.list(emitter, code).lines;
-        self.write(emitter.stream, lines.into_iter());
+        self.list_and_write(emitter, code);
     }
 }

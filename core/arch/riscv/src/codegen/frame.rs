@@ -4,7 +4,7 @@
 //! Locals are reached from the stack pointer unless that moves, because compressed loads and stores favour it.
 
 use embcc_asm::Symbol;
-use embcc_codegen::{Callee, Extent, Frame, Interrupt, LocalArea, Machine, RegisterSet, Unwind};
+use embcc_codegen::{BlockWriter, Callee, Extent, Frame, Interrupt, LocalArea, Machine, RegisterSet, Unwind};
 use embcc_ir::{FrameArea, Type};
 use embcc_targets::riscv::Features;
 use smallvec::SmallVec;
@@ -198,11 +198,18 @@ impl Writer<'_, '_> {
         self.emitter.stream.symbol(alloc::format!("__riscv_{verb}_{count}").as_bytes())
     }
 
+    /// Takes the frame down, and has `last` write the instruction that leaves.
+    fn leave(&mut self, last: impl FnOnce(&mut Self)) {
+        self.unwind(&[Unwind::Remember]);
+        self.epilogue();
+        last(self);
+        self.unwind(&[Unwind::Restore]);
+    }
+
     /// Leaves to a routine what the routine will do.
     fn epilogue(&mut self) {
         let Layout { routine, first_step, total, frame_pointer, is_dynamic, .. } = self.layout;
-        self.unwind(&[Unwind::Remember]);
-        self.has_left = true;
+
         if is_dynamic {
             self.based(Addi, SP, (S0, frame_pointer - first_step));
         } else {
@@ -230,16 +237,15 @@ impl Writer<'_, '_> {
         } else if self.emitter.options.for_size() && self.layout.total > 0 {
             self.shared_return = Some(self.label_here());
         }
-        self.epilogue();
-        match (self.layout.routine, self.function.frame.interrupt) {
+        self.leave(|writer| match (writer.layout.routine, writer.function.frame.interrupt) {
             (Some(count), _) => {
-                let restore = self.routine("restore", count);
-                self.listing.push(Step::Restore(restore));
+                let restore = writer.routine("restore", count);
+                writer.listing.push(Step::Restore(restore));
             }
-            (_, Some(Interrupt::Machine)) => self.put(Mret, [ZERO; 3], 0),
-            (_, Some(Interrupt::Supervisor)) => self.put(Sret, [ZERO; 3], 0),
-            (None, None) => self.leave_through(RA),
-        }
+            (_, Some(Interrupt::Machine)) => writer.put(Mret, [ZERO; 3], 0),
+            (_, Some(Interrupt::Supervisor)) => writer.put(Sret, [ZERO; 3], 0),
+            (None, None) => writer.leave_through(RA),
+        });
     }
 
     /// A routine that restores registers also returns, so it must come after the call.
@@ -249,7 +255,6 @@ impl Writer<'_, '_> {
             return self.leave_function();
         }
         self.emitter.tail_calls_are_jumps = true;
-        self.epilogue();
-        self.call(ZERO, callee);
+        self.leave(|writer| writer.call(ZERO, callee));
     }
 }

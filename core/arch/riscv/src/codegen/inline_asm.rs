@@ -3,16 +3,15 @@
 use alloc::format;
 use alloc::string::String;
 
-use embcc_asm::ValueSink;
 use embcc_codegen::{
-    AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, Machine, Selector, VirtualRegister,
+    AsmArgument, AsmMachine, AsmStatement, BlockWriter, Letter, Machine, PlacedAsm, Selector, VirtualRegister,
 };
-use embcc_ir::{InlineAsm, Type};
+use embcc_ir::Type;
 use embcc_targets::riscv::Features;
 
 use super::RiscV;
 use super::emit::Writer;
-use super::op::{Op, Place};
+use super::op::Op;
 use super::select::Selection;
 use crate::isa::form::LOW;
 use crate::isa::names::{F0, REGISTERS, register_named};
@@ -54,51 +53,34 @@ impl AsmMachine for RiscV {
         Selection(selector).transfer(to, from);
     }
 
-    fn add_asm_ops(
-        &self,
-        selector: &mut Selector<'_, Self>,
-        _asm: &InlineAsm,
-        statement: AsmStatement,
-        _kept: &[KeptOperand],
-    ) -> Result<(), String> {
-        selector.op(Op::Asm(statement.into()));
+    fn add_asm_ops(&self, selector: &mut Selector<'_, Self>, placed: PlacedAsm<'_>) -> Result<(), String> {
+        selector.op(Op::Asm(placed.statement.into()));
         Ok(())
     }
 }
 
 impl Writer<'_, '_> {
     pub(super) fn inline_asm(&mut self, statement: &AsmStatement) {
-        let name = |index| REGISTERS[usize::from(self.register(Place::Operand(index)))];
-        let names = statement.arguments.iter().map(|argument| match *argument {
-            AsmArgument::Register(index) | AsmArgument::Memory(index) => name(index),
-            _ => "",
+        let name = |index: u8| Some(REGISTERS[usize::from(self.operands[usize::from(index)].register()?)]);
+        let text = self.emitter.fill_template(statement, |emitter, index, letter| {
+            let text: String = match (statement.arguments[index], letter) {
+                (AsmArgument::Register(_), Some(b'i')) => "".into(),
+                (_, Some(b'i')) => "i".into(),
+                (AsmArgument::Register(operand), None | Some(b'z')) => name(operand)?.into(),
+                (AsmArgument::Memory(base), None) | (AsmArgument::Register(base), Some(b'a')) => {
+                    format!("0({})", name(base)?)
+                }
+                (AsmArgument::Number(0), Some(b'z')) => "zero".into(),
+                (AsmArgument::Number(number), None | Some(b'z' | b'c')) => format!("{number}"),
+                (AsmArgument::Number(number), Some(b'n')) => format!("{}", number.wrapping_neg()),
+                (AsmArgument::Symbol(symbol, offset), None | Some(b'c')) => {
+                    let address = embcc_asm::Value::from(emitter.symbol(symbol)).plus(offset);
+                    return Some(emitter.stream.name_in_text(address));
+                }
+                _ => return None,
+            };
+            Some(text.into_bytes())
         });
-        let names: alloc::vec::Vec<&str> = names.collect();
-        let text =
-            self.emitter.fill_template(&statement.template, &statement.labels, |emitter, index, letter| {
-                let text = match (statement.arguments[index], letter) {
-                    (AsmArgument::Register(_), Some(b'i')) => "".into(),
-                    (_, Some(b'i')) => "i".into(),
-                    (AsmArgument::Register(_), None | Some(b'z')) => names[index].into(),
-                    (AsmArgument::Memory(_), None) | (AsmArgument::Register(_), Some(b'a')) => {
-                        format!("0({})", names[index])
-                    }
-                    (AsmArgument::Number(0), Some(b'z')) => "zero".into(),
-                    (AsmArgument::Number(number), None | Some(b'z' | b'c')) => format!("{number}"),
-                    (AsmArgument::Number(number), Some(b'n')) => format!("{}", number.wrapping_neg()),
-                    (AsmArgument::Symbol(symbol, offset), None | Some(b'c')) => {
-                        let address = embcc_asm::Value::from(emitter.symbol(symbol)).plus(offset);
-                        return Ok(emitter.stream.operand_text(|sink| sink.write_value(address)));
-                    }
-                    (_, letter) => {
-                        let letter = char::from(letter.unwrap_or(b' '));
-                        return Err(format!(
-                            "the modifier '{letter}' does not apply to operand {index} of this 'asm'"
-                        ));
-                    }
-                };
-                Ok(text.into_bytes())
-            });
         self.listing.assembly(text, self.emitter.stream.position());
         statement.next.into_iter().for_each(|edge| self.jump_along(edge));
     }

@@ -7,8 +7,10 @@ mod emit;
 mod frame;
 mod inline_asm;
 mod listing;
+mod moves;
 mod op;
 mod select;
+mod sequences;
 mod short_forms;
 mod width;
 
@@ -195,7 +197,6 @@ impl Machine for RiscV {
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>, code: &Code<Op>) {
-        let lines = self.list(emitter, code).lines;
-        self.write(emitter.stream, lines.into_iter());
+        self.list_and_write(emitter, code);
     }
 }

@@ -19,11 +19,29 @@ pub enum Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Test(pub Mnemonic, pub [Place; 2]);
 
+impl Test {
+    pub fn opposite(self) -> Self {
+        Self(self.0.opposite(), self.1)
+    }
+}
+
 /// One of the values that [`Op::Choose`] chooses from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     Register(Place),
     Number(i16),
+}
+
+/// A loop in which operand 0 becomes the old word at `address`. With a mask only its bits are compared, and
+/// `desired` holds the bits to flip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exchange {
+    pub ty: Type,
+    pub is_ordered: bool,
+    pub address: Place,
+    pub expected: Place,
+    pub desired: Place,
+    pub mask: Option<Place>,
 }
 
 /// One step of an instruction, or the recipe of a constant.
@@ -50,16 +68,7 @@ pub enum Op {
     ReturnAddress,
     /// Operand 1 is the buffer.
     SaveContext,
-    /// Operand 0 becomes the old word at `address`. With a mask only its bits are compared, and `desired` holds
-    /// the bits to flip.
-    CompareExchange {
-        ty: Type,
-        is_ordered: bool,
-        address: Place,
-        expected: Place,
-        desired: Place,
-        mask: Option<Place>,
-    },
+    CompareExchange(Exchange),
     Asm(Box<AsmStatement>),
 
     Undefined,

@@ -4,9 +4,10 @@
 //! have their room on the stack all the same, so a `va_list` is a plain pointer. As in GCC, a record of nothing but
 //! padding is not returned, and takes no slot on the stack.
 
+use embcc_codegen::ArgumentCursor;
 use embcc_ir::{
-    AbiType, Access, AggregateKind, Align, Assignment, BinaryOp, Builder, Convention, FrameArea, Inst, Leaf,
-    LeafKind, Passing, Piece, Place, Prototype, Type, Value,
+    AbiType, AggregateKind, Align, Assignment, Builder, Convention, FrameArea, Leaf, LeafKind, Passing,
+    Piece, Place, Prototype, Type, Value,
 };
 
 use crate::registers::{RAX, RCX, RDX, XMM0};
@@ -15,7 +16,7 @@ pub(crate) const ARGUMENTS: [u8; 4] = [RCX, RDX, 8, 9];
 /// What a caller always leaves for the arguments in registers.
 pub(crate) const HOME_BYTES: u32 = SLOT * ARGUMENTS.len() as u32;
 const SLOT: u32 = 8;
-const SLOT_ACCESS: Access = Access::plain(Align::of(SLOT as u64));
+const CURSOR: ArgumentCursor = ArgumentCursor::new(0, Align::of(SLOT as u64));
 
 /// The type that carries a value in a slot; none if it goes by reference.
 fn carrier(ty: &AbiType) -> Option<Type> {
@@ -97,14 +98,10 @@ pub(super) fn assign(prototype: &Prototype) -> Assignment {
 pub(super) fn start_list(builder: &mut Builder<'_>, list: Value) {
     let signature = &builder.function.signature;
     let named = signature.stack_bytes.max(SLOT * u32::from(signature.variadic.unwrap_or_default()[0]));
-    let saved = builder.push(Inst::FrameAddress(FrameArea::SavedArguments), Type::I64);
-    let unnamed = builder.binary_with(BinaryOp::Add, saved, named.into());
-    builder.store(list, 0, unnamed, SLOT_ACCESS);
+    CURSOR.start(builder, list, FrameArea::SavedArguments, named);
 }
 
 pub(super) fn next_argument(builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
-    let slot = builder.load(Type::I64, list, 0, SLOT_ACCESS);
-    let next = builder.binary_with(BinaryOp::Add, slot, SLOT.into());
-    builder.store(list, 0, next, SLOT_ACCESS);
-    if argument_carrier(ty).is_some() { slot } else { builder.load(Type::I64, slot, 0, SLOT_ACCESS) }
+    let slot = CURSOR.take(builder, list, SLOT.into(), Align::BYTE);
+    if argument_carrier(ty).is_some() { slot } else { CURSOR.referent(builder, slot) }
 }

@@ -96,7 +96,7 @@ impl Abi for CallingConvention {
     }
 
     fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
-        crate::codegen::constraint_kinds(constraint)
+        embcc_codegen::constraint_kinds(&crate::X86_64::new(0), constraint)
     }
 
     fn fixed_register(&self, name: &str) -> Option<FixedRegister> {

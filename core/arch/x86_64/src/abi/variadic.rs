@@ -3,6 +3,7 @@
 //! A variadic function's prologue stores the argument registers in a save area. A `va_list` holds one
 //! cursor into its integer part, one into its SSE part, and one into the arguments on the stack.
 
+use embcc_codegen::ArgumentCursor;
 use embcc_ir::{
     AbiType, Access, Align, BinaryOp, Builder, Condition, Extension, FrameArea, Inst, Likelihood, Type, Value,
 };
@@ -31,7 +32,7 @@ const BANKS: [Bank; 2] = [
     Bank { cursor: 0, stride: 8, end: saved_float_offset(0) as i64 },
     Bank { cursor: 4, stride: 16, end: SAVE_AREA_BYTES as i64 },
 ];
-const STACK_CURSOR: i64 = 8;
+const ON_STACK: ArgumentCursor = ArgumentCursor::new(8, WORD_ACCESS.align);
 const SAVE_AREA: i64 = 16;
 const CURSOR_ACCESS: Access = Access::plain(Align::of(4));
 const WORD_ACCESS: Access = Access::plain(Align::of(8));
@@ -43,9 +44,7 @@ pub(super) fn start(builder: &mut Builder<'_>, list: Value) {
         let offset = builder.integer(Type::I32, offset.into());
         builder.store(list, bank.cursor, offset, CURSOR_ACCESS);
     }
-    let incoming = builder.push(Inst::FrameAddress(FrameArea::IncomingArguments), Type::I64);
-    let unnamed = builder.binary_with(BinaryOp::Add, incoming, signature.stack_bytes.into());
-    builder.store(list, STACK_CURSOR, unnamed, WORD_ACCESS);
+    ON_STACK.start(builder, list, FrameArea::IncomingArguments, signature.stack_bytes);
     let saved = builder.push(Inst::FrameAddress(FrameArea::SavedArguments), Type::I64);
     builder.store(list, SAVE_AREA, saved, WORD_ACCESS);
 }
@@ -100,11 +99,5 @@ fn next_in_registers(builder: &mut Builder<'_>, list: Value, ty: &AbiType, carri
 
 fn next_on_stack(builder: &mut Builder<'_>, list: Value, ty: &AbiType) -> Value {
     let (size, align) = ty.layout();
-    let mut address = builder.load(Type::I64, list, STACK_CURSOR, WORD_ACCESS);
-    if align > WORD_ACCESS.align {
-        address = builder.align_up(address, align);
-    }
-    let next = builder.binary_with(BinaryOp::Add, address, size.next_multiple_of(8) as i64);
-    builder.store(list, STACK_CURSOR, next, WORD_ACCESS);
-    address
+    ON_STACK.take(builder, list, size, align)
 }

@@ -1,12 +1,12 @@
 //! Fills in the placeholders of [`Op`]s and hands the instructions to the table.
 
 use embcc_asm::{Modifier, ObjectFormat, Symbol, Value};
-use embcc_codegen::{Code, EdgeId, Emitter, InstructionKind, Location, MachineFunction, Move, Unwind};
+use embcc_codegen::{BlockWriter, Code, Emitter, InstructionKind, Location, MachineFunction, Move, Unwind};
 use embcc_ir::Type;
 use embcc_targets::x86_64::Features;
 
 use super::frame::Layout;
-use super::op::{Address, Anchor, Argument, Index, Op, transfer, working_size};
+use super::op::{Address, Anchor, Argument, Index, Op, working_size};
 use crate::isa::unwind::Step;
 use crate::isa::{self, Condition, Instruction, Memory, Mnemonic, Operand, Register, Size, modifier};
 use crate::registers::XMM0;
@@ -16,7 +16,7 @@ pub(super) struct Writer<'a, 'unit> {
     pub function: &'a MachineFunction,
     pub layout: Layout,
     pub features: Features,
-    recipes: &'a [Op],
+    pub recipes: &'a [Op],
     /// Those of the instruction being written.
     operands: &'a [embcc_codegen::Operand],
     /// The register whose value the zero and sign flags describe.
@@ -47,32 +47,7 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
     if !function.frame.is_naked {
         writer.prologue();
     }
-    while let Some(instructions) = writer.emitter.next_block() {
-        writer.flags_describe = None;
-        writer.prologue();
-        for instruction in instructions {
-            if !matches!(instruction.kind, InstructionKind::Jump(edge) if writer.emitter.falls_through(edge))
-            {
-                writer.emitter.locate(instruction.origin);
-            }
-            writer.has_left = false;
-            match instruction.kind {
-                InstructionKind::Ops => {
-                    writer.operands = &function.operands[instruction.operands()];
-                    code.ops[instruction.ops()].iter().for_each(|op| writer.op(op));
-                }
-                InstructionKind::Move(index) => {
-                    let Move { from, to, value } = function.moves[index as usize];
-                    writer.copy(function.ty(value), to, from);
-                }
-                InstructionKind::Jump(edge) => writer.jump_along(edge),
-                InstructionKind::Marker => {}
-            }
-            if writer.has_left {
-                writer.emitter.unwind(&[Unwind::Restore]);
-            }
-        }
-    }
+    writer.write_blocks(code);
     // These systems look a return address up as it is, so it must not be the start of the next function.
     if !writer.is_closed
         && !function.frame.is_naked
@@ -87,6 +62,50 @@ pub(super) fn function(features: Features, emitter: &mut Emitter<'_>, code: &Cod
 #[inline]
 fn register(number: u8, size: Size) -> Register {
     if number < XMM0 { Register::general(number, size) } else { Register::xmm(number - XMM0) }
+}
+
+impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
+    type Op = Op;
+
+    fn emitter(&self) -> &Emitter<'unit> {
+        self.emitter
+    }
+
+    fn start_block(&mut self) -> Option<&'unit [embcc_codegen::Instruction]> {
+        let instructions = self.emitter.next_block()?;
+        self.flags_describe = None;
+        self.prologue();
+        Some(instructions)
+    }
+
+    #[inline]
+    fn locate(&mut self, instruction: &embcc_codegen::Instruction) {
+        if !matches!(instruction.kind, InstructionKind::Jump(edge) if self.emitter.falls_through(edge)) {
+            self.emitter.locate(instruction.origin);
+        }
+    }
+
+    #[inline]
+    fn write_ops(
+        &mut self,
+        _: &embcc_codegen::Instruction,
+        operands: &'a [embcc_codegen::Operand],
+        ops: &[Op],
+    ) {
+        self.operands = operands;
+        ops.iter().for_each(|op| self.op(op));
+        if core::mem::take(&mut self.has_left) {
+            self.emitter.unwind(&[Unwind::Restore]);
+        }
+    }
+
+    fn write_move(&mut self, Move { from, to, value }: Move) {
+        self.copy(self.function.ty(value), to, from);
+    }
+
+    fn jump(&mut self, target: Symbol) {
+        self.put(Mnemonic::Jmp, Size::None, [Operand::target(target)]);
+    }
 }
 
 impl Writer<'_, '_> {
@@ -114,16 +133,6 @@ impl Writer<'_, '_> {
         self.write(&Instruction::new(Mnemonic::Jcc, Size::None, [Operand::target(target)]).when(condition));
     }
 
-    fn jump(&mut self, target: Symbol) {
-        self.put(Mnemonic::Jmp, Size::None, [Operand::target(target)]);
-    }
-
-    fn jump_along(&mut self, edge: EdgeId) {
-        if !self.emitter.falls_through(edge) {
-            self.jump(self.emitter.label(edge));
-        }
-    }
-
     #[inline]
     fn op(&mut self, op: &Op) {
         match *op {
@@ -149,16 +158,9 @@ impl Writer<'_, '_> {
             }
             Op::Choose(condition) => self.choose(condition),
             Op::JumpIf(condition, edge) => self.jump_if(condition, self.emitter.label(edge)),
-            Op::Branch(condition, edges @ [first, second]) => {
-                let is_inverted = self.emitter.should_invert(edges);
-                let (condition, taken, otherwise) = if is_inverted {
-                    (condition.negated(), second, first)
-                } else {
-                    (condition, first, second)
-                };
-                self.jump_if(condition, self.emitter.label(taken));
-                self.jump_along(otherwise);
-            }
+            Op::Branch(condition, edges) => self.branch_along(edges, |writer, holds, target| {
+                writer.jump_if(if holds { condition } else { condition.negated() }, target)
+            }),
             Op::Jump(edge) => self.jump_along(edge),
             Op::Epilogue { ends_in_register } => {
                 self.epilogue();
@@ -185,7 +187,7 @@ impl Writer<'_, '_> {
     }
 
     #[inline]
-    fn place(&self, location: Location, size: Size) -> Operand {
+    pub fn place(&self, location: Location, size: Size) -> Operand {
         match location {
             Location::Register(number) => register(number, size).into(),
             Location::Memory(slot) => self.layout.local(self.function.frame.spill_slot(slot)).into(),
@@ -217,7 +219,7 @@ impl Writer<'_, '_> {
     }
 
     #[inline]
-    fn memory(&mut self, address: &Address) -> Memory {
+    pub fn memory(&mut self, address: &Address) -> Memory {
         let in_register = |index: Index| {
             Register::general(self.operands[usize::from(index)].register().unwrap_or(0), Size::Qword)
         };
@@ -252,72 +254,6 @@ impl Writer<'_, '_> {
             scale: address.scale,
             displacement: memory.displacement.wrapping_add(address.displacement),
             ..memory
-        }
-    }
-
-    fn copy(&mut self, ty: Type, to: Location, from: Location) {
-        let size = working_size(ty);
-        match (to, from) {
-            (_, Location::Constant(recipe)) => self.make_constant(ty, to, &self.recipes[recipe as usize]),
-            _ if ty == Type::F80 => {
-                self.put(Mnemonic::Fld, size, [self.place(from, size)]);
-                self.put(Mnemonic::Fstp, size, [self.place(to, size)]);
-            }
-            (Location::Register(_), Location::Register(_)) if ty.is_float() => {
-                self.put(Mnemonic::Movaps, Size::None, [self.place(to, size), self.place(from, size)]);
-            }
-            _ => {
-                let moved = match to {
-                    _ if ty.is_float() => ty,
-                    Location::Memory(_) => Type::I64,
-                    _ => ty.max(Type::I32),
-                };
-                let (mnemonic, size) = transfer(moved, false);
-                self.put(mnemonic, size, [self.place(to, size), self.place(from, size)]);
-            }
-        }
-    }
-
-    fn make_constant(&mut self, ty: Type, to: Location, recipe: &Op) {
-        let is_register = matches!(to, Location::Register(_));
-        let [low, whole] = [Size::Dword, Size::Qword].map(|size| self.place(to, size));
-        match *recipe {
-            Op::Integer(0) if is_register => self.put(Mnemonic::Xor, Size::Dword, [low, low]),
-            Op::Integer(number) if is_register && (ty <= Type::I32 || u32::try_from(number).is_ok()) => {
-                self.put(Mnemonic::Mov, Size::Dword, [low, Operand::number((number as i32).into())]);
-            }
-            Op::Integer(number) => self.put(Mnemonic::Mov, Size::Qword, [whole, Operand::number(number)]),
-            Op::AddressOf(Anchor::Symbol(symbol), offset)
-                if self.features.contains(Features::POSITION_INDEPENDENT) =>
-            {
-                self.load_address(whole, symbol, offset)
-            }
-            Op::AddressOf(Anchor::Symbol(symbol), offset) => {
-                let address = self.argument(&Argument::Symbol(symbol, offset));
-                let is_low = offset >= 0 && !self.features.contains(Features::KERNEL);
-                let (size, to) =
-                    if is_register && is_low { (Size::Dword, low) } else { (Size::Qword, whole) };
-                self.put(Mnemonic::Mov, size, [to, address]);
-            }
-            Op::AddressOf(anchor, offset) => match self.memory(&Address::at(anchor, offset)) {
-                Memory { base: Some(base), displacement: 0, .. } => {
-                    self.put(Mnemonic::Mov, Size::Qword, [whole, base.into()])
-                }
-                memory => self.put(Mnemonic::Lea, Size::Qword, [whole, memory.into()]),
-            },
-            Op::Float(_, [0, 0]) if is_register => self.put(Mnemonic::Xorps, Size::None, [whole, whole]),
-            Op::Float(ty, [low_bits, high_bits]) => {
-                let bits = u128::from(high_bits) << 64 | u128::from(low_bits);
-                let literal =
-                    Memory::at_symbol(self.emitter.literal(ty.natural_align().bytes() as u8, bits), 0).into();
-                if ty == Type::F80 {
-                    self.put(Mnemonic::Fld, Size::Tbyte, [literal]);
-                    self.put(Mnemonic::Fstp, Size::Tbyte, [whole]);
-                } else {
-                    self.put(transfer(ty, true).0, Size::None, [whole, literal]);
-                }
-            }
-            _ => {}
         }
     }
 

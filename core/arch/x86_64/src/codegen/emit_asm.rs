@@ -14,23 +14,14 @@ impl Writer<'_, '_> {
     pub(super) fn inline_asm(&mut self, asm: &Asm) {
         let operands: Vec<(Operand, Size)> =
             asm.arguments.iter().map(|(argument, size)| (self.argument(argument), *size)).collect();
-        self.emitter.inline_asm(&asm.template, &asm.labels, |emitter, index, letter| {
+        self.emitter.inline_asm(&asm.statement, |emitter, index, letter| {
             let (operand, size) = operands[index];
-            let unfit = || {
-                format!(
-                    "the modifier '{}' does not apply to operand {index} of this 'asm'",
-                    letter.unwrap_or(b' ') as char
-                )
-            };
-            print(emitter.stream, operand, size, letter).ok_or_else(unfit)
+            print(emitter.stream, operand, size, letter)
         });
     }
 }
 
 fn print(stream: &mut Stream, operand: Operand, size: Size, letter: Option<u8>) -> Option<Vec<u8>> {
-    let value = |stream: &mut Stream, value: Value| {
-        stream.operand_text(|sink| embcc_asm::ValueSink::write_value(sink, value))
-    };
     let memory = |stream: &mut Stream, memory: Memory| stream.operand_text(|sink| memory.write(sink));
     let named = |register: Register| format!("%{}", register.name()).into_bytes();
     let new_size = [b'b', b'w', b'k', b'q'].iter().position(|known| Some(*known) == letter);
@@ -54,11 +45,11 @@ fn print(stream: &mut Stream, operand: Operand, size: Size, letter: Option<u8>) 
         (Operand::Memory(address), _) if keeps_form || matches!(letter, Some(b'a' | b'P' | b'p')) => {
             memory(stream, address)
         }
-        (Operand::Immediate(number), Some(b'c' | b'P' | b'p' | b'a')) => value(stream, number),
+        (Operand::Immediate(number), Some(b'c' | b'P' | b'p' | b'a')) => stream.name_in_text(number),
         (Operand::Immediate(number), Some(b'n')) => {
-            value(stream, Value::number(number.as_number()?.wrapping_neg()))
+            stream.name_in_text(Value::number(number.as_number()?.wrapping_neg()))
         }
-        (Operand::Immediate(number), _) if keeps_form => [&b"$"[..], &value(stream, number)].concat(),
+        (Operand::Immediate(number), _) if keeps_form => [&b"$"[..], &stream.name_in_text(number)].concat(),
         _ => return None,
     })
 }

@@ -7,6 +7,7 @@ mod emit;
 mod emit_asm;
 mod emit_symbols;
 mod frame;
+mod moves;
 mod op;
 mod select;
 
@@ -15,7 +16,6 @@ use embcc_ir::{Abi, Align, AtomicOp, BinaryOp, Function, Inst, MachineTraits, Ty
 use embcc_targets::x86_64::Features;
 
 use self::op::Op;
-pub(crate) use self::select::constraint_kinds;
 use crate::{CallingConvention, isa, registers};
 
 /// The x86-64 back end.

@@ -6,7 +6,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use embcc_codegen::{EdgeId, TemplatePart};
+use embcc_codegen::{AsmStatement, EdgeId};
 use embcc_ir::{FrameArea, Slot, SymbolId, Type};
 
 use crate::isa::{Condition, Mnemonic, Prefix, Register, Size};
@@ -129,10 +129,9 @@ pub enum Op {
 /// An `asm` statement.
 #[derive(Debug, PartialEq)]
 pub struct Asm {
-    pub template: Vec<TemplatePart>,
-    /// Each with the size that it is printed at.
+    pub statement: AsmStatement,
+    /// In place of the statement's own, each with the size that it is printed at.
     pub arguments: Vec<(Argument, Size)>,
-    pub labels: Vec<EdgeId>,
 }
 
 /// The size of a value in memory.

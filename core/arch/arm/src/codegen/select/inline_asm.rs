@@ -2,14 +2,10 @@
 //!
 //! A 64-bit integer gets an even register and the next, as `ldrd` and `%H` expect.
 
-use alloc::boxed::Box;
-use alloc::format;
 use alloc::string::String;
 
-use embcc_codegen::{
-    AsmMachine, AsmStatement, Constraint, KeptOperand, Letter, RegisterSet, Role, Selector, VirtualRegister,
-};
-use embcc_ir::{AsmOperand, ConstraintKinds, InlineAsm, Type};
+use embcc_codegen::{AsmMachine, Letter, PlacedAsm, RegisterSet, Selector, VirtualRegister};
+use embcc_ir::Type;
 use embcc_targets::arm::Features;
 
 use super::Selection;
@@ -21,19 +17,7 @@ use crate::registers::{GENERAL, LOW, S0, SINGLES};
 /// `r8` to `r12`.
 const HIGH: RegisterSet = RegisterSet(0x1f00);
 
-fn flag_name(constraint: &str) -> Option<&str> {
-    constraint.strip_prefix("=@cc")
-}
-
 impl Thumb {
-    /// The answer to [`embcc_ir::Abi::constraint_kinds`].
-    pub(crate) fn constraint_kinds(&self, constraint: &str) -> Option<ConstraintKinds> {
-        match flag_name(constraint) {
-            Some(_) => self.has(Features::THUMB2).then_some(ConstraintKinds::REGISTER),
-            None => embcc_codegen::constraint_kinds(self, constraint),
-        }
-    }
-
     fn usable_units(&self) -> RegisterSet {
         if self.has(Features::SINGLE) { GENERAL | SINGLES } else { GENERAL }
     }
@@ -103,37 +87,22 @@ impl AsmMachine for Thumb {
         Selection(selector).apply(Mnemonic::Vmov, to, &[from]);
     }
 
-    fn keeps(&self, operand: &AsmOperand) -> bool {
-        flag_name(&operand.constraint).is_some()
+    fn add_asm_ops(&self, selector: &mut Selector<'_, Self>, placed: PlacedAsm<'_>) -> Result<(), String> {
+        selector.op(Op::Asm(placed.statement.into()));
+        Ok(())
     }
 
-    fn add_asm_ops(
-        &self,
-        selector: &mut Selector<'_, Self>,
-        asm: &InlineAsm,
-        statement: AsmStatement,
-        kept: &[KeptOperand],
-    ) -> Result<(), String> {
-        let next = statement.next;
-        selector.op(Op::Asm(Box::new(statement)));
-        for flag in kept {
-            let declared = &asm.operands[flag.number];
-            let condition =
-                flag_name(&declared.constraint).and_then(|name| Condition::named(name.as_bytes()));
-            let is_possible =
-                declared.ty <= Type::I32 && next.is_none() && condition != Some(Condition::Always);
-            let Some((condition, result)) = condition.zip(flag.result).filter(|_| is_possible) else {
-                return Err(format!(
-                    "this 'asm' cannot give '{}' to operand {}",
-                    declared.constraint, flag.number
-                ));
-            };
-            let result = Argument::Operand(selector.operand(result, Role::Def, Constraint::Register));
-            let set = |number| Step::new(Mnemonic::Mov, Flags::Keep, [result, Argument::number(number)]);
-            selector.op(Op::Plain(set(0)));
-            selector.op(Op::When(condition, set(1)));
-        }
-        next.into_iter().for_each(|edge| selector.op(Op::Jump(edge)));
-        Ok(())
+    /// Without IT blocks, making a 0 or a 1 would destroy the flags.
+    fn flag_named(&self, name: &str) -> Option<u8> {
+        let condition = Condition::named(name.as_bytes())?;
+        (self.has(Features::THUMB2) && condition != Condition::Always).then_some(condition as u8)
+    }
+
+    fn read_flag(&self, selector: &mut Selector<'_, Self>, condition: u8, result: u8) {
+        let set = |number| {
+            Step::new(Mnemonic::Mov, Flags::Keep, [Argument::Operand(result), Argument::number(number)])
+        };
+        selector.op(Op::Plain(set(0)));
+        selector.op(Op::When(Condition::numbered(condition.into()), set(1)));
     }
 }

@@ -10,8 +10,7 @@ mod unwind;
 
 use embcc_asm::{Symbol, Value};
 use embcc_codegen::{
-    Callee, Code, EdgeId, Emitter, InstructionKind, Line, Listing, Location, MachineFunction, Move, Operand,
-    RegisterSet,
+    BlockWriter, Callee, Code, Emitter, Line, Listing, Location, MachineFunction, Move, Operand, RegisterSet,
 };
 use embcc_ir::SymbolId;
 use smallvec::SmallVec;
@@ -85,7 +84,7 @@ pub(super) fn list(machine: Avr, emitter: &mut Emitter<'_>, code: &Code<Op>) -> 
         traffic: Traffic::default(),
     };
     writer.prologue();
-    writer.blocks(code);
+    writer.write_blocks(code);
     finish::tidy(&mut writer.listing.lines, &function.frame);
     writer.complete_frame();
     if writer.emitter.is_traced() {
@@ -101,41 +100,48 @@ pub(super) fn address_of(emitter: &mut Emitter<'_>, symbol: SymbolId, offset: i1
     Immediate { value, part: if is_code { Part::FUNCTION } else { Part::WHOLE } }
 }
 
-impl<'a> Writer<'a, '_> {
-    fn blocks(&mut self, code: &'a Code<Op>) {
-        loop {
-            let mut labels = 0;
-            let next = self.emitter.next_block_with(|_, label| {
-                self.listing.label(label);
-                labels += 1;
-            });
-            let Some(instructions) = next else { return };
-            // Any label but the block's own is one whose address is taken.
-            if labels > 1 {
-                self.listing.push(Step::Opaque(Traffic::default()));
-            }
-            for instruction in instructions {
-                let listing = &mut self.listing;
-                self.emitter.locate_with(instruction.origin, |stream| {
-                    let label = stream.new_label();
-                    listing.mark(label);
-                    label
-                });
-                match instruction.kind {
-                    InstructionKind::Ops => {
-                        self.operands = &self.function.operands[instruction.operands()];
-                        let [reads, writes] = self.function.traffic(instruction);
-                        self.traffic = Traffic::of(reads, writes);
-                        code.ops[instruction.ops()].iter().for_each(|op| self.op(op));
-                    }
-                    InstructionKind::Move(index) => self.copy(self.function.moves[index as usize]),
-                    InstructionKind::Jump(edge) => self.jump_along(edge),
-                    InstructionKind::Marker => {}
-                }
-            }
-        }
+impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
+    type Op = Op;
+
+    fn emitter(&self) -> &Emitter<'unit> {
+        self.emitter
     }
 
+    fn start_block(&mut self) -> Option<&'unit [embcc_codegen::Instruction]> {
+        let mut labels = 0;
+        let instructions = self.emitter.next_block_with(|_, label| {
+            self.listing.label(label);
+            labels += 1;
+        })?;
+        // Any label but the block's own is one whose address is taken.
+        if labels > 1 {
+            self.listing.push(Step::Opaque(Traffic::default()));
+        }
+        Some(instructions)
+    }
+
+    #[inline]
+    fn locate(&mut self, instruction: &embcc_codegen::Instruction) {
+        self.emitter.locate_with(instruction.origin, self.listing.marker());
+    }
+
+    #[inline]
+    fn write_ops(&mut self, instruction: &embcc_codegen::Instruction, operands: &'a [Operand], ops: &[Op]) {
+        let [reads, writes] = self.function.traffic(instruction);
+        (self.operands, self.traffic) = (operands, Traffic::of(reads, writes));
+        ops.iter().for_each(|op| self.op(op));
+    }
+
+    fn write_move(&mut self, copy: Move) {
+        self.copy(copy);
+    }
+
+    fn jump(&mut self, target: Symbol) {
+        self.branch(When::Always, target);
+    }
+}
+
+impl Writer<'_, '_> {
     fn register(&self, operand: u8) -> u8 {
         self.operands[usize::from(operand)].register().unwrap_or(TEMPORARY)
     }
@@ -200,12 +206,6 @@ impl<'a> Writer<'a, '_> {
 
     fn branch(&mut self, when: When, target: Symbol) {
         self.listing.push(Step::Branch(when, target));
-    }
-
-    fn jump_along(&mut self, edge: EdgeId) {
-        if !self.emitter.falls_through(edge) {
-            self.branch(When::Always, self.emitter.label(edge));
-        }
     }
 
     /// Copies bytes, all at once, to the registers from `first` on.
@@ -336,16 +336,10 @@ impl<'a> Writer<'a, '_> {
                 let (when, sources) = (self.test(test.opposite()), self.sources(bytes));
                 self.unless(when, |writer| writer.assign(writer.register(0), &sources));
             }
-            Op::Branch(test, edges @ [first, second]) => {
-                let (test, taken, otherwise) = if self.emitter.should_invert(edges) {
-                    (test.opposite(), second, first)
-                } else {
-                    (test, first, second)
-                };
-                let when = self.test(test);
-                self.branch(when, self.emitter.label(taken));
-                self.jump_along(otherwise);
-            }
+            Op::Branch(test, edges) => self.branch_along(edges, |writer, holds, target| {
+                let when = writer.test(if holds { test } else { test.opposite() });
+                writer.branch(when, target);
+            }),
             Op::Table(ref edges) => self
                 .listing
                 .table(Step::Dispatch, edges.iter().map(|edge| self.emitter.label(*edge)).collect()),

@@ -4,7 +4,7 @@ use embcc_codegen::{Anchor, Machine, Role};
 use embcc_ir::{Access, AccessKind, AtomicOp, BinaryOp, Extension, Inst, MemoryOrder, Type, Value};
 
 use super::{Selection, Source, Target, ZERO};
-use crate::codegen::op::{Op, transfers};
+use crate::codegen::op::{Exchange, Op, transfers};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::form::{LOW, split};
 
@@ -182,13 +182,7 @@ impl Selection<'_, '_> {
         self.read(old, Role::EarlyDef);
         let [address, expected, desired] = sources.map(|source| self.read(source, Role::Use));
         let mask = mask.map(|mask| self.read(mask, Role::Use));
-        self.complete(Op::CompareExchange {
-            ty,
-            is_ordered: order != MemoryOrder::Relaxed,
-            address,
-            expected,
-            desired,
-            mask,
-        });
+        let is_ordered = order != MemoryOrder::Relaxed;
+        self.complete(Op::CompareExchange(Exchange { ty, is_ordered, address, expected, desired, mask }));
     }
 }

@@ -96,7 +96,7 @@ impl Selection<'_, '_> {
             let direct = self.direct_target(operands[0]);
             let callee = direct.unwrap_or_else(|| {
                 let free = if self.is_for_windows() { RAX } else { R11 };
-                Argument::Operand(self.read_as(operands[0], Role::Use, Constraint::Fixed(free)), Size::Qword)
+                Argument::Operand(self.read_fixed(operands[0], free), Size::Qword)
             });
             self.op(Op::Epilogue { ends_in_register: direct.is_none() });
             return self.unary(
@@ -109,7 +109,7 @@ impl Selection<'_, '_> {
         for (result, returned) in function.signature.results.iter().zip(function.operands(value)).rev() {
             match result.place {
                 Place::Register(register) if result.ty != Type::F80 => {
-                    _ = self.read_as(*returned, Role::Use, Constraint::Fixed(register));
+                    _ = self.read_fixed(*returned, register);
                 }
                 _ => self.push_x87(*returned),
             }

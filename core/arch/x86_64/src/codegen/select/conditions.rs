@@ -53,7 +53,7 @@ impl Selection<'_, '_> {
         self.op(Op::Set(outcome.condition, 0));
         if let Some(answer) = outcome.if_unordered {
             let parity = self.temporary(Type::I8);
-            let parity = self.operand(parity, Role::Def, Constraint::Register);
+            let parity = self.in_register(parity, Role::Def);
             self.op(Op::Set(if answer { Condition::Parity } else { Condition::NoParity }, parity));
             self.binary(
                 if answer { Mnemonic::Or } else { Mnemonic::And },

@@ -98,8 +98,8 @@ impl Selection<'_, '_> {
 
     /// Moves bits between a general and an SSE register.
     pub(super) fn reinterpret(&mut self, result: VirtualRegister, operand: VirtualRegister, size: Size) {
-        let result = Argument::Operand(self.operand(result, Role::Def, Constraint::Register), size);
-        let operand = Argument::Operand(self.operand(operand, Role::Use, Constraint::Register), size);
+        let result = Argument::Operand(self.in_register(result, Role::Def), size);
+        let operand = Argument::Operand(self.in_register(operand, Role::Use), size);
         self.binary(if size == Size::Qword { Movq } else { Movd }, Size::None, result, operand);
     }
 

@@ -1,5 +1,5 @@
 //! GCC's constraint letters, and the operands of `asm` statements that only this machine has: memory with a
-//! full address, condition flags, and the x87 stack, which is pushed before the statement and popped after it.
+//! full address, and the x87 stack, which is pushed before the statement and popped after it.
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 
 use embcc_base::SortCompactly;
 use embcc_codegen::{
-    AsmArgument, AsmMachine, AsmStatement, Constraint, KeptOperand, Letter, RegisterSet, Role, Selector,
-    VirtualRegister, referenced_operand,
+    AsmArgument, AsmMachine, KeptOperand, Letter, PlacedAsm, RegisterSet, Selector, VirtualRegister,
+    referenced_operand,
 };
-use embcc_ir::{AsmOperand, AsmOperandKind, ConstraintKinds, InlineAsm, Type};
+use embcc_ir::{AsmOperand, AsmOperandKind, InlineAsm, Type};
 use embcc_targets::x86_64::Features;
 
 use super::Selection;
@@ -22,17 +22,6 @@ use crate::registers::*;
 
 /// Stands for the flags, the control registers and MMX, which hold nothing between instructions.
 const UNTRACKED: u8 = 63;
-
-/// The answer to [`embcc_ir::Abi::constraint_kinds`].
-pub(crate) fn constraint_kinds(constraint: &str) -> Option<ConstraintKinds> {
-    flag_name(constraint)
-        .map(|_| ConstraintKinds::REGISTER)
-        .or_else(|| embcc_codegen::constraint_kinds(&X86_64::new(0), constraint))
-}
-
-fn flag_name(constraint: &str) -> Option<&str> {
-    constraint.strip_prefix("=@cc")
-}
 
 fn is_memory(operand: &AsmOperand) -> bool {
     matches!(operand.kind, AsmOperandKind::MemoryInput | AsmOperandKind::MemoryOutput)
@@ -101,27 +90,26 @@ impl AsmMachine for X86_64 {
     }
 
     fn keeps(&self, operand: &AsmOperand) -> bool {
-        is_memory(operand) || operand.ty == Type::F80 || flag_name(&operand.constraint).is_some()
+        is_memory(operand) || operand.ty == Type::F80
     }
 
-    fn add_asm_ops(
-        &self,
-        selector: &mut Selector<'_, Self>,
-        asm: &InlineAsm,
-        statement: AsmStatement,
-        kept: &[KeptOperand],
-    ) -> Result<(), String> {
-        Selection(selector).asm_ops(asm, statement, kept)
+    fn add_asm_ops(&self, selector: &mut Selector<'_, Self>, placed: PlacedAsm<'_>) -> Result<(), String> {
+        Selection(selector).asm_ops(placed)
+    }
+
+    fn flag_named(&self, name: &str) -> Option<u8> {
+        Condition::named(name.as_bytes()).map(|condition| condition as u8)
+    }
+
+    fn read_flag(&self, selector: &mut Selector<'_, Self>, condition: u8, result: u8) {
+        let [whole, low] = [Size::Dword, Size::Byte].map(|size| Argument::Operand(result, size));
+        selector.op(Op::Set(Condition::ALL[usize::from(condition)], result));
+        selector.op(Op::Plain(Mnemonic::Movzx8, Size::Dword, [whole, low]));
     }
 }
 
 impl Selection<'_, '_> {
-    fn asm_ops(
-        &mut self,
-        asm: &InlineAsm,
-        statement: AsmStatement,
-        kept: &[KeptOperand],
-    ) -> Result<(), String> {
+    fn asm_ops(&mut self, PlacedAsm { asm, statement, kept }: PlacedAsm<'_>) -> Result<(), String> {
         let with_size = |(argument, declared): (&AsmArgument, &AsmOperand)| {
             let size = size_of(declared.ty);
             let argument = match *argument {
@@ -134,31 +122,22 @@ impl Selection<'_, '_> {
             (argument, size)
         };
         let mut arguments: Vec<_> = statement.arguments.iter().zip(&asm.operands).map(with_size).collect();
-        let (mut flags, mut stacked) = (Vec::new(), Vec::new());
-        for operand in kept {
-            let declared = &asm.operands[operand.number];
-            let argument = match (operand.argument, operand.result, flag_name(&declared.constraint)) {
-                (Some(address), ..) if is_memory(declared) => {
-                    Some(Argument::Memory(self.address(address, 0)))
-                }
-                (None, Some(result), Some(name)) if declared.ty.is_integer() => {
-                    Condition::named(name.as_bytes()).map(|condition| {
-                        let index = self.operand(result, Role::Def, Constraint::Register);
-                        flags.push((condition, index));
-                        Argument::Operand(index, Size::Dword)
-                    })
-                }
-                _ => x87_depth(asm, operand, &stacked).map(|depth| {
+        let mut stacked = Vec::new();
+        for operand in &kept {
+            let (number, declared) = (operand.number, &asm.operands[operand.number]);
+            arguments[number].0 = match operand.argument {
+                Some(address) if is_memory(declared) => Argument::Memory(self.address(address, 0)),
+                _ => {
+                    let depth = x87_depth(asm, operand, &stacked).ok_or_else(|| {
+                        format!(
+                            "operand {number} of this 'asm' cannot meet the constraint '{}'",
+                            declared.constraint
+                        )
+                    })?;
                     stacked.push((depth, operand));
                     Argument::Register(Register::x87(depth))
-                }),
+                }
             };
-            arguments[operand.number].0 = argument.ok_or_else(|| {
-                format!(
-                    "operand {} of this 'asm' cannot meet the constraint '{}'",
-                    operand.number, declared.constraint
-                )
-            })?;
         }
         stacked.sort_compactly_by_key(|(depth, _)| *depth);
         stacked
@@ -166,16 +145,8 @@ impl Selection<'_, '_> {
             .rev()
             .filter_map(|(_, operand)| operand.argument)
             .for_each(|argument| self.push_x87(argument));
-        self.op(Op::Asm(Box::new(Asm { template: statement.template, arguments, labels: statement.labels })));
-        for (condition, index) in flags {
-            self.op(Op::Set(condition, index));
-            self.binary(
-                Mnemonic::Movzx8,
-                Size::Dword,
-                Argument::Operand(index, Size::Dword),
-                Argument::Operand(index, Size::Byte),
-            );
-        }
+        let next = statement.next;
+        self.op(Op::Asm(Box::new(Asm { statement, arguments })));
         stacked.iter().filter_map(|(_, operand)| operand.result).for_each(|result| self.pop_x87_into(result));
         // The statement itself pops an input that is also an output, or whose register it clobbers.
         for (depth, operand) in stacked {
@@ -186,7 +157,7 @@ impl Selection<'_, '_> {
                 self.discard_x87();
             }
         }
-        statement.next.into_iter().for_each(|edge| self.op(Op::Jump(edge)));
+        next.into_iter().for_each(|edge| self.op(Op::Jump(edge)));
         Ok(())
     }
 }

@@ -115,7 +115,7 @@ impl Selection<'_, '_> {
                 _ => break,
             };
         }
-        self.read_as(count, Role::Use, Constraint::Fixed(RCX));
+        self.read_fixed(count, RCX);
         self.binary(mnemonic, size, result, Argument::Register(Register::CL));
     }
 
@@ -123,7 +123,7 @@ impl Selection<'_, '_> {
     fn double_width(&mut self, value: Value, op: BinaryOp, size: Size, [left, right]: [Value; 2]) {
         let is_quotient = matches!(op, BinaryOp::SignedDivide | BinaryOp::UnsignedDivide);
         self.write_fixed(value, if is_quotient { RAX } else { RDX });
-        self.read_as(left, Role::Use, Constraint::Fixed(RAX));
+        self.read_fixed(left, RAX);
         let (right, upper) =
             (self.read_or_load(right, size), Argument::Register(Register::general(RDX, Size::Dword)));
         let mnemonic = match op {

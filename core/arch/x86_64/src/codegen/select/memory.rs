@@ -1,6 +1,5 @@
 //! Loads, stores and atomic operations.
 
-use embcc_codegen::{Constraint, Role};
 use embcc_ir::{
     Access, AccessKind, AtomicOp, BinaryOp, Inst, MemoryOrder, SymbolId, ThreadModel, Type, Value,
 };
@@ -110,7 +109,7 @@ impl Selection<'_, '_> {
     ) {
         let size = size_of(self.ty(value));
         self.write_fixed(value, RAX);
-        self.read_as(expected, Role::Use, Constraint::Fixed(RAX));
+        self.read_fixed(expected, RAX);
         let arguments =
             [Argument::Memory(self.address(address, 0)), Argument::Operand(self.read(desired), size)];
         self.op(Op::Locked(Mnemonic::Cmpxchg, size, arguments));

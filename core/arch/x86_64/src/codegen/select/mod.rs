@@ -13,7 +13,6 @@ use embcc_codegen::{Constraint, Recipe, Role, VirtualRegister};
 use embcc_ir::{Block, Function, Inst, MemoryOrder, Type, Value};
 use embcc_targets::x86_64::Features;
 
-pub(crate) use self::inline_asm::constraint_kinds;
 use super::X86_64;
 use super::op::{Address, Anchor, Argument, Index, Op, size_of};
 use crate::isa::{Mnemonic, Size};
@@ -58,14 +57,14 @@ impl Selection<'_, '_> {
             return self.unary(Mnemonic::Jmp, size, Argument::Memory(entry));
         }
         let [start, target] = [(); 2].map(|()| self.temporary(Type::I64));
-        let base = self.operand(start, Role::EarlyDef, Constraint::Register);
-        let sum = Argument::Operand(self.operand(target, Role::Def, Constraint::Register), size);
+        let base = self.in_register(start, Role::EarlyDef);
+        let sum = Argument::Operand(self.in_register(target, Role::Def), size);
         let entry = Address { index: Some(self.read(index)), scale: 4, ..Address::based(base, 0) };
         self.binary(Mnemonic::Lea, size, Argument::Operand(base, size), Argument::Memory(table));
         self.binary(Mnemonic::Movsx32, size, sum, Argument::Memory(entry));
         self.binary(Mnemonic::Add, size, sum, Argument::Operand(base, size));
         self.finish();
-        let target = self.operand(target, Role::Use, Constraint::Register);
+        let target = self.in_register(target, Role::Use);
         self.unary(Mnemonic::Jmp, size, Argument::Operand(target, size));
     }
 

@@ -46,7 +46,7 @@ impl Selection<'_, '_> {
             }
             Inst::SaveContext(buffer) => {
                 self.write_fixed(value, RAX);
-                self.read_as(buffer, Role::Use, Constraint::Fixed(RCX));
+                self.read_fixed(buffer, RCX);
                 self.op(Op::SaveContext);
                 self.clobber(RegisterSet::EMPTY, GENERAL & !RegisterSet::only(RBP) | SSE);
             }
@@ -72,7 +72,7 @@ impl Selection<'_, '_> {
         self.leave_room_for_callees();
         let outgoing = self.outgoing_area();
         let result = self.output(value);
-        let result = Argument::Operand(self.operand(result, Role::EarlyDef, Constraint::Register), Qword);
+        let result = Argument::Operand(self.in_register(result, Role::EarlyDef), Qword);
         let size = self.immediate(size).unwrap_or_else(|| self.read_or_load(size, Qword));
         let mask = |align: Align| Argument::Number(-i64::from(align.bytes().max(STACK_ALIGN)));
         self.binary(

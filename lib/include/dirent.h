@@ -24,6 +24,7 @@ struct dirent {
 #define DT_SOCK 12
 
 DIR *opendir(const char *);
+DIR *fdopendir(int);
 struct dirent *readdir(DIR *);
 void rewinddir(DIR *);
 int closedir(DIR *);

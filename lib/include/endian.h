@@ -5,9 +5,11 @@
 #define __LITTLE_ENDIAN __ORDER_LITTLE_ENDIAN__
 #define __BIG_ENDIAN __ORDER_BIG_ENDIAN__
 #define __BYTE_ORDER __BYTE_ORDER__
+#ifndef BYTE_ORDER
 #define LITTLE_ENDIAN __LITTLE_ENDIAN
 #define BIG_ENDIAN __BIG_ENDIAN
 #define BYTE_ORDER __BYTE_ORDER
+#endif
 
 #if __BYTE_ORDER == __LITTLE_ENDIAN
 #define __AS_BIG(bits, x) __builtin_bswap##bits(x)

@@ -16,5 +16,6 @@ struct option {
 #define optional_argument 2
 
 int getopt_long(int, char *const[], const char *, const struct option *, int *);
+int getopt_long_only(int, char *const[], const char *, const struct option *, int *);
 
 #endif

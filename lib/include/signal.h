@@ -74,7 +74,7 @@ int raise(int);
 #endif
 
 #define SS_DISABLE 2
-#define MINSIGSTKSZ 4096
+#define MINSIGSTKSZ 8192
 #define SIGSTKSZ 16384
 
 typedef struct {
@@ -122,6 +122,8 @@ int sigsuspend(const sigset_t *);
 int sigaltstack(const stack_t *, stack_t *);
 int pthread_sigmask(int, const sigset_t *, sigset_t *) __asm__("__embcc_pthread_sigmask");
 int kill(pid_t, int);
+int killpg(pid_t, int);
+int sigwait(const sigset_t *, int *);
 #endif
 
 #endif

@@ -52,6 +52,7 @@ char *stpncpy(char *, const char *, size_t);
 char *strchrnul(const char *, int);
 char *strtok_r(char *, const char *, char **);
 char *strsep(char **, const char *);
+char *strsignal(int);
 int strerror_r(int, char *, size_t);
 #endif
 

@@ -56,6 +56,9 @@ typedef int clockid_t;
 #define CLOCK_THREAD_CPUTIME_ID 3
 #ifdef __linux__
 #define CLOCK_MONOTONIC_RAW 4
+extern char *tzname[2];
+extern long timezone;
+extern int daylight;
 #endif
 #define TIMER_ABSTIME 1
 

@@ -24,6 +24,9 @@ void *__os_sbrk(ssize_t increment);
 void __os_set_thread_pointer(void *pointer);
 __NORETURN void __os_exit(int status);
 
+// Readies a descriptor for a stream that these flags of open describe: it must allow them, and append if they ask.
+int __os_adopt(int descriptor, int flags);
+
 // Does all that comes before main.
 void __prepare_program(int argc, char **argv, char **envp);
 

@@ -3,9 +3,8 @@
 // The compiler knows these names as built-ins, so in C each has another.
 
 #include "critical_section.h"
+#include "unused.h"
 #include <string.h>
-
-#define UNUSED __attribute__((unused))
 
 void load(size_t, void *, void *, int) __asm__("__atomic_load");
 void store(size_t, void *, void *, int) __asm__("__atomic_store");

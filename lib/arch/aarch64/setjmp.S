@@ -1,4 +1,4 @@
-// setjmp and longjmp.
+// setjmp and longjmp. Objects compiled with glibc's header call _setjmp, and have a larger jmp_buf than ours.
 
 #include "assembly.h"
 
@@ -18,7 +18,9 @@
         .endm
 
         .globl __embcc_setjmp
+        .globl _setjmp
 FUNCTION(__embcc_setjmp)
+ENTRY(_setjmp)
         transfer stp
         mov x1, sp
         str x1, [x0, 96]

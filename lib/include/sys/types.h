@@ -38,4 +38,10 @@ typedef unsigned long u_long, ulong;
 typedef char *caddr_t;
 #endif
 
+/* So does the byte order on Linux. Without it, `#if BYTE_ORDER == BIG_ENDIAN` would quietly hold. */
+#if defined __linux__ && (defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _GNU_SOURCE \
+    || !(defined __STRICT_ANSI__ || defined _POSIX_SOURCE || defined _POSIX_C_SOURCE || defined _XOPEN_SOURCE))
+#include <endian.h>
+#endif
+
 #endif

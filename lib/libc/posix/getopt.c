@@ -1,7 +1,8 @@
 // Command-line options.
 //
 // As in GNU's getopt, options may follow operands unless the specification starts with '+': each
-// option is moved in front of the operands that it follows, so that those end up last.
+// option is moved in front of the operands that it follows, so that those end up last. With '-',
+// each operand is given in its place, as the argument of option 1.
 
 #include <getopt.h>
 #include <stdio.h>
@@ -53,17 +54,24 @@ static int parse_short(struct parser *parser) {
     return optarg || rule[2] == ':' ? optopt : take_next_word(parser, optopt, letter, 1);
 }
 
-static int parse_long(struct parser *parser, char *name, const struct option *options, int *index) {
+// Counts the options that a name stands for: one if it is whole, or starts only names that mean the same.
+static int find_long(const char *name, const struct option *options, const struct option **match) {
     int length = strcspn(name, "="), matches = 0;
-    const struct option *match = NULL;
     for (const struct option *option = options; option->name; option++) {
         if (strncmp(option->name, name, length) != 0)
             continue;
-        match = option;
-        matches = option->name[length] ? matches + 1 : 1;
         if (!option->name[length])
-            break;
+            return *match = option, 1;
+        if (matches == 0)
+            *match = option, matches = 1;
+        matches += option->has_arg != (*match)->has_arg || option->flag != (*match)->flag || option->val != (*match)->val;
     }
+    return matches;
+}
+
+static int parse_long(struct parser *parser, char *name, const struct option *options, int *index) {
+    const struct option *match = NULL;
+    int length = strcspn(name, "="), matches = find_long(name, options, &match);
     optopt = matches == 1 ? match->val : 0;
     if (matches != 1)
         return complain(parser, matches ? "ambiguous option" : "unrecognized option", name, length);
@@ -85,13 +93,21 @@ static int is_option(const char *word) {
     return word[0] == '-' && word[1];
 }
 
-int getopt_long(int count, char *const words[], const char *letters, const struct option *options,
-                int *index) {
+// After one dash, a known letter is short if it stands alone or starts no long option.
+static int is_long_after_one_dash(const char *name, const char *letters, const struct option *options) {
+    const struct option *match;
+    return !strchr(letters, *name) || (name[1] && find_long(name, options, &match));
+}
+
+static int next_option(int count, char *const words[], const char *letters, const struct option *options, int *index,
+                       int one_dash_will_do) {
     if (optind == 0) {
         optind = 1;
         cluster = NULL;
     }
-    int keeps_order = *letters == '+';
+    if (*letters == '-' && optind < count && !is_option(words[optind]))
+        return optarg = words[optind++], 1;
+    int keeps_order = *letters == '+' || *letters == '-';
     letters += keeps_order;
     int first = optind;
     while (!keeps_order && first < count && !is_option(words[first]))
@@ -103,7 +119,9 @@ int getopt_long(int count, char *const words[], const char *letters, const struc
     char *word = words[first];
     int result = -1;
     optarg = NULL;
-    if (word[1] != '-' || (word[2] && !options)) {
+    if (one_dash_will_do && word[1] != '-' && !cluster && is_long_after_one_dash(word + 1, letters, options)) {
+        result = parse_long(&parser, word + 1, options, index);
+    } else if (word[1] != '-' || (word[2] && !options)) {
         cluster = cluster ? cluster : word + 1;
         result = parse_short(&parser);
     } else if (word[2]) {
@@ -120,5 +138,13 @@ int getopt_long(int count, char *const words[], const char *letters, const struc
 }
 
 int getopt(int count, char *const words[], const char *letters) {
-    return getopt_long(count, words, letters, NULL, NULL);
+    return next_option(count, words, letters, NULL, NULL, 0);
+}
+
+int getopt_long(int count, char *const words[], const char *letters, const struct option *options, int *index) {
+    return next_option(count, words, letters, options, index, 0);
+}
+
+int getopt_long_only(int count, char *const words[], const char *letters, const struct option *options, int *index) {
+    return next_option(count, words, letters, options, index, 1);
 }

@@ -57,6 +57,8 @@ static ssize_t write_memory(FILE *stream, const void *bytes, size_t count) {
         memory->length = memory->position;
         if (memory->length < memory->capacity)
             memory->bytes[memory->length] = '\0';
+        else if (!(stream->flags & CAN_READ))
+            memory->bytes[memory->length - 1] = '\0'; // Text is terminated even when it does not fit.
     }
     publish(memory);
     return count;

@@ -36,11 +36,15 @@ FILE *__stream_create(int descriptor, int open_flags, size_t extra) {
     return stream;
 }
 
-static int open_file(const char *path, int flags) {
-    int descriptor = flags < 0 ? -1 : __os_open(path, flags, 0666);
+// A stream that can only append starts at the end.
+static int positioned(int descriptor, int flags) {
     if (descriptor >= 0 && (flags & (O_APPEND | O_ACCMODE)) == (O_APPEND | O_WRONLY))
         __os_lseek(descriptor, 0, SEEK_END);
     return descriptor;
+}
+
+static int open_file(const char *path, int flags) {
+    return positioned(flags < 0 ? -1 : __os_open(path, flags, 0666), flags);
 }
 
 FILE *fopen(const char *path, const char *mode) {
@@ -55,11 +59,9 @@ FILE *fopen(const char *path, const char *mode) {
 
 FILE *fdopen(int descriptor, const char *mode) {
     int flags = descriptor < 0 ? __fail(EBADF) : __open_flags(mode);
-    if (flags < 0)
+    if (flags < 0 || __os_adopt(descriptor, flags) < 0)
         return NULL;
-    if (flags & O_APPEND)
-        __os_lseek(descriptor, 0, SEEK_END);
-    return __stream_create(descriptor, flags, 0);
+    return __stream_create(positioned(descriptor, flags), flags, 0);
 }
 
 // Leaves the stream able to do nothing.

@@ -21,6 +21,11 @@ static void skip_space(struct source *source) {
 static int scan_integer(struct source *source, char letter, void *destination, int length) {
     unsigned base = base_of(letter);
     int is_signed = letter == 'd' || letter == 'i', takes_any_base = HAS(OCTAL) && letter == 'i';
+    if (HAS(POINTER) && letter == 'p' && accept(source, '(')) {
+        if (destination)
+            *(void **)destination = NULL;
+        return accept_word(source, "nil)");
+    }
     int is_negative = accept_sign(source), has_digits = (HAS(HEXADECIMAL) || HAS(BINARY)) && accept(source, '0');
     if (HAS(HEXADECIMAL) && has_digits && (base == 16 || takes_any_base) && accept(source, 'x'))
         base = 16;

@@ -43,6 +43,13 @@ static inline int accept(struct source *source, int expected) {
     return is_there;
 }
 
+// Consumes as much of the word as is there, and gives whether that was all of it.
+static inline int accept_word(struct source *source, const char *word) {
+    while (*word && accept(source, *word))
+        word++;
+    return !*word;
+}
+
 // Consumes any sign, and gives whether it was a minus.
 static inline int accept_sign(struct source *source) {
     return !accept(source, '+') && accept(source, '-');

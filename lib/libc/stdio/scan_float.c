@@ -8,13 +8,6 @@
 // Enough to round any long double correctly, except where the stack is small.
 #define DIGIT_LIMIT (BUFSIZ >= 1024 ? 11600 : 80)
 
-// Consumes as much of the word as is there, and gives whether that was all of it.
-static int accept_word(struct source *source, const char *word) {
-    while (*word && accept(source, *word))
-        word++;
-    return !*word;
-}
-
 static int accept_nan_payload(struct source *source) {
     if (!accept(source, '('))
         return 1;

@@ -1,4 +1,4 @@
-// Stream locking.
+// Holding a stream across several calls, and the calls meant for that. Its lock is recursive, so they take it again.
 
 #include "stream.h"
 

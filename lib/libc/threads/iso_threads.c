@@ -1,10 +1,9 @@
 // <threads.h>.
 
 #include "threading.h"
+#include "unused.h"
 #include <bits/threads.h>
 #include <errno.h>
-
-#define UNUSED __attribute__((unused))
 
 static int status_of(int error) {
     return !error ? thrd_success : error == EBUSY ? thrd_busy : error == ETIMEDOUT ? thrd_timedout : error == ENOMEM ? thrd_nomem : thrd_error;

@@ -1,5 +1,5 @@
-// Mutexes, conditions and once flags. Each is a word on which a thread can sleep, so none calls the system unless
-// threads contend.
+// Mutexes, conditions and once flags. Each is a word on which a thread can sleep. A mutex calls the system only when
+// threads contend for it.
 
 #include "threading.h"
 #include <errno.h>

@@ -11,9 +11,6 @@ struct tm *localtime(const time_t *time) {
     return __break_down(*time, __zone_at(*time), &date);
 }
 
-// Every conversion reads TZ afresh.
-void tzset(void) {}
-
 // Near a change of offset, the earlier one holds unless only the later one gives this very date.
 // If the caller insists on the other season, the offset is that of the nearest such time.
 time_t mktime(struct tm *date) {

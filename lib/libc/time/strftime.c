@@ -6,27 +6,37 @@
 struct output {
     char *text;
     size_t length, size;
+    int is_in_capitals;
 };
 
 static void put_text(struct output *output, const char *text, int limit) {
     for (; *text && limit != 0; limit--, output->length++, text++) {
         if (output->length < output->size)
-            output->text[output->length] = *text;
+            output->text[output->length] = output->is_in_capitals && *text - 'a' + 0U < 26 ? *text - 0x20 : *text;
     }
 }
 
+// Pads what has been written from `start` on, in front, to at least `width`.
+static void widen(struct output *output, size_t start, size_t width, char padding) {
+    size_t written = output->length - start, missing = width > written ? width - written : 0;
+    output->length += missing;
+    for (size_t end = output->length; missing && end < output->size && end > start; end--)
+        output->text[end - 1] = end > start + missing ? output->text[end - 1 - missing] : padding;
+}
+
 // `padding` is '0' or ' ', or '-' for none.
-static void put_number(struct output *output, long long value, int width, char padding) {
+static void put_number(struct output *output, long long value, size_t width, char padding) {
     char digits[24], *first = digits + sizeof digits;
     *--first = '\0';
     unsigned long long rest = value < 0 ? -value : value;
     do
         *--first = '0' + rest % 10;
-    while (width--, rest /= 10);
-    while (padding != '-' && width-- > (value < 0))
-        *--first = padding;
+    while (rest /= 10);
+    size_t start = output->length, sign_before_zeros = value < 0 && padding == '0';
     put_text(output, "-", value < 0);
     put_text(output, first, -1);
+    if (padding != '-')
+        widen(output, start + sign_before_zeros, width - sign_before_zeros, padding);
 }
 
 // ISO 8601 gives a week to the year that holds its Thursday.
@@ -75,24 +85,41 @@ static int number_of(char letter, const struct tm *date, long long *value) {
     }
 }
 
+// What stands between the percent sign and the letter.
+struct layout {
+    char padding; // As for put_number, or zero for the conversion's own.
+    size_t width;
+};
+
+static struct layout parse_layout(const char **format, struct output *output) {
+    struct layout layout = {0};
+    for (char flag; (flag = **format) == '-' || flag == '0' || flag == '_' || flag == '^'; ++*format) {
+        output->is_in_capitals |= flag == '^';
+        layout.padding = flag == '^' ? layout.padding : flag == '_' ? ' ' : flag;
+    }
+    for (unsigned digit; (digit = **format - '0') < 10; ++*format)
+        layout.width = layout.width < 3000 ? layout.width * 10 + digit : layout.width;
+    *format += **format == 'E' || **format == 'O';
+    return layout;
+}
+
 static void put_date(struct output *output, const char *format, const struct tm *date) {
-    while (*format) {
+    for (int is_in_capitals = output->is_in_capitals; *format; output->is_in_capitals = is_in_capitals) {
         const char *start = format++, *text;
         if (*start != '%') {
             put_text(output, start, 1);
             continue;
         }
-        char padding = *format == '-' || *format == '0' || *format == '_' ? *format++ : '\0';
-        format += *format == 'E' || *format == 'O';
-        char letter = *format;
+        struct layout layout = parse_layout(&format, output);
+        char letter = *format, usual_padding = letter == 'e' || letter == 'k' || letter == 'l' ? ' ' : '0';
         format += letter != '\0';
-        if (padding == '_' || (!padding && (letter == 'e' || letter == 'k' || letter == 'l')))
-            padding = ' ';
+
         long long value;
-        int width = number_of(letter, date, &value);
-        if (width) {
+        size_t field = output->length, digits = number_of(letter, date, &value);
+        if (digits) {
             put_text(output, date->tm_gmtoff < 0 ? "-" : "+", letter == 'z');
-            put_number(output, value, width, padding ? padding : '0');
+            digits = digits < layout.width ? layout.width - (letter == 'z') : digits;
+            put_number(output, value, digits, layout.padding ? layout.padding : usual_padding);
         } else if ((text = text_of(letter, date))) {
             put_text(output, text, letter == 'a' || letter == 'b' || letter == 'h' ? 3 : -1);
         } else if ((text = expansion_of(letter))) {
@@ -100,11 +127,12 @@ static void put_date(struct output *output, const char *format, const struct tm 
         } else {
             put_text(output, start, format - start);
         }
+        widen(output, field, layout.width, layout.padding == '0' ? '0' : ' ');
     }
 }
 
 size_t strftime(char *text, size_t size, const char *format, const struct tm *date) {
-    struct output output = {text, 0, size};
+    struct output output = {text, 0, size, 0};
     put_date(&output, format, date);
     if (output.length >= size)
         return 0;

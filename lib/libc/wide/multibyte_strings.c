@@ -23,7 +23,7 @@ size_t mbsrtowcs(wchar_t *destination, const char **source, size_t limit, mbstat
 
 size_t wcsrtombs(char *destination, const wchar_t **source, size_t limit, mbstate_t *state) {
     size_t count = 0;
-    for (const wchar_t *text = *source;; text++) {
+    for (const wchar_t *text = *source; !destination || count < limit; text++) {
         char bytes[MB_LEN_MAX];
         size_t size = wcrtomb(bytes, *text, state);
         if (size == (size_t)-1)
@@ -38,6 +38,7 @@ size_t wcsrtombs(char *destination, const wchar_t **source, size_t limit, mbstat
             return count;
         count += size;
     }
+    return count;
 }
 
 size_t mbstowcs(wchar_t *destination, const char *source, size_t limit) {

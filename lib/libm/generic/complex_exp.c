@@ -25,16 +25,33 @@ static Complex spiral(Real real_scale, Real imaginary_scale, Real angle) {
                         isnan(sine) && imaginary_scale != 0 ? sine : product(imaginary_scale, sine));
 }
 
+// Where e^x overflows, its products with a sine and a cosine may not, so it is applied in two halves.
+static int is_steep(Real x, Real angle) {
+    return isfinite(x) && isfinite(angle) && x > (MAX_EXPONENT - 1) * LITERAL(0.693);
+}
+
+static Complex steep_spiral(Real x, Real real_scale, Real imaginary_scale, Real angle) {
+    Real half = NAME(exp)(x / 2);
+    Complex partial = spiral(real_scale * half, imaginary_scale * half, angle);
+    return make_complex(product(__real__ partial, half), product(__imag__ partial, half));
+}
+
 Complex NAME(cexp)(Complex z) {
+    if (is_steep(__real__ z, __imag__ z))
+        return steep_spiral(__real__ z, 1, 1, __imag__ z);
     Real radius = NAME(exp)(__real__ z);
     return spiral(radius, radius, __imag__ z);
 }
 
 Complex NAME(csinh)(Complex z) {
+    if (is_steep(magnitude(__real__ z), __imag__ z))
+        return steep_spiral(magnitude(__real__ z), with_sign_of(0.5F, __real__ z), 0.5F, __imag__ z);
     return spiral(NAME(sinh)(__real__ z), NAME(cosh)(__real__ z), __imag__ z);
 }
 
 Complex NAME(ccosh)(Complex z) {
+    if (is_steep(magnitude(__real__ z), __imag__ z))
+        return steep_spiral(magnitude(__real__ z), 0.5F, with_sign_of(0.5F, __real__ z), __imag__ z);
     return spiral(NAME(cosh)(__real__ z), NAME(sinh)(__real__ z), __imag__ z);
 }
 

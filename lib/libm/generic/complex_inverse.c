@@ -56,6 +56,10 @@ Complex NAME(catanh)(Complex z) {
         Real radius = NAME(hypot)(x / 2, y / 2);
         real = isinf(radius) ? 0 : x / 4 / radius / radius;
         imaginary = isnan(y) ? y : with_sign_of(HALF_PI.high, y);
+    } else if (x == 1 && y != 0 && isless(magnitude(y), EPSILON)) {
+        // Next to the pole, the square of y may underflow.
+        real = (LN_2.high - NAME(log)(magnitude(y))) / 2;
+        imaginary = with_sign_of(HALF_PI.high / 2, y);
     } else {
         real = x == 0 ? 0 : NAME(log1p)(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
         imaginary = NAME(atan2)(2 * y, (1 - x) * (1 + x) - y * y) / 2;

@@ -2,13 +2,12 @@
 
 #include "newlib.h"
 #include "os.h"
+#include "unused.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <time.h>
 #include <unistd.h>
-
-#define UNUSED __attribute__((unused))
 
 int isatty(int descriptor) {
     return _isatty(descriptor);

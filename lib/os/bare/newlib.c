@@ -3,10 +3,9 @@
 
 #include "newlib.h"
 #include "os.h"
+#include "unused.h"
 #include <errno.h>
 #include <unistd.h>
-
-#define UNUSED __attribute__((unused))
 
 void __console_put(char byte);
 int __console_get(void);

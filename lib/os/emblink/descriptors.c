@@ -10,6 +10,12 @@ ssize_t __os_read(int descriptor, void *bytes, size_t count) {
     return KERNEL_CALL(READ, descriptor, bytes, count);
 }
 
+int __os_adopt(int descriptor, int flags) {
+    if ((unsigned)descriptor < DESCRIPTOR_LIMIT)
+        __descriptors[descriptor].flags |= flags & O_APPEND;
+    return 0;
+}
+
 int __os_close(int descriptor) {
     if ((unsigned)descriptor < DESCRIPTOR_LIMIT)
         __descriptors[descriptor] = (struct descriptor){0, 0};

@@ -2,11 +2,10 @@
 
 #include "os.h"
 #include "threading.h"
+#include "unused.h"
 #include <emblink.h>
 #include <errno.h>
 #include <time.h>
-
-#define UNUSED __attribute__((unused))
 
 void *__os_start_thread(int (*function)(void *), void *argument, UNUSED size_t stack_size) {
     int error = errno;

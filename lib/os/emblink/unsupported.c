@@ -1,14 +1,13 @@
 // Calls that portable programs link and can do without. EmbLinkOS has nothing like them.
 
 #include "os.h"
+#include "unused.h"
 #include <errno.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define UNUSED __attribute__((unused))
 
 int fchmod(UNUSED int descriptor, UNUSED mode_t mode) {
     return __fail(ENOSYS);

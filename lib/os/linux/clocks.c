@@ -1,6 +1,7 @@
 // Clocks and sleeping.
 
 #include "system_call.h"
+#include <errno.h>
 #include <time.h>
 
 int __os_clock_gettime(clockid_t clock, struct timespec *time) {
@@ -13,4 +14,8 @@ int clock_getres(clockid_t clock, struct timespec *resolution) {
 
 int nanosleep(const struct timespec *duration, struct timespec *remaining) {
     return SYSTEM_CALL(NANOSLEEP, duration, remaining);
+}
+
+int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *remaining) {
+    return LONG_SYSTEM_CALL(CLOCK_NANOSLEEP, clock, flags, time, remaining) < 0 ? errno : 0;
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -79,4 +80,16 @@ int fchown(int descriptor, uid_t owner, gid_t group) {
 
 int futimens(int descriptor, const struct timespec times[2]) {
     return LONG_SYSTEM_CALL(UTIMENSAT, descriptor, NULL, times, 0);
+}
+
+int pipe2(int ends[2], int flags) {
+    return SYSTEM_CALL(PIPE2, ends, flags);
+}
+
+int dup3(int descriptor, int copy, int flags) {
+    return SYSTEM_CALL(DUP3, descriptor, copy, flags);
+}
+
+int flock(int descriptor, int operation) {
+    return SYSTEM_CALL(FLOCK, descriptor, operation);
 }

@@ -2,6 +2,7 @@
 
 #include "system_call.h"
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 
@@ -12,16 +13,28 @@ struct __directory {
     char slack[sizeof(struct dirent)]; // Lets a program copy the last record as a whole structure.
 };
 
-DIR *opendir(const char *path) {
+static DIR *create(int descriptor) {
     DIR *directory = malloc(sizeof *directory);
-    if (!directory)
+    if (directory) {
+        directory->descriptor = descriptor;
+        directory->next = directory->end = 0;
+    }
+    return directory;
+}
+
+DIR *opendir(const char *path) {
+    int descriptor = __os_open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+    DIR *directory = descriptor < 0 ? NULL : create(descriptor);
+    if (descriptor >= 0 && !directory)
+        __os_close(descriptor);
+    return directory;
+}
+
+DIR *fdopendir(int descriptor) {
+    struct stat status;
+    if (SYSTEM_CALL(FSTAT, descriptor, &status) < 0)
         return NULL;
-    directory->next = directory->end = 0;
-    directory->descriptor = __os_open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
-    if (directory->descriptor >= 0)
-        return directory;
-    free(directory);
-    return NULL;
+    return S_ISDIR(status.st_mode) ? create(descriptor) : (__fail(ENOTDIR), NULL);
 }
 
 struct dirent *readdir(DIR *directory) {

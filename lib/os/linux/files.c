@@ -1,6 +1,7 @@
 // The file calls that stdio needs.
 
 #include "system_call.h"
+#include <errno.h>
 #include <fcntl.h>
 
 ssize_t __os_read(int descriptor, void *bytes, size_t count) {
@@ -9,6 +10,15 @@ ssize_t __os_read(int descriptor, void *bytes, size_t count) {
 
 int __os_open(const char *path, int flags, unsigned mode) {
     return LONG_SYSTEM_CALL(OPENAT, AT_FDCWD, path, flags, mode);
+}
+
+int __os_adopt(int descriptor, int flags) {
+    int present = SYSTEM_CALL(FCNTL, descriptor, F_GETFL);
+    if (present < 0)
+        return -1;
+    if ((present & O_ACCMODE) != O_RDWR && ((present ^ flags) & O_ACCMODE))
+        return __fail(EINVAL);
+    return flags & ~present & O_APPEND ? SYSTEM_CALL(FCNTL, descriptor, F_SETFL, present | O_APPEND) : 0;
 }
 
 int __os_close(int descriptor) {

@@ -7,6 +7,10 @@ int __isoc99_vfscanf(FILE *stream, const char *format, va_list arguments) {
     return vfscanf(stream, format, arguments);
 }
 
+int __isoc99_vscanf(const char *format, va_list arguments) {
+    return vscanf(format, arguments);
+}
+
 int __isoc99_vsscanf(const char *text, const char *format, va_list arguments) {
     return vsscanf(text, format, arguments);
 }

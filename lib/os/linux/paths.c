@@ -2,20 +2,7 @@
 
 #include "system_call.h"
 #include <fcntl.h>
-#include <stdarg.h>
 #include <unistd.h>
-
-int openat(int directory, const char *path, int flags, ...) {
-    va_list arguments;
-    va_start(arguments, flags);
-    mode_t mode = va_arg(arguments, mode_t);
-    va_end(arguments);
-    return LONG_SYSTEM_CALL(OPENAT, directory, path, flags, mode);
-}
-
-int fstatat(int directory, const char *path, struct stat *status, int flags) {
-    return LONG_SYSTEM_CALL(FSTATAT, directory, path, status, flags);
-}
 
 int stat(const char *path, struct stat *status) {
     return LONG_SYSTEM_CALL(FSTATAT, AT_FDCWD, path, status, 0);
@@ -35,6 +22,10 @@ int chmod(const char *path, mode_t mode) {
 
 int chown(const char *path, uid_t owner, gid_t group) {
     return LONG_SYSTEM_CALL(FCHOWNAT, AT_FDCWD, path, owner, group, 0);
+}
+
+int lchown(const char *path, uid_t owner, gid_t group) {
+    return LONG_SYSTEM_CALL(FCHOWNAT, AT_FDCWD, path, owner, group, AT_SYMLINK_NOFOLLOW);
 }
 
 mode_t umask(mode_t mask) {
@@ -61,16 +52,8 @@ ssize_t readlink(const char *path, char *target, size_t size) {
     return LONG_SYSTEM_CALL(READLINKAT, AT_FDCWD, path, target, size);
 }
 
-int unlinkat(int directory, const char *path, int flags) {
-    return SYSTEM_CALL(UNLINKAT, directory, path, flags);
-}
-
 int truncate(const char *path, off_t size) {
     return SYSTEM_CALL(TRUNCATE, path, size);
-}
-
-int utimensat(int directory, const char *path, const struct timespec times[2], int flags) {
-    return LONG_SYSTEM_CALL(UTIMENSAT, directory, path, times, flags);
 }
 
 int chdir(const char *path) {

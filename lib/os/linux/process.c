@@ -14,12 +14,21 @@ pid_t fork(void) {
     return LONG_SYSTEM_CALL(CLONE, SIGCHLD, 0, 0, 0, 0);
 }
 
+// POSIX lets the child have memory of its own.
+pid_t vfork(void) {
+    return fork();
+}
+
 int execve(const char *path, char *const arguments[], char *const environment[]) {
     return SYSTEM_CALL(EXECVE, path, arguments, environment);
 }
 
 pid_t waitpid(pid_t process, int *status, int options) {
     return LONG_SYSTEM_CALL(WAIT4, process, status, options, NULL);
+}
+
+pid_t wait4(pid_t process, int *status, int options, struct rusage *usage) {
+    return LONG_SYSTEM_CALL(WAIT4, process, status, options, usage);
 }
 
 pid_t wait(int *status) {
@@ -32,6 +41,22 @@ pid_t getpid(void) {
 
 pid_t getppid(void) {
     return SYSTEM_CALL(GETPPID, 0);
+}
+
+pid_t setsid(void) {
+    return SYSTEM_CALL(SETSID, 0);
+}
+
+pid_t getpgid(pid_t process) {
+    return SYSTEM_CALL(GETPGID, process);
+}
+
+pid_t getpgrp(void) {
+    return SYSTEM_CALL(GETPGID, 0);
+}
+
+int setpgid(pid_t process, pid_t group) {
+    return SYSTEM_CALL(SETPGID, process, group);
 }
 
 uid_t getuid(void) {

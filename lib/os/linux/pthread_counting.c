@@ -2,11 +2,10 @@
 
 #include "os.h"
 #include "threading.h"
+#include "unused.h"
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
-
-#define UNUSED __attribute__((unused))
 
 // What each adds to a lock's count of holders.
 enum { READER = 1, WRITER = -1 };

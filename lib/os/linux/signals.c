@@ -3,7 +3,6 @@
 #include "system_call.h"
 #include <errno.h>
 #include <signal.h>
-#include <sys/time.h>
 
 void __return_from_signal(void);
 
@@ -48,6 +47,18 @@ int kill(pid_t process, int number) {
     return SYSTEM_CALL(KILL, process, number);
 }
 
+int killpg(pid_t group, int number) {
+    return group < 0 ? __fail(EINVAL) : SYSTEM_CALL(KILL, -group, number);
+}
+
+int sigwait(const sigset_t *set, int *number) {
+    int result;
+    do
+        result = LONG_SYSTEM_CALL(SIGTIMEDWAIT, set, NULL, NULL, sizeof *set);
+    while (result < 0 && errno == EINTR);
+    return result < 0 ? errno : (*number = result, 0);
+}
+
 int sigpending(sigset_t *set) {
     return SYSTEM_CALL(SIGPENDING, set, sizeof *set);
 }
@@ -62,12 +73,4 @@ int sigaltstack(const stack_t *stack, stack_t *old_stack) {
 
 int pause(void) {
     return LONG_SYSTEM_CALL(PPOLL, NULL, 0, NULL, NULL);
-}
-
-unsigned alarm(unsigned seconds) {
-    struct {
-        struct timeval interval, remaining;
-    } timer = {.remaining = {seconds, 0}}, old;
-    SYSTEM_CALL(SETITIMER, 0, &timer, &old);
-    return old.remaining.tv_sec + (old.remaining.tv_usec != 0);
 }

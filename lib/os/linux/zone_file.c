@@ -4,6 +4,7 @@
 // after the last. All of it appears twice; the second copy, with 64-bit times, is the one read.
 
 #include "calendar.h"
+#include "locks.h"
 #include "os.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -50,6 +51,7 @@ static const struct table *load(const char *path) {
     static char loaded_path[256];
     static struct table table;
     static int is_valid;
+    HOLD_HEAP; // No thread may see the table half read. This is the lock that a fork leaves usable.
     if (strcmp(path, loaded_path) != 0) {
         strcpy(loaded_path, path);
         int error = errno, descriptor = __os_open(path, O_RDONLY | O_CLOEXEC, 0);

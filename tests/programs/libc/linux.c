@@ -196,7 +196,44 @@ static void check_formats(void) {
     free(word), free(pair), free(digits), free(wide);
 }
 
+#if BYTE_ORDER != LITTLE_ENDIAN || BYTE_ORDER == BIG_ENDIAN
+#error "the byte order is not defined where glibc defines it"
+#endif
+
+static void check_relative_paths(void) {
+    struct stat status;
+    CHECK(mkdir("folder", 0700) == 0);
+    int folder = open("folder", O_RDONLY), file = openat(folder, "file", O_CREAT | O_WRONLY, 0600), count = 0;
+    CHECK(linkat(folder, "file", folder, "hard", 0) == 0 && symlinkat("file", folder, "soft") == 0);
+    CHECK(fchmodat(folder, "soft", 0640, 0) == 0 && fchownat(folder, "soft", -1, -1, AT_SYMLINK_NOFOLLOW) == 0);
+    CHECK(fstat(file, &status) == 0 && (status.st_mode & 0777) == 0640 && status.st_nlink == 2);
+    CHECK(faccessat(folder, "hard", R_OK, 0) == 0 && faccessat(folder, "hard", X_OK, 0) < 0);
+    CHECK(!fdopendir(file) && errno == ENOTDIR);
+    DIR *directory = fdopendir(folder);
+    for (struct dirent *entry; (entry = readdir(directory));)
+        count += unlinkat(folder, entry->d_name, 0) == 0;
+    CHECK(count == 3 && closedir(directory) == 0 && rmdir("folder") == 0);
+}
+
+static void check_waiting_for_signals(void) {
+    int number, status;
+    pid_t child = fork();
+    if (child == 0) {
+        sigset_t set;
+        sigemptyset(&set);
+        sigaddset(&set, SIGUSR2);
+        CHECK(sigprocmask(SIG_BLOCK, &set, NULL) == 0 && setpgid(0, 0) == 0 && killpg(getpid(), SIGUSR2) == 0);
+        _exit(sigwait(&set, &number) == 0 ? number : 0);
+    }
+    CHECK(wait4(child, &status, 0, NULL) == child && status == SIGUSR2 << 8);
+    CHECK_TEXT(strsignal(SIGHUP), "Hangup");
+    CHECK_TEXT(strsignal(SIGSYS), "Bad system call");
+    CHECK(sigaltstack(&(stack_t){malloc(MINSIGSTKSZ), 0, MINSIGSTKSZ}, NULL) == 0);
+}
+
 int main(void) {
+    check_relative_paths();
+    check_waiting_for_signals();
     check_threads();
     check_sockets();
     check_hosts();

@@ -80,6 +80,9 @@ static void complex_numbers(void) {
     NEAR(cosh(acosh(z)), z);
     NEAR(tanh(atanh(z)), z);
     NEAR(pow(z, 2), z * z);
+    NEAR(creal(exp(OPAQUE(710.0) + 1.5 * I)) / 1e307, 1.5802653829857376);
+    NEAR(cosh(OPAQUE(-710.6) + 0.8 * I) / 1e308, 1.4180085113617114 - 1.4600362375236073 * I);
+    NEAR(atanh(CMPLX(1, OPAQUE(1e-200))), 230.60508288968455 + 0.7853981633974483 * I);
     NEAR(z * 1e300 / (OPAQUE(z) * 1e300), 1.0);
     CHECK(isinf(creal(OPAQUE(CMPLX(INFINITY, NAN)) * z)) && z / OPAQUE(CMPLX(INFINITY, INFINITY)) == 0);
 }

@@ -48,6 +48,14 @@ static void processes(void) {
     if (fork() == 0)
         _exit(execlp("sh", "sh", "-c", "exit 7", NULL));
     CHECK(wait(&status) > 0 && status == 7 << 8);
+    if (fork() == 0)
+        _exit(execle("/bin/sh", "sh", "-c", "exit $CODE", NULL, (char *[]){"CODE=8", NULL}));
+    CHECK(wait(&status) > 0 && status == 8 << 8);
+    int script = creat("script", 0700);
+    CHECK(write(script, "exit $1\n", 8) == 8 && close(script) == 0);
+    if (fork() == 0)
+        _exit(execlp("./script", "script", "9", NULL));
+    CHECK(wait(&status) > 0 && status == 9 << 8 && remove("script") == 0);
     if (fork() == 0) {
         signal(SIGABRT, SIG_IGN);
         abort();
@@ -86,6 +94,14 @@ static void options(void) {
         sprintf(seen + strlen(seen), "%c%s ", option, optarg ? optarg : "");
     CHECK_TEXT(seen, "a bx l3 ? ");
     CHECK(optind == 6 && strcmp(words[6], "operand") == 0 && strcmp(words[7], "-a") == 0);
+
+    char *in_order[] = {"program", "x", "--col", "-a", "y", "-all", "-ab", NULL};
+    const struct option synonyms[] = {{"color", 0, NULL, 'c'}, {"colour", 0, NULL, 'c'}, {"all", 0, NULL, 'l'}, {0}};
+    optind = 0;
+    CHECK(getopt_long(7, in_order, "-ab", synonyms, NULL) == 1 && optarg == in_order[1]);
+    CHECK(getopt_long(7, in_order, "-ab", synonyms, NULL) == 'c');
+    for (const char *expected = "a\1lab"; *expected; expected++)
+        CHECK(getopt_long_only(7, in_order, "-ab", synonyms, NULL) == *expected);
 }
 
 int main(void) {

@@ -55,7 +55,27 @@ static void modes(void) {
 #endif
 }
 
+static void adopted_descriptors(void) {
+    char path[] = "/tmp/streamsXXXXXX", line[8];
+    int descriptor = mkstemp(path);
+    CHECK(write(descriptor, "abc", 3) == 3 && lseek(descriptor, 1, SEEK_SET) == 1);
+    FILE *file = fdopen(descriptor, "a+");
+    CHECK(getc(file) == 'b' && fseek(file, 0, SEEK_SET) == 0 && putc('d', file) == 'd');
+    rewind(file);
+    CHECK_TEXT(fgets(line, sizeof line, file), "abcd");
+    CHECK(fclose(file) == 0 && remove(path) == 0);
+#ifdef __linux__
+    int ends[2];
+    CHECK(!fdopen(descriptor, "r") && errno == EBADF);
+    CHECK(pipe(ends) == 0 && !fdopen(ends[0], "w") && errno == EINVAL);
+#endif
+}
+
 static void memory_streams(void) {
+    char small[6] = "#####";
+    FILE *full = fmemopen(small, 4, "w");
+    CHECK(fputs("abcd", full) >= 0 && fclose(full) == 0 && memcmp(small, "abc\0#", 5) == 0);
+
     char *text;
     size_t length;
     FILE *file = open_memstream(&text, &length);
@@ -73,5 +93,6 @@ int main(void) {
         random_traffic(file);
     }
     modes();
+    adopted_descriptors();
     memory_streams();
 }

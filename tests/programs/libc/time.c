@@ -38,6 +38,9 @@ int main(void) {
     use_zone("UTC0");
     check_reading();
     CHECK_TEXT(local(951782400, "%c|%j|%D|%U %W|%I%p"), "Tue Feb 29 00:00:00 2000|060|02/29/00|09 09|12AM");
+    CHECK_TEXT(local(951782400, "%^a %^10B|%6Y %4j %_4m %-m %03e|%012F|%^c"),
+               "TUE   FEBRUARY|002000 0060    2 2 029|002000-02-29|TUE FEB 29 00:00:00 2000");
+    CHECK(strftime((char[8]){0}, 8, "%9Y", gmtime(&(time_t){0})) == 0);
     CHECK_TEXT(local(-1, "%F %T %A %B"), "1969-12-31 23:59:59 Wednesday December");
     CHECK_TEXT(local(1609459200, "%G-W%V-%u %g"), "2020-W53-5 20");
     CHECK_TEXT(asctime(gmtime(&(time_t){4107542400})), "Mon Mar  1 00:00:00 2100\n");
@@ -57,5 +60,10 @@ int main(void) {
 
     use_zone("AEST-10AEDT,M10.1.0,M4.1.0/3");
     CHECK_TEXT(local(1609459200, "%R %Z"), "11:00 AEDT");
+#ifdef __linux__
+    CHECK(timezone == -36000 && daylight && strcmp(tzname[0], "AEST") == 0 && strcmp(tzname[1], "AEDT") == 0);
+    use_zone("EST5");
+    CHECK(timezone == 18000 && !daylight && strcmp(tzname[0], "EST") == 0);
+#endif
     CHECK(time(NULL) > 1600000000 && clock() >= 0);
 }

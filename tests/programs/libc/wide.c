@@ -34,6 +34,7 @@ static void encodings(void) {
     wchar_t wide[20];
     CHECK(mbstowcs(wide, "aé€😀", 20) == 4 && wcscmp(wide, L"aé€😀") == 0);
     CHECK(wcstombs(NULL, wide, 0) == 10 && wcstombs(bytes, wide, 5) == 3);
+    CHECK(wcstombs((char[1]){0}, (wchar_t[]){'a', -1}, 1) == 1);
     const char *invalid[] = {"\x80", "\xc0\x80", "\xe0\x80\x80", "\xed\xa0\x80", "\xc3 "};
     for (size_t i = 0; i < COUNT(invalid); i++)
         CHECK(mblen(invalid[i], 4) == -1);

@@ -82,7 +82,14 @@ const FEATURES: [Feature; 21] = [
     firmware_feature("ERRNO", &["libc/errno.c"], &["__errno_location"], &[]),
     Feature {
         name: "THREADS",
-        members: &["libc/stdio/", "libc/wide/", "libc/stdlib/malloc.c", "libc/errno.c", "os/linux/process.c"],
+        members: &[
+            "libc/stdio/",
+            "libc/wide/",
+            "libc/stdlib/malloc.c",
+            "libc/errno.c",
+            "os/linux/process.c",
+            "os/linux/zone_file.c",
+        ],
         is_for_firmware: false,
         referred_to: &["thrd_create", "pthread_create", "emblink_thread_create"],
         supplied: &[],

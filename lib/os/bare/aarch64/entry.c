@@ -3,12 +3,7 @@
 // With the MMU off, all memory is treated as a device's: nothing is cached, and a misaligned or exclusive access
 // faults. So on a board, addresses are first mapped to themselves.
 
-#include "start_up.h"
-#include <string.h>
-
-extern char __data_start[], __data_end[], __bss_start[], __bss_end[];
-extern const char __data_load[];
-extern void SystemInit(void) __attribute__((weak));
+#include "image.h"
 
 #define READ_SYSTEM(name)                                  \
     ({                                                     \
@@ -66,12 +61,7 @@ void __start_program(void) {
 #ifdef BOARD_DATA_ORIGIN
     turn_on_mmu();
 #endif
-    if ((size_t)__data_load != (size_t)__data_start)
-        memcpy(__data_start, __data_load, (size_t)__data_end - (size_t)__data_start);
-    memset(__bss_start, 0, (size_t)__bss_end - (size_t)__bss_start);
-    if (SystemInit)
-        SystemInit();
-    run_program();
+    unpack_and_run_program();
 }
 
 // The vectors come here with a new stack.

@@ -2,12 +2,7 @@
 //
 // Traps go to Trap_Handler, which a program may define with the interrupt attribute.
 
-#include "start_up.h"
-#include <string.h>
-
-extern char __data_start[], __data_end[], __bss_start[], __bss_end[];
-extern const char __data_load[];
-extern void SystemInit(void) __attribute__((weak));
+#include "image.h"
 
 #define READ_CONTROL(name)                                \
     ({                                                    \
@@ -41,12 +36,7 @@ static __attribute__((used)) void start_program(void) {
     enum { FLOATING_POINT_ON = 1 << 13 };
     __asm__ volatile("csrs mstatus, %0" : : "r"(FLOATING_POINT_ON) : "memory");
 #endif
-    if ((size_t)__data_load != (size_t)__data_start)
-        memcpy(__data_start, __data_load, (size_t)__data_end - (size_t)__data_start);
-    memset(__bss_start, 0, (size_t)__bss_end - (size_t)__bss_start);
-    if (SystemInit)
-        SystemInit();
-    run_program();
+    unpack_and_run_program();
 }
 
 // Relaxation would have gp found from itself, and could misalign the address of traps.

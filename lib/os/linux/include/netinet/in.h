@@ -2,6 +2,7 @@
 #ifndef _NETINET_IN_H
 #define _NETINET_IN_H 1
 
+#include <endian.h>
 #include <stdint.h>
 #include <sys/socket.h>
 

@@ -6,9 +6,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use embcc_base::FloatFormat;
-
-use crate::{Architecture, Choices, DataModel, Processor, ScalarLayout, Target, VaList, VaListMember};
+use crate::{Architecture, Choices, DataModel, IntegerRank, Processor, Target, VaList, VaListMember};
 
 static ARCHITECTURE: Architecture = Architecture {
     name: "aarch64",
@@ -23,6 +21,7 @@ static ARCHITECTURE: Architecture = Architecture {
         macho: Some(crate::MachONumbers { processor: (0x0100_000c, 0), address: 0, subtractor: 1 }),
         ..crate::FileConventions::PLAIN
     },
+    stack: &crate::stack::aarch64::RULES,
     // Linux may run with pages of 4, 16 or 64 KiB.
     page_size: 64 << 10,
     image_base: 0x40_0000,
@@ -121,12 +120,8 @@ impl Features {
 }
 
 fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
-    for (option, given, only) in [("-mabi", &choices.abi, "lp64"), ("-mcmodel", &choices.code_model, "small")]
-    {
-        if let Some(name) = given.as_deref().filter(|name| *name != only) {
-            return Err(format!("'{option}={name}' is not supported for '{}'; choose {only}", target.triple));
-        }
-    }
+    target.allow_only("-mabi", choices.abi.as_deref(), &["lp64"])?;
+    target.allow_only("-mcmodel", choices.code_model.as_deref(), &["small"])?;
     let of_cpu = choices.cpu.as_deref().map(Features::named).transpose()?;
     let mut features =
         choices.architecture.as_deref().map(Features::named).transpose()?.or(of_cpu).unwrap_or_default();
@@ -159,13 +154,10 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
 }
 
 const AAPCS64: DataModel = DataModel {
-    char_is_signed: false,
-    long_double: (ScalarLayout::natural(16), FloatFormat::Binary128),
+    fast_ranks: [IntegerRank::Char, IntegerRank::Long, IntegerRank::Long],
     wchar_is_signed: false,
     bit_ints_use_int128: true,
     unnamed_bit_fields_align: true,
-    large_array_alignment: 1,
-    has_program_space: false,
     va_list: VaList::Record {
         tag: "__va_list",
         members: &[
@@ -177,7 +169,7 @@ const AAPCS64: DataModel = DataModel {
         ],
         is_array: false,
     },
-    ..crate::x86_64::SYSTEM_V
+    ..DataModel::LP64
 };
 
 pub(crate) static LINUX: Target = Target {

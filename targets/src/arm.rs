@@ -7,12 +7,9 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, FloatFormat};
+use embcc_base::FloatFormat;
 
-use crate::{
-    Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
-    VaListMember,
-};
+use crate::{Architecture, Choices, DataModel, Processor, ScalarLayout, Target, VaList, VaListMember};
 
 bitflags::bitflags! {
     /// What a processor has beyond ARMv6-M, and how its code passes floating-point values.
@@ -154,13 +151,8 @@ impl Features {
 /// `EF_ARM_EABI_VER5`.
 const ELF_FLAGS: u32 = 0x0500_0000;
 
-fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
-    if choices.thumb == Some(false) {
-        return Err("'-marm' is not supported: M-profile processors run only Thumb code".into());
-    }
-    if let Some(abi) = choices.abi.as_deref().filter(|abi| *abi != "aapcs") {
-        return Err(format!("'-mabi={abi}' is not supported; the one choice is aapcs"));
-    }
+/// The instruction set and the passing of floating-point values, from the options or else from the triple.
+fn chosen_instructions(target: &Target, choices: &Choices) -> Result<Features, String> {
     let read = |option: &str, name: Option<&str>, meaning: fn(&str) -> Result<Features, String>| {
         name.map(|name| meaning(name).map_err(|why| format!("'{option}={name}': {why}"))).transpose()
     };
@@ -195,6 +187,17 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
             ));
         }
     }
+    Ok(features)
+}
+
+fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
+    if choices.thumb == Some(false) {
+        return Err("'-marm' is not supported: M-profile processors run only Thumb code".into());
+    }
+    if let Some(abi) = choices.abi.as_deref().filter(|abi| *abi != "aapcs") {
+        return Err(format!("'-mabi={abi}' is not supported; the one choice is aapcs"));
+    }
+    let mut features = chosen_instructions(target, choices)?;
     if choices.general_registers_only && features.contains(Features::SINGLE) {
         return Err("'-mgeneral-regs-only' is supported only with '-mfloat-abi=soft'".into());
     }
@@ -288,6 +291,7 @@ static ARCHITECTURE: Architecture = Architecture {
         has_mapping_symbols: true,
         ..crate::FileConventions::PLAIN
     },
+    stack: &crate::stack::arm::RULES,
     page_size: 4096,
     image_base: 0x8000,
     macros: &[
@@ -330,36 +334,18 @@ static ARCHITECTURE: Architecture = Architecture {
 };
 
 static AAPCS: DataModel = DataModel {
-    byte_order: ByteOrder::Little,
-    char_is_signed: false,
-    short: ScalarLayout::natural(2),
-    int: ScalarLayout::natural(4),
-    long: ScalarLayout::natural(4),
-    long_long: ScalarLayout::natural(8),
-    int128: None,
-    pointer: ScalarLayout::natural(4),
-    float: (ScalarLayout::natural(4), FloatFormat::Binary32),
-    double: (ScalarLayout::natural(8), FloatFormat::Binary64),
     long_double: (ScalarLayout::natural(8), FloatFormat::Binary64),
-    unsuffixed_float: FloatRank::Double,
-    size_rank: IntegerRank::Int,
-    int32_rank: IntegerRank::Long,
-    int64_rank: IntegerRank::LongLong,
-    fast_ranks: [IntegerRank::Int; 3],
-    wchar_rank: IntegerRank::Int,
     wchar_is_signed: false,
-    bit_ints_use_int128: false,
     short_enums: true,
     unnamed_bit_fields_align: true,
     biggest_alignment: 8,
     large_array_alignment: 4,
-    widest_atomic: 4,
-    has_program_space: false,
     va_list: VaList::Record {
         tag: "__va_list",
         members: &[("__ap", VaListMember::Pointer)],
         is_array: false,
     },
+    ..DataModel::ILP32
 };
 
 const fn target(triple: &'static str, aliases: &'static [&'static str]) -> Target {

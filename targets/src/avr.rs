@@ -78,6 +78,7 @@ static ARCHITECTURE: Architecture = Architecture {
         describe: |file| alloc::format!("avr:{}", file.flags & 0x7f),
         ..crate::FileConventions::PLAIN
     },
+    stack: &crate::stack::avr::RULES,
     page_size: 0x1000,
     image_base: 0,
     macros: &[

@@ -155,6 +155,48 @@ impl DataModel {
     /// The greatest width of a `_BitInt`.
     pub const WIDEST_BIT_INT: u32 = 65_535;
 
+    /// The plainest model for 32 bits, which the machines' own are described against.
+    pub(crate) const ILP32: Self = Self {
+        byte_order: ByteOrder::Little,
+        char_is_signed: false,
+        short: ScalarLayout::natural(2),
+        int: ScalarLayout::natural(4),
+        long: ScalarLayout::natural(4),
+        long_long: ScalarLayout::natural(8),
+        int128: None,
+        pointer: ScalarLayout::natural(4),
+        float: (ScalarLayout::natural(4), FloatFormat::Binary32),
+        double: (ScalarLayout::natural(8), FloatFormat::Binary64),
+        long_double: (ScalarLayout::natural(16), FloatFormat::Binary128),
+        unsuffixed_float: FloatRank::Double,
+        size_rank: IntegerRank::Int,
+        int32_rank: IntegerRank::Long,
+        int64_rank: IntegerRank::LongLong,
+        fast_ranks: [IntegerRank::Int; 3],
+        wchar_rank: IntegerRank::Int,
+        wchar_is_signed: true,
+        bit_ints_use_int128: false,
+        short_enums: false,
+        unnamed_bit_fields_align: false,
+        biggest_alignment: 16,
+        large_array_alignment: 1,
+        widest_atomic: 4,
+        has_program_space: false,
+        va_list: VaList::Pointer,
+    };
+
+    /// The same for 64 bits.
+    pub(crate) const LP64: Self = Self {
+        long: ScalarLayout::natural(8),
+        int128: Some(ScalarLayout::natural(16)),
+        pointer: ScalarLayout::natural(8),
+        size_rank: IntegerRank::Long,
+        int32_rank: IntegerRank::Int,
+        int64_rank: IntegerRank::Long,
+        widest_atomic: 8,
+        ..Self::ILP32
+    };
+
     /// The layout and format of a floating type. Those beyond binary64 exist where `long double` is beyond it.
     pub fn floating(&self, rank: FloatRank) -> Option<(ScalarLayout, FloatFormat)> {
         use FloatRank::*;

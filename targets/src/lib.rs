@@ -79,6 +79,8 @@ pub struct Architecture {
     pub embx_machine: Option<u16>,
     /// What else its files show of it.
     pub files: FileConventions,
+    /// What a bound on the stack must know of it.
+    pub stack: &'static stack::StackRules,
     /// Segments of an executable never share a page of this size.
     pub page_size: u64,
     /// Where an executable starts unless told otherwise.

@@ -180,6 +180,18 @@ impl Processor {
 }
 
 impl Target {
+    /// Refuses a value of `option` that is not among the few that the machine has.
+    pub(crate) fn allow_only(
+        &self,
+        option: &str,
+        given: Option<&str>,
+        supported: &[&str],
+    ) -> Result<(), String> {
+        let Some(name) = given.filter(|name| !supported.contains(name)) else { return Ok(()) };
+        let (triple, supported) = (self.triple, supported.join(" or "));
+        Err(format!("'{option}={name}' is not supported for '{triple}'; choose {supported}"))
+    }
+
     /// The processor that `choices` pick, or a message that names the option at fault.
     pub fn processor(&'static self, choices: &Choices) -> Result<Processor, String> {
         if let Some(name) = choices.given().find(|name| !self.architecture.options.contains(name)) {

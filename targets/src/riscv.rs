@@ -7,11 +7,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, FloatFormat};
-
-use crate::{
-    Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
-};
+use crate::{Architecture, Choices, DataModel, Processor, Target};
 
 bitflags::bitflags! {
     /// What a processor has beyond RV32I, and the conventions that its code follows.
@@ -313,6 +309,7 @@ static ARCHITECTURE: Architecture = Architecture {
         keeps_labels: true,
         ..crate::FileConventions::PLAIN
     },
+    stack: &crate::stack::riscv::RULES,
     page_size: 4096,
     image_base: 0x1_0000,
     macros: &[("__riscv", "1"), ("__riscv_arch_test", "1")],
@@ -330,52 +327,12 @@ static ARCHITECTURE: Architecture = Architecture {
     resolve,
 };
 
-const ILP32: DataModel = DataModel {
-    byte_order: ByteOrder::Little,
-    char_is_signed: false,
-    short: ScalarLayout::natural(2),
-    int: ScalarLayout::natural(4),
-    long: ScalarLayout::natural(4),
-    long_long: ScalarLayout::natural(8),
-    int128: None,
-    pointer: ScalarLayout::natural(4),
-    float: (ScalarLayout::natural(4), FloatFormat::Binary32),
-    double: (ScalarLayout::natural(8), FloatFormat::Binary64),
-    long_double: (ScalarLayout::natural(16), FloatFormat::Binary128),
-    unsuffixed_float: FloatRank::Double,
-    size_rank: IntegerRank::Int,
-    int32_rank: IntegerRank::Long,
-    int64_rank: IntegerRank::LongLong,
-    fast_ranks: [IntegerRank::Int; 3],
-    wchar_rank: IntegerRank::Int,
-    wchar_is_signed: true,
-    bit_ints_use_int128: false,
-    short_enums: false,
-    unnamed_bit_fields_align: false,
-    biggest_alignment: 16,
-    large_array_alignment: 1,
-    widest_atomic: 4,
-    has_program_space: false,
-    va_list: VaList::Pointer,
-};
-
-const LP64: DataModel = DataModel {
-    long: ScalarLayout::natural(8),
-    int128: Some(ScalarLayout::natural(16)),
-    pointer: ScalarLayout::natural(8),
-    size_rank: IntegerRank::Long,
-    int32_rank: IntegerRank::Int,
-    int64_rank: IntegerRank::Long,
-    widest_atomic: 8,
-    ..ILP32
-};
-
 pub(crate) static RV32: Target = Target {
     triple: "riscv32-unknown-elf",
     aliases: &["riscv32-none-elf"],
     architecture: &ARCHITECTURE,
     system: &crate::BARE,
-    data_model: &ILP32,
+    data_model: &DataModel::ILP32,
 };
 
 pub(crate) static RV64: Target = Target {
@@ -383,7 +340,7 @@ pub(crate) static RV64: Target = Target {
     aliases: &["riscv64-none-elf"],
     architecture: &ARCHITECTURE,
     system: &crate::BARE,
-    data_model: &LP64,
+    data_model: &DataModel::LP64,
 };
 
 #[cfg(test)]

@@ -1,13 +1,11 @@
 //! The x86-64 targets, which follow the System V ABI everywhere but on Windows.
 
-use alloc::format;
 use alloc::string::String;
 
-use embcc_base::{ByteOrder, FloatFormat};
+use embcc_base::FloatFormat;
 
 use crate::{
-    Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
-    VaListMember,
+    Architecture, Choices, DataModel, IntegerRank, Processor, ScalarLayout, Target, VaList, VaListMember,
 };
 
 static ARCHITECTURE: Architecture = Architecture {
@@ -29,6 +27,7 @@ static ARCHITECTURE: Architecture = Architecture {
         }),
         ..crate::FileConventions::PLAIN
     },
+    stack: &crate::stack::x86_64::RULES,
     page_size: 4096,
     image_base: 0x40_0000,
     macros: &[
@@ -73,17 +72,9 @@ bitflags::bitflags! {
 }
 
 fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
-    let known: [(_, _, &[_]); 3] = [
-        ("-march", &choices.architecture, &["x86-64"]),
-        ("-mcmodel", &choices.code_model, &["small", "kernel"]),
-        ("-mfloat-abi", &choices.float_abi, &["hard", "soft"]),
-    ];
-    for (option, given, supported) in known {
-        if let Some(name) = given.as_deref().filter(|name| !supported.contains(name)) {
-            let (triple, supported) = (target.triple, supported.join(" or "));
-            return Err(format!("'{option}={name}' is not supported for '{triple}'; choose {supported}"));
-        }
-    }
+    target.allow_only("-march", choices.architecture.as_deref(), &["x86-64"])?;
+    target.allow_only("-mcmodel", choices.code_model.as_deref(), &["small", "kernel"])?;
+    target.allow_only("-mfloat-abi", choices.float_abi.as_deref(), &["hard", "soft"])?;
     let mut features = Features::empty();
     let is_off = |unit: Option<bool>| unit.map_or(choices.general_registers_only, |is_on| !is_on);
     features.set(Features::NO_SSE, is_off(choices.sse));
@@ -105,32 +96,11 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     })
 }
 
-pub(crate) const SYSTEM_V: DataModel = DataModel {
-    byte_order: ByteOrder::Little,
+const SYSTEM_V: DataModel = DataModel {
     char_is_signed: true,
-    short: ScalarLayout::natural(2),
-    int: ScalarLayout::natural(4),
-    long: ScalarLayout::natural(8),
-    long_long: ScalarLayout::natural(8),
-    int128: Some(ScalarLayout::natural(16)),
-    pointer: ScalarLayout::natural(8),
-    float: (ScalarLayout::natural(4), FloatFormat::Binary32),
-    double: (ScalarLayout::natural(8), FloatFormat::Binary64),
     long_double: (ScalarLayout::natural(16), FloatFormat::Extended80),
-    unsuffixed_float: FloatRank::Double,
-    size_rank: IntegerRank::Long,
-    int32_rank: IntegerRank::Int,
-    int64_rank: IntegerRank::Long,
     fast_ranks: [IntegerRank::Char, IntegerRank::Long, IntegerRank::Long],
-    wchar_rank: IntegerRank::Int,
-    wchar_is_signed: true,
-    bit_ints_use_int128: false,
-    short_enums: false,
-    unnamed_bit_fields_align: false,
-    biggest_alignment: 16,
     large_array_alignment: 16,
-    widest_atomic: 8,
-    has_program_space: false,
     va_list: VaList::Record {
         tag: "__va_list_tag",
         members: &[
@@ -141,6 +111,7 @@ pub(crate) const SYSTEM_V: DataModel = DataModel {
         ],
         is_array: true,
     },
+    ..DataModel::LP64
 };
 
 pub(crate) static LINUX: Target = Target {

@@ -3,11 +3,11 @@
 use super::arm::CONDITIONS;
 use super::{AssemblyLine, Flow, Growth, Link, StackRules, is_one_of};
 
-pub(super) static RULES: StackRules = StackRules {
+pub(crate) static RULES: StackRules = StackRules {
     handlers: &["Sync_Handler", "IRQ_Handler", "FIQ_Handler", "SError_Handler"],
     link,
     dispatcher: Some("call_handler"),
-    ..StackRules::plain(183, effect)
+    ..StackRules::plain(effect)
 };
 
 fn is_stack_pointer(word: &str) -> bool {

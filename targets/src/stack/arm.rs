@@ -3,14 +3,14 @@
 use super::{AssemblyLine, Flow, Growth, Link, Pushed, StackRules, is_one_of};
 use crate::arm::Features;
 
-pub(super) static RULES: StackRules = StackRules {
+pub(crate) static RULES: StackRules = StackRules {
     pushed,
     link,
     veneer_bytes: 8,
     function_bit: 1,
     has_vector_table: true,
     last_resorts: &["Default_Handler"],
-    ..StackRules::plain(40, effect)
+    ..StackRules::plain(effect)
 };
 
 /// Eight core registers and a word of padding; with a floating-point unit, `s0` to `s15`, its status and a spare

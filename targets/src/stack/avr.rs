@@ -2,12 +2,12 @@
 
 use super::{AssemblyLine, Flow, Growth, Pushed, StackRules};
 
-pub(super) static RULES: StackRules = StackRules {
+pub(crate) static RULES: StackRules = StackRules {
     pushed,
     handlers: &["__vector_"],
     last_resorts: &["unhandled", "__vector_default"],
     frame_routines: &["__prologue_saves__", "__epilogue_restores__"],
-    ..StackRules::plain(83, effect)
+    ..StackRules::plain(effect)
 };
 
 /// ELF's flags name the family, and those with more than 128 KiB of flash have a counter of three bytes.

@@ -4,16 +4,15 @@
 //! A line is judged by its text. Whatever changes the stack pointer in a way that is not listed is
 //! [unknown](Growth::Unknown), so a gap here costs a bound and never makes one wrong.
 
-mod aarch64;
-mod arm;
-mod avr;
-mod riscv;
-mod x86_64;
+pub(crate) mod aarch64;
+pub(crate) mod arm;
+pub(crate) mod avr;
+pub(crate) mod riscv;
+pub(crate) mod x86_64;
 
 /// The facts of one instruction set.
 #[derive(Debug)]
 pub struct StackRules {
-    elf_machine: u16,
     /// Judges an instruction.
     pub effect: fn(&mut AssemblyLine<'_>) -> (Flow, Growth),
     /// What an instruction that `effect` has judged does with the address that its function returns to.
@@ -39,13 +38,11 @@ pub struct StackRules {
 impl StackRules {
     /// The rules for ELF's `e_machine`.
     pub fn of(elf_machine: u16) -> Option<&'static Self> {
-        let all = [&x86_64::RULES, &arm::RULES, &riscv::RULES, &aarch64::RULES, &avr::RULES];
-        all.into_iter().find(|rules| rules.elf_machine == elf_machine)
+        crate::Architecture::numbered(elf_machine).map(|architecture| architecture.stack)
     }
 
-    const fn plain(elf_machine: u16, effect: fn(&mut AssemblyLine<'_>) -> (Flow, Growth)) -> Self {
+    const fn plain(effect: fn(&mut AssemblyLine<'_>) -> (Flow, Growth)) -> Self {
         Self {
-            elf_machine,
             effect,
             link: |line| {
                 let returns = ["ret", "lret", "iret"].iter().any(|stem| line.mnemonic.starts_with(stem));

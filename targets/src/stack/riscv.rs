@@ -2,12 +2,12 @@
 
 use super::{AssemblyLine, Flow, Growth, Link, StackRules, is_one_of};
 
-pub(super) static RULES: StackRules = StackRules {
+pub(crate) static RULES: StackRules = StackRules {
     link,
     frame_routines: &["__riscv_save_", "__riscv_restore_"],
     handlers: &["Trap_Handler"],
     last_resorts: &["Trap_Handler"],
-    ..StackRules::plain(243, effect)
+    ..StackRules::plain(effect)
 };
 
 fn is_stack_pointer(word: &str) -> bool {

@@ -3,8 +3,8 @@
 use super::{AssemblyLine, Flow, Growth, Pushed, StackRules, is_one_of};
 
 /// An interrupt aligns the stack, and pushes five words and perhaps an error code.
-pub(super) static RULES: StackRules =
-    StackRules { pushed: |_, _| Pushed { by_call: 8, by_interrupt: 48 }, ..StackRules::plain(62, effect) };
+pub(crate) static RULES: StackRules =
+    StackRules { pushed: |_, _| Pushed { by_call: 8, by_interrupt: 48 }, ..StackRules::plain(effect) };
 
 fn is_stack_pointer(word: &str) -> bool {
     is_one_of(word, &["%rsp", "%esp", "%sp", "%spl"])

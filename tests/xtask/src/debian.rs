@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use crate::folders;
 use crate::process::Invocation;
 
-/// All that `cargo xtask test` needs, the unit tests' referees included.
+/// What the unit tests and the unpacking of sources need. Each suite names its own packages too.
 pub const TEST_PACKAGES: &[&str] = &[
     "binutils",
     "bzip2",

@@ -23,6 +23,7 @@ mod runner;
 mod suites;
 mod unit_tests;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -43,7 +44,7 @@ fn main() -> ExitCode {
 fn perform(options: &Options) -> Result<ExitCode> {
     match &options.task {
         Task::Help => print!("{}", options::usage()),
-        Task::Install => debian::install(debian::TEST_PACKAGES)?,
+        Task::Install => install_everything()?,
         Task::Bench(part) => bench::run(part.as_deref(), options)?,
         Task::Suite(suite) => {
             let tally = suite.run(&compiler::under_test(options)?, options)?;
@@ -62,8 +63,14 @@ fn perform(options: &Options) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn install_everything() -> Result<()> {
+    let of_suites = suites::ALL.iter().flat_map(|suite| suite.packages);
+    let packages = BTreeSet::from_iter(debian::TEST_PACKAGES.iter().chain(of_suites).copied());
+    debian::install(&Vec::from_iter(packages))
+}
+
 fn test_everything(options: &Options) -> Result<Tally> {
-    debian::install(debian::TEST_PACKAGES)?;
+    install_everything()?;
     let compiler = compiler::under_test(options)?;
     let mut total = unit_tests::run()?;
     for suite in suites::ALL {

@@ -57,10 +57,10 @@ cargo xtask install                 only install the Debian packages that the te
 Suites:
 {suites}
 Options:
-  -O0 -O1 -O2 -Os   levels to use in place of the suite's own; may be repeated
+  -O0 ... -Oz       levels to use in place of the suite's own; may be repeated
   --board NAME      programs, torture, abi, csmith, firmware: run in QEMU; may be repeated. NAME is main, all, or one of
                     {platforms}
-  --full            firmware, gate, platforms: everything, not a sample
+  --full            everything, where a suite or the gate takes a sample
   --aside           bench: measure the programs that the compiler was not tuned to
   --profile NAME    build embcc as dev, quick (the default), profiling or release (that of bench and dist)
   --compiler PATH   build nothing, and test this compiler
@@ -149,6 +149,15 @@ impl Options {
 
     pub fn platforms_or(&self, default: &'static [Platform]) -> Vec<&'static Platform> {
         if self.platforms.is_empty() { default.iter().collect() } else { self.platforms.clone() }
+    }
+
+    /// The platforms that `--board` names, or else `None` for this machine.
+    pub fn platforms_or_host(&self) -> Vec<Option<&'static Platform>> {
+        if self.platforms.is_empty() {
+            vec![None]
+        } else {
+            self.platforms.iter().copied().map(Some).collect()
+        }
     }
 
     /// The seeds of a generator. `--seed` alone means just that one.

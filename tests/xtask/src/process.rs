@@ -174,6 +174,14 @@ impl Shell {
         Self { folder: folder.into(), history: Vec::new() }
     }
 
+    /// A shell in a new folder within this one, for a referee. Its files stay apart, and its commands out of the
+    /// reproduction.
+    pub fn for_referee(&self) -> Result<Self> {
+        let folder = self.folder.join("referee");
+        std::fs::create_dir(&folder)?;
+        Ok(Self::new(folder))
+    }
+
     /// Runs a command to its end, whatever that is.
     pub fn attempt(&mut self, invocation: &Invocation) -> Result<Finished> {
         self.history.push(invocation.to_string());

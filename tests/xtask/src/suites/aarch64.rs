@@ -8,7 +8,7 @@ use crate::compiler::{Compiler, Level};
 use crate::folders::repository;
 use crate::options::Options;
 use crate::platform::{self, LINUX_AARCH64, Platform};
-use crate::process::{Invocation, Shell};
+use crate::process::Shell;
 use crate::runner::Case;
 
 pub const PACKAGES: &[&str] = &[
@@ -74,12 +74,6 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
             conventions(platform, &compiler, &peer, option, shell)
         }));
     }
-    for level in levels {
-        let ours = platform.select(compiler);
-        cases.push(Case::new(format!("shared {level}"), move |shell| {
-            shared_library(platform, &ours, level, shell)
-        }));
-    }
     let compiler = compiler.clone();
     cases.push(Case::new("refusals".into(), move |shell| refusals(&compiler, shell)));
     Ok(cases)
@@ -113,24 +107,6 @@ fn conventions(
             shell.run(&maker.at(Level::O1).args(words).arg(repository("tests/aarch64/conventions.c")))?;
         }
         shell.run(&platform.run(compiler, ["1.o", "2.o"]))?;
-    }
-    Ok(())
-}
-
-/// Our position-independent code, linked by GNU ld and loaded by glibc.
-fn shared_library(platform: &Platform, ours: &Compiler, level: Level, shell: &mut Shell) -> Result<()> {
-    let (gcc, source) = (platform.bare_gcc(), |name| repository(&format!("tests/platforms/{name}.c")));
-    for option in [
-        "-fplt -DINTERPOSED",
-        "-fno-plt -DINTERPOSED",
-        "-fno-semantic-interposition -ftls-model=initial-exec",
-    ] {
-        for (name, placement) in [("library", "-fPIC"), ("loader", "-fPIE")] {
-            shell.run(&ours.at(level).args(option.split(' ')).args(["-c", placement]).arg(source(name)))?;
-        }
-        shell.run(&gcc.command().args(["-shared", "-Wl,-z,text", "library.o", "-o", "liblibrary.so"]))?;
-        shell.run(&gcc.command().args(["-pie", "loader.o", "./liblibrary.so", "-o", "program"]))?;
-        shell.run(&Invocation::new("qemu-aarch64").args(["-L", "/usr/aarch64-linux-gnu", "program"]))?;
     }
     Ok(())
 }

@@ -23,9 +23,7 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
 fn compare_with_gcc(project: &Project, compiler: &Compiler, level: Level, shell: &mut Shell) -> Result<()> {
     project.build(compiler, level, shell)?;
     let reference_build = project.peer_build(&Compiler::gcc(), Level::O0)?;
-    // The programs write files, so gcc's get a folder of their own.
-    let mut reference_shell = Shell::new(shell.folder.join("reference"));
-    std::fs::create_dir(&reference_shell.folder)?;
+    let mut reference_shell = shell.for_referee()?;
     for run in &project.checks {
         let expected =
             reference_shell.run(&run.invocation(&reference_build)).context("gcc's build failed")?;

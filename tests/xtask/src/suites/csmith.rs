@@ -34,12 +34,9 @@ const AVR_PROLOGUE: &str = r#"#include "csmith.h"
 "#;
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
-    let mut platforms: Vec<_> = options.platforms.iter().copied().map(Some).collect();
-    if platforms.is_empty() {
-        platforms.push(None);
-    }
     let seeds = || options.seeds(DEFAULT_SEED_COUNT);
-    Ok(platforms
+    Ok(options
+        .platforms_or_host()
         .into_iter()
         .flat_map(|platform| {
             seeds().map(move |seed| case(seed, platform, compiler, options.levels_or(Level::ALL)))

@@ -92,9 +92,8 @@ impl Place {
 }
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
-    let mut platforms: Vec<_> = options.platforms.iter().copied().map(Some).collect();
-    if platforms.is_empty() {
-        platforms.push(None);
+    let mut platforms = options.platforms_or_host();
+    if options.platforms.is_empty() {
         for board in BOARDS {
             platforms.push(platform::named(board)?.first());
         }

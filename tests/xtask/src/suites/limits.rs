@@ -67,7 +67,7 @@ pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
     let case = |(name, text, expected): (&'static str, String, &'static str)| {
         let command =
             compiler.command().arg("-j1").memory_limit(Some(MEMORY_LIMIT)).time_limit(PROCESSOR_SECONDS);
-        Case::new(format!("limits/{name}"), move |shell| {
+        Case::new(name.into(), move |shell| {
             shell.write(name, text)?;
             shell.write("start.s", ".globl _start; _start: ret")?;
             let finished = shell.attempt(&match name.rsplit('.').next() {

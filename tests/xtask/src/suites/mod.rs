@@ -39,7 +39,7 @@ use crate::runner::{self, Case, Tally};
 pub struct Suite {
     pub name: &'static str,
     pub summary: &'static str,
-    packages: &'static [&'static str],
+    pub packages: &'static [&'static str],
     cases: fn(&Compiler, &Options) -> Result<Vec<Case>>,
 }
 
@@ -48,7 +48,7 @@ const GCC: &[&str] = &["binutils", "gcc", "libc6-dev"];
 pub const ALL: &[Suite] = &[
     Suite {
         name: "layering",
-        summary: "what each core crate may use",
+        summary: "what each crate may use and know",
         packages: &[],
         cases: layering::cases,
     },

@@ -91,9 +91,7 @@ pub fn cases_on(platform: &'static Platform, compiler: &Compiler, options: &Opti
                 return Ok(Outcome::Passed);
             }
             judge(&ours[0], &ours[1], shell).or_else(|error| {
-                // A shell of its own keeps these commands out of the reproduction.
-                let mut referee = Shell::new(shell.folder.join("gcc"));
-                std::fs::create_dir(&referee.folder)?;
+                let mut referee = shell.for_referee()?;
                 match theirs.iter().try_for_each(|command| referee.run(command).map(drop)) {
                     Ok(()) => Err(error),
                     Err(_) if is_excused => Ok(Outcome::SetAside("that fail with gcc too")),

@@ -28,8 +28,9 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
         let words = flags.split(' ').map(String::from).chain(more.iter().cloned());
         let (compiler, words): (_, Vec<_>) =
             (compiler.clone(), words.chain([source.display().to_string()]).collect());
+        let may_be_refused = group == "torture";
         cases.push(Case::new(format!("{group}/{}", folders::stem(source)), move |shell| {
-            check(&compiler, &words, shell)
+            check(&compiler, &words, may_be_refused, shell)
         }));
     };
     for source in folders::files(&repository("tests/warnings"), "c")? {
@@ -60,13 +61,17 @@ fn split(line: &str) -> Option<(&OsStr, u32, &str)> {
     Some((file, number, parts.nth(1)?))
 }
 
-fn check(compiler: &Compiler, words: &[String], shell: &mut Shell) -> Result<()> {
+fn check(compiler: &Compiler, words: &[String], may_be_refused: bool, shell: &mut Shell) -> Result<()> {
     let mut said = |compiler: &Compiler, mode: &[&str]| -> Result<String> {
         let finished = shell.attempt(&compiler.command().args(mode).args(words))?;
         ensure!(matches!(finished.status.code(), Some(0 | 1)), "{}", finished.describe());
         Ok(finished.stderr)
     };
     let ours = said(compiler, &["-fsyntax-only"])?;
+    // A file that is refused gives no warnings to compare. Some torture tests are for GCC alone.
+    let errors =
+        ours.lines().filter_map(split).filter(|(.., text)| text.contains("error:") && !text.contains("[-W"));
+    ensure!(may_be_refused || errors.count() == 0, "it does not compile:\n{ours}");
     let mut unmatched: Vec<_> =
         ours.lines().filter_map(split).filter(|(.., text)| text.contains("[-W")).collect();
     // GCC looks at the flow of control only when it makes code.

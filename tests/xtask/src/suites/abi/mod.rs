@@ -20,8 +20,7 @@ use crate::runner::Case;
 const DEFAULT_SEED_COUNT: u64 = 12;
 
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
-    let here = options.platforms.is_empty().then_some(None);
-    let platforms = options.platforms.iter().copied().map(Some).chain(here);
+    let platforms = options.platforms_or_host().into_iter();
     Ok(platforms.flat_map(|platform| cases_on(platform, compiler, options, DEFAULT_SEED_COUNT)).collect())
 }
 
@@ -58,10 +57,7 @@ fn check(
     shell: &mut Shell,
 ) -> Result<()> {
     const OBJECTS: [&str; 2] = ["caller.o", "callee.o"];
-    let program = program::generate(&Target::of(platform), seed);
-    shell.write("interface.h", program.interface)?;
-    shell.write("caller.c", program.caller)?;
-    shell.write("callee.c", program.callee)?;
+    generate(&Target::of(platform), seed).write(shell)?;
     let (ours, reference) = match platform {
         Some(platform) => (platform.select(compiler), platform.gcc()),
         None => (

@@ -3,8 +3,11 @@
 //! Both sides are given the same constants: one stores them and the other compares. They use nothing of the C
 //! library but `printf`, so that either linker's library will do.
 
+use anyhow::Result;
+
 use super::target::Target;
 use super::types::{Leaf, Type, Types};
+use crate::process::Shell;
 
 const RECORD_COUNT: usize = 40;
 const FUNCTION_COUNT: usize = 40;
@@ -30,9 +33,9 @@ void fail(const char *file, int line, const char *condition) {
 
 /// The text of the three files.
 pub struct Program {
-    pub interface: String,
-    pub caller: String,
-    pub callee: String,
+    interface: String,
+    caller: String,
+    callee: String,
 }
 
 /// A variable and what it is to hold.
@@ -99,6 +102,13 @@ pub fn generate(target: &Target, seed: u64) -> Program {
 }
 
 impl Program {
+    /// Leaves `interface.h`, `caller.c` and `callee.c` in the shell's folder.
+    pub fn write(self, shell: &Shell) -> Result<()> {
+        shell.write("interface.h", self.interface)?;
+        shell.write("caller.c", self.caller)?;
+        shell.write("callee.c", self.callee)
+    }
+
     /// The callee publishes its layouts and some static values, and the caller checks them.
     fn add_data(&mut self, types: &mut Types) {
         let facts = types.layout_facts();

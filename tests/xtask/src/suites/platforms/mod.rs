@@ -172,12 +172,7 @@ fn random_calls(system: &System, seed: u64, level: Level, shell: &mut Shell) -> 
         "darwin-x86_64" => abi::Target { has_int128: false, ..native },
         _ => native,
     };
-    let program = abi::generate(&target, seed);
-    for (name, text) in
-        [("interface.h", program.interface), ("caller.c", program.caller), ("callee.c", program.callee)]
-    {
-        shell.write(name, text)?;
-    }
+    abi::generate(&target, seed).write(shell)?;
     for [our_side, their_side] in [["caller.c", "callee.c"], ["callee.c", "caller.c"]] {
         shell.run(&system.ours.at(level).args(["-w", "-c", our_side]))?;
         let theirs = shell.attempt(&system.reference.at(Level::O0).args(["-w", "-c", their_side]))?;
@@ -206,9 +201,7 @@ fn portable_programs(system: &System, levels: &[Level]) -> Result<Vec<Case>> {
                 system.link_and_run(shell, &["test.o"][..]).map(|_| Outcome::Passed)
             };
             attempt(&system.ours, shell).or_else(|error| {
-                let mut referee = Shell::new(shell.folder.join("reference"));
-                std::fs::create_dir(&referee.folder)?;
-                attempt(&system.reference, &mut referee)
+                attempt(&system.reference, &mut shell.for_referee()?)
                     .map_or(Ok(Outcome::SetAside("that the other compiler fails too")), |_| Err(error))
             })
         })

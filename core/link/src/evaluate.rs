@@ -45,10 +45,7 @@ impl Pass<'_> {
                 Operation::Number(number) => Ok(self.plain(*number)),
                 Operation::Location => Ok(self.at_location(self.location)),
                 Operation::Symbol(name, span) => self.symbol(*name, *span),
-                Operation::Defined(name) => {
-                    let has_definer = self.link.symbols.globals.by_name[*name].definer.is_some();
-                    Ok(self.plain((has_definer || self.found.symbols[*name].is_some()).into()))
-                }
+                Operation::Defined(name) => Ok(self.plain(self.is_defined(*name).into())),
                 Operation::Section(property, name) => self.section_property(*property, name),
                 Operation::Region(property, name) => self.region_property(*property, name),
                 Operation::Template(property) => Ok(self.template_property(*property)),
@@ -85,6 +82,13 @@ impl Pass<'_> {
             stack.push(result);
         }
         pop(&mut stack)
+    }
+
+    /// An assignment counts from its place on. Regions come before any is made, so there every one counts.
+    fn is_defined(&self, name: Name) -> bool {
+        let global = &self.link.symbols.globals.by_name[name];
+        let is_in_region = self.found.regions.len() < self.link.script.regions.len();
+        global.definer.is_some() || self.found.symbols[name].is_some() || global.is_scripted && is_in_region
     }
 
     fn plain(&self, number: u64) -> Value {

@@ -330,7 +330,8 @@ impl Script {
             Command::Data(_, value) => Some(value),
             _ => None,
         });
-        actions.chain(headers).chain(data)
+        let regions = self.regions.iter().flat_map(|region| [&region.origin, &region.length]);
+        actions.chain(headers).chain(data).chain(regions)
     }
 
     /// The index of the region that `name` or its alias stands for.

@@ -2,19 +2,42 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
-use crate::{LINUX, Processor, Target};
+use crate::{EMBLINK, LINUX, Processor, Target};
 
-/// Each machine, what GCC calls it without a system, and the loader of its Linux programs.
-const MACHINES: [(&str, &str, Option<&str>); 5] = [
-    ("x86_64", "x86_64-elf", Some("/lib64/ld-linux-x86-64.so.2")),
-    ("aarch64", "aarch64-none-elf", Some("/lib/ld-linux-aarch64.so.1")),
-    ("arm", "arm-none-eabi", None),
-    ("riscv", "riscv64-unknown-elf", None),
-    ("avr", "avr", None),
+/// What other toolchains have settled for a machine.
+struct Customs {
+    machine: &'static str,
+    /// What GCC calls it without a system.
+    gcc_name: &'static str,
+    /// On Linux: the loader of its programs.
+    interpreter: Option<&'static str>,
+    /// On Linux: the assembly that reads the stack protector's secret, if that is in each thread's block.
+    secret_reader: Option<&'static str>,
+}
+
+const fn bare(machine: &'static str, gcc_name: &'static str) -> Customs {
+    Customs { machine, gcc_name, interpreter: None, secret_reader: None }
+}
+
+static CUSTOMS: [Customs; 5] = [
+    Customs {
+        interpreter: Some("/lib64/ld-linux-x86-64.so.2"),
+        secret_reader: Some("movq %%fs:40, %0"),
+        ..bare("x86_64", "x86_64-elf")
+    },
+    Customs { interpreter: Some("/lib/ld-linux-aarch64.so.1"), ..bare("aarch64", "aarch64-none-elf") },
+    bare("arm", "arm-none-eabi"),
+    bare("riscv", "riscv64-unknown-elf"),
+    bare("avr", "avr"),
 ];
 
 impl Target {
+    fn customs(&self) -> Option<&'static Customs> {
+        CUSTOMS.iter().find(|customs| customs.machine == self.architecture.name)
+    }
+
     /// Debian's name for the target, if its system has a C library of its own to link with.
     pub fn multiarch(&self) -> Option<&'static str> {
         core::ptr::eq(self.system, &LINUX).then_some(self.triple)
@@ -22,18 +45,22 @@ impl Target {
 
     /// The program that loads its shared libraries, if that is not the kernel.
     pub fn interpreter(&self) -> Option<&'static str> {
-        self.multiarch().and(MACHINES.iter().find(|(name, ..)| *name == self.architecture.name)?.2)
+        self.multiarch().and(self.customs()?.interpreter)
+    }
+
+    /// If the kernel binds symbols itself, the one shared library that it loads.
+    pub fn kernels_library(&self) -> Option<&'static str> {
+        core::ptr::eq(self.system, &EMBLINK).then_some("libembk.so")
     }
 
     /// The assembly that reads the stack protector's secret, where the system keeps that in each thread's block.
     pub fn secret_reader(&self) -> Option<&'static str> {
-        (self.triple == crate::x86_64::LINUX.triple).then_some("movq %%fs:40, %0")
+        self.multiarch().and(self.customs()?.secret_reader)
     }
 
     /// The name of the folder in which GCC's cross compiler has its library.
     pub fn gcc_name(&self) -> &'static str {
-        let bare = MACHINES.iter().find(|(name, ..)| *name == self.architecture.name && self.system.is_bare);
-        bare.map_or(self.triple, |(_, name, _)| name)
+        self.customs().filter(|_| self.system.is_bare).map_or(self.triple, |customs| customs.gcc_name)
     }
 }
 
@@ -42,33 +69,40 @@ impl Processor {
         self.macros.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.as_str())
     }
 
-    /// The folder within a library's `lib` that GCC would choose for the processor.
-    pub fn multilib(&self) -> Option<String> {
-        let has = |name: &str| self.macro_value(name).is_some();
-        let first =
-            |choices: &[(&str, &'static str)]| choices.iter().find(|(name, _)| has(name)).map(|it| it.1);
-        if let Some(level) = self.macro_value("__AVR_ARCH__") {
-            return Some(format!("avr{level}"));
-        } else if let Some(width) = self.macro_value("__riscv_xlen") {
-            let letters = [
-                ("__riscv_m", "m"),
-                ("__riscv_a", "a"),
-                ("__riscv_f", "f"),
-                ("__riscv_d", "d"),
-                ("__riscv_c", "c"),
-            ];
-            let letters: String =
-                letters.iter().filter(|(name, _)| has(name)).map(|(_, letter)| *letter).collect();
-            let passing = [
-                ("__riscv_abi_rve", "e"),
-                ("__riscv_float_abi_single", "f"),
-                ("__riscv_float_abi_double", "d"),
-            ];
-            let (base, model) =
-                (if has("__riscv_e") { "e" } else { "i" }, if width == "32" { "ilp32" } else { "lp64" });
-            return Some(format!("rv{width}{base}{letters}/{model}{}", first(&passing).unwrap_or("")));
+    /// What goes with the first of these macros that is defined.
+    fn first_defined(&self, choices: &[(&str, &'static str)]) -> Option<&'static str> {
+        choices.iter().find(|(name, _)| self.macro_value(name).is_some()).map(|(_, text)| *text)
+    }
+
+    /// The folders within a library's `lib` whose code the processor can run, as GCC names them, the best first.
+    pub fn multilibs(&self) -> Vec<String> {
+        match (self.macro_value("__AVR_ARCH__"), self.macro_value("__riscv_xlen")) {
+            (Some(level), _) => Vec::from([format!("avr{level}")]),
+            (_, Some(width)) => self.riscv_multilibs(width),
+            _ => Vec::from_iter(self.arm_multilib()),
         }
-        let level = first(&[
+    }
+
+    /// Not every set of extensions is built, so each subset follows. The last letters are given up first.
+    fn riscv_multilibs(&self, width: &str) -> Vec<String> {
+        let base = self.first_defined(&[("__riscv_e", "e")]).unwrap_or("i");
+        let mut sets = Vec::from([format!("rv{width}{base}")]);
+        for letter in
+            "mafdc".chars().filter(|letter| self.macro_value(&format!("__riscv_{letter}")).is_some())
+        {
+            sets = sets.into_iter().flat_map(|set| [format!("{set}{letter}"), set]).collect();
+        }
+        let model = if width == "32" { "ilp32" } else { "lp64" };
+        let passing = self.first_defined(&[
+            ("__riscv_abi_rve", "e"),
+            ("__riscv_float_abi_single", "f"),
+            ("__riscv_float_abi_double", "d"),
+        ]);
+        sets.iter().map(|set| format!("{set}/{model}{}", passing.unwrap_or(""))).collect()
+    }
+
+    fn arm_multilib(&self) -> Option<String> {
+        let level = self.first_defined(&[
             ("__ARM_ARCH_6M__", "v6-m"),
             ("__ARM_ARCH_7M__", "v7-m"),
             ("__ARM_ARCH_7EM__", "v7e-m"),
@@ -77,7 +111,7 @@ impl Processor {
         ])?;
         let unit =
             self.macro_value("__ARM_FP").map(|sizes| if ["4", "6"].contains(&sizes) { "+fp" } else { "+dp" });
-        let passing = if has("__ARM_PCS_VFP") { "hard" } else { unit.map_or("nofp", |_| "softfp") };
-        Some(format!("thumb/{level}{}/{passing}", unit.unwrap_or("")))
+        let passing = self.first_defined(&[("__ARM_PCS_VFP", "hard"), ("__ARM_FP", "softfp")]);
+        Some(format!("thumb/{level}{}/{}", unit.unwrap_or(""), passing.unwrap_or("nofp")))
     }
 }

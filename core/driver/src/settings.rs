@@ -24,6 +24,8 @@ pub struct Options {
     pub system_library: Option<crate::SystemLibrary>,
     /// Macros and headers.
     pub preprocessor: PreprocessorOptions,
+    /// `-Wa,--defsym`: the names and values of symbols that assembly sources and `asm` statements start with.
+    pub assembler_symbols: Vec<(String, String)>,
     /// The dialect of C.
     pub language: LanguageOptions,
     /// The shape of the code.
@@ -185,6 +187,7 @@ impl Options {
             processor,
             threads: None,
             system_library: None,
+            assembler_symbols: Vec::new(),
             preprocessor: PreprocessorOptions::default(),
             language: LanguageOptions::default(),
             code: CodeOptions::default(),

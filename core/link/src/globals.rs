@@ -74,6 +74,8 @@ pub struct Globals {
     pub symbol_names: Vec<Option<Name>>,
     /// What the command line and the script refer to.
     pub roots: Vec<Name>,
+    /// What shared libraries leave undefined.
+    pub named_by_libraries: Vec<Name>,
     pub entry: Entry,
     /// The global offset table, still empty.
     pub got: InputSection,
@@ -95,6 +97,7 @@ impl Globals {
             by_name: SecondaryMap::new(),
             symbol_names: Vec::new(),
             roots: Vec::new(),
+            named_by_libraries: Vec::new(),
             entry,
             got: InputSection::from_u32(0),
             comdat_signatures: Interner::default(),
@@ -155,11 +158,12 @@ impl Globals {
         self.refer(name, true);
     }
 
-    /// Notes what a shared library leaves undefined. That may bring in a member, but is no error if nothing has it.
+    /// Notes what a shared library leaves undefined. That may bring in a member.
     pub fn refer_for_library(&mut self, name: &[u8], is_weak: bool) {
         let name = self.names.intern(name);
         let global = &mut self.by_name[name];
         (global.is_mentioned, global.is_mentioned_by_library) = (true, true);
+        self.named_by_libraries.push(name);
         if !is_weak && !global.is_wanted {
             self.wanted.push(name);
         }

@@ -94,11 +94,10 @@ pub fn link(request: Request<'_>, context: &mut Context) -> Result<Linked, Repor
 fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Reported> {
     let Request { host, threads, target, machine, options, .. } = request;
     let format = options.format_for(target);
-    if options.loading != Loading::Plain && (machine.loader().is_none() || format != ExecutableFormat::Elf) {
-        let what = if format == ExecutableFormat::Elf { target.triple } else { "an EMBX image" };
-        return Err(context
-            .diagnostics
-            .error(Span::default(), alloc::format!("{what} has no dynamic linking")));
+    if options.loading != Loading::Plain
+        && let Some(refusal) = dynamic::refusal(target, machine, format)
+    {
+        return Err(context.diagnostics.error(Span::default(), refusal));
     }
     let mut names = Interner::default();
     let script = script::Script::load(host, target, options, &mut names, context)?;

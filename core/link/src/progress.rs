@@ -19,9 +19,13 @@ impl Progress<'_> {
         self.inputs.objects.values().map(|file| (&file.object, file.origin.is_library()))
     }
 
-    /// The symbols that the command line and the script refer to.
+    /// The symbols that no object need refer to: those of the command line, the script and shared libraries.
     pub fn roots(&self) -> impl Iterator<Item = &[u8]> {
-        self.globals.roots.iter().map(|name| self.globals.names.bytes(*name))
+        self.globals
+            .roots
+            .iter()
+            .chain(&self.globals.named_by_libraries)
+            .map(|name| self.globals.names.bytes(*name))
     }
 
     /// Whether anything refers to a symbol that it does not define itself.

@@ -67,8 +67,7 @@ pub fn planned<'link>(
         if !is_loaded {
             return Some((relocation, definition, Route::Direct));
         }
-        let routed =
-            loader.and_then(|loader| route(loader, link.options.loading, section, relocation, definition));
+        let routed = loader.and_then(|loader| route(link, loader, section, relocation, definition));
         let is_in_image = matches!(definition.anchor, Anchor::Section(_));
         let route =
             routed.unwrap_or_else(|| match link.machine.plan(&section.data, relocation, is_in_image) {

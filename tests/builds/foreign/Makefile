@@ -17,9 +17,9 @@ libapp.a: main.o
 	$(PREFIX)ranlib $@
 
 %.o: %.c
-	$(PREFIX)gcc -c $(CFLAGS) -Wa,-a,-ad,-alms=$(<:.c=.lst) $< -o $@
+	$(PREFIX)gcc -c $(CFLAGS) -Wa,--defsym,SQUARE=1764 -Wa,-a,-ad,-alms=$(<:.c=.lst) $< -o $@
 
 %.o: %.s
-	$(PREFIX)as $(CPU) --gdwarf-2 $< -o $@
+	$(PREFIX)as $(CPU) --gdwarf-2 --defsym STACK_TOP=0x100000 $< -o $@
 
 -include main.d

@@ -9,7 +9,10 @@
 void semihost(int operation, const void *argument);
 
 int main(void) {
-    static atomic_int root = 1764;
+    static atomic_int root;
+    int square;
+    __asm__("movw %0, #SQUARE" : "=r"(square));
+    root = square;
     static char text[64];
 #ifdef __NEWLIB__
     const char *library = "foreign";

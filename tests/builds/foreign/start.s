@@ -1,7 +1,7 @@
 @ Turns on the floating-point unit, calls main, and leaves QEMU.
 	.syntax unified
 	.section .vectors, "a"
-	.word 0x100000, reset
+	.word STACK_TOP, reset
 
 	.text
 	.globl reset, semihost

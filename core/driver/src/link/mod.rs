@@ -57,6 +57,8 @@ pub struct LinkOptions {
     pub linker: LinkerOptions,
     /// `-nostartfiles`.
     pub no_start_files: bool,
+    /// `--crt0`: which of another C library's start files is linked.
+    pub start_variant: Option<String>,
     /// `-static`, with the system's C library.
     pub is_static: bool,
     /// `-no-pie`, likewise.
@@ -129,7 +131,8 @@ impl<'a> Build<'a> {
             return Ok(());
         }
         let inputs = match &options.system_library {
-            Some(library) => &library.surround(host, &options.processor, &mut link, inputs)?,
+            Some(library) => &library.surround(host, options, &mut link, inputs)?,
+            None if link.start_variant.is_some() => return Err("'--crt0' needs --libc=picolibc".into()),
             None => inputs,
         };
         let program = self.link(link, inputs, objects)?;

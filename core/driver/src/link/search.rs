@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{FileInfo, FileView, Host, parallel_map};
-use embcc_link::{Loading, files_named_by};
+use embcc_link::{Loading, files_named_by, is_shared_library};
 
 use crate::source::{file_name, view_file};
 use crate::{Input, LinkerOptions};
@@ -72,6 +72,9 @@ fn read(
     };
     let bytes = view_file(host, &path)?;
     let Some(named) = files_named_by(&bytes) else {
+        if is_shared_library(&bytes) && (mode.only_static || linker.loading == Loading::Static) {
+            return Err(format!("'{path}' is a shared library, and the link is static"));
+        }
         return Ok(Vec::from([Found {
             path,
             bytes,

@@ -8,10 +8,20 @@ use embcc_base::{FileInfo, Host};
 use embcc_link::Loading;
 use embcc_targets::Processor;
 
-use crate::{Input, LinkOptions};
+use super::search::file_in;
+use crate::{Input, LinkOptions, LinkerOptions, MacroOption, Options};
 
 /// The versions of GCC whose folder of support libraries is looked for, the newest first.
 const GCC_VERSIONS: core::ops::RangeInclusive<u32> = 7..=20;
+/// Holds a picolibc for each of GCC's prefixes.
+const PICOLIBC_FOLDER: &str = "/usr/lib/picolibc";
+const PICOLIBC_SCRIPT: &str = "picolibc.ld";
+/// The macros that choose picolibc's `printf` and `scanf` in a link, and what the names of those then start with.
+const PICOLIBC_FORMATTERS: [(&str, &str); 3] = [
+    ("PICOLIBC_INTEGER_PRINTF_SCANF", "__i_"),
+    ("PICOLIBC_FLOAT_PRINTF_SCANF", "__f_"),
+    ("PICOLIBC_DOUBLE_PRINTF_SCANF", "__d_"),
+];
 
 /// glibc, newlib, picolibc or a platform's SDK, in place of the built-in library.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +32,8 @@ pub struct SystemLibrary {
     pub header_folders: Vec<String>,
     /// Where its start-up code and libraries are.
     pub library_folders: Vec<String>,
+    /// Whether picolibc was asked for by name.
+    pub is_picolibc: bool,
 }
 
 impl SystemLibrary {
@@ -29,7 +41,7 @@ impl SystemLibrary {
     pub fn find(host: &dyn Host, processor: &Processor, root: Option<&str>) -> Result<Self, String> {
         let (target, name) = (processor.target, processor.target.gcc_name());
         let is_folder = |path: &String| host.probe(path) == Some(FileInfo::Folder);
-        let installed = ["/usr/lib", "/usr/lib/picolibc", "/usr"].map(|folder| format!("{folder}/{name}"));
+        let installed = ["/usr/lib", PICOLIBC_FOLDER, "/usr"].map(|folder| format!("{folder}/{name}"));
         let root = match root {
             Some(root) if is_folder(&root.into()) => root.trim_end_matches('/').into(),
             Some(root) => return Err(format!("the sysroot '{root}' is not a folder")),
@@ -49,36 +61,57 @@ impl SystemLibrary {
             "usr/include",
             "include",
         ]);
-        let own = existing(&["usr/lib/NAME", "lib/NAME", "usr/NAME/lib"]);
-        let variant =
-            processor.multilib().map(|folder| existing(&[&format!("lib/{folder}")])).unwrap_or_default();
         let library_folders = match target.multiarch() {
-            Some(_) => [own, existing(&["usr/local/lib", "usr/lib64", "lib64", "usr/lib", "lib"])].concat(),
-            None if variant.is_empty() => existing(&["lib"]),
-            None => variant,
+            Some(_) => {
+                let own = existing(&["usr/lib/NAME", "lib/NAME", "usr/NAME/lib"]);
+                [own, existing(&["usr/local/lib", "usr/lib64", "lib64", "usr/lib", "lib"])].concat()
+            }
+            None => {
+                let mut variants = processor.multilibs().into_iter().map(|it| format!("{root}/lib/{it}"));
+                variants.find(is_folder).into_iter().chain(existing(&["lib"])).collect()
+            }
         };
-        Ok(Self { root, header_folders, library_folders })
+        Ok(Self { root, header_folders, library_folders, is_picolibc: false })
+    }
+
+    /// As [`Self::find`], but it must be picolibc, which is then linked as its `picolibc.specs` has GCC do.
+    pub fn picolibc(host: &dyn Host, processor: &Processor, root: Option<&str>) -> Result<Self, String> {
+        let installed = format!("{PICOLIBC_FOLDER}/{}", processor.target.gcc_name());
+        let root = root.unwrap_or(&installed);
+        let found = Self::find(host, processor, Some(root)).ok();
+        let found = found.filter(|library| file_in(host, &library.header_folders, "picolibc.h").is_some());
+        let missing =
+            || format!("picolibc is not in '{root}'; install it, or name its folder with --sysroot");
+        Ok(Self { is_picolibc: true, ..found.ok_or_else(missing)? })
     }
 
     /// Puts its start-up code and libraries around `inputs`, and settles what kind of program is made.
     pub(crate) fn surround(
         &self,
         host: &dyn Host,
-        processor: &Processor,
+        options: &Options,
         link: &mut LinkOptions,
         inputs: &[Input],
     ) -> Result<Vec<Input>, String> {
         if link.linker.board.is_some() {
             return Err("a board's start-up code needs the built-in library; with another, give your own and a script".into());
         }
-        let (linker, hosted) = (&mut link.linker, processor.target.multiarch());
+        let (linker, hosted) = (&mut link.linker, options.target().multiarch());
         linker.search_folders.extend_from_slice(&self.library_folders);
         linker.sysroot.clone_from(&self.root);
         if linker.relocatable {
             return Ok(inputs.into());
         }
+        // Its start-up code works only with a script like its own.
+        let needs_script = linker.scripts.is_empty() && !link.no_start_files;
+        if self.is_picolibc || needs_script && file_in(host, &self.library_folders, PICOLIBC_SCRIPT).is_some()
+        {
+            follow_picolibc_specs(linker, &options.preprocessor.macros);
+        }
+        let start = link.start_variant.as_ref().map_or("crt0.o".into(), |name| format!("crt0-{name}.o"));
         let (first, last, libraries): (&[&str], &[&str], &[&str]) = match hosted {
-            None => (&["crt0.o"], &[], &["c", "nosys"]),
+            None => (&[&start], &[], &["c", "nosys"]),
+            Some(_) if link.start_variant.is_some() => return Err("'--crt0' is for bare metal".into()),
             Some(name) => {
                 // Programs ask for `-lgcc_s` and `-latomic`, and static glibc for GCC's unwinder.
                 let folders = GCC_VERSIONS.rev().flat_map(|version| {
@@ -99,7 +132,7 @@ impl SystemLibrary {
                 }
             }
         };
-        let find = |file: &str| super::search::file_in(host, &linker.search_folders, file);
+        let find = |file: &str| file_in(host, &linker.search_folders, file);
         let start_files = |files: &[&str]| -> Result<Vec<Input>, String> {
             let missing = |file| {
                 format!("the system's C library has no '{file}'; is its development package installed?")
@@ -117,11 +150,22 @@ impl SystemLibrary {
     }
 }
 
+fn follow_picolibc_specs(linker: &mut LinkerOptions, macros: &[MacroOption]) {
+    linker.collect_garbage = true;
+    if linker.scripts.is_empty() {
+        linker.scripts.push(PICOLIBC_SCRIPT.into());
+    }
+    let is_defined =
+        |name: &str| macros.iter().any(|it| matches!(it, MacroOption::Define(text) if text == name));
+    if let Some((_, prefix)) = PICOLIBC_FORMATTERS.into_iter().find(|(name, _)| is_defined(name)) {
+        linker.definitions.extend(["vfprintf", "vfscanf"].map(|name| format!("{name}={prefix}{name}")));
+    }
+}
+
 /// What to say of a header or a library that was not found, if the system's C library has it.
 pub(crate) fn advice_on_file(host: &dyn Host, processor: &Processor, name: &str) -> Option<String> {
     let library = SystemLibrary::find(host, processor, None).ok()?;
-    let path =
-        super::search::file_in(host, &[library.header_folders, library.library_folders].concat(), name)?;
+    let path = file_in(host, &[library.header_folders, library.library_folders].concat(), name)?;
     Some(format!(
         "the system has '{path}'; to use its headers and libraries, give --libc=system and no board"
     ))

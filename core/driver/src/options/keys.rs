@@ -84,6 +84,7 @@ pub(crate) enum CommandKey {
     Fix,
     NoStandardLibraries,
     NoStartFiles,
+    StartFile,
     Static,
     NoDefaultLibraries,
 }
@@ -121,6 +122,7 @@ pub(crate) enum CompileKey {
     IncludeFile,
     NoStandardIncludes,
     Libc,
+    Picolibc,
     PrefixMap { macros: bool, debug: bool },
     Standard,
     Ansi,
@@ -288,6 +290,7 @@ pub(crate) enum DynamicKey {
     PrivateArchives,
     SelfBinding(SelfBinding),
     ForbidsUndefined,
+    ChecksLibraries(bool),
 }
 
 /// Options that shape an image for flash.

@@ -238,7 +238,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-m80387"] => Machine(MachineKey::X87(true)), "x86-64: use the x87 for long double (default)";
         CC, ["--general-regs-only"], ["-mgeneral-regs-only"] => Machine(MachineKey::GeneralRegistersOnly), "x86-64: as -mno-sse -mno-80387. Arm: needs -mfloat-abi=soft. AArch64: no floating point";
         CC, [], ["-m64"] => Machine(MachineKey::SixtyFourBits), "x86-64: build 64-bit code (default)";
-        CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>"] => Key::AssemblerWords, "The assembler's options for listings (-a), warnings and debugging, and -mimplicit-it, are ignored; others are refused";
+        CC, ["--assembler-arg=<word>"], ["-Wa,<words>", "-Xassembler <word>"] => Key::AssemblerWords, "The assembler takes --defsym NAME=VALUE; its options for listings (-a), warnings and debugging, and -mimplicit-it, are ignored; others are refused";
     }
     "Diagnostics" {
         CC, ["--warn=<name>"], ["-W<name>"] => Warning(WarningKey::Enable(true)), "Turn a warning on; all and extra name groups";
@@ -317,7 +317,10 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-Wl,<words>"] => Key::LinkerWords, "Pass words, separated by commas, to the linker";
     }
     "Other C libraries, and shared libraries" {
-        CC, ["--libc=<name>"], [] => Compile(CompileKey::Libc), "Use the built-in C library (embcc, the default) or the one that is installed (system)";
+        CC, ["--libc=<name>"], [] => Compile(CompileKey::Libc), "Use the built-in C library (embcc, the default), the one that is installed (system), or picolibc";
+        CC, [], ["--specs=picolibc.specs", "-specs=picolibc.specs"] => Compile(CompileKey::Picolibc), "As --libc=picolibc";
+        CC, ["--crt0=<name>"], [] => Command(CommandKey::StartFile), "Start with that library's crt0-NAME.o";
+        CC, ["--oslib=<name>"], [] => Link(LinkKey::Library), "Link the system calls in libNAME.a, as -l does";
         CC, ["--sysroot=<folder>"], ["-isysroot <folder>"] => Compile(CompileKey::Sysroot), "Use the C library or the SDK in this folder";
         CC, ["--static"], ["-static"] => Command(CommandKey::Static), "Use no shared library, as the built-in library never does";
         CC_LD, ["--shared"], ["-shared"] => Link(LinkKey::Loading(Loading::Shared)), "Make a shared library";
@@ -343,6 +346,8 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, [], ["-Bsymbolic"] => Link(LinkKey::Dynamic(DynamicKey::SelfBinding(SelfBinding::All))), "Bind a library's references to its own definitions";
         LD, [], ["-Bsymbolic-functions"] => Link(LinkKey::Dynamic(DynamicKey::SelfBinding(SelfBinding::Functions))), "The same, for functions alone";
         LD, [], ["--no-undefined"] => Link(LinkKey::Dynamic(DynamicKey::ForbidsUndefined)), "As -z defs: a library must find every symbol when it is linked";
+        LD, [], ["--no-allow-shlib-undefined"] => Link(LinkKey::Dynamic(DynamicKey::ChecksLibraries(true))), "What the linked libraries leave undefined must be found (default for a program)";
+        LD, [], ["--allow-shlib-undefined"] => Link(LinkKey::Dynamic(DynamicKey::ChecksLibraries(false))), "It need not be (default for a library)";
     }
     "Images for flash" {
         PACK, ["--format=<name>"], ["-O <name>"] => Pack(PackKey::Format), "Write bin, hex, srec or uf2; by default, what the output's suffix says";
@@ -385,7 +390,7 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Accepted and ignored" {
         LD, [], ["-nostdlib", "-O<level>", "--no-dynamic-linker"] => Ignored, "These change nothing";
-        LD, [], ["-rpath-link <folder>", "-rpath-link=<folder>", "--allow-shlib-undefined", "--no-allow-shlib-undefined", "--undefined-version", "--no-undefined-version"] => Ignored, "What shared libraries and version scripts leave undefined is not checked";
+        LD, [], ["-rpath-link <folder>", "-rpath-link=<folder>", "--undefined-version", "--no-undefined-version"] => Ignored, "The libraries that libraries need are not read, and a version script may name what is missing";
         LD, [], ["--hash-style=<style>", "--eh-frame-hdr"] => Ignored, "A dynamic file always has both hash tables, and an index for unwinding";
         CC, [], ["-static-libgcc", "-shared-libgcc"] => Ignored, "The runtime is always linked in";
         CC, ["--wrap-overflow"], ["-fwrapv", "-fno-wrapv", "-fstrict-overflow", "-fno-strict-overflow"] => Ignored, "Signed overflow always wraps";

@@ -238,6 +238,7 @@ fn apply_dynamic(options: &mut LinkerOptions, key: DynamicKey, value: String) {
             dynamic.private_archives.extend(value.split([',', ':']).map(String::from))
         }
         DynamicKey::SelfBinding(binding) => dynamic.self_binding = binding,
+        DynamicKey::ChecksLibraries(on) => dynamic.checks_libraries = Some(on),
         DynamicKey::ForbidsUndefined => dynamic.forbids_undefined = true,
     }
 }

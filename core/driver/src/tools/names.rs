@@ -79,8 +79,10 @@ pub fn words_under_name(name: &str, words: Vec<String>) -> Vec<String> {
         "gcc" | "cc" => [for_target(&[]), Vec::from_iter(library), words].concat(),
         "cpp" => [for_target(&["-E", "-x", "c"]), Vec::from_iter(library), words, standard_input].concat(),
         "as" => {
+            let mut is_value = false;
             let spelt = words.into_iter().flat_map(|word| {
-                is_for_assembler(&word).then(|| String::from("-Xassembler")).into_iter().chain([word])
+                let is_own = core::mem::replace(&mut is_value, word == "--defsym") || is_for_assembler(&word);
+                is_own.then(|| String::from("-Xassembler")).into_iter().chain([word])
             });
             [for_target(&["-c", "-x", "assembler", "-o", "a.out"]), spelt.collect(), standard_input].concat()
         }

@@ -38,6 +38,15 @@ impl Unit<'_> {
         }
     }
 
+    pub(crate) fn define_assembler_symbols(&mut self, stream: &mut Stream) -> Result<(), Reported> {
+        for (name, value) in &self.options.assembler_symbols {
+            if let Err(errors) = stream.assemble_text(format!(".set {name}, {value}").as_bytes()) {
+                return Err(self.error(format!("--defsym {name}={value}: {}", errors[0].message)));
+            }
+        }
+        Ok(())
+    }
+
     /// Assembles NASM's syntax with `make`, one of the machine's two ways to do so.
     pub(crate) fn assemble_nasm<Output>(
         &mut self,

@@ -186,6 +186,7 @@ impl<'a> Unit<'a> {
         }
         let mut stream = self.stream(backend, Stream::for_object);
         stream.describe_as(crate::source::file_name(&self.source.path));
+        self.define_assembler_symbols(&mut stream)?;
         let stream = if self.source.language.is_assembly() {
             self.assemble(stream)?
         } else {
@@ -194,7 +195,8 @@ impl<'a> Unit<'a> {
         match stream.finish(&mut self.context.diagnostics)? {
             Assembled::Object(mut object) => {
                 self.formats.iter().for_each(|formats| formats.vouch_for(&mut object));
-                if let Some(ir) = self.ir.take() {
+                // The IR does not hold the symbols of `--defsym`, which its assembly may need.
+                if let Some(ir) = self.ir.take().filter(|_| self.options.assembler_symbols.is_empty()) {
                     whole_program::carry(
                         &mut object,
                         ir,

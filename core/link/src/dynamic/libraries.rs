@@ -149,6 +149,18 @@ impl<'data> Libraries<'data> {
         })
     }
 
+    /// Whether any has a definition of `name`, under whatever version.
+    pub fn define(&self, name: &[u8]) -> bool {
+        let mut definitions = self.all.iter().flat_map(Library::definitions);
+        self.offers.contains_key(name) || definitions.any(|(_, symbol)| *symbol.name == *name)
+    }
+
+    /// Whether they are all that a loader will load, since they need no other.
+    pub fn are_complete(&self) -> bool {
+        let mut dependencies = self.all.iter().flat_map(|library| &library.dependencies);
+        dependencies.all(|name| self.all.iter().any(|library| library.name == *name))
+    }
+
     pub fn symbol(&self, import: Import) -> &SymbolEntry<'data> {
         &self.all[import.library].file.dynamic_symbols[import.symbol]
     }

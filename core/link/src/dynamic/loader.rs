@@ -68,6 +68,8 @@ pub struct DynamicOptions {
     pub self_binding: SelfBinding,
     /// Whether a shared library must find every symbol now (`-z defs`).
     pub forbids_undefined: bool,
+    /// Whether what the linked libraries leave undefined must be found; by default, in a program.
+    pub checks_libraries: Option<bool>,
     /// Whether functions are bound at start-up, not at their first call (`-z now`).
     pub binds_now: bool,
     /// Whether what only the loader writes stays writable (`-z norelro`).

@@ -6,8 +6,10 @@
 //! - [`libraries`] reads what each shared library offers, and [`exports`] decides which symbols the loader binds;
 //! - [`routes`] says for each relocation whether it goes through a table, a stub or a copy, or is left to the loader;
 //! - [`Plan`] holds the outcome. It sizes the sections of the linker's own making before any address is known, and
-//!   [`fill`] writes them afterwards.
+//!   [`fill`] writes them afterwards;
+//! - [`checks`] refuses what the loader would.
 
+mod checks;
 mod exports;
 mod fill;
 mod libraries;
@@ -17,10 +19,13 @@ mod symbol_tables;
 mod tags;
 mod unwind_index;
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostics, HashMap, Name};
+use embcc_base::{ByteOrder, Diagnostics, HashMap, Name};
 use embcc_obj::{Format, Object, Section, SectionFlags, SectionKind, constants as elf};
+use embcc_targets::{ExecutableFormat, Target};
 
 pub use self::exports::Exports;
 pub use self::fill::Placed;
@@ -29,15 +34,15 @@ pub use self::loader::{Demand, DynamicOptions, Loader, LoaderRelocations, Loadin
 pub use self::routes::{Route, route};
 use self::symbol_tables::SymbolTables;
 use self::tags::Tag;
-use crate::Link;
 use crate::contents::Contents;
 use crate::globals::Globals;
 use crate::inputs::{InputSection, Inputs, Origin};
 use crate::live::Live;
 use crate::scan::Needs;
 use crate::symbols::{Definition, Identity};
+use crate::{Link, Machine};
 
-/// Every machine with a loader has addresses of this size.
+/// The size of an address; see [`refusal`].
 const WORD: usize = 8;
 const RELOCATION_SIZE: usize = 3 * WORD;
 /// The words before the first slot of a stub: the address of the tags, and two for the loader.
@@ -194,6 +199,8 @@ impl Plan {
         );
         if link.options.loading.is_dynamic() {
             self.tables = SymbolTables::new(link, self, diagnostics);
+            checks::references_of_libraries(link, surroundings, self, diagnostics);
+            checks::rules_of_kernel(link, (surroundings, loader), self, diagnostics);
             self.tags = tags::choose(link, live, self);
             parts.push((Part::Tags, alloc::vec![0; self.tags.len() * 2 * WORD]));
             parts.extend(self.tables.parts(link));
@@ -213,7 +220,21 @@ impl Plan {
     }
 }
 
-/// Little-endian numbers, as on every machine with a loader, each after its width in bytes.
+/// Why a link for a loader cannot be made, if that is so.
+pub fn refusal(target: &Target, machine: &dyn Machine, format: ExecutableFormat) -> Option<String> {
+    let Format { is_64_bit, byte_order, .. } = Format::of(target);
+    if format != ExecutableFormat::Elf {
+        Some("an EMBX image has no dynamic linking".into())
+    } else if machine.loader().is_none() {
+        Some(format!("{} has no dynamic linking", target.triple))
+    } else if !is_64_bit || byte_order != ByteOrder::Little {
+        Some(format!("the tables for a loader are 64-bit and little-endian, and {} is not", target.triple))
+    } else {
+        None
+    }
+}
+
+/// Little-endian numbers, each after its width in bytes.
 fn put(bytes: &mut Vec<u8>, fields: &[(usize, u64)]) {
     fields.iter().for_each(|(width, value)| bytes.extend(&value.to_le_bytes()[..*width]));
 }

@@ -24,14 +24,21 @@ pub enum Route {
     Impossible,
 }
 
+/// Whether the program must use its stand-ins even where a loader could write an address. A kernel that binds symbols
+/// itself never takes a stub for a function's address, so the program would have two addresses for one function.
+fn prefers_stand_ins(link: Link<'_>) -> bool {
+    link.options.loading == Loading::Dynamic && link.target.kernels_library().is_some()
+}
+
 /// `None` if the relocation is like one in a static program.
 pub fn route(
+    link: Link<'_>,
     loader: &dyn Loader,
-    loading: Loading,
     section: &Section<'_>,
     relocation: &Relocation,
     definition: &Definition,
 ) -> Option<Route> {
+    let loading = link.options.loading;
     let (is_bound, is_shared) = (definition.bound_as.is_some(), loading == Loading::Shared);
     let moves = loading.is_movable() && matches!(definition.anchor, Anchor::Section(_) | Anchor::Computed(_));
     let stand_in = match (definition.kind, definition.size) {
@@ -44,6 +51,7 @@ pub fn route(
         Demand::Table(kind) if is_bound || is_shared && kind != GotEntryKind::Address => Route::Table(kind),
         Demand::ThreadOffset if is_bound || is_shared => Route::Impossible,
         Demand::Call if is_bound => Route::Stub,
+        Demand::Word if is_bound && stand_in == Route::StandIn && prefers_stand_ins(link) => stand_in,
         Demand::Word if (is_bound || moves) && section.flags.contains(SectionFlags::WRITE) => Route::Loader,
         Demand::Word | Demand::Address if moves || is_bound && loading.is_movable() => Route::Impossible,
         Demand::Word | Demand::Address | Demand::Distance if is_bound => stand_in,
@@ -92,6 +100,10 @@ impl Plan {
         }
     }
 
+    pub(super) fn has_stub_for_address(&self, target: &Definition) -> bool {
+        self.stub_numbers.get(&target.identity()).is_some_and(|number| self.stubs[*number].is_address)
+    }
+
     fn use_symbol(&mut self, name: Name, is_strong: bool) {
         *self.is_strong.entry(name).or_insert_with(|| {
             self.used.push(name);
@@ -138,6 +150,9 @@ impl Plan {
             let is_bound = target.bound_as.is_some();
             let is_in_image = matches!(target.anchor, Anchor::Section(_) | Anchor::Computed(_));
             let kind = match entry {
+                GotEntryKind::Address if self.has_stub_for_address(&target) && prefers_stand_ins(link) => {
+                    continue;
+                }
                 GotEntryKind::Address if is_bound => kinds.table_entry,
                 GotEntryKind::Address if is_in_image && loading.is_movable() => kinds.relative,
                 GotEntryKind::ThreadPointerOffset if is_bound || loading == Loading::Shared => {

@@ -84,11 +84,10 @@ impl SymbolTables {
         let Some((surroundings, _)) = link.loader() else { return tables };
         tables.strings.add(b"");
         tables.needed = needed_libraries(link, &surroundings.libraries, plan);
-        tables.defined_version_count = link.script.versions.named().map(|_| 1).sum::<usize>();
+        tables.defined_version_count = link.script.versions.named().count();
         tables.defined_version_count += usize::from(tables.defined_version_count != 0);
         let has_stand_in = |name: &Name| {
-            let stub = plan.stub_numbers.get(&link.symbols.named(*name).identity());
-            plan.copies.contains_key(name) || stub.is_some_and(|number| plan.stubs[*number].is_address)
+            plan.copies.contains_key(name) || plan.has_stub_for_address(link.symbols.named(*name))
         };
         let foreign = plan.used.iter().filter(|name| !surroundings.exports.contains(**name));
         let (offered, unhashed): (Vec<Name>, Vec<Name>) = foreign.partition(|name| has_stand_in(name));

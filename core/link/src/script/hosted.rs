@@ -20,6 +20,8 @@ pub fn layout(target: &Target, options: &Options) -> String {
         }
         _ => "PROVIDE_HIDDEN(_DYNAMIC = ADDR(.dynamic));",
     };
+    // A library may ask where the program's parts end, as garbage collectors do.
+    let provide = if options.loading == Loading::Shared { "PROVIDE_HIDDEN" } else { "PROVIDE" };
     let array = |name: &str| {
         format!(
             ".{name} : {{ PROVIDE_HIDDEN(__{name}_start = .); KEEP(*(SORT_BY_INIT_PRIORITY(.{name}.*) .{name})) \
@@ -50,9 +52,9 @@ pub fn layout(target: &Target, options: &Options) -> String {
   .text : {{ *(.text .text.*) }}
   .fini : {{ KEEP(*(.fini)) }}
   . = .;
-  PROVIDE_HIDDEN(_etext = .);
-  PROVIDE_HIDDEN(etext = .);
-  PROVIDE_HIDDEN(__etext = .);
+  {provide}(_etext = .);
+  {provide}(etext = .);
+  {provide}(__etext = .);
   .rodata : {{ *(.rodata .rodata.*) }}
   .eh_frame_hdr : {{ *(.eh_frame_hdr) }}
   .eh_frame : {{ KEEP(*(.eh_frame)) LONG(0) }}
@@ -71,12 +73,12 @@ pub fn layout(target: &Target, options: &Options) -> String {
   {open_slots}
   .data : {{ *(.data .data.*) }}
   . = .;
-  PROVIDE_HIDDEN(_edata = .);
-  PROVIDE_HIDDEN(edata = .);
-  .bss : {{ PROVIDE_HIDDEN(__bss_start = .); *(.dynbss) *(.bss .bss.*) *(COMMON) }}
+  {provide}(_edata = .);
+  {provide}(edata = .);
+  .bss : {{ {provide}(__bss_start = .); *(.dynbss) *(.bss .bss.*) *(COMMON) }}
   . = .;
-  PROVIDE_HIDDEN(_end = .);
-  PROVIDE_HIDDEN(end = .);
+  {provide}(_end = .);
+  {provide}(end = .);
   {for_start_up}
 
   /DISCARD/ : {{ *(.gnu.warning .gnu.warning.* .note.gnu.property .note.stapsdt) }}

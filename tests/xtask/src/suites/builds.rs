@@ -78,6 +78,13 @@ const CHECKS: &[Check] = &[
         expected: "foreign 42.0 -7",
     },
     Check {
+        name: "picolibc",
+        project: Project::Ours("picolibc"),
+        packages: Some(&["picolibc-arm-none-eabi", "picolibc-riscv64-unknown-elf", "qemu-system-misc"]),
+        script: "make",
+        expected: "42 1 348 42.0;42 1 348 42.0;42 1 348 42.0;42 1 348 *float*;",
+    },
+    Check {
         name: "sysroot",
         project: Project::Ours("project"),
         packages: Some(&["gcc"]),

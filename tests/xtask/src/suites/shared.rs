@@ -148,7 +148,19 @@ impl Tools {
     fn refusals(&self, shell: &mut Shell) -> Result<()> {
         shell.run(&self.command(Maker::Ours, "-shared %library.c -o libsample.so"))?;
         shell.write("header.c", "#include <gnu/libc-version.h>\n")?;
+        shell.write("empty.c", "int main(void) { return 0; }\n")?;
+        shell.write("hidden.c", "__attribute__((visibility(\"hidden\"))) void from_program(void) {}\n")?;
+        shell.run(&self.command(Maker::Ours, "empty.c libsample.so -Wl,--allow-shlib-undefined"))?;
+        shell.run(&self.command(Maker::Ours, "empty.c -Wl,--as-needed libsample.so"))?;
         for (line, expected) in [
+            ("empty.c libsample.so", "undefined symbol 'from_program'"),
+            ("empty.c hidden.c libsample.so", "'from_program' is hidden from the shared library"),
+            ("-shared empty.c libsample.so -Wl,--no-allow-shlib-undefined", "referred to by libsample.so"),
+            ("-static empty.c libsample.so", "is a shared library, and the link is static"),
+            (
+                "empty.c -Wl,-Bstatic libsample.so -Wl,-Bdynamic",
+                "is a shared library, and the link is static",
+            ),
             ("-shared %library.c -Wl,-z,defs", "undefined symbol 'from_program'"),
             ("-shared -fno-pic %library.c", "not position independent; compile with -fPIC"),
             ("-shared %versioned.c", "no version script defines 'FIRST'"),

@@ -9,7 +9,7 @@ use embcc_targets::Target;
 use super::STANDARD_INPUT_NAME;
 use super::diagnostics::DiagnosticOptions;
 use super::inspect::Question;
-use super::machine::{MachineOptions, check_assembler_word};
+use super::machine::{MachineOptions, assembler_symbols};
 use super::make_rule::RuleOptions;
 use crate::options::{self, Argument, CommandKey, Key, Query, Stage, Tool};
 use crate::session::{Failure, STANDARD_STREAM, Session};
@@ -50,6 +50,8 @@ pub(super) struct Command {
     pub(super) diagnostics: DiagnosticOptions,
     /// The language of `-x`, for the inputs that follow.
     language: Option<Language>,
+    /// Those of every `-Wa`, since an option and its value may come in two.
+    assembler_words: Vec<String>,
 }
 
 impl Command {
@@ -71,6 +73,7 @@ impl Command {
             flags: Flags::default(),
             diagnostics: DiagnosticOptions::default(),
             language: None,
+            assembler_words: Vec::new(),
         };
         command.options.system_library = machine.system_library(session.host, &command.options.processor)?;
         command.link.is_hosted = !command.options.target().system.is_bare;
@@ -94,6 +97,7 @@ impl Command {
             }
         }
 
+        command.options.assembler_symbols = assembler_symbols(&command.assembler_words)?;
         command.rules.check()?;
         command.check_inspection()?;
         command.diagnostics.report_unknown_names(session, &command.options.warnings)?;
@@ -115,7 +119,7 @@ impl Command {
             }
             Argument::Option { key: Key::Dependency(key), value } => self.rules.apply(key, value)?,
             Argument::Option { key: Key::AssemblerWords, value } => {
-                value.split(',').try_for_each(check_assembler_word)?
+                self.assembler_words.extend(value.split(',').map(String::from))
             }
             Argument::Option { key: Key::PreprocessorWords, value } => {
                 let words = value.split(',').flat_map(|word| {
@@ -211,6 +215,7 @@ impl Command {
             CommandKey::Fix => flags.fix = true,
             CommandKey::Colour(colour) => session.set_colour(colour),
             CommandKey::Static => link.is_static = true,
+            CommandKey::StartFile => link.start_variant = Some(value.into()),
             CommandKey::NoStartFiles => link.no_start_files = true,
             CommandKey::NoDefaultLibraries => link.no_default_libraries = true,
             CommandKey::NoStandardLibraries => {

@@ -5,6 +5,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use embcc_base::Host;
 use embcc_targets::{BOARDS, Board, Choices, Independence, Processor, Target};
@@ -13,6 +14,8 @@ use crate::options::{Argument, CompileKey, Key, LinkKey, MachineKey};
 use crate::session::Failure;
 use crate::tools::values::{self, choose};
 use crate::{Loading, SystemLibrary};
+
+const PICOLIBC: &str = "picolibc";
 
 /// The options of a command that concern the machine.
 #[derive(Default)]
@@ -37,6 +40,7 @@ impl MachineOptions {
                 Key::Compile(CompileKey::ShortEnums(on)) => options.choices.short_enums = Some(on),
                 Key::Compile(CompileKey::ShortWideCharacters(on)) => options.choices.short_wchar = on,
                 Key::Compile(CompileKey::Libc) => options.libc = Some(value.clone()),
+                Key::Compile(CompileKey::Picolibc) => options.libc = Some(PICOLIBC.into()),
                 Key::Compile(CompileKey::Sysroot) => options.sysroot = Some(value.clone()),
                 Key::Link(LinkKey::Loading(Loading::Shared)) => options.links_shared = true,
                 Key::Machine(key) => options.apply(key, value),
@@ -122,7 +126,7 @@ impl MachineOptions {
     }
 
     fn uses_system_library(&self) -> Result<bool, Failure> {
-        let named = |name| choose("C library", name, &[(&["embcc"], false), (&["system"], true)]);
+        let named = |name| choose("C library", name, &[(&["embcc"], false), (&["system", PICOLIBC], true)]);
         self.libc.as_deref().map_or(Ok(self.sysroot.is_some()), named)
     }
 
@@ -131,8 +135,10 @@ impl MachineOptions {
         host: &dyn Host,
         processor: &Processor,
     ) -> Result<Option<SystemLibrary>, Failure> {
-        let find = || SystemLibrary::find(host, processor, self.sysroot.as_deref()).map_err(Failure::Usage);
-        self.uses_system_library()?.then(find).transpose()
+        let is_picolibc = self.libc.as_deref() == Some(PICOLIBC);
+        let find = if is_picolibc { SystemLibrary::picolibc } else { SystemLibrary::find };
+        let found = self.uses_system_library()?.then(|| find(host, processor, self.sysroot.as_deref()));
+        found.transpose().map_err(Failure::Usage)
     }
 
     pub(super) fn board(&self) -> Result<Option<&'static Board>, Failure> {
@@ -141,20 +147,33 @@ impl MachineOptions {
     }
 }
 
-/// Whether a word is one that only an assembler takes. These ask for listings or warnings, or for what always holds.
-/// `-mimplicit-it` only makes an error go away, and here the error stays.
+/// Whether a word is one that only an assembler takes. But for `--defsym`, these ask for listings or warnings, or for
+/// what always holds. `-mimplicit-it` only makes an error go away, and here the error stays.
 pub(in crate::tools) fn is_for_assembler(word: &str) -> bool {
     const HARMLESS: &[&str] =
         &["--noexecstack", "--warn", "--no-warn", "-W", "--fatal-warnings", "-EL", "--64"];
     let name = word.split('=').next().unwrap_or(word);
     let is_listing =
         name.strip_prefix("-a").is_some_and(|parts| parts.chars().all(|part| "cdghlmns".contains(part)));
-    is_listing || HARMLESS.contains(&word) || word.starts_with("--gdwarf") || name == "-mimplicit-it"
+    is_listing
+        || HARMLESS.contains(&word)
+        || word.starts_with("--gdwarf")
+        || ["-mimplicit-it", "--defsym"].contains(&name)
 }
 
-pub(super) fn check_assembler_word(word: &str) -> Result<(), Failure> {
-    if is_for_assembler(word) || ["-mthumb", "-g"].contains(&word) {
-        return Ok(());
+/// Checks the words for the assembler, and gives the names and values of `--defsym`.
+pub(super) fn assembler_symbols(words: &[String]) -> Result<Vec<(String, String)>, Failure> {
+    let (mut words, mut symbols) = (words.iter().map(String::as_str), Vec::new());
+    while let Some(word) = words.next() {
+        let definition = match word.split_once('=') {
+            None if word == "--defsym" => words.next().unwrap_or_default(),
+            Some(("--defsym", definition)) => definition,
+            _ if is_for_assembler(word) || ["-mthumb", "-g"].contains(&word) => continue,
+            _ => return Err(Failure::Usage(format!("the assembler's option '{word}' is not supported"))),
+        };
+        let malformed = || Failure::Usage(format!("'--defsym' takes NAME=VALUE, not '{definition}'"));
+        let (name, value) = definition.split_once('=').ok_or_else(malformed)?;
+        symbols.push((name.into(), value.into()));
     }
-    Err(Failure::Usage(format!("the assembler's option '{word}' is not supported")))
+    Ok(symbols)
 }

@@ -42,6 +42,7 @@ impl Command {
             CompileKey::Target
             | CompileKey::Sysroot
             | CompileKey::Libc
+            | CompileKey::Picolibc
             | CompileKey::ShortWideCharacters(_) => {}
             CompileKey::Jobs if value.is_empty() => *threads = None,
             CompileKey::Jobs => *threads = Some(count("-j", &value)?).filter(|count| *count > 0),

@@ -31,6 +31,15 @@ static __attribute__((noinline)) int with_variable_array(int size, int count) {
     return buffer[1];
 }
 
+#if defined __aarch64__ || defined __x86_64__
+static __attribute__((noipa)) int overruns_variable_array(int size) {
+    char buffer[size];
+    // Up to the frame record, wherever that is: a canary above it would come too late.
+    fill(buffer, (char *)__builtin_frame_address(0) - buffer);
+    return 0;
+}
+#endif
+
 static __attribute__((noinline)) int calls_inline(int count) {
     return with_array(count) + 1;
 }
@@ -45,7 +54,12 @@ int main(void) {
         calls_inline(OPAQUE(48));
     if (step == 1)
         with_variable_array(OPAQUE(5), OPAQUE(48));
-    CHECK(step == 2);
+    CHECK(step >= 2);
+#if defined __aarch64__ || defined __x86_64__
+    if (step == 2)
+        overruns_variable_array(OPAQUE(5));
+    CHECK(step == 3);
+#endif
     // The overruns may have reached this frame.
     exit(0);
 }

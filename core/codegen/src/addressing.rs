@@ -55,6 +55,7 @@ impl Addressing {
         let (is_defined, is_weak) = (is_defined(symbol), symbol.linkage == Linkage::Weak);
         let is_private = symbol.visibility != Visibility::Default;
         match self.format {
+            _ if symbol.flags.contains(SymbolFlags::INDIRECT) => false,
             _ if symbol.linkage == Linkage::Internal => true,
             // A weak symbol may have no address at all.
             _ if is_weak && !is_defined => false,

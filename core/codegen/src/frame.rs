@@ -49,6 +49,8 @@ pub struct Frame {
     pub has_frame_pointer: bool,
     /// Whether the stack pointer moves in its body.
     pub is_dynamic: bool,
+    /// Whether the stack protector guards it. This is known once the slots are laid out.
+    pub has_canary: bool,
     /// Whether it calls anything, and so must align the stack.
     pub makes_calls: bool,
     /// Whether a call in it may return twice, so that no memory may serve two purposes.
@@ -142,7 +144,8 @@ impl Frame {
         let scope_of = |slot: Slot| if self.returns_twice { Scope::ROOT } else { function.slots[slot].scope };
         let used = || function.slots.keys().filter(|slot| self.used_slots.contains(*slot));
         let canaries = Vec::from_iter(used().filter(|slot| function.slots[*slot].is_canary));
-        let is_reversed = is_downwards && !canaries.is_empty();
+        self.has_canary = !canaries.is_empty();
+        let is_reversed = is_downwards && self.has_canary;
         self.sorted_slots.clear();
         self.sorted_slots.extend(used().filter(|slot| !function.slots[*slot].is_canary));
         let rank = |size: u64| if is_reversed { !size } else { size };

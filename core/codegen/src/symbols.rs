@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use embcc_asm::{Binding, ObjectFormat, Stream, Symbol};
 use embcc_base::HashMap;
-use embcc_ir::{Definition, Linkage, Module, SymbolId, SymbolKind, Visibility};
+use embcc_ir::{Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind, Visibility};
 
 use crate::legalize::Routine;
 
@@ -132,6 +132,9 @@ impl Symbols {
             Visibility::Protected => stream.set_visibility(symbol, embcc_asm::Visibility::Protected),
         }
         match declared.kind {
+            SymbolKind::Function if declared.flags.contains(SymbolFlags::INDIRECT) => {
+                stream.set_kind(symbol, embcc_asm::SymbolKind::IndirectFunction)
+            }
             SymbolKind::Function if is_defined => stream.set_kind(symbol, embcc_asm::SymbolKind::Function),
             SymbolKind::Data | SymbolKind::ThreadLocal if is_defined => {
                 stream.set_kind(symbol, embcc_asm::SymbolKind::Data)

@@ -236,6 +236,8 @@ bitflags::bitflags! {
         const EXPORTED = 1 << 28;
         /// Data that several units may define, of which the linker keeps one.
         const PICK_ANY = 1 << 29;
+        /// An alias of a function that a loader calls, once, for the address of the real one (`ifunc`).
+        const INDIRECT = 1 << 25;
         /// Seldom called.
         const COLD = 1 << 8;
         /// A function with no prologue and no epilogue.

@@ -2,6 +2,7 @@
 //! registers with the frame record lowest, and outgoing arguments.
 //!
 //! So everything lies at a positive offset from the frame pointer too, and the first store can move the stack pointer.
+//! But where a canary must part the saved registers from what `alloca` takes, the locals lie below those registers.
 
 use embcc_codegen::{BlockWriter, Extent, Frame, LocalArea, RegisterSet, Unwind};
 use embcc_ir::FrameArea;
@@ -56,6 +57,7 @@ pub(super) struct Layout {
     /// The sizes of the integer and the floating-point registers that are saved there.
     unnamed_bytes: [u32; 2],
     incoming: i32,
+    /// All that lies below the saved registers.
     outgoing: i32,
 }
 
@@ -77,19 +79,23 @@ impl Layout {
             saved.push(Group { first, second, offset });
             offset += if second.is_some() { 16 } else { 8 };
         }
-        let locals = (offset as u32).next_multiple_of(STACK_ALIGN);
+        let saved_end = (offset as u32).next_multiple_of(STACK_ALIGN);
+        let (locals, above, below) = match frame.is_dynamic && frame.has_canary {
+            true => (-(frame.local_bytes as i32), 0, frame.local_bytes),
+            false => (saved_end as i32, frame.local_bytes, 0),
+        };
         let unnamed_bytes =
             frame.saves_arguments.map_or([0; 2], |named| saved_bytes(machine.features, named));
-        let unnamed = locals + frame.local_bytes;
+        let unnamed = saved_end + above;
         Self {
             saved,
             has_record,
             is_dynamic: frame.is_dynamic,
-            locals: locals as i32,
+            locals,
             unnamed: unnamed as i32,
             unnamed_bytes,
             incoming: (unnamed + unnamed_bytes[1] + unnamed_bytes[0].next_multiple_of(STACK_ALIGN)) as i32,
-            outgoing: frame.outgoing_bytes as i32,
+            outgoing: (below + frame.outgoing_bytes) as i32,
         }
     }
 

@@ -45,6 +45,7 @@ const PARTS: &[(&str, Part)] = &[
     ("coverage", debug::coverage),
     ("reports", reports::run),
     ("tools", tools::run),
+    ("builds", tools::builds),
     ("scaling", scaling::run),
 ];
 

@@ -73,12 +73,19 @@ pub(crate) struct Evaluator<'a> {
     pub readable: &'a HashMap<GlobalId, StaticData>,
     /// Whether the value is needed before the program runs, when even what is not `const` is unchanged.
     pub before_start: bool,
+    /// Whether the program is wrong without a value, so that nothing can be left to the optimizer.
+    pub is_required: bool,
     pub depth: u32,
 }
 
 impl<'a> Evaluator<'a> {
     fn types(self) -> &'a Types {
         &self.unit.types
+    }
+
+    /// For a place where the language demands a constant.
+    pub fn required(self) -> Self {
+        Self { is_required: true, ..self }
     }
 
     pub fn deeper(self) -> Option<Self> {
@@ -477,7 +484,7 @@ impl<'a> Evaluator<'a> {
     fn builtin(self, builtin: Builtin, arguments: &[ExprId]) -> Option<Value> {
         let &first = arguments.first()?;
         if builtin == Builtin::IsConstant {
-            return Some(integer(0));
+            return self.is_required.then(|| integer(0));
         }
         let (ty, operand) = (self.body[first].ty, self.real(first)?);
         let spare = 128 - self.types().bits_of(ty);

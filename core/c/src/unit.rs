@@ -10,7 +10,7 @@ use embcc_base::{Name, OptLevel, Position, define_id};
 use embcc_targets::DataModel;
 
 use crate::tree::{LabelId, StmtId};
-use crate::types::{Type, Types};
+use crate::types::{Class, Type, Types};
 
 define_id! {
     /// A [`Global`].
@@ -230,6 +230,11 @@ impl Global {
         self.attributes.asm_name.or(self.name)
     }
 
+    /// Whether it is for another unit to define, as far as this one has been read.
+    pub fn is_foreign(&self) -> bool {
+        self.linkage == Linkage::External && !self.flags.contains(GlobalFlags::DEFINED)
+    }
+
     /// Whether its body is only for inlining, so that the symbol is another unit's to define.
     pub fn is_inline_definition(&self) -> bool {
         let defines_symbol = if self.flags.contains(GlobalFlags::GNU_INLINE) {
@@ -242,15 +247,17 @@ impl Global {
             && !self.flags.contains(defines_symbol)
     }
 
-    /// The alignment that an object is defined with.
+    /// The alignment that an object is defined with, or is taken to have if it is another unit's.
     pub fn align(&self, types: &Types) -> u32 {
         let large = u32::from(types.model.large_array_alignment);
         // Objects in a named section are often meant to form one table, which padding would break.
-        let is_large_array = types.is(self.ty, crate::types::Class::ARRAY)
+        let is_large_array = types.is(self.ty, Class::ARRAY)
             && types.size_of(self.ty) >= large.into()
             && self.attributes.section.is_none();
         let natural = types.align_of(self.ty).max(if is_large_array { large } else { 1 });
-        self.attributes.align.unwrap_or(natural)
+        let is_own = self.flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE);
+        let least = if is_own { types.align_of(self.ty) } else { 1 };
+        self.attributes.align.map_or(natural, |asked| asked.max(least))
     }
 }
 

@@ -10,9 +10,9 @@ use alloc::vec::Vec;
 use embcc_base::{FileInfo, HostError, Name, Reported};
 
 use crate::expand::MAX_HELD_TOKENS;
-use crate::include::HeaderName;
+use crate::include::{HeaderName, joined};
 use crate::token::flag;
-use crate::{Preprocessor, Standard, Token, TokenKind};
+use crate::{Preprocessor, Standard, Token, TokenKind, bare_name};
 
 /// What `__has_embed` gives, as the `__STDC_EMBED_` macros name it.
 const NOT_FOUND: u32 = 0;
@@ -90,14 +90,13 @@ impl Preprocessor<'_> {
             self.embedding.paths.push(path);
         }
         // They have been expanded already.
-        let inert = |token: &Token| Token { flags: token.flags | flag::PAINTED, ..*token };
         let pending = &mut self.expander.pending;
         if bytes.is_empty() {
-            pending.extend(request.if_empty.iter().rev().map(inert));
+            pending.extend(request.if_empty.iter().rev().map(Token::painted));
         } else {
-            pending.extend(request.suffix.iter().rev().map(inert));
+            pending.extend(request.suffix.iter().rev().map(Token::painted));
             pending.push(Token { kind: TokenKind::End, flags: flag::EMBEDDED, ..directive });
-            pending.extend(request.prefix.iter().rev().map(inert));
+            pending.extend(request.prefix.iter().rev().map(Token::painted));
         }
         let Self { embedding, context, .. } = self;
         (embedding.bytes, embedding.given, embedding.is_at_comma) = (bytes, 0, false);
@@ -140,9 +139,9 @@ impl Preprocessor<'_> {
             if first.kind != Identifier {
                 return Err(self.error(first, "expected the name of an #embed parameter"));
             }
-            let mut name = self.bare_name(first);
+            let mut name = self.parameter_name(first);
             if let [Token { kind: Colon, .. }, Token { kind: Colon, .. }, second, rest @ ..] = tokens {
-                (name, tokens) = (format!("{name}::{}", self.bare_name(*second)), rest);
+                (name, tokens) = (format!("{name}::{}", self.parameter_name(*second)), rest);
             }
             let has_clause = tokens.first().is_some_and(|token| token.kind == LeftParen);
             let clause = balanced(&mut tokens);
@@ -172,10 +171,8 @@ impl Preprocessor<'_> {
         Ok(request)
     }
 
-    /// A name without the underscores that guard it against macros.
-    fn bare_name(&self, token: Token) -> String {
-        let name = self.shown(token);
-        name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__")).unwrap_or(&name).into()
+    fn parameter_name(&self, token: Token) -> String {
+        String::from_utf8_lossy(bare_name(token.spelling(&self.context.names))).into()
     }
 
     fn embed_count(&mut self, parameter: Token, clause: &[Token]) -> Result<u64, Reported> {
@@ -191,12 +188,11 @@ impl Preprocessor<'_> {
     /// The path of a resource, and the bytes of it that are asked for.
     fn read_resource(&mut self, request: &Request, at: Token) -> Option<(String, Vec<u8>)> {
         let HeaderName { name, is_angled } = &request.name;
-        let includer = &self.headers[self.file.header].path;
-        let nearby = (!is_angled).then(|| &includer[..includer.rfind('/').map_or(0, |slash| slash + 1)]);
+        let nearby = (!is_angled).then(|| self.headers[self.file.header].folder());
         let folders = nearby.into_iter().chain(self.options.embed_folders.iter().map(String::as_str));
         let paths: Vec<_> = match name.starts_with('/') {
             true => alloc::vec![name.clone()],
-            false => folders.map(|folder| crate::include::joined(folder, name)).collect(),
+            false => folders.map(|folder| joined(folder, name)).collect(),
         };
         for path in paths {
             if self.host.probe(&path) == Some(FileInfo::Special) {

@@ -4,7 +4,6 @@ use alloc::format;
 
 use embcc_base::{Reported, Warning};
 
-use crate::token::flag;
 use crate::{Encoding, Number, Preprocessor, Standard, Token, TokenKind, decode_character, decode_number};
 
 /// How deeply parentheses and unary and conditional operators may nest.
@@ -45,8 +44,7 @@ impl Preprocessor<'_> {
     ) -> Result<Option<u64>, Reported> {
         let floor = self.expander.pending.len();
         self.expander.pending.push(Token::new(TokenKind::End, parameter.position));
-        let inert = |token: &Token| Token { flags: token.flags | flag::PAINTED, ..*token };
-        self.expander.pending.extend(tokens.iter().rev().map(inert));
+        self.expander.pending.extend(tokens.iter().rev().map(Token::painted));
         let first = self.next_token();
         let value = self.evaluate_from(first);
         self.expander.pending.truncate(floor);

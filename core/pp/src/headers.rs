@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileInfo, HashMap, Host, HostError, Name, SourceText};
+use embcc_base::{FileInfo, HashMap, Host, HostError, Name, SourceText, normalize_path};
 
 use crate::{Dependency, EMBEDDED_FOLDER, Options};
 
@@ -22,6 +22,13 @@ pub(crate) struct Header {
     pub is_system: bool,
     /// Whether its text is from [`Options::shared_headers`], if there are any.
     pub is_shared: bool,
+}
+
+impl Header {
+    /// Its path up to the last slash and with that.
+    pub fn folder(&self) -> &str {
+        &self.path[..self.path.rfind('/').map_or(0, |slash| slash + 1)]
+    }
 }
 
 /// A folder of the search path.
@@ -96,7 +103,9 @@ impl<'a> Headers<'a> {
         }
         let read = || {
             let text = match embedded_name(path) {
-                Some(name) => options.embedded_headers.and_then(|find| find(&simplify(name))),
+                Some(name) => options
+                    .embedded_headers
+                    .and_then(|find| find(&normalize_path(name.trim_start_matches('/')))),
                 None => match host.read_file(path) {
                     Ok(bytes) => Some(bytes.into()),
                     Err(HostError::NotFound | HostError::IsFolder) => None,
@@ -153,17 +162,6 @@ fn trim_folder(path: &str) -> &str {
 
 fn embedded_name(path: &str) -> Option<&str> {
     path.strip_prefix(EMBEDDED_FOLDER)?.strip_prefix('/')
-}
-
-/// Resolves `.` and `..` in the name of an embedded file.
-fn simplify(name: &str) -> String {
-    let mut parts = Vec::new();
-    for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-            parts.push(part);
-        }
-    }
-    parts.join("/")
 }
 
 /// Drops a UTF-8 mark, and replaces trigraphs and lone carriage returns that end lines. Nearly every file is

@@ -111,10 +111,7 @@ impl Preprocessor<'_> {
         let (folder, first) = match self.file.next_folder {
             Some(next) if is_next => (None, next),
             _ if header.is_angled => (None, self.headers.first_angled),
-            _ => {
-                let path = &self.headers[self.file.header].path;
-                (Some(String::from(&path[..path.rfind('/').map_or(0, |slash| slash + 1)])), 0)
-            }
+            _ => (Some(String::from(self.headers[self.file.header].folder())), 0),
         };
         self.search(&header.name, folder.as_deref(), first, span)
     }

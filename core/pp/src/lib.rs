@@ -49,7 +49,7 @@ pub use options::{EMBEDDED_FOLDER, EmbeddedHeaders, FeatureQuery, MacroOption, O
 pub use quoted::{CharacterLiteral, Encoding, decode_character, decode_string};
 pub use shared::SharedHeaders;
 pub use text::TextForm;
-pub use token::{Token, TokenKind};
+pub use token::{Token, TokenKind, bare_name};
 
 /// A source with a few standard headers has about so many names, and its table need not grow on the way there.
 const USUAL_NAME_COUNT: usize = 1750;
@@ -136,6 +136,18 @@ impl<'a> Preprocessor<'a> {
     /// Whether a fatal error ended the unit early, so that errors about its end would only be noise.
     pub fn has_stopped(&self) -> bool {
         self.stopped
+    }
+
+    /// Whether the file that is being read was found as a system header.
+    #[inline]
+    pub fn is_in_system_header(&self) -> bool {
+        self.headers[self.file.header].is_system
+    }
+
+    /// Whether the next token comes from a macro or its arguments.
+    #[inline]
+    pub fn is_expanding(&self) -> bool {
+        !self.expander.pending.is_empty()
     }
 
     /// The files read so far, in order and once each, without the main file and embedded files.

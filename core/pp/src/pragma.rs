@@ -7,7 +7,6 @@ use embcc_base::{Diagnostic, Name, Reported, Warning};
 
 use crate::lexer::Lexer;
 use crate::macros::{Form, Macro};
-use crate::token::flag;
 use crate::{Preprocessor, Token, TokenKind, quoted};
 
 impl Preprocessor<'_> {
@@ -67,10 +66,9 @@ impl Preprocessor<'_> {
             }
             _ if self.stopped => {}
             _ => {
-                let inert = |token: &Token| Token { flags: token.flags | flag::PAINTED, ..*token };
                 let pending = &mut self.expander.pending;
                 pending.push(Token { kind: TokenKind::PragmaEnd, flags: 0, ..introducer });
-                pending.extend(tokens.iter().rev().map(inert));
+                pending.extend(tokens.iter().rev().map(Token::painted));
                 pending.push(Token { kind: TokenKind::Pragma, flags: 0, ..introducer });
             }
         }

@@ -139,10 +139,20 @@ impl Token {
         self.flags & flag::SPACING == flag::LINE_START
     }
 
+    /// The same token, which will not be expanded when it is read again.
+    pub(crate) fn painted(&self) -> Self {
+        Self { flags: self.flags | flag::PAINTED, ..*self }
+    }
+
     #[inline]
     pub(crate) fn has(self, flags: u8) -> bool {
         self.flags & flags != 0
     }
+}
+
+/// The name of an attribute or of a parameter of `#embed`, without the underscores that guard it against macros.
+pub fn bare_name(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"__").and_then(|rest| rest.strip_suffix(b"__")).unwrap_or(name)
 }
 
 /// Appends `tokens` to `text`, with one space wherever there was white space between two.

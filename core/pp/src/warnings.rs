@@ -57,10 +57,4 @@ impl Preprocessor<'_> {
         let guess = nearest(name.spelling(&self.context.names), DIRECTIVES.into_iter());
         self.context.diagnostics.report(guess.into_iter().fold(error, Diagnostic::with_guess))
     }
-
-    /// Whether the next token comes from a macro or its arguments.
-    #[inline]
-    pub fn is_expanding(&self) -> bool {
-        !self.expander.pending.is_empty()
-    }
 }

@@ -10,6 +10,10 @@ int other_name(void) __attribute__((alias("original")));
 int renamed(void) __asm__("original");
 extern int absent(void) __attribute__((weak));
 
+// Attributes of functions are ignored here, and must not have the variable called.
+#pragma GCC diagnostic ignored "-Wattributes"
+int variable __attribute__((constructor, naked)) = 1;
+
 static void release(int *value) { printf("release %d\n", *value); }
 #define RELEASED __attribute__((cleanup(release)))
 
@@ -26,6 +30,6 @@ done:
 }
 
 int main(void) {
-    CHECK(other_name() == 7 && renamed() == 7 && !absent);
+    CHECK(other_name() == 7 && renamed() == 7 && !absent && variable);
     CHECK(leave_scopes() == 100);
 }

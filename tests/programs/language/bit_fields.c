@@ -22,7 +22,27 @@ struct __attribute__((packed)) straddling {
 static struct mixed initialized = {-4, 8191, 1, -(1ll << 40), BLUE, 'x'};
 static struct straddling packed = {21, 0xfedcba9876543210, -5};
 
+static struct { unsigned three : 3; long long word : 32; unsigned char two : 2; } narrow = {0, -0x7fffffff - 1, 3};
+
+static void ignore(int *value) { (void)value; }
+
+static long long after_cleanup(void) {
+    int guard __attribute__((cleanup(ignore)));
+    return narrow.word;
+}
+
+// Only the promotions may give a bit-field's value another type than the declared one.
+static void check_types_of_values(void) {
+    CHECK((1 ? narrow.three : 0u) - 1 > 0 && (narrow.three ?: narrow.three) - 1 < 0);
+    CHECK(after_cleanup() == -0x80000000ll);
+    CHECK(__builtin_llabs(narrow.word) == 0x80000000ll && __builtin_clrsbll(narrow.word) == 32);
+    long long words[2] = {[0 ... 1] = narrow.word};
+    struct { unsigned char bytes[3], after; } row = {.after = 9, .bytes[0 ... 2] = narrow.two};
+    CHECK(words[1] == -0x80000000ll && row.bytes[2] == 3 && row.after == 9);
+}
+
 int main(void) {
+    check_types_of_values();
     struct mixed *fields = OPAQUE(&initialized);
     CHECK(fields->small == -4 && fields->medium == 8191 && fields->wide == -(1ll << 40));
     CHECK(--fields->small == 3);

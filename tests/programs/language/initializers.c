@@ -23,7 +23,20 @@ static void check_shapes(const struct shape *shapes) {
     CHECK(shapes[2].name[0] == 'x' && shapes[2].name[3] == 0 && shapes[2].whole == 0);
 }
 
+static void check_ranges(void) {
+    struct node { struct node *children[2]; } leaf = {{[0 ... 1] = &leaf}};
+    CHECK(leaf.children[0] == &leaf && leaf.children[1] == &leaf);
+
+    union cell { int whole; struct { char first, second; }; };
+    union cell before[2] = {[0 ... 1].whole = -1, [1].second = 2}, after[2] = {[1].whole = -1, [0 ... 1].second = 2};
+    CHECK(before[0].whole == -1 && before[1].first == 0 && before[1].second == 2);
+    CHECK(after[1].first == 0 && after[1].second == 2);
+    union { int whole; char bytes[3]; } outer = {.whole = -1, .bytes[0 ... 2] = 1};
+    CHECK(outer.bytes[0] == 1 && outer.bytes[2] == 1);
+}
+
 int main(void) {
+    check_ranges();
     CHECK(sizeof numbers == 6 * sizeof(int) && numbers[0] + numbers[1] + numbers[2] + numbers[3] == 22);
     CHECK(flexible.items[OPAQUE(1)] == 20);
     static const struct shape fixed[] = SHAPES;

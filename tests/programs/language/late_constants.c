@@ -14,7 +14,14 @@ LATE(floorf, float) LATE(ceilf, float) LATE(roundf, float) LATE(truncf, float) L
 #define BOTH(name, value) do { SAME(name, double, value); SAME(name##f, float, value); } while (0)
 #define ROUNDINGS(value) do { BOTH(floor, value); BOTH(ceil, value); BOTH(round, value); BOTH(trunc, value); } while (0)
 
+static inline __attribute__((always_inline)) int agrees_with_asm(int value) {
+    int seen;
+    __asm__("" : "=r"(seen) : "0"(__builtin_constant_p(value) ? 1 : 2));
+    return seen == (__builtin_constant_p(value) ? 1 : 2);
+}
+
 int main(void) {
+    CHECK(agrees_with_asm(1));
     ROUNDINGS(2.5);
     ROUNDINGS(-0.25);
     ROUNDINGS(-0.0);

@@ -1,4 +1,4 @@
-// Bit-fields that straddle odd numbers of bytes, and tables that are partly constant.
+// Bit-fields that straddle odd numbers of bytes, arrays at odd addresses, and tables that are partly constant.
 #include "../check.h"
 
 struct __attribute__((packed)) odd {
@@ -9,7 +9,13 @@ struct __attribute__((packed)) odd {
     char after;
 };
 
+struct __attribute__((packed)) grid { char before; int cells[2][3]; };
+
 int main(void) {
+    _Alignas(int) static struct grid grid;
+    OPAQUE(&grid)->cells[OPAQUE(1)][OPAQUE(2)] = 0x12345678;
+    CHECK(OPAQUE(&grid)->cells[1][2] == 0x12345678);
+
     struct odd odd = {1, 0xfffff, OPAQUE(-2), -8, 2};
     CHECK(odd.three_bytes++ == 0xfffff && odd.three_bytes == 0 && odd.nine_bytes == -2);
     CHECK((odd.rest = 15) == -1 && (odd.nine_bytes *= 1LL << 62) == -0x7fffffffffffffff - 1);

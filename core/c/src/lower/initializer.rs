@@ -8,7 +8,10 @@ use crate::types::Qualifiers;
 impl Lowerer<'_, '_> {
     #[inline(never)]
     pub fn declaration(&mut self, id: LocalId, initializer: Initializer) {
-        self.declare(id);
+        // The value of a range is worked out before the declaration, and may be the variable's own address.
+        if self.shared.scratch.locals[id].is_none() || self.body[id].name.is_none() {
+            self.declare(id);
+        }
         self.name_variable_array(id, initializer);
         let place = self.local_place(id);
         match initializer {

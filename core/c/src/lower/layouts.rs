@@ -4,7 +4,7 @@ use alloc::rc::Rc;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, HashMap, HashSet};
+use embcc_base::{HashMap, HashSet};
 use embcc_ir as ir;
 use embcc_ir::{
     Abi, AbiType, Aggregate, AggregateKind, Align, CallLayout, Convention, Extension, Leaf, LeafKind,
@@ -12,7 +12,7 @@ use embcc_ir::{
 };
 use smallvec::SmallVec;
 
-use crate::types::{Class, Length, Type, TypeKind, Types};
+use crate::types::{BitField, Class, Length, Type, TypeKind, Types};
 
 /// The types whose values are handled by address.
 pub(super) const IN_MEMORY: Class =
@@ -148,21 +148,17 @@ fn member_align(types: &Types, aggregate: Type) -> Align {
 /// The scalars in a small aggregate, in declaration order, and what else it holds.
 fn leaves(types: &Types, aggregate: Type) -> (Vec<Leaf>, Unseen) {
     let (mut leaves, mut unseen) = (Vec::new(), Unseen::empty());
-    let mut pending = alloc::vec![(aggregate, 0, None::<(crate::types::BitField, bool)>)];
+    let mut pending = alloc::vec![(aggregate, 0, None::<(BitField, bool)>)];
     // Unions of unions can reach one place in exponentially many ways.
     let mut seen = HashSet::default();
     while let Some((ty, offset, bit_field)) = pending.pop() {
         let (size, element) = (types.size_of(ty) as u32, types.element(ty));
         if let Some((field, only_pads)) = bit_field {
-            let (low, high) =
-                (u32::from(field.shift / 8), (u32::from(field.shift) + u32::from(field.width)).div_ceil(8));
-            let first = match types.byte_order(ty) {
-                ByteOrder::Little => low,
-                ByteOrder::Big => u32::from(field.unit_bytes) - high,
-            };
+            let start = field.start(types.byte_order(ty));
+            let (first, end) = (start / 8, (start + u32::from(field.width)).div_ceil(8));
             leaves.push(Leaf {
                 offset: offset + first,
-                size: high - low,
+                size: end - first,
                 kind: LeafKind::BitField,
                 only_pads,
             });

@@ -10,7 +10,6 @@ use embcc_ir::{Condition, Inst, Likelihood, SymbolFlags, UnaryOp, Value};
 use super::function::Lowerer;
 use crate::tree::ExprId;
 use crate::types::Type;
-use crate::unit::{GlobalFlags, Linkage};
 
 impl Lowerer<'_, '_> {
     /// Does the work of a call whose one argument is the scratch one at `first`, if the function is known.
@@ -24,8 +23,7 @@ impl Lowerer<'_, '_> {
         first: usize,
     ) -> Option<Value> {
         let global = self.direct_callee(callee)?;
-        let is_foreign = global.linkage == Linkage::External && !global.flags.contains(GlobalFlags::DEFINED);
-        let name = self.context.names.bytes(global.symbol().filter(|_| is_foreign)?);
+        let name = self.context.names.bytes(global.symbol().filter(|_| global.is_foreign())?);
         let [result, parameter] = [id, argument].map(|id| self.types.plain(self.body[id].ty));
         if !self.shared.dialect.knows_builtin(name) {
             return None;

@@ -50,10 +50,8 @@ pub(super) fn used_bits(types: &Types, whole: Type) -> Vec<u8> {
 
 impl Lowerer<'_, '_> {
     #[inline(never)]
-    pub fn clear_padding(&mut self, mut ty: Type, address: Value, size: Value) {
-        while self.types.is(ty, Class::ARRAY) {
-            ty = self.types.element(ty);
-        }
+    pub fn clear_padding(&mut self, ty: Type, address: Value, size: Value) {
+        let ty = self.types.innermost_element(ty);
         if self.types.size_of(ty) > LARGEST_MASK {
             let message = "the padding of a structure larger than 1 MiB cannot be cleared";
             self.context.diagnostics.error(self.builder.origin.position, message);

@@ -7,7 +7,7 @@ use embcc_ir::{Access, AccessKind, Align, BinaryOp, Extension, Inst, SymbolKind,
 use super::function::{Lowerer, no_value};
 use super::layouts::{IN_MEMORY, extension, value_align};
 use crate::tree::{ComplexPart, Expr, ExprId, ExprKind, LocalId};
-use crate::types::{BitField, Class, Qualifiers, Type};
+use crate::types::{BitField, Class, Length, Qualifiers, Type, TypeKind};
 use crate::unit::GlobalFlags;
 
 /// An object at `address + offset`.
@@ -134,12 +134,22 @@ impl Lowerer<'_, '_> {
         };
         let place = match self.body[base].kind {
             ExprKind::Address(object) => Place { ty, ..self.place(object) },
+            ExprKind::Convert(_, pointer) if let Some(row) = self.decayed_row(pointer, ty) => {
+                Place { ty, ..self.dereference(pointer, row) }
+            }
             _ => {
                 let address = self.value(base);
                 self.place_of_pointer(ty, address)
             }
         };
         element.map_or(place, |(index, scale)| self.indexed(place, index, scale.into()))
+    }
+
+    /// What `pointer` points to, if that is an array of `element` and could lie in a packed record.
+    fn decayed_row(&self, pointer: ExprId, element: Type) -> Option<Type> {
+        let row = self.types.pointee(self.body[pointer].ty)?;
+        let is_fixed = matches!(self.types.kind(row), TypeKind::Array(_, Length::Fixed(_)));
+        (is_fixed && self.types.element(row) == element).then_some(row)
     }
 
     fn indexed(&mut self, first: Place, index: ExprId, scale: i64) -> Place {

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
-use embcc_base::{ByteOrder, HashMap, Interner, Name, Position};
+use embcc_base::{HashMap, Interner, Name, Position};
 use embcc_ir::{
     Encoding, Module, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit, SymbolId,
 };
@@ -235,12 +235,7 @@ impl SourceTypes {
     }
 
     fn member(&mut self, unit: &Unit, member: &Member, names: &mut Names<'_>) -> SourceMember {
-        let within_unit = member.bit_field.map_or(0, |field| match unit.types.model.byte_order {
-            ByteOrder::Little => u32::from(field.shift),
-            ByteOrder::Big => {
-                8 * u32::from(field.unit_bytes) - u32::from(field.shift) - u32::from(field.width)
-            }
-        });
+        let within_unit = member.bit_field.map_or(0, |field| field.start(unit.types.model.byte_order));
         SourceMember {
             name: member.name.map(|name| names.carry(name)),
             ty: self.of_declared(unit, member.ty, member.position),

@@ -2,31 +2,18 @@
 //!
 //! Those that are off by default cost one test of a flag, and are kept out of the frames of the recursion.
 
-use alloc::vec::Vec;
-
 use embcc_base::{Name, Span};
-use embcc_pp::{Standard, Token, TokenKind};
+use embcc_pp::{Standard, Token};
 
-use super::attributes::{Attributes, bare};
+use super::Parser;
+use super::attributes::Attributes;
 use super::declarator::{Declarator, Naming};
 use super::scope::{Meaning, Namespace};
 use super::specifiers::{Specifiers, Storage};
-use super::{Parsed, Parser};
-use crate::formats::Family;
 use crate::tree::{ExprId, StmtKind};
 use crate::types::Class;
 use crate::unit::GlobalFlags;
-use crate::warn::{Advice, Analysis, FormatRule};
-
-impl Attributes {
-    #[inline]
-    pub fn advice(&self) -> Advice {
-        self.get().map_or_else(Advice::default, |set| Advice {
-            may_be_unused: set.flags.contains(GlobalFlags::UNUSED),
-            ..set.advice
-        })
-    }
-}
+use crate::warn::Analysis;
 
 impl Parser<'_> {
     /// For the analyses that are on by default, which return at once in the usual case.
@@ -124,8 +111,8 @@ impl Parser<'_> {
         let (advice, is_typedef) = (attributes.advice(), specifiers.storage == Storage::Typedef);
         let is_function = self.types().is(ty, Class::FUNCTION) && !is_typedef;
         self.facts.advise(span.start, advice);
-        self.facts.has_noreturn_pointers |=
-            !is_function && attributes.get().is_some_and(|set| set.flags.contains(GlobalFlags::NO_RETURN));
+        self.analysis().advised(span, ty, advice);
+        self.facts.has_noreturn_pointers |= !is_function && attributes.has(GlobalFlags::NO_RETURN);
         self.facts.excused_types.extend((is_typedef && advice.may_be_unused).then_some(ty.unqualified()));
         if ty != specifiers.ty {
             let earlier = name.filter(|_| is_function).and_then(|name| self.scopes.linked(name));
@@ -186,70 +173,5 @@ impl Parser<'_> {
         {
             self.facts.excused_labels.push(label);
         }
-    }
-
-    /// The rest of an attribute that changes nothing but warnings. One that is not understood has no effect.
-    #[inline(never)]
-    pub(super) fn advisory_attribute(&mut self, name: Token, attributes: &mut Attributes) -> Parsed<()> {
-        match bare(self.names().bytes(name.name)) {
-            b"fallthrough" => self.facts.fallthroughs.push(self.body.labels.len()),
-            b"warn_unused_result" => attributes.edit().advice.is_result_needed = true,
-            b"deprecated" => {
-                let arguments = self.attribute_words()?;
-                let unquoted =
-                    |token: &Token| token.spelling(self.names()).strip_prefix(b"\"")?.strip_suffix(b"\"");
-                let reason = arguments.iter().filter_map(unquoted).collect::<Vec<_>>().concat();
-                attributes.edit().advice.deprecated = Some(self.intern(&reason));
-            }
-            b"format" => {
-                let arguments = self.attribute_words()?;
-                attributes.edit().advice.format = self.format_rule(&arguments);
-            }
-            b"nonnull" if self.is_thorough() => {
-                let arguments = self.attribute_words()?;
-                let bits = arguments
-                    .iter()
-                    .map(|&token| 1u32.checked_shl(self.small_number(token)?.checked_sub(1)?.into()));
-                let listed =
-                    bits.collect::<Option<Vec<_>>>().into_iter().flatten().fold(0, |all, bit| all | bit);
-                attributes.edit().advice.nonnull |= if arguments.is_empty() { u32::MAX } else { listed };
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// The tokens of an attribute's arguments, without commas and parentheses.
-    fn attribute_words(&mut self) -> Parsed<Vec<Token>> {
-        let (mut words, outside) = (Vec::new(), self.open.parentheses);
-        self.eat(TokenKind::LeftParen);
-        while self.open.parentheses > outside {
-            if self.at(TokenKind::End) {
-                return Err(self.expected("')'"));
-            }
-            let token = self.advance();
-            if !matches!(token.kind, TokenKind::LeftParen | TokenKind::RightParen | TokenKind::Comma) {
-                words.push(token);
-            }
-        }
-        Ok(words)
-    }
-
-    fn small_number(&self, token: Token) -> Option<u8> {
-        str::from_utf8(token.spelling(self.names())).ok()?.parse().ok()
-    }
-
-    fn format_rule(&self, arguments: &[Token]) -> Option<FormatRule> {
-        let &[family, format, first_value] = arguments else { return None };
-        let family = match bare(family.spelling(self.names())) {
-            b"printf" | b"gnu_printf" => Family::Print,
-            b"scanf" | b"gnu_scanf" => Family::Scan,
-            _ => return None,
-        };
-        Some(FormatRule {
-            family,
-            format: self.small_number(format)?,
-            first_value: self.small_number(first_value)?,
-        })
     }
 }

@@ -16,6 +16,7 @@ use super::keywords::Keyword;
 use super::specifiers::Specifiers;
 use super::{Parsed, Parser};
 use crate::tree::{Asm, AsmOperand, ExprId, ExprKind, StmtKind};
+use crate::types::Class;
 use crate::unit::{Definition, GlobalFlags};
 
 /// GCC's limit on the operands of one statement.
@@ -124,6 +125,9 @@ impl Parser<'_> {
             && constraint.iter().all(|letter| is_memory(letter) || b"=+&%,".contains(letter));
         if is_output && !is_lvalue {
             return self.invalid(position, "an 'asm' output must be an lvalue", &[&ty]);
+        }
+        if is_output && ty.is_const() && !self.class_of(operand).contains(Class::ARRAY) {
+            return self.invalid(position, "E0007 something of type '{}' is read-only", &[&ty]);
         }
         if needs_memory && is_lvalue {
             if self.bit_field_width(operand).is_some() {

@@ -6,7 +6,7 @@
 use embcc_base::Position;
 use embcc_pp::{Standard, TokenKind};
 
-use super::initializer::{Entry, Initialization, Slot};
+use super::initializer::{Effect, Entry, Initialization, Slot};
 use super::specifiers::{Base, Storage};
 use super::{Parsed, Parser};
 use crate::tree::{ExprId, ExprKind, Initializer, LocalId, Stmt, StmtKind};
@@ -44,7 +44,7 @@ impl Parser<'_> {
             let template =
                 "a compound literal can only be 'static', 'register', 'constexpr' or 'thread_local'";
             self.error(specifiers.position, template, &[]);
-        } else if specifiers.attributes.get().is_some_and(|set| set.has_alignas)
+        } else if specifiers.attributes.has_alignas()
             && self.types().align_of(ty) < self.types().align_of(self.types().plain(ty))
         {
             self.error(specifiers.position, "'_Alignas' cannot give less alignment than '{}' has", &[&ty]);
@@ -145,7 +145,8 @@ impl Parser<'_> {
         parts: impl IntoIterator<Item = (Slot, ExprId)>,
         position: Position,
     ) -> ExprId {
-        let entries = parts.into_iter().map(|(slot, value)| Entry { slot, value: Some(value) }).collect();
+        let entries =
+            parts.into_iter().map(|(slot, value)| Entry { slot, effect: Effect::Store(value) }).collect();
         let initialization = Initialization::of(ty, entries);
         let place = if self.in_static_initializer {
             let global = self.add_global(None, ty, Linkage::None, position);

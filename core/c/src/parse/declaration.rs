@@ -20,7 +20,7 @@ use super::{Parsed, Parser};
 use crate::builtin::Builtin;
 use crate::tree::{BinaryOperator, ExprId, Initializer, Local, LocalId, Stmt, StmtKind};
 use crate::types::{Class, Qualifiers, Type};
-use crate::unit::{Definition, GlobalFlags, GlobalId, Linkage};
+use crate::unit::{Definition, GlobalFlags, GlobalId, Linkage, Typedef};
 
 impl Parser<'_> {
     /// `external-declaration`.
@@ -187,7 +187,9 @@ impl Parser<'_> {
             }
             Some(storage @ (Storage::Auto | Storage::Register)) => {
                 let local = self.add_local(Some(name), declarator.ty, declarator.span.start);
-                self.body.locals[local].is_register = storage == Storage::Register;
+                let entry = &mut self.body.locals[local];
+                entry.is_register = storage == Storage::Register;
+                entry.align = entry.align.max(declarator.attributes.align().unwrap_or(1));
                 self.declare(name, declarator.span, Meaning::Local(local));
                 let initializer = if specifiers.is_constexpr {
                     self.underspecified(name, |parser| parser.constant_initializer(local, inferred_from))?
@@ -281,7 +283,7 @@ impl Parser<'_> {
         } else {
             self.declare(name, span, Meaning::Type(ty));
             if self.scopes.depth() == 0 {
-                self.unit.typedefs.push(crate::unit::Typedef { name, ty, position: span.start });
+                self.unit.typedefs.push(Typedef { name, ty, position: span.start });
             }
         }
     }
@@ -318,8 +320,7 @@ impl Parser<'_> {
                 self.extension(span, "a static tentative definition of incomplete type");
             }
             let global = self.declare_global(name, specifiers, declarator, has_initializer);
-            let is_imported =
-                declarator.attributes.get().is_some_and(|set| set.flags.contains(GlobalFlags::IMPORTED));
+            let is_imported = declarator.attributes.has(GlobalFlags::IMPORTED);
             let is_reference =
                 is_imported || self.unit.globals[global].flags.contains(GlobalFlags::WEAK_REFERENCE);
             if !has_initializer && specifiers.storage != Storage::Extern && !is_reference {
@@ -371,11 +372,7 @@ impl Parser<'_> {
         self.guard_type(ty, span.start);
         let Some(attributes) = attributes.get() else { return };
         let local = &mut self.body.locals[id];
-        local.align = local.align.max(attributes.symbol.align.unwrap_or(1));
         local.asm_register = attributes.symbol.asm_name.filter(|_| local.is_register);
-        if attributes.symbol.section.is_some() || attributes.flags.contains(GlobalFlags::WEAK) {
-            self.error(span, "the automatic variable '{}' cannot have a section or be weak", &[&name]);
-        }
         if let (Some(function), Some(name)) = (attributes.cleanup, name) {
             let variable = self.named(name, span);
             let address = self.address_of(variable, span.start);

@@ -6,10 +6,10 @@ use embcc_base::{Name, Position, Span, Warning};
 use embcc_pp::{Standard, TokenKind};
 
 use super::Parser;
+use super::attributes::Subject;
 use super::declarator::Declarator;
 use super::report::DECLARED_HERE;
 use super::specifiers::{Base, Specifiers, Storage};
-use super::standard_attributes::Subject;
 use crate::types::{Class, Type};
 use crate::unit::GlobalFlags;
 
@@ -37,8 +37,7 @@ impl Parser<'_> {
         let is_automatic = matches!(storage, Storage::Auto | Storage::Register);
         let is_object = !is_function && storage != Storage::Typedef;
         let alignas = declarator.attributes.get().filter(|set| set.has_alignas).map(|set| set.symbol.align);
-        let is_progmem =
-            declarator.attributes.get().is_some_and(|set| set.flags.contains(GlobalFlags::PROGRAM_MEMORY));
+        let is_progmem = declarator.attributes.has(GlobalFlags::PROGRAM_MEMORY);
         let is_in_flash = is_object && (is_progmem || declarator.ty.is_in_flash());
         let is_empty =
             has_initializer && self.at(TokenKind::LeftBrace) && self.peek().kind == TokenKind::RightBrace;
@@ -110,7 +109,13 @@ impl Parser<'_> {
         if is_function && storage != Storage::Typedef {
             self.check_function(specifiers, declarator);
         } else {
-            self.check_not_function(specifiers, declarator);
+            let subject = match storage {
+                Storage::Typedef => Subject::TYPEDEF,
+                Storage::Static => Subject::STATIC,
+                Storage::Auto | Storage::Register => Subject::AUTOMATIC,
+                Storage::None | Storage::Extern => Subject::STATIC | Subject::PUBLIC,
+            };
+            self.check_not_function(subject, specifiers, declarator);
         }
         if let Some(parameters) = &declarator.parameters {
             self.check_no_identifiers(parameters);
@@ -127,7 +132,8 @@ impl Parser<'_> {
 
     /// Checks the specifiers and attributes of a function.
     pub(super) fn check_function(&mut self, specifiers: &Specifiers, declarator: &Declarator) {
-        self.place_attributes(Subject::FUNCTION, &declarator.attributes);
+        let public = if specifiers.storage == Storage::Static { Subject::empty() } else { Subject::PUBLIC };
+        self.place_attributes(Subject::FUNCTION | public, &declarator.attributes);
         if specifiers.flags.intersects(FUNCTION_SPECIFIERS)
             && self.preprocessor.options().hosted
             && declarator.name.is_some_and(|name| self.names().bytes(name) == b"main")
@@ -138,8 +144,13 @@ impl Parser<'_> {
 
     /// Checks the specifiers and attributes of anything but a function.
     #[inline]
-    pub(super) fn check_not_function(&mut self, specifiers: &Specifiers, declarator: &Declarator) {
-        self.place_attributes(Subject::NAME, &declarator.attributes);
+    pub(super) fn check_not_function(
+        &mut self,
+        subject: Subject,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) {
+        self.place_typed_attributes(subject, declarator.ty, &declarator.attributes);
         if specifiers.flags.intersects(FUNCTION_SPECIFIERS) {
             let template = "'{}' is not a function, and cannot be 'inline' or '_Noreturn'";
             self.forbidden(declarator.span, template, &[&declarator.name]);
@@ -176,6 +187,8 @@ impl Parser<'_> {
             self.violation(Warning::MissingDeclarations, position, "this declares nothing", &[]);
         } else if attributes.get().is_some_and(|set| set.unplaced.is_written()) {
             self.forbidden(position, "attributes for a tag go after its keyword", &[]);
+        } else {
+            self.check_before_tag(attributes);
         }
     }
 

@@ -10,15 +10,14 @@ use embcc_base::{Name, Position, Span};
 use embcc_pp::{Standard, Token, TokenKind};
 use smallvec::SmallVec;
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, Subject};
 use super::keywords::Keyword;
-use super::scope::{Entry, Meaning};
+use super::scope::{Entry, Meaning, Namespace};
 use super::specifiers::{Base, Specifiers, Storage};
-use super::standard_attributes::Subject;
 use super::{NESTING_LIMIT, Parsed, Parser};
 use crate::tree::{BinaryOperator, ExprId, LocalId};
 use crate::types::{Class, Length, Qualifiers, Signature, Type, TypeKind};
-use crate::unit::GlobalFlags;
+use crate::unit::{GlobalFlags, Typedef};
 
 /// Whether a declarator has a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,6 +66,8 @@ pub(super) enum Bound {
 
 pub(super) enum Derivation {
     Pointer(Qualifiers),
+    /// `aligned`, just before or after a `*`.
+    Aligned(u32),
     /// The qualifiers are there if the brackets hold any, or `static`.
     Array(Bound, Option<Qualifiers>, Position),
     Function(Box<Parameters>, Position),
@@ -92,7 +93,7 @@ impl Parser<'_> {
     /// The rest of a type name, after its specifiers.
     pub(super) fn abstract_type(&mut self, specifiers: &Specifiers) -> Parsed<Type> {
         let Declarator { ty, attributes, .. } = self.declarator(specifiers, Naming::Abstract)?;
-        self.place_attributes(Subject::OTHER, &attributes);
+        self.place_typed_attributes(Subject::OTHER, ty, &attributes);
         Ok(attributes.align().map_or(ty, |align| self.unit.types.realigned(ty, align)))
     }
 
@@ -130,11 +131,9 @@ impl Parser<'_> {
     #[inline(never)]
     fn note_spelling(&mut self, specifiers: &Specifiers, declared: Position) {
         let Some(name) = specifiers.typedef_name else { return };
-        let binding = self.scopes.get(super::scope::Namespace::Ordinary, name);
-        if let super::scope::Meaning::Type(ty) = binding.meaning {
-            self.unit
-                .spellings
-                .insert(declared, crate::unit::Typedef { name, ty, position: binding.position });
+        let binding = self.scopes.get(Namespace::Ordinary, name);
+        if let Meaning::Type(ty) = binding.meaning {
+            self.unit.spellings.insert(declared, Typedef { name, ty, position: binding.position });
         }
     }
 
@@ -142,8 +141,11 @@ impl Parser<'_> {
         self.attribute_specifiers(&mut declarator.attributes)?;
         while self.eat(TokenKind::Star) {
             self.attributes_of(Subject::OTHER, &mut declarator.attributes)?;
-            let qualifiers = self.type_qualifier_list(&mut declarator.attributes)?;
+            let (qualifiers, align) = self.type_qualifier_list(&mut declarator.attributes)?;
             self.derivations.push(Derivation::Pointer(qualifiers));
+            if let Some(align) = align {
+                self.derivations.push(Derivation::Aligned(align));
+            }
         }
         let inner = self.derivations.len();
         if self.at_identifier() && naming != Naming::Abstract {
@@ -181,12 +183,17 @@ impl Parser<'_> {
     fn parenthesized_declarator(&mut self, declarator: &mut Declarator, naming: Naming) -> Parsed<()> {
         let position = self.advance().position;
         let mut attributes = declarator.attributes.clone();
-        self.attribute_specifiers(&mut attributes)?;
+        let align = self.type_attributes(&mut attributes)?;
         // Only what follows attributes shows that they were a first parameter's.
         if naming != Naming::Named && (self.at_declaration() || self.at_standard_attribute()) {
             let function = self.function_suffix(position)?;
             self.derivations.push(function);
             return Ok(());
+        }
+        match align {
+            Some(align) if self.at(TokenKind::Star) => self.derivations.push(Derivation::Aligned(align)),
+            Some(align) => attributes.raise_alignment(align),
+            None => {}
         }
         declarator.attributes = attributes;
         self.derivations_of(declarator, naming)?;
@@ -202,12 +209,13 @@ impl Parser<'_> {
             || self.is_typedef_name(next)
     }
 
-    fn type_qualifier_list(&mut self, attributes: &mut Attributes) -> Parsed<Qualifiers> {
-        let mut qualifiers = Qualifiers::empty();
+    /// `type-qualifier-list`, and the alignment that attributes within it ask for.
+    fn type_qualifier_list(&mut self, attributes: &mut Attributes) -> Parsed<(Qualifiers, Option<u32>)> {
+        let (mut qualifiers, mut align) = (Qualifiers::empty(), None);
         loop {
-            self.attribute_specifiers(attributes)?;
+            align = align.max(self.type_attributes(attributes)?);
             if !self.add_qualifier(&mut qualifiers) {
-                return Ok(qualifiers);
+                return Ok((qualifiers, align));
             }
             if self.is_pedantic() {
                 self.note_keyword();
@@ -220,7 +228,7 @@ impl Parser<'_> {
     fn array_suffix(&mut self) -> Parsed<Derivation> {
         let position = self.advance().position;
         let mut is_static = self.eat_keyword(Keyword::Static);
-        let qualifiers = self.type_qualifier_list(&mut Attributes::default())?;
+        let (qualifiers, _) = self.type_qualifier_list(&mut Attributes::default())?;
         is_static = is_static || self.eat_keyword(Keyword::Static);
         let bound = if self.at(TokenKind::RightBracket) && !is_static {
             Bound::Known(Length::Unknown)
@@ -256,7 +264,7 @@ impl Parser<'_> {
             self.error(position, "the length of an array must be an integer, not '{}'", &[&ty]);
             return Bound::Invalid;
         }
-        let (count, in_block) = (self.evaluator().integer(length), self.scopes.depth() > 0);
+        let (count, in_block) = (self.evaluator().required().integer(length), self.scopes.depth() > 0);
         let is_variable = count.is_none() || self.has_variable_operands(operands);
         if is_variable && in_block {
             self.since(Standard::C99, position, "variable-length arrays");
@@ -284,7 +292,7 @@ impl Parser<'_> {
     fn function_suffix(&mut self, position: Position) -> Parsed<Derivation> {
         let mut parameters = Box::<Parameters>::default();
         if self.at(TokenKind::RightParen) {
-            parameters.has_prototype = self.preprocessor.options().standard >= Standard::C23;
+            parameters.has_prototype = self.is_at_least(Standard::C23);
         } else if self.at_identifier()
             && !self.is_typedef_name(self.token)
             && matches!(self.peek().kind, TokenKind::Comma | TokenKind::RightParen)
@@ -350,11 +358,11 @@ impl Parser<'_> {
             || specifiers.flags.contains(GlobalFlags::THREAD_LOCAL)
         {
             self.error(span, "parameter '{}' can have no storage class but 'register'", &[&name]);
-        } else if declarator.attributes.get().is_some_and(|set| set.has_alignas) {
+        } else if declarator.attributes.has_alignas() {
             self.error(span, "'_Alignas' cannot apply to parameter '{}'", &[&name]);
         } else {
             self.check_implicit_int(specifiers, span, name);
-            self.check_not_function(specifiers, declarator);
+            self.check_not_function(Subject::PARAMETER, specifiers, declarator);
         }
         if ty.is_void() {
             self.error(span, "'void' must be the only parameter, and have no name or qualifier", &[]);
@@ -371,17 +379,14 @@ impl Parser<'_> {
     /// Applies the derivations from `start` on to the declarator's type, and drops them.
     #[inline(never)]
     fn derive(&mut self, declarator: &mut Declarator, start: usize, naming: Naming) -> Parsed<()> {
-        let mut ty = declarator.ty;
+        let (mut ty, end) = (declarator.ty, self.derivations.len());
         if let Some(attributes) = declarator.attributes.get() {
-            ty = self.resized(ty, attributes);
+            ty = self.resized(ty, attributes, start < end);
         }
-        let end = self.derivations.len();
         for index in start..end {
             let is_last = index + 1 == end;
-            ty = match core::mem::replace(
-                &mut self.derivations[index],
-                Derivation::Pointer(Qualifiers::empty()),
-            ) {
+            ty = match core::mem::replace(&mut self.derivations[index], Derivation::Aligned(1)) {
+                Derivation::Aligned(align) => self.unit.types.realigned(ty, align),
                 Derivation::Pointer(qualifiers) => {
                     let pointer = self.unit.types.pointer_to(ty);
                     if qualifiers.contains(Qualifiers::RESTRICT) {
@@ -430,8 +435,9 @@ impl Parser<'_> {
         if naming == Naming::Parameter && self.types().is(ty, Class::ARRAY | Class::FUNCTION) {
             ty = self.unit.types.pointer_to(self.types().element(ty));
         }
-        if let Some(asked) = declarator.attributes.get().and_then(|set| set.convention) {
-            ty = self.with_convention(ty, asked);
+        if let Some(set) = declarator.attributes.get() {
+            ty = set.mode.filter(|_| start < end).map_or(ty, |mode| self.with_mode(ty, mode));
+            ty = set.convention.map_or(ty, |asked| self.with_convention(ty, asked));
         }
         declarator.ty = ty;
         Ok(())

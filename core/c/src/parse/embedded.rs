@@ -7,7 +7,7 @@ use embcc_base::TargetFloat;
 
 use super::Parser;
 use super::initial_values::LARGEST_DATA;
-use super::initializer::{Entry, Initialization, Slot};
+use super::initializer::{Effect, Entry, Initialization, Slot};
 use crate::tree::ExprKind;
 use crate::types::{Class, Length, Type};
 
@@ -70,8 +70,8 @@ impl Parser<'_> {
         }
         let string = self.string_of_text(element, position);
         let ty = self.unit.types.array_of(element, Length::Fixed(count));
-        let value = Some(self.node(ExprKind::Load(string), ty, position));
-        initialization.entries.push(Entry { slot: Slot { ty, ..first }, value });
+        let effect = Effect::Store(self.node(ExprKind::Load(string), ty, position));
+        initialization.entries.push(Entry { slot: Slot { ty, ..first }, effect });
         count
     }
 }

@@ -8,9 +8,8 @@ use alloc::vec::Vec;
 use embcc_base::Position;
 use embcc_pp::{Standard, Token, TokenKind};
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, Subject};
 use super::scope::{Meaning, Namespace};
-use super::standard_attributes::Subject;
 use super::{Parsed, Parser};
 use crate::types::{Class, Type, TypeKind};
 
@@ -18,12 +17,8 @@ impl Parser<'_> {
     /// `enum-type-specifier`, if there is one. A colon before anything but a type starts a bit-field's width.
     #[inline(never)]
     pub(super) fn enum_type_specifier(&mut self) -> Parsed<Option<Type>> {
-        if !self.at(TokenKind::Colon)
-            || !{
-                let next = self.peek();
-                self.starts_type_name(next)
-            }
-        {
+        let next = self.at(TokenKind::Colon).then(|| self.peek());
+        if !next.is_some_and(|next| self.starts_type_name(next)) {
             return Ok(None);
         }
         let colon = self.advance();
@@ -33,12 +28,10 @@ impl Parser<'_> {
         if !self.at(TokenKind::LeftBrace) && !self.at(TokenKind::Semicolon) {
             return Err(self.expected("'{' or ';'"));
         }
-        if specifiers.attributes.get().is_some_and(|set| set.has_alignas) {
+        if specifiers.attributes.has_alignas() {
             self.error(specifiers.position, "'_Alignas' cannot apply to an underlying type", &[]);
         }
-        if matches!(self.types().kind(ty), TypeKind::Integer | TypeKind::Bool)
-            && !self.types().is(ty, Class::BIT_PRECISE)
-        {
+        if matches!(self.types().kind(ty), TypeKind::Integer | TypeKind::Bool) {
             return Ok(Some(ty));
         }
         self.error(specifiers.position, "'{}' cannot be the underlying type of an enumeration", &[&ty]);
@@ -69,8 +62,9 @@ impl Parser<'_> {
             }
             let name = self.advance();
             let mut own_attributes = Attributes::default();
-            self.attributes_of(Subject::NAME, &mut own_attributes)?;
+            self.attributes_of(Subject::ENUMERATOR, &mut own_attributes)?;
             self.attribute_specifiers(&mut own_attributes)?;
+            self.place_attributes(Subject::ENUMERATOR, &own_attributes);
             self.advise_on_enumerator(name, &own_attributes);
             let is_written = self.eat(TokenKind::Equal);
             if is_written {
@@ -98,6 +92,7 @@ impl Parser<'_> {
         }
         self.expect(TokenKind::RightBrace)?;
         self.attribute_specifiers(attributes)?;
+        self.place_attributes(Subject::ENUMERATION, attributes);
         self.complete_enumeration(ty, position, &own, attributes);
         Ok(())
     }
@@ -164,7 +159,7 @@ impl Parser<'_> {
         }
         let values = own.iter().map(|&index| self.scopes.enumerators[index].0);
         let (low, high) = values.fold((0, 0), |(low, high), value| (value.min(low), value.max(high)));
-        let mode = attributes.get().and_then(|set| set.mode).and_then(|mode| self.with_mode(Type::INT, mode));
+        let mode = attributes.get().and_then(|set| set.mode).map(|mode| self.with_mode(Type::INT, mode));
         let is_short = attributes.is_packed() || self.types().model.short_enums;
         let least = mode.unwrap_or(if is_short { Type::CHAR } else { Type::INT });
         let underlying = self.type_holding(low, high, self.types().size_of(least)).unwrap_or_else(|| {

@@ -131,6 +131,7 @@ impl Parser<'_> {
         let (position, pending) = (self.advance().position, self.pending.len());
         let (condition, then) = if self.at(TokenKind::Colon) {
             self.extension(position, "'?:' without a middle operand");
+            let first = if self.bit_field_width(first).is_some() { self.promote(first) } else { first };
             let first = self.stable(first);
             (first, first)
         } else {

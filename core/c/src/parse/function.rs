@@ -96,7 +96,7 @@ impl Parser<'_> {
         parameters: &Parameters,
     ) {
         self.check_function(specifiers, declarator);
-        if declarator.attributes.get().is_some_and(|set| set.has_alignas) {
+        if declarator.attributes.has_alignas() {
             self.error(declarator.span, "'_Alignas' cannot apply to the function '{}'", &[&declarator.name]);
         }
         if let Some(position) = parameters.unspecified_length {

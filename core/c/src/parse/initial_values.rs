@@ -8,11 +8,11 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use embcc_base::{ByteOrder, Name, Position};
+use embcc_base::{HashMap, Name, Position};
 use embcc_pp::TokenKind;
 
 use super::check::Purpose;
-use super::initializer::{Entry, Initialization, Slot};
+use super::initializer::{Effect, Entry, Initialization, Slot};
 use super::{Parsed, Parser};
 use crate::constant::{Real, Value};
 use crate::tree::{Conversion, ExprId, ExprKind, Initializer, List, Local, LocalId, Store};
@@ -106,23 +106,24 @@ impl Parser<'_> {
         let Some(field) = slot.bit_field else {
             return (start, start + u128::from(self.types().size_of(slot.ty)) * 8);
         };
-        let before = match self.types().byte_order(slot.ty) {
-            ByteOrder::Little => u128::from(field.shift),
-            ByteOrder::Big => {
-                u128::from(field.unit_bytes) * 8 - u128::from(field.shift) - u128::from(field.width)
-            }
-        };
+        let before = u128::from(field.start(self.types().byte_order(slot.ty)));
         (start + before, start + before + u128::from(field.width))
     }
 
     fn final_values(&self, initialization: Initialization) -> Values {
         let entries = initialization.entries.into_iter();
         if !initialization.has_designators {
-            return entries.filter_map(|Entry { slot, value }| Some((slot, value?))).collect();
+            return entries.filter_map(|entry| Some((entry.slot, entry.value()?))).collect();
         }
-        let mut live = BTreeMap::new();
-        for (order, Entry { slot, value }) in entries.enumerate() {
-            let (start, end) = self.extent(slot);
+        let (mut live, mut chosen_members) = (BTreeMap::new(), HashMap::default());
+        for (order, entry @ Entry { slot, effect }) in entries.enumerate() {
+            if let Effect::Choose(member) = effect {
+                let union = (slot.offset, self.types().as_record(slot.ty));
+                if chosen_members.insert(union, member).is_none_or(|earlier| earlier == member) {
+                    continue;
+                }
+            }
+            let (value, (start, end)) = (entry.value(), self.extent(slot));
             let before = live.range(..(start, Reverse(end), 0)).next_back().map(|(&key, _)| key);
             // A value inside an earlier one changes only that part of it, but a list in braces replaces it.
             if let Some(key @ (_, Reverse(earlier_end), _)) = before

@@ -5,14 +5,14 @@
 
 use alloc::vec::Vec;
 
-use embcc_base::{HashMap, Position, Reported, Warning};
+use embcc_base::{Position, Reported, Warning};
 use embcc_pp::{Standard, Token, TokenKind};
 use smallvec::SmallVec;
 
 use super::check::Purpose;
 use super::{Parsed, Parser};
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{BitField, Class, Length, RecordId, Type, TypeKind};
+use crate::types::{BitField, Class, Length, Type, TypeKind};
 
 /// A range designator is expanded, so this bounds the memory that a few tokens can ask for.
 const MOST_REPEATED_VALUES: u64 = embcc_base::work_limit(1 << 22);
@@ -29,8 +29,23 @@ pub(super) struct Slot {
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub slot: Slot,
-    /// Has the slot's type. `None` cancels what earlier entries put there.
-    pub value: Option<ExprId>,
+    pub effect: Effect,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Effect {
+    /// Gives it a value, which has its type.
+    Store(ExprId),
+    /// Undoes what earlier entries put there.
+    Cancel,
+    /// Enters the member of a union that has this index. If that is another than before, it cancels too.
+    Choose(u32),
+}
+
+impl Entry {
+    pub fn value(self) -> Option<ExprId> {
+        if let Effect::Store(value) = self.effect { Some(value) } else { None }
+    }
 }
 
 /// A whole initializer.
@@ -49,8 +64,6 @@ pub(super) struct Initialization {
     pub is_constant: bool,
     /// Where the last run of `#embed` ends, in bytes from the start of the object.
     pub embedded_end: u64,
-    /// The member last chosen in the union at each offset.
-    union_members: HashMap<(u64, RecordId), u64>,
 }
 
 impl Initialization {
@@ -65,7 +78,6 @@ impl Initialization {
             fills_flexible_member: false,
             is_constant: false,
             embedded_end: 0,
-            union_members: HashMap::default(),
         }
     }
 }
@@ -80,8 +92,15 @@ struct Cursor {
 
 type Path = SmallVec<[Cursor; 3]>;
 
-/// A range designator: the depth of its array in the path, and how many more elements it covers.
-type Ranges = Vec<(usize, u64)>;
+/// A range designator.
+struct Range {
+    /// That of its array in the path.
+    depth: usize,
+    /// How many elements follow the first.
+    more: u64,
+    /// Where the entries for the first start.
+    first_entry: usize,
+}
 
 impl Parser<'_> {
     /// `initializer`, unless `already_read` is it.
@@ -126,11 +145,11 @@ impl Parser<'_> {
         if !self.types().is(slot.ty, Class::SCALAR) {
             initialization
                 .entries
-                .extend(initialization.has_designators.then_some(Entry { slot, value: None }));
+                .extend(initialization.has_designators.then_some(Entry { slot, effect: Effect::Cancel }));
         } else if is_empty {
             let zero = self.integer(0, Type::INT, brace.position);
-            let value = Some(self.convert(zero, slot.ty.unqualified()));
-            initialization.entries.push(Entry { slot, value });
+            let effect = Effect::Store(self.convert(zero, slot.ty.unqualified()));
+            initialization.entries.push(Entry { slot, effect });
         } else if self.at(TokenKind::LeftBrace) && !self.is_aggregate(slot.ty) {
             self.forbidden(self.token, "the scalar '{}' has more than one pair of braces", &[&slot.ty]);
         }
@@ -164,7 +183,10 @@ impl Parser<'_> {
                     );
                 }
             }
-            self.finish_element(&mut path, &ranges, first_entry, position, initialization);
+            if !ranges.is_empty() {
+                self.repeat_over(&ranges, &mut path, position, initialization);
+            }
+            self.finish_element(&mut path, initialization);
             if self.preprocessor.is_embedding() && self.at(TokenKind::Comma) {
                 self.fill_from_embedded(&mut path, initialization);
             }
@@ -175,7 +197,7 @@ impl Parser<'_> {
         if let ([Cursor { index, .. }], false) = (&path[..], initialization.has_designators) {
             let (last, end) = (initialization.entries.last(), self.token.position);
             self.analyse(|analysis| {
-                analysis.list_ended(whole.ty, *index, last.and_then(|entry| entry.value), end)
+                analysis.list_ended(whole.ty, *index, last.and_then(|entry| entry.value()), end)
             });
         }
         Ok(())
@@ -195,8 +217,8 @@ impl Parser<'_> {
 
     /// `designation`, if there is one. It points the path at the sub-object that it names.
     #[inline(never)]
-    fn designation(&mut self, path: &mut Path, initialization: &mut Initialization) -> Parsed<Ranges> {
-        let mut ranges = Ranges::new();
+    fn designation(&mut self, path: &mut Path, initialization: &mut Initialization) -> Parsed<Vec<Range>> {
+        let mut ranges = Vec::new();
         let is_old_style = self.at_identifier() && self.peek().kind == TokenKind::Colon;
         if !is_old_style && !self.at(TokenKind::Dot) && !self.at(TokenKind::LeftBracket) {
             return Ok(ranges);
@@ -210,7 +232,8 @@ impl Parser<'_> {
                 self.designate_member(path, name, initialization)?;
             } else {
                 let more = self.array_designator(path)?;
-                ranges.extend((more > 0).then_some((path.len() - 1, more)));
+                let (depth, first_entry) = (path.len() - 1, initialization.entries.len());
+                ranges.extend((more > 0).then_some(Range { depth, more, first_entry }));
             }
             if is_old_style || (!self.at(TokenKind::Dot) && !self.at(TokenKind::LeftBracket)) {
                 if !self.eat(if is_old_style { TokenKind::Colon } else { TokenKind::Equal }) || is_old_style {
@@ -298,16 +321,9 @@ impl Parser<'_> {
             }
             cursor.index += 1;
         };
-        if types.record(record).is_union
-            && initialization
-                .union_members
-                .insert((cursor.offset, record), cursor.index)
-                .is_some_and(|earlier| earlier != cursor.index)
-        {
-            initialization.entries.push(Entry {
-                slot: Slot { ty: cursor.ty, offset: cursor.offset, bit_field: None },
-                value: None,
-            });
+        if types.record(record).is_union {
+            let slot = Slot { ty: cursor.ty, offset: cursor.offset, bit_field: None };
+            initialization.entries.push(Entry { slot, effect: Effect::Choose(cursor.index as u32) });
         }
         Some(Slot {
             ty: member.ty,
@@ -434,7 +450,7 @@ impl Parser<'_> {
             }
             self.note_length(slot.ty, slot.offset, length, initialization);
             if initialization.has_designators {
-                initialization.entries.push(Entry { slot, value: None });
+                initialization.entries.push(Entry { slot, effect: Effect::Cancel });
             }
             slot.ty =
                 self.unit.types.array_of(self.types().element(slot.ty), Length::Fixed(length.min(room)));
@@ -442,7 +458,7 @@ impl Parser<'_> {
         } else {
             self.invalid(position, "'{}' needs an initializer in braces", &[&slot.ty, &self.ty(expr)])
         };
-        initialization.entries.push(Entry { slot, value: Some(value) });
+        initialization.entries.push(Entry { slot, effect: Effect::Store(value) });
     }
 
     /// `expr` has become `value`, which sets an object or, if `is_part`, a part of one.
@@ -479,32 +495,31 @@ impl Parser<'_> {
         }
     }
 
-    /// Copies the entries from `first_entry` on over each range, and moves past the element.
+    /// Copies the entries of the first element of each range over the others, and points the path at the last.
     #[inline(never)]
-    fn finish_element(
+    fn repeat_over(
         &mut self,
+        ranges: &[Range],
         path: &mut Path,
-        ranges: &Ranges,
-        first_entry: usize,
         position: Position,
         initialization: &mut Initialization,
     ) {
-        if !ranges.is_empty() && !self.in_static_initializer {
-            for entry in &mut initialization.entries[first_entry..] {
-                let is_string = self.types().is(entry.slot.ty, Class::ARRAY);
-                entry.value = entry.value.map(|value| if is_string { value } else { self.stable(value) });
+        let entries = &mut initialization.entries;
+        for entry in &mut entries[ranges[0].first_entry..] {
+            if let Effect::Store(value) = &mut entry.effect
+                && !self.in_static_initializer
+                && !self.types().is(entry.slot.ty, Class::ARRAY)
+            {
+                *value = self.stable(*value);
             }
         }
-        for &(depth, more) in ranges.iter().rev() {
+        for &Range { depth, more, first_entry } in ranges.iter().rev() {
             let Some(cursor) = path.get_mut(depth) else { continue };
-            let (stride, originals) = (
-                self.types().size_of(self.types().element(cursor.ty)),
-                first_entry..initialization.entries.len(),
-            );
+            let stride = self.types().size_of(self.types().element(cursor.ty));
+            let originals = first_entry..entries.len();
             cursor.index += more;
-            if more.saturating_mul(originals.len().max(1) as u64).saturating_add(originals.end as u64)
-                > MOST_REPEATED_VALUES
-            {
+            let copies = more.saturating_mul(originals.len().max(1) as u64);
+            if copies.saturating_add(originals.end as u64) > MOST_REPEATED_VALUES {
                 self.error(
                     position,
                     "ranges in one initializer can set at most {} values",
@@ -512,14 +527,19 @@ impl Parser<'_> {
                 );
                 continue;
             }
-            for (copy, original) in
-                (1..=more).flat_map(|copy| originals.clone().map(move |original| (copy, original)))
-            {
-                let mut entry = initialization.entries[original];
-                entry.slot.offset = entry.slot.offset.saturating_add(copy * stride);
-                initialization.entries.push(entry);
+            for copy in 1..=more {
+                for original in originals.clone() {
+                    let mut entry = entries[original];
+                    entry.slot.offset = entry.slot.offset.saturating_add(copy * stride);
+                    entries.push(entry);
+                }
             }
         }
+    }
+
+    /// Moves past the element that has been given its value.
+    #[inline(never)]
+    fn finish_element(&mut self, path: &mut Path, initialization: &mut Initialization) {
         for cursor in path.iter() {
             self.note_length(cursor.ty, cursor.offset, cursor.index.saturating_add(1), initialization);
         }

@@ -237,14 +237,18 @@ impl Parser<'_> {
         declarator: &Declarator,
     ) {
         let natural_align = self.types().align_of(declarator.ty);
+        let is_function = self.types().is(declarator.ty, Class::FUNCTION);
         let global = &mut self.unit.globals[id];
         global.flags |= specifiers.flags;
         let old = &mut global.attributes;
         old.visibility = old.visibility.or(self.pragmas.visibilities.last().copied());
+        // A declaration may ask for less than its type's alignment, but none lowers that of another.
+        let asked_align = declarator.attributes.align();
+        old.align = old.align.map(|align| align.max(asked_align.unwrap_or(natural_align))).or(asked_align);
         let Some(set) = declarator.attributes.get() else { return };
-        global.flags |= set.flags;
+        let (flags, new) = set.of_symbol(is_function);
+        global.flags |= flags;
         self.facts.advise_global(id, set.advice);
-        let new = set.symbol;
         let differs =
             |old: Option<Name>, new: Option<Name>| old.zip(new).is_some_and(|(old, new)| old != new);
         let conflicts = differs(old.section, new.section) || differs(old.asm_name, new.asm_name);
@@ -253,7 +257,7 @@ impl Parser<'_> {
             section: new.section.or(old.section),
             alias: new.alias.or(old.alias),
             complaint: new.complaint.or(old.complaint),
-            align: new.align.map(|align| align.max(natural_align)).max(old.align),
+            align: old.align,
             visibility: new.visibility.or(old.visibility),
             thread_model: new.thread_model.or(old.thread_model),
             constructor: new.constructor.or(old.constructor),
@@ -262,12 +266,25 @@ impl Parser<'_> {
             is_secure_entry: new.is_secure_entry || old.is_secure_entry,
         };
         let name = global.name;
-        if set.flags.contains(GlobalFlags::WEAK_REFERENCE) {
+        if flags.contains(GlobalFlags::WEAK_REFERENCE) {
             self.make_weak_reference(id, declarator.span);
-        } else if set.flags.contains(GlobalFlags::WEAK) && global.linkage != Linkage::External {
+        } else if flags.contains(GlobalFlags::WEAK) && global.linkage != Linkage::External {
             self.error(declarator.span, "'{}' is static, and cannot be weak", &[&name]);
         } else if conflicts {
             self.error(declarator.span, "'{}' already has another section or symbol name", &[&name]);
+        }
+    }
+
+    /// Checks a declaration that has `weakref`, and makes it one of another unit's symbol.
+    fn make_weak_reference(&mut self, id: GlobalId, span: Span) {
+        let global = &mut self.unit.globals[id];
+        let is_valid = global.linkage == Linkage::Internal
+            && global.attributes.asm_name.is_some()
+            && !global.flags.contains(GlobalFlags::DEFINED);
+        global.linkage = Linkage::External;
+        global.flags |= GlobalFlags::WEAK;
+        if !is_valid {
+            self.error(span, "a 'weakref' must be static, name its target, and have no definition", &[]);
         }
     }
 

@@ -344,6 +344,7 @@ impl<'a> Parser<'a> {
             names: self.names(),
             readable: &self.readable,
             before_start: self.in_static_initializer,
+            is_required: self.in_static_initializer,
             depth: 0,
         }
     }

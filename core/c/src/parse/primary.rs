@@ -226,9 +226,7 @@ impl Parser<'_> {
         match encoding {
             Encoding::Utf8 if self.is_at_least(Standard::C23) => Type::UNSIGNED_CHAR,
             Encoding::Plain | Encoding::Utf8 => Type::CHAR,
-            Encoding::Utf16 => {
-                Type::integer(if model.int.size == 2 { IntegerRank::Int } else { IntegerRank::Short }, false)
-            }
+            Encoding::Utf16 => Type::integer(model.int16_rank(), false),
             Encoding::Utf32 => Type::integer(model.int32_rank, false),
             Encoding::Wide => Type::integer(model.wchar_rank, model.wchar_is_signed),
         }

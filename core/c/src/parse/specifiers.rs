@@ -6,10 +6,9 @@ use embcc_base::{Name, Position, Span, Warning};
 use embcc_pp::{Standard, Token, TokenKind};
 use embcc_targets::{FloatRank, IntegerRank, VaList, VaListMember};
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, Subject};
 use super::keywords::Keyword;
 use super::scope::{Meaning, Namespace};
-use super::standard_attributes::Subject;
 use super::suggestions::Role;
 use super::{Parsed, Parser};
 use crate::types::{Class, Length, MemberDeclaration, Qualifiers, RecordRules, Type};
@@ -354,10 +353,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn check_qualifiers(&mut self, ty: Type, qualifiers: Qualifiers, position: Position) {
         let types = self.types();
-        let mut element = ty;
-        while types.is(element, Class::ARRAY) {
-            element = types.element(element);
-        }
+        let element = types.innermost_element(ty);
         let points_to_object =
             types.pointee(element).is_some_and(|pointee| !types.is(pointee, Class::FUNCTION));
         if qualifiers.contains(Qualifiers::RESTRICT) && !points_to_object {
@@ -433,7 +429,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn check_type_name(&mut self, specifiers: &Specifiers) {
         self.check_only_type(specifiers, "a type name");
-        if specifiers.attributes.get().is_some_and(|set| set.has_alignas) {
+        if specifiers.attributes.has_alignas() {
             self.error(specifiers.position, "'_Alignas' cannot apply to a type name", &[]);
         }
     }

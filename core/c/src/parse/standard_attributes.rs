@@ -1,48 +1,30 @@
 //! Attributes in double brackets.
 //!
-//! The standard's own each have a GNU twin, and `gnu::` names any GNU attribute, so all are carried out by
-//! [`super::attributes`]. This file adds the syntax, and the rules on what each standard one may apply to.
+//! The standard's own say what a GNU twin says, with stricter rules on their arguments and on what they may
+//! stand on. `gnu::` names any GNU attribute, which is left to [`super::attributes`].
 
 use embcc_base::{Position, Warning};
-use embcc_pp::{Encoding, Standard, TokenKind};
+use embcc_pp::{Encoding, Standard, Token, TokenKind, bare_name};
 
-use super::attributes::{Attributes, bare};
+use super::attributes::{Attributes, Subject};
 use super::{Parsed, Parser};
+use crate::unit::GlobalFlags;
 
-bitflags::bitflags! {
-    /// What an attribute stands on.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(super) struct Subject: u8 {
-        /// An object, typedef name, member or enumerator.
-        const NAME = 1;
-        const FUNCTION = 1 << 1;
-        /// The definition of a structure, union or enumeration.
-        const TAG = 1 << 2;
-        const LABEL = 1 << 3;
-        /// Nothing but a `;`.
-        const NOTHING = 1 << 4;
-        const FUNCTION_TYPE = 1 << 5;
-        /// Any other statement or type.
-        const OTHER = 1 << 6;
-        const DECLARATION = Self::NAME.bits() | Self::FUNCTION.bits() | Self::TAG.bits();
-    }
-}
-
-/// Name, GNU twin, and what it may stand on.
-const STANDARD: [(&str, &str, Subject); 8] = [
-    ("deprecated", "deprecated", Subject::DECLARATION),
-    ("fallthrough", "fallthrough", Subject::NOTHING),
-    ("maybe_unused", "unused", Subject::DECLARATION.union(Subject::LABEL)),
-    ("nodiscard", "warn_unused_result", Subject::FUNCTION.union(Subject::TAG)),
-    ("noreturn", "noreturn", Subject::FUNCTION),
-    ("_Noreturn", "noreturn", Subject::FUNCTION),
-    ("reproducible", "", Subject::FUNCTION_TYPE),
-    ("unsequenced", "", Subject::FUNCTION_TYPE),
+/// Each name, and what it may stand on.
+const STANDARD: [(&str, Subject); 8] = [
+    ("deprecated", Subject::DECLARATION),
+    ("fallthrough", Subject::NOTHING),
+    ("maybe_unused", Subject::DECLARATION.union(Subject::LABEL)),
+    ("nodiscard", Subject::FUNCTION.union(Subject::TAG)),
+    ("noreturn", Subject::FUNCTION),
+    ("_Noreturn", Subject::FUNCTION),
+    ("reproducible", Subject::FUNCTION_TYPE),
+    ("unsequenced", Subject::FUNCTION_TYPE),
 ];
 
 /// The standard attributes that wait to learn what they stand on: a bit for each row, and the last one's place.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Unplaced(u8, Position);
+pub(crate) struct Unplaced(u8, Position);
 
 impl Unplaced {
     /// Whether any brackets were written, if only empty ones.
@@ -57,7 +39,7 @@ impl Unplaced {
 }
 
 fn row_named(name: &[u8]) -> Option<usize> {
-    STANDARD.iter().position(|row| row.0.as_bytes() == bare(name))
+    STANDARD.iter().position(|row| row.0.as_bytes() == bare_name(name))
 }
 
 /// Answers `__has_c_attribute` for a name without a prefix.
@@ -90,22 +72,14 @@ impl Parser<'_> {
     fn placed_attributes(&mut self, subject: Subject, attributes: &mut Attributes) -> Parsed<()> {
         let outer = core::mem::take(&mut attributes.edit().unplaced);
         self.leading_attributes(attributes)?;
-        self.place_attributes(subject, attributes);
-        attributes.edit().unplaced = outer;
+        let own = core::mem::replace(&mut attributes.edit().unplaced, outer);
+        self.check_standard_placement(subject, own);
         Ok(())
     }
 
-    /// Checks that the leading attributes may stand on `subject`.
-    #[inline]
-    pub(super) fn place_attributes(&mut self, subject: Subject, attributes: &Attributes) {
-        if let Some(set) = attributes.get() {
-            self.check_subject(subject, set.unplaced);
-        }
-    }
-
     #[inline(never)]
-    fn check_subject(&mut self, subject: Subject, Unplaced(rows, position): Unplaced) {
-        for (index, &(name, _, allowed)) in STANDARD.iter().enumerate() {
+    pub(super) fn check_standard_placement(&mut self, subject: Subject, Unplaced(rows, position): Unplaced) {
+        for (index, &(name, allowed)) in STANDARD.iter().enumerate() {
             if rows >> index & 1 == 0 {
                 continue;
             }
@@ -142,38 +116,46 @@ impl Parser<'_> {
                 return Err(self.expected("the name of an attribute"));
             }
             let name = self.advance();
-            if bare(self.names().bytes(first.name)) == b"gnu" {
+            if bare_name(self.names().bytes(first.name)) == b"gnu" {
                 return self.attribute(name, attributes);
             }
             self.warn(Warning::Attributes, first, "unknown attribute '{}::{}' is ignored", &[&first, &name]);
         } else if let Some(row) = row_named(self.names().bytes(first.name)) {
-            let (name, twin, _) = STANDARD[row];
-            let Unplaced(rows, position) = &mut attributes.edit().unplaced;
-            (*rows, *position) = (*rows | 1 << row, first.position);
-            if self.at(TokenKind::LeftParen) && !matches!(name, "deprecated" | "nodiscard") {
-                self.error(self.token, "the attribute '{}' takes no argument", &[&name]);
-            } else if self.at(TokenKind::LeftParen) && self.peek().kind != TokenKind::String {
-                self.error(
-                    self.token,
-                    "the argument of the attribute '{}' must be a string literal",
-                    &[&name],
-                );
-            } else if self.eat(TokenKind::LeftParen) {
-                let is_narrow = matches!(self.concatenate_strings(), Encoding::Plain | Encoding::Utf8);
-                let reason = self.preprocessor.context.names.intern(if is_narrow { &self.text } else { b"" });
-                match name {
-                    "deprecated" => attributes.edit().advice.deprecated = Some(reason),
-                    _ => attributes.edit().advice.is_result_needed = true,
-                }
-                return self.expect(TokenKind::RightParen);
-            } else if !twin.is_empty() {
-                let mut token = first;
-                token.name = self.intern(twin.as_bytes());
-                return self.attribute(token, attributes);
-            }
+            self.known_standard_attribute(row, first, attributes)?;
         } else {
             self.warn(Warning::Attributes, first, "unknown attribute '{}' is ignored", &[&first]);
         }
         if self.at(TokenKind::LeftParen) { self.skip_parentheses() } else { Ok(()) }
+    }
+
+    /// What follows the name in a row of [`STANDARD`]. Wrong arguments are left for the caller to pass.
+    fn known_standard_attribute(
+        &mut self,
+        row: usize,
+        token: Token,
+        attributes: &mut Attributes,
+    ) -> Parsed<()> {
+        let (name, set) = (STANDARD[row].0, attributes.edit());
+        set.unplaced = Unplaced(set.unplaced.0 | 1 << row, token.position);
+        let mut reason = self.intern(b"");
+        if self.at(TokenKind::LeftParen) && !matches!(name, "deprecated" | "nodiscard") {
+            self.error(self.token, "the attribute '{}' takes no argument", &[&name]);
+        } else if self.at(TokenKind::LeftParen) && self.peek().kind != TokenKind::String {
+            self.error(self.token, "the argument of the attribute '{}' must be a string literal", &[&name]);
+        } else if self.eat(TokenKind::LeftParen) {
+            if matches!(self.concatenate_strings(), Encoding::Plain | Encoding::Utf8) {
+                reason = self.preprocessor.context.names.intern(&self.text);
+            }
+            self.expect(TokenKind::RightParen)?;
+        }
+        match name {
+            "deprecated" => set.advice.deprecated = Some(reason),
+            "fallthrough" => self.note_fallthrough_attribute(),
+            "maybe_unused" => set.flags |= GlobalFlags::UNUSED,
+            "nodiscard" => set.advice.is_result_needed = true,
+            "noreturn" | "_Noreturn" => set.flags |= GlobalFlags::NO_RETURN,
+            _ => {}
+        }
+        Ok(())
     }
 }

@@ -6,13 +6,12 @@
 use embcc_base::{Position, Reported, Warning};
 use embcc_pp::{Standard, TokenKind};
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, Subject};
 use super::check::Purpose;
 use super::function::Function;
 use super::jumps::{Guard, GuardKind, OpenSwitch};
 use super::keywords::Keyword;
 use super::report::DEFINED_HERE;
-use super::standard_attributes::Subject;
 use super::{Parsed, Parser};
 use crate::tree::{Case, ExprId, ExprKind, LabelId, List, Stmt, StmtId, StmtKind, Switch};
 use crate::types::{Class, Qualifiers, Type};
@@ -176,7 +175,7 @@ impl Parser<'_> {
                 return parser.declaration();
             }
             parser.leading = Attributes::default();
-            parser.ignored_attributes()?;
+            parser.statement_attributes()?;
             parser.unlabeled_statement()
         })
     }
@@ -201,7 +200,10 @@ impl Parser<'_> {
     #[inline(never)]
     fn label_attributes(&mut self) -> Parsed<()> {
         let mut attributes = Attributes::default();
-        self.attribute_specifiers(&mut attributes).map(|()| self.advise_on_label(&attributes))
+        self.attribute_specifiers(&mut attributes)?;
+        self.place_attributes(Subject::LABEL, &attributes);
+        self.advise_on_label(&attributes);
+        Ok(())
     }
 
     /// A run of `case` and `default` labels, which mark one point.

@@ -7,16 +7,15 @@ use alloc::vec::Vec;
 use embcc_base::{ByteOrder, Position, Warning};
 use embcc_pp::{Standard, Token, TokenKind};
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, Subject};
 use super::declarator::{Declarator, Naming};
 use super::keywords::Keyword;
 use super::report::{DECLARED_HERE, DEFINED_HERE};
 use super::scope::{Meaning, Namespace};
 use super::specifiers::{Base, Specifiers};
-use super::standard_attributes::Subject;
 use super::{NESTING_LIMIT, Parsed, Parser};
 use crate::types::{
-    Class, Identity, Length, Member, MemberDeclaration, RecordId, RecordRules, Type, TypeKind,
+    Class, Identity, Length, Member, MemberDeclaration, Qualifiers, RecordId, RecordRules, Type, TypeKind,
 };
 
 /// A definition is compared with this many of the latest that have its tag, which keeps the time linear.
@@ -201,6 +200,7 @@ impl Parser<'_> {
             (self.pragmas.pack.or(self.dialect.pack), self.pragmas.byte_order.or(self.dialect.storage_order));
         self.expect(TokenKind::RightBrace)?;
         self.attribute_specifiers(attributes)?;
+        self.place_attributes(Subject::RECORD, attributes);
         self.complete_record(ty, position, &members, attributes, pragmas)
     }
 
@@ -239,8 +239,17 @@ impl Parser<'_> {
             && self.types().is_complete(ty);
         if is_untagged && specifiers.base == Base::Tag || is_admitted {
             self.since(Standard::C11, position, "anonymous structures and unions");
-            let (align, is_packed) = (attributes.align(), attributes.is_packed());
-            members.push(MemberDeclaration { name: None, position, ty, width: None, align, is_packed });
+            // GCC gives attributes to declarators, and here is none.
+            self.check_before_tag(attributes);
+            let align = attributes.align().filter(|_| attributes.has_alignas());
+            members.push(MemberDeclaration {
+                name: None,
+                position,
+                ty,
+                width: None,
+                align,
+                is_packed: false,
+            });
         } else if !ty.is_error() {
             self.violation(Warning::MissingDeclarations, position, "this declares no member", &[]);
         }
@@ -274,7 +283,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn check_member(&mut self, declarator: &Declarator, width: Option<i128>) -> bool {
         let &Declarator { name, span, ty, .. } = declarator;
-        self.place_attributes(Subject::NAME, &declarator.attributes);
+        self.place_typed_attributes(Subject::MEMBER, ty, &declarator.attributes);
         if self.is_pedantic() {
             self.note_member_extensions(declarator, width.is_some());
         }
@@ -394,6 +403,20 @@ impl Parser<'_> {
             return Err(self.give_up());
         }
         if u32::from(self.types().depth(ty)) > NESTING_LIMIT { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    /// Refuses the members whose bytes cannot be reversed.
+    fn check_reversed_members(&mut self, record: RecordId) {
+        let types = self.types();
+        let is_refused = |member: &&Member| {
+            let ty = types.element(types.innermost_element(member.ty));
+            ty.is_reversed()
+                && (ty.is_atomic() || types.is(ty, Class::WIDE) || !types.value_bytes(ty).is_power_of_two())
+        };
+        if let Some(&Member { position, ty, .. }) = types.members(record).iter().find(is_refused) {
+            let ty = ty.without(Qualifiers::REVERSED);
+            self.error(position, "storing '{}' in the reverse byte order is not supported", &[&ty]);
+        }
     }
 
     /// Whether a structure ends in a flexible array member, or a union has a member that does.

@@ -58,7 +58,8 @@ impl Types {
 
     /// Whether two integer types differ at most in sign.
     pub fn same_rank(&self, left: Type, right: Type) -> bool {
-        self.underlying(left).unsigned_version() == self.underlying(right).unsigned_version()
+        let (left, right) = (self.underlying(left), self.underlying(right));
+        (left == Type::BOOL) == (right == Type::BOOL) && left.unsigned_version() == right.unsigned_version()
     }
 
     /// Whether two types are compatible, qualifiers included.

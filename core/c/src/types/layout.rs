@@ -71,6 +71,16 @@ pub struct BitField {
     fits_declared_type: bool,
 }
 
+impl BitField {
+    /// How many bits of the unit come before the field in memory.
+    pub fn start(self, order: ByteOrder) -> u32 {
+        match order {
+            ByteOrder::Little => self.shift.into(),
+            ByteOrder::Big => 8 * u32::from(self.unit_bytes) - u32::from(self.shift) - u32::from(self.width),
+        }
+    }
+}
+
 /// A member as written.
 #[derive(Clone, Copy, Debug)]
 pub struct MemberDeclaration {
@@ -171,6 +181,11 @@ impl Types {
         member.index() - self.records[record].members.start
     }
 
+    /// Whether nothing follows a member in its record, so that an array there may stand for a longer one.
+    pub fn is_at_end(&self, record: RecordId, member: MemberId) -> bool {
+        self.records[record].is_union || member.index() + 1 == self.records[record].members.end
+    }
+
     /// The member of that name, or else the anonymous member that holds it.
     #[inline]
     pub fn find_member(&self, record: RecordId, name: Name) -> Option<MemberId> {
@@ -254,19 +269,16 @@ impl Types {
     }
 
     /// Whether `scalar_storage_order` reaches a member: a number of several bytes, or an array of those.
-    fn has_byte_order(&self, mut ty: Type) -> bool {
-        while self.is(ty, Class::ARRAY | Class::COMPLEX) {
-            ty = self.element(ty);
-        }
+    fn has_byte_order(&self, ty: Type) -> bool {
+        let ty = self.innermost_element(ty);
+        let ty = if self.is(ty, Class::COMPLEX) { self.element(ty) } else { ty };
         self.is(ty, Class::REAL) && self.size_of(ty) > 1
     }
 
     /// Whether any part of an object of this type is `const`.
     #[inline]
-    pub fn holds_const(&self, mut ty: Type) -> bool {
-        while self.is(ty, Class::ARRAY) {
-            ty = self.element(ty);
-        }
+    pub fn holds_const(&self, ty: Type) -> bool {
+        let ty = self.innermost_element(ty);
         ty.is_const() || self.as_record(ty).is_some_and(|id| self.records[id].has_const_member)
     }
 

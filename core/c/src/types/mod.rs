@@ -545,7 +545,7 @@ impl Types {
         for realigned in &self.awaiting_completion {
             let entry = &mut self.entries[realigned.index()];
             if entry.plain == ty {
-                (entry.size, entry.class) = (size, class);
+                (entry.size, entry.align, entry.class) = (size, align.max(entry.align), class);
             }
         }
     }
@@ -642,6 +642,15 @@ impl Types {
             }
             _ => ty,
         }
+    }
+
+    /// What an array, or an array of arrays, is made of; any other type is its own.
+    #[inline]
+    pub fn innermost_element(&self, mut ty: Type) -> Type {
+        while self.is(ty, Class::ARRAY) {
+            ty = self.element(ty);
+        }
+        ty
     }
 
     /// The format of a real floating type.

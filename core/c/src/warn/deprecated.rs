@@ -1,4 +1,4 @@
-//! Uses of what is marked `deprecated`.
+//! Uses of what is marked `deprecated` or `unavailable`.
 
 use alloc::format;
 
@@ -34,14 +34,13 @@ impl Analysis<'_> {
 
     fn check_deprecated(&mut self, name: Name, span: Span, declared: Position, advice: Advice) {
         let Some(reason) = advice.deprecated.map(|reason| self.text(reason)) else { return };
-        let message = format!(
-            "'{}' is deprecated{}{reason}",
-            self.text(name),
-            if reason.is_empty() { "" } else { ": " }
-        );
-        self.report(
-            Diagnostic::warning(Warning::DeprecatedDeclarations, span, message)
-                .with_note(declared, "it is declared here"),
-        );
+        let state = if advice.is_unavailable { "unavailable" } else { "deprecated" };
+        let message =
+            format!("'{}' is {state}{}{reason}", self.text(name), if reason.is_empty() { "" } else { ": " });
+        let diagnostic = match advice.is_unavailable {
+            true => Diagnostic::error(span, message),
+            false => Diagnostic::warning(Warning::DeprecatedDeclarations, span, message),
+        };
+        self.report(diagnostic.with_note(declared, "it is declared here"));
     }
 }

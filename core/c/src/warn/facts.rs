@@ -31,6 +31,8 @@ pub(super) enum Form {
 pub(crate) struct Advice {
     /// The reason, which may be empty.
     pub deprecated: Option<Name>,
+    /// Whether that makes each use an error.
+    pub is_unavailable: bool,
     pub format: Option<FormatRule>,
     /// A bit for each parameter that must not be null.
     pub nonnull: u32,
@@ -39,8 +41,12 @@ pub(crate) struct Advice {
 }
 
 impl Advice {
+    /// What `nonnull` says where it lists none.
+    pub const ALL_PARAMETERS: u32 = u32::MAX;
+
     fn merge(&mut self, newer: Self) {
         self.deprecated = newer.deprecated.or(self.deprecated);
+        self.is_unavailable |= newer.is_unavailable;
         self.format = newer.format.or(self.format);
         self.nonnull |= newer.nonnull;
         self.is_result_needed |= newer.is_result_needed;

@@ -209,8 +209,7 @@ impl Analysis<'_> {
             ty = types.promoted_argument(ty);
         }
         let both_integers = types.is(ty, Class::INTEGER) && types.is(target, Class::INTEGER);
-        types.plain(ty) == target
-            || (both_integers && types.underlying(ty).unsigned_version() == target.unsigned_version())
+        types.plain(ty) == target || (both_integers && types.same_rank(ty, target))
     }
 
     /// The edit that makes a directive of `printf` suit `value`, if the first literal of the format spells it.

@@ -31,10 +31,7 @@ impl Analysis<'_> {
     fn may_be_longer(&self, array: ExprId) -> bool {
         let ExprKind::Member(base, member) = self.body[array].kind else { return false };
         let types = self.types();
-        types.as_record(self.ty(base)).is_none_or(|record| {
-            types.record(record).is_union
-                || types.member_index(record, member) + 1 == types.members(record).len()
-        })
+        types.as_record(self.ty(base)).is_none_or(|record| types.is_at_end(record, member))
     }
 
     /// Reports an element that [`Self::subscript`] has marked.

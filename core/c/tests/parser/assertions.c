@@ -76,3 +76,12 @@ void scopes(int count, int matrix[count][count], struct local { char c[7]; } *pa
     static void *targets[] = {&&shadowed}; static int distance = &&shadowed - &&other;
     other: switch (count) { case 1 ... 3: case sizeof(long): __attribute__((fallthrough)); default:; }
 }
+
+typedef int *same_mode __attribute__((mode(DI))); TYPE((same_mode)0, int *);
+struct inner_alignment { char c; int *__attribute__((aligned(16))) *a; int (__attribute__((aligned(16))) *b); };
+struct lowered { char c; int *__attribute__((aligned(2))) p; };
+IS(sizeof(struct inner_alignment) == 24 && sizeof(struct lowered) == 10);
+typedef struct later early __attribute__((aligned(2))); extern struct later again __attribute__((aligned(2)));
+struct later { long l; } again; extern int anywhere __attribute__((aligned(1)));
+IS(_Alignof(early) == 8 && __alignof__(again) == 8 && __alignof__(anywhere) == 1);
+void own_alignment(void) { _Alignas(32) char self = sizeof(struct { IS(__alignof__(self) == 32); }); }

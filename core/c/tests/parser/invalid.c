@@ -388,3 +388,56 @@ struct a { byte b; };
 void f(byte c) { byte *d = &c; }
 //~ 2:12: error: 'byte' is not a type
 //~ 1:15: note: it is declared here, without 'typedef'
+
+typedef struct { char c; int i; } t __attribute__((packed)); __attribute__((packed)) struct s { int i; };
+struct u { char c; __attribute__((aligned(16))) struct { int i; }; char d; int *__attribute__((packed)) p; };
+_Static_assert(sizeof(t) == 8 && sizeof(struct u) == 24, ""); struct { int i; } __attribute__((used)) v;
+//~ 1:52: warning: the attribute 'packed' is ignored on a typedef name
+//~ 1:77: warning: the attribute 'packed' is ignored; one for a tag goes after its keyword or its '}'
+//~ 2:35: warning: the attribute 'aligned' is ignored; one for a tag goes after its keyword or its '}'
+//~ 2:96: warning: the attribute 'packed' is ignored inside a declarator
+//~ 3:96: warning: the attribute 'used' is ignored on a structure or union
+
+int a __attribute__((constructor, noreturn)); void (*b[2])(void) __attribute__((noreturn, noinline));
+static int c __attribute__((visibility("hidden"), cleanup(b))); enum e { E __attribute__((weak)) } __attribute__((cold));
+//~ 1:22: warning: the attribute 'constructor' is ignored on a static or external variable
+//~ 1:35: warning: the attribute 'noreturn' is ignored on a static or external variable
+//~ 1:91: warning: the attribute 'noinline' is ignored on a static or external variable
+//~ 2:29: warning: the attribute 'visibility' is ignored on what is 'static'
+//~ 2:51: warning: the attribute 'cleanup' is ignored on a static or external variable
+//~ 2:91: warning: the attribute 'weak' is ignored on an enumerator
+//~ 2:115: warning: the attribute 'cold' is ignored on an enumeration
+
+void f(int a __attribute__((aligned(8)))) { int b __attribute__((section("s"), weak)); c: __attribute__((pure)); }
+typedef int t __attribute__((section("s"))); void g(int a) { if (a) __attribute__((fallthrough)); }
+//~ 1:29: error: the attribute 'aligned' cannot apply to a parameter
+//~ 1:66: error: the attribute 'section' cannot apply to an automatic variable
+//~ 1:80: error: the attribute 'weak' cannot apply to an automatic variable
+//~ 1:106: warning: the attribute 'pure' is ignored on a label
+//~ 2:30: error: the attribute 'section' cannot apply to a typedef name
+//~ 2:84: error: 'fallthrough' is not inside a switch
+
+void f(void) __attribute__((noinline(1), section, alloc_size()));
+//~ 1:29: error: the attribute 'noinline' takes no argument
+//~ 1:42: error: the attribute 'section' needs an argument
+//~ 1:51: error: the attribute 'alloc_size' needs an argument
+
+int *a __attribute__((mode(SI))), b[2] __attribute__((mode(QI))); enum __attribute__((mode(XX))) e { E };
+//~ 1:28: error: the mode 'SI' is not supported for 'int *'
+//~ 1:60: error: the mode 'QI' is not supported for 'int[2]'
+//~ 1:92: error: the mode 'XX' is not supported for 'int'
+
+void f(int, char *, ...) __attribute__((format(printf, 1, 3))), g(char *, ...) __attribute__((format(printf, 1, 2 + 1)));
+void h(char *, int) __attribute__((nonnull(1, 2))), i(char *) __attribute__((nonnull(0)));
+//~ 1:6: warning: 'format' names parameter 1, which is not a string
+//~ 1:65: warning: 'format' names parameter 3, which is not the '...'
+//~ 2:6: warning: 'nonnull' names parameter 2, which is not a pointer
+//~ 2:86: warning: parameters are numbered from 1
+
+int f(void) __attribute__((unavailable("use g"))); int (*p)(void) = f;
+//~ 1:69: error: 'f' is unavailable: use g
+//~ 1:5: note: it is declared here
+
+void f(const int a, _Bool *b) { __asm__("" : "=r"(a)); char *c = b; }
+//~ 1:51: error: something of type 'const int' is read-only
+//~ 1:66: warning: the initialization has an incompatible pointer type: 'char *' from '_Bool *'

@@ -1,8 +1,9 @@
 //! The attributes that a declaration already has: `__builtin_has_attribute` asks for one, and `copy` takes them.
 
-use super::{Attribute, Attributes, attribute_named};
 use embcc_pp::TokenKind;
 
+use super::Attributes;
+use super::table::{Attribute, Row, row_named};
 use crate::parse::{Parsed, Parser};
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Class, Type};
@@ -39,12 +40,11 @@ impl Parser<'_> {
 
     /// The second argument of `__builtin_has_attribute`, and whether the first has that attribute.
     #[inline(never)]
-    pub(in crate::parse) fn has_attribute(&mut self, ty: Type, operand: Option<ExprId>) -> Parsed<bool> {
+    pub(crate) fn has_attribute(&mut self, ty: Type, operand: Option<ExprId>) -> Parsed<bool> {
         let (name, mut asked) = (self.token, Attributes::default());
-        let attribute =
-            attribute_named(self.names().bytes(name.name)).filter(|_| self.at(TokenKind::Identifier));
+        let row = row_named(self.names().bytes(name.name)).filter(|_| self.at(TokenKind::Identifier));
         let has_arguments = self.peek().kind == TokenKind::LeftParen;
-        let Some(attribute) = attribute else { return Err(self.expected("an attribute")) };
+        let Some(Row { attribute, .. }) = row else { return Err(self.expected("an attribute")) };
         self.advance();
         if has_arguments {
             self.attribute(name, &mut asked)?;

@@ -175,8 +175,8 @@ impl Parser<'_> {
     pub(super) fn call_before_start(&mut self, function: ExprId, call: ExprId) -> ExprId {
         let ExprKind::Global(global) = self.body[function].kind else { return call };
         let global = &self.unit.globals[global];
-        let is_foreign = global.linkage == Linkage::External && !global.flags.contains(GlobalFlags::DEFINED);
-        let Some(name) = global.name.filter(|&name| is_foreign && self.library_row(name).is_some()) else {
+        let Some(name) = global.name.filter(|&name| global.is_foreign() && self.library_row(name).is_some())
+        else {
             return call;
         };
         let name = self.names().bytes(name).to_vec();
@@ -213,7 +213,8 @@ impl Parser<'_> {
         }
         for (number, (argument, &letter)) in (1..).zip(arguments.iter_mut().zip(letters)) {
             if let Some(ty) = self.lettered_type(letter, row.family) {
-                *argument = self.convert_as_if_assigned(*argument, ty, Purpose::Argument(number, Some(name)));
+                let value = self.convert_as_if_assigned(*argument, ty, Purpose::Argument(number, Some(name)));
+                *argument = self.without_width(value);
             }
         }
         if arguments.iter().any(|&argument| self.ty(argument).is_error()) {

@@ -37,11 +37,9 @@ impl Parser<'_> {
                 }
                 ExprKind::Member(record, id) => {
                     let (member, outer) = (types.member(id), types.as_record(self.ty(record))?);
-                    let is_last = types.record(outer).is_union
-                        || types.member_index(outer, id) + 1 == types.members(outer).len();
                     if in_member && types.is_complete(ty) {
                         last_member = last_member.or(Some(left(types.size_of(ty), offset)));
-                        if !is_last || !types.is(ty, Class::ARRAY | Class::RECORD) {
+                        if !types.is_at_end(outer, id) || !types.is(ty, Class::ARRAY | Class::RECORD) {
                             return last_member;
                         }
                     }

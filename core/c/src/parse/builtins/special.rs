@@ -271,7 +271,7 @@ impl Parser<'_> {
         let value = self.value(operand);
         let is_constant = self.is_literal(value)
             || matches!(
-                self.evaluator().value(value),
+                self.evaluator().required().value(value),
                 Some(Value::Real(_) | Value::Complex(..) | Value::Address(AddressTarget::String(_), 0))
             );
         let may_become_so = self.present_level() != OptLevel::None

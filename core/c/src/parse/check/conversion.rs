@@ -69,6 +69,11 @@ impl Parser<'_> {
         }
     }
 
+    /// The same value, which the promotions no longer take for that of a bit-field.
+    pub(crate) fn without_width(&mut self, value: ExprId) -> ExprId {
+        if self.bit_field_width(value).is_some() { self.change_type(value, self.ty(value)) } else { value }
+    }
+
     /// The type that the integer promotions give an expression.
     #[inline]
     pub(crate) fn promoted_type(&self, expr: ExprId) -> Type {

@@ -151,7 +151,7 @@ impl Parser<'_> {
     pub(crate) fn integer_constant(&mut self, expr: ExprId, what: &str) -> Option<i128> {
         let value = self.value(expr);
         let constant = if self.class_of(value).contains(Class::INTEGER) {
-            self.evaluator().integer(value)
+            self.evaluator().required().integer(value)
         } else {
             None
         };
@@ -209,10 +209,10 @@ impl Parser<'_> {
         local
     }
 
-    /// A value that can be used many times, once what is pending has run.
+    /// A value of the same type that can be used many times, once what is pending has run.
     #[inline(never)]
     pub(crate) fn stable(&mut self, expr: ExprId) -> ExprId {
-        let value = if self.bit_field_width(expr).is_some() { self.promote(expr) } else { self.value(expr) };
+        let value = self.value(expr);
         if self.is_literal(value)
             || self.ty(value).is_void()
             || (self.in_static_initializer && self.evaluator().value(value).is_some())

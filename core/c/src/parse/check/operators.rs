@@ -386,8 +386,7 @@ impl Parser<'_> {
         let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
         let is_decidable = self.is_literal(condition) || self.in_static_initializer;
         match is_decidable.then(|| self.evaluator().condition(condition)).flatten() {
-            Some(true) => then,
-            Some(false) => otherwise,
+            Some(holds) => self.without_width(if holds { then } else { otherwise }),
             None => self.node(ExprKind::Conditional(condition, then, otherwise), ty, position),
         }
     }

@@ -61,7 +61,11 @@ impl Lowerer<'_, '_> {
                 return self.builder.push(Inst::StackAllocate(Align::of(constant(1) as u64), first), result);
             }
             Builtin::StackSave => return self.builder.push(Inst::StackSave, result),
-            Builtin::StackRestore => _ = self.builder.push(Inst::StackRestore(first), ir::Type::Void),
+            Builtin::StackRestore => {
+                // An overrun may have reached the saved stack pointer.
+                self.check_canary();
+                self.builder.push(Inst::StackRestore(first), ir::Type::Void);
+            }
             Builtin::FrameAddress => {
                 return self
                     .builder

@@ -15,6 +15,7 @@ static ARCHITECTURE: Architecture = Architecture {
     files: crate::FileConventions {
         title: "AArch64",
         format_names: &[("elf64-littleaarch64", true)],
+        machine_names: &[(&["aarch64"], "elf64-littleaarch64")],
         describe: |_| "aarch64".into(),
         flag_words: Some(&[]),
         has_mapping_symbols: true,

@@ -280,6 +280,11 @@ static ARCHITECTURE: Architecture = Architecture {
     files: crate::FileConventions {
         title: "Arm",
         format_names: &[("elf32-littlearm", false)],
+        machine_names: &[(
+            &["arm", "armv6-m", "armv6s-m", "armv7", "armv7e-m", "armv8-m.base", "armv8-m.main"],
+            "elf32-littlearm",
+        )],
+        usual_styles: &["force-thumb", "reg-names-std"],
         describe: describe_file,
         flag_words: Some(&[
             (0xff00_0000, 0x0500_0000, "Version5 EABI"),

@@ -75,6 +75,7 @@ static ARCHITECTURE: Architecture = Architecture {
     files: crate::FileConventions {
         title: "AVR",
         format_names: &[("elf32-avr", false)],
+        machine_names: &[(&["avr", "avr:5", "avr:51", "avr:6", "avr5", "avr51", "avr6"], "elf32-avr")],
         describe: |file| alloc::format!("avr:{}", file.flags & 0x7f),
         ..crate::FileConventions::PLAIN
     },

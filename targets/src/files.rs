@@ -11,6 +11,10 @@ pub struct FileConventions {
     pub title: &'static str,
     /// GNU's name for each of its formats, and whether addresses have 64 bits there.
     pub format_names: &'static [(&'static str, bool)],
+    /// What `objdump -m` calls it, each list of names with the format that it stands for.
+    pub machine_names: &'static [(&'static [&'static str], &'static str)],
+    /// The values of `objdump -M` that ask for what the disassembler does anyway.
+    pub usual_styles: &'static [&'static str],
     /// What `objdump -f` calls the architecture of a file.
     pub describe: fn(&FileTraits) -> String,
     /// If `objdump -p` prints `e_flags`: the words for some values, each after a mask and what that leaves.
@@ -33,6 +37,8 @@ impl FileConventions {
     pub(crate) const PLAIN: Self = Self {
         title: "",
         format_names: &[],
+        machine_names: &[],
+        usual_styles: &[],
         describe: |_| "UNKNOWN!".into(),
         flag_words: None,
         string_attributes: &[],
@@ -87,9 +93,15 @@ const OTHER_MACHINES: [(u16, &str); 5] =
     [(3, "x86"), (8, "MIPS"), (20, "PowerPC"), (21, "PowerPC"), (94, "Xtensa")];
 
 impl Architecture {
+    /// Each machine, once.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        let kin = TARGETS.chunk_by(|one, next| one.architecture.name == next.architecture.name);
+        kin.map(|targets| targets[0].architecture)
+    }
+
     /// The one with this `e_machine`.
     pub fn numbered(elf_machine: u16) -> Option<&'static Self> {
-        TARGETS.iter().map(|target| target.architecture).find(|it| it.elf_machine == elf_machine)
+        Self::all().find(|it| it.elf_machine == elf_machine)
     }
 }
 

@@ -30,7 +30,7 @@ pub use platforms::{DARWIN, WINDOWS, WINDOWS_DEFINITIONS};
 pub use processor::{Choices, Independence, Placement, Processor};
 pub use script_parts::ScriptParts;
 
-/// Every target, in the order that `--help` lists them.
+/// Every target, in the order that `--help` lists them. Those of one machine stand together.
 pub static TARGETS: &[&Target] = &[
     &x86_64::LINUX,
     &x86_64::EMBLINK,
@@ -52,6 +52,13 @@ pub static TARGETS: &[&Target] = &[
     &riscv::RV64,
     &avr::BARE,
 ];
+
+/// What GCC's usual cross compilers are called.
+pub const USUAL_PREFIXES: [&str; 5] =
+    ["arm-none-eabi", "riscv32-unknown-elf", "riscv64-unknown-elf", "avr", "aarch64-none-elf"];
+
+/// What `embas` assembles for.
+pub static NASM_TARGET: &Target = &x86_64::BARE;
 
 /// A machine and the system that runs on it.
 #[derive(Debug)]

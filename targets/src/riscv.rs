@@ -304,6 +304,10 @@ static ARCHITECTURE: Architecture = Architecture {
     files: crate::FileConventions {
         title: "RISC-V",
         format_names: &[("elf32-littleriscv", false), ("elf64-littleriscv", true)],
+        machine_names: &[
+            (&["riscv:rv32"], "elf32-littleriscv"),
+            (&["riscv:rv64", "riscv"], "elf64-littleriscv"),
+        ],
         describe: |file| if file.is_64_bit { "riscv:rv64" } else { "riscv:rv32" }.into(),
         has_mapping_symbols: true,
         keeps_labels: true,

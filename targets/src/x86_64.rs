@@ -15,6 +15,8 @@ static ARCHITECTURE: Architecture = Architecture {
     files: crate::FileConventions {
         title: "x86-64",
         format_names: &[("elf64-x86-64", true)],
+        machine_names: &[(&["i386:x86-64", "x86-64"], "elf64-x86-64")],
+        usual_styles: &["att", "suffix", "x86-64"],
         describe: |_| "i386:x86-64".into(),
         macho: Some(crate::MachONumbers { processor: (0x0100_0007, 3), address: 0, subtractor: 5 }),
         coff: Some(crate::CoffNumbers {

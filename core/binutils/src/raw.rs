@@ -10,9 +10,9 @@ use embcc_obj::{
     Format, FormatError, Object, Place, Section, SectionFlags, SectionKind, Symbol, constants as elf,
 };
 
-/// The name of each format, its machine, and whether its addresses have 64 bits. Targets repeat them.
+/// The name of each format, its machine, and whether its addresses have 64 bits.
 fn formats() -> impl Iterator<Item = (&'static str, u16, bool)> {
-    embcc_targets::TARGETS.iter().map(|target| target.architecture).flat_map(|machine| {
+    embcc_targets::Architecture::all().flat_map(|machine| {
         machine.files.format_names.iter().map(|&(name, is_64_bit)| (name, machine.elf_machine, is_64_bit))
     })
 }

@@ -13,7 +13,7 @@ const FORMATS: [(&str, Product, &str); 2] =
     [("elf64", Product::Object, "o"), ("bin", Product::FlatBinary, "bin")];
 
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
-    let mut options = Options::new(super::values::target("x86_64-elf")?);
+    let mut options = Options::new(embcc_targets::NASM_TARGET);
     let (mut paths, mut output, mut format) = (Vec::new(), None, FORMATS[0]);
     let preprocessor = &mut options.preprocessor;
     for argument in arguments {

@@ -26,7 +26,9 @@ use alloc::vec::Vec;
 use embcc_base::Host;
 use embcc_targets::{Board, Target};
 
-pub use self::names::{USUAL_PREFIXES, gnu_names, own_names, words_under_name};
+pub use embcc_targets::USUAL_PREFIXES;
+
+pub use self::names::{gnu_names, own_names, words_under_name};
 pub(crate) use self::run::Body;
 use self::run::{run, run_for};
 pub(crate) use self::values::add_prefix;

@@ -31,9 +31,6 @@ const GNU_TOOLS: [&str; 15] = [
 ];
 /// EmbCC's own programs, each of which is also a first word of `embcc`.
 const OWN_TOOLS: [&str; 7] = ["ar", "as", "dbg", "ld", "map", "pack", "read"];
-/// What GCC's usual cross compilers are called.
-pub const USUAL_PREFIXES: [&str; 5] =
-    ["arm-none-eabi", "riscv32-unknown-elf", "riscv64-unknown-elf", "avr", "aarch64-none-elf"];
 
 /// The names of the tools for a target, or without one, for the default target.
 pub fn gnu_names(prefix: Option<&str>) -> impl Iterator<Item = String> {

@@ -8,7 +8,7 @@ use embcc_base::FileInfo;
 use embcc_binutils::{Dump, MachineKnowledge, format_named, format_names, tables_holding};
 use embcc_obj::archive::is_archive;
 use embcc_obj::elf::Tables;
-use embcc_targets::TARGETS;
+use embcc_targets::{Architecture, TARGETS};
 
 use super::list::print_each;
 use super::{each_object, in_file};
@@ -17,18 +17,6 @@ use crate::options::{Argument, DumpKey, Key};
 use crate::session::{Failure, Session};
 use crate::tools::ld::DEFAULT_OUTPUT;
 use crate::tools::{choose, number};
-
-/// What GNU's tools call each machine, and a format for it.
-const MACHINES: &[(&[&str], &str)] = &[
-    (&["i386:x86-64", "x86-64"], "elf64-x86-64"),
-    (&["arm", "armv6-m", "armv6s-m", "armv7", "armv7e-m", "armv8-m.base", "armv8-m.main"], "elf32-littlearm"),
-    (&["aarch64"], "elf64-littleaarch64"),
-    (&["riscv:rv32"], "elf32-littleriscv"),
-    (&["riscv:rv64", "riscv"], "elf64-littleriscv"),
-    (&["avr", "avr:5", "avr:51", "avr:6", "avr5", "avr51", "avr6"], "elf32-avr"),
-];
-/// The values of `-M` that ask for what is done anyway.
-const STYLES: &[(&[&str], ())] = &[(&["force-thumb", "reg-names-std", "att", "suffix", "x86-64"], ())];
 
 #[derive(Default)]
 struct Command {
@@ -106,8 +94,14 @@ impl Command {
             DumpKey::Format => {
                 return Err(Failure::unknown("format", &value, format_names().chain(["binary"])));
             }
-            DumpKey::Machine => self.format = Some(choose("machine", &value, MACHINES)?),
-            DumpKey::Style => value.split(',').try_for_each(|style| choose("style", style, STYLES))?,
+            DumpKey::Machine => {
+                let names = Architecture::all().flat_map(|it| it.files.machine_names.iter().copied());
+                self.format = Some(choose("machine", &value, &Vec::from_iter(names))?)
+            }
+            DumpKey::Style => {
+                let styles = Vec::from_iter(Architecture::all().map(|it| (it.files.usual_styles, ())));
+                value.split(',').try_for_each(|style| choose("style", style, &styles))?
+            }
         }
         Ok(())
     }

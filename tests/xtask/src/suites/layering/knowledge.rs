@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use embcc_targets::TARGETS;
+use embcc_targets::Architecture;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::is_in;
@@ -15,9 +15,6 @@ use crate::folders::{self, repository};
 /// Where machines are at home. Two hosts are themselves for one machine.
 const MAY_KNOW_MACHINES: &[&str] =
     &["core/arch", "targets", "core/driver/src/machines.rs", "hosts/emblink", "hosts/embrun"];
-
-/// Each reads: a crate, and a token that it may have although that names a machine.
-const EXCUSED: &[(&str, &str)] = &[];
 
 /// How the names of machines start, beyond those in the database of targets.
 const OTHER_STEMS: &[&str] = &["amd64", "arm64", "atmega", "cortex", "i386", "rv32", "rv64", "thumbv", "x86"];
@@ -32,8 +29,6 @@ type Token = (String, usize);
 
 pub fn check_crate(folder: &Path) -> Result<()> {
     let (root, mut faults) = (repository(""), Vec::new());
-    let excused = Vec::from_iter(EXCUSED.iter().filter(|it| folder == Path::new(it.0)).map(|it| it.1));
-    let mut unused = excused.clone();
     for file in folders::files_below(&root.join(folder).join("src"), "rs")? {
         let path = file.strip_prefix(&root)?;
         if path.iter().any(|part| part == "tests" || part == "tests.rs") {
@@ -46,14 +41,11 @@ pub fn check_crate(folder: &Path) -> Result<()> {
             host_knowledge(&tokens)
                 .for_each(|token| report(token, "depends on the host, or outlives a call"));
         }
-        for token in machine_knowledge(&tokens).filter(|_| !is_in(path, MAY_KNOW_MACHINES)) {
-            unused.retain(|text| *text != token.0);
-            if !excused.contains(&token.0.as_str()) {
-                report(token, "names a machine; ask the target a question instead");
-            }
+        if !is_in(path, MAY_KNOW_MACHINES) {
+            machine_knowledge(&tokens)
+                .for_each(|token| report(token, "names a machine; ask the target a question"));
         }
     }
-    faults.extend(unused.iter().map(|text| format!("{text} is excused, and no longer there")));
     ensure!(faults.is_empty(), faults.join("\n"));
     Ok(())
 }
@@ -81,7 +73,7 @@ pub fn check_library() -> Result<()> {
 }
 
 fn stems() -> Vec<&'static str> {
-    TARGETS.iter().map(|target| target.architecture.name).chain(OTHER_STEMS.iter().copied()).collect()
+    Architecture::all().map(|machine| machine.name).chain(OTHER_STEMS.iter().copied()).collect()
 }
 
 fn starts_with_any(word: &str, stems: &[&str]) -> bool {
@@ -138,7 +130,7 @@ fn host_knowledge(tokens: &[Token]) -> impl Iterator<Item = &Token> {
 
 fn machine_knowledge(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     let stems = stems();
-    let formats = TARGETS.iter().flat_map(|target| target.architecture.files.format_names);
+    let formats = Architecture::all().flat_map(|machine| machine.files.format_names);
     let formats = Vec::from_iter(formats.map(|(name, _)| *name));
     select(tokens, move |text, rest| {
         if let Some((_, quoted)) = text.split_once('"') {

@@ -3,6 +3,7 @@
 //! A tool makes all of its outputs in memory and hands them over together. They are checked against each
 //! other and against every input before the first is written, so a failed command leaves nothing behind.
 
+use alloc::borrow::Cow;
 use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
@@ -10,13 +11,15 @@ use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::fmt::Display;
 
-use embcc_base::{FileIdentity, FileInfo, FileMode, HashSet, Host, HostError, Severity, StandardStream};
+use embcc_base::{
+    FileIdentity, FileInfo, FileMode, FileView, HashSet, Host, HostError, Severity, StandardStream,
+};
 use embcc_pp::Dependency;
 
 use crate::message::{Message, Printer, json, printable};
 use crate::options::Tool;
 
-use crate::source::{read_file, view_file};
+use crate::source::view_file;
 use crate::{Insights, Outcome};
 
 /// Stands for standard input or standard output where a file is expected.
@@ -64,15 +67,15 @@ impl Failure {
 }
 
 /// A file to write.
-pub(crate) struct OutputFile {
+pub(crate) struct OutputFile<'bytes> {
     pub(crate) path: String,
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Cow<'bytes, [u8]>,
     pub(crate) mode: FileMode,
 }
 
-impl OutputFile {
+impl<'bytes> OutputFile<'bytes> {
     /// One that is no program.
-    pub(crate) fn plain(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn plain(path: impl Into<String>, bytes: impl Into<Cow<'bytes, [u8]>>) -> Self {
         Self { path: path.into(), bytes: bytes.into(), mode: FileMode::Plain }
     }
 }
@@ -116,18 +119,13 @@ impl<'host> Session<'host> {
     }
 
     /// Reads a file that no output may replace.
-    pub(crate) fn read_input(&mut self, path: &str) -> Result<Vec<u8>, Failure> {
+    pub(crate) fn read_input(&mut self, path: &str) -> Result<FileView, Failure> {
         self.protect([path.to_owned()]);
         self.read_file(path)
     }
 
     /// Reads a file that the command may go on to replace.
-    pub(crate) fn read_file(&self, path: &str) -> Result<Vec<u8>, Failure> {
-        read_file(self.host, path).map_err(Failure::Unreadable)
-    }
-
-    /// The same for an object, an archive or an image, of which little may be looked at.
-    pub(crate) fn view_file(&self, path: &str) -> Result<embcc_base::FileView, Failure> {
+    pub(crate) fn read_file(&self, path: &str) -> Result<FileView, Failure> {
         view_file(self.host, path).map_err(Failure::Unreadable)
     }
 

@@ -29,6 +29,10 @@ pub enum TextForm {
 impl Preprocessor<'_> {
     /// Preprocesses the rest of the unit to text.
     pub fn text(&mut self, form: TextForm) -> Vec<u8> {
+        if form == TextForm::Macros {
+            while self.next_token().kind != TokenKind::End {}
+            return self.macro_listing();
+        }
         let has_markers = form == TextForm::WithLineMarkers;
         let mut printer = Printer { has_markers, syntax: self.syntax, ..Printer::default() };
         let main = self.includers.first().map_or(&self.lexer, |main| &main.0).position();
@@ -39,7 +43,7 @@ impl Preprocessor<'_> {
             printer.print(token, self.context);
         }
         printer.end_line();
-        if form == TextForm::Macros { self.macro_listing() } else { printer.text }
+        printer.text
     }
 
     /// A line of `#define` for each macro that is defined now.

@@ -22,7 +22,7 @@ use crate::names::value_of;
 const CONTEXT: usize = 5;
 
 /// Gives the bytes of a source file, if it is still there.
-pub type ReadSource<'host> = &'host dyn Fn(&str) -> Option<Vec<u8>>;
+pub type ReadSource<'host> = &'host dyn Fn(&str) -> Option<embcc_base::FileView>;
 
 #[derive(Default)]
 struct SourceFile {
@@ -88,7 +88,7 @@ impl<'host> Source<'host> {
         }
         if page.asked.source {
             let file = self.files.entry(file).or_insert_with(|| {
-                let bytes = (self.read)(path).unwrap_or_default();
+                let Some(bytes) = (self.read)(path) else { return SourceFile::default() };
                 let start = embcc_base::saved::text_start(&bytes).unwrap_or(bytes.len());
                 SourceFile { lines: text_of(&bytes[start..]).lines().map(String::from).collect(), shown: 0 }
             });

@@ -131,7 +131,7 @@ pub(crate) fn run(
     }));
     record.printed = (!log.printed.is_empty()).then(|| hash(&log.printed));
     session.print(&log.printed)?;
-    let (file, mut outputs) = (OutputFile::plain(path, text::write(&record)), log.outputs);
+    let (file, mut outputs) = (OutputFile::plain(path, text::write(&record).into_bytes()), log.outputs);
     outputs.insert(0, file);
     session.print_or_write(outputs)
 }

@@ -19,7 +19,7 @@ pub(super) struct Log {
     /// A file that gave different bytes to two reads.
     pub(super) changed_input: Option<String>,
     pub(super) date: Option<i64>,
-    pub(super) outputs: Vec<OutputFile>,
+    pub(super) outputs: Vec<OutputFile<'static>>,
     pub(super) printed: Vec<u8>,
     /// Standard error, which is held back only in a replay.
     pub(super) diagnostics: Vec<u8>,
@@ -71,7 +71,7 @@ impl Host for Sandbox<'_> {
     }
 
     fn stage_file(&self, path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {
-        self.log.lock().outputs.push(OutputFile { path: path.into(), bytes: bytes.into(), mode });
+        self.log.lock().outputs.push(OutputFile { path: path.into(), bytes: bytes.to_vec().into(), mode });
         Ok(None)
     }
 

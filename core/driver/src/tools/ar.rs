@@ -101,7 +101,7 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     let command = Command::new(arguments)?;
     let adds = matches!(command.operation, Operation::Replace | Operation::Append);
     let old = match session.host.probe(&command.archive) {
-        None if adds => Vec::new(),
+        None if adds => alloc::boxed::Box::new(Vec::new()),
         _ => session.read_file(&command.archive)?,
     };
     // An empty file is what `mktemp` leaves for an archive to be made in.
@@ -111,7 +111,7 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         Archive::parse(&old).and_then(|archive| archive.members())
     };
     let mut members = members.map_err(|error| command.error(error))?;
-    let contents: Vec<Vec<u8>> = command
+    let contents: Vec<_> = command
         .files
         .iter()
         .filter(|_| adds)

@@ -34,7 +34,8 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
     }
     let [path] = &paths[..] else { return Err(Failure::Usage("name one source file".into())) };
     let (_, product, suffix) = format;
-    let source = Source { language: Language::Nasm, ..Source::text(path, session.read_input(path)?) };
+    let source =
+        Source { language: Language::Nasm, ..Source::text(path, session.read_input(path)?.to_vec()) };
     let (bytes, _) = session.accept(translate(session.host, &options, &source, product))?;
     let path = output.unwrap_or_else(|| format!("{}.{suffix}", split_suffix(path).0));
     session.print_or_write(Vec::from([OutputFile::plain(path, bytes)]))

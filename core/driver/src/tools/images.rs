@@ -2,7 +2,6 @@
 
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 
 use embcc_obj::{FormatError, embx};
 use embcc_report::Program;
@@ -17,7 +16,7 @@ pub(super) const DEFAULT_TOP: usize = 10;
 /// The bytes of a program. For an EMBX image, those of the ELF file beside it if there is one.
 pub(super) struct Image {
     path: String,
-    bytes: Vec<u8>,
+    bytes: embcc_base::FileView,
 }
 
 impl Image {

@@ -176,7 +176,7 @@ impl LinkCommand {
         session: &mut Session,
         program: Program,
         output: String,
-    ) -> Result<Vec<OutputFile>, Failure> {
+    ) -> Result<Vec<OutputFile<'static>>, Failure> {
         if self.only_examines {
             session.report_progress("no symbol is undefined");
             return Ok(Vec::new());
@@ -217,7 +217,7 @@ impl LinkCommand {
         Ok(extras
             .into_iter()
             .filter_map(|(path, bytes)| Some(OutputFile::plain(path.as_ref()?, bytes)))
-            .chain([OutputFile { path: output, bytes, mode }])
+            .chain([OutputFile { path: output, bytes: bytes.into(), mode }])
             .collect())
     }
 }

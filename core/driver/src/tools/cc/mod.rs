@@ -137,7 +137,11 @@ impl Command {
     }
 
     /// Returns the rules, then the products: an interrupted command must not leave a new object beside an old rule.
-    fn translate_each(&self, session: &mut Session, product: Product) -> Result<Vec<OutputFile>, Failure> {
+    fn translate_each(
+        &self,
+        session: &mut Session,
+        product: Product,
+    ) -> Result<Vec<OutputFile<'static>>, Failure> {
         let sources: Vec<_> = self.sources().collect();
         let first = sources.first().ok_or_else(Failure::no_inputs)?;
         if sources.len() > 1 && self.output.is_some() && self.destination(first).is_some() {
@@ -166,7 +170,7 @@ impl Command {
                 continue;
             };
             match rules.last_mut().filter(|_| self.rules.only || self.rules.file.is_some()) {
-                Some(shared) => shared.bytes.extend(rule.bytes),
+                Some(shared) => shared.bytes.to_mut().extend_from_slice(&rule.bytes),
                 None => rules.push(rule),
             }
         }
@@ -175,7 +179,7 @@ impl Command {
     }
 
     /// No text passes between the stages, so what `-save-temps` keeps is made anew.
-    fn kept_stages(&self, session: &Session) -> Vec<OutputFile> {
+    fn kept_stages(&self, session: &Session) -> Vec<OutputFile<'static>> {
         let is_kept = |source: &&Source| {
             self.flags.keeps_stages && self.stage == Stage::Object && source.language == Language::C
         };
@@ -204,7 +208,7 @@ impl Command {
     }
 
     /// The files that a link makes; the program is the last.
-    fn deliver(&self, session: &mut Session, linked: Linked) -> Result<Vec<OutputFile>, Failure> {
+    fn deliver(&self, session: &mut Session, linked: Linked) -> Result<Vec<OutputFile<'static>>, Failure> {
         let Linked { program, headers, stack_usage } = linked;
         let output = self.output.as_deref().unwrap_or(DEFAULT_OUTPUT);
         let sources: Vec<_> = self.sources().collect();
@@ -220,7 +224,10 @@ impl Command {
     /// What is made of each source; `None` when they are linked.
     fn product(&self) -> Option<Product> {
         Some(match self.stage {
-            Stage::Preprocess if self.flags.dump_macros => Product::Preprocessed(TextForm::Macros),
+            // For a rule alone any form will do, and this is the quickest.
+            Stage::Preprocess if self.flags.dump_macros || self.rules.only => {
+                Product::Preprocessed(TextForm::Macros)
+            }
             Stage::Preprocess if self.flags.no_line_markers => Product::Preprocessed(TextForm::Plain),
             Stage::Preprocess => Product::Preprocessed(TextForm::WithLineMarkers),
             Stage::Check => Product::Diagnostics,
@@ -250,7 +257,7 @@ impl Command {
         output: &str,
         sources: &[&Source],
         headers: &[Dependency],
-    ) -> Result<Option<OutputFile>, Failure> {
+    ) -> Result<Option<OutputFile<'static>>, Failure> {
         let Some(listed) = self.rules.listed else { return Ok(None) };
         let sources =
             sources.iter().filter(|source| source.text.is_none()).map(|source| source.path.as_str());
@@ -267,8 +274,8 @@ impl Command {
 }
 
 /// The `.su` file that goes with `output`.
-fn stack_report(output: &str, text: Option<String>) -> Option<OutputFile> {
-    Some(OutputFile::plain(beside(output, "su")?, text?))
+fn stack_report(output: &str, text: Option<String>) -> Option<OutputFile<'static>> {
+    Some(OutputFile::plain(beside(output, "su")?, text?.into_bytes()))
 }
 
 /// `output` with another suffix, unless it is no ordinary file.

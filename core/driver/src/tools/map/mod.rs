@@ -69,7 +69,7 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         let mut data = Keepers::of(&sizes).rows();
         data["image"] = file_name(path).into();
         let bytes = TREEMAP.render(file_name(path), &data);
-        session.print_or_write(Vec::from([OutputFile::plain(page, bytes)]))?;
+        session.print_or_write(Vec::from([OutputFile::plain(page, bytes.into_bytes())]))?;
     }
     excesses.iter().for_each(|text| session.report_line(Severity::Error, &format!("{path}: {text}")));
     if excesses.is_empty() { Ok(()) } else { Err(Failure::Reported) }

@@ -51,7 +51,7 @@ pub(in crate::tools) fn copy(session: &mut Session, arguments: Vec<Argument>) ->
     let ([input, output] | [input @ output]) = &command.paths[..] else {
         return Err(Failure::Usage("name an input, and perhaps an output".into()));
     };
-    let bytes = session.view_file(input)?;
+    let bytes = session.read_file(input)?;
     let mut files = command.dump(&bytes).map_err(in_file(input))?;
     files.push(command.convert(input, &bytes, output).map_err(in_file(input))?);
     session.write_outputs(&files)
@@ -66,7 +66,7 @@ pub(in crate::tools) fn strip(session: &mut Session, arguments: Vec<Argument>) -
     }
     let strip = |path: &String| {
         let output = command.output.as_ref().unwrap_or(path);
-        command.convert(path, &session.view_file(path)?, output).map_err(in_file(path))
+        command.convert(path, &session.read_file(path)?, output).map_err(in_file(path))
     };
     session.write_outputs(&command.paths.iter().map(strip).collect::<Result<Vec<_>, _>>()?)
 }
@@ -135,12 +135,14 @@ impl Command {
                 let (name, path) = pair(value, "NAME=FILE")?;
                 let list =
                     if key == AddSection { &mut edits.added_sections } else { &mut edits.updated_sections };
-                list.push((name.into(), session.read_input(path)?));
+                list.push((name.into(), session.read_input(path)?.to_vec()));
             }
             DumpSection => {
                 self.dumps.push(pair(value, "NAME=FILE").map(|(name, path)| (name.into(), path.into()))?)
             }
-            DebugLink => edits.debug_link = Some((file_name(value).into(), session.read_input(value)?)),
+            DebugLink => {
+                edits.debug_link = Some((file_name(value).into(), session.read_input(value)?.to_vec()))
+            }
             LoadAddress => {
                 let (name, change) = value.split_at(value.rfind(['=', '+', '-']).unwrap_or(value.len()));
                 self.moves.push(Move::new(pattern(name), change)?);
@@ -192,7 +194,7 @@ impl Command {
         Ok(())
     }
 
-    fn dump(&self, bytes: &[u8]) -> Result<Vec<OutputFile>, FormatError> {
+    fn dump<'file>(&self, bytes: &'file [u8]) -> Result<Vec<OutputFile<'file>>, FormatError> {
         let dump = |(name, path): &(String, String)| {
             let section =
                 Tables::read(bytes)?.sections.into_iter().find(|section| *section.name == *name.as_bytes());
@@ -202,7 +204,7 @@ impl Command {
         self.dumps.iter().map(dump).collect()
     }
 
-    fn convert(&self, path: &str, bytes: &[u8], output: &str) -> Result<OutputFile, FormatError> {
+    fn convert(&self, path: &str, bytes: &[u8], output: &str) -> Result<OutputFile<'static>, FormatError> {
         let plain = |bytes: Vec<u8>| OutputFile::plain(output, bytes);
         let bytes = match self.container {
             Container::Elf(format) if self.is_raw => object_holding(bytes, path, format)?.into(),

@@ -93,7 +93,7 @@ pub(super) fn print_each(session: &Session, paths: &[String], describe: Describe
     let mut result = Ok(());
     for path in paths {
         let mut text = Vec::new();
-        let described = session.view_file(path).and_then(|bytes| describe(path, &bytes, &mut text));
+        let described = session.read_file(path).and_then(|bytes| describe(path, &bytes, &mut text));
         session.print(text)?;
         if let Err(failure) = described {
             result = Err(session.report_failure(&failure));

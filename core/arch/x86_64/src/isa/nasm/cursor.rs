@@ -150,7 +150,9 @@ pub(super) fn quote(bytes: &[u8]) -> Vec<u8> {
 pub(super) type Keyword = smallvec::SmallVec<[u8; 24]>;
 
 pub(super) fn lower_case(word: &[u8]) -> Keyword {
-    word.iter().map(u8::to_ascii_lowercase).collect()
+    let mut lower = Keyword::from_slice(word);
+    lower.make_ascii_lowercase();
+    lower
 }
 
 /// What remains of a line. It never starts with a space.

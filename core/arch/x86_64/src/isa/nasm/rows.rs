@@ -62,13 +62,19 @@ pub(super) static IN_ANY_MODE: &[(&str, &[Template])] = &[
 ];
 
 /// Names in the table that only AT&T's syntax has.
-const FOREIGN_NAMES: &str = "movabs movzb movzw movsb movsw movsl cbtw cwtl cwtd cltd cltq cqto lcall ljmp lret data16 \
-    addr32 rex64 movs cmps stos lods scas ins outs notrack";
+#[rustfmt::skip]
+const FOREIGN_NAMES: &[&str] = &[
+    "movabs", "movzb", "movzw", "movsb", "movsw", "movsl", "cbtw", "cwtl", "cwtd", "cltd", "cltq",
+    "cqto", "lcall", "ljmp", "lret", "data16", "addr32", "rex64", "movs", "cmps", "stos", "lods", "scas", "ins", "outs",
+    "notrack",
+];
 /// These take a last letter for their size.
-const SIZED_BY_NAME: &str = "movs cmps stos lods scas ins outs pushf popf pusha popa iret retf ret";
+#[rustfmt::skip]
+const SIZED_BY_NAME: &[&str] =
+    &["movs", "cmps", "stos", "lods", "scas", "ins", "outs", "pushf", "popf", "pusha", "popa", "iret", "retf", "ret"];
 
-fn is_among(names: &str, name: &[u8]) -> bool {
-    names.as_bytes().split(|&byte| byte == b' ').any(|known| known == name)
+fn is_among(names: &[&str], name: &[u8]) -> bool {
+    names.iter().any(|known| known.as_bytes() == name)
 }
 
 /// A name of the table, and the size that the written name adds to it.
@@ -91,7 +97,7 @@ pub(super) fn rows_named(name: &[u8], mode: Width) -> impl Iterator<Item = (Row,
         sizes.map(|size| (Row::expand(Mnemonic::Nop, template, size), Condition::Overflow))
     });
     // The table's row for these has the prefix of their size built in.
-    let is_replaced = is_among("cbw cwde cwd cdq rdrand rdseed", name);
+    let is_replaced = is_among(&["cbw", "cwde", "cwd", "cdq", "rdrand", "rdseed"], name);
     let shared = mnemonics_named(name).filter(move |_| !is_replaced);
     let shared =
         shared.flat_map(|(mnemonic, condition)| rows_of(mnemonic).iter().map(move |row| (*row, condition)));

@@ -156,17 +156,17 @@ impl Assembler<'_, '_> {
             || format!("'{shown}' needs 'byte', 'word', 'dword' or 'qword' to give its operand size");
         let mode = self.pass.mode;
         let mut best: [Option<(Row, Condition)>; Size::ALL.len()] = Default::default();
-        for (row, condition) in
-            rows_named(name, mode).filter(|(row, _)| size.is_none_or(|size| size == row.size))
-        {
-            if operands.len() <= 3 && (0..3).all(|index| fits(&row, index, operands.get(index))) {
-                let (first, _) = *best[row.size as usize].get_or_insert((row, condition));
-                // `movzx eax, [rbx]` fits two mnemonics.
-                if first.mnemonic != row.mnemonic && first.mnemonic != Mnemonic::Nop {
-                    return Err(unsized_operand());
-                }
-            }
-        }
+        let takes_operands = |(row, _): &(Row, Condition)| {
+            size.is_none_or(|size| size == row.size)
+                && operands.len() <= 3
+                && (0..3).all(|index| fits(row, index, operands.get(index)))
+        };
+        rows_named(name, mode).filter(takes_operands).try_for_each(|(row, condition)| {
+            let (first, _) = *best[row.size as usize].get_or_insert((row, condition));
+            // `movzx eax, [rbx]` fits two mnemonics.
+            let is_ambiguous = first.mnemonic != row.mnemonic && first.mnemonic != Mnemonic::Nop;
+            if is_ambiguous { Err(unsized_operand()) } else { Ok(()) }
+        })?;
         let fitting = || best.iter().rev().flatten().copied();
         let of_width = |width| fitting().find(|(row, _)| bytes_in(row.size) == Some(width));
         let is_extension =

@@ -33,14 +33,14 @@ pub enum Route {
     Slot,
 }
 
-fn is_defined(symbol: &Symbol) -> bool {
-    !matches!(symbol.definition, Definition::None)
-        && !matches!(symbol.linkage, Linkage::InlineOnly | Linkage::Common)
+/// Whether this object is sure to hold its code or its bytes.
+fn is_emitted(symbol: &Symbol) -> bool {
+    symbol.is_defined() && !matches!(symbol.linkage, Linkage::InlineOnly | Linkage::Common)
 }
 
 /// Whether its slot is in the table of what a program takes from DLLs.
 pub(crate) fn is_imported(symbol: &Symbol) -> bool {
-    symbol.flags.contains(SymbolFlags::IMPORTED) && !is_defined(symbol) && symbol.linkage != Linkage::Common
+    symbol.flags.contains(SymbolFlags::IMPORTED) && !is_emitted(symbol) && symbol.linkage != Linkage::Common
 }
 
 impl Addressing {
@@ -52,17 +52,17 @@ impl Addressing {
 
     /// Whether the symbol is sure to be defined in the module that this unit is linked into.
     fn binds_locally(&self, symbol: &Symbol) -> bool {
-        let (is_defined, is_weak) = (is_defined(symbol), symbol.linkage == Linkage::Weak);
+        let (is_emitted, is_weak) = (is_emitted(symbol), symbol.linkage == Linkage::Weak);
         let is_private = symbol.visibility != Visibility::Default;
         match self.format {
             _ if symbol.flags.contains(SymbolFlags::INDIRECT) => false,
             _ if symbol.linkage == Linkage::Internal => true,
             // A weak symbol may have no address at all.
-            _ if is_weak && !is_defined => false,
-            ObjectFormat::Elf => is_private || is_defined && self.placement != Placement::Shared,
+            _ if is_weak && !is_emitted => false,
+            ObjectFormat::Elf => is_private || is_emitted && self.placement != Placement::Shared,
             // The loader picks one of the weak definitions of all modules.
-            ObjectFormat::MachO => is_defined && (!is_weak || is_private),
-            ObjectFormat::Coff => is_defined,
+            ObjectFormat::MachO => is_emitted && (!is_weak || is_private),
+            ObjectFormat::Coff => is_emitted,
         }
     }
 

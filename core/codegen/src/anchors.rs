@@ -28,16 +28,13 @@ fn shape(module: &Module, id: SymbolId) -> Option<(u64, bool)> {
         && symbol.section.is_none()
         && symbol.align.bytes() <= 8
         && !symbol.flags.intersects(SymbolFlags::READ_ONLY | SymbolFlags::RETAIN);
-    is_free.then(|| (data.size, crate::data::is_zero(data)))
+    is_free.then(|| (data.size, data.is_zero()))
 }
 
 /// Each load or store at a symbol, with that symbol.
 fn accesses(function: &Function) -> impl Iterator<Item = (Value, SymbolId)> {
-    function.order.iter().flat_map(|block| function.insts(*block)).filter_map(|value| {
-        let (Inst::Load { address, .. } | Inst::Store { operands: [address, _], .. }) = *function.inst(value)
-        else {
-            return None;
-        };
+    function.all_insts().filter_map(|value| {
+        let (address, ..) = function.accessed(value)?;
         if let Inst::SymbolAddress(symbol) = *function.inst(address) { Some((value, symbol)) } else { None }
     })
 }

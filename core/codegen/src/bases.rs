@@ -45,17 +45,6 @@ pub(crate) struct Bases {
     distances: Vec<i32>,
 }
 
-/// The address, the offset and the type of a load or a store.
-fn parts_of(function: &Function, value: Value) -> Option<(Value, i32, Type)> {
-    match *function.inst(value) {
-        Inst::Load { address, offset, .. } => Some((address, offset, function.ty(value))),
-        Inst::Store { operands: [address, stored], offset, .. } => {
-            Some((address, offset, function.ty(stored)))
-        }
-        _ => None,
-    }
-}
-
 impl Bases {
     pub fn run(&mut self, machine: &impl Machine, placement: &Placement, function: &mut Function) {
         let bytes = |ty: Type, offset: i32| machine.access_bytes(ty, offset);
@@ -85,7 +74,7 @@ impl Bases {
     fn collect(&mut self, bytes: &impl Fn(Type, i32) -> i32, placement: &Placement, function: &Function) {
         self.accesses.clear();
         let code = || placement.order.iter().flat_map(|block| function.insts(*block));
-        let all = || code().filter_map(|value| Some((value, parts_of(function, value)?)));
+        let all = || code().filter_map(|value| Some((value, function.accessed(value)?)));
         let is_far = |ty: Type, offset: i32| offset > 0 && bytes(ty, offset) > bytes(ty, 0);
         if all().filter(|(_, (_, offset, ty))| is_far(*ty, *offset)).nth(1).is_none() {
             return;
@@ -94,7 +83,7 @@ impl Bases {
         self.uses.resize(function.value_count());
         for (position, value) in (0..).zip(code()) {
             self.uses[value].position = position;
-            let is_access = parts_of(function, value).is_some();
+            let is_access = function.accessed(value).is_some();
             for (index, operand) in function.operands(value).iter().enumerate() {
                 self.uses[*operand].counts[usize::from(index > 0 || !is_access)] += 1;
             }
@@ -140,10 +129,8 @@ impl Bases {
         let Some(home) = placement.dominator_of(blocks) else { return };
         let there =
             accesses.iter().map(|access| access.user).filter(|user| function.block_of(*user) == Some(home));
-        let Some(mut place) = there.min_by_key(|user| self.uses[*user].position).or(function.last(home))
-        else {
-            return;
-        };
+        let mut place =
+            there.min_by_key(|user| self.uses[*user].position).unwrap_or(function.terminator(home));
         // A comparison stays beside its branch.
         if let Inst::Branch { condition, .. } = *function.inst(place)
             && function.previous(place) == Some(condition)
@@ -154,30 +141,20 @@ impl Bases {
         }
         let (root, ty) = (accesses[0].root, function.ty(accesses[0].root));
         let step = function.constant(ty, distance as u128);
-        let base = function.new_inst(Inst::Binary(BinaryOp::Add, [root, step]), ty, function.origin(place));
-        function.insert(base, home, Some(place));
+        let base = function.add_before(Inst::Binary(BinaryOp::Add, [root, step]), ty, place);
         for own in accesses.chunk_by(|first, second| first.user == second.user) {
             let user = own[0].user;
-            let address = match (*function.inst(user), function.block_of(user)) {
+            let address = match *function.inst(user) {
                 // The sum is made anew, because a variable may have been given the old one.
-                (Inst::Binary(_, mut terms), Some(block)) => {
+                Inst::Binary(_, mut terms) => {
                     terms[usize::from(terms[0] != root)] = base;
-                    let sum =
-                        function.new_inst(Inst::Binary(BinaryOp::Add, terms), ty, function.origin(user));
-                    function.insert(sum, block, Some(user));
+                    let sum = function.add_before(Inst::Binary(BinaryOp::Add, terms), ty, user);
                     function.remove(user);
                     sum
                 }
                 _ => base,
             };
-            for access in own {
-                function.operands_mut(access.value)[0] = address;
-                if let Inst::Load { offset, .. } | Inst::Store { offset, .. } =
-                    function.inst_mut(access.value)
-                {
-                    *offset = offset.wrapping_sub(distance);
-                }
-            }
+            own.iter().for_each(|access| function.rebase(access.value, address, distance));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Tidies control flow once all moves are in place.
+//! Saves jumps once all moves are in place: edges pass over empty blocks, and short blocks are copied to their users.
 
 use alloc::vec::Vec;
 
@@ -32,10 +32,7 @@ pub(crate) fn skip_empty_blocks(function: &mut MachineFunction) {
 /// Where a block leads if it does nothing else.
 fn destination(function: &MachineFunction, mut block: MachineBlock) -> MachineBlock {
     for _ in 0..LONGEST_CHAIN {
-        match function.instructions[function.blocks[block].instructions.indices()]
-            .first()
-            .map(|first| first.kind)
-        {
+        match function.instructions_of(block).first().map(|first| first.kind) {
             Some(InstructionKind::Jump(edge)) if function.frame.opening != Some(block) => {
                 block = function.edges[edge].to
             }
@@ -57,11 +54,7 @@ pub(crate) fn copy_short_ends(options: &Options, function: &mut MachineFunction)
     for position in (0..function.order.len()).flat_map(|position| [position; 2]) {
         let block = function.order[position];
         let own = function.blocks[block].instructions.indices();
-        let Some(InstructionKind::Jump(edge)) =
-            function.instructions[own.clone()].last().map(|last| last.kind)
-        else {
-            continue;
-        };
+        let Some(edge) = function.final_jump(block) else { continue };
         let to = function.edges[edge].to;
         let (target, is_taken) = (function.blocks[to], function.order.get(position + 1) != Some(&to));
         let is_usual_exit =

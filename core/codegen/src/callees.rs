@@ -23,11 +23,11 @@ pub(crate) fn waves(module: &Module, functions: &[Function]) -> Vec<Vec<usize>> 
     let mut waiting: Vec<(usize, Vec<SymbolId>)> = Vec::new();
     for (index, function) in functions.iter().enumerate() {
         let (mut callees, mut is_plain) = (Vec::new(), is_final(module, function.symbol));
-        for value in function.order.iter().flat_map(|block| function.insts(*block)) {
+        for value in function.all_insts() {
             match function.inst(value) {
-                Inst::Call { .. } => match *function.inst(function.operands(value)[0]) {
-                    Inst::SymbolAddress(callee) => callees.push(callee),
-                    _ => is_plain = false,
+                Inst::Call { .. } => match function.direct_callee(value) {
+                    Some(callee) => callees.push(callee),
+                    None => is_plain = false,
                 },
                 // An `asm` that calls or traps often relies on the convention in place of a list of clobbers.
                 Inst::Asm(..) | Inst::AsmGoto(..) => is_plain = false,

@@ -48,7 +48,7 @@ pub(crate) fn write_all(
         options.for_size()
             && symbol.section.is_none()
             && symbol.kind == SymbolKind::Data
-            && matches!(&symbol.definition, Definition::Data(data) if data.size > LARGE_BYTES && is_zero(data))
+            && matches!(&symbol.definition, Definition::Data(data) if data.size > LARGE_BYTES && data.is_zero())
     };
     let mut late = Vec::from_iter(module.symbols.iter().filter(|(_, symbol)| is_late(symbol)));
     late.sort_compactly_by_key(
@@ -118,7 +118,7 @@ impl DataWriter<'_> {
         // Apple's linker cannot pick among weak objects that have no bytes in the file.
         let needs_bytes =
             declared.linkage == Linkage::Weak && self.options.addressing.format == ObjectFormat::MachO;
-        let is_zero = is_zero(data) && !needs_bytes;
+        let is_zero = data.is_zero() && !needs_bytes;
         let section = self.section_of(id, data, is_zero);
         self.stream.switch_section(section);
         self.stream.align(align.bytes().into());
@@ -228,10 +228,6 @@ fn mergeable(name: &str, entry_size: u8, more: SectionFlags) -> SectionSpec {
 fn is_filled_by_loader(options: &Options, symbol: &embcc_ir::Symbol) -> bool {
     options.addressing.is_position_independent()
         && matches!(&symbol.definition, Definition::Data(data) if data.references.iter().any(|it| it.minus.is_none()))
-}
-
-pub(crate) fn is_zero(data: &Data) -> bool {
-    data.references.is_empty() && data.bytes.iter().all(|byte| *byte == 0)
 }
 
 /// Whether its last byte is its only zero.

@@ -77,7 +77,7 @@ pub struct Frame {
     pub(crate) saved_by_prologue: RegisterSet,
     /// How many blocks have been started when the prologue is due.
     pub(crate) blocks_before_prologue: usize,
-    pub(crate) references: crate::stack_usage::References,
+    pub(crate) references: crate::references::References,
     pub(crate) used_slots: EntitySet<Slot>,
     /// Where the function starts in the source.
     pub(crate) position: Position,

@@ -36,11 +36,11 @@ mod passes;
 mod pipeline;
 mod placement;
 mod print;
+mod references;
 mod registers;
 mod reloads;
 mod returns;
 mod select;
-mod selection;
 mod shrink_wrap;
 mod spills;
 mod stack_usage;
@@ -72,8 +72,7 @@ pub use mir::{
 pub use outline::Outliner;
 pub use passes::{Pass, Passes};
 pub use registers::{Register, RegisterClass, RegisterFile, RegisterSet};
-pub use select::Selector;
-pub use selection::{Anchor, Callee};
+pub use select::{Anchor, Callee, Selector};
 pub use unit::UnitCompiler;
 pub use variadic::ArgumentCursor;
 

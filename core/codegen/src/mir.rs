@@ -45,6 +45,17 @@ impl Run {
         Self { start: start as u32, end: end as u32 }
     }
 
+    /// For a counting sort: takes each run's end for its count, and makes it an empty run with room for that many
+    /// behind it. Gives the room of all.
+    #[inline]
+    pub fn share_out<'a>(runs: impl Iterator<Item = &'a mut Self>) -> usize {
+        let mut total = 0;
+        for run in runs {
+            (*run, total) = (Self { start: total, end: total }, total + run.end);
+        }
+        total as usize
+    }
+
     #[inline]
     pub fn indices(self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -434,6 +445,20 @@ impl MachineFunction {
                 self.allocatable(operand.value) & self.registers.subsets[usize::from(subset)]
             }
             _ => self.allocatable(operand.value),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn instructions_of(&self, block: MachineBlock) -> &[Instruction] {
+        &self.instructions[self.blocks[block].instructions.indices()]
+    }
+
+    /// The edge of the jump that a block ends with.
+    pub(crate) fn final_jump(&self, block: MachineBlock) -> Option<EdgeId> {
+        if let InstructionKind::Jump(edge) = self.instructions_of(block).last()?.kind {
+            Some(edge)
+        } else {
+            None
         }
     }
 

@@ -29,6 +29,22 @@ pub(crate) struct Neighbours {
     pub watcher: Watcher,
 }
 
+/// What all the steps of one function are given.
+struct Job<'a, M> {
+    machine: &'a M,
+    options: &'a Options,
+    module: &'a Module,
+    neighbours: &'a Neighbours,
+}
+
+impl<M: Machine> Job<'_, M> {
+    /// Tells the watcher that a step has left this code.
+    fn show(&self, step: &'static str, function: &Function, code: &Code<M::Op>) {
+        let state = State::Machine(self.module, function, &|line| print::print(code, line));
+        self.neighbours.watcher.step(step, state);
+    }
+}
+
 /// The memory that one thread reuses from function to function.
 #[derive(Default)]
 pub(crate) struct Pipeline {
@@ -83,17 +99,48 @@ impl Pipeline {
             let message = "the attribute 'interrupt' is not supported on this machine".into();
             return Err(Refusal { position: symbol.position, message });
         }
+        let job = Job { machine, options, module, neighbours };
+        self.prepare(&job, function, code.function.frame.is_ordinary())?;
+        self.select_and_allocate(&job, function, code)?;
+        let is_downwards = machine.counts_locals_downwards(&code.function.frame);
+        code.function.frame.lay_out(function, machine.stack_align(), is_downwards)?;
+        code.function.source = match options.debug {
+            _ if options.follows_notes(function) => {
+                Some(self.tracker.finish(function, &mut code.function).into())
+            }
+            DebugDetail::None | DebugDetail::Frames => None,
+            _ => Some(SourceFunction::without_notes(function, &code.function.frame).into()),
+        };
+        // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
+        if options.optimizes() {
+            neighbours.watcher.explain(module, function, |tell| {
+                spills::explain(function, &code.function, &|value| self.survey.register(value), tell)
+            });
+            self.tidy(&job, function, code);
+        }
+        job.show("layout", function, code);
+        Ok(())
+    }
+
+    /// The steps that work on the IR. The last of them need its blocks placed.
+    fn prepare(
+        &mut self,
+        job: &Job<'_, impl Machine>,
+        function: &mut Function,
+        is_ordinary: bool,
+    ) -> Result<(), Refusal> {
+        let Job { machine, options, module, neighbours } = *job;
         let watcher = &neighbours.watcher;
         watcher.resume(module, function);
         neighbours.anchors.rewrite(function);
         watcher.pass("anchors", module, function);
         self.legalizer.run(machine, options, module, function)?;
         watcher.pass("legalize", module, function);
-        if options.runs(Pass::TailCalls) && code.function.frame.is_ordinary() {
+        if options.runs(Pass::TailCalls) && is_ordinary {
             returns::expose_tail_calls(function);
             watcher.pass("tail-calls", module, function);
         }
-        if options.runs(Pass::ShrinkWrap) && code.function.frame.is_ordinary() && machine.can_delay_frame() {
+        if options.runs(Pass::ShrinkWrap) && is_ordinary && machine.can_delay_frame() {
             self.wrapper.prepare(machine, function);
             watcher.pass("shrink-wrap", module, function);
         }
@@ -103,10 +150,16 @@ impl Pipeline {
             self.bases.run(machine, &self.placement, function);
             watcher.pass("bases", module, function);
         }
-        let function = &*function;
-        let show = |step, code: &Code<M::Op>| {
-            watcher.step(step, State::Machine(module, function, &|line| print::print(code, line)))
-        };
+        Ok(())
+    }
+
+    fn select_and_allocate<M: Machine>(
+        &mut self,
+        job: &Job<'_, M>,
+        function: &Function,
+        code: &mut Code<M::Op>,
+    ) -> Result<(), Refusal> {
+        let Job { machine, options, module, neighbours } = *job;
         let mut selected = *options;
         loop {
             select::run(
@@ -126,7 +179,7 @@ impl Pipeline {
             if options.runs(Pass::Recolor) {
                 code.note_short_forms(machine);
             }
-            show("select", code);
+            job.show("select", function, code);
             self.allocator.run(options, &mut code.function, |allocated, schedule| {
                 if options.follows_notes(function) {
                     let selected =
@@ -134,7 +187,7 @@ impl Pipeline {
                     self.tracker.run(selected, allocated, schedule);
                 }
             })?;
-            show("allocate", code);
+            job.show("allocate", function, code);
             // Only now is it known whether anything is spilled, and so whether the frame pointer can be spared.
             let frame = &code.function.frame;
             if frame.local_bytes == 0
@@ -142,44 +195,32 @@ impl Pipeline {
                 || selected.frame_pointer
                 || machine.has_stack_offsets()
             {
-                break;
+                return Ok(());
             }
             selected.frame_pointer = true;
         }
-        let is_downwards = machine.counts_locals_downwards(&code.function.frame);
-        code.function.frame.lay_out(function, machine.stack_align(), is_downwards)?;
-        code.function.source = match options.debug {
-            _ if options.follows_notes(function) => {
-                Some(self.tracker.finish(function, &mut code.function).into())
-            }
-            DebugDetail::None | DebugDetail::Frames => None,
-            _ => Some(SourceFunction::without_notes(function, &code.function.frame).into()),
-        };
-        // Unoptimized, a debugger must be able to stop at every `goto` and `break`.
-        if options.optimizes() {
-            watcher.explain(module, function, |tell| {
-                spills::explain(function, &code.function, &|value| self.survey.register(value), tell)
-            });
-            shrink_wrap::confirm(&mut code.function);
+    }
+
+    /// The steps that follow allocation, which its checker does not see.
+    fn tidy<M: Machine>(&mut self, job: &Job<'_, M>, function: &Function, code: &mut Code<M::Op>) {
+        let options = job.options;
+        shrink_wrap::confirm(&mut code.function);
+        branches::skip_empty_blocks(&mut code.function);
+        if options.runs(Pass::ShareTails) {
+            tails::merge(options, code);
             branches::skip_empty_blocks(&mut code.function);
-            if options.runs(Pass::ShareTails) {
-                tails::merge(options, code);
-                branches::skip_empty_blocks(&mut code.function);
-                show("share-tails", code);
-            }
-            if options.runs(Pass::Reloads) {
-                self.reloads.run(code);
-                branches::skip_empty_blocks(&mut code.function);
-                show("reloads", code);
-            }
-            branches::copy_short_ends(options, &mut code.function);
-            if options.runs(Pass::FallThrough) {
-                fall_through::run(&mut code.function);
-                show("fall-through", code);
-            }
-            shrink_wrap::place_prologue(&mut code.function);
+            job.show("share-tails", function, code);
         }
-        show("layout", code);
-        Ok(())
+        if options.runs(Pass::Reloads) {
+            self.reloads.run(code);
+            branches::skip_empty_blocks(&mut code.function);
+            job.show("reloads", function, code);
+        }
+        branches::copy_short_ends(options, &mut code.function);
+        if options.runs(Pass::FallThrough) {
+            fall_through::run(&mut code.function);
+            job.show("fall-through", function, code);
+        }
+        shrink_wrap::place_prologue(&mut code.function);
     }
 }

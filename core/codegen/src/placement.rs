@@ -311,8 +311,7 @@ fn guess_weight(function: &Function, condition: embcc_ir::Value, if_true: bool, 
 }
 
 fn calls_cold_function(module: &Module, function: &Function, block: Block) -> bool {
-    function.insts(block).filter(|value| matches!(function.inst(*value), Inst::Call { .. })).any(|call| {
-        let Inst::SymbolAddress(callee) = *function.inst(function.operands(call)[0]) else { return false };
-        module.symbols.get(callee).is_some_and(|callee| callee.flags.contains(SymbolFlags::COLD))
-    })
+    let mut callees =
+        function.insts(block).filter_map(|call| module.symbols.get(function.direct_callee(call)?));
+    callees.any(|callee| callee.flags.contains(SymbolFlags::COLD))
 }

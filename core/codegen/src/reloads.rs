@@ -15,15 +15,16 @@ use crate::{Code, Instruction, InstructionKind, Location, MachineBlock, Move, Re
 /// How many copies are kept in mind.
 const MOST_COPIES: usize = 8;
 
+/// That a register is a copy of a constant or a spill slot.
 #[derive(Clone, Copy, PartialEq)]
-struct Copy {
+struct Held {
     register: Register,
     units: RegisterSet,
     of: Location,
     ty: Type,
 }
 
-type Copies = heapless::Vec<Copy, MOST_COPIES>;
+type Copies = heapless::Vec<Held, MOST_COPIES>;
 
 #[derive(Clone, Default)]
 struct Entry {
@@ -82,8 +83,8 @@ impl Reloads {
     }
 }
 
-fn holds<Op: PartialEq>(code: &Code<Op>, copies: &Copies, wanted: &Copy) -> bool {
-    let is_same = |copy: &Copy| match (copy.of, wanted.of) {
+fn holds<Op: PartialEq>(code: &Code<Op>, copies: &Copies, wanted: &Held) -> bool {
+    let is_same = |copy: &Held| match (copy.of, wanted.of) {
         (Location::Constant(own), Location::Constant(other)) => {
             code.recipes[own as usize] == code.recipes[other as usize]
         }
@@ -108,7 +109,7 @@ fn is_needed<Op: PartialEq>(code: &Code<Op>, copies: &mut Copies, instruction: &
                 (Location::Register(_), Location::Register(_)) => None,
                 (of, Location::Register(register)) | (Location::Register(register), of) => {
                     let units = function.class(value).units_of(register);
-                    Some(Copy { register, units, of, ty: function.ty(value) })
+                    Some(Held { register, units, of, ty: function.ty(value) })
                 }
                 _ => None,
             };

@@ -10,8 +10,7 @@ const BLOCK_LIMIT: usize = 2000;
 
 /// Whether a block has nothing but phis and a return.
 pub(crate) fn only_returns(function: &Function, block: Block) -> bool {
-    let first = function.insts(block).find(|value| !matches!(function.inst(*value), Inst::Phi { .. }));
-    first.is_some_and(|first| matches!(function.inst(first), Inst::Return(_)))
+    matches!(function.inst(function.after_phis(block)), Inst::Return(_))
 }
 
 /// Lets each call whose result is only returned be followed by a return of its own.
@@ -25,8 +24,8 @@ pub(crate) fn expose_tail_calls(function: &mut Function) {
         if let &[exit] = function.successors(block)
             && let Some(call) = function.call_before_return(block)
             && matches!(*function.inst(call), Inst::Call { signature, .. } if function.signatures[signature].stack_bytes == 0)
-            && let (Some(jump), Some(original)) = (function.last(block), function.last(exit))
         {
+            let (jump, original) = (function.terminator(block), function.terminator(exit));
             let results = if function.operands(original).is_empty() { &[][..] } else { &[call] };
             *function.inst_mut(jump) = Inst::Return(function.value_list(results));
             function.set_origin(jump, function.origin(original));
@@ -65,7 +64,5 @@ pub(crate) fn copy_for(function: &mut Function, block: Block, predecessors: &[Bl
         function.inherit_name(new, value);
         copies.push((value, new));
     }
-    for &from in predecessors {
-        function.successors_mut(from).iter_mut().filter(|to| **to == block).for_each(|to| *to = copy);
-    }
+    predecessors.iter().for_each(|from| function.retarget(*from, block, copy));
 }

@@ -4,12 +4,15 @@
 //! block that it does not dominate. The blocks before it are *frameless*. Values pass into its part through copies,
 //! so that they may live in a saved register there and in a free one before. The allocator only prefers that; if a
 //! frameless block ends up needing the frame after all, the frame is built at the entry as usual.
+//!
+//! The prologue stands at the opening's label without being among its instructions. So no later step may copy that
+//! block, pass over it or lead another edge to it.
 
 use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use embcc_base::SortCompactly;
-use embcc_ir::{Block, Cfg, Dominators, Function, Inst, Place, Type, Value};
+use embcc_ir::{Block, Cfg, Dominators, Function, Inst, Place, Value};
 
 use crate::mir::Home;
 use crate::placement::Placement;
@@ -114,10 +117,9 @@ impl Wrapper {
     ) {
         let body = function.new_block();
         function.order.push(body);
-        let Some(first) = function.insts(opening).nth(function.phis(opening).count()) else { return };
+        let first = function.after_phis(opening);
         function.move_tail(first, body);
-        let jump = function.new_inst(Inst::Jump(body), Type::Void, function.origin(first));
-        function.insert(jump, opening, None);
+        function.end_with_jump(opening, body, function.origin(first));
         let blocks = framed.iter().copied().filter(|block| *block != opening).chain([body]);
         self.seen.clear();
         self.seen.extend(blocks.clone());
@@ -162,7 +164,7 @@ impl Wrapper {
 }
 
 fn returns(function: &Function, block: Block) -> bool {
-    function.last(block).is_some_and(|last| matches!(function.inst(last), Inst::Return(_)))
+    matches!(function.inst(function.terminator(block)), Inst::Return(_))
 }
 
 /// Whether an instruction can run without a frame, given registers for its values.
@@ -209,9 +211,7 @@ pub(crate) fn confirm(function: &mut MachineFunction) {
         Location::Memory(_) => true,
         Location::Constant(_) => false,
     };
-    let mut instructions = frameless
-        .iter()
-        .flat_map(|block| &function.instructions[function.blocks[block].instructions.indices()]);
+    let mut instructions = frameless.iter().flat_map(|block| function.instructions_of(block));
     let needs_frame = instructions.any(|instruction| match instruction.kind {
         InstructionKind::Move(index) => {
             let copy = function.moves[index as usize];

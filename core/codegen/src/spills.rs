@@ -28,7 +28,7 @@ pub(crate) fn explain(
     tell: &mut dyn FnMut(Remark),
 ) {
     let mut traffic = traffic(function);
-    let values = || source.order.iter().flat_map(|block| source.insts(*block));
+    let values = || source.all_insts();
     let spilled: Vec<_> = values()
         .filter_map(|value| Some((value, register_of(value)?)))
         .map(|(value, register)| (value, register, core::mem::take(&mut traffic[register])))
@@ -64,10 +64,7 @@ pub(crate) fn explain(
 
 fn traffic(function: &MachineFunction) -> SecondaryMap<VirtualRegister, Traffic> {
     let mut traffic = SecondaryMap::<VirtualRegister, Traffic>::new();
-    let blocks = function
-        .order
-        .iter()
-        .map(|block| &function.instructions[function.blocks[*block].instructions.indices()]);
+    let blocks = function.order.iter().map(|block| function.instructions_of(*block));
     for instruction in blocks.flatten() {
         if let InstructionKind::Move(index) = instruction.kind {
             let moved = function.moves[index as usize];

@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use embcc_asm::{Binding, ObjectFormat, Stream, Symbol};
 use embcc_base::HashMap;
-use embcc_ir::{Definition, Linkage, Module, SymbolFlags, SymbolId, SymbolKind, Visibility};
+use embcc_ir::{Linkage, Module, SymbolFlags, SymbolId, SymbolKind, Visibility};
 
 use crate::legalize::Routine;
 
@@ -118,8 +118,7 @@ impl Symbols {
         if core::mem::replace(&mut self.declared[id], linkage) == linkage {
             return;
         }
-        let is_defined =
-            !matches!(declared.definition, Definition::None) && declared.linkage != Linkage::InlineOnly;
+        let is_defined = declared.is_defined() && declared.linkage != Linkage::InlineOnly;
         match declared.linkage {
             Linkage::External if is_defined => stream.set_binding(symbol, Binding::Global),
             Linkage::Weak => stream.set_binding(symbol, Binding::Weak),

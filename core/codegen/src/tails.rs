@@ -11,7 +11,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::mir::{BlockData, Edge, Run};
-use crate::{Code, Constraint, EdgeId, Instruction, InstructionKind, Location, MachineBlock, Options, Site};
+use crate::{Code, Constraint, Instruction, InstructionKind, Location, MachineBlock, Options, Site};
 
 /// How many earlier blocks each is compared with.
 const MOST_COMPARED: usize = 48;
@@ -29,12 +29,13 @@ pub(crate) fn merge<Op: PartialEq>(options: &Options, code: &mut Code<Op>) {
     let mut merger =
         Merger { code, for_size: options.for_size(), cut_from: SecondaryMap::new(), jumps: Vec::new() };
     let order = core::mem::take(&mut merger.code.function.order);
-    // The opening starts with the prologue, which is not among its instructions and must not run again.
+    // A jump to the opening would build the frame again.
     let opening = merger.code.function.frame.opening;
     // A block that falls into its target has no jump to reuse, so it comes first and is the one kept.
     for falls_through in [true, false] {
         for (position, &block) in order.iter().enumerate().filter(|(_, block)| Some(**block) != opening) {
-            let target = merger.jump_of(block).map(|edge| merger.code.function.edges[edge].to);
+            let target =
+                merger.code.function.final_jump(block).map(|edge| merger.code.function.edges[edge].to);
             let leaves = merger.for_size && merger.code.function.blocks[block].edges.is_empty();
             if (target.is_some() || leaves) && falls_through == (target.as_ref() == order.get(position + 1)) {
                 merger.jumps.push((target, block));
@@ -97,18 +98,10 @@ impl<Op: PartialEq> Merger<'_, Op> {
         sites
     }
 
-    fn jump_of(&self, block: MachineBlock) -> Option<EdgeId> {
-        let function = &self.code.function;
-        match function.instructions[function.blocks[block].instructions.indices()].last()?.kind {
-            InstructionKind::Jump(edge) => Some(edge),
-            _ => None,
-        }
-    }
-
     /// A block's instructions, without a final jump.
     fn body(&self, block: MachineBlock) -> &[Instruction] {
-        let all = &self.code.function.instructions[self.code.function.blocks[block].instructions.indices()];
-        &all[..all.len() - usize::from(self.jump_of(block).is_some())]
+        let all = self.code.function.instructions_of(block);
+        &all[..all.len() - usize::from(self.code.function.final_jump(block).is_some())]
     }
 
     fn common_tail(&self, first: MachineBlock, second: MachineBlock) -> usize {

@@ -320,6 +320,10 @@ impl CallLayout {
             Passing::StackCopy(_) | Passing::Split(..) => {}
         }
         signature.results.extend(assignment.returned_address.map(address));
+        let copied = |offset: u32, size: u64, align: Align| Parameter {
+            copy: Some((size as u32, align)),
+            ..address(Place::Stack(offset))
+        };
         for (ty, passing) in prototype.parameters.iter().zip(&assignment.parameters) {
             match passing {
                 Passing::Pieces(pieces) => {
@@ -328,14 +332,12 @@ impl CallLayout {
                 Passing::Split(pieces, offset) => {
                     signature.parameters.extend(pieces.iter().map(|piece| carrier(ty, piece)));
                     let (_, size, align) = ty.remainder(pieces, abi.pointer());
-                    let copy = Some((size as u32, align));
-                    signature.parameters.push(Parameter { copy, ..address(Place::Stack(*offset)) });
+                    signature.parameters.push(copied(*offset, size, align));
                 }
                 Passing::Reference(place) => signature.parameters.push(address(*place)),
                 Passing::StackCopy(offset) => {
                     let (size, align) = ty.layout();
-                    let copy = Some((size as u32, align));
-                    signature.parameters.push(Parameter { copy, ..address(Place::Stack(*offset)) });
+                    signature.parameters.push(copied(*offset, size, align));
                 }
             }
         }
@@ -384,7 +386,8 @@ impl AbiType {
 
     /// Whether it is an aggregate that holds nothing but padding.
     pub fn is_only_padding(&self) -> bool {
-        matches!(self, Self::Aggregate(whole) if whole.size <= Aggregate::LEAF_LIMIT && whole.leaves.iter().all(|leaf| leaf.only_pads))
+        let Self::Aggregate(whole) = self else { return false };
+        whole.size <= Aggregate::LEAF_LIMIT && whole.leaves.iter().all(|leaf| leaf.only_pads)
     }
 
     /// Its size, and an aggregate's alignment or a scalar's natural one.

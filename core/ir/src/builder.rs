@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::{
     Access, Align, BinaryOp, Block, Case, Condition, Extension, Function, InlineAsm, Inst, JumpTable,
-    Likelihood, Origin, Scope, ScopeData, SlotData, SymbolId, Type, UnaryOp, Value, Variable, evaluate,
+    Likelihood, Origin, Scope, ScopeData, SymbolId, Type, UnaryOp, Value, Variable, evaluate,
 };
 
 /// A place in a function, and the methods that build there.
@@ -152,14 +152,7 @@ impl<'function> Builder<'function> {
 
     /// The address of a new slot in the current scope.
     pub fn new_slot(&mut self, size: u64, align: Align, variable: Option<Variable>) -> Value {
-        let slot = self.function.slots.push(SlotData {
-            size,
-            align,
-            scope: self.origin.scope,
-            variable,
-            is_canary: false,
-        });
-        self.function.leaf(Inst::SlotAddress(slot), self.function.pointer)
+        self.function.new_slot(size, align, self.origin.scope, variable)
     }
 
     /// An operation on one value, giving type `ty`.

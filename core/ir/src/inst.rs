@@ -355,6 +355,19 @@ impl Condition {
         })
     }
 
+    /// The same order for operands that are read as unsigned.
+    #[must_use]
+    pub fn unsigned(self) -> Self {
+        use Condition::*;
+        match self {
+            SignedLess => UnsignedLess,
+            SignedLessOrEqual => UnsignedLessOrEqual,
+            SignedGreater => UnsignedGreater,
+            SignedGreaterOrEqual => UnsignedGreaterOrEqual,
+            other => other,
+        }
+    }
+
     /// Whether it orders integers as signed.
     pub fn is_signed(self) -> bool {
         use Condition::*;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Content, Definition, Function, Inst, Linkage, Module, Note, Source, SourceSymbol, SourceType,
-    SourceTypeData, Symbol, SymbolId, SymbolKind, Value,
+    SourceTypeData, Symbol, SymbolId, SymbolKind,
 };
 
 /// A module with the bodies of its functions.
@@ -39,7 +39,7 @@ impl WholeUnit {
                     update(&mut origin.position);
                 }
             }
-            for value in (0..function.value_count()).map(Value::new) {
+            for value in function.values() {
                 let mut origin = function.origin(value);
                 update(&mut origin.position);
                 function.set_origin(value, origin);
@@ -86,7 +86,8 @@ pub fn merge(
     let mut ids = Vec::from_iter(units.iter().map(|_| SecondaryMap::<SymbolId, Option<SymbolId>>::new()));
     for wants_definitions in [true, false] {
         for (WholeUnit { module, .. }, ids) in units.iter().zip(&mut ids) {
-            let symbols = module.symbols.iter().filter(|(_, symbol)| is_defined(symbol) == wants_definitions);
+            let symbols =
+                module.symbols.iter().filter(|(_, symbol)| symbol.is_defined() == wants_definitions);
             symbols.for_each(|(id, symbol)| ids[id] = Some(merger.place(symbol, &module.names)));
         }
     }
@@ -104,10 +105,6 @@ pub fn merge(
     }
     merger.settle_linkage(is_exposed, is_reserved);
     WholeUnit { module: merger.module, functions }
-}
-
-fn is_defined(symbol: &Symbol) -> bool {
-    !matches!(symbol.definition, Definition::None)
 }
 
 struct Merger {
@@ -139,7 +136,7 @@ impl Merger {
         let mut taken: HashSet<Name> = self.public.keys().copied().collect();
         let mut serial = 0_u32;
         for symbol in
-            symbols.values_mut().filter(|symbol| is_defined(symbol) && symbol.linkage != Linkage::Common)
+            symbols.values_mut().filter(|symbol| symbol.is_defined() && symbol.linkage != Linkage::Common)
         {
             let Some(name) = symbol.name else { continue };
             let was_public = symbol.linkage != Linkage::Internal;
@@ -196,7 +193,7 @@ impl Renumbering<'_> {
         let merged = &mut self.module.symbols[id];
         match definition {
             // Only what every declaration says of a symbol from outside is true.
-            Definition::None if !is_defined(merged) && merged.linkage != Linkage::Internal => {
+            Definition::None if !merged.is_defined() && merged.linkage != Linkage::Internal => {
                 merged.flags &= flags
             }
             Definition::None => {}
@@ -253,7 +250,7 @@ impl Renumbering<'_> {
                 self.symbol(id);
             }
         }
-        for value in (0..function.value_count()).map(Value::new) {
+        for value in function.values() {
             if let Inst::SymbolAddress(id) | Inst::ThreadLocalAddress(id) = function.inst_mut(value) {
                 self.symbol(id);
             }

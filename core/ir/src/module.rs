@@ -131,6 +131,22 @@ impl Symbol {
         }
     }
 
+    /// A nameless constant that the compiler has made, and that goes if nothing refers to it.
+    pub fn constant(data: Data, align: Align) -> Self {
+        Self {
+            flags: SymbolFlags::READ_ONLY | SymbolFlags::DISCARDABLE,
+            align,
+            definition: Definition::Data(data),
+            ..Self::new(None, SymbolKind::Data, Linkage::Internal)
+        }
+    }
+
+    /// Whether this unit has a definition of it, if only one for inlining.
+    #[inline]
+    pub fn is_defined(&self) -> bool {
+        !matches!(self.definition, Definition::None)
+    }
+
     /// Whether a definition that does something else may take the place of this unit's.
     #[inline]
     pub fn is_replaceable(&self) -> bool {
@@ -277,6 +293,13 @@ pub struct Data {
     pub bytes: Vec<u8>,
     /// Ascending and disjoint.
     pub references: Vec<DataReference>,
+}
+
+impl Data {
+    /// Whether it holds nothing but zeros.
+    pub fn is_zero(&self) -> bool {
+        self.references.is_empty() && self.bytes.iter().all(|byte| *byte == 0)
+    }
 }
 
 /// An address in an object: `symbol - minus + addend`.

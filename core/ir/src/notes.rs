@@ -128,7 +128,7 @@ impl Notes {
     }
 
     /// Adds one ahead of whatever is put at the end of a block next.
-    pub fn add_at_end(&mut self, block: Block, note: Note) {
+    pub(crate) fn add_at_end(&mut self, block: Block, note: Note) {
         let ring = self.ring_of(note);
         self.trailing[block] = self.join(self.trailing[block], ring);
     }
@@ -246,7 +246,9 @@ impl Function {
         let notes = Vec::from_iter(notes);
         for note in notes {
             let Note::Binding(holder, content) = note else {
-                iter::once(note).filter(|_| is_only_way).for_each(|note| self.notes.add(end, note));
+                if is_only_way {
+                    self.notes.add(end, note);
+                }
                 continue;
             };
             let is_here = |value| self.block_of(value) == Some(skipped);

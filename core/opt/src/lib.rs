@@ -1,7 +1,7 @@
 //! The optimizer: what happens to a unit's functions between the front end and the code generator.
 //!
 //! [`Optimizer`] takes the functions one by one. `pipeline` lists the passes that each goes through,
-//! `passes` has one file for each, and `unit` has what concerns more than one function. Every algorithm is
+//! `passes` has a file or a folder for each, and `unit` has what concerns more than one function. Every algorithm is
 //! near-linear or has a cap, and keeps its scratch memory from function to function.
 //!
 //! Nothing here assumes that signed arithmetic does not wrap, that accesses of different types do not

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use embcc_base::{MemoryHost, OptLevel, Position};
 use embcc_ir::text::{Detail, parse, print_module};
-use embcc_ir::{Function, Inst, Module, Origin, Scope, SymbolId, Type, Value, VariableData};
+use embcc_ir::{Function, Inst, Module, Origin, Scope, SymbolId, Type, VariableData};
 use embcc_opt::{Arrival, Optimizer, Options, Pass, run_passes};
 use libtest_mimic::{Arguments, Failed, Trial};
 
@@ -103,29 +103,17 @@ fn can_be_left_out(name: &str) -> Result<(), Failed> {
     Ok(())
 }
 
-fn instructions(function: &Function) -> impl Iterator<Item = Value> {
-    function.order.iter().flat_map(|block| function.insts(*block))
-}
-
 /// Gives each instruction a position of its own, counted from 1, and each value a variable declared there. Gives
 /// the function and the type of each.
 fn annotate((module, functions): &mut Unit) -> Vec<(SymbolId, Type)> {
     let (name, mut sources) = (module.names.intern(b"v"), Vec::new());
     for function in functions {
-        for value in instructions(function).collect::<Vec<_>>() {
+        for value in function.all_insts().collect::<Vec<_>>() {
             sources.push((function.symbol, function.ty(value)));
             let origin = Origin { position: Position(sources.len() as u32), ..function.origin(value) };
             function.set_origin(value, origin);
             if function.ty(value) != Type::Void {
-                let variable = function.variables.push(VariableData {
-                    name,
-                    origin,
-                    ty: None,
-                    is_parameter: false,
-                    is_indirect: false,
-                    is_noted: false,
-                    measures: None,
-                });
+                let variable = function.variables.push(VariableData::new(name, origin));
                 function.value_names[value] = variable.into();
             }
         }
@@ -153,7 +141,7 @@ fn keeps_origins(name: &str) -> Result<(), Failed> {
     for function in &result.1 {
         let declared_at =
             |value| Some(function.variables[function.value_names[value].expand()?].origin.position);
-        for value in instructions(function) {
+        for value in function.all_insts() {
             let Origin { position, scope } = function.origin(value);
             let &(source, ty) =
                 sources.get((position.0 as usize).wrapping_sub(1)).ok_or(format!("no position:\n{shown}"))?;
@@ -163,14 +151,14 @@ fn keeps_origins(name: &str) -> Result<(), Failed> {
                 "the wrong inlining chain at {}:\n{shown}",
                 position.0
             );
-            let is_result = instructions(function).any(|user| {
+            let is_result = function.all_insts().any(|user| {
                 function.operands(user).contains(&value) && function.origin(user).position != position
             });
             // A new phi borrows the position of its neighbour.
             let stands_for_source =
                 is_result && function.ty(value) == ty && !matches!(function.inst(value), Inst::Phi { .. });
             let is_held = declared_at(value).is_some()
-                || instructions(function).any(|other| declared_at(other) == Some(position));
+                || function.all_insts().any(|other| declared_at(other) == Some(position));
             assert!(is_held || !stands_for_source, "the variable of {} is lost:\n{shown}", position.0);
         }
     }

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use embcc_asm::{Binding, ObjectFormat, SectionSpec, Value};
 use embcc_base::SortCompactly;
-use embcc_ir::{Align, Data, Definition, Linkage, SymbolFlags, SymbolId, SymbolKind};
+use embcc_ir::{Align, Data, Linkage, SymbolFlags, SymbolId, SymbolKind};
 
-use super::{DataWriter, is_zero};
+use super::DataWriter;
 use crate::symbols::{SLOT_PREFIX, platform_name};
 
 const WORD: u8 = 8;
@@ -21,7 +21,7 @@ impl DataWriter<'_> {
     /// A thread-local object's symbol names a descriptor, from which the system makes each thread's copy.
     pub(super) fn write_with_descriptor(&mut self, id: SymbolId, data: &Data, align: Align) {
         let (format, is_zero, align) =
-            (self.options.addressing.format, is_zero(data), u64::from(align.bytes()));
+            (self.options.addressing.format, data.is_zero(), u64::from(align.bytes()));
         let (section, words): (&[u8], Vec<Value>) = if format == ObjectFormat::MachO {
             let template = match self.module.symbols[id].name {
                 Some(_) => {
@@ -59,8 +59,7 @@ impl DataWriter<'_> {
 
     pub(super) fn write_platform_tables(&mut self) {
         let module = self.module;
-        let defined =
-            || module.symbols.iter().filter(|(_, symbol)| !matches!(symbol.definition, Definition::None));
+        let defined = || module.symbols.iter().filter(|(_, symbol)| symbol.is_defined());
         match self.options.addressing.format {
             ObjectFormat::Elf => {}
             ObjectFormat::MachO => {

@@ -2,7 +2,6 @@
 
 use alloc::sync::Arc;
 
-use cranelift_entity::EntityRef;
 use embcc_base::TargetFloat;
 use embcc_ir::BinaryOp::*;
 use embcc_ir::UnaryOp::*;
@@ -96,7 +95,7 @@ impl Rewriter<'_> {
         asm_operands
             .filter(|operand| is_soft(operand.ty))
             .for_each(|operand| operand.ty = operand.ty.as_integer());
-        for value in (0..function.value_count()).map(Value::new) {
+        for value in function.values() {
             let ty = function.ty(value);
             let replacement = match *function.inst(value) {
                 // Its operand may have been retyped already.

@@ -80,7 +80,7 @@ impl Legalizer {
             rewriter.retype_soft_floats();
         }
         let function = &*rewriter.builder.function;
-        let types = (0..function.value_count()).map(|index| function.ty(Value::new(index)));
+        let types = function.values().map(|value| function.ty(value));
         let mut widest = types.filter(|ty| ty.is_integer()).max().unwrap_or(Type::Void);
         while let Some(half) = Type::integer((widest.bytes() / 2).into()).filter(|_| widest > rewriter.word) {
             self.cfg.compute(rewriter.builder.function);
@@ -217,7 +217,7 @@ impl Rewriter<'_> {
 }
 
 fn refuse_forbidden_floats(machine: &impl Machine, function: &Function) -> Result<(), Refusal> {
-    for value in function.order.iter().flat_map(|block| function.insts(*block)) {
+    for value in function.all_insts() {
         let mut types = function.operands(value).iter().chain([&value]).map(|value| function.ty(*value));
         if let Some(reason) = types.find_map(|ty| machine.forbids(ty)) {
             return Err(Refusal { position: function.origin(value).position, message: reason.into() });

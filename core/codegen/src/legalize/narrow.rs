@@ -35,17 +35,6 @@ fn holding(bits: u32) -> Type {
     Type::integer(bits.div_ceil(8).next_power_of_two().into()).unwrap_or(Type::I128)
 }
 
-fn unsigned(condition: Condition) -> Condition {
-    use Condition::*;
-    match condition {
-        SignedLess => UnsignedLess,
-        SignedLessOrEqual => UnsignedLessOrEqual,
-        SignedGreater => UnsignedGreater,
-        SignedGreaterOrEqual => UnsignedGreaterOrEqual,
-        other => other,
-    }
-}
-
 fn count_of(function: &Function, count: Value) -> Option<u32> {
     function.as_bits(count).map(|count| count.min(128) as u32)
 }
@@ -57,7 +46,7 @@ impl Narrower {
         self.list(builder.function, cfg);
         let function = &*builder.function;
         self.values.clear();
-        self.values.extend((0..function.value_count()).map(Value::new).map(|value| {
+        self.values.extend(function.values().map(|value| {
             let (original, is_listed) =
                 (function.ty(value), function.block_of(value).is_some_and(|it| cfg.is_reachable(it)));
             let known = function.as_bits(value).map(|bits| 128 - bits.leading_zeros());
@@ -230,7 +219,7 @@ impl Narrower {
         match builder.function.inst_mut(value) {
             Inst::Binary(op, operands) => *op = self.without_sign(*op, *operands),
             Inst::Compare(condition, operands) if operands.iter().all(|it| self.is_natural(*it)) => {
-                *condition = unsigned(*condition)
+                *condition = condition.unsigned()
             }
             _ => {}
         }
@@ -282,12 +271,15 @@ fn compare_before_extending(builder: &mut Builder<'_>, value: Value) -> Option<(
     };
     let Inst::Unary(op @ (SignExtend | ZeroExtend), narrow) = *function.inst(extended) else { return None };
     let ty = function.ty(narrow);
-    let least = if op == SignExtend { -1 << (ty.bits() - 1) } else { 0i64 };
-    let fits = |number: i64| (least..least + (1 << ty.bits())).contains(&number);
+    let least = if op == SignExtend { -1 << (ty.bits() - 1) } else { 0 };
+    let fits = |number: i128| (least..least + (1 << ty.bits())).contains(&number);
     let right = match *function.inst(right) {
         _ if op == ZeroExtend && offset == 0 => return None,
         Inst::Unary(SignExtend, other) if offset == 0 && function.ty(other) == ty => other,
-        Inst::Integer(number) if fits(number - offset) && fits(-offset) && (offset == 0 || number >= 0) => {
+        Inst::Integer(number)
+            if (offset == 0 || number >= 0)
+                && [number, 0].into_iter().all(|end| fits(i128::from(end) - i128::from(offset))) =>
+        {
             builder.integer(ty, number)
         }
         _ => return None,

@@ -322,20 +322,14 @@ impl Splitter<'_, '_> {
         }
         let [left, right] = operands.map(|operand| self.pair(operand));
         let builder = &mut *self.builder;
-        let on_low = match condition {
-            Equal | NotEqual => {
-                let [low, high] = [0, 1].map(|index| builder.binary(Xor, left[index], right[index]));
-                let (difference, zero) = (builder.binary(Or, low, high), builder.integer(self.half, 0));
-                return builder.compare(condition, ty, difference, zero);
-            }
-            SignedLess => UnsignedLess,
-            SignedLessOrEqual => UnsignedLessOrEqual,
-            SignedGreater => UnsignedGreater,
-            SignedGreaterOrEqual => UnsignedGreaterOrEqual,
-            unsigned => unsigned,
-        };
+        if let Equal | NotEqual = condition {
+            let [low, high] = [0, 1].map(|index| builder.binary(Xor, left[index], right[index]));
+            let (difference, zero) = (builder.binary(Or, low, high), builder.integer(self.half, 0));
+            return builder.compare(condition, ty, difference, zero);
+        }
+
         let (low, high) = (
-            builder.compare(on_low, ty, left[0], right[0]),
+            builder.compare(condition.unsigned(), ty, left[0], right[0]),
             builder.compare(condition, ty, left[1], right[1]),
         );
         let is_tied = builder.compare(Equal, ty, left[1], right[1]);

@@ -132,52 +132,60 @@ impl BodyParser<'_, '_> {
     }
 
     fn declaration(&mut self) -> Parsed<()> {
-        let (name, kind) = (self.unit.tokens.peek(), self.unit.tokens.ahead(2));
-        let label = (kind == "label").then(|| self.unit.symbol()).transpose()?;
-        match kind {
-            "scope" => self.unit.tokens.expect(&format!("{}", self.function.scopes.next_key()))?,
-            "variable" => self.unit.tokens.expect(&format!("{}", self.function.variables.next_key()))?,
-            "label" => {}
-            _ => self.unit.tokens.take("a declaration", |name| name.starts_with('$').then_some(()))?,
-        }
-        self.unit.tokens.expect("=")?;
-        if self.unit.tokens.accept("scope") {
-            let parent = self.scope()?;
-            let mut inlined = None;
-            if self.unit.tokens.accept("inlines") {
-                inlined = Some(InlinedCall {
-                    callee: self.unit.symbol()?,
-                    position: position(&mut self.unit.tokens)?,
-                });
-            }
-            self.function.scopes.push(ScopeData { parent, inlined });
-        } else if self.unit.tokens.accept("variable") {
-            let name = self.unit.module.names.intern(&self.unit.tokens.bytes()?);
-            let origin = self.origin()?;
-            self.function.variables.push(VariableData {
-                name,
-                origin,
-                ty: None,
-                is_parameter: false,
-                is_indirect: false,
-                is_noted: false,
-                measures: None,
-            });
-        } else if let Some(label) = label {
-            self.unit.tokens.expect("label")?;
-            // A label keeps its address when its block has been removed.
-            let block =
-                if self.unit.tokens.accept("gone") { self.function.new_block() } else { self.block()? };
-            self.function.labels.push((label, block));
-        } else {
-            self.unit.tokens.expect("slot")?;
-            let (size, align) = (self.unit.tokens.number()?, align(&mut self.unit.tokens, Align::BYTE)?);
-            let is_canary = self.unit.tokens.accept("canary");
-            let slot = SlotData { size, align, is_canary, scope: self.scope()?, variable: self.variable()? };
-            let slot = Inst::SlotAddress(self.function.slots.push(slot));
-            self.values.insert(name, self.function.leaf(slot, self.function.pointer));
+        match self.unit.tokens.ahead(2) {
+            "scope" => self.scope_declaration()?,
+            "variable" => self.variable_declaration()?,
+            "label" => self.label_declaration()?,
+            _ => self.slot_declaration()?,
         }
         self.unit.tokens.end_line()
+    }
+
+    /// The `= kind` after the name of what is declared.
+    fn expect_kind(&mut self, kind: &str) -> Parsed<()> {
+        self.unit.tokens.expect("=")?;
+        self.unit.tokens.expect(kind)
+    }
+
+    fn scope_declaration(&mut self) -> Parsed<()> {
+        self.unit.tokens.expect(&format!("{}", self.function.scopes.next_key()))?;
+        self.expect_kind("scope")?;
+        let (parent, mut inlined) = (self.scope()?, None);
+        if self.unit.tokens.accept("inlines") {
+            inlined =
+                Some(InlinedCall { callee: self.unit.symbol()?, position: position(&mut self.unit.tokens)? });
+        }
+        self.function.scopes.push(ScopeData { parent, inlined });
+        Ok(())
+    }
+
+    fn variable_declaration(&mut self) -> Parsed<()> {
+        self.unit.tokens.expect(&format!("{}", self.function.variables.next_key()))?;
+        self.expect_kind("variable")?;
+        let name = self.unit.module.names.intern(&self.unit.tokens.bytes()?);
+        let variable = VariableData::new(name, self.origin()?);
+        self.function.variables.push(variable);
+        Ok(())
+    }
+
+    fn label_declaration(&mut self) -> Parsed<()> {
+        let label = self.unit.symbol()?;
+        self.expect_kind("label")?;
+        // A label keeps its address when its block has been removed.
+        let block = if self.unit.tokens.accept("gone") { self.function.new_block() } else { self.block()? };
+        self.function.labels.push((label, block));
+        Ok(())
+    }
+
+    fn slot_declaration(&mut self) -> Parsed<()> {
+        let name = self.unit.tokens.take("a declaration", |name| name.starts_with('$').then_some(name))?;
+        self.expect_kind("slot")?;
+        let (size, align) = (self.unit.tokens.number()?, align(&mut self.unit.tokens, Align::BYTE)?);
+        let is_canary = self.unit.tokens.accept("canary");
+        let slot = SlotData { size, align, is_canary, scope: self.scope()?, variable: self.variable()? };
+        let slot = Inst::SlotAddress(self.function.slots.push(slot));
+        self.values.insert(name, self.function.leaf(slot, self.function.pointer));
+        Ok(())
     }
 
     fn scope(&mut self) -> Parsed<Scope> {

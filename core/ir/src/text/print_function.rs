@@ -43,7 +43,7 @@ impl Numbering {
     /// Counts from 0 in layout order.
     pub fn of(function: &Function) -> Self {
         let mut numbering = Self::default();
-        let insts = function.order.iter().flat_map(|block| function.insts(*block));
+        let insts = function.all_insts();
         let is_named = |value: &Value| function.ty(*value) != Type::Void;
         insts.filter(is_named).zip(0..).for_each(|(value, number)| numbering.values[value] = Some(number));
         function.order.iter().zip(0..).for_each(|(block, number)| numbering.blocks[*block] = Some(number));

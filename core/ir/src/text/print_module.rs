@@ -54,7 +54,7 @@ fn mentioned(
 ) -> EntitySet<SymbolId> {
     let mut named = Vec::new();
     for function in bodies.values().flatten() {
-        let insts = function.order.iter().flat_map(|block| function.insts(*block));
+        let insts = function.all_insts();
         let values = insts.flat_map(|value| function.operands(value).iter().copied().chain([value]));
         named.extend(values.filter_map(|value| match *function.inst(value) {
             Inst::SymbolAddress(symbol) | Inst::ThreadLocalAddress(symbol) => Some(symbol),

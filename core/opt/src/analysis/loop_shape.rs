@@ -3,7 +3,7 @@
 use cranelift_entity::EntitySet;
 use embcc_ir::{Block, Function, Inst, Loop, Value};
 
-use super::{Graph, Inspect};
+use super::Graph;
 
 /// An innermost loop with one way in and one way back, whose blocks can be copied and reordered.
 #[derive(Clone, Copy)]
@@ -78,11 +78,32 @@ impl Graph {
         }
     }
 
+    /// The blocks outside a loop that lead into it.
+    pub(crate) fn entries(&self, id: Loop) -> impl DoubleEndedIterator<Item = Block> + Clone {
+        let predecessors = self.cfg.predecessors(self.loops.header(id));
+        predecessors.iter().copied().filter(move |from| !self.loops.contains(id, *from))
+    }
+
+    /// The one of those, if there is only one.
+    pub(crate) fn only_entry(&self, id: Loop) -> Option<Block> {
+        let mut entries = self.entries(id);
+        entries.next().filter(|_| entries.next().is_none())
+    }
+
+    /// Whether `value` is computed in a loop.
+    #[inline]
+    pub(crate) fn is_inside(&self, function: &Function, id: Loop, value: Value) -> bool {
+        function.block_of(value).is_some_and(|home| self.loops.contains(id, home))
+    }
+
+    /// Whether no operand of `value` is computed in a loop.
+    pub(crate) fn is_invariant(&self, function: &Function, id: Loop, value: Value) -> bool {
+        !function.operands(value).iter().any(|operand| self.is_inside(function, id, *operand))
+    }
+
     /// The block that alone leads into a loop, and nowhere else.
     pub(crate) fn preheader(&self, function: &Function, id: Loop) -> Option<Block> {
-        let predecessors = self.cfg.predecessors(self.loops.header(id));
-        let mut entries = predecessors.iter().filter(|from| !self.loops.contains(id, **from));
-        let entry = *entries.next().filter(|_| entries.next().is_none())?;
+        let entry = self.only_entry(id)?;
         matches!(function.inst(function.terminator(entry)), Inst::Jump(_)).then_some(entry)
     }
 }

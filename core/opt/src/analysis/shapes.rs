@@ -1,7 +1,7 @@
 //! Small questions about instructions and blocks that many passes ask.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use embcc_ir::{BinaryOp, Block, Function, Inst, SymbolId, Type, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Block, Function, Inst, Type, UnaryOp, Value};
 
 /// How many additions of constants are looked through to find an address's base.
 const OFFSET_DEPTH: usize = 8;
@@ -20,12 +20,6 @@ pub(crate) fn widest_integer(bytes: u64) -> Type {
 
 /// More methods of [`Function`].
 pub(crate) trait Inspect {
-    /// The last instruction of a complete block.
-    fn terminator(&self, block: Block) -> Value;
-
-    /// The first instruction of a complete block that is no phi.
-    fn after_phis(&self, block: Block) -> Value;
-
     /// The value that a phi takes from `from`; the value itself if it is no phi of `block`.
     fn on_edge(&self, value: Value, from: Block, block: Block) -> Value;
 
@@ -34,9 +28,6 @@ pub(crate) trait Inspect {
 
     /// A value as a base and the constant that is added to it.
     fn base_and_offset(&self, value: Value) -> (Value, i64);
-
-    /// The function that a call names.
-    fn direct_callee(&self, value: Value) -> Option<SymbolId>;
 
     /// Whether two instructions do the same but for their operands. For rare kinds the answer is no.
     fn are_alike(&self, first: Value, second: Value) -> bool;
@@ -49,17 +40,6 @@ pub(crate) trait Inspect {
 }
 
 impl Inspect for Function {
-    #[inline]
-    fn terminator(&self, block: Block) -> Value {
-        self.last(block).expect("every block has a terminator")
-    }
-
-    #[inline]
-    fn after_phis(&self, block: Block) -> Value {
-        let found = self.insts(block).find(|value| !matches!(self.inst(*value), Inst::Phi { .. }));
-        found.expect("every block has a terminator")
-    }
-
     #[inline]
     fn on_edge(&self, value: Value, from: Block, block: Block) -> Value {
         if self.block_of(value) != Some(block) {
@@ -84,13 +64,6 @@ impl Inspect for Function {
             (base, offset) = (self.resolve(inner), offset.wrapping_add(constant));
         }
         (base, offset)
-    }
-
-    #[inline]
-    fn direct_callee(&self, value: Value) -> Option<SymbolId> {
-        let Inst::Call { .. } = self.inst(value) else { return None };
-        let Inst::SymbolAddress(callee) = *self.inst(self.operands(value)[0]) else { return None };
-        Some(callee)
     }
 
     fn are_alike(&self, first: Value, second: Value) -> bool {
@@ -146,6 +119,6 @@ impl Inspect for Function {
 
     #[inline]
     fn placed(&self) -> impl Iterator<Item = Value> {
-        (0..self.value_count()).map(Value::new).filter(|value| self.block_of(*value).is_some())
+        self.values().filter(|value| self.block_of(*value).is_some())
     }
 }

@@ -33,7 +33,7 @@ impl Copier {
         let mut target = Function::new(source.symbol, source.signature.clone(), source.pointer);
         let (mut inst_count, mut leaf_count) = (0, 0);
         reset(&mut self.values, source.value_count());
-        for value in source.order.iter().flat_map(|block| source.insts(*block)) {
+        for value in source.all_insts() {
             inst_count += 1;
             for &leaf in source.operands(value).iter().filter(|operand| source.block_of(**operand).is_none())
             {

@@ -5,8 +5,8 @@
 
 use alloc::vec::Vec;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
-use embcc_ir::{Access, Block, Function, Inst, Scope, SlotData, Type, Value};
+use cranelift_entity::SecondaryMap;
+use embcc_ir::{Access, Block, Function, Inst, Scope, Type, Value};
 
 use super::{Cursor, Edit};
 use crate::analysis::{Graph, Inspect};
@@ -97,7 +97,7 @@ impl Duplicator {
         if !function.notes.is_empty() {
             super::notes::follow_copies(function, &self.copies, |value| self.newest_copy[value].is_some());
         }
-        for user in (0..function.value_count()).map(Value::new) {
+        for user in function.values() {
             let Some(home) = function.block_of(user) else { continue };
             for index in 0..function.operands(user).len() {
                 let operand = function.operands(user)[index];
@@ -132,14 +132,7 @@ impl Duplicator {
         let align = ty.natural_align();
         let address = *self.slots[value].get_or_insert_with(|| {
             let variable = function.value_names[value].expand();
-            let slot = function.slots.push(SlotData {
-                is_canary: false,
-                size: align.bytes().into(),
-                align,
-                scope: Scope::ROOT,
-                variable,
-            });
-            function.leaf(Inst::SlotAddress(slot), function.pointer)
+            function.new_slot(align.bytes().into(), align, Scope::ROOT, variable)
         });
         function.add_before(Inst::Load { address, offset: 0, access: Access::plain(align) }, ty, before)
     }

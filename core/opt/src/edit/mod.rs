@@ -18,8 +18,6 @@ pub(crate) use notes::{disown_slot, skip_store};
 pub(crate) use preheaders::add_preheaders;
 pub(crate) use tails::TailMover;
 
-use crate::analysis::Inspect;
-
 /// A walk through a block that lets the function change. It skips what is removed ahead of it, and does not
 /// see what is inserted just after the instruction it last gave.
 pub(crate) struct Cursor(Option<Value>);
@@ -58,20 +56,11 @@ pub(crate) fn clear_table<K, V>(table: &mut HashMap<K, V>, function: &Function) 
 
 /// More methods of [`Function`].
 pub(crate) trait Edit {
-    /// Adds an instruction ahead of another, with that one's origin.
-    fn add_before(&mut self, inst: Inst, ty: Type, before: Value) -> Value;
-
-    /// Moves an instruction ahead of another.
-    fn move_before(&mut self, value: Value, before: Value);
-
     /// Adds a phi without inputs to a complete block.
     fn add_phi(&mut self, block: Block, ty: Type) -> Value;
 
     /// Makes `input` what a phi takes from `from`.
     fn set_phi_input(&mut self, phi: Value, from: Block, input: Value);
-
-    /// Makes every edge from `block` to `old` lead to `new`. Phis are left as they are.
-    fn retarget(&mut self, block: Block, old: Block, new: Block);
 
     /// Gives `block` another terminator.
     fn set_terminator(&mut self, block: Block, inst: Inst);
@@ -81,19 +70,6 @@ pub(crate) trait Edit {
 }
 
 impl Edit for Function {
-    #[inline]
-    fn add_before(&mut self, inst: Inst, ty: Type, before: Value) -> Value {
-        let value = self.new_inst(inst, ty, self.origin(before));
-        self.move_before(value, before);
-        value
-    }
-
-    #[inline]
-    fn move_before(&mut self, value: Value, before: Value) {
-        self.remove(value);
-        self.insert(value, self.block_of(before).expect("the place is in a block"), Some(before));
-    }
-
     fn add_phi(&mut self, block: Block, ty: Type) -> Value {
         let first = self.first(block).expect("every block has a terminator");
         let phi = self.new_phi(ty, self.origin(first));
@@ -107,13 +83,6 @@ impl Edit for Function {
             Some(index) => self.operands_mut(phi)[index] = input,
             None => self.add_phi_input(phi, from, input),
         }
-    }
-
-    fn retarget(&mut self, block: Block, old: Block, new: Block) {
-        self.successors_mut(block)
-            .iter_mut()
-            .filter(|target| **target == old)
-            .for_each(|target| *target = new);
     }
 
     fn set_terminator(&mut self, block: Block, inst: Inst) {

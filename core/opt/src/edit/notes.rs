@@ -3,8 +3,6 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use embcc_ir::{Block, Content, Function, Holder, HolderData, Inst, Note, Reading, Source, Type, Value};
 
-use crate::analysis::Inspect;
-
 /// After blocks were duplicated, each original value has one of its `copies` on some paths. A note elsewhere that
 /// names it then reads a nameless holder, to which every version is bound at the end of its block.
 pub(crate) fn follow_copies(
@@ -13,7 +11,7 @@ pub(crate) fn follow_copies(
     is_copied: impl Fn(Value) -> bool,
 ) {
     let mut holders: SecondaryMap<Value, Option<Holder>> = SecondaryMap::new();
-    for user in (0..function.value_count()).map(Value::new) {
+    for user in function.values() {
         let Some(home) = function.block_of(user) else { continue };
         function.change_bindings(user, |function, content| match content.source {
             Source::Value(value) if is_copied(value) && function.block_of(value) != Some(home) => {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use embcc_ir::{Block, Function, Inst, Loop, Type};
+use embcc_ir::{Block, Function, Loop};
 
 use super::{Cursor, Edit};
 use crate::analysis::{Graph, Inspect};
@@ -33,25 +33,21 @@ pub(crate) fn add_preheaders(
 /// Gives the block that the new one is to follow, and the new one.
 fn add_preheader(function: &mut Function, graph: &Graph, id: Loop) -> Option<(Block, Block)> {
     let (header, block) = (graph.loops.header(id), function.new_block());
-    let entries =
-        graph.cfg.predecessors(header).iter().copied().filter(|from| !graph.loops.contains(id, *from));
-    let anchor = entries.clone().next_back()?;
-    let jump =
-        function.new_inst(Inst::Jump(header), Type::Void, function.origin(function.terminator(anchor)));
-    function.insert(jump, block, None);
-    let only_entry = entries.clone().next().filter(|_| entries.clone().count() == 1);
+    let anchor = graph.entries(id).next_back()?;
+    function.end_with_jump(block, header, function.origin(function.terminator(anchor)));
+    let only_entry = graph.only_entry(id);
     let mut cursor = Cursor::over(function, header);
     while let Some(phi) = cursor.next_phi(function) {
         let input = only_entry.map(|from| function.on_edge(phi, from, header)).unwrap_or_else(|| {
             let merged = function.add_phi(block, function.ty(phi));
             function.inherit_name(merged, phi);
-            for from in entries.clone() {
+            for from in graph.entries(id) {
                 function.add_phi_input(merged, from, function.on_edge(phi, from, header));
             }
             merged
         });
         function.add_phi_input(phi, block, input);
     }
-    entries.clone().for_each(|from| function.retarget(from, header, block));
+    graph.entries(id).for_each(|from| function.retarget(from, header, block));
     Some((anchor, block))
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use embcc_ir::{Function, Value};
 
 use crate::analysis::{Inspect, reset};
@@ -29,7 +29,7 @@ impl DeadCode {
             }
         }
         let mut has_changed = false;
-        for value in (0..function.value_count()).map(Value::new) {
+        for value in function.values() {
             if !self.is_live[value] && function.block_of(value).is_some() {
                 function.remove(value);
                 has_changed = true;

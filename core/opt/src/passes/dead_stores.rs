@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use embcc_ir::{Block, Function, Inst};
 
-use crate::analysis::{Aliases, Graph, Inspect, Location, Touch};
+use crate::analysis::{Aliases, Graph, Location, Touch};
 use crate::edit::{disown_slot, skip_store};
 use crate::unit::Unit;
 

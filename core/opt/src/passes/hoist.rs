@@ -11,8 +11,8 @@ use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 use embcc_ir::{Block, Function, Inst, Loop, Value};
 
-use crate::analysis::{Aliases, Graph, Inspect, Touch};
-use crate::edit::{Cursor, Edit, add_preheaders};
+use crate::analysis::{Aliases, Graph, Touch};
+use crate::edit::{Cursor, add_preheaders};
 use crate::unit::Unit;
 
 /// A loop with more blocks than this is left alone.
@@ -116,12 +116,7 @@ impl Hoister {
             let limit = if is_regular { registers + registers / 4 } else { registers * 2 / 3 };
             let mut cursor = Cursor::over(function, block);
             while let Some(value) = cursor.next(function).filter(|_| pressure < limit) {
-                let is_outside = |operand: &Value| {
-                    function.block_of(*operand).is_none_or(|home| !graph.loops.contains(id, home))
-                };
-                if function.operands(value).iter().all(is_outside)
-                    && self.can_move(function, unit, value, is_sure)
-                {
+                if graph.is_invariant(function, id, value) && self.can_move(function, unit, value, is_sure) {
                     // A value that was itself hoisted has most likely just lost its only user in the loop.
                     let frees_register =
                         function.operands(value).iter().any(|operand| function.next(*operand) == Some(place));

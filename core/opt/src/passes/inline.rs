@@ -9,9 +9,7 @@ mod explain;
 use alloc::vec::Vec;
 
 use embcc_base::OptLevel;
-use embcc_ir::{
-    Access, Block, Function, InlinedCall, Inst, ScopeData, SlotData, SymbolFlags, SymbolId, Type, Value,
-};
+use embcc_ir::{Access, Block, Function, InlinedCall, Inst, ScopeData, SymbolFlags, SymbolId, Type, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::{Graph, Inspect, Specializer};
@@ -87,8 +85,7 @@ impl Inliner {
                 && signature.results == body.signature.results;
             (is_alike && unit.summaries[callee].can_be_inlined).then_some((call, callee))
         };
-        self.chosen
-            .extend(function.order.iter().flat_map(|block| function.insts(*block)).filter_map(is_possible));
+        self.chosen.extend(function.all_insts().filter_map(is_possible));
         explain::impossible(function, unit, &self.chosen);
         if self.chosen.is_empty() {
             return;
@@ -143,17 +140,8 @@ impl Inliner {
         let mut arguments: SmallVec<[Value; 8]> = function.operands(call)[1..].into();
         for (argument, parameter) in arguments.iter_mut().zip(&body.signature.parameters) {
             let Some((size, align)) = parameter.copy else { continue };
-            let slot = function.slots.push(SlotData {
-                size: size.into(),
-                align,
-                scope,
-                variable: None,
-                is_canary: false,
-            });
-            let (address, size) = (
-                function.leaf(Inst::SlotAddress(slot), function.pointer),
-                function.constant(function.pointer, size.into()),
-            );
+            let address = function.new_slot(size.into(), align, scope, None);
+            let size = function.constant(function.pointer, size.into());
             function.add_before(
                 Inst::MemoryCopy(Access::plain(align), [address, *argument, size]),
                 Type::Void,
@@ -176,8 +164,7 @@ impl Inliner {
         function.remove(call);
         // The body starts a block of its own, which splitting this one again leaves alone.
         let entry = function.new_block();
-        let jump = function.new_inst(Inst::Jump(entry), Type::Void, origin);
-        function.insert(jump, block, None);
+        function.end_with_jump(block, entry, origin);
         if let Some(saved) = saved_stack {
             function.add_before(Inst::StackRestore(saved), Type::Void, following);
         }

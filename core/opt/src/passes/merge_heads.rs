@@ -3,7 +3,7 @@
 use embcc_ir::{Block, Function, Inst, Value};
 
 use crate::analysis::{Graph, Inspect};
-use crate::edit::{Cursor, Edit};
+use crate::edit::Cursor;
 
 /// How many instructions of each arm are looked at.
 const WINDOW: usize = 12;

@@ -185,8 +185,7 @@ fn share(function: &mut Function, blocks: [Block; 2], pairs: &Pairs) -> Block {
         }
     }
     for (block, ending) in iter::zip(blocks, pairs[0]) {
-        let jump = function.new_inst(Inst::Jump(shared), Type::Void, function.origin(ending));
-        function.insert(jump, block, None);
+        function.end_with_jump(block, shared, function.origin(ending));
     }
     shared
 }

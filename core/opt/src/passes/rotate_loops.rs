@@ -37,9 +37,7 @@ impl Rotator {
         for &id in &self.chosen {
             let header = graph.loops.header(id);
             self.entries.clear();
-            self.entries.extend(
-                graph.cfg.predecessors(header).iter().filter(|from| !graph.loops.contains(id, **from)),
-            );
+            self.entries.extend(graph.entries(id));
             self.duplicator.duplicate(
                 function,
                 header,
@@ -64,8 +62,7 @@ fn is_tested_on_top(function: &Function, graph: &Graph, id: Loop) -> bool {
 /// Whether the header only compares what are constants on the way in, so that its copy will vanish.
 fn is_entered_for_certain(function: &Function, graph: &Graph, id: Loop) -> bool {
     let header = graph.loops.header(id);
-    let mut entries = graph.cfg.predecessors(header).iter().filter(|from| !graph.loops.contains(id, **from));
-    let (Some(&entry), None) = (entries.next(), entries.next()) else { return false };
+    let Some(entry) = graph.only_entry(id) else { return false };
     let is_known = |operand: &Value| {
         function.as_bits(function.on_edge(*operand, entry, header)).is_some()
             || function.block_of(*operand) == Some(header) && function.inst(*operand).is_pure()

@@ -7,7 +7,6 @@ use alloc::vec::Vec;
 use embcc_ir::{BinaryOp, Function, Inst, Value};
 
 use crate::analysis::Inspect;
-use crate::edit::Edit;
 use crate::unit::Unit;
 
 /// How many accesses make a register worth holding.
@@ -22,12 +21,10 @@ pub(crate) struct BaseSharer {
 impl BaseSharer {
     pub(crate) fn run(&mut self, function: &mut Function, unit: &Unit<'_>) -> bool {
         let reach = 1i64 << unit.options.machine.offset_bits;
-        let as_far = |access: Value| match *function.inst(access) {
-            Inst::Load { address, offset, .. } | Inst::Store { operands: [address, _], offset, .. } => {
-                (i64::from(offset) >= reach && !function.inst(address).is_leaf())
-                    .then_some((address, offset, access))
-            }
-            _ => None,
+        let as_far = |access: Value| {
+            let (address, offset, _) = function.accessed(access)?;
+            (i64::from(offset) >= reach && !function.inst(address).is_leaf())
+                .then_some((address, offset, access))
         };
         self.far_accesses.clear();
         self.far_accesses.extend(function.placed().filter_map(as_far));
@@ -51,13 +48,7 @@ impl BaseSharer {
             let distance = function.constant(function.pointer, start as u128);
             let nearer =
                 function.add_before(Inst::Binary(BinaryOp::Add, [base, distance]), function.pointer, place);
-            for &(.., access) in sharers {
-                if let Inst::Load { address, offset, .. }
-                | Inst::Store { operands: [address, _], offset, .. } = function.inst_mut(access)
-                {
-                    (*address, *offset) = (nearer, *offset - start);
-                }
-            }
+            sharers.iter().for_each(|&(.., access)| function.rebase(access, nearer, start));
             has_changed = true;
         }
         has_changed

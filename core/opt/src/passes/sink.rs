@@ -8,7 +8,6 @@ use cranelift_entity::SecondaryMap;
 use embcc_ir::{BinaryOp, Block, Function, Inst, Value};
 
 use crate::analysis::{Graph, Inspect, reset};
-use crate::edit::Edit;
 
 /// How far up the dominator tree a place for two uses is sought.
 const CLIMB_LIMIT: usize = 24;

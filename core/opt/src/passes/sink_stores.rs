@@ -4,9 +4,9 @@
 
 use alloc::vec::Vec;
 
-use embcc_ir::{Block, Function, Inst, Scope, Type, Value};
+use embcc_ir::{Block, Function, Inst, Scope, Value};
 
-use crate::analysis::{Aliases, Graph, Inspect, SimpleLoop};
+use crate::analysis::{Aliases, Graph, SimpleLoop};
 use crate::edit::{Edit, disown_slot};
 use crate::unit::Unit;
 
@@ -39,9 +39,7 @@ impl StoreSinker {
         self.objects.drain(..).for_each(|object| disown_slot(function, object));
         for stores in self.chosen.chunk_by(|first, second| first.0 == second.0) {
             let ([from, to], block) = (stores[0].0, function.new_block());
-            let jump =
-                function.new_inst(Inst::Jump(to), Type::Void, function.origin(function.terminator(from)));
-            function.insert(jump, block, None);
+            let jump = function.end_with_jump(block, to, function.origin(function.terminator(from)));
             function.retarget(from, to, block);
             function.rename_predecessor(to, from, block);
             stores.iter().for_each(|(_, store)| function.move_before(*store, jump));
@@ -95,7 +93,7 @@ impl StoreSinker {
             };
             if access.is_plain()
                 && outlives_loop
-                && function.block_of(address).is_none_or(|home| !shape.contains(graph, home))
+                && !graph.is_inside(function, shape.id, address)
                 && function.block_of(store).is_some_and(|home| graph.dominators.dominates(home, exit[0]))
                 && !self.accesses.iter().filter(|other| **other != store).any(is_touched_by)
             {

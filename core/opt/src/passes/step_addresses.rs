@@ -75,13 +75,7 @@ impl Stepper {
         if !later.clone().all(can_follow) {
             return None;
         }
-        for &user in later {
-            if let Inst::Load { address, offset, .. } | Inst::Store { operands: [address, _], offset, .. } =
-                function.inst_mut(user)
-            {
-                (*address, *offset) = (next, *offset - step as i32);
-            }
-        }
+        later.for_each(|user| function.rebase(*user, next, step as i32));
         // A load that is extended with its sign is done where the extension is.
         let extension = self
             .body

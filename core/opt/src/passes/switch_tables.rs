@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
 use embcc_ir::{
-    Access, BinaryOp, Block, Builder, Data, DataReference, Definition, Extension, Function, Inst, Likelihood,
-    Linkage, Symbol, SymbolFlags, SymbolId, SymbolKind, Type, Value,
+    Access, BinaryOp, Block, Builder, Data, DataReference, Extension, Function, Inst, Likelihood, Symbol,
+    SymbolFlags, SymbolId, Type, Value,
 };
 
 use super::branches::build_range_test;
@@ -156,12 +156,7 @@ impl NewTables {
                 });
             }
         }
-        self.symbols.push(Symbol {
-            flags: SymbolFlags::READ_ONLY | SymbolFlags::DISCARDABLE,
-            align: ty.natural_align(),
-            definition: Definition::Data(data),
-            ..Symbol::new(None, SymbolKind::Data, Linkage::Internal)
-        });
+        self.symbols.push(Symbol::constant(data, ty.natural_align()));
         ty
     }
 }

@@ -3,7 +3,7 @@
 //! Each parameter becomes a phi there. The function must have no memory of its own, since each call would need a
 //! copy of that.
 
-use embcc_ir::{Block, Function, Inst, Linkage, Type, Value};
+use embcc_ir::{Block, Function, Inst, Linkage, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::{Graph, Inspect};
@@ -35,8 +35,7 @@ pub(crate) fn run(function: &mut Function, graph: &mut Graph, unit: &Unit<'_>) -
     let first = function.insts(entry).nth(parameters.len()).expect("every block has a terminator");
     function.move_tail(first, start);
     function.order.insert(1, start);
-    let jump = function.new_inst(Inst::Jump(start), Type::Void, function.origin(first));
-    function.insert(jump, entry, None);
+    function.end_with_jump(entry, start, function.origin(first));
     for &old in &parameters {
         let (parameter @ Inst::Parameter(index), ty) = (*function.inst(old), function.ty(old)) else {
             continue;

@@ -141,8 +141,7 @@ impl Unroller {
         let mut cost = 1;
         for value in shape.blocks(graph).iter().flat_map(|block| function.insts(*block)) {
             let is_foreseen = function.operands(value).iter().all(|operand| {
-                self.foreseen.contains(*operand)
-                    || function.block_of(*operand).is_none_or(|home| !shape.contains(graph, home))
+                self.foreseen.contains(*operand) || !graph.is_inside(function, shape.id, *operand)
             });
             match function.inst(value) {
                 inst if inst.is_pure() && is_foreseen => _ = self.foreseen.insert(value),

@@ -2,17 +2,15 @@
 
 use alloc::vec::Vec;
 
-use cranelift_entity::{EntityRef, EntitySet};
+use cranelift_entity::EntitySet;
 use embcc_base::OptLevel;
-use embcc_ir::{
-    Definition, Function, Inst, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind, Value,
-};
+use embcc_ir::{Definition, Function, Inst, Linkage, Module, Symbol, SymbolFlags, SymbolId, SymbolKind};
 
 use super::Bodies;
 
 /// The symbols that a function names. Unless it is compact, it may no longer use some of them.
 pub(super) fn references(function: &Function) -> impl Iterator<Item = SymbolId> {
-    (0..function.value_count()).filter_map(|index| match *function.inst(Value::new(index)) {
+    function.values().filter_map(|value| match *function.inst(value) {
         Inst::SymbolAddress(symbol) | Inst::ThreadLocalAddress(symbol) => Some(symbol),
         _ => None,
     })

@@ -19,7 +19,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, EntitySet};
 use embcc_base::{Host, OptLevel, SortCompactly, parallel_map};
-use embcc_ir::{Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Type, UnaryOp, Value, WholeUnit};
+use embcc_ir::{Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Type, UnaryOp, WholeUnit};
 
 use self::call_graph::Callees;
 use self::liveness::{is_root, live_symbols, references};
@@ -303,7 +303,7 @@ fn may_be_inlined(module: &Module, symbol: SymbolId) -> bool {
 /// Answers no wherever it is still asked whether a value is constant, since nothing more is inlined.
 fn deny_constants(function: &mut Function) {
     let mut has_changed = false;
-    for value in (0..function.value_count()).map(Value::new) {
+    for value in function.values() {
         if let Inst::Unary(UnaryOp::IsConstant, _) = function.inst(value) {
             let no = function.constant(Type::I32, 0);
             function.replace(value, no);

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 
 use embcc_base::SortCompactly;
 use embcc_ir::{
-    Access, BinaryOp, Builder, Data, Definition, Extension, Function, Inst, Linkage, Module, Symbol,
-    SymbolFlags, SymbolId, SymbolKind, Type, Value,
+    Access, BinaryOp, Builder, Data, Definition, Extension, Function, Inst, Module, Symbol, SymbolId, Type,
+    Value,
 };
 
 use super::liveness::references;
@@ -126,13 +126,8 @@ fn narrow_copy(
         .chunks_mut(narrow.bytes() as usize)
         .zip(entries)
         .for_each(|(place, entry)| order.write(place, entry));
-    let copy = Symbol {
-        flags: SymbolFlags::READ_ONLY | SymbolFlags::DISCARDABLE,
-        align: narrow.natural_align(),
-        position: symbol.position,
-        definition: Definition::Data(Data { size: new_size, bytes, references: Vec::new() }),
-        ..Symbol::new(None, SymbolKind::Data, Linkage::Internal)
-    };
+    let data = Data { size: new_size, bytes, references: Vec::new() };
+    let copy = Symbol { position: symbol.position, ..Symbol::constant(data, narrow.natural_align()) };
     Some((module.symbols.push(copy), narrow, extension))
 }
 

@@ -104,8 +104,7 @@ pub(super) fn run(module: &mut Module, bodies: &mut Bodies, summaries: &Summarie
 
 fn starts_blank(definition: &Definition) -> bool {
     // It is asked for each load, so a long initializer is not read.
-    let is_blank = |bytes: &[u8]| bytes.len() <= 64 && bytes.iter().all(|byte| *byte == 0);
-    matches!(definition, Definition::Data(data) if data.references.is_empty() && is_blank(&data.bytes))
+    matches!(definition, Definition::Data(data) if data.bytes.len() <= 64 && data.is_zero())
 }
 
 impl Survey {

@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use embcc_base::OptLevel;
-use embcc_ir::{Definition, Inst, Linkage, Module, SymbolFlags, SymbolId, SymbolKind, Value};
+use embcc_ir::{Definition, Inst, Linkage, Module, SymbolFlags, SymbolId, SymbolKind};
 
 use super::liveness::{data_references, is_root};
 use super::{Bodies, Summaries};
@@ -23,7 +23,7 @@ pub(super) fn survey(
     for function in bodies.values().flatten() {
         graph.cfg.compute(function);
         aliases.compute(function, &graph.cfg);
-        for value in (0..function.value_count()).map(Value::new) {
+        for value in function.values() {
             if let Inst::SymbolAddress(symbol) = *function.inst(value) {
                 usages[symbol].escapes |= aliases.usage(value).escapes;
                 usages[symbol].is_written |= aliases.usage(value).is_written;

@@ -44,7 +44,7 @@ impl Machine<'_> {
             self.memory.resize(self.memory.len() + slot.size as usize, JUNK);
         }
         let mut values: SecondaryMap<Value, u128> = SecondaryMap::new();
-        for value in (0..function.value_count()).map(Value::new) {
+        for value in function.values() {
             values[value] = match *function.inst(value) {
                 Inst::SymbolAddress(symbol) => address_of(symbol) as u128,
                 Inst::SlotAddress(slot) => slots[slot.index()],

@@ -44,7 +44,8 @@ fn optimize(
 fn unit(seed: u64, style: Style) -> (TestRng, Module, Vec<Function>) {
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
     let byte_order = if random.random_ratio(1, 4) { ByteOrder::Big } else { ByteOrder::Little };
-    let mut module = Module::new(if random.random() { Type::I32 } else { Type::I64 }, byte_order);
+    let pointer = [Type::I16, Type::I32, Type::I32, Type::I64, Type::I64][random.random_range(0..5)];
+    let mut module = Module::new(pointer, byte_order);
     let functions = Generator::unit(&mut random, &mut module, style);
     (random, module, functions)
 }

@@ -120,11 +120,8 @@ impl Liveness {
         self.lives.resize(function.values.len(), Life::default());
         let mentioned = function.operands.iter().map(|operand| &operand.value).chain(&function.passed);
         mentioned.for_each(|value| self.lives[value.index()].uses.end += 1);
-        let mut total = 0;
-        for Life { uses, .. } in &mut self.lives {
-            (*uses, total) = (Run { start: total, end: total }, total + uses.end);
-        }
-        self.uses.resize(total as usize, Use { from: 0, to: 0, operand: 0, frequency: 0 });
+        let total = Run::share_out(self.lives.iter_mut().map(|life| &mut life.uses));
+        self.uses.resize(total, Use { from: 0, to: 0, operand: 0, frequency: 0 });
         for (block, data) in &function.blocks {
             let (frequency, (top, bottom)) = (self.frequency(function, block), points_of(function, block));
             for parameter in function.parameters(block) {

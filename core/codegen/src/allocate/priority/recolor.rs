@@ -76,11 +76,7 @@ impl Recolorer {
         self.runs.clear();
         self.runs.resize(bundle_count, Run::default());
         self.terms.iter().flat_map(members).for_each(|bundle| self.runs[bundle].end += 1);
-        let mut total = 0;
-        for run in &mut self.runs {
-            (*run, total) = (Run { start: total, end: total }, total + run.end);
-        }
-        self.memberships.resize(total as usize, 0);
+        self.memberships.resize(Run::share_out(self.runs.iter_mut()), 0);
         for (index, term) in (0..).zip(&self.terms) {
             for bundle in members(term) {
                 self.memberships[self.runs[bundle].end as usize] = index;

@@ -79,7 +79,7 @@ impl Entry<'_> {
         if !is_towards_bound
             || !step.unsigned_abs().is_power_of_two()
             || ty > function.pointer
-            || function.block_of(bound).is_some_and(|home| self.shape.contains(self.graph, home))
+            || self.graph.is_inside(function, self.shape.id, bound)
         {
             return None;
         }

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use self::length::{Entry, Length};
 use self::plan::{Ending, Marks, Plan, Planner};
 use self::survey::{FAMILY_LIMIT, Survey};
-use crate::analysis::{Facts, Graph, Inspect, SimpleLoop};
+use crate::analysis::{Facts, Graph, SimpleLoop};
 use crate::edit::{Edit, add_preheaders};
 use crate::unit::Unit;
 
@@ -126,7 +126,7 @@ impl Reducer {
     }
 
     fn use_last_values(&self, function: &mut Function, graph: &Graph) {
-        for user in (0..function.value_count()).map(Value::new) {
+        for user in function.values() {
             let Some(place) = function.block_of(user).map(|block| graph.loops.innermost(block)) else {
                 continue;
             };

@@ -76,7 +76,7 @@ impl Survey {
         if self.body.len() > SIZE_LIMIT {
             return false;
         }
-        let is_inside = |value| function.block_of(value).is_some_and(|home| shape.contains(graph, home));
+        let is_inside = |value| graph.is_inside(function, shape.id, value);
         for &(phi, _) in &self.body[..function.phis(shape.header).count()] {
             let [start, next] =
                 [shape.entry, shape.latch].map(|from| function.on_edge(phi, from, shape.header));

@@ -6,7 +6,7 @@ use embcc_ir::observer::{Decision, Remark, Topic};
 use embcc_ir::{Block, Function, Inst, Loop, Value};
 
 use super::{BLOCK_LIMIT, Hoister};
-use crate::analysis::{Graph, Inspect};
+use crate::analysis::Graph;
 use crate::unit::Unit;
 
 /// How many values are live all through a loop, and how many may be.
@@ -50,12 +50,7 @@ impl Hoister {
         (pressure, limit): Pressure,
     ) {
         unit.options.watcher.explain(unit.module, function, |tell| {
-            let is_outside = |operand: &Value| {
-                function.block_of(*operand).is_none_or(|home| !graph.loops.contains(id, home))
-            };
-            for value in
-                function.insts(block).filter(|value| function.operands(*value).iter().all(is_outside))
-            {
+            for value in function.insts(block).filter(|value| graph.is_invariant(function, id, *value)) {
                 let (reason, detail) = match function.inst(value) {
                     _ if self.can_move(function, unit, value, is_sure_to_run) => (
                         "no-register",

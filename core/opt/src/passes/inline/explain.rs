@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use embcc_ir::observer::{Decision, Remark, Topic};
-use embcc_ir::{Definition, Function, Linkage, SymbolFlags, SymbolId, Value};
+use embcc_ir::{Definition, Function, SymbolFlags, SymbolId, Value};
 
 use super::{objection, size_limit};
 use crate::analysis::{Graph, Inspect};
@@ -31,7 +31,8 @@ fn remark(
 pub(super) fn impossible(function: &Function, unit: &Unit<'_>, possible: &[(Value, SymbolId)]) {
     unit.options.watcher.explain(unit.module, function, |tell| {
         let mut possible = possible.iter().peekable();
-        for call in function.placed().filter(|value| possible.next_if(|(call, _)| call == value).is_none()) {
+        for call in function.all_insts().filter(|value| possible.next_if(|(call, _)| call == value).is_none())
+        {
             let Some(callee) = function.direct_callee(call) else { continue };
             let (symbol, summary) = (&unit.module.symbols[callee], unit.summaries[callee]);
             let (reason, detail) = match symbol.definition {
@@ -40,7 +41,7 @@ pub(super) fn impossible(function: &Function, unit: &Unit<'_>, possible: &[(Valu
                 _ if symbol.flags.intersects(SymbolFlags::NO_INLINE | SymbolFlags::OPAQUE) => {
                     ("forbidden", "an attribute or an option forbids it")
                 }
-                _ if symbol.linkage == Linkage::Weak => ("weak", "another definition may take its place"),
+                _ if symbol.is_replaceable() => ("weak", "another definition may take its place"),
                 _ if summary.may_resume => ("returns-twice", "it calls a function that returns twice"),
                 _ if !summary.can_be_inlined => {
                     ("own-frame", "it uses its own frame, its variable arguments or a computed goto")

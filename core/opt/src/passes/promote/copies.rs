@@ -10,7 +10,6 @@ use smallvec::SmallVec;
 
 use super::pieces::{Partition, slot_and_offset};
 use crate::analysis::widest_integer;
-use crate::edit::Edit;
 
 /// How many loads and stores one copy may become.
 const CHUNK_LIMIT: usize = 16;

@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
 use embcc_base::ByteOrder;
-use embcc_ir::{BinaryOp, Block, Builder, Extension, Function, Inst, Type, UnaryOp, Value};
+use embcc_ir::{BinaryOp, Block, Builder, Extension, Function, Inst, Type, Value};
 
 use self::phis::PhiPlacer;
 use self::pieces::{Partition, Piece, PieceId, SlotAccess};
@@ -105,7 +105,7 @@ impl Promoter {
             let piece = self.partition.pieces[id];
             let mut part = value;
             if u64::from(piece.ty.bytes()) != access.size {
-                part = reinterpret(builder, value, integer_of(access.size));
+                part = builder.reinterpret(value, integer_of(access.size));
                 part = builder.binary_with(
                     BinaryOp::UnsignedShiftRight,
                     part,
@@ -113,7 +113,7 @@ impl Promoter {
                 );
                 part = builder.resize(part, integer_of(piece.ty.bytes().into()), Extension::Zero);
             }
-            let part = reinterpret(builder, part, piece.ty);
+            let part = builder.reinterpret(part, piece.ty);
             piece.give_name(builder.function, part);
             piece.binding(part).into_iter().for_each(|note| builder.note(note));
             self.hidden.push((access.block, id, self.current[id].replace(part)));
@@ -126,23 +126,19 @@ impl Promoter {
         for id in self.partition.pieces_of(&access) {
             let (piece, mut part) = (self.partition.pieces[id], self.value_of(builder, id));
             if u64::from(piece.ty.bytes()) != access.size {
-                part = reinterpret(builder, part, integer_of(piece.ty.bytes().into()));
+                part = builder.reinterpret(part, integer_of(piece.ty.bytes().into()));
                 part = builder.resize(part, integer_of(access.size), Extension::Zero);
                 part = builder.binary_with(BinaryOp::ShiftLeft, part, shift_of(&access, piece, byte_order));
             }
             whole = Some(whole.map_or(part, |whole| builder.binary(BinaryOp::Or, whole, part)));
         }
-        let value = reinterpret(builder, whole.expect("pieces cover every access"), access.ty);
+        let value = builder.reinterpret(whole.expect("pieces cover every access"), access.ty);
         builder.function.replace(access.inst, value);
     }
 }
 
 fn integer_of(bytes: u64) -> Type {
     Type::integer(bytes).expect("only what has an integer's size is cut or joined")
-}
-
-fn reinterpret(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
-    if builder.function.ty(value) == ty { value } else { builder.unary(UnaryOp::Reinterpret, ty, value) }
 }
 
 /// How many bits of the accessed value lie below a piece.

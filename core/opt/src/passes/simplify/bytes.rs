@@ -4,7 +4,6 @@ use embcc_base::ByteOrder;
 use embcc_ir::{Access, Align, BinaryOp, Extension, Inst, Type, UnaryOp, Value};
 
 use super::{Mode, Simplifier};
-use crate::edit::Edit;
 
 /// How many operations are looked at for one word.
 const OPERATION_LIMIT: u32 = 48;

@@ -9,7 +9,7 @@ use embcc_ir::{
 use smallvec::SmallVec;
 
 use super::{CALL_KIND, Simplifier, pack};
-use crate::analysis::{Inspect, fold};
+use crate::analysis::fold;
 use crate::edit::{Cursor, Edit};
 
 /// How many of the phis before it a phi is compared with.

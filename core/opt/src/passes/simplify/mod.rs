@@ -23,7 +23,7 @@ use embcc_ir::{BinaryOp, Block, Condition, Extension, Function, Inst, Type, Unar
 
 use self::control::Progress;
 use crate::analysis::{Facts, Graph, Inspect, Memory, Record, reset};
-use crate::edit::{Cursor, Edit, clear_table};
+use crate::edit::{Cursor, clear_table};
 use crate::unit::Unit;
 
 /// How many rules may fire on behalf of one instruction.

@@ -11,6 +11,7 @@ extern crate alloc;
 
 pub mod builtin;
 mod constant;
+mod dialect;
 pub mod formats;
 mod lower;
 pub mod parse;
@@ -20,5 +21,6 @@ pub mod unit;
 mod warn;
 mod wide_constant;
 
-pub use lower::{Compiled, Sink, StackProtection, compile};
-pub use parse::{Dialect, Inlining, has_feature};
+pub use dialect::{Dialect, Inlining, StackProtection};
+pub use lower::{Compiled, Sink, compile};
+pub use parse::has_feature;

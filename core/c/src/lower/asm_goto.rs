@@ -5,7 +5,7 @@
 //! follows. The other outputs are thus valid on every path.
 
 use alloc::format;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use embcc_ir::{AsmOperandKind, AsmStep, Case, InlineAsm, Value};
@@ -13,7 +13,7 @@ use embcc_ir::{AsmOperandKind, AsmStep, Case, InlineAsm, Value};
 use super::function::Lowerer;
 use crate::tree::LabelId;
 
-fn landing(number: usize) -> alloc::string::String {
+fn landing(number: usize) -> String {
     format!(".Lasm_goto_%=_{number}")
 }
 

@@ -7,28 +7,13 @@ use embcc_ir::{
 
 use super::function::Lowerer;
 use crate::builtin::Builtin;
+use crate::dialect::StackProtection;
 use crate::tree::{ExprKind, Local};
 use crate::types::{Class, Type};
 use crate::unit::GlobalFlags;
 
 /// The least size of a buffer that plain `-fstack-protector` minds.
 const SMALLEST_BUFFER: u64 = 8;
-
-/// Which functions check their stack. Each takes those before it too.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum StackProtection {
-    /// None.
-    #[default]
-    None,
-    /// Those with the attribute `stack_protect`.
-    Explicit,
-    /// Those with a buffer of eight bytes or more, or with `alloca`.
-    Buffers,
-    /// Those with any array, or that take a local's address.
-    Strong,
-    /// All.
-    All,
-}
 
 impl Lowerer<'_, '_> {
     /// Places the canary, if a function with these attributes is to have one.

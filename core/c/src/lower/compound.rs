@@ -4,7 +4,7 @@
 use embcc_ir::{BinaryOp, Value};
 
 use super::function::Lowerer;
-use crate::tree::{BinaryOperator, Comparison, UnaryOperator};
+use crate::tree::{BinaryOperator, Comparison, Conversion, UnaryOperator};
 use crate::types::{Class, Type};
 
 impl Lowerer<'_, '_> {
@@ -117,9 +117,7 @@ impl Lowerer<'_, '_> {
         }
         // Narrow parts are promoted, so that the products which are divided do not wrap.
         let wide = if self.types.size_of(part) < self.types.size_of(Type::INT) { Type::INT } else { part };
-        let resize = |this: &mut Self, from, to, value| {
-            this.convert(crate::tree::Conversion::Integer, from, to, value)
-        };
+        let resize = |this: &mut Self, from, to, value| this.convert(Conversion::Integer, from, to, value);
         let [a, b, c, d] = [a, b, c, d].map(|value| resize(self, part, wide, value));
         let mut combine = |first: [Value; 2], operator, second: [Value; 2]| {
             let [first, second] = [first, second].map(|[x, y]| self.binary(Multiply, wide, x, y));

@@ -15,9 +15,10 @@ use embcc_ir::{Align, Block, Builder, CallLayout, Frame, Function, Inst, Likelih
 use super::Shared;
 use super::condition::Targets;
 use super::layouts::{IN_MEMORY, scalar_type, value_align};
+use crate::dialect::StackProtection;
 use crate::tree::{Body, ExprId, LabelId, LocalId};
 use crate::types::{Type, Types};
-use crate::unit::{FunctionDefinition, Unit};
+use crate::unit::{FunctionDefinition, GlobalFlags, Unit};
 
 /// Tables and stacks that each function starts empty.
 #[derive(Default)]
@@ -94,7 +95,7 @@ pub(super) fn lower<'f>(
     let frame = builder.receive_parameters(&layout);
     let (break_target, continue_target, update_inputs) = (None, None, [no_value(); 2]);
     let notes_statements = shared.source_types.is_some()
-        && (shared.optimizing || global.flags.contains(crate::unit::GlobalFlags::ALWAYS_INLINE));
+        && (shared.optimizing || global.flags.contains(GlobalFlags::ALWAYS_INLINE));
     let mut lowerer = Lowerer {
         notes_statements,
         canary: None,
@@ -110,11 +111,11 @@ pub(super) fn lower<'f>(
         continue_target,
         update_inputs,
     };
-    let is_naked = global.flags.contains(crate::unit::GlobalFlags::NAKED);
+    let is_naked = global.flags.contains(GlobalFlags::NAKED);
     if !is_naked {
         lowerer.store_parameters();
     }
-    if lowerer.shared.dialect.stack_protection != super::StackProtection::None {
+    if lowerer.shared.dialect.stack_protection != StackProtection::None {
         lowerer.place_canary(global.flags);
     }
     lowerer.statement_without_scope(definition.body);

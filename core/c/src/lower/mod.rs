@@ -43,8 +43,8 @@ use embcc_ir::observer::{Change, State, Watcher};
 use embcc_ir::{Abi, Function, Module, TopLevelAsm};
 use embcc_pp::{Dependency, Preprocessor};
 
-pub use self::canary::StackProtection;
-use crate::parse::{Dialect, Parser};
+use crate::dialect::Dialect;
+use crate::parse::Parser;
 use crate::tree::{Body, ExprKind};
 use crate::unit::{Definition, FunctionDefinition, Global, GlobalFlags, GlobalId, Linkage, Unit};
 use function::Scratch;
@@ -76,10 +76,12 @@ pub fn compile<'a>(
 ) -> Compiled {
     let options = *preprocessor.options();
     let module = Module::new(abi.pointer(), options.data_model.byte_order);
+    let mut parser = Parser::new(preprocessor, dialect);
+    parser.conventions = abi.conventions();
     let mut lowering = UnitLowering {
         shared: Shared {
             optimizing: options.opt_level != OptLevel::None,
-            dialect: Dialect { library_builtins: dialect.library_builtins && options.hosted, ..dialect },
+            dialect: parser.dialect,
             symbols: Symbols::new(module, &dialect),
             layouts: Layouts::new(abi),
             scratch: Scratch::default(),
@@ -92,10 +94,8 @@ pub fn compile<'a>(
         sink,
     };
     for name in dialect.fixed_registers {
-        lowering.shared.reserve_register(name, Position::NONE, &mut preprocessor.context.diagnostics);
+        lowering.shared.reserve_register(name, Position::NONE, &mut parser.preprocessor.context.diagnostics);
     }
-    let mut parser = Parser::new(preprocessor, dialect);
-    parser.conventions = abi.conventions();
     while let Some(definition) = parser.next_definition() {
         watcher.step("parse", State::Hidden);
         lowering.definition(definition, &parser.body, &parser.unit, parser.preprocessor.context);

@@ -43,14 +43,8 @@ impl Place {
 
     #[inline]
     pub fn access(&self) -> Access {
-        Access {
-            align: self.align,
-            kind: match () {
-                () if self.ty.is_in_flash() => AccessKind::Program,
-                () if self.ty.is_volatile() => AccessKind::Volatile,
-                () => AccessKind::Plain,
-            },
-        }
+        let in_ram = if self.ty.is_volatile() { AccessKind::Volatile } else { AccessKind::Plain };
+        Access { align: self.align, kind: if self.ty.is_in_flash() { AccessKind::Program } else { in_ram } }
     }
 }
 

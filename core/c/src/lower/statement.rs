@@ -1,11 +1,13 @@
 //! Statements. Dead ones are still walked, for the labels and declarations in them, but build nothing.
 
+use alloc::vec::Vec;
+
 use embcc_ir as ir;
 use embcc_ir::{Block, Likelihood, Value};
 
 use super::function::{Lowerer, no_value};
 use super::layouts::IN_MEMORY;
-use crate::tree::{BinaryOperator, Comparison, ExprId, Initializer, StmtId, StmtKind, Switch};
+use crate::tree::{BinaryOperator, Case, Comparison, ExprId, Initializer, StmtId, StmtKind, Switch};
 use crate::types::Type;
 
 /// Whether a debugger can stop at a statement. The conditions of an `if` and of a loop count by themselves.
@@ -212,8 +214,8 @@ impl Lowerer<'_, '_> {
             }
             return self.jump(default);
         }
-        let bounds = |case: &crate::tree::Case| ir::Case { low: case.low as i64, high: case.high as i64 };
-        let cases: alloc::vec::Vec<_> =
+        let bounds = |case: &Case| ir::Case { low: case.low as i64, high: case.high as i64 };
+        let cases: Vec<_> =
             switch.cases.iter().map(|case| (bounds(case), self.label_block(case.label))).collect();
         self.shared.scratch.targeted.insert(default);
         self.builder.switch(value, default, cases);

@@ -11,7 +11,7 @@ use embcc_ir as ir;
 use embcc_ir::{Align, Data, DataReference, Definition, Module, Symbol, SymbolFlags, SymbolId, SymbolKind};
 
 use super::source_types::SourceTypes;
-use crate::parse::{Dialect, Inlining};
+use crate::dialect::{Dialect, Inlining};
 use crate::tree::LabelId;
 use crate::types::Class;
 use crate::unit::{

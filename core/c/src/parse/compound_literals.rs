@@ -9,7 +9,7 @@ use embcc_pp::{Standard, TokenKind};
 use super::initializer::{Effect, Entry, Initialization, Slot};
 use super::specifiers::{Base, Storage};
 use super::{Parsed, Parser};
-use crate::tree::{ExprId, ExprKind, Initializer, LocalId, Stmt, StmtKind};
+use crate::tree::{ExprId, ExprKind, Initializer, LocalId, StmtKind};
 use crate::types::{Class, Member, Qualifiers, Type};
 use crate::unit::{GlobalFlags, Linkage};
 
@@ -126,8 +126,7 @@ impl Parser<'_> {
         pending: usize,
         position: Position,
     ) -> ExprId {
-        let declaration =
-            self.body.stmts.push(Stmt { kind: StmtKind::Declare(local, initializer), position });
+        let declaration = self.add_statement(StmtKind::Declare(local, initializer), position);
         let place = self.node(ExprKind::CompoundLiteral(local, declaration), self.body[local].ty, position);
         if self.pending.len() <= pending {
             return place;

@@ -18,7 +18,7 @@ use super::scope::{Meaning, Namespace};
 use super::specifiers::{Base, Specifiers, Storage};
 use super::{Parsed, Parser};
 use crate::builtin::Builtin;
-use crate::tree::{BinaryOperator, ExprId, Initializer, Local, LocalId, Stmt, StmtKind};
+use crate::tree::{BinaryOperator, ExprId, Initializer, Local, LocalId, StmtKind};
 use crate::types::{Class, Qualifiers, Type};
 use crate::unit::{Definition, GlobalFlags, GlobalId, Linkage, Typedef};
 
@@ -425,7 +425,7 @@ impl Parser<'_> {
         let start = self.convert(start, byte_pointer);
         let byte = self.subscript(start, index, position);
         let store = self.assign(byte, zero, position);
-        let body = self.body.stmts.push(Stmt { kind: StmtKind::Expression(store), position });
+        let body = self.add_statement(StmtKind::Expression(store), position);
         let condition = Some(self.value(counter));
         self.push_statement(StmtKind::Loop { condition, step: None, body }, position);
     }

@@ -192,6 +192,42 @@ impl Parser<'_> {
         }
     }
 
+    /// Checks the specifiers of `what`, which has no storage class.
+    #[inline(never)]
+    pub(super) fn check_only_type(&mut self, specifiers: &Specifiers, what: &str) {
+        if specifiers.storage != Storage::None
+            || !specifiers.flags.is_empty()
+            || specifiers.is_constexpr
+            || specifiers.base == Base::Inferred
+        {
+            self.error(specifiers.position, "{} can have only type specifiers and qualifiers", &[&what]);
+        } else {
+            self.check_implicit_int(specifiers, specifiers.position.into(), None);
+        }
+    }
+
+    /// Checks the specifiers of a type name that starts no compound literal.
+    #[inline(never)]
+    pub(super) fn check_type_name(&mut self, specifiers: &Specifiers) {
+        self.check_only_type(specifiers, "a type name");
+        if specifiers.attributes.has_alignas() {
+            self.error(specifiers.position, "'_Alignas' cannot apply to a type name", &[]);
+        }
+    }
+
+    /// Reports specifiers that give no type for `name`.
+    #[inline]
+    pub(super) fn check_implicit_int(&mut self, specifiers: &Specifiers, span: Span, name: Option<Name>) {
+        if specifiers.base == Base::Implicit && self.is_at_least(Standard::C99) {
+            let template = if name.is_some() {
+                "the type of '{}' defaults to 'int'"
+            } else {
+                "the type defaults to 'int'"
+            };
+            self.violation(Warning::ImplicitInt, span, template, &[&name]);
+        }
+    }
+
     /// Checks a second `typedef` of one name in one scope.
     pub(super) fn check_repeated_typedef(
         &mut self,

@@ -7,13 +7,14 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_base::{Name, Position, SortCompactly};
+use embcc_base::{Name, Position};
 use embcc_pp::Token;
 
 use super::Parser;
 use super::report::{DECLARED_HERE, DEFINED_HERE};
 use super::scope::{Meaning, Namespace};
-use crate::tree::{ExprId, Label, LabelId, StmtId, StmtKind, Switch, SwitchId};
+use super::switch::OpenSwitch;
+use crate::tree::{ExprId, Label, LabelId, StmtId, StmtKind};
 use crate::types::{Class, Type};
 
 /// A node of the tree of guards. A guard's number is greater than its parent's.
@@ -42,14 +43,6 @@ struct GuardNode {
     kind: GuardKind,
     parent: Guard,
     position: Position,
-}
-
-/// A `switch` whose body is being read.
-pub(super) struct OpenSwitch {
-    /// The promoted type of its value.
-    pub ty: Type,
-    pub guard: Guard,
-    pub targets: Switch,
 }
 
 #[derive(Default)]
@@ -227,20 +220,5 @@ impl Parser<'_> {
             let block = self.block_from(start, position);
             self.body.stmts[statement] = self.body[block];
         }
-    }
-
-    /// Ends the innermost switch: sorts its cases, and reports any that overlap.
-    #[inline(never)]
-    pub(super) fn close_switch(&mut self) -> SwitchId {
-        let (ty, mut targets) =
-            self.jumps.switches.pop().map_or((Type::INT, Switch::default()), |open| (open.ty, open.targets));
-        // Flipping the top bit orders unsigned 128-bit values, which alone can look negative, as signed ones.
-        let flip = if self.types().is_signed(ty) { 0 } else { i128::MIN };
-        targets.cases.sort_compactly_by_key(|case| case.low ^ flip);
-        for pair in targets.cases.windows(2).filter(|pair| pair[0].high ^ flip >= pair[1].low ^ flip) {
-            let note = (pair[0].position, "the other case is here");
-            self.error_with_note(pair[1].position, "duplicate case value {}", &[&pair[1].low], note);
-        }
-        self.body.switches.push(targets)
     }
 }

@@ -9,6 +9,8 @@ mod analysis;
 mod asm;
 mod attributes;
 mod bit_precise;
+mod block;
+mod builtin_types;
 mod builtins;
 mod check;
 mod compound_literals;
@@ -18,7 +20,6 @@ mod conventions;
 mod declaration;
 mod declaration_rules;
 mod declarator;
-mod embedded;
 mod enumerations;
 mod expression;
 mod fallthrough;
@@ -40,21 +41,23 @@ mod specifiers;
 mod standard_attributes;
 mod statement;
 mod suggestions;
+mod switch;
 mod tags;
 mod tokens;
+mod type_words;
 
 use alloc::collections::VecDeque;
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, HashMap, Interner, Name, Position, Reported};
+use embcc_base::{HashMap, Interner, Name, Position, Reported};
 use embcc_pp::{FeatureQuery, Preprocessor, Token, TokenKind};
 
 use self::keywords::{Keyword, Keywords};
 use crate::constant::Evaluator;
+use crate::dialect::Dialect;
 use crate::tree::{Body, ExprId, StmtId};
 use crate::types::{Type, Types};
-use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, Unit, Visibility};
+use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, Unit};
 use crate::warn::Facts;
 
 /// How deeply expressions, statements, declarators, initializers and types may nest, all counted together.
@@ -62,88 +65,6 @@ pub const NESTING_LIMIT: u32 = 256;
 
 /// `Err` means that a syntax error has been reported and the tokens are out of step.
 type Parsed<T> = Result<T, Reported>;
-
-/// The options that the preprocessor's do not cover.
-#[derive(Clone, Copy, Debug)]
-pub struct Dialect<'a> {
-    /// `-fcommon`: tentative definitions are common symbols.
-    pub common_symbols: bool,
-    /// `-fbuiltin`: in a hosted unit, names such as `abs` have their library meaning.
-    pub library_builtins: bool,
-    /// `-fno-builtin-NAME`: the names that do not.
-    pub not_builtin: &'a [String],
-    /// Whether the library calls functions such as `write` that the program defines, as on bare metal.
-    pub library_has_hooks: bool,
-    /// `-g`: the IR describes the program's types and variables.
-    pub debug: bool,
-    /// Whether to list its macros for that too.
-    pub debug_macros: bool,
-    /// `-fpack-struct`: the limit on members' alignment where no pragma sets one.
-    pub pack: Option<u32>,
-    /// `-fsso-struct`: the order in which records store their scalars where nothing else says.
-    pub storage_order: Option<ByteOrder>,
-    /// Which functions may be inlined.
-    pub inlining: Inlining,
-    /// `-fstack-protector`.
-    pub stack_protection: crate::StackProtection,
-    /// The assembly that reads the stack protector's secret, if that is not in a variable.
-    pub secret_reader: Option<&'static str>,
-    /// `-fvisibility`: that of the definitions that have none of their own.
-    pub visibility: Visibility,
-    /// Whether another module may put functions that do something else in place of the public ones.
-    pub allows_interposition: bool,
-    /// That of the object to be made.
-    pub object_format: embcc_targets::ObjectFormat,
-    /// `-mms-bitfields`: records are laid out by Microsoft's rules where no attribute says otherwise.
-    pub microsoft_layout: bool,
-    /// `-fms-extensions`: a member without a name may be a structure or union that has a tag or a typedef.
-    pub microsoft_extensions: bool,
-    /// `-ffixed-NAME`: the registers that code must leave alone.
-    pub fixed_registers: &'a [String],
-}
-
-/// Which functions may be inlined, besides those that have `always_inline`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Inlining {
-    /// Any.
-    #[default]
-    Any,
-    /// Those that are declared `inline`.
-    Declared,
-    /// None.
-    Never,
-}
-
-impl Dialect<'_> {
-    /// Whether the function of this name may be taken for the library's.
-    pub(crate) fn knows_builtin(&self, name: &[u8]) -> bool {
-        self.library_builtins && !self.not_builtin.iter().any(|other| other.as_bytes() == name)
-    }
-}
-
-impl Default for Dialect<'_> {
-    fn default() -> Self {
-        Self {
-            stack_protection: crate::StackProtection::None,
-            secret_reader: None,
-            common_symbols: false,
-            library_builtins: true,
-            not_builtin: &[],
-            library_has_hooks: false,
-            debug: false,
-            debug_macros: false,
-            pack: None,
-            storage_order: None,
-            inlining: Inlining::Any,
-            visibility: Visibility::Default,
-            allows_interposition: false,
-            object_format: Default::default(),
-            microsoft_layout: false,
-            microsoft_extensions: false,
-            fixed_registers: &[],
-        }
-    }
-}
 
 /// Answers `__has_builtin`, `__has_attribute`, `__has_c_attribute` and `__has_feature`.
 pub fn has_feature(query: FeatureQuery, name: &[u8]) -> bool {
@@ -173,7 +94,7 @@ pub struct Parser<'a> {
     pub body: Body,
     /// What attributes may ask of the machine's calling convention.
     pub conventions: embcc_ir::Conventions,
-    dialect: Dialect<'a>,
+    pub(crate) dialect: Dialect<'a>,
 
     token: Token,
     /// Which keyword `token` is.

@@ -2,6 +2,8 @@
 //!
 //! The preprocessor's crate decodes the spellings of literals; this file gives them their types.
 
+use alloc::vec::Vec;
+
 use embcc_base::{Name, Position, Span, Warning};
 use embcc_pp::{
     Encoding, IntegerLiteral, Number, Standard, TokenKind, decode_character, decode_number, decode_string,
@@ -86,9 +88,7 @@ impl Parser<'_> {
 
     /// `__func__`.
     pub(super) fn function_name(&mut self, position: Position) -> ExprId {
-        self.text = self
-            .function
-            .map_or(alloc::vec::Vec::new(), |function| self.names().bytes(function.name).to_vec());
+        self.text = self.function.map_or(Vec::new(), |function| self.names().bytes(function.name).to_vec());
         self.string_of_text(Type::CHAR.with(Qualifiers::CONST), position)
     }
 
@@ -321,7 +321,7 @@ impl Parser<'_> {
         let controlling =
             self.unevaluated(|parser| parser.assignment_expression().map(|expr| parser.value(expr)))?;
         let (mut chosen, mut default) = (None, None);
-        let mut seen = alloc::vec::Vec::new();
+        let mut seen = Vec::new();
         while self.eat(TokenKind::Comma) {
             let position = self.token.position;
             let ty = if self.eat_keyword(Keyword::Default) { None } else { Some(self.type_name()?) };

@@ -1,17 +1,16 @@
 //! Declaration specifiers: the storage class and base type that a declaration starts with.
-//!
-//! The words of a basic type may come in any order, so they are gathered first and judged at the end.
 
-use embcc_base::{Name, Position, Span, Warning};
+use embcc_base::{Name, Position, Warning};
 use embcc_pp::{Standard, Token, TokenKind};
-use embcc_targets::{FloatRank, IntegerRank, VaList, VaListMember};
+use embcc_targets::FloatRank;
 
 use super::attributes::{Attributes, Subject};
 use super::keywords::Keyword;
 use super::scope::{Meaning, Namespace};
 use super::suggestions::Role;
+use super::type_words::Words;
 use super::{Parsed, Parser};
-use crate::types::{Class, Length, MemberDeclaration, Qualifiers, RecordRules, Type};
+use crate::types::{Class, Qualifiers, Type};
 use crate::unit::GlobalFlags;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,66 +50,10 @@ pub(super) struct Specifiers {
     pub attributes: Attributes,
     pub position: Position,
     /// The `typedef` name among them.
-    pub typedef_name: Option<embcc_base::Name>,
+    pub typedef_name: Option<Name>,
 }
 
 const ONE_STORAGE_CLASS: &str = "a declaration can have only one storage class";
-
-/// The words of a type, as they are read.
-#[derive(Clone, Copy, Default)]
-struct Words {
-    /// The one specifier that the others modify.
-    main: Option<Type>,
-    /// Whether `main` is a typedef name, tag or `typeof`, which take no modifier.
-    is_closed: bool,
-    shorts: u8,
-    longs: u8,
-    signed: Option<bool>,
-    is_complex: bool,
-    is_bit_precise: bool,
-    is_contradictory: bool,
-    qualifiers: Qualifiers,
-}
-
-impl Words {
-    fn is_empty(self) -> bool {
-        self.main.is_none() && !self.is_modified()
-    }
-
-    fn is_modified(self) -> bool {
-        self.shorts > 0 || self.longs > 0 || self.signed.is_some() || self.is_complex
-    }
-
-    fn set_main(&mut self, ty: Type, is_closed: bool) {
-        self.is_contradictory |= self.main.replace(ty).is_some();
-        self.is_closed = is_closed;
-    }
-
-    /// The type apart from `_Complex`, if the words make one.
-    fn real_type(self) -> Option<Type> {
-        if self.is_contradictory || (self.is_closed && self.is_modified()) {
-            return None;
-        }
-        let only_complex = self.is_complex && Self { is_complex: false, ..self }.is_empty();
-        let main = self.main.unwrap_or(if only_complex { Type::DOUBLE } else { Type::INT });
-        let integer = |rank| Type::integer(rank, self.signed.unwrap_or(true));
-        Some(match (main, self.shorts, self.longs, self.signed) {
-            (Type::VOID | Type::BOOL | Type::FP16, ..) if self.is_complex => return None,
-            _ if self.is_complex && self.is_bit_precise => return None,
-            (_, 0, 0, None) | (Type::INT | Type::INT128, 0, 0, Some(true)) => main,
-            (_, 0, 0, Some(true)) if self.is_bit_precise => main,
-            (_, 0, 0, Some(false)) if self.is_bit_precise => main.unsigned_version(),
-            (Type::CHAR, 0, 0, _) => integer(IntegerRank::Char),
-            (Type::INT, 0, 0, _) => Type::UNSIGNED,
-            (Type::INT, 1, 0, _) => integer(IntegerRank::Short),
-            (Type::INT, 0, 1, _) => integer(IntegerRank::Long),
-            (Type::INT, 0, 2, _) => integer(IntegerRank::LongLong),
-            (Type::INT128, 0, 0, _) => Type::UNSIGNED_INT128,
-            (Type::DOUBLE, 0, 1, None) => Type::LONG_DOUBLE,
-            _ => return None,
-        })
-    }
-}
 
 fn extended_float(keyword: Keyword) -> Option<FloatRank> {
     Some(match keyword {
@@ -126,7 +69,7 @@ fn extended_float(keyword: Keyword) -> Option<FloatRank> {
     })
 }
 
-pub(super) fn qualifier(keyword: Keyword) -> Option<Qualifiers> {
+fn qualifier(keyword: Keyword) -> Option<Qualifiers> {
     Some(match keyword {
         Keyword::Const => Qualifiers::CONST,
         Keyword::Volatile => Qualifiers::VOLATILE,
@@ -413,41 +356,6 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn check_only_type(&mut self, specifiers: &Specifiers, what: &str) {
-        if specifiers.storage != Storage::None
-            || !specifiers.flags.is_empty()
-            || specifiers.is_constexpr
-            || specifiers.base == Base::Inferred
-        {
-            self.error(specifiers.position, "{} can have only type specifiers and qualifiers", &[&what]);
-        } else {
-            self.check_implicit_int(specifiers, specifiers.position.into(), None);
-        }
-    }
-
-    /// Checks the specifiers of a type name that starts no compound literal.
-    #[inline(never)]
-    pub(super) fn check_type_name(&mut self, specifiers: &Specifiers) {
-        self.check_only_type(specifiers, "a type name");
-        if specifiers.attributes.has_alignas() {
-            self.error(specifiers.position, "'_Alignas' cannot apply to a type name", &[]);
-        }
-    }
-
-    /// Reports specifiers that give no type for `name`.
-    #[inline]
-    pub(super) fn check_implicit_int(&mut self, specifiers: &Specifiers, span: Span, name: Option<Name>) {
-        if specifiers.base == Base::Implicit && self.is_at_least(Standard::C99) {
-            let template = if name.is_some() {
-                "the type of '{}' defaults to 'int'"
-            } else {
-                "the type defaults to 'int'"
-            };
-            self.violation(Warning::ImplicitInt, span, template, &[&name]);
-        }
-    }
-
-    #[inline(never)]
     fn atomic_type_specifier(&mut self) -> Parsed<Type> {
         let keyword = self.advance();
         let ty = self.parenthesized_type_name()?;
@@ -489,42 +397,5 @@ impl Parser<'_> {
             self.alignment(attributes)?;
         }
         self.expect(TokenKind::RightParen)
-    }
-
-    pub(super) fn declare_builtin_types(&mut self) {
-        if self.types().model.int128.is_some() {
-            for (name, ty) in [("__int128_t", Type::INT128), ("__uint128_t", Type::UNSIGNED_INT128)] {
-                let name = self.intern(name.as_bytes());
-                self.scopes.bind_outermost(Namespace::Ordinary, name, Meaning::Type(ty));
-            }
-        }
-    }
-
-    /// `__builtin_va_list`.
-    pub(super) fn va_list_type(&mut self) -> Type {
-        let VaList::Record { tag, members, is_array } = self.types().model.va_list else {
-            return Type::VOID_POINTER;
-        };
-        if let Some(ty) = self.va_list {
-            return ty;
-        }
-        let member = |&(name, kind): &(&str, _)| MemberDeclaration {
-            name: Some(self.intern(name.as_bytes())),
-            position: Position::NONE,
-            ty: match kind {
-                VaListMember::Signed => Type::INT,
-                VaListMember::Unsigned => Type::UNSIGNED,
-                VaListMember::Pointer => Type::VOID_POINTER,
-            },
-            width: None,
-            align: None,
-            is_packed: false,
-        };
-        let members: alloc::vec::Vec<_> = members.iter().map(member).collect();
-        let tag = self.intern(tag.as_bytes());
-        let types = &mut self.unit.types;
-        let record = types.declare_record(Some(tag), Position::NONE, false);
-        types.complete_record(record, Position::NONE, &members, RecordRules::default());
-        *self.va_list.insert(if is_array { types.array_of(record, Length::Fixed(1)) } else { record })
     }
 }

@@ -1,4 +1,4 @@
-//! Statements.
+//! Statements, apart from [blocks](super::block) and [`switch`](super::switch).
 //!
 //! Each rule pushes any number of statements on a shared stack, from which blocks collect them. So a label
 //! is just one more statement, and neither runs of labels nor `else if` chains make the parser recurse.
@@ -9,24 +9,15 @@ use embcc_pp::{Standard, TokenKind};
 use super::attributes::{Attributes, Subject};
 use super::check::Purpose;
 use super::function::Function;
-use super::jumps::{Guard, GuardKind, OpenSwitch};
+use super::jumps::Guard;
 use super::keywords::Keyword;
-use super::report::DEFINED_HERE;
 use super::{Parsed, Parser};
-use crate::tree::{Case, ExprId, ExprKind, LabelId, List, Stmt, StmtId, StmtKind, Switch};
-use crate::types::{Class, Qualifiers, Type};
-
-/// A kind of `block-item`, for the rules of older standards on their order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Item {
-    Declaration,
-    Statement,
-    Label,
-}
+use crate::tree::{ExprId, List, Stmt, StmtId, StmtKind};
+use crate::types::{Qualifiers, Type};
 
 impl Parser<'_> {
     #[inline]
-    fn add_statement(&mut self, kind: StmtKind, position: Position) -> StmtId {
+    pub(super) fn add_statement(&mut self, kind: StmtKind, position: Position) -> StmtId {
         self.body.stmts.push(Stmt { kind, position })
     }
 
@@ -46,7 +37,7 @@ impl Parser<'_> {
 
     /// Opens the scope that a statement has from C99 on, and gives the depth to return to.
     #[inline]
-    fn open_statement_scope(&mut self) -> u32 {
+    pub(super) fn open_statement_scope(&mut self) -> u32 {
         let depth = self.scopes.depth();
         if self.is_at_least(Standard::C99) {
             self.scopes.open();
@@ -56,7 +47,7 @@ impl Parser<'_> {
 
     /// Reads something in a statement's scope, and gives it as one block.
     #[inline(always)]
-    fn scoped(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
+    pub(super) fn scoped(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<StmtId> {
         let (start, guard, position) = (self.statements.len(), self.jumps.current, self.token.position);
         let depth = self.scopes.depth();
         if self.at(TokenKind::LeftBrace) || self.is_at_least(Standard::C99) {
@@ -69,102 +60,8 @@ impl Parser<'_> {
         Ok(self.block_from(start, position))
     }
 
-    /// `compound-statement`.
-    fn compound_statement(&mut self) -> Parsed<StmtId> {
-        let block = self.scoped(Self::block_items)?;
-        self.recovery.note_closing_brace(self.token);
-        self.expect(TokenKind::RightBrace)?;
-        Ok(block)
-    }
-
-    /// An opening brace and every `block-item` up to the closing one.
-    pub(super) fn block_items(&mut self) -> Parsed<()> {
-        self.expect(TokenKind::LeftBrace)?;
-        let mut last = Item::Declaration;
-        while !self.at(TokenKind::RightBrace) && !self.at(TokenKind::End) {
-            if self.jumps.fallthrough.is_some() {
-                self.check_item_after_fallthrough();
-            }
-            self.recovering(|parser| parser.block_item(&mut last));
-        }
-        if last == Item::Label {
-            self.since(Standard::C23, self.previous, "a label at the end of a block");
-        }
-        Ok(())
-    }
-
-    /// `block-item`, which follows the kind of item in `last` and takes its place there.
-    fn block_item(&mut self, last: &mut Item) -> Parsed<()> {
-        let before = core::mem::replace(last, Item::Statement);
-        if self.at(TokenKind::LeftBracket) && self.attributed_item()? || self.label()? {
-            *last = Item::Label;
-            return Ok(());
-        }
-        self.maybe_extension(|parser| {
-            if parser.at_declaration()
-                || parser.at_unknown_type()
-                || parser.leading.get().is_some()
-                || parser.at_standard_attribute()
-            {
-                // Attributes alone are a statement in GNU C.
-                let is_statement = parser.keyword == Keyword::Attribute || parser.at(TokenKind::Semicolon);
-                match before {
-                    _ if is_statement => *last = before.min(Item::Statement),
-                    Item::Statement => {
-                        parser.since(Standard::C99, parser.token, "a declaration after a statement")
-                    }
-                    Item::Label => parser.since(Standard::C23, parser.token, "a label before a declaration"),
-                    Item::Declaration => {}
-                }
-                if !is_statement {
-                    *last = Item::Declaration;
-                }
-                parser.declaration()
-            } else if parser.keyword == Keyword::Label {
-                *last = before;
-                parser.local_label_declaration()
-            } else {
-                parser.unlabeled_statement()
-            }
-        })
-    }
-
-    /// Reads the attributes that start an item, and keeps them for it if it is a declaration. True if it is a
-    /// label, which is read too.
-    #[inline(never)]
-    fn attributed_item(&mut self) -> Parsed<bool> {
-        let mut attributes = Attributes::default();
-        self.leading_attributes(&mut attributes)?;
-        if self.label()? {
-            self.place_attributes(Subject::LABEL, &attributes);
-            self.advise_on_label(&attributes);
-            return Ok(true);
-        }
-        if self.keyword == Keyword::StaticAssert && attributes.get().is_some() {
-            self.forbidden(self.token, "a static assertion cannot have attributes", &[]);
-        } else if self.at(TokenKind::Semicolon) || self.at_declaration() || self.at_unknown_type() {
-            self.leading = attributes;
-        } else {
-            self.place_attributes(Subject::OTHER, &attributes);
-        }
-        Ok(false)
-    }
-
-    #[inline(never)]
-    fn local_label_declaration(&mut self) -> Parsed<()> {
-        self.note_keyword();
-        self.advance();
-        loop {
-            let name = self.identifier()?;
-            self.declare_local_label(name);
-            if !self.eat(TokenKind::Comma) {
-                return self.expect(TokenKind::Semicolon);
-            }
-        }
-    }
-
     /// `secondary-block`: the statement that another controls.
-    fn secondary_block(&mut self) -> Parsed<StmtId> {
+    pub(super) fn secondary_block(&mut self) -> Parsed<StmtId> {
         if self.at(TokenKind::LeftBrace) {
             return self.compound_statement();
         }
@@ -182,7 +79,7 @@ impl Parser<'_> {
 
     /// `label`, if there is one.
     #[inline]
-    fn label(&mut self) -> Parsed<bool> {
+    pub(super) fn label(&mut self) -> Parsed<bool> {
         let keyword = self.keyword;
         match keyword {
             Keyword::Case | Keyword::Default => self.case_labels()?,
@@ -206,56 +103,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// A run of `case` and `default` labels, which mark one point.
-    #[inline(never)]
-    fn case_labels(&mut self) -> Parsed<()> {
-        let position = self.token.position;
-        let label = self.add_label(None, position);
-        self.jumps.fallthrough = None;
-        if let Some(switch) = self.jumps.switches.last() {
-            self.cross_guards(switch.guard, self.jumps.current, position);
-        }
-        self.push_statement(StmtKind::Label(label), position);
-        while matches!(self.keyword, Keyword::Case | Keyword::Default) {
-            self.case_label(label)?;
-        }
-        Ok(())
-    }
-
-    fn case_label(&mut self, label: LabelId) -> Parsed<()> {
-        let (is_default, keyword) = (self.keyword == Keyword::Default, self.advance());
-        let (mut low, mut high) = (None, None);
-        if !is_default {
-            low = self.integer_constant_expression("a case label")?;
-            high = self.range_end(low, "a case label")?;
-        }
-        self.expect(TokenKind::Colon)?;
-        let Some(&mut OpenSwitch { ty, ref mut targets, .. }) = self.jumps.switches.last_mut() else {
-            self.misplaced(keyword, "a switch");
-            return Ok(());
-        };
-        let (types, position) = (&self.unit.types, keyword.position);
-        if let (Some(low), Some(high)) = (low, high) {
-            let (low, high) = (types.wrap(ty, low), types.wrap(ty, high));
-            let is_empty = if types.is_signed(ty) { low > high } else { low as u128 > high as u128 };
-            if is_empty {
-                self.warn(Warning::EmptyRange, position, "the case range is empty", &[]);
-            } else {
-                targets.cases.push(Case { low, high, label, position });
-            }
-        } else if is_default && let Some(earlier) = targets.default.replace(label) {
-            self.error_with_note(
-                keyword,
-                "a switch can have only one 'default'",
-                &[],
-                (self.body[earlier].position, DEFINED_HERE),
-            );
-        }
-        Ok(())
-    }
-
     /// `unlabeled-statement`.
-    fn unlabeled_statement(&mut self) -> Parsed<()> {
+    pub(super) fn unlabeled_statement(&mut self) -> Parsed<()> {
         let statement = match self.keyword {
             Keyword::If => self.if_statement()?,
             Keyword::Switch => self.switch_statement()?,
@@ -295,7 +144,7 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn parenthesized(&mut self, rule: fn(&mut Self) -> Parsed<ExprId>) -> Parsed<ExprId> {
+    pub(super) fn parenthesized(&mut self, rule: fn(&mut Self) -> Parsed<ExprId>) -> Parsed<ExprId> {
         let position = self.token.position;
         Ok(self.statement_head(rule)?.unwrap_or_else(|| self.erroneous(position)))
     }
@@ -326,33 +175,6 @@ impl Parser<'_> {
         let condition = self.parenthesized(Self::controlling_expression)?;
         let then = self.secondary_block()?;
         Ok(self.add_statement(StmtKind::If { condition, then, otherwise: None }, position))
-    }
-
-    #[inline(never)]
-    fn switch_statement(&mut self) -> Parsed<StmtId> {
-        let position = self.advance().position;
-        let depth = self.open_statement_scope();
-        let value = self.parenthesized(Self::expression_value)?;
-        let value = self.open_switch(value);
-        let outer = self.jumps.break_to.replace(self.jumps.current);
-        let body = self.secondary_block();
-        self.stop_fallthrough();
-        self.jumps.break_to = outer;
-        let kind = StmtKind::Switch(value, self.close_switch(), body?);
-        self.scopes.close_to(depth);
-        Ok(self.add_statement(kind, position))
-    }
-
-    #[inline(never)]
-    fn open_switch(&mut self, value: ExprId) -> ExprId {
-        let value = self.promote(value);
-        let mut ty = self.ty(value);
-        if !self.types().is(ty, Class::INTEGER) {
-            self.error(self.position(value), "a switch needs an integer, not '{}'", &[&ty]);
-            ty = Type::LONG_LONG;
-        }
-        self.jumps.switches.push(OpenSwitch { ty, guard: self.jumps.current, targets: Switch::default() });
-        value
     }
 
     fn loop_body(&mut self) -> Parsed<StmtId> {
@@ -504,53 +326,10 @@ impl Parser<'_> {
     }
 
     /// Works out a value now, since exit code will run before it is used.
-    fn saved_before_exit(&mut self, value: ExprId) -> ExprId {
+    pub(super) fn saved_before_exit(&mut self, value: ExprId) -> ExprId {
         let pending = self.pending.len();
         let value = self.stable(value);
         self.run_pending(pending);
         value
-    }
-
-    /// The braces of a statement expression.
-    #[inline(never)]
-    pub(super) fn statement_expression(&mut self) -> Parsed<ExprId> {
-        let (start, outside, position) = (self.statements.len(), self.jumps.current, self.token.position);
-        if self.function.is_none() {
-            return Err(self.error(position, "a statement expression must be inside a function", &[]));
-        }
-        self.extension(position, "statement expressions");
-        let was_static = core::mem::replace(&mut self.in_static_initializer, false);
-        self.jumps.guard(GuardKind::StatementExpression, position);
-        let inside = self.jumps.current;
-        self.scopes.open();
-        self.nested(Self::block_items)?;
-        self.scopes.close();
-        self.in_static_initializer = was_static;
-        let value = self.take_last_value(start, inside);
-        self.leave_guards(outside);
-        self.expect(TokenKind::RightBrace)?;
-        if let Some(value) = value.filter(|&value| self.statements.len() == start && self.is_literal(value)) {
-            return Ok(value);
-        }
-        let block = self.block_from(start, position);
-        Ok(self.node(
-            ExprKind::Statements(block, value),
-            value.map_or(Type::VOID, |value| self.ty(value)),
-            position,
-        ))
-    }
-
-    /// Takes back the last statement since `start`, if it is an expression with a value.
-    #[inline(never)]
-    fn take_last_value(&mut self, start: usize, inside: Guard) -> Option<ExprId> {
-        let StmtKind::Expression(value) = self.body[*self.statements[start..].last()?].kind else {
-            return None;
-        };
-        if self.ty(value).is_void() {
-            return None;
-        }
-        self.statements.pop();
-        self.facts.keep(value);
-        Some(if self.jumps.current == inside { value } else { self.saved_before_exit(value) })
     }
 }

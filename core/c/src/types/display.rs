@@ -8,7 +8,8 @@ use alloc::vec::Vec;
 
 use embcc_base::{Interner, Name};
 
-use super::{BASIC_SPELLINGS, Class, Length, Qualifiers, Signature, Type, TypeKind, Types};
+use super::handle::BASIC_SPELLINGS;
+use super::{Class, Length, Qualifiers, Signature, Type, TypeKind, Types};
 
 /// Parameter lists nested deeper than this are left out, since their text can grow exponentially.
 const DEEPEST_PARAMETER_LIST: u32 = 3;

@@ -1,317 +1,29 @@
 //! C's types, which the checker asks about several times for every token.
 //!
-//! A [`Type`] is one word: an index into [`Types`] and six qualifier bits. Derived types are interned, so
-//! the same type is nearly always the same word, and size, alignment and class are one load away.
+//! A [`Type`] is one word that indexes the table in this file. Derived types are interned, so the same type is
+//! nearly always the same word, and size, alignment and class are one load away.
 
 mod bit_precise;
 mod compatibility;
 mod display;
+mod enumeration;
 mod folded;
+mod handle;
 mod identity;
+mod kind;
 mod layout;
 
 use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
-use embcc_base::{ByteOrder, FloatFormat, HashMap, Name, Position, define_id};
+use embcc_base::{ByteOrder, FloatFormat, HashMap, Name};
 use embcc_targets::{DataModel, FloatRank, IntegerRank, ScalarLayout};
-use smallvec::SmallVec;
 
+pub use self::enumeration::{Enumeration, EnumerationId};
+pub use self::handle::{Qualifiers, Type};
 pub use self::identity::Identity;
-pub use layout::{BitField, Member, MemberDeclaration, MemberId, Record, RecordId, RecordRules};
-
-use crate::tree::LocalId;
-
-bitflags::bitflags! {
-    /// Type qualifiers. Those of an array are those of its elements.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Qualifiers: u8 {
-        /// `const`.
-        const CONST = 1;
-        /// `volatile`.
-        const VOLATILE = 2;
-        /// `restrict`.
-        const RESTRICT = 4;
-        /// `_Atomic`.
-        const ATOMIC = 8;
-        /// Stored in the byte order that is not the target's, as `scalar_storage_order` has members stored.
-        const REVERSED = 16;
-        /// `__flash`: in the address space of code.
-        const FLASH = 32;
-    }
-}
-
-const QUALIFIER_BITS: u32 = 6;
-
-/// A type with its qualifiers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Type(u32);
-
-macro_rules! basic_types {
-    ($($index:literal $name:ident $spelling:literal,)*) => {
-        impl Type {
-            $(#[doc = concat!("`", $spelling, "`.")] pub const $name: Self = Self::at($index);)*
-        }
-        const BASIC_SPELLINGS: &[&str] = &[$($spelling),*];
-    };
-}
-
-// Integers and then floats are in order of rank, and each unsigned type follows its signed one.
-basic_types! {
-    0 ERROR "<error>",
-    1 VOID "void",
-    2 BOOL "_Bool",
-    3 CHAR "char",
-    4 SIGNED_CHAR "signed char",
-    5 UNSIGNED_CHAR "unsigned char",
-    6 SHORT "short",
-    7 UNSIGNED_SHORT "unsigned short",
-    8 INT "int",
-    9 UNSIGNED "unsigned int",
-    10 LONG "long",
-    11 UNSIGNED_LONG "unsigned long",
-    12 LONG_LONG "long long",
-    13 UNSIGNED_LONG_LONG "unsigned long long",
-    14 INT128 "__int128",
-    15 UNSIGNED_INT128 "unsigned __int128",
-    16 FP16 "__fp16",
-    17 BFLOAT16 "__bf16",
-    18 FLOAT16 "_Float16",
-    19 FLOAT "float",
-    20 FLOAT32 "_Float32",
-    21 FLOAT32X "_Float32x",
-    22 DOUBLE "double",
-    23 FLOAT64 "_Float64",
-    24 FLOAT64X "_Float64x",
-    25 LONG_DOUBLE "long double",
-    26 FLOAT128 "_Float128",
-    27 VOID_POINTER "void *",
-}
-
-impl Type {
-    const fn at(index: u32) -> Self {
-        Self(index << QUALIFIER_BITS)
-    }
-
-    /// A standard integer type.
-    pub const fn integer(rank: IntegerRank, signed: bool) -> Self {
-        Self::at(Self::SIGNED_CHAR.index() as u32 + 2 * rank as u32 + !signed as u32)
-    }
-
-    /// A real floating type.
-    pub const fn floating(rank: FloatRank) -> Self {
-        Self::at(Self::FP16.index() as u32 + rank as u32)
-    }
-
-    /// The unsigned type of the same rank as a basic or bit-precise integer type.
-    pub fn unsigned_version(self) -> Self {
-        Self::at(self.index() as u32 | 1).max(Self::UNSIGNED_CHAR)
-    }
-
-    /// A dense number that ignores qualifiers, for tables beside [`Types`].
-    #[inline]
-    pub const fn index(self) -> usize {
-        (self.0 >> QUALIFIER_BITS) as usize
-    }
-
-    /// Its qualifiers.
-    #[inline]
-    pub fn qualifiers(self) -> Qualifiers {
-        Qualifiers::from_bits_truncate(self.0 as u8)
-    }
-
-    /// The type with more qualifiers.
-    #[inline]
-    pub fn with(self, qualifiers: Qualifiers) -> Self {
-        Self(self.0 | u32::from(qualifiers.bits()))
-    }
-
-    /// The type with no qualifiers.
-    #[inline]
-    pub fn unqualified(self) -> Self {
-        Self::at(self.0 >> QUALIFIER_BITS)
-    }
-
-    /// Whether it is `const`.
-    #[inline]
-    pub fn is_const(self) -> bool {
-        self.qualifiers().contains(Qualifiers::CONST)
-    }
-
-    /// Whether it is `volatile`.
-    #[inline]
-    pub fn is_volatile(self) -> bool {
-        self.qualifiers().contains(Qualifiers::VOLATILE)
-    }
-
-    /// Whether it is `_Atomic`.
-    #[inline]
-    pub fn is_atomic(self) -> bool {
-        self.qualifiers().contains(Qualifiers::ATOMIC)
-    }
-
-    /// Whether its bytes are stored in the order that is not the target's.
-    #[inline]
-    pub fn is_reversed(self) -> bool {
-        self.qualifiers().contains(Qualifiers::REVERSED)
-    }
-
-    /// Whether it is `__flash`.
-    #[inline]
-    pub fn is_in_flash(self) -> bool {
-        self.qualifiers().contains(Qualifiers::FLASH)
-    }
-
-    /// The type without some qualifiers.
-    #[inline]
-    pub fn without(self, qualifiers: Qualifiers) -> Self {
-        Self(self.0 & !u32::from(qualifiers.bits()))
-    }
-
-    /// Whether it is the type of something already reported as wrong.
-    #[inline]
-    pub fn is_error(self) -> bool {
-        self.unqualified() == Self::ERROR
-    }
-
-    /// Whether it is `void`, however qualified.
-    #[inline]
-    pub fn is_void(self) -> bool {
-        self.unqualified() == Self::VOID
-    }
-}
-
-define_id! {
-    /// A [`Signature`].
-    pub struct SignatureId, "signature"
-}
-
-define_id! {
-    /// An [`Enumeration`].
-    pub struct EnumerationId, "enumeration"
-}
-
-/// What a type is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TypeKind {
-    /// Stands for a mistake that has been reported. No definition that is handed on holds it.
-    Error,
-    /// `void`.
-    Void,
-    /// `_Bool`.
-    Bool,
-    /// A standard or extended integer type.
-    Integer,
-    /// `_BitInt` of this width.
-    BitInt(u32),
-    /// An enumerated type, which has the size and sign of its underlying type.
-    Enumeration(EnumerationId),
-    /// A real floating type.
-    Float(FloatFormat),
-    /// A real and then an imaginary part of this integer or floating type.
-    Complex(Type),
-    /// A GNU vector: its element type and a count that is a power of two.
-    Vector(Type, u32),
-    /// A pointer to this type.
-    Pointer(Type),
-    /// `nullptr_t`, which is held as a pointer and points to nothing.
-    NullPointer,
-    /// An array. The element is unqualified here; [`Types::element`] gives it the array's qualifiers.
-    Array(Type, Length),
-    /// A function.
-    Function(SignatureId),
-    /// A structure or union.
-    Record(RecordId),
-}
-
-/// How long an array is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Length {
-    /// `[]`.
-    Unknown,
-    /// So many elements.
-    Fixed(u64),
-    /// Known at run time: this local holds the whole array's size in bytes.
-    Variable(LocalId),
-    /// `[*]`.
-    Unspecified,
-}
-
-/// What a function takes and gives.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Signature {
-    /// Unqualified.
-    pub result: Type,
-    /// Adjusted and unqualified; empty without a prototype.
-    pub parameters: SmallVec<[Type; 6]>,
-    /// Whether the parameters end in `...`.
-    pub is_variadic: bool,
-    /// False for `f()` and for old-style definitions.
-    pub has_prototype: bool,
-    /// What `pcs` and `cmse_nonsecure_call` ask for.
-    pub convention: embcc_ir::Convention,
-}
-
-/// An enumerated type.
-#[derive(Clone, Debug)]
-pub struct Enumeration {
-    /// Its tag.
-    pub tag: Option<Name>,
-    /// Where it was defined, or else first named.
-    pub position: Position,
-    /// The integer type that it is compatible with; `None` while incomplete.
-    pub underlying: Option<Type>,
-    /// Whether the underlying type was written, which completes the type before its constants are known.
-    pub is_fixed: bool,
-    /// Its constants, in order.
-    pub values: Vec<(Name, i128)>,
-}
-
-bitflags::bitflags! {
-    /// The standard's categories of types, as a set so that one test covers several.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Class: u32 {
-        /// An integer type, `_Bool` and complete enumerations included.
-        const INTEGER = 1;
-        /// A real floating type.
-        const FLOAT = 1 << 1;
-        /// A complex type.
-        const COMPLEX = 1 << 2;
-        /// A pointer.
-        const POINTER = 1 << 3;
-        /// A GNU vector.
-        const VECTOR = 1 << 4;
-        /// An array.
-        const ARRAY = 1 << 5;
-        /// A function.
-        const FUNCTION = 1 << 6;
-        /// A structure or union.
-        const RECORD = 1 << 7;
-        /// A signed integer type.
-        const SIGNED = 1 << 8;
-        /// An object type whose size is known, if only at run time.
-        const COMPLETE = 1 << 9;
-        /// A variably modified type.
-        const VARIABLY_MODIFIED = 1 << 10;
-        /// A floating type of 16 bits, which is computed with as `float`.
-        const HALF = 1 << 16;
-        /// A `_BitInt`.
-        const BIT_PRECISE = 1 << 17;
-        /// A `_BitInt` that is wider than `long long`.
-        const WIDE = 1 << 18;
-        /// An array whose own length is known, though ISO C takes it to be variable.
-        const FOLDED_LENGTH = 1 << 24;
-        /// Such an array, or a type derived from one.
-        const HAS_FOLDED_LENGTH = 1 << 25;
-
-        /// An integer or real floating type.
-        const REAL = Self::INTEGER.bits() | Self::FLOAT.bits();
-        /// A real or complex type.
-        const ARITHMETIC = Self::REAL.bits() | Self::COMPLEX.bits();
-        /// An arithmetic or pointer type.
-        const SCALAR = Self::ARITHMETIC.bits() | Self::POINTER.bits();
-    }
-}
+pub use self::kind::{Class, Length, Signature, SignatureId, TypeKind};
+pub use self::layout::{BitField, Member, MemberDeclaration, MemberId, Record, RecordId, RecordRules};
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -503,43 +215,6 @@ impl Types {
         realigned.with(ty.qualifiers())
     }
 
-    /// A new, incomplete enumerated type.
-    pub fn declare_enumeration(&mut self, tag: Option<Name>, position: Position) -> Type {
-        let id = self.enumerations.push(Enumeration {
-            tag,
-            position,
-            underlying: None,
-            is_fixed: false,
-            values: Vec::new(),
-        });
-        self.add(TypeKind::Enumeration(id), 0, 1, Class::empty(), 0)
-    }
-
-    /// Adds a constant to an enumerated type.
-    pub fn add_enumerator(&mut self, ty: Type, name: Name, value: i128) {
-        if let TypeKind::Enumeration(id) = self.kind(ty) {
-            self.enumerations[id].values.push((name, value));
-        }
-    }
-
-    /// Gives an enumerated type the underlying type that is written for it.
-    pub fn fix_enumeration(&mut self, ty: Type, underlying: Type, position: Position) {
-        if let TypeKind::Enumeration(id) = self.kind(ty) {
-            self.enumerations[id].is_fixed = true;
-            self.complete_enumeration(ty, underlying, position);
-        }
-    }
-
-    /// Gives an enumerated type its underlying type.
-    pub fn complete_enumeration(&mut self, ty: Type, underlying: Type, position: Position) {
-        if let TypeKind::Enumeration(id) = self.kind(ty) {
-            self.enumerations[id].underlying = Some(underlying);
-            self.enumerations[id].position = position;
-            let Entry { size, align, class, .. } = *self.entry(underlying);
-            self.complete(ty, size, align, class);
-        }
-    }
-
     fn complete(&mut self, ty: Type, size: u64, align: u32, class: Class) {
         self.entries[ty.index()] = Entry { size, align, class, ..*self.entry(ty) };
         for realigned in &self.awaiting_completion {
@@ -666,11 +341,6 @@ impl Types {
             TypeKind::Function(id) => Some(&self.signatures[id]),
             _ => None,
         }
-    }
-
-    /// An enumerated type's details.
-    pub fn enumeration(&self, id: EnumerationId) -> &Enumeration {
-        &self.enumerations[id]
     }
 
     /// The narrowest integer type of at least `bytes` bytes, preferring `int` and then the lower rank.

@@ -4,7 +4,7 @@
 use embcc_base::{Span, Warning};
 
 use super::{Advice, Analysis, FormatRule};
-use crate::parse::Dialect;
+use crate::dialect::Dialect;
 use crate::tree::{ExprId, ExprKind};
 use crate::types::{Class, Type};
 use crate::unit::Linkage;

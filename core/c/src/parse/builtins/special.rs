@@ -90,16 +90,6 @@ impl Parser<'_> {
         }
     }
 
-    /// What a `va_list` is when passed to a function.
-    pub(super) fn va_list_parameter_type(&mut self) -> Type {
-        let ty = self.va_list_type();
-        if self.types().is(ty, Class::ARRAY) {
-            self.unit.types.pointer_to(self.types().element(ty))
-        } else {
-            ty
-        }
-    }
-
     /// The address of a `va_list`'s storage.
     fn va_list_address(&mut self, list: ExprId) -> ExprId {
         let (ty, position) = (self.va_list_type(), self.position(list));

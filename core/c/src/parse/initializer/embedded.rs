@@ -5,9 +5,9 @@
 
 use embcc_base::TargetFloat;
 
-use super::Parser;
-use super::initial_values::LARGEST_DATA;
-use super::initializer::{Effect, Entry, Initialization, Slot};
+use super::{Effect, Entry, Initialization, Path, Slot};
+use crate::parse::Parser;
+use crate::parse::initial_values::LARGEST_DATA;
 use crate::tree::ExprKind;
 use crate::types::{Class, Length, Type};
 
@@ -17,14 +17,21 @@ const LONGEST_RUN: u64 = 1 << 18;
 const MOST_BYTES: u64 = 1 << 30;
 
 impl Parser<'_> {
+    /// Gives a run of the bytes of `#embed` to the array at the end of the path, if there is one.
+    #[inline(never)]
+    pub(super) fn fill_from_embedded(&mut self, path: &mut Path, initialization: &mut Initialization) {
+        if let Some(cursor) = path.last_mut().filter(|cursor| self.types().is(cursor.ty, Class::ARRAY))
+            && let Some(first) = self.slot_at(cursor, initialization)
+        {
+            cursor.index +=
+                self.embedded_run(first, self.element_count(cursor.ty) - cursor.index, initialization);
+            self.note_length(cursor.ty, cursor.offset, cursor.index, initialization);
+        }
+    }
+
     /// After an element and at its comma, fills at most `room` elements from `first` on, and gives how many.
     #[inline(never)]
-    pub(super) fn embedded_run(
-        &mut self,
-        first: Slot,
-        room: u64,
-        initialization: &mut Initialization,
-    ) -> u64 {
+    fn embedded_run(&mut self, first: Slot, room: u64, initialization: &mut Initialization) -> u64 {
         let types = &self.unit.types;
         let (element, size) = (first.ty.unqualified(), types.size_of(first.ty));
         let is_bool = types.underlying(element) == Type::BOOL;

@@ -91,6 +91,19 @@ __attribute__((__const__)) int *__errno_location(void);
 #define ECANCELED 125
 #define EOWNERDEAD 130
 #define ENOTRECOVERABLE 131
+#ifdef __linux__
+#define ENONET 64
+#define EREMOTE 66
+#define EBADFD 77
+#define EUSERS 87
+#define ESOCKTNOSUPPORT 94
+#define EPFNOSUPPORT 96
+#define ESHUTDOWN 108
+#define ETOOMANYREFS 109
+#define EREMOTEIO 121
+#define ENOMEDIUM 123
+#endif
+
 #define EWOULDBLOCK EAGAIN
 #define EOPNOTSUPP ENOTSUP
 

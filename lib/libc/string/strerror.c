@@ -3,6 +3,22 @@
 #include <errno.h>
 #include <string.h>
 
+#ifdef __linux__
+#define SYSTEM_MESSAGES(MESSAGE) \
+    MESSAGE(ENONET, "Machine is not on the network") \
+    MESSAGE(EREMOTE, "Object is remote") \
+    MESSAGE(EBADFD, "File descriptor in bad state") \
+    MESSAGE(EUSERS, "Too many users") \
+    MESSAGE(ESOCKTNOSUPPORT, "Socket type not supported") \
+    MESSAGE(EPFNOSUPPORT, "Protocol family not supported") \
+    MESSAGE(ESHUTDOWN, "Cannot send after transport endpoint shutdown") \
+    MESSAGE(ETOOMANYREFS, "Too many references: cannot splice") \
+    MESSAGE(EREMOTEIO, "Remote I/O error") \
+    MESSAGE(ENOMEDIUM, "No medium found")
+#else
+#define SYSTEM_MESSAGES(MESSAGE)
+#endif
+
 #define MESSAGES(MESSAGE) \
     MESSAGE(EPERM, "Operation not permitted") \
     MESSAGE(ENOENT, "No such file or directory") \
@@ -85,6 +101,7 @@
     MESSAGE(ECANCELED, "Operation canceled") \
     MESSAGE(EOWNERDEAD, "Owner died") \
     MESSAGE(ENOTRECOVERABLE, "State not recoverable") \
+    SYSTEM_MESSAGES(MESSAGE) \
     MESSAGE(0, "Success")
 
 #define NUMBER(number, text) number,

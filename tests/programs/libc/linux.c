@@ -226,6 +226,7 @@ static void check_waiting_for_signals(void) {
         _exit(sigwait(&set, &number) == 0 ? number : 0);
     }
     CHECK(wait4(child, &status, 0, NULL) == child && status == SIGUSR2 << 8);
+    CHECK_TEXT(strerror(ENOMEDIUM), "No medium found");
     CHECK_TEXT(strsignal(SIGHUP), "Hangup");
     CHECK_TEXT(strsignal(SIGSYS), "Bad system call");
     CHECK(sigaltstack(&(stack_t){malloc(MINSIGSTKSZ), 0, MINSIGSTKSZ}, NULL) == 0);

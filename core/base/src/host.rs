@@ -112,6 +112,11 @@ pub trait Host: Sync {
         self.commit_file(&staged, path, bytes, mode).inspect_err(|_| drop(self.remove_file(&staged)))
     }
 
+    /// Runs `update`, which reads the file at `path` and replaces it, while no other command is updating that file.
+    fn take_turn(&self, _path: &str, update: &mut dyn FnMut()) {
+        update();
+    }
+
     /// What `path` names, if anything.
     fn probe(&self, path: &str) -> Option<FileInfo>;
 

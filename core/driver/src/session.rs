@@ -180,10 +180,12 @@ impl<'host> Session<'host> {
 
     /// Puts each staged file in place, and forgets its temporary name.
     fn commit(&self, staged: &mut [(&OutputFile, Option<String>)]) -> Result<(), Failure> {
-        let mut committed: Vec<FileIdentity> = Vec::new();
+        let mut committed = Vec::new();
         for (OutputFile { path, bytes, mode }, temporary) in staged {
             // Two spellings of a file that did not exist show as one only once it does.
-            if !committed.is_empty() && self.identity(path).is_some_and(|file| committed.contains(&file)) {
+            if !committed.is_empty()
+                && self.identity(path).is_some_and(|file| self.is_among(&file, &committed))
+            {
                 return Err(written_twice(path));
             }
             if let Some(name) = temporary {
@@ -192,7 +194,7 @@ impl<'host> Session<'host> {
                     .map_err(|error| cannot_write(path, &error))?;
             }
             *temporary = None;
-            committed.extend(self.identity(path));
+            committed.extend(self.identity(path).map(|file| (path.as_str(), file)));
         }
         Ok(())
     }
@@ -205,9 +207,7 @@ impl<'host> Session<'host> {
             match self.host.probe(path) {
                 Some(FileInfo::Special) => continue,
                 Some(FileInfo::Folder) => return Err(cannot_write(path, &HostError::IsFolder)),
-                Some(FileInfo::File(identity))
-                    if replaced.iter().any(|(_, earlier)| *earlier == identity) =>
-                {
+                Some(FileInfo::File(identity)) if self.is_among(&identity, &replaced) => {
                     return Err(written_twice(path));
                 }
                 Some(FileInfo::File(identity)) => replaced.push((path, identity)),
@@ -225,6 +225,11 @@ impl<'host> Session<'host> {
             }
         }
         Ok(replaced.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// A match is looked at again: another command may have replaced that file, and its number gone to this one.
+    fn is_among(&self, file: &FileIdentity, seen: &[(&str, FileIdentity)]) -> bool {
+        seen.iter().any(|(path, earlier)| earlier == file && self.identity(path).as_ref() == Some(file))
     }
 
     fn identity(&self, path: &str) -> Option<FileIdentity> {

@@ -4,13 +4,12 @@
 //! the promise is against a failed or interrupted command, not a power cut.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use embcc_base::{FileMode, FileView};
+
+use crate::temporary;
 
 /// The largest input, which also ends a read from an endless device.
 const MAX_FILE_SIZE: u64 = 1 << 30;
@@ -80,42 +79,28 @@ pub(crate) fn stage(path: &Path, bytes: &[u8], mode: FileMode) -> io::Result<Opt
     let Destination::File(path) = destination(path)? else {
         return OpenOptions::new().append(true).open(path)?.write_all(bytes).map(|()| None);
     };
-    // The system applies the umask.
-    let (mut file, temporary) =
-        create_beside(&path, if mode == FileMode::Executable { 0o777 } else { 0o666 })?;
+    let permissions = if mode == FileMode::Executable { 0o777 } else { 0o666 };
+    let (mut file, staged) = temporary::file_beside(&path, permissions)?;
     // A private file stays private.
     let old = fs::metadata(&path).ok().filter(|_| mode == FileMode::Plain);
     let permitted = old.map_or(Ok(()), |old| file.set_permissions(old.permissions()));
-    permitted.and_then(|()| file.write_all(bytes)).inspect_err(|_| drop(fs::remove_file(&temporary)))?;
-    Ok(Some(temporary))
+    permitted.and_then(|()| file.write_all(bytes)).inspect_err(|_| drop(temporary::remove(&staged)))?;
+    Ok(Some(staged))
 }
 
 pub(crate) fn commit(staged: &Path, path: &Path) -> io::Result<()> {
-    fs::rename(staged, regular_file(path)?)
+    temporary::rename(staged, &regular_file(path)?)
 }
 
-/// Removes what [`commit`] made of `path`.
+/// Removes what [`stage`] or [`commit`] made of `path`.
 pub(crate) fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(regular_file(path)?)
+    temporary::remove(&regular_file(path)?)
 }
 
-fn regular_file(path: &Path) -> io::Result<PathBuf> {
+/// Where `path` leads.
+pub(crate) fn regular_file(path: &Path) -> io::Result<PathBuf> {
     match destination(path)? {
         Destination::File(path) => Ok(path),
         Destination::InPlace => Err(io::Error::other("Not a regular file")),
-    }
-}
-
-pub(crate) fn create_beside(path: &Path, permissions: u32) -> io::Result<(File, PathBuf)> {
-    let mut options = OpenOptions::new();
-    options.write(true).create_new(true).mode(permissions);
-    static NEXT: AtomicU32 = AtomicU32::new(0);
-    loop {
-        let attempt = NEXT.fetch_add(1, Ordering::Relaxed);
-        let temporary = path.with_file_name(format!(".embcc-{}-{attempt}.tmp", process::id()));
-        match options.open(&temporary) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            result => return result.map(|file| (file, temporary)),
-        }
     }
 }

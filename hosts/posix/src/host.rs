@@ -9,6 +9,7 @@ use std::{env, fs, thread};
 use embcc_base::{FileIdentity, FileInfo, FileMode, FileView, Host, HostError, StandardStream};
 
 use crate::files;
+use crate::lock::Lock;
 
 /// How many calls a helper may fall behind: enough to even out its work, and little to hold in memory.
 const HELPER_BACKLOG: usize = 6;
@@ -43,6 +44,12 @@ impl Host for PosixHost {
 
     fn commit_file(&self, staged: &str, path: &str, _bytes: &[u8], _mode: FileMode) -> Result<(), HostError> {
         files::commit(staged.as_ref(), path.as_ref()).map_err(host_error)
+    }
+
+    fn take_turn(&self, path: &str, update: &mut dyn FnMut()) {
+        // Where no lock can be made, the update goes ahead, and meets any error itself.
+        let _turn = Lock::on(path.as_ref());
+        update();
     }
 
     fn probe(&self, path: &str) -> Option<FileInfo> {

@@ -5,9 +5,11 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::{env, fs};
 
-use embcc_base::FileMode;
+use embcc_base::{FileMode, Host};
 use embcc_driver::Target;
 use embcc_driver::tools::{USUAL_PREFIXES, gnu_names, own_names};
+
+use crate::{PosixHost, complain, temporary};
 
 const USAGE: &str = "usage: embcc install-links FOLDER [TARGET...]
 
@@ -18,7 +20,7 @@ const TOOLCHAIN_FILE: (&str, &str) = ("embcc.cmake", include_str!("../embcc.cmak
 
 /// Takes the words after `install-links`, and gives the status to exit with.
 pub fn install_links(words: &[String]) -> u8 {
-    install(words).inspect_err(|text| crate::run::complain(text)).map_or(1, |()| 0)
+    install(words).inspect_err(|text| complain(text)).map_or(1, |()| 0)
 }
 
 fn install(words: &[String]) -> Result<(), String> {
@@ -55,18 +57,17 @@ fn install(words: &[String]) -> Result<(), String> {
     let in_folder = |error: io::Error| format!("cannot write in '{folder}': {error}");
     fs::create_dir_all(folder).map_err(in_folder)?;
     paths.iter().try_for_each(|path| link(&program, path)).map_err(in_folder)?;
-    let path = Path::new(folder).join(TOOLCHAIN_FILE.0);
-    let staged =
-        crate::files::stage(&path, TOOLCHAIN_FILE.1.as_bytes(), FileMode::Plain).map_err(in_folder)?;
-    staged.map_or(Ok(()), |staged| crate::files::commit(&staged, &path)).map_err(in_folder)
+    let (name, text) = TOOLCHAIN_FILE;
+    let written = PosixHost.write_file(&format!("{folder}/{name}"), text.as_bytes(), FileMode::Plain);
+    written.map_err(|error| in_folder(io::Error::other(error)))
 }
 
 /// A build that is running never finds the name missing. One of EmbCC's own programs stays as it is.
 fn link(program: &Path, path: &Path) -> io::Result<()> {
     match symlink(program, path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_symlink() => {
-            let temporary = path.with_file_name(format!(".link.{}", std::process::id()));
-            symlink(program, &temporary).and_then(|()| fs::rename(temporary, path))
+            let ((), staged) = temporary::create_beside(path, |name| symlink(program, name))?;
+            temporary::rename(&staged, path).inspect_err(|_| drop(temporary::remove(&staged)))
         }
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
         result => result,

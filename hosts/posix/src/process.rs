@@ -1,10 +1,9 @@
 //! Turns two ways in which a process dies into one-line errors: running out of memory, and writing past the limit
-//! on a file's size. Also makes the system calls that minding a child needs.
+//! on a file's size.
 
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::process::{Child, Command};
 use std::sync::{Mutex, OnceLock};
 
 static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
@@ -27,6 +26,7 @@ fn out_of_memory() -> ! {
         // SAFETY: the call reads only the text.
         unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
     }
+    crate::temporary::remove_all();
     // SAFETY: unlike `exit`, this runs nothing that could allocate.
     unsafe { libc::_exit(1) }
 }
@@ -73,29 +73,5 @@ pub(crate) fn prepare(program_name: &'static str) {
     PROGRAM_NAME.get_or_init(|| program_name);
     // SAFETY: ignoring a signal installs no handler. The write then fails, and its temporary file is removed.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
-}
-
-/// Has the system end the child of `command` when this process ends, if the system can.
-pub(crate) fn end_with_us(command: &mut Command) -> &mut Command {
-    #[cfg(target_os = "linux")]
-    // SAFETY: the hook makes one system call, and touches no memory.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            Ok(())
-        });
-    }
-    command
-}
-
-/// Interrupts whatever `child` waits for, with a signal that does nothing else.
-pub(crate) fn wake(child: &Child) {
-    // SAFETY: the call touches no memory, and nobody can reap the child while it is borrowed.
-    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGCONT) };
-}
-
-/// Ends `child` at once.
-pub(crate) fn stop(child: &Child) {
-    // SAFETY: as in `wake`.
-    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGKILL) };
+    crate::temporary::remove_on_signals();
 }

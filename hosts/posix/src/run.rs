@@ -3,7 +3,7 @@
 //! The program inherits the standard streams, and its status becomes ours. An emulated board's console is QEMU's
 //! standard input and output; the status and reports of faults come by semihosting, or else over the console.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -17,8 +17,8 @@ use embcc_base::Host;
 use embcc_driver::tools::{self, Runnable};
 use embcc_driver::{Board, ExecutableFormat};
 
-/// What a shell adds to the number of a signal.
-const SIGNAL_BASE: i32 = 128;
+use crate::{SIGNAL_BASE, complain, temporary};
+
 const STATUS_OF_FAULT: u8 = 139;
 const WAKING_PERIOD: Duration = Duration::from_millis(50);
 
@@ -41,11 +41,6 @@ pub fn run(host: &dyn Host, words: Vec<String>) -> u8 {
     })
 }
 
-pub(crate) fn complain(text: &str) {
-    // With standard error gone, the status is all that can be said.
-    drop(writeln!(io::stderr(), "embcc: error: {text}"));
-}
-
 fn run_here(program: &Runnable) -> Result<u8, String> {
     let triple = program.target.triple;
     if program.target.system.executable_format == ExecutableFormat::Embx {
@@ -56,7 +51,7 @@ fn run_here(program: &Runnable) -> Result<u8, String> {
     let mut file = TemporaryFile::holding(&program.image)?;
     let (name, arguments) = (&program.arguments[0], &program.arguments[1..]);
     let status = if triple == crate::default_target().triple {
-        let child = crate::process::end_with_us(Command::new(&file.path).arg0(name).args(arguments)).spawn();
+        let child = crate::child::end_with_us(Command::new(&file.path).arg0(name).args(arguments)).spawn();
         drop(file);
         child
             .and_then(|mut child| child.wait())
@@ -65,7 +60,7 @@ fn run_here(program: &Runnable) -> Result<u8, String> {
         let emulator = format!("qemu-{}", program.target.architecture.name);
         let mut command = Command::new(&emulator);
         command.arg("-0").arg(name).arg(file.lend()).args(arguments);
-        crate::process::end_with_us(&mut command)
+        crate::child::end_with_us(&mut command)
             .status()
             .map_err(|error| failure(&emulator, "qemu-user", &error))?
     };
@@ -94,7 +89,7 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
     };
     command.arg(file.lend()).stderr(Stdio::piped());
     let failed = |error: io::Error| failure(family.emulator, family.emulator_package, &error);
-    let mut child = crate::process::end_with_us(&mut command).spawn().map_err(failed)?;
+    let mut child = crate::child::end_with_us(&mut command).spawn().map_err(failed)?;
     let (complaints, console) = (child.stderr.take(), child.stdout.take());
     let (finished, has_finished) = mpsc::channel::<()>();
     let (has_locked_up, relayed) = thread::scope(|scope| {
@@ -102,7 +97,7 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
         let child = &child;
         scope.spawn(move || {
             while has_finished.recv_timeout(WAKING_PERIOD) == Err(RecvTimeoutError::Timeout) {
-                crate::process::wake(child);
+                crate::child::wake(child);
             }
         });
         let _finished = finished;
@@ -110,7 +105,7 @@ fn emulate(program: &Runnable, board: &Board) -> Result<u8, String> {
             scope.spawn(move || {
                 let status =
                     crate::console::relay(BufReader::new(console), &mut io::stdout(), &mut io::stderr());
-                crate::process::stop(child);
+                crate::child::stop(child);
                 status
             })
         });
@@ -158,19 +153,19 @@ impl TemporaryFile {
     fn holding(bytes: &[u8]) -> Result<Self, String> {
         let folder = std::env::temp_dir();
         let write = || {
-            let (mut file, path) = crate::files::create_beside(&folder.join("program"), 0o700)?;
+            let (mut file, path) = temporary::file_beside(&folder.join("program"), 0o700)?;
             let temporary = Self { path, unnamed: None };
             file.write_all(bytes).map(|()| temporary)
         };
         write().map_err(|error| format!("cannot write the program in '{}': {error}", folder.display()))
     }
 
-    /// A path by which a child can read it. Where the system allows, the name goes now, so that an interrupted run
+    /// A path by which a child can read it. Where the system allows, the name goes now, so that even a killed run
     /// leaves nothing behind.
     fn lend(&mut self) -> PathBuf {
         let Ok(file) = File::open(&self.path) else { return self.path.clone() };
         let by_descriptor = PathBuf::from(format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd()));
-        if by_descriptor.exists() && fs::remove_file(&self.path).is_ok() {
+        if by_descriptor.exists() && temporary::remove(&self.path).is_ok() {
             self.unnamed = Some(file);
             return by_descriptor;
         }
@@ -181,7 +176,7 @@ impl TemporaryFile {
 impl Drop for TemporaryFile {
     fn drop(&mut self) {
         if self.unnamed.is_none() {
-            drop(fs::remove_file(&self.path));
+            drop(temporary::remove(&self.path));
         }
     }
 }

@@ -99,6 +99,15 @@ fn is_named(member: &Member<'_>, path: &str) -> bool {
 
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
     let command = Command::new(arguments)?;
+    if matches!(command.operation, Operation::List | Operation::Print | Operation::Extract) {
+        return perform(session, &command);
+    }
+    let (host, mut result) = (session.host, Ok(()));
+    host.take_turn(&command.archive, &mut || result = perform(session, &command));
+    result
+}
+
+fn perform(session: &mut Session, command: &Command) -> Result<(), Failure> {
     let adds = matches!(command.operation, Operation::Replace | Operation::Append);
     let old = match session.host.probe(&command.archive) {
         None if adds => alloc::boxed::Box::new(Vec::new()),
@@ -125,7 +134,7 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         Operation::Print => {
             return command.chosen(members)?.iter().try_for_each(|member| session.print(member.data));
         }
-        Operation::Extract => return extract(session, &command, &command.chosen(members)?),
+        Operation::Extract => return extract(session, command, &command.chosen(members)?),
         Operation::Delete => {
             for file in &command.files {
                 let index = members.iter().position(|member| is_named(member, file));

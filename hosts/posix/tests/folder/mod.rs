@@ -1,6 +1,7 @@
 //! A scratch folder in which tests run the real tools through a shell.
 
 use std::fs;
+use std::panic::Location;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -8,8 +9,12 @@ use std::process::Command;
 pub struct Folder(pub PathBuf);
 
 impl Folder {
+    /// `name` need be unique only in the calling file.
+    #[track_caller]
     pub fn new(name: &str, files: &[(&str, &str)]) -> Self {
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME")).join(name);
+        let caller = Path::new(Location::caller().file()).file_stem().unwrap();
+        let path =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME")).join(caller).join(name);
         if path.exists() {
             fs::remove_dir_all(&path).unwrap();
         }

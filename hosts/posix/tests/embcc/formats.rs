@@ -1,9 +1,6 @@
 //! A program gets `printf`'s floating-point conversions exactly when it may need them.
 
-#[expect(dead_code, reason = "no command here fails")]
-mod folder;
-
-use folder::Folder;
+use crate::folder::Folder;
 
 const MAIN: &str =
     "#include <stdio.h>\nvoid other(void);\nint main(void) { printf(\"%d%%f \", 1); other(); }";

@@ -1,8 +1,6 @@
 //! What firmware asks of the compiler beyond correct code: reports, levels, and the rules of TrustZone.
 
-mod folder;
-
-use folder::Folder;
+use crate::folder::Folder;
 
 const TARGETS: [&str; 4] =
     ["--board=microbit", "--board=stm32f405", "--board=virt-rv32", "--target=x86_64-elf"];

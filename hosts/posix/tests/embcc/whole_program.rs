@@ -1,9 +1,6 @@
 //! `-flto`: what it gains, and what it must leave alone.
 
-#[expect(dead_code, reason = "no command here fails")]
-mod folder;
-
-use folder::Folder;
+use crate::folder::Folder;
 
 const MAIN: &str = r#"#include <stdio.h>
 int scale(int);

@@ -1,6 +1,4 @@
-//! The real programs on a real file system: what the in-memory tests of the driver cannot show.
-
-mod folder;
+//! Files, links, devices and threads: what the in-memory tests of the driver cannot show.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -8,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Stdio};
 
-use folder::Folder;
+use crate::folder::Folder;
 
 const EMBCC: &str = env!("CARGO_BIN_EXE_embcc");
 const MAIN: &str = "int main(void) { return 0; }\n";

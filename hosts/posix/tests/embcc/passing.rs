@@ -2,10 +2,7 @@
 
 #![cfg(all(target_arch = "x86_64", target_os = "linux"))]
 
-#[expect(dead_code, reason = "no command fails here")]
-mod folder;
-
-use folder::Folder;
+use crate::folder::Folder;
 
 /// Our options and Clang's.
 const PROCESSORS: &[(&str, &str)] = &[

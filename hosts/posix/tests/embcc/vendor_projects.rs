@@ -1,8 +1,6 @@
 //! What projects that were written for GCC and newlib rely on.
 
-mod folder;
-
-use folder::Folder;
+use crate::folder::Folder;
 
 /// As vendors write them: it says nothing of thread-local storage, and reserves space.
 const SCRIPT: &str = "MEMORY { FLASH : ORIGIN = 0, LENGTH = 256K  RAM : ORIGIN = 0x20000000, LENGTH = 16K }

@@ -1,4 +1,5 @@
-# CMake's toolchain file for EmbCC. `embcc install-links` puts it beside the tools.
+# CMake's toolchain file for EmbCC. `embcc install-links` puts it beside the tools, and the release archive in
+# share/embcc/cmake.
 #
 #   EMBCC_TARGET   a triple, such as thumbv7em-none-eabihf; the default is this machine
 #   EMBCC_BOARD    or a board, such as stm32f405
@@ -7,6 +8,9 @@
 
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES EMBCC_TARGET EMBCC_BOARD EMBCC_FLAGS EMBCC_LIBC)
 set(_embcc "${CMAKE_CURRENT_LIST_DIR}/embcc")
+if(NOT EXISTS "${_embcc}")
+  get_filename_component(_embcc "${CMAKE_CURRENT_LIST_DIR}/../../../bin/embcc" ABSOLUTE)
+endif()
 
 function(_embcc_ask answer)
   execute_process(COMMAND "${_embcc}" ${ARGN} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE error

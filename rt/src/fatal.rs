@@ -3,7 +3,7 @@
 use core::fmt::{self, Write};
 use core::panic::PanicInfo;
 
-/// The status to exit with after either line.
+/// The status to exit with after any of these lines.
 pub const STATUS: u8 = 1;
 
 const LINE_SIZE: usize = 512;
@@ -12,9 +12,7 @@ const LINE_SIZE: usize = 512;
 pub type Line = heapless::String<LINE_SIZE>;
 
 /// What to print when the heap cannot grow.
-pub fn out_of_memory_line() -> &'static str {
-    "embcc: error: out of memory\n"
-}
+pub const OUT_OF_MEMORY: &str = "embcc: error: out of memory\n";
 
 /// What to print on a panic, cut short if need be.
 pub fn panic_line(panic: &PanicInfo) -> Line {

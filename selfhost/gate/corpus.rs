@@ -93,17 +93,13 @@ fn firmware(board: &Board) -> Result<Job> {
     })
 }
 
-fn has_system(target: &Target) -> bool {
-    target.system.name != "bare"
-}
-
 /// The language tests are written for the first target's machine, and SQLite for an operating system.
 fn suits(subject: &str, target: &Target) -> bool {
     match subject {
         "symbols" => target.architecture.options.contains(&"-fPIC"),
         _ if !target.can_link() => false,
         "language" => target.architecture.name == TARGETS[0].architecture.name,
-        "sqlite" => has_system(target),
+        "sqlite" => !target.system.is_bare,
         _ => true,
     }
 }
@@ -137,7 +133,7 @@ impl Setting {
             self.compile("-c -MD", options().chain(project.library.iter().map(text))),
             Step::tool("ar", ["rcs".into(), "libproject.a".into()].into_iter().chain(objects)),
         ];
-        if let Some(main) = project.mains.last().filter(|_| has_system(self.target)) {
+        if let Some(main) = project.mains.last().filter(|_| !self.target.system.is_bare) {
             steps.push(self.compile("-o program -Wl,-Map=map -L. -lproject", options().chain([text(main)])));
         }
         Ok(Job { files: Vec::new(), steps })

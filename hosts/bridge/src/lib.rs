@@ -31,7 +31,7 @@ pub fn run() -> u8 {
 
 /// What the heap calls when it cannot grow.
 pub fn out_of_memory() -> ! {
-    fail(fatal::out_of_memory_line())
+    fail(fatal::OUT_OF_MEMORY)
 }
 
 /// What the panic handler calls.

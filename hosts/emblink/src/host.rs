@@ -25,7 +25,7 @@ use crate::files;
 const NULL_DEVICE: &str = "/dev/null";
 
 /// What a path was last seen to be.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 enum Seen {
     Missing,
     Folder,
@@ -104,7 +104,7 @@ impl EmblinkHost {
         if path == NULL_DEVICE || stream_named(path).is_some() {
             return Some(Seen::Special);
         }
-        self.memo.lock().paths.get(path).cloned()
+        self.memo.lock().paths.get(path).copied()
     }
 
     fn remember(&self, path: &str, seen: Seen) {
@@ -122,7 +122,7 @@ impl EmblinkHost {
                 // Not remembered, so that a read or a write meets the error and reports it.
                 Err(_) => return Seen::Missing,
             };
-            self.remember(path, seen.clone());
+            self.remember(path, seen);
             seen
         })
     }

@@ -16,6 +16,14 @@ use embcc_rt::emblink::{Strings, fail};
 
 embcc_rt::emblink_program!(main);
 
+#[allow(unsafe_code)]
+mod c_functions {
+    core::arch::global_asm!(
+        include_str!(concat!(env!("OUT_DIR"), "/c_functions.s")),
+        options(att_syntax, raw)
+    );
+}
+
 fn main(words: Strings, environment: Strings) -> u8 {
     let words = words.map(|word| match word.to_str() {
         Ok(word) => String::from(word),

@@ -1,7 +1,7 @@
 //! A Rust program on EmbLinkOS: how it starts and ends, and where its memory comes from.
 //!
-//! The program is a static library for `x86_64-unknown-linux-gnu` that names [`emblink_program!`]. It touches
-//! nothing of Linux or of a C library, and `embld` turns it into an EMBX image.
+//! The program is a static library for `x86_64-unknown-linux-gnu` that names [`emblink_program!`]. It brings
+//! its own `memcpy` and kin, touches nothing of Linux, and `embld` turns it into an EMBX image.
 
 pub mod system;
 
@@ -9,9 +9,6 @@ use core::ffi::{CStr, c_char};
 use core::ptr::NonNull;
 
 use crate::{fatal, heap};
-
-// Defines `c_functions!`.
-include!(concat!(env!("OUT_DIR"), "/c_functions.rs"));
 
 /// The words or the variables that a program was started with.
 #[derive(Clone, Copy)]
@@ -44,7 +41,7 @@ unsafe impl heap::Source for Break {
     }
 
     fn exhausted() -> ! {
-        fail(fatal::out_of_memory_line())
+        fail(fatal::OUT_OF_MEMORY)
     }
 }
 
@@ -89,10 +86,5 @@ macro_rules! emblink_program {
         ::core::arch::naked_asm!("xor ebp, ebp", "call {}", "ud2", sym run)
             }
         };
-
-        #[allow(unsafe_code)]
-        mod c_functions {
-            $crate::c_functions!();
-        }
     };
 }

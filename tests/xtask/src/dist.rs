@@ -1,6 +1,6 @@
-//! `cargo xtask dist`: EmbCC for the hosts that `cargo build` cannot finish by itself.
+//! `cargo xtask dist`: the [release archive](release), and EmbCC for the hosts that `cargo build` cannot finish by itself.
 //!
-//! Each is a library crate, so that the workspace builds and tests as a whole on any machine. Here it is made a
+//! Each of those is a library crate, so that the workspace builds and tests as a whole on any machine. Here it is made a
 //! static library and linked. No flag reaches the core's crates, so the native hosts share one build of them.
 
 use std::ffi::OsString;
@@ -14,7 +14,9 @@ use crate::compiler::{self, Compiler, cargo};
 use crate::conda::{self, WASM};
 use crate::folders::{self, repository};
 use crate::options::Options;
+use crate::release;
 
+const ARCHIVE: &str = "archive";
 pub const EMBX: &str = "embcc.embx";
 pub const ISO: &str = "embcc-iso";
 pub const WASM_MODULE: &str = "embcc.wasm";
@@ -25,19 +27,26 @@ pub fn path(name: &str) -> PathBuf {
     folders::target().join("dist").join(name)
 }
 
-/// Builds all the hosts, or those that the filters name.
+/// Builds everything, or what the filters name.
 pub fn run(options: &Options) -> Result<()> {
-    let chosen = Vec::from_iter([EMBX, ISO, WASM_MODULE].into_iter().filter(|name| options.selects(name)));
-    ensure!(!chosen.is_empty(), "dist makes {EMBX}, {ISO} and {WASM_MODULE}");
+    let all = [ARCHIVE, EMBX, ISO, WASM_MODULE];
+    let chosen = Vec::from_iter(all.into_iter().filter(|name| options.selects(name)));
+    ensure!(!chosen.is_empty(), "dist makes {}", all.join(", "));
     for name in chosen {
-        match name {
-            EMBX => embx(&compiler::under_test(options)?, &options.profile)?,
-            ISO => iso(&options.profile)?,
-            _ => wasm(&options.profile)?,
-        }
-        println!("{} ({} bytes)", path(name).display(), path(name).metadata()?.len());
+        let file = match name {
+            ARCHIVE => archive(&compiler::under_test(options)?, &options.profile),
+            EMBX => embx(&compiler::under_test(options)?, &options.profile).map(|()| name.into()),
+            ISO => iso(&options.profile).map(|()| name.into()),
+            _ => wasm(&options.profile).map(|()| name.into()),
+        };
+        let file = path(&file?);
+        println!("{} ({} bytes)", file.display(), file.metadata()?.len());
     }
-    Ok(())
+    release::write_checksums(&path(""))
+}
+
+fn archive(embcc: &Compiler, profile: &str) -> Result<String> {
+    release::write_archive(&[embcc.command().program().as_ref(), &embrun(profile)?], &path(""))
 }
 
 /// Builds `package`, with its panic handler, as a finished library. `cargo` is a `cargo rustc`.

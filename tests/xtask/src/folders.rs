@@ -42,7 +42,7 @@ pub fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Path
     Ok(folder)
 }
 
-fn make_empty(folder: &Path) -> Result<()> {
+pub fn make_empty(folder: &Path) -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(folder)?;
     }

@@ -19,6 +19,7 @@ mod platform;
 mod process;
 mod profile;
 mod projects;
+mod release;
 mod runner;
 mod suites;
 mod unit_tests;
@@ -32,7 +33,7 @@ use crate::options::{Options, Task};
 use crate::runner::Tally;
 
 fn main() -> ExitCode {
-    match Options::from_command_line().and_then(|options| perform(&options)) {
+    match Options::parse(std::env::args_os().skip(1)).and_then(|options| perform(&options)) {
         Ok(code) => code,
         Err(error) => {
             eprintln!("xtask: {error:#}");

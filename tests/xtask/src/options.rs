@@ -1,5 +1,6 @@
 //! The command line of `cargo xtask`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -41,7 +42,7 @@ pub struct Options {
 
 pub fn usage() -> String {
     let suites: String =
-        suites::ALL.iter().map(|suite| format!("  {:<12}{}\n", suite.name, suite.summary)).collect();
+        suites::ALL.iter().map(|suite| format!("  {:<14}{}\n", suite.name, suite.summary)).collect();
     let (platforms, parts) = (platform::names(), crate::bench::part_names());
     format!(
         "\
@@ -49,7 +50,7 @@ cargo xtask test                    everything: unit tests and all suites
 cargo xtask SUITE [FILTER...]       one suite; only the tests whose names contain a FILTER
 cargo xtask bench [PART [FILTER]]   benchmarks; PART is one of {parts}
 cargo xtask bench chart             draw the latest figures of every part in docs/benchmarks.svg
-cargo xtask dist [FILTER...]        embcc.embx, embcc-iso and embcc.wasm, in target/dist
+cargo xtask dist [FILTER...]        the release archive, embcc.embx, embcc-iso and embcc.wasm, in target/dist
 cargo xtask gate [FILTER...]        the hosts against each other: a sample, or with --full everything
 cargo xtask fuzz [PARSER...]        fuzz each parser for ten minutes of processor time, or --count seconds
 cargo xtask install                 only install the Debian packages that the tests need
@@ -73,7 +74,7 @@ Options:
 }
 
 impl Options {
-    pub fn from_command_line() -> Result<Self> {
+    pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Self> {
         let mut options = Self {
             task: Task::Help,
             filters: Vec::new(),
@@ -89,7 +90,7 @@ impl Options {
             seed: None,
         };
         let mut words = Vec::new();
-        let mut parser = lexopt::Parser::from_env();
+        let mut parser = lexopt::Parser::from_args(arguments);
         while let Some(argument) = parser.next()? {
             match argument {
                 Short('O') => options.levels.push(format!("-O{}", parser.value()?.string()?).parse()?),

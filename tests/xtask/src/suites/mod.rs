@@ -11,9 +11,11 @@ mod emblink;
 mod examples;
 mod exceptions;
 mod firmware;
+mod installation;
 mod layering;
 mod library;
 mod limits;
+mod manual;
 mod pages;
 mod platforms;
 mod programs;
@@ -53,7 +55,18 @@ pub const ALL: &[Suite] = &[
         cases: layering::cases,
     },
     Suite { name: "examples", summary: "the programs in examples/", packages: &[], cases: examples::cases },
-    Suite { name: "readme", summary: "the README's example", packages: &[], cases: examples::readme_cases },
+    Suite {
+        name: "installation",
+        summary: "the README's command, the crates and the release archive",
+        packages: installation::PACKAGES,
+        cases: installation::cases,
+    },
+    Suite {
+        name: "manual",
+        summary: "the commands, links and tables of the README and docs/",
+        packages: manual::PACKAGES,
+        cases: manual::cases,
+    },
     Suite {
         name: "programs",
         summary: "the C files in tests/programs",

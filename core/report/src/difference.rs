@@ -1,12 +1,11 @@
 //! What has grown and shrunk between two programs. Things are matched by name.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use embcc_base::SortCompactly;
+use embcc_base::{HashMap, SortCompactly};
 use serde_json::{Value, json};
 
 use crate::program::stem;
@@ -25,6 +24,11 @@ impl Change {
     fn growth(&self) -> [i64; 2] {
         let [old, new] = [self.old, self.new].map(Option::unwrap_or_default);
         [new.flash as i64 - old.flash as i64, new.ram as i64 - old.ram as i64]
+    }
+
+    /// The largest comes first, and of equals, what is still there.
+    fn rank(&self) -> impl Ord {
+        (Reverse(self.growth().map(i64::unsigned_abs).into_iter().max()), self.new.is_none(), &self.name)
     }
 
     fn status(&self) -> &'static str {
@@ -54,11 +58,11 @@ pub struct Difference {
     lists: [Vec<Change>; 3],
 }
 
-fn changes(mut old: BTreeMap<String, Usage>, new: BTreeMap<String, Usage>) -> Vec<Change> {
+fn changes(mut old: HashMap<String, Usage>, new: HashMap<String, Usage>) -> Vec<Change> {
     let kept = new.into_iter().map(|(name, usage)| Change { old: old.remove(&name), new: Some(usage), name });
     let mut changes: Vec<Change> = kept.filter(|change| change.old != change.new).collect();
     changes.extend(old.into_iter().map(|(name, usage)| Change { name, old: Some(usage), new: None }));
-    changes.sort_compactly_by_key(|change| Reverse(change.growth().map(i64::unsigned_abs).into_iter().max()));
+    changes.sort_compactly_by(|left, right| left.rank().cmp(&right.rank()));
     changes
 }
 
@@ -74,8 +78,7 @@ impl Difference {
             |piece| piece.file.to_string(),
             |piece| stem(&piece.name()).into(),
         ];
-        let earlier: BTreeMap<_, _> =
-            old.regions().iter().map(|region| (&region.name, region.used)).collect();
+        let earlier: HashMap<_, _> = old.regions().iter().map(|region| (&region.name, region.used)).collect();
         let regions =
             new.regions().iter().filter_map(|it| Some((it.name.clone(), *earlier.get(&it.name)?, it.used)));
         Self {

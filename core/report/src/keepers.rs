@@ -136,8 +136,8 @@ impl<'a> Keepers<'a> {
         };
         with_edges(&description.functions, &description.edges)
             .for_each(|(function, edges)| add(function.start, edges));
-        for (part, first) in &program.parts {
-            for (offset, edge) in &description.references[*first..][..part.reference_count as usize] {
+        for entry @ (part, _) in &program.parts {
+            for (offset, edge) in program.references_of(entry) {
                 add(part.address.wrapping_add((*offset).into()), &[*edge]);
             }
         }

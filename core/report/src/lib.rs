@@ -13,12 +13,11 @@ extern crate alloc;
 pub mod difference;
 pub mod keepers;
 pub mod lines;
-mod link_map;
 mod program;
 pub mod sizes;
 pub mod stack;
 pub mod symbolize;
 mod table;
-mod vectors;
 
 pub use program::{Lack, Program};
+pub use table::columns;

@@ -5,7 +5,6 @@
 //! what is writable, zeroed or copied; initialized data is both.
 
 use alloc::borrow::Cow;
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -142,15 +141,16 @@ impl<'a> Sizes<'a> {
     }
 
     /// Sums the pieces by a name.
-    pub(crate) fn grouped(&self, name: fn(&Piece<'_>) -> String) -> BTreeMap<String, Usage> {
-        let mut groups = BTreeMap::<String, Usage>::new();
+    pub(crate) fn grouped(&self, name: fn(&Piece<'_>) -> String) -> HashMap<String, Usage> {
+        let mut groups = HashMap::<String, Usage>::default();
         self.pieces.iter().for_each(|piece| groups.entry(name(piece)).or_default().add(piece.usage()));
         groups
     }
 
     fn largest_files(&self) -> Vec<(String, Usage)> {
         let mut files = Vec::from_iter(self.grouped(|piece| piece.file.to_string()));
-        files.sort_compactly_by_key(|(_, usage)| Reverse(usage.flash.max(usage.ram)));
+        let size = |usage: &Usage| usage.flash.max(usage.ram);
+        files.sort_compactly_by(|left, right| (size(&right.1), &left.0).cmp(&(size(&left.1), &right.0)));
         files
     }
 
@@ -211,7 +211,7 @@ impl<'a> Sizes<'a> {
     }
 
     pub(crate) fn regions_json(&self) -> Value {
-        let region = |it: &Region| json!({ "name": it.name, "origin": it.origin, "length": it.length, "used": it.used });
+        let region = |Region { name, origin, length, used }: &Region| json!({ "name": name, "origin": origin, "length": length, "used": used });
         self.regions().iter().map(region).collect()
     }
 
@@ -228,15 +228,18 @@ impl<'a> Sizes<'a> {
         let files =
             files.map(|(name, usage)| json!({ "name": name, "flash": usage.flash, "ram": usage.ram }));
         let symbols = self.largest_symbols().into_iter().take(top).map(|piece| {
-            let kind = if piece.symbol.is_some_and(|symbol| symbol.is_function) { "function" } else { "data" };
+            let kind =
+                if piece.symbol.is_some_and(|symbol| symbol.is_function) { "function" } else { "data" };
             json!({
                 "name": piece.name(), "kind": kind, "address": piece.address, "size": piece.size,
-                "flash": piece.usage().flash, "ram": piece.usage().ram, "section": piece.section.name, "file": piece.file,
+                "flash": piece.usage().flash, "ram": piece.usage().ram,
+                "section": piece.section.name, "file": piece.file,
             })
         });
         json!({
             "flash": self.total.flash, "ram": self.total.ram, "regions": self.regions_json(),
-            "sections": Value::from_iter(sections), "files": Value::from_iter(files), "symbols": Value::from_iter(symbols),
+            "sections": Value::from_iter(sections), "files": Value::from_iter(files),
+            "symbols": Value::from_iter(symbols),
         })
     }
 }

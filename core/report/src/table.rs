@@ -14,30 +14,31 @@ pub fn table<const COLUMNS: usize>(
 }
 
 fn lay_out(titles: &[&str], cells: Vec<String>) -> String {
-    /// A longer cell pushes its own row aside, and no other.
-    const WIDEST: usize = 48;
     if cells.is_empty() {
         return String::new();
     }
-    let heading = titles.iter().map(|title| title.trim_start_matches('>'));
-    let cells: Vec<&str> = heading.chain(cells.iter().map(String::as_str)).collect();
-    let mut widths = alloc::vec![0; titles.len()];
+    let cells = Vec::from_iter(titles.iter().map(|title| title.trim_start_matches('>').into()).chain(cells));
+    columns(&cells, titles.len(), &|column| titles[column].starts_with('>')) + "\n"
+}
+
+/// Lines up `cells` in rows of `count`. The columns that `is_number` picks are aligned to the right.
+pub fn columns(cells: &[String], count: usize, is_number: &dyn Fn(usize) -> bool) -> String {
+    /// A longer cell pushes the rest of its own row along, and no other.
+    const WIDEST: usize = 48;
+    let mut widths = alloc::vec![0; count];
     for (index, cell) in cells.iter().enumerate() {
-        widths[index % titles.len()] = widths[index % titles.len()].max(cell.chars().count().min(WIDEST));
+        let width = cell.chars().count();
+        widths[index % count] = widths[index % count].max(if width <= WIDEST { width } else { 0 });
     }
     let mut text = String::new();
-    for row in cells.chunks(titles.len()) {
-        for ((cell, &width), title) in row.iter().zip(&widths).zip(titles) {
-            text += &if title.starts_with('>') {
-                format!("{cell:>width$}  ")
-            } else {
-                format!("{cell:width$}  ")
-            };
+    for row in cells.chunks(count) {
+        for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+            text += &if is_number(column) { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") };
         }
         text.truncate(text.trim_end_matches(' ').len());
         text.push('\n');
     }
-    text + "\n"
+    text
 }
 
 /// Such as `12.5%`.

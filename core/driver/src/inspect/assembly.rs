@@ -4,7 +4,6 @@
 //! what `-c` makes. So a label, a *probe*, is put before each of its lines and the text is assembled: a line's bytes
 //! lie between its probe and the next. The code generator's marks, labels too, give the origins.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -120,7 +119,7 @@ fn extents(object: &Object) -> HashMap<usize, (SectionId, u64, u64)> {
 
 fn gather(text: &str, object: &Object, function_bit: u64, record: &Record) -> Vec<Routine> {
     let extents = extents(object);
-    let starts: BTreeMap<_, _> = (object.symbols.values())
+    let starts: HashMap<_, _> = (object.symbols.values())
         .filter_map(|symbol| match symbol.place {
             Place::Section(section) if symbol.kind == SymbolKind::Function => {
                 Some(((section, symbol.value & !function_bit), &symbol.name))

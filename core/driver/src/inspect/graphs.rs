@@ -1,10 +1,10 @@
 //! Control flow and calls, for Graphviz. Nodes are known by number, so users' text stands only in quoted labels.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_base::{HashMap, HashSet, SortCompactly};
 use embcc_ir::text::Subject;
 use embcc_ir::{Block, Definition, Function, Inst, Module, SymbolId, SymbolKind};
 
@@ -65,21 +65,22 @@ pub(super) fn flow(
 }
 
 /// Where a block leads, and when.
-fn exits(function: &Function, block: Block) -> BTreeMap<Block, Vec<String>> {
-    let mut exits = BTreeMap::<_, Vec<_>>::new();
-    for (index, &target) in function.successors(block).iter().enumerate() {
-        let condition = match function.last(block).map(|last| *function.inst(last)) {
-            Some(Inst::Branch { .. }) => Some(["yes", "no"][index].into()),
-            Some(Inst::Switch(..)) if index == 0 => Some("default".into()),
-            Some(Inst::Switch(_, table)) => Some(match function.jump_tables[table].cases[index - 1] {
-                case if case.low == case.high => format!("{}", case.low),
-                case => format!("{} to {}", case.low, case.high),
-            }),
-            _ => None,
-        };
-        exits.entry(target).or_default().extend(condition);
-    }
-    exits
+fn exits(function: &Function, block: Block) -> Vec<(Block, Vec<String>)> {
+    let condition = |index: usize| match function.last(block).map(|last| *function.inst(last)) {
+        Some(Inst::Branch { .. }) => Some(["yes", "no"][index].into()),
+        Some(Inst::Switch(..)) if index == 0 => Some("default".into()),
+        Some(Inst::Switch(_, table)) => Some(match function.jump_tables[table].cases[index - 1] {
+            case if case.low == case.high => format!("{}", case.low),
+            case => format!("{} to {}", case.low, case.high),
+        }),
+        _ => None,
+    };
+    let mut edges = Vec::from_iter(function.successors(block).iter().copied().zip(0..));
+    edges.sort_compactly();
+    let exit = |edges: &[(Block, usize)]| {
+        (edges[0].0, edges.iter().filter_map(|(_, index)| condition(*index)).collect())
+    };
+    edges.chunk_by(|first, second| first.0 == second.0).map(exit).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,8 +91,8 @@ enum Link {
     CallsThroughPointer,
 }
 
-fn links(function: &Function) -> BTreeMap<Link, u32> {
-    let mut links = BTreeMap::new();
+fn links(function: &Function) -> Vec<Link> {
+    let mut links = Vec::new();
     for value in function.order.iter().flat_map(|block| function.insts(*block)) {
         for (index, &operand) in function.operands(value).iter().enumerate() {
             let is_callee = index == 0 && matches!(function.inst(value), Inst::Call { .. });
@@ -101,7 +102,7 @@ fn links(function: &Function) -> BTreeMap<Link, u32> {
                 _ if is_callee => Link::CallsThroughPointer,
                 _ => continue,
             };
-            *links.entry(link).or_default() += 1;
+            links.push(link);
         }
     }
     links
@@ -115,7 +116,7 @@ pub(super) fn calls(
     options: &InspectOptions,
 ) -> String {
     let is_function = |id: SymbolId| module.symbols.get(id).is_some_and(|it| it.kind == SymbolKind::Function);
-    let mut graph: BTreeMap<SymbolId, _> = functions.iter().map(|it| (it.symbol, links(it))).collect();
+    let mut graph: HashMap<SymbolId, _> = functions.iter().map(|it| (it.symbol, links(it))).collect();
     for (id, symbol) in &module.symbols {
         let named = match &symbol.definition {
             Definition::Data(data) => data.references.iter().map(|reference| reference.symbol).collect(),
@@ -123,26 +124,28 @@ pub(super) fn calls(
             Definition::None | Definition::Function => Vec::new(),
         };
         for target in named.into_iter().filter(|target| is_function(*target)) {
-            graph.entry(id).or_default().insert(Link::Names(target), 1);
+            graph.entry(id).or_default().push(Link::Names(target));
         }
     }
-    let mut pending =
-        Vec::from_iter(graph.keys().rev().copied().filter(|id| options.selects(module.symbol_name(*id))));
-    let (mut text, mut drawn) = (format!("digraph calls {{\n  rankdir=LR;\n{STYLE}"), BTreeSet::new());
+    let is_root = |id: &SymbolId| graph.contains_key(id) && options.selects(module.symbol_name(*id));
+    let mut pending = Vec::from_iter(module.symbols.keys().rev().filter(is_root));
+    let (mut text, mut drawn) = (format!("digraph calls {{\n  rankdir=LR;\n{STYLE}"), HashSet::default());
     while let Some(id) = pending.pop() {
         if !drawn.insert(id) {
             continue;
         }
         let (node, name) = (id.as_u32(), symbol_name(module, id));
-        let Some(links) = graph.get(&id) else {
+        let Some(mut links) = graph.get(&id).cloned() else {
             text += &format!("  s{node} [label={}, style=dashed];\n", quoted(&name, ""));
             continue;
         };
         let place = places.full(module.symbols[id].position);
         let shape = if is_function(id) { "" } else { ", shape=folder" };
         text += &format!("  s{node} [label={} + {}{shape}];\n", quoted(&name, "\\n"), quoted(&place, ""));
-        for (&link, count) in links {
-            let label = if *count > 1 { format!("label=\"{count} calls\"") } else { String::new() };
+        links.sort_compactly();
+        for equal in links.chunk_by(Link::eq) {
+            let (link, count) = (equal[0], equal.len());
+            let label = if count > 1 { format!("label=\"{count} calls\"") } else { String::new() };
             let (target, attributes) = match link {
                 Link::Calls(target) => (target, label.as_str()),
                 Link::Names(target) if is_function(target) || graph.contains_key(&target) => {

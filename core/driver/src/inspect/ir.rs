@@ -112,7 +112,8 @@ pub(super) fn show(
 
 pub(super) fn show_machine(record: &Record, places: &mut Places, options: &InspectOptions) -> Shown {
     let mut text = String::new();
-    let functions = record.seen.values().filter(|seen| !seen.machine_ir.is_empty());
+    let functions =
+        record.all_seen().into_iter().map(|(_, seen)| seen).filter(|seen| !seen.machine_ir.is_empty());
     for seen in functions.clone().filter(|seen| options.selects(seen.name.as_bytes())) {
         text += if text.is_empty() { "" } else { "\n" };
         push_line(&mut text, &format!("function @{} {{", seen.name), &places.full(seen.position));

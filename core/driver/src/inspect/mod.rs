@@ -14,6 +14,7 @@ mod remarks;
 mod symbols;
 mod text;
 mod timing;
+mod tokens;
 mod tree;
 mod types;
 mod variables;
@@ -29,7 +30,6 @@ use embcc_c::parse::Parser;
 use embcc_codegen::Backend;
 use embcc_ir::observer::{State, Watcher};
 use embcc_ir::{Function, Module};
-use embcc_pp::TokenKind;
 
 use self::places::Places;
 pub(crate) use self::recorder::Recorder;
@@ -37,7 +37,7 @@ pub use self::remarks::Remark;
 pub(crate) use self::remarks::render_remarks;
 pub(crate) use self::text::symbol_name;
 pub use self::timing::{StepTime, Timing};
-use crate::message::printable;
+
 use crate::translate::Unit;
 use crate::{Language, Pass};
 
@@ -168,8 +168,7 @@ impl Unit<'_> {
                 Shown { text, names: functions.iter().map(|it| symbol_name(&module, it.symbol)).collect() }
             }
             View::MachineIr => {
-                self.generate(backend, self.stream(backend, Stream::for_object))?
-                    .finish(&mut self.context.diagnostics)?;
+                self.observe_code_generator(backend)?;
                 self.check_step(&recorder)?;
                 ir::show_machine(
                     &recorder.record.lock(),
@@ -197,33 +196,6 @@ impl Unit<'_> {
         }
     }
 
-    fn tokens(&mut self) -> Result<Shown, Reported> {
-        let tokens = self.with_preprocessor(|mut preprocessor| {
-            let all = core::iter::repeat_with(|| preprocessor.next_token());
-            (
-                Vec::from_iter(all.take_while(|token| token.kind != TokenKind::End)),
-                preprocessor.dependencies(),
-            )
-        })?;
-        let (sources, mut text) = (&self.context.sources, String::new());
-        let mut places = Places::new(sources);
-        for token in
-            tokens.iter().filter(|it| self.options.inspect.system_headers || !sources.is_system(it.position))
-        {
-            let kind = match token.kind.spelling() {
-                "" => text::word_for(&token.kind),
-                _ => "punctuator".into(),
-            };
-            let place =
-                places.find(token.position).map(|at| format!("{}:{}:{}", at.path, at.line, at.column));
-            let spelling = String::from_utf8_lossy(token.spelling(&self.context.names));
-            let note = if token.position.is_expanded() { "\tfrom a macro" } else { "" };
-            text += &printable(&format!("{}\t{kind}\t{spelling}{note}", place.unwrap_or_default()));
-            text.push('\n');
-        }
-        Ok(Shown { text, names: Vec::new() })
-    }
-
     /// Gives `show` a parser that has read nothing yet.
     fn parse(
         &mut self,
@@ -248,13 +220,18 @@ impl Unit<'_> {
             None => return self.optimized(backend),
             Some(step) if step == "lower" || Pass::named(step).is_some() => self.optimized(backend)?.0,
             Some(_) => {
-                self.generate(backend, self.stream(backend, Stream::for_object))?
-                    .finish(&mut self.context.diagnostics)?;
+                self.observe_code_generator(backend)?;
                 recorder.record.lock().module.take().ok_or(Reported)?
             }
         };
         self.check_step(recorder)?;
-        Ok((module, core::mem::take(&mut recorder.record.lock().functions).into_values().collect()))
+        Ok((module, recorder.record.lock().take_functions()))
+    }
+
+    /// Runs the code generator for the sake of what the recorder sees.
+    fn observe_code_generator(&mut self, backend: &dyn Backend) -> Result<(), Reported> {
+        let stream = self.generate(backend, self.stream(backend, Stream::for_object))?;
+        stream.finish(&mut self.context.diagnostics).map(drop)
     }
 
     fn check_step(&mut self, recorder: &Recorder) -> Result<(), Reported> {

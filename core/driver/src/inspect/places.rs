@@ -2,12 +2,11 @@
 //!
 //! The source map counts newlines on demand, which suits a few diagnostics. Here each file's lines are indexed once.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileId, LineCache, Position, SourceMap};
+use embcc_base::{FileId, HashMap, LineCache, Position, SourceMap};
 use embcc_ir::{Function, Module, Origin, Scope};
 
 use super::text::symbol_name;
@@ -33,12 +32,12 @@ pub(super) struct Line<'a> {
 
 pub(super) struct Places<'a> {
     pub(super) sources: &'a SourceMap,
-    files: BTreeMap<FileId, Vec<Line<'a>>>,
+    files: HashMap<FileId, Vec<Line<'a>>>,
 }
 
 impl<'a> Places<'a> {
     pub(super) fn new(sources: &'a SourceMap) -> Self {
-        Self { sources, files: BTreeMap::new() }
+        Self { sources, files: HashMap::default() }
     }
 
     pub(super) fn lines(&mut self, file: FileId) -> &[Line<'a>] {

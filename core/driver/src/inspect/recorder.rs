@@ -2,12 +2,11 @@
 //!
 //! The source map is the parser's until the unit ends, so everything here holds positions, and no lines.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{HashMap, Host, OptLevel, Position};
+use embcc_base::{HashMap, Host, OptLevel, Position, SortCompactly};
 use embcc_ir::observer::{Change, Observer, Remark, State};
 use embcc_ir::{Function, Module, Origin, SymbolId};
 use spin::mutex::SpinMutex;
@@ -38,15 +37,33 @@ pub(super) struct Record {
     pub(super) remarks: Vec<Decided>,
     /// The steps that `--after` could have named.
     pub(super) steps: Vec<&'static str>,
-    /// Each function as the step of `--after` left it.
-    pub(super) functions: BTreeMap<SymbolId, Function>,
+    /// Each function, each time that the step of `--after` left it.
+    pub(super) functions: Vec<Function>,
     /// The unit, once its code is written.
     pub(super) module: Option<Module>,
     /// Every function that was seen.
-    pub(super) seen: BTreeMap<SymbolId, Seen>,
+    pub(super) seen: HashMap<SymbolId, Seen>,
     pub(super) marks: HashMap<Vec<u8>, (SymbolId, Origin)>,
     /// What counts against [`PAGE_LIMIT`].
     pub(super) page_size: usize,
+}
+
+impl Record {
+    /// In the order of their symbols.
+    pub(super) fn all_seen(&self) -> Vec<(SymbolId, &Seen)> {
+        let mut all = Vec::from_iter(self.seen.iter().map(|(id, seen)| (*id, seen)));
+        all.sort_compactly_by_key(|(id, _)| *id);
+        all
+    }
+
+    /// Each function as the step of `--after` last left it, in the same order.
+    pub(super) fn take_functions(&mut self) -> Vec<Function> {
+        let mut functions = core::mem::take(&mut self.functions);
+        functions.reverse();
+        functions.sort_compactly_by_key(|function| function.symbol);
+        functions.dedup_by_key(|function| function.symbol);
+        functions
+    }
 }
 
 /// What a view knows of a function.
@@ -88,7 +105,7 @@ impl Recorder {
         }
         let is_wanted_step = step == self.options.after.as_deref().unwrap_or(LAST_STEP);
         if is_wanted_step && is_for_view && view != View::MachineIr {
-            record.functions.insert(id, function.clone());
+            record.functions.push(function.clone());
         }
         if !self.options.selects(seen.name.as_bytes()) || record.page_size > PAGE_LIMIT {
             return;

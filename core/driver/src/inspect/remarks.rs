@@ -3,13 +3,12 @@
 //! A pass may look at one thing several times, and copies of it may be made. Each verdict is told once, and a
 //! refusal not at all if a later attempt succeeded.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use embcc_base::Position;
+use embcc_base::{HashMap, HashSet, Position, SortCompactly};
 use embcc_ir::observer::{self, Decision, Topic};
 use embcc_ir::{Function, Inst, Module, Origin, Scope, SymbolId};
 use serde_json::{Value, json};
@@ -116,8 +115,9 @@ impl Decided {
 
 /// The verdicts that stand.
 pub(super) fn final_verdicts(all: &[Decided]) -> impl Iterator<Item = &Decided> {
-    let key = |it: &Decided, decision| (it.function, it.origin.position, it.origin.scope, decision);
-    let last: BTreeMap<_, _> = all
+    let key =
+        |it: &Decided, decision: Decision| (it.function, it.origin.position, it.origin.scope, decision as u8);
+    let last: HashMap<_, _> = all
         .iter()
         .enumerate()
         .map(|(index, it)| ((key(it, it.decision), &it.remark.subject), index))
@@ -137,8 +137,8 @@ pub(super) fn final_verdicts(all: &[Decided]) -> impl Iterator<Item = &Decided> 
 
 /// What happens in a system header's code is told at the line that calls it.
 pub(super) fn locate(all: &[Decided], places: &mut Places, options: &InspectOptions) -> Vec<Remark> {
-    let (mut located, mut told) = (BTreeMap::new(), BTreeSet::new());
-    for (index, decided) in final_verdicts(all).enumerate() {
+    let (mut located, mut told) = (Vec::new(), HashSet::default());
+    for decided in final_verdicts(all) {
         let mut positions = [decided.origin.position].into_iter().chain(decided.calls.iter().copied());
         let Some(position) = positions.find(|at| options.system_headers || !places.sources.is_system(*at))
         else {
@@ -149,10 +149,15 @@ pub(super) fn locate(all: &[Decided], places: &mut Places, options: &InspectOpti
             (remark.path, remark.line, remark.column) = (place.path.into(), place.line, place.column);
         }
         if options.selects(remark.function.as_bytes()) && told.insert(format!("{remark}")) {
-            located.insert((place.map(|at| (at.file, at.index, at.column)), index), remark);
+            located.push((place.map(|at| (at.file, at.index, at.column)), remark));
         }
     }
+    located.sort_compactly_by_key(|(place, _)| *place);
     // In a whole program, what has no place is the library's.
-    let has_places = located.keys().any(|(place, _)| place.is_some());
-    located.into_values().filter(|remark| !has_places || !remark.path.is_empty()).collect()
+    let has_places = located.iter().any(|(place, _)| place.is_some());
+    located
+        .into_iter()
+        .map(|(_, remark)| remark)
+        .filter(|remark| !has_places || !remark.path.is_empty())
+        .collect()
 }

@@ -1,10 +1,10 @@
 //! A unit's functions and objects as the parser knows them at its end, each function with its locals.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use embcc_base::HashMap;
 use embcc_c::parse::Parser;
 use embcc_c::tree::Local;
 use embcc_c::types::{Class, Type};
@@ -29,7 +29,7 @@ const ATTRIBUTES: [(GlobalFlags, &str); 10] = [
 ];
 
 pub(super) fn show(parser: &mut Parser, options: &InspectOptions) -> Shown {
-    let (mut locals, mut sizes) = (BTreeMap::<_, Vec<(Local, bool)>>::new(), BTreeMap::new());
+    let (mut locals, mut sizes) = (HashMap::<_, Vec<(Local, bool)>>::default(), HashMap::default());
     while let Some(definition) = parser.next_definition() {
         let body = &parser.body;
         match definition {

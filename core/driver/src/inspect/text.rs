@@ -57,21 +57,8 @@ pub(super) fn push_line(text: &mut String, line: &str, note: &str) {
 
 /// Rows in columns, of which those that `is_number` picks are aligned to the right.
 pub(super) fn table(rows: &[Vec<String>], is_number: fn(usize) -> bool) -> String {
-    /// A longer cell pushes the rest of its own row along, and no other.
-    const WIDEST: usize = 40;
-    let width = |column: usize| {
-        let widths = rows.iter().filter_map(|row| Some(row.get(column)?.chars().count()));
-        widths.filter(|width| *width <= WIDEST).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
-    let mut text = String::new();
-    for row in rows {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            if is_number(column) { format!("{cell:>width$}  ") } else { format!("{cell:width$}  ") }
-        });
-        push_line(&mut text, cells.collect::<String>().trim_end(), "");
-    }
-    text
+    let cells = Vec::from_iter(rows.iter().flatten().map(|cell| printable(cell)));
+    embcc_report::columns(&cells, rows.first().map_or(1, Vec::len), &is_number)
 }
 
 /// `1 byte`, `2 bytes`.

@@ -1,6 +1,5 @@
 //! Where compile time goes. Each step is charged the time since the one before it ended.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,6 +7,7 @@ use core::cmp::Reverse;
 use core::fmt;
 
 use embcc_base::SortCompactly;
+use embcc_base::entity::SecondaryMap;
 use embcc_ir::SymbolId;
 use embcc_ir::observer::{Change, State};
 
@@ -96,7 +96,7 @@ pub(super) struct Stopwatch {
     clock: Option<fn() -> u64>,
     started: u64,
     timing: Timing,
-    functions: BTreeMap<SymbolId, (String, u64)>,
+    functions: SecondaryMap<SymbolId, Option<(String, u64)>>,
 }
 
 impl Stopwatch {
@@ -113,7 +113,7 @@ impl Stopwatch {
         | State::Machine(module, function, _) = state
         {
             let id = function.symbol;
-            self.functions.entry(id).or_insert_with(|| (symbol_name(module, id), 0)).1 += elapsed;
+            self.functions[id].get_or_insert_with(|| (symbol_name(module, id), 0)).1 += elapsed;
         }
     }
 
@@ -123,7 +123,10 @@ impl Stopwatch {
     }
 
     pub(super) fn finish(mut self) -> Timing {
-        self.timing.absorb(Timing { steps: Vec::new(), functions: self.functions.into_values().collect() });
+        self.timing.absorb(Timing {
+            steps: Vec::new(),
+            functions: self.functions.values_mut().filter_map(Option::take).collect(),
+        });
         self.timing
     }
 }

@@ -1,11 +1,10 @@
 //! The layout of each structure, union and enumeration: where the members lie, and the padding between them.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, Interner, Name};
+use embcc_base::{ByteOrder, HashMap, HashSet, Interner, Name};
 use embcc_c::parse::Parser;
 use embcc_c::types::{Member, RecordId, Type, TypeKind, Types};
 
@@ -16,7 +15,7 @@ use super::{InspectOptions, Shown};
 pub(super) fn show(parser: &mut Parser, options: &InspectOptions) -> Shown {
     while parser.next_definition().is_some() {}
     let (types, context) = (&parser.unit.types, &*parser.preprocessor.context);
-    let mut aliases = BTreeMap::<Type, Vec<Name>>::new();
+    let mut aliases = HashMap::<Type, Vec<Name>>::default();
     parser
         .unit
         .typedefs
@@ -25,7 +24,7 @@ pub(super) fn show(parser: &mut Parser, options: &InspectOptions) -> Shown {
     let (mut text, mut names, mut places) = (String::new(), Vec::new(), Places::new(&context.sources));
     let members = types.tagged().filter_map(|ty| types.as_record(ty)).flat_map(|id| types.members(id));
     let shown_within =
-        BTreeSet::from_iter(members.filter(|it| it.name.is_none()).filter_map(|it| types.as_record(it.ty)));
+        HashSet::from_iter(members.filter(|it| it.name.is_none()).filter_map(|it| types.as_record(it.ty)));
     let stands_alone = |ty: Type| {
         types.as_record(ty).is_none_or(|id| types.record(id).tag.is_some() || !shown_within.contains(&id))
     };

@@ -3,10 +3,10 @@
 //! Promotion runs many times, and only the end matters. So this reads the finished function: a variable is in memory
 //! if a slot of its own is still used, and the uses give the reason.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
+use embcc_base::HashMap;
 use embcc_base::entity::SecondaryMap;
 use embcc_ir::observer::{Decision, Remark, Topic};
 use embcc_ir::{CallEffects, Function, Inst, Module, Slot, Value};
@@ -25,7 +25,7 @@ enum Hold {
 pub(super) fn explain(module: &Module, function: &Function, remarks: &mut Vec<Decided>) {
     // The slot that each computed address points into.
     let mut derived = SecondaryMap::<Value, Option<Slot>>::new();
-    let (mut held, mut returns_twice) = (BTreeMap::new(), false);
+    let (mut held, mut returns_twice) = (HashMap::default(), false);
     for value in function.order.iter().flat_map(|block| function.insts(*block)) {
         let inst = *function.inst(value);
         returns_twice |=

@@ -7,7 +7,6 @@
 //! formatter and its floating-point code on one thread. So members that are likely to be asked for are compiled
 //! along with those that are. They reach the linker only when it asks: a wrong guess costs time and nothing else.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -45,7 +44,7 @@ pub(crate) struct BuiltInLibrary<'host> {
     only_runtime: bool,
     tailor: Tailor,
     /// Members that the linker has, and that lack something which the program has since proved to use.
-    outdated: BTreeSet<&'static File>,
+    outdated: Vec<&'static File>,
     /// By path: each member that has been compiled, until the linker takes it.
     compiled: HashMap<&'static str, Option<Result<NamedObject<'static>, Diagnostic>>>,
 }
@@ -75,7 +74,7 @@ impl<'host> BuiltInLibrary<'host> {
             only_runtime: user.system_library.is_some() || link.linker.loading == embcc_link::Loading::Shared,
             functions,
             tailor: Tailor::new(user.target(), link),
-            outdated: BTreeSet::new(),
+            outdated: Vec::new(),
             compiled: HashMap::default(),
         }
     }
@@ -232,7 +231,8 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         &mut self,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported> {
-        let outdated = Vec::from_iter(core::mem::take(&mut self.outdated));
+        let mut outdated = core::mem::take(&mut self.outdated);
+        outdated.sort_compactly();
         self.give(&outdated, diagnostics)
     }
 }

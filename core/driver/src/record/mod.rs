@@ -113,7 +113,8 @@ pub(crate) fn run(
     if let Some(input) = &log.changed_input {
         return refuse(format!("'{input}' changed while it ran"));
     }
-    for (input, input_hash) in &log.inputs {
+    record.inputs = log.sorted_inputs();
+    for (input, input_hash) in &record.inputs {
         if log.outputs.iter().any(|output| output.path == *input) {
             return refuse(format!("it reads '{input}' and replaces it; remove that file first"));
         } else if session.host.probe(input) == Some(FileInfo::Special) && *input_hash != hash(&[]) {
@@ -121,15 +122,14 @@ pub(crate) fn run(
         }
     }
 
-    session.protect(log.inputs.keys().cloned());
+    session.protect(record.inputs.iter().map(|(path, _)| path.clone()));
     record.date = log.date;
-    record.inputs = log.inputs.into_iter().collect();
     record.outputs = Vec::from_iter(log.outputs.iter().map(|OutputFile { path, bytes, .. }| Output {
         path: path.clone(),
         hash: hash(bytes),
         pieces: difference::summarize(bytes),
     }));
-    record.printed = (!log.printed.is_empty()).then(|| hash(&log.printed));
+    record.printed = log.printed_hash();
     session.print(&log.printed)?;
     let (file, mut outputs) = (OutputFile::plain(path, text::write(&record).into_bytes()), log.outputs);
     outputs.insert(0, file);

@@ -1,11 +1,10 @@
 //! A host that lets a tool read the real files, and lets it change nothing.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileInfo, FileMode, Host, HostError, PrefixMap, StandardStream};
+use embcc_base::{FileInfo, FileMode, HashMap, Host, HostError, PrefixMap, SortCompactly, StandardStream};
 use spin::mutex::SpinMutex;
 
 use super::{Record, hash};
@@ -15,7 +14,7 @@ use crate::session::OutputFile;
 #[derive(Default)]
 pub(super) struct Log {
     /// The hash of each file that it read.
-    pub(super) inputs: BTreeMap<String, String>,
+    pub(super) inputs: HashMap<String, String>,
     /// A file that gave different bytes to two reads.
     pub(super) changed_input: Option<String>,
     pub(super) date: Option<i64>,
@@ -23,6 +22,20 @@ pub(super) struct Log {
     pub(super) printed: Vec<u8>,
     /// Standard error, which is held back only in a replay.
     pub(super) diagnostics: Vec<u8>,
+}
+
+impl Log {
+    /// The paths of the inputs, sorted, each with its hash.
+    pub(super) fn sorted_inputs(&self) -> Vec<(String, String)> {
+        let mut inputs = Vec::from_iter(self.inputs.iter().map(|(path, hash)| (path.clone(), hash.clone())));
+        inputs.sort_compactly();
+        inputs
+    }
+
+    /// The hash of standard output, unless that was empty.
+    pub(super) fn printed_hash(&self) -> Option<String> {
+        (!self.printed.is_empty()).then(|| hash(&self.printed))
+    }
 }
 
 pub(super) struct Sandbox<'a> {

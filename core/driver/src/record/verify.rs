@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileInfo, Host, HostError, PrefixMap, Severity};
+use embcc_base::{FileInfo, HashSet, Host, HostError, PrefixMap, Severity};
 
 use super::sandbox::{Log, Sandbox};
 use super::text::{self, Damage};
@@ -118,16 +118,24 @@ impl Check<'_> {
     }
 
     fn inputs(&self) -> Vec<String> {
-        let mut unrecorded = self.log.inputs.clone();
         let mut faults = Vec::from_iter(self.record.inputs.iter().filter_map(|(path, recorded)| {
-            match unrecorded.remove(path).or_else(|| self.on_disk(path).ok()?.map(|bytes| hash(&bytes))) {
+            match self
+                .log
+                .inputs
+                .get(path)
+                .cloned()
+                .or_else(|| self.on_disk(path).ok()?.map(|bytes| hash(&bytes)))
+            {
                 Some(found) => {
                     (found != *recorded).then(|| format!("the input '{path}' differs from the record"))
                 }
                 None => Some(format!("the input '{path}' is missing or cannot be read")),
             }
         }));
-        faults.extend(unrecorded.keys().map(|path| format!("the input '{path}' is not in the record")));
+        let recorded = HashSet::from_iter(self.record.inputs.iter().map(|(path, _)| path.as_str()));
+        let unrecorded =
+            self.log.sorted_inputs().into_iter().filter(|(path, _)| !recorded.contains(path.as_str()));
+        faults.extend(unrecorded.map(|(path, _)| format!("the input '{path}' is not in the record")));
         faults
     }
 
@@ -143,7 +151,7 @@ impl Check<'_> {
         }
         faults
             .extend(unrecorded.iter().map(|file| format!("the output '{}' is not in the record", file.path)));
-        if record.printed != (!log.printed.is_empty()).then(|| hash(&log.printed)) {
+        if record.printed != log.printed_hash() {
             faults.push("the rebuilt standard output differs from the record".into());
         }
         faults

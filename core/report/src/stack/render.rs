@@ -24,6 +24,11 @@ impl Cause {
 }
 
 impl Obstacle {
+    /// With the way there.
+    fn account(&self) -> String {
+        format!("{}: {}", self.summary(), self.path.join(" -> "))
+    }
+
     fn summary(&self) -> String {
         format!("{} {}", self.cause.words().1, self.function)
     }
@@ -64,7 +69,7 @@ impl Root {
             if self.obstacles.is_empty() { " bytes" } else { "" }
         );
         for obstacle in &self.obstacles {
-            text += &format!("  {}: {}\n", obstacle.summary(), obstacle.path.join(" -> "));
+            text += &format!("  {}\n", obstacle.account());
         }
         if self.unlisted > 0 {
             text += &format!("  and {} more causes\n", self.unlisted);
@@ -86,7 +91,8 @@ impl Root {
             .map(|it| json!({ "cause": it.cause.words().0, "function": it.function, "path": it.path }));
         json!({
             "name": self.name, "kind": self.kind.name(), "bound": self.obstacles.is_empty().then_some(self.bytes),
-            "known": self.bytes, "activations": self.activations, "pushed": self.pushed, "path": Value::from_iter(path), "unbounded": Value::from_iter(causes),
+            "known": self.bytes, "activations": self.activations, "pushed": self.pushed,
+            "path": Value::from_iter(path), "unbounded": Value::from_iter(causes),
         })
     }
 }
@@ -163,8 +169,7 @@ impl Report {
             }
             None => {
                 let obstacles = self.counted().flat_map(|root| &root.obstacles).take(10);
-                let notes = obstacles
-                    .map(|obstacle| format!("{}: {}", obstacle.summary(), obstacle.path.join(" -> ")));
+                let notes = obstacles.map(Obstacle::account);
                 let advice = "--stack-calls and --stack-assume state what the image does not tell".into();
                 Some((
                     format!("the stack is unbounded, so the limit of {limit} bytes cannot be met"),

@@ -1,11 +1,10 @@
 //! The page of `embcc inspect html`. This side gathers the data, which `model.js` describes; the scripts show it.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{FileId, OptLevel, Position, Reported, SortCompactly};
+use embcc_base::{FileId, HashMap, OptLevel, Position, Reported, SortCompactly};
 use embcc_codegen::Backend;
 use embcc_ir::{Origin, SymbolId};
 use serde_json::{Value, json};
@@ -44,25 +43,31 @@ impl Unit<'_> {
     pub(super) fn page(&mut self, backend: &dyn Backend, recorder: &Recorder) -> Result<Shown, Reported> {
         let routines = self.routines(backend, recorder)?;
         let (record, options, path) = (&*recorder.record.lock(), &self.options.inspect, &self.source.path);
-        let mut remarks = BTreeMap::<SymbolId, Vec<&Decided>>::new();
+        let mut remarks = HashMap::<SymbolId, Vec<&Decided>>::default();
         final_verdicts(&record.remarks).for_each(|it| remarks.entry(it.function).or_default().push(it));
-        let code: BTreeMap<_, _> = routines.iter().filter_map(|it| Some((it.function?, it))).collect();
+        let code: HashMap<_, _> = routines.iter().filter_map(|it| Some((it.function?, it))).collect();
 
         let mut origins = Origins {
             places: Places::new(&self.context.sources),
-            ids: BTreeMap::new(),
+            ids: HashMap::default(),
             all: Vec::new(),
-            lines: BTreeMap::new(),
+            lines: Vec::new(),
         };
-        let mut chosen =
-            Vec::from_iter(record.seen.iter().filter(|(_, seen)| options.selects(seen.name.as_bytes())));
+        let mut chosen = record.all_seen();
+        let names = chosen
+            .iter()
+            .map(|(_, seen)| &seen.name)
+            .chain(routines.iter().map(|it| &it.name))
+            .cloned()
+            .collect();
+        chosen.retain(|(_, seen)| options.selects(seen.name.as_bytes()));
         chosen.sort_compactly_by_key(|(_, seen)| origins.places.sources.resolve(seen.position.into()).start);
         let mut functions = Vec::new();
         for (id, seen) in chosen {
             functions.push(origins.function(
                 seen,
-                code.get(id).copied(),
-                remarks.get(id).map_or(&[], Vec::as_slice),
+                code.get(&id).copied(),
+                remarks.get(&id).map_or(&[], Vec::as_slice),
             ));
         }
         for routine in
@@ -81,17 +86,16 @@ impl Unit<'_> {
             OptLevel::Size if self.options.code.smallest => "-Oz",
             OptLevel::Size => "-Os",
         };
-        let passes = Pass::names().filter_map(|name| Some((name, Pass::named(name)?.summary())));
-        let data = Value::from_iter([
+        let passes = Pass::names().filter_map(|name| Some((name, Pass::named(name)?.summary().into())));
+        let data = object([
             ("path", printable(path).into()),
             ("settings", format!("{} {level}", self.options.target().triple).into()),
-            ("passes", passes.collect()),
+            ("passes", object(passes)),
             ("files", origins.files()),
             ("origins", origins.all.into()),
             ("functions", functions.into()),
         ]);
-        let names = record.seen.values().map(|seen| &seen.name).chain(routines.iter().map(|it| &it.name));
-        Ok(Shown { text: PAGE.render(&printable(path), &data), names: names.cloned().collect() })
+        Ok(Shown { text: PAGE.render(&printable(path), &data), names })
     }
 
     /// Refuses a page that a browser would be slow to show, before code is made for it.
@@ -106,20 +110,27 @@ impl Unit<'_> {
     }
 }
 
+/// Unlike `json!`, this does not copy the values, which are large.
+fn object(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    let mut object = serde_json::Map::new();
+    fields.into_iter().for_each(|(key, value)| _ = object.insert(key.into(), value));
+    object.into()
+}
+
 /// Numbers the places that code came from, and notes which lines those are on.
 struct Origins<'a> {
     places: Places<'a>,
     /// By position and by the origin of the inlined call. The parts of a macro share a place, and not a position.
-    ids: BTreeMap<(Position, Option<usize>), usize>,
+    ids: HashMap<(Position, Option<usize>), usize>,
     all: Vec<Value>,
-    lines: BTreeMap<FileId, BTreeSet<usize>>,
+    lines: Vec<(FileId, usize)>,
 }
 
 impl Origins<'_> {
     fn intern(&mut self, position: Position, call: Option<usize>, callee: &str) -> Option<usize> {
         let Some(place) = self.places.find(position) else { return call };
         Some(*self.ids.entry((position, call)).or_insert_with(|| {
-            self.lines.entry(place.file).or_default().insert(place.index);
+            self.lines.push((place.file, place.index));
             self.all.push(json!([place.file.as_u32(), place.index, place.column, call, callee]));
             self.all.len() - 1
         }))
@@ -153,7 +164,7 @@ impl Origins<'_> {
         let remarks = remarks.iter().map(|Decided { origin, remark, .. }| {
             json!([self.id(seen, *origin), remark.decision, remark.subject, remark.detail])
         });
-        Value::from_iter([
+        object([
             ("remarks", remarks.collect()),
             ("name", Value::from(&*seen.name)),
             ("steps", steps),
@@ -164,15 +175,20 @@ impl Origins<'_> {
     fn files(&mut self) -> Value {
         let mut files = Vec::new();
         let main = self.places.sources.file_of(Position(1));
-        main.into_iter().for_each(|main| _ = self.lines.entry(main).or_default());
-        for (&file, used) in &self.lines {
+        self.lines.sort_compactly();
+        let mut shown = Vec::from_iter(main.into_iter().chain(self.lines.iter().map(|(file, _)| *file)));
+        shown.dedup();
+        for file in shown {
+            let used = self.lines[self.lines.partition_point(|(other, _)| *other < file)..]
+                .iter()
+                .take_while(|(other, _)| *other == file);
             let path = printable(self.places.sources.path(file));
             let lines = self.places.lines(file);
             let mut ranges = Vec::new();
             if Some(file) == main && lines.len() <= WHOLE_FILE_LINES {
                 ranges.push(0..lines.len());
             }
-            for index in used {
+            for (_, index) in used {
                 let end = lines.len().min(index + CONTEXT_LINES + 1);
                 match ranges.last_mut() {
                     Some(last) if *index < last.end + SHORTEST_GAP => last.end = last.end.max(end),

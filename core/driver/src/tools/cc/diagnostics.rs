@@ -1,6 +1,5 @@
 //! The options of `embcc` that choose warnings.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -17,7 +16,7 @@ pub(super) struct DiagnosticOptions {
     /// Told of only once all options are read, since a later one may silence that.
     unknown_names: Vec<String>,
     /// Other compilers' warnings that were made errors, and so are relied on.
-    idle_errors: BTreeSet<String>,
+    idle_errors: Vec<String>,
 }
 
 impl DiagnosticOptions {
@@ -36,10 +35,9 @@ impl DiagnosticOptions {
             WarningKey::AllAreErrors(on) => warnings.are_errors = on,
             WarningKey::IsError(on) => {
                 let setting = self.setting(value, on);
-                match setting.clone().filter(|(name, _)| !is_analysed(name)) {
-                    Some((name, true)) => _ = self.idle_errors.insert(name),
-                    Some((name, false)) => _ = self.idle_errors.remove(&name),
-                    None => {}
+                if let Some((name, is_error)) = setting.clone().filter(|(name, _)| !is_analysed(name)) {
+                    self.idle_errors.retain(|other| *other != name);
+                    self.idle_errors.extend(is_error.then_some(name));
                 }
                 warnings.enabled.extend(setting.clone().filter(|_| on));
                 warnings.errors.extend(setting);

@@ -1,6 +1,5 @@
 //! `--fix`: makes the edits that the diagnostics are certain of.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -18,23 +17,29 @@ impl Command {
         options.warnings.max_errors = 0;
         let outcomes =
             translate_all(session.host, &options, &self.sources().collect::<Vec<_>>(), Product::Diagnostics);
-        let mut files = BTreeMap::<&str, Vec<&Edit>>::new();
-        for outcome in &outcomes {
-            session.report(&outcome.messages);
-            let edits = outcome.messages.iter().filter_map(|message| message.edit.as_ref());
-            for edit in edits.filter(|edit| !edit.is_guess) {
-                files.entry(&edit.file).or_default().push(edit);
-            }
-        }
-        files.remove(super::STANDARD_INPUT_NAME);
-        if files.is_empty() {
+        outcomes.iter().for_each(|outcome| session.report(&outcome.messages));
+        let offered = outcomes.iter().flat_map(|outcome| &outcome.messages).filter_map(|it| it.edit.as_ref());
+        let mut edits =
+            Vec::from_iter(offered.filter(|edit| !edit.is_guess && edit.file != super::STANDARD_INPUT_NAME));
+        if edits.is_empty() {
             return Err(Failure::Error("there is nothing that '--fix' can mend".into()));
         }
-        files.into_iter().try_for_each(|(path, edits)| fix_file(session, path, edits))
+        // A header is seen once for each source, and one `#include` may answer many names.
+        edits.sort_compactly_by_key(|edit| identity(edit));
+        edits.dedup_by_key(|edit| identity(edit));
+        edits
+            .chunk_by(|first, second| first.file == second.file)
+            .try_for_each(|edits| fix_file(session, edits))
     }
 }
 
-fn fix_file(session: &Session, path: &str, mut edits: Vec<&Edit>) -> Result<(), Failure> {
+fn identity(edit: &Edit) -> (&str, usize, usize, &str) {
+    (&edit.file, edit.bytes.start, edit.bytes.end, &edit.text)
+}
+
+/// `edits` are those of one file, in order.
+fn fix_file(session: &Session, edits: &[&Edit]) -> Result<(), Failure> {
+    let path = &edits[0].file;
     let bytes = session.read_file(path)?;
     let (mark, old) = bytes.split_at(saved::text_start(&bytes).unwrap_or(0));
     if edits.iter().any(|edit| edit.file_size != old.len()) {
@@ -42,9 +47,6 @@ fn fix_file(session: &Session, path: &str, mut edits: Vec<&Edit>) -> Result<(), 
             "'{path}' is not the text that was compiled, and is left as it is"
         )));
     }
-    // A header is seen once for each source, and one `#include` may answer many names.
-    edits.sort_compactly_by_key(|edit| (edit.bytes.start, edit.bytes.end, &edit.text));
-    edits.dedup_by_key(|edit| (edit.bytes.clone(), edit.text.clone()));
     let (mut new, mut copied, mut count) = (mark.to_vec(), 0, 0);
     for edit in edits {
         if let Some(kept) = old.get(copied..edit.bytes.start) {

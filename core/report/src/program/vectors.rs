@@ -16,8 +16,8 @@ impl Program<'_> {
         if !self.rules.is_some_and(|rules| rules.has_vector_table) {
             return tables;
         }
-        for (part, first) in self.parts.iter().filter(|(part, _)| part.role != Role::Constructors) {
-            let mut references = description.references[*first..][..part.reference_count as usize].iter();
+        for entry @ (part, _) in self.parts.iter().filter(|(part, _)| part.role != Role::Constructors) {
+            let mut references = self.references_of(entry).iter();
             let reset = references.find(|(offset, edge)| {
                 edge.uses() == Uses::ADDRESS
                     && self.code_address(description.targets[edge.target()].0) == self.entry

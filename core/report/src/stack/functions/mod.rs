@@ -3,6 +3,8 @@
 //! A call has a weight, which is what its caller holds meanwhile. An address that no description covers becomes a
 //! function of its own, which is foreign.
 
+mod handlers;
+
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -99,23 +101,6 @@ impl<'a> Functions<'a> {
             .filter(|index| !self.is_in_reset_table(self.all[*index].address))
     }
 
-    /// How many times a handler can be on the stack: once for each vector, or else for each of its names. One that
-    /// only loops has stopped the program the first time.
-    pub fn activations(&self, handler: usize) -> usize {
-        let Function { address, frame, calls, causes, pointer_calls, vectors, .. } = &self.all[handler];
-        let only_loops = frame.traits.contains(Traits::NEVER_RETURNS)
-            && calls.is_empty()
-            && causes.is_empty()
-            && pointer_calls.0 == 0
-            && !self.all[handler].is_assumed;
-        let names = self.program.symbols_at(*address).iter().filter(|symbol| symbol.is_function);
-        match vectors {
-            _ if only_loops => 1,
-            0 => names.count().max(1),
-            vectors => *vectors,
-        }
-    }
-
     pub fn name(&self, function: usize) -> String {
         let import = function
             .checked_sub(self.described_count)
@@ -155,34 +140,8 @@ impl<'a> Functions<'a> {
         Ok(addresses.into_iter().map(|address| self.at(address)).collect())
     }
 
-    fn is_called_any(&self, function: usize, is_listed: impl Fn(&str) -> bool) -> bool {
+    fn has_name(&self, function: usize, is_listed: impl Fn(&str) -> bool) -> bool {
         self.program.symbols_at(self.all[function].address).iter().any(|symbol| is_listed(&symbol.name))
-    }
-
-    fn is_dispatcher(&self, function: usize) -> bool {
-        let dispatcher = self.program.rules.and_then(|rules| rules.dispatcher);
-        self.all[function].frame.traits.contains(Traits::LIBRARY)
-            && self.is_called_any(function, |name| Some(name) == dispatcher)
-    }
-
-    /// What is on the stack before a handler starts: the processor's bytes, and the dispatcher's.
-    pub fn pushed_before(&self, kind: Kind) -> u64 {
-        let dispatcher = self.roots.iter().find(|(root, _)| self.is_dispatcher(*root));
-        let by_processor = u64::from(self.program.description.pushed[1]);
-        match kind {
-            Kind::Handler => {
-                by_processor + dispatcher.map_or(0, |(root, _)| self.all[*root].frame.bytes.into())
-            }
-            Kind::LastResort => by_processor,
-            Kind::Entry | Kind::Uncalled => 0,
-        }
-    }
-
-    fn is_handler_by_itself(&self, function: usize) -> bool {
-        let names = self.program.rules.map_or(&[][..], |rules| rules.handlers);
-        self.all[function].frame.traits.contains(Traits::INTERRUPT)
-            || self.is_called_any(function, |name| names.iter().any(|start| name.starts_with(start)))
-            || self.is_dispatcher(function)
     }
 
     /// The function whose start an edge leads to. Other addresses in code are labels.
@@ -204,64 +163,13 @@ impl<'a> Functions<'a> {
     /// Each edge that is not a described function's, or is one from a table in code, with the role of its part.
     fn loose_edges(&self) -> Vec<(Edge, Role)> {
         let mut edges = Vec::new();
-        for (part, first) in &self.program.parts {
-            let own = &self.program.description.references[*first..][..part.reference_count as usize];
-            edges.extend(own.iter().map(|(offset, edge)| {
+        for entry @ (part, _) in &self.program.parts {
+            edges.extend(self.program.references_of(entry).iter().map(|(offset, edge)| {
                 let is_vector = self.is_in_reset_table(part.address.wrapping_add((*offset).into()));
                 (*edge, if is_vector { Role::Vectors } else { part.role })
             }));
         }
         edges
-    }
-
-    fn is_among_vectors(&self, function: usize) -> bool {
-        let (program, Function { address, frame, .. }) = (self.program, &self.all[function]);
-        program.part_at(*address).is_some_and(|part| program.parts[part].0.role == Role::Vectors)
-            || frame.traits.contains(Traits::OPAQUE) && self.is_in_reset_table(*address)
-    }
-
-    fn find_handlers(&mut self, entry: usize) {
-        let mut edges: Vec<Edge> = self
-            .loose_edges()
-            .into_iter()
-            .filter(|(_, role)| *role == Role::Vectors)
-            .map(|(edge, _)| edge)
-            .collect();
-        let mut handlers = Vec::new();
-        for index in (0..self.described_count).filter(|index| *index != entry) {
-            let Function { address, frame, edges: own, .. } = &self.all[index];
-            if frame.traits.contains(Traits::OPAQUE) && self.is_in_reset_table(*address) {
-                continue;
-            }
-            let only_dispatches = frame.bytes == self.program.description.pushed[0]
-                && (Traits::LIBRARY | Traits::OPAQUE | Traits::HAND_WRITTEN | Traits::RUNS_ON)
-                    .contains(frame.traits - Traits::NEVER_RETURNS);
-            if self.is_handler_by_itself(index) || self.is_among_vectors(index) && !only_dispatches {
-                handlers.push(index);
-            } else if self.is_among_vectors(index) {
-                edges.extend(own);
-            }
-        }
-        for edge in edges {
-            let (address, destination) = self.program.description.targets[edge.target()];
-            if destination == Destination::Code {
-                let handler = self.at(address);
-                self.all[handler].vectors += 1;
-                handlers.push(handler);
-            }
-        }
-        for handler in handlers {
-            let stops = self.all[handler].frame.traits.contains(Traits::LIBRARY)
-                && self.is_called_any(handler, |name| {
-                    self.program.rules.is_some_and(|rules| rules.last_resorts.contains(&name))
-                });
-            // Its calls are the other handlers, which are charged for its frame. What is left of it stops the program.
-            let dispatches = self.is_dispatcher(handler);
-            if dispatches {
-                self.all[handler].frame.traits -= Traits::CALLS_POINTER;
-            }
-            self.roots.push((handler, if stops || dispatches { Kind::LastResort } else { Kind::Handler }));
-        }
     }
 
     fn find_pointers(&mut self) {
@@ -312,7 +220,7 @@ impl<'a> Functions<'a> {
             };
             match uses {
                 // A label of its own, or a routine whose bytes it has counted.
-                Uses::IMPLIED if callee == index || self.is_called_any(callee, builds_frame) => {}
+                Uses::IMPLIED if callee == index || self.has_name(callee, builds_frame) => {}
                 // A reset, or the way from a trap to its handler.
                 Uses::JUMP if callee == entry || index == entry && self.is_handler_by_itself(callee) => {}
                 _ if is_implied || uses.contains(Uses::CALL) => calls.push((callee, bytes)),

@@ -8,9 +8,10 @@ static const char weekdays[][10] = {"Sunday",   "Monday", "Tuesday", "Wednesday"
 static const char months[][10] = {"January", "February", "March",     "April",   "May",      "June",
                                   "July",    "August",   "September", "October", "November", "December"};
 
+// No expansion has a flag, or a conversion that expands again, so neither user needs to recur.
 static const char *expansion_of(char letter) {
     switch (letter) {
-    case 'c': return "%a %b %e %T %Y";
+    case 'c': return "%a %b %e %H:%M:%S %Y";
     case 'D': case 'x': return "%m/%d/%y";
     case 'F': return "%Y-%m-%d";
     case 'r': return "%I:%M:%S %p";

@@ -103,30 +103,48 @@ static struct layout parse_layout(const char **format, struct output *output) {
     return layout;
 }
 
+// Gives 0 if the letter names neither a number nor a text.
+static int put_field(struct output *output, char letter, struct layout layout, const struct tm *date) {
+    long long value;
+    size_t digits = number_of(letter, date, &value);
+    const char *text = text_of(letter, date);
+    if (digits) {
+        char usual_padding = letter == 'e' || letter == 'k' || letter == 'l' ? ' ' : '0';
+        put_text(output, date->tm_gmtoff < 0 ? "-" : "+", letter == 'z');
+        digits = digits < layout.width ? layout.width - (letter == 'z') : digits;
+        put_number(output, value, digits, layout.padding ? layout.padding : usual_padding);
+    } else if (text) {
+        put_text(output, text, letter == 'a' || letter == 'b' || letter == 'h' ? 3 : -1);
+    }
+    return digits || text;
+}
+
+static void put_expansion(struct output *output, const char *expansion, const struct tm *date) {
+    for (; *expansion; expansion++) {
+        if (*expansion == '%')
+            put_field(output, *++expansion, (struct layout){0}, date);
+        else
+            put_text(output, expansion, 1);
+    }
+}
+
 static void put_date(struct output *output, const char *format, const struct tm *date) {
-    for (int is_in_capitals = output->is_in_capitals; *format; output->is_in_capitals = is_in_capitals) {
-        const char *start = format++, *text;
+    for (; *format; output->is_in_capitals = 0) {
+        const char *start = format++;
         if (*start != '%') {
             put_text(output, start, 1);
             continue;
         }
         struct layout layout = parse_layout(&format, output);
-        char letter = *format, usual_padding = letter == 'e' || letter == 'k' || letter == 'l' ? ' ' : '0';
+        char letter = *format;
         format += letter != '\0';
 
-        long long value;
-        size_t field = output->length, digits = number_of(letter, date, &value);
-        if (digits) {
-            put_text(output, date->tm_gmtoff < 0 ? "-" : "+", letter == 'z');
-            digits = digits < layout.width ? layout.width - (letter == 'z') : digits;
-            put_number(output, value, digits, layout.padding ? layout.padding : usual_padding);
-        } else if ((text = text_of(letter, date))) {
-            put_text(output, text, letter == 'a' || letter == 'b' || letter == 'h' ? 3 : -1);
-        } else if ((text = expansion_of(letter))) {
-            put_date(output, text, date);
-        } else {
+        size_t field = output->length;
+        const char *expansion = expansion_of(letter);
+        if (expansion)
+            put_expansion(output, expansion, date);
+        else if (!put_field(output, letter, layout, date))
             put_text(output, start, format - start);
-        }
         widen(output, field, layout.width, layout.padding == '0' ? '0' : ' ');
     }
 }

@@ -93,16 +93,22 @@ static const char *read_field(const char *text, char letter, struct tm *date, st
 }
 
 static const char *read_date(const char *text, const char *format, struct tm *date, struct pending *pending) {
-    for (; text && *format; format++) {
-        if (is_space(*format)) {
+    const char *after_expansion = "";
+    while (text && (*format || *after_expansion)) {
+        if (!*format)
+            format = after_expansion, after_expansion = "";
+        char letter = *format++;
+        if (is_space(letter)) {
             text = skip_spaces(text);
-        } else if (*format != '%') {
-            text = *text == *format ? text + 1 : NULL;
+        } else if (letter != '%') {
+            text = *text == letter ? text + 1 : NULL;
         } else {
-            format += 1 + strspn(format + 1, "-_0EO");
-            const char *expansion = expansion_of(*format);
-            if (!(text = expansion ? read_date(text, expansion, date, pending) : read_field(text, *format, date, pending)))
-                break;
+            format += strspn(format, "-_0^EO");
+            const char *expansion = expansion_of(letter = *format++);
+            if (expansion)
+                after_expansion = format, format = expansion;
+            else
+                text = read_field(text, letter, date, pending);
         }
     }
     return text;

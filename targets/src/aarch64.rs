@@ -201,7 +201,13 @@ pub static BARE: Target = Target {
 
 pub(crate) static DARWIN: Target = Target {
     triple: "aarch64-apple-darwin",
-    aliases: &["arm64-apple-darwin", "arm64-apple-macos", "arm64-apple-macosx", "aarch64-apple-macos"],
+    aliases: &[
+        "arm64-apple-darwin",
+        "arm64-apple-macos",
+        "arm64-apple-macosx",
+        "aarch64-apple-macos",
+        "aarch64-apple-macosx",
+    ],
     architecture: &ARCHITECTURE,
     system: &crate::DARWIN,
     data_model: &AAPCS64.on_apple_silicon(),

@@ -6,7 +6,8 @@ use alloc::string::String;
 use embcc_base::FloatFormat;
 
 use crate::{
-    DataModel, ExecutableFormat, IntegerRank, ObjectFormat, Processor, ScalarLayout, System, VaList,
+    Choices, DataModel, ExecutableFormat, IntegerRank, ObjectFormat, Processor, ScalarLayout, System, Target,
+    VaList,
 };
 
 /// macOS.
@@ -66,6 +67,39 @@ pub static WINDOWS: System = System {
 
 /// The first version that runs on both of its machines.
 const DEFAULT_MACOS: &str = "11.0";
+
+/// A triple that ends in a version, such as `arm64-apple-macos11` or `x86_64-apple-darwin23.1.0`.
+pub struct MacosTriple<'a> {
+    target: &'static Target,
+    version: &'a str,
+    /// Whether the version is that of the kernel.
+    is_darwin: bool,
+}
+
+impl<'a> MacosTriple<'a> {
+    /// `None` for any other triple.
+    pub fn parse(triple: &'a str) -> Option<Self> {
+        let name = triple.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        let target =
+            Target::named(name).filter(|target| target.system.object_format == ObjectFormat::MachO)?;
+        let version = Some(&triple[name.len()..]).filter(|version| !version.is_empty())?;
+        Some(Self { target, version, is_darwin: name.ends_with("darwin") })
+    }
+
+    /// Chooses the oldest macOS, and gives the target. As with Clang, only a kernel's version yields to an option.
+    pub fn apply(&self, choices: &mut Choices) -> &'static Target {
+        let kernel = self.version.split('.').next().and_then(|major| major.parse::<u8>().ok());
+        match kernel.filter(|_| self.is_darwin) {
+            Some(_) if choices.oldest_macos.is_some() => {}
+            Some(major @ ..20) => choices.oldest_macos = Some(format!("10.{}", major.saturating_sub(4))),
+            Some(major @ 20..25) => choices.oldest_macos = Some(format!("{}", major - 9)),
+            // macOS 26 followed 15.
+            Some(major) => choices.oldest_macos = Some(format!("{}", u32::from(major) + 1)),
+            None => choices.oldest_macos = Some(self.version.into()),
+        }
+        self.target
+    }
+}
 
 impl Processor {
     pub(crate) fn choose_macos(&mut self, asked: Option<&str>) -> Result<(), String> {

@@ -128,6 +128,9 @@ pub struct CodeOptions {
     pub data_sections: bool,
     /// `-fno-omit-frame-pointer`.
     pub frame_pointer: bool,
+    /// `-falign-functions`: in bytes, which are rounded up to a power of two.
+    #[serde(skip)]
+    pub function_alignment: Option<u16>,
     /// Which functions may be inlined.
     #[serde(skip)]
     pub inlining: Inlining,

@@ -74,6 +74,8 @@ pub(crate) enum CommandKey {
     Ask(Query),
     Verbose,
     KeepStages,
+    Threads,
+    ToolFolder,
     /// With the level, unless that is the value or is not stated.
     Debug(Option<u8>),
     DwarfVersion,
@@ -159,6 +161,7 @@ pub(crate) enum CompileKey {
     BothSections,
     WholeProgram(bool),
     FramePointer(bool),
+    FunctionAlignment,
 }
 
 /// Options that ask what the compiler did.
@@ -263,6 +266,7 @@ pub(crate) enum LinkKey {
     MapFile,
     PrintMap,
     Doctor,
+    ShowVersion,
     FatalWarnings(bool),
     PrintMemoryUsage,
     Loading(Loading),
@@ -281,6 +285,7 @@ pub(crate) enum LinkKey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DynamicKey {
     Interpreter,
+    NoInterpreter,
     OwnName,
     RunPath,
     SharesRunPaths(bool),

@@ -75,7 +75,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-print-multi-directory", "--print-multi-directory", "-print-multi-os-directory", "--print-multi-os-directory"] => Command(CommandKey::Ask(Query::Fixed("."))), "Print a dot: there are no multilibs";
         CC, [], ["-print-multi-lib", "--print-multi-lib"] => Command(CommandKey::Ask(Query::Fixed(".;"))), "List that one variant";
         CC, ["--verbose"], ["-v"] => Command(CommandKey::Verbose), "Tell the version, the target and where headers are sought, then go on";
-        LD, [], ["-v", "-V"] => Key::Version, "As --version";
+        LD, [], ["-v", "-V"] => Link(LinkKey::ShowVersion), "Print the version, then link if there are inputs";
         CC, ["--completions=<shell>"], [] => Key::Completions, "Print a script that completes options in bash, fish or zsh";
     }
     "Inspection" {
@@ -104,6 +104,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--include=<file>"], ["-include <file>"] => Compile(CompileKey::IncludeFile), "Include this file before the source";
         CC, ["--no-std-include"], ["-nostdinc"] => Compile(CompileKey::NoStandardIncludes), "Do not search the built-in headers";
         CC, [], ["-Wp,<words>"] => Key::PreprocessorWords, "Take these words as options; -MD and -MMD are followed by their file";
+        CC, [], ["-pthread"] => Command(CommandKey::Threads), "Except on bare metal, define _REENTRANT, and link the system's libpthread";
         CC, ["--no-line-markers"], ["-P"] => Command(CommandKey::NoLineMarkers), "With -E, leave out line markers";
         CC, [], ["-dM"] => Command(CommandKey::DumpMacros), "With -E, print the macros defined at the end instead";
     }
@@ -181,6 +182,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-tail-calls"], ["-fno-optimize-sibling-calls"] => Compile(CompileKey::TailCalls(false)), "Keep the caller's frame during every call";
         CC, ["--visibility=<name>"], ["-fvisibility=<name>"] => Compile(CompileKey::Visibility), "Make definitions default, hidden, protected or internal";
         CC, ["--fixed-register=<name>"], ["-ffixed-<name>"] => Compile(CompileKey::FixedRegister), "Leave this register alone, as a global register variable has it left";
+        CC, ["--align-functions=<bytes>"], ["-falign-functions=<bytes>"] => Compile(CompileKey::FunctionAlignment), "Start every function at a multiple of this, rounded up to a power of two";
         CC, ["--frame-pointer"], ["-fno-omit-frame-pointer"] => Compile(CompileKey::FramePointer(true)), "Keep a frame pointer in every function";
         CC, ["--no-frame-pointer"], ["-fomit-frame-pointer"] => Compile(CompileKey::FramePointer(false)), "Let optimized code omit the frame pointer (default)";
         CC, ["--debug"], ["-g", "-ggdb", "-ggdb<level>", "-gdwarf"] => Command(CommandKey::Debug(None)), "Write debug information: lines, call frames, types and variables";
@@ -270,6 +272,7 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Linking" {
         CC_LD, ["--library-path=<folder>"], ["-L <folder>"] => Link(LinkKey::LibraryFolder), "Search here for libraries";
+        CC, [], ["-B <folder>"] => Command(CommandKey::ToolFolder), "As -L, and as -isystem for the folder include in it";
         CC_LD, ["--library=<name>"], ["-l <name>"] => Link(LinkKey::Library), "Link libNAME.a, or with -l:FILE that file";
         CC_LD, ["--entry=<symbol>"], ["-e <symbol>"] => Link(LinkKey::Entry), "Start the program here; the default is _start";
         CC_LD, ["--undefined=<symbol>"], ["-u <symbol>"] => Link(LinkKey::Undefined), "Link this symbol in and keep it";
@@ -287,7 +290,6 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, ["--strip-all"], ["-s"] => Link(LinkKey::Strip), "Leave out the symbol table";
         CC_LD, ["--gc-sections"], [] => Link(LinkKey::GcSections(true)), "Drop the sections that nothing refers to";
         CC_LD, ["--no-gc-sections"], [] => Link(LinkKey::GcSections(false)), "Keep every section of the inputs (default)";
-        LD, [], ["-gc-sections"] => Link(LinkKey::GcSections(true)), "As --gc-sections";
         LD, ["--fatal-warnings"], [] => Link(LinkKey::FatalWarnings(true)), "Fail if the linker gives a warning";
         LD, ["--no-fatal-warnings"], [] => Link(LinkKey::FatalWarnings(false)), "Cancel --fatal-warnings";
         LD, ["--relax"], [] => Link(LinkKey::Relax(true)), "RISC-V, AVR: shorten calls and addresses (default)";
@@ -337,6 +339,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, [], ["--enable-new-dtags"] => Link(LinkKey::Dynamic(DynamicKey::SharesRunPaths(false))), "Write those folders as DT_RUNPATH (default)";
         LD, [], ["--disable-new-dtags"] => Link(LinkKey::Dynamic(DynamicKey::SharesRunPaths(true))), "Write them as DT_RPATH";
         LD, [], ["--dynamic-linker=<file>", "-dynamic-linker <file>"] => Link(LinkKey::Dynamic(DynamicKey::Interpreter)), "Have this loader start the program";
+        LD, [], ["--no-dynamic-linker"] => Link(LinkKey::Dynamic(DynamicKey::NoInterpreter)), "Name no loader: the program relocates itself";
         LD, [], ["--version-script=<file>", "-version-script <file>", "-version-script=<file>"] => Link(LinkKey::Dynamic(DynamicKey::VersionScript)), "Choose the symbols that are offered, and their versions";
         CC_LD, [], ["-rdynamic", "-export-dynamic", "--export-dynamic"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(true))), "Offer all of a program's symbols to libraries";
         LD, [], ["-E"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(true))), "As --export-dynamic";
@@ -345,7 +348,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, [], ["--exclude-libs=<names>"] => Link(LinkKey::Dynamic(DynamicKey::PrivateArchives)), "Offer nothing from these archives, or from ALL";
         LD, [], ["-Bsymbolic"] => Link(LinkKey::Dynamic(DynamicKey::SelfBinding(SelfBinding::All))), "Bind a library's references to its own definitions";
         LD, [], ["-Bsymbolic-functions"] => Link(LinkKey::Dynamic(DynamicKey::SelfBinding(SelfBinding::Functions))), "The same, for functions alone";
-        LD, [], ["--no-undefined"] => Link(LinkKey::Dynamic(DynamicKey::ForbidsUndefined)), "As -z defs: a library must find every symbol when it is linked";
+        LD, [], ["--no-undefined", "--unresolved-symbols=report-all"] => Link(LinkKey::Dynamic(DynamicKey::ForbidsUndefined)), "As -z defs: a library must find every symbol when it is linked";
         LD, [], ["--no-allow-shlib-undefined"] => Link(LinkKey::Dynamic(DynamicKey::ChecksLibraries(true))), "What the linked libraries leave undefined must be found (default for a program)";
         LD, [], ["--allow-shlib-undefined"] => Link(LinkKey::Dynamic(DynamicKey::ChecksLibraries(false))), "It need not be (default for a library)";
     }
@@ -389,7 +392,7 @@ pub(super) static GROUPS: &[Group] = table! {
         VERIFY, ["--prefix-map=<old=new>"], [] => Key::MovedFolder, "Look under the new start for the record's paths that have the old one";
     }
     "Accepted and ignored" {
-        LD, [], ["-nostdlib", "-O<level>", "--no-dynamic-linker"] => Ignored, "These change nothing";
+        LD, [], ["-nostdlib", "-O<level>"] => Ignored, "These change nothing";
         LD, [], ["-rpath-link <folder>", "-rpath-link=<folder>", "--undefined-version", "--no-undefined-version"] => Ignored, "The libraries that libraries need are not read, and a version script may name what is missing";
         LD, [], ["--hash-style=<style>", "--eh-frame-hdr"] => Ignored, "A dynamic file always has both hash tables, and an index for unwinding";
         CC, [], ["-static-libgcc", "-shared-libgcc"] => Ignored, "The runtime is always linked in";
@@ -405,16 +408,17 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-flto-partition=<kind>"] => Ignored, "Objects always have machine code, and the program is one partition";
         CC, [], ["-fno-exceptions", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=<level>"] => Ignored, "These only shape diagnostics";
-        CC, [], ["-pipe", "-pthread", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
+        CC, [], ["-pipe", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-mbranch-protection=none", "-mno-omit-leaf-frame-pointer", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
         CC, [], ["-fstrict-volatile-bitfields"] => Ignored, "A volatile bit-field is always accessed at the width of its type";
         CC, ["--stack-info"], [] => Ignored, "Every object describes its frames and calls";
         CC, [], ["-fcyclomatic-complexity"] => Ignored, "No report of complexity is written";
-        LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections", "--unresolved-symbols=report-all"], [] => Ignored, "These only shape diagnostics and the map";
+        LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections"], [] => Ignored, "These only shape diagnostics and the map";
+        AR, [], ["--plugin=<file>"] => Ignored, "Every object has its own symbols";
         LD, [], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for";
         LD, [], ["-plugin <file>", "-plugin-opt=<text>"] => Ignored, "An object without machine code is refused";
-        CC, [], ["-B <folder>", "-fuse-ld=<name>"] => Ignored, "embcc starts no other program";
+        CC, [], ["-fuse-ld=<name>"] => Ignored, "embcc starts no other program";
         LD, ["--sort-common", "--sort-common=<order>", "--sort-section=alignment", "--nmagic"], ["-n"] => Ignored, "These only save padding";
         LD, ["--cmse-implib"], [] => Ignored, "An import library always lists the secure gateways";
         PACK, ["--strip-all"], ["-S"] => Ignored, "An image has no symbols";
@@ -423,9 +427,11 @@ pub(super) static GROUPS: &[Group] = table! {
     "Refused" {
         CC_LD, [], ["-static-pie"] => Refused, "a static program has a fixed address; use -static or -pie";
         LD, ["--in-implib=<file>"], [] => Refused, "gateways cannot be kept at the addresses of an earlier import library";
+        LD, [], ["-q", "--emit-relocs"] => Refused, "a program keeps no relocations; use -r or -pie";
+        LD, [], ["--unique", "--unique=<section>"] => Refused, "name the sections in a linker script";
         LD, ["--sort-section=name"], [] => Refused, "use SORT in a linker script";
         LD, ["--just-symbols=<file>"], [] => Refused, "use --defsym, or assignments in a linker script";
-        LD, ["--section-start=<name=address>"], ["-Tbss <address>", "-Ttext-segment=<address>"] => Refused, "use -Ttext, -Tdata or a linker script";
+        LD, ["--section-start=<name=address>"], ["-Tbss <address>", "-Ttext-segment <address>", "-Trodata-segment <address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
         CC, [], ["-fexceptions"] => Refused, "no clean-up runs when an exception passes";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";

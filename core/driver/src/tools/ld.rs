@@ -14,7 +14,7 @@ use super::stack::StackCommand;
 use super::values::{self, address, capability, number};
 use crate::link::Link;
 use crate::link::search::Mode;
-use crate::options::{Argument, CompileKey, DynamicKey, Key, LinkKey, PackKey};
+use crate::options::{Argument, CompileKey, DynamicKey, Key, LinkKey, PackKey, Tool, version};
 use crate::session::{Failure, OutputFile, Session, has_neighbours};
 use crate::{
     Dependency, ExecutableFormat, Input, LinkOptions, LinkerOptions, Loading, Options, Outcome, Program,
@@ -35,6 +35,9 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
             _ => command.apply(argument)?,
         }
     }
+    if command.only_shows_version(session)? {
+        return Ok(());
+    }
     command.require_inputs()?;
     let inputs: Vec<_> = command.inputs.iter().collect();
     let outcome =
@@ -53,6 +56,7 @@ pub(super) struct LinkCommand {
     modes: Vec<Mode>,
     map_path: Option<String>,
     prints_map: bool,
+    shows_version: bool,
     /// `--doctor`.
     only_examines: bool,
     import_library_path: Option<String>,
@@ -119,6 +123,7 @@ impl LinkCommand {
                 (self.import_library_path, options.make_import_library) = (Some(value), true)
             }
             LinkKey::FatalWarnings(on) => options.fatal_warnings = on,
+            LinkKey::ShowVersion => self.shows_version = true,
             LinkKey::Doctor => self.only_examines = true,
             LinkKey::PrintMap => (self.prints_map, options.make_map) = (true, true),
             LinkKey::PrintMemoryUsage => options.report_memory_usage = true,
@@ -127,8 +132,11 @@ impl LinkCommand {
             LinkKey::Loading(loading) => options.loading = options.loading.max(loading),
             LinkKey::NoPie => {
                 self.options.is_fixed = true;
-                options.loading =
-                    if options.loading == Loading::Shared { Loading::Shared } else { Loading::Plain };
+                options.loading = if options.loading == Loading::PositionIndependent {
+                    Loading::Plain
+                } else {
+                    options.loading
+                };
             }
             LinkKey::OnlyStatic(on) => self.inputs.push(Input::OnlyStatic(on)),
             LinkKey::AsNeeded(on) => self.inputs.push(Input::AsNeeded(on)),
@@ -155,6 +163,14 @@ impl LinkCommand {
             !matches!(input, Input::WholeArchive(_) | Input::AsNeeded(_) | Input::OnlyStatic(_))
         });
         if has_input { Ok(()) } else { Err(Failure::no_inputs()) }
+    }
+
+    /// Prints the version if `-v` asks for it, and says whether that was all.
+    pub(super) fn only_shows_version(&self, session: &Session) -> Result<bool, Failure> {
+        if self.shows_version {
+            session.print(version(Tool::Linker))?;
+        }
+        Ok(self.shows_version && self.require_inputs().is_err())
     }
 
     /// Prints the messages of a link.
@@ -228,6 +244,7 @@ fn apply_dynamic(options: &mut LinkerOptions, key: DynamicKey, value: String) {
         DynamicKey::Interpreter => {
             (dynamic.interpreter, options.loading) = (Some(value), options.loading.max(Loading::Dynamic))
         }
+        DynamicKey::NoInterpreter => dynamic.interpreter = Some(String::new()),
         DynamicKey::OwnName => dynamic.own_name = Some(value),
         DynamicKey::RunPath => dynamic.run_paths.push(value),
         DynamicKey::SharesRunPaths(on) => dynamic.shares_run_paths = on,

@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 use embcc_targets::Target;
 
 use super::cc::is_for_assembler;
+use crate::options::{Tool, parse_with_spellings};
 
 /// What is installed for each target. The longer of two with one ending comes first.
 const GNU_TOOLS: [&str; 15] = [
@@ -65,24 +66,37 @@ pub fn words_under_name(name: &str, words: Vec<String>) -> Vec<String> {
     let library = (is_hosted && !names_board && !names_machine).then(|| String::from("--libc=system"));
     let for_target =
         |start: &[&str]| Vec::from_iter(start.iter().map(|word| String::from(*word)).chain(target.clone()));
-    let has_input = |words: &[String]| {
-        let is_value =
-            |index: usize| index > 0 && ["-o", "-I", "-D", "-U", "--defsym"].contains(&&*words[index - 1]);
-        (0..words.len())
-            .any(|index| (words[index] == "-" || !words[index].starts_with('-')) && !is_value(index))
-    };
-    let standard_input = Vec::from_iter((!has_input(&words)).then(|| String::from("-")));
     match tool.trim_start_matches("gcc-") {
         "gcc" | "cc" => [for_target(&[]), Vec::from_iter(library), words].concat(),
-        "cpp" => [for_target(&["-E", "-x", "c"]), Vec::from_iter(library), words, standard_input].concat(),
+        "cpp" => as_filter([for_target(&["-E", "-x", "c"]), Vec::from_iter(library), words].concat(), true),
         "as" => {
             let mut is_value = false;
             let spelt = words.into_iter().flat_map(|word| {
                 let is_own = core::mem::replace(&mut is_value, word == "--defsym") || is_for_assembler(&word);
                 is_own.then(|| String::from("-Xassembler")).into_iter().chain([word])
             });
-            [for_target(&["-c", "-x", "assembler", "-o", "a.out"]), spelt.collect(), standard_input].concat()
+            as_filter(
+                [for_target(&["-c", "-x", "assembler", "-o", "a.out"]), spelt.collect()].concat(),
+                false,
+            )
         }
         tool => [tool.into()].into_iter().chain(words).collect(),
     }
+}
+
+/// Has a command without a file read standard input. For `cpp`, a second file is the output.
+fn as_filter(mut words: Vec<String>, second_is_output: bool) -> Vec<String> {
+    // A fault is reported when the command runs.
+    let Ok((spellings, arguments)) = parse_with_spellings(Tool::Compiler, &words) else { return words };
+    let files = spellings.iter().zip(&arguments).filter(|(_, argument)| argument.as_input().is_some());
+    let files = Vec::from_iter(files.filter_map(|(spelling, _)| words.element_offset(&spelling[0])));
+    match files[..] {
+        [] => words.push("-".into()),
+        // What a response file holds is not known yet.
+        [_, output] if second_is_output && !words.iter().any(|word| word.starts_with('@')) => {
+            words.insert(output, "-o".into())
+        }
+        _ => {}
+    }
+    words
 }

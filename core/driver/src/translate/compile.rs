@@ -11,7 +11,7 @@ use embcc_base::{Diagnostic, Diagnostics, OptLevel, Position, Reported};
 use embcc_c::{Compiled, Dialect};
 use embcc_codegen::{Backend, Sources};
 use embcc_ir::text::{Detail, print_module};
-use embcc_ir::{Function, Module, WholeUnit};
+use embcc_ir::{Align, Definition, Function, Module, Symbol, WholeUnit};
 use embcc_opt::{Arrival, Fault, Optimizer};
 
 use super::{Unit, forbidden_calls, handover, pointer_families};
@@ -137,17 +137,29 @@ impl<'a> Unit<'a> {
         let (dialect, watcher) = (self.dialect(), self.watcher(FRONT_END));
         let (is_in_library, is_merged) =
             (self.options.preprocessor.private_headers, self.options.code.whole_program);
+        let least =
+            self.options.code.function_alignment.map(|bytes| Align::of(u64::from(bytes).next_power_of_two()));
+        let align =
+            |symbol: &mut Symbol| symbol.align = least.map_or(symbol.align, |least| least.max(symbol.align));
         let sink: embcc_c::Sink = &mut |module, function, diagnostics| {
+            align(&mut module.symbols[function.symbol]);
             if is_in_library || is_merged {
                 pointer_families::mark(module, function, is_in_library);
             }
             sink(module, function, diagnostics)
         };
-        self.with_preprocessor(|preprocessor| {
+        let mut module = self.with_preprocessor(|preprocessor| {
             let Compiled { module, dependencies } =
                 embcc_c::compile(preprocessor, dialect, backend.abi(), &watcher, sink);
             (module, dependencies)
-        })?
+        })??;
+        // The front end has described each symbol anew at the unit's end.
+        module
+            .symbols
+            .values_mut()
+            .filter(|symbol| matches!(symbol.definition, Definition::Function))
+            .for_each(align);
+        Ok(module)
     }
 
     pub(crate) fn dialect(&self) -> Dialect<'a> {

@@ -10,7 +10,7 @@ use embcc_pp::{Dependency, MacroOption, Preprocessor, TextForm};
 use embcc_targets::{DataModel, ObjectFormat, WINDOWS_DEFINITIONS};
 
 use super::{Unit, library_of};
-use crate::{Language, Options, PreprocessorOptions};
+use crate::{Language, Options, PreprocessorOptions, StackProtection};
 
 impl Unit<'_> {
     pub(crate) fn preprocess(&mut self, form: TextForm) -> Result<SourceText, Reported> {
@@ -68,15 +68,24 @@ impl Unit<'_> {
 }
 
 impl Options {
-    /// `-D` and `-U`, after the platform's macros that cannot be looked up by their names' shape.
+    /// `-D` and `-U`, after the macros of the options and those of the platform that cannot be looked up by their
+    /// names' shape.
     fn macros(&self) -> Cow<'_, [MacroOption]> {
+        let protection = match self.code.stack_protection {
+            StackProtection::None => None,
+            StackProtection::Buffers => Some("__SSP__=1"),
+            StackProtection::All => Some("__SSP_ALL__=2"),
+            StackProtection::Strong => Some("__SSP_STRONG__=3"),
+            StackProtection::Explicit => Some("__SSP_EXPLICIT__=4"),
+        };
+        let is_windows = self.target().system.object_format == ObjectFormat::Coff;
+        let allowed = WINDOWS_DEFINITIONS
+            .iter()
+            .filter(|(_, is_reserved)| is_windows && (*is_reserved || !self.language.strict));
+        let implied = allowed.map(|(text, _)| *text).chain(protection);
+        let implied = Vec::from_iter(implied.map(|text| MacroOption::Define(text.into())));
         let own = &self.preprocessor.macros;
-        if self.target().system.object_format != ObjectFormat::Coff {
-            return own.into();
-        }
-        let allowed =
-            WINDOWS_DEFINITIONS.iter().filter(|(_, is_reserved)| *is_reserved || !self.language.strict);
-        allowed.map(|(text, _)| MacroOption::Define((*text).into())).chain(own.iter().cloned()).collect()
+        if implied.is_empty() { own.into() } else { [&implied[..], own].concat().into() }
     }
 
     /// The headers of the system's C library, and then `-idirafter`.

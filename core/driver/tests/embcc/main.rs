@@ -5,6 +5,7 @@ mod arguments;
 mod code_passes;
 mod diagnostics;
 mod extensions;
+mod gnu_spellings;
 mod inspect;
 mod make_rules;
 mod nasm;
@@ -32,6 +33,10 @@ fn host(files: &[(&str, &str)]) -> MemoryHost {
 
 fn file(host: &MemoryHost, path: &str) -> String {
     String::from_utf8(host.read_file(path).unwrap()).unwrap()
+}
+
+fn contains(host: &MemoryHost, path: &str, wanted: &str) -> bool {
+    host.read_file(path).unwrap().windows(wanted.len()).any(|window| window == wanted.as_bytes())
 }
 
 /// Runs a command whose words are separated by spaces, and returns its status, its output and its diagnostics.

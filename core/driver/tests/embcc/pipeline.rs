@@ -1,14 +1,10 @@
 //! Options reaching the stages, and the stages reaching each other.
 
-use embcc_driver::{Host, MemoryHost};
+use embcc_driver::Host;
 
-use crate::{embcc, failure, host, output};
+use crate::{contains, embcc, failure, host, output};
 
 const HELLO: &str = "#include <stdio.h>\nint main(int count, char **words) { printf(\"%d\\n\", count); }";
-
-fn contains(host: &MemoryHost, path: &str, wanted: &str) -> bool {
-    host.read_file(path).unwrap().windows(wanted.len()).any(|window| window == wanted.as_bytes())
-}
 
 #[test]
 fn options_reach_the_front_end() {

@@ -1,5 +1,7 @@
 //! What the options for position-independent code, macOS and Windows define and refuse.
 
+use embcc_driver::Host;
+
 use crate::{embcc, failure, host, output, tokens};
 
 const WINDOWS: &str = "--target=x86_64-w64-mingw32";
@@ -19,10 +21,23 @@ fn macros_follow_the_last_option_and_the_platform() {
         (&format!("{WINDOWS} -std=c11"), "1 __PIE__ WIN32 __ENV"),
         (&format!("{DARWIN} -fno-pic"), "2 __PIE__ WIN32 _ 110000"),
         (&format!("{DARWIN} -mmacosx-version-min=10.15.4"), "2 __PIE__ WIN32 _ 101504"),
+        ("--target=arm64-apple-macos12.3 -mmacos-version-min=13", "2 __PIE__ WIN32 _ 120300"),
+        ("--target=x86_64-apple-darwin19", "2 __PIE__ WIN32 _ 101500"),
+        ("--target=x86_64-apple-darwin23.1.0", "2 __PIE__ WIN32 _ 140000"),
+        ("--target=x86_64-apple-darwin23.1.0 -mmacos-version-min=13", "2 __PIE__ WIN32 _ 130000"),
     ] {
         let found = tokens(&host, &format!("{options} a.c"));
         assert!(found.starts_with(expected), "{options}: {found}");
     }
+}
+
+#[test]
+fn a_record_keeps_the_version_in_a_triple() {
+    let host = host(&[("a.c", "int a;")]);
+    output(&host, "--target=arm64-apple-macos13 -c a.c -o plain.o");
+    output(&host, "--target=arm64-apple-macos13 -c a.c --record=r");
+    assert!(host.read_file("plain.o") == host.read_file("a.o"));
+    assert_eq!(output(&host, "verify r"), "r: the bytes match\n");
 }
 
 #[test]

@@ -319,6 +319,13 @@ fn printing_has_a_bound_on_every_system() {
 }
 
 #[test]
+fn writing_and_reading_dates_have_a_bound() {
+    let text = "#include <time.h>
+        int main(void) { struct tm date = {0}; return !strptime(asctime(&date), \"%c\", &date); }";
+    output(&host(&[("main.c", text)]), "-D_GNU_SOURCE main.c --stack-limit=2K");
+}
+
+#[test]
 fn addresses_get_names_and_lines() {
     let host = linked("-g");
     let symbols = json(&host, "map image");

@@ -11,12 +11,13 @@ use super::diagnostics::DiagnosticOptions;
 use super::inspect::Question;
 use super::machine::{MachineOptions, assembler_symbols};
 use super::make_rule::RuleOptions;
+use crate::link::search::file_in;
 use crate::options::{self, Argument, CommandKey, Key, Query, Stage, Tool};
 use crate::session::{Failure, STANDARD_STREAM, Session};
 use crate::source::split_suffix;
 use crate::tools::choose;
 use crate::tools::ld::LinkCommand;
-use crate::{Input, Language, Options, Source, View};
+use crate::{Input, Language, MacroOption, Options, Source, View};
 
 /// The last second of the year 9999, past which `__DATE__` has no spelling.
 const LATEST_EPOCH: i64 = 253_402_300_799;
@@ -33,6 +34,9 @@ pub(super) struct Flags {
     /// What `-Wl,--version` or `-Wl,--help` prints in place of linking.
     pub(super) linker_text: Option<String>,
     pub(super) fix: bool,
+    /// An input that its suffix makes a header.
+    pub(super) header: Option<String>,
+    uses_threads: bool,
     pub(super) remarks_as_json: bool,
 }
 
@@ -61,6 +65,7 @@ impl Command {
         default_target: &'static Target,
     ) -> Result<Self, Failure> {
         let environment = |name| session.host.environment(name).filter(|value| !value.is_empty());
+        let arguments = with_preprocessor_words(arguments)?;
         let machine = MachineOptions::of(&arguments);
         let mut command = Self {
             options: Options::for_processor(machine.processor(session.host, default_target)?),
@@ -98,6 +103,9 @@ impl Command {
         }
 
         command.options.assembler_symbols = assembler_symbols(&command.assembler_words)?;
+        if command.flags.uses_threads && command.link.is_hosted {
+            command.use_threads(session);
+        }
         command.rules.check()?;
         command.check_inspection()?;
         command.diagnostics.report_unknown_names(session, &command.options.warnings)?;
@@ -121,21 +129,20 @@ impl Command {
             Argument::Option { key: Key::AssemblerWords, value } => {
                 self.assembler_words.extend(value.split(',').map(String::from))
             }
-            Argument::Option { key: Key::PreprocessorWords, value } => {
-                let words = value.split(',').flat_map(|word| {
-                    [word]
-                        .into_iter()
-                        .chain(matches!(word, "-MD" | "-MMD").then_some("-MF"))
-                        .map(String::from)
-                });
-                for argument in options::parse(Tool::Compiler, words.collect())? {
-                    self.apply(session, argument)?;
-                }
-            }
             Argument::Option { key: Key::Machine(_), .. } => {}
             Argument::Option { .. } => self.link.apply(argument)?,
         }
         Ok(())
+    }
+
+    /// `-pthread`. Before version 2.34, glibc has its threads in a library of their own.
+    fn use_threads(&mut self, session: &Session) {
+        self.options.preprocessor.macros.insert(0, MacroOption::Define("_REENTRANT".into()));
+        let folders = self.options.system_library.as_ref().map_or(&[][..], |it| &it.library_folders);
+        let is_linked = !self.link.options.no_default_libraries && self.link.require_inputs().is_ok();
+        if is_linked && file_in(session.host, folders, "libpthread.a").is_some() {
+            self.link.inputs.push(Input::Library("pthread".into()));
+        }
     }
 
     fn pass_to_linker(&mut self, session: &mut Session, words: Vec<String>) -> Result<(), Failure> {
@@ -162,7 +169,10 @@ impl Command {
             (None, "cc" | "cpp" | "cxx" | "c++" | "cp" | "CPP" | "ii" | "hpp") => {
                 return refuse("C++ is");
             }
-            (None, "h") => Language::C,
+            (None, "h") => {
+                self.flags.header.get_or_insert_with(|| path.clone());
+                Language::C
+            }
             (None, _) if path == STANDARD_STREAM => Language::C,
             (None, _) => return self.link.apply(Argument::Input(path)),
         };
@@ -185,6 +195,15 @@ impl Command {
             CommandKey::DumpMacros => flags.dump_macros = true,
             CommandKey::Ask(query) => flags.query = Some((query, value.into())),
             CommandKey::Verbose => flags.is_verbose = true,
+            CommandKey::Threads => flags.uses_threads = true,
+            CommandKey::ToolFolder => {
+                let headers = format!("{}/include", value.trim_end_matches('/'));
+                self.options
+                    .preprocessor
+                    .system_folders
+                    .extend(session.host.probe(&headers).map(|_| headers));
+                link.linker.search_folders.push(value.into());
+            }
             CommandKey::KeepStages => flags.keeps_stages = true,
             CommandKey::Debug(level) => {
                 let code = &mut self.options.code;
@@ -235,6 +254,24 @@ const LANGUAGES: &[(&[&str], Option<Language>)] = &[
     (&["ir"], Some(Language::Ir)),
     (&["none"], None),
 ];
+
+/// Puts the options of each `-Wp,` in its place.
+fn with_preprocessor_words(arguments: Vec<Argument>) -> Result<Vec<Argument>, Failure> {
+    let mut all = Vec::with_capacity(arguments.len());
+    for argument in arguments {
+        let Argument::Option { key: Key::PreprocessorWords, value } = argument else {
+            all.push(argument);
+            continue;
+        };
+        let mut words = Vec::new();
+        for word in value.split(',') {
+            words.push(word.into());
+            words.extend(matches!(word, "-MD" | "-MMD").then(|| "-MF".into()));
+        }
+        all.extend(options::parse(Tool::Compiler, words)?);
+    }
+    Ok(all)
+}
 
 fn words_for_linker(argument: &Argument) -> Option<Vec<String>> {
     match argument {

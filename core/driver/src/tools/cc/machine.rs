@@ -8,7 +8,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::Host;
-use embcc_targets::{BOARDS, Board, Choices, Independence, Processor, Target};
+use embcc_targets::{BOARDS, Board, Choices, Independence, MacosTriple, Processor, Target};
 
 use crate::options::{Argument, CompileKey, Key, LinkKey, MachineKey};
 use crate::session::Failure;
@@ -89,25 +89,29 @@ impl MachineOptions {
         self.triple.clone().or(implied.map(String::from)).unwrap_or(default)
     }
 
-    /// The triple that the options amount to, or if they are at fault, the one that they start from.
+    /// The triple that the options amount to. If they are at fault, or it would lose a version, the one that they
+    /// start from.
     pub(in crate::tools) fn resolved_triple(&self, host: &dyn Host, default_target: &Target) -> String {
+        let triple = self.triple(host, default_target);
         match self.processor(host, default_target) {
-            Ok(processor) => processor.target.triple.into(),
-            Err(_) => self.triple(host, default_target),
+            Ok(processor) if MacosTriple::parse(&triple).is_none() => processor.target.triple.into(),
+            _ => triple,
         }
     }
 
     pub(super) fn processor(&self, host: &dyn Host, default_target: &Target) -> Result<Processor, Failure> {
-        let target = values::target(&self.triple(host, default_target))?;
+        let (triple, mut choices) = (self.triple(host, default_target), self.choices.clone());
+        let target = match MacosTriple::parse(&triple) {
+            Some(versioned) => versioned.apply(&mut choices),
+            None => values::target(&triple)?,
+        };
         let Some(board) = self.board()? else {
             // The system's other compilers link position-independent programs, which our objects must fit.
             let is_movable = self.links_shared || self.uses_system_library()? && target.multiarch().is_some();
             let implied = Independence { is_shared: self.links_shared, is_large: true };
             let independence =
                 self.choices.independence.or((is_movable && !self.is_placed).then_some(implied));
-            return target
-                .processor(&Choices { independence, ..self.choices.clone() })
-                .map_err(Failure::Usage);
+            return target.processor(&Choices { independence, ..choices }).map_err(Failure::Usage);
         };
         let own = values::target(board.core.family.triple)?;
         let check = |target: &Target| {

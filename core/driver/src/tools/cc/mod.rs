@@ -51,6 +51,9 @@ pub(super) fn run(
             return Ok(());
         }
     }
+    if command.stage == Stage::Link && command.link.only_shows_version(session)? {
+        return Ok(());
+    }
     if command.flags.fix {
         return command.fix_sources(session);
     }
@@ -118,20 +121,14 @@ impl Command {
 
     /// Refuses, or warns of, the inputs that the last stage has no use for.
     fn check_inputs(&self, session: &mut Session) -> Result<(), Failure> {
-        for input in &self.link.inputs {
-            match input {
-                Input::Source(Source { path, .. })
-                    if split_suffix(path).1 == "h" && self.stage >= Stage::Object =>
-                {
-                    return Err(Failure::Usage(format!("'{path}': precompiled headers are not supported")));
-                }
-                Input::File(path) if self.stage != Stage::Link => {
-                    session.protect([path.clone()]);
-                    let text = format!("'{path}' is unused: it is not a source, and nothing is being linked");
-                    session.report_line(Severity::Warning, &text);
-                }
-                _ => {}
-            }
+        if let Some(path) = self.flags.header.as_ref().filter(|_| self.stage >= Stage::Object) {
+            return Err(Failure::Usage(format!("'{path}': precompiled headers are not supported")));
+        }
+        for input in self.link.inputs.iter().filter(|_| self.stage != Stage::Link) {
+            let Input::File(path) = input else { continue };
+            session.protect([path.clone()]);
+            let text = format!("'{path}' is unused: it is not a source, and nothing is being linked");
+            session.report_line(Severity::Warning, &text);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The options of `embcc` that say how a source is translated, turned into the library's.
 
+use alloc::format;
 use alloc::string::String;
 
 use embcc_pp::{MacroOption, Standard};
@@ -101,6 +102,7 @@ impl Command {
             CompileKey::Protect(functions) => code.stack_protection = functions,
             CompileKey::StackUsage => code.stack_usage = true,
             CompileKey::BothSections => (code.function_sections, code.data_sections) = (true, true),
+            CompileKey::FunctionAlignment => code.function_alignment = Some(alignment(&value)?),
             CompileKey::FramePointer(on) => code.frame_pointer = on,
         }
         Ok(())
@@ -121,4 +123,11 @@ impl Command {
         }
         Ok(())
     }
+}
+
+/// What follows a colon says how much GCC may pad, and here padding has no limit.
+fn alignment(value: &str) -> Result<u16, Failure> {
+    let bytes =
+        value.split(':').next().and_then(|bytes| bytes.parse().ok().filter(|bytes| *bytes <= 1 << 15));
+    bytes.ok_or_else(|| Failure::Usage(format!("-falign-functions takes a size up to 32768, not '{value}'")))
 }

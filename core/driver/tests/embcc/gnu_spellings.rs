@@ -1,0 +1,106 @@
+//! Words that builds give to GCC and its tools, and that must not be passed over or taken for others.
+
+use embcc_driver::{Host, tools};
+
+use crate::{contains, failure, file, host, output, tokens};
+
+const START: (&str, &str) = ("a.c", "void _start(void) {} void other(void) {}");
+
+#[test]
+fn the_linker_takes_long_options_after_one_dash_or_two() {
+    let host = host(&[START]);
+    output(&host, "-fPIC -c a.c");
+    output(&host, "ld -shared --entry=other -soname=x --hash-style=gnu -rpath-link=. a.o -o usual");
+    output(
+        &host,
+        "ld --shared -entry=other --soname x -hash-style=gnu --rpath-link=. -eh-frame-hdr a.o -oother",
+    );
+    assert!(host.read_file("usual") == host.read_file("other"));
+    assert!(failure(&host, "-nostdlib a.o -Wl,-library=x").contains("libibrary=x.a"));
+    assert!(failure(&host, "a.o -Wl,-unique").contains("'--unique' is refused"));
+}
+
+#[test]
+fn the_linker_goes_on_after_its_version() {
+    let host = host(&[START]);
+    assert!(output(&host, "ld -v").starts_with("embld (EmbCC)"));
+    assert!(output(&host, "-nostdlib -Wl,-v a.c").starts_with("embld (EmbCC)"));
+    assert_eq!(host.paths(), ["a.c", "a.out"]);
+}
+
+#[test]
+fn a_program_may_do_without_a_loader() {
+    let host = host(&[START]);
+    for (option, has_loader) in [("", true), ("-Wl,--no-dynamic-linker", false)] {
+        output(&host, &format!("-nostdlib -fPIE -pie a.c {option}"));
+        assert_eq!(contains(&host, "a.out", "/ld-linux"), has_loader);
+    }
+}
+
+#[test]
+fn a_map_named_by_a_dash_is_printed() {
+    let host = host(&[START]);
+    output(&host, "-c a.c");
+    assert!(output(&host, "ld a.o -Map=-").contains("_start"));
+    assert_eq!(host.paths(), ["a.c", "a.o", "a.out"]);
+}
+
+#[test]
+fn options_define_their_macros() {
+    let host = host(&[("a.c", "_REENTRANT __SSP__ __SSP_STRONG__ __SIZEOF_WCHAR_T__")]);
+    assert_eq!(tokens(&host, "-pthread -fstack-protector a.c"), "1 1 __SSP_STRONG__ 4");
+    assert_eq!(
+        tokens(&host, "-U_REENTRANT -pthread -fstack-protector-strong -Wp,-fshort-wchar a.c"),
+        "_REENTRANT __SSP__ 3 2"
+    );
+}
+
+#[test]
+fn threads_link_the_library_of_an_old_system() {
+    let host =
+        host(&[("a.c", "void spawn(void); void _start(void) { spawn(); }"), ("b.c", "void spawn(void) {}")]);
+    for line in ["-c b.c", "ar rc old/lib/libpthread.a b.o", "ar rc old/lib/libc.a"] {
+        output(&host, line);
+    }
+    assert!(failure(&host, "--sysroot=old -nostartfiles a.c").contains("'spawn'"));
+    output(&host, "--sysroot=old -nostartfiles -pthread a.c");
+}
+
+#[test]
+fn a_folder_of_tools_has_headers_and_libraries() {
+    let host = host(&[START, ("pack/include/chip.h", "")]).with_file("b.c", "#include <chip.h>");
+    for line in ["-c a.c", "ar rc pack/libchip.a a.o", "-Bpack/ -nostdlib b.c -lchip"] {
+        output(&host, line);
+    }
+}
+
+#[test]
+fn functions_are_aligned_as_asked() {
+    let host = host(&[("a.c", "void _start(void) {} void later(void) { _start(); } void later(void);")]);
+    for level in ["-O0", "-O2", "-Oz -flto -u later"] {
+        output(&host, &format!("{level} -nostdlib -falign-functions=200:7 a.c"));
+        let symbols = output(&host, "nm a.out");
+        assert!(symbols.contains("00 T later") && symbols.contains("00 T _start"), "{level}: {symbols}");
+    }
+    assert!(failure(&host, "-falign-functions=wide a.c").contains("not 'wide'"));
+}
+
+#[test]
+fn a_header_is_compiled_if_it_is_said_to_be_c() {
+    let host = host(&[("whole.h", "int defined_here;")]);
+    output(&host, "-x c -c whole.h");
+    assert!(output(&host, "nm whole.o").contains("defined_here"));
+}
+
+#[test]
+fn cpp_is_a_filter_or_takes_two_files() {
+    let host = host(&[("in", "A"), ("a.h", "#define A 1"), ("words", "-DA=3")]).with_input("A A");
+    let cpp = |line: &str| {
+        let words = format!("--target=x86_64-elf -P {line}").split(' ').map(String::from).collect();
+        output(&host, &tools::words_under_name("cpp", words).join(" "))
+    };
+    assert_eq!(cpp("-include a.h").trim(), "1 1");
+    assert_eq!(cpp("in -D A=2 out"), "");
+    assert_eq!(cpp("@words in").trim(), "3");
+    assert_eq!([file(&host, "in"), file(&host, "out")].each_ref().map(|text| text.trim()), ["A", "2"]);
+}

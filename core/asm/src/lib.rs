@@ -8,7 +8,7 @@
 
 extern crate alloc;
 
-mod balance;
+mod attributes;
 mod decode;
 mod dialect;
 mod dwarf;
@@ -26,6 +26,7 @@ mod stack;
 mod stream;
 mod symbols;
 
+pub use attributes::BuildAttributes;
 pub use decode::{Decoded, Decoder, Numbers};
 pub use dialect::{Dialect, Request, Translator};
 pub use dwarf::{

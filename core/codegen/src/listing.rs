@@ -162,6 +162,18 @@ pub enum Bond {
     Place,
 }
 
+impl Bond {
+    /// That of an instruction that is not tied to its place.
+    #[inline]
+    pub fn of(needs_frame: bool, reads_stack_pointer: bool) -> Self {
+        match (needs_frame, reads_stack_pointer) {
+            (true, _) => Self::Frame,
+            (_, true) => Self::Stack,
+            _ => Self::None,
+        }
+    }
+}
+
 /// What shared code may know of an instruction.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effects {

@@ -38,6 +38,7 @@ mod scan;
 mod script;
 mod segments;
 mod symbols;
+mod veneer_code;
 mod veneers;
 mod whole_program;
 
@@ -55,6 +56,7 @@ pub use progress::Progress;
 pub use relax::{Relaxer, Rewrite, Role, Site};
 pub use request::{Input, Library, Linked, NamedObject, Options, OrphanHandling, Request, Strip};
 pub use script::{Pattern, files_named_by, parse_number};
+pub use veneer_code::Veneer;
 pub use whole_program::{Need, Part, Recompiler};
 
 /// What every phase after symbol resolution reads.

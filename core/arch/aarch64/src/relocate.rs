@@ -3,8 +3,8 @@
 //! Each type measures something about its symbol, takes a part of that, and fills a field. Where a thread-local
 //! variable is in the program itself, the sequences that call for its address become a constant offset.
 
-use embcc_base::{ByteOrder, HashMap};
-use embcc_link::{Demand, GotEntryKind, Machine, Plan, RelocationError, Values};
+use embcc_base::ByteOrder;
+use embcc_link::{Demand, GotEntryKind, Machine, Plan, RelocationError, Values, Veneer};
 use embcc_obj::constants::*;
 use embcc_obj::{Object, Relocation, Section};
 
@@ -60,8 +60,14 @@ const MOVZ_X0_HIGH: u32 = 0xd2a0_0000;
 const MOVK_X0: u32 = 0xf280_0000;
 /// `mrs x1, tpidr_el0; add x0, x1, x0`.
 const ADD_THREAD_POINTER: [u32; 2] = [0xd53b_d041, 0x8b00_0020];
-/// `ldr x16, .+8; br x16`, and then the address.
-const VENEER: [u32; 4] = [0x5800_0050, 0xd61f_0200, 0, 0];
+const VENEER: Veneer = Veneer {
+    // `ldr x16, .+8; br x16`.
+    code: &[0x50, 0x00, 0x00, 0x58, 0x00, 0x02, 0x1f, 0xd6],
+    address_size: 8,
+    address_kind: R_AARCH64_ABS64,
+    call_addend: 0,
+    address_addend: |call, _| call.addend,
+};
 
 macro_rules! types {
     ($($name:ident $source:ident $part:expr, $shape:expr;)*) => {
@@ -189,6 +195,49 @@ fn measure(source: Source, part: Part, addend: i64, values: &Values) -> Result<i
     Ok(value as i64)
 }
 
+/// What a relocation is to store.
+struct Measured {
+    value: i64,
+    is_distance: bool,
+    /// Whether it comes from the address of an undefined weak symbol.
+    is_null: bool,
+}
+
+impl Measured {
+    fn fill_data(self, following: &mut [u8], size: usize) -> Result<(), RelocationError> {
+        if size < 8 && !self.is_null {
+            let half = 1i64 << (8 * size - 1);
+            let most = if self.is_distance { half - 1 } else { 2 * half - 1 };
+            RelocationError::check(self.value, -half..=most, self.is_distance)?;
+        }
+        let place = following.get_mut(..size).ok_or(RelocationError::OutsideSection)?;
+        ByteOrder::Little.write(place, self.value as u128);
+        Ok(())
+    }
+
+    fn fill_instruction(self, following: &mut [u8], shape: Shape) -> Result<(), RelocationError> {
+        let Self { value, is_distance, is_null } = self;
+        let word: &mut [u8; 4] = following.first_chunk_mut().ok_or(RelocationError::OutsideSection)?;
+        let (bits, field) = match shape {
+            // As the ABI says, a branch to an undefined weak symbol goes to the next instruction.
+            Shape::In(Field::Jump | Field::Call | Field::Branch | Field::Test) if is_null => {
+                (NO_OPERATION, None)
+            }
+            // Its address must be 0 however far away that is, so the instruction becomes `mov`.
+            Shape::In(field @ (Field::Page | Field::Near)) if is_null && field.encode(value).is_none() => {
+                ((MOVZ_X0_HIGH | u32::from(word[0] & 31)).to_le_bytes(), None)
+            }
+            Shape::In(field) => (*word, Some(field)),
+            Shape::Into(bits, field) => (bits.to_le_bytes(), Some(field)),
+            Shape::Data(_) | Shape::Dropped => (NO_OPERATION, None),
+        };
+        *word = bits;
+        let Some(field) = field else { return Ok(()) };
+        RelocationError::check(value, field.range(), is_distance)?;
+        field.store(value, word).then_some(()).ok_or(RelocationError::Misaligned)
+    }
+}
+
 /// `add x0, ...; bl __tls_get_addr; nop` must end with the thread pointer added in place of the call.
 fn replace_thread_call(following: &mut [u8]) -> Result<(), RelocationError> {
     match following.as_chunks_mut::<4>().0 {
@@ -242,46 +291,15 @@ impl Machine for Relocator {
             (measure(source, part, relocation.addend, values)?, matches!(part, Part::Distance | Part::Pages));
         let following = usize::try_from(relocation.offset).ok().and_then(|offset| code.get_mut(offset..));
         let following = following.ok_or(RelocationError::OutsideSection)?;
-        if let Shape::Data(size) = shape {
-            let half = 1i64 << (8 * size.min(4) - 1);
-            if size < 8 && !values.is_missing {
-                RelocationError::check(
-                    value,
-                    -half..=if is_distance { half - 1 } else { 2 * half - 1 },
-                    is_distance,
-                )?;
-            }
-            let place = following.get_mut(..size).ok_or(RelocationError::OutsideSection)?;
-            ByteOrder::Little.write(place, value as u128);
-            return Ok(());
-        } else if relocation.kind == R_AARCH64_TLSGD_ADD_LO12_NC {
+        if relocation.kind == R_AARCH64_TLSGD_ADD_LO12_NC {
             replace_thread_call(following)?;
         }
-        let word: &mut [u8; 4] = following.first_chunk_mut().ok_or(RelocationError::OutsideSection)?;
-        let is_null = values.is_missing && source == Source::Symbol;
-        let field = match shape {
-            // As the ABI says, a branch to an undefined weak symbol goes to the next instruction.
-            Shape::In(Field::Jump | Field::Call | Field::Branch | Field::Test) if is_null => {
-                *word = NO_OPERATION;
-                return Ok(());
-            }
-            // Its address must be 0 however far away that is, so the instruction becomes `mov`.
-            Shape::In(field @ (Field::Page | Field::Near)) if is_null && field.encode(value).is_none() => {
-                *word = (MOVZ_X0_HIGH | u32::from(word[0] & 31)).to_le_bytes();
-                return Ok(());
-            }
-            Shape::In(field) => field,
-            Shape::Into(bits, field) => {
-                *word = bits.to_le_bytes();
-                field
-            }
-            Shape::Data(_) | Shape::Dropped => {
-                *word = NO_OPERATION;
-                return Ok(());
-            }
-        };
-        RelocationError::check(value, field.range(), is_distance)?;
-        field.store(value, word).then_some(()).ok_or(RelocationError::Misaligned)
+        let measured =
+            Measured { value, is_distance, is_null: values.is_missing && source == Source::Symbol };
+        match shape {
+            Shape::Data(size) => measured.fill_data(following, size),
+            _ => measured.fill_instruction(following, shape),
+        }
     }
 
     /// The block follows two words that the thread pointer points to.
@@ -313,22 +331,6 @@ impl Machine for Relocator {
     }
 
     fn add_veneers(&self, _object: &Object<'_>, section: &mut Section<'_>, calls: &[(usize, Values)]) {
-        let (bytes, mut veneers) = (section.data.to_mut(), HashMap::default());
-        bytes.resize(bytes.len().next_multiple_of(8), 0);
-        section.align = section.align.max(8);
-        for &(index, _) in calls {
-            let call = section.relocations[index];
-            let veneer = *veneers.entry((call.symbol, call.addend)).or_insert_with(|| {
-                let start = bytes.len() as u64;
-                bytes.extend(VENEER.iter().flat_map(|word| word.to_le_bytes()));
-                section.relocations.push(Relocation { offset: start + 8, kind: R_AARCH64_ABS64, ..call });
-                start
-            });
-            let within = Values { place: call.offset, symbol: veneer, ..Values::default() };
-            // If even the veneer is out of reach, the call stays as it was and is reported.
-            if self.apply(bytes, &Relocation { addend: 0, ..call }, &within).is_ok() {
-                section.relocations[index].kind = R_AARCH64_NONE;
-            }
-        }
+        VENEER.append(self, section, calls);
     }
 }

@@ -5,13 +5,13 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use embcc_asm::BuildAttributes;
 use embcc_obj::{Object, SectionKind};
 use embcc_targets::arm::Features;
 
 pub(crate) const SECTION_NAME: &[u8] = b".ARM.attributes";
 pub(crate) const SECTION_KIND: SectionKind = SectionKind(embcc_obj::constants::SHT_ARM_ATTRIBUTES);
-const VENDOR: &[u8] = b"aeabi\0";
-const WHOLE_FILE: u8 = 1;
+const VENDOR: &[u8] = b"aeabi";
 
 macro_rules! tags {
     ($($constant:ident $number:literal $name:literal)*) => {
@@ -123,12 +123,13 @@ impl Attributes {
     pub fn of_object(object: &Object<'_>) -> Option<Self> {
         let mut attributes = Self::default();
         for section in object.sections.values().filter(|section| section.kind == SECTION_KIND) {
-            let mut vendors = section.data.strip_prefix(b"A")?;
+            let mut vendors = section.data.strip_prefix(BuildAttributes::VERSION)?;
             while !vendors.is_empty() {
-                let mut scopes = take_sized(&mut vendors, 0)?.strip_prefix(VENDOR).unwrap_or_default();
+                let after_name = take_sized(&mut vendors, 0)?.strip_prefix(VENDOR);
+                let mut scopes = after_name.and_then(|rest| rest.strip_prefix(b"\0")).unwrap_or_default();
                 while let Some(&scope) = scopes.first() {
                     let tags = take_sized(&mut scopes, 1)?;
-                    if scope == WHOLE_FILE {
+                    if scope == BuildAttributes::WHOLE_FILE {
                         attributes.read_tags(tags)?;
                     }
                 }
@@ -158,18 +159,9 @@ impl Attributes {
 
     /// The contents of the section.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut tags = Vec::new();
-        for mut number in self.0.iter().filter(|entry| *entry.1 != 0).flat_map(|(tag, value)| [*tag, *value])
-        {
-            while number >= 0x80 {
-                tags.push(number as u8 | 0x80);
-                number >>= 7;
-            }
-            tags.push(number as u8);
-        }
-        let inner = tags.len() as u32 + 5;
-        let outer = inner + 4 + VENDOR.len() as u32;
-        [b"A", &outer.to_le_bytes()[..], VENDOR, &[WHOLE_FILE], &inner.to_le_bytes(), &tags].concat()
+        let mut tags = BuildAttributes::default();
+        self.0.iter().filter(|(_, value)| **value != 0).for_each(|(tag, value)| tags.number(*tag, *value));
+        tags.into_section(VENDOR)
     }
 }
 

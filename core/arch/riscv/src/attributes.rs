@@ -6,23 +6,21 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use embcc_asm::BuildAttributes;
 use embcc_link::{Combined, Conflict};
 use embcc_obj::{Object, SectionFlags, SectionKind};
 use embcc_targets::riscv::Features;
 
 pub(crate) const KIND: SectionKind = SectionKind(embcc_obj::constants::SHT_RISCV_ATTRIBUTES);
 pub(crate) const ARCHITECTURE_TAG: u8 = 5;
-const STACK_ALIGN_TAG: u8 = 4;
+pub(crate) const STACK_ALIGN_TAG: u8 = 4;
 
 /// The contents of the section, for the ABI of `features`.
 pub(crate) fn write(features: Features, architecture: &str) -> Vec<u8> {
-    let pairs =
-        [&[STACK_ALIGN_TAG, features.stack_align() as u8, ARCHITECTURE_TAG], architecture.as_bytes(), b"\0"]
-            .concat();
-    let counted =
-        |before: usize, bytes: &[u8]| [&((before + 4 + bytes.len()) as u32).to_le_bytes(), bytes].concat();
-    let of_vendor = [b"riscv\0\x01", &counted(1, &pairs)[..]].concat();
-    [b"A", &counted(0, &of_vendor)[..]].concat()
+    let mut tags = BuildAttributes::default();
+    tags.number(STACK_ALIGN_TAG.into(), features.stack_align());
+    tags.text(ARCHITECTURE_TAG.into(), architecture);
+    tags.into_section(b"riscv")
 }
 
 /// It is the only attribute that is a string.

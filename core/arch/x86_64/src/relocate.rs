@@ -4,7 +4,7 @@
 //! not, a load from the global offset table becomes the address itself where the
 //! relocation allows it, and every model of thread-local access becomes a constant offset from `%fs`.
 
-use embcc_link::{GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
+use embcc_link::{Demand, GotEntryKind, Loader, Machine, Plan, RelocationError, ThreadOffsets, Values};
 use embcc_obj::Relocation;
 use embcc_obj::constants::*;
 
@@ -47,13 +47,9 @@ impl Machine for Relocator {
             {
                 Plan::Direct
             }
-            R_X86_64_GOTPCREL
-            | R_X86_64_GOTPCRELX
-            | R_X86_64_REX_GOTPCRELX
-            | R_X86_64_GOTPCREL64
-            | R_X86_64_GOT32
-            | R_X86_64_GOT64
-            | R_X86_64_GOTPLT64 => Plan::Indirect(GotEntryKind::Address),
+            kind if matches!(self.demand(kind), Demand::Table(GotEntryKind::Address)) => {
+                Plan::Indirect(GotEntryKind::Address)
+            }
             R_X86_64_GOTTPOFF if immediate_form(code, at).is_none() => {
                 Plan::Indirect(GotEntryKind::ThreadPointerOffset)
             }

@@ -16,11 +16,11 @@ const ALIGNMENT_LOG2_LIMIT: i64 = 30;
 pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
     let syntax = statement.stream.machine.syntax();
     match name {
-        b".byte" => integers(statement, 1),
-        b".short" | b".hword" | b".2byte" | b".value" => integers(statement, 2),
-        b".long" | b".int" | b".4byte" => integers(statement, 4),
-        b".quad" | b".8byte" => integers(statement, 8),
-        b".word" => integers(statement, syntax.word_size),
+        b".byte" => statement.integers(1),
+        b".short" | b".hword" | b".2byte" | b".value" => statement.integers(2),
+        b".long" | b".int" | b".4byte" => statement.integers(4),
+        b".quad" | b".8byte" => statement.integers(8),
+        b".word" => statement.integers(syntax.word_size),
         b".octa" => statement.list(octa),
         b".ascii" => statement.list(|statement| strings(statement, b"")),
         b".asciz" | b".string" => statement.list(|statement| strings(statement, b"\0")),
@@ -44,20 +44,23 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
     .map(|()| true)
 }
 
-fn integers(statement: &mut Statement, size: u8) -> Parsed {
-    if let Some(outcome) = statement.stream.machine.parse_integers(statement, size) {
-        return outcome;
-    }
-
-    statement.list(|statement| {
-        let start = statement.offset();
-        let value = statement.expression()?;
-        if let Some(number) = value.as_number().filter(|&number| !fits_in_bytes(number, size)) {
-            return Err(TextError::new(start, format!("{number} does not fit in {} bits", size * 8)));
+impl Statement<'_> {
+    /// Reads a list of expressions, and writes each in `size` bytes.
+    pub fn integers(&mut self, size: u8) -> Parsed {
+        if let Some(outcome) = self.stream.machine.parse_integers(self, size) {
+            return outcome;
         }
-        statement.stream.value(value, size);
-        Ok(())
-    })
+
+        self.list(|statement| {
+            let start = statement.offset();
+            let value = statement.expression()?;
+            if let Some(number) = value.as_number().filter(|&number| !fits_in_bytes(number, size)) {
+                return Err(TextError::new(start, format!("{number} does not fit in {} bits", size * 8)));
+            }
+            statement.stream.value(value, size);
+            Ok(())
+        })
+    }
 }
 
 fn write_wide(statement: &mut Statement, bits: u128, size: usize) {

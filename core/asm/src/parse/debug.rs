@@ -42,11 +42,6 @@ impl Parser<'_, '_> {
     }
 }
 
-fn small_number<T: TryFrom<i64>>(statement: &mut Statement) -> Parsed<T> {
-    let start = statement.offset();
-    T::try_from(statement.number()?).map_err(|_| TextError::new(start, "this number is out of range"))
-}
-
 fn starts_with_digit(statement: &Statement) -> bool {
     statement.remaining().first().is_some_and(u8::is_ascii_digit)
 }
@@ -57,7 +52,7 @@ fn file(statement: &mut Statement) -> Parsed {
         statement.rest();
         return Ok(());
     }
-    let (start, number) = (statement.offset(), small_number::<u32>(statement)?);
+    let (start, number) = (statement.offset(), statement.small_number::<u32>()?);
     if number > FILE_LIMIT {
         return Err(TextError::new(start, format!("files are numbered up to {FILE_LIMIT}")));
     }
@@ -88,8 +83,8 @@ fn file(statement: &mut Statement) -> Parsed {
 }
 
 fn location(statement: &mut Statement, start: usize) -> Parsed {
-    let (file, line) = (small_number(statement)?, small_number(statement)?);
-    let column = if starts_with_digit(statement) { small_number::<u32>(statement)? } else { 0 };
+    let (file, line) = (statement.small_number()?, statement.small_number()?);
+    let column = if starts_with_digit(statement) { statement.small_number::<u32>()? } else { 0 };
     let mut ends_prologue = false;
     while !statement.is_at_end() {
         let option = statement.offset();
@@ -100,7 +95,7 @@ fn location(statement: &mut Statement, start: usize) -> Parsed {
             b"isa" | b"discriminator" => _ = statement.number()?,
             // Views are not numbered, but GCC's location lists refer to their symbols.
             b"view" if statement.remaining().starts_with(b".") => {
-                let view = super::symbols::symbol(statement)?;
+                let view = statement.symbol()?;
                 statement.stream.define_alias(view, Value::default());
             }
             b"view" => _ = statement.number()?,
@@ -128,7 +123,7 @@ fn register(statement: &mut Statement) -> Parsed<u16> {
     statement.stream.machine.dwarf_register_named(&name).map_or_else(
         || {
             statement.rewind(start);
-            small_number(statement).map_err(|_| TextError::new(start, "expected a register or its number"))
+            statement.small_number().map_err(|_| TextError::new(start, "expected a register or its number"))
         },
         Ok,
     )
@@ -141,7 +136,7 @@ fn register_and_offset(statement: &mut Statement) -> Parsed<(u16, i64)> {
 }
 
 fn pointer(statement: &mut Statement) -> Parsed<Option<Pointer>> {
-    let (start, encoding) = (statement.offset(), DwEhPe(small_number(statement)?));
+    let (start, encoding) = (statement.offset(), DwEhPe(statement.small_number()?));
     if encoding == DW_EH_PE_omit {
         return Ok(None);
     }

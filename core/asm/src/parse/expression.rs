@@ -49,6 +49,18 @@ impl Statement<'_> {
             .ok_or_else(|| TextError::new(start, "expected a number that is known here"))
     }
 
+    /// The same, for one that must fit a narrower type.
+    pub fn small_number<Number: TryFrom<i64>>(&mut self) -> Parsed<Number> {
+        let start = self.offset();
+        Number::try_from(self.number()?).map_err(|_| TextError::new(start, "this number is out of range"))
+    }
+
+    /// The same, for a number of bytes.
+    pub(super) fn size(&mut self) -> Parsed<u64> {
+        let start = self.offset();
+        u64::try_from(self.number()?).map_err(|_| TextError::new(start, "size is negative"))
+    }
+
     /// Reads operands joined by operators of a rank above `floor`.
     fn operations(&mut self, floor: u8, depth: u32) -> Parsed<Value> {
         let mut left = self.operand(depth)?;

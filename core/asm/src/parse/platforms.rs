@@ -5,7 +5,7 @@ use alloc::format;
 use embcc_obj::{Binding, ObjectFormat, SectionFlags, SectionKind, SymbolKind, Visibility};
 
 use super::data::alignment_log2;
-use super::symbols::{check_undefined, symbol};
+use super::symbols::check_undefined;
 use super::{Parsed, Statement, TextError};
 use crate::platform::{coff, macho};
 use crate::{Modifier, SectionSpec};
@@ -26,7 +26,7 @@ fn macho_directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
         | b".weak_def_can_be_hidden"
         | b".weak_reference"
         | b".no_dead_strip" => statement.list(|statement| {
-            let (symbol, stream) = (symbol(statement)?, &mut *statement.stream);
+            let (symbol, stream) = (statement.symbol()?, &mut *statement.stream);
             match name {
                 b".no_dead_strip" => stream.keep_symbol(symbol),
                 b".private_extern" => {
@@ -65,9 +65,9 @@ fn macho_directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
 
 /// Reads `name, size, log2 of alignment`, and defines that in another section.
 fn zeroed_object(statement: &mut Statement, spec: SectionSpec) -> Parsed {
-    let (start, symbol) = (statement.offset(), symbol(statement)?);
+    let (start, symbol) = (statement.offset(), statement.symbol()?);
     statement.expect(b',')?;
-    let size = u64::try_from(statement.number()?).map_err(|_| TextError::new(start, "size is negative"))?;
+    let size = statement.size()?;
     let log2 = if statement.eat(b',') { alignment_log2(statement, false)? } else { 0 };
     check_undefined(statement, symbol, start)?;
     let stream = &mut *statement.stream;
@@ -106,7 +106,7 @@ fn coff_directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
     /// The `.type` of a function.
     const FUNCTION: i64 = 32;
     match name {
-        b".def" => statement.stream.parser.described_symbol = Some(symbol(statement)?),
+        b".def" => statement.stream.parser.described_symbol = Some(statement.symbol()?),
         b".endef" => statement.stream.parser.described_symbol = None,
         // The storage class follows from `.globl`.
         b".scl" => drop(statement.number()?),
@@ -171,7 +171,7 @@ pub(super) fn coff_section(statement: &mut Statement, name: &[u8]) -> Parsed<Sec
     if statement.eat(b',') {
         check_selection(statement)?;
         statement.expect(b',')?;
-        spec.group = Some(symbol(statement)?);
+        spec.group = Some(statement.symbol()?);
     }
     Ok(spec)
 }

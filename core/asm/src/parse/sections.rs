@@ -5,7 +5,7 @@ use alloc::format;
 use embcc_obj::{ObjectFormat, SectionFlags, SectionKind};
 
 use super::expression::integer_literal;
-use super::symbols::{look_up, symbol, type_name};
+use super::symbols::{look_up, type_name};
 use super::{Parsed, Statement, TextError, platforms};
 use crate::SectionSpec;
 use crate::section::{FLAG_LETTERS, KIND_NAMES};
@@ -79,11 +79,11 @@ fn description(statement: &mut Statement) -> Parsed<SectionSpec> {
     }
     if flags.contains(SectionFlags::MERGE) {
         statement.expect(b',')?;
-        spec.entry_size = u64::from(small_number(statement)?);
+        spec.entry_size = statement.small_number::<u32>()?.into();
     }
     if letters.contains(&b'G') {
         statement.expect(b',')?;
-        spec.group = Some(symbol(statement)?);
+        spec.group = Some(statement.symbol()?);
         let start = statement.offset();
         if !statement.eat(b',') || statement.word() != b"comdat" {
             return Err(TextError::new(start, "expected ',comdat': other groups are not supported"));
@@ -91,7 +91,7 @@ fn description(statement: &mut Statement) -> Parsed<SectionSpec> {
     }
     let start = statement.offset();
     if statement.eat(b',') && statement.word() == b"unique" && statement.eat(b',') {
-        spec.unique = Some(small_number(statement)?);
+        spec.unique = Some(statement.small_number()?);
     } else {
         statement.rewind(start);
     }
@@ -100,9 +100,4 @@ fn description(statement: &mut Statement) -> Parsed<SectionSpec> {
 
 fn kind(name: &[u8]) -> Option<SectionKind> {
     look_up(KIND_NAMES, name).or_else(|| u32::try_from(integer_literal(name)?).ok().map(SectionKind))
-}
-
-fn small_number(statement: &mut Statement) -> Parsed<u32> {
-    let start = statement.offset();
-    u32::try_from(statement.number()?).map_err(|_| TextError::new(start, "number is out of range"))
 }

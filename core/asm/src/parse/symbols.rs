@@ -23,7 +23,7 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
     let visibility = look_up(VISIBILITY_DIRECTIVES, name);
     match name {
         _ if binding.is_some() || visibility.is_some() => statement.list(|statement| {
-            let (symbol, stream) = (symbol(statement)?, &mut *statement.stream);
+            let (symbol, stream) = (statement.symbol()?, &mut *statement.stream);
             match (binding, visibility) {
                 // Whichever comes first, `.weak` outweighs `.globl`.
                 (Some(Binding::Global), _) if stream.symbols.binding(symbol) == Binding::Weak => {}
@@ -35,7 +35,7 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
             Ok(())
         })?,
         b".type" => {
-            let symbol = symbol(statement)?;
+            let symbol = statement.symbol()?;
             statement.eat(b',');
             let start = statement.offset();
             let kind = look_up(SYMBOL_KIND_NAMES, &type_name(statement)?);
@@ -44,7 +44,7 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
                 .set_kind(symbol, kind.ok_or_else(|| TextError::new(start, "unsupported symbol type"))?);
         }
         b".size" => {
-            let symbol = symbol(statement)?;
+            let symbol = statement.symbol()?;
             statement.expect(b',')?;
             let size = statement.expression()?;
             statement.stream.set_size(symbol, size);
@@ -85,6 +85,12 @@ impl super::State {
 }
 
 impl Statement<'_> {
+    /// Reads a name, and gives its symbol.
+    pub fn symbol(&mut self) -> Parsed<Symbol> {
+        let name = self.name()?;
+        Ok(self.stream.symbol(&name))
+    }
+
     /// Makes the next label in the text name a function.
     pub fn expect_function(&mut self) {
         self.stream.parser.next_label_is_function = true;
@@ -97,11 +103,6 @@ impl Statement<'_> {
         assign(self, &name, may_reassign, start)?;
         Ok(self.stream.symbol(&name))
     }
-}
-
-pub(super) fn symbol(statement: &mut Statement) -> Parsed<Symbol> {
-    let name = statement.name()?;
-    Ok(statement.stream.symbol(&name))
 }
 
 /// Reads `@name`, `%name`, `"name"` or `name`.
@@ -168,9 +169,9 @@ fn assign(statement: &mut Statement, name: &[u8], may_reassign: bool, start: usi
 }
 
 fn common(statement: &mut Statement, is_local: bool) -> Parsed {
-    let (start, symbol) = (statement.offset(), symbol(statement)?);
+    let (start, symbol) = (statement.offset(), statement.symbol()?);
     statement.expect(b',')?;
-    let size = u64::try_from(statement.number()?).map_err(|_| TextError::new(start, "size is negative"))?;
+    let size = statement.size()?;
     let container = statement.stream.format.container;
     let counts_bytes = container == ObjectFormat::Elf || container == ObjectFormat::Coff && is_local;
     let align = match statement.eat(b',') {

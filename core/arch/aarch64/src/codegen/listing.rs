@@ -90,11 +90,7 @@ impl Listed for AArch64 {
                 .operands
                 .iter()
                 .any(|it| matches!(it, Operand::Base(Register::STACK, Indexing::Before | Indexing::After)));
-        let bond = match () {
-            () if names(LINK) || moves_stack => Bond::Frame,
-            () if names(Register::STACK) => Bond::Stack,
-            () => Bond::None,
-        };
+        let bond = Bond::of(names(LINK) || moves_stack, names(Register::STACK));
         let usual = Effects { bytes: 4, bond, reads, ..Effects::default() };
         let is_thread_local = instruction.value.modifier.0 >= modifier::THREAD_HIGH.0;
         match (instruction.mnemonic, instruction.value.symbol.expand()) {

@@ -33,11 +33,7 @@ pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
             statement.stream.features =
                 ((old - Features::INSTRUCTION_SET) | (new & Features::INSTRUCTION_SET)).bits();
         }
-        b".xword" | b".dword" => statement.list(|statement| {
-            let value = statement.expression()?;
-            statement.stream.value(value, 8);
-            Ok(())
-        })?,
+        b".xword" | b".dword" => statement.integers(8)?,
         b".inst" => statement.list(|statement| {
             let (start, bits) = (statement.offset(), u32::try_from(statement.number()?));
             write_bits(

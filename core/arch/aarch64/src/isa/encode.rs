@@ -3,7 +3,7 @@
 use alloc::format;
 use core::fmt::Write;
 
-use embcc_asm::{Encoded, FixupKind, Stream, Value, ValueSink};
+use embcc_asm::{FixupKind, Stream, Value, ValueSink};
 use embcc_targets::aarch64::Features;
 
 use super::field::Field;
@@ -41,10 +41,7 @@ fn fixup(stream: &mut Stream, field: Field, value: Value) {
 
 #[inline]
 pub(super) fn write_bits(stream: &mut Stream, bits: u32) {
-    let mut encoded = Encoded::default();
-    encoded.push_low_bytes(bits.into(), 4);
-    stream.align_section(4);
-    stream.instruction(&encoded);
+    stream.instruction_bits(bits.into(), 4, 4);
 }
 
 #[inline]

@@ -91,17 +91,12 @@ fn register(statement: &mut Statement) -> Option<Register> {
     register
 }
 
-fn small_number(statement: &mut Statement) -> Parsed<u8> {
-    let start = statement.offset();
-    u8::try_from(statement.number()?).map_err(|_| TextError::new(start, "this number is out of range"))
-}
-
 /// Reads `[index]`, if it is next.
 fn lane_index(statement: &mut Statement) -> Parsed<Option<u8>> {
     if !statement.eat(b'[') {
         return Ok(None);
     }
-    let index = small_number(statement)?;
+    let index = statement.small_number()?;
     statement.expect(b']').map(|()| Some(index))
 }
 
@@ -193,7 +188,7 @@ impl Parser {
             return Ok(name);
         } else if let Some(&(shift, _)) = Shift::ALL.iter().find(|shift| shift.1 == word) {
             let has_amount = statement.eat(b'#') || !matches!(statement.remaining(), [] | [b',' | b']', ..]);
-            return Ok(Operand::Shift(shift, has_amount.then(|| small_number(statement)).transpose()?));
+            return Ok(Operand::Shift(shift, has_amount.then(|| statement.small_number()).transpose()?));
         }
         statement.rewind(start);
         if let Some(register) = register(statement) {

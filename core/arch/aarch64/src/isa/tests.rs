@@ -1,12 +1,11 @@
 //! Every row, with random operands, against llvm-mc; and every name that the table knows.
 
-extern crate std;
+#[path = "../../../../asm/tests/referee/llvm.rs"]
+mod llvm;
 
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use embcc_asm::{Assembled, Decoder, Stream, Value};
 use embcc_base::Diagnostics;
@@ -32,32 +31,13 @@ fn text_of(instruction: &Instruction) -> String {
 fn ours(text: &str) -> Vec<u8> {
     let mut stream = Stream::for_object(&Assembler, Format::of(&BARE));
     stream.select_processor(Features::INSTRUCTION_SET.bits());
-    if let Err(errors) = stream.assemble_text(text.as_bytes()) {
-        panic!("{}: {}", errors[0].message, text[errors[0].offset..].lines().next().unwrap_or_default());
-    }
-    let Ok(Assembled::Object(object)) = stream.finish(&mut Diagnostics::default()) else {
-        panic!("no layout")
-    };
-    object.sections.values().next().unwrap().data.to_vec()
-}
-
-fn theirs(text: &str) -> Vec<u8> {
-    let mut child = Command::new("llvm-mc-19")
-        .args(["-triple=aarch64", "-mattr=+all", "-filetype=obj"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("llvm-mc-19, from the package llvm-19");
-    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    let file = child.wait_with_output().unwrap().stdout;
-    let object = embcc_obj::elf::read_object(&file).expect("llvm-mc accepts the text");
-    object.sections.values().find(|section| *section.name == *b".text").unwrap().data.to_vec()
+    llvm::our_code(stream, text).unwrap()
 }
 
 /// The encoder, and the parser given the printer's text, must both say what llvm-mc says.
 fn check(instructions: &[Instruction]) {
     let text: String = instructions.iter().map(text_of).collect();
-    let (parsed, expected) = (ours(&text), theirs(&text));
+    let (parsed, expected) = (ours(&text), llvm::their_code(&["-triple=aarch64", "-mattr=+all"], &text));
     let words = parsed.as_chunks().0.iter().zip(expected.as_chunks().0);
     assert_eq!((parsed.len(), expected.len()), (4 * instructions.len(), 4 * instructions.len()));
     let wrong = instructions.iter().zip(words).filter(|(instruction, (parsed, expected))| {

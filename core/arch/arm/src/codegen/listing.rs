@@ -51,7 +51,7 @@ pub(super) fn is_small(listing: &Listing<Instruction>) -> bool {
 
 /// Whether a branch is so far that it must be a `bl`.
 pub(super) fn has_far_branch(stream: &mut Stream, listing: &Listing<Instruction>) -> bool {
-    body_of(stream, &listing.lines).lay_out(stream)
+    body_of(stream, &listing.lines).has_far_branch(stream)
 }
 
 fn named_by(operand: &Operand) -> RegisterSet {
@@ -161,11 +161,9 @@ impl Listed for Thumb {
                 _ => 0,
             },
             flow,
-            bond: match () {
-                () if named.contains(PC) && flow != Flow::Leave => Bond::Place,
-                () if moves_stack || named.contains(LR) => Bond::Frame,
-                () if named.contains(SP) => Bond::Stack,
-                () => Bond::None,
+            bond: match named.contains(PC) && flow != Flow::Leave {
+                true => Bond::Place,
+                false => Bond::of(moves_stack || named.contains(LR), named.contains(SP)),
             },
             reads: linkage_among(named_by_any(&operands[unread..]))
                 | flags_read

@@ -79,7 +79,7 @@ fn with_processor(old: Features, directive: &[u8], name: &str) -> Result<Feature
 
 fn attribute(statement: &mut Statement) -> Parsed {
     let start = statement.offset();
-    let small = |number| u32::try_from(number).map_err(|_| TextError::new(start, "number is out of range"));
+
     let tag = match statement.remaining().starts_with(b"Tag_") {
         true => {
             // Older manuals say `align8` where newer ones say `align`.
@@ -89,13 +89,13 @@ fn attribute(statement: &mut Statement) -> Parsed {
                 .ok_or_else(|| TextError::new(start, format!("'Tag_{name}' is not known; give its number")))?
                 .1
         }
-        false => small(statement.number()?)?,
+        false => statement.small_number()?,
     };
     statement.expect(b',')?;
     if attributes::holds_text(tag) {
         statement.rest();
     } else {
-        let value = small(statement.number()?)?;
+        let value = statement.small_number()?;
         statement.stream.machine_state::<State>().attributes.0.insert(tag, value);
     }
     Ok(())

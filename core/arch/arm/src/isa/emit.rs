@@ -5,7 +5,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use embcc_asm::{BranchForm, Encoded, Field, FixupKind, Stream, Value};
+use embcc_asm::{BranchForm, Field, FixupKind, Stream, Value};
 
 use super::field::{Fixup, write_instruction};
 use super::machine::State;
@@ -20,13 +20,7 @@ pub(super) fn features(stream: &Stream) -> Features {
     Features::from_bits_retain(stream.features)
 }
 
-/// Writes one instruction, just as if it were read from text. A problem is kept in the stream.
-pub fn emit(stream: &mut Stream, instruction: &Instruction) {
-    if let Err(message) = try_to_emit(stream, *instruction) {
-        stream.error(message);
-    }
-}
-
+/// Writes an instruction that was read from text, in or outside the open IT block.
 pub(super) fn try_to_emit(stream: &mut Stream, instruction: Instruction) -> Result<(), String> {
     let (state, name) = (stream.machine_state::<State>().advance_block(), instruction.mnemonic.name());
     let is_last = state & 7 == 0;
@@ -89,10 +83,7 @@ pub(super) fn write(stream: &mut Stream, instruction: &Instruction, encoding: En
 
 #[inline]
 pub(super) fn write_bits(stream: &mut Stream, bits: u32, size: u8) {
-    let mut encoded = Encoded::default();
-    encoded.push_low_bytes(if size == 4 { bits.rotate_left(16) } else { bits }.into(), size);
-    stream.align_section(2);
-    stream.instruction(&encoded);
+    stream.instruction_bits(if size == 4 { bits.rotate_left(16) } else { bits }.into(), size, 2);
 }
 
 fn field(fixup: Fixup) -> Field {

@@ -1,6 +1,6 @@
 //! The Thumb instruction set: one table, and the encoder, parser, printer and decoder that read it.
 //!
-//! The code generator puts [`Instruction`]s in a [`Body`]. The parser builds the same values from text, so
+//! The code generator puts `Instruction`s in a `Body`. The parser builds the same values from text, so
 //! both get the same encoding: the shortest, which is the one that GNU as picks.
 
 mod body;
@@ -23,13 +23,14 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use body::Body;
+pub(crate) use body::Body;
 pub use decode::disassemble;
 pub use embcc_targets::arm::Features;
-pub use emit::emit;
-pub use field::{is_float_immediate, is_modified_immediate};
-pub use instruction::{Condition, DataType, Flags, Indexing, Instruction, Operand, Shift, Width};
-pub use machine::{Assembler, modifier};
-pub use register::{Register, Vocabulary};
-pub use select::size;
-pub use table::Mnemonic;
+
+pub(crate) use field::{is_float_immediate, is_modified_immediate};
+pub(crate) use instruction::{Condition, DataType, Flags, Indexing, Instruction, Operand, Shift, Width};
+pub use machine::Assembler;
+pub(crate) use machine::modifier;
+pub(crate) use register::{Register, Vocabulary};
+pub(crate) use select::size;
+pub(crate) use table::Mnemonic;

@@ -2,8 +2,9 @@
 
 extern crate std;
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+#[path = "../../../../asm/tests/referee/llvm.rs"]
+mod llvm;
+
 use std::string::String;
 use std::vec::Vec;
 use std::{format, vec};
@@ -20,26 +21,26 @@ use super::*;
 
 const SAMPLES_PER_ROW: usize = 12;
 
+fn stream(features: Features, as_text: bool) -> Stream {
+    let make = if as_text { Stream::for_text } else { Stream::for_object };
+    let mut stream = make(&Assembler, Format::of(&embcc_targets::arm::V7));
+    stream.select_processor(features.bits());
+    stream
+}
+
 /// What a stream makes of `write`: its text, or the bytes of `.text`, or else its first error.
 pub(super) fn output(
     features: Features,
     as_text: bool,
     write: impl FnOnce(&mut Stream),
 ) -> Result<Vec<u8>, String> {
-    let make = if as_text { Stream::for_text } else { Stream::for_object };
-    let (mut stream, mut diagnostics) =
-        (make(&Assembler, Format::of(&embcc_targets::arm::V7)), Diagnostics::default());
-    stream.select_processor(features.bits());
+    let mut stream = stream(features, as_text);
     write(&mut stream);
-    match stream.finish(&mut diagnostics) {
-        Ok(Assembled::Text(text)) => Ok(text),
-        Ok(Assembled::Object(object)) => Ok(object.sections.values().next().unwrap().data.to_vec()),
-        Err(_) => Err(diagnostics.all()[0].message.clone()),
-    }
+    llvm::output(stream)
 }
 
 pub(super) fn assemble(features: Features, text: &[u8]) -> Result<Vec<u8>, String> {
-    output(features, false, |stream| embcc_codegen::assemble(stream, text))
+    llvm::our_code(stream(features, false), text)
 }
 
 struct Sample {
@@ -111,14 +112,6 @@ fn is_beyond_llvm(Sample { text, bytes }: &Sample) -> bool {
         || has_one_register && (text.starts_with("ldm") || text.starts_with("stm"))
 }
 
-fn llvm_mc(text: &str, options: &[&str]) -> std::process::Output {
-    let mut command = Command::new("llvm-mc-19");
-    command.args(options).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().expect("llvm-mc-19 runs; Debian's llvm-19 has it");
-    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    child.wait_with_output().unwrap()
-}
-
 #[test]
 fn every_row_agrees_with_llvm_mc_and_reads_back() {
     let samples = samples();
@@ -133,11 +126,8 @@ fn every_row_agrees_with_llvm_mc_and_reads_back() {
     let text: String = (judged.iter().enumerate())
         .map(|(index, (text, _))| format!("{}.balign 16\n", for_llvm(text, index)))
         .collect();
-    let options = ["-triple=thumbv8m.main", "-mattr=+dsp,+fp-armv8d16,+8msecext", "-filetype=obj"];
-    let referee = llvm_mc(&text, &options);
-    assert!(referee.status.success(), "{}", String::from_utf8_lossy(&referee.stderr));
-    let object = embcc_obj::elf::read_object(&referee.stdout).unwrap();
-    let mut code = &object.sections.values().next().unwrap().data[..];
+    let code = llvm::their_code(&["-triple=thumbv8m.main", "-mattr=+dsp,+fp-armv8d16,+8msecext"], &text);
+    let mut code = &code[..];
     let mut differences = Vec::new();
     for (text, bytes) in &judged {
         let theirs = &code.split_off(..16).unwrap()[..bytes.len()];
@@ -159,7 +149,7 @@ fn each_processor_has_the_instructions_that_llvm_mc_gives_it() {
     let mut differences = Vec::new();
     for cpu in ["cortex-m0", "cortex-m3", "cortex-m4", "cortex-m7", "cortex-m23", "cortex-m33"] {
         let referee =
-            llvm_mc(&text, &["-triple=thumb-none-eabi", &format!("-mcpu={cpu}"), "-o", "/dev/null"]);
+            llvm::run(&["-triple=thumb-none-eabi", &format!("-mcpu={cpu}"), "-o", "/dev/null"], &text);
         let errors = String::from_utf8(referee.stderr).unwrap();
         let errors = errors.lines().filter(|line| line.contains(": error:"));
         let refused: Vec<usize> = errors.filter_map(|line| line.split(':').nth(1)?.parse().ok()).collect();
@@ -203,7 +193,8 @@ fn dead_flags_allow_the_shortest_encoding() {
     let (r0, r1) = (Register::General(0).into(), Register::General(1).into());
     let add = Instruction::new(Mnemonic::Add, [r0, r1, (-3).into()]);
     let text = |instruction| {
-        let text = output(Features::all(), true, |stream| emit(stream, &instruction)).unwrap();
+        let text =
+            output(Features::all(), true, |stream| emit::try_to_emit(stream, instruction).unwrap()).unwrap();
         String::from_utf8(text).unwrap().lines().find(|line| !line.starts_with("\t.")).map(String::from)
     };
     assert_eq!(text(add).unwrap(), "\tsub\tr0, r1, #3");

@@ -237,7 +237,7 @@ impl Machine for Relocator {
     }
 
     fn add_veneers(&self, object: &Object<'_>, section: &mut Section<'_>, calls: &[(usize, Values)]) {
-        veneer::add_veneers(object, section, calls);
+        veneer::for_object(object).append(self, section, calls);
     }
 
     fn import_library(

@@ -1,12 +1,11 @@
 //! Every row, with random operands, against llvm-mc.
 
-extern crate std;
+#[path = "../../../../asm/tests/referee/llvm.rs"]
+mod llvm;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use embcc_asm::{Assembled, Decoder, Stream};
 use embcc_base::Diagnostics;
@@ -23,24 +22,7 @@ use super::table::{Operand, TABLE};
 fn ours(features: Features, text: &str) -> Result<Vec<u8>, String> {
     let mut stream = Stream::for_object(&Assembler, Format::of(Target::named("avr").unwrap()));
     stream.select_processor(features.bits());
-    stream.assemble_text(text.as_bytes()).map_err(|errors| errors[0].message.clone())?;
-    match stream.finish(&mut Diagnostics::default()) {
-        Ok(Assembled::Object(object)) => Ok(object.sections.values().next().unwrap().data.to_vec()),
-        _ => Err("it cannot be laid out".into()),
-    }
-}
-
-fn theirs(text: &str) -> Vec<u8> {
-    let mut child = Command::new("llvm-mc-19")
-        .args(["-triple=avr", "-mcpu=atmega2560", "-filetype=obj"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("llvm-mc-19, from the package llvm-19");
-    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    let file = child.wait_with_output().unwrap().stdout;
-    let object = embcc_obj::elf::read_object(&file).expect("llvm-mc accepts the text");
-    object.sections.values().find(|section| *section.name == *b".text").unwrap().data.to_vec()
+    llvm::our_code(stream, text)
 }
 
 fn random_operand(operand: Operand, random: &mut Rng) -> String {
@@ -72,7 +54,7 @@ fn rows_agree_with_llvm() {
             lines.push(format!("{name} {}\n", operands.join(", ")));
         }
     }
-    let expected = theirs(&lines.concat());
+    let expected = llvm::their_code(&["-triple=avr", "-mcpu=atmega2560"], &lines.concat());
     let mut rest = &expected[..];
     for text in lines {
         let bytes = ours(Features::LARGE, &text).unwrap_or_else(|message| panic!("{text}: {message}"));

@@ -76,11 +76,7 @@ fn register_effects(instruction: &Instruction, bytes: u8) -> Effects {
     let registers = &instruction.registers;
     let has_integer_result = matches!(instruction.mnemonic, Lui | Auipc | Addi | Add | Lw | Ld);
     let (results, sources) = registers.split_at(has_integer_result.into());
-    let bond = match () {
-        () if registers.contains(&RA) || registers[0] == SP => Bond::Frame,
-        () if registers.contains(&SP) => Bond::Stack,
-        () => Bond::None,
-    };
+    let bond = Bond::of(registers.contains(&RA) || registers[0] == SP, registers.contains(&SP));
     Effects {
         bytes,
         bond,

@@ -10,13 +10,7 @@ use super::names::ROUNDING_MODES;
 use super::table::Row;
 use super::{Instruction, Mnemonic, decode, print};
 
-/// The text and the size of the instruction that starts `bytes`, on a processor with these features.
-pub fn disassemble(bytes: &[u8], features: u64) -> Option<(String, usize)> {
-    let (row, instruction) = decode(bytes, features)?;
-    Some((text(row, &instruction)?, row.size().into()))
-}
-
-fn text(row: &Row, instruction: &Instruction) -> Option<String> {
+pub(super) fn text(row: &Row, instruction: &Instruction) -> Option<String> {
     let is_reserved =
         row.form.syntax.ends_with('m') && ROUNDING_MODES[usize::from(instruction.mode)].is_empty();
     let mut text = String::with_capacity(32);

@@ -13,7 +13,7 @@ use crate::attributes::{self, ARCHITECTURE_TAG};
 
 /// The attributes that may be stated. But for the architecture, they follow from the options or bind nothing.
 const TAGS: [(&str, u8); 7] = [
-    ("stack_align", 4),
+    ("stack_align", attributes::STACK_ALIGN_TAG),
     ("arch", ARCHITECTURE_TAG),
     ("unaligned_access", 6),
     ("priv_spec", 8),
@@ -61,11 +61,8 @@ pub fn parse(name: &[u8], statement: &mut Statement) -> Result<bool, TextError> 
     let start = statement.offset();
     let located = |message| TextError::new(start, message);
     match name {
-        b".half" | b".dword" => statement.list(|statement| {
-            let value = statement.expression()?;
-            statement.stream.value(value, if name == b".half" { 2 } else { 8 });
-            Ok(())
-        })?,
+        b".half" => statement.integers(2)?,
+        b".dword" => statement.integers(8)?,
         b".insn" => {
             let bits = statement.number().ok().and_then(|bits| u32::try_from(bits).ok());
             let bits = bits.filter(|bits| statement.is_at_end() && (bits & 3 == 3 || bits >> 16 == 0));

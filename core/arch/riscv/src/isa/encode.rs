@@ -3,7 +3,7 @@
 use alloc::format;
 use core::fmt::Write;
 
-use embcc_asm::{Encoded, Modifier, Stream, Value, ValueSink};
+use embcc_asm::{Modifier, Stream, Value, ValueSink};
 use embcc_targets::riscv::Features;
 
 use super::form::{Field, Slot};
@@ -126,10 +126,7 @@ pub(super) fn write(stream: &mut Stream, row: &Row, bits: u32, immediate: Value)
 
 #[inline]
 pub(super) fn write_bits(stream: &mut Stream, bits: u64, size: u8) {
-    let mut encoded = Encoded::default();
-    encoded.push_low_bytes(bits, size);
-    stream.align_section(if stream.features & Features::C.bits() == 0 { 4 } else { 2 });
-    stream.instruction(&encoded);
+    stream.instruction_bits(bits, size, if stream.features & Features::C.bits() == 0 { 4 } else { 2 });
 }
 
 /// Calls `target` at any distance, leaving the return address in `link`; with `zero` it is a tail call.

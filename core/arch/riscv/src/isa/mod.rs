@@ -14,11 +14,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use constant::load_constant;
-pub use decode::disassemble;
-pub use encode::{call, emit, emit_with_address};
-pub(crate) use encode::{decode, encode};
-pub use instruction::Instruction;
+pub(crate) use constant::load_constant;
+pub(crate) use encode::{call, decode, emit, emit_with_address, encode};
+pub(crate) use instruction::Instruction;
 pub(crate) use machine::write_nops;
 pub use machine::{Assembler, modifier};
-pub use table::Mnemonic;
+pub(crate) use table::Mnemonic;

@@ -43,7 +43,6 @@ macro_rules! table {
     ($($mnemonic:ident: $($name:literal $form:ident $bits:literal $($need:ident)+),+;)*) => {
         /// What an instruction does: the name of its uncompressed encoding.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[expect(missing_docs, reason = "the manual defines them")]
         pub enum Mnemonic { $($mnemonic),* }
 
         pub static ROWS: &[&[Row]] = &[$(&[$(Row {

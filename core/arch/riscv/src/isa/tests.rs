@@ -1,12 +1,11 @@
 //! Every row and alias, with random operands, against llvm-mc.
 
-extern crate std;
+#[path = "../../../../asm/tests/referee/llvm.rs"]
+mod llvm;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use embcc_asm::{Assembled, Stream, Value};
 use embcc_base::Diagnostics;
@@ -18,7 +17,7 @@ use super::form::{Form, ORDERING_BITS};
 use super::names::control_register_name;
 use super::print::write_as;
 use super::table::{OTHER_ALIASES, PREFERRED_ALIASES, ROWS, need};
-use super::{Assembler, Instruction, Mnemonic, disassemble, encode, load_constant};
+use super::{Assembler, Instruction, Mnemonic, decode, encode, load_constant};
 
 fn ours(architecture: &str, text: &str) -> Result<Vec<u8>, String> {
     let choices =
@@ -26,30 +25,13 @@ fn ours(architecture: &str, text: &str) -> Result<Vec<u8>, String> {
     let processor = Target::named("riscv32-unknown-elf").unwrap().processor(&choices).unwrap();
     let mut stream = Stream::for_object(&Assembler, Format::of(processor.target));
     stream.select_processor(processor.features);
-    stream.assemble_text(text.as_bytes()).map_err(|errors| errors[0].message.clone())?;
-    match stream.finish(&mut Diagnostics::default()) {
-        Ok(Assembled::Object(object)) => Ok(object.sections.values().next().unwrap().data.to_vec()),
-        _ => Err("it cannot be laid out".into()),
-    }
+    llvm::our_code(stream, text)
 }
 
 fn theirs(features: Features, text: &str) -> Vec<u8> {
-    let mut child = Command::new("llvm-mc-19")
-        .arg(format!("-triple=riscv{}", 8 * features.word_bytes()))
-        .arg(if features.contains(Features::C) {
-            "-mattr=+m,+a,+d,+zihintpause,+c"
-        } else {
-            "-mattr=+m,+a,+d,+zihintpause"
-        })
-        .arg("-filetype=obj")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("llvm-mc-19, from the package llvm-19");
-    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    let file = child.wait_with_output().unwrap().stdout;
-    let object = embcc_obj::elf::read_object(&file).expect("llvm-mc accepts the text");
-    object.sections.values().find(|section| *section.name == *b".text").unwrap().data.to_vec()
+    let triple = format!("-triple=riscv{}", 8 * features.word_bytes());
+    let compressed = if features.contains(Features::C) { ",+c" } else { "" };
+    llvm::their_code(&[&triple, &format!("-mattr=+m,+a,+d,+zihintpause{compressed}")], text)
 }
 
 fn line(name: &str, syntax: &str, form: &Form, instruction: &Instruction) -> String {
@@ -87,7 +69,8 @@ fn rows_and_aliases_agree_with_llvm() {
                 }
                 lines.push(line(row.name, row.form.syntax, row.form, &instruction));
                 let bits = row.encode(&instruction).unwrap().to_le_bytes();
-                lines.push(disassemble(&bits, features.bits()).expect(row.name).0);
+                let (found, read) = decode(&bits, features.bits()).expect(row.name);
+                lines.push(decode::text(found, &read).expect(row.name));
                 let aliases = PREFERRED_ALIASES.iter().chain(OTHER_ALIASES).filter(|alias| {
                     alias.mnemonic == row.mnemonic && alias.needs() & !need::met_by(features.bits()) == 0
                 });

@@ -2,8 +2,9 @@
 
 extern crate std;
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+#[path = "../../../../asm/tests/referee/llvm.rs"]
+mod llvm;
+
 use std::string::String;
 use std::vec::Vec;
 use std::{format, vec};
@@ -20,22 +21,21 @@ use super::template::class;
 use super::*;
 
 const SAMPLES_PER_ROW: usize = 12;
+/// llvm-mc's instructions are padded to this size, with a byte that is no instruction in 64-bit mode.
+const SLOT: usize = 32;
+const FILL: u8 = 0xd6;
 #[rustfmt::skip]
 const NUMBERS: [i64; 20] = [
     0, 1, 3, -1, 0x7f, 0x80, -0x80, -0x81, 0xff, 0x100, 0x7fff, 0xffff, -0x8000, 0x1_0000, 0x7fff_ffff,
     -0x8000_0000, 0x8000_0000, 0xffff_ffff, 0x1_0000_0000, i64::MIN,
 ];
 
-/// The bytes of `.text` after `write`, unless something was refused.
-fn code(write: impl FnOnce(&mut Stream) -> Option<()>) -> Option<Vec<u8>> {
-    let mut stream = Stream::for_object(&Assembler, Format::of(embcc_targets::TARGETS[0]));
-    write(&mut stream)?;
-    let Assembled::Object(object) = stream.finish(&mut Diagnostics::default()).ok()? else { return None };
-    object.sections.values().next().map(|section| section.data.to_vec())
+fn stream() -> Stream {
+    Stream::for_object(&Assembler, Format::of(embcc_targets::TARGETS[0]))
 }
 
 fn assemble(text: &str) -> Option<Vec<u8>> {
-    code(|stream| stream.assemble_text(text.as_bytes()).ok())
+    llvm::our_code(stream(), text).ok()
 }
 
 fn text_of(instruction: &Instruction) -> String {
@@ -103,37 +103,15 @@ fn samples() -> Vec<Sample> {
             .take(4000)
             .filter(|instruction| find(instruction).is_some_and(|found| std::ptr::eq(found, row)));
         let encoded = chosen.filter_map(|instruction| {
-            let bytes = code(|stream| {
-                emit(stream, &instruction);
-                Some(())
-            })?;
-            Some(Sample { instruction, bytes })
+            let mut stream = stream();
+            emit(&mut stream, &instruction);
+            Some(Sample { instruction, bytes: llvm::output(stream).ok()? })
         });
         let before = samples.len();
         samples.extend(encoded.take(if row.classes[0] == class::ABSENT { 1 } else { SAMPLES_PER_ROW }));
         assert!(samples.len() > before, "nothing selects {row:?}");
     }
     samples
-}
-
-fn llvm_listing(input: String) -> String {
-    let mut command = Command::new("llvm-mc-19");
-    command
-        .args(["-triple=x86_64", "-show-encoding"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().expect("llvm-mc-19 runs; Debian's llvm-19 has it");
-    let mut stdin = child.stdin.take().unwrap();
-    let writer = std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let output = child.wait_with_output().unwrap();
-    writer.join().unwrap().unwrap();
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
 }
 
 /// Where llvm-mc and GNU as choose differently between equivalent encodings, ours is GNU's. This gives the
@@ -154,27 +132,20 @@ fn as_llvm_says(instruction: Instruction) -> Instruction {
     }
 }
 
-/// What `llvm-mc` makes of each line.
-fn llvm_encodings(lines: impl Iterator<Item = String>) -> Vec<Vec<u8>> {
-    let listing = llvm_listing(lines.map(|line| format!("{line}\n.byte 0\n")).collect());
-    let bytes_of = |part: &str| -> Vec<u8> {
-        let lists = part.lines().filter_map(|line| line.split_once("encoding: [")?.1.strip_suffix(']'));
-        lists
-            .flat_map(|list| list.split(','))
-            .map(|byte| u8::from_str_radix(&byte[2..], 16).unwrap())
-            .collect()
-    };
-    listing.split_terminator("\t.byte\t0\n").map(bytes_of).collect()
-}
-
 #[test]
 fn every_row_encodes_as_llvm_mc_does() {
     let samples = samples();
-    let expected = llvm_encodings(samples.iter().map(|sample| text_of(&as_llvm_says(sample.instruction))));
-    assert_eq!(expected.len(), samples.len());
+    let line =
+        |sample: &Sample| format!("{}\n.balign {SLOT}, {FILL}\n", text_of(&as_llvm_says(sample.instruction)));
+    let code = llvm::their_code(
+        &["-triple=x86_64", "--fatal-warnings"],
+        &String::from_iter(samples.iter().map(line)),
+    );
+    assert_eq!(code.len(), SLOT * samples.len());
     let mut wrong = vec![];
-    for (sample, expected) in samples.iter().zip(expected) {
-        if sample.bytes != expected {
+    for (sample, expected) in samples.iter().zip(code.chunks(SLOT)) {
+        if !expected.strip_prefix(&sample.bytes[..]).is_some_and(|rest| rest.iter().all(|byte| *byte == FILL))
+        {
             wrong.push(format!(
                 "{}: {:02x?}, not {expected:02x?}",
                 text_of(&sample.instruction),

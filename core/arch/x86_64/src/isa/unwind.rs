@@ -172,7 +172,7 @@ fn print(sink: &mut impl ValueSink, step: Step) -> fmt::Result {
 /// Reads the operands of `.seh_NAME`. False if there is no such directive.
 pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Result<bool, TextError> {
     let step = match name {
-        b"proc" => Step::Start(symbol(statement)?),
+        b"proc" => Step::Start(statement.symbol()?),
         b"pushreg" => Step::Push(register(statement, false)?),
         b"pushframe" => Step::PushFrame(matches!(statement.rest(), b"code" | b"@code")),
         b"stackalloc" => Step::Allocate(multiple(statement, 8, u32::MAX)?),
@@ -187,18 +187,13 @@ pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Result<bool, Text
             Step::SaveVector(register_and_comma(statement, true)?, multiple(statement, 16, u32::MAX)?)
         }
         b"endprologue" => Step::EndPrologue,
-        b"handler" => Step::Handler(symbol(statement)?, handled(statement)?),
+        b"handler" => Step::Handler(statement.symbol()?, handled(statement)?),
         b"handlerdata" => Step::HandlerData,
         b"endproc" => Step::End,
         _ => return Ok(false),
     };
     note(statement.stream, step);
     Ok(true)
-}
-
-fn symbol(statement: &mut Statement) -> Result<Symbol, TextError> {
-    let name = statement.name()?;
-    Ok(statement.stream.symbol(&name))
 }
 
 fn register(statement: &mut Statement, is_vector: bool) -> Result<u8, TextError> {

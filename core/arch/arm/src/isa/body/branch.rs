@@ -2,9 +2,11 @@
 
 use embcc_asm::Stream;
 
-use super::super::emit::reach;
-use super::super::field::Fixup;
-use super::{Body, Condition, Features, Instruction, Mnemonic, put};
+use super::Body;
+use super::write::put;
+use crate::isa::emit::reach;
+use crate::isa::field::Fixup;
+use crate::isa::{Condition, Features, Instruction, Mnemonic};
 
 /// The instructions that stand for a branch.
 #[derive(Clone, Copy, Default)]

@@ -10,10 +10,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::super::pool::Literal;
-use super::super::select::{Setting, select};
 use super::branch::Route;
-use super::{Body, Condition, Features, Item, ItemKind, Mnemonic, Operand};
+use super::{Body, Item, ItemKind};
+use crate::isa::pool::Literal;
+use crate::isa::select::{Setting, select};
+use crate::isa::{Condition, Features, Mnemonic, Operand};
 
 const PATIENT_ROUNDS: u32 = 12;
 /// How far past its own start a 16-bit `ldr` or a `vldr` finds a word.
@@ -136,7 +137,7 @@ impl Body {
                     *target = labelled();
                     0
                 }
-                ItemKind::Load { .. } => super::super::size(&item.instruction, features).map_or(4, u32::from),
+                ItemKind::Load { .. } => crate::isa::size(&item.instruction, features).map_or(4, u32::from),
                 ItemKind::Label(_) => 0,
                 ItemKind::Assembly(index) => {
                     let statements = self.texts[*index].0.split(|byte| b"\n;".contains(byte));

@@ -5,11 +5,13 @@ extern crate std;
 use std::string::String;
 use std::vec::Vec;
 
+use embcc_asm::Value;
 use fastrand::Rng;
 
-use super::super::disassemble;
-use super::super::tests::{assemble, output};
 use super::*;
+use crate::isa::disassemble;
+use crate::isa::tests::{assemble, output};
+use crate::isa::{Features, Register};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Step {

@@ -81,6 +81,20 @@ fn operand_width(row: &Row) -> Option<Width> {
     bytes_in(row.size).filter(|&width| matches!(width, 2 | 4) && !is_fixed && !loads_segment)
 }
 
+/// The `r/m` field of a 16-bit address, whose two registers may come in either order.
+fn rm_of_16_bits(address: &Address) -> Parsed<u8> {
+    if address.is_absolute() {
+        return Ok(NO_BASE_OF_16_BITS);
+    }
+    let (base, index) = (address.base.map(Register::number), address.index.map(|(index, _)| index.number()));
+    let is_written = |&(first, second): &(u8, Option<u8>)| {
+        base.is_some() && [(base, index), (index, base)].contains(&(Some(first), second))
+    };
+    let rm = ADDRESSES_OF_16_BITS.iter().position(is_written);
+    let rm = rm.filter(|_| address.index.is_none_or(|(_, scale)| scale == 1));
+    Ok(rm.ok_or("a 16-bit address is 'bx' or 'bp', 'si' or 'di', or one of each")? as u8)
+}
+
 /// Writes ModR/M, and the SIB byte and displacement that follow it.
 fn write_address(code: &mut Code, reg: u8, address: &Address, mode: Width) -> Parsed {
     let Address { base, index, displacement, width, .. } = address;
@@ -92,21 +106,7 @@ fn write_address(code: &mut Code, reg: u8, address: &Address, mode: Width) -> Pa
     let pack = |high: u8, middle: u8, low: u8| high << 6 | (middle & 7) << 3 | low & 7;
     let has_base = base.is_some_and(|base| base != Register::RIP);
     let (rm, sib, no_base) = if *width == 2 {
-        let numbers = base.map(|base| (base.number(), index.map(|(index, _)| index.number())));
-        let is_pair = |pair: &(u8, Option<u8>)| {
-            Some(*pair) == numbers
-                || Some((pair.1, Some(pair.0))) == numbers.map(|(base, index)| (Some(base), index))
-        };
-        let rm = ADDRESSES_OF_16_BITS
-            .iter()
-            .position(is_pair)
-            .filter(|_| index.is_none_or(|(_, scale)| scale == 1));
-        let rm = rm.map(|rm| rm as u8).or(address.is_absolute().then_some(NO_BASE_OF_16_BITS));
-        (
-            rm.ok_or("a 16-bit address is 'bx' or 'bp', 'si' or 'di', or one of each")?,
-            None,
-            NO_BASE_OF_16_BITS,
-        )
+        (rm_of_16_bits(address)?, None, NO_BASE_OF_16_BITS)
     } else {
         let rm = base.filter(|_| has_base).map_or(NO_BASE, |base| base.number() & 7);
         let needs_sib = index.is_some() || rm == ESCAPE || mode == 8 && base.is_none();
@@ -226,7 +226,7 @@ impl Assembler<'_, '_> {
     ) -> Parsed<bool> {
         let ([operand], mode) = (operands, self.pass.mode) else { return Ok(false) };
         let width = operand.width.or(prefixes.operand_width).filter(|&width| width > 1);
-        let mut prefixes = Prefixes { operand_width: width, ..*prefixes };
+        let prefixes = Prefixes { operand_width: width, ..*prefixes };
         let width = width.unwrap_or(mode).min(4);
         match (name, &operand.form) {
             (b"push" | b"pop", Form::Register(register))
@@ -242,46 +242,50 @@ impl Assembler<'_, '_> {
                 code.field(segment, 2, Reading::Plain)?;
             }
             (_, Form::Value(target)) if operand.reach != Some(Reach::Far) => {
-                let rows = || {
-                    rows_named(name, mode)
-                        .filter(|(row, _)| row.trailers[0].is_relative && row.size == Size::None)
-                };
-                let [short, near] =
-                    [1, 4].map(|length| rows().find(|(row, _)| row.trailers[0].length == length));
-                match name {
-                    b"jcxz" => prefixes.add(Prefix::AddressWidth(2), mode)?,
-                    b"jecxz" => prefixes.add(Prefix::AddressWidth(4), mode)?,
-                    b"jrcxz" => prefixes.add(Prefix::AddressWidth(8), mode)?,
-                    _ => {}
-                }
-                if mode == 8
-                    && prefixes.operand_width.take().is_some_and(|width| width != 8)
-                    && near.is_some()
-                {
-                    return Err("a jump has no other size in 64-bit mode".into());
-                }
-                let mut start = Code::default();
-                prefixes.write(&mut start, mode, None)?;
-                let end = self.output.here().plus(&Sum::number(start.bytes.len() as i64 + 2), 1);
-                let is_close = matches!(target.clone().plus(&end, -1).as_number(), Some(-0x80..0x80));
-                let chosen = match (operand.reach, operand.width) {
-                    (Some(Reach::Short), _) | (_, Some(1)) => short,
-                    (None, None) if !operand.is_strict && is_close || near.is_none() => short.or(near),
-                    _ => near,
-                };
-                let Some((row, condition)) = chosen else { return Ok(false) };
-                code.bytes.append(&mut start.bytes);
-                write_opcode(code, &row, condition as u8);
-                let length = row.trailers[0].length.min(width);
-                let wraps = length > 1 && mode != 8;
-                code.field(
-                    target,
-                    length,
-                    if wraps { Reading::WrappingDistance } else { Reading::Distance },
-                )?;
+                return self.direct_jump(name, (operand, target), prefixes, code);
             }
             _ => return Ok(false),
         }
+        Ok(true)
+    }
+
+    /// Encodes a jump or a call to `target`, in the short form if that reaches. False if `name` is neither.
+    fn direct_jump(
+        &self,
+        name: &[u8],
+        (operand, target): (&Written, &Sum),
+        mut prefixes: Prefixes,
+        code: &mut Code,
+    ) -> Parsed<bool> {
+        let (mode, width) = (self.pass.mode, prefixes.operand_width.unwrap_or(self.pass.mode).min(4));
+        let rows = || {
+            rows_named(name, mode).filter(|(row, _)| row.trailers[0].is_relative && row.size == Size::None)
+        };
+        let [short, near] = [1, 4].map(|length| rows().find(|(row, _)| row.trailers[0].length == length));
+        match name {
+            b"jcxz" => prefixes.add(Prefix::AddressWidth(2), mode)?,
+            b"jecxz" => prefixes.add(Prefix::AddressWidth(4), mode)?,
+            b"jrcxz" => prefixes.add(Prefix::AddressWidth(8), mode)?,
+            _ => {}
+        }
+        if mode == 8 && prefixes.operand_width.take().is_some_and(|width| width != 8) && near.is_some() {
+            return Err("a jump has no other size in 64-bit mode".into());
+        }
+        let mut start = Code::default();
+        prefixes.write(&mut start, mode, None)?;
+        let end = self.output.here().plus(&Sum::number(start.bytes.len() as i64 + 2), 1);
+        let is_close = matches!(target.clone().plus(&end, -1).as_number(), Some(-0x80..0x80));
+        let chosen = match (operand.reach, operand.width) {
+            (Some(Reach::Short), _) | (_, Some(1)) => short,
+            (None, None) if !operand.is_strict && is_close || near.is_none() => short.or(near),
+            _ => near,
+        };
+        let Some((row, condition)) = chosen else { return Ok(false) };
+        code.bytes.append(&mut start.bytes);
+        write_opcode(code, &row, condition as u8);
+        let length = row.trailers[0].length.min(width);
+        let wraps = length > 1 && mode != 8;
+        code.field(target, length, if wraps { Reading::WrappingDistance } else { Reading::Distance })?;
         Ok(true)
     }
 }

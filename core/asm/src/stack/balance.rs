@@ -6,7 +6,7 @@ use alloc::collections::BTreeMap;
 
 use embcc_targets::stack::{Flow, Growth, Link};
 
-pub(crate) struct Balance {
+pub(super) struct Balance {
     /// The bytes that have been taken and not given back. None after a jump, until a branch leads here.
     held: Option<u32>,
     /// The most that is held on the way to each label ahead.

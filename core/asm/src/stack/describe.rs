@@ -1,11 +1,5 @@
-//! The description of an object's functions, from which the stack of a program is bounded.
-//!
-//! The code generator states each function's frame and what its IR does with symbols. Any other symbol that its
-//! instructions name is taken for a callee, which covers the runtime and outlined routines without a machine's help.
-//! Hand-written instructions are judged by the machine's [`StackRules`]: a function holds at most the sum of what
-//! they take, unless one of those is in a loop.
+//! After layout, divides the code into functions, and finds each one's frame and the symbols that it leads to.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -16,115 +10,17 @@ use embcc_obj::description::{
     self, CALLBACKS, Edge, Frame, Function, OBJECT_SECTION, ObjectDescription, ObjectTarget, Traits, Uses,
 };
 use embcc_obj::{Binding, Object, SectionFlags, SectionId, SectionKind, SymbolId, SymbolKind};
-use embcc_targets::stack::{AssemblyLine, Flow, Growth, Link, StackRules};
+use embcc_targets::stack::{Flow, Growth, Link};
 
-use crate::balance::Balance;
+use super::balance::Balance;
+use super::{Notes, Written};
 use crate::evaluate::{Evaluator, Scene};
 use crate::section::{GapKind, Place};
 use crate::symbols::Definition;
-use crate::{FixupKind, Statement, Stream, Symbol};
+use crate::{FixupKind, Stream, Symbol};
 
 /// A section and an offset in it, after layout.
 type Address = (SectionId, u64);
-
-/// What a stream gathers if its object is to be described.
-pub(crate) struct Notes {
-    source: String,
-    rules: &'static StackRules,
-    compiled: Vec<(Symbol, Frame, Range<usize>)>,
-    uses: Vec<(Symbol, Uses)>,
-    written: Vec<Written>,
-    /// The number of the present `asm` statement.
-    statement: u32,
-}
-
-/// A hand-written instruction.
-struct Written {
-    place: Place,
-    flow: Flow,
-    growth: Growth,
-    link: Link,
-    statement: u32,
-    target: Option<Symbol>,
-}
-
-/// Where a stream stood before a statement.
-pub(crate) struct Mark {
-    place: Place,
-    fixups: usize,
-}
-
-impl Stream {
-    /// Has an ELF object describe its functions, as coming from a source of this name.
-    pub fn describe_as(&mut self, source: &str) {
-        let (compiled, uses, written) = Default::default();
-        self.stack_notes = StackRules::of(self.format.machine)
-            .filter(|_| self.format.container == crate::ObjectFormat::Elf)
-            .map(|rules| Notes { source: source.into(), rules, compiled, uses, written, statement: 0 });
-    }
-
-    /// Describes a compiled function. A naked one loses [`Traits::RUNS_ON`] if its assembly ends it.
-    pub fn describe_function(&mut self, symbol: Symbol, frame: Frame) {
-        if let Some(notes) = &mut self.stack_notes {
-            notes.compiled.push((symbol, frame, notes.uses.len()..notes.uses.len()));
-        }
-    }
-
-    /// Says that an `asm` statement starts.
-    pub fn describe_statement(&mut self) {
-        self.stack_notes.iter_mut().for_each(|notes| notes.statement += 1);
-    }
-
-    /// Says what the function described last does with a symbol.
-    #[inline]
-    pub fn describe_use(&mut self, symbol: Symbol, uses: Uses) {
-        if let Some(notes) = &mut self.stack_notes
-            && let Some((.., own)) = notes.compiled.last_mut()
-        {
-            notes.uses.push((symbol, uses));
-            own.end += 1;
-        }
-    }
-
-    pub(crate) fn mark(&self) -> Mark {
-        Mark { place: self.place(), fixups: self.sections[self.current].fixups.len() }
-    }
-
-    /// Notes the instruction that has been assembled since `mark`.
-    pub(crate) fn note_instruction(
-        &mut self,
-        Mark { place, fixups }: Mark,
-        mnemonic: &[u8],
-        operands: &[u8],
-    ) {
-        let section = &self.sections[place.section];
-        let Some(rules) = self.stack_notes.as_ref().map(|notes| notes.rules).filter(|_| section.is_code())
-        else {
-            return;
-        };
-        let branches = section.gaps[place.gaps as usize..]
-            .iter()
-            .filter(|gap| matches!(gap.kind, GapKind::Branch { .. }));
-        let mut values =
-            branches.map(|gap| gap.value).chain(section.fixups[fixups..].iter().map(|fixup| fixup.value));
-        let target = values.find_map(|value| value.symbol.expand());
-        let evaluate = &mut |text: &str| {
-            let mut statement = Statement::new(text.as_bytes(), self);
-            statement.expression().ok().filter(|_| statement.is_at_end())?.as_number()
-        };
-        let [mnemonic, operands] = [mnemonic, operands].map(String::from_utf8_lossy);
-        let mut line = AssemblyLine { mnemonic: &mnemonic, operands: &operands, evaluate };
-        let (flow, growth) = match (rules.effect)(&mut line) {
-            // `.inst` and its kin.
-            _ if mnemonic.starts_with('.') => (Flow::Next, Growth::Unknown),
-            effect => effect,
-        };
-        let link = (rules.link)(&line);
-        if let Some(notes) = &mut self.stack_notes {
-            notes.written.push(Written { place, flow, growth, link, statement: notes.statement, target });
-        }
-    }
-}
 
 /// Where a function starts.
 struct Start {
@@ -292,6 +188,12 @@ impl Describer<'_> {
         };
         self.add_written(&mut frame, start.address..(start.address.0, end), written);
 
+        self.add_mentioned(start, end, frame.traits);
+        frame
+    }
+
+    /// Adds edges to the other symbols that a function's bytes name.
+    fn add_mentioned(&mut self, start: &Start, end: u64, traits: Traits) {
         let section = &self.scene.sections[start.address.0];
         let [first, last] = [start.address.1, end].map(|at| {
             let fixups =
@@ -314,13 +216,12 @@ impl Describer<'_> {
             let uses = match is_data || start.compiled.is_none() {
                 _ if known.edge >= Some(self.first_edge) || symbols.is_temporary(symbol) => continue,
                 true if start.compiled.is_some() && known.uses.contains(Uses::ADDRESS) => continue,
-                false if frame.traits.contains(Traits::ROUTINE) && known.uses == Uses::ADDRESS => continue,
+                false if traits.contains(Traits::ROUTINE) && known.uses == Uses::ADDRESS => continue,
                 true => Uses::ADDRESS,
                 false => Uses::IMPLIED,
             };
             self.add_edge(symbol, uses);
         }
-        frame
     }
 
     fn add_written(&mut self, frame: &mut Frame, extent: Range<Address>, written: &[(Address, &Written)]) {
@@ -363,17 +264,7 @@ impl Describer<'_> {
                 _ => {}
             }
         }
-        // The parts of `.init` and `.fini` are laid end to end to make one function, which `.init9` and `.fini0` end.
-        let name = &self.scene.sections[extent.start.0].spec.name;
-        let is_part = name.starts_with(b".init") && name != b".init9"
-            || name.starts_with(b".fini") && name != b".fini0";
-        let mut flows = written.iter().rev().map(|(_, it)| it.flow);
-        let ends = match flows.next() {
-            Some(Flow::Jump | Flow::PointerJump | Flow::Return) => true,
-            Some(Flow::Call | Flow::PointerCall) => !is_part,
-            _ => false,
-        };
-        if ends && flows.next() != Some(Flow::Skip) {
+        if is_ended_by(written, &self.scene.sections[extent.start.0].spec.name) {
             frame.traits -= Traits::RUNS_ON;
         }
     }
@@ -413,4 +304,18 @@ impl Describer<'_> {
             ))
         })
     }
+}
+
+/// Whether control never passes the last of these instructions, in a section of this name.
+fn is_ended_by(written: &[(Address, &Written)], section: &[u8]) -> bool {
+    // The parts of `.init` and `.fini` are laid end to end to make one function, which `.init9` and `.fini0` end.
+    let is_part = section.starts_with(b".init") && section != b".init9"
+        || section.starts_with(b".fini") && section != b".fini0";
+    let mut flows = written.iter().rev().map(|(_, it)| it.flow);
+    let ends = match flows.next() {
+        Some(Flow::Jump | Flow::PointerJump | Flow::Return) => true,
+        Some(Flow::Call | Flow::PointerCall) => !is_part,
+        _ => false,
+    };
+    ends && flows.next() != Some(Flow::Skip)
 }

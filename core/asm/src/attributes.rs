@@ -1,5 +1,5 @@
-//! The section in which an object says what it needs of a processor. Arm and RISC-V frame theirs alike: a version,
-//! a vendor's name, and numbered tags that hold for the whole file.
+//! The section in which an object says what it needs of a processor. Machines that have one frame it alike: a
+//! version, a vendor's name, and numbered tags that hold for the whole file.
 
 use alloc::vec::Vec;
 

@@ -25,6 +25,11 @@ pub trait Machine: Sync {
         None
     }
 
+    /// The power of two that `.align` means when its operand is 0 or is left out.
+    fn default_align_log2(&self) -> u8 {
+        0
+    }
+
     /// How many bytes a pointer to code counts in.
     fn code_address_unit(&self) -> u8 {
         1

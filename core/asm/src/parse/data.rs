@@ -33,12 +33,13 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
         b".zero" | b".skip" | b".space" => skip(statement),
         b".fill" => fill(statement),
         b".org" => origin(statement),
-        b".align" => align(
-            statement,
-            syntax.align_counts_bytes && statement.stream.format.container != crate::ObjectFormat::MachO,
-        ),
-        b".balign" => align(statement, true),
-        b".p2align" => align(statement, false),
+        b".align" => {
+            let counts_bytes =
+                syntax.align_counts_bytes && statement.stream.format.container != crate::ObjectFormat::MachO;
+            align(statement, counts_bytes, statement.stream.machine.default_align_log2())
+        }
+        b".balign" => align(statement, true, 0),
+        b".p2align" => align(statement, false, 0),
         _ => return Ok(false),
     }
     .map(|()| true)
@@ -175,8 +176,10 @@ pub(super) fn alignment_log2(statement: &mut Statement, counts_bytes: bool) -> P
     Ok(log2 as u8)
 }
 
-fn align(statement: &mut Statement, counts_bytes: bool) -> Parsed {
-    let log2 = alignment_log2(statement, counts_bytes)?;
+fn align(statement: &mut Statement, counts_bytes: bool, default_log2: u8) -> Parsed {
+    let is_stated = !matches!(statement.remaining(), [] | [b',', ..]);
+    let stated = is_stated.then(|| alignment_log2(statement, counts_bytes)).transpose()?;
+    let log2 = stated.filter(|log2| *log2 > 0).unwrap_or(default_log2);
     let fill = optional_number(statement)?.map(|fill| fill as u8);
     let limit =
         optional_number(statement)?.and_then(|limit| u32::try_from(limit).ok()).filter(|&limit| limit > 0);

@@ -82,6 +82,13 @@ impl Stream {
         self.as_data(|stream| stream.pad(Alignment { log2, fill: Some(0), limit: u32::MAX }));
     }
 
+    /// The same, but only where code resumes after data, on a machine that marks the two.
+    pub fn align_after_data(&mut self, align: u64) {
+        if self.sections[self.current].data_runs.last().is_some_and(|[_, end]| *end == self.place()) {
+            self.align_with_zeros(align);
+        }
+    }
+
     /// Makes the current section start at a multiple of `align`, without padding here.
     #[inline]
     pub fn align_section(&mut self, align: u64) {

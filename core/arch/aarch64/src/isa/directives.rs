@@ -36,10 +36,9 @@ pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
         b".xword" | b".dword" => statement.integers(8)?,
         b".inst" => statement.list(|statement| {
             let (start, bits) = (statement.offset(), u32::try_from(statement.number()?));
-            write_bits(
-                statement.stream,
-                bits.map_err(|_| TextError::new(start, "an instruction has 32 bits"))?,
-            );
+            let bits = bits.map_err(|_| TextError::new(start, "an instruction has 32 bits"))?;
+            statement.stream.align_after_data(4);
+            write_bits(statement.stream, bits);
             Ok(())
         })?,
         b".ltorg" | b".pool" => statement.stream.write_pool(POOL_ALIGN),

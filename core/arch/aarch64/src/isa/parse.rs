@@ -67,6 +67,7 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed {
             format!("the instruction '{name}' needs the extension +{extension}"),
         ));
     }
+    statement.stream.align_after_data(4);
     emit(statement.stream, &parser.instruction);
     Ok(())
 }

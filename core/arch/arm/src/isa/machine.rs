@@ -107,6 +107,10 @@ impl Machine for Assembler {
         directives::parse(name, statement)
     }
 
+    fn default_align_log2(&self) -> u8 {
+        2
+    }
+
     fn begin(&self, stream: &mut Stream) {
         directives::begin(stream);
     }

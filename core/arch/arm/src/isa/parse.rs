@@ -305,6 +305,7 @@ fn memory(statement: &mut Statement) -> Parsed<Operand> {
         });
     }
     statement.expect(b',')?;
+    statement.eat(b'+');
     let start = statement.offset();
     let Some(index) = optional_register(statement) else {
         let offset = number(statement)?;

@@ -81,12 +81,23 @@ impl Selection<'_, '_> {
             upper_operands.map_or((upper, None), |[left, right]| (left, Some(right)));
         let lower = lower.filter(|lower| ![Some(upper_left), upper_right].contains(&Some(*lower)));
         let lower = lower.filter(|lower| super::constant_of(function, *lower).is_none());
-        if op == BinaryOp::Add
-            && self.accumulate_long(value, lower, lower_operands, (upper_left, upper_right)).is_some()
+        let upper_operands = (upper_left, upper_right);
+        if op != BinaryOp::Add || self.accumulate_long(value, lower, lower_operands, upper_operands).is_none()
         {
-            return Some(());
+            self.both_halves(value, op, lower, lower_operands, upper_operands);
         }
+        Some(())
+    }
 
+    /// Selects the upper half `value` and the lower one as one instruction, whose ops pass the carry on.
+    fn both_halves(
+        &mut self,
+        value: Value,
+        op: BinaryOp,
+        lower: Option<Value>,
+        lower_operands: [Value; 2],
+        (upper_left, upper_right): (Value, Option<Value>),
+    ) {
         let [first, opposite, second] = match op {
             BinaryOp::Add => [Mnemonic::Add, Mnemonic::Sub, Mnemonic::Adc],
             _ => [Mnemonic::Sub, Mnemonic::Add, Mnemonic::Sbc],
@@ -114,7 +125,6 @@ impl Selection<'_, '_> {
         self.setting_step(first, [lower, lower, lower_right]);
         self.short_step(second, [result, upper_left, upper_right]);
         self.finish();
-        Some(())
     }
 
     /// Selects both halves of a sum as one `smlal` or `umlal`, if a term is the whole product of two words.

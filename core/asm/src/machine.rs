@@ -25,6 +25,11 @@ pub trait Machine: Sync {
         None
     }
 
+    /// What the address of an instruction is a multiple of, on a machine with [`Syntax::mapping_symbols`].
+    fn instruction_align(&self) -> u64 {
+        2
+    }
+
     /// The power of two that `.align` means when its operand is 0 or is left out.
     fn default_align_log2(&self) -> u8 {
         0

@@ -12,7 +12,7 @@ use crate::evaluate::NOT_RELOCATABLE;
 use crate::layout::is_direct_target;
 use crate::machine::fits_in_bytes;
 use crate::section::Fixup;
-use crate::{FixupKind, Machine, Modifier, Reference};
+use crate::{FixupKind, Modifier, Reference};
 
 impl Builder<'_> {
     /// Fills a field or leaves a relocation. The fixup's offset is final.

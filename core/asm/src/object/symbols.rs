@@ -7,9 +7,9 @@ use alloc::format;
 use embcc_obj::{self as obj, Binding, SectionFlags, SectionId, SymbolId, SymbolKind};
 
 use super::Builder;
+use crate::Symbol;
 use crate::evaluate::Resolved;
 use crate::symbols::{Attributes, Definition};
-use crate::{Machine, Symbol};
 
 impl Builder<'_> {
     /// Enters a named symbol in the table, unless it is of interest only if something refers to it.
@@ -96,8 +96,8 @@ impl Builder<'_> {
                 if data_end.is_none_or(|end| end < start) {
                     mark(data, start);
                 }
-                // No machine with such symbols has instructions at odd addresses.
-                data_end = Some(end.next_multiple_of(2));
+                // Padding is code only from where an instruction can start.
+                data_end = Some(end.next_multiple_of(self.machine.instruction_align()));
             }
         }
         if data_end.unwrap_or(0) < size {

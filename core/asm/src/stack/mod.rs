@@ -12,7 +12,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use embcc_base::SortCompactly;
 use embcc_obj::description::{Frame, Uses};
 use embcc_targets::stack::{AssemblyLine, Flow, Growth, Link, StackRules};
 

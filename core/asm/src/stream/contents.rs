@@ -1,13 +1,9 @@
 //! What a stream adds to its current section: data, padding and instructions.
 
-use core::any::Any;
-
-use embcc_base::SortCompactly;
-
 use super::{FILL_LIMIT, ZEROED_LIMIT};
 use crate::machine::fits_in_bytes;
 use crate::section::{Alignment, Fixup, Gap, GapKind};
-use crate::{Encoded, Field, FixupKind, Machine, Stream, Symbol, Value, ValueSink, layout};
+use crate::{Encoded, Field, FixupKind, Stream, Symbol, Value, layout};
 
 impl Stream {
     /// Writes bytes.
@@ -82,10 +78,10 @@ impl Stream {
         self.as_data(|stream| stream.pad(Alignment { log2, fill: Some(0), limit: u32::MAX }));
     }
 
-    /// The same, but only where code resumes after data, on a machine that marks the two.
-    pub fn align_after_data(&mut self, align: u64) {
+    /// Pads for an instruction that follows data, on a machine that marks the two.
+    pub fn align_after_data(&mut self) {
         if self.sections[self.current].data_runs.last().is_some_and(|[_, end]| *end == self.place()) {
-            self.align_with_zeros(align);
+            self.align_with_zeros(self.machine.instruction_align());
         }
     }
 

@@ -18,7 +18,7 @@ use embcc_obj::{Format, Object, SectionId};
 use crate::print::Printer;
 use crate::section::{Place, Section, SectionSpec};
 use crate::symbols::Symbols;
-use crate::{Machine, Symbol, ValueSink, layout, object, parse};
+use crate::{Machine, Symbol, layout, object, parse};
 
 /// How many bytes of fill and padding one object may store.
 pub(crate) const FILL_LIMIT: u64 = embcc_base::work_limit(1 << 30);

@@ -1,17 +1,15 @@
 //! What a stream is told of symbols and labels: their definitions, their attributes, and distances between them.
 
 use alloc::vec::Vec;
-use core::any::Any;
 use core::fmt;
 
-use embcc_base::SortCompactly;
 use embcc_obj::{Binding, SymbolKind, Visibility};
 
 use crate::evaluate::Operator;
 use crate::print::OperandText;
 use crate::section::{Place, SectionSpec};
 use crate::symbols::{Attributes, Definition, Formula};
-use crate::{Machine, Stream, Symbol, Value, ValueSink};
+use crate::{Stream, Symbol, Value, ValueSink};
 
 impl Stream {
     /// The symbol called `name`. It reaches the object only if it is defined, referred to or given a binding.

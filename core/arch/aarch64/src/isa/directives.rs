@@ -37,7 +37,7 @@ pub(super) fn parse(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
         b".inst" => statement.list(|statement| {
             let (start, bits) = (statement.offset(), u32::try_from(statement.number()?));
             let bits = bits.map_err(|_| TextError::new(start, "an instruction has 32 bits"))?;
-            statement.stream.align_after_data(4);
+            statement.stream.align_after_data();
             write_bits(statement.stream, bits);
             Ok(())
         })?,

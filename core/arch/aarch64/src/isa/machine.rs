@@ -72,6 +72,10 @@ impl Machine for Assembler {
         unit_named(str::from_utf8(name).ok()?).map(dwarf_number)
     }
 
+    fn instruction_align(&self) -> u64 {
+        4
+    }
+
     fn begin(&self, stream: &mut Stream) {
         directives::begin(stream);
     }

@@ -67,7 +67,7 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed {
             format!("the instruction '{name}' needs the extension +{extension}"),
         ));
     }
-    statement.stream.align_after_data(4);
+    statement.stream.align_after_data();
     emit(statement.stream, &parser.instruction);
     Ok(())
 }

@@ -7,8 +7,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use embcc_asm::{Assembled, Decoder, Stream, Value};
-use embcc_base::Diagnostics;
+use embcc_asm::{Decoder, Stream, Value};
 use embcc_obj::Format;
 use embcc_targets::aarch64::{BARE, Features};
 use fastrand::Rng;

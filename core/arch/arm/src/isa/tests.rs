@@ -9,8 +9,7 @@ use std::string::String;
 use std::vec::Vec;
 use std::{format, vec};
 
-use embcc_asm::{Assembled, Stream};
-use embcc_base::Diagnostics;
+use embcc_asm::Stream;
 use embcc_obj::Format;
 use fastrand::Rng;
 

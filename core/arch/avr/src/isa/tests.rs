@@ -7,8 +7,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_asm::{Assembled, Decoder, Stream};
-use embcc_base::Diagnostics;
+use embcc_asm::{Decoder, Stream};
 use embcc_obj::Format;
 use embcc_targets::Target;
 use embcc_targets::avr::Features;

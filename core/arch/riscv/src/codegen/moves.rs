@@ -1,7 +1,7 @@
 //! Moves, constants, and accesses at any distance. What one instruction cannot do goes by way of `t1`.
 
 use embcc_asm::Value;
-use embcc_codegen::{Anchor, BlockWriter, Location, Machine, Move};
+use embcc_codegen::{Anchor, Location, Machine, Move};
 use embcc_ir::Type;
 use embcc_targets::riscv::Features;
 

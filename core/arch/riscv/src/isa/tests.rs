@@ -7,8 +7,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use embcc_asm::{Assembled, Stream, Value};
-use embcc_base::Diagnostics;
+use embcc_asm::{Stream, Value};
 use embcc_obj::Format;
 use embcc_targets::riscv::Features;
 use embcc_targets::{Choices, Target};

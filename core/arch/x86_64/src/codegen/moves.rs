@@ -1,6 +1,6 @@
 //! Moves between registers, spill slots and constants.
 
-use embcc_codegen::{BlockWriter, Location};
+use embcc_codegen::Location;
 use embcc_ir::Type;
 use embcc_targets::x86_64::Features;
 

@@ -9,8 +9,7 @@ use std::string::String;
 use std::vec::Vec;
 use std::{format, vec};
 
-use embcc_asm::{Assembled, Decoder, Numbers, Stream, Value};
-use embcc_base::Diagnostics;
+use embcc_asm::{Decoder, Numbers, Stream, Value};
 use embcc_obj::Format;
 use fastrand::Rng;
 

@@ -19,12 +19,12 @@ pub const PACKAGES: &[&str] = &["cmake", "git", "make", "qemu-system-arm"];
 
 /// Runs with nothing of the machine's but QEMU, which `embcc run` finds in `emulator`.
 const FIRST_USE: &str = r#"
-    mkdir empty emulator && ln -s "$(command -v qemu-system-arm)" emulator && cd empty
+    mkdir empty emulator; ln -s "$(command -v qemu-system-arm)" emulator; cd empty
     printf '#include <stdio.h>\nint main(void) { printf("%%s %%.1f\\n", "works", 2.5); }\n' >main.c
     PATH=$1:$PWD/../emulator
-    embcc -O2 main.c -o main && ./main
-    embcc -c main.c && embar rc libmain.a main.o && embar t libmain.a
-    embcc --board=microbit -Os main.c -o main.elf && embpack main.elf main.hex && test -s main.hex
+    embcc -O2 main.c -o main; ./main
+    embcc -c main.c; embar rc libmain.a main.o; embar t libmain.a
+    embcc --board=microbit -Os main.c -o main.elf; embpack main.elf main.hex; test -s main.hex
     embcc run --board=microbit -Os main.c
 "#;
 

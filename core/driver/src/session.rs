@@ -52,6 +52,11 @@ impl Failure {
         Self::Error(format!("{path}: {problem}"))
     }
 
+    /// The table gives a tool an option that it has no use for where it stands.
+    pub(crate) fn stray_option() -> Self {
+        Self::Usage("an option stands where it does not apply".into())
+    }
+
     pub(crate) fn no_inputs() -> Self {
         Self::Usage("no input files".into())
     }

@@ -24,7 +24,8 @@ pub(crate) fn run(session: &mut Session, arguments: Vec<Argument>, replay: Repla
         match argument {
             Argument::Input(path) => paths.push(path),
             Argument::Option { key: Key::Quiet, .. } => is_quiet = true,
-            Argument::Option { value, .. } => add_prefix(&mut places, &value)?,
+            Argument::Option { key: Key::MovedFolder, value } => add_prefix(&mut places, &value)?,
+            Argument::Option { .. } => return Err(Failure::stray_option()),
         }
     }
     if paths.is_empty() {

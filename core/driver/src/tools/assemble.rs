@@ -24,12 +24,14 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
                 CompileKey::Define => preprocessor.macros.push(MacroOption::Define(value)),
                 CompileKey::Undefine => preprocessor.macros.push(MacroOption::Undefine(value)),
                 CompileKey::IncludeFile => preprocessor.forced_includes.push(value),
-                _ => preprocessor.include_folders.push(value),
+                CompileKey::IncludeFolder => preprocessor.include_folders.push(value),
+                _ => return Err(Failure::stray_option()),
             },
-            Argument::Option { value, .. } => {
+            Argument::Option { key: Key::AssembledFormat, value } => {
                 let unknown = || Failure::unknown("format", &value, FORMATS.iter().map(|(name, ..)| *name));
                 format = FORMATS.into_iter().find(|(name, ..)| *name == value).ok_or_else(unknown)?;
             }
+            Argument::Option { .. } => return Err(Failure::stray_option()),
         }
     }
     let [path] = &paths[..] else { return Err(Failure::Usage("name one source file".into())) };

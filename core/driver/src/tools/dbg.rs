@@ -8,7 +8,7 @@ use embcc_base::Severity;
 use embcc_report::symbolize::Symbolized;
 
 use super::images::{Image, print_json, print_text};
-use crate::options::{Argument, Key};
+use crate::options::{Argument, Key, StackKey};
 use crate::session::{Failure, Session};
 
 pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {
@@ -17,7 +17,8 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         match argument {
             Argument::Input(word) => words.push(word),
             Argument::Option { key: Key::ReturnAddresses, .. } => follow_calls = true,
-            Argument::Option { .. } => is_json = true,
+            Argument::Option { key: Key::Stack(StackKey::Json), .. } => is_json = true,
+            Argument::Option { .. } => return Err(Failure::stray_option()),
         }
     }
     let (path, addresses) = match &words[..] {

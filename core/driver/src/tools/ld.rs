@@ -89,11 +89,12 @@ impl LinkCommand {
                 return Ok(());
             }
             Argument::Option { key: Key::Link(key), value } => (key, value),
-            Argument::Option { .. } => {
+            Argument::Option { key: Key::Record | Key::Compile(CompileKey::Target), .. } => {
                 return Err(Failure::Usage(
                     "give '--target' and '--record' to embcc, not to its linker".into(),
                 ));
             }
+            Argument::Option { .. } => return Err(Failure::stray_option()),
         };
         match key {
             LinkKey::Library => self.inputs.push(Input::Library(value)),

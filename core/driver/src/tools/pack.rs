@@ -22,7 +22,8 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         match argument {
             Argument::Input(path) => paths.push(path),
             Argument::Option { key: Key::Pack(key), value } => packing.apply(key, value)?,
-            Argument::Option { value, .. } => output = Some(value),
+            Argument::Option { key: Key::Output, value } => output = Some(value),
+            Argument::Option { .. } => return Err(Failure::stray_option()),
         }
     }
     paths.extend(output);

@@ -15,9 +15,10 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         match argument {
             Argument::Input(path) => paths.push(path),
             Argument::Option { key: Key::Quiet, .. } => is_quiet = true,
-            Argument::Option { value, .. } => {
+            Argument::Option { key: Key::ParentCapability, value } => {
                 *parent.get_or_insert_default() |= super::values::capability(&value)?
             }
+            Argument::Option { .. } => return Err(Failure::stray_option()),
         }
     }
     let [path] = &paths[..] else { return Err(Failure::Usage("name one EMBX file".into())) };

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::images::{DEFAULT_TOP, Image, print_json, print_text};
 use super::values::{malformed, number, pair};
-use crate::options::{Argument, Key, MapKey};
+use crate::options::{Argument, Key, MapKey, StackKey};
 use crate::page::Page;
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::file_name;
@@ -49,7 +49,8 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         match argument {
             Argument::Input(path) => command.paths.push(path),
             Argument::Option { key: Key::Map(key), value } => command.apply(key, value)?,
-            Argument::Option { .. } => command.is_json = true,
+            Argument::Option { key: Key::Stack(StackKey::Json), .. } => command.is_json = true,
+            Argument::Option { .. } => return Err(Failure::stray_option()),
         }
     }
     let [path] = &command.paths[..] else {

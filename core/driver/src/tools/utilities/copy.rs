@@ -13,7 +13,7 @@ use embcc_obj::elf::{Tables, is_elf};
 use embcc_obj::flash::{Flash, FlashFormat};
 use embcc_obj::{Format, FormatError, constants as elf};
 
-use super::in_file;
+use super::{in_file, is_raw_format};
 use crate::options::{Argument, EditKey, Key, SymbolEdit};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::file_name;
@@ -79,7 +79,8 @@ impl Command {
                 Argument::Input(path) => command.paths.push(path),
                 Argument::Option { key: Key::Edit(key), value } => command.apply(session, key, &value)?,
                 Argument::Option { key: Key::Pack(key), value } => command.packing.apply(key, value)?,
-                Argument::Option { value, .. } => command.output = Some(value),
+                Argument::Option { key: Key::Output, value } => command.output = Some(value),
+                Argument::Option { .. } => return Err(Failure::stray_option()),
             }
         }
         if !command.moves.is_empty() && !matches!(command.container, Container::Flash(_)) {
@@ -96,10 +97,7 @@ impl Command {
         );
         let (edits, pattern) = (&mut self.edits, |text: &str| Pattern::new(text.as_bytes()));
         match key {
-            InputFormat if value == "binary" || format_named(value).is_some() => {
-                self.is_raw = value == "binary"
-            }
-            InputFormat => return Err(Failure::unknown("format", value, format_names().chain(["binary"]))),
+            InputFormat => self.is_raw = is_raw_format(value)?,
             OutputFormat => {
                 let flash = FlashFormat::NAMES.iter().map(|(_, names)| names[1]);
                 let named =

@@ -5,13 +5,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::FileInfo;
-use embcc_binutils::{Dump, MachineKnowledge, format_named, format_names, tables_holding};
+use embcc_binutils::{Dump, MachineKnowledge, format_named, tables_holding};
 use embcc_obj::archive::is_archive;
 use embcc_obj::elf::Tables;
 use embcc_targets::{Architecture, TARGETS};
 
-use super::list::print_each;
-use super::{each_object, in_file};
+use super::{each_object, in_file, is_raw_format, print_each};
 use crate::machines;
 use crate::options::{Argument, DumpKey, Key};
 use crate::session::{Failure, Session};
@@ -33,7 +32,8 @@ impl Command {
         for argument in arguments {
             match argument {
                 Argument::Option { key: Key::Dump(key), value } => command.apply(key, value)?,
-                Argument::Input(path) | Argument::Option { value: path, .. } => command.paths.push(path),
+                Argument::Input(path) => command.paths.push(path),
+                Argument::Option { .. } => return Err(Failure::stray_option()),
             }
         }
         if command.paths.is_empty() {
@@ -88,12 +88,7 @@ impl Command {
             DumpKey::Start => dump.start = number(&value, "an address")?,
             DumpKey::Stop => dump.stop = Some(number(&value, "an address")?),
             DumpKey::Origin => self.origin = number(&value, "an address")?,
-            DumpKey::Format if value == "binary" || format_named(&value).is_some() => {
-                dump.is_raw = value == "binary"
-            }
-            DumpKey::Format => {
-                return Err(Failure::unknown("format", &value, format_names().chain(["binary"])));
-            }
+            DumpKey::Format => dump.is_raw = is_raw_format(&value)?,
             DumpKey::Machine => {
                 let names = Architecture::all().flat_map(|it| it.files.machine_names.iter().copied());
                 self.format = Some(choose("machine", &value, &Vec::from_iter(names))?)

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use embcc_binutils::{NameFormat, NameList, Radix, SizeFormat, SizeTable};
 use embcc_obj::archive::is_archive;
 
-use super::each_object;
+use super::{each_object, print_each};
 use crate::options::{Argument, Key, ListKey};
 use crate::session::{Failure, Session};
 use crate::tools::choose;
@@ -37,7 +37,8 @@ impl Command {
         for argument in arguments {
             match argument {
                 Argument::Option { key: Key::List(key), value } => command.apply(key, &value)?,
-                Argument::Input(path) | Argument::Option { value: path, .. } => command.paths.push(path),
+                Argument::Input(path) => command.paths.push(path),
+                Argument::Option { .. } => return Err(Failure::stray_option()),
             }
         }
         if command.paths.is_empty() {
@@ -84,22 +85,6 @@ impl Command {
             _ => Default::default(),
         }
     }
-}
-
-type Describe<'a> = &'a mut dyn FnMut(&str, &[u8], &mut Vec<u8>) -> Result<(), Failure>;
-
-/// Prints what `describe` makes of each file's path and bytes.
-pub(super) fn print_each(session: &Session, paths: &[String], describe: Describe) -> Result<(), Failure> {
-    let mut result = Ok(());
-    for path in paths {
-        let mut text = Vec::new();
-        let described = session.read_file(path).and_then(|bytes| describe(path, &bytes, &mut text));
-        session.print(text)?;
-        if let Err(failure) = described {
-            result = Err(session.report_failure(&failure));
-        }
-    }
-    result
 }
 
 pub(in crate::tools) fn names(session: &mut Session, arguments: Vec<Argument>) -> Result<(), Failure> {

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_ir::{Access, Block, Function, Inst, Scope, Type, Value};
+use embcc_ir::{Access, BinaryOp, Block, Function, Inst, Scope, Type, Value};
 
 use super::{Cursor, Edit};
 use crate::analysis::{Graph, Inspect};
@@ -129,6 +129,12 @@ impl Duplicator {
 
     fn reload(&mut self, function: &mut Function, value: Value, before: Value) -> Value {
         let ty = function.ty(value);
+        // A constant address stays one, as an `asm` may need.
+        if let sum @ Inst::Binary(BinaryOp::Add, terms) = *function.inst(value)
+            && terms.iter().all(|term| function.inst(*term).is_leaf())
+        {
+            return function.add_before(sum, ty, before);
+        }
         let align = ty.natural_align();
         let address = *self.slots[value].get_or_insert_with(|| {
             let variable = function.value_names[value].expand();

@@ -1,6 +1,6 @@
 //! Keeps a function's [notes](embcc_ir::Note) true through the edits that they cannot follow by themselves.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use embcc_ir::{Block, Content, Function, Holder, HolderData, Inst, Note, Reading, Source, Type, Value};
 
 /// After blocks were duplicated, each original value has one of its `copies` on some paths. A note elsewhere that

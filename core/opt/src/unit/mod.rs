@@ -17,7 +17,7 @@ mod usage;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use cranelift_entity::{EntityRef, EntitySet};
+use cranelift_entity::EntitySet;
 use embcc_base::{Host, OptLevel, SortCompactly, parallel_map};
 use embcc_ir::{Function, Inst, Linkage, Module, SymbolFlags, SymbolId, Type, UnaryOp, WholeUnit};
 

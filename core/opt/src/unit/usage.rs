@@ -1,6 +1,6 @@
 //! How the whole unit uses each symbol: what is called once, what is never written, and what stays private.
 
-use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use cranelift_entity::{EntitySet, SecondaryMap};
 use embcc_base::OptLevel;
 use embcc_ir::{Definition, Inst, Linkage, Module, SymbolFlags, SymbolId, SymbolKind};
 

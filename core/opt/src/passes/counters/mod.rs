@@ -9,7 +9,7 @@ mod linear;
 mod plan;
 mod survey;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use embcc_ir::{BinaryOp, Builder, Condition, Extension, Function, Inst, Type, Value};
 use smallvec::SmallVec;
 

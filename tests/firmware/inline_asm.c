@@ -24,8 +24,16 @@ zero:
     return 1;
 }
 
+NOINLINE static int has_equal_halves(u64 value) {
+    __asm__ goto("cmp %Q0, %R0\n beq %l[equal]" ::"l"(value) : "cc" : equal);
+    return 0;
+equal:
+    return 1;
+}
+
 int main(void) {
     CHECK(triple(14) == 42);
+    CHECK(has_equal_halves(OPAQUE(0x500000005ULL)) && !has_equal_halves(OPAQUE(5ULL)));
     CHECK(add_wide(OPAQUE(0x1ffffffffULL), OPAQUE(0x200000001ULL)) == 0x400000000);
     CHECK(is_zero(OPAQUE(0)) && !is_zero(OPAQUE(3)));
 

@@ -70,6 +70,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
         false
     }
 
+    /// How much of the area for outgoing arguments a function may write although it takes none there.
+    fn bytes_lent_to_callees(&self) -> u32 {
+        0
+    }
+
     /// Whether the frame can be reached from the stack pointer. If not, any function with one keeps a frame pointer.
     fn has_stack_offsets(&self) -> bool {
         true

@@ -2,6 +2,7 @@
 //! over-aligned slots get room to spare; expansions share their temporaries.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use cranelift_entity::EntityRef;
 use embcc_base::ByteOrder;
@@ -115,11 +116,14 @@ impl Rewriter<'_> {
         })
     }
 
-    /// Copies the arguments that are passed by copy, so that selection can ignore them.
-    pub(super) fn copy_arguments(&mut self, call: Value, signature: SignatureId) {
+    /// Copies the arguments that are passed by copy, so that selection can ignore them. `memcpy` may write the
+    /// first `lent` bytes of their area, so those are filled last, without it.
+    pub(super) fn copy_arguments(&mut self, call: Value, signature: SignatureId, lent: u32) {
         self.builder.move_before(call);
         let (signature, pointer) =
             (self.builder.function.signatures[signature].clone(), self.builder.function.pointer);
+
+        let mut heads = Vec::new();
         for (index, parameter) in signature.parameters.iter().enumerate() {
             let (Some((size, align)), Place::Stack(offset)) = (parameter.copy, parameter.place) else {
                 continue;
@@ -127,9 +131,22 @@ impl Rewriter<'_> {
             let source = self.builder.function.operands(call)[1 + index];
             let area = self.builder.push(Inst::FrameAddress(FrameArea::OutgoingArguments), pointer);
             let destination = self.builder.binary_with(BinaryOp::Add, area, offset.into());
-            let size = self.builder.integer(pointer, size.into());
-            self.build_copy(Access::plain(align), [destination, source, size]);
+            let (head, access) = (lent.saturating_sub(offset).min(size), Access::plain(align));
+            self.copy_part(access, [destination, source], head..size);
+            heads.extend((head > 0).then_some((access, [destination, source], head)));
         }
+        for (access, ends, size) in heads {
+            for start in (0..size).step_by(pointer.bytes() as usize) {
+                self.copy_part(access, ends, start..size.min(start + pointer.bytes()));
+            }
+        }
+    }
+
+    fn copy_part(&mut self, access: Access, ends: [Value; 2], bytes: Range<u32>) {
+        let [destination, source] =
+            ends.map(|end| self.builder.binary_with(BinaryOp::Add, end, bytes.start.into()));
+        let size = self.builder.integer(self.builder.function.pointer, (bytes.end - bytes.start).into());
+        self.build_copy(access.at_offset(bytes.start.into()), [destination, source, size]);
     }
 
     /// Trades the slots that an expansion has added, from index `first` on, for those of the earlier ones, whose

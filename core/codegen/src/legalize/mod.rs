@@ -16,7 +16,6 @@ mod wide;
 use alloc::format;
 use alloc::vec::Vec;
 
-use cranelift_entity::EntityRef;
 use embcc_base::ByteOrder;
 use embcc_ir::{Abi, Align, Block, Builder, Cfg, Function, Inst, Module, Slot, Type, UnaryOp, Value};
 
@@ -163,7 +162,7 @@ impl Rewriter<'_> {
                         && !machine.pushes_arguments()
                         && function.signatures[signature].stack_bytes > 0 =>
                 {
-                    self.copy_arguments(value, signature);
+                    self.copy_arguments(value, signature, machine.bytes_lent_to_callees());
                 }
                 Inst::Switch(subject, table)
                     if function.jump_tables[table].targets.len()

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use cranelift_entity::SecondaryMap;
 use embcc_base::ByteOrder;
 use embcc_ir::BinaryOp::*;
-use embcc_ir::{AsmId, BinaryOp, Builder, Cfg, Condition, Extension, Inst, Type, UnaryOp, Value};
+use embcc_ir::{AsmId, BinaryOp, Builder, Cfg, Condition, Extension, Inst, Type, UnaryOp, Value, ValueList};
 
 use crate::Refusal;
 
@@ -110,6 +110,11 @@ impl Splitter<'_, '_> {
         {
             self.split_asm(value, asm);
             return Some(());
+        } else if let Inst::AsmGoto(asm, _, table) = *self.builder.function.inst(value)
+            && self.splits_asm
+        {
+            *self.builder.function.inst_mut(value) = Inst::AsmGoto(asm, self.split_arguments(value), table);
+            return Some(());
         } else if !self.is_wide(value)
             && !self.builder.function.operands(value).iter().any(|operand| self.is_wide(*operand))
         {
@@ -159,6 +164,19 @@ impl Splitter<'_, '_> {
         Some(())
     }
 
+    /// The arguments of an `asm`, with both halves for each wide one.
+    fn split_arguments(&mut self, asm: Value) -> ValueList {
+        let mut arguments = Vec::new();
+        for argument in self.builder.function.operands(asm).to_vec() {
+            if self.is_wide(argument) {
+                arguments.extend(self.pair(argument))
+            } else {
+                arguments.push(argument)
+            }
+        }
+        self.builder.function.value_list(&arguments)
+    }
+
     /// Gives each wide operand two arguments or two results, the low half first.
     fn split_asm(&mut self, old: Value, asm: AsmId) {
         let operands = &self.builder.function.asms[asm].operands;
@@ -166,20 +184,12 @@ impl Splitter<'_, '_> {
             return;
         }
         self.builder.move_before(old);
-        let mut arguments = Vec::new();
-        for argument in self.builder.function.operands(old).to_vec() {
-            if self.is_wide(argument) {
-                arguments.extend(self.pair(argument))
-            } else {
-                arguments.push(argument)
-            }
-        }
         let (mut types, mut starts) = (Vec::new(), Vec::new());
         for ty in self.builder.function.asms[asm].result_types() {
             starts.push(types.len());
             if ty == self.whole { types.extend([self.half; 2]) } else { types.push(ty) }
         }
-        let inst = Inst::Asm(asm, self.builder.function.value_list(&arguments));
+        let inst = Inst::Asm(asm, self.split_arguments(old));
         let results = self.builder.push_with_results(inst, types.into_iter());
         let function = &*self.builder.function;
         let extra =

@@ -107,3 +107,12 @@ fn attributes_for_dlls_are_ignored_elsewhere_with_a_warning() {
     let (status, _, errors) = embcc(&host(&[("a.c", "__attribute__((dllexport)) int a;")]), "-c a.c");
     assert!(status == 0 && errors.contains("'dllexport' is ignored on this target"), "{errors}");
 }
+
+#[test]
+fn memcpy_fills_no_argument_where_windows_lets_it_keep_its_own() {
+    let source = "struct big { char bytes[320]; }; __attribute__((sysv_abi)) void take(struct big);
+                  void pass(struct big *given) { take(*given); }";
+    let text = output(&host(&[("a.c", source)]), &format!("{WINDOWS} -O2 -S a.c -o -"));
+    let (before, after) = text.split_once("memcpy").expect("a call of memcpy");
+    assert!(before.contains("32(%rsp), %rcx") && after.contains(", 24(%rsp)"), "{text}");
+}

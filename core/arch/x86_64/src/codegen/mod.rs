@@ -59,6 +59,10 @@ impl Machine for X86_64 {
         !self.0.contains(Features::WINDOWS)
     }
 
+    fn bytes_lent_to_callees(&self) -> u32 {
+        if self.0.contains(Features::WINDOWS) { crate::abi::microsoft::HOME_BYTES } else { 0 }
+    }
+
     fn counts_locals_downwards(&self, frame: &embcc_codegen::Frame) -> bool {
         frame.has_frame_pointer
     }

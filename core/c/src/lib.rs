@@ -1,7 +1,7 @@
 //! The C front end of EmbCC.
 //!
 //! The parser reads and checks in one pass, and hands on each definition as soon as it ends: a function
-//! as a typed [`tree`], an object as bytes and relocations. What outlives a definition is in the [`unit`].
+//! as a typed [`tree`], an object as bytes and relocations. What outlives a definition is in the [`mod@unit`].
 //! [`compile`] lowers each to IR as it comes.
 
 #![no_std]

@@ -1,4 +1,4 @@
-//! `embcc.wasm`: the [bridge](embcc_bridge) with a heap in the module's own memory.
+//! `embcc.wasm`: `embcc-bridge` with a heap in the module's own memory.
 //!
 //! The module exports `embcc_main` and its memory. `embcc.mjs` serves its imports under Node, and
 //! `selfhost/bootstrap.c` does once it has been translated to C.

@@ -1,7 +1,7 @@
 //! A Rust program on EmbLinkOS: how it starts and ends, and where its memory comes from.
 //!
-//! The program is a static library for `x86_64-unknown-linux-gnu` that names [`emblink_program!`]. It brings
-//! its own `memcpy` and kin, touches nothing of Linux, and `embld` turns it into an EMBX image.
+//! The program is a static library for `x86_64-unknown-linux-gnu` that names [`crate::emblink_program!`].
+//! It brings its own `memcpy` and kin, touches nothing of Linux, and `embld` turns it into an EMBX image.
 
 pub mod system;
 

@@ -83,7 +83,7 @@ impl Project {
         compiler.at(level).arg("-w").args(&self.options)
     }
 
-    /// The command that turns `source` into its [`object`].
+    /// The command that turns `source` into its [`object()`].
     pub fn compile(&self, compiler: &Compiler, level: Level, source: &Path) -> Invocation {
         self.compiler(compiler, level).arg("-c").arg(source).args(["-o", &object(source)])
     }

@@ -1,7 +1,7 @@
 //! The relocations of RISC-V, for a static executable.
 //!
 //! The lower part of a distance names the instruction with the upper part rather than the target. By the time it
-//! is applied, [relaxation](crate::relax) has turned it into one of the kinds that stand alone.
+//! is applied, relaxation has turned it into one of the kinds that stand alone.
 
 use embcc_link::{
     Combined, Conflict, GotEntryKind, Machine, Plan, Relaxer, RelocationError, ThreadOffsets, Values,

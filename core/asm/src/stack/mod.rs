@@ -55,7 +55,7 @@ impl Stream {
             .map(|rules| Notes { source: source.into(), rules, compiled, uses, written, statement: 0 });
     }
 
-    /// Describes a compiled function. A naked one loses [`Traits::RUNS_ON`] if its assembly ends it.
+    /// Describes a compiled function. A naked one loses `Traits::RUNS_ON` if its assembly ends it.
     pub fn describe_function(&mut self, symbol: Symbol, frame: Frame) {
         if let Some(notes) = &mut self.stack_notes {
             notes.compiled.push((symbol, frame, notes.uses.len()..notes.uses.len()));

@@ -90,7 +90,7 @@ impl Type {
         Self::at(self.index() as u32 | 1).max(Self::UNSIGNED_CHAR)
     }
 
-    /// A dense number that ignores qualifiers, for tables beside [`Types`].
+    /// A dense number that ignores qualifiers, for tables beside [`super::Types`].
     #[inline]
     pub const fn index(self) -> usize {
         (self.0 >> QUALIFIER_BITS) as usize

@@ -1,8 +1,8 @@
 //! The start of every machine's selection: a wrapper that takes its methods, and the dispatch on the kind of IR
 //! instruction. A crate cannot add methods to another's type, so a macro defines the wrapper in each.
 
-/// Defines `Selection`, a [`Selector`] to which a machine's crate can add methods, and its `instruction`, which
-/// is the whole of [`Machine::select`]. The machine writes the methods that `instruction` calls. Each may leave
+/// Defines `Selection`, a [`crate::Selector`] to which a machine's crate can add methods, and its `instruction`, which
+/// is the whole of [`crate::Machine::select`]. The machine writes the methods that `instruction` calls. Each may leave
 /// its last instruction unfinished.
 #[macro_export]
 macro_rules! define_selection {

@@ -76,7 +76,7 @@ pub struct Function {
     pub pointers: Pointers,
     /// The pool behind every [`ValueList`].
     pub value_pool: ListPool<Value>,
-    /// The pool behind every [`BlockList`].
+    /// The pool behind every `BlockList`.
     pub block_pool: ListPool<Block>,
     nodes: PrimaryMap<Value, Node>,
     blocks: PrimaryMap<Block, BlockEnds>,

@@ -1,7 +1,7 @@
 //! The worst-case depth of a program's stack.
 //!
-//! [`functions`] makes a call graph of the image's description and finds where execution can begin. [`depth`] finds
-//! the heaviest path from each of those. Whatever cannot be bounded is a [`Cause`], which makes every caller
+//! `functions` makes a call graph of the image's description and finds where execution can begin. `depth` finds
+//! the heaviest path from each of those. Whatever cannot be bounded is a `Cause`, which makes every caller
 //! unbounded too.
 
 mod depth;

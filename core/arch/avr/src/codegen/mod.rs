@@ -148,7 +148,7 @@ impl Machine for Avr {
         run(Z, 2) | run(X, 2)
     }
 
-    /// [`finish`] drops single bytes, and puts constants in registers that are dead.
+    /// `finish` drops single bytes, and puts constants in registers that are dead.
     fn changed_after_allocation(&self, _options: &Options) -> RegisterSet {
         registers::ALL
     }

@@ -2,7 +2,9 @@
 //!
 //! Those that are off by default cost one test of a flag, and are kept out of the frames of the recursion.
 
-use embcc_base::{Name, Span};
+use alloc::boxed::Box;
+
+use embcc_base::{Name, Position, Span};
 use embcc_pp::{Standard, Token};
 
 use super::Parser;
@@ -86,11 +88,17 @@ impl Parser<'_> {
         self.arguments = arguments;
     }
 
-    /// Notes the use of the name of a type or an enumeration constant.
+    /// Notes the use of an enumeration constant.
     #[inline]
     pub(super) fn analyse_mention(&mut self, name: Name, span: Span) {
         let declared = self.scopes.get(Namespace::Ordinary, name).position;
         self.analysis().mentioned(name, span, declared);
+    }
+
+    /// What [`Specifiers`] keep of the name of a type that was declared at `declared`.
+    #[inline]
+    pub(super) fn deprecation(&self, name: Token, declared: Position) -> Option<Box<(Token, Position)>> {
+        self.facts.is_deprecated((Some(name.name), declared)).then(|| Box::new((name, declared)))
     }
 
     #[inline(always)]
@@ -100,7 +108,7 @@ impl Parser<'_> {
         declarator: &Declarator,
         naming: Naming,
     ) {
-        if declarator.attributes.get().is_some() || self.is_thorough() {
+        if declarator.attributes.get().is_some() || specifiers.deprecated.is_some() || self.is_thorough() {
             self.analyse_declarator_fully(specifiers, declarator, naming);
         }
     }
@@ -110,8 +118,11 @@ impl Parser<'_> {
         let &Declarator { name, span, ty, ref attributes, .. } = declarator;
         let (advice, is_typedef) = (attributes.advice(), specifiers.storage == Storage::Typedef);
         let is_function = self.types().is(ty, Class::FUNCTION) && !is_typedef;
-        self.facts.advise(span.start, advice);
+        self.facts.advise((name, span.start), advice);
         self.analysis().advised(span, ty, advice);
+        if let Some(&(name, declared)) = specifiers.deprecated.as_deref() {
+            self.analysis().deprecated_type(name.name, name.span(), declared, advice);
+        }
         self.facts.has_noreturn_pointers |= !is_function && attributes.has(GlobalFlags::NO_RETURN);
         self.facts.excused_types.extend((is_typedef && advice.may_be_unused).then_some(ty.unqualified()));
         if ty != specifiers.ty {
@@ -161,7 +172,7 @@ impl Parser<'_> {
     /// Keeps what the attributes of an enumeration constant say.
     #[inline]
     pub(super) fn advise_on_enumerator(&mut self, name: Token, attributes: &Attributes) {
-        self.facts.advise(name.position, attributes.advice());
+        self.facts.advise((Some(name.name), name.position), attributes.advice());
         self.facts.excused_enumerators.extend(attributes.advice().may_be_unused.then_some(name.name));
     }
 

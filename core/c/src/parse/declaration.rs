@@ -269,11 +269,7 @@ impl Parser<'_> {
         if let Some(align) = attributes.align() {
             ty = self.unit.types.realigned(ty, align);
         }
-        if attributes.get().is_some_and(|set| set.is_transparent)
-            && let Some(record) = self.types().as_record(ty).filter(|&id| self.types().record(id).is_union)
-        {
-            self.unit.types.make_transparent(record);
-        }
+        self.apply_transparency(ty, attributes);
         self.guard_type(ty, span.start);
         if let Some(earlier) = self.scopes.in_innermost(Namespace::Ordinary, name)
             && let Meaning::Type(earlier_type) = earlier.meaning

@@ -109,12 +109,13 @@ impl Parser<'_> {
         if is_function && storage != Storage::Typedef {
             self.check_function(specifiers, declarator);
         } else {
-            let subject = match storage {
+            let mut subject = match storage {
                 Storage::Typedef => Subject::TYPEDEF,
                 Storage::Static => Subject::STATIC,
                 Storage::Auto | Storage::Register => Subject::AUTOMATIC,
                 Storage::None | Storage::Extern => Subject::STATIC | Subject::PUBLIC,
             };
+            subject.set(Subject::THREAD_LOCAL, specifiers.flags.contains(GlobalFlags::THREAD_LOCAL));
             self.check_not_function(subject, specifiers, declarator);
         }
         if let Some(parameters) = &declarator.parameters {
@@ -133,7 +134,7 @@ impl Parser<'_> {
     /// Checks the specifiers and attributes of a function.
     pub(super) fn check_function(&mut self, specifiers: &Specifiers, declarator: &Declarator) {
         let public = if specifiers.storage == Storage::Static { Subject::empty() } else { Subject::PUBLIC };
-        self.place_attributes(Subject::FUNCTION | public, &declarator.attributes);
+        self.place_typed_attributes(Subject::FUNCTION | public, declarator.ty, &declarator.attributes);
         if specifiers.flags.intersects(FUNCTION_SPECIFIERS)
             && self.preprocessor.options().hosted
             && declarator.name.is_some_and(|name| self.names().bytes(name) == b"main")

@@ -395,7 +395,7 @@ impl Parser<'_> {
                     pointer.with(qualifiers)
                 }
                 Derivation::Array(bound, qualifiers, position) if is_last && naming == Naming::Parameter => {
-                    self.facts.array_parameters.push(declarator.span.start);
+                    self.facts.array_parameters.push((declarator.name, declarator.span.start));
                     if let Bound::Computed(length) = bound {
                         self.pending.push(length);
                     }

@@ -241,6 +241,7 @@ impl Parser<'_> {
         let global = &mut self.unit.globals[id];
         global.flags |= specifiers.flags;
         let old = &mut global.attributes;
+        let earlier_visibility = old.visibility;
         old.visibility = old.visibility.or(self.pragmas.visibilities.last().copied());
         // A declaration may ask for less than its type's alignment, but none lowers that of another.
         let asked_align = declarator.attributes.align();
@@ -258,7 +259,7 @@ impl Parser<'_> {
             alias: new.alias.or(old.alias),
             complaint: new.complaint.or(old.complaint),
             align: old.align,
-            visibility: new.visibility.or(old.visibility),
+            visibility: earlier_visibility.or(new.visibility).or(old.visibility),
             thread_model: new.thread_model.or(old.thread_model),
             constructor: new.constructor.or(old.constructor),
             destructor: new.destructor.or(old.destructor),
@@ -272,6 +273,13 @@ impl Parser<'_> {
             self.error(declarator.span, "'{}' is static, and cannot be weak", &[&name]);
         } else if conflicts {
             self.error(declarator.span, "'{}' already has another section or symbol name", &[&name]);
+        } else if earlier_visibility.zip(new.visibility).is_some_and(|(old, new)| old != new) {
+            self.warn(
+                Warning::Attributes,
+                declarator.span,
+                "'{}' keeps the visibility that it had",
+                &[&name],
+            );
         }
     }
 

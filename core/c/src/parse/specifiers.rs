@@ -1,5 +1,7 @@
 //! Declaration specifiers: the storage class and base type that a declaration starts with.
 
+use alloc::boxed::Box;
+
 use embcc_base::{Name, Position, Warning};
 use embcc_pp::{Standard, Token, TokenKind};
 use embcc_targets::FloatRank;
@@ -51,6 +53,8 @@ pub(super) struct Specifiers {
     pub position: Position,
     /// The `typedef` name among them.
     pub typedef_name: Option<Name>,
+    /// That name or their tag, if it is deprecated, and where it was declared. A declarator may excuse it.
+    pub deprecated: Option<Box<(Token, Position)>>,
 }
 
 const ONE_STORAGE_CLASS: &str = "a declaration can have only one storage class";
@@ -123,6 +127,7 @@ impl Parser<'_> {
             attributes: core::mem::take(&mut self.leading),
             position: self.token.position,
             typedef_name: None,
+            deprecated: None,
         };
         let mut words = Words::default();
         self.leading_attributes(&mut specifiers.attributes)?;
@@ -134,16 +139,14 @@ impl Parser<'_> {
             let keyword = self.keyword;
             match keyword {
                 Keyword::None if !self.at(TokenKind::Identifier) || !words.is_empty() => break,
-                Keyword::None => match (self.token.name, self.typedef_name()) {
-                    (name, Some(ty)) => {
-                        specifiers.typedef_name = Some(name);
-                        words.set_main(ty, true)
-                    }
-                    (_, None) => break,
+                Keyword::None => match self.typedef_name(&mut specifiers) {
+                    Some(ty) => words.set_main(ty, true),
+                    None => break,
                 },
                 Keyword::Struct | Keyword::Union | Keyword::Enum => {
-                    let (ty, declares_tag) =
-                        self.nested(|parser| parser.tag_specifier(parser.token.position == first))?;
+                    let (ty, declares_tag) = self.nested(|parser| {
+                        parser.tag_specifier(&mut specifiers, parser.token.position == first)
+                    })?;
                     words.set_main(ty, true);
                     (specifiers.base, specifiers.declares_tag) = (Base::Tag, declares_tag);
                     if self.lacks_semicolon_after_tag() {
@@ -179,7 +182,7 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn typedef_name(&mut self) -> Option<Type> {
+    fn typedef_name(&mut self, specifiers: &mut Specifiers) -> Option<Type> {
         let ty = match self.scopes.meaning(self.token.name) {
             Meaning::Type(ty) => ty,
             _ if !self.at_unknown_type() => return None,
@@ -194,7 +197,10 @@ impl Parser<'_> {
                 Type::ERROR
             }
         };
-        self.analyse_mention(self.token.name, self.token.span());
+        let declared = self.scopes.get(Namespace::Ordinary, self.token.name).position;
+        self.facts.use_typedef(self.token.name, declared);
+        specifiers.typedef_name = Some(self.token.name);
+        specifiers.deprecated = self.deprecation(self.token, declared);
         self.advance();
         Some(ty)
     }

@@ -25,7 +25,11 @@ impl Parser<'_> {
     /// `struct-or-union-specifier` or `enum-specifier`, and whether it declares a tag. One that `is_first` among
     /// the specifiers and has a `;` after it always does.
     #[inline(never)]
-    pub(super) fn tag_specifier(&mut self, is_first: bool) -> Parsed<(Type, bool)> {
+    pub(super) fn tag_specifier(
+        &mut self,
+        specifiers: &mut Specifiers,
+        is_first: bool,
+    ) -> Parsed<(Type, bool)> {
         let (keyword, start) = (self.keyword, self.advance().position);
         let mut attributes = Attributes::default();
         let has_standard_attributes = self.at_standard_attribute();
@@ -49,6 +53,7 @@ impl Parser<'_> {
             tag.is_some_and(|tag| self.scopes.get(Namespace::Tag, tag.name).meaning == Meaning::Undeclared);
         let (ty, repeated) = self.tagged_type(keyword, tag, fixed, is_alone, position);
         if !self.eat(TokenKind::LeftBrace) {
+            specifiers.deprecated = tag.and_then(|tag| self.deprecation(tag, self.defined_at(ty)));
             return Ok((ty, is_alone || is_new));
         }
         self.open_tags.push(repeated.unwrap_or(ty));
@@ -57,6 +62,7 @@ impl Parser<'_> {
             _ => self.member_declaration_list(ty, position, &mut attributes)?,
         }
         self.open_tags.pop();
+        self.facts.advise((tag.map(|tag| tag.name), position), attributes.advice());
         Ok(match tag {
             Some(tag) if self.is_at_least(Standard::C23) => {
                 (self.identify_definition(ty, tag, repeated), true)
@@ -370,7 +376,6 @@ impl Parser<'_> {
         (pack, byte_order): (Option<u32>, Option<ByteOrder>),
     ) -> Parsed<()> {
         let Some(id) = self.types().as_record(ty) else { return Ok(()) };
-        let is_union = self.types().record(id).is_union;
         self.check_members(id, position, members);
         let byte_order = attributes.get().and_then(|set| set.byte_order).or(byte_order);
         let is_microsoft =
@@ -390,9 +395,7 @@ impl Parser<'_> {
                 (earlier.position, DECLARED_HERE),
             );
         }
-        if is_union && attributes.get().is_some_and(|set| set.is_transparent) {
-            self.unit.types.make_transparent(id);
-        }
+        self.apply_transparency(ty, attributes);
         self.check_reversed_members(id);
         let spans_too_much = |member: &&Member| member.bit_field.is_some_and(|field| field.unit_bytes > 16);
         if let Some(&member) = self.types().members(id).iter().find(spans_too_much) {

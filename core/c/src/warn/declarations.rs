@@ -36,9 +36,9 @@ impl Analysis<'_> {
 
     /// A `typedef` inside a function.
     pub fn local_typedef(&mut self, name: Name, position: Position) {
-        if !self.facts.advice_at(position).may_be_unused {
+        if !self.facts.advice_at((Some(name), position)).may_be_unused {
             self.facts.typedef_count += 1;
-            self.facts.unused_typedefs.insert(position, (name, self.facts.typedef_count));
+            self.facts.unused_typedefs.insert((name, position), self.facts.typedef_count);
         }
     }
 

@@ -21,14 +21,20 @@ impl Analysis<'_> {
         }
     }
 
-    /// A name of a type or an enumeration constant, which was declared at `declared`.
+    /// An enumeration constant, which was declared at `declared`.
     #[inline]
     pub fn mentioned(&mut self, name: Name, span: Span, declared: Position) {
-        if !self.facts.unused_typedefs.is_empty() {
-            self.facts.unused_typedefs.remove(&declared);
-        }
         if self.facts.has_deprecated {
-            self.check_deprecated(name, span, declared, self.facts.advice_at(declared));
+            self.check_deprecated(name, span, declared, self.facts.advice_at((Some(name), declared)));
+        }
+    }
+
+    /// The name of a deprecated type, in a declaration that has the advice `own`. As in GCC, what is on its way
+    /// out may use what is too.
+    pub fn deprecated_type(&mut self, name: Name, span: Span, declared: Position, own: Advice) {
+        let advice = self.facts.advice_at((Some(name), declared));
+        if own.deprecated.is_none() || advice.is_unavailable && !own.is_unavailable {
+            self.check_deprecated(name, span, declared, advice);
         }
     }
 

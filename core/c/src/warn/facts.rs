@@ -61,10 +61,13 @@ pub(super) struct Shadow {
     pub warning: Warning,
 }
 
+/// One declaration of a name. The position alone would not do, since all that one use of a macro declares has
+/// the same.
+pub(crate) type Declared = (Option<Name>, Position);
+
 #[derive(Default)]
 pub(crate) struct Facts {
-    /// By the position of the declared name.
-    pub(super) advice: HashMap<Position, Advice>,
+    pub(super) advice: HashMap<Declared, Advice>,
     /// The sum over every declaration.
     pub(super) global_advice: HashMap<GlobalId, Advice>,
     pub(super) has_deprecated: bool,
@@ -85,13 +88,13 @@ pub(crate) struct Facts {
     pub(super) operand: Option<ExprId>,
     pub(super) discarded: Vec<ExprId>,
     pub(super) shadows: Vec<Shadow>,
-    /// The local `typedef`s that have not been used yet.
-    pub(super) unused_typedefs: HashMap<Position, (Name, usize)>,
+    /// The local `typedef`s that have not been used yet, and their order.
+    pub(super) unused_typedefs: HashMap<(Name, Position), usize>,
     pub(super) typedef_count: usize,
     /// The type whose missing braces were last reported.
     pub(super) unbraced: Option<Type>,
-    /// The names of the parameters that are written as arrays.
-    pub array_parameters: Vec<Position>,
+    /// The parameters that are written as arrays.
+    pub array_parameters: Vec<Declared>,
     /// For each `fallthrough` attribute, how many labels there were.
     pub fallthroughs: Vec<usize>,
     pub excused_labels: Vec<LabelId>,
@@ -145,12 +148,12 @@ impl Facts {
             )
     }
 
-    /// Records the advice on the name at `position`.
-    pub fn advise(&mut self, position: Position, advice: Advice) {
+    /// Records the advice on a name.
+    pub fn advise(&mut self, declared: Declared, advice: Advice) {
         if advice != Advice::default() {
             self.has_deprecated |= advice.deprecated.is_some();
             self.has_needed_results |= advice.is_result_needed;
-            self.advice.entry(position).or_default().merge(advice);
+            self.advice.entry(declared).or_default().merge(advice);
         }
     }
 
@@ -161,8 +164,22 @@ impl Facts {
         }
     }
 
-    pub(super) fn advice_at(&self, position: Position) -> Advice {
-        self.advice.get(&position).copied().unwrap_or_default()
+    /// Whether a name is deprecated or unavailable.
+    #[inline]
+    pub fn is_deprecated(&self, declared: Declared) -> bool {
+        self.has_deprecated && self.advice_at(declared).deprecated.is_some()
+    }
+
+    /// Notes a use of the `typedef` name that was declared at `position`.
+    #[inline]
+    pub fn use_typedef(&mut self, name: Name, position: Position) {
+        if !self.unused_typedefs.is_empty() {
+            self.unused_typedefs.remove(&(name, position));
+        }
+    }
+
+    pub(super) fn advice_at(&self, declared: Declared) -> Advice {
+        self.advice.get(&declared).copied().unwrap_or_default()
     }
 }
 
@@ -171,8 +188,13 @@ impl Analysis<'_> {
     pub(super) fn advice_on(&self, place: ExprId) -> Advice {
         match self.body[place].kind {
             ExprKind::Global(global) => self.facts.global_advice.get(&global).copied().unwrap_or_default(),
-            ExprKind::Local(local) => self.facts.advice_at(self.body[local].position),
-            ExprKind::Member(_, member) => self.facts.advice_at(self.types().member(member).position),
+            ExprKind::Local(local) => {
+                self.facts.advice_at((self.body[local].name, self.body[local].position))
+            }
+            ExprKind::Member(_, member) => {
+                let member = self.types().member(member);
+                self.facts.advice_at((member.name, member.position))
+            }
             _ => Advice::default(),
         }
     }

@@ -28,7 +28,8 @@ impl Analysis<'_> {
     }
 
     fn is_array_parameter(&self, expr: ExprId) -> bool {
-        matches!(self.body[expr].kind, ExprKind::Local(local) if self.facts.array_parameters.contains(&self.body[local].position))
+        let ExprKind::Local(local) = self.body[expr].kind else { return false };
+        self.facts.array_parameters.contains(&(self.body[local].name, self.body[local].position))
     }
 
     pub(super) fn check_divided_sizes(&mut self, left: ExprId, right: ExprId, operator: Token) {

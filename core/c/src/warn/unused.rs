@@ -36,8 +36,8 @@ impl Analysis<'_> {
         }
         self.check_labels();
         let mut typedefs: Vec<_> = self.facts.unused_typedefs.drain().collect();
-        typedefs.sort_compactly_by_key(|&(_, (_, order))| order);
-        for (position, (name, _)) in typedefs {
+        typedefs.sort_compactly_by_key(|&(_, order)| order);
+        for ((name, position), _) in typedefs {
             let (name, span) = self.named(name, position);
             self.warn(Warning::UnusedLocalTypedefs, span, format_args!("the type '{name}' is never used"));
         }
@@ -70,7 +70,7 @@ impl Analysis<'_> {
     fn report_local(&mut self, local: LocalId, usage: Usage, is_parameter: bool) {
         let Local { name: Some(name), position, ty, asm_register, .. } = self.body[local] else { return };
         let is_set = usage.stores > 0;
-        if self.facts.advice_at(position).may_be_unused
+        if self.facts.advice_at((Some(name), position)).may_be_unused
             || self.facts.excused_types.contains(&ty.unqualified())
             || (is_set && (ty.is_volatile() || asm_register.is_some()))
         {

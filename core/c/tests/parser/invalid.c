@@ -403,7 +403,7 @@ static int c __attribute__((visibility("hidden"), cleanup(b))); enum e { E __att
 //~ 1:22: warning: the attribute 'constructor' is ignored on a static or external variable
 //~ 1:35: warning: the attribute 'noreturn' is ignored on a static or external variable
 //~ 1:91: warning: the attribute 'noinline' is ignored on a static or external variable
-//~ 2:29: warning: the attribute 'visibility' is ignored on what is 'static'
+//~ 2:29: warning: the attribute 'visibility' is ignored; it is only for what has external linkage
 //~ 2:51: warning: the attribute 'cleanup' is ignored on a static or external variable
 //~ 2:91: warning: the attribute 'weak' is ignored on an enumerator
 //~ 2:115: warning: the attribute 'cold' is ignored on an enumeration
@@ -416,6 +416,39 @@ typedef int t __attribute__((section("s"))); void g(int a) { if (a) __attribute_
 //~ 1:106: warning: the attribute 'pure' is ignored on a label
 //~ 2:30: error: the attribute 'section' cannot apply to a typedef name
 //~ 2:84: error: 'fallthrough' is not inside a switch
+
+int f(int) __attribute__((malloc, sentinel)), a __attribute__((tls_model("local-exec")));
+void g(void) __attribute__((warn_unused_result)), *(*h)(int, ...) __attribute__((alloc_size(1), sentinel));
+union __attribute__((transparent_union)) u { char c; int i; }; typedef int t __attribute__((transparent_union));
+int b __attribute__((visibility("hidden"))); extern int b __attribute__((visibility("default")));
+//~ 1:27: warning: the attribute 'malloc' is ignored; it is only for a function that returns a pointer
+//~ 1:35: warning: the attribute 'sentinel' is ignored; it is only for a function with a '...'
+//~ 1:64: warning: the attribute 'tls_model' is ignored; it is only for a thread-local variable
+//~ 2:29: warning: the attribute 'warn_unused_result' is ignored; it is only for a function with a result
+//~ 3:22: warning: the attribute 'transparent_union' is ignored; it is only for a union that its first member fills
+//~ 3:93: warning: the attribute 'transparent_union' is ignored; it is only for a union that its first member fills
+//~ 4:57: warning: 'b' keeps the visibility that it had
+
+struct __attribute__((deprecated)) s { struct s *next; }; enum e { E } __attribute__((deprecated("why")));
+typedef int t __attribute__((deprecated)), u __attribute__((unavailable));
+struct s; struct s a; enum e b; int c = sizeof(t); void f(t) __attribute__((deprecated));
+t g(void) __attribute__((deprecated)); [[deprecated]] struct s *h(void); u i __attribute__((deprecated));
+//~ 3:18: warning: 's' is deprecated
+//~ 1:36: note: it is declared here
+//~ 3:28: warning: 'e' is deprecated: why
+//~ 1:64: note: it is declared here
+//~ 3:48: warning: 't' is deprecated
+//~ 2:13: note: it is declared here
+//~ 3:59: warning: 't' is deprecated
+//~ 2:13: note: it is declared here
+//~ 4:74: error: 'u' is unavailable
+//~ 2:44: note: it is declared here
+
+#define D struct s { int x __attribute__((unavailable)), y; }; typedef int t; enum { E }; int f(void) __attribute__((deprecated));
+#define G int g(int a[], int b) { return sizeof b; }
+D G t h(struct s s) { return s.y + E + f(); }
+//~ 3:40: warning: 'f' is deprecated
+//~ 3:1: note: it is declared here
 
 void f(void) __attribute__((noinline(1), section, alloc_size()));
 //~ 1:29: error: the attribute 'noinline' takes no argument

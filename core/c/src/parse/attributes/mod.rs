@@ -43,7 +43,6 @@ pub(crate) struct AttributeSet {
     /// The GNU ones.
     written: SmallVec<[Written; 2]>,
     pub is_packed: bool,
-    pub is_transparent: bool,
     /// What `ms_struct` or `gcc_struct` asks for.
     pub microsoft_layout: Option<bool>,
     /// The function that `cleanup` names.
@@ -238,7 +237,8 @@ impl Parser<'_> {
             }
             Attribute::MicrosoftLayout(is_on) => set.microsoft_layout = Some(is_on),
             Attribute::Packed => set.is_packed = true,
-            Attribute::TransparentUnion => set.is_transparent = true,
+            // It waits among the written ones until the type is complete.
+            Attribute::TransparentUnion => {}
             Attribute::NoInit => set.symbol.section = Some(self.intern(b".noinit")),
             Attribute::Aligned => {
                 set.symbol.align = set.symbol.align.max(Some(model.biggest_alignment.into()))

@@ -10,13 +10,13 @@ use embcc_pp::Token;
 use super::table::{Attribute, Row};
 use super::{AttributeSet, Attributes};
 use crate::parse::Parser;
-use crate::types::{Class, Type};
+use crate::types::{Class, Member, Type};
 use crate::unit::{GlobalFlags, SymbolAttributes};
 
 bitflags::bitflags! {
     /// What an attribute stands on. One thing may be several of these.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct Subject: u16 {
+    pub(crate) struct Subject: u32 {
         const FUNCTION = 1;
         /// An object of static or thread storage.
         const STATIC = 1 << 1;
@@ -42,6 +42,14 @@ bitflags::bitflags! {
         const FUNCTION_POINTER = 1 << 14;
         /// A typedef name or a type name that stands for a function type.
         const FUNCTION_TYPEDEF = 1 << 15;
+        /// Anything whose type is or leads to a function that has a result.
+        const RETURNS_VALUE = 1 << 16;
+        /// Likewise, where that is a pointer.
+        const RETURNS_POINTER = 1 << 17;
+        /// Anything whose type is or leads to a function that has a `...`.
+        const VARIADIC = 1 << 18;
+        /// An object of thread storage.
+        const THREAD_LOCAL = 1 << 19;
 
         /// What has a name, and is no function, tag or label.
         const NAME = Self::STATIC.bits() | Self::AUTOMATIC.bits() | Self::PARAMETER.bits() | Self::MEMBER.bits()
@@ -69,6 +77,18 @@ impl Subject {
         ];
         DESCRIPTIONS.get(self.bits().trailing_zeros() as usize).unwrap_or(&"a type name or a statement")
     }
+
+    /// What the subjects of an attribute are, if a thing's place alone does not make it one.
+    fn requirement(self) -> Option<&'static str> {
+        Some(match self {
+            Self::PUBLIC => "what has external linkage",
+            Self::RETURNS_VALUE => "a function with a result",
+            Self::RETURNS_POINTER => "a function that returns a pointer",
+            Self::VARIADIC => "a function with a '...'",
+            Self::THREAD_LOCAL => "a thread-local variable",
+            _ => return None,
+        })
+    }
 }
 
 /// A GNU attribute that waits to learn what it stands on.
@@ -81,7 +101,7 @@ pub(super) struct Written {
 impl AttributeSet {
     /// What the attributes say of a function or a static object, without those that cannot stand on it.
     pub fn of_symbol(&self, is_function: bool) -> (GlobalFlags, SymbolAttributes) {
-        let subject = Subject::PUBLIC | if is_function { Subject::FUNCTION } else { Subject::STATIC };
+        let subject = if is_function { Subject::FUNCTION } else { Subject::STATIC | Subject::THREAD_LOCAL };
         let (mut flags, mut symbol) = (self.flags, self.symbol);
         for written in self.written.iter().filter(|written| !written.row.subjects.intersects(subject)) {
             match written.row.attribute {
@@ -121,7 +141,7 @@ impl Parser<'_> {
         let subject = subject | self.kinds_of_callee(ty);
         for &Written { name, row } in set.written.iter().filter(|_| !ty.is_error()) {
             if !row.subjects.intersects(subject) {
-                self.misplaced_attribute(name, row.attribute, subject);
+                self.misplaced_attribute(name, row, subject);
             } else if subject == Subject::NOTHING
                 && row.attribute == Attribute::Harmless
                 && self.jumps.switches.is_empty()
@@ -133,18 +153,22 @@ impl Parser<'_> {
 
     fn kinds_of_callee(&self, mut ty: Type) -> Subject {
         let types = self.types();
-        if types.is(ty, Class::FUNCTION) {
-            return Subject::FUNCTION_TYPEDEF;
-        }
+        let mut kinds =
+            if types.is(ty, Class::FUNCTION) { Subject::FUNCTION_TYPEDEF } else { Subject::FUNCTION_POINTER };
         while let Some(pointee) = types.pointee(types.innermost_element(ty)) {
             ty = pointee;
         }
-        if types.is(ty, Class::FUNCTION) { Subject::FUNCTION_POINTER } else { Subject::empty() }
+        let Some(signature) = types.signature(ty) else { return Subject::empty() };
+        let result = signature.result;
+        kinds.set(Subject::RETURNS_VALUE, !result.is_void());
+        kinds.set(Subject::RETURNS_POINTER, result.is_error() || types.is(result, Class::POINTER));
+        kinds.set(Subject::VARIADIC, signature.is_variadic);
+        kinds
     }
 
     #[cold]
-    fn misplaced_attribute(&mut self, name: Token, attribute: Attribute, subject: Subject) {
-        let refused_on = match attribute {
+    fn misplaced_attribute(&mut self, name: Token, row: Row, subject: Subject) {
+        let refused_on = match row.attribute {
             Attribute::Section => Subject::NAME | Subject::LABEL,
             Attribute::Aligned => Subject::PARAMETER,
             Attribute::NoInit | Attribute::Flags(GlobalFlags::WEAK) => Subject::AUTOMATIC,
@@ -154,17 +178,31 @@ impl Parser<'_> {
         let what = subject.description();
         if refused_on.intersects(subject) {
             self.error(name, "the attribute '{}' cannot apply to {}", &[&name, &what]);
-        } else if attribute == Attribute::Visibility
-            && subject.intersects(Subject::FUNCTION | Subject::STATIC)
-        {
-            self.warn(
-                Warning::Attributes,
-                name,
-                "the attribute '{}' is ignored on what is 'static'",
-                &[&name],
-            );
+        } else if let Some(requirement) = row.subjects.requirement() {
+            let template = "the attribute '{}' is ignored; it is only for {}";
+            self.warn(Warning::Attributes, name, template, &[&name, &requirement]);
         } else {
             self.warn(Warning::Attributes, name, "the attribute '{}' is ignored on {}", &[&name, &what]);
+        }
+    }
+
+    /// Carries out `transparent_union`, if it is among the attributes of the type `ty`.
+    pub(crate) fn apply_transparency(&mut self, ty: Type, attributes: &Attributes) {
+        let mut written = attributes.get().into_iter().flat_map(|set| &set.written);
+        let Some(&Written { name, .. }) = written.find(|it| it.row.attribute == Attribute::TransparentUnion)
+        else {
+            return;
+        };
+        let types = self.types();
+        // It is passed as its first member, which must therefore hold all of it.
+        let fills = |first: &Member| types.size_of(first.ty) == types.size_of(ty);
+        match types.as_record(ty).filter(|&id| types.record(id).is_union) {
+            Some(id) if types.members(id).first().is_some_and(fills) => self.unit.types.make_transparent(id),
+            _ => {
+                let template =
+                    "the attribute '{}' is ignored; it is only for a union that its first member fills";
+                self.warn(Warning::Attributes, name, template, &[&name]);
+            }
         }
     }
 

@@ -121,7 +121,7 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
         b"signal" => (OfProgramSpace(GlobalFlags::INTERRUPT | GlobalFlags::SIGNAL), FUNCTION, Never),
         b"stack_protect" => (Flags(GlobalFlags::PROTECTED), FUNCTION, Never),
         b"sysv_abi" => (convention(ConventionAttribute::Foreign(Convention::SYSTEM_V)), TYPED, Never),
-        b"tls_model" => (Attribute::ThreadModel, Subject::STATIC, Always),
+        b"tls_model" => (Attribute::ThreadModel, Subject::THREAD_LOCAL, Always),
         b"transparent_union" => (Attribute::TransparentUnion, Subject::RECORD | Subject::TYPEDEF, Never),
         b"unused" => (Flags(GlobalFlags::UNUSED), ANY, Never),
         b"used" => (Flags(GlobalFlags::USED), SYMBOL | Subject::TYPEDEF, Never),
@@ -134,12 +134,10 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
         b"artificial" | b"leaf" | b"no_icf" | b"no_instrument_function" | b"no_profile_instrument_function"
         | b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" | b"no_split_stack"
         | b"no_stack_limit" | b"noclone" | b"noplt" | b"nothrow" => (Harmless, FUNCTION, Never),
-        b"access" | b"alloc_align" | b"alloc_size" | b"assume_aligned" | b"fd_arg" | b"fd_arg_read" | b"fd_arg_write"
-        | b"format" | b"format_arg" => (Harmless, SIGNATURE, Always),
-        b"nonnull" | b"sentinel" => (Harmless, SIGNATURE, Maybe),
-        b"returns_nonnull" | b"warn_unused_result"
+        b"access" | b"fd_arg" | b"fd_arg_read" | b"fd_arg_write" | b"format" => (Harmless, SIGNATURE, Always),
+        b"alloc_align" | b"alloc_size" | b"assume_aligned" | b"format_arg" => (Harmless, Subject::RETURNS_POINTER, Always),
         // Only 32-bit x86 tells these apart.
-        | b"cdecl" | b"fastcall" | b"stdcall" | b"thiscall"
+        b"cdecl" | b"fastcall" | b"stdcall" | b"thiscall"
         // The linker's veneers make every call reach.
         | b"long_call" | b"short_call" => (Harmless, SIGNATURE, Never),
         b"counted_by" => (Harmless, Subject::MEMBER, Always),
@@ -149,13 +147,17 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
         b"fallthrough" => (Harmless, Subject::NOTHING | Subject::LABEL, Never),
         b"flag_enum" => (Harmless, Subject::ENUMERATION, Never),
         b"hot" => (Harmless, FUNCTION | Subject::LABEL, Never),
-        b"malloc" => (Harmless, FUNCTION, Maybe),
+        b"malloc" => (Harmless, Subject::RETURNS_POINTER, Maybe),
         b"may_alias" => (Harmless, ANY, Never),
         b"no_reorder" => (Harmless, FUNCTION | VARIABLE, Never),
         b"no_sanitize" => (Harmless, FUNCTION, Always),
+        b"nonnull" => (Harmless, SIGNATURE, Maybe),
         b"nonstring" => (Harmless, VARIABLE | Subject::PARAMETER | Subject::MEMBER, Never),
+        b"returns_nonnull" => (Harmless, Subject::RETURNS_POINTER, Never),
+        b"sentinel" => (Harmless, Subject::VARIADIC, Maybe),
         b"uninitialized" => (Harmless, Subject::AUTOMATIC, Never),
         b"warn_if_not_aligned" => (Harmless, TYPED | Subject::TAG, Maybe),
+        b"warn_unused_result" => (Harmless, Subject::RETURNS_VALUE, Never),
 
         b"address_space" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
         | b"no_caller_saved_registers" | b"overloadable" | b"persistent"

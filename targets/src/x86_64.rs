@@ -74,7 +74,9 @@ bitflags::bitflags! {
 }
 
 fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
-    target.allow_only("-march", choices.architecture.as_deref(), &["x86-64"])?;
+    // Code for the first level runs on every other, and does not depend on the host.
+    let levels = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "native"];
+    target.allow_only("-march", choices.architecture.as_deref(), &levels)?;
     target.allow_only("-mcmodel", choices.code_model.as_deref(), &["small", "kernel"])?;
     target.allow_only("-mfloat-abi", choices.float_abi.as_deref(), &["hard", "soft"])?;
     let mut features = Features::empty();

@@ -42,6 +42,14 @@ pub struct Options {
 pub struct PreprocessorOptions {
     /// `-D` and `-U`, in order.
     pub macros: Vec<MacroOption>,
+    /// `-undef`: only the standard's macros are predefined.
+    pub only_standard_macros: bool,
+    /// `-dD`: preprocessed text keeps each `#define` and `#undef`.
+    pub keeps_definitions: bool,
+    /// `-MG`: a header that is missing is taken for one that the build has yet to make.
+    pub expects_generated_headers: bool,
+    /// `-imacros`.
+    pub macro_files: Vec<String>,
     /// `-include`.
     pub forced_includes: Vec<String>,
     /// `-iquote`.

@@ -22,6 +22,9 @@ impl Preprocessor<'_> {
                 self.check_not_poisoned(self.macros.items[index as usize].token)?;
             }
         }
+        if self.options.keeps_definitions {
+            self.kept_directives.push((name.position, self.define_line(name.name, &definition)));
+        }
         if let Some(old) = self.macro_named(name.name) {
             if self.is_same_definition(old, &definition) {
                 return Ok(());
@@ -49,6 +52,10 @@ impl Preprocessor<'_> {
             && self.macro_named(name.name).is_some_and(|id| self.macros[id].definition.length == 0)
         {
             self.extension(name, "undefining a predefined macro");
+        }
+        if self.options.keeps_definitions {
+            let line = [b"#undef ", self.context.names.bytes(name.name), b"\n"].concat();
+            self.kept_directives.push((name.position, line));
         }
         self.macros.bind(name.name, None);
         self.expect_line_end("undef");

@@ -67,11 +67,12 @@ impl Preprocessor<'_> {
     /// Opens the main file, and above it a file of `#define`s for the command line.
     pub(crate) fn start(&mut self) {
         self.read_from(self.file.header, Position::NONE, false);
-        if self.stopped || self.options.macros.is_empty() && self.forced_includes.is_empty() {
+        let crate::Options { macros, macro_files, forced_includes, .. } = self.options;
+        if self.stopped || macros.is_empty() && macro_files.is_empty() && forced_includes.is_empty() {
             return;
         }
         let mut text = String::new();
-        for option in self.options.macros {
+        for option in macros {
             let (directive, (name, body)) = match option {
                 MacroOption::Define(macro_) => ("#define ", macro_.split_once('=').unwrap_or((macro_, "1"))),
                 MacroOption::Undefine(name) => ("#undef ", (name.as_str(), "")),
@@ -82,6 +83,23 @@ impl Preprocessor<'_> {
         }
         let header = self.headers.add("<command line>", text.into_bytes().into(), &self.options);
         self.enter(Found { header, next_folder: None, is_system: false }, Position::NONE);
+        self.floor = 1;
+        for name in macro_files {
+            self.discard_tokens();
+            self.include_from_command_line(name);
+            self.discard_tokens();
+        }
+        self.floor = 0;
+    }
+
+    /// Reads to the end, for the sake of the directives.
+    pub(crate) fn discard_tokens(&mut self) {
+        while self.next_token().kind != TokenKind::End {}
+    }
+
+    fn include_from_command_line(&mut self, name: &str) {
+        let found = self.search(name, Some(""), 0, Span::default());
+        self.include(found, name, Span::default());
     }
 
     pub(crate) fn include_directive(&mut self, is_next: bool) {
@@ -103,7 +121,11 @@ impl Preprocessor<'_> {
             self.error(span, "#include takes \"FILENAME\" or <FILENAME>");
             return;
         };
-        let found = self.find_header(&name, is_next, span);
+        let mut found = self.find_header(&name, is_next, span);
+        if found.is_none() && self.options.expects_generated_headers {
+            let header = self.headers.add(&name.name, Vec::new().into(), &self.options);
+            found = Some(Found { header, next_folder: None, is_system: name.is_angled });
+        }
         self.include(found, &name.name, span);
     }
 
@@ -201,14 +223,14 @@ impl Preprocessor<'_> {
     #[inline(never)]
     pub(crate) fn leave_file(&mut self) -> bool {
         self.report_open_conditionals();
-        let Some(includer) = self.includers.pop() else { return false };
+        let may_leave = self.includers.len() > self.floor;
+        let Some(includer) = self.includers.pop_if(|_| may_leave) else { return false };
         (self.lexer, self.file) = includer;
         while self.includers.is_empty()
             && !self.stopped
             && let Some(name) = self.forced_includes.split_off_first()
         {
-            let found = self.search(name, Some(""), 0, Span::default());
-            self.include(found, name, Span::default());
+            self.include_from_command_line(name);
         }
         true
     }

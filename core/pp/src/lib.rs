@@ -67,6 +67,10 @@ pub struct Preprocessor<'a> {
     includers: Vec<(Lexer, OpenFile)>,
     /// The `-include` files that have not been started.
     forced_includes: &'a [String],
+    /// How many of `includers` must stay: the end of a file above them is the end of the tokens.
+    floor: usize,
+    /// With `-dD`, the directives that have not been written yet.
+    kept_directives: Vec<(embcc_base::Position, Vec<u8>)>,
     headers: Headers<'a>,
     macros: Macros,
     expander: Expander,
@@ -115,6 +119,8 @@ impl<'a> Preprocessor<'a> {
             file: OpenFile::new(main),
             includers: Vec::new(),
             forced_includes: options.forced_includes,
+            floor: 0,
+            kept_directives: Vec::new(),
             headers,
             macros: Macros::default(),
             expander: Expander::default(),

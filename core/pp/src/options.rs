@@ -85,6 +85,14 @@ pub struct Options<'a> {
     pub assembler: bool,
     /// `-D` and `-U`, in order.
     pub macros: &'a [MacroOption],
+    /// `-undef`: only the standard's macros are predefined.
+    pub only_standard_macros: bool,
+    /// `-dD`: the text keeps each `#define` and `#undef`.
+    pub keeps_definitions: bool,
+    /// `-MG`: a header that is missing is taken for one that the build has yet to make.
+    pub expects_generated_headers: bool,
+    /// `-imacros`, in order: files that give their macros and nothing else.
+    pub macro_files: &'a [String],
     /// `-include`, in order.
     pub forced_includes: &'a [String],
     /// `--embed-dir`.
@@ -125,6 +133,10 @@ impl<'a> Options<'a> {
             opt_level: OptLevel::None,
             assembler: false,
             macros: &[],
+            only_standard_macros: false,
+            keeps_definitions: false,
+            expects_generated_headers: false,
+            macro_files: &[],
             forced_includes: &[],
             embed_folders: &[],
             quote_folders: &[],

@@ -258,6 +258,9 @@ fn target_macros<'a>(options: &Options<'a>) -> impl Iterator<Item = (&'a str, &'
 
 /// What follows `name` in its `#define`, if it is predefined.
 pub(crate) fn definition(name: &[u8], options: &Options) -> Option<String> {
+    if options.only_standard_macros && !name.starts_with(b"__STDC") && name != b"__ASSEMBLER__" {
+        return None;
+    }
     let model = options.data_model;
     let of_target = target_macros(options).find(|entry| entry.0.as_bytes() == name).map(|entry| entry.1);
     if of_target.is_none() && !matches!(name, [b'_', b'_', b'A'..=b'Z', ..] | b"_LP64") {

@@ -30,16 +30,23 @@ impl Preprocessor<'_> {
     /// Preprocesses the rest of the unit to text.
     pub fn text(&mut self, form: TextForm) -> Vec<u8> {
         if form == TextForm::Macros {
-            while self.next_token().kind != TokenKind::End {}
+            self.discard_tokens();
             return self.macro_listing();
         }
         let has_markers = form == TextForm::WithLineMarkers;
         let mut printer = Printer { has_markers, syntax: self.syntax, ..Printer::default() };
         let main = self.includers.first().map_or(&self.lexer, |main| &main.0).position();
         printer.start_line(main, &self.context.sources);
-        while let token = self.next_token()
-            && token.kind != TokenKind::End
-        {
+        loop {
+            let token = self.next_token();
+            if !self.kept_directives.is_empty() {
+                for (position, line) in core::mem::take(&mut self.kept_directives) {
+                    printer.print_line(position, &line, &self.context.sources);
+                }
+            }
+            if token.kind == TokenKind::End {
+                break;
+            }
             printer.print(token, self.context);
         }
         printer.end_line();
@@ -63,7 +70,7 @@ impl Preprocessor<'_> {
         lines.concat()
     }
 
-    fn define_line(&self, name: Name, definition: &Macro) -> Vec<u8> {
+    pub(crate) fn define_line(&self, name: Name, definition: &Macro) -> Vec<u8> {
         let (names, parameters) = (&self.context.names, self.macros.parameters(definition));
         let mut line = [b"#define ", names.bytes(name)].concat();
         if matches!(definition.form, Form::Function | Form::Variadic) {
@@ -146,6 +153,12 @@ impl Printer {
         }
         self.previous = Some((token, self.text.len()));
         self.text.extend_from_slice(spelling);
+    }
+
+    fn print_line(&mut self, position: Position, line: &[u8], sources: &SourceMap) {
+        self.start_line(position, sources);
+        self.text.extend_from_slice(line);
+        self.line = self.line.wrapping_add(1);
     }
 
     /// Whether `next`, written right after `previous`, would change how either is read.

@@ -40,6 +40,7 @@ pub(crate) enum Key {
     LinkerWords,
     /// Words for the preprocessor, likewise.
     PreprocessorWords,
+    PreprocessorWord,
     /// Words for the assembler, separated by commas.
     AssemblerWords,
     /// `embar`'s operation and modifiers, written with a dash.
@@ -122,6 +123,10 @@ pub(crate) enum CompileKey {
     LateFolder,
     EmbedFolder,
     IncludeFile,
+    MacroFile,
+    OnlyStandardMacros,
+    KeepDefinitions,
+    GeneratedHeaders,
     NoStandardIncludes,
     Libc,
     Picolibc,

@@ -102,11 +102,15 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-idirafter <folder>"] => Compile(CompileKey::LateFolder), "Search here for system headers, after the built-in ones";
         CC, ["--embed-dir=<folder>"], [] => Compile(CompileKey::EmbedFolder), "Search this folder for the files of #embed";
         CC, ["--include=<file>"], ["-include <file>"] => Compile(CompileKey::IncludeFile), "Include this file before the source";
+        CC, [], ["-imacros <file>"] => Compile(CompileKey::MacroFile), "Take this file's macros, and nothing else of it, before any -include";
+        CC, [], ["-undef"] => Compile(CompileKey::OnlyStandardMacros), "Predefine only the standard's macros";
         CC, ["--no-std-include"], ["-nostdinc"] => Compile(CompileKey::NoStandardIncludes), "Do not search the built-in headers";
         CC, [], ["-Wp,<words>"] => Key::PreprocessorWords, "Take these words as options; -MD and -MMD are followed by their file";
+        CC, [], ["-Xpreprocessor <word>"] => Key::PreprocessorWord, "The same for one word";
         CC, [], ["-pthread"] => Command(CommandKey::Threads), "Except on bare metal, define _REENTRANT, and link the system's libpthread";
         CC, ["--no-line-markers"], ["-P"] => Command(CommandKey::NoLineMarkers), "With -E, leave out line markers";
         CC, [], ["-dM"] => Command(CommandKey::DumpMacros), "With -E, print the macros defined at the end instead";
+        CC, [], ["-dD"] => Compile(CompileKey::KeepDefinitions), "With -E, keep each #define and #undef of the files and the command line";
     }
     "Assembly in NASM's syntax" {
         AS, ["--output=<file>"], ["-o <file>"] => Key::Output, "Write the result to this file; the default is the source's name with .o or .bin";
@@ -128,6 +132,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--deps-target=<text>"], ["-MT <text>"] => Dependency(DependencyKey::Target), "Add a target to the rule, as written";
         CC, [], ["-MQ <file>"] => Dependency(DependencyKey::QuotedTarget), "Add a target to the rule, escaped for make";
         CC, ["--deps-phony"], ["-MP"] => Dependency(DependencyKey::Phony), "Add an empty rule for each header";
+        CC, [], ["-MG"] => Compile(CompileKey::GeneratedHeaders), "With -M or -MM, list a missing header as one that the build makes";
     }
     "Language" {
         CC, ["--std=<name>"], ["-std=<name>"] => Compile(CompileKey::Standard), "Follow this standard; the default is gnu17";
@@ -156,7 +161,7 @@ pub(super) static GROUPS: &[Group] = table! {
     "Code" {
         CC, ["--opt=none"], ["-O0"] => Compile(CompileKey::Level(OptLevel::None)), "Do not optimize (default)";
         CC, ["--opt=basic", "--opt=debug"], ["-O", "-O1", "-Og"] => Compile(CompileKey::Level(OptLevel::Basic)), "Run the cheap optimizations";
-        CC, ["--opt=speed", "--opt=max"], ["-O2", "-O3", "-Ofast"] => Compile(CompileKey::Level(OptLevel::Speed)), "Optimize for run time";
+        CC, ["--opt=speed", "--opt=max"], ["-O2", "-O3", "-O4", "-O5", "-O6", "-O9", "-Ofast"] => Compile(CompileKey::Level(OptLevel::Speed)), "Optimize for run time";
         CC, ["--opt=size"], ["-Os"] => Compile(CompileKey::Level(OptLevel::Size)), "Optimize for size";
         CC, ["--opt=min-size"], ["-Oz"] => Compile(CompileKey::Smallest), "Optimize for size, and share repeated code at the cost of calls";
         CC, ["--no-pass=<name>"], [] => Compile(CompileKey::NoPass), "Skip one pass of the optimizer, the code generator or the linker";
@@ -412,6 +417,11 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-mbranch-protection=none", "-mno-omit-leaf-frame-pointer", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
         CC, [], ["-mslow-flash-data", "-msmall-data-limit=<bytes>", "-mexplicit-relocs", "-mno-explicit-relocs", "-fmerge-constants", "-fno-move-loop-invariants"] => Ignored, "These are hints about the shape of code";
         CC, [], ["-fstrict-volatile-bitfields"] => Ignored, "A volatile bit-field is always accessed at the width of its type";
+        CC, [], ["-finput-charset=UTF-8", "-finput-charset=utf-8", "-fexec-charset=UTF-8", "-fexec-charset=utf-8", "-masm=att"] => Ignored, "These are the defaults";
+        CC, [], ["-C", "-CC", "-fverbose-asm", "-frecord-gcc-switches", "-gz", "-gz=<method>"] => Ignored, "Output has no comments, no copy of the command and no compression";
+        CC, [], ["--param <name=value>", "--param=<name=value>", "-fstrict-flex-arrays", "-fstrict-flex-arrays=<level>"] => Ignored, "These tune or permit optimizations that only GCC has";
+        CC, [], ["-frandom-seed=<text>"] => Ignored, "Nothing is random";
+        CC, [], ["-fno-rtti", "-fno-threadsafe-statics", "-fno-use-cxa-atexit", "-Qunused-arguments"] => Ignored, "These mean nothing for C";
         CC, ["--stack-info"], [] => Ignored, "Every object describes its frames and calls";
         CC, [], ["-fcyclomatic-complexity"] => Ignored, "No report of complexity is written";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections"], [] => Ignored, "These only shape diagnostics and the map";
@@ -435,13 +445,18 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
         CC, [], ["-fexceptions"] => Refused, "no clean-up runs when an exception passes";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";
-        CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg"] => Refused, "instrumentation is not supported";
+        CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg", "-finstrument-functions"] => Refused, "instrumentation is not supported";
         PACK, ["--manifest=<file>"], [] => Refused, "no manifest is written";
         CC, ["--endian=big"], ["-mbig-endian"] => Refused, "every target is little-endian";
         CC, [], ["-m32", "-mx32"] => Refused, "32-bit x86 code is not supported";
         CC, [], ["-mlong-calls", "-mpure-code"] => Refused, "calls and constants have only their usual forms";
         CC, [], ["--specs=rdimon.specs", "-specs=rdimon.specs"] => Refused, "there is no semihosting library; use --board, or define _write";
-        CC, [], ["-imacros <file>"] => Refused, "use -include";
-        CC, [], ["-undef", "-I-"] => Refused, "it is obsolete; use -U or -iquote";
+        CC, [], ["-I-"] => Refused, "it is obsolete; use -iquote";
+        CC, [], ["-traditional", "-traditional-cpp", "-fdirectives-only"] => Refused, "the preprocessor follows ISO C, whole";
+        CC, [], ["-finput-charset=<name>", "-fexec-charset=<name>"] => Refused, "the bytes of a source go into its strings as they are";
+        CC, [], ["-fstack-clash-protection", "-fcf-protection", "-fcf-protection=<kind>", "-ftrivial-auto-var-init=<value>", "-fzero-call-used-regs=<which>", "-ftrapv"] => Refused, "the only hardening is -fstack-protector";
+        CC, [], ["-fopenmp"] => Refused, "there is no OpenMP";
+        CC, [], ["-masm=intel"] => Refused, "inline assembly has AT&T's syntax; .asm files have NASM's";
+        CC, [], ["-gsplit-dwarf"] => Refused, "debug information stays in the object; use objcopy --only-keep-debug";
     }
 };

@@ -27,6 +27,7 @@ enum Operation {
 struct Command {
     operation: Operation,
     with_index: bool,
+    is_verbose: bool,
     archive: String,
     files: Vec<String>,
 }
@@ -53,7 +54,7 @@ impl Command {
                     with_index = letter == 's';
                     continue;
                 }
-                'c' | 'D' | 'u' | 'v' | 'o' => continue,
+                'c' | 'D' | 'U' | 'u' | 'v' | 'o' => continue,
                 _ => {
                     return Err(Failure::Usage(format!(
                         "the letter '{letter}' in '{letters}' is not supported"
@@ -69,11 +70,16 @@ impl Command {
             operation.ok_or_else(|| Failure::Usage("name an operation: r, q, d, t, p, x or s".into()))?;
         let mut words = words.into_iter();
         let archive = words.next().ok_or_else(|| Failure::Usage("name an archive".into()))?;
-        Ok(Self { operation, with_index, archive, files: words.collect() })
+        Ok(Self { operation, with_index, is_verbose: letters.contains('v'), archive, files: words.collect() })
     }
 
     fn error(&self, problem: impl core::fmt::Display) -> Failure {
         Failure::in_file(&self.archive, &problem)
+    }
+
+    /// With `v`, says what is done with a file.
+    fn tell(&self, session: &Session, letter: char, file: &str) -> Result<(), Failure> {
+        if self.is_verbose { session.print(format!("{letter} - {file}\n")) } else { Ok(()) }
     }
 
     fn missing(&self, file: &str) -> Failure {
@@ -128,8 +134,11 @@ fn perform(session: &mut Session, command: &Command) -> Result<(), Failure> {
         .collect::<Result<_, _>>()?;
     match command.operation {
         Operation::List => {
-            let lines = command.chosen(members)?.into_iter().flat_map(|member| [member.name, b"\n"]);
-            return session.print(lines.collect::<Vec<_>>().concat());
+            let line = |Member { name, data }| {
+                let details = format!("rw-r--r-- 0/0 {:6} Jan  1 00:00 1970 ", data.len());
+                [if command.is_verbose { details.as_bytes() } else { b"" }, name, b"\n"].concat()
+            };
+            return session.print(Vec::from_iter(command.chosen(members)?.into_iter().flat_map(line)));
         }
         Operation::Print => {
             return command.chosen(members)?.iter().try_for_each(|member| session.print(member.data));
@@ -139,6 +148,7 @@ fn perform(session: &mut Session, command: &Command) -> Result<(), Failure> {
             for file in &command.files {
                 let index = members.iter().position(|member| is_named(member, file));
                 members.remove(index.ok_or_else(|| command.missing(file))?);
+                command.tell(session, 'd', file)?;
             }
         }
         Operation::Replace | Operation::Append => {
@@ -147,7 +157,9 @@ fn perform(session: &mut Session, command: &Command) -> Result<(), Failure> {
             let mut replaceable: Vec<usize> = (0..old_count).collect();
             for (file, data) in command.files.iter().zip(&contents) {
                 let member = Member { name: file_name(file).as_bytes(), data };
-                match replaceable.iter().position(|index| is_named(&members[*index], file)) {
+                let found = replaceable.iter().position(|index| is_named(&members[*index], file));
+                command.tell(session, if found.is_some() { 'r' } else { 'a' }, file)?;
+                match found {
                     Some(found) => members[replaceable.remove(found)] = member,
                     None => members.push(member),
                 }
@@ -170,6 +182,7 @@ fn extract(session: &mut Session, command: &Command, members: &[Member<'_>]) -> 
         let name = str::from_utf8(member.name).ok().filter(is_plain).ok_or_else(unsafe_name)?;
         files.extend(names.insert(name).then(|| OutputFile::plain(name, member.data)));
     }
+    files.iter().rev().try_for_each(|file| command.tell(session, 'x', &file.path))?;
     session.protect([command.archive.clone()]);
     session.write_outputs(&files)
 }

@@ -31,7 +31,7 @@ fn bad_command_lines_name_their_fault() {
         ("a.c --target=vax", "unsupported target 'vax'; the choices are x86_64-linux-gnu, "),
         ("a.c --board=toaster", "unsupported board 'toaster'; the choices are mps2-an385, "),
         ("a.c -mfpu=vfp", "option '-mfpu' does not apply to the target 'x86_64-linux-gnu'"),
-        ("a.c -m64 -march=native", "'-march=native' is not supported for 'x86_64-linux-gnu'"),
+        ("a.c -m64 -march=znver3", "'-march=znver3' is not supported for 'x86_64-linux-gnu'"),
         (
             "a.c --board=virt-rv32 --target=x86_64-elf",
             "the board 'virt-rv32' cannot run code for 'x86_64-elf'",

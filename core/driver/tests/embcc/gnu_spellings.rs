@@ -104,3 +104,46 @@ fn cpp_is_a_filter_or_takes_two_files() {
     assert_eq!(cpp("@words in").trim(), "3");
     assert_eq!([file(&host, "in"), file(&host, "out")].each_ref().map(|text| text.trim()), ["A", "2"]);
 }
+
+#[test]
+fn a_file_may_give_only_its_macros() {
+    let host = host(&[
+        ("a.c", "ONE TWO"),
+        ("one.h", "dropped\n#include \"two.h\"\n#ifdef GIVEN\n#define ONE 1\n#endif\ndropped"),
+        ("two.h", "#define TWO 2\ndropped"),
+        ("kept.h", "kept ONE"),
+    ]);
+    assert_eq!(tokens(&host, "-include kept.h -imacros one.h -DGIVEN a.c"), "kept 1 1 2");
+    assert_eq!(tokens(&host, "-Xpreprocessor -imacros -Xpreprocessor two.h a.c"), "ONE 2");
+    assert!(failure(&host, "-E -imacros absent.h a.c").contains("absent.h: No such file"));
+}
+
+#[test]
+fn undef_leaves_the_macros_of_the_standard() {
+    let host = host(&[("a.c", "__GNUC__ __linux__ __INT_MAX__ __STDC__ __LINE__")]);
+    assert_eq!(tokens(&host, "-undef a.c"), "__GNUC__ __linux__ __INT_MAX__ 1 1");
+}
+
+#[test]
+fn definitions_may_stay_in_the_text() {
+    let host = host(&[("a.c", "#define F(x) x + 1\nF(2)\n\n#undef F\nF\n#define LAST")]);
+    let text = output(&host, "-E -dD a.c");
+    assert!(text.ends_with("\"a.c\"\n#define F(x) x + 1\n2 + 1\n\n#undef F\nF\n#define LAST \n"), "{text}");
+}
+
+#[test]
+fn a_rule_may_name_headers_that_are_yet_to_be_made() {
+    let host = host(&[("a.c", "#include \"made.h\"\n#include <other.h>")]);
+    assert_eq!(output(&host, "-MM -MG a.c"), "a.o: a.c made.h\n");
+    assert_eq!(output(&host, "-M -MG a.c"), "a.o: a.c made.h other.h\n");
+    assert!(failure(&host, "-c -MD -MG a.c").contains("-MG needs"));
+}
+
+#[test]
+fn the_archiver_says_what_it_does() {
+    let host = host(&[("one", "1"), ("two", "22")]);
+    assert_eq!(output(&host, "ar rv x.a one"), "a - one\n");
+    assert_eq!(output(&host, "ar rv x.a one two"), "r - one\na - two\n");
+    assert_eq!(output(&host, "ar xv x.a") + &output(&host, "ar dv x.a one"), "x - one\nx - two\nd - one\n");
+    assert_eq!(output(&host, "ar tv x.a"), "rw-r--r-- 0/0      2 Jan  1 00:00 1970 two\n");
+}

@@ -111,6 +111,8 @@ impl Command {
         command.diagnostics.report_unknown_names(session, &command.options.warnings)?;
         if command.rules.only {
             command.stage = Stage::Preprocess;
+        } else if command.options.preprocessor.expects_generated_headers {
+            return Err(Failure::Usage("-MG needs -M or -MM".into()));
         }
         Ok(command)
     }
@@ -255,20 +257,23 @@ const LANGUAGES: &[(&[&str], Option<Language>)] = &[
     (&["none"], None),
 ];
 
-/// Puts the options of each `-Wp,` in its place.
+/// Puts the options of each run of `-Wp,` and `-Xpreprocessor` in its place.
 fn with_preprocessor_words(arguments: Vec<Argument>) -> Result<Vec<Argument>, Failure> {
-    let mut all = Vec::with_capacity(arguments.len());
-    for argument in arguments {
-        let Argument::Option { key: Key::PreprocessorWords, value } = argument else {
-            all.push(argument);
-            continue;
-        };
-        let mut words = Vec::new();
-        for word in value.split(',') {
-            words.push(word.into());
-            words.extend(matches!(word, "-MD" | "-MMD").then(|| "-MF".into()));
+    let (mut all, mut passed) = (Vec::with_capacity(arguments.len()), Vec::new());
+    for argument in arguments.into_iter().map(Some).chain([None]) {
+        match argument {
+            Some(Argument::Option { key: Key::PreprocessorWord, value }) => passed.push(value),
+            Some(Argument::Option { key: Key::PreprocessorWords, value }) => {
+                passed.extend(value.split(',').map(String::from));
+            }
+            other => {
+                let words = passed.drain(..).flat_map(|word| {
+                    let takes_file = matches!(&*word, "-MD" | "-MMD");
+                    [word].into_iter().chain(takes_file.then(|| "-MF".into()))
+                });
+                all.extend(options::parse(Tool::Compiler, words.collect())?.into_iter().chain(other));
+            }
         }
-        all.extend(options::parse(Tool::Compiler, words)?);
     }
     Ok(all)
 }

@@ -75,7 +75,9 @@ impl Command {
 
     fn preprocessed(&self, session: &mut Session, text: &str, form: TextForm) -> Result<String, Failure> {
         let mut options = self.options.clone();
-        options.preprocessor.forced_includes.retain(|_| form == TextForm::Macros);
+        if form != TextForm::Macros {
+            options.preprocessor = Default::default();
+        }
         let source = Source::text(STANDARD_INPUT_NAME, text);
         let (bytes, _) =
             session.accept(translate(session.host, &options, &source, Product::Preprocessed(form)))?;

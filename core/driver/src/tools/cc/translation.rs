@@ -54,6 +54,10 @@ impl Command {
             CompileKey::SystemFolder => preprocessor.system_folders.push(value),
             CompileKey::LateFolder => preprocessor.after_folders.push(value),
             CompileKey::EmbedFolder => preprocessor.embed_folders.push(value),
+            CompileKey::MacroFile => preprocessor.macro_files.push(value),
+            CompileKey::OnlyStandardMacros => preprocessor.only_standard_macros = true,
+            CompileKey::KeepDefinitions => preprocessor.keeps_definitions = true,
+            CompileKey::GeneratedHeaders => preprocessor.expects_generated_headers = true,
             CompileKey::IncludeFile => preprocessor.forced_includes.push(value),
             CompileKey::PrefixMap { macros, debug } => {
                 let maps = [

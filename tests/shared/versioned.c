@@ -1,15 +1,14 @@
-// Two versions of a function, a function that chooses its own code, and symbols for a version script to sort.
+// Two versions of a function, functions that choose their own code, and symbols for a version script to sort.
 
 int old_answer(void) {
     return 1;
 }
 
-int new_answer(void) {
+__asm__(".symver old_answer, answer@FIRST");
+
+__attribute__((symver("answer@@SECOND"), symver("reply@FIRST"))) int new_answer(void) {
     return 2;
 }
-
-__asm__(".symver old_answer, answer@FIRST");
-__asm__(".symver new_answer, answer@@SECOND");
 
 int first_a, first_b, second, unlisted;
 
@@ -17,5 +16,11 @@ static int (*choose(void))(void) {
     return new_answer;
 }
 
-__asm__(".globl chosen\n.type chosen, %gnu_indirect_function\n.set chosen, choose");
-void *keeps_choose = choose;
+int chosen(void) __attribute__((ifunc("choose")));
+int first_alias(void) __attribute__((alias("chosen")));
+static int own_choice(void) __attribute__((ifunc("choose")));
+
+int first_sum(void) {
+    int (*volatile taken)(void) = own_choice;
+    return own_choice() + taken() + chosen();
+}

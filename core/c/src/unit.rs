@@ -34,6 +34,8 @@ pub struct Unit {
     pub typedefs: Vec<Typedef>,
     /// For a debugger: the `typedef` name among the specifiers of what is declared at a position.
     pub spellings: embcc_base::HashMap<Position, Typedef>,
+    /// What `symver` gives: each global, with a name that has a version.
+    pub versions: Vec<(GlobalId, Name)>,
 }
 
 /// A `typedef` name.
@@ -55,6 +57,7 @@ impl Unit {
             globals: PrimaryMap::new(),
             strings: PrimaryMap::new(),
             typedefs: Vec::new(),
+            versions: Vec::new(),
             spellings: Default::default(),
         }
     }
@@ -132,6 +135,8 @@ bitflags::bitflags! {
         const REGISTER = 1 << 32;
         /// `weakref`: its symbol is weak unless something else refers to it.
         const WEAK_REFERENCE = 1 << 33;
+        /// `ifunc`: it is an alias of the function that chooses its code.
+        const INDIRECT = 1 << 58;
         /// `flatten`.
         const FLATTEN = 1 << 34;
         /// `retain`.

@@ -205,6 +205,7 @@ impl UnitLowering<'_, '_> {
     fn finish(mut self, unit: &Unit, context: &mut Context) -> Result<Module, Reported> {
         if context.diagnostics.error_count() == 0 {
             self.shared.symbols.declare_aliases(unit, context);
+            self.shared.symbols.declare_versions(unit, context);
             self.wanted_functions(unit, context);
             self.shared.symbols.finish(unit, context, self.shared.source_types.take());
             if self.shared.dialect.object_format == embcc_targets::ObjectFormat::MachO {

@@ -216,14 +216,45 @@ impl Symbols {
             }
             // An alias of an alias names the same thing; a cycle has no end.
             let step = |global: &GlobalId| by_symbol.get(&unit.globals[*global].attributes.alias?).copied();
-            let end = core::iter::successors(Some(id), step).take(by_symbol.len() + 1).last().unwrap_or(id);
+            let chain = || core::iter::successors(Some(id), step).take(by_symbol.len() + 1);
+            let end = chain().last().unwrap_or(id);
             if unit.globals[end].attributes.alias.is_some() || unit.globals[end].is_inline_definition() {
                 let message =
                     format!("the alias target '{}' is not defined in this unit", context.names.text(name));
                 context.diagnostics.error(global.position, message);
             } else {
                 let target = self.global(end, unit, &context.names);
-                self.define(id, Definition::Alias(target), unit, context);
+                let alias = self.define(id, Definition::Alias(target), unit, context);
+                if chain().any(|link| unit.globals[link].flags.contains(GlobalFlags::INDIRECT)) {
+                    self.module.symbols[alias].flags |= SymbolFlags::INDIRECT;
+                    if !unit.types.is(unit.globals[end].ty, Class::FUNCTION) {
+                        let message =
+                            format!("the resolver '{}' is not a function", context.names.text(name));
+                        context.diagnostics.error(global.position, message);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Has the assembler give definitions the names of their `symver` attributes.
+    pub fn declare_versions(&mut self, unit: &Unit, context: &mut Context) {
+        let mut versions = unit.versions.clone();
+        versions.sort_compactly();
+        versions.dedup();
+        for (id, version) in versions {
+            let global = &unit.globals[id];
+            let is_defined = global.flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE);
+            let (position, version) = (global.position, context.names.text(version));
+            match global.symbol().map(|name| context.names.text(name)) {
+                Some(name) if is_defined && global.linkage == Linkage::External => {
+                    let text = format!(".symver {name}, {version}").into_bytes();
+                    self.module.assembly.push(ir::TopLevelAsm { text, position });
+                }
+                _ => {
+                    let message = format!("only a public definition can have the version '{version}'");
+                    context.diagnostics.error(position, message);
+                }
             }
         }
     }
@@ -290,7 +321,11 @@ impl Symbols {
                 Visibility::Internal => ir::Visibility::Internal,
             };
         let is_programs_own = flags.contains(GlobalFlags::DEFINED) && !flags.contains(GlobalFlags::WEAK);
-        symbol.flags &= if is_programs_own { SymbolFlags::empty() } else { SymbolFlags::EXACT_MATH };
+        symbol.flags &= if is_programs_own {
+            SymbolFlags::INDIRECT
+        } else {
+            SymbolFlags::INDIRECT | SymbolFlags::EXACT_MATH
+        };
         for (source, flag) in [
             (GlobalFlags::USED, SymbolFlags::USED),
             (GlobalFlags::INLINE, SymbolFlags::INLINE_HINT),

@@ -250,6 +250,7 @@ impl Parser<'_> {
         let (flags, new) = set.of_symbol(is_function);
         global.flags |= flags;
         self.facts.advise_global(id, set.advice);
+        self.unit.versions.extend(set.versions.iter().map(|version| (id, *version)));
         let differs =
             |old: Option<Name>, new: Option<Name>| old.zip(new).is_some_and(|(old, new)| old != new);
         let conflicts = differs(old.section, new.section) || differs(old.asm_name, new.asm_name);

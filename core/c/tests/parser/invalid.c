@@ -327,10 +327,10 @@ struct s { int n, open[]; }; void f(void) { struct s local = {1, {2}}; } struct 
 //~ 1:54: error: only a static structure can have its flexible array member initialized
 //~ 1:83: error: only a static structure can have its flexible array member initialized
 
-int a __attribute__((unheard_of)); void f(void) __attribute__((ifunc)); int b __attribute__((aligned(3)));
+int a __attribute__((unheard_of)); void f(void) __attribute__((target)); int b __attribute__((aligned(3)));
 //~ 1:22: warning: unknown attribute 'unheard_of' is ignored
-//~ 1:64: error: the attribute 'ifunc' is not supported
-//~ 1:102: error: the alignment 3 is not a power of 2 from 1 to 268435456
+//~ 1:64: error: the attribute 'target' is not supported
+//~ 1:103: error: the alignment 3 is not a power of 2 from 1 to 268435456
 
 typedef int v __attribute__((vector_size(12))); typedef float m __attribute__((mode(QI))); _Decimal32 d;
 //~ 1:42: error: a vector must have a power of 2 elements, and at most 1024

@@ -10,6 +10,7 @@ mod resizing;
 mod table;
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use embcc_base::{ByteOrder, Name, Position, Warning};
 use embcc_pp::{Token, TokenKind};
@@ -36,6 +37,8 @@ pub(crate) struct AttributeSet {
     pub flags: GlobalFlags,
     pub symbol: SymbolAttributes,
     pub advice: Advice,
+    /// The arguments of `symver`.
+    pub versions: Vec<Name>,
     /// Whether `_Alignas` gave the alignment, which has stricter rules than `aligned`.
     pub has_alignas: bool,
     /// The standard attributes among them.
@@ -251,9 +254,28 @@ impl Parser<'_> {
         }
     }
 
+    /// The argument of `ifunc` or `symver`.
+    #[cold]
+    fn attribute_for_loader(&mut self, attribute: Attribute, set: &mut AttributeSet) -> Parsed<()> {
+        let (position, name) = (self.token.position, self.string_as_name()?);
+        if self.dialect.object_format != ObjectFormat::Elf {
+            self.error(position, "only ELF has the attributes 'ifunc' and 'symver'", &[]);
+        } else if attribute == Attribute::Indirect {
+            (set.flags, set.symbol.alias) = (set.flags | GlobalFlags::INDIRECT, Some(name));
+        } else if self.names().bytes(name).contains(&b'@') {
+            set.versions.push(name);
+        } else {
+            self.error(position, "'symver' takes NAME@VERSION or NAME@@VERSION, not '{}'", &[&name]);
+        }
+        Ok(())
+    }
+
     fn attribute_argument(&mut self, attribute: Attribute, attributes: &mut Attributes) -> Parsed<()> {
         let position = self.token.position;
         match attribute {
+            Attribute::Indirect | Attribute::Version => {
+                self.attribute_for_loader(attribute, attributes.edit())?
+            }
             Attribute::Alias if attributes.edit().flags.contains(GlobalFlags::WEAK_REFERENCE) => {
                 attributes.edit().refer_weakly(Some(self.string_as_name()?))
             }

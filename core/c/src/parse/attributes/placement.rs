@@ -110,6 +110,7 @@ impl AttributeSet {
                 Attribute::Complaint { .. } => symbol.complaint = None,
                 Attribute::Constructor => symbol.constructor = None,
                 Attribute::Destructor => symbol.destructor = None,
+                Attribute::Indirect => (flags, symbol.alias) = (flags - GlobalFlags::INDIRECT, None),
                 Attribute::NoInit => symbol.section = None,
                 Attribute::Optimize => symbol.level = None,
                 Attribute::ThreadModel => symbol.thread_model = None,
@@ -171,6 +172,7 @@ impl Parser<'_> {
         let refused_on = match row.attribute {
             Attribute::Section => Subject::NAME | Subject::LABEL,
             Attribute::Aligned => Subject::PARAMETER,
+            Attribute::Indirect => Subject::NAME,
             Attribute::NoInit | Attribute::Flags(GlobalFlags::WEAK) => Subject::AUTOMATIC,
             Attribute::Mode | Attribute::VectorSize => Subject::TAG,
             _ => Subject::empty(),

@@ -60,6 +60,7 @@ impl Parser<'_> {
         Ok(match attribute {
             Attribute::Flags(wanted) => flags.contains(wanted),
             Attribute::WeakReference => flags.contains(GlobalFlags::WEAK_REFERENCE),
+            Attribute::Indirect => flags.contains(GlobalFlags::INDIRECT),
             Attribute::Alias => agree(own.alias, asked.alias),
             Attribute::Section => agree(own.section, asked.section),
             Attribute::Visibility => agree(own.visibility, asked.visibility),

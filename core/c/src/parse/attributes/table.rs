@@ -23,6 +23,8 @@ pub(super) enum Attribute {
     Convention(ConventionAttribute),
     Copy,
     Destructor,
+    /// `ifunc`.
+    Indirect,
     Interrupt,
     Mode,
     NoInit,
@@ -35,6 +37,8 @@ pub(super) enum Attribute {
     ThreadModel,
     TransparentUnion,
     VectorSize,
+    /// `symver`.
+    Version,
     Visibility,
     WeakReference,
     /// It means something only to the linker of Windows.
@@ -95,6 +99,7 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
         b"flatten" => (Flags(GlobalFlags::FLATTEN), FUNCTION, Never),
         b"gcc_struct" => (Attribute::MicrosoftLayout(false), Subject::RECORD, Never),
         b"gnu_inline" => (Flags(GlobalFlags::GNU_INLINE), FUNCTION, Never),
+        b"ifunc" => (Attribute::Indirect, FUNCTION, Always),
         b"interrupt" | b"isr" => (Attribute::Interrupt, CALLEE, Maybe),
         b"mode" => (Attribute::Mode, TYPED | Subject::ENUMERATION, Always),
         b"ms_abi" => (convention(ConventionAttribute::Foreign(Convention::MICROSOFT)), TYPED, Never),
@@ -120,6 +125,7 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
         b"selectany" => (Windows(GlobalFlags::PICK_ANY), ANY, Never),
         b"signal" => (OfProgramSpace(GlobalFlags::INTERRUPT | GlobalFlags::SIGNAL), FUNCTION, Never),
         b"stack_protect" => (Flags(GlobalFlags::PROTECTED), FUNCTION, Never),
+        b"symver" => (Attribute::Version, SYMBOL, Always),
         b"sysv_abi" => (convention(ConventionAttribute::Foreign(Convention::SYSTEM_V)), TYPED, Never),
         b"tls_model" => (Attribute::ThreadModel, Subject::THREAD_LOCAL, Always),
         b"transparent_union" => (Attribute::TransparentUnion, Subject::RECORD | Subject::TYPEDEF, Never),
@@ -159,17 +165,17 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
         b"warn_if_not_aligned" => (Harmless, TYPED | Subject::TAG, Maybe),
         b"warn_unused_result" => (Harmless, Subject::RETURNS_VALUE, Never),
 
-        b"address_space" | b"ext_vector_type" | b"force_align_arg_pointer" | b"ifunc"
+        b"address_space" | b"ext_vector_type" | b"force_align_arg_pointer"
         | b"no_caller_saved_registers" | b"overloadable" | b"persistent"
-        | b"symver" | b"target" | b"target_clones" => (Attribute::Unsupported, Subject::all(), Maybe),
+        | b"target" | b"target_clones" => (Attribute::Unsupported, Subject::all(), Maybe),
 
         _ => return None,
     };
     Some(Row { attribute, subjects, arguments })
 }
 
-/// Answers `__has_attribute`.
+/// Answers `__has_attribute`. What only some systems have is not offered, since a program then does without.
 pub(crate) fn is_supported(name: &[u8]) -> bool {
-    row_named(name)
-        .is_some_and(|row| !matches!(row.attribute, Attribute::Unsupported | Attribute::Windows(_)))
+    use Attribute::{Indirect, Unsupported, Version, Windows};
+    row_named(name).is_some_and(|row| !matches!(row.attribute, Unsupported | Windows(_) | Indirect | Version))
 }

@@ -198,7 +198,7 @@ fn loads_what_the_kernel_loads() {
     desk.fails(&["missing"], 127, "missing: No such file or directory");
     desk.fails(&["root"], 126, "root: Is a directory");
     desk.fails(&["/dev/zero"], 126, "EMBX_ETRUNC");
-    desk.fails(&[env!("CARGO_BIN_EXE_embrun")], 126, "EMBX_EMAGIC: the file is ELF");
+    desk.fails(&[env!("CARGO_BIN_EXE_embrun")], 126, "ELF: it is not an x86-64 program for a fixed address");
     desk.fails(&damaged(&|image| image.push(0)), 126, "EMBX_ETRUNC");
     desk.fails(&damaged(&|image| image[0x30] ^= 1), 126, "EMBX_ECHECKSUM: the header");
     let code = SegmentEntry::read(&image[Header::SIZE..]).unwrap();

@@ -5,7 +5,8 @@ use alloc::format;
 use embcc_base::{Diagnostic, Diagnostics, ErrorCode, Span};
 use embcc_obj::SymbolKind;
 
-use super::{Loader, Loading, Plan, Surroundings, WORD};
+use super::{Loader, Loading, MOST_STORED_COPIES, Plan, Surroundings, WORD};
+use crate::inputs::PlaceNames;
 use crate::{Link, text};
 
 /// Reports what the needed libraries leave undefined and no module offers. If they need libraries that the link has
@@ -42,8 +43,8 @@ pub fn references_of_libraries(
     }
 }
 
-/// A kernel that binds symbols itself loads one library, writes aligned words, and knows nothing of thread-local
-/// storage or indirect functions.
+/// A kernel that binds symbols itself loads one library, writes aligned words, copies variables as the file has them,
+/// and knows nothing of thread-local storage or indirect functions.
 pub fn rules_of_kernel(
     link: Link<'_>,
     (surroundings, loader): (&Surroundings<'_>, &dyn Loader),
@@ -73,13 +74,31 @@ pub fn rules_of_kernel(
     {
         refuse("has no indirect functions (ifunc)".into());
     }
+    if plan.copies_size > MOST_STORED_COPIES {
+        refuse(format!(
+            "cannot copy more than {} MiB of variables; compile with -fPIE",
+            MOST_STORED_COPIES >> 20
+        ));
+    }
+    let copied = plan.fixups.iter().filter(|fixup| fixup.kind == kinds.copy);
+    for name in
+        copied.filter_map(|fixup| Some(link.symbols.globals.names.bytes(fixup.target.bound_as.expand()?)))
+    {
+        if surroundings.libraries.find(name).is_some_and(|import| surroundings.libraries.is_relocated(import))
+        {
+            refuse(format!(
+                "cannot copy '{}', which holds addresses; compile its users with -fPIE",
+                text(name)
+            ));
+        }
+    }
     let words = plan.fixups.iter().filter(|fixup| [kinds.relative, kinds.word].contains(&fixup.kind));
     let mut misaligned = words.filter(|fixup| {
         !(fixup.offset | link.inputs.section(fixup.section).align).is_multiple_of(WORD as u64)
             && fixup.section != link.symbols.globals.got
     });
     if let Some(fixup) = misaligned.next() {
-        let place = crate::inputs::PlaceNames::new(link.inputs).describe(fixup.section, fixup.offset);
+        let place = PlaceNames::new(link.inputs).describe(fixup.section, fixup.offset);
         refuse(format!("writes only aligned addresses, unlike that of {place}"));
     }
 }

@@ -6,7 +6,7 @@ use embcc_base::HashMap;
 use embcc_obj::elf::{SymbolEntry, Tables, as_read, is_elf};
 use embcc_obj::{Format, FormatError, constants as elf};
 
-use super::WORD;
+use super::{RELOCATION_SIZE, WORD};
 
 /// Whether `bytes` start as a little-endian shared library does.
 pub fn is_shared_library(bytes: &[u8]) -> bool {
@@ -174,6 +174,25 @@ impl<'data> Libraries<'data> {
         let (symbol, file) = (self.symbol(import), &self.all[import.library].file);
         let of_section = symbol.section.map_or(1, |section| file.sections[section].align.max(1));
         1 << (symbol.value | of_section | 1 << 16).trailing_zeros()
+    }
+
+    /// A variable's initial value; nothing if it is all zeros.
+    pub fn contents(&self, import: Import) -> &[u8] {
+        let symbol = self.symbol(import);
+        let stored = || {
+            let section = &self.all[import.library].file.sections[symbol.section?];
+            let start = usize::try_from(symbol.value.checked_sub(section.address)?).ok()?;
+            section.data.get(start..)?.get(..usize::try_from(symbol.size).ok()?)
+        };
+        stored().unwrap_or_default()
+    }
+
+    /// Whether a loader writes an address into a variable.
+    pub fn is_relocated(&self, import: Import) -> bool {
+        let SymbolEntry { value, size, .. } = *self.symbol(import);
+        let tables = self.all[import.library].file.sections.iter().filter(|it| it.kind == elf::SHT_RELA);
+        let entries = tables.flat_map(|table| table.data.chunks(RELOCATION_SIZE));
+        entries.filter_map(|entry| number(entry, 0, WORD)).any(|place| place.wrapping_sub(value) < size)
     }
 
     /// All the names of a variable, such as `environ` and `__environ`.

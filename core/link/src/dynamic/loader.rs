@@ -8,7 +8,7 @@ use crate::GotEntryKind;
 /// What starts the output, and what is then left to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Loading {
-    /// Nothing is.
+    /// It is a program that is complete as it is.
     #[default]
     Plain,
     /// It is a static program of the system's C library, which resolves indirect functions.

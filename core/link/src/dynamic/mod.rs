@@ -47,6 +47,8 @@ const WORD: usize = 8;
 const RELOCATION_SIZE: usize = 3 * WORD;
 /// The words before the first slot of a stub: the address of the tags, and two for the loader.
 const RESERVED_SLOTS: usize = 3;
+/// How many bytes of a library's variables a program may store.
+const MOST_STORED_COPIES: u64 = 64 << 20;
 /// How many program headers a loader may need besides those of a plain program, and one for each note.
 pub const MOST_VIEWS: usize = 5;
 
@@ -211,12 +213,26 @@ impl Plan {
         for (part, bytes) in parts {
             contents.replace(surroundings.part(part), Section { data: bytes.into(), ..part.empty() });
         }
-        let copies = Section {
-            zeroed_size: self.copies_size,
-            align: self.copies_align.max(1),
-            ..Part::Copies.empty()
-        };
-        contents.replace(surroundings.part(Part::Copies), copies);
+        contents.replace(surroundings.part(Part::Copies), self.copies_section(link, &surroundings.libraries));
+    }
+
+    /// A kernel that binds symbols itself fills a copy from its first definition, which is the program's own. So
+    /// there the program stores the values.
+    fn copies_section(&self, link: Link<'_>, libraries: &Libraries<'_>) -> Section<'static> {
+        let empty = Section { align: self.copies_align.max(1), ..Part::Copies.empty() };
+        if link.target.kernels_library().is_none() || self.copies_size > MOST_STORED_COPIES {
+            return Section { zeroed_size: self.copies_size, ..empty };
+        }
+        let mut data = alloc::vec![0; self.copies_size as usize];
+        for (name, offset) in &self.copies {
+            let value =
+                libraries.find(link.symbols.globals.names.bytes(*name)).map(|it| libraries.contents(it));
+            data[*offset as usize..]
+                .iter_mut()
+                .zip(value.unwrap_or_default())
+                .for_each(|(to, from)| *to = *from);
+        }
+        Section { kind: SectionKind::DATA, data: data.into(), ..empty }
     }
 }
 

@@ -24,9 +24,9 @@ pub enum Route {
     Impossible,
 }
 
-/// Whether the program must use its stand-ins even where a loader could write an address. A kernel that binds symbols
+/// Whether the program must use its stubs even where a loader could write an address. A kernel that binds symbols
 /// itself never takes a stub for a function's address, so the program would have two addresses for one function.
-fn prefers_stand_ins(link: Link<'_>) -> bool {
+fn prefers_stubs(link: Link<'_>) -> bool {
     link.options.loading == Loading::Dynamic && link.target.kernels_library().is_some()
 }
 
@@ -51,7 +51,9 @@ pub fn route(
         Demand::Table(kind) if is_bound || is_shared && kind != GotEntryKind::Address => Route::Table(kind),
         Demand::ThreadOffset if is_bound || is_shared => Route::Impossible,
         Demand::Call if is_bound => Route::Stub,
-        Demand::Word if is_bound && stand_in == Route::StandIn && prefers_stand_ins(link) => stand_in,
+        Demand::Word if is_bound && definition.kind == SymbolKind::Function && prefers_stubs(link) => {
+            stand_in
+        }
         Demand::Word if (is_bound || moves) && section.flags.contains(SectionFlags::WRITE) => Route::Loader,
         Demand::Word | Demand::Address if moves || is_bound && loading.is_movable() => Route::Impossible,
         Demand::Word | Demand::Address | Demand::Distance if is_bound => stand_in,
@@ -150,7 +152,7 @@ impl Plan {
             let is_bound = target.bound_as.is_some();
             let is_in_image = matches!(target.anchor, Anchor::Section(_) | Anchor::Computed(_));
             let kind = match entry {
-                GotEntryKind::Address if self.has_stub_for_address(&target) && prefers_stand_ins(link) => {
+                GotEntryKind::Address if self.has_stub_for_address(&target) && prefers_stubs(link) => {
                     continue;
                 }
                 GotEntryKind::Address if is_bound => kinds.table_entry,

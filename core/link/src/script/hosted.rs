@@ -22,6 +22,8 @@ pub fn layout(target: &Target, options: &Options) -> String {
     };
     // A library may ask where the program's parts end, as garbage collectors do.
     let provide = if options.loading == Loading::Shared { "PROVIDE_HIDDEN" } else { "PROVIDE" };
+    let (stored_copies, zeroed_copies) =
+        if target.kernels_library().is_some() { ("*(.dynbss)", "") } else { ("", "*(.dynbss)") };
     let array = |name: &str| {
         format!(
             ".{name} : {{ PROVIDE_HIDDEN(__{name}_start = .); KEEP(*(SORT_BY_INIT_PRIORITY(.{name}.*) .{name})) \
@@ -71,11 +73,11 @@ pub fn layout(target: &Target, options: &Options) -> String {
   . = ALIGN(CONSTANT(MAXPAGESIZE));
   .relro_end : {{ }}
   {open_slots}
-  .data : {{ *(.data .data.*) }}
+  .data : {{ *(.data .data.*) {stored_copies} }}
   . = .;
   {provide}(_edata = .);
   {provide}(edata = .);
-  .bss : {{ {provide}(__bss_start = .); *(.dynbss) *(.bss .bss.*) *(COMMON) }}
+  .bss : {{ {provide}(__bss_start = .); {zeroed_copies} *(.bss .bss.*) *(COMMON) }}
   . = .;
   {provide}(_end = .);
   {provide}(end = .);

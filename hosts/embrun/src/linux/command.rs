@@ -11,8 +11,8 @@ use lexopt::prelude::*;
 use super::memory::MAX_HEAP_SIZE;
 
 const HELP: &str = "\
-Usage: embrun [OPTION]... PROGRAM.embx [ARGUMENT]...
-Runs an EmbLinkOS program, as strictly as its kernel would.
+Usage: embrun [OPTION]... PROGRAM [ARGUMENT]...
+Runs an EmbLinkOS program, EMBX or ELF, as strictly as its kernel would.
 
   --root DIR           make DIR the program's /, which it cannot leave
   --env NAME[=VALUE]   give the program a variable; the value defaults to the present one

@@ -9,12 +9,11 @@ use std::ops::Range;
 use std::sync::{Mutex, RwLock};
 use std::{ptr, slice};
 
-use embcc_obj::embx::SegmentEntry;
 use rustix::io::Errno;
 use rustix::mm::{self, Advice, MapFlags, MprotectFlags, ProtFlags};
 
 use super::Result;
-use super::program::Image;
+use super::program::{Image, Segment};
 
 pub(super) const PAGE_SIZE: u64 = 4096;
 pub(super) const STACK_TOP: u64 = 0x7000_0000_1000;
@@ -72,14 +71,18 @@ impl Memory {
         memory.reserve(STACK_TOP - STACK_GUARD_SIZE..thread_stack_top(MAX_THREADS))?;
         memory.add_stack(STACK_TOP, STACK_SIZE)?;
         let mut previous_end = 0;
-        for segment in &image.contents.segments {
+        for segment in &image.segments {
             let start = segment.address & !(PAGE_SIZE - 1);
             let end = segment.address.wrapping_add(segment.memory_size).wrapping_add(PAGE_SIZE - 1);
             let pages = start..end & !(PAGE_SIZE - 1);
-            if segment.kind == SegmentEntry::LOAD && !pages.is_empty() {
+            if !pages.is_empty() {
                 memory.reserve(start.max(previous_end)..pages.end)?;
                 previous_end = pages.end;
-                memory.add_segment(pages, segment, segment.payload(&image.file).unwrap_or_default())?;
+                memory.add_segment(
+                    pages,
+                    segment,
+                    image.file.get(segment.stored.clone()).unwrap_or_default(),
+                )?;
             }
         }
         Ok(memory)
@@ -96,17 +99,20 @@ impl Memory {
         Ok(())
     }
 
-    fn add_segment(&self, pages: Range<u64>, segment: &SegmentEntry, payload: &[u8]) -> Result<()> {
-        let is_writable = segment.flags & SegmentEntry::WRITE != 0;
+    fn add_segment(&self, pages: Range<u64>, segment: &Segment, payload: &[u8]) -> Result<()> {
+        let is_writable = segment.is_writable;
         let mut protection = MprotectFlags::READ;
         protection.set(MprotectFlags::WRITE, is_writable);
-        protection.set(MprotectFlags::EXEC, segment.flags & SegmentEntry::EXECUTE != 0);
-        // SAFETY: the pages are reserved for the guest, and the checked payload fits in them.
+        protection.set(MprotectFlags::EXEC, segment.is_executable);
+        // SAFETY: the pages are reserved for the guest, and the checked payload and patches fit in them.
         unsafe {
-            commit(&pages, READ_WRITE, segment.address + segment.file_size - pages.start)?;
+            commit(&pages, READ_WRITE, segment.address + payload.len() as u64 - pages.start)?;
             // A page that the segment before also uses is wiped, as on the kernel.
             ptr::write_bytes(pages.start as *mut u8, 0, PAGE_SIZE as usize);
             ptr::copy_nonoverlapping(payload.as_ptr(), segment.address as *mut u8, payload.len());
+            for (address, bytes) in &segment.patches {
+                ptr::copy_nonoverlapping(bytes.as_ptr(), *address as *mut u8, bytes.len());
+            }
             mm::mprotect(pages.start as _, length(&pages), protection)?;
         }
         self.regions.write().unwrap().push(Region { pages, is_writable });

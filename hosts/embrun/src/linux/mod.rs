@@ -9,6 +9,7 @@ mod calls;
 mod command;
 mod cpu;
 mod descriptor;
+mod elf;
 mod filter;
 mod memory;
 mod namespace;
@@ -81,7 +82,8 @@ fn start() -> std::result::Result<u8, (u8, String)> {
             let status = if error.kind() == std::io::ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN };
             (status, format!("{name}: {}", describe(error)))
         })?;
-    let image = Image::check(file, Capabilities::ALL).map_err(|refusal| cannot_run(&refusal))?;
+    let image = Image::load(file, [Capabilities::ALL; 2], &namespace)
+        .map_err(|refusal| cannot_run(&refusal.reason))?;
 
     let own_path = as_guest_sees(&command.program, root).unwrap_or(command.program);
     let arguments = [own_path.into_os_string()].into_iter().chain(command.arguments);
@@ -107,7 +109,7 @@ fn start() -> std::result::Result<u8, (u8, String)> {
     // Linux keeps eight bits of a status, and a failure must not turn into a success.
     Ok(u8::try_from(status).unwrap_or_else(|_| {
         if !matches!(end, ThreadEnd::Fault(_)) {
-            report(format_args!("{name}: exit status {}", status));
+            report(format_args!("{name}: exit status {status}"));
         }
         if status as u8 == 0 { u8::MAX } else { status as u8 }
     }))

@@ -15,8 +15,9 @@ use rustix::io::Errno;
 use super::Result;
 use super::descriptor::{self, Descriptor};
 
-/// Where programs put temporary files. On a desktop that lacks it, it stands for the desktop's own place.
+/// Nothing below it can be changed.
 const SYSTEM: &[u8] = b"/system";
+/// Where programs put temporary files. On a desktop that lacks it, it stands for the desktop's own place.
 const SCRATCH: &[u8] = b"/data/tmp";
 const MAX_PREFIX_LENGTH: usize = 63;
 const FOLDER_HANDLE: OFlags = OFlags::PATH.union(OFlags::DIRECTORY);
@@ -148,8 +149,9 @@ impl Namespace {
         Ok(Descriptor::File(file.into()))
     }
 
-    pub fn open_program(&self, path: &[u8]) -> Result<std::fs::File> {
-        self.resolve(path, OFlags::RDONLY | OFlags::NONBLOCK).map(Into::into)
+    pub fn read_program(&self, path: &[u8]) -> Result<Vec<u8>> {
+        let file = self.resolve(path, OFlags::RDONLY | OFlags::NONBLOCK)?;
+        super::program::read(&file.into()).map_err(|error| Errno::from_io_error(&error).unwrap_or(Errno::IO))
     }
 
     pub fn status(&self, path: &[u8]) -> Result<Status> {

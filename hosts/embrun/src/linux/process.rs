@@ -48,7 +48,7 @@ impl Launch {
     pub fn run(self) -> Result<ThreadEnd, String> {
         let Self { name, settings, image, start_page, namespace, descriptors } = self;
         let start = Start {
-            entry: image.contents.header.entry,
+            entry: image.entry,
             stack_pointer: start_page.stack_pointer(),
             arguments: start_page.registers,
         };
@@ -64,7 +64,7 @@ impl Launch {
         let process: &Process = Box::leak(Box::new(Process {
             name,
             settings,
-            capabilities: image.contents.capabilities,
+            capabilities: image.capabilities,
             memory,
             namespace,
             descriptors: Mutex::new(descriptors),

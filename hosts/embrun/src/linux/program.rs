@@ -3,11 +3,13 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 
-use embcc_obj::embx::{self, Capabilities, Contents, Refusal};
+use embcc_obj::embx::{self, Capabilities, Rule, SegmentEntry};
 use rustix::io::Errno;
 
 use super::memory::{PAGE_SIZE, STACK_TOP};
+use super::namespace::Namespace;
 
 pub(super) const MAX_ARGUMENTS: usize = 127;
 pub(super) const MAX_VARIABLES: usize = 31;
@@ -26,14 +28,69 @@ pub(super) fn read(file: &File) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// A program that the kernel would load, in whichever format.
 pub(super) struct Image {
+    /// What the segments are cut from.
     pub file: Vec<u8>,
-    pub contents: Contents,
+    pub entry: u64,
+    pub capabilities: Capabilities,
+    pub segments: Vec<Segment>,
+}
+
+pub(super) struct Segment {
+    pub address: u64,
+    pub memory_size: u64,
+    /// Where its first bytes are in the file. They are no more than its size.
+    pub stored: Range<usize>,
+    pub is_writable: bool,
+    pub is_executable: bool,
+    /// What the loader then writes, at addresses that it [holds](Self::holds).
+    pub patches: Vec<(u64, Vec<u8>)>,
+}
+
+impl Segment {
+    pub fn holds(&self, address: u64, size: u64) -> bool {
+        address
+            .checked_sub(self.address)
+            .is_some_and(|offset| offset.saturating_add(size) <= self.memory_size)
+    }
+}
+
+/// Why a program is not loaded, and what `spawn` then answers.
+pub(super) struct Refusal {
+    pub error: Errno,
+    pub reason: String,
 }
 
 impl Image {
-    pub fn check(file: Vec<u8>, parent: Capabilities) -> Result<Self, Refusal> {
-        embx::check_as_loader(&file, parent).map(|contents| Self { file, contents })
+    /// An EMBX image gets the capabilities that it declares, which `parent` must have; ELF gets `inherited`.
+    pub fn load(
+        file: Vec<u8>,
+        [parent, inherited]: [Capabilities; 2],
+        namespace: &Namespace,
+    ) -> Result<Self, Refusal> {
+        if embcc_obj::elf::is_elf(&file) {
+            return super::elf::load(file, inherited, namespace);
+        }
+        let contents = embx::check_as_loader(&file, parent).map_err(|refusal| {
+            let error = match refusal.rule {
+                _ if !file.starts_with(&embx::MAGIC) || file.len() < embx::Header::SIZE => Errno::INVAL,
+                Rule::Capabilities => Errno::PERM,
+                _ => Errno::NOEXEC,
+            };
+            Refusal { error, reason: refusal.to_string() }
+        })?;
+        let loaded = contents.segments.iter().filter(|entry| entry.kind == SegmentEntry::LOAD);
+        let segments = loaded.map(|entry| Segment {
+            address: entry.address,
+            memory_size: entry.memory_size,
+            stored: entry.file_offset as usize..entry.file_offset.wrapping_add(entry.file_size) as usize,
+            is_writable: entry.flags & SegmentEntry::WRITE != 0,
+            is_executable: entry.flags & SegmentEntry::EXECUTE != 0,
+            patches: Vec::new(),
+        });
+        let (entry, capabilities) = (contents.header.entry, contents.capabilities);
+        Ok(Self { file, entry, capabilities, segments: segments.collect() })
     }
 }
 

@@ -11,7 +11,7 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use embcc_obj::embx::{Header, MAGIC, Rule};
+use embcc_obj::embx::Capabilities;
 use embcc_rt::abi::PATH_SIZE;
 use rustix::io::{Errno, retry_on_intr};
 use rustix::mm::{self, MapFlags, ProtFlags};
@@ -20,7 +20,7 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use super::descriptor::{Descriptor, Descriptors};
 use super::namespace::Namespace;
 use super::process::{Launch, Process};
-use super::program::{self, Image, MAX_ARGUMENTS, MAX_ENVIRONMENT_SIZE, MAX_VARIABLES, StartPage};
+use super::program::{Image, MAX_ARGUMENTS, MAX_ENVIRONMENT_SIZE, MAX_VARIABLES, StartPage};
 use super::table::Table;
 use super::{Result, report};
 
@@ -170,12 +170,13 @@ impl Process {
 
         let slot = ProcessSlot::take()?;
         let requested = actions.iter().find(|action| action.kind == LIMIT_CAPABILITIES);
-        if requested.is_some_and(|action| action.flags & !self.capabilities.0 != 0) {
+        let inherited = requested.map_or(self.capabilities, |action| Capabilities(action.flags));
+        if inherited.0 & !self.capabilities.0 != 0 {
             return Err(Errno::PERM);
         }
         let namespace = self.namespace_for_child(&actions)?;
         let name = String::from_utf8_lossy(&path).into_owned();
-        let image = self.read_image(&path, &name)?;
+        let image = self.read_image(&path, &name, inherited)?;
         let descriptors = self.descriptors_for_child(&actions)?;
         let start_page = StartPage::new(&arguments, environment.as_deref()).or(Err(Errno::TOOBIG))?;
         self.fork(Launch { name, settings: self.settings, image, start_page, namespace, descriptors }, slot)
@@ -208,21 +209,15 @@ impl Process {
         Ok(if bindings.is_empty() { self.namespace.clone() } else { Namespace(bindings) })
     }
 
-    fn read_image(&self, path: &[u8], name: &str) -> Result<Image> {
+    fn read_image(&self, path: &[u8], name: &str, inherited: Capabilities) -> Result<Image> {
         // The kernel reads the image through one of the parent's descriptors.
         if self.descriptors.lock().unwrap().free_slots() == 0 {
             return Err(Errno::MFILE);
         }
-        let file = program::read(&self.namespace.open_program(path)?)
-            .map_err(|error| Errno::from_io_error(&error).unwrap_or(Errno::IO))?;
-        let is_embx = file.starts_with(&MAGIC) && file.len() >= Header::SIZE;
-        Image::check(file, self.capabilities).map_err(|refusal| {
-            report(format_args!("{}: cannot spawn {name}: {refusal}", self.name));
-            match refusal.rule {
-                _ if !is_embx => Errno::INVAL,
-                Rule::Capabilities => Errno::PERM,
-                _ => Errno::NOEXEC,
-            }
+        let file = self.namespace.read_program(path)?;
+        Image::load(file, [self.capabilities, inherited], &self.namespace).map_err(|refusal| {
+            report(format_args!("{}: cannot spawn {name}: {}", self.name, refusal.reason));
+            refusal.error
         })
     }
 

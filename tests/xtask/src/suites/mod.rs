@@ -22,6 +22,7 @@ mod programs;
 mod roundtrip;
 mod shared;
 mod stack;
+mod toolkit;
 mod torture;
 mod trustzone;
 mod utilities;

@@ -38,8 +38,8 @@ const VARIANTS: [(&str, &str, &str, u8); 4] = [
 
 type Check = fn(&Tools, &mut Shell) -> Result<()>;
 
-pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
+pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
+    let mut cases = super::toolkit::cases(compiler, options)?;
     for (triple, emulator) in TARGETS {
         let tools = Tools { ours: compiler.clone(), triple, emulator };
         for (name, library, program, choice) in VARIANTS {
@@ -62,6 +62,12 @@ pub fn cases(compiler: &Compiler, _: &Options) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
+/// The words of a command. A `%` stands for the folder of the suite's files.
+pub(super) fn words(line: &str) -> Vec<String> {
+    let folder = format!("{}/", repository("tests/shared").display());
+    line.split_whitespace().map(|word| word.replace('%', &folder)).collect()
+}
+
 #[derive(Clone)]
 struct Tools {
     ours: Compiler,
@@ -70,14 +76,12 @@ struct Tools {
 }
 
 impl Tools {
-    /// A word that starts with `%` names a file of the suite.
     fn command(&self, maker: Maker, line: &str) -> Invocation {
         let start = match maker {
             Maker::Ours => self.ours.command().args(["--libc=system", "--target", self.triple]),
             Maker::Gnu => Invocation::new(format!("{}-gcc", self.triple)),
         };
-        let folder = format!("{}/", repository("tests/shared").display());
-        start.arg("-O2").args(line.split_whitespace().map(|word| word.replace('%', &folder)))
+        start.arg("-O2").args(words(line))
     }
 
     fn output_of_program(&self, shell: &mut Shell) -> Result<Vec<u8>> {

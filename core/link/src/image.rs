@@ -18,7 +18,7 @@ use crate::evaluate::Base;
 use crate::globals::Entry;
 use crate::outputs::{OutputId, Outputs};
 use crate::symbols::{Anchor, Definition};
-use crate::{Link, Strip, segments};
+use crate::{Link, Strip, layout_checks, segments};
 
 /// Everything that is known once addresses are.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<'link> Layout<'link> {
             members.into_iter().for_each(|id| holders[id] = Some(segments.len()));
             segments.push(segment);
         }
-        segments::check(*self, &segments, diagnostics);
+        layout_checks::check(*self, &segments, diagnostics);
         let (mut sections, mut numbers) = (Vec::new(), ImageSections::new());
         for id in self.outputs.in_order().filter(|id| self.addresses.extent(*id).size != 0) {
             numbers[id] = Some(SectionId::from_u32(sections.len() as u32));

@@ -22,6 +22,7 @@ mod frames;
 mod globals;
 mod image;
 mod inputs;
+mod layout_checks;
 mod live;
 mod machine;
 mod matching;
@@ -49,6 +50,7 @@ pub use dynamic::{
     Demand, DynamicOptions, Loader, LoaderRelocations, Loading, SelfBinding, is_shared_library,
 };
 use embcc_base::{Context, Diagnostics, Interner, Reported, Severity, Span};
+use embcc_obj::FormatError;
 use embcc_obj::elf::write_object;
 use embcc_targets::{ExecutableFormat, Target};
 pub use machine::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
@@ -179,16 +181,27 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
         let description = describe::describe(layout, &matching);
         linked.debug_image = emit::emit(layout, (&needs, &plan), &description, host, threads, diagnostics)?;
     }
+    add_reports(&mut linked, layout, (&matching, &live), &description)
+        .map_err(|error| diagnostics.error(Span::default(), error.0))?;
+    Ok(linked)
+}
+
+/// Adds what the options ask for besides the program.
+fn add_reports(
+    linked: &mut Linked,
+    layout: image::Layout<'_>,
+    (matching, live): (&matching::Matching, &live::Live),
+    description: &[u8],
+) -> Result<(), FormatError> {
+    let options = layout.link.options;
     if options.list_removed_sections {
-        linked.removed_sections = reports::removed(link, &matching, &live);
+        linked.removed_sections = reports::removed(layout.link, matching, live);
     }
     if options.make_import_library {
-        linked.import_library =
-            layout.import_library().map_err(|error| diagnostics.error(Span::default(), error.0))?;
+        linked.import_library = layout.import_library()?;
     }
     if options.make_outline {
-        linked.outline = describe::outline(layout, &description)
-            .map_err(|error| diagnostics.error(Span::default(), error.0))?;
+        linked.outline = describe::outline(layout, description)?;
     }
     if options.make_map {
         linked.map = reports::map(layout);
@@ -196,7 +209,7 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
     if options.report_memory_usage {
         linked.memory_usage = reports::memory_usage(layout);
     }
-    Ok(linked)
+    Ok(())
 }
 
 /// Runs a step that reports every problem it meets, and fails if any was an error.

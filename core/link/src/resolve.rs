@@ -64,26 +64,7 @@ pub fn resolve<'data>(
     diagnostics: &mut Diagnostics,
 ) -> Result<(Inputs<'data>, Globals, Option<Surroundings<'data>>), Reported> {
     let Request { host, threads, target, machine, options, inputs, mut library, mut recompiler } = request;
-    let entry = match options.entry.as_ref().map(String::as_bytes) {
-        Some(word @ [b'0'..=b'9', ..]) if let Some(address) = parse_number(word) => Entry::Address(address),
-        Some(name) => Entry::Symbol(names.intern(name)),
-        None if let Some(name) = script.entry => Entry::Symbol(name),
-        None if options.loading == Loading::Shared => Entry::None,
-        None if let Some(board) = options.board => {
-            Entry::Symbol(names.intern(board.core.family.entry.as_bytes()))
-        }
-        None if script.is_default => Entry::Symbol(names.intern(b"_start")),
-        None => Entry::SymbolOrFirstCode(names.intern(b"_start")),
-    };
-    let mut roots: Vec<Name> = options.undefined.iter().map(|name| names.intern(name.as_bytes())).collect();
-    if let Entry::Symbol(name) | Entry::SymbolOrFirstCode(name) = entry
-        && !options.relocatable
-    {
-        roots.insert(0, name);
-    }
-    roots.extend(&script.externs);
-    roots.extend(script.unconditional_expressions().flat_map(|expression| expression.symbols()));
-
+    let (entry, roots) = entry_and_roots(options, script, &mut names);
     let mut resolver = Resolver {
         host,
         threads,
@@ -154,6 +135,30 @@ pub fn resolve<'data>(
     });
     inputs.settle_order();
     Ok((inputs, globals, surroundings))
+}
+
+/// Where the program starts, and all that the command line and the script refer to.
+fn entry_and_roots(options: &Options, script: &Script, names: &mut Interner) -> (Entry, Vec<Name>) {
+    let entry = match options.entry.as_ref().map(String::as_bytes) {
+        Some(word @ [b'0'..=b'9', ..]) if let Some(address) = parse_number(word) => Entry::Address(address),
+        Some(name) => Entry::Symbol(names.intern(name)),
+        None if let Some(name) = script.entry => Entry::Symbol(name),
+        None if options.loading == Loading::Shared => Entry::None,
+        None if let Some(board) = options.board => {
+            Entry::Symbol(names.intern(board.core.family.entry.as_bytes()))
+        }
+        None if script.is_default => Entry::Symbol(names.intern(b"_start")),
+        None => Entry::SymbolOrFirstCode(names.intern(b"_start")),
+    };
+    let mut roots: Vec<Name> = options.undefined.iter().map(|name| names.intern(name.as_bytes())).collect();
+    if let Entry::Symbol(name) | Entry::SymbolOrFirstCode(name) = entry
+        && !options.relocatable
+    {
+        roots.insert(0, name);
+    }
+    roots.extend(&script.externs);
+    roots.extend(script.unconditional_expressions().flat_map(|expression| expression.symbols()));
+    (entry, roots)
 }
 
 impl<'data> Resolver<'data, '_> {

@@ -3,19 +3,20 @@
 //! Only addresses are settled here; every search is left to the reports. An object that describes its functions has
 //! listed what each refers to, so its code's relocations are not walked again.
 
+mod origins;
+
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use cranelift_entity::SecondaryMap;
-use embcc_base::{Diagnostics, HashMap, Name, SortCompactly};
+use embcc_base::{Diagnostics, HashMap, Name};
 use embcc_obj::description::{
     self, Destination, Edge, Function, IMAGE_SECTION, ImageDescription, OBJECT_SECTION, ObjectDescription,
     ObjectTarget, Part, Region, Role, Traits, Uses,
 };
 use embcc_obj::{
-    Binding, FormatError, Image, ImageSection, Relocation, Section, SectionFlags, SectionKind, Symbol,
-    SymbolKind, elf,
+    FormatError, Image, ImageSection, Relocation, Section, SectionFlags, SectionKind, SymbolKind, elf,
 };
 use embcc_targets::ExecutableFormat;
 use embcc_targets::stack::StackRules;
@@ -55,28 +56,14 @@ pub fn describe(layout: Layout<'_>, matching: &Matching) -> Vec<u8> {
     let reset = reset_address(layout);
     let mut describer =
         Describer { layout, matching, described, reset, target_numbers, import_numbers, last_users, image };
-    let mut superseded: HashMap<&[u8], Vec<Namesake>> = HashMap::default();
     for owner in link.inputs.in_order() {
         let file = describer.image.files.len() as u32;
         let source = describer.add_functions(owner);
         describer.image.files.push(file_name(owner, source));
         owner.sections().for_each(|(id, section)| describer.add_part(owner, id, section, file));
-        if owner.sections().all(|(id, _)| link.inputs.is_superseded(id)) {
-            let first_section = owner.sections().next().map(|(id, _)| id);
-            for symbol in owner.object.symbols.values().filter(|symbol| symbol.size != 0) {
-                let rank = (symbol.binding == Binding::Local, symbol.binding == Binding::Weak, first_section);
-                superseded.entry(&symbol.name).or_default().push(Namesake { rank, size: symbol.size, file });
-            }
-        }
     }
     let mut image = describer.image;
-    for owner in link.inputs.in_order().filter(|owner| owner.origin.path == whole_program::NAME) {
-        image.origins.extend(
-            origins(owner, &mut superseded).into_iter().filter_map(|(symbol, file)| {
-                Some((layout.locate(&Definition::of(owner, symbol), 0)?.0, file))
-            }),
-        );
-    }
+    image.origins = origins::of_whole_program(layout);
     let named = link.symbols.globals.roots.iter().map(|name| link.symbols.named(*name));
     let named = named.filter(|definition| matches!(definition.anchor, Anchor::Section(_)));
     image.named.extend(named.filter_map(|definition| Some(layout.locate(definition, 0)?.0)));
@@ -89,46 +76,6 @@ pub fn describe(layout: Layout<'_>, matching: &Matching) -> Vec<u8> {
         }
     }));
     description::encode(&image)
-}
-
-/// A symbol of an object that `-flto` has superseded.
-struct Namesake {
-    /// The order in which namesakes get their names in the whole: the public one first, and then by object.
-    rank: (bool, bool, Option<InputSection>),
-    size: u64,
-    file: u32,
-}
-
-/// The file that each symbol of the whole program came from. Namesakes have been given rising numbers there, so they
-/// are paired in order; if some are gone, by size.
-fn origins<'a>(
-    whole: &'a InputObject<'_>,
-    superseded: &mut HashMap<&[u8], Vec<Namesake>>,
-) -> Vec<(&'a Symbol<'a>, u32)> {
-    let numbered = |name: &'a [u8]| {
-        let (stem, number) = core::str::from_utf8(name).ok()?.rsplit_once('.')?;
-        Some((stem.as_bytes(), number.parse::<u32>().ok()?))
-    };
-    let symbols = whole.object.symbols.values().filter(|symbol| symbol.size != 0).map(|symbol| {
-        let name = &*symbol.name;
-        (numbered(name).filter(|_| !superseded.contains_key(name)).unwrap_or((name, 0)), symbol)
-    });
-    let (mut symbols, mut origins) = (Vec::from_iter(symbols), Vec::new());
-    symbols.sort_compactly_by_key(|(key, _)| *key);
-    for group in symbols.chunk_by(|(first, _), (second, _)| first.0 == second.0) {
-        let Some(namesakes) = superseded.get_mut(group[0].0.0) else { continue };
-        namesakes.sort_compactly_by_key(|namesake| namesake.rank);
-        namesakes.dedup_by(|later, first| !later.rank.0 && !first.rank.0);
-        for (index, (_, symbol)) in group.iter().enumerate() {
-            let mut alike = namesakes.iter().filter(|it| namesakes.len() == 1 || it.size == symbol.size);
-            let namesake = match namesakes.len() == group.len() {
-                true => namesakes.get(index),
-                false => alike.next().filter(|_| alike.next().is_none()),
-            };
-            origins.extend(namesake.map(|namesake| (*symbol, namesake.file)));
-        }
-    }
-    origins
 }
 
 fn reset_address(layout: Layout<'_>) -> Option<u64> {

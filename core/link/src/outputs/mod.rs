@@ -1,25 +1,25 @@
 //! The output sections, in order, each with the list of what goes in it.
 //!
-//! The script's sections are filled by its rules. A section that no rule takes is an orphan: it joins the
-//! output section of its own name, which is made if need be and put after the last section of its kind, as
-//! GNU ld does.
+//! The script's sections are filled by its rules, in the [`order`] that those ask for, and take their attributes from
+//! what they then hold. What no rule takes are [`orphans`]. Last, each section is given its [`regions`].
+
+mod order;
+mod orphans;
+mod regions;
 
 use alloc::format;
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use embcc_base::{Diagnostic, Diagnostics, HashMap, Reported, SortCompactly, Span, Warning};
+use embcc_base::{Diagnostics, HashMap, Reported, Span};
 use embcc_obj::{SectionFlags, SectionKind};
 
 use crate::contents::Contents;
-use crate::inputs::{InputSection, Inputs};
+use crate::inputs::InputSection;
 use crate::live::Live;
 use crate::matching::{Fate, Matching};
-use crate::script::{
-    Action, Command, OutputDescription, OutputKind, ProgramHeader, RuleId, SortKey, Statement, Word,
-};
-use crate::{Link, OrphanHandling, checked, text};
+use crate::script::{Action, Command, OutputDescription, OutputKind, RuleId, Statement};
+use crate::{Link, checked, text};
 
 embcc_base::define_id! {
     /// An output section.
@@ -62,18 +62,6 @@ pub struct Outputs<'link> {
     pub by_name: HashMap<&'link [u8], OutputId>,
 }
 
-/// The kinds that orphans are placed by, in their usual order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
-    Code,
-    Constants,
-    ThreadData,
-    ThreadZeros,
-    Data,
-    Zeros,
-    Unallocated,
-}
-
 impl<'link> Output<'link> {
     fn new(name: &'link [u8], description: Option<&'link OutputDescription>) -> Self {
         Self {
@@ -107,26 +95,6 @@ impl<'link> Output<'link> {
     pub fn takes_addresses(&self) -> bool {
         self.is_allocated() && !(self.is_thread_local() && self.kind == SectionKind::ZEROED)
     }
-
-    /// An empty section is judged by its name, since the script still means that kind to go there.
-    fn class(&self) -> Option<Class> {
-        let is_zeroed = self.kind == SectionKind::ZEROED;
-        Some(match self.name {
-            _ if self.has_inputs && !self.is_allocated() => Class::Unallocated,
-            _ if self.is_thread_local() && is_zeroed => Class::ThreadZeros,
-            _ if self.is_thread_local() => Class::ThreadData,
-            // It may hold nothing but functions that run from RAM.
-            b".data" => Class::Data,
-            _ if self.has_inputs && is_zeroed => Class::Zeros,
-            _ if self.has_inputs && self.flags.contains(SectionFlags::WRITE) => Class::Data,
-            _ if self.flags.contains(SectionFlags::EXECUTE) => Class::Code,
-            _ if self.has_inputs => Class::Constants,
-            b".text" => Class::Code,
-            b".rodata" => Class::Constants,
-            b".bss" => Class::Zeros,
-            _ => return None,
-        })
-    }
 }
 
 pub fn arrange<'link>(
@@ -148,30 +116,13 @@ pub fn arrange<'link>(
         });
     }
     for (id, section) in link.inputs.sections().filter(|(id, _)| live.contains(*id)) {
-        if let Fate::Rule(rule) = matching[id] {
-            outputs.taken[rule].push(id);
-            continue;
+        match matching[id] {
+            Fate::Rule(rule) => outputs.taken[rule].push(id),
+            _ => outputs.adopt(id, section),
         }
-        // Thread-local storage must be contiguous, whatever its sections are called.
-        let name: &[u8] = match (section.flags.contains(SectionFlags::THREAD_LOCAL), section.kind) {
-            (true, SectionKind::ZEROED) => b".tbss",
-            (true, _) => b".tdata",
-            (false, _) if *section.name == *b"COMMON" => b".bss",
-            (false, _) => &section.name,
-        };
-        let output =
-            *outputs.by_name.entry(name).or_insert_with(|| outputs.sections.push(Output::new(name, None)));
-        outputs.sections[output].orphans.push(id);
     }
     for (rule, sections) in outputs.taken.iter_mut() {
-        let keys = &link.script.rules[rule].order;
-        if !keys.is_empty() {
-            sections.sort_compactly_by(|left, right| {
-                keys.iter().fold(Ordering::Equal, |order, key| {
-                    order.then_with(|| compare(link.inputs, *key, *left, *right))
-                })
-            });
-        }
+        order::sort(link.inputs, &link.script.rules[rule].order, sections);
     }
     checked(diagnostics, |diagnostics| {
         outputs.homes.resize(link.inputs.section_count());
@@ -185,33 +136,6 @@ pub fn arrange<'link>(
         outputs.align_thread_locals();
         outputs
     })
-}
-
-fn compare(inputs: &Inputs<'_>, key: SortKey, left: InputSection, right: InputSection) -> Ordering {
-    let file = |section| {
-        let origin = &inputs.owner(section).origin;
-        (&origin.path, origin.member)
-    };
-    let (left_section, right_section) = (inputs.section(left), inputs.section(right));
-    match key {
-        SortKey::FileName => file(left).cmp(&file(right)),
-        SortKey::Name => left_section.name.cmp(&right_section.name),
-        SortKey::Alignment => right_section.align.cmp(&left_section.align),
-        SortKey::InitPriority => init_priority(&left_section.name).cmp(&init_priority(&right_section.name)),
-    }
-}
-
-/// The number that ends a name. `.ctors` and `.dtors` run backwards, so their numbers count down.
-fn init_priority(name: &[u8]) -> u32 {
-    const LOWEST: u32 = 65535;
-    let suffix = name.rsplit(|byte| *byte == b'.').next().and_then(|digits| str::from_utf8(digits).ok());
-    match suffix.and_then(|digits| digits.parse::<u32>().ok()) {
-        Some(number) if name.starts_with(b".ctors") || name.starts_with(b".dtors") => {
-            LOWEST.saturating_sub(number)
-        }
-        Some(number) => number,
-        None => LOWEST + 1,
-    }
 }
 
 impl<'link> Outputs<'link> {
@@ -276,131 +200,6 @@ impl<'link> Outputs<'link> {
         }
     }
 
-    fn name_regions(&mut self, link: Link<'_>, diagnostics: &mut Diagnostics) {
-        let mut find = |name: &Option<Word>| {
-            let Word { text: name, span } = name.as_ref()?;
-            let region = link.script.region_named(name);
-            if region.is_none() {
-                diagnostics.error(*span, format!("there is no memory region '{}'", text(name)));
-            }
-            region
-        };
-        for output in self.sections.values_mut() {
-            if let Some(description) = output.description {
-                (output.region, output.load_region) =
-                    (find(&description.region), find(&description.load_region));
-            }
-        }
-    }
-
-    fn place_orphans(&mut self) {
-        let mut anchors: [Option<(usize, OutputId)>; Class::Unallocated as usize] = Default::default();
-        for (index, step) in self.steps.iter().enumerate() {
-            if let Step::Output(id) = *step
-                && let Some(anchor) =
-                    self.sections[id].class().and_then(|class| anchors.get_mut(class as usize))
-            {
-                *anchor = Some((index, id));
-            }
-        }
-        let is_output = |step: &Step<'_>| matches!(step, Step::Output(_));
-        // Symbols that follow a section belong to it, until the location moves on.
-        let ends_section =
-            |step: &Step<'_>| is_output(step) || matches!(step, Step::Action(Action::MoveLocation(_)));
-        let find_from = |start: usize, found: &dyn Fn(&Step<'_>) -> bool| {
-            self.steps[start..].iter().position(found).map_or(self.steps.len(), |distance| start + distance)
-        };
-        let mut orphans: Vec<(usize, Class, OutputId)> = Vec::new();
-        for id in self.sections.keys() {
-            let output = &self.sections[id];
-            let (None, Some(class)) = (output.description, output.class()) else { continue };
-            let position =
-                match anchors.get(..=class as usize).map(|anchors| anchors.iter().rev().flatten().next()) {
-                    Some(Some(&(index, anchor))) => {
-                        let regions = (self.sections[anchor].region, self.sections[anchor].load_region);
-                        (self.sections[id].region, self.sections[id].load_region) = regions;
-                        find_from(index + 1, &ends_section)
-                    }
-                    Some(None) => find_from(0, &is_output),
-                    None => self.steps.len(),
-                };
-            orphans.push((position, class, id));
-        }
-        orphans.sort_compactly();
-        let mut orphans = orphans.into_iter().peekable();
-        for (index, step) in core::mem::take(&mut self.steps).into_iter().map(Some).chain([None]).enumerate()
-        {
-            while let Some((.., id)) = orphans.next_if(|(position, ..)| *position == index) {
-                self.steps.push(Step::Output(id));
-            }
-            self.steps.extend(step);
-        }
-    }
-
-    /// A section with neither a region nor an address takes the region that it is stored in, the first whose
-    /// attributes suit it, or the last one used. Unless it says, it is stored where the one before it is.
-    fn infer_regions(&mut self, link: Link<'_>) {
-        let mut previous = (None, None);
-        for id in self.in_order().collect::<Vec<_>>() {
-            let output = &mut self.sections[id];
-            let has_address = output.description.is_some_and(|description| description.address.is_some());
-            let has_load_address =
-                output.description.is_some_and(|description| description.load_address.is_some());
-            if has_address || !output.is_allocated() {
-                continue;
-            }
-            if output.region.is_none() {
-                let suiting = link.script.regions.iter().position(|region| suits(&region.attributes, output));
-                output.region = output.load_region.or(suiting.filter(|_| output.has_inputs)).or(previous.0);
-            }
-            if output.load_region.is_none() && !has_load_address && output.region == previous.0 {
-                output.load_region = previous.1;
-            }
-            previous = (output.region, output.load_region);
-        }
-    }
-
-    /// A section that names no segment goes where the one before it does; those before the first that names one go
-    /// with that.
-    fn name_program_headers(&mut self, link: Link<'_>, diagnostics: &mut Diagnostics) {
-        let headers = &link.script.program_headers;
-        let named = |output: &Output<'link>| {
-            output.description.map(|it| &it.segments).filter(|names| !names.is_empty())
-        };
-        let order: Vec<_> = self.in_order().collect();
-        let mut names = order.iter().find_map(|id| named(&self.sections[*id]));
-        for id in order {
-            let output = &mut self.sections[id];
-            for Word { text: name, span } in named(output).into_iter().flatten() {
-                if name != b"NONE" && headers.iter().all(|header| header.name.text != *name) {
-                    diagnostics.error(*span, format!("there is no segment '{}' in PHDRS", text(name)));
-                }
-            }
-            names = named(output).or(names);
-            let is_named = |header: &ProgramHeader| {
-                names.is_none_or(|names| names.iter().any(|name| name.text == header.name.text))
-            };
-            output.program_header = headers.iter().position(|header| header.is_loaded && is_named(header));
-        }
-    }
-
-    fn report_orphans(&self, link: Link<'_>, contents: &Contents<'_>, diagnostics: &mut Diagnostics) {
-        let orphans = self.sections.values().flat_map(|output| output.orphans.iter().copied());
-        for orphan in orphans.filter(|_| link.options.orphans != OrphanHandling::Place) {
-            let (section, origin) = (contents.section(orphan), &link.inputs.owner(orphan).origin);
-            if section.size() != 0 && section.flags.contains(SectionFlags::ALLOCATE) {
-                let message = format!(
-                    "the script does not place section {} of {origin}",
-                    text(&link.inputs.section(orphan).name)
-                );
-                diagnostics.report(match link.options.orphans {
-                    OrphanHandling::Error => Diagnostic::error(Span::default(), message),
-                    _ => Diagnostic::warning(Warning::Linker, Span::default(), message),
-                });
-            }
-        }
-    }
-
     /// A script of the user's may mean to drop them; a built-in one is not what the user asked for.
     fn report_lost_values(&self, link: Link<'_>, contents: &Contents<'_>, diagnostics: &mut Diagnostics) {
         let is_zeroed =
@@ -423,26 +222,4 @@ impl<'link> Outputs<'link> {
             self.sections[sections[0]].align = align;
         }
     }
-}
-
-fn suits(attributes: &[u8], output: &Output<'_>) -> bool {
-    let (mut wanted, mut is_negated) = (false, false);
-    for letter in attributes {
-        let has = match letter {
-            b'r' => !output.flags.contains(SectionFlags::WRITE),
-            b'w' => output.flags.contains(SectionFlags::WRITE),
-            b'x' => output.flags.contains(SectionFlags::EXECUTE),
-            b'a' => true,
-            b'i' | b'l' => output.kind != SectionKind::ZEROED,
-            _ => {
-                is_negated = !is_negated;
-                false
-            }
-        };
-        if has && is_negated {
-            return false;
-        }
-        wanted |= has;
-    }
-    wanted
 }

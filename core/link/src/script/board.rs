@@ -13,12 +13,7 @@ use super::default::own_sections;
 const LEAST_STACK: u32 = 1024;
 
 pub fn layout(board: &Board, parts: &ScriptParts) -> String {
-    let memories = [&board.code].into_iter().chain(&board.data).chain(board.others);
-    let memories: String = memories
-        .map(|Memory { name, origin, length }| {
-            format!("  {name} : ORIGIN = {origin:#x}, LENGTH = {length:#x}\n")
-        })
-        .collect();
+    let memories = regions(board);
     let others: String = (board.others.iter())
         .map(|Memory { name, .. }| {
             format!("  .{0} (NOLOAD) : {{ *(.{0} .{0}.*) }} > {name}\n", name.to_lowercase())
@@ -86,4 +81,12 @@ SECTIONS {{
 }}
 "
     )
+}
+
+/// The lines of `MEMORY`.
+pub fn regions(board: &Board) -> String {
+    let line = |Memory { name, origin, length }: &Memory| {
+        format!("  {name} : ORIGIN = {origin:#x}, LENGTH = {length:#x}\n")
+    };
+    [&board.code].into_iter().chain(&board.data).chain(board.others).map(line).collect()
 }

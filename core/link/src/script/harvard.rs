@@ -8,7 +8,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use embcc_targets::{BOARDS, Board, Memory, Target};
+use embcc_targets::{BOARDS, Board, Target};
 
 /// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
 const LEAST_STACK: u32 = 64;
@@ -19,15 +19,7 @@ pub fn layout(target: &Target, board: Option<&'static Board>) -> String {
         .iter()
         .filter(|board| board.core.family.triple == target.triple)
         .max_by_key(|board| board.code.length);
-    let memories = board
-        .or(largest)
-        .into_iter()
-        .flat_map(|board| [&board.code].into_iter().chain(&board.data).chain(board.others));
-    let memories: String = memories
-        .map(|Memory { name, origin, length }| {
-            format!("  {name} : ORIGIN = {origin:#x}, LENGTH = {length:#x}\n")
-        })
-        .collect();
+    let memories = board.or(largest).map(super::board::regions).unwrap_or_default();
     let start_up: String = (0..10).map(|stage| format!("KEEP(*(.init{stage})) ")).collect();
     let shut_down: String = (0..10).rev().map(|stage| format!("KEEP(*(.fini{stage})) ")).collect();
     let bounded = |name: &str, inputs: &str| {

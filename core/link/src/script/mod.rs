@@ -68,7 +68,7 @@ pub struct Script {
 }
 
 /// The name of a section or a region, and where it was written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Word {
     pub text: Vec<u8>,
     pub span: Span,
@@ -104,6 +104,7 @@ pub struct Assignment {
     pub is_hidden: bool,
 }
 
+#[derive(Default)]
 pub struct OutputDescription {
     pub name: Word,
     pub address: Option<Expression>,
@@ -129,23 +130,7 @@ pub struct OutputDescription {
 
 impl OutputDescription {
     fn named(name: Word) -> Self {
-        let (address, kind, load_address, align, aligns_load_address, input_align) = Default::default();
-        let (commands, region, load_region, fill, segments, overlay) = Default::default();
-        Self {
-            name,
-            address,
-            kind,
-            load_address,
-            align,
-            aligns_load_address,
-            input_align,
-            commands,
-            region,
-            load_region,
-            fill,
-            segments,
-            overlay,
-        }
+        Self { name, ..Self::default() }
     }
 }
 

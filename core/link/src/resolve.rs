@@ -46,6 +46,8 @@ struct Resolver<'data, 'link> {
     /// Whether the result is a program, rather than an object to be linked again.
     is_final: bool,
     is_recompiled: bool,
+    /// Whether shared libraries take their C library from the program, having none of their own.
+    serves_libraries: bool,
     machine: &'data dyn Machine,
     diagnostics: &'link mut Diagnostics,
     inputs: Inputs<'data>,
@@ -71,6 +73,7 @@ pub fn resolve<'data>(
         format: Format::of(target),
         is_final: !options.relocatable,
         is_recompiled: false,
+        serves_libraries: target.multiarch().is_none(),
         machine,
         diagnostics,
         inputs: Inputs::default(),
@@ -326,6 +329,7 @@ impl<'data> Resolver<'data, '_> {
         let is_provided = |name: Name| provisions.iter().any(|provision| provision.symbol == name);
         let lacking = self.globals.wanted[first..].iter().filter(|name| {
             self.globals.is_undefined(**name)
+                && (self.serves_libraries || self.globals.by_name[**name].is_wanted)
                 && !is_provided(**name)
                 && self.shared_position(**name).is_none()
         });

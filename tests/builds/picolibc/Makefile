@@ -9,6 +9,7 @@ all:
 	@qemu-system-arm -M mps2-an386 $(QEMU)
 	@$(ARM) --sysroot=/usr/lib/picolibc/arm-none-eabi -mcpu=cortex-m0 -Wl,--defsym=__flash=0,--defsym=__ram_size=16K main.c
 	@qemu-system-arm -M microbit $(QEMU)
+	@test $$($(RISCV) --libc=system -march=rv32imc -mabi=ilp32 -print-multi-directory) = rv32im/ilp32
 	@$(RISCV) --libc=system -march=rv32imc -mabi=ilp32 main.c
 	@qemu-system-riscv32 -M virt -bios none $(QEMU)
 	@$(RISCV) --libc=picolibc -march=rv64gc -mabi=lp64d -DPICOLIBC_INTEGER_PRINTF_SCANF main.c

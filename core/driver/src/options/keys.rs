@@ -105,6 +105,7 @@ pub(crate) enum Query {
     SearchFolders,
     Sysroot,
     Multiarch,
+    Variant,
     BoardOptions,
     /// One whose answer is always this.
     Fixed(&'static str),

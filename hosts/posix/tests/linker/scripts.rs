@@ -58,7 +58,7 @@ fn small_scripts_lay_out_as_in_gnu_ld() {
         "SECTIONS { . = 0xffffffff80100000; .text : AT(ADDR(.text) - 0xffffffff80000000) { *(.text) } INCLUDE part.ld REST }",
         "SECTIONS { size = SIZEOF(.data); . = size * 16; .text : { *(.text code) QUAD(later + common) } INCLUDE part.ld REST later = .; }",
         "base = 0x300; PROVIDE(room = 2K); MEMORY { rom : o = DEFINED(base) ? base : 0x100, l = DEFINED(none) ? none : room }
-         SECTIONS { .text : { *(.text code) } > rom .data : { *(.rodata .x.* .data .bss COMMON more_zeros) } > rom size = LENGTH(rom); }",
+         SECTIONS { .text : { *(.text code) } > rom .data : { *(.rodata .x.* .data .bss more_zeros) *(COMMON) } > rom size = LENGTH(rom); }",
         "MEMORY { rom (rx) : o = 0x100, l = 1K ram (w!x) : o = 0x8000, l = 1K }
          SECTIONS { .text : { *(.text) } INCLUDE part.ld .data : { *(.data) } .bss : { *(.bss COMMON) } AT> ram }",
         "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8001, l = 1K }

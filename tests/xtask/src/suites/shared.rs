@@ -155,6 +155,10 @@ impl Tools {
         shell.write("empty.c", "int main(void) { return 0; }\n")?;
         shell.write("hidden.c", "__attribute__((visibility(\"hidden\"))) void from_program(void) {}\n")?;
         shell.run(&self.command(Maker::Ours, "empty.c libsample.so -Wl,--allow-shlib-undefined"))?;
+        // The runtime has an `fmodf` too, which must not be linked for a library that has its own from libm.
+        shell.write("modulo.c", "float fmodf(float, float); float f(float x) { return fmodf(x, 3); }\n")?;
+        shell.run(&self.command(Maker::Ours, "-shared modulo.c -lm -o libmodulo.so"))?;
+        shell.run(&self.command(Maker::Ours, "empty.c libmodulo.so"))?;
         shell.run(&self.command(Maker::Ours, "empty.c -Wl,--as-needed libsample.so"))?;
         for (line, expected) in [
             ("empty.c libsample.so", "undefined symbol 'from_program'"),

@@ -35,6 +35,10 @@ impl Command {
             Query::SearchFolders => format!("install: \nprograms: =\nlibraries: ={}", libraries.join(":")),
             Query::Sysroot => system.root,
             Query::Multiarch => self.options.target().multiarch().unwrap_or_default().into(),
+            Query::Variant => {
+                let is_used = |folder: &String| system.library_folders.iter().any(|it| it.ends_with(folder));
+                self.options.processor.multilibs().into_iter().find(is_used).unwrap_or(".".into())
+            }
             Query::Fixed(text) => text.into(),
             Query::BoardOptions => {
                 let board = self.link.options.linker.board;

@@ -11,6 +11,7 @@ mod emblink;
 mod examples;
 mod exceptions;
 mod firmware;
+mod flow;
 mod installation;
 mod layering;
 mod library;
@@ -156,6 +157,12 @@ pub const ALL: &[Suite] = &[
         summary: "random programs, against gcc's builds",
         packages: &["csmith", "libcsmith-dev", "gcc", "libc6-dev"],
         cases: csmith::cases,
+    },
+    Suite {
+        name: "flow",
+        summary: "small random functions with early exits, here and on boards",
+        packages: platform::PACKAGES,
+        cases: flow::cases,
     },
     Suite {
         name: "debugger",

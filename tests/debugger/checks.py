@@ -5,6 +5,7 @@ not initialized with a pattern. compare() stops at every statement of another bu
 be a part of one of those notes, and the stops must come in the order of the notes.
 
 unwind() runs a call one instruction at a time. At each, gdb must find the caller with its registers as they were.
+backtrace() stops once, and compares the names of the frames.
 """
 
 import contextlib
@@ -16,7 +17,13 @@ import gdb
 
 UNINITIALIZED = 0xFE
 UNREADABLE = 0xA5
-LONGEST_ARRAY = 8
+MACHINE = gdb.selected_inferior().architecture()
+IS_AVR = MACHINE.name().startswith("avr")
+longest_array = 8
+# QEMU stops at an instruction that one of these of AVR's skips.
+SKIPS = ("sbrc", "sbrs", "sbic", "sbis", "cpse")
+# Nothing in these says how far into them a function has jumped.
+WITHOUT_CALLER = ("__prologue_saves__", "__epilogue_restores__")
 
 
 def run(command):
@@ -42,7 +49,7 @@ def add_leaves(out, path, value):
         for field in ty.fields()[: 1 if ty.code == gdb.TYPE_CODE_UNION else None]:
             add_leaves(out, "%s.%s" % (path, field.name), value[field])
     elif ty.code == gdb.TYPE_CODE_ARRAY:
-        for index in range(min(ty.range()[1] + 1, LONGEST_ARRAY)):
+        for index in range(min(ty.range()[1] + 1, longest_array)):
             add_leaves(out, "%s[%d]" % (path, index), value[index])
     elif not value.is_optimized_out:
         number = float(value) if ty.code == gdb.TYPE_CODE_FLT else int(value)
@@ -72,6 +79,10 @@ def describe(frame):
         block = block.superblock
 
 
+def may_be_skipped(address):
+    return IS_AVR and MACHINE.disassemble(address - 2)[0]["asm"].startswith(SKIPS)
+
+
 def stops(last_function, depth, limit, flag):
     """Gives the address and the innermost frames at each row with `flag`, outside headers, until `last_function`."""
     table = subprocess.check_output(["llvm-dwarfdump-19", "--debug-line", gdb.current_progspace().filename], text=True)
@@ -79,7 +90,7 @@ def stops(last_function, depth, limit, flag):
     run("break " + last_function)
     for address in set(re.findall(r"^(0x\w{16}) (?!.*end_sequence).*" + flag, table, re.MULTILINE)):
         source = gdb.find_pc_line(int(address, 16)).symtab
-        if source and source.filename.endswith(".c"):
+        if source and source.filename.endswith(".c") and not may_be_skipped(int(address, 16)):
             # At an internal breakpoint, gdb would hide an inlined call that starts there.
             run("python gdb.Breakpoint(%r).silent = True" % ("*" + address))
     for _ in range(limit):
@@ -95,6 +106,9 @@ def stops(last_function, depth, limit, flag):
 
 
 def record(path, last_function, depth, limit=100000):
+    # avr-gcc has no pattern, so nothing tells which elements have been set.
+    global longest_array
+    longest_array = 0 if IS_AVR else longest_array
     notes = [frames for _, frames in stops(last_function, depth, limit, "")]
     with open(path, "w") as file:
         json.dump({"is_whole": len(notes) < limit, "notes": notes}, file)
@@ -154,13 +168,27 @@ def unwind(function, registers, least_steps):
             frame = frame.older()
         return frame and [frame.pc()] + [str(frame.read_register(name)) for name in registers]
 
-    expected, problems, steps = caller(), [], 0
-    while gdb.newest_frame().pc() != expected[0]:
-        found = caller()
-        if found != expected:
+    expected, problems, steps, seen = caller(), [], 0, set()
+    while (frame := gdb.newest_frame()).pc() != expected[0]:
+        place = frame.pc(), int(frame.read_register("sp"))
+        if place not in seen and frame.name() not in WITHOUT_CALLER and (found := caller()) != expected:
             problems.append("%s finds %s, not %s" % (run("x/i $pc").strip(), found, expected))
+        seen.add(place)
         run("stepi")
         steps += 1
     if steps < least_steps:
         problems.append("the call has fewer than %d instructions" % least_steps)
     finish(problems, "%d instructions unwind" % steps)
+
+
+def backtrace(expected):
+    """Stops some way into the first of these functions, whose names may be cut short."""
+    run("break " + expected[0])
+    run("continue")
+    run("stepi 20")
+    frame, names = gdb.newest_frame(), []
+    while frame and len(names) < len(expected):
+        names.append(frame.name() or "??")
+        frame = frame.older()
+    is_right = len(names) == len(expected) and all(map(str.startswith, names, expected))
+    finish([] if is_right else ["the frames are not %s" % expected], " ".join(names))

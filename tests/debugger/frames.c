@@ -40,9 +40,18 @@ APART int grows(int count) {
 }
 
 APART int is_far(int value) {
-    volatile struct { char padding[5000]; short last; } large;
+    volatile struct { char padding[sizeof(int) > 2 ? 5000 : 500]; short last; } large;
     large.last = (short)value;
     return leaf(large.last);
+}
+
+struct many { int words[10]; } kept;
+
+APART int takes_many(struct many many) { return leaf(many.words[input]); }
+
+APART int passes_many(const struct many *many) {
+    volatile int result = takes_many(*many);
+    return result;
 }
 
 APART float keeps_floats(float value) { return leaf(1) ? value : 0; }
@@ -54,7 +63,7 @@ REPEATED(first, 1) REPEATED(second, 2) REPEATED(third, 3) REPEATED(fourth, 4)
 APART int work(int value) {
     volatile int pair[2];
     pair[1] = keeps(value, 5) + leaves_early(value) + leaves_early(value + 1) + jumps_on(value);
-    pair[1] += variadic(value, 4) + grows(value) + is_far(value) + second(pair);
+    pair[1] += variadic(value, 4) + grows(value) + is_far(value) + second(pair) + passes_many(&kept);
     real = real * real;
     wide = wide / (unsigned)value;
     return keeps_floats(2) != 2 || strrchr(text, '/') == 0;

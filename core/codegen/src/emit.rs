@@ -7,7 +7,7 @@ use cranelift_entity::EntityRef;
 use embcc_asm::{Binding, Stream, Symbol};
 use embcc_ir::{Module, Origin, SymbolId};
 
-use crate::debug::{Site, Trace};
+use crate::debug::{Doubt, Site, Trace};
 use crate::legalize::Routine;
 use crate::output::{Heading, Mark, Table};
 use crate::symbols::{Literal, Symbols};
@@ -221,6 +221,18 @@ impl<'a> Emitter<'a> {
         if let Some(trace) = &mut self.trace {
             let label = trace.own(mark(self.stream), self.stream);
             trace.unwinding.extend(rules.iter().map(|rule| (label, *rule)));
+        }
+    }
+
+    /// Whether a debugger may be told that a variable is in a register.
+    pub fn shows_registers(&self) -> bool {
+        self.function.source.as_ref().is_some_and(|source| source.has_views())
+    }
+
+    /// Says where work on the written code has changed registers. The marks are those of [`Self::locate_with`].
+    pub fn doubt(&mut self, doubts: Vec<(Symbol, Doubt)>) {
+        if let Some(trace) = &mut self.trace {
+            trace.doubts = doubts;
         }
     }
 

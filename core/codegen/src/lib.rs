@@ -58,7 +58,7 @@ pub use asm_machine::{
     AsmArgument, AsmMachine, AsmStatement, KeptOperand, Letter, PlacedAsm, constraint_kinds,
 };
 pub use block_writer::BlockWriter;
-pub use debug::{CallFrame, DebugDetail, LocalArea, Site, Sources, Unwind};
+pub use debug::{CallFrame, DebugDetail, Doubt, LocalArea, Site, Sources, Unwind};
 pub use emit::Emitter;
 pub use frame::{Extent, Frame, Interrupt};
 pub use inline_asm::{TemplatePart, assemble, referenced_operand};

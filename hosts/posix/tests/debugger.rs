@@ -215,15 +215,6 @@ fn other_compilers_assembly_keeps_its_information() {
     }
 }
 
-/// `avr-gdb` reads no call frames, and its own idea of a frame's address is not DWARF's.
-#[test]
-fn variables_on_avr_are_found_from_the_frame_pointer() {
-    let dump = Folder::new("avr", &[("shape.c", PROGRAM)]).output(
-        "embcc --board=uno -g shape.c -o shape; llvm-dwarfdump-19 --verify --quiet shape; readelf -wi shape",
-    );
-    assert!(dump.contains("DW_OP_breg28") && !dump.contains("DW_OP_fbreg"), "{dump}");
-}
-
 #[test]
 fn glibc_unwinds_our_code_without_debug_information() {
     let source = "int backtrace(void **, int);

@@ -1,8 +1,33 @@
 // What the assembly members share.
 
 #define ENTRY(name) .type name, @function $ name:
-#define FUNCTION(name) .section .text.name, "ax", @progbits $ .balign 2 $ ENTRY(name)
-#define END(name) .size name, . - name
+#define FUNCTION(name) .section .text.name, "ax", @progbits $ .balign 2 $ ENTRY(name) .cfi_startproc
+#define END(name) .cfi_endproc $ .size name, . - name
+
+// For code whose caller cannot be found.
+#define ENDS_BACKTRACE .cfi_undefined 36
+
+// Pushes and pops that a debugger is told of, for a register's own sake and for what it holds.
+.macro save register
+        push    \register
+        .cfi_rel_offset \register, 0
+        .cfi_adjust_cfa_offset 1
+.endm
+
+.macro restore register
+        take    \register
+        .cfi_restore \register
+.endm
+
+.macro stow register
+        push    \register
+        .cfi_adjust_cfa_offset 1
+.endm
+
+.macro take register
+        pop     \register
+        .cfi_adjust_cfa_offset -1
+.endm
 
 // One instruction on the lowest byte of an integer, and another on each byte above.
 .macro chain first, rest, count, left, right

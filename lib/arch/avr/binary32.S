@@ -42,6 +42,7 @@
 
         .section .text.__binary32, "ax", @progbits
         .balign 2
+        .cfi_startproc
 // T takes the first sign, and the top of r27 whether the two differ.
 unpack_both:
         mov     r27, r25
@@ -99,6 +100,7 @@ zero:   ldi     r25, 0
         ldi     r22, 0
 7:      bld     r25, 7
         ret
+        .cfi_endproc
 
         .globl __negsf2
 FUNCTION(__negsf2)
@@ -213,7 +215,7 @@ FUNCTION(__mulsf3)
         normalize 22, sbiw
         normalize 18, sbiw
         // Column by column; r21 keeps what the two lowest had.
-        push    r28
+        save    28
         ldi     r28, 0
         spread  ldi, ldi, 2, 26, 0
         mul     r22, r18
@@ -230,7 +232,7 @@ FUNCTION(__mulsf3)
         gather  r23, r20, r27, r25, r18
         gather  r24, r19, r27, r25, r18
         gather  r24, r20, r25, r18, r28
-        pop     r28
+        restore 28
         clr     r1
         mov     r24, r18
         mov     r23, r25

@@ -1,5 +1,5 @@
 // What avr-gcc's runtime has for -mcall-prologues and for switches. A function enters the first two further on
-// for each register that it need not save.
+// for each register that it need not save, so they cannot tell a debugger how deep the stack is.
 
 #include "assembly.h"
 
@@ -14,6 +14,7 @@
 // X is the size of the locals, and Z where to go on.
         .globl __prologue_saves__
 FUNCTION(__prologue_saves__)
+        ENDS_BACKTRACE
         ripple  push, push, 16, 2
         push    r28
         push    r29
@@ -28,6 +29,7 @@ END(__prologue_saves__)
 // Y is just below the saved registers, and r30 is how many there are.
         .globl __epilogue_restores__
 FUNCTION(__epilogue_restores__)
+        ENDS_BACKTRACE
         .irp number, 2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17
         ldd     \number, Y + 20 - \number
         .endr
@@ -43,6 +45,7 @@ END(__epilogue_restores__)
 // Z, with r24 above it on a large chip, is the address in words of the entry to jump through.
         .globl __tablejump2__
 FUNCTION(__tablejump2__)
+        ENDS_BACKTRACE
         lsl     r30
         rol     r31
 #ifdef __AVR_HAVE_ELPM__

@@ -50,7 +50,7 @@ END(__negdi2)
 
 // The count is in r16. Whole bytes go first, through r0.
 .macro shift bytewise, bitwise
-        push    r16
+        save    16
         andi    r16, 63
 1:      cpi     r16, 8
         brlo    3f
@@ -60,7 +60,7 @@ END(__negdi2)
 2:      \bitwise
 3:      dec     r16
         brpl    2b
-        pop     r16
+        restore 16
         ret
 .endm
 
@@ -133,7 +133,7 @@ END(__ashrdi3)
 // By Horner's rule, from the top bit of the first operand.
         .globl __muldi3
 FUNCTION(__muldi3)
-        ripple  push, push, 8, 2
+        ripple  save, save, 8, 2
         set_aside
         ldi     r26, 64
 1:      bits_up
@@ -142,7 +142,7 @@ FUNCTION(__muldi3)
         chain   add, adc, 8, 18, 10
 2:      dec     r26
         brne    1b
-        ripple  pop, pop, 8, 9, -1
+        ripple  restore, restore, 8, 9, -1
         ret
 END(__muldi3)
 
@@ -154,7 +154,7 @@ FUNCTION(__umoddi3)
         rjmp    divide
 ENTRY(__udivdi3)
         clt
-divide: ripple  push, push, 8, 2
+divide: ripple  save, save, 8, 2
         set_aside
         ldi     r26, 64
 1:      ripple  lsl, rol, 8, 2
@@ -169,7 +169,7 @@ divide: ripple  push, push, 8, 2
         .irp number, 2,4,6,8
         movw    \number + 16, \number
         .endr
-3:      ripple  pop, pop, 8, 9, -1
+3:      ripple  restore, restore, 8, 9, -1
         ret
 END(__umoddi3)
 

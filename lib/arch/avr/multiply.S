@@ -70,12 +70,12 @@ END(__mulshisi3)
 // r25..r22 *= r21..r18. It changes X.
         .globl __mulsi3
 FUNCTION(__mulsi3)
+        stow    r24
+        stow    r25
         movw    r26, r22
-        push    r24
-        push    r25
         call    __muluhisi3
-        pop     r27
-        pop     r26
+        take    r27
+        take    r26
         mul     r27, r18
         add     r25, r0
         mul     r26, r19
@@ -91,21 +91,21 @@ END(__mulsi3)
         .globl __mulsidi3
         .globl __umulsidi3
 FUNCTION(__mulsidi3)
-        ripple  push, push, 8, 18
+        ripple  stow, stow, 8, 18
         rcall   __umulsidi3
-        ripple  pop, pop, 2, 31, -1
-        ripple  pop, pop, 2, 27, -1
+        ripple  take, take, 2, 31, -1
+        ripple  take, take, 2, 27, -1
         // The upper half is too large by each operand whose partner is negative.
         bst     r31, 7
-        pop     r0
+        take    r0
         sbrs    r0, 7
         rjmp    1f
         chain   sub, sbc, 2, 22, 26
         chain   sbc, sbc, 2, 24, 30
 1:      mov     r31, r0
-        pop     r30
-        pop     r27
-        pop     r26
+        take    r30
+        take    r27
+        take    r26
         brtc    2f
         chain   sub, sbc, 2, 22, 26
         chain   sbc, sbc, 2, 24, 30

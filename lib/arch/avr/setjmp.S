@@ -14,24 +14,27 @@
         .endr
 .endm
 
-.macro save register
+.macro store register
         st      X+, \register
 .endm
 
-.macro restore register
+.macro load register
         ld      \register, X+
 .endm
 
         .globl __embcc_setjmp
 FUNCTION(__embcc_setjmp)
         movw    r26, r24
-        each_saved save
+        each_saved store
+        .cfi_remember_state
+        ENDS_BACKTRACE
         ripple  pop, pop, RETURN_BYTES, 21
         in      r18, __SP_L__
         in      r19, __SP_H__
         in      r20, __SREG__
-        ripple  save, save, 3 + RETURN_BYTES, 18
+        ripple  store, store, 3 + RETURN_BYTES, 18
         ripple  push, push, RETURN_BYTES, 20 + RETURN_BYTES, -1
+        .cfi_restore_state
         ldi     r24, 0
         ldi     r25, 0
         ret
@@ -46,8 +49,9 @@ ENTRY(_longjmp)
         cpi     r24, 1
         cpc     r25, r1
         adc     r24, r1
-        each_saved restore
-        ripple  restore, restore, 3 + RETURN_BYTES, 18
+        ENDS_BACKTRACE
+        each_saved load
+        ripple  load, load, 3 + RETURN_BYTES, 18
         cli
         out     __SP_H__, r19
         out     __SREG__, r20

@@ -63,12 +63,21 @@ pub(crate) static FILE: RegisterFile = RegisterFile {
 
 /// The port that holds the flags.
 pub const STATUS: u8 = 0x3f;
+/// That of the stack pointer's low byte.
+pub const STACK_POINTER: u8 = 0x3d;
+/// That of the third byte of an address in flash.
+pub const RAMPZ: u8 = 0x3b;
 
 pub const DWARF_STACK_POINTER: u16 = 32;
-pub const DWARF_RETURN_ADDRESS: u8 = 36;
+const DWARF_RETURN_ADDRESS: u8 = 36;
 
-/// The stack pointer rests one byte below the return address. Functions say so if that has three bytes.
-pub const CALL_FRAME: CallFrame = CallFrame {
-    return_address: DWARF_RETURN_ADDRESS,
-    at_entry: &[Unwind::FrameAddress(DWARF_STACK_POINTER, 2), Unwind::Saved(DWARF_RETURN_ADDRESS as u16, 1)],
-};
+/// The stack pointer rests one byte below a return address of so many bytes.
+pub const fn call_frame<const BYTES: u32>() -> CallFrame {
+    let at_entry = const {
+        &[
+            Unwind::FrameAddress(DWARF_STACK_POINTER, BYTES),
+            Unwind::Saved(DWARF_RETURN_ADDRESS as u16, BYTES - 1),
+        ]
+    };
+    CallFrame { return_address: DWARF_RETURN_ADDRESS, at_entry }
+}

@@ -195,9 +195,9 @@ impl<'a> Entries<'a> {
     }
 
     /// Starts its list of locations.
-    pub fn begin_locations(&mut self) {
+    pub fn begin_locations(&mut self, attribute: DwAt) {
         self.locations.open(&mut self.values, self.base);
-        self.attribute(DW_AT_location, DW_FORM_sec_offset);
+        self.attribute(attribute, DW_FORM_sec_offset);
     }
 
     /// Adds to that list. Stretches come in order.

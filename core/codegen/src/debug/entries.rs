@@ -15,8 +15,8 @@ use gimli::constants::*;
 use smallvec::SmallVec;
 
 use super::lines::Lines;
+use super::rows::Residence;
 use super::source::{Declared, Nesting};
-use super::trace::Residence;
 use super::{DebugDetail, Described, Sources};
 use crate::symbols::Symbols;
 use crate::{Machine, Register};
@@ -155,7 +155,7 @@ fn write_unit(
 }
 
 impl Described {
-    fn extent(&self) -> [CodePoint; 2] {
+    pub(super) fn extent(&self) -> [CodePoint; 2] {
         [self.rows[0].point, self.rows[self.rows.len() - 1].point]
     }
 
@@ -281,7 +281,7 @@ impl Writer<'_> {
                 None => DW_TAG_lexical_block,
             };
             self.entries.begin(tag, origin.filter(|_| concrete.is_none()));
-            let is_variadic = index == 0 && self.describe_function(source, concrete.is_some());
+            let is_variadic = index == 0 && self.describe_function(source, concrete.map(|it| it.function));
             if let Some(concrete) = concrete {
                 origin.into_iter().for_each(|origin| self.entries.reference(DW_AT_abstract_origin, origin));
                 self.entries.extents(&concrete.extents[scope]);
@@ -307,14 +307,11 @@ impl Writer<'_> {
     }
 
     /// Says whether it takes more than its parameters.
-    fn describe_function(&mut self, source: &SourceSymbol, has_code: bool) -> bool {
+    fn describe_function(&mut self, source: &SourceSymbol, code: Option<&Described>) -> bool {
         self.describe(source);
-        if has_code {
-            let mut frame_base = Draft::new(self.entries.stream);
-            frame_base.bytes(&[DW_OP_call_frame_cfa.0]);
-            self.entries.expression(DW_AT_frame_base, &frame_base);
-        } else {
-            self.entries.unsigned(DW_AT_inline, DW_INL_inlined.0.into());
+        match code {
+            Some(function) => self.add_frame_base(function),
+            None => self.entries.unsigned(DW_AT_inline, DW_INL_inlined.0.into()),
         }
         let Some(SourceTypeData::Function { result, parameters, is_variadic }) = self.behind_names(source.ty)
         else {

@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 
 use super::entries::Writer;
 use super::facts::{Fact, Fixed, Spot};
+use super::rows::Residence;
 use super::source::Storage;
-use super::trace::Residence;
 use super::{Described, LocalArea};
+use crate::Register;
 
 /// A place among a function's rows: twice the index of one, and one more for just after its first byte.
 type Moment = u32;
@@ -27,6 +28,12 @@ fn operation(out: &mut Draft, opcode: DwOp) -> &mut Draft {
 /// An operation that has a short form for each number below 32.
 fn numbered(out: &mut Draft, [short, long]: [DwOp; 2], number: u64) {
     if number < 32 { out.bytes(&[short.0 + number as u8]) } else { operation(out, long).unsigned(number) }
+}
+
+/// Adds what a register holds, plus `offset`.
+fn push_register(out: &mut Draft, register: u16, offset: i64) {
+    numbered(out, [DW_OP_breg0, DW_OP_bregx], register.into());
+    out.signed(offset);
 }
 
 pub(super) fn push_number(out: &mut Draft, number: i64) {
@@ -62,23 +69,36 @@ enum Found {
 }
 
 impl Writer<'_> {
+    /// Gives a function's open entry the canonical frame address as its base.
+    pub(super) fn add_frame_base(&mut self, function: &Described) {
+        let (mut out, addresses) = (self.spare_draft(), &function.frame_addresses);
+        if addresses.is_empty() {
+            self.entries.expression(DW_AT_frame_base, operation(&mut out, DW_OP_call_frame_cfa));
+        } else {
+            self.entries.begin_locations(DW_AT_frame_base);
+            let ends = addresses.iter().skip(1).map(|(point, ..)| *point).chain([function.extent()[1]]);
+            for (&(start, register, depth), end) in
+                addresses.iter().zip(ends).filter(|(it, end)| it.0 != *end)
+            {
+                out.clear();
+                push_register(&mut out, register, depth.into());
+                self.entries.add_location([start, end].into(), &out);
+            }
+            self.entries.end_locations();
+        }
+        self.drafts.push(out);
+    }
+
     /// Adds the address of memory in the frame.
     pub(super) fn push_address(&self, out: &mut Draft, function: &Described, storage: Storage) -> Option<()> {
-        let area = function.local_area?;
-        let offset = match (storage, area) {
+        let offset = match (storage, function.local_area?) {
             (Storage::Argument(offset), _) => i64::from(offset) + i64::from(self.machine.arguments_offset),
-            (Storage::Local { start, .. }, LocalArea::Upwards(base)) => i64::from(base) + i64::from(start),
-            (Storage::Local { end, .. }, LocalArea::Downwards(base)) => i64::from(base) - i64::from(end),
-            (Storage::Local { start, .. }, LocalArea::AbovePointer(_, depth)) => {
-                i64::from(start) + 1 - i64::from(depth)
+            (Storage::Local { start, .. }, LocalArea::Upwards(base) | LocalArea::UpwardsOfListed(base)) => {
+                i64::from(base) + i64::from(start)
             }
+            (Storage::Local { end, .. }, LocalArea::Downwards(base)) => i64::from(base) - i64::from(end),
         };
-        if let LocalArea::AbovePointer(register, depth) = area {
-            numbered(out, [DW_OP_breg0, DW_OP_bregx], register.into());
-            out.signed(offset + i64::from(depth));
-        } else {
-            operation(out, DW_OP_fbreg).signed(offset);
-        }
+        operation(out, DW_OP_fbreg).signed(offset);
         Some(())
     }
 
@@ -163,7 +183,7 @@ impl Writer<'_> {
             // What holds only from the middle of an instruction is left out.
             if now % 2 == 0 && self.push_parts([out, &mut piece], function, variable, &current).is_some() {
                 if !core::mem::replace(&mut is_open, true) {
-                    self.entries.begin_locations();
+                    self.entries.begin_locations(DW_AT_location);
                 }
                 let [start, end] = [now, then].map(|moment| function.rows[moment as usize / 2].point);
                 self.entries.add_location(Stretch { start, end, reaches_into_end: then % 2 == 1 }, out);
@@ -227,6 +247,18 @@ impl Writer<'_> {
         }
     }
 
+    /// Adds the number that `count` units hold together. A debugger may read more than a unit where it is asked
+    /// for one, so all but the highest are masked.
+    fn push_units(&self, out: &mut Draft, first: Register, count: u8, unit_bytes: u8) {
+        push_register(out, (self.machine.dwarf_register)(first + count.max(1) - 1), 0);
+        for unit in (first..first + count).rev().skip(1) {
+            push_number(out, 8 * i64::from(unit_bytes));
+            push_register(operation(out, DW_OP_shl), (self.machine.dwarf_register)(unit), 0);
+            push_number(out, (1 << (8 * unit_bytes)) - 1);
+            out.bytes(&[DW_OP_and.0, DW_OP_or.0]);
+        }
+    }
+
     /// Adds a part of `size` bytes. Unless it `needs_value`, that may be the place that holds it.
     fn push_fact(
         &mut self,
@@ -248,9 +280,8 @@ impl Writer<'_> {
                 }
                 return Some(Found::Place);
             }
-            Spot::Register { first, unit_bytes, .. } if fits && reading.bytes <= unit_bytes => {
-                numbered(out, [DW_OP_breg0, DW_OP_bregx], (self.machine.dwarf_register)(first).into());
-                out.signed(0);
+            Spot::Register { first, unit_bytes, .. } if fits => {
+                self.push_units(out, first, reading.bytes.div_ceil(unit_bytes), unit_bytes);
                 None
             }
             Spot::Fixed(index) => Some(function.declared.fixed[index as usize]),

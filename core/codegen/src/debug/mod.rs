@@ -3,7 +3,7 @@
 //! | When | What | Where |
 //! |---|---|---|
 //! | registers are allocated | The IR's notes are followed through the machine code, and each instruction gets a *view* of where the variables are. | [`script`], [`facts`], [`flow`], [`track`] |
-//! | code is tidied and written | An instruction takes its view along in its [`Site`]. A mark is left at each change of site and of the frame. | [`source`], [`trace`] |
+//! | code is tidied and written | An instruction takes its view along in its [`Site`]. A mark is left at each change of site and of the frame. | [`source`], [`trace`], [`rows`] |
 //! | the unit ends | Lines and entries are written; the assembler encodes them. | [`lines`], [`entries`], [`types`], [`locations`] |
 
 mod entries;
@@ -11,6 +11,7 @@ mod facts;
 mod flow;
 mod lines;
 mod locations;
+mod rows;
 mod script;
 mod source;
 mod trace;
@@ -26,6 +27,7 @@ pub use self::source::Site;
 pub(crate) use self::source::SourceFunction;
 pub(crate) use self::trace::{Described, Trace};
 pub(crate) use self::track::Tracker;
+use crate::RegisterSet;
 
 /// What names the places in a unit's source.
 #[derive(Clone, Copy)]
@@ -57,6 +59,15 @@ pub enum LocalArea {
     Upwards(i32),
     /// A slot ends at this offset less its own.
     Downwards(i32),
-    /// For a debugger that computes that address wrongly: a register is so far below it, and slots start one byte higher.
-    AbovePointer(u16, u32),
+    /// As `Upwards`, for a debugger that computes that address wrongly and so gets a list of where it is.
+    UpwardsOfListed(i32),
+}
+
+/// The registers that may not hold what the allocation says, in the code from one mark to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Doubt {
+    /// Before its first instruction.
+    pub at_start: RegisterSet,
+    /// Anywhere else.
+    pub later: RegisterSet,
 }

@@ -157,6 +157,10 @@ impl SourceFunction {
         Self { declared: Declared::of(function, frame).into(), ..Self::default() }
     }
 
+    pub fn has_views(&self) -> bool {
+        !self.shown.is_empty()
+    }
+
     pub(super) fn point(&self, site: Site) -> Point {
         let plain = Point {
             scope: site.origin().scope,

@@ -1,18 +1,14 @@
 //! The marks that are left while a function is written, and what remains of them afterwards.
-//!
-//! Only then is it known which instructions took no bytes: a machine may drop one or merge it with the one before,
-//! and the outliner leaves a call in place of several.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use embcc_asm::{CodePoint, LineFlags, Stream, Symbol};
-use embcc_base::{Position, SortCompactly};
+use embcc_asm::{CodePoint, Stream, Symbol};
 use embcc_ir::{Scope, SymbolId};
 
-use super::source::{Declared, Point, Shown, Site, SourceFunction};
-use super::{LocalArea, Unwind};
-use crate::mir::Run;
+use super::rows::{Residence, Row};
+use super::source::{Declared, Site, SourceFunction};
+use super::{Doubt, LocalArea, Unwind};
 
 #[derive(Default)]
 pub(crate) struct Trace {
@@ -25,6 +21,8 @@ pub(crate) struct Trace {
     /// How many of those are in the entry block, if there are other blocks.
     pub entry_rows: Option<usize>,
     pub unwinding: Vec<(Symbol, Unwind)>,
+    /// For some of the rows, in their order.
+    pub doubts: Vec<(Symbol, Doubt)>,
     pub local_area: Option<LocalArea>,
     /// The labels that were made for it.
     pub marks: Vec<Symbol>,
@@ -34,27 +32,13 @@ pub(crate) struct Trace {
     pub silent: Option<Site>,
 }
 
-/// Where a stretch of code with one origin and one view starts.
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub point: CodePoint,
-    pub position: Position,
-    pub flags: LineFlags,
-}
-
-/// The rows in which a fact holds.
-#[derive(Clone, Copy)]
-pub(super) struct Residence {
-    /// If it is brief, the fact also holds as the row after those starts.
-    pub shown: Shown,
-    pub rows: Run,
-}
-
 /// A function that has been written.
 pub(crate) struct Described {
     pub(super) symbol: Option<SymbolId>,
     pub(super) declared: Arc<Declared>,
     pub(super) local_area: Option<LocalArea>,
+    /// If the frame's address is listed: from each point on, a register and how far below it that is.
+    pub(super) frame_addresses: Vec<(CodePoint, u16, u32)>,
     /// Whether the rows say where statements start. If not, one starts with each line.
     pub(super) has_statements: bool,
     /// The last is at its end.
@@ -99,6 +83,7 @@ impl Trace {
                 symbol: self.symbol,
                 declared: source.declared.clone(),
                 local_area: self.local_area,
+                frame_addresses: self.listed_addresses(stream, extent[0]),
                 has_statements: source.has_statements,
                 rows: Vec::new(),
                 scopes: Vec::new(),
@@ -109,6 +94,19 @@ impl Trace {
             described.residences.shrink_to_fit();
             described
         })
+    }
+
+    fn listed_addresses(&self, stream: &Stream, start: CodePoint) -> Vec<(CodePoint, u16, u32)> {
+        let (Some(LocalArea::UpwardsOfListed(_)), Some(frame)) = (self.local_area, stream.call_frame())
+        else {
+            return Vec::new();
+        };
+        let later = self.unwinding.iter().map(|(label, rule)| (stream.point_of(*label), *rule));
+        let rules = frame.at_entry.iter().map(|rule| (start, *rule)).chain(later);
+        Vec::from_iter(rules.filter_map(|(point, rule)| match rule {
+            Unwind::FrameAddress(register, depth) => Some((point, register, depth)),
+            _ => None,
+        }))
     }
 
     /// A register whose place on the stack has been given up is back where it was.
@@ -142,100 +140,5 @@ impl Trace {
             *point != extent[1] && (!matches!(rule, Unwind::Remember) || Some(*index) < last_restore)
         };
         stream.describe_frame(extent, rules.into_iter().enumerate().filter(is_needed).map(|(_, rule)| rule));
-    }
-
-    fn settle_rows(&self, stream: &Stream, source: &SourceFunction, end: CodePoint, out: &mut Described) {
-        let mut residents = Residents {
-            facts: alloc::vec![(None, 0); source.declared.facts.len()],
-            row: 0,
-            view: Vec::new(),
-        };
-        let mut displaced = self.displaced.clone();
-        displaced.sort_compactly();
-        let (mut waiting, mut body) = (None, None);
-        let point_at = |index: usize| self.rows.get(index).map_or(end, |(label, _)| stream.point_of(*label));
-        for (index, &(label, site)) in self.rows.iter().enumerate() {
-            let (at, mut point) = (point_at(index), source.point(site));
-            let is_displaced = displaced.binary_search(&label).is_ok();
-            if index == 0 {
-                // The prologue keeps whatever the first instruction finds.
-                point.view = self.rows.get(1).map_or(point.view, |(_, first)| source.point(*first).view);
-                let flags = LineFlags { is_statement: true, ends_prologue: false };
-                out.rows.push(Row { point: at, position: site.position, flags });
-            }
-            let shown = source.shown[point.view.indices()].iter();
-            let shown = shown.filter(|shown| !(is_displaced && shown.is_brief()));
-            if at == point_at(index + 1) {
-                residents.confirm(shown.copied());
-                waiting = if point.statements.is_empty() { waiting } else { Some((site, point)) };
-                waiting = waiting.filter(|(_, point): &(Site, Point)| point.may_wait && !is_displaced);
-                continue;
-            }
-            let (site, opening) =
-                waiting.take().filter(|_| point.statements.is_empty()).unwrap_or((site, point));
-            let statements =
-                if is_displaced { &[] } else { &source.statements[opening.statements.indices()] };
-            let row = |position, is_statement| Row {
-                point: at,
-                position,
-                flags: LineFlags { is_statement, ends_prologue: false },
-            };
-            if index > 0 {
-                let is_first = !statements.is_empty() && self.entry_rows.is_none_or(|count| index < count);
-                out.rows.extend(statements.iter().map(|position| row(*position, true)));
-                out.rows.extend(statements.is_empty().then(|| row(site.position, false)));
-                body = match body {
-                    None | Some((_, false)) if is_first => Some((out.rows.len() - 1, true)),
-                    _ => body.or(Some((out.rows.len() - 1, false))),
-                };
-            }
-            let number = out.rows.len() as u32 - 1;
-            if out.scopes.last().is_none_or(|(_, scope)| *scope != opening.scope) {
-                out.scopes.push((number, opening.scope));
-            }
-            let shown = shown.map(|shown| Shown::new(shown.fact(), shown.is_brief() && index > 0));
-            residents.enter(number, shown, &mut out.residences);
-        }
-        if let Some((index, is_statement)) = body.filter(|_| source.has_statements) {
-            // Where no statement is sure to come first, a breakpoint on the function stops at its heading.
-            let position = out.rows[if is_statement { index } else { 0 }].position;
-            let flags = LineFlags { is_statement: true, ends_prologue: true };
-            out.rows[index] = Row { position, flags, ..out.rows[index] };
-        }
-        residents.enter(out.rows.len() as u32, core::iter::empty(), &mut out.residences);
-        out.rows.push(Row { point: end, position: Position::NONE, flags: LineFlags::default() });
-    }
-}
-
-/// Turns the views of successive rows into residences.
-struct Residents {
-    /// For each fact, the row from which it has held, if it does, and the last row that has shown it.
-    facts: Vec<(Option<u32>, u32)>,
-    /// The last row, and its view.
-    row: u32,
-    view: Vec<Shown>,
-}
-
-impl Residents {
-    /// The last row's bytes may have done the work of one that has none, so only what both show lasts through them.
-    fn confirm(&mut self, view: impl Iterator<Item = Shown> + Clone) {
-        for shown in &mut self.view {
-            *shown = Shown::new(shown.fact(), shown.is_brief() || !view.clone().any(|other| other == *shown));
-        }
-    }
-
-    fn enter(&mut self, row: u32, view: impl Iterator<Item = Shown> + Clone, out: &mut Vec<Residence>) {
-        view.clone().for_each(|shown| self.facts[shown.fact()].1 = row);
-        for shown in self.view.drain(..) {
-            let (since, last) = &mut self.facts[shown.fact()];
-            if let Some(start) = since.take_if(|_| shown.is_brief() || *last != row) {
-                out.push(Residence {
-                    shown,
-                    rows: Run { start, end: if shown.is_brief() { self.row } else { row } },
-                });
-            }
-        }
-        self.row = row;
-        self.view.extend(view.inspect(|shown| _ = self.facts[shown.fact()].0.get_or_insert(row)));
     }
 }

@@ -42,7 +42,8 @@ impl Draft<'_> {
         trace.unwinding.extend(rules.into_iter().map(|rule| (label, rule)));
     }
 
-    /// Takes over what `host` says after the mark `from` up to the mark `to`. Marks are made in ascending order.
+    /// Takes over what `host` says after the mark `from` up to the mark `to`. Its rules' marks ascend, and
+    /// no other mark is above that of a later rule.
     fn copy_notes(&mut self, host: &Trace, from: Option<Symbol>, to: Symbol, shape: Shape) {
         let [first, end] =
             [from, Some(to)].map(|mark| host.unwinding.partition_point(|(label, _)| Some(*label) <= mark));
@@ -109,10 +110,11 @@ impl<M: Listed> Shelf<M> {
         let (before, run) = host.listing.lines[..=model.last as usize].split_at(model.first as usize);
         let mut last_mark = None;
         let mut pass_mark = |draft: &mut Draft<'_>, mark: Symbol| {
-            host_trace.inspect(|trace| draft.copy_notes(trace, last_mark.replace(mark), mark, shape));
+            let highest = mark.max(last_mark.unwrap_or(mark));
+            host_trace.inspect(|trace| draft.copy_notes(trace, last_mark.replace(highest), highest, shape));
         };
         host_trace
-            .and_then(|_| before.iter().rev().find_map(as_mark))
+            .and_then(|_| before.iter().filter_map(as_mark).max())
             .inspect(|mark| pass_mark(&mut draft, *mark));
         let [start, end] = match shape {
             Shape::Framed(companion) => machine.routine_frame(companion),

@@ -1,11 +1,14 @@
 // From reset to C. The sections .init0 to .init9 run into each other, so a program may add code between these.
 
+#include "assembly.h"
 #include <avr/io.h>
 
         .section .vectors, "ax", @progbits
         .globl _start
 _start:
         jmp     __init
+// An interrupt comes here as a call would.
+        .cfi_startproc
         .macro vector number
         .if \number < _VECTORS_SIZE / 4
         .weak   __vector_\number
@@ -31,18 +34,22 @@ __vector_default:
 #else
         .set    __vector_default, _start
 #endif
+        .cfi_endproc
 
         .section .init0, "ax", @progbits
         .globl __init
 __init:
 
         .section .init2, "ax", @progbits
+        .cfi_startproc
+        ENDS_BACKTRACE
         clr     r1
         out     __SREG__, r1
         ldi     r28, lo8(__stack_top - 1)
         ldi     r29, hi8(__stack_top - 1)
         out     __SP_H__, r29
         out     __SP_L__, r28
+        .cfi_endproc
 
 // avr-gcc's objects ask for these by name. The C library runs constructors.
         .section .init4, "ax", @progbits
@@ -51,6 +58,8 @@ __init:
         .globl __do_global_ctors
         .globl __do_global_dtors
 __do_copy_data:
+        .cfi_startproc
+        ENDS_BACKTRACE
         ldi     r26, lo8(__data_start)
         ldi     r27, hi8(__data_start)
         ldi     r30, lo8(__data_load)
@@ -81,6 +90,10 @@ __do_clear_bss:
         brne    1b
 __do_global_ctors:
 __do_global_dtors:
+        .cfi_endproc
 
         .section .init9, "ax", @progbits
+        .cfi_startproc
+        ENDS_BACKTRACE
         call    __start_program
+        .cfi_endproc

@@ -34,6 +34,7 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut platforms = options.platforms_or(platform::MAIN);
     if options.platforms.is_empty() {
         platforms.extend(platform::named("virt-aarch64")?);
+        platforms.extend(platform::named("mega2560")?);
     }
     for (row, platform) in platforms.into_iter().filter(|platform| !platform.is_linux()).enumerate() {
         let mut subjects: Vec<(String, Vec<PathBuf>, Expected)> = Vec::new();

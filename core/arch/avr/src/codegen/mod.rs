@@ -46,7 +46,11 @@ impl Machine for Avr {
     }
 
     fn assembler(&self) -> &'static dyn embcc_asm::Machine {
-        &isa::Assembler
+        if self.has(Features::LARGE) {
+            &isa::Assembler { is_large: true }
+        } else {
+            &isa::Assembler { is_large: false }
+        }
     }
 
     fn can_delay_frame(&self) -> bool {
@@ -146,11 +150,6 @@ impl Machine for Avr {
     /// The shared prologue takes its operands in X and Z, and any function may use Z for a constant.
     fn destroyed_by_frame(&self, _frame: &Frame) -> RegisterSet {
         run(Z, 2) | run(X, 2)
-    }
-
-    /// `finish` drops single bytes, and puts constants in registers that are dead.
-    fn changed_after_allocation(&self, _options: &Options) -> RegisterSet {
-        registers::ALL
     }
 
     fn dwarf_arguments_offset(&self) -> u8 {

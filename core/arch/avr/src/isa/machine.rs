@@ -10,10 +10,14 @@ use embcc_obj::constants::*;
 
 use super::field::{self, Field, Part};
 use super::{Immediate, parse};
+use crate::registers::call_frame;
 
 /// The AVR [`Machine`], for [`Stream::for_object`] and [`Stream::for_text`].
 #[derive(Clone, Copy, Debug)]
-pub struct Assembler;
+pub struct Assembler {
+    /// Whether return addresses have three bytes.
+    pub is_large: bool,
+}
 
 /// Set in the kind of a fixup whose instruction the linker may shorten.
 pub(super) const RELAXABLE: u8 = 0x80;
@@ -44,7 +48,7 @@ impl Machine for Assembler {
     }
 
     fn call_frame(&self) -> Option<embcc_asm::CallFrame> {
-        Some(crate::registers::CALL_FRAME)
+        Some(if self.is_large { call_frame::<3>() } else { call_frame::<2>() })
     }
 
     fn parse_instruction(&self, statement: &mut Statement) -> Result<(), TextError> {

@@ -10,17 +10,18 @@ use embcc_targets::avr::Features;
 use super::field::{Field, Part, Unit};
 use super::table::{Mnemonic, Operand, Registers, Row, TABLE};
 use super::{Immediate, Instruction};
+use crate::registers::{RAMPZ, STACK_POINTER, STATUS, TEMPORARY, ZERO};
 
 type Parsed<T = ()> = Result<T, TextError>;
 
 /// What avr-gcc defines at the top of its output, and so what inline assembly expects.
 pub(super) const PREDEFINED: [(&str, u8); 6] = [
-    ("__tmp_reg__", 0),
-    ("__zero_reg__", 1),
-    ("__RAMPZ__", 0x3b),
-    ("__SP_L__", 0x3d),
-    ("__SP_H__", 0x3e),
-    ("__SREG__", 0x3f),
+    ("__tmp_reg__", TEMPORARY),
+    ("__zero_reg__", ZERO),
+    ("__RAMPZ__", RAMPZ),
+    ("__SP_L__", STACK_POINTER),
+    ("__SP_H__", STACK_POINTER + 1),
+    ("__SREG__", STATUS),
 ];
 
 const POINTER_NAMES: [(&str, u8); 9] =

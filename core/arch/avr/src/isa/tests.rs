@@ -19,7 +19,8 @@ use super::field::Field;
 use super::table::{Operand, TABLE};
 
 fn ours(features: Features, text: &str) -> Result<Vec<u8>, String> {
-    let mut stream = Stream::for_object(&Assembler, Format::of(Target::named("avr").unwrap()));
+    let mut stream =
+        Stream::for_object(&Assembler { is_large: true }, Format::of(Target::named("avr").unwrap()));
     stream.select_processor(features.bits());
     llvm::our_code(stream, text)
 }

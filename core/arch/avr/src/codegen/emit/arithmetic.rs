@@ -5,7 +5,7 @@ use core::ops::Range;
 use embcc_ir::BinaryOp::{self, ShiftLeft, SignedShiftRight, Subtract};
 
 use super::{Source, Sources, Writer};
-use crate::codegen::finish::When;
+use crate::codegen::finish::{Drift, Step, When};
 use crate::codegen::op::{Byte, Bytes};
 use crate::isa::Mnemonic::*;
 use crate::isa::field::Unit;
@@ -134,7 +134,10 @@ impl Writer<'_, '_> {
             let again = self.label_here();
             self.shift_once(op, bytes);
             self.put(Dec, counter, 0);
-            return self.branch(When::Flags(Brne), again);
+            // If the counter has its value already, the loop leads back to where the instruction starts.
+            self.listing.push(Step::Drift(Drift::Away(self.traffic.writes)));
+            self.branch(When::Flags(Brne), again);
+            return self.listing.push(Step::Drift(Drift::Back(self.traffic.writes)));
         } else if bits == 7 {
             return self.shift_by_seven(op, bytes);
         } else if bytes.len() == 1 && bits >= 4 && op != SignedShiftRight {

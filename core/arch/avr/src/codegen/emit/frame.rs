@@ -1,23 +1,19 @@
 //! The stack frame. From the top: incoming arguments, the return address, saved registers with Y last, and
 //! locals. Y and the stack pointer rest one byte below those. A call's arguments are pushed and dropped around it.
 
-use alloc::vec::Vec;
-
 use embcc_asm::Symbol;
-use embcc_codegen::{Callee, Code, Extent, Line, LocalArea, RegisterSet};
-use embcc_ir::{FrameArea, SymbolFlags};
+use embcc_base::HashMap;
+use embcc_codegen::{Callee, Code, Extent, LocalArea, RegisterSet};
+use embcc_ir::{FrameArea, Origin};
 use embcc_targets::avr::Features;
 
 use super::{Source, Writer};
 use crate::codegen::Avr;
-use crate::codegen::finish::{self, FLAGS, SHARED_REGISTERS, Step, Traffic, When};
+use crate::codegen::finish::{SHARED_REGISTERS, Step, Traffic, When};
 use crate::codegen::op::Op;
 use crate::isa::Mnemonic::*;
 use crate::isa::{Immediate, Instruction, Part};
-use crate::registers::{ALL, CALLEE_SAVED, STATUS, TEMPORARY, X, Y, Z, ZERO, run};
-
-const RAMPZ: u8 = 0x3b;
-pub(super) const STACK_POINTER: u8 = 0x3d;
+use crate::registers::{CALLEE_SAVED, STACK_POINTER, STATUS, TEMPORARY, X, Y, Z, ZERO, run};
 
 /// The instructions that set the stack pointer from a pair, and that first move the pair.
 const SETTING: u32 = 5;
@@ -30,14 +26,19 @@ const RESULTS: u32 = run(18, 8).0 as u32;
 
 #[derive(Default)]
 pub(super) struct Layout {
+    /// The prologue pushes them from the lowest up.
     pub saved: RegisterSet,
     pub locals: u32,
+    /// How many instructions make room for those, if they are pushed.
+    pub pushes_of_locals: usize,
     /// The bytes from Y to the first argument, less one.
     pub depth: u32,
     /// The most bytes of arguments that a call has pushed.
     pushed: u32,
+    /// The label of each loop that pushes a structure, with its size.
+    pub copies: HashMap<Symbol, u16>,
     /// Whether the runtime builds the frame and takes it down.
-    is_shared: bool,
+    pub is_shared: bool,
     /// Whether returns and last calls go to one epilogue.
     has_one_exit: bool,
     exit: Option<Symbol>,
@@ -85,11 +86,11 @@ impl Layout {
     }
 }
 
-fn read_port(register: u8, port: u8) -> Instruction {
+pub(super) fn read_port(register: u8, port: u8) -> Instruction {
     Instruction::new(In, register, 0).with_number(port)
 }
 
-fn write_port(port: u8, register: u8) -> Instruction {
+pub(super) fn write_port(port: u8, register: u8) -> Instruction {
     Instruction::new(Out, 0, register).with_number(port)
 }
 
@@ -133,8 +134,10 @@ impl Writer<'_, '_> {
         }
         // A call of the next instruction makes room for a return address.
         let step = self.machine.return_address_bytes();
-        let is_pushed = locals / step + locals % step < MOVING;
+        let pushes = locals / step + locals % step;
+        let is_pushed = pushes < MOVING;
         if is_pushed {
+            self.layout.pushes_of_locals = pushes as usize;
             (0..locals / step).for_each(|_| self.write(Instruction::bare(Rcall).with_number(2)));
             (0..locals % step).for_each(|_| self.put(Push, 0, TEMPORARY));
         }
@@ -163,6 +166,9 @@ impl Writer<'_, '_> {
         } else if let Some(exit) = self.layout.exit {
             return self.branch(When::Always, exit);
         } else if self.layout.has_one_exit && self.emitter.options.for_size() {
+            // What is known of the variables on this way out need not hold on the others.
+            let origin = Origin { position: self.emitter.stream.position(), ..Origin::default() };
+            self.emitter.locate_with(origin.into(), self.listing.marker());
             self.layout.exit = Some(self.label_here());
         }
         // A last call may come this way too, but it writes its results itself.
@@ -221,72 +227,15 @@ impl Writer<'_, '_> {
         if frame.is_naked {
             return;
         } else if frame.interrupt.is_some() {
-            self.layout.depth += self.guard_handler();
+            self.guard_handler();
         }
         // A shared routine may call another.
         let routines =
             if self.emitter.may_share_code() { 2 * self.machine.return_address_bytes() } else { 0 };
         self.emitter.stack_bytes = self.layout.depth + self.layout.pushed + routines;
         if frame.has_frame_pointer {
-            self.emitter.set_local_area(LocalArea::AbovePointer(Y.into(), self.layout.depth));
+            self.emitter.set_local_area(LocalArea::UpwardsOfListed(1 - self.layout.depth as i32));
         }
-    }
-
-    /// Has an interrupt handler save just what it changes. Gives the bytes that this takes.
-    fn guard_handler(&mut self) -> u32 {
-        let (frame, lines) = (&self.function.frame, &mut self.listing.lines);
-        let (mut reads, mut writes, mut has_foreign_code) = (RegisterSet::EMPTY, RegisterSet::EMPTY, false);
-        for line in lines.iter() {
-            match line {
-                Line::Instruction(Step::Leave(..)) => {}
-                Line::Instruction(step) => {
-                    let usage = finish::usage(step);
-                    (reads, writes) = (reads | usage.reads, writes | usage.writes);
-                    has_foreign_code |= matches!(step, Step::Call { .. });
-                }
-                Line::Assembly(_) => (has_foreign_code, writes) = (true, writes | frame.written),
-                Line::Table(_) => writes |= run(Z, 2) | FLAGS,
-                Line::Label(_) | Line::Mark(_) => {}
-            }
-        }
-        // What it has interrupted may be multiplying, and so have a product in `r1`.
-        let needs_zero = has_foreign_code || (reads | writes).contains(ZERO);
-        let ports = [
-            (STATUS, needs_zero || writes.meets(FLAGS)),
-            (RAMPZ, has_foreign_code && self.machine.has(Features::LARGE)),
-        ];
-        let ports = ports.into_iter().filter_map(|(port, is_saved)| is_saved.then_some(port));
-        let pointer = if frame.has_frame_pointer { run(Y, 2) } else { RegisterSet::EMPTY };
-        let mut saved = writes & (ALL | run(TEMPORARY, 1)) & !frame.reserved | pointer;
-        saved |= if needs_zero { run(ZERO, 1) } else { RegisterSet::EMPTY };
-        saved |= if has_foreign_code || saved.is_empty() && writes.meets(FLAGS) {
-            run(TEMPORARY, 1)
-        } else {
-            RegisterSet::EMPTY
-        };
-
-        let carrier = { saved }.next().unwrap_or(TEMPORARY);
-        let is_masked = self.emitter.module.symbols[self.function.symbol].flags.contains(SymbolFlags::MASKED);
-        let push = |register| Instruction::new(Push, 0, register);
-        let pop = |register| Instruction::new(Pop, register, 0);
-        let entry = (!is_masked).then_some(Instruction::bare(Sei)).into_iter().chain(saved.map(push));
-        let entry = entry.chain(ports.clone().flat_map(|port| [read_port(carrier, port), push(carrier)]));
-        let entry = entry.chain(needs_zero.then_some(Instruction::new(Clr, ZERO, 0)));
-        let exit = ports
-            .clone()
-            .rev()
-            .flat_map(|port| [pop(carrier), write_port(port, carrier)])
-            .chain(saved.rev().map(pop));
-        let as_line = |instruction| Line::Instruction(Step::Plain(instruction));
-        let mut guarded: Vec<_> = entry.map(as_line).collect();
-        for line in lines.drain(..) {
-            if matches!(line, Line::Instruction(Step::Leave(..))) {
-                guarded.extend(exit.clone().map(as_line));
-            }
-            guarded.push(line);
-        }
-        *lines = guarded;
-        saved.count() + ports.count() as u32
     }
 
     /// The buffer holds Y, the place to resume and the stack pointer.

@@ -70,9 +70,11 @@ impl Writer<'_, '_> {
                 access(self, Place::Based(Z, offset - step));
             }
             Place::Frame(offset) => {
-                // The last access may have left Y near enough, but for its step back.
+                // The last access may have left Y near enough, but for its step back. Unoptimized, Y must be in
+                // place wherever a line may start, since gdb finds the caller from it.
+                let may_stay = !is_near(offset) && self.emitter.options.optimizes();
                 let moved = match self.last_step() {
-                    Some(last @ &mut Step::MoveFrame(back)) if !is_near(offset) => {
+                    Some(last @ &mut Step::MoveFrame(back)) if may_stay => {
                         *last = Step::Nothing;
                         -i32::from(back)
                     }
@@ -157,6 +159,7 @@ impl Writer<'_, '_> {
         self.add_number(Z, size.into());
         self.assign(X, &Source::bytes_of(Immediate::number(size), 2));
         let again = self.label_here();
+        self.layout.copies.insert(again, size);
         self.write(Instruction::new(LdDown, TEMPORARY, 0).through(Z));
         self.put(Push, 0, TEMPORARY);
         self.add_number(X, -1);

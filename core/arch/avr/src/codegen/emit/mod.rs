@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod frame;
+mod handler;
 mod memory;
 mod unwind;
 
@@ -85,7 +86,7 @@ pub(super) fn list(machine: Avr, emitter: &mut Emitter<'_>, code: &Code<Op>) -> 
     };
     writer.prologue();
     writer.write_blocks(code);
-    finish::tidy(&mut writer.listing.lines, &function.frame);
+    finish::tidy(&mut writer.listing.lines, &function.frame, writer.emitter);
     writer.complete_frame();
     if writer.emitter.is_traced() {
         writer.describe_frame();

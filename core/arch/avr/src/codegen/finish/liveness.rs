@@ -6,7 +6,7 @@ use embcc_asm::Symbol;
 use embcc_base::HashMap;
 use embcc_codegen::{Line, RegisterSet};
 
-use super::{Step, Traffic, When};
+use super::{Drift, Step, Traffic, When, labels};
 use crate::isa::Instruction;
 use crate::isa::Mnemonic::*;
 use crate::registers::{STATUS, X, Y, Z, ZERO, run};
@@ -86,7 +86,7 @@ pub fn usage(step: &Step) -> Usage {
         Step::Enter(_) => (run(X, 2), run(0, 1) | run(Y, 4) | FLAGS),
         Step::Computed => (run(1, 31), NONE),
         Step::Dispatch => (run(Z, 2), run(Z, 2) | FLAGS),
-        Step::Branch(..) | Step::Nothing => (NONE, NONE),
+        Step::Branch(..) | Step::Drift(_) | Step::Nothing => (NONE, NONE),
     };
     Usage { reads, writes, is_pure: false }
 }
@@ -95,7 +95,7 @@ pub(super) struct Liveness {
     /// What is live everywhere.
     reserved: RegisterSet,
     /// The line of each label.
-    pub labels: HashMap<Symbol, usize>,
+    labels: HashMap<Symbol, usize>,
     /// Before each line, and after the last.
     before: Vec<RegisterSet>,
 }
@@ -117,11 +117,7 @@ impl Liveness {
     /// Leaves what is known of the lines that remain.
     pub fn drop_dead_code(&mut self, lines: &mut [Line<Step>]) {
         self.labels.clear();
-        let labels = lines
-            .iter()
-            .enumerate()
-            .filter_map(|(at, line)| if let Line::Label(label) = line { Some((*label, at)) } else { None });
-        self.labels.extend(labels);
+        self.labels.extend(labels(lines));
         self.before.clear();
         self.before.resize(lines.len(), NONE);
         // A naked function may run into the code after it.
@@ -130,8 +126,10 @@ impl Liveness {
             return self.before.fill(EVERYTHING);
         }
         for (line, after) in lines.iter_mut().zip(&self.before[1..]) {
-            if matches!(line, Line::Instruction(step) if is_dead(&usage(step), *after)) {
-                *line = Line::Instruction(Step::Nothing);
+            let Line::Instruction(step) = line else { continue };
+            let usage = usage(step);
+            if is_dead(&usage, *after) {
+                *step = Step::Drift(Drift::Lost(usage.writes.0 as u32));
             }
         }
     }

@@ -3,7 +3,9 @@
 //! An integer is several registers, of which only some may matter, and an instruction takes its constant or its
 //! address only in some registers. Both are best seen here: [`liveness`] drops what nothing reads, [`values`]
 //! drops what is there already and finds registers for constants, and [`reach`] gives each branch its form.
+//! [`drift`] tells a debugger what the first two have done.
 
+mod drift;
 mod liveness;
 mod reach;
 mod values;
@@ -17,6 +19,7 @@ use embcc_codegen::{
 };
 use embcc_targets::avr::Features;
 
+pub(super) use self::drift::Drift;
 use self::liveness::Liveness;
 pub(super) use self::liveness::{FLAGS, usage};
 use super::op::Op;
@@ -78,13 +81,24 @@ pub enum Step {
     Dispatch,
     /// No code, but nothing is known of any register afterwards.
     Opaque(Traffic),
-    /// What is left of a step that has been dropped.
+    /// No code, and only a debugger cares.
+    Drift(Drift),
+    /// What is left of a step that has been dropped without a trace.
     Nothing,
 }
 
 impl Step {
     fn when(&self) -> When {
         if let Self::Branch(when, _) = *self { when } else { When::Always }
+    }
+
+    fn has_code(&self) -> bool {
+        !matches!(self, Self::Nothing | Self::Drift(_) | Self::Opaque(_) | Self::Branch(When::Unknown, _))
+    }
+
+    /// Whether the next line may run after it.
+    pub(super) fn may_go_on(&self) -> bool {
+        !matches!(self, Self::Branch(When::Always, _) | Self::Leave(..) | Self::Computed | Self::Dispatch)
     }
 }
 
@@ -100,15 +114,33 @@ impl When {
     }
 }
 
+/// The labels that a line may jump to.
+pub(super) fn targets(line: &Line<Step>) -> &[Symbol] {
+    match line {
+        Line::Instruction(Step::Branch(_, target)) => core::slice::from_ref(target),
+        Line::Table(table) => &table.1,
+        _ => &[],
+    }
+}
+
+/// Each label, with the index of its line.
+pub(super) fn labels(lines: &[Line<Step>]) -> impl Iterator<Item = (Symbol, usize)> {
+    lines
+        .iter()
+        .zip(0..)
+        .filter_map(|(line, at)| if let Line::Label(label) = line { Some((*label, at)) } else { None })
+}
+
 /// Leaves only steps that have code, and no constant without its register.
-pub(super) fn tidy(lines: &mut Vec<Line<Step>>, frame: &Frame) {
-    let mut liveness = Liveness::new(frame.reserved);
+pub(super) fn tidy(lines: &mut Vec<Line<Step>>, frame: &Frame, emitter: &mut Emitter<'_>) {
+    let (mut liveness, notes_drift) = (Liveness::new(frame.reserved), emitter.shows_registers());
     liveness.drop_dead_code(lines);
-    *lines = values::run_walk(core::mem::take(lines), &liveness, frame);
+    *lines = values::run_walk(core::mem::take(lines), &liveness, frame, notes_drift);
     liveness.drop_dead_code(lines);
-    lines.retain(|line| {
-        !matches!(line, Line::Instruction(Step::Nothing | Step::Opaque(_) | Step::Branch(When::Unknown, _)))
-    });
+    if notes_drift {
+        emitter.doubt(drift::doubts(lines));
+    }
+    lines.retain(|line| !matches!(line, Line::Instruction(step) if !step.has_code()));
 }
 
 impl Listed for Avr {

@@ -12,7 +12,7 @@ use embcc_codegen::{Line, assemble};
 use embcc_targets::avr::Features;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Step, When};
+use super::{Step, When, labels};
 use crate::codegen::Avr;
 use crate::isa::Mnemonic::*;
 use crate::isa::field::{Field, Unit};
@@ -44,11 +44,7 @@ struct Body {
 
 pub(super) fn write(machine: Avr, stream: &mut Stream, lines: impl Iterator<Item = Line<Step>>) {
     let lines: Vec<_> = lines.collect();
-    let labels = lines
-        .iter()
-        .enumerate()
-        .filter_map(|(at, line)| if let Line::Label(label) = line { Some((*label, at)) } else { None });
-    let mut body = Body { machine, labels: labels.collect(), forms: Vec::new(), lines };
+    let mut body = Body { machine, labels: labels(&lines).collect(), forms: Vec::new(), lines };
     body.forms = (0..body.lines.len()).map(|index| body.first_form(index)).collect();
     if (0..MOST_SWEEPS).all(|_| body.lengthen()) {
         body.forms.iter_mut().filter(|form| **form > Form::Skip).for_each(|form| *form = Form::Far);
@@ -125,9 +121,7 @@ fn byte_of(label: Symbol, byte: u8, is_negated: bool, unit: Unit) -> Immediate {
 impl Body {
     /// The index of the first line from this one on that has code.
     fn code_from(&self, line: usize) -> usize {
-        let is_code = |line: &Line<Step>| {
-            !matches!(line, Line::Label(_) | Line::Mark(_) | Line::Instruction(Step::Nothing))
-        };
+        let is_code = |line: &Line<Step>| !matches!(line, Line::Label(_) | Line::Mark(_));
         line + self.lines[line.min(self.lines.len())..].iter().take_while(|line| !is_code(line)).count()
     }
 
@@ -147,14 +141,8 @@ impl Body {
             _ => false,
         };
         match when {
-            When::Port(..) => {
-                if is_single && self.leads_to(target, next + 1) {
-                    Form::Skip
-                } else {
-                    Form::Near
-                }
-            }
-            _ if self.leads_to(target, next) => Form::Absent,
+            // A port is read even if nothing depends on that.
+            _ if !matches!(when, When::Port(..)) && self.leads_to(target, next) => Form::Absent,
             _ if is_single && skip(when).is_some() && self.leads_to(target, next + 1) => Form::Skip,
             When::Flags(_) | When::Equal(_, _, true) => Form::Branch,
             _ => Form::Near,

@@ -10,8 +10,9 @@ use embcc_asm::Symbol;
 use embcc_base::HashMap;
 use embcc_codegen::{Frame, Line, RegisterSet};
 
+use super::drift::{Drift, bits};
 use super::liveness::{FLAGS, Liveness, usage};
-use super::{Step, When};
+use super::{Step, When, targets};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::{Immediate, Instruction};
 use crate::registers::{FIRST_UPPER, TEMPORARY, W, X, Z, ZERO, run};
@@ -43,9 +44,15 @@ struct Walk<'a> {
     arrivals: HashMap<Symbol, (u32, Option<Contents>)>,
     /// The registers whose being zero, all together, the flags tell.
     tested: RegisterSet,
+    notes_drift: bool,
 }
 
-pub(super) fn run_walk(lines: Vec<Line<Step>>, liveness: &Liveness, frame: &Frame) -> Vec<Line<Step>> {
+pub(super) fn run_walk(
+    lines: Vec<Line<Step>>,
+    liveness: &Liveness,
+    frame: &Frame,
+    notes_drift: bool,
+) -> Vec<Line<Step>> {
     let mut arrivals: HashMap<Symbol, (u32, Option<Contents>)> = HashMap::default();
     lines.iter().flat_map(targets).for_each(|target| arrivals.entry(*target).or_default().0 += 1);
     let mut walk = Walk {
@@ -60,6 +67,7 @@ pub(super) fn run_walk(lines: Vec<Line<Step>>, liveness: &Liveness, frame: &Fram
         addresses: HashMap::default(),
         arrivals,
         tested: RegisterSet::EMPTY,
+        notes_drift,
     };
     while walk.now < walk.lines.len() {
         match walk.take(walk.now) {
@@ -71,23 +79,28 @@ pub(super) fn run_walk(lines: Vec<Line<Step>>, liveness: &Liveness, frame: &Fram
     walk.out
 }
 
-fn targets(line: &Line<Step>) -> &[Symbol] {
-    match line {
-        Line::Instruction(Step::Branch(_, target)) => core::slice::from_ref(target),
-        Line::Table(table) => &table.1,
-        _ => &[],
-    }
-}
-
 impl Walk<'_> {
     fn take(&mut self, index: usize) -> Line<Step> {
         core::mem::replace(&mut self.lines[index], Line::Instruction(Step::Nothing))
     }
 
+    fn note(&mut self, drift: Drift) {
+        if self.notes_drift {
+            self.out.push(Line::Instruction(Step::Drift(drift)));
+        }
+    }
+
+    /// Drops a later line, whose write of some registers is about to be done here.
+    fn anticipate(&mut self, line: usize, registers: u32) {
+        self.note(Drift::Away(registers));
+        self.lines[line] = Line::Instruction(Step::Drift(Drift::Back(registers)));
+    }
+
     /// The next step after a line and its index, unless a label comes first.
     fn step_after(&self, line: usize) -> Option<(usize, Step)> {
-        let is_code =
-            |index: &usize| !matches!(self.lines[*index], Line::Mark(_) | Line::Instruction(Step::Nothing));
+        let is_code = |index: &usize| {
+            !matches!(self.lines[*index], Line::Mark(_) | Line::Instruction(Step::Nothing | Step::Drift(_)))
+        };
         let index = (line + 1..self.lines.len()).find(is_code)?;
         if let Line::Instruction(step) = self.lines[index] { Some((index, step)) } else { None }
     }
@@ -132,6 +145,7 @@ impl Walk<'_> {
     fn pass(&mut self, line: Line<Step>) {
         match line {
             Line::Instruction(Step::Nothing) => return,
+            Line::Instruction(Step::Drift(drift)) => return self.note(drift),
             Line::Instruction(Step::Plain(Instruction {
                 mnemonic: mnemonic @ (Mov | Movw),
                 first,
@@ -161,8 +175,8 @@ impl Walk<'_> {
             self.arrivals.insert(target, (waiting - 1, arrived));
         }
         match line {
-            Line::Instruction(Step::Branch(When::Always, _) | Step::Leave(..) | Step::Computed)
-            | Line::Table(_) => self.contents = None,
+            Line::Instruction(step) if !step.may_go_on() => self.contents = None,
+            Line::Table(_) => self.contents = None,
             Line::Instruction(Step::Opaque(_)) => _ = self.contents(),
             _ => {}
         }
@@ -240,7 +254,7 @@ impl Walk<'_> {
                 && (first ^ second) & 1 == 0
                 && next == Instruction::new(Mov, first ^ 1, second ^ 1) =>
             {
-                self.take(line);
+                self.anticipate(line, bits(next.first, 1));
                 return self.plain(Instruction::new(Movw, first & !1, second & !1));
             }
             Sbc if first == second => {}
@@ -296,7 +310,7 @@ impl Walk<'_> {
         else {
             return false;
         };
-        self.take(line);
+        self.anticipate(line, bits(access.pointer, 2));
         self.write(Instruction { mnemonic, ..access });
         true
     }
@@ -317,7 +331,7 @@ impl Walk<'_> {
         match (mnemonic, next) {
             (Mov, _) if self.id(first) == id => return,
             (Mov, Some((line, Mov, high))) if self.load_pair(first, [constant, high]) => {
-                return drop(self.take(line));
+                return self.anticipate(line, bits(first + 1, 1));
             }
             (Cp, Some((line, Cpc, high)))
                 if high.as_number() == Some(0) && self.compare_pair(first, id, line) =>
@@ -340,16 +354,25 @@ impl Walk<'_> {
         }
         let holder =
             (1..32).find(|register| self.id(*register) == id && (*register != first || mnemonic != Sbc));
-        let free = holder.or_else(|| self.dead().next());
-        // With none free, one that the instruction does not use waits in `r0`.
-        let second = free.unwrap_or(if instruction.first == X || instruction.pointer == X { W } else { X });
-        let steps = [
-            free.is_none().then_some(Instruction::new(Mov, TEMPORARY, second)),
-            holder.is_none().then_some(Instruction::new(Ldi, second, 0).with(constant)),
-            Some(Instruction { second, ..instruction }),
-            free.is_none().then_some(Instruction::new(Mov, second, TEMPORARY)),
-        ];
-        steps.into_iter().flatten().for_each(|step| self.write(step));
+        if let Some(second) = holder {
+            self.write(Instruction { second, ..instruction });
+        } else if let Some(second) = self.dead().next() {
+            self.borrow(second, constant);
+            self.write(Instruction { second, ..instruction });
+        } else {
+            // With none free, one that the instruction does not use waits in `r0`. Callers expect no function to
+            // keep these two, so it does not matter if the way back is dropped as dead.
+            let second = if instruction.first == X || instruction.pointer == X { Z } else { X };
+            self.write(Instruction::new(Mov, TEMPORARY, second));
+            self.borrow(second, constant);
+            self.write(Instruction { second, ..instruction });
+            self.write(Instruction::new(Mov, second, TEMPORARY));
+        }
+    }
+
+    fn borrow(&mut self, register: u8, constant: Immediate) {
+        self.write(Instruction::new(Ldi, register, 0).with(constant));
+        self.note(Drift::Lost(bits(register, 1)));
     }
 
     /// Gives a pair two constants by one copy, if that is shorter.
@@ -366,9 +389,7 @@ impl Walk<'_> {
             .find(|other| pair < FIRST_UPPER && are_new && (run(*other, 2) & !dead).is_empty());
         let Some(source) = holder.or(free) else { return false };
         if holder.is_none() {
-            (source..).zip(constants).for_each(|(register, constant)| {
-                self.write(Instruction::new(Ldi, register, 0).with(constant))
-            });
+            (source..).zip(constants).for_each(|(register, constant)| self.borrow(register, constant));
         }
         self.write(Instruction::new(Movw, pair, source));
         true
@@ -392,6 +413,8 @@ impl Walk<'_> {
         instruction.into_iter().for_each(|instruction| self.write(instruction));
         if number == 0 && pair >= W {
             self.contents = Some(known);
+        } else if instruction.is_some() {
+            self.note(Drift::Lost(bits(pair, 2)));
         }
         true
     }

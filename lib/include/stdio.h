@@ -1,4 +1,4 @@
-/* Input and output (C17 7.21, POSIX). FILE is opaque, so no program depends on its layout. */
+/* Input and output (C17 7.21, POSIX). FILE is opaque, except on AVR. */
 #ifndef _STDIO_H
 #define _STDIO_H 1
 
@@ -122,6 +122,10 @@ int getc_unlocked(FILE *);
 int getchar_unlocked(void);
 int putc_unlocked(int, FILE *);
 int putchar_unlocked(int);
+#endif
+
+#ifdef __AVR__
+#include <bits/device_streams.h>
 #endif
 
 #endif

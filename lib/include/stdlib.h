@@ -94,6 +94,10 @@ double drand48(void);
 long lrand48(void);
 long mrand48(void);
 void srand48(long);
+
+#ifdef __AVR__
+#include <bits/number_text.h>
+#endif
 #endif
 
 #endif

@@ -63,7 +63,6 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
         elf_flags: architecture,
         macros: flags.chain(named).collect(),
         board: Some(board),
-
         ..Processor::plain(target)
     })
 }
@@ -133,6 +132,7 @@ const MODEL: DataModel = DataModel {
     widest_atomic: 1,
     va_list: VaList::Pointer,
     has_program_space: true,
+    has_thread_storage: false,
 };
 
 pub(crate) static BARE: Target = Target {

@@ -149,6 +149,8 @@ pub struct DataModel {
     pub va_list: VaList,
     /// Whether code has an address space of its own, where `__flash` and `progmem` put constants.
     pub has_program_space: bool,
+    /// Whether objects can be thread-local.
+    pub has_thread_storage: bool,
 }
 
 impl DataModel {
@@ -182,6 +184,7 @@ impl DataModel {
         large_array_alignment: 1,
         widest_atomic: 4,
         has_program_space: false,
+        has_thread_storage: true,
         va_list: VaList::Pointer,
     };
 

@@ -5,6 +5,7 @@
 //! `. & ~3` rounds the offset. Outside one, every number is an absolute address.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::{Diagnostic, Name, Span};
@@ -74,7 +75,7 @@ impl Pass<'_> {
                 }
                 Operation::Assert(message, span) => {
                     pop(&mut stack).and_then(|condition| match condition.number {
-                        0 => Err(Diagnostic::error(*span, format!("assertion failed: {message}"))),
+                        0 => Err(self.failure(expression, message, *span)),
                         _ => Ok(condition),
                     })
                 }
@@ -89,6 +90,20 @@ impl Pass<'_> {
         let global = &self.link.symbols.globals.by_name[name];
         let is_in_region = self.found.regions.len() < self.link.script.regions.len();
         global.definer.is_some() || self.found.symbols[name].is_some() || global.is_scripted && is_in_region
+    }
+
+    /// A script cannot put figures in its message, so this adds those of the symbols that the message names.
+    fn failure(&mut self, expression: &Expression, message: &str, span: Span) -> Diagnostic {
+        let mut message = format!("assertion failed: {message}");
+        let words = Vec::from_iter(message.split([' ', ',']).map(String::from));
+        for operation in &expression.operations {
+            let Operation::Symbol(name, span) = *operation else { continue };
+            let text = format!("{}", self.link.symbols.globals.names.text(name));
+            if let Some(value) = self.symbol(name, span).ok().filter(|_| words.contains(&text)) {
+                message += &format!("; {text} is {}", value.number);
+            }
+        }
+        Diagnostic::error(span, message)
     }
 
     fn plain(&self, number: u64) -> Value {

@@ -76,7 +76,7 @@ static off_t seek_memory(FILE *stream, off_t offset, int whence) {
 
 // `own_size` bytes for the contents follow the state.
 static FILE *create(int flags, struct memory memory, size_t own_size) {
-    static const struct device device = {read_memory, write_memory, seek_memory};
+    static const struct __device device = {read_memory, write_memory, seek_memory};
     FILE *stream = __stream_create(-1, flags, sizeof memory + own_size);
     if (stream) {
         stream->device = &device;

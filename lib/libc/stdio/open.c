@@ -82,9 +82,11 @@ static void unlist(FILE *stream) {
     HOLD_STREAM_LIST;
     if (__written_streams != stream || !replace_first_stream(stream, stream->next)) {
         FILE *before = __written_streams;
-        while (before->next != stream)
+        while (before && before->next != stream)
             before = before->next;
-        before->next = stream->next;
+        // One that the program has defined only claims to be listed.
+        if (before)
+            before->next = stream->next;
     }
     stream->flags &= ~IS_LISTED;
 }

@@ -7,11 +7,10 @@
 #include "locks.h"
 #include "os.h"
 #include "tailoring.h"
-#include <bits/thread_types.h>
+#include <bits/stream.h>
 #include <stdio.h>
 
-// Bytes kept in front of every buffer for ungetc.
-enum { PUSHBACK = 8 };
+enum { PUSHBACK = __PUSHBACK };
 
 enum {
     CAN_READ = 1 << 0,
@@ -28,28 +27,10 @@ enum {
 };
 
 // What a stream does instead of system calls when it has no descriptor.
-struct device {
+struct __device {
     ssize_t (*read)(FILE *, void *, size_t);
     ssize_t (*write)(FILE *, const void *, size_t);
     __off_t (*seek)(FILE *, __off_t, int whence);
-};
-
-struct __stream {
-    unsigned char *read_position, *read_end;
-    unsigned char *write_position, *write_end;
-    unsigned char *buffer;
-    size_t capacity;      // Zero if the stream is unbuffered,
-    size_t idle_capacity; // which moves the size of its buffer here.
-    unsigned flags;
-    int descriptor;
-    int child; // The process that popen started.
-    const struct device *device;
-    int (*stop_reading)(FILE *); // Set by the input functions, so that output does not link them.
-    FILE *next;
-#ifndef __STDC_NO_THREADS__
-    struct __mutex lock;
-#endif
-    unsigned char tiny_buffer[PUSHBACK + 1];
 };
 
 // The streams that have been written to.

@@ -252,6 +252,9 @@ impl Parser<'_> {
             Keyword::Register => storage = Storage::Register,
             Keyword::Inline => specifiers.flags |= GlobalFlags::INLINE,
             Keyword::Noreturn => specifiers.flags |= GlobalFlags::NO_RETURN,
+            Keyword::ThreadLocal if !self.types().model.has_thread_storage => {
+                _ = self.error(self.token, "thread-local variables are not supported on this machine", &[])
+            }
             Keyword::ThreadLocal => {
                 is_repeated = specifiers.flags.contains(GlobalFlags::THREAD_LOCAL);
                 specifiers.flags |= GlobalFlags::THREAD_LOCAL;

@@ -75,9 +75,10 @@ SECTIONS {{
   PROVIDE(_Min_Stack_Size = __stack_size);
   {symbols}
 
+  PROVIDE(__stack_room = ORIGIN({data}) + LENGTH({data}) - ABSOLUTE(_end));
   /* Where memory overflows, that message says more. */
-  ASSERT(_end > ORIGIN({data}) + LENGTH({data}) || _end + __stack_size <= ORIGIN({data}) + LENGTH({data}),
-    \"the data leaves less than __stack_size bytes of {data} for the stack\")
+  ASSERT(_end > ORIGIN({data}) + LENGTH({data}) || __stack_room >= __stack_size,
+    \"the data leaves only __stack_room bytes of {data} for a stack that needs __stack_size\")
 }}
 "
     )

@@ -66,9 +66,10 @@ SECTIONS {{
   PROVIDE(__data_load_end = LOADADDR(.data) + SIZEOF(.data));
   PROVIDE(__stack_top = ORIGIN(RAM) + LENGTH(RAM));
   PROVIDE(__stack_size = {LEAST_STACK});
+  PROVIDE(__stack_room = ORIGIN(RAM) + LENGTH(RAM) - ABSOLUTE(_end));
   /* Where memory overflows, that message says more. */
-  ASSERT(_end > ORIGIN(RAM) + LENGTH(RAM) || _end + __stack_size <= ORIGIN(RAM) + LENGTH(RAM),
-         \"the data leaves less than __stack_size bytes of RAM for the stack\")
+  ASSERT(_end > ORIGIN(RAM) + LENGTH(RAM) || __stack_room >= __stack_size,
+    \"the data leaves only __stack_room bytes of RAM for a stack that needs __stack_size\")
   ASSERT(ADDR(.progmem) + SIZEOF(.progmem) <= 64K, \"the constants in flash pass the 64 KiB that pointers reach\")
 }}
 "

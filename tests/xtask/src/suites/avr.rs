@@ -11,7 +11,7 @@ use crate::platform::{self, Platform};
 use crate::process::{Invocation, Shell};
 use crate::runner::Case;
 
-pub const PACKAGES: &[&str] = &["gcc-12-source", "gcc-avr", "qemu-system-misc", "xz-utils"];
+pub const PACKAGES: &[&str] = &["gcc-12-source", "gcc-avr", "qemu-system-misc", "simavr", "xz-utils"];
 
 const FOLDER: &str = "tests/avr";
 /// The sample takes one torture test in so many.
@@ -20,13 +20,14 @@ const SAMPLED_PROGRAMS: [&str; 3] = ["/attributes", "/fixed_widths", "/setjmp"];
 
 type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
 
-const CHECKS: [(&str, Check); 7] = [
+const CHECKS: [(&str, Check); 8] = [
     ("blink", super::firmware::blink),
     ("console", console),
     ("hex", hex),
     ("gnu", gnu_tools),
     ("handlers", handlers),
     ("timing", timing),
+    ("memories", memories),
     ("refusals", refusals),
 ];
 
@@ -78,6 +79,19 @@ fn hex(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()
     shell.run(&Invocation::new("cmp").args(["program.bin", "read.bin"])).map(drop)
 }
 
+/// QEMU has no EEPROM and no watchdog, so simavr runs this.
+fn memories(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let source = repository(&format!("{FOLDER}/eeprom_and_watchdog.c"));
+    for level in [Level::O0, Level::Os] {
+        shell.run(&platform.select(compiler).at(level).arg(&source).args(["-o", "program.hex"]))?;
+        let chip = if platform.name == "uno" { "atmega328p" } else { "atmega2560" };
+        let run =
+            shell.attempt(&Invocation::new("simavr").args(["-f", "16000000", "-m", chip, "program.hex"]))?;
+        ensure!(run.stderr.contains("kept 1 0x12345678 2.5 text"), "{level}: {}", run.describe());
+    }
+    Ok(())
+}
+
 /// Our text through avr-as, and avr-gcc's through our assembler.
 fn gnu_tools(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
     let source = repository(&format!("{FOLDER}/program_space.c"));
@@ -93,7 +107,7 @@ fn handlers(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
     for (body, expected) in [
         ("if (PINB & 4) PORTB |= 2;", "sbic sbi reti"),
         ("count = PINB;", "push in sts pop reti"),
-        ("count++;", "push in push lds inc sts pop out pop reti"),
+        ("count++;", "push push in lds inc sts out pop pop reti"),
     ] {
         shell.write(
             "main.c",
@@ -125,8 +139,13 @@ fn timing(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result
 
 /// What the chip cannot do is named, at its place in the source, and what does not fit is measured.
 fn refusals(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let crowded = format!(
+        "volatile char x[{}]; int main(void) {{ return x[0]; }}",
+        platform.board().data.as_ref().map_or(0, |ram| ram.length) - 42
+    );
     for (source, place, message) in [
         ("_Thread_local int x; int f(void) { return x; }", "main.c:1:", "thread-local"),
+        ("static __thread int unused; int main(void) {}", "main.c:1:", "thread-local"),
         ("__int128 x;", "main.c:1:", "__int128"),
         ("const __memx char x = 1;", "main.c:1:", "__memx"),
         ("__flash char x = 1;", "main.c:1:", "const"),
@@ -135,6 +154,7 @@ fn refusals(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
         ("char x[40000];", "main.c:1:", "too large"),
         ("void f(void) { __asm__(\"\" : : \"I\"(64)); }", "main.c:1:", "constraint 'I'"),
         ("volatile char x[9000]; int main(void) { return x[0]; }", "RAM", "bytes"),
+        (&crowded, "RAM", "__stack_room is 40; __stack_size is 64"),
         ("int main(void) { __asm__(\".skip 300000\"); }", "FLASH", "bytes"),
     ] {
         shell.write("main.c", source)?;

@@ -1,4 +1,4 @@
-/* Input and output (C17 7.21, POSIX). FILE is opaque, except on AVR. */
+/* Input and output (C17 7.21, POSIX). FILE is opaque, unless programs may define their own. */
 #ifndef _STDIO_H
 #define _STDIO_H 1
 
@@ -124,7 +124,7 @@ int putc_unlocked(int, FILE *);
 int putchar_unlocked(int);
 #endif
 
-#ifdef __AVR__
+#if __has_include(<bits/device_streams.h>)
 #include <bits/device_streams.h>
 #endif
 

@@ -95,7 +95,7 @@ long lrand48(void);
 long mrand48(void);
 void srand48(long);
 
-#ifdef __AVR__
+#if __has_include(<bits/number_text.h>)
 #include <bits/number_text.h>
 #endif
 #endif

@@ -76,6 +76,7 @@ static ARCHITECTURE: Architecture = Architecture {
         format_names: &[("elf32-avr", false)],
         machine_names: &[(&["avr", "avr:5", "avr:51", "avr:6", "avr5", "avr51", "avr6"], "elf32-avr")],
         describe: |file| alloc::format!("avr:{}", file.flags & 0x7f),
+        unflashed_sections: &[b".eeprom"],
         ..crate::FileConventions::PLAIN
     },
     stack: &crate::stack::avr::RULES,

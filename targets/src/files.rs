@@ -27,6 +27,8 @@ pub struct FileConventions {
     pub has_mapping_symbols: bool,
     /// Whether local labels stay in objects for the linker to relax by.
     pub keeps_labels: bool,
+    /// The sections that belong in another memory than flash, and so in an image only if it asks for them.
+    pub unflashed_sections: &'static [&'static [u8]],
     /// Its numbers in Mach-O, if it has any.
     pub macho: Option<MachONumbers>,
     /// Its numbers in COFF, likewise.
@@ -45,6 +47,7 @@ impl FileConventions {
         mode_bits: 0,
         has_mapping_symbols: false,
         keeps_labels: false,
+        unflashed_sections: &[],
         macho: None,
         coff: None,
     };

@@ -1,9 +1,9 @@
-/* The layout of a FILE. Programs see it only on AVR, where they may define streams of their own. */
+/* The layout of a FILE. Programs see it only where they may define streams of their own. <stdio.h> comes first. */
 #ifndef _BITS_STREAM_H
 #define _BITS_STREAM_H 1
 
 #include <bits/base.h>
-#ifndef __AVR__
+#ifndef _FDEV_SETUP_RW
 #include <bits/thread_types.h>
 #endif
 
@@ -22,7 +22,7 @@ struct __stream {
     const struct __device *device;
     int (*stop_reading)(struct __stream *); /* Set by the input functions, so that output does not link them. */
     struct __stream *next;
-#ifdef __AVR__
+#ifdef _FDEV_SETUP_RW
     int (*put)(char, struct __stream *);
     int (*get)(struct __stream *);
     void *udata;

@@ -7,8 +7,9 @@
 #include "locks.h"
 #include "os.h"
 #include "tailoring.h"
-#include <bits/stream.h>
 #include <stdio.h>
+
+#include <bits/stream.h>
 
 enum { PUSHBACK = __PUSHBACK };
 

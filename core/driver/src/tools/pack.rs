@@ -10,6 +10,7 @@ use embcc_link::Pattern;
 use embcc_obj::FormatError;
 use embcc_obj::elf::Tables;
 use embcc_obj::flash::{Flash, FlashFormat, UF2_FAMILIES};
+use embcc_targets::Architecture;
 
 use super::number;
 use crate::options::{Argument, Key, PackKey};
@@ -94,7 +95,11 @@ impl Packing {
         if file.kind != embcc_obj::constants::ET_EXEC {
             return Err("it is not a linked, static program".into());
         }
-        let flash = Flash::read(&file, &|name, address| self.edits.takes_section(name).then_some(address))?;
+        let machine =
+            Architecture::numbered(file.format.machine).filter(|_| self.edits.only_sections.is_empty());
+        let left_out = machine.map_or(&[][..], |machine| machine.files.unflashed_sections);
+        let is_taken = |name: &[u8]| self.edits.takes_section(name) && !left_out.contains(&name);
+        let flash = Flash::read(&file, &|name, address| is_taken(name).then_some(address))?;
         self.finish(flash.ok_or("there is no section to store")?, &file, format)
     }
 

@@ -89,6 +89,8 @@ fn memories(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
             shell.attempt(&Invocation::new("simavr").args(["-f", "16000000", "-m", chip, "program.hex"]))?;
         ensure!(run.stderr.contains("kept 1 0x12345678 2.5 text"), "{level}: {}", run.describe());
     }
+    let text = folders::read_text(&shell.folder.join("program.hex"))?;
+    ensure!(!text.contains(":020000040081"), "the image for flash holds the EEPROM");
     Ok(())
 }
 

@@ -1,9 +1,10 @@
 /* Unbuffered streams over a program's own functions, as avr-libc has them. Part of <stdio.h>. */
-#include <bits/stream.h>
 
 #define _FDEV_SETUP_READ 1
 #define _FDEV_SETUP_WRITE 2
 #define _FDEV_SETUP_RW (_FDEV_SETUP_READ | _FDEV_SETUP_WRITE)
+
+#include <bits/stream.h>
 
 /* What `get` may give in place of a byte. `put` gives 0 unless it fails. */
 #define _FDEV_ERR (-1)

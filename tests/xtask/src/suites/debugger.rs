@@ -29,6 +29,7 @@ pub const PACKAGES: &[&str] = &[
 /// One for each way of making frames.
 const PLATFORMS: [&str; 6] = ["microbit", "mps2-an386", "virt-rv32", "virt-aarch64", "mega2560", "uno"];
 const OPTIMIZED: &[Level] = &[Level::O2, Level::Os, Level::Oz];
+const AVR_LEVELS: &[Level] = &[Level::O0, Level::Oz, Level::Os];
 /// On AVR gdb finds callers by reading prologues, unless it is given this.
 const AVR_UNWINDER: &str = "examples/gdb/avr_frames.py";
 const DEFAULT_SEED_COUNT: u64 = 1;
@@ -60,11 +61,11 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
             let debugged = Debugged { build: compiler.at(level), place, script: None };
             cases.push(Case::new(name, move |shell| check(debugged, shell)));
         };
-        let choice = if is_avr(place) { Level::FIRMWARE } else { OPTIMIZED };
+        let choice = if is_avr(place) { AVR_LEVELS } else { OPTIMIZED };
         levels(choice, turn).into_iter().for_each(|level| add("values", level, Box::new(values)));
         levels(choice, turn + 1).into_iter().for_each(|level| add("frames", level, Box::new(frames)));
         if is_avr(place) {
-            levels(&choice[..2], turn).into_iter().for_each(|level| add("handler", level, Box::new(handler)));
+            levels(choice, turn).into_iter().for_each(|level| add("handler", level, Box::new(handler)));
         }
         for seed in options.seeds(DEFAULT_SEED_COUNT).filter(|_| turn == 0) {
             for level in levels(OPTIMIZED, seed as usize) {

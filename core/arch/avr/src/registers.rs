@@ -22,6 +22,11 @@ pub(crate) const fn run(first: u8, count: u8) -> RegisterSet {
     RegisterSet(((1 << count) - 1) << first)
 }
 
+/// The same as a mask, which is all the room that a step has for them.
+pub(crate) const fn bits(first: u8, count: u8) -> u32 {
+    run(first, count).0 as u32
+}
+
 pub(crate) const ALL: RegisterSet = run(2, 30);
 pub(crate) const CALLEE_SAVED: RegisterSet = RegisterSet(run(2, 16).0 | run(Y, 2).0);
 pub(crate) const CALLER_SAVED: RegisterSet = RegisterSet(ALL.0 & !CALLEE_SAVED.0);

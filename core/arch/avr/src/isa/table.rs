@@ -153,6 +153,13 @@ impl Mnemonic {
         TABLE[self as usize].2
     }
 
+    /// The branch that is taken exactly when this one is not.
+    pub fn opposite(self) -> Self {
+        use Mnemonic::*;
+        const BRANCHES: [Mnemonic; 10] = [Breq, Brne, Brlo, Brsh, Brlt, Brge, Brmi, Brpl, Brts, Brtc];
+        BRANCHES.iter().position(|known| *known == self).map_or(self, |index| BRANCHES[index ^ 1])
+    }
+
     /// The size of the instruction in bytes.
     #[inline]
     pub fn size(self) -> u8 {

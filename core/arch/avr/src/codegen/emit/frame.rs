@@ -13,7 +13,7 @@ use crate::codegen::finish::{SHARED_REGISTERS, Step, Traffic, When};
 use crate::codegen::op::Op;
 use crate::isa::Mnemonic::*;
 use crate::isa::{Immediate, Instruction, Part};
-use crate::registers::{CALLEE_SAVED, STACK_POINTER, STATUS, TEMPORARY, X, Y, Z, ZERO, run};
+use crate::registers::{CALLEE_SAVED, STACK_POINTER, STATUS, TEMPORARY, X, Y, Z, ZERO, bits, run};
 
 /// The instructions that set the stack pointer from a pair, and that first move the pair.
 const SETTING: u32 = 5;
@@ -22,7 +22,7 @@ const MOVING: u32 = SETTING + 1;
 const SHARING: u32 = 9;
 const LARGEST_FRAME: u32 = 0x7fff;
 /// Where a function may leave its result.
-const RESULTS: u32 = run(18, 8).0 as u32;
+const RESULTS: u32 = bits(18, 8);
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -179,7 +179,7 @@ impl Writer<'_, '_> {
                 false => self.read_stack_pointer(Y),
             }
             self.put_with(Mov, Z, Source::number(self.layout.saved.count() as u8));
-            reads |= run(Y, 3).0 as u32;
+            reads |= bits(Y, 3);
             self.shared("__epilogue_restores__")
         } else {
             self.epilogue();
@@ -192,7 +192,7 @@ impl Writer<'_, '_> {
         if self.layout.is_shared || self.layout.has_one_exit && self.emitter.options.for_size() {
             let (instruction, writes) = (
                 self.call_of(callee, [Call, Icall]),
-                self.traffic.writes | RESULTS | run(X, 2).0 as u32 | run(Z, 2).0 as u32,
+                self.traffic.writes | RESULTS | bits(X, 2) | bits(Z, 2),
             );
             self.listing.push(Step::Call {
                 instruction,

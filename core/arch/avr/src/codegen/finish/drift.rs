@@ -11,7 +11,7 @@ use embcc_base::HashMap;
 use embcc_codegen::{Doubt, Line, RegisterSet};
 
 use super::{Step, targets, usage};
-use crate::registers::{ALL, run};
+use crate::registers::ALL;
 
 /// If the sweeps have not settled by then, no register is trusted at a label.
 const MOST_SWEEPS: usize = 12;
@@ -24,11 +24,6 @@ pub enum Drift {
     /// These are wrong, even if they are written, up to the matching `Back`.
     Away(u32),
     Back(u32),
-}
-
-/// The bits of `count` registers from `first` on.
-pub fn bits(first: u8, count: u8) -> u32 {
-    run(first, count).0 as u32
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

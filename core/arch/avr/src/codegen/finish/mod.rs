@@ -26,6 +26,7 @@ use super::op::Op;
 use super::{Avr, emit};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::{Immediate, Instruction};
+use crate::registers::STACK_POINTER;
 
 /// How many registers the runtime's prologue can save.
 pub(super) const SHARED_REGISTERS: u32 = 18;
@@ -158,8 +159,9 @@ impl Listed for Avr {
     fn effects(&self, step: &Step) -> Effects {
         let (bytes, flow, bond) = match *step {
             Step::Plain(instruction) | Step::Kept(instruction) => {
+                let is_of_device = |port| (1..STACK_POINTER.into()).contains(&port);
                 let is_of_stack = matches!(instruction.mnemonic, In | Out | Cli)
-                    && !matches!(instruction.immediate.as_number(), Some(1..0x3d));
+                    && !instruction.immediate.as_number().is_some_and(is_of_device);
                 let bond = if is_of_stack || matches!(instruction.mnemonic, Push | Pop | Rcall) {
                     Bond::Frame
                 } else if matches!(instruction.mnemonic, Out | Sts | Sbi | Cbi)

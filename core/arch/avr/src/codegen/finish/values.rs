@@ -10,12 +10,12 @@ use embcc_asm::Symbol;
 use embcc_base::HashMap;
 use embcc_codegen::{Frame, Line, RegisterSet};
 
-use super::drift::{Drift, bits};
+use super::drift::Drift;
 use super::liveness::{FLAGS, Liveness, usage};
 use super::{Step, When, targets};
 use crate::isa::Mnemonic::{self, *};
 use crate::isa::{Immediate, Instruction};
-use crate::registers::{FIRST_UPPER, TEMPORARY, W, X, Z, ZERO, run};
+use crate::registers::{FIRST_UPPER, TEMPORARY, W, X, Z, ZERO, bits, run};
 
 /// Names a byte. A number stands for itself.
 type Id = u32;

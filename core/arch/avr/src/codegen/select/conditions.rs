@@ -22,14 +22,6 @@ impl<Holder> Test<Holder> {
     }
 }
 
-impl Mnemonic {
-    /// The branch that is taken exactly when this one is not.
-    pub fn opposite(self) -> Self {
-        const BRANCHES: [Mnemonic; 10] = [Breq, Brne, Brlo, Brsh, Brlt, Brge, Brmi, Brpl, Brts, Brtc];
-        BRANCHES.iter().position(|known| *known == self).map_or(self, |index| BRANCHES[index ^ 1])
-    }
-}
-
 /// Compares only the places that `matters` accepts, or else one.
 fn compare_where(branch: Mnemonic, left: View, right: View, matters: impl Fn(usize) -> bool) -> Test<Value> {
     let places = (0..left.len()).filter(|at| matters(*at));

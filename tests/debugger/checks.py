@@ -17,9 +17,9 @@ import gdb
 
 UNINITIALIZED = 0xFE
 UNREADABLE = 0xA5
+LONGEST_ARRAY = 8
 MACHINE = gdb.selected_inferior().architecture()
 IS_AVR = MACHINE.name().startswith("avr")
-longest_array = 8
 # QEMU stops at an instruction that one of these of AVR's skips.
 SKIPS = ("sbrc", "sbrs", "sbic", "sbis", "cpse")
 # Nothing in these says how far into them a function has jumped.
@@ -49,7 +49,7 @@ def add_leaves(out, path, value):
         for field in ty.fields()[: 1 if ty.code == gdb.TYPE_CODE_UNION else None]:
             add_leaves(out, "%s.%s" % (path, field.name), value[field])
     elif ty.code == gdb.TYPE_CODE_ARRAY:
-        for index in range(min(ty.range()[1] + 1, longest_array)):
+        for index in range(min(ty.range()[1] + 1, LONGEST_ARRAY)):
             add_leaves(out, "%s[%d]" % (path, index), value[index])
     elif not value.is_optimized_out:
         number = float(value) if ty.code == gdb.TYPE_CODE_FLT else int(value)
@@ -105,11 +105,18 @@ def stops(last_function, depth, limit, flag):
         yield address, frames
 
 
+def avr_gcc_knows(path):
+    """It has no pattern for elements that are not set, and gdb misplaces its arguments on the stack."""
+    name = path.split("@")[0]
+    return "[" not in path and not (name.startswith("p_") and re.search("fbreg|frame base", run("info address " + name)))
+
+
 def record(path, last_function, depth, limit=100000):
-    # avr-gcc has no pattern, so nothing tells which elements have been set.
-    global longest_array
-    longest_array = 0 if IS_AVR else longest_array
-    notes = [frames for _, frames in stops(last_function, depth, limit, "")]
+    notes = []
+    for _, frames in stops(last_function, depth, limit, ""):
+        if IS_AVR and frames:
+            frames[0][2] = {path: value for path, value in frames[0][2].items() if avr_gcc_knows(path)}
+        notes.append(frames)
     with open(path, "w") as file:
         json.dump({"is_whole": len(notes) < limit, "notes": notes}, file)
     finish([], "%d notes" % len(notes))

@@ -168,9 +168,12 @@ fn recorded(source: &Path, arguments: &str, beside: Option<&Debugged>) -> Result
 }
 
 fn values(ours: Debugged, shell: &mut Shell) -> Result<()> {
-    let source = repository("tests/debugger/values.c");
-    let notes = recorded(&source, "'finished', 3", None)?;
-    ours.check(&source, &format!("compare({notes}, 'finished', 3, least_values=500)"), shell)
+    let of_bytes = is_avr(ours.place).then_some(("bytes", 200));
+    [("values", 500)].into_iter().chain(of_bytes).try_for_each(|(name, least)| {
+        let source = repository(&format!("tests/debugger/{name}.c"));
+        let notes = recorded(&source, "'finished', 3", None)?;
+        ours.clone().check(&source, &format!("compare({notes}, 'finished', 3, least_values={least})"), shell)
+    })
 }
 
 fn random(seed: u64, ours: Debugged, shell: &mut Shell) -> Result<()> {

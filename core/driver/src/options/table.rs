@@ -62,6 +62,7 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Questions" {
         CC, ["--print-target"], ["-dumpmachine"] => Command(CommandKey::Ask(Query::Target)), "Print the target's triple";
+        CC, ["--print-target=<name>"], [] => Command(CommandKey::Ask(Query::Program)), "Print this in its place, as -dumpmachine does under the name NAME-gcc";
         CC, ["--dump-predef"], [] => Command(CommandKey::Ask(Query::Macros)), "Print the predefined macros";
         CC, [], ["-dumpversion"] => Command(CommandKey::Ask(Query::MajorVersion)), "Print the version of GCC that __GNUC__ claims";
         CC, [], ["-dumpfullversion"] => Command(CommandKey::Ask(Query::FullVersion)), "Print all three parts of that version";

@@ -67,7 +67,15 @@ pub fn words_under_name(name: &str, words: Vec<String>) -> Vec<String> {
     let for_target =
         |start: &[&str]| Vec::from_iter(start.iter().map(|word| String::from(*word)).chain(target.clone()));
     match tool.trim_start_matches("gcc-") {
-        "gcc" | "cc" => [for_target(&[]), Vec::from_iter(library), words].concat(),
+        "gcc" | "cc" => {
+            // Scripts look for `TRIPLE-ar` by the answer, and autoconf knows only GCC's triples.
+            let answer = prefix.filter(|_| !names_board && !names_machine);
+            let words = words.into_iter().map(|word| match answer {
+                Some(prefix) if word == "-dumpmachine" => format!("--print-target={prefix}"),
+                _ => word,
+            });
+            for_target(&[]).into_iter().chain(library).chain(words).collect()
+        }
         "cpp" => as_filter([for_target(&["-E", "-x", "c"]), Vec::from_iter(library), words].concat(), true),
         "as" => {
             let mut is_value = false;

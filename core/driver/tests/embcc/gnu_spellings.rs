@@ -147,3 +147,12 @@ fn the_archiver_says_what_it_does() {
     assert_eq!(output(&host, "ar xv x.a") + &output(&host, "ar dv x.a one"), "x - one\nx - two\nd - one\n");
     assert_eq!(output(&host, "ar tv x.a"), "rw-r--r-- 0/0      2 Jan  1 00:00 1970 two\n");
 }
+
+#[test]
+fn a_cross_compiler_gives_the_triple_in_its_name() {
+    let words = tools::words_under_name(
+        "arm-none-eabi-gcc",
+        ["-mcpu=cortex-m0".into(), "-dumpmachine".into()].into(),
+    );
+    assert_eq!(output(&host(&[]), &words.join(" ")), "arm-none-eabi\n");
+}

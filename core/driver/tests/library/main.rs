@@ -115,7 +115,8 @@ fn members_match_the_index_and_complete_the_headers() {
         let (library, mut needs) = (library_of(target), needs_of_members(target, &mut faults));
         let mut options = Options::new(target);
         let public = library.headers().map(|(name, _)| name.to_owned()).filter(|name| {
-            !name.starts_with("bits/") && !["board.h", "util/delay.h"].contains(&name.as_str())
+            !name.starts_with("bits/")
+                && !["board.h", "util/delay.h", "util/setbaud.h"].contains(&name.as_str())
         });
         let mut wanted = declared_functions(&options, public);
         if target.system.name == "linux" {

@@ -1,6 +1,7 @@
 //! The real programs, run through a shell on a real file system.
 
 mod command_line;
+mod debugger;
 mod disturbances;
 mod firmware;
 #[path = "../folder/mod.rs"]

@@ -1,10 +1,8 @@
 //! `-g`, as gdb and LLVM's verifier see it, on this machine and on boards.
 
-#[expect(dead_code, reason = "no command here fails")]
-mod folder;
-
 use embcc_driver::Board;
-use folder::Folder;
+
+use crate::folder::Folder;
 
 const PROGRAM: &str = r#"typedef unsigned char byte;
 enum colour { RED, GREEN = 5 };

@@ -14,8 +14,8 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     for path in folders::entries(&repository("examples"))? {
         let name = folders::stem(&path);
         let arguments = match path.extension() {
-            // These are not for this machine, and the suites of the same names run them.
-            None if name == "emblink" || name == "firmware" => continue,
+            // These are not programs for this machine, and other suites run them.
+            None if ["emblink", "firmware", "gdb"].contains(&name.as_str()) => continue,
             None => folders::files(&path, "c")?,
             Some(extension) if extension == "c" => vec![path],
             Some(_) => continue,

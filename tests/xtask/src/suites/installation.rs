@@ -115,7 +115,8 @@ fn check_crate(folder: &Path) -> Result<()> {
     }
     let build_script = folders::read_text(&folder.join("build.rs")).unwrap_or_default();
     ensure!(!build_script.contains("\"../"), "its build script reads outside it");
-    for source in folders::files_below(folder, "rs")? {
+    // Unit tests run only in the repository.
+    for source in folders::files_below(folder, "rs")?.iter().filter(|path| !path.ends_with("tests.rs")) {
         let text = folders::read_text(&source)?;
         let uses = ["include!(\"", "include_str!(\"", "include_bytes!(\"", "#[path = \""];
         for name in

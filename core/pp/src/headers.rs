@@ -70,7 +70,15 @@ impl<'a> Headers<'a> {
 
     /// Adds a file that is already in memory. The first is the main file.
     pub fn add(&mut self, path: &str, text: SourceText, options: &Options) -> HeaderId {
-        self.push(path, normalize(text, options.trigraphs), false)
+        let id = self.push(path, normalize(text, options.trigraphs), false);
+        self.by_path.insert(path.into(), Some(id));
+        id
+    }
+
+    /// An empty file in place of a header that is yet to be made. No search finds it.
+    pub fn stand_in(&mut self, name: &str) -> HeaderId {
+        let known = self.files.iter().position(|file| file.path == name && file.text.is_empty());
+        known.map_or_else(|| self.push(name, Vec::new().into(), false), |index| HeaderId(index as u32))
     }
 
     fn push(&mut self, path: &str, text: SourceText, is_shared: bool) -> HeaderId {
@@ -83,7 +91,6 @@ impl<'a> Headers<'a> {
             is_system: false,
             is_shared,
         });
-        self.by_path.insert(path.into(), Some(id));
         id
     }
 
@@ -115,10 +122,9 @@ impl<'a> Headers<'a> {
             Ok(text.map(|text| normalize(text, options.trigraphs)))
         };
         let text = options.shared_headers.map_or_else(read, |shared| shared.text(path, read))?;
-        if text.is_none() {
-            self.by_path.insert(path.into(), None);
-        }
-        Ok(text.map(|text| self.push(path, text, true)))
+        let id = text.map(|text| self.push(path, text, true));
+        self.by_path.insert(path.into(), id);
+        Ok(id)
     }
 
     /// Whether the file has said `#pragma once`, under this path or another.

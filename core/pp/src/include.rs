@@ -123,7 +123,7 @@ impl Preprocessor<'_> {
         };
         let mut found = self.find_header(&name, is_next, span);
         if found.is_none() && self.options.expects_generated_headers {
-            let header = self.headers.add(&name.name, Vec::new().into(), &self.options);
+            let header = self.headers.stand_in(&name.name);
             found = Some(Found { header, next_folder: None, is_system: name.is_angled });
         }
         self.include(found, &name.name, span);

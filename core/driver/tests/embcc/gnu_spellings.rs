@@ -140,6 +140,14 @@ fn a_rule_may_name_headers_that_are_yet_to_be_made() {
 }
 
 #[test]
+fn a_header_that_is_yet_to_be_made_is_not_found_and_hides_none() {
+    let source = "#include \"made.h\"\n#include \"made.h\"\n#if __has_include(\"made.h\")\n#error\n#endif\n\
+                  #include <near.h>\n#include \"near.h\"";
+    let host = host(&[("a.c", source), ("near.h", "#include \"inner.h\""), ("inner.h", "")]);
+    assert_eq!(output(&host, "-MM -MG a.c"), "a.o: a.c made.h near.h inner.h\n");
+}
+
+#[test]
 fn the_archiver_says_what_it_does() {
     let host = host(&[("one", "1"), ("two", "22")]);
     assert_eq!(output(&host, "ar rv x.a one"), "a - one\n");

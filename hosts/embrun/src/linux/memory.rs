@@ -70,20 +70,16 @@ impl Memory {
         memory.reserve(HEAP_START..HEAP_START + MAX_HEAP_SIZE + PAGE_SIZE)?;
         memory.reserve(STACK_TOP - STACK_GUARD_SIZE..thread_stack_top(MAX_THREADS))?;
         memory.add_stack(STACK_TOP, STACK_SIZE)?;
-        let mut previous_end = 0;
-        for segment in &image.segments {
-            let start = segment.address & !(PAGE_SIZE - 1);
-            let end = segment.address.wrapping_add(segment.memory_size).wrapping_add(PAGE_SIZE - 1);
-            let pages = start..end & !(PAGE_SIZE - 1);
-            if !pages.is_empty() {
-                memory.reserve(start.max(previous_end)..pages.end)?;
-                previous_end = pages.end;
-                memory.add_segment(
-                    pages,
-                    segment,
-                    image.file.get(segment.stored.clone()).unwrap_or_default(),
-                )?;
-            }
+        // ELF may list its segments in any order, and neighbours may share a page.
+        let mut ascending = Vec::from_iter(image.segments.iter().map(Segment::pages));
+        ascending.sort_by_key(|pages| pages.start);
+        let mut reserved_end = 0;
+        for pages in ascending {
+            memory.reserve(pages.start.max(reserved_end)..pages.end)?;
+            reserved_end = reserved_end.max(pages.end);
+        }
+        for segment in image.segments.iter().filter(|segment| !segment.pages().is_empty()) {
+            memory.add_segment(segment, image.file.get(segment.stored.clone()).unwrap_or_default())?;
         }
         Ok(memory)
     }
@@ -99,8 +95,8 @@ impl Memory {
         Ok(())
     }
 
-    fn add_segment(&self, pages: Range<u64>, segment: &Segment, payload: &[u8]) -> Result<()> {
-        let is_writable = segment.is_writable;
+    fn add_segment(&self, segment: &Segment, payload: &[u8]) -> Result<()> {
+        let (pages, is_writable) = (segment.pages(), segment.is_writable);
         let mut protection = MprotectFlags::READ;
         protection.set(MprotectFlags::WRITE, is_writable);
         protection.set(MprotectFlags::EXEC, segment.is_executable);

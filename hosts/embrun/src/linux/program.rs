@@ -49,6 +49,12 @@ pub(super) struct Segment {
 }
 
 impl Segment {
+    /// The whole pages that it lies in.
+    pub fn pages(&self) -> Range<u64> {
+        let end = self.address.wrapping_add(self.memory_size).wrapping_add(PAGE_SIZE - 1);
+        self.address & !(PAGE_SIZE - 1)..end & !(PAGE_SIZE - 1)
+    }
+
     pub fn holds(&self, address: u64, size: u64) -> bool {
         address
             .checked_sub(self.address)

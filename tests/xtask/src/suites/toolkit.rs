@@ -5,6 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use object::LittleEndian;
+use object::elf::{FileHeader64, ProgramHeader64};
+use object::read::elf::FileHeader;
 
 use super::shared::words;
 use crate::compiler::Compiler;
@@ -55,8 +58,9 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
         cases.push(Case::new(format!("emblink/{name}"), move |shell| {
             make_library(&ours, is_gnu, shell)?;
             shell.run(&ours.command().args(words(&format!("{flags} %emblink/app.c {LIBRARY} -o app"))))?;
-            let output = shell.run(&run_app(&embrun))?;
-            shell.expect_output(b"dark 1.50 7\n", &output)
+            expect_app_to_run(&embrun, shell)?;
+            reverse_program_headers(&shell.folder.join("app"))?;
+            expect_app_to_run(&embrun, shell)
         }));
     }
     cases.push(Case::new("emblink/refusals".into(), move |shell| refusals(&ours, &embrun, shell)));
@@ -65,6 +69,21 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
 
 fn run_app(embrun: &Path) -> Invocation {
     Invocation::new(embrun).args(["--root=.", "app"])
+}
+
+fn expect_app_to_run(embrun: &Path, shell: &mut Shell) -> Result<()> {
+    let output = shell.run(&run_app(embrun))?;
+    shell.expect_output(b"dark 1.50 7\n", &output)
+}
+
+/// A linker script may put them in any order.
+fn reverse_program_headers(path: &Path) -> Result<()> {
+    let mut bytes = fs::read(path)?;
+    let header = FileHeader64::<LittleEndian>::parse(&*bytes).map_err(anyhow::Error::msg)?;
+    let (start, count) = (header.e_phoff(LittleEndian) as usize, header.e_phnum(LittleEndian).into());
+    let (headers, _) = bytes[start..].as_chunks_mut::<{ size_of::<ProgramHeader64<LittleEndian>>() }>();
+    headers[..count].reverse();
+    Ok(fs::write(path, bytes)?)
 }
 
 fn make_library(ours: &Compiler, is_gnu: bool, shell: &mut Shell) -> Result<()> {

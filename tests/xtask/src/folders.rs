@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 /// A path in the repository.
 pub fn repository(relative: &str) -> PathBuf {
@@ -80,6 +80,14 @@ pub fn stem(path: &Path) -> String {
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// What `look` finds in an object file or a program.
+pub fn read_object<Found>(path: &Path, look: impl FnOnce(&object::File) -> Found) -> Result<Found> {
+    let bytes = read(path)?;
+    let file =
+        object::File::parse(&*bytes).map_err(|error| anyhow!("{} is malformed: {error}", path.display()))?;
+    Ok(look(&file))
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

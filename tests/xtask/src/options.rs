@@ -139,7 +139,12 @@ impl Options {
         self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter))
     }
 
-    /// The same, where a filter must be the whole name.
+    /// Whether there is no filter.
+    pub fn selects_all(&self) -> bool {
+        self.filters.is_empty()
+    }
+
+    /// As [`Self::selects`], where a filter must be the whole name.
     pub fn selects_whole(&self, name: &str) -> bool {
         self.filters.is_empty() || self.filters.iter().any(|filter| name == filter)
     }

@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use object::{Object, ObjectSymbol, SymbolKind};
 
 use crate::compiler::Compiler;
@@ -52,12 +52,12 @@ impl Profile {
 
 /// The address and name of each function that an ELF file defines.
 pub fn functions_in(path: &Path) -> Result<Vec<(u64, String)>> {
-    let bytes = folders::read(path)?;
-    let file = object::File::parse(&*bytes).map_err(|error| anyhow!("{}: {error}", path.display()))?;
-    let functions =
-        file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && !symbol.is_undefined());
-    // The lowest bit of an address marks Thumb code.
-    Ok(functions.filter_map(|symbol| Some((symbol.address() & !1, symbol.name().ok()?.into()))).collect())
+    folders::read_object(path, |file| {
+        let functions =
+            file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && !symbol.is_undefined());
+        // The lowest bit of an address marks Thumb code.
+        functions.filter_map(|symbol| Some((symbol.address() & !1, symbol.name().ok()?.into()))).collect()
+    })
 }
 
 fn counting_emulators() -> Result<PathBuf> {

@@ -55,12 +55,10 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         goals.push(Goal::new("AVR `-Os` size / avr-gcc's", name, 1.1, sizes[0] / sizes[1]));
         total_times = [total_times[0] + times[0], total_times[1] + times[1]];
     }
-    goals.push(Goal::new(
-        "AVR `-Os`, CPU time / avr-gcc's",
-        "together",
-        0.1,
-        total_times[0] / total_times[1],
-    ));
+    if options.selects_all() {
+        let ratio = total_times[0] / total_times[1];
+        goals.push(Goal::new("AVR `-Os`, CPU time / avr-gcc's", "together", 0.1, ratio));
+    }
     Ok(goals)
 }
 

@@ -32,11 +32,10 @@ pub fn objects(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                 _ => (vec![compiler.clone(), Compiler::clang(), Compiler::gcc()], 2),
             };
             let measure = |contender: &Compiler| {
-                let mut cost = Cost::default();
-                for source in &project.library {
-                    cost.add_run(&project.compile(contender, level, source), &folder)?;
-                }
-                Ok(cost)
+                Cost::of(
+                    project.library.iter().map(|source| project.compile(contender, level, source)),
+                    &folder,
+                )
             };
             // Without optimization tcc alone is a rival, so the slow peers run once.
             let (rivals, others) = contenders.split_at(if level == Level::O0 { 2 } else { 3 });
@@ -67,8 +66,7 @@ pub fn hello(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     let greeting = folders::read(&repository("tests/examples/hello.stdout"))?;
     let costs = contest(&contenders, options.count.unwrap_or(20), |contender| {
         let build = contender.command().arg(repository("examples/hello.c")).args(["-o", "hello"]);
-        let mut cost = Cost::default();
-        cost.add_run(&build, &shell.folder)?;
+        let cost = Cost::of([build], &shell.folder)?;
         let output = shell.run(&Invocation::new("./hello"))?;
         shell.expect_output(&greeting, &output)?;
         Ok(cost)

@@ -25,11 +25,10 @@ pub fn costs(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         let project = fetch()?;
         for level in options.levels_or(Level::MAIN) {
             let costs = contest(&["-g0", "-g"], options.count.unwrap_or(5), |option| {
-                let mut cost = Cost::default();
-                for source in &project.library {
-                    cost.add_run(&project.compile(compiler, level, source).arg(option), &folder)?;
-                }
-                Ok(cost)
+                Cost::of(
+                    project.library.iter().map(|source| project.compile(compiler, level, source).arg(option)),
+                    &folder,
+                )
             })?;
             let times = [0, 1].map(|index| costs[index].processor_seconds * 1000.0);
             let peaks = [0, 1].map(|index| costs[index].peak_megabytes);

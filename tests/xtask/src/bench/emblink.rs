@@ -29,8 +29,7 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     let hosts = [compiler.clone().with_options(&["--target=x86_64-emblink"]), under_embrun(&[])];
     for level in options.levels_or(Level::MAIN) {
         let costs = contest(&hosts, options.count.unwrap_or(4), |host| {
-            let mut cost = Cost::default();
-            cost.add_run(&sqlite.compile(host, level, &sqlite.library[0]), &shell.folder).map(|()| cost)
+            Cost::of([sqlite.compile(host, level, &sqlite.library[0])], &shell.folder)
         })?;
         let [posix, embx] = [0, 1].map(|host| costs[host].processor_seconds * 1000.0);
         print_row(&[format!("sqlite3.c `{level}`"), format!("{posix:.1}"), format!("{embx:.1}")]);

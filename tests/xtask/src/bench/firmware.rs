@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use object::{Object, ObjectSymbol};
 
 use super::compile_time::SHARE_OF_PEER;
@@ -138,14 +138,13 @@ fn linked_size(project: &Project, linker: &Invocation, build: &Path, folder: &Pa
     let objects: Vec<_> = project.library.iter().map(|source| build.join(projects::object(source))).collect();
     let mut undefined = BTreeSet::new();
     for name in &objects {
-        let bytes = folders::read(name)?;
-        let file = object::File::parse(&*bytes)
-            .map_err(|error| anyhow!("{} is malformed: {error}", name.display()))?;
-        let names =
-            file.symbols().filter(|symbol| symbol.is_undefined()).filter_map(|symbol| symbol.name().ok());
-        undefined.extend(
-            names.filter(|name| !name.is_empty()).map(|name| format!("PROVIDE({name} = outside);\n")),
-        );
+        folders::read_object(name, |file| {
+            let names =
+                file.symbols().filter(|symbol| symbol.is_undefined()).filter_map(|symbol| symbol.name().ok());
+            undefined.extend(
+                names.filter(|name| !name.is_empty()).map(|name| format!("PROVIDE({name} = outside);\n")),
+            );
+        })?;
     }
     std::fs::write(folder.join("script.ld"), format!("{SCRIPT}\n{}", String::from_iter(undefined)))?;
     linker.clone().args(["-T", "script.ld", "-o", "linked"]).args(objects).run_tool(folder)?;

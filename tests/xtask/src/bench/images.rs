@@ -6,7 +6,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use object::{Object, ObjectSection, SectionFlags, elf};
 
 use super::firmware::{GCC_OPTIONS, PROCESSORS};
@@ -115,14 +115,10 @@ fn emulate(platform: &Platform, image: &Path) -> Invocation {
 
 /// The sections that have contents and are loaded.
 pub(super) fn flash_size(path: &Path) -> Result<u64> {
-    let bytes = folders::read(path)?;
-    let file =
-        object::File::parse(&*bytes).map_err(|error| anyhow!("{} is malformed: {error}", path.display()))?;
     let is_loaded =
         |flags| matches!(flags, SectionFlags::Elf { sh_flags } if sh_flags & u64::from(elf::SHF_ALLOC) != 0);
-    Ok(file
-        .sections()
-        .filter(|section| is_loaded(section.flags()))
-        .filter_map(|section| Some(section.file_range()?.1))
-        .sum())
+    folders::read_object(path, |file| {
+        let loaded = file.sections().filter(|section| is_loaded(section.flags()));
+        loaded.filter_map(|section| Some(section.file_range()?.1)).sum()
+    })
 }

@@ -5,7 +5,6 @@
 //! also counted apart.
 
 use std::collections::BTreeSet;
-
 use std::path::Path;
 
 use anyhow::{Context, Result};

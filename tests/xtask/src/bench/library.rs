@@ -126,8 +126,7 @@ fn time_on_host(compiler: &Compiler, options: &Options, name: &str, rounds: u32)
     }
     let mut outputs = Vec::new();
     let costs = contest(&["./ours", "./theirs"], options.count.unwrap_or(3), |program| {
-        let mut cost = Cost::default();
-        cost.add_run(&Invocation::new(program), &folder)?;
+        let cost = Cost::of([Invocation::new(program)], &folder)?;
         outputs.push(folders::read(&folder.join("stdout"))?);
         Ok(cost)
     })?;

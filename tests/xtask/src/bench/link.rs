@@ -19,8 +19,7 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     let linkers =
         [compiler.command().arg("ld").args(&arguments), lld.args(arguments.iter().filter(is_for_any_linker))];
     let costs = contest(&linkers, options.count.unwrap_or(20), |linker| {
-        let mut cost = Cost::default();
-        cost.add_run(&linker.clone().args(["-o", "linked"]), &folder).map(|()| cost)
+        Cost::of([linker.clone().args(["-o", "linked"])], &folder)
     })?;
     start_table("Linking `embcc.embx`", &["", "Wall ms", "CPU ms", "Peak MB"]);
     for (name, cost) in ["embld", "lld"].into_iter().zip(&costs) {

@@ -3,6 +3,7 @@
 //! Noise only ever adds time, and it comes in spells. So the contenders take turns, round after round, and each
 //! keeps its least figures.
 
+use std::borrow::Borrow;
 use std::fs::File;
 use std::path::Path;
 use std::time::Instant;
@@ -22,6 +23,13 @@ pub struct Cost {
 }
 
 impl Cost {
+    /// Of commands that run one after another, as with [`Self::add_run`].
+    pub fn of(commands: impl IntoIterator<Item: Borrow<Invocation>>, folder: &Path) -> Result<Self> {
+        let mut cost = Self::default();
+        commands.into_iter().try_for_each(|command| cost.add_run(command.borrow(), folder))?;
+        Ok(cost)
+    }
+
     /// Runs a command in `folder` and adds what it used. Its output goes to the file `stdout` there.
     pub fn add_run(&mut self, invocation: &Invocation, folder: &Path) -> Result<()> {
         let mut command = invocation.unlimited(folder)?;

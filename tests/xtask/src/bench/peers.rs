@@ -12,11 +12,7 @@ use crate::projects::Project;
 
 /// Leaves a project's objects in `folder`.
 pub fn compile(project: &Project, compiler: &Compiler, level: Level, folder: &Path) -> Result<Cost> {
-    let mut cost = Cost::default();
-    project
-        .sources()
-        .try_for_each(|source| cost.add_run(&project.compile(compiler, level, source), folder))?;
-    Ok(cost)
+    Cost::of(project.sources().map(|source| project.compile(compiler, level, source)), folder)
 }
 
 /// The folder that `build` fills with what `peer` makes of a project.

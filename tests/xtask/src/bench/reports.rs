@@ -1,6 +1,6 @@
 //! The reports on SQLite's shell, built without optimization and with `-g`: a megabyte.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::measure::{Cost, contest};
 use super::{Goal, print_row, start_table};
@@ -22,9 +22,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     }
     let sizes: serde_json::Value =
         serde_json::from_str(&compiler.command().args(["map", "new", "--json"]).run_tool(&folder)?)?;
-    let sections = sizes["sections"].as_array().into_iter().flatten();
-    let code = sections.into_iter().find(|section| section["name"] == ".text");
-    let [start, size] = ["address", "size"].map(|key| code.and_then(|code| code[key].as_u64()).unwrap_or(0));
+    let code = sizes["sections"].as_array().into_iter().flatten().find(|section| section["name"] == ".text");
+    let place = code.and_then(|code| code["address"].as_u64().zip(code["size"].as_u64()));
+    let (start, size) = place.context("the map has no .text")?;
     let addresses: String =
         (0..ADDRESSES).map(|index| format!(" {:x}", start + size * index / ADDRESSES)).collect();
     let commands = [
@@ -37,8 +37,7 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         ("`embdbg symbolize`, 1,000 addresses", format!("dbg symbolize new{addresses}")),
     ];
     let costs = contest(&commands, options.count.unwrap_or(5), |(_, words): &(_, String)| {
-        let mut cost = Cost::default();
-        cost.add_run(&compiler.command().args(words.split(' ')), &folder).map(|()| cost)
+        Cost::of([compiler.command().args(words.split(' '))], &folder)
     })?;
     start_table(&format!("Reports on an image of {} bytes", sizes["flash"]), &["", "CPU ms", "Peak MB"]);
     for ((name, _), cost) in commands.iter().zip(&costs) {

@@ -1,7 +1,7 @@
 //! Goals and their figures, which are kept from run to run so that one chart can show them all.
 //!
 //! Each part has a file in `target/xtask/results`, and another for the programs held aside. A new figure
-//! replaces the one of its subject.
+//! replaces the one of its subject, so a total or a worst case is given only by a run that has left nothing out.
 
 use std::fs;
 use std::path::PathBuf;

@@ -4,7 +4,6 @@
 //! quadratic growth as about 100. The time of an empty program is taken off both.
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::Result;
 
@@ -99,11 +98,7 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
         let sources = files.iter().map(|(name, _)| name).filter(|name| name.ends_with(".c"));
         let command = compiler.at(level).args(["-j1", "-nostdlib"]).args(sources);
-        let once = |folder: &&Path| {
-            let mut cost = Cost::default();
-            cost.add_run(&command, folder).map(|()| cost)
-        };
-        Ok(contest(&[&*folder], options.count.unwrap_or(3), once)?[0])
+        Ok(contest(&[command], options.count.unwrap_or(3), |command| Cost::of([command], &folder))?[0])
     };
     start_table("Scaling", &["Shape", "Level", "Size", "ms", "ms at 10x", "Growth", "MB at 10x", "Growth"]);
     let mut worst = [0.0_f64; 2];
@@ -131,5 +126,6 @@ pub(super) fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
         limit: GROWTH_LIMIT,
         measured,
     };
-    Ok(["time", "memory"].into_iter().zip(worst).map(goal).collect())
+    let is_whole = options.levels_or(Level::MAIN) == Level::MAIN && options.selects_all();
+    Ok(["time", "memory"].into_iter().zip(worst).filter(|_| is_whole).map(goal).collect())
 }

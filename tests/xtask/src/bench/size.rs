@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use object::{Object, ObjectSection};
 
 use super::{Goal, geometric_mean, print_row, start_table};
@@ -45,12 +45,10 @@ fn library_size(project: &Project, build: &Path) -> Result<u64> {
 /// The instructions and constants of an ELF file.
 pub(super) fn code_size(path: &Path) -> Result<u64> {
     let is_counted = |name: &str| name.starts_with(".text") || name.starts_with(".rodata");
-    let bytes = folders::read(path)?;
-    let file =
-        object::File::parse(&*bytes).map_err(|error| anyhow!("{} is malformed: {error}", path.display()))?;
-    Ok(file
-        .sections()
-        .filter(|section| section.name().is_ok_and(is_counted))
-        .map(|section| section.size())
-        .sum())
+    folders::read_object(path, |file| {
+        file.sections()
+            .filter(|section| section.name().is_ok_and(is_counted))
+            .map(|section| section.size())
+            .sum()
+    })
 }

@@ -98,8 +98,7 @@ fn compare(name: &str, contenders: [Invocation; 2], rounds: u64, folder: &Path) 
     let costs = contest(&contenders, rounds, |command| {
         // An archiver does other work on an archive that exists.
         _ = fs::remove_file(folder.join("new.a"));
-        let mut cost = Cost::default();
-        cost.add_run(command, folder).map(|()| cost)
+        Cost::of([command], folder)
     })?;
     let [ours, theirs] = [0, 1].map(|index| costs[index].processor_seconds * 1000.0);
     print_row(&[name.into(), format!("{ours:.1}"), format!("{theirs:.1}"), format!("{:.2}", ours / theirs)]);
@@ -137,7 +136,9 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                 &folder,
             )?);
         }
-        goals.push(Goal::new("CPU time of the slowest tool over GNU's", input, 1.0, worst));
+        if options.selects_all() {
+            goals.push(Goal::new("CPU time of the slowest tool over GNU's", input, 1.0, worst));
+        }
     }
     Ok(goals)
 }

@@ -25,7 +25,9 @@ impl Preprocessor<'_> {
         if self.options.keeps_definitions {
             self.kept_directives.push((name.position, self.define_line(name.name, &definition)));
         }
-        if let Some(old) = self.macro_named(name.name) {
+        if self.options.is_expanded {
+            return Ok(());
+        } else if let Some(old) = self.macro_named(name.name) {
             if self.is_same_definition(old, &definition) {
                 return Ok(());
             }

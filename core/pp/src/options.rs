@@ -85,6 +85,9 @@ pub struct Options<'a> {
     pub assembler: bool,
     /// `-D` and `-U`, in order.
     pub macros: &'a [MacroOption],
+    /// The text is a preprocessor's output, which must not be expanded again. So nothing is predefined, and a
+    /// `#define` that it has kept defines nothing.
+    pub is_expanded: bool,
     /// `-undef`: only the standard's macros are predefined.
     pub only_standard_macros: bool,
     /// `-dD`: the text keeps each `#define` and `#undef`.
@@ -133,6 +136,7 @@ impl<'a> Options<'a> {
             opt_level: OptLevel::None,
             assembler: false,
             macros: &[],
+            is_expanded: false,
             only_standard_macros: false,
             keeps_definitions: false,
             expects_generated_headers: false,

@@ -258,7 +258,8 @@ fn target_macros<'a>(options: &Options<'a>) -> impl Iterator<Item = (&'a str, &'
 
 /// What follows `name` in its `#define`, if it is predefined.
 pub(crate) fn definition(name: &[u8], options: &Options) -> Option<String> {
-    if options.only_standard_macros && !name.starts_with(b"__STDC") && name != b"__ASSEMBLER__" {
+    let is_standard = || name.starts_with(b"__STDC") || name == b"__ASSEMBLER__";
+    if options.is_expanded || options.only_standard_macros && !is_standard() {
         return None;
     }
     let model = options.data_model;

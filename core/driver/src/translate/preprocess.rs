@@ -116,6 +116,7 @@ fn preprocessor_options<'a>(
         hosted: !dialect.freestanding,
         opt_level: code.level,
         assembler: language.is_assembly(),
+        is_expanded: !is_fresh,
         only_standard_macros: preprocessor.only_standard_macros,
         keeps_definitions: preprocessor.keeps_definitions,
         expects_generated_headers: preprocessor.expects_generated_headers,

@@ -132,6 +132,17 @@ fn definitions_may_stay_in_the_text() {
 }
 
 #[test]
+fn preprocessed_text_is_not_expanded_again() {
+    let source =
+        "enum { A = 1 };\n#define A A + 1\n_Static_assert(A == 2, \"\");\n#undef __GNUC__\nint __GNUC__;";
+    let host = host(&[("a.c", source)]);
+    for options in ["-E", "-E -dD"] {
+        output(&host, &format!("{options} a.c -o a.i"));
+        output(&host, "-fsyntax-only a.i");
+    }
+}
+
+#[test]
 fn a_rule_may_name_headers_that_are_yet_to_be_made() {
     let host = host(&[("a.c", "#include \"made.h\"\n#include <other.h>")]);
     assert_eq!(output(&host, "-MM -MG a.c"), "a.o: a.c made.h\n");

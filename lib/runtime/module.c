@@ -5,7 +5,8 @@ __attribute__((visibility("hidden"))) void *__dso_handle = &__dso_handle;
 #ifdef __linux__
 extern void __cxa_finalize(void *module) __attribute__((weak));
 
-static __attribute__((destructor)) void run_handlers(void) {
+// As with GCC, the handlers run after the plain destructors, and before those that have a priority.
+static __attribute__((destructor(65534))) void run_handlers(void) {
     if (__cxa_finalize)
         __cxa_finalize(__dso_handle);
 }

@@ -67,6 +67,34 @@ fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, Stri
     })
 }
 
+/// What `avr-size -C` prints.
+fn memory_usage(chip: Option<&str>, size_of: &dyn Fn(&str) -> u64) -> String {
+    const MEMORIES: [(&str, &[&str]); 3] = [
+        ("Program:", &[".text", ".data", ".bootloader"]),
+        ("Data:", &[".data", ".bss", ".noinit"]),
+        ("EEPROM:", &[".eeprom"]),
+    ];
+    let chip = CHIPS.iter().find(|known| Some(known.0) == chip);
+    let mut text =
+        format!("AVR Memory Usage\n----------------\nDevice: {}\n\n", chip.map_or("Unknown", |it| it.0));
+    // A board keeps a little of the chip's flash for its boot loader.
+    let lengths = chip.and_then(|chip| crate::Board::named(chip.3)).map(|board| {
+        let memories = [Some(&board.code), board.data.as_ref(), board.others.first()];
+        memories.map(|memory| u64::from(memory.map_or(1, |it| it.length.next_power_of_two())))
+    });
+    for (index, (title, sections)) in MEMORIES.into_iter().enumerate() {
+        let used = sections.iter().fold(0, |sum, name| size_of(name).saturating_add(sum));
+        if used != 0 || sections.len() > 1 {
+            let tenths = lengths
+                .map(|all| used.saturating_mul(2000) / all[index])
+                .map(|twentieths| twentieths.div_ceil(2));
+            let share = tenths.map_or(String::new(), |it| format!(" ({}.{}% Full)", it / 10, it % 10));
+            text += &format!("{title:8}{used:8} bytes{share}\n({})\n\n", sections.join(" + "));
+        }
+    }
+    text + "\n"
+}
+
 static ARCHITECTURE: Architecture = Architecture {
     name: "avr",
     elf_machine: 83,
@@ -76,6 +104,7 @@ static ARCHITECTURE: Architecture = Architecture {
         format_names: &[("elf32-avr", false)],
         machine_names: &[(&["avr", "avr:5", "avr:51", "avr:6", "avr5", "avr51", "avr6"], "elf32-avr")],
         describe: |file| alloc::format!("avr:{}", file.flags & 0x7f),
+        memory_usage: Some(memory_usage),
         unflashed_sections: &[b".eeprom"],
         ..crate::FileConventions::PLAIN
     },
@@ -95,6 +124,8 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__AVR_HAVE_SPH__", "1"),
         ("__AVR_SFR_OFFSET__", "0x20"),
         ("__FLASH", "1"),
+        // Has avr-libc's delays use loops, and not a builtin that only GCC has.
+        ("__HAS_DELAY_CYCLES", "0"),
     ],
     addends_in_place: false,
     script: crate::ScriptParts::NONE,

@@ -4,6 +4,8 @@ use alloc::string::String;
 
 use crate::{Architecture, TARGETS};
 
+type MemoryUsage = fn(Option<&str>, &dyn Fn(&str) -> u64) -> String;
+
 /// What the formats and the binary utilities must know of one machine.
 #[derive(Debug)]
 pub struct FileConventions {
@@ -29,6 +31,8 @@ pub struct FileConventions {
     pub keeps_labels: bool,
     /// The sections that belong in another memory than flash, and so in an image only if it asks for them.
     pub unflashed_sections: &'static [&'static [u8]],
+    /// What `size -C` prints, given the name of a chip and the size of each section.
+    pub memory_usage: Option<MemoryUsage>,
     /// Its numbers in Mach-O, if it has any.
     pub macho: Option<MachONumbers>,
     /// Its numbers in COFF, likewise.
@@ -48,6 +52,7 @@ impl FileConventions {
         has_mapping_symbols: false,
         keeps_labels: false,
         unflashed_sections: &[],
+        memory_usage: None,
         macho: None,
         coff: None,
     };

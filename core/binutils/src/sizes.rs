@@ -19,6 +19,8 @@ pub enum SizeFormat {
     Gnu,
     /// A line for each section.
     SystemV,
+    /// How full the chip's memories are, if the machine has such a table; else as by default.
+    Memories,
 }
 
 /// A table that grows by a file at a time.
@@ -28,6 +30,8 @@ pub struct SizeTable {
     pub format: SizeFormat,
     /// Decimal by default.
     pub radix: Option<Radix>,
+    /// The chip, for [`SizeFormat::Memories`].
+    pub chip: Option<String>,
     /// Text, data and zeros; `None` before the first file.
     totals: Option<[u64; 3]>,
 }
@@ -35,14 +39,19 @@ pub struct SizeTable {
 impl SizeTable {
     /// The lines for one more file. `archive` is what it is a member of.
     pub fn add(&mut self, file: &Tables, name: &str, archive: Option<&str>) -> String {
-        if self.format == SizeFormat::SystemV {
+        if self.format == SizeFormat::Memories
+            && let Some(memory_usage) = file.format.conventions().memory_usage
+        {
+            let named = |name: &str| file.sections.iter().find(|section| *section.name == *name.as_bytes());
+            return memory_usage(self.chip.as_deref(), &|name| named(name).map_or(0, |section| section.size));
+        } else if self.format == SizeFormat::SystemV {
             let origin = archive.map_or(String::new(), |archive| format!(" (ex {archive})"));
             return format!("{name}  {origin}:\n{}\n\n", self.sections(file));
         }
         let mut sizes = [0u64; 3];
         for section in file.sections.iter().filter(|section| section.has(elf::SHF_ALLOC)) {
             let is_text = section.has(elf::SHF_EXECINSTR)
-                || self.format == SizeFormat::Berkeley && !section.has(elf::SHF_WRITE);
+                || self.format != SizeFormat::Gnu && !section.has(elf::SHF_WRITE);
             let column = if is_text { 0 } else { 2 - usize::from(section.is_stored()) };
             sizes[column] = sizes[column].wrapping_add(section.size);
         }

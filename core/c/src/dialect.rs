@@ -42,6 +42,8 @@ pub struct Dialect<'a> {
     pub microsoft_layout: bool,
     /// `-fms-extensions`: a member without a name may be a structure or union that has a tag or a typedef.
     pub microsoft_extensions: bool,
+    /// `-funsigned-bitfields`: a bit-field is signed only if its type says so.
+    pub unsigned_bit_fields: bool,
     /// `-ffixed-NAME`: the registers that code must leave alone.
     pub fixed_registers: &'a [String],
 }
@@ -100,6 +102,7 @@ impl Default for Dialect<'_> {
             object_format: Default::default(),
             microsoft_layout: false,
             microsoft_extensions: false,
+            unsigned_bit_fields: false,
             fixed_registers: &[],
         }
     }

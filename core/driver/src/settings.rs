@@ -94,6 +94,8 @@ pub struct LanguageOptions {
     pub gnu89_inline: bool,
     /// `-fsingle-precision-constant`.
     pub single_constants: bool,
+    /// `-funsigned-bitfields`.
+    pub unsigned_bit_fields: bool,
     /// `-fpack-struct`: the limit on members' alignment where no pragma sets one.
     pub pack: Option<u32>,
     /// `-fsso-struct`: the order in which structures store their scalars where nothing else says.

@@ -27,6 +27,8 @@ pub(super) struct Conformance {
     pub called_undeclared: HashSet<Name>,
     /// The records that have a flexible array member.
     pub flexible_records: HashSet<RecordId>,
+    /// With `-funsigned-bitfields`, the user's typedefs that leave their sign open, and where they are declared.
+    pub typedefs_without_sign: HashSet<(Name, Position)>,
     /// What inline functions do that an inline definition may not: the function, the static, and where.
     statics_in_inline: Vec<(GlobalId, GlobalId, Position)>,
 }

@@ -181,7 +181,13 @@ impl Parser<'_> {
             Some(Storage::Register) if self.scopes.depth() == 0 => {
                 self.global_register(name, specifiers, declarator)
             }
-            Some(Storage::Typedef) => self.declare_typedef(name, declarator),
+            Some(Storage::Typedef) => {
+                let position = declarator.span.start;
+                if specifiers.leaves_sign_open && !self.preprocessor.context.sources.is_system(position) {
+                    self.conformance.typedefs_without_sign.insert((name, position));
+                }
+                self.declare_typedef(name, declarator)
+            }
             Some(Storage::Auto | Storage::Register) if self.types().is_variable_array(declarator.ty) => {
                 self.variable_array(name, declarator, has_initializer)?
             }

@@ -47,6 +47,8 @@ pub(super) struct Specifiers {
     pub has_auto: bool,
     /// Whether they declare a tag, and do not merely use one.
     pub declares_tag: bool,
+    /// With `-funsigned-bitfields`: whether they give an integer type and say nothing of its sign.
+    pub leaves_sign_open: bool,
     /// What `inline`, `_Noreturn` and `_Thread_local` say.
     pub flags: GlobalFlags,
     pub attributes: Attributes,
@@ -123,6 +125,7 @@ impl Parser<'_> {
             is_constexpr: false,
             has_auto: false,
             declares_tag: false,
+            leaves_sign_open: false,
             flags: GlobalFlags::empty(),
             attributes: core::mem::take(&mut self.leading),
             position: self.token.position,
@@ -172,6 +175,8 @@ impl Parser<'_> {
             }
         }
         self.finish_specifiers(&mut specifiers, words);
+        specifiers.leaves_sign_open =
+            self.dialect.unsigned_bit_fields && self.leaves_sign_open(&specifiers, words);
         let subject = if self.types().is(specifiers.ty, Class::FUNCTION) {
             Subject::FUNCTION_TYPE
         } else {
@@ -179,6 +184,15 @@ impl Parser<'_> {
         };
         self.attributes_of(subject, &mut specifiers.attributes)?;
         Ok(specifiers)
+    }
+
+    fn leaves_sign_open(&self, specifiers: &Specifiers, words: Words) -> bool {
+        let Some(name) = specifiers.typedef_name else {
+            let plain = [Type::CHAR, Type::SHORT, Type::INT, Type::LONG, Type::LONG_LONG];
+            return words.signed.is_none() && plain.contains(&self.types().plain(specifiers.ty));
+        };
+        let declared = self.scopes.get(Namespace::Ordinary, name).position;
+        self.conformance.typedefs_without_sign.contains(&(name, declared))
     }
 
     #[inline(never)]

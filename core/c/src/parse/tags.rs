@@ -275,6 +275,10 @@ impl Parser<'_> {
             self.attribute_specifiers(&mut declarator.attributes)?;
         }
         let is_valid = self.check_member(&declarator, width);
+        if is_valid && width.is_some() && specifiers.leaves_sign_open {
+            let unsigned = self.types().plain(declarator.ty).unsigned_version();
+            declarator.ty = unsigned.with(declarator.ty.qualifiers());
+        }
         members.push(MemberDeclaration {
             name: declarator.name,
             position: declarator.span.start,

@@ -25,8 +25,22 @@ use crate::translate::{Unit, library_of};
 use crate::{LinkOptions, MacroOption, Options, Outcome, Source};
 
 /// What `-l` may call it.
-pub(super) const BUILT_IN_NAMES: &[&str] =
-    &["c", "m", "gcc", "pthread", "dl", "rt", "g", "c_nano", "g_nano", "nosys"];
+pub(super) const BUILT_IN_NAMES: &[&str] = &[
+    "c",
+    "m",
+    "gcc",
+    "pthread",
+    "dl",
+    "rt",
+    "g",
+    "c_nano",
+    "g_nano",
+    "nosys",
+    "printf_flt",
+    "printf_min",
+    "scanf_flt",
+    "scanf_min",
+];
 /// The way into the start-up code.
 const ENTRY: &[u8] = b"_start";
 /// Holds the start-up code that means nothing without a board.

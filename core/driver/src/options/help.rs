@@ -63,11 +63,12 @@ fn usage(tool: Tool) -> &'static str {
     }
 }
 
-/// Meson and libtool know a tool by the words of the second line.
+/// Meson and libtool know a tool by the words of the second line. Without the `v`, libtool would take the linker
+/// for a GNU ld so old that it has no version scripts.
 pub(crate) fn version(tool: Tool) -> String {
-    let version = env!("CARGO_PKG_VERSION");
+    let (mark, version) = (if tool == Tool::Linker { "v" } else { "" }, env!("CARGO_PKG_VERSION"));
     format!(
-        "{} (EmbCC) {version}\nIndependent of the Free Software Foundation, and compatible with its GNU tools.\n",
+        "{} (EmbCC) {mark}{version}\nIndependent of the Free Software Foundation, and compatible with its GNU tools.\n",
         tool.name()
     )
 }
@@ -86,6 +87,12 @@ pub(crate) fn help(tool: Tool) -> String {
         text += &format!("\nTargets: {}\n", triples.join(", "));
         let boards: Vec<_> = BOARDS.iter().map(|board| board.name).collect();
         text += &format!("Boards: {}\n", boards.join(", "));
+    } else if tool == Tool::Linker {
+        // Without this line, libtool makes no shared libraries.
+        text += &format!(
+            "\nembld: supported targets: {}\n",
+            Vec::from_iter(embcc_binutils::format_names()).join(" ")
+        );
     }
     text
 }

@@ -142,6 +142,7 @@ pub(crate) enum CompileKey {
     ShortEnums(bool),
     ShortWideCharacters(bool),
     SingleConstants(bool),
+    UnsignedBitFields(bool),
     Gnu89Inline(bool),
     Visibility,
     Stubs(bool),

@@ -147,6 +147,8 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--no-common"], ["-fno-common"] => Compile(CompileKey::Common(false)), "Make tentative definitions ordinary ones (default)";
         CC, ["--char=signed"], ["-fsigned-char", "-fno-unsigned-char"] => Compile(CompileKey::SignedChar(true)), "Make plain char signed";
         CC, ["--char=unsigned"], ["-funsigned-char", "-fno-signed-char"] => Compile(CompileKey::SignedChar(false)), "Make plain char unsigned";
+        CC, [], ["-funsigned-bitfields", "-fno-signed-bitfields"] => Compile(CompileKey::UnsignedBitFields(true)), "Make a bit-field unsigned unless its type is written with signed, or is a system header's";
+        CC, [], ["-fsigned-bitfields", "-fno-unsigned-bitfields"] => Compile(CompileKey::UnsignedBitFields(false)), "Give it the sign of its type (default)";
         CC, ["--enums=short"], ["-fshort-enums"] => Compile(CompileKey::ShortEnums(true)), "Give an enumeration the smallest type that holds it";
         CC, ["--enums=int"], ["-fno-short-enums"] => Compile(CompileKey::ShortEnums(false)), "Make an enumeration at least as wide as int";
         CC, ["--trigraphs"], ["-trigraphs"] => Compile(CompileKey::Trigraphs), "Replace trigraphs, as -std=c89 to -std=c17 do";
@@ -191,7 +193,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--align-functions=<bytes>"], ["-falign-functions=<bytes>"] => Compile(CompileKey::FunctionAlignment), "Start every function at a multiple of this, rounded up to a power of two";
         CC, ["--frame-pointer"], ["-fno-omit-frame-pointer"] => Compile(CompileKey::FramePointer(true)), "Keep a frame pointer in every function";
         CC, ["--no-frame-pointer"], ["-fomit-frame-pointer"] => Compile(CompileKey::FramePointer(false)), "Let optimized code omit the frame pointer (default)";
-        CC, ["--debug"], ["-g", "-ggdb", "-ggdb<level>", "-gdwarf"] => Command(CommandKey::Debug(None)), "Write debug information: lines, call frames, types and variables";
+        CC, ["--debug"], ["-g", "-ggdb", "-ggdb<level>", "-gdwarf", "-gstabs"] => Command(CommandKey::Debug(None)), "Write debug information: lines, call frames, types and variables";
         CC, [], ["-g0"] => Command(CommandKey::Debug(Some(0))), "Cancel -g";
         CC, ["--debug=lines"], ["-g1", "-gline-tables-only"] => Command(CommandKey::Debug(Some(1))), "The same without types and variables";
         CC, ["--debug=variables"], ["-g2"] => Command(CommandKey::Debug(Some(2))), "The same with them";
@@ -407,7 +409,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"] => Ignored, "Address 0 may always be read";
         CC, [], ["-mno-mmx", "-mno-3dnow", "-mno-sse3", "-mno-ssse3", "-mno-sse4", "-mno-avx", "-mno-avx2", "-mno-fp-ret-in-387", "-mfpmath=sse"] => Ignored, "Generated code uses nothing beyond SSE2 and the x87";
         CC, [], ["-mfp16-format=ieee", "-fexcess-precision=16"] => Ignored, "The 16-bit floats are IEEE's, and each operation on them is rounded";
-        CC, [], ["-falign-<what>", "-fno-align-<what>", "-fconserve-stack", "-fno-reorder-blocks", "-fno-partial-inlining", "-fno-tree-<pass>", "-fno-ipa-<pass>"] => Ignored, "These tune passes that only GCC has";
+        CC, [], ["-falign-<what>", "-fno-align-<what>", "-fconserve-stack", "-fno-reorder-blocks", "-fno-partial-inlining", "-fno-inline-small-functions", "-fno-split-wide-types", "-mstrict-X", "-fno-tree-<pass>", "-fno-ipa-<pass>"] => Ignored, "These tune passes that only GCC has";
         CC, ["--no-red-zone"], ["-mno-red-zone", "-mred-zone"] => Ignored, "Nothing is ever kept below the stack pointer";
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>", "-moutline-atomics", "-mno-outline-atomics", "-momit-leaf-frame-pointer"] => Ignored, "These are hints about speed";

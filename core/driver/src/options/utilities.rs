@@ -32,6 +32,7 @@ pub(crate) enum ListKey {
     Defined(bool),
     NoWeak,
     Totals,
+    Chip,
 }
 
 /// Options of `objcopy` and `strip`.
@@ -135,7 +136,8 @@ pub(super) static GROUPS: &[Group] = table! {
         SIZE, [], ["-x"] => List(ListKey::Radix(Radix::Hexadecimal)), "Write hexadecimal numbers";
         SIZE, [], ["--radix=<radix>"] => List(ListKey::NamedRadix), "Write numbers in the radix 8, 10 or 16";
         SIZE, [], ["-t", "--totals"] => List(ListKey::Totals), "End with the sums";
-        SIZE, [], ["-C", "--mcu=<name>"] => Refused, "embmap says how full a chip's memories are";
+        SIZE, [], ["-C", "--format=avr"] => List(ListKey::Sizes(SizeFormat::Memories)), "AVR: say how much flash, RAM and EEPROM the program takes";
+        SIZE, [], ["--mcu=<name>"] => List(ListKey::Chip), "With -C, say too how full this chip is";
     }
     "Dumping and disassembling" {
         DUMP, [], ["-f", "--file-headers"] => Dump(DumpKey::FileHeader), "Show the machine, the kind of file and the entry point";

@@ -45,8 +45,10 @@ pub(super) struct Interpreter {
     pub members: &'static str,
 }
 
-/// The library's function of this name, or the one that `--wrap` leads past its wrapper.
+/// The library's function of this name, or the one that `--wrap` leads past its wrapper. A name that ends in `_P` takes
+/// its format from program space.
 fn formatter(name: &[u8]) -> Option<Formatter> {
+    let name = name.strip_suffix(b"_P").unwrap_or(name);
     Formatter::named(name.strip_prefix(b"__real_").unwrap_or(name)).filter(|function| !function.is_checked)
 }
 

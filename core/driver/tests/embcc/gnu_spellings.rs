@@ -175,3 +175,21 @@ fn a_cross_compiler_gives_the_triple_in_its_name() {
     );
     assert_eq!(output(&host(&[]), &words.join(" ")), "arm-none-eabi\n");
 }
+
+#[test]
+fn libtool_finds_a_linker_with_shared_libraries_and_version_scripts() {
+    let host = host(&[]);
+    assert!(output(&host, "ld --help").lines().any(|it| it.contains(": supported targets: elf")));
+    assert!(!output(&host, "ld -v").contains(" 0."));
+}
+
+#[test]
+fn a_format_in_flash_links_only_its_conversions() {
+    let host = host(&[("a.c", "#include <avr/pgmspace.h>\nint main(void) { printf_P(PSTR(\"%u\"), 1); }")]);
+    output(&host, "-mmcu=atmega328p -Os a.c -lprintf_flt");
+    let usage = output(&host, "size --format=avr --mcu=atmega328p");
+    let words = Vec::from_iter(usage.split_whitespace().skip_while(|word| *word != "Program:"));
+    let bytes: f64 = words[1].parse().unwrap();
+    assert!(bytes < 1500.0, "{usage}");
+    assert_eq!(words[3], format!("({:.1}%", bytes / 327.68));
+}

@@ -78,6 +78,7 @@ impl Command {
             CompileKey::Common(on) => language.common = on,
             CompileKey::SignedChar(on) => language.signed_char = Some(on),
             CompileKey::ShortEnums(on) => language.short_enums = Some(on),
+            CompileKey::UnsignedBitFields(on) => language.unsigned_bit_fields = on,
             CompileKey::SingleConstants(on) => language.single_constants = on,
             CompileKey::Visibility => code.visibility = choose("visibility", &value, VISIBILITIES)?,
             CompileKey::MicrosoftLayout(on) => language.microsoft_layout = Some(on),

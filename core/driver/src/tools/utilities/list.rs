@@ -66,6 +66,7 @@ impl Command {
             ListKey::External => names.only_external = true,
             ListKey::Defined(is_defined) => names.only_defined = Some(is_defined),
             ListKey::NoWeak => names.omits_weak = true,
+            ListKey::Chip => self.sizes.chip = Some(value.into()),
             ListKey::Totals => self.shows_totals = true,
         }
         Ok(())

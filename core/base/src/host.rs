@@ -51,6 +51,8 @@ pub enum FileMode {
     Plain,
     /// A program.
     Executable,
+    /// A program that is edited in place. It keeps its permissions, if the host can see to that.
+    Edited,
 }
 
 /// Equal for two paths exactly when they name one file.

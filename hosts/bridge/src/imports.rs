@@ -91,7 +91,7 @@ pub(crate) fn read_file(path: &str) -> Result<Vec<u8>, HostError> {
 }
 
 pub(crate) fn stage_file(path: &str, bytes: &[u8], mode: FileMode) -> Result<Option<String>, HostError> {
-    let is_executable = c_int::from(mode == FileMode::Executable);
+    let is_executable = c_int::from(mode != FileMode::Plain);
     check(with_name(path, |path| unsafe {
         embcc_stage_file(path, bytes.as_ptr(), bytes.len(), is_executable)
     }))?;

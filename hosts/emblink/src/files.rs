@@ -49,7 +49,7 @@ pub(crate) fn replace(temporary: &CStr, path: &CStr, bytes: &[u8], mode: FileMod
 
 /// Makes a new file, whole or not at all.
 fn create(path: &CStr, bytes: &[u8], mode: FileMode) -> Result<()> {
-    let mode = if mode == FileMode::Executable { 0o777 } else { 0o666 };
+    let mode = if mode == FileMode::Plain { 0o666 } else { 0o777 };
     let written =
         Descriptor::open(path, open::WRITE | open::CREATE | open::EXCLUSIVE, mode)?.write_all(bytes);
     // The write's own error is the one worth reporting.

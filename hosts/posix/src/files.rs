@@ -3,8 +3,9 @@
 //! An output is written under a temporary name in its own folder and renamed into place. There is no `fsync`:
 //! the promise is against a failed or interrupted command, not a power cut.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Read, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use embcc_base::{FileMode, FileView};
@@ -24,8 +25,9 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 pub(crate) fn view(path: &Path) -> io::Result<FileView> {
     let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    if !(LEAST_MAPPED_SIZE..=MAX_FILE_SIZE).contains(&size) {
+    let metadata = file.metadata()?;
+    let size = metadata.len();
+    if !metadata.is_file() || !(LEAST_MAPPED_SIZE..=MAX_FILE_SIZE).contains(&size) {
         return Ok(Box::new(read_open(size, file)?));
     }
     // SAFETY: as for every linker that maps its inputs, nothing may write into one while it is read. Our own tools
@@ -79,11 +81,12 @@ pub(crate) fn stage(path: &Path, bytes: &[u8], mode: FileMode) -> io::Result<Opt
     let Destination::File(path) = destination(path)? else {
         return OpenOptions::new().append(true).open(path)?.write_all(bytes).map(|()| None);
     };
-    let permissions = if mode == FileMode::Executable { 0o777 } else { 0o666 };
+    let permissions = if mode == FileMode::Plain { 0o666 } else { 0o777 };
     let (mut file, staged) = temporary::file_beside(&path, permissions)?;
-    // A private file stays private.
-    let old = fs::metadata(&path).ok().filter(|_| mode == FileMode::Plain);
-    let permitted = old.map_or(Ok(()), |old| file.set_permissions(old.permissions()));
+    // A private file stays private. The new one may have another owner, so it never runs as that.
+    let old = fs::metadata(&path).ok().filter(|_| mode != FileMode::Executable);
+    let permitted =
+        old.map_or(Ok(()), |old| file.set_permissions(Permissions::from_mode(old.mode() & 0o777)));
     permitted.and_then(|()| file.write_all(bytes)).inspect_err(|_| drop(temporary::remove(&staged)))?;
     Ok(Some(staged))
 }

@@ -116,6 +116,16 @@ fn a_reader_only_ever_sees_the_whole_output_of_one_build() {
     assert_eq!(folder.output("ls -A | xargs; cat a.d"), "a.c a.d a.o one.o two.o\na.o: a.c\n");
 }
 
+#[test]
+fn a_program_that_is_edited_in_place_keeps_its_permissions() {
+    let modes = Folder::new("permissions", &[("a.c", "int main(void) {}")]).output(
+        "umask 022; embcc a.c
+         for mode in 700 644 4750; do chmod $mode a.out; embcc strip a.out; stat -c %a a.out; done
+         chmod 600 a.out; embcc objcopy -g a.out; stat -c %a a.out; embcc a.c; stat -c %a a.out",
+    );
+    assert_eq!(modes, "700\n644\n750\n600\n755\n");
+}
+
 /// Root can write in a read-only folder, so this also looks for what was written, and tries a home that cannot exist.
 #[test]
 fn nothing_is_kept_in_the_home_or_anywhere_else() {

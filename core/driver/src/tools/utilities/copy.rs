@@ -225,7 +225,10 @@ impl Command {
                 Err("it cannot be converted to the format of another machine".into())
             }
             _ if file.is_relocatable() => self.edits.apply(&file).map(plain),
-            _ => Ok(OutputFile { mode: FileMode::Executable, ..plain(self.edits.apply(&file)?) }),
+            _ => {
+                let mode = if output == path { FileMode::Edited } else { FileMode::Executable };
+                Ok(OutputFile { mode, ..plain(self.edits.apply(&file)?) })
+            }
         }
     }
 

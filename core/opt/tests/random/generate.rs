@@ -498,6 +498,16 @@ impl Generator<'_> {
         self.arm(body, step, depth);
         self.exits.truncate(self.exits.len() - 2);
         self.counters.pop();
+        self.end_counted_loop((slot, ty), stride, [step, test, exit]);
+    }
+
+    /// Fills `step`, which moves the counter on and goes back to `test`, and starts `exit`.
+    pub fn end_counted_loop(
+        &mut self,
+        (slot, ty): (Value, Type),
+        stride: i64,
+        [step, test, exit]: [Block; 3],
+    ) {
         self.builder.start_block(step);
         let counter = self.builder.load(ty, slot, 0, ACCESS);
         let counter = self.builder.binary_with(BinaryOp::Add, counter, stride);

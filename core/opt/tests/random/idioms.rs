@@ -77,12 +77,7 @@ impl Generator<'_> {
         }
         self.indices.pop();
         self.recent.clear();
-        self.builder.start_block(step);
-        let counter = self.builder.load(ty, slot, 0, ACCESS);
-        let counter = self.builder.binary_with(BinaryOp::Add, counter, stride);
-        self.builder.store(slot, 0, counter, ACCESS);
-        self.builder.jump(test);
-        self.builder.start_block(exit);
+        self.end_counted_loop((slot, ty), stride, [step, test, exit]);
         if self.random.random_ratio(1, 3) {
             let last = self.builder.load(ty, slot, 0, ACCESS);
             self.call(self.print, &[last]);

@@ -113,11 +113,11 @@ fn check_crate(folder: &Path) -> Result<()> {
         let is_whole = folders::read(&folder.join(licence))? == folders::read(&repository(licence))?;
         ensure!(is_whole, "its {licence} is not the project's");
     }
-    let build_script = folders::read_text(&folder.join("build.rs")).unwrap_or_default();
-    ensure!(!build_script.contains("\"../"), "its build script reads outside it");
     // Unit tests run only in the repository.
     for source in folders::files_below(folder, "rs")?.iter().filter(|path| !path.ends_with("tests.rs")) {
         let text = folders::read_text(&source)?;
+        let is_build_script = *source == folder.join("build.rs") || source.starts_with(folder.join("build"));
+        ensure!(!(is_build_script && text.contains("\"../")), "its build script reads outside it");
         let uses = ["include!(\"", "include_str!(\"", "include_bytes!(\"", "#[path = \""];
         for name in
             uses.iter().flat_map(|start| text.split(start).skip(1)).filter_map(|rest| rest.split('"').next())

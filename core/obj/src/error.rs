@@ -38,3 +38,14 @@ impl From<object::write::Error> for FormatError {
         Self(error.to_string())
     }
 }
+
+/// A name that a string table can hold.
+pub(crate) fn checked_name(name: &[u8]) -> Result<&[u8], FormatError> {
+    if name.contains(&0) {
+        let name = name.escape_ascii();
+        return Err(FormatError(alloc::format!(
+            "the name '{name}' holds a zero byte, which no object can store"
+        )));
+    }
+    Ok(name)
+}

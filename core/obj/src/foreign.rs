@@ -59,6 +59,11 @@ fn left_out(format: ObjectFormat) -> FormatError {
 /// Writes an object in its own format, whichever that is.
 #[cfg_attr(not(any(feature = "coff", feature = "macho")), expect(unused_variables))]
 pub fn write_object(object: &Object<'_>, translate: Translate<'_>) -> Result<Vec<u8>, FormatError> {
+    if object.format.container != ObjectFormat::Elf {
+        let mut names =
+            object.sections.values().map(|it| &it.name).chain(object.symbols.values().map(|it| &it.name));
+        names.try_for_each(|name| crate::error::checked_name(name).map(drop))?;
+    }
     match object.format.container {
         ObjectFormat::Elf => crate::elf::write_object(object),
         #[cfg(feature = "macho")]

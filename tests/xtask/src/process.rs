@@ -140,7 +140,10 @@ pub struct Finished {
 
 impl Finished {
     pub fn timed_out(&self) -> bool {
-        self.status.signal() == Some(SIGXCPU) || self.status.code() == Some(STATUS_OF_TIMEOUT)
+        // `embcc run` passes on its emulator's signal as a shell would.
+        let statuses = [STATUS_OF_TIMEOUT, 128 + SIGXCPU];
+        self.status.signal() == Some(SIGXCPU)
+            || self.status.code().is_some_and(|code| statuses.contains(&code))
     }
 
     /// The first lines of what the command said, and its status. The first of them is the most telling.

@@ -116,3 +116,11 @@ fn memcpy_fills_no_argument_where_windows_lets_it_keep_its_own() {
     let (before, after) = text.split_once("memcpy").expect("a call of memcpy");
     assert!(before.contains("32(%rsp), %rcx") && after.contains(", 24(%rsp)"), "{text}");
 }
+
+#[test]
+fn a_name_with_a_zero_byte_is_refused_in_every_format() {
+    let host = host(&[("a.s", ".section \"a,b\\0c_is_long\"\n.byte 1\n")]);
+    for target in ["x86_64-elf", "x86_64-windows-gnu"] {
+        assert!(failure(&host, &format!("--target={target} -c a.s")).contains("zero byte"), "{target}");
+    }
+}

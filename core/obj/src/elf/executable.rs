@@ -8,8 +8,9 @@ use alloc::vec::Vec;
 use object::elf;
 use object::write::elf::{Class, ProgramHeader, SectionHeader, SectionIndex};
 
-use super::symbol_table::{SymbolTable, checked_name};
+use super::symbol_table::SymbolTable;
 use super::{ZeroedFile, file_header, new_writer};
+use crate::error::checked_name;
 use crate::image::within_limit;
 use crate::{Format, FormatError, Image, SectionId, Skeleton, ThreadLocalTemplate, View};
 

@@ -10,6 +10,7 @@ use object::elf;
 use object::write::StringId;
 use object::write::elf::{SectionIndex, Sym, SymbolIndex, Writer};
 
+use crate::error::checked_name;
 use crate::{Binding, FormatError, Place, SectionId, Symbol, SymbolKind};
 
 pub(super) struct SymbolTable {
@@ -19,17 +20,6 @@ pub(super) struct SymbolTable {
     pub indices: Vec<SymbolIndex>,
     /// The table's own section; 0 when there are no symbols.
     pub section: SectionIndex,
-}
-
-/// A name that a string table can hold.
-pub(super) fn checked_name(name: &[u8]) -> Result<&[u8], FormatError> {
-    if name.contains(&0) {
-        let name = name.escape_ascii();
-        return Err(FormatError(alloc::format!(
-            "the name '{name}' holds a zero byte, which ELF cannot store"
-        )));
-    }
-    Ok(name)
 }
 
 impl SymbolTable {

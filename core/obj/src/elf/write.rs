@@ -10,8 +10,9 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use object::elf;
 use object::write::elf::{Rel, SectionHeader, SectionIndex, Writer};
 
-use super::symbol_table::{SymbolTable, checked_name};
+use super::symbol_table::SymbolTable;
 use super::{FILE_ALIGNMENT_LIMIT, STACK_NOTE, ZeroedFile, file_header, new_writer};
+use crate::error::checked_name;
 use crate::image::within_limit;
 use crate::{FormatError, GroupId, Object, Section, SectionFlags, SectionId, SectionKind, SymbolKind};
 

@@ -72,7 +72,9 @@ fn check(
         Some(platform) if native.join(ANSWER).exists() => {
             folders::cached(&format!("csmith/{seed}-{}", platform.name), |folder| {
                 let mut shell = Shell::new(folder);
-                shell.run(&compile(&platform.gcc(), Level::O0, &source).args(["-c", "-o", "gcc.o"]))?;
+                // Unoptimized, some of avr-gcc's programs do not fit, and some disagree with its own -Os.
+                let level = if platform.is_avr() { Level::Os } else { Level::O0 };
+                shell.run(&compile(&platform.gcc(), level, &source).args(["-c", "-o", "gcc.o"]))?;
                 record_answer(&mut shell, &platform.run(compiler, ["gcc.o"]))
             })?
         }

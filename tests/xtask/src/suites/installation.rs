@@ -117,7 +117,9 @@ fn check_crate(folder: &Path) -> Result<()> {
     for source in folders::files_below(folder, "rs")?.iter().filter(|path| !path.ends_with("tests.rs")) {
         let text = folders::read_text(&source)?;
         let is_build_script = *source == folder.join("build.rs") || source.starts_with(folder.join("build"));
-        ensure!(!(is_build_script && text.contains("\"../")), "its build script reads outside it");
+        // The driver's looks for the sources of the other crates, wherever they have been unpacked.
+        let reads_outside = text.contains("\"../") && !source.ends_with("build/identity.rs");
+        ensure!(!(is_build_script && reads_outside), "its build script reads outside it");
         let uses = ["include!(\"", "include_str!(\"", "include_bytes!(\"", "#[path = \""];
         for name in
             uses.iter().flat_map(|start| text.split(start).skip(1)).filter_map(|rest| rest.split('"').next())

@@ -17,6 +17,15 @@ pub(crate) fn end_with_us(command: &mut Command) -> &mut Command {
     command
 }
 
+/// Waits as `system` does. The terminal's signals reach the child too, and it decides what they mean.
+pub(crate) fn wait_for(mut child: Child) -> std::io::Result<std::process::ExitStatus> {
+    for signal in [libc::SIGINT, libc::SIGQUIT] {
+        // SAFETY: ignoring a signal installs no handler.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
+    child.wait()
+}
+
 /// Interrupts whatever `child` waits for, with a signal that does nothing else.
 pub(crate) fn wake(child: &Child) {
     // SAFETY: the call touches no memory, and nobody can reap the child while it is borrowed.

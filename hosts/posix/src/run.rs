@@ -53,15 +53,14 @@ fn run_here(program: &Runnable) -> Result<u8, String> {
     let status = if triple == crate::default_target().triple {
         let child = crate::child::end_with_us(Command::new(&file.path).arg0(name).args(arguments)).spawn();
         drop(file);
-        child
-            .and_then(|mut child| child.wait())
-            .map_err(|error| format!("cannot run the program: {error}"))?
+        child.and_then(crate::child::wait_for).map_err(|error| format!("cannot run the program: {error}"))?
     } else {
         let emulator = format!("qemu-{}", program.target.architecture.name);
         let mut command = Command::new(&emulator);
         command.arg("-0").arg(name).arg(file.lend()).args(arguments);
         crate::child::end_with_us(&mut command)
-            .status()
+            .spawn()
+            .and_then(crate::child::wait_for)
             .map_err(|error| failure(&emulator, "qemu-user", &error))?
     };
     if status.code().is_none() {

@@ -153,3 +153,11 @@ fn a_damaged_sysroot_and_damaged_links_are_mended() {
          diff -r --no-dereference . ../good >&2",
     );
 }
+
+#[test]
+fn a_program_that_is_run_may_handle_an_interrupt() {
+    let source = "#include <signal.h>\n#include <stdio.h>\n#include <unistd.h>\n\
+        int main(void) { signal(SIGINT, SIG_IGN); sleep(1); kill(0, SIGINT); sleep(1); puts(\"saved\"); }";
+    let folder = Folder::new("run-interrupted", &[("a.c", source)]);
+    assert_eq!(folder.output("setsid -w env --default-signal embcc run a.c"), "saved\n");
+}

@@ -118,7 +118,11 @@ fn refusals(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
         ("-O2", "__attribute__((interrupt)) void f(void) {}", "'interrupt' is not supported"),
         ("-O2", "void f(void) { __asm__(\"swp x0, x1, [x2]\"); }", "needs the extension +lse"),
         ("-O2", "void f(void) { __asm__(\"\" : : \"I\"(4097)); }", "cannot meet the constraint 'I'"),
-        ("-O2", "void f(int z) { __asm__(\"// %0\" : \"=@cceq\"(z)); }", "which is a condition flag"),
+        (
+            "-O2",
+            "int f(int z) { __asm__(\"// %0\" : \"=@cceq\"(z)); return z; }",
+            "which is a condition flag",
+        ),
     ] {
         shell.write("main.c", source)?;
         let run =

@@ -131,7 +131,8 @@ impl Debugged {
         // Debian builds gdb-multiarch without AVR.
         let gdb = Invocation::new(if is_avr(self.place) { "avr-gdb" } else { "gdb-multiarch" });
         let scripts = self.script.into_iter().chain(["tests/debugger/checks.py"]);
-        let gdb = gdb.args(["-nx", "-batch", "-ex", &start]);
+        // On a busy machine, QEMU takes longer to start than gdb would wait.
+        let gdb = gdb.args(["-nx", "-batch", "-ex", "set remotetimeout 60", "-ex", &start]);
         let gdb = scripts.fold(gdb, |gdb, script| gdb.arg("-x").arg(repository(script)));
         let gdb = gdb.args(["-ex", &format!("python {call}")]);
         let finished = shell.attempt(&gdb.args(["-ex", "quit 1", "program"]).memory_limit(None))?;

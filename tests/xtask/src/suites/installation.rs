@@ -115,7 +115,7 @@ fn check_crate(folder: &Path) -> Result<()> {
     }
     // Unit tests run only in the repository.
     for source in folders::files_below(folder, "rs")?.iter().filter(|path| !path.ends_with("tests.rs")) {
-        let text = folders::read_text(&source)?;
+        let text = folders::read_text(source)?;
         let is_build_script = *source == folder.join("build.rs") || source.starts_with(folder.join("build"));
         // The driver's looks for the sources of the other crates, wherever they have been unpacked.
         let reads_outside = text.contains("\"../") && !source.ends_with("build/identity.rs");

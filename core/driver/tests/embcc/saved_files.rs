@@ -112,3 +112,13 @@ fn a_trail_byte_does_not_join_the_strings_of_a_line() {
         assert_eq!(outcome.err(), None, "{}", condition.escape_ascii());
     }
 }
+
+#[test]
+fn a_comment_in_a_version_script_ends_at_any_line_end() {
+    for end in ["\n", "\r\n", "\r"] {
+        let script = format!("# The first.{end}RELEASE_ONE {{ answer; }};{end}");
+        let host = MemoryHost::new().with_file("a.c", "int answer;").with_file("v.map", script);
+        crate::output(&host, "-nostdlib -shared -fPIC a.c -Wl,--version-script=v.map");
+        assert!(crate::contains(&host, "a.out", "RELEASE_ONE"), "{end:?}");
+    }
+}

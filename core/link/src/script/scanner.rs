@@ -66,7 +66,9 @@ impl<'text> Scanner<'text> {
         loop {
             self.offset += match self.rest() {
                 [byte, ..] if byte.is_ascii_whitespace() => 1,
-                rest @ [b'#', ..] => rest.iter().position(|byte| *byte == b'\n').unwrap_or(rest.len()),
+                rest @ [b'#', ..] => {
+                    rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len())
+                }
                 [b'/', b'*', rest @ ..] if let Some(end) = rest.windows(2).position(|two| two == b"*/") => {
                     end + 4
                 }

@@ -17,8 +17,8 @@
 #include <utime.h>
 
 static void files(void) {
-    char folder[] = "/tmp/posixXXXXXX", here[PATH_MAX], byte;
-    CHECK(mkdtemp(folder) && chdir(folder) == 0 && getcwd(here, sizeof here));
+    char folder[] = "/tmp/posixXXXXXX", start[PATH_MAX], here[PATH_MAX], byte;
+    CHECK(getcwd(start, sizeof start) && mkdtemp(folder) && chdir(folder) == 0 && getcwd(here, sizeof here));
     int file = open("file", O_RDWR | O_CREAT, 0600);
     CHECK(pwrite(file, "abc", 3, 10) == 3 && pread(file, &byte, 1, 11) == 1 && byte == 'b' &&
           close(file) == 0);
@@ -32,7 +32,7 @@ static void files(void) {
     int removed = 0;
     for (struct dirent *entry; (entry = readdir(directory));)
         removed += entry->d_name[0] != '.' && unlink(entry->d_name) == 0;
-    CHECK(removed == 3 && closedir(directory) == 0 && chdir("/") == 0 && remove(folder) == 0);
+    CHECK(removed == 3 && closedir(directory) == 0 && chdir(start) == 0 && remove(folder) == 0);
     CHECK_TEXT(basename((char[]){"/a/b//"}), "b");
     CHECK_TEXT(dirname((char[]){"/a//b/"}), "/a");
 }

@@ -10,23 +10,20 @@ use anyhow::Result;
 use object::{Object, ObjectSection, SectionFlags, elf};
 
 use super::firmware::{GCC_OPTIONS, PROCESSORS};
-use super::{Goal, instructions, peers, print_row, start_table};
+use super::{Goal, instructions, peers, picolibc, print_row, start_table};
 use crate::compiler::{Compiler, Level};
 use crate::options::Options;
 use crate::platform::{self, Platform};
-use crate::process::{Invocation, Shell};
+use crate::process::Shell;
 use crate::projects::aside;
 use crate::{debian, folders};
 
 /// Each with the smallest `printf` of picolibc that can print what it does.
 const PROGRAMS: &[(&str, &str)] =
     &[("lua", "DOUBLE"), ("zlib", "INTEGER"), ("lwip", "INTEGER"), ("cjson", "DOUBLE")];
-const MEGABYTE: u32 = 1 << 20;
 
 pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
-    debian::install(
-        &[platform::PACKAGES, &["picolibc-arm-none-eabi", "picolibc-riscv64-unknown-elf"]].concat(),
-    )?;
+    debian::install(&[platform::PACKAGES, picolibc::PACKAGES].concat())?;
     start_table("Whole images at `-Oz -flto`, bytes of flash", &["", "Program", "Bytes", "gcc's", "Ratio"]);
     let mut goals = Vec::new();
     let held_aside = Vec::from_iter(aside::ALL.iter().map(|(name, _)| (*name, "INTEGER")));
@@ -54,7 +51,7 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
                     .map(drop)
             })?
             .join("program");
-            let expected = shell.run(&emulate(platform, &image))?;
+            let expected = shell.run(&picolibc::emulate(platform, &image))?;
             shell.expect_output(&expected, &output).map_err(|error| error.context(shell.reproduction()))?;
             let [ours, theirs] = [flash_size(&shell.folder.join("program"))?, flash_size(&image)?];
             let ratio = ours as f64 / theirs as f64;
@@ -73,44 +70,10 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
 }
 
 fn gcc_with_picolibc(platform: &Platform, printf: &str) -> Compiler {
-    let board = platform.board();
-    let ram = board.data.as_ref().map_or(board.code.origin + MEGABYTE, |data| data.origin);
-    let memory = [
-        ("flash", board.code.origin),
-        ("flash_size", MEGABYTE),
-        ("ram", ram),
-        ("ram_size", 4 * MEGABYTE),
-        ("stack_size", MEGABYTE / 16),
-    ]
-    .map(|(name, value)| format!("-Wl,--defsym=__{name}={value:#x}"));
-    platform
-        .bare_gcc()
+    picolibc::gcc_for_emulator(platform)
         .with_options(GCC_OPTIONS[usize::from(!platform.is_arm())])
-        .with_options(&[
-            "--specs=picolibc.specs",
-            "--oslib=semihost",
-            "--crt0=hosted",
-            "-flto",
-            "-Wl,--gc-sections",
-        ])
-        .with_options(&[
-            "-ffunction-sections",
-            "-fdata-sections",
-            &format!("-DPICOLIBC_{printf}_PRINTF_SCANF"),
-        ])
-        .with_options(&memory.each_ref().map(String::as_str))
-}
-
-/// The command that runs an image whose console is semihosted.
-fn emulate(platform: &Platform, image: &Path) -> Invocation {
-    let board = platform.board();
-    Invocation::new(board.core.family.emulator)
-        .args(["-machine", board.emulated_as])
-        .args(board.core.family.emulator_options)
-        .args(["-nodefaults", "-nic", "none", "-display", "none", "-chardev", "stdio,id=console"])
-        .args(["-semihosting-config", "enable=on,target=native,chardev=console", "-kernel"])
-        .arg(image)
-        .time_limit(20)
+        .with_options(&["-flto", "-ffunction-sections", "-fdata-sections"])
+        .with_options(&[&format!("-DPICOLIBC_{printf}_PRINTF_SCANF")])
 }
 
 /// The sections that have contents and are loaded.

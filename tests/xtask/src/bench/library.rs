@@ -4,11 +4,13 @@
 //! gcc compiles the workloads for both sides, so only the library differs. Sizes are those of whole programs, each
 //! from its own toolchain, with the vector table and the start-up code.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::images::flash_size;
 use super::measure::{Cost, contest};
-use super::{Goal, print_row, start_table};
+use super::{Goal, picolibc, print_row, start_table};
 use crate::compiler::{Compiler, Level};
 use crate::debian;
 use crate::folders::{self, repository};
@@ -16,9 +18,6 @@ use crate::options::Options;
 use crate::platform::{self, Platform};
 use crate::process::{Invocation, Shell};
 use crate::profile::Profile;
-
-const PACKAGES: &[&str] =
-    &["picolibc-arm-none-eabi", "picolibc-riscv64-unknown-elf", "libnewlib-arm-none-eabi"];
 
 /// Each function of `tests/bench/library.c`, and its rounds on the host. A board runs few, on less data.
 const WORKLOADS: [(&str, u32); 17] = [
@@ -41,33 +40,7 @@ const WORKLOADS: [(&str, u32); 17] = [
     ("exp_log_sin_pow", 80_000),
 ];
 
-/// A board of ours, and how picolibc's programs are built for it and run.
-struct Peer {
-    board: &'static str,
-    compiler: &'static str,
-    memory: &'static str,
-    emulator: &'static str,
-}
-
-const PEERS: [Peer; 2] = [
-    Peer {
-        board: "mps2-an386",
-        compiler: "arm-none-eabi-gcc -mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard",
-        memory: "-Wl,--defsym=__flash=0,--defsym=__ram=0x20000000",
-        emulator: "qemu-system-arm -M mps2-an386",
-    },
-    Peer {
-        board: "virt-rv32",
-        compiler: "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -mcmodel=medany",
-        memory: "-Wl,--defsym=__flash=0x80000000,--defsym=__ram=0x80200000",
-        emulator: "qemu-system-riscv32 -M virt -bios none",
-    },
-];
-
-const PICOLIBC: &str = "--specs=picolibc.specs --oslib=semihost -Wl,--gc-sections";
-const ROOM: &str =
-    "-Wl,--defsym=__flash_size=0x200000,--defsym=__ram_size=0x200000,--defsym=__stack_size=0x8000";
-const CONSOLE: &str = "-display none -serial none -monitor none -chardev stdio,id=out -semihosting-config enable=on,chardev=out";
+const BOARDS: [&str; 2] = ["mps2-an386", "virt-rv32"];
 
 /// The body of each program that is weighed. The first has a goal.
 const PROGRAMS: [&str; 9] = [
@@ -84,13 +57,8 @@ const PROGRAMS: [&str; 9] = [
 const PRELUDE: &str = "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
                        volatile int i; volatile double d; char *volatile s; void *volatile p;\n";
 
-fn command(line: &str) -> Invocation {
-    let mut words = line.split(' ');
-    Invocation::new(words.next().unwrap_or_default()).args(words)
-}
-
 pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
-    debian::install(&[platform::PACKAGES, PACKAGES].concat())?;
+    debian::install(&[platform::PACKAGES, picolibc::PACKAGES, &["libnewlib-arm-none-eabi"]].concat())?;
     let workloads = |place: &'static str| {
         WORKLOADS.into_iter().filter(move |(name, _)| options.selects(&format!("{place}/{name}")))
     };
@@ -98,11 +66,12 @@ pub fn run(compiler: &Compiler, options: &Options) -> Result<Vec<Goal>> {
     for (name, rounds) in workloads("host") {
         print_ratio(name, time_on_host(compiler, options, name, rounds)?);
     }
-    for peer in &PEERS {
-        let title = format!("The C library on {}: thousands of instructions", peer.board);
+    for board in BOARDS {
+        let title = format!("The C library on {board}: thousands of instructions");
         start_table(&title, &["", "Ours", "picolibc's", "Ratio"]);
-        for (name, _) in workloads(peer.board) {
-            print_ratio(name, peer.count_instructions(compiler, name)?.map(|count| count as f64 / 1000.0));
+        for (name, _) in workloads(board) {
+            let counts = count_instructions(compiler, &platform::named(board)?[0], name)?;
+            print_ratio(name, counts.map(|count| count as f64 / 1000.0));
         }
     }
     if options.selects("flash") { weigh_programs(compiler) } else { Ok(Vec::new()) }
@@ -134,44 +103,28 @@ fn time_on_host(compiler: &Compiler, options: &Options, name: &str, rounds: u32)
     Ok([0, 1].map(|side| costs[side].processor_seconds * 1000.0))
 }
 
-impl Peer {
-    fn platform(&self) -> Result<&'static Platform> {
-        Ok(&platform::named(self.board)?[0])
-    }
-
-    fn count_instructions(&self, compiler: &Compiler, name: &str) -> Result<[u64; 2]> {
-        let mut shell = Shell::new(folders::scratch("bench/library/board")?);
-        let build = |compiler| workload(compiler, name, 1 << 13, 10);
-        shell.run(&build(self.platform()?.gcc().command()))?;
-        let ours = Profile::of(self.platform()?.run(compiler, ["workload.o"]), &mut shell)?;
-        let picolibc = command(&format!("{} {PICOLIBC}", self.compiler));
-        shell.run(&build(picolibc.clone()))?;
-        shell.run(&picolibc.args([
-            "--crt0=hosted",
-            self.memory,
-            ROOM,
-            "workload.o",
-            "-lm",
-            "-o",
-            "program",
-        ]))?;
-        let theirs =
-            Profile::of(command(&format!("{} {CONSOLE} -kernel program", self.emulator)), &mut shell)?;
-        shell.expect_output(&theirs.output, &ours.output)?;
-        Ok([ours.total(), theirs.total()])
-    }
+fn count_instructions(compiler: &Compiler, platform: &Platform, name: &str) -> Result<[u64; 2]> {
+    let mut shell = Shell::new(folders::scratch("bench/library/board")?);
+    let build = |compiler: &Compiler| workload(compiler.command(), name, 1 << 13, 10);
+    shell.run(&build(&platform.gcc()))?;
+    let ours = Profile::of(platform.run(compiler, ["workload.o"]), &mut shell)?;
+    let peer = picolibc::gcc_for_emulator(platform);
+    shell.run(&build(&peer))?;
+    shell.run(&peer.command().args(["workload.o", "-lm", "-o", "program"]))?;
+    let theirs = Profile::of(picolibc::emulate(platform, Path::new("program")), &mut shell)?;
+    shell.expect_output(&theirs.output, &ours.output)?;
+    Ok([ours.total(), theirs.total()])
 }
 
 fn weigh_programs(compiler: &Compiler) -> Result<Vec<Goal>> {
     let headings = ["`main`", "Ours", "picolibc", "picolibc, integers only", "newlib-nano, integers only"];
     start_table("Whole programs on Cortex-M4F at `-Os`: bytes of flash", &headings);
-    let (peer, folder) = (&PEERS[0], folders::scratch("bench/library/flash")?);
-    let gcc = |options: &str| command(&format!("{} -Os {options}", peer.compiler));
+    let (platform, folder) = (&platform::named(BOARDS[0])?[0], folders::scratch("bench/library/flash")?);
     let toolchains = [
-        peer.platform()?.select(compiler).at(Level::Os),
-        gcc(PICOLIBC),
-        gcc(&format!("{PICOLIBC} -DPICOLIBC_INTEGER_PRINTF_SCANF")),
-        gcc("--specs=nano.specs --specs=nosys.specs -Wl,--gc-sections"),
+        platform.select(compiler),
+        picolibc::gcc(platform),
+        picolibc::gcc(platform).with_options(&["-DPICOLIBC_INTEGER_PRINTF_SCANF"]),
+        platform.bare_gcc().with_options(&["--specs=nano.specs", "--specs=nosys.specs", "-Wl,--gc-sections"]),
     ];
     let mut goals = Vec::new();
     for (index, body) in PROGRAMS.into_iter().enumerate() {
@@ -179,7 +132,7 @@ fn weigh_programs(compiler: &Compiler) -> Result<Vec<Goal>> {
         let mut row = vec![format!("`{body}`")];
         // The last two would print the other programs wrongly.
         for toolchain in &toolchains[..if index == 0 { 4 } else { 2 }] {
-            toolchain.clone().args(["main.c", "-lm", "-o", "program"]).run_tool(&folder)?;
+            toolchain.at(Level::Os).args(["main.c", "-lm", "-o", "program"]).run_tool(&folder)?;
             let bytes = flash_size(&folder.join("program"))?;
             if goals.is_empty() {
                 let subject = "Cortex-M4 program with `printf(\"%d %s\")`, bytes".into();

@@ -12,6 +12,7 @@ mod library;
 mod link;
 mod measure;
 mod peers;
+mod picolibc;
 mod reports;
 mod results;
 mod run_time;

@@ -5,8 +5,8 @@ mod names;
 use std::collections::{BTreeMap, BTreeSet};
 
 use embcc_driver::{
-    ExecutableFormat, Input, LinkOptions, MemoryHost, OptLevel, Options, Product, Program, Source, Target,
-    TextForm, build, translate,
+    Input, LinkOptions, MemoryHost, OptLevel, Options, Product, Program, Source, Target, TextForm, build,
+    translate,
 };
 use embcc_lib::Library;
 use embcc_obj::Binding;
@@ -150,22 +150,4 @@ fn a_program_pays_only_for_what_it_uses() {
         assert!(hello.contains("stdio/output.c"), "{hello}");
         assert!(!hello.contains("malloc.c") && !hello.contains("stdio/input.c"), "{hello}");
     }
-}
-
-#[test]
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-fn the_emblink_layer_runs_on_a_stand_in_kernel() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let mut options = LinkOptions::default();
-    options.linker.format = Some(ExecutableFormat::Elf);
-    let folder = format!("{}/emblink-layer-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
-    std::fs::create_dir_all(&folder).unwrap();
-    let path = format!("{folder}/program");
-    std::fs::write(&path, link("x86_64-emblink", &options, include_str!("emblink.c")).image).unwrap();
-    std::fs::set_permissions(&path, PermissionsExt::from_mode(0o700)).unwrap();
-    let output = std::process::Command::new(&path).arg(&folder).output().unwrap();
-    std::fs::remove_dir_all(&folder).unwrap();
-    assert_eq!(output.status.code(), Some(0), "the status is the line of the check that failed");
-    assert_eq!(output.stdout, b"done");
 }

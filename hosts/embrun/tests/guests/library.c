@@ -17,6 +17,20 @@ static void working_directory(void) {
     EXPECT(strcmp(getcwd(path, sizeof path), "/data/tmp/library"), 0);
     EXPECT(chdir("/system/version") == -1 && errno == ENOTDIR, 1);
     EXPECT(chdir("") == -1 && errno == ENOENT, 1);
+
+    memset(path, 'x', sizeof path - 1);
+    path[sizeof path - 1] = 0;
+    EXPECT(open(path, O_RDONLY) == -1 && errno == ENAMETOOLONG, 1);
+}
+
+// The kernel's APPEND sets only the first offset.
+static void appending_stream(void) {
+    char line[8];
+    FILE *file = fopen("../library//log", "a+e");
+    EXPECT(fputs("one", file) >= 0 && fseek(file, 0, SEEK_SET) == 0 && fputs("two", file) >= 0, 1);
+    rewind(file);
+    EXPECT(strcmp(fgets(line, sizeof line, file), "onetwo"), 0);
+    EXPECT(fclose(file) | remove("log"), 0);
 }
 
 static void files(void) {
@@ -79,6 +93,7 @@ static void heap(void) {
 
 int main(void) {
     working_directory();
+    appending_stream();
     files();
     listing();
     EXPECT(chdir("..") | rmdir("library"), 0);

@@ -15,11 +15,8 @@ fn mutation_count() -> u64 {
 }
 
 fn mutate(original: &[u8], seed: u64) -> Vec<u8> {
-    let mut state = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut below = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % limit
-    };
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut below = |limit: usize| random.usize(..limit);
     let mut bytes = original.to_vec();
     for _ in 0..=below(3) {
         let (at, from) = (below(bytes.len() - 8), below(bytes.len() - 8));

@@ -77,10 +77,10 @@ fn memory_usage(chip: Option<&str>, size_of: &dyn Fn(&str) -> u64) -> String {
     let chip = CHIPS.iter().find(|known| Some(known.0) == chip);
     let mut text =
         format!("AVR Memory Usage\n----------------\nDevice: {}\n\n", chip.map_or("Unknown", |it| it.0));
-    // A board keeps a little of the chip's flash for its boot loader.
     let lengths = chip.and_then(|chip| crate::Board::named(chip.3)).map(|board| {
-        let memories = [Some(&board.code), board.data.as_ref(), board.others.first()];
-        memories.map(|memory| u64::from(memory.map_or(1, |it| it.length.next_power_of_two())))
+        let [data, eeprom] =
+            [board.data.as_ref(), board.others.first()].map(|it| it.map_or(1, |it| it.length));
+        [board.code.length + board.boot_loader_size, data, eeprom].map(u64::from)
     });
     for (index, (title, sections)) in MEMORIES.into_iter().enumerate() {
         let used = sections.iter().fold(0, |sum, name| size_of(name).saturating_add(sum));

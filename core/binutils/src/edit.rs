@@ -4,6 +4,7 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem::take;
 
 use embcc_base::HashSet;
 use embcc_link::Pattern;
@@ -81,14 +82,20 @@ impl Edits {
     }
 
     /// `file` with its sections changed and added to, and none removed.
-    pub fn with_new_contents<'data>(&'data self, file: &Tables<'data>) -> Result<Tables<'data>, FormatError> {
-        let mut file = file.clone();
+    pub fn with_new_contents<'data>(
+        &'data self,
+        mut file: Tables<'data>,
+    ) -> Result<Tables<'data>, FormatError> {
         self.change_sections(&mut file).map(|()| file)
     }
 
     /// The edited file.
-    pub fn apply(&self, original: &Tables) -> Result<Vec<u8>, FormatError> {
-        let (mut file, mut sections) = (self.with_new_contents(original)?, self.choose_sections(original));
+    pub fn apply(&self, mut original: Tables) -> Result<Vec<u8>, FormatError> {
+        // Only the sections are needed both as they were and as they become.
+        let (symbols, dynamic_symbols) = (take(&mut original.symbols), take(&mut original.dynamic_symbols));
+        let mut file = self.with_new_contents(Tables { symbols, ..original.clone() })?;
+        let original = &Tables { dynamic_symbols, ..original };
+        let mut sections = self.choose_sections(original);
         sections.resize(file.sections.len(), true);
         let symbols = self.choose_symbols(&file, &sections)?;
         file.symbols.iter_mut().skip(1).for_each(|symbol| self.change_symbol(symbol));

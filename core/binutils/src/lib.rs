@@ -19,7 +19,7 @@ mod sizes;
 pub use dump::{Dump, MachineKnowledge, ReadSource};
 pub use edit::{Edits, Stripping};
 pub use names::{NameFormat, NameList, NameOrder};
-pub use raw::{format_named, format_names, object_holding, tables_holding};
+pub use raw::{format_named, format_names, object_holding, tables_holding, tables_of_records};
 pub use sizes::{SizeFormat, SizeTable};
 
 /// The base in which numbers are written.

@@ -1,4 +1,5 @@
-//! `objcopy -I binary` and `objdump -b binary`: any bytes as an object, and the names that GNU's tools give to formats.
+//! Inputs that are not ELF, in ELF's terms: raw bytes, Intel HEX and S-records. Also the names that GNU's tools give to
+//! formats.
 
 use alloc::collections::BTreeSet;
 use alloc::string::String;
@@ -6,8 +7,9 @@ use alloc::vec::Vec;
 
 use embcc_base::ByteOrder;
 use embcc_obj::elf::{SectionEntry, Tables};
+use embcc_obj::flash::Records;
 use embcc_obj::{
-    Format, FormatError, Object, Place, Section, SectionFlags, SectionKind, Symbol, constants as elf,
+    Bytes, Format, FormatError, Object, Place, Section, SectionFlags, SectionKind, Symbol, constants as elf,
 };
 
 /// The name of each format, its machine, and whether its addresses have 64 bits.
@@ -59,23 +61,41 @@ pub(crate) fn format_name(format: Format) -> String {
 
 /// A file without symbols, whose `.data` is `bytes` at `address`.
 pub fn tables_holding(bytes: &[u8], address: u64, format: Format) -> Tables<'_> {
-    let data = SectionEntry {
-        name: b".data".into(),
+    tables_of_data(bytes, [(b".data".into(), address, bytes.into())], address, format)
+}
+
+/// A file without symbols, whose `.sec1`, `.sec2` and so on are the runs of `records`, moved by `distance`.
+pub fn tables_of_records(file: &[u8], records: Records, distance: u64, format: Format) -> Tables<'_> {
+    let sections = records.runs.into_iter().zip(1..).map(|((address, bytes), number)| {
+        (alloc::format!(".sec{number}").into_bytes().into(), address.wrapping_add(distance), bytes.into())
+    });
+    tables_of_data(file, sections, records.entry.wrapping_add(distance), format)
+}
+
+/// Each section is a name, an address and contents.
+fn tables_of_data<'data>(
+    file: &'data [u8],
+    sections: impl IntoIterator<Item = (Bytes<'data>, u64, Bytes<'data>)>,
+    entry: u64,
+    format: Format,
+) -> Tables<'data> {
+    let sections = sections.into_iter().map(|(name, address, data)| SectionEntry {
+        name,
         kind: elf::SHT_PROGBITS,
         flags: (elf::SHF_ALLOC | elf::SHF_WRITE).into(),
         address,
-        size: bytes.len() as u64,
-        data: bytes.into(),
+        size: data.len() as u64,
+        data,
         ..SectionEntry::default()
-    };
+    });
     Tables {
-        bytes,
+        bytes: file,
         format,
         kind: elf::ET_NONE,
-        entry: address,
+        entry,
         segments_offset: 0,
         segments: Vec::new(),
-        sections: alloc::vec![SectionEntry::default(), data],
+        sections: [SectionEntry::default()].into_iter().chain(sections).collect(),
         section_names: 0,
         symbols: Vec::new(),
         dynamic_symbols: Vec::new(),

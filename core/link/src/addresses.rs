@@ -307,7 +307,7 @@ impl Pass<'_> {
         let from_command_line = match output.name {
             b".text" if !self.link.script.is_default => self.link.options.text_address,
             b".data" if !self.link.script.is_default => self.link.options.data_address,
-            _ => None,
+            name => self.link.options.section_address(name),
         };
         from_command_line.or_else(|| Some(self.number(output.description?.address.as_ref()?)))
     }

@@ -132,6 +132,8 @@ pub struct Options {
     pub scripts: Vec<String>,
     /// The board whose memories the program goes in, unless a script has a layout.
     pub board: Option<&'static Board>,
+    /// Whether the board stands only for its chip, so that no room is left for its boot loader.
+    pub is_bare_chip: bool,
     /// Where to look for scripts that are not in the current folder (`-L`).
     pub search_folders: Vec<String>,
     /// What the absolute paths in a script that stands in for a library are below.
@@ -140,6 +142,8 @@ pub struct Options {
     pub text_address: Option<u64>,
     /// Where writable data starts (`-Tdata`).
     pub data_address: Option<u64>,
+    /// Where other output sections start (`--section-start`). The last for a name counts.
+    pub section_addresses: Vec<(String, u64)>,
     /// How far below its address each section of the default layout is stored (`--lma-offset`).
     pub load_offset: Option<u64>,
     /// The most bytes that the program may store (`--rom-limit`).
@@ -185,7 +189,8 @@ pub struct Options {
 impl Options {
     /// Why these choices cannot go together.
     pub(crate) fn conflict(&self) -> Option<&'static str> {
-        let has_address = self.text_address.or(self.data_address).or(self.load_offset).is_some();
+        let has_address = self.text_address.or(self.data_address).or(self.load_offset).is_some()
+            || !self.section_addresses.is_empty();
         let shapes_program = has_address || !self.scripts.is_empty() || !self.definitions.is_empty();
         if self.relocatable
             && (shapes_program
@@ -199,13 +204,22 @@ impl Options {
             )
         } else if self.loading != Loading::Plain && (self.relocatable || has_address) {
             Some("-r and fixed addresses are for plain static programs")
+        } else if self.dynamic.has_default_version
+            && self.loading == Loading::Shared
+            && self.dynamic.own_name.is_none()
+        {
+            Some("--default-symver needs the name that -soname gives")
         } else if self.load_offset.is_some() && !self.scripts.is_empty() {
             Some("--lma-offset is for the default layout; in a script, use AT")
-        } else if has_address && self.board.is_some() && self.scripts.is_empty() {
-            Some("the board decides the addresses; to change them, give a script with -T")
+        } else if self.load_offset.is_some() && self.board.is_some() {
+            Some("--lma-offset is for the default layout; a board says where its program is stored")
         } else {
             None
         }
+    }
+
+    pub(crate) fn section_address(&self, name: &[u8]) -> Option<u64> {
+        self.section_addresses.iter().rfind(|(section, _)| section.as_bytes() == name).map(|it| it.1)
     }
 
     pub(crate) fn shrinks(&self, choice: Option<bool>) -> bool {

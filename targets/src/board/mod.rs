@@ -22,6 +22,8 @@ pub struct Board {
     pub core: &'static Core,
     /// Where code and constants go, and the first values of data.
     pub code: Memory,
+    /// The bytes past `code` that are left to a boot loader.
+    pub boot_loader_size: u32,
     /// Where data, the heap and the stack go, if not after the code.
     pub data: Option<Memory>,
     /// Further memories. Each takes the section of its own name in lower case, which start-up leaves as it is.

@@ -15,6 +15,7 @@ use core::fmt::{self, Write};
 use core::ops::Range;
 
 use embcc_obj::elf::{SectionEntry, SymbolEntry, Tables};
+use embcc_obj::flash::FlashFormat;
 use embcc_obj::{FormatError, constants as elf};
 
 pub use self::source::ReadSource;
@@ -138,7 +139,11 @@ fn digits_of(number: u64) -> usize {
 impl<'a> Page<'a> {
     fn tables(&mut self, name: &str) -> fmt::Result {
         let asked = self.asked;
-        let format = if asked.is_raw { "binary".into() } else { crate::raw::format_name(self.file.format) };
+        let format = match FlashFormat::of_records(self.file.bytes) {
+            _ if asked.is_raw => "binary".into(),
+            Some(format) => format.name().into(),
+            None => crate::raw::format_name(self.file.format),
+        };
         writeln!(self.text, "\n{name}:     file format {format}")?;
         let parts: [(bool, Part<'a>); _] = [
             (asked.file_header, Self::file_header),

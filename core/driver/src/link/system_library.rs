@@ -93,7 +93,7 @@ impl SystemLibrary {
         link: &mut LinkOptions,
         inputs: &[Input],
     ) -> Result<Vec<Input>, String> {
-        if link.linker.board.is_some() {
+        if link.linker.board.is_some() && !link.no_start_files {
             return Err("a board's start-up code needs the built-in library; with another, give your own and a script".into());
         }
         let (linker, hosted) = (&mut link.linker, options.target().multiarch());

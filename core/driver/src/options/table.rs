@@ -287,6 +287,8 @@ pub(super) static GROUPS: &[Group] = table! {
         CC_LD, ["--link-script=<file>", "--script=<file>"], ["-T <file>"] => Link(LinkKey::Script), "Lay the program out by this linker script";
         CC_LD, [], ["-Ttext <address>", "-Ttext=<address>"] => Link(LinkKey::TextAddress), "Put the code at this address";
         CC_LD, [], ["-Tdata <address>", "-Tdata=<address>"] => Link(LinkKey::DataAddress), "Put the data at this address";
+        LD, [], ["-Tbss <address>", "-Tbss=<address>"] => Link(LinkKey::ZerosAddress), "Put the zeroed data at this address";
+        LD, ["--section-start=<name=address>"], [] => Link(LinkKey::SectionAddress), "Put this output section at this address";
         CC, [], ["-Tstack <address>", "-Tstack=<address>"] => Link(LinkKey::StackAddress), "Define __stack_top, where the built-in start-up code of RISC-V and of boards begins the stack";
         CC_LD, ["--lma-offset=<number>"], [] => Link(LinkKey::LoadOffset), "Store the default layout this far below where it runs";
         CC_LD, ["--rom-limit=<bytes>"], [] => Link(LinkKey::StoredLimit), "Fail if the program stores more than this";
@@ -349,6 +351,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, [], ["--dynamic-linker=<file>", "-dynamic-linker <file>"] => Link(LinkKey::Dynamic(DynamicKey::Interpreter)), "Have this loader start the program";
         LD, [], ["--no-dynamic-linker"] => Link(LinkKey::Dynamic(DynamicKey::NoInterpreter)), "Name no loader: the program relocates itself";
         LD, [], ["--version-script=<file>", "-version-script <file>", "-version-script=<file>"] => Link(LinkKey::Dynamic(DynamicKey::VersionScript)), "Choose the symbols that are offered, and their versions";
+        LD, [], ["--default-symver"] => Link(LinkKey::Dynamic(DynamicKey::DefaultVersion)), "Give the symbols that have no version the name of -soname as theirs";
         CC_LD, [], ["-rdynamic", "-export-dynamic", "--export-dynamic"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(true))), "Offer all of a program's symbols to libraries";
         LD, [], ["-E"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(true))), "As --export-dynamic";
         LD, [], ["--no-export-dynamic"] => Link(LinkKey::Dynamic(DynamicKey::ExportsAll(false))), "Offer those that the linked libraries name (default)";
@@ -444,7 +447,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, [], ["--unique", "--unique=<section>"] => Refused, "name the sections in a linker script";
         LD, ["--sort-section=name"], [] => Refused, "use SORT in a linker script";
         LD, ["--just-symbols=<file>"], [] => Refused, "use --defsym, or assignments in a linker script";
-        LD, ["--section-start=<name=address>"], ["-Tbss <address>", "-Ttext-segment <address>", "-Trodata-segment <address>"] => Refused, "use -Ttext, -Tdata or a linker script";
+        LD, [], ["-Ttext-segment <address>", "-Trodata-segment <address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
         CC, [], ["-fexceptions"] => Refused, "no clean-up runs when an exception passes";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";

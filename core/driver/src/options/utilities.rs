@@ -33,6 +33,7 @@ pub(crate) enum ListKey {
     NoWeak,
     Totals,
     Chip,
+    InputFormat,
 }
 
 /// Options of `objcopy` and `strip`.
@@ -135,6 +136,7 @@ pub(super) static GROUPS: &[Group] = table! {
         SIZE, [], ["-o"] => List(ListKey::Radix(Radix::Octal)), "Write octal numbers";
         SIZE, [], ["-x"] => List(ListKey::Radix(Radix::Hexadecimal)), "Write hexadecimal numbers";
         SIZE, [], ["--radix=<radix>"] => List(ListKey::NamedRadix), "Write numbers in the radix 8, 10 or 16";
+        SIZE, [], ["--target=<name>"] => List(ListKey::InputFormat), "The format of the files, such as ihex; their contents show it anyway";
         SIZE, [], ["-t", "--totals"] => List(ListKey::Totals), "End with the sums";
         SIZE, [], ["-C", "--format=avr"] => List(ListKey::Sizes(SizeFormat::Memories)), "AVR: say how much flash, RAM and EEPROM the program takes";
         SIZE, [], ["--mcu=<name>"] => List(ListKey::Chip), "With -C, say too how full this chip is";
@@ -161,7 +163,7 @@ pub(super) static GROUPS: &[Group] = table! {
         DUMP, [], ["-w", "--wide"] => Dump(DumpKey::Wide), "Keep a section's flags, and an instruction's bytes, on one line";
         DUMP, [], ["--no-show-raw-insn"] => Dump(DumpKey::Bytes(false)), "Leave out the bytes of instructions";
         DUMP, [], ["--show-raw-insn"] => Dump(DumpKey::Bytes(true)), "Show them (default)";
-        DUMP, [], ["-b <name>", "--target=<name>"] => Dump(DumpKey::Format), "With binary, take the input as the contents of a section .data";
+        DUMP, [], ["-b <name>", "--target=<name>"] => Dump(DumpKey::Format), "With binary, take the input as the contents of a section .data; ELF, ihex and srec need not be named";
         DUMP, [], ["-m <name>", "--architecture=<name>"] => Dump(DumpKey::Machine), "The machine of those bytes: i386:x86-64, arm, aarch64, riscv:rv32, riscv:rv64 or avr";
         DUMP, [], ["--adjust-vma=<address>"] => Dump(DumpKey::Origin), "The address of the first of them";
         DUMP, [], ["-M <style>", "--disassembler-options=<style>"] => Dump(DumpKey::Style), "Only force-thumb, reg-names-std, att, suffix and x86-64, which are how code is shown anyway";
@@ -170,7 +172,7 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Copying and stripping" {
         STRIP, [], ["-o <file>"] => Key::Output, "Write the result to this file, not over the input";
-        COPY, [], ["-I <name>", "--input-target=<name>"] => Edit(EditKey::InputFormat), "With binary, take the input as the contents of a section .data";
+        COPY, [], ["-I <name>", "--input-target=<name>"] => Edit(EditKey::InputFormat), "With binary, take the input as the contents of a section .data; ELF, ihex and srec need not be named";
         COPY, [], ["-O <name>", "--output-target=<name>"] => Edit(EditKey::OutputFormat), "Write binary, ihex, srec, uf2, or an ELF format such as elf32-littlearm";
         COPY, [], ["-S", "--strip-all"] => Edit(EditKey::Strip(Stripping::All)), "Remove debugging information, and every symbol that no relocation names";
         STRIP, [], ["-s", "--strip-all"] => Edit(EditKey::Strip(Stripping::All)), "The same (default)";

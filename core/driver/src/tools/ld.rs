@@ -11,7 +11,7 @@ use embcc_targets::TARGETS;
 use super::doctor;
 use super::pack::Packing;
 use super::stack::StackCommand;
-use super::values::{self, address, capability, number};
+use super::values::{self, address, capability, number, pair};
 use crate::link::Link;
 use crate::link::search::Mode;
 use crate::options::{Argument, CompileKey, DynamicKey, Key, LinkKey, PackKey, Tool, version};
@@ -106,6 +106,12 @@ impl LinkCommand {
             LinkKey::Script => options.scripts.push(value),
             LinkKey::TextAddress => options.text_address = Some(address(&value)?),
             LinkKey::DataAddress => options.data_address = Some(address(&value)?),
+            LinkKey::ZerosAddress => options.section_addresses.push((".bss".into(), address(&value)?)),
+            LinkKey::SectionAddress => match pair(&value, "NAME=ADDRESS")? {
+                (".text", start) => options.text_address = Some(address(start)?),
+                (".data", start) => options.data_address = Some(address(start)?),
+                (name, start) => options.section_addresses.push((name.into(), address(start)?)),
+            },
             LinkKey::StackAddress => options.definitions.push(format!("__stack_top={:#x}", address(&value)?)),
             LinkKey::LoadOffset => options.load_offset = Some(number(&value, "a number")?),
             LinkKey::StoredLimit => options.stored_limit = Some(number(&value, "a size")?),
@@ -250,6 +256,7 @@ fn apply_dynamic(options: &mut LinkerOptions, key: DynamicKey, value: String) {
         DynamicKey::RunPath => dynamic.run_paths.push(value),
         DynamicKey::SharesRunPaths(on) => dynamic.shares_run_paths = on,
         DynamicKey::VersionScript => dynamic.version_scripts.push(value),
+        DynamicKey::DefaultVersion => dynamic.has_default_version = true,
         DynamicKey::ExportsAll(on) => dynamic.exports_all = on,
         DynamicKey::Export => dynamic.exported.push(value),
         DynamicKey::PrivateArchives => {

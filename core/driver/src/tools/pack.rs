@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use embcc_binutils::Edits;
 use embcc_link::Pattern;
 use embcc_obj::FormatError;
-use embcc_obj::elf::Tables;
+use embcc_obj::elf::{Parts, Tables};
 use embcc_obj::flash::{Flash, FlashFormat, UF2_FAMILIES};
 use embcc_targets::Architecture;
 
@@ -90,8 +90,13 @@ impl Packing {
         self.format.or(named.map(|(format, _)| *format))
     }
 
+    /// What it needs of a program.
+    pub(super) fn parts(&self) -> Parts {
+        if self.crc_symbol.is_some() { Parts::All } else { Parts::NoSymbols }
+    }
+
     pub(super) fn pack(&self, program: &[u8], format: FlashFormat) -> Result<Vec<u8>, FormatError> {
-        let file = Tables::read(program)?;
+        let file = Tables::read_parts(program, self.parts())?;
         if file.kind != embcc_obj::constants::ET_EXEC {
             return Err("it is not a linked, static program".into());
         }

@@ -58,6 +58,8 @@ pub struct DynamicOptions {
     pub shares_run_paths: bool,
     /// The paths of `--version-script`.
     pub version_scripts: Vec<String>,
+    /// Whether a symbol that gets no version has `own_name` for one (`--default-symver`).
+    pub has_default_version: bool,
     /// Whether a program offers every global symbol to libraries (`--export-dynamic`).
     pub exports_all: bool,
     /// Symbols that it offers in any case (`--export-dynamic-symbol`), as wildcards.

@@ -11,7 +11,7 @@ use super::{Output, OutputId, Outputs, Step};
 use crate::contents::Contents;
 use crate::inputs::InputSection;
 use crate::script::Action;
-use crate::{Link, OrphanHandling, text};
+use crate::{Link, Options, OrphanHandling, text};
 
 /// The kinds that orphans are placed by, in their usual order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +60,7 @@ impl<'link> Outputs<'link> {
         self.sections[output].orphans.push(id);
     }
 
-    pub(super) fn place_orphans(&mut self) {
+    pub(super) fn place_orphans(&mut self, options: &Options) {
         let mut anchors: [Option<(usize, OutputId)>; Class::Unallocated as usize] = Default::default();
         for (index, step) in self.steps.iter().enumerate() {
             if let Step::Output(id) = *step
@@ -83,6 +83,8 @@ impl<'link> Outputs<'link> {
             let (None, Some(class)) = (output.description, output.class()) else { continue };
             let position =
                 match anchors.get(..=class as usize).map(|anchors| anchors.iter().rev().flatten().next()) {
+                    // It stands apart, and moves nothing.
+                    _ if options.section_address(output.name).is_some() => self.steps.len(),
                     Some(Some(&(index, anchor))) => {
                         let regions = (self.sections[anchor].region, self.sections[anchor].load_region);
                         (self.sections[id].region, self.sections[id].load_region) = regions;

@@ -35,7 +35,8 @@ impl<'link> Outputs<'link> {
         let mut previous = (None, None);
         for id in self.in_order().collect::<Vec<_>>() {
             let output = &mut self.sections[id];
-            let has_address = output.description.is_some_and(|description| description.address.is_some());
+            let has_address = output.description.is_some_and(|description| description.address.is_some())
+                || link.options.section_address(output.name).is_some();
             let has_load_address =
                 output.description.is_some_and(|description| description.load_address.is_some());
             if has_address || !output.is_allocated() {

@@ -8,12 +8,13 @@ use alloc::string::String;
 use embcc_targets::{Board, Memory, ScriptParts};
 
 use super::default::own_sections;
+use crate::Options;
 
 /// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
 const LEAST_STACK: u32 = 1024;
 
-pub fn layout(board: &Board, parts: &ScriptParts) -> String {
-    let memories = regions(board);
+pub fn layout(board: &Board, parts: &ScriptParts, options: &Options) -> Result<String, String> {
+    let memories = regions(board, options)?;
     let others: String = (board.others.iter())
         .map(|Memory { name, .. }| {
             format!("  .{0} (NOLOAD) : {{ *(.{0} .{0}.*) }} > {name}\n", name.to_lowercase())
@@ -24,7 +25,7 @@ pub fn layout(board: &Board, parts: &ScriptParts) -> String {
     let [gateways, tables] =
         [parts.gateways, parts.tables].map(|own| own_sections(own, &format!("> {code}")));
     let entry = board.core.family.entry;
-    format!(
+    Ok(format!(
         "MEMORY {{
 {memories}}}
 ENTRY({entry})
@@ -81,13 +82,26 @@ SECTIONS {{
     \"the data leaves only __stack_room bytes of {data} for a stack that needs __stack_size\")
 }}
 "
-    )
+    ))
 }
 
-/// The lines of `MEMORY`.
-pub fn regions(board: &Board) -> String {
-    let line = |Memory { name, origin, length }: &Memory| {
-        format!("  {name} : ORIGIN = {origin:#x}, LENGTH = {length:#x}\n")
+/// The lines of `MEMORY`. `-Ttext` and `-Tdata` leave out what lies before them.
+pub fn regions(board: &Board, options: &Options) -> Result<String, String> {
+    if board.data.is_none() && options.data_address.is_some() {
+        return Err(format!("-Tdata needs a script: '{}' has one memory for code and data", board.name));
+    }
+    let line = |memory: &Memory, start: Option<u64>| {
+        let (name, origin) = (memory.name, u64::from(memory.origin));
+        // A program that says where it goes may be the boot loader itself.
+        let takes_all = memory == &board.code && (options.is_bare_chip || start.is_some());
+        let reserved = if takes_all { board.boot_loader_size } else { 0 };
+        let (start, end) = (start.unwrap_or(origin), origin + u64::from(memory.length + reserved));
+        if !(origin..end).contains(&start) {
+            return Err(format!("{start:#x} is not in {name}, which lasts from {origin:#x} to {end:#x}"));
+        }
+        Ok(format!("  {name} : ORIGIN = {start:#x}, LENGTH = {:#x}\n", end - start))
     };
-    [&board.code].into_iter().chain(&board.data).chain(board.others).map(line).collect()
+    let data = board.data.iter().map(|memory| line(memory, options.data_address));
+    let others = board.others.iter().map(|memory| line(memory, None));
+    [line(&board.code, options.text_address)].into_iter().chain(data).chain(others).collect()
 }

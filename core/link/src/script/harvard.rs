@@ -10,16 +10,19 @@ use alloc::string::String;
 
 use embcc_targets::{BOARDS, Board, Target};
 
+use super::board::regions;
+use crate::Options;
+
 /// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
 const LEAST_STACK: u32 = 64;
 
 /// Without a board, it is that of the largest that the target has.
-pub fn layout(target: &Target, board: Option<&'static Board>) -> String {
+pub fn layout(target: &Target, board: Option<&'static Board>, options: &Options) -> Result<String, String> {
     let largest = BOARDS
         .iter()
         .filter(|board| board.core.family.triple == target.triple)
         .max_by_key(|board| board.code.length);
-    let memories = board.or(largest).map(super::board::regions).unwrap_or_default();
+    let memories = board.or(largest).map_or(Ok(String::new()), |board| regions(board, options))?;
     let start_up: String = (0..10).map(|stage| format!("KEEP(*(.init{stage})) ")).collect();
     let shut_down: String = (0..10).rev().map(|stage| format!("KEEP(*(.fini{stage})) ")).collect();
     let bounded = |name: &str, inputs: &str| {
@@ -34,7 +37,7 @@ pub fn layout(target: &Target, board: Option<&'static Board>) -> String {
         bounded("dtors", ".dtors SORT(.dtors.*)"),
     ]
     .concat();
-    format!(
+    Ok(format!(
         "MEMORY {{
 {memories}}}
 SECTIONS {{
@@ -70,8 +73,9 @@ SECTIONS {{
   /* Where memory overflows, that message says more. */
   ASSERT(_end > ORIGIN(RAM) + LENGTH(RAM) || __stack_room >= __stack_size,
     \"the data leaves only __stack_room bytes of RAM for a stack that needs __stack_size\")
-  ASSERT(ADDR(.progmem) + SIZEOF(.progmem) <= 64K, \"the constants in flash pass the 64 KiB that pointers reach\")
+  ASSERT(SIZEOF(.progmem) == 0 || ADDR(.progmem) + SIZEOF(.progmem) <= 64K,
+    \"the constants in flash pass the 64 KiB that pointers reach\")
 }}
 "
-    )
+    ))
 }

@@ -208,23 +208,25 @@ impl Script {
         for path in &options.scripts {
             loader.parse_file(path, &mut |parser| parser.top_level_command())?;
         }
+        if let Some(name) = options.dynamic.own_name.as_ref().filter(|_| options.dynamic.has_default_version)
+        {
+            loader.script.versions.add_default(name);
+        }
         for path in &options.dynamic.version_scripts {
             loader.parse_file(path, &mut |parser| parser.version())?;
         }
         if !loader.script.has_sections {
-            match options.board {
-                _ if options.loading != Loading::Plain => {
-                    loader.parse_text("<default layout>", hosted::layout(target, options))?
-                }
-                board if target.data_model.has_program_space => {
-                    loader.parse_text("<default layout>", harvard::layout(target, board))?
-                }
-                Some(board) => loader.parse_text(
-                    &format!("<board {}>", board.name),
-                    board::layout(board, &target.architecture.script),
-                )?,
-                None => loader.parse_text("<default layout>", default::layout(target, options))?,
-            }
+            let layout = match options.board {
+                _ if options.loading != Loading::Plain => Ok(hosted::layout(target, options)),
+                board if target.data_model.has_program_space => harvard::layout(target, board, options),
+                Some(board) => board::layout(board, &target.architecture.script, options),
+                None => Ok(default::layout(target, options)),
+            };
+            let layout =
+                layout.map_err(|refusal| loader.context.diagnostics.error(Span::default(), refusal))?;
+            let name =
+                options.board.map_or("<default layout>".into(), |board| format!("<board {}>", board.name));
+            loader.parse_text(&name, layout)?;
             loader.script.is_default = true;
         }
         let inserted = loader.script.apply_insertions();

@@ -27,6 +27,8 @@ pub struct Versions {
     exact: HashMap<Vec<u8>, Choice>,
     /// With whether the pattern is more than a `*`.
     wild: Vec<(Pattern, bool, Choice)>,
+    /// The index of the version for symbols that are given none.
+    default: Option<usize>,
 }
 
 impl Versions {
@@ -54,7 +56,13 @@ impl Versions {
     }
 
     pub fn of(&self, symbol: &[u8]) -> Option<&[u8]> {
-        Some(&self.all[self.choice(symbol)??].name)
+        let chosen = self.choice(symbol).flatten().filter(|index| !self.all[*index].name.is_empty());
+        Some(&self.all[chosen.or(self.default)?].name)
+    }
+
+    pub(super) fn add_default(&mut self, name: &str) {
+        self.default = Some(self.all.len());
+        self.all.push(Version { name: name.into(), parents: Vec::new(), patterns: Vec::new() });
     }
 
     fn add(&mut self, pattern: &[u8], choice: Choice) {

@@ -15,7 +15,7 @@ use object::write::WritableBuffer;
 use object::write::elf::{FileHeader, Writer};
 pub use read::read_object;
 pub use symbol_table::info_and_other;
-pub use tables::{SectionEntry, SegmentEntry, SymbolEntry, Tables, as_read};
+pub use tables::{Parts, SectionEntry, SegmentEntry, SymbolEntry, Tables, as_read};
 pub use write::write_object;
 
 use crate::Format;

@@ -36,6 +36,15 @@ pub struct Tables<'data> {
     pub dynamic_symbols: Vec<SymbolEntry<'data>>,
 }
 
+/// How much of a file is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parts {
+    /// Every table.
+    All,
+    /// Not the symbols, which take most of the time.
+    NoSymbols,
+}
+
 /// A program header.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "these are ELF's fields")]
@@ -124,10 +133,15 @@ impl SymbolEntry<'_> {
 impl<'data> Tables<'data> {
     /// Reads a file of either class and byte order.
     pub fn read(bytes: &'data [u8]) -> Result<Self, FormatError> {
+        Self::read_parts(bytes, Parts::All)
+    }
+
+    /// The same, perhaps with no symbols.
+    pub fn read_parts(bytes: &'data [u8], parts: Parts) -> Result<Self, FormatError> {
         match bytes.get(4) {
             _ if !super::is_elf(bytes) => Err("it is not an ELF file".into()),
-            Some(&elf::ELFCLASS32) => read::<elf::FileHeader32<Endianness>>(bytes),
-            _ => read::<elf::FileHeader64<Endianness>>(bytes),
+            Some(&elf::ELFCLASS32) => read::<elf::FileHeader32<Endianness>>(bytes, parts),
+            _ => read::<elf::FileHeader64<Endianness>>(bytes, parts),
         }
     }
 
@@ -154,7 +168,7 @@ impl<'data> Tables<'data> {
     }
 }
 
-fn read<Elf: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Tables<'_>, FormatError> {
+fn read<Elf: FileHeader<Endian = Endianness>>(bytes: &[u8], parts: Parts) -> Result<Tables<'_>, FormatError> {
     let header = Elf::parse(bytes)?;
     let endian = header.endian()?;
     let table = header.sections(endian, bytes)?;
@@ -181,6 +195,9 @@ fn read<Elf: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Tables<'_>
         });
     }
     let symbols_in = |kind| -> Result<Vec<SymbolEntry>, FormatError> {
+        if parts == Parts::NoSymbols {
+            return Ok(Vec::new());
+        }
         let symbols = table.symbols(endian, bytes, kind)?;
         let mut entries = Vec::with_capacity(symbols.len());
         for (index, raw) in symbols.enumerate() {

@@ -1,9 +1,10 @@
 //! What a programmer writes to flash: the stored bytes of a linked program, at their load addresses.
 //!
 //! [`Flash::read`] takes them from an ELF file. They may then be padded and given a checksum, and are written in
-//! one of the [`FlashFormat`]s.
+//! one of the [`FlashFormat`]s. [`Records`] reads the two that are text.
 
 mod read;
+mod records;
 mod write;
 
 use alloc::format;
@@ -11,6 +12,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::ByteOrder;
+pub use records::Records;
 pub use write::{FlashFormat, UF2_FAMILIES};
 
 use crate::{Bytes, FormatError};

@@ -9,6 +9,8 @@ use crate::FormatError;
 
 /// The data in one line of a text format. Lines start at its multiples, so none crosses 64 KiB.
 const LINE_SIZE: u64 = 16;
+/// A start, a length, an address, the data, a checksum and an end, each byte in two characters.
+const LONGEST_LINE: usize = 2 * (1 + 1 + 4 + LINE_SIZE as usize + 1 + 1);
 /// The data in one block of UF2.
 const PAGE_SIZE: u64 = 256;
 
@@ -45,6 +47,11 @@ impl FlashFormat {
         (Self::SRecord, ["srec", "srec"]),
         (Self::Uf2, ["uf2", "uf2"]),
     ];
+
+    /// What objcopy calls it.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1[1]
+    }
 
     /// A file that stores nothing.
     pub fn empty_file(self) -> &'static [u8] {
@@ -84,9 +91,15 @@ impl Flash<'_> {
         })
     }
 
+    /// Growing would copy the text several times.
+    fn room_for_lines(&self) -> Vec<u8> {
+        let lines = self.runs.iter().map(|run| run.bytes.len() / LINE_SIZE as usize + 2).sum::<usize>();
+        Vec::with_capacity(lines * LONGEST_LINE)
+    }
+
     fn intel_hex(&self) -> Vec<u8> {
         let (data, end_of_file, upper_address, entry) = (0, 1, 4, 5);
-        let mut text = Vec::new();
+        let mut text = self.room_for_lines();
         let mut record = |kind: u8, address: u16, bytes: &[u8]| {
             let [high, low] = address.to_be_bytes();
             write_line(&mut text, b":", &[&[bytes.len() as u8, high, low, kind], bytes], u8::wrapping_neg);
@@ -104,7 +117,7 @@ impl Flash<'_> {
     }
 
     fn s_records(&self) -> Vec<u8> {
-        let mut text = Vec::new();
+        let mut text = self.room_for_lines();
         let mut record = |kind: u8, address: &[u8], bytes: &[u8]| {
             let fields = [&[(address.len() + bytes.len() + 1) as u8], address, bytes];
             write_line(&mut text, &[b'S', b'0' + kind], &fields, |sum| !sum);
@@ -146,12 +159,15 @@ impl Flash<'_> {
 
 /// Writes `fields` in hexadecimal, and then what `check` makes of their sum.
 fn write_line(text: &mut Vec<u8>, start: &[u8], fields: &[&[u8]], check: fn(u8) -> u8) {
-    let digits = |byte: &u8| [byte >> 4, byte & 15].map(|nibble| b"0123456789ABCDEF"[usize::from(nibble)]);
-    let mut sum = 0;
-    text.extend_from_slice(start);
+    let digits = |byte: u8| [byte >> 4, byte & 15].map(|nibble| b"0123456789ABCDEF"[usize::from(nibble)]);
+    let (mut pairs, mut count, mut sum) = ([[0; 2]; LONGEST_LINE / 2], 0, 0u8);
     for field in fields {
-        sum = field.iter().copied().fold(sum, u8::wrapping_add);
-        text.extend(field.iter().flat_map(digits));
+        for (pair, &byte) in pairs[count..].iter_mut().zip(*field) {
+            (*pair, sum) = (digits(byte), sum.wrapping_add(byte));
+        }
+        count += field.len();
     }
-    text.extend_from_slice([digits(&check(sum)), *b"\r\n"].as_flattened());
+    pairs[count..][..2].copy_from_slice(&[digits(check(sum)), *b"\r\n"]);
+    text.extend_from_slice(start);
+    text.extend_from_slice(pairs[..count + 2].as_flattened());
 }

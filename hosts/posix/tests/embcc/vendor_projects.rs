@@ -108,7 +108,7 @@ fn an_option_is_honoured_or_refused_by_name() {
     ));
     for (options, message) in [
         ("-Wl,--build-id=uuid,--gc-sections", "unknown option '--build-id=uuid'"),
-        ("-Wl,--section-start=.own=0", "is refused"),
+        ("-Wl,--just-symbols=other.elf", "is refused"),
         ("-Wl,-z,max-page-size=0x10000", "is not supported"),
         ("-Wl,--orphan-handling=warn,--fatal-warnings", "'--fatal-warnings' makes"),
         ("-mfloat-abi=hard -mgeneral-regs-only", "'-mgeneral-regs-only' is supported only"),

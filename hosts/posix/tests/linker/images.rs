@@ -37,6 +37,42 @@ fn every_format_holds_what_objcopy_stores() {
 }
 
 #[test]
+fn records_are_read_back_as_gnu_reads_them() {
+    // GNU's first image has segment records, and its second has linear ones.
+    firmware("records").output(
+        r#"sed s/0x08000000/0xffe8/ firmware.ld > low.ld; embld -T low.ld firmware.o -o low
+           for program in low elf; do for format in ihex srec; do
+               objcopy -O $format $program plain; objcopy -I $format -O binary plain gnu.bin
+               { printf '\357\273\277\n'; sed 's/\r/ /; s/[A-F]/\L&/g' plain; printf '\032'; } > saved
+               for image in plain saved; do embcc objcopy -I $format -O binary $image ours.bin; cmp gnu.bin ours.bin; done
+               size --target=$format plain > gnu; embcc size --target=$format plain | cmp - gnu
+               objdump -s plain > gnu; embcc objdump -s plain | cmp - gnu
+               moving="-O $format --change-addresses 16 plain"; embcc objcopy $moving moved; objcopy $moving gnu
+               test "$(objdump -s moved | sed -n 5p)" = "$(objdump -s gnu | sed -n 5p)"
+           done; done"#,
+    );
+}
+
+#[test]
+fn damaged_records_are_refused() {
+    let folder = firmware("damaged_records");
+    for (damage, message) in [
+        ("sed '3s/00/01/'", "record 3 has a wrong checksum"),
+        ("sed '3s/00/0G/'", "record 3 has a character that is not hexadecimal"),
+        ("sed '3s/00//'", "record 3 is not as long as it says"),
+        ("sed '3s/^/#/'", "record 3 does not start as the first does"),
+        ("head -n 4", "lacks the record that ends it"),
+        ("cat good.hex -", "follows the one that ends the file"),
+        ("sed 3p", "overlap where they are stored"),
+        ("iconv -t UTF-16", "is encoded as UTF-16"),
+    ] {
+        folder.output(&format!("embpack elf good.hex; {damage} < good.hex > bad.hex"));
+        folder.fails_with("embcc objcopy -O binary bad.hex out", message);
+    }
+    folder.fails_with("embcc objcopy -O elf64-x86-64 good.hex out", "can only become another image");
+}
+
+#[test]
 fn an_image_is_padded_and_checked() {
     let folder = firmware("image_checks");
     // gzip ends with the CRC-32 of its input, and then the length.
@@ -95,4 +131,28 @@ fn a_boards_variables_are_in_ram_and_keep_their_values() {
     let folder = Folder::new("board-variables", &[("own.c", own), ("lost.c", lost)]);
     assert!(folder.output("embcc --board=microbit own.c && nm a.out | grep count").starts_with("2000"));
     folder.fails_with("embcc --board=stm32f405 lost.c", "lost.c: section .ccmram is never loaded");
+}
+
+#[test]
+fn a_program_can_start_anywhere_in_its_boards_memories() {
+    let source = r#"__attribute__((section(".version"))) const short version = 3;
+        int count = 4; int main(void) { return count++; }"#;
+    let folder = Folder::new("board-addresses", &[("main.c", source)]);
+    let places = |options: &str| {
+        let starts = "objdump -h a.out | awk '/\\.(vectors|data|version) / { printf \"%s \", $4 }'";
+        folder.output(&format!("embcc -Os main.c {options} -Wl,-u,version && embcc {starts}"))
+    };
+    assert_eq!(
+        places("--board=stm32f405 -Ttext=8004000 -Tdata=20000100 -Wl,--section-start=.version=0x8000200"),
+        "08004000 20000100 08000200 "
+    );
+    assert_eq!(
+        places("--board=uno -Wl,--section-start=.text=0x7e00,--section-start=.version=0x7ffe"),
+        "00007e00 00800100 00007ffe "
+    );
+    folder.fails_with("embcc --board=uno main.c -Ttext=8000", "0x8000 is not in FLASH");
+    folder.fails_with("embcc --board=virt-rv32 main.c -Tdata=80100000", "has one memory");
+    let room =
+        |machine| folder.output(&format!("embcc {machine} main.c -Wl,--print-memory-usage | grep FLASH"));
+    assert!(room("--board=uno").contains(" 32256 B") && room("-mmcu=atmega328p").contains(" 32 KB"));
 }

@@ -121,6 +121,23 @@ fn addresses_and_the_entry_come_from_the_command_line() {
 }
 
 #[test]
+fn any_section_can_be_given_an_address() {
+    let source = r#".globl _start, table, zeros; _start: nop
+        .section .own, "a"; table: .byte 1; .bss; zeros: .zero 4"#;
+    let folder = assembled("section_starts", &[("a", source)]);
+    let script = "SECTIONS { .text : { *(.text) } .own 0x500 : { *(.own) } .bss : { *(.bss) } }";
+    for layout in ["", "-T a.ld"] {
+        let link = |linker| {
+            let starts = "--section-start=.text=1000 --section-start .own=0x90000 -Tbss=80000";
+            folder.output(&format!(
+                "echo '{script}' > a.ld; {linker} {layout} a.o {starts}; nm a.out | grep -v ' __\\| _e'"
+            ))
+        };
+        assert_eq!(link("embld"), link("ld"), "{layout}");
+    }
+}
+
+#[test]
 fn a_static_library_from_rustc_links_and_runs() {
     let source = r#"#![no_std]
         use core::fmt::Write;

@@ -124,9 +124,20 @@ impl Tools {
     }
 
     fn versions(&self, shell: &mut Shell) -> Result<()> {
+        shell.write("open.map", "FIRST { };\nSECOND { } FIRST;\n")?;
+        self.versions_from("-Wl,--version-script=%versions.map", "first_b@@SECOND", shell)?;
+        self.versions_from(
+            "-Wl,--default-symver,--version-script=open.map",
+            "unlisted@@libversioned.so.1",
+            shell,
+        )
+    }
+
+    /// Our library must offer what GNU ld's does, of which `sample` is one.
+    fn versions_from(&self, choices: &str, sample: &str, shell: &mut Shell) -> Result<()> {
         let mut offers = Vec::new();
         for maker in [Maker::Gnu, Maker::Ours] {
-            let options = "-Wl,-soname,libversioned.so.1,--version-script=%versions.map,-z,defs";
+            let options = format!("-Wl,-soname,libversioned.so.1,-z,defs {choices}");
             shell.run(
                 &self.command(maker, &format!("-fPIC -shared %versioned.c {options} -o libversioned.so.1")),
             )?;
@@ -145,7 +156,7 @@ impl Tools {
                 self.output_of_program(shell)?;
             }
         }
-        ensure!(offers[0].contains("first_b@@SECOND"), "GNU ld offers only {}", offers[0]);
+        ensure!(offers[0].contains(sample), "GNU ld offers only {}", offers[0]);
         shell.expect_output(offers[0].as_bytes(), offers[1].as_bytes())
     }
 

@@ -82,8 +82,9 @@ impl Command {
         };
         command.options.system_library = machine.system_library(session.host, &command.options.processor)?;
         command.link.is_hosted = !command.options.target().system.is_bare;
-        command.link.options.linker.board =
-            machine.board()?.or(command.options.processor.board.and_then(embcc_targets::Board::named));
+        let (board, linker) = (machine.board()?, &mut command.link.options.linker);
+        linker.board = board.or(command.options.processor.board.and_then(embcc_targets::Board::named));
+        linker.is_bare_chip = board.is_none() && linker.board.is_some();
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =
             environment("SOURCE_DATE_EPOCH").as_deref().map(epoch).transpose()?;

@@ -9,11 +9,11 @@ use embcc_base::FileMode;
 use embcc_binutils::{Edits, Stripping, format_named, format_names, object_holding};
 use embcc_link::Pattern;
 use embcc_obj::archive::{Archive, Member, is_archive, write_archive};
-use embcc_obj::elf::{Tables, is_elf};
+use embcc_obj::elf::{Parts, Tables, is_elf};
 use embcc_obj::flash::{Flash, FlashFormat};
 use embcc_obj::{Format, FormatError, constants as elf};
 
-use super::{in_file, is_raw_format};
+use super::{any_machine, in_file, is_raw_format, read_any};
 use crate::options::{Argument, EditKey, Key, SymbolEdit};
 use crate::session::{Failure, OutputFile, Session};
 use crate::source::file_name;
@@ -206,28 +206,34 @@ impl Command {
         let plain = |bytes: Vec<u8>| OutputFile::plain(output, bytes);
         let bytes = match self.container {
             Container::Elf(format) if self.is_raw => object_holding(bytes, path, format)?.into(),
-            // An image for flash says nothing of its machine, so any will do.
-            Container::Flash(_) if self.is_raw => {
-                object_holding(bytes, path, Format::of(embcc_targets::TARGETS[0]))?.into()
-            }
+            Container::Flash(_) if self.is_raw => object_holding(bytes, path, any_machine())?.into(),
             Container::AsInput if self.is_raw => return Err("name with -O what to make of it".into()),
             Container::AsInput | Container::Elf(_) if is_archive(bytes) => {
                 return self.edit_archive(bytes).map(plain);
             }
             _ => Cow::Borrowed(bytes),
         };
-        let file = Tables::read(&bytes)?;
-        match self.container {
-            Container::Flash(format) => self.image(&file, format).map(plain),
+        let records = FlashFormat::of_records(&bytes);
+        let container = match (self.container, records) {
+            (Container::AsInput, Some(format)) => Container::Flash(format),
+            (Container::Elf(_), Some(_)) => return Err("an image can only become another image".into()),
+            (container, _) => container,
+        };
+        let file = read_any(
+            &bytes,
+            if let Container::Flash(_) = container { self.packing.parts() } else { Parts::All },
+        )?;
+        match container {
+            Container::Flash(format) => self.image(file, format).map(plain),
             Container::Elf(format)
                 if (format.machine, format.is_64_bit) != (file.format.machine, file.format.is_64_bit) =>
             {
                 Err("it cannot be converted to the format of another machine".into())
             }
-            _ if file.is_relocatable() => self.edits.apply(&file).map(plain),
+            _ if file.is_relocatable() => self.edits.apply(file).map(plain),
             _ => {
                 let mode = if output == path { FileMode::Edited } else { FileMode::Executable };
-                Ok(OutputFile { mode, ..plain(self.edits.apply(&file)?) })
+                Ok(OutputFile { mode, ..plain(self.edits.apply(file)?) })
             }
         }
     }
@@ -239,21 +245,22 @@ impl Command {
             if !is_elf(member.data) {
                 return Ok(member.data.into());
             }
-            Tables::read(member.data).and_then(|file| self.edits.apply(&file)).map_err(in_member)
+            Tables::read(member.data).and_then(|file| self.edits.apply(file)).map_err(in_member)
         };
         let edited: Vec<Vec<u8>> = members.iter().map(edit).collect::<Result<_, _>>()?;
         let members = members.iter().zip(&edited).map(|(member, data)| Member { name: member.name, data });
         write_archive(&Vec::from_iter(members), true)
     }
 
-    fn image(&self, file: &Tables, format: FlashFormat) -> Result<Vec<u8>, FormatError> {
+    fn image(&self, file: Tables, format: FlashFormat) -> Result<Vec<u8>, FormatError> {
         let place = |name: &[u8], address: u64| {
             let moves = self.moves.iter().filter(|change| change.0.matches(name));
             let address =
                 moves.fold(address, |address, Move(_, kept, added)| (address & kept).wrapping_add(*added));
             self.edits.takes_section(name).then_some(address)
         };
-        match Flash::read(&self.edits.with_new_contents(file)?, &place)? {
+        let file = &self.edits.with_new_contents(file)?;
+        match Flash::read(file, &place)? {
             Some(flash) => self.packing.finish(flash, file, format),
             None => Ok(format.empty_file().into()),
         }

@@ -5,16 +5,16 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::FileInfo;
-use embcc_binutils::{Dump, MachineKnowledge, format_named, tables_holding};
+use embcc_binutils::{Dump, MachineKnowledge, format_named, tables_holding, tables_of_records};
 use embcc_obj::archive::is_archive;
-use embcc_obj::elf::Tables;
+use embcc_obj::elf::{Parts, Tables};
+use embcc_obj::flash::Records;
 use embcc_targets::{Architecture, TARGETS};
 
-use super::{each_object, in_file, is_raw_format, print_each};
+use super::{any_machine, each_object, in_file, input_paths, is_raw_format, print_each};
 use crate::machines;
 use crate::options::{Argument, DumpKey, Key};
 use crate::session::{Failure, Session};
-use crate::tools::ld::DEFAULT_OUTPUT;
 use crate::tools::{choose, number};
 
 #[derive(Default)]
@@ -29,25 +29,15 @@ struct Command {
 impl Command {
     fn new(arguments: Vec<Argument>) -> Result<Self, Failure> {
         let mut command = Self::default();
-        for argument in arguments {
-            match argument {
-                Argument::Option { key: Key::Dump(key), value } => command.apply(key, value)?,
-                Argument::Input(path) => command.paths.push(path),
-                Argument::Option { .. } => return Err(Failure::stray_option()),
-            }
-        }
-        if command.paths.is_empty() {
-            command.paths.push(DEFAULT_OUTPUT.into());
-        }
+        command.paths = input_paths(arguments, &mut |key, value| match key {
+            Key::Dump(key) => command.apply(key, value),
+            _ => Err(Failure::stray_option()),
+        })?;
         let dump = &command.dump;
         Err(Failure::Usage(String::from(if !dump.shows_anything() {
             "say what to show, with one of -d, -D, -S, -f, -h, -p, -r, -R, -s, -t, -T and -x"
         } else if dump.stop.is_some_and(|stop| stop <= dump.start) {
             "the stop address must be after the start address"
-        } else if dump.is_raw && dump.code && command.format.is_none() {
-            "name the machine of raw bytes with -m"
-        } else if command.origin != 0 && !dump.is_raw {
-            "--adjust-vma needs -b binary"
         } else {
             return Ok(command);
         })))
@@ -129,13 +119,22 @@ pub(in crate::tools) fn dump(session: &mut Session, arguments: Vec<Argument>) ->
             session.print(text)?;
             result.map_err(in_file(&member.map_or(path.into(), |member| format!("{path}({member})"))))
         };
-        if dump.is_raw {
-            let format = format.and_then(format_named).unwrap_or(embcc_obj::Format::of(TARGETS[0]));
-            return show(&tables_holding(bytes, origin, format), None);
+        let records = if dump.is_raw { None } else { Records::read(bytes).map_err(in_file(path))? };
+        if dump.is_raw || records.is_some() {
+            let machine = format.and_then(format_named).or((!dump.code).then(any_machine));
+            let machine =
+                machine.ok_or_else(|| Failure::Usage("name the machine of raw bytes with -m".into()))?;
+            let file = match records {
+                Some(records) => tables_of_records(bytes, records, origin, machine),
+                None => tables_holding(bytes, origin, machine),
+            };
+            return show(&file, None);
+        } else if origin != 0 {
+            return Err(Failure::Usage("--adjust-vma needs -b binary".into()));
         } else if is_archive(bytes) {
             session.print(format!("In archive {path}:\n"))?;
         }
-        each_object(path, bytes, &mut show)
+        each_object(path, bytes, Parts::All, &mut show)
     })?;
     let lack = |what: &str, names: &[String]| {
         Failure::Error(format!("no file has the {what} '{}'", names.join("' or '")))

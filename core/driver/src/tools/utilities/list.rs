@@ -6,12 +6,12 @@ use alloc::vec::Vec;
 
 use embcc_binutils::{NameFormat, NameList, Radix, SizeFormat, SizeTable};
 use embcc_obj::archive::is_archive;
+use embcc_obj::elf::Parts;
 
-use super::{each_object, print_each};
+use super::{each_object, input_paths, is_raw_format, print_each};
 use crate::options::{Argument, Key, ListKey};
 use crate::session::{Failure, Session};
 use crate::tools::choose;
-use crate::tools::ld::DEFAULT_OUTPUT;
 
 const RADIXES: &[(&[&str], Radix)] =
     &[(&["o", "8"], Radix::Octal), (&["d", "10"], Radix::Decimal), (&["x", "16"], Radix::Hexadecimal)];
@@ -34,16 +34,10 @@ struct Command {
 impl Command {
     fn new(arguments: Vec<Argument>) -> Result<Self, Failure> {
         let mut command = Self::default();
-        for argument in arguments {
-            match argument {
-                Argument::Option { key: Key::List(key), value } => command.apply(key, &value)?,
-                Argument::Input(path) => command.paths.push(path),
-                Argument::Option { .. } => return Err(Failure::stray_option()),
-            }
-        }
-        if command.paths.is_empty() {
-            command.paths.push(DEFAULT_OUTPUT.into());
-        }
+        command.paths = input_paths(arguments, &mut |key, value| match key {
+            Key::List(key) => command.apply(key, &value),
+            _ => Err(Failure::stray_option()),
+        })?;
         command.sizes.radix = command.names.radix;
         Ok(command)
     }
@@ -67,6 +61,10 @@ impl Command {
             ListKey::Defined(is_defined) => names.only_defined = Some(is_defined),
             ListKey::NoWeak => names.omits_weak = true,
             ListKey::Chip => self.sizes.chip = Some(value.into()),
+            ListKey::InputFormat if is_raw_format(value)? => {
+                return Err(Failure::Usage("raw bytes have no sections to list".into()));
+            }
+            ListKey::InputFormat => {}
             ListKey::Totals => self.shows_totals = true,
         }
         Ok(())
@@ -97,7 +95,7 @@ pub(in crate::tools) fn names(session: &mut Session, arguments: Vec<Argument>) -
         if is_archive(bytes) && command.paths.len() > 1 && command.names.format == NameFormat::Bsd {
             text.extend(format!("\n{path}:\n").bytes());
         }
-        each_object(path, bytes, &mut |file, member| {
+        each_object(path, bytes, Parts::All, &mut |file, member| {
             let (heading, prefix) = command.introduction(path, member);
             text.extend(heading.bytes());
             match command.names.of(file, &prefix) {
@@ -115,7 +113,7 @@ pub(in crate::tools) fn sizes(session: &mut Session, arguments: Vec<Argument>) -
         sizes.format = choose("format", name, SIZE_FORMATS)?;
     }
     let result = print_each(session, &paths, &mut |path, bytes, text| {
-        each_object(path, bytes, &mut |file, member| {
+        each_object(path, bytes, Parts::NoSymbols, &mut |file, member| {
             text.extend(sizes.add(file, member.unwrap_or(path), member.and(Some(path))).bytes());
             Ok(())
         })

@@ -44,6 +44,8 @@ pub struct Dialect<'a> {
     pub microsoft_extensions: bool,
     /// `-funsigned-bitfields`: a bit-field is signed only if its type says so.
     pub unsigned_bit_fields: bool,
+    /// `-fexceptions`: the exceptions of C++ may pass through functions.
+    pub exceptions: bool,
     /// `-ffixed-NAME`: the registers that code must leave alone.
     pub fixed_registers: &'a [String],
 }
@@ -103,6 +105,7 @@ impl Default for Dialect<'_> {
             microsoft_layout: false,
             microsoft_extensions: false,
             unsigned_bit_fields: false,
+            exceptions: false,
             fixed_registers: &[],
         }
     }

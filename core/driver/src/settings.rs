@@ -96,6 +96,8 @@ pub struct LanguageOptions {
     pub single_constants: bool,
     /// `-funsigned-bitfields`.
     pub unsigned_bit_fields: bool,
+    /// `-fexceptions`.
+    pub exceptions: bool,
     /// `-fpack-struct`: the limit on members' alignment where no pragma sets one.
     pub pack: Option<u32>,
     /// `-fsso-struct`: the order in which structures store their scalars where nothing else says.
@@ -229,7 +231,7 @@ impl Options {
     }
 
     pub(crate) fn has_unwind_tables(&self) -> bool {
-        self.target().system.has_unwind_tables && !self.code.no_unwind_tables
+        self.target().system.has_unwind_tables && (!self.code.no_unwind_tables || self.language.exceptions)
     }
 
     pub(crate) fn debug_detail(&self) -> DebugDetail {

@@ -376,6 +376,13 @@ impl Parser<'_> {
         let local = &mut self.body.locals[id];
         local.asm_register = attributes.symbol.asm_name.filter(|_| local.is_register);
         if let (Some(function), Some(name)) = (attributes.cleanup, name) {
+            if self.dialect.exceptions {
+                self.error(
+                    span,
+                    "'cleanup' is not supported with -fexceptions: it would not run when an exception passes",
+                    &[],
+                );
+            }
             let variable = self.named(name, span);
             let address = self.address_of(variable, span.start);
             self.arguments.push(address);

@@ -81,6 +81,7 @@ pub(crate) enum CommandKey {
     Debug(Option<u8>),
     DwarfVersion,
     UnwindTables(bool),
+    Exceptions(bool),
     Colour(Option<bool>),
     Json(bool),
     ListEdits,

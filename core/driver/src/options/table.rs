@@ -76,7 +76,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-print-multi-directory", "--print-multi-directory", "-print-multi-os-directory", "--print-multi-os-directory"] => Command(CommandKey::Ask(Query::Variant)), "Print the folder of another C library that suits the processor, or else a dot";
         CC, [], ["-print-multi-lib", "--print-multi-lib"] => Command(CommandKey::Ask(Query::Fixed(".;"))), "List that one variant";
         CC, ["--verbose"], ["-v"] => Command(CommandKey::Verbose), "Tell the version, the target and where headers are sought, then go on";
-        LD, [], ["-v", "-V"] => Link(LinkKey::ShowVersion), "Print the version, then link if there are inputs";
+        LD, [], ["-v", "-V", "--verbose"] => Link(LinkKey::ShowVersion), "Print the version, then link if there are inputs";
         CC, ["--completions=<shell>"], [] => Key::Completions, "Print a script that completes options in bash, fish or zsh";
     }
     "Inspection" {
@@ -201,6 +201,8 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--dwarf=<version>"], ["-gdwarf-<version>"] => Command(CommandKey::DwarfVersion), "As -g, in DWARF 5 (the default) or 4; 2 and 3 give 4";
         CC, ["--unwind-tables"], ["-funwind-tables", "-fasynchronous-unwind-tables"] => Command(CommandKey::UnwindTables(true)), "On Linux, describe every function in .eh_frame (the default)";
         CC, ["--no-unwind-tables"], ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables"] => Command(CommandKey::UnwindTables(false)), "Do not";
+        CC, [], ["-fexceptions"] => Command(CommandKey::Exceptions(true)), "Let the exceptions of C++ pass, by those tables; the attribute cleanup is then refused";
+        CC, [], ["-fno-exceptions"] => Command(CommandKey::Exceptions(false)), "Do not provide for them (default)";
         CC, [], ["-gstrict-dwarf", "-gno-strict-dwarf", "-gcolumn-info", "-gno-column-info", "-grecord-gcc-switches", "-gno-record-gcc-switches", "-fvar-tracking", "-fno-var-tracking", "-fvar-tracking-assignments", "-fno-var-tracking-assignments", "-feliminate-unused-debug-types"] => Ignored, "These only shape debug information";
     }
     "Position-independent code" {
@@ -417,7 +419,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, ["--fast-math", "--no-math-errno", "--fp-contract=<mode>"], ["-ffast-math", "-fno-fast-math", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=<mode>"] => Ignored, "Floating point is always computed as written";
         CC, ["--unroll", "--no-unroll", "--tune=<cpu>"], ["-funroll-loops", "-fno-unroll-loops", "-mtune=<cpu>", "-moutline-atomics", "-mno-outline-atomics", "-momit-leaf-frame-pointer"] => Ignored, "These are hints about speed";
         CC, [], ["-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-flto-partition=<kind>"] => Ignored, "Objects always have machine code, and the program is one partition";
-        CC, [], ["-fno-exceptions", "-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
+        CC, [], ["-fno-stack-clash-protection", "-fcf-protection=none", "-fno-ident"] => Ignored, "These turn off what is never on";
         CC, [], ["-fmessage-length=<width>", "-fdiagnostics-show-option", "-fno-diagnostics-show-caret", "-ftrack-macro-expansion=<level>"] => Ignored, "These only shape diagnostics";
         CC, [], ["-pipe", "--specs=nano.specs", "--specs=nosys.specs", "-specs=nano.specs", "-specs=nosys.specs"] => Ignored, "There is one process and one C library";
         CC, ["--endian=little"], ["-mlittle-endian", "-mthumb-interwork", "-mno-thumb-interwork", "-mno-long-calls", "-mbranch-protection=none", "-mno-omit-leaf-frame-pointer", "-misa-spec=2.2"] => Ignored, "These ask for what always holds";
@@ -449,7 +451,6 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--just-symbols=<file>"], [] => Refused, "use --defsym, or assignments in a linker script";
         LD, [], ["-Ttext-segment <address>", "-Trodata-segment <address>"] => Refused, "use -Ttext, -Tdata or a linker script";
         LD, [], ["-Tstack <address>", "-Tstack=<address>"] => Refused, "only the start-up code that embcc links sets a stack; use --defsym with your own";
-        CC, [], ["-fexceptions"] => Refused, "no clean-up runs when an exception passes";
         CC, [], ["-emit-llvm"] => Refused, "EmbCC has an IR of its own";
         CC, ["--sanitize=<list>", "--coverage"], ["-fsanitize=<list>", "-fprofile-<kind>", "-pg", "-finstrument-functions"] => Refused, "instrumentation is not supported";
         PACK, ["--manifest=<file>"], [] => Refused, "no manifest is written";

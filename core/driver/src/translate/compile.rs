@@ -171,6 +171,7 @@ impl<'a> Unit<'a> {
             microsoft_layout: language.microsoft_layout.unwrap_or(is_windows),
             microsoft_extensions: language.microsoft_extensions.unwrap_or(is_windows),
             unsigned_bit_fields: language.unsigned_bit_fields,
+            exceptions: language.exceptions,
             common_symbols: language.common,
             library_builtins: !language.no_builtins && !language.freestanding,
             not_builtin: &language.not_builtin,

@@ -18,7 +18,7 @@ fn bad_command_lines_name_their_fault() {
             "a.c -fPIC --target=thumbv7m-none-eabi",
             "option '-fPIC' is refused: 'thumbv7m-none-eabi' has no position-independent code",
         ),
-        ("a.c -fexceptions", "option '-fexceptions' is refused: no clean-up runs when an exception passes"),
+        ("a.c -fexceptions --target=thumbv7m-none-eabi", "unwind tables are not supported"),
         (
             "a.c -ffunction-section",
             "unknown option '-ffunction-section'; did you mean '-ffunction-sections'?",

@@ -29,6 +29,17 @@ fn the_linker_goes_on_after_its_version() {
 }
 
 #[test]
+fn exceptions_may_pass_where_nothing_is_to_be_cleaned_up() {
+    let source = "void done(int *), work(void); void f(void) { int x CLEANED; work(); }";
+    let host = host(&[("a.c", source)]);
+    let command = "-S a.c -o - -fno-asynchronous-unwind-tables -fexceptions";
+    assert!(output(&host, &format!("{command} -DCLEANED=")).contains(".cfi_startproc"));
+    let cleaned = format!("{command} -DCLEANED=__attribute__((cleanup(done)))");
+    assert!(failure(&host, &cleaned).contains("'cleanup' is not supported with -fexceptions"));
+    assert!(!output(&host, &format!("{cleaned} -fno-exceptions")).contains(".cfi_startproc"));
+}
+
+#[test]
 fn a_program_may_do_without_a_loader() {
     let host = host(&[START]);
     for (option, has_loader) in [("", true), ("-Wl,--no-dynamic-linker", false)] {

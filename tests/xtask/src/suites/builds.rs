@@ -101,6 +101,13 @@ const CHECKS: &[Check] = &[
         expected: "mps2-an386 42 2.5",
     },
     Check {
+        name: "cmake-search",
+        project: Project::Ours("search"),
+        packages: Some(&["cmake"]),
+        script: "CC=cc cmake -B build",
+        expected: "found /usr/lib/x86_64-linux-gnu/libm.so",
+    },
+    Check {
         name: "cjson",
         project: Project::Debian("cjson"),
         packages: Some(&["cmake"]),

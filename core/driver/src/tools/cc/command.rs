@@ -118,6 +118,15 @@ impl Command {
         Ok(command)
     }
 
+    fn check_unwind_tables(&self, are_wanted: bool) -> Result<(), Failure> {
+        let target = self.options.target();
+        // Windows has tables of its own, always.
+        if are_wanted && !target.system.has_unwind_tables && target.can_link() {
+            return Err(Failure::Usage(format!("unwind tables are not supported for '{}'", target.triple)));
+        }
+        Ok(())
+    }
+
     fn apply(&mut self, session: &mut Session, argument: Argument) -> Result<(), Failure> {
         match argument {
             Argument::Input(path) => self.add_input(session, path)?,
@@ -221,15 +230,12 @@ impl Command {
                 (self.options.code.debug, self.options.code.dwarf_4) =
                     (true, choose("DWARF version", value, &versions)?);
             }
+            CommandKey::Exceptions(are_wanted) => {
+                self.check_unwind_tables(are_wanted)?;
+                self.options.language.exceptions = are_wanted
+            }
             CommandKey::UnwindTables(is_wanted) => {
-                let target = self.options.target();
-                // Windows has tables of its own, always.
-                if is_wanted && !target.system.has_unwind_tables && target.can_link() {
-                    return Err(Failure::Usage(format!(
-                        "unwind tables are not supported for '{}'",
-                        target.triple
-                    )));
-                }
+                self.check_unwind_tables(is_wanted)?;
                 self.options.code.no_unwind_tables = !is_wanted
             }
             CommandKey::Json(is_json) => session.set_json(is_json),

@@ -8,7 +8,7 @@ use embcc_pp::TextForm;
 
 use super::STANDARD_INPUT_NAME;
 use super::command::Command;
-use crate::options::{Query, Tool, version};
+use crate::options::{Query, Stage, Tool, version};
 use crate::session::{Failure, Session};
 use crate::{Product, Source, translate};
 
@@ -67,6 +67,11 @@ impl Command {
                 list(&[&folders.quote_folders]),
                 list(&[&folders.include_folders, &folders.system_folders, &self.options.after_folders()])
             );
+        }
+        if let Some(system) = self.options.system_library.as_ref().filter(|_| self.stage == Stage::Link) {
+            let folders: String =
+                system.library_folders.iter().map(|folder| format!(" -L{folder}")).collect();
+            text += &format!("Libraries are sought as by:\n ld{folders} -lc\n");
         }
         Ok(text)
     }

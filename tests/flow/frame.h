@@ -20,6 +20,8 @@ UNSEEN word note(word value) {
     return (history >> 7) % 11;
 }
 
+UNSEEN float note_real(double value) { return note((word)value); }
+
 UNSEEN int may_repeat(void) { return fuel && fuel--; }
 
 UNSEEN void fill(word *four, word start) {

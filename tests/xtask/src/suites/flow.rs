@@ -2,7 +2,7 @@
 //!
 //! Csmith's functions are huge, and always need their frames. These are the size of real ones, with early exits,
 //! scoped arrays and rare calls, which is where shrink-wrapping, shared tails and shared stack can go wrong. They
-//! use only 32-bit unsigned numbers, so one answer holds for every machine.
+//! use only 32-bit unsigned numbers and small whole floats, so one answer holds for every machine.
 
 use std::fmt::Write;
 
@@ -46,7 +46,9 @@ const GRAMMAR: &[(u8, &[&str])] = &[
         "@v = @e;", "@v = @e;", "@v = @a;", "@v++;", "@v ^= b;", "@v = note(@v);", "@v = note(@v);", "note(@e);",
         "note(a); note(a); note(a); note(a);", "@M = @v;", "second += @v;", "if (@T) return @a;",
         "if (@T) return note(@v);", "if (@T) goto out;", "@S", "@S", "@S",
+        "@x = note_real(@x) + @x;", "@v += (word)@x;", "@x = @v & 63;",
     ]),
+    (b'x', &["single", "real"]),
     // Statements that need the stack.
     (b'S', &[
         "{ word *q = p; if (@T) { port = 2; q = own; } fill(q, @v); r += q[2]; }",
@@ -82,7 +84,11 @@ fn generate(seed: u64) -> Result<String> {
     let (mut random, mut text) = (Rng::with_seed(seed), String::from("#include \"frame.h\"\n"));
     for number in 0..FUNCTION_COUNT {
         writeln!(text, "UNSEEN word f{number}(word a, word b, word c, word *p) {{")?;
-        expand("    word r = 0, n = a, own[4];\n    @F\nout:\n    return @a;\n}\n", &mut random, &mut text);
+        expand(
+            "    word r = 0, n = a, own[4];\n    float single = 1;\n    double real = 2;\n    @F\nout:\n    return @a;\n}\n",
+            &mut random,
+            &mut text,
+        );
     }
     let calls: String =
         (0..FUNCTION_COUNT).map(|number| format!("    try_out({number}, f{number});\n")).collect();
@@ -92,7 +98,8 @@ fn generate(seed: u64) -> Result<String> {
 pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let mut platforms = options.platforms_or_host();
     if options.platforms.is_empty() {
-        platforms.extend(options.platforms_or(platform::MAIN).into_iter().map(Some));
+        // Only there are some saved registers wider than others.
+        platforms.extend(platform::MAIN.iter().chain(platform::named("rv32d")?).map(Some));
     }
     let case = |seed| {
         let (compiler, platforms) = (compiler.clone(), platforms.clone());

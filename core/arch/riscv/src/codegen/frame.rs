@@ -79,7 +79,7 @@ impl Layout {
         let float = if machine.has(Features::D) { Type::F64 } else { Type::F32 };
         let mut depth = aligned(unnamed) as u32;
         let mut next = |ty: Type| {
-            depth = (depth + 1).next_multiple_of(ty.bytes());
+            depth = (depth + ty.bytes()).next_multiple_of(ty.bytes());
             depth as i32
         };
         let in_order = (wanted & linkage).chain(wanted & !linkage);

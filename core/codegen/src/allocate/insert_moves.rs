@@ -19,7 +19,7 @@ pub(super) fn run(function: &mut MachineFunction, schedule: &Schedule, old: &mut
         let (start, run) = (function.instructions.len(), function.blocks[block].instructions);
         if let [edge] = *function.incoming(block)
             && !schedule.along[edge].is_empty()
-            && function.blocks[function.edges[edge].from].edges.count() > 1
+            && moves_at_target(function, edge)
         {
             push_moves(function, schedule.along[edge], old[run.start as usize].origin);
         }
@@ -45,6 +45,14 @@ pub(super) fn run(function: &mut MachineFunction, schedule: &Schedule, old: &mut
     function.order.append(&mut far_stubs);
 }
 
+/// A computed jump goes to its label whatever the edge says, so a block in between would never run.
+#[inline]
+fn moves_at_target(function: &MachineFunction, edge: EdgeId) -> bool {
+    let Edge { from, to, .. } = function.edges[edge];
+    let from = &function.blocks[from];
+    function.incoming(to).len() == 1 && (from.edges.count() > 1 || from.is_dispatch)
+}
+
 #[inline]
 fn push_moves(function: &mut MachineFunction, moves: Run, origin: Site) {
     for index in moves.start..moves.end {
@@ -61,10 +69,9 @@ fn add_stubs(
     far_stubs: &mut Vec<MachineBlock>,
 ) {
     let mut leading_on = None;
-    let has_one_edge = function.blocks[block].edges.count() == 1;
     for edge in function.outgoing(block).filter(|edge| !schedule.along[*edge].is_empty()) {
         let Edge { to, frequency, .. } = function.edges[edge];
-        if !has_one_edge && function.incoming(to).len() == 1 {
+        if moves_at_target(function, edge) {
             continue;
         }
         let stub = new_stub(function, edge, schedule.along[edge], origin);

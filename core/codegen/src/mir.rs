@@ -399,6 +399,14 @@ impl MachineFunction {
         units
     }
 
+    /// The units of a fixed operand's register that are taken while its instruction reads, and while it writes.
+    #[inline]
+    pub(crate) fn fixed_units(&self, operand: &Operand, register: Register) -> (RegisterSet, RegisterSet) {
+        let units = self.class(operand.value).units_of(register);
+        let only_if = |holds| if holds { units } else { RegisterSet::EMPTY };
+        (only_if(operand.role != Role::Def), only_if(operand.role.is_def()))
+    }
+
     /// Where an allocated operand is.
     #[inline]
     pub fn location(&self, operand: &Operand) -> Location {

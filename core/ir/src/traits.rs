@@ -29,6 +29,22 @@ pub struct MachineTraits {
 }
 
 impl MachineTraits {
+    /// A machine whose accesses take only a base and an offset, and that has no special instructions.
+    pub const fn plain(registers: u32, offset_bits: u32) -> Self {
+        Self {
+            registers,
+            offset_bits,
+            largest_index_shift: None,
+            adds_offset_to_index: false,
+            largest_address_step: 0,
+            steps_with_any_type: false,
+            selections_per_branch: 1,
+            has_multiply_high: false,
+            has_byte_swap: false,
+            has_unaligned_access: false,
+        }
+    }
+
     /// Whether an access of `ty` at `offset` from its base can also add `step` to that base.
     pub fn can_step(&self, ty: Type, offset: i64, step: i64) -> bool {
         let is_near = step.unsigned_abs() <= self.largest_address_step.into();

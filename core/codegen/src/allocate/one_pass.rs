@@ -115,9 +115,8 @@ impl Walk<'_> {
         let (mut taken, mut destroyed, mut is_plain) = (clobbers.early, clobbers.early | clobbers.late, true);
         for operand in &self.function.operands[operands.clone()] {
             if let Constraint::Fixed(register) = operand.constraint {
-                let units = self.function.class(operand.value).units_of(register);
-                taken |= if operand.role == Role::Def { RegisterSet::EMPTY } else { units };
-                destroyed |= if operand.role.is_def() { units } else { RegisterSet::EMPTY };
+                let (read, written) = self.function.fixed_units(operand, register);
+                (taken, destroyed) = (taken | read, destroyed | written);
             }
             is_plain &= operand.role != Role::EarlyDef && !operand.constraint.is_met_by_move();
         }

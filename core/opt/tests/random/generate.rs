@@ -16,21 +16,6 @@ pub const INTEGERS: [Type; 6] = [Type::I8, Type::I16, Type::I32, Type::I32, Type
 const OBJECT_SIZE: i64 = 16;
 const TABLE_LENGTH: i64 = 64;
 pub const ACCESS: Access = Access::plain(Align::BYTE);
-const CONDITIONS: [Condition; 10] = {
-    use Condition::*;
-    [
-        Equal,
-        NotEqual,
-        SignedLess,
-        SignedLessOrEqual,
-        SignedGreater,
-        SignedGreaterOrEqual,
-        UnsignedLess,
-        UnsignedLessOrEqual,
-        UnsignedGreater,
-        UnsignedGreaterOrEqual,
-    ]
-};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -308,9 +293,16 @@ impl Generator<'_> {
         if self.random.random() { self.constant(ty) } else { self.expression(ty, depth) }
     }
 
+    /// Any condition on integers.
+    fn condition(&mut self) -> Condition {
+        use Condition::*;
+        let strict = self.pick(&[Equal, SignedLess, SignedGreater, UnsignedLess, UnsignedGreater]);
+        strict.inverse().filter(|_| self.random.random()).unwrap_or(strict)
+    }
+
     fn comparison(&mut self, depth: u32) -> Value {
         let (condition, left) =
-            (self.pick(&CONDITIONS), if depth == 0 { self.variable() } else { self.any_expression(depth) });
+            (self.condition(), if depth == 0 { self.variable() } else { self.any_expression(depth) });
         let right = self.operand(self.builder.function.ty(left), depth);
         self.builder.compare(condition, Type::I32, left, right)
     }
@@ -427,8 +419,7 @@ impl Generator<'_> {
         let [first, second, join] = [(); 3].map(|()| self.builder.new_block());
         let tested = self.variable();
         while self.random.random() {
-            let (condition, bound) =
-                (self.pick(&CONDITIONS), self.constant(self.builder.function.ty(tested)));
+            let (condition, bound) = (self.condition(), self.constant(self.builder.function.ty(tested)));
             let condition = self.builder.compare(condition, Type::I32, tested, bound);
             let (next, early) = (self.builder.new_block(), self.pick(&[first, second]));
             self.builder.branch(condition, next, early, Likelihood::Unknown);

@@ -58,18 +58,7 @@ impl Machine for Avr {
     }
 
     fn traits(&self) -> MachineTraits {
-        MachineTraits {
-            registers: 12,
-            offset_bits: 6,
-            largest_index_shift: None,
-            adds_offset_to_index: false,
-            largest_address_step: 0,
-            steps_with_any_type: false,
-            selections_per_branch: 1,
-            has_multiply_high: false,
-            has_byte_swap: true,
-            has_unaligned_access: true,
-        }
+        MachineTraits { has_byte_swap: true, has_unaligned_access: true, ..MachineTraits::plain(12, 6) }
     }
 
     fn registers(&self) -> &'static RegisterFile {

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::iter;
 
 use super::{Bundle, Interval, Point};
-use crate::{Constraint, MachineFunction, RegisterSet, Role};
+use crate::{Constraint, MachineFunction, RegisterSet};
 
 const NONE: u32 = u32::MAX;
 
@@ -62,9 +62,8 @@ impl Occupancy {
                 let operand = function.operands[position];
                 let Constraint::Fixed(register) = operand.constraint else { continue };
                 function.operands[position].register = register;
-                let units = function.class(operand.value).units_of(register);
-                reading |= if operand.role == Role::Def { RegisterSet::EMPTY } else { units };
-                writing |= if operand.role.is_def() { units } else { RegisterSet::EMPTY };
+                let (read, written) = function.fixed_units(&operand, register);
+                (reading, writing) = (reading | read, writing | written);
             }
             function.frame.written |= reading | writing;
             for unit in (reading | writing) & self.all_units {

@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod diagnostic;
 pub mod exact_math;
+pub mod exact_text;
 pub mod float;
 mod host;
 mod input_guard;

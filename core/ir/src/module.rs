@@ -147,6 +147,16 @@ impl Symbol {
         !matches!(self.definition, Definition::None)
     }
 
+    /// The level at which a function is compiled in a unit of level `usual`. A naked one has no frame to keep its
+    /// variables in, so it is always optimized a little.
+    #[inline]
+    pub fn level_in(&self, usual: OptLevel) -> OptLevel {
+        match self.level.unwrap_or(usual) {
+            OptLevel::None if self.flags.contains(SymbolFlags::NAKED) => OptLevel::Basic,
+            level => level,
+        }
+    }
+
     /// Whether a definition that does something else may take the place of this unit's.
     #[inline]
     pub fn is_replaceable(&self) -> bool {
@@ -266,8 +276,9 @@ bitflags::bitflags! {
         const MASKED = 1 << 20;
         /// Data in the address space of code.
         const PROGRAM = 1 << 21;
-        /// A function of [`embcc_base::exact_math`], for `float` or `double`, with its standard meaning.
-        const EXACT_MATH = 1 << 30;
+        /// A function of [`embcc_base::exact_text`], or of [`embcc_base::exact_math`] for `float` or `double`, with
+        /// its standard meaning.
+        const STANDARD = 1 << 30;
     }
 }
 

@@ -1,6 +1,7 @@
 // Arguments that are constant only after inlining give what the library gives.
 #include "../check.h"
 #include <math.h>
+#include <string.h>
 
 #define LATE(name, type) static inline type late_##name(type value) { return name(value); }
 LATE(floor, double) LATE(ceil, double) LATE(round, double) LATE(trunc, double) LATE(sqrt, double)
@@ -20,7 +21,26 @@ static inline __attribute__((always_inline)) int agrees_with_asm(int value) {
     return seen == (__builtin_constant_p(value) ? 1 : 2);
 }
 
+static inline int sign(int order) { return (order > 0) - (order < 0); }
+static inline int orders_agree(const char *left, const char *right, size_t count) {
+    return sign(strcmp(left, right)) == sign(strcmp(OPAQUE(left), right)) &&
+           sign(strncmp(left, right, count)) == sign(strncmp(OPAQUE(left), right, count)) &&
+           strlen(left) == strlen(OPAQUE(left));
+}
+
+static const char padded[8] = "ab", unterminated[2] = "ab";
+static char changed[] = "ab";
+
+__attribute__((flatten)) static void texts(void) {
+    CHECK(orders_agree("ab", "ab", 9) && orders_agree("ab", "abc", 2) && orders_agree("\xff", "a", 1));
+    CHECK(orders_agree("xab\0c" + 1, padded, 5) && orders_agree(padded + 5, "", 1) && orders_agree("b", "a", 0));
+    CHECK(strncmp(unterminated, "abc", 2) == 0);
+    changed[1] = 'c';
+    CHECK(orders_agree(changed, "ab", 2));
+}
+
 int main(void) {
+    texts();
     CHECK(agrees_with_asm(1));
     ROUNDINGS(2.5);
     ROUNDINGS(-0.25);

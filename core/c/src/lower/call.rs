@@ -19,10 +19,11 @@ impl<'a> Lowerer<'a, '_> {
             self.shared.scratch.arguments.push(value);
         }
         self.at(self.body[id].position);
-        let result = match *arguments {
-            [argument] if self.shared.optimizing => self.library_call(id, callee, address, argument, first),
-            _ => None,
-        };
+        let result = self
+            .shared
+            .optimizing
+            .then(|| self.library_call(id, callee, address, arguments, first))
+            .flatten();
         let result = result.unwrap_or_else(|| self.plain_call(callee, address, arguments, first));
         self.shared.scratch.arguments.truncate(first);
         self.as_received(self.body[id].ty, result)

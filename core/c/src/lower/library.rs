@@ -4,7 +4,7 @@
 
 use core::ffi::CStr;
 
-use embcc_base::exact_math;
+use embcc_base::{exact_math, exact_text};
 use embcc_ir::{Condition, Inst, Likelihood, SymbolFlags, UnaryOp, Value};
 
 use super::function::Lowerer;
@@ -12,16 +12,17 @@ use crate::tree::ExprId;
 use crate::types::Type;
 
 impl Lowerer<'_, '_> {
-    /// Does the work of a call whose one argument is the scratch one at `first`, if the function is known.
+    /// Does the work of a call whose arguments are the scratch ones from `first` on, if the function is known.
     #[inline(never)]
     pub fn library_call(
         &mut self,
         id: ExprId,
         callee: ExprId,
         address: Value,
-        argument: ExprId,
+        arguments: &[ExprId],
         first: usize,
     ) -> Option<Value> {
+        let (&argument, others) = arguments.split_first()?;
         let global = self.direct_callee(callee)?;
         let name = self.context.names.bytes(global.symbol().filter(|_| global.is_foreign())?);
         let [result, parameter] = [id, argument].map(|id| self.types.plain(self.body[id].ty));
@@ -29,13 +30,13 @@ impl Lowerer<'_, '_> {
             return None;
         }
         let own_type = if name.ends_with(b"f") { Type::FLOAT } else { Type::DOUBLE };
-        if [result, parameter] == [own_type; 2]
-            && exact_math::is_known(name)
+        if (exact_text::is_known(name) || [result, parameter] == [own_type; 2] && exact_math::is_known(name))
             && let Inst::SymbolAddress(symbol) = *self.builder.function.inst(address)
         {
-            self.shared.symbols.module.symbols[symbol].flags |= SymbolFlags::EXACT_MATH;
+            self.shared.symbols.module.symbols[symbol].flags |= SymbolFlags::STANDARD;
         }
         match (name, result, parameter) {
+            _ if !others.is_empty() => None,
             (b"strlen", ..) if result == self.types.size_type => {
                 let length = self.literal_text(argument)?.len();
                 Some(self.builder.integer(self.scalar_type(result), length as i64))

@@ -324,7 +324,7 @@ impl Symbols {
         symbol.flags &= if is_programs_own {
             SymbolFlags::INDIRECT
         } else {
-            SymbolFlags::INDIRECT | SymbolFlags::EXACT_MATH
+            SymbolFlags::INDIRECT | SymbolFlags::STANDARD
         };
         for (source, flag) in [
             (GlobalFlags::USED, SymbolFlags::USED),

@@ -4,7 +4,7 @@
 
 use core::ffi::CStr;
 
-use embcc_base::exact_math;
+use embcc_base::{exact_math, exact_text};
 
 use crate::constant::{Real, Value};
 use crate::parse::Parser;
@@ -14,7 +14,7 @@ use crate::unit::AddressTarget;
 
 /// Whether calls of the library's function of this name can be worked out.
 pub(super) fn is_known(name: &[u8]) -> bool {
-    matches!(name, b"strlen" | b"strcmp" | b"strncmp") || exact_math::is_known(name)
+    exact_text::is_known(name) || exact_math::is_known(name)
 }
 
 impl Parser<'_> {
@@ -27,21 +27,14 @@ impl Parser<'_> {
 
     fn value_of_call(&self, name: &[u8], call: ExprId) -> Option<Real> {
         let ExprKind::Call(_, arguments) = self.body[call].kind else { return None };
-        let text = |argument| self.constant_text(argument);
-        let integer = match (name, &self.body[arguments]) {
-            (b"strlen", &[string]) => text(string)?.len() as i128,
-            (b"strcmp", &[left, right]) => text(left)?.cmp(text(right)?) as i128,
-            (b"strncmp", &[left, right, count]) => {
-                let count = usize::try_from(self.evaluator().integer(count)?).unwrap_or(usize::MAX);
-                text(left)?.iter().take(count).cmp(text(right)?.iter().take(count)) as i128
-            }
-            (_, &[argument]) => {
-                let Value::Real(Real::Float(value)) = self.evaluator().value(argument)? else { return None };
-                let keeps_format = self.types().float_format(self.ty(call)) == Some(value.format);
-                return exact_math::apply(name, value).filter(|_| keeps_format).map(Real::Float);
-            }
-            _ => return None,
-        };
+        let arguments = &self.body[arguments];
+        if let (&[argument], true) = (arguments, exact_math::is_known(name)) {
+            let Value::Real(Real::Float(value)) = self.evaluator().value(argument)? else { return None };
+            let keeps_format = self.types().float_format(self.ty(call)) == Some(value.format);
+            return exact_math::apply(name, value).filter(|_| keeps_format).map(Real::Float);
+        }
+        let count = |argument| Some(self.evaluator().integer(argument)? as u128);
+        let integer = exact_text::apply(name, arguments, |argument| self.constant_text(argument), count)?;
         self.types().is(self.ty(call), Class::INTEGER).then_some(Real::Integer(integer))
     }
 

@@ -2,10 +2,7 @@
 
 use core::iter;
 
-use embcc_base::{FloatFormat, TargetFloat, exact_math};
-use embcc_ir::{
-    Block, CallEffects, Inst, Parameter, SignatureId, SymbolFlags, SymbolId, Type, UnaryOp, Value,
-};
+use embcc_ir::{Block, CallEffects, Inst, Parameter, SignatureId, UnaryOp, Value};
 use smallvec::SmallVec;
 
 use super::{CALL_KIND, Simplifier, pack};
@@ -82,28 +79,9 @@ impl Simplifier<'_> {
         earlier.take(TWIN_PHI_LIMIT).find(|other| function.phi_inputs(*other).eq(function.phi_inputs(phi)))
     }
 
-    /// The result of a call such as `floor(2.5)`. Without floating-point registers, the number passes as an integer.
-    fn exact_math(&mut self, call: Value, callee: SymbolId) -> Option<Value> {
-        let (&[_, argument], ty) = (self.function.operands(call), self.function.ty(call)) else {
-            return None;
-        };
-        let format = match ty {
-            _ if ty != self.function.ty(argument) => return None,
-            Type::I32 | Type::F32 => FloatFormat::Binary32,
-            Type::F64 => FloatFormat::Binary64,
-            _ => return None,
-        };
-        let given = TargetFloat { format, bits: self.function.as_bits(argument)? };
-        let result = exact_math::apply(self.unit.module.symbol_name(callee), given)?;
-        Some(self.function.constant(ty, result.bits))
-    }
-
     pub(super) fn call(&mut self, call: Value) -> Option<Value> {
         let callee = self.function.direct_callee(call)?;
-        if self.unit.is_complete
-            && self.unit.module.symbols[callee].flags.contains(SymbolFlags::EXACT_MATH)
-            && let Some(result) = self.exact_math(call, callee)
-        {
+        if let Some(result) = self.library_call(call, callee) {
             return Some(result);
         }
         let summary = self.unit.summaries[callee];

@@ -13,6 +13,7 @@ mod comparisons;
 mod control;
 mod conversions;
 mod division;
+mod library;
 mod memory;
 
 use alloc::vec::Vec;

@@ -8,6 +8,20 @@ __attribute__((naked)) static int triple(int value) {
     __asm__(".syntax unified\n lsls r1, r0, #1\n adds r0, r1\n bx lr");
 }
 
+// Naked functions with C in them, as reset and fault handlers are written.
+static unsigned cleared[4] = {1, 2, 3, 4};
+
+static void check_cleared(int a, int b, int c, int d, int e) {
+    volatile int needs_a_frame[2] = {a + b + c, d + e};
+    CHECK(!cleared[0] && !cleared[3] && needs_a_frame[0] == 6 && needs_a_frame[1] == 9);
+    exit(0);
+}
+
+__attribute__((naked, optimize("O0"))) static void clear_and_finish(void) {
+    for (unsigned *word = cleared; word < cleared + 4;) *word++ = 0;
+    check_cleared(1, 2, 3, 4, 5);
+}
+
 NOINLINE static u64 add_wide(u64 left, u64 right) {
     __asm__(".syntax unified\n adds %Q0, %Q1\n adcs %R0, %H1" : "+l"(left) : "l"(right) : "cc");
     return left;
@@ -72,6 +86,7 @@ int main(void) {
     __asm__("mov %0, %1" : "=r"(result) : "r"(root));
     CHECK(root == 2.5f && result == 0x40200000);
 #endif
+    clear_and_finish();
 }
 #else
 int main(void) {

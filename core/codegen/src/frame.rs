@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use embcc_base::Position;
-use embcc_ir::{Align, Convention, Function, Scope, Signature, Slot, SymbolFlags};
+use embcc_ir::{Align, Convention, Function, Inst, Scope, Signature, Slot, SymbolFlags};
 
 use crate::{MachineBlock, Refusal, RegisterSet, SpillSlot};
 
@@ -175,7 +175,9 @@ impl Frame {
             let message = format!("the function needs more than {LARGEST_FRAME} bytes of stack");
             return Err(Refusal { position: self.position, message });
         }
-        if self.is_naked && (size > 0 || self.outgoing_bytes > 0 || self.has_frame_pointer) {
+        // As in GCC, arguments go on top of whatever the stack holds, which only a return would miss.
+        let harms_caller = || self.outgoing_bytes > 0 && may_return_by_assembly(function);
+        if self.is_naked && (size > 0 || harms_caller() || self.has_frame_pointer) {
             let message = "a naked function has no stack frame, and this one needs one".into();
             return Err(Refusal { position: self.position, message });
         }
@@ -183,4 +185,13 @@ impl Frame {
         self.outgoing_bytes = self.outgoing_bytes.next_multiple_of(stack_align);
         Ok(())
     }
+}
+
+/// Whether any path through a naked function ends other than in a call.
+fn may_return_by_assembly(function: &Function) -> bool {
+    let mut ends = function.order.iter().filter(|block| function.successors(**block).is_empty());
+    ends.any(|block| {
+        let last = function.previous(function.terminator(*block));
+        !last.is_some_and(|last| matches!(function.inst(last), Inst::Call { .. }))
+    })
 }

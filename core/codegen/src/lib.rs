@@ -106,7 +106,7 @@ pub struct Options {
 impl Options {
     /// These, for a function that may ask for a level of its own.
     pub(crate) fn for_function(&self, symbol: &embcc_ir::Symbol) -> Self {
-        Self { level: symbol.level.unwrap_or(self.level), ..*self }
+        Self { level: symbol.level_in(self.level), ..*self }
     }
 
     /// Whether to optimize at all.

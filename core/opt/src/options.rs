@@ -24,7 +24,7 @@ pub struct Options {
 impl Options {
     /// What to aim for in one function.
     pub(crate) fn level_of(&self, module: &Module, function: SymbolId) -> OptLevel {
-        module.symbols[function].level.unwrap_or(self.level)
+        module.symbols[function].level_in(self.level)
     }
 }
 

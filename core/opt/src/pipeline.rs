@@ -130,8 +130,8 @@ impl Workspace {
         function: &mut Function,
         unit: &Unit<'_>,
     ) -> Result<(), Fault> {
-        let own_level = unit.module.symbols[function.symbol].level;
-        let own_options = own_level.map(|level| Options { level, ..unit.options.clone() });
+        let level = unit.options.level_of(unit.module, function.symbol);
+        let own_options = (level != unit.options.level).then(|| Options { level, ..unit.options.clone() });
         let unit = &unit.with_options(own_options.as_ref().unwrap_or(unit.options));
         self.graph.invalidate();
         self.graph.refresh(function);

@@ -148,7 +148,7 @@ impl Observer for Recorder {
         if let State::Ir(module, function, Change::Copied) = state
             && stage == CODE_GENERATOR
             && self.wants_remarks()
-            && module.symbols[function.symbol].level.unwrap_or(self.level) != OptLevel::None
+            && module.symbols[function.symbol].level_in(self.level) != OptLevel::None
         {
             variables::explain(module, function, &mut record.remarks);
         }

@@ -195,6 +195,8 @@ fn objection(function: &Function, unit: &Unit<'_>, callee: SymbolId) -> Option<(
         Some(("unoptimized", "it or its caller is not optimized"))
     } else if own.may_resume {
         Some(("returns-twice", "its caller calls a function that returns twice"))
+    } else if unit.module.symbols[function.symbol].flags.contains(SymbolFlags::NAKED) {
+        Some(("naked", "its caller has no frame, and saves no registers"))
     } else if summary.allocates_stack {
         Some(("alloca", "it allocates stack as it runs"))
     } else if summary.frame_bytes > FRAME_LIMIT.max(own.frame_bytes) {

@@ -203,6 +203,20 @@ pub enum FixupKind {
     Machine(u8),
 }
 
+/// Declares a machine's kinds of field, with `ALL` to lead from the number in a [`FixupKind::Machine`] back to one.
+#[macro_export]
+macro_rules! fixup_kinds {
+    ($(#[$meaning:meta])* $visibility:vis enum $name:ident { $($(#[$own:meta])* $kind:ident,)* }) => {
+        $(#[$meaning])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility enum $name { $($(#[$own])* $kind,)* }
+
+        impl $name {
+            $visibility const ALL: [Self; [$($name::$kind),*].len()] = [$(Self::$kind),*];
+        }
+    };
+}
+
 /// A field of an instruction that waits for a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {

@@ -21,8 +21,15 @@ pub trait BlockWriter<'code, 'unit> {
     /// [Says](Emitter::locate) where the code for an instruction will have come from.
     fn locate(&mut self, instruction: &Instruction);
 
-    /// Writes the ops of an instruction, which name its operands by their indices.
-    fn write_ops(&mut self, instruction: &Instruction, operands: &'code [Operand], ops: &[Self::Op]);
+    /// Takes the operands of the instruction whose ops come next.
+    fn begin_ops(&mut self, instruction: &Instruction, operands: &'code [Operand]);
+
+    /// Writes an op, which names those operands by their indices.
+    fn write_op(&mut self, op: &Self::Op);
+
+    /// Called after the last op of an instruction.
+    #[inline]
+    fn end_ops(&mut self) {}
 
     /// Writes a copy that allocation has added.
     fn write_move(&mut self, copy: Move);
@@ -38,8 +45,9 @@ pub trait BlockWriter<'code, 'unit> {
                 self.locate(instruction);
                 match instruction.kind {
                     InstructionKind::Ops => {
-                        let operands = &function.operands[instruction.operands()];
-                        self.write_ops(instruction, operands, &ops[instruction.ops()]);
+                        self.begin_ops(instruction, &function.operands[instruction.operands()]);
+                        ops[instruction.ops()].iter().for_each(|op| self.write_op(op));
+                        self.end_ops();
                     }
                     InstructionKind::Move(index) => self.write_move(function.moves[index as usize]),
                     InstructionKind::Jump(edge) => self.jump_along(edge),

@@ -102,6 +102,30 @@ impl<I> Listing<I> {
         }
     }
 
+    /// Defines a new label here.
+    pub fn label_here(&mut self, stream: &mut Stream) -> Symbol {
+        let label = stream.new_label();
+        self.label(label);
+        label
+    }
+
+    /// Starts the emitter's [next block](Emitter::next_block) here.
+    #[inline]
+    pub fn start_block<'unit>(
+        &mut self,
+        emitter: &mut Emitter<'unit>,
+    ) -> Option<&'unit [crate::Instruction]> {
+        emitter.next_block_with(|_, label| self.label(label))
+    }
+
+    /// Says that what is added next comes from `instruction`, unless that makes no code.
+    #[inline]
+    pub fn locate(&mut self, emitter: &mut Emitter<'_>, instruction: &crate::Instruction) {
+        if instruction.kind != crate::InstructionKind::Marker {
+            emitter.locate_with(instruction.origin, self.marker());
+        }
+    }
+
     /// Adds the text of an `asm` statement.
     pub fn assembly(&mut self, text: Vec<u8>, position: Position) {
         self.lines.push(Line::Assembly(Box::new((text, position))));

@@ -203,6 +203,13 @@ pub struct Prototype {
     pub convention: Convention,
 }
 
+impl Prototype {
+    /// Each parameter, and whether it has a name.
+    pub fn parameters_with_naming(&self) -> impl Iterator<Item = (&AbiType, bool)> {
+        (0..).zip(&self.parameters).map(|(index, ty)| (ty, self.named.is_none_or(|named| index < named)))
+    }
+}
+
 /// Where a scalar travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Place {

@@ -53,7 +53,10 @@ use embcc_base::{Context, Diagnostics, Interner, Reported, Severity, Span};
 use embcc_obj::FormatError;
 use embcc_obj::elf::write_object;
 use embcc_targets::{ExecutableFormat, Target};
-pub use machine::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values};
+pub use machine::{
+    Applied, Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, ThreadOffsets, Values,
+    relocated_bytes,
+};
 pub use progress::Progress;
 pub use relax::{Relaxer, Rewrite, Role, Site};
 pub use request::{Input, Library, Linked, NamedObject, Options, OrphanHandling, Request, Strip};

@@ -16,8 +16,7 @@ pub trait Machine: Sync {
     fn plan(&self, code: &[u8], relocation: &Relocation, is_in_image: bool) -> Plan;
 
     /// Applies a relocation to `code`, the bytes of its section.
-    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values)
-    -> Result<(), RelocationError>;
+    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values) -> Applied;
 
     /// What the table's entry for an address holds.
     fn address_entry(&self, address: u64) -> u64 {
@@ -162,6 +161,21 @@ pub struct ThreadOffsets {
     pub in_block: u64,
     /// From the thread pointer, in two's complement.
     pub from_thread_pointer: u64,
+}
+
+/// The outcome of applying a relocation.
+pub type Applied = Result<(), RelocationError>;
+
+/// The bytes of a section from the place of a relocation on.
+#[inline]
+pub fn relocated_bytes<'code>(
+    code: &'code mut [u8],
+    relocation: &Relocation,
+) -> Result<&'code mut [u8], RelocationError> {
+    usize::try_from(relocation.offset)
+        .ok()
+        .and_then(|offset| code.get_mut(offset..))
+        .ok_or(RelocationError::OutsideSection)
 }
 
 /// Why a relocation could not be applied.

@@ -70,9 +70,8 @@ impl Abi for AArch64 {
             Passing::Reference(_) => Passing::Reference(Place::Register(RESULT_ADDRESS)),
             pieces => pieces,
         };
-        let named = prototype.named.unwrap_or(u32::MAX);
         let parameters =
-            (0..).zip(&prototype.parameters).map(|(index, ty)| arguments.assign(ty, index < named));
+            prototype.parameters_with_naming().map(|(ty, is_named)| arguments.assign(ty, is_named));
         Assignment {
             parameters: parameters.collect(),
             result,

@@ -4,7 +4,7 @@
 //! variable is in the program itself, the sequences that call for its address become a constant offset.
 
 use embcc_base::ByteOrder;
-use embcc_link::{Demand, GotEntryKind, Machine, Plan, RelocationError, Values, Veneer};
+use embcc_link::{Applied, Demand, GotEntryKind, Machine, Plan, RelocationError, Values, Veneer};
 use embcc_obj::constants::*;
 use embcc_obj::{Object, Relocation, Section};
 
@@ -204,7 +204,7 @@ struct Measured {
 }
 
 impl Measured {
-    fn fill_data(self, following: &mut [u8], size: usize) -> Result<(), RelocationError> {
+    fn fill_data(self, following: &mut [u8], size: usize) -> Applied {
         if size < 8 && !self.is_null {
             let half = 1i64 << (8 * size - 1);
             let most = if self.is_distance { half - 1 } else { 2 * half - 1 };
@@ -215,7 +215,7 @@ impl Measured {
         Ok(())
     }
 
-    fn fill_instruction(self, following: &mut [u8], shape: Shape) -> Result<(), RelocationError> {
+    fn fill_instruction(self, following: &mut [u8], shape: Shape) -> Applied {
         let Self { value, is_distance, is_null } = self;
         let word: &mut [u8; 4] = following.first_chunk_mut().ok_or(RelocationError::OutsideSection)?;
         let (bits, field) = match shape {
@@ -239,7 +239,7 @@ impl Measured {
 }
 
 /// `add x0, ...; bl __tls_get_addr; nop` must end with the thread pointer added in place of the call.
-fn replace_thread_call(following: &mut [u8]) -> Result<(), RelocationError> {
+fn replace_thread_call(following: &mut [u8]) -> Applied {
     match following.as_chunks_mut::<4>().0 {
         [_, call @ [.., 0x94..=0x97], last @ NO_OPERATION, ..] => {
             [*call, *last] = ADD_THREAD_POINTER.map(u32::to_le_bytes);
@@ -265,12 +265,7 @@ impl Machine for Relocator {
         }
     }
 
-    fn apply(
-        &self,
-        code: &mut [u8],
-        relocation: &Relocation,
-        values: &Values,
-    ) -> Result<(), RelocationError> {
+    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values) -> Applied {
         if relocation.kind == R_AARCH64_NONE {
             return Ok(());
         }

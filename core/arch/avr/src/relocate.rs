@@ -9,8 +9,8 @@ use alloc::vec::Vec;
 
 use embcc_base::ByteOrder;
 use embcc_link::{
-    Combined, Conflict, GotEntryKind, Machine, Plan, Relaxer, RelocationError, Rewrite, Role, Site, Values,
-    relocation_names,
+    Applied, Combined, Conflict, GotEntryKind, Machine, Plan, Relaxer, RelocationError, Rewrite, Role, Site,
+    Values, relocated_bytes, relocation_names,
 };
 use embcc_obj::constants::*;
 use embcc_obj::{Binding, Object, Relocation, SectionFlags, Symbol, SymbolKind};
@@ -100,14 +100,8 @@ impl Machine for Relocator {
         Field::Far.store(address as i64, &mut jump).map_or(0, |()| u32::from_le_bytes(jump).into())
     }
 
-    fn apply(
-        &self,
-        code: &mut [u8],
-        relocation: &Relocation,
-        values: &Values,
-    ) -> Result<(), RelocationError> {
-        let bytes = usize::try_from(relocation.offset).ok().and_then(|offset| code.get_mut(offset..));
-        let bytes = bytes.ok_or(RelocationError::OutsideSection)?;
+    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values) -> Applied {
+        let bytes = relocated_bytes(code, relocation)?;
         let symbol = values.got_entry.filter(|_| values.symbol >= POINTER_REACH).unwrap_or(values.symbol);
         let address = symbol.wrapping_add_signed(relocation.addend) as i64;
         let distance = address.wrapping_sub(values.place as i64);

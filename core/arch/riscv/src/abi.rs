@@ -49,9 +49,8 @@ impl Abi for RiscV {
         let fresh = Arguments { features: self.features, integers: 0, floats: 0, stack_bytes: 0 };
         let result = { fresh }.assign(&prototype.result, true);
         let mut arguments = Arguments { integers: matches!(result, Passing::Reference(_)).into(), ..fresh };
-        let named = prototype.named.unwrap_or(u32::MAX);
         let parameters =
-            (0..).zip(&prototype.parameters).map(|(index, ty)| arguments.assign(ty, index < named));
+            prototype.parameters_with_naming().map(|(ty, is_named)| arguments.assign(ty, is_named));
         Assignment {
             parameters: parameters.collect(),
             result,

@@ -4,7 +4,8 @@
 //! is applied, relaxation has turned it into one of the kinds that stand alone.
 
 use embcc_link::{
-    Combined, Conflict, GotEntryKind, Machine, Plan, Relaxer, RelocationError, ThreadOffsets, Values,
+    Applied, Combined, Conflict, GotEntryKind, Machine, Plan, Relaxer, RelocationError, ThreadOffsets,
+    Values, relocated_bytes,
 };
 use embcc_obj::constants::*;
 use embcc_obj::{Object, Relocation};
@@ -43,15 +44,8 @@ impl Machine for Relocator {
         }
     }
 
-    fn apply(
-        &self,
-        code: &mut [u8],
-        relocation: &Relocation,
-        values: &Values,
-    ) -> Result<(), RelocationError> {
-        let bytes = usize::try_from(relocation.offset).ok().and_then(|offset| code.get_mut(offset..));
-        let mut field =
-            Field { bytes: bytes.ok_or(RelocationError::OutsideSection)?, values, is_distance: false };
+    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values) -> Applied {
+        let mut field = Field { bytes: relocated_bytes(code, relocation)?, values, is_distance: false };
         let address = values.got_entry.unwrap_or(values.symbol).wrapping_add_signed(relocation.addend);
         let (target, distance) = (field.signed(address), field.signed(address.wrapping_sub(values.place)));
         let thread = |choose: fn(ThreadOffsets) -> u64| {
@@ -138,8 +132,6 @@ impl Machine for Relocator {
         Some(self)
     }
 }
-
-type Applied = Result<(), RelocationError>;
 
 /// The bytes from a relocated place to the end of its section.
 struct Field<'a> {

@@ -4,7 +4,9 @@
 //! not, a load from the global offset table becomes the address itself where the
 //! relocation allows it, and every model of thread-local access becomes a constant offset from `%fs`.
 
-use embcc_link::{Demand, GotEntryKind, Loader, Machine, Plan, RelocationError, ThreadOffsets, Values};
+use embcc_link::{
+    Applied, Demand, GotEntryKind, Loader, Machine, Plan, RelocationError, ThreadOffsets, Values,
+};
 use embcc_obj::Relocation;
 use embcc_obj::constants::*;
 
@@ -60,12 +62,7 @@ impl Machine for Relocator {
         }
     }
 
-    fn apply(
-        &self,
-        code: &mut [u8],
-        relocation: &Relocation,
-        values: &Values,
-    ) -> Result<(), RelocationError> {
+    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values) -> Applied {
         let (at, addend) = (relocation.offset as usize, relocation.addend);
         let target = values.got_entry.unwrap_or(values.symbol).wrapping_add_signed(addend);
         let distance = target.wrapping_sub(values.place);
@@ -138,7 +135,7 @@ impl Machine for Relocator {
 }
 
 #[inline]
-fn store(code: &mut [u8], at: usize, size: usize, bound: Bound, value: u64) -> Result<(), RelocationError> {
+fn store(code: &mut [u8], at: usize, size: usize, bound: Bound, value: u64) -> Applied {
     let field = code.get_mut(at..at + size).ok_or(RelocationError::OutsideSection)?;
     if size < 8 {
         let half = 1_i64 << (8 * size - 1);
@@ -182,7 +179,7 @@ fn apply_thread_local(
     relocation: &Relocation,
     values: &Values,
     offsets: ThreadOffsets,
-) -> Result<(), RelocationError> {
+) -> Applied {
     let (at, addend) = (relocation.offset as usize, relocation.addend);
     let offset = offsets.from_thread_pointer.wrapping_add_signed(addend);
     // These addends make up for the four bytes of a field that is no longer relative to `%rip`.
@@ -218,7 +215,7 @@ fn apply_thread_local(
 }
 
 /// `lea x@tlsgd(%rip), %rdi; call __tls_get_addr` becomes `mov %fs:0, %rax; lea x@tpoff(%rax), %rax`.
-fn relax_general_dynamic(code: &mut [u8], at: usize) -> Result<(), RelocationError> {
+fn relax_general_dynamic(code: &mut [u8], at: usize) -> Applied {
     match at.checked_sub(4).and_then(|start| code.get_mut(start..start + 12)) {
         Some(
             sequence @ ([0x66, 0x48, 0x8d, 0x3d, _, _, _, _, 0x66, 0x66, 0x48, 0xe8]
@@ -233,7 +230,7 @@ fn relax_general_dynamic(code: &mut [u8], at: usize) -> Result<(), RelocationErr
 }
 
 /// `lea x@tlsld(%rip), %rdi; call __tls_get_addr` becomes `mov %fs:0, %rax`, padded with prefixes.
-fn relax_local_dynamic(code: &mut [u8], at: usize) -> Result<(), RelocationError> {
+fn relax_local_dynamic(code: &mut [u8], at: usize) -> Applied {
     let sequence = at.checked_sub(3).and_then(|start| code.get_mut(start..)).unwrap_or_default();
     let padding = match sequence {
         [0x48, 0x8d, 0x3d, _, _, _, _, 0xe8, _, _, _, _, ..] => 3,

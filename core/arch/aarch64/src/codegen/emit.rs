@@ -2,8 +2,7 @@
 
 use embcc_asm::{Symbol, Value};
 use embcc_codegen::{
-    BlockWriter, Callee, Code, EdgeId, Emitter, InstructionKind, Listing, MachineFunction, Move, Route,
-    Unwind,
+    BlockWriter, Callee, Code, EdgeId, Emitter, Listing, MachineFunction, Move, Route, Unwind,
 };
 
 use super::frame::Layout;
@@ -75,25 +74,67 @@ impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
     }
 
     fn start_block(&mut self) -> Option<&'unit [embcc_codegen::Instruction]> {
-        self.emitter.next_block_with(|_, label| self.listing.label(label)).inspect(|_| self.prologue())
+        self.listing.start_block(self.emitter).inspect(|_| self.prologue())
     }
 
     #[inline]
     fn locate(&mut self, instruction: &embcc_codegen::Instruction) {
-        if instruction.kind != InstructionKind::Marker {
-            self.emitter.locate_with(instruction.origin, self.listing.marker());
-        }
+        self.listing.locate(self.emitter, instruction);
     }
 
     #[inline]
-    fn write_ops(
-        &mut self,
-        _: &embcc_codegen::Instruction,
-        operands: &'a [embcc_codegen::Operand],
-        ops: &[Op],
-    ) {
+    fn begin_ops(&mut self, _: &embcc_codegen::Instruction, operands: &'a [embcc_codegen::Operand]) {
         self.operands = operands;
-        ops.iter().for_each(|op| self.op(op));
+    }
+
+    #[inline]
+    fn write_op(&mut self, op: &Op) {
+        match *op {
+            Op::Plain(mnemonic, operands, suffix) => self.write(
+                Instruction::new(mnemonic, operands.map(|it| self.settled_operand(it))).with_suffix(suffix),
+            ),
+            Op::Masked(mnemonic, operands, mask) => {
+                let [first, second] = operands.map(|operand| self.settled_operand(operand));
+                let last = if second == Operand::Value { Operand::None } else { Operand::Value };
+                self.put_with(mnemonic, [first, second, last], Value::number(mask));
+            }
+            Op::Access { mnemonic, data, place, is_plain } => {
+                let (data, note) =
+                    (self.settled_register(data), if is_plain { Note::Plain } else { Note::None });
+                match place {
+                    Place::Based(base, offset) => {
+                        self.based(mnemonic, data, (self.settled(base), offset), note)
+                    }
+                    Place::InFrame(anchor, offset) => {
+                        self.based(mnemonic, data, self.in_frame(anchor, offset), note)
+                    }
+                    Place::OnPage(page, id, offset) => {
+                        let address = Value::from(self.emitter.symbol(id)).plus(offset.into());
+                        self.put_with(
+                            mnemonic,
+                            [data.into(), at(self.settled(page)), Operand::Value],
+                            self.low_part(address),
+                        );
+                    }
+                }
+            }
+            Op::Branch(jump, edges) => self.branch(jump, edges),
+
+            Op::Table(table) => self.jump_through_table(table),
+            Op::Call(callee) => self.call(callee, Note::None),
+            Op::TailCall(callee) => self.leave(|writer| writer.call(callee, Note::Leaves)),
+            Op::Return => self.leave_function(),
+            Op::ReturnAddress => match self.layout.return_address() {
+                Some(place) => self.based(Ldr, View::X.of(self.number_of(0)), place, Note::None),
+                None => self.put(Mov, [x(self.number_of(0)), x(LINK)]),
+            },
+            Op::SaveContext => self.save_context(),
+            Op::ThreadAddress(symbol) => self.thread_address(symbol),
+            Op::Update(op, view, suffix) => self.update_in_loop(op, view, suffix),
+            Op::CompareExchange(view, suffix) => self.exchange_in_loop(view, suffix),
+            Op::Asm(ref statement) => self.inline_asm(statement),
+            Op::Undefined | Op::Integer(_) | Op::Float(_) | Op::Address(..) | Op::Page(..) => {}
+        }
     }
 
     fn write_move(&mut self, copy: Move) {
@@ -109,12 +150,6 @@ impl Writer<'_, '_> {
     /// Tells a debugger how the last instruction has changed the way to the caller's frame.
     pub fn unwind(&mut self, rules: &[Unwind]) {
         self.emitter.unwind_with(rules, self.listing.marker());
-    }
-
-    pub fn label_here(&mut self) -> Symbol {
-        let label = self.emitter.stream.new_label();
-        self.listing.label(label);
-        label
     }
 
     #[inline]
@@ -213,55 +248,5 @@ impl Writer<'_, '_> {
         self.put(Add, [x(SCRATCH), x(start), x(SCRATCH)]);
         let jump = Instruction::new(Br, [x(SCRATCH)]).into();
         self.listing.table(jump, self.emitter.table_targets(table));
-    }
-
-    #[inline]
-    fn op(&mut self, op: &Op) {
-        match *op {
-            Op::Plain(mnemonic, operands, suffix) => self.write(
-                Instruction::new(mnemonic, operands.map(|it| self.settled_operand(it))).with_suffix(suffix),
-            ),
-            Op::Masked(mnemonic, operands, mask) => {
-                let [first, second] = operands.map(|operand| self.settled_operand(operand));
-                let last = if second == Operand::Value { Operand::None } else { Operand::Value };
-                self.put_with(mnemonic, [first, second, last], Value::number(mask));
-            }
-            Op::Access { mnemonic, data, place, is_plain } => {
-                let (data, note) =
-                    (self.settled_register(data), if is_plain { Note::Plain } else { Note::None });
-                match place {
-                    Place::Based(base, offset) => {
-                        self.based(mnemonic, data, (self.settled(base), offset), note)
-                    }
-                    Place::InFrame(anchor, offset) => {
-                        self.based(mnemonic, data, self.in_frame(anchor, offset), note)
-                    }
-                    Place::OnPage(page, id, offset) => {
-                        let address = Value::from(self.emitter.symbol(id)).plus(offset.into());
-                        self.put_with(
-                            mnemonic,
-                            [data.into(), at(self.settled(page)), Operand::Value],
-                            self.low_part(address),
-                        );
-                    }
-                }
-            }
-            Op::Branch(jump, edges) => self.branch(jump, edges),
-
-            Op::Table(table) => self.jump_through_table(table),
-            Op::Call(callee) => self.call(callee, Note::None),
-            Op::TailCall(callee) => self.leave(|writer| writer.call(callee, Note::Leaves)),
-            Op::Return => self.leave_function(),
-            Op::ReturnAddress => match self.layout.return_address() {
-                Some(place) => self.based(Ldr, View::X.of(self.number_of(0)), place, Note::None),
-                None => self.put(Mov, [x(self.number_of(0)), x(LINK)]),
-            },
-            Op::SaveContext => self.save_context(),
-            Op::ThreadAddress(symbol) => self.thread_address(symbol),
-            Op::Update(op, view, suffix) => self.update_in_loop(op, view, suffix),
-            Op::CompareExchange(view, suffix) => self.exchange_in_loop(view, suffix),
-            Op::Asm(ref statement) => self.inline_asm(statement),
-            Op::Undefined | Op::Integer(_) | Op::Float(_) | Op::Address(..) | Op::Page(..) => {}
-        }
     }
 }

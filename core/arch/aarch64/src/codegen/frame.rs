@@ -247,7 +247,7 @@ impl Writer<'_, '_> {
             if let Some(shared) = self.shared_return {
                 return self.jump(shared);
             }
-            self.shared_return = Some(self.label_here());
+            self.shared_return = Some(self.listing.label_here(self.emitter.stream));
         }
         self.leave(|writer| writer.noted(Instruction::new(Ret, []), Note::Leaves));
     }

@@ -20,7 +20,10 @@ impl Writer<'_, '_> {
 
     /// Starts a loop, and gives its label.
     fn load_exclusive(&mut self, view: View, given: u8) -> Symbol {
-        let (again, mnemonic) = (self.label_here(), if given & suffix::ACQUIRE == 0 { Ldxr } else { Ldaxr });
+        let (again, mnemonic) = (
+            self.listing.label_here(self.emitter.stream),
+            if given & suffix::ACQUIRE == 0 { Ldxr } else { Ldaxr },
+        );
         self.write(
             Instruction::new(mnemonic, [self.operand_as(view, 0), at(self.number_of(1))])
                 .with_suffix(given & SIZES),

@@ -4,41 +4,36 @@ use core::ops::RangeInclusive;
 
 pub const NO_OPERATION: [u8; 4] = 0xd503_201f_u32.to_le_bytes();
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    /// Of `b`.
-    Jump,
-    /// Of `bl`.
-    Call,
-    /// Of a conditional branch, `cbz` and `cbnz`.
-    Branch,
-    /// Of `tbz` and `tbnz`.
-    Test,
-    /// Of a load from a label.
-    Literal,
-    /// Of `adr`.
-    Near,
-    /// Of `adrp`.
-    Page,
-    /// Of `add`.
-    Addend,
-    /// Of `movz`, `movn` and `movk`.
-    Halfword,
-    /// The offset of an access of one byte.
-    Offset1,
-    Offset2,
-    Offset4,
-    Offset8,
-    Offset16,
+embcc_asm::fixup_kinds! {
+    pub enum Field {
+        /// Of `b`.
+        Jump,
+        /// Of `bl`.
+        Call,
+        /// Of a conditional branch, `cbz` and `cbnz`.
+        Branch,
+        /// Of `tbz` and `tbnz`.
+        Test,
+        /// Of a load from a label.
+        Literal,
+        /// Of `adr`.
+        Near,
+        /// Of `adrp`.
+        Page,
+        /// Of `add`.
+        Addend,
+        /// Of `movz`, `movn` and `movk`.
+        Halfword,
+        /// The offset of an access of one byte.
+        Offset1,
+        Offset2,
+        Offset4,
+        Offset8,
+        Offset16,
+    }
 }
 
 impl Field {
-    #[rustfmt::skip]
-    pub const ALL: [Self; 14] = {
-        use Field::*;
-        [Jump, Call, Branch, Test, Literal, Near, Page, Addend, Halfword, Offset1, Offset2, Offset4, Offset8, Offset16]
-    };
-
     /// The offset of an access whose size has this logarithm.
     #[inline]
     pub fn offset(scale: u32) -> Self {

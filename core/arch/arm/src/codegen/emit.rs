@@ -114,7 +114,7 @@ impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
 
     fn start_block(&mut self) -> Option<&'unit [embcc_codegen::Instruction]> {
         self.flush();
-        let instructions = self.emitter.next_block_with(|_, label| self.listing.label(label))?;
+        let instructions = self.listing.start_block(self.emitter)?;
         self.copies = Default::default();
         self.prologue();
         Some(instructions)
@@ -126,16 +126,65 @@ impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
     }
 
     #[inline]
-    fn write_ops(
-        &mut self,
-        _: &embcc_codegen::Instruction,
-        operands: &'a [embcc_codegen::Operand],
-        ops: &[Op],
-    ) {
+    fn begin_ops(&mut self, _: &embcc_codegen::Instruction, operands: &'a [embcc_codegen::Operand]) {
         (self.operands, self.own_labels) = (operands, [None; 2]);
-        ops.iter().for_each(|op| self.op(op));
-        let results = operands.iter().filter(|operand| operand.role.is_def());
+    }
+
+    #[inline]
+    fn end_ops(&mut self) {
+        let results = self.operands.iter().filter(|operand| operand.role.is_def());
         results.filter_map(|result| result.register()).for_each(|unit| self.forget(unit));
+    }
+
+    #[inline]
+    fn write_op(&mut self, op: &Op) {
+        match *op {
+            Op::Plain(ref step) => self.step(step),
+            Op::When(condition, ref step) => self.conditionally(condition, |writer| writer.step(step)),
+            Op::Convert([(result_type, result), (source_type, source)]) => {
+                let operands = [self.operand(result).into(), self.operand(source).into()];
+                self.write(Instruction::new(Vcvt, operands).with_types(result_type, source_type));
+            }
+            Op::Constant(constant) => self.make_constant(self.operand(0), constant),
+            Op::AddNumber(result, source, number) => {
+                self.add_number(self.operand(result), self.operand(source), number)
+            }
+            Op::Access { mnemonic, value, address, may_pair } => {
+                self.access_address(mnemonic, self.operand(value), address, may_pair)
+            }
+            Op::TestZero(tested) => self.test_zero(self.operand(tested)),
+            Op::Choose(condition, arms) => self.choose(condition, arms.map(|arm| self.argument(arm))),
+            Op::Label(index) => {
+                let label = self.own_label(index);
+                self.define(label);
+            }
+            Op::GoTo(condition, index) => {
+                let label = self.own_label(index);
+                self.write(Instruction::branch(condition, label));
+            }
+            Op::Branch(condition, edges) => self.branch(condition, edges, None),
+            Op::BranchIfZero(tested, edges) => self.branch(Condition::Eq, edges, Some(self.operand(tested))),
+
+            Op::Table(ref edges) => {
+                let targets: Vec<Symbol> = edges.iter().map(|edge| self.emitter.label(*edge)).collect();
+                let index = self.operand(0);
+                self.flush();
+                self.listing.table(Instruction::new(Tbb, [index.into()]), targets);
+                self.copies = Default::default();
+            }
+            Op::Call(callee) => self.call(callee, [Bl, Blx]),
+            Op::ReadThreadPointer => {
+                DESTROYED_BY_CALLS.for_each(|unit| self.forget(unit));
+                let routine = self.emitter.stream.symbol(b"__aeabi_read_tp");
+                self.write(Instruction::new(Bl, [Operand::Target]).with_value(routine));
+            }
+            Op::TailCall(callee, results) => self.tail_call(callee, results),
+            Op::Return(results) => self.return_from_function(results),
+            Op::NonSecureCall(arguments) => self.call_non_secure(arguments),
+            Op::SecureReturn(results) => self.return_to_non_secure(results),
+            Op::SaveContext => self.save_context(),
+            Op::Asm(ref asm) => self.inline_asm(asm),
+        }
     }
 
     fn write_move(&mut self, Move { from, to, value }: Move) {
@@ -218,57 +267,6 @@ impl Writer<'_, '_> {
             Argument::Operand(index) => self.operand(index).into(),
             Argument::At(index) => Operand::memory(self.operand(index), 0),
             Argument::Exact(operand) => operand,
-        }
-    }
-
-    #[inline]
-    fn op(&mut self, op: &Op) {
-        match *op {
-            Op::Plain(ref step) => self.step(step),
-            Op::When(condition, ref step) => self.conditionally(condition, |writer| writer.step(step)),
-            Op::Convert([(result_type, result), (source_type, source)]) => {
-                let operands = [self.operand(result).into(), self.operand(source).into()];
-                self.write(Instruction::new(Vcvt, operands).with_types(result_type, source_type));
-            }
-            Op::Constant(constant) => self.make_constant(self.operand(0), constant),
-            Op::AddNumber(result, source, number) => {
-                self.add_number(self.operand(result), self.operand(source), number)
-            }
-            Op::Access { mnemonic, value, address, may_pair } => {
-                self.access_address(mnemonic, self.operand(value), address, may_pair)
-            }
-            Op::TestZero(tested) => self.test_zero(self.operand(tested)),
-            Op::Choose(condition, arms) => self.choose(condition, arms.map(|arm| self.argument(arm))),
-            Op::Label(index) => {
-                let label = self.own_label(index);
-                self.define(label);
-            }
-            Op::GoTo(condition, index) => {
-                let label = self.own_label(index);
-                self.write(Instruction::branch(condition, label));
-            }
-            Op::Branch(condition, edges) => self.branch(condition, edges, None),
-            Op::BranchIfZero(tested, edges) => self.branch(Condition::Eq, edges, Some(self.operand(tested))),
-
-            Op::Table(ref edges) => {
-                let targets: Vec<Symbol> = edges.iter().map(|edge| self.emitter.label(*edge)).collect();
-                let index = self.operand(0);
-                self.flush();
-                self.listing.table(Instruction::new(Tbb, [index.into()]), targets);
-                self.copies = Default::default();
-            }
-            Op::Call(callee) => self.call(callee, [Bl, Blx]),
-            Op::ReadThreadPointer => {
-                DESTROYED_BY_CALLS.for_each(|unit| self.forget(unit));
-                let routine = self.emitter.stream.symbol(b"__aeabi_read_tp");
-                self.write(Instruction::new(Bl, [Operand::Target]).with_value(routine));
-            }
-            Op::TailCall(callee, results) => self.tail_call(callee, results),
-            Op::Return(results) => self.return_from_function(results),
-            Op::NonSecureCall(arguments) => self.call_non_secure(arguments),
-            Op::SecureReturn(results) => self.return_to_non_secure(results),
-            Op::SaveContext => self.save_context(),
-            Op::Asm(ref asm) => self.inline_asm(asm),
         }
     }
 

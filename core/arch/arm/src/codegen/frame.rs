@@ -263,9 +263,7 @@ impl Writer<'_, '_> {
         let bytes: u32 =
             self.run.iter().filter_map(|instruction| self.size(instruction)).map(u32::from).sum();
         if self.emitter.options.for_size() && bytes > 2 {
-            let label = self.emitter.stream.new_label();
-            self.listing.label(label);
-            self.shared_return = Some(label);
+            self.shared_return = Some(self.listing.label_here(self.emitter.stream));
         }
     }
 

@@ -67,28 +67,29 @@ pub fn is_float_immediate(bits: u32) -> bool {
     float_immediate(bits).is_some()
 }
 
-/// A field whose number may be known late. A distance counts from 4 bytes past the instruction's start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fixup {
-    /// Of `cbz` and `cbnz`.
-    Jump6,
-    Jump8,
-    Jump11,
-    Jump19,
-    Jump24,
-    Call,
-    /// Of the 16-bit `ldr` and `adr`.
-    Load8,
-    Load12,
-    /// Of `ldrd` and `vldr`.
-    LoadWords,
-    /// Of the 32-bit `adr`.
-    Address12,
-    Lower16,
-    Upper16,
-    Immediate8,
-    Immediate16,
-    Modified,
+embcc_asm::fixup_kinds! {
+    /// A field whose number may be known late. A distance counts from 4 bytes past the instruction's start.
+    pub(crate) enum Fixup {
+        /// Of `cbz` and `cbnz`.
+        Jump6,
+        Jump8,
+        Jump11,
+        Jump19,
+        Jump24,
+        Call,
+        /// Of the 16-bit `ldr` and `adr`.
+        Load8,
+        Load12,
+        /// Of `ldrd` and `vldr`.
+        LoadWords,
+        /// Of the 32-bit `adr`.
+        Address12,
+        Lower16,
+        Upper16,
+        Immediate8,
+        Immediate16,
+        Modified,
+    }
 }
 
 /// The relocation types that fill an instruction: the field of each, and whether it holds a distance.
@@ -115,27 +116,6 @@ const IMMEDIATE12: u32 = 0x0400_70ff;
 const NOP: u32 = 0xbf00;
 
 impl Fixup {
-    pub const ALL: [Self; 15] = {
-        use Fixup::*;
-        [
-            Jump6,
-            Jump8,
-            Jump11,
-            Jump19,
-            Jump24,
-            Call,
-            Load8,
-            Load12,
-            LoadWords,
-            Address12,
-            Lower16,
-            Upper16,
-            Immediate8,
-            Immediate16,
-            Modified,
-        ]
-    };
-
     /// The size of its instruction.
     pub const fn size(self) -> usize {
         if matches!(self, Self::Jump6 | Self::Jump8 | Self::Jump11 | Self::Load8 | Self::Immediate8) {

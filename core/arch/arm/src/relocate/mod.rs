@@ -10,7 +10,7 @@ mod veneer;
 pub(crate) use gateway::ENTRY_PREFIX;
 
 use embcc_base::ByteOrder;
-use embcc_link::{Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, Values};
+use embcc_link::{Applied, Combined, Conflict, GotEntryKind, Machine, Plan, RelocationError, Values};
 use embcc_obj::constants::*;
 use embcc_obj::{Object, Relocation, Section};
 
@@ -97,12 +97,7 @@ fn branch_distance(relocation: &Relocation, values: &Values) -> i64 {
     distance(address(relocation, values) & !1, values.place)
 }
 
-fn fill_data(
-    place: &mut [u8],
-    bits: u32,
-    relocation: &Relocation,
-    values: &Values,
-) -> Result<(), RelocationError> {
+fn fill_data(place: &mut [u8], bits: u32, relocation: &Relocation, values: &Values) -> Applied {
     let target = address(relocation, values);
     let entry = values.got_entry.unwrap_or(0).wrapping_add_signed(relocation.addend);
     let is_thread_local = matches!(relocation.kind, R_ARM_TLS_LE32 | R_ARM_TLS_IE32 | R_ARM_TLS_LDO32);
@@ -134,7 +129,7 @@ fn fill_instruction(
     (fixup, is_relative): (Fixup, bool),
     relocation: &Relocation,
     values: &Values,
-) -> Result<(), RelocationError> {
+) -> Applied {
     if values.thread_local.is_some() {
         return Err(RelocationError::ThreadLocalMismatch);
     }
@@ -182,12 +177,7 @@ impl Machine for Relocator {
         }
     }
 
-    fn apply(
-        &self,
-        code: &mut [u8],
-        relocation: &Relocation,
-        values: &Values,
-    ) -> Result<(), RelocationError> {
+    fn apply(&self, code: &mut [u8], relocation: &Relocation, values: &Values) -> Applied {
         let shape = Shape::of(relocation.kind).ok_or(RelocationError::Unsupported)?;
         let place = shape.range(relocation.offset).and_then(|range| code.get_mut(range));
         let place = place.ok_or(RelocationError::OutsideSection)?;

@@ -2,8 +2,7 @@
 
 use embcc_asm::Symbol;
 use embcc_codegen::{
-    BlockWriter, Callee, Code, Emitter, InstructionKind, Line, Listing, Machine, MachineFunction, Move,
-    Operand, Unwind,
+    BlockWriter, Callee, Code, Emitter, Line, Listing, Machine, MachineFunction, Move, Operand, Unwind,
 };
 
 use super::RiscV;
@@ -70,20 +69,48 @@ impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
     }
 
     fn start_block(&mut self) -> Option<&'unit [embcc_codegen::Instruction]> {
-        self.emitter.next_block_with(|_, label| self.listing.label(label)).inspect(|_| self.prologue())
+        self.listing.start_block(self.emitter).inspect(|_| self.prologue())
     }
 
     #[inline]
     fn locate(&mut self, instruction: &embcc_codegen::Instruction) {
-        if instruction.kind != InstructionKind::Marker {
-            self.emitter.locate_with(instruction.origin, self.listing.marker());
-        }
+        self.listing.locate(self.emitter, instruction);
     }
 
     #[inline]
-    fn write_ops(&mut self, _: &embcc_codegen::Instruction, operands: &'a [Operand], ops: &[Op]) {
+    fn begin_ops(&mut self, _: &embcc_codegen::Instruction, operands: &'a [Operand]) {
         self.operands = operands;
-        ops.iter().for_each(|op| self.op(op));
+    }
+
+    #[inline]
+    fn write_op(&mut self, op: &Op) {
+        const RESULT: Place = Place::Operand(0);
+        match *op {
+            Op::Plain(mnemonic, places, number) => {
+                self.put(mnemonic, places.map(|place| self.register(place)), number)
+            }
+            Op::Moded(mnemonic, places, mode) => self.moded(mnemonic, places, mode),
+            Op::Anchored(mnemonic, data, anchor, offset) => {
+                self.anchored(mnemonic, self.register(data), anchor, offset)
+            }
+            Op::ThreadAddress(symbol) => self.thread_address(self.register(RESULT), symbol),
+            Op::Choose(test, choices) => self.choose(test, choices),
+            Op::Branch(test, edges) => self.branch_along(edges, |writer, holds, target| {
+                writer.jump_if(if holds { test } else { test.opposite() }, target)
+            }),
+            Op::Table(table) => self.jump_through_table(table),
+            Op::Call(callee) => self.call(RA, callee),
+            Op::TailCall(callee) => self.tail_call(callee),
+            Op::Return => self.leave_function(),
+            Op::ReturnAddress => match self.layout.return_address() {
+                Some(place) => self.based(transfers(self.machine.word())[0], self.register(RESULT), place),
+                None => self.put(Addi, [self.register(RESULT), RA, ZERO], 0),
+            },
+            Op::SaveContext => self.save_context(self.register(RESULT), self.register(Place::Operand(1))),
+            Op::CompareExchange(exchange) => self.exchange_in_loop(exchange),
+            Op::Asm(ref statement) => self.inline_asm(statement),
+            Op::Undefined | Op::Integer(_) | Op::Float(_) | Op::Address(..) => {}
+        }
     }
 
     fn write_move(&mut self, copy: Move) {
@@ -99,12 +126,6 @@ impl Writer<'_, '_> {
     /// Tells a debugger how the last instruction has changed the way to the caller's frame.
     pub fn unwind(&mut self, rules: &[Unwind]) {
         self.emitter.unwind_with(rules, self.listing.marker());
-    }
-
-    pub fn label_here(&mut self) -> Symbol {
-        let label = self.emitter.stream.new_label();
-        self.listing.label(label);
-        label
     }
 
     #[inline]
@@ -142,37 +163,6 @@ impl Writer<'_, '_> {
                 self.leave_through(self.register(Place::Operand(index)))
             }
             Callee::Operand(index) => self.put(Jalr, [link, self.register(Place::Operand(index)), ZERO], 0),
-        }
-    }
-
-    #[inline]
-    fn op(&mut self, op: &Op) {
-        const RESULT: Place = Place::Operand(0);
-        match *op {
-            Op::Plain(mnemonic, places, number) => {
-                self.put(mnemonic, places.map(|place| self.register(place)), number)
-            }
-            Op::Moded(mnemonic, places, mode) => self.moded(mnemonic, places, mode),
-            Op::Anchored(mnemonic, data, anchor, offset) => {
-                self.anchored(mnemonic, self.register(data), anchor, offset)
-            }
-            Op::ThreadAddress(symbol) => self.thread_address(self.register(RESULT), symbol),
-            Op::Choose(test, choices) => self.choose(test, choices),
-            Op::Branch(test, edges) => self.branch_along(edges, |writer, holds, target| {
-                writer.jump_if(if holds { test } else { test.opposite() }, target)
-            }),
-            Op::Table(table) => self.jump_through_table(table),
-            Op::Call(callee) => self.call(RA, callee),
-            Op::TailCall(callee) => self.tail_call(callee),
-            Op::Return => self.leave_function(),
-            Op::ReturnAddress => match self.layout.return_address() {
-                Some(place) => self.based(transfers(self.machine.word())[0], self.register(RESULT), place),
-                None => self.put(Addi, [self.register(RESULT), RA, ZERO], 0),
-            },
-            Op::SaveContext => self.save_context(self.register(RESULT), self.register(Place::Operand(1))),
-            Op::CompareExchange(exchange) => self.exchange_in_loop(exchange),
-            Op::Asm(ref statement) => self.inline_asm(statement),
-            Op::Undefined | Op::Integer(_) | Op::Float(_) | Op::Address(..) => {}
         }
     }
 

@@ -235,7 +235,7 @@ impl Writer<'_, '_> {
         } else if let Some(shared) = self.shared_return {
             return self.jump(shared);
         } else if self.emitter.options.for_size() && self.layout.total > 0 {
-            self.shared_return = Some(self.label_here());
+            self.shared_return = Some(self.listing.label_here(self.emitter.stream));
         }
         self.leave(|writer| match (writer.layout.routine, writer.function.frame.interrupt) {
             (Some(count), _) => {

@@ -21,7 +21,7 @@ impl Writer<'_, '_> {
         self.put(Add, [index, index, SCRATCH], 0);
         self.put(load, [index, index, ZERO], 0);
         if self.is_short {
-            let base = self.label_here();
+            let base = self.listing.label_here(self.emitter.stream);
             self.emitter.count_table_from(table, base);
             self.put(Auipc, [SCRATCH, ZERO, ZERO], 0);
             self.put(Add, [index, index, SCRATCH], 0);
@@ -84,7 +84,7 @@ impl Writer<'_, '_> {
 
     pub(super) fn exchange_in_loop(&mut self, exchange: Exchange) {
         let Exchange { ty, is_ordered, address, expected, desired, mask } = exchange;
-        let (again, done) = (self.label_here(), self.emitter.stream.new_label());
+        let (again, done) = (self.listing.label_here(self.emitter.stream), self.emitter.stream.new_label());
         let (old, scratch, zero) = (Place::Operand(0), Place::Fixed(SCRATCH), Place::Fixed(ZERO));
         let [reserve, store] = if ty == Type::I64 { [LrD, ScD] } else { [LrW, ScW] };
         self.moded(reserve, [old, address, zero], 3 * u8::from(is_ordered));

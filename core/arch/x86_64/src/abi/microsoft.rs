@@ -65,14 +65,10 @@ pub(super) fn assign(prototype: &Prototype) -> Assignment {
     let result = assign_result(&prototype.result);
     let by_reference = matches!(result, Passing::Reference(_));
     let mut slots = u32::from(by_reference);
-    let assign_parameter = |(ty, index): (&AbiType, u32)| {
+    let assign_parameter = |(ty, is_named): (&AbiType, bool)| {
         let (slot, carrier) = (slots, argument_carrier(ty));
         let register = ARGUMENTS.get(slot as usize).copied();
-        if register.is_none()
-            && carrier.is_some()
-            && ty.is_only_padding()
-            && prototype.named.is_none_or(|named| index < named)
-        {
+        if register.is_none() && carrier.is_some() && ty.is_only_padding() && is_named {
             return Passing::Pieces(Default::default());
         }
         slots += 1;
@@ -82,7 +78,7 @@ pub(super) fn assign(prototype: &Prototype) -> Assignment {
             if carrier.is_float() && register.is_some() { Place::Register(XMM0 + slot as u8) } else { place };
         Passing::Pieces([whole(ty, carrier, place)].into_iter().collect())
     };
-    let parameters = prototype.parameters.iter().zip(0..).map(assign_parameter).collect();
+    let parameters = prototype.parameters_with_naming().map(assign_parameter).collect();
     let bytes = SLOT * slots;
     // On Windows every frame that calls has the room of the first four, and a last call can pass on its own.
     let is_foreign = prototype.convention.contains(Convention::MICROSOFT);

@@ -86,55 +86,19 @@ impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
     }
 
     #[inline]
-    fn write_ops(
-        &mut self,
-        _: &embcc_codegen::Instruction,
-        operands: &'a [embcc_codegen::Operand],
-        ops: &[Op],
-    ) {
+    fn begin_ops(&mut self, _: &embcc_codegen::Instruction, operands: &'a [embcc_codegen::Operand]) {
         self.operands = operands;
-        ops.iter().for_each(|op| self.op(op));
+    }
+
+    #[inline]
+    fn end_ops(&mut self) {
         if core::mem::take(&mut self.has_left) {
             self.emitter.unwind(&[Unwind::Restore]);
         }
     }
 
-    fn write_move(&mut self, Move { from, to, value }: Move) {
-        self.copy(self.function.ty(value), to, from);
-    }
-
-    fn jump(&mut self, target: Symbol) {
-        self.put(Mnemonic::Jmp, Size::None, [Operand::target(target)]);
-    }
-}
-
-impl Writer<'_, '_> {
     #[inline]
-    fn write(&mut self, instruction: &Instruction) {
-        use Mnemonic::*;
-        self.is_closed = matches!(instruction.mnemonic, Ret | Jmp | Ud2);
-        self.flags_describe = match (instruction.mnemonic, instruction.operands[0]) {
-            (Add | Sub | And | Or | Xor | Neg | Inc | Dec, Operand::Register(result)) => Some(result),
-            (Mov | Lea, Operand::Register(written)) => {
-                self.flags_describe.filter(|old| old.number() != written.number())
-            }
-            (Mov, _) => self.flags_describe,
-            _ => None,
-        };
-        isa::emit(self.emitter.stream, instruction);
-    }
-
-    #[inline]
-    pub fn put<const COUNT: usize>(&mut self, mnemonic: Mnemonic, size: Size, operands: [Operand; COUNT]) {
-        self.write(&Instruction::new(mnemonic, size, operands));
-    }
-
-    pub fn jump_if(&mut self, condition: Condition, target: Symbol) {
-        self.write(&Instruction::new(Mnemonic::Jcc, Size::None, [Operand::target(target)]).when(condition));
-    }
-
-    #[inline]
-    fn op(&mut self, op: &Op) {
+    fn write_op(&mut self, op: &Op) {
         match *op {
             Op::Plain(mnemonic, size, ref arguments) | Op::Locked(mnemonic, size, ref arguments) => {
                 let operands = [self.argument(&arguments[0]), self.argument(&arguments[1])];
@@ -179,6 +143,40 @@ impl Writer<'_, '_> {
             }
             Op::Undefined | Op::Integer(_) | Op::Float(..) | Op::AddressOf(..) => {}
         }
+    }
+
+    fn write_move(&mut self, Move { from, to, value }: Move) {
+        self.copy(self.function.ty(value), to, from);
+    }
+
+    fn jump(&mut self, target: Symbol) {
+        self.put(Mnemonic::Jmp, Size::None, [Operand::target(target)]);
+    }
+}
+
+impl Writer<'_, '_> {
+    #[inline]
+    fn write(&mut self, instruction: &Instruction) {
+        use Mnemonic::*;
+        self.is_closed = matches!(instruction.mnemonic, Ret | Jmp | Ud2);
+        self.flags_describe = match (instruction.mnemonic, instruction.operands[0]) {
+            (Add | Sub | And | Or | Xor | Neg | Inc | Dec, Operand::Register(result)) => Some(result),
+            (Mov | Lea, Operand::Register(written)) => {
+                self.flags_describe.filter(|old| old.number() != written.number())
+            }
+            (Mov, _) => self.flags_describe,
+            _ => None,
+        };
+        isa::emit(self.emitter.stream, instruction);
+    }
+
+    #[inline]
+    pub fn put<const COUNT: usize>(&mut self, mnemonic: Mnemonic, size: Size, operands: [Operand; COUNT]) {
+        self.write(&Instruction::new(mnemonic, size, operands));
+    }
+
+    pub fn jump_if(&mut self, condition: Condition, target: Symbol) {
+        self.write(&Instruction::new(Mnemonic::Jcc, Size::None, [Operand::target(target)]).when(condition));
     }
 
     #[inline]

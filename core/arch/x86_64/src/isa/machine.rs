@@ -65,25 +65,19 @@ static SYNTAX: Syntax = Syntax {
     function_bit: 0,
 };
 
-/// The fields that are not plain data.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fixup {
-    /// Sign-extended to 64 bits.
-    Signed32,
-    Branch8,
-    Branch32,
-    /// The displacement of an address based on `rip`.
-    Relative32,
-    /// The same, in an instruction that the linker may rewrite.
-    RewritableLoad,
-    RewritableLoadWithRex,
-}
-
-impl Fixup {
-    const ALL: [Self; 6] = {
-        use Fixup::*;
-        [Signed32, Branch8, Branch32, Relative32, RewritableLoad, RewritableLoadWithRex]
-    };
+embcc_asm::fixup_kinds! {
+    /// The fields that are not plain data.
+    pub(super) enum Fixup {
+        /// Sign-extended to 64 bits.
+        Signed32,
+        Branch8,
+        Branch32,
+        /// The displacement of an address based on `rip`.
+        Relative32,
+        /// The same, in an instruction that the linker may rewrite.
+        RewritableLoad,
+        RewritableLoadWithRex,
+    }
 }
 
 impl From<Fixup> for FixupKind {

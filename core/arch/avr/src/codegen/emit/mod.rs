@@ -127,10 +127,94 @@ impl<'a, 'unit> BlockWriter<'a, 'unit> for Writer<'a, 'unit> {
     }
 
     #[inline]
-    fn write_ops(&mut self, instruction: &embcc_codegen::Instruction, operands: &'a [Operand], ops: &[Op]) {
+    fn begin_ops(&mut self, instruction: &embcc_codegen::Instruction, operands: &'a [Operand]) {
         let [reads, writes] = self.function.traffic(instruction);
         (self.operands, self.traffic) = (operands, Traffic::of(reads, writes));
-        ops.iter().for_each(|op| self.op(op));
+    }
+
+    fn write_op(&mut self, op: &Op) {
+        match *op {
+            Op::Gather(ref bytes) => {
+                let sources = self.sources(bytes);
+                self.assign(self.register(0), &sources);
+            }
+            Op::Extend(count) => self.extend(count),
+            Op::Arithmetic(op, ref bytes) => {
+                let sources = self.sources(bytes);
+                self.arithmetic(op, self.register(0), &sources);
+            }
+            Op::Negate => self.negate(),
+            Op::Shift { op, first, end, bits, counter } => {
+                let start = self.register(0);
+                self.shift(
+                    op,
+                    start + first..start + end,
+                    bits,
+                    counter.map(|operand| self.register(operand)),
+                );
+            }
+            Op::ShiftBy(op, count) => self.shift_by(op, count),
+            Op::Multiply(ref left, ref right) => self.multiply(left, right),
+            Op::Load(address, manner) => self.load(address, manner),
+            Op::Store(address, manner, ref bytes) => self.store(address, manner, bytes),
+            Op::Constant(address) => self.load_address(self.register(0), address),
+            Op::ChangePort(mnemonic, port, bit) => {
+                self.write(Instruction::new(mnemonic, 0, bit).with_number(port))
+            }
+            Op::Set(test) => self.set(test),
+            Op::Replace(test, ref bytes) => {
+                let (when, sources) = (self.test(test.opposite()), self.sources(bytes));
+                self.unless(when, |writer| writer.assign(writer.register(0), &sources));
+            }
+            Op::Branch(test, edges) => self.branch_along(edges, |writer, holds, target| {
+                let when = writer.test(if holds { test } else { test.opposite() });
+                writer.branch(when, target);
+            }),
+            Op::Table(ref edges) => self
+                .listing
+                .table(Step::Dispatch, edges.iter().map(|edge| self.emitter.label(*edge)).collect()),
+            Op::JumpThrough => self.listing.push(Step::Computed),
+            Op::Push(ref bytes) => {
+                self.sources(bytes).into_iter().rev().for_each(|byte| self.put_with(Push, 0, byte))
+            }
+            Op::PushCopy(size) => self.push_copy(size),
+            Op::Call(callee, pushed) => {
+                let instruction = self.call_of(callee, [Call, Icall]);
+                self.listing.push(Step::Call {
+                    instruction,
+                    traffic: self.traffic,
+                    has_stack_arguments: pushed > 0,
+                });
+                self.drop_arguments(pushed);
+            }
+            Op::Routine(name) => {
+                let instruction = Instruction::bare(Call).with(self.emitter.stream.symbol(name.as_bytes()));
+                self.listing.push(Step::Call {
+                    instruction,
+                    traffic: self.traffic,
+                    has_stack_arguments: false,
+                });
+            }
+            Op::TailCall(callee) => self.tail_call(callee),
+            Op::Return => self.leave_function(),
+            Op::ReadStackPointer => self.read_stack_pointer(self.register(0)),
+            Op::WriteStackPointer(operand) => self.write_stack_pointer(self.register(operand)),
+            Op::SaveContext => self.save_context(),
+            Op::ResumeContext => self.resume_context(),
+            Op::Asm(ref statement) => {
+                let operands = self.operands;
+                let register = |operand: u8| operands[usize::from(operand)].register().unwrap_or(TEMPORARY);
+                let text = inline_asm::text(self.emitter, statement, register);
+                self.listing.push(Step::Opaque(self.traffic));
+                self.listing.assembly(text, self.emitter.stream.position());
+                statement
+                    .labels
+                    .iter()
+                    .for_each(|edge| self.branch(When::Unknown, self.emitter.label(*edge)));
+                statement.next.into_iter().for_each(|edge| self.jump_along(edge));
+            }
+            Op::Undefined | Op::Integer(_) => {}
+        }
     }
 
     fn write_move(&mut self, copy: Move) {
@@ -200,9 +284,7 @@ impl Writer<'_, '_> {
     }
 
     fn label_here(&mut self) -> Symbol {
-        let label = self.new_label();
-        self.listing.label(label);
-        label
+        self.listing.label_here(self.emitter.stream)
     }
 
     fn branch(&mut self, when: When, target: Symbol) {
@@ -300,91 +382,6 @@ impl Writer<'_, '_> {
         match callee {
             Callee::Symbol(symbol) => Instruction::bare(direct).with(self.emitter.symbol(symbol)),
             Callee::Operand(_) => Instruction::bare(indirect),
-        }
-    }
-
-    fn op(&mut self, op: &Op) {
-        match *op {
-            Op::Gather(ref bytes) => {
-                let sources = self.sources(bytes);
-                self.assign(self.register(0), &sources);
-            }
-            Op::Extend(count) => self.extend(count),
-            Op::Arithmetic(op, ref bytes) => {
-                let sources = self.sources(bytes);
-                self.arithmetic(op, self.register(0), &sources);
-            }
-            Op::Negate => self.negate(),
-            Op::Shift { op, first, end, bits, counter } => {
-                let start = self.register(0);
-                self.shift(
-                    op,
-                    start + first..start + end,
-                    bits,
-                    counter.map(|operand| self.register(operand)),
-                );
-            }
-            Op::ShiftBy(op, count) => self.shift_by(op, count),
-            Op::Multiply(ref left, ref right) => self.multiply(left, right),
-            Op::Load(address, manner) => self.load(address, manner),
-            Op::Store(address, manner, ref bytes) => self.store(address, manner, bytes),
-            Op::Constant(address) => self.load_address(self.register(0), address),
-            Op::ChangePort(mnemonic, port, bit) => {
-                self.write(Instruction::new(mnemonic, 0, bit).with_number(port))
-            }
-            Op::Set(test) => self.set(test),
-            Op::Replace(test, ref bytes) => {
-                let (when, sources) = (self.test(test.opposite()), self.sources(bytes));
-                self.unless(when, |writer| writer.assign(writer.register(0), &sources));
-            }
-            Op::Branch(test, edges) => self.branch_along(edges, |writer, holds, target| {
-                let when = writer.test(if holds { test } else { test.opposite() });
-                writer.branch(when, target);
-            }),
-            Op::Table(ref edges) => self
-                .listing
-                .table(Step::Dispatch, edges.iter().map(|edge| self.emitter.label(*edge)).collect()),
-            Op::JumpThrough => self.listing.push(Step::Computed),
-            Op::Push(ref bytes) => {
-                self.sources(bytes).into_iter().rev().for_each(|byte| self.put_with(Push, 0, byte))
-            }
-            Op::PushCopy(size) => self.push_copy(size),
-            Op::Call(callee, pushed) => {
-                let instruction = self.call_of(callee, [Call, Icall]);
-                self.listing.push(Step::Call {
-                    instruction,
-                    traffic: self.traffic,
-                    has_stack_arguments: pushed > 0,
-                });
-                self.drop_arguments(pushed);
-            }
-            Op::Routine(name) => {
-                let instruction = Instruction::bare(Call).with(self.emitter.stream.symbol(name.as_bytes()));
-                self.listing.push(Step::Call {
-                    instruction,
-                    traffic: self.traffic,
-                    has_stack_arguments: false,
-                });
-            }
-            Op::TailCall(callee) => self.tail_call(callee),
-            Op::Return => self.leave_function(),
-            Op::ReadStackPointer => self.read_stack_pointer(self.register(0)),
-            Op::WriteStackPointer(operand) => self.write_stack_pointer(self.register(operand)),
-            Op::SaveContext => self.save_context(),
-            Op::ResumeContext => self.resume_context(),
-            Op::Asm(ref statement) => {
-                let operands = self.operands;
-                let register = |operand: u8| operands[usize::from(operand)].register().unwrap_or(TEMPORARY);
-                let text = inline_asm::text(self.emitter, statement, register);
-                self.listing.push(Step::Opaque(self.traffic));
-                self.listing.assembly(text, self.emitter.stream.position());
-                statement
-                    .labels
-                    .iter()
-                    .for_each(|edge| self.branch(When::Unknown, self.emitter.label(*edge)));
-                statement.next.into_iter().for_each(|edge| self.jump_along(edge));
-            }
-            Op::Undefined | Op::Integer(_) => {}
         }
     }
 

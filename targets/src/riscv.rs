@@ -49,21 +49,39 @@ bitflags::bitflags! {
         const UNALIGNED = 1 << 16;
         /// Functions save their own registers, even when size matters most.
         const NO_SAVE_RESTORE = 1 << 24;
+        /// Conditional zeroing.
+        const ZICOND = 1 << 25;
+        /// Additions for addresses.
+        const ZBA = 1 << 26;
+        /// Basic bit manipulation.
+        const ZBB = 1 << 27;
+        /// Carry-less multiplication.
+        const ZBC = 1 << 28;
+        /// Bit manipulation for cryptography.
+        const ZBKB = 1 << 29;
+        /// Operations on single bits.
+        const ZBS = 1 << 30;
 
         /// The flags that an architecture string decides.
-        const INSTRUCTION_SET = (1 << 10) - 1;
+        const INSTRUCTION_SET = ((1 << 10) - 1) | ((1 << 31) - (1 << 25));
     }
 }
 
 /// Each extension's name, flag, version and macro, in canonical order.
-const EXTENSIONS: [(&str, Features, [u32; 2], &str); 7] = [
+const EXTENSIONS: [(&str, Features, [u32; 2], &str); 13] = [
     ("m", Features::M, [2, 0], "__riscv_m"),
     ("a", Features::A, [2, 1], "__riscv_a"),
     ("f", Features::F, [2, 2], "__riscv_f"),
     ("d", Features::D, [2, 2], "__riscv_d"),
     ("c", Features::C, [2, 0], "__riscv_c"),
+    ("zicond", Features::ZICOND, [1, 0], "__riscv_zicond"),
     ("zicsr", Features::ZICSR, [2, 0], "__riscv_zicsr"),
     ("zifencei", Features::ZIFENCEI, [2, 0], "__riscv_zifencei"),
+    ("zba", Features::ZBA, [1, 0], "__riscv_zba"),
+    ("zbb", Features::ZBB, [1, 0], "__riscv_zbb"),
+    ("zbc", Features::ZBC, [1, 0], "__riscv_zbc"),
+    ("zbkb", Features::ZBKB, [1, 0], "__riscv_zbkb"),
+    ("zbs", Features::ZBS, [1, 0], "__riscv_zbs"),
 ];
 
 /// Parts of other extensions, which newer tools list beside the whole.
@@ -383,10 +401,11 @@ mod tests {
                 "riscv64-unknown-elf rv64i2p1_m2p0_a2p1_f2p2_d2p2_zicsr2p0_zifencei2p0 lp64f",
             ),
             (
-                "rv32imac_zba",
+                "rv32imac_zfh",
                 None,
-                "invalid option '-march=rv32imac_zba': the extension 'zba' is not supported",
+                "invalid option '-march=rv32imac_zfh': the extension 'zfh' is not supported",
             ),
+            ("rv32i_zbs_zba", None, "riscv32-unknown-elf rv32i2p0_zba1p0_zbs1p0 ilp32"),
             ("rv32imafc", Some("ilp32d"), "'-mabi=ilp32d' needs the D extension in '-march'"),
             ("rv32i", Some("lp64"), "'-mabi=lp64' needs an rv64 architecture in '-march'"),
         ] {

@@ -89,7 +89,30 @@ int main(void) {
     clear_and_finish();
 }
 #else
+#if __riscv_xlen == 32
+typedef unsigned long long Pair;
+#else
+typedef unsigned __int128 Pair;
+#endif
+
+// A template names only the lower register of a pair, so a register variable says where the upper one is.
+NOINLINE static Pair swap_halves(Pair value) {
+    register Pair pair __asm__("a2") = value;
+    __asm__("mv t0, %0\n mv %0, a3\n mv a3, t0" : "+r"(pair)::"t0");
+    return pair;
+}
+
+NOINLINE static Pair add_to_lower_half(Pair left, Pair right) {
+    Pair sum;
+    __asm__(".insn r OP, 0, 0, %0, %1, %2" : "=r"(sum) : "0"(left), "r"(right));
+    return sum;
+}
+
 int main(void) {
+    Pair upper = OPAQUE((Pair)1 << __riscv_xlen);
+    CHECK(swap_halves(3 * upper + 5) == 5 * upper + 3);
+    CHECK(add_to_lower_half(3 * upper + 5, 7 * upper + 1) == 3 * upper + 6);
+
     long result;
     __asm__("add %0, %1, %2\n addi %0, %0, %3" : "=r"(result) : "r"(OPAQUE(30L)), "r"(OPAQUE(10L)), "I"(2));
     CHECK(result == 42);

@@ -16,9 +16,9 @@ const ALIGNMENT_LOG2_LIMIT: i64 = 30;
 pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> {
     let syntax = statement.stream.machine.syntax();
     match name {
-        b".byte" => statement.integers(1),
-        b".short" | b".hword" | b".2byte" | b".value" => statement.integers(2),
-        b".long" | b".int" | b".4byte" => statement.integers(4),
+        b".byte" | b".dc.b" => statement.integers(1),
+        b".short" | b".hword" | b".2byte" | b".value" | b".dc.w" => statement.integers(2),
+        b".long" | b".int" | b".4byte" | b".dc.l" => statement.integers(4),
         b".quad" | b".8byte" => statement.integers(8),
         b".word" => statement.integers(syntax.word_size),
         b".octa" => statement.list(octa),

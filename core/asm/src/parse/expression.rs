@@ -43,10 +43,12 @@ impl Statement<'_> {
 
     /// Reads an expression whose value is known already.
     pub fn number(&mut self) -> Parsed<i64> {
+        self.number_by(Self::expression)
+    }
+
+    pub(super) fn number_by(&mut self, read: fn(&mut Self) -> Parsed<Value>) -> Parsed<i64> {
         let start = self.offset();
-        self.expression()?
-            .as_number()
-            .ok_or_else(|| TextError::new(start, "expected a number that is known here"))
+        read(self)?.as_number().ok_or_else(|| TextError::new(start, "expected a number that is known here"))
     }
 
     /// The same, for one that must fit a narrower type.

@@ -1,5 +1,8 @@
 //! `.macro`, `.rept` and `.irp`. A body is kept as text; a call replaces each `\name` in it and reads the result.
+//!
+//! After `.altmacro`, a name needs no backslash, and an argument may be `%expression` or `<text>`.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
@@ -12,6 +15,9 @@ use super::{Parsed, Parser, Statement, TextError};
 /// Parameters are found by a linear search.
 const PARAMETER_LIMIT: usize = 256;
 const REPETITIONS: &[&[u8]] = &[b".rept", b".irp", b".irpc"];
+
+/// A parameter's name, and the text that it stands for.
+type Binding<'text> = (&'text [u8], Cow<'text, [u8]>);
 
 pub(super) struct Macro {
     parameters: Vec<Parameter>,
@@ -62,6 +68,9 @@ impl Parser<'_, '_> {
                 }
             }
             b".irp" | b".irpc" => self.repeat_for_each(statement, start, name == b".irpc")?,
+            b".altmacro" | b".noaltmacro" => {
+                statement.stream.parser.has_alternate_macros = name == b".altmacro"
+            }
             b".endm" => return Err(TextError::new(start, "no '.macro' is open here")),
             b".endr" => return Err(TextError::new(start, "no '.rept' or '.irp' is open here")),
             _ => return Ok(false),
@@ -86,7 +95,7 @@ impl Parser<'_, '_> {
         }
         let mut text = Vec::new();
         for value in values {
-            substitute(&mut text, &frame.text[frame.range.clone()], &[(&name, value)], statement);
+            substitute(&mut text, &frame.text[frame.range.clone()], &[(&name, value.into())], statement);
         }
         self.expand(text, FrameKind::Repetition, statement, start)
     }
@@ -98,8 +107,8 @@ impl Parser<'_, '_> {
         start: usize,
     ) -> Parsed {
         let parameters = &definition.parameters;
-        let mut bindings: Vec<(&[u8], &[u8])> =
-            parameters.iter().map(|each| (&*each.name, &*each.default)).collect();
+        let mut bindings: Vec<Binding> =
+            parameters.iter().map(|each| (&*each.name, Cow::from(&*each.default))).collect();
         let mut positions = 0..parameters.len();
         while !statement.is_at_end() {
             let argument_start = statement.offset();
@@ -112,7 +121,11 @@ impl Parser<'_, '_> {
             let index = named.or_else(|| positions.next());
             let index =
                 index.ok_or_else(|| TextError::new(argument_start, "too many arguments for this macro"))?;
-            let value = if parameters[index].takes_the_rest { statement.rest() } else { argument(statement) };
+            let value = match statement.stream.parser.has_alternate_macros {
+                _ if parameters[index].takes_the_rest => statement.rest().into(),
+                true => alternate_argument(statement)?,
+                false => argument(statement).into(),
+            };
             if !value.is_empty() {
                 bindings[index].1 = value;
             }
@@ -210,9 +223,57 @@ fn argument<'text>(statement: &mut Statement<'text>) -> &'text [u8] {
     statement.advance(end).trim_ascii_end()
 }
 
+/// The same after `.altmacro`, where a string keeps its quotes and `!` escapes a byte between angle brackets.
+fn alternate_argument<'text>(statement: &mut Statement<'text>) -> Parsed<Cow<'text, [u8]>> {
+    let text = statement.remaining();
+    match text {
+        [b'%', ..] => {
+            statement.advance(1);
+            Ok(statement.number()?.to_string().into_bytes().into())
+        }
+        [b'"', ..] => Ok(statement.advance(quoted_length(text)).into()),
+        [b'<', inside @ ..] => {
+            let (mut value, mut depth, mut bytes) = (Vec::new(), 0u32, inside.iter());
+            while let Some(&byte) = bytes.next() {
+                match byte {
+                    b'>' if depth == 0 => {
+                        statement.advance(text.len() - bytes.len());
+                        return Ok(value.into());
+                    }
+                    b'!' => value.extend(bytes.next()),
+                    _ => value.push(byte),
+                }
+                depth = depth + u32::from(byte == b'<') - u32::from(byte == b'>');
+            }
+            Err(TextError::new(statement.offset(), "this '<' has no '>'"))
+        }
+        _ => Ok(argument(statement).into()),
+    }
+}
+
+/// `body` with a backslash before each parameter that is written `name`, `&name` or `&name&`.
+fn with_backslashes(mut body: &[u8], bindings: &[Binding]) -> Vec<u8> {
+    let mut text = Vec::new();
+    while let Some(&first) = body.first() {
+        let named = &body[usize::from(matches!(first, b'&' | b'\\'))..];
+        let (name, rest) = named.split_at(named.iter().take_while(|&&byte| is_name_byte(byte)).count());
+        if bindings.iter().any(|(known, _)| *known == name) {
+            text.extend([b"\\", name, b"\\()"].concat());
+            body = rest.strip_prefix(b"&").filter(|_| first == b'&').unwrap_or(rest);
+        } else {
+            let other;
+            (other, body) = body.split_at((body.len() - rest.len()).max(1));
+            text.extend_from_slice(other);
+        }
+    }
+    text
+}
+
 /// Appends `body` with each `\name` replaced. It stops once the text is too long to be accepted.
-fn substitute(text: &mut Vec<u8>, mut body: &[u8], bindings: &[(&[u8], &[u8])], statement: &mut Statement) {
+fn substitute(text: &mut Vec<u8>, body: &[u8], bindings: &[Binding], statement: &mut Statement) {
     let state = &mut statement.stream.parser;
+    let marked = state.has_alternate_macros.then(|| with_backslashes(body, bindings));
+    let mut body = marked.as_deref().unwrap_or(body);
     // A call that expands to little still takes time.
     state.expanded = state.expanded.saturating_add((body.len() + bindings.len()) as u64);
     while state.expanded.saturating_add(text.len() as u64) <= EXPANSION_LIMIT {

@@ -1,4 +1,4 @@
-//! GNU assembly text, parsed into a [`Stream`] in one pass.
+//! GNU assembly text, parsed into a [`Stream`] in one pass, unless it needs [`foresight`].
 //!
 //! [`input`] cuts a stack of files and expansions into statements. Each statement is labels followed by an
 //! assignment, a directive, a macro call or an instruction, which goes to the machine. An error ends only its
@@ -8,6 +8,7 @@ mod conditional;
 mod data;
 mod debug;
 mod expression;
+mod foresight;
 mod input;
 mod macros;
 mod platforms;
@@ -56,6 +57,9 @@ pub(crate) struct State {
     /// The symbol of an open `.def`.
     described_symbol: Option<Symbol>,
     is_in_file: bool,
+    /// Whether `.altmacro` is in force.
+    has_alternate_macros: bool,
+    foresight: foresight::Foresight,
 }
 
 #[derive(Default)]
@@ -75,8 +79,7 @@ impl State {
 }
 
 impl Stream {
-    /// Assembles a file of `context`. [`Stream::finish`] reports its errors.
-    pub fn assemble_file(&mut self, context: &mut Context, file: FileId, read_file: &mut ReadFile) {
+    fn read_file(&mut self, context: &mut Context, file: FileId, read_file: &mut ReadFile) {
         let (text, start) = (context.sources.text(file).clone(), context.sources.start(file));
         let errors = Parser::run(self, text, start, Some(&mut context.sources), read_file);
         self.errors
@@ -132,11 +135,15 @@ impl<'run, 'reader> Parser<'run, 'reader> {
         let is_apple = stream.format.container == crate::ObjectFormat::MachO;
         let syntax = if is_apple { stream.machine.apple_syntax() } else { stream.machine.syntax() };
         while parser.next_statement(syntax, &mut text) {
+            stream.parser.foresight.statements = stream.parser.foresight.statements.wrapping_add(1);
             let mut statement = Statement::new(&text, stream);
             if let Err(error) = parser.statement(&mut statement) {
                 parser.report(error, &text);
             }
-            if parser.errors.len() + stream.errors.len() - earlier_errors >= ERROR_LIMIT {
+            if stream.parser.foresight.is_surveying() {
+                parser.errors.clear();
+                stream.errors.clear();
+            } else if parser.errors.len() + stream.errors.len() - earlier_errors >= ERROR_LIMIT {
                 parser
                     .errors
                     .push((parser.origin.position(0), "too many errors; the rest is not read".into()));
@@ -231,7 +238,7 @@ impl<'run, 'reader> Parser<'run, 'reader> {
             }
             b".end" => self.frames.clear(),
             b".ident" | b".addrsig" | b".addrsig_sym" | b".extern" | b".list" | b".nolist" | b".title"
-            | b".func" | b".endfunc" | b".noaltmacro" => drop(statement.rest()),
+            | b".func" | b".endfunc" | b".sbttl" | b".psize" | b".eject" => drop(statement.rest()),
             _ => return Ok(false),
         }
         Ok(true)

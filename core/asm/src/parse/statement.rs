@@ -26,6 +26,12 @@ impl TextError {
     pub fn new(offset: usize, message: impl Into<String>) -> Self {
         Self { offset, message: message.into() }
     }
+
+    /// Of two ways to read a statement, the problem of the one that got farther; the earlier one's in a tie.
+    #[must_use]
+    pub fn or_farther(self, earlier: Option<Self>) -> Self {
+        earlier.filter(|earlier| earlier.offset >= self.offset).unwrap_or(self)
+    }
 }
 
 /// Room for a word in lower case.

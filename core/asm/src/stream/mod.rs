@@ -140,6 +140,13 @@ impl Stream {
 
     /// Lays out the sections, fills in what is known, and reports every problem met on the way.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Result<Assembled, Reported> {
+        let assembled = self.conclude();
+        self.report(diagnostics);
+        assembled.ok_or(Reported)
+    }
+
+    /// What has been written, unless there are errors.
+    pub(crate) fn conclude(&mut self) -> Option<Assembled> {
         self.lay_out();
         self.write_tables();
         let format = self.format;
@@ -149,18 +156,20 @@ impl Stream {
         let assembled = match self.text.take() {
             Some(text) => Some(Assembled::Text(text)),
             None => self.errors.is_empty().then(|| {
-                let mut object = object::build(&mut self);
+                let mut object = object::build(self);
                 self.parser.add_versions(&mut object);
                 Assembled::Object(object)
             }),
         };
-        let assembled = assembled.filter(|_| self.errors.is_empty());
+        assembled.filter(|_| self.errors.is_empty())
+    }
+
+    pub(crate) fn report(mut self, diagnostics: &mut Diagnostics) {
         self.errors.append(&mut self.warnings);
         self.errors.sort_compactly_by_key(|diagnostic| diagnostic.span.start);
         for diagnostic in self.errors {
             diagnostics.report(diagnostic);
         }
-        assembled.ok_or(Reported)
     }
 
     /// Says where in the source to report problems with what is written next.

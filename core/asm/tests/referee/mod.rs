@@ -17,12 +17,13 @@ use super::{FOLDER, GNU_AS, is_comparable, new_stream};
 pub fn assemble(text: &[u8]) -> Result<Object<'static>, Vec<String>> {
     let mut context = Context::default();
     let file = context.sources.add(String::new(), text.to_vec().into()).unwrap();
-    let mut stream = new_stream();
-    stream.assemble_file(&mut context, file, &mut |name| match fs::read(Path::new(FOLDER).join(name)) {
+    let assembled = new_stream().assemble_file(&new_stream, &mut context, file, &mut |name| match fs::read(
+        Path::new(FOLDER).join(name),
+    ) {
         Ok(bytes) => Ok((name.into(), bytes)),
         Err(_) => Err(format!("cannot read '{name}'")),
     });
-    if let Ok(Assembled::Object(object)) = stream.finish(&mut context.diagnostics) {
+    if let Ok(Assembled::Object(object)) = assembled {
         return Ok(object);
     }
     let describe = |error: &Diagnostic| {

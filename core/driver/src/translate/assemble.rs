@@ -10,13 +10,32 @@ use embcc_codegen::Backend;
 use embcc_obj::{Format, Object};
 use embcc_pp::{Dependency, MacroOption, TextForm};
 
-use super::Unit;
-use crate::source::read_file;
+use super::{Unit, open_stream};
+use crate::source::{file_name, read_file};
+use crate::{Options, Source};
+
+/// The stream for the object of a source, with the symbols of `--defsym`.
+pub(super) fn object_stream(
+    options: &Options,
+    source: &Source,
+    backend: &dyn Backend,
+) -> Result<Stream, String> {
+    let mut stream = open_stream(options, source, backend, Stream::for_object);
+    stream.describe_as(file_name(&source.path));
+    for (name, value) in &options.assembler_symbols {
+        let defined = stream.assemble_text(format!(".set {name}, {value}").as_bytes());
+        defined.map_err(|errors| format!("--defsym {name}={value}: {}", errors[0].message))?;
+    }
+    Ok(stream)
+}
 
 impl Unit<'_> {
-    pub(crate) fn assemble(&mut self, mut stream: Stream) -> Result<Stream, Reported> {
-        self.with_assembly(|context, file, read_file| stream.assemble_file(context, file, read_file))?;
-        Ok(stream)
+    pub(crate) fn assemble(&mut self, backend: &dyn Backend, stream: Stream) -> Result<Assembled, Reported> {
+        let (options, source) = (self.options, self.source);
+        let reopen = || object_stream(options, source, backend).expect("it has been opened once already");
+        self.with_assembly(|context, file, read_file| {
+            stream.assemble_file(&reopen, context, file, read_file)
+        })?
     }
 
     /// The object of text that the code generator has made, or else its first error.
@@ -25,26 +44,15 @@ impl Unit<'_> {
         backend: &dyn Backend,
         text: Vec<u8>,
     ) -> Result<Object<'static>, String> {
-        let (mut context, mut stream) = (Context::default(), self.stream(backend, Stream::for_object));
+        let (mut context, open) = (Context::default(), || self.stream(backend, Stream::for_object));
         let file = context.sources.add(self.source.path.clone(), text.into()).ok_or("it is too large")?;
-        stream.assemble_file(&mut context, file, &mut |name| {
-            Err(format!("an asm statement cannot read '{name}'"))
-        });
-        match stream.finish(&mut context.diagnostics) {
+        let mut refuse = |name: &str| Err(format!("an asm statement cannot read '{name}'"));
+        match open().assemble_file(&open, &mut context, file, &mut refuse) {
             Ok(Assembled::Object(object)) => Ok(object),
             _ => {
                 Err(context.diagnostics.all().first().map(|error| error.message.clone()).unwrap_or_default())
             }
         }
-    }
-
-    pub(crate) fn define_assembler_symbols(&mut self, stream: &mut Stream) -> Result<(), Reported> {
-        for (name, value) in &self.options.assembler_symbols {
-            if let Err(errors) = stream.assemble_text(format!(".set {name}, {value}").as_bytes()) {
-                return Err(self.error(format!("--defsym {name}={value}: {}", errors[0].message)));
-            }
-        }
-        Ok(())
     }
 
     /// Assembles NASM's syntax with `make`, one of the machine's two ways to do so.

@@ -184,15 +184,14 @@ impl<'a> Unit<'a> {
         if self.source.language == Language::Nasm {
             return self.assemble_nasm(backend.assembler().nasm().map(|nasm| nasm.object));
         }
-        let mut stream = self.stream(backend, Stream::for_object);
-        stream.describe_as(crate::source::file_name(&self.source.path));
-        self.define_assembler_symbols(&mut stream)?;
-        let stream = if self.source.language.is_assembly() {
-            self.assemble(stream)?
+        let stream =
+            assemble::object_stream(self.options, self.source, backend).map_err(|text| self.error(text))?;
+        let assembled = if self.source.language.is_assembly() {
+            self.assemble(backend, stream)?
         } else {
-            self.generate(backend, stream)?
+            self.generate(backend, stream)?.finish(&mut self.context.diagnostics)?
         };
-        match stream.finish(&mut self.context.diagnostics)? {
+        match assembled {
             Assembled::Object(mut object) => {
                 self.formats.iter().for_each(|formats| formats.vouch_for(&mut object));
                 // The IR does not hold the symbols of `--defsym`, which its assembly may need.
@@ -229,12 +228,7 @@ impl<'a> Unit<'a> {
         backend: &dyn Backend,
         open: fn(&'static dyn embcc_asm::Machine, Format) -> Stream,
     ) -> Stream {
-        let processor = &self.options.processor;
-        let mut stream =
-            open(backend.assembler(), Format { flags: processor.elf_flags, ..Format::of(processor.target) });
-        stream.dwarf = self.options.dwarf(self.source.language.is_assembly().then_some(&self.source.path));
-        stream.select_processor(processor.features);
-        stream
+        open_stream(self.options, self.source, backend, open)
     }
 
     pub(crate) fn text(&mut self) -> Result<SourceText, Reported> {
@@ -249,6 +243,20 @@ impl<'a> Unit<'a> {
     pub(crate) fn error(&mut self, text: String) -> Reported {
         self.context.diagnostics.error(Position::NONE, text)
     }
+}
+
+fn open_stream(
+    options: &Options,
+    source: &Source,
+    backend: &dyn Backend,
+    open: fn(&'static dyn embcc_asm::Machine, Format) -> Stream,
+) -> Stream {
+    let processor = &options.processor;
+    let mut stream =
+        open(backend.assembler(), Format { flags: processor.elf_flags, ..Format::of(processor.target) });
+    stream.dwarf = options.dwarf(source.language.is_assembly().then_some(&source.path));
+    stream.select_processor(processor.features);
+    stream
 }
 
 /// The built-in library as `target` sees it.

@@ -145,7 +145,7 @@ impl Parser {
         let operand = if is_label && mnemonic == Mnemonic::Ldr && statement.eat(b'=') {
             self.literal(statement)?
         } else if is_label {
-            self.value(statement)?
+            self.value(statement, Statement::expression)?
         } else if statement.eat(b'{') {
             list(statement)?
         } else {
@@ -207,7 +207,7 @@ impl Parser {
                 ))
             }
             Mnemonic::Fmov | Mnemonic::Fcmp | Mnemonic::Fcmpe => self.float(statement),
-            _ => self.value(statement),
+            _ => self.value(statement, Statement::immediate),
         }
     }
 
@@ -223,7 +223,11 @@ impl Parser {
         Ok(Operand::Float)
     }
 
-    fn value(&mut self, statement: &mut Statement) -> Parsed<Operand> {
+    fn value<'text>(
+        &mut self,
+        statement: &mut Statement<'text>,
+        read: fn(&mut Statement<'text>) -> Parsed<Value>,
+    ) -> Parsed<Operand> {
         statement.eat(b'#');
         let start = statement.offset();
         let mut prefix = None;
@@ -233,7 +237,7 @@ impl Parser {
             prefix = Some(modifier::with_prefix(&name).ok_or_else(unknown)?);
             statement.expect(b':')?;
         }
-        let value = statement.expression()?;
+        let value = if prefix.is_some() { statement.expression()? } else { read(statement)? };
         if let Some(Ok(small)) = value.as_number().filter(|_| prefix.is_none()).map(i32::try_from) {
             return Ok(Operand::Number(small));
         } else if self.instruction.operands.contains(&Operand::Value) {

@@ -201,8 +201,8 @@ table! {
     Sxtb 0x1300_1c00 FIELD [RD, WN];
     Sxth 0x1300_3c00 FIELD [RD, WN];
     Sxtw 0x9340_7c00 X [RD, WN];
-    Uxtb 0x5300_1c00 W [RD, RN];
-    Uxth 0x5300_3c00 W [RD, RN];
+    Uxtb 0x5300_1c00 EITHER [RD, WN];
+    Uxth 0x5300_3c00 EITHER [RD, WN];
     Uxtw 0xd340_7c00 X [RD, WN];
     Rbit 0x5ac0_0000 INTEGER [RD, RN], 0x2e60_5800 BYTES [RD, RN];
     Rev16 0x5ac0_0400 INTEGER [RD, RN], 0x0e20_1800 BYTES [RD, RN];
@@ -318,6 +318,7 @@ table! {
     Hlt 0xd440_0000 NONE [CODE];
     Udf 0x0000_0000 NONE [Unsigned(0, 16)];
     Eret 0xd69f_03e0 NONE [];
+    Drps 0xd6bf_03e0 NONE [];
     Mrs 0xd520_0000 X [RD, System];
     Msr 0xd500_0000 X [System, RD], 0xd500_001f NONE [StateField, Unsigned(8, 4)];
     Dsb 0xd503_309f NONE [BARRIER];
@@ -339,13 +340,22 @@ table! {
     Wfi 0xd503_207f NONE [];
     Sev 0xd503_209f NONE [];
     Sevl 0xd503_20bf NONE [];
+    Dgh 0xd503_20df NONE [];
     Xpaclri 0xd503_20ff NONE [];
+    Pacia1716 0xd503_211f NONE [];
+    Pacib1716 0xd503_215f NONE [];
+    Autia1716 0xd503_219f NONE [];
+    Autib1716 0xd503_21df NONE [];
     Esb 0xd503_221f NONE [];
     Csdb 0xd503_229f NONE [];
     Paciasp 0xd503_233f NONE [];
     Pacibsp 0xd503_237f NONE [];
     Autiasp 0xd503_23bf NONE [];
     Autibsp 0xd503_23ff NONE [];
+    Paciaz 0xd503_231f NONE [];
+    Pacibz 0xd503_235f NONE [];
+    Autiaz 0xd503_239f NONE [];
+    Autibz 0xd503_23df NONE [];
     Bti 0xd503_241f NONE [], 0xd503_241f NONE [Named(Family::BranchTarget, 6, 0)];
 
     // Floating point.
@@ -375,6 +385,10 @@ table! {
     Fminnm 0x1e20_7800 FLOAT [RD, RN, RM];
     Fnmul 0x1e20_8800 FLOAT [RD, RN, RM];
     Fabd 0x7ea0_d400 FLOAT [RD, RN, RM];
+    Frecpe 0x5ea1_d800 FLOAT [RD, RN], 0x0ea1_d800 FLOAT_LANES [RD, RN];
+    Frecps 0x5e20_fc00 FLOAT [RD, RN, RM], 0x0e20_fc00 FLOAT_LANES [RD, RN, RM];
+    Frsqrte 0x7ea1_d800 FLOAT [RD, RN], 0x2ea1_d800 FLOAT_LANES [RD, RN];
+    Frsqrts 0x5ea0_fc00 FLOAT [RD, RN, RM], 0x0ea0_fc00 FLOAT_LANES [RD, RN, RM];
     Fmadd 0x1f00_0000 FLOAT [RD, RN, RM, RA];
     Fmsub 0x1f00_8000 FLOAT [RD, RN, RM, RA];
     Fnmadd 0x1f20_0000 FLOAT [RD, RN, RM, RA];
@@ -434,6 +448,8 @@ table! {
     Cmge 0x0e20_3c00 LANES [RD, RN, RM];
     Cmhi 0x2e20_3400 LANES [RD, RN, RM];
     Cmhs 0x2e20_3c00 LANES [RD, RN, RM];
+    Cmlt 0x0e20_a800 LANES [RD, RN, Unsigned(0, 0)];
+    Cmle 0x2e20_9800 LANES [RD, RN, Unsigned(0, 0)];
     Smax 0x0e20_6400 NARROW_LANES [RD, RN, RM];
     Smin 0x0e20_6c00 NARROW_LANES [RD, RN, RM];
     Umax 0x2e20_6400 NARROW_LANES [RD, RN, RM];

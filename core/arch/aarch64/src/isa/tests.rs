@@ -187,6 +187,8 @@ fn guess(random: &mut Rng, mnemonic: Mnemonic, row: &Row, view: View) -> Option<
     let is_named = match mnemonic {
         Mnemonic::Isb => bits >> 8 & 15 == 15,
         Mnemonic::Prfm => bits >> 21 != 0x7c4,
+        // Nor does it take `lsl #0` for bytes.
+        Mnemonic::Movi => bits >> 12 & 15 != 14 || operands.len() == 2,
         _ => true,
     };
     (encode(&instruction)?.bits == bits && is_named).then_some(instruction)

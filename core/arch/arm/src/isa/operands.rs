@@ -105,7 +105,7 @@ operands! {
     READ_SPECIAL "i" Word(Vocabulary::ReadSpecial);
     WRITTEN_SPECIAL "i" Word(Vocabulary::WrittenSpecial);
     FLOAT_SPECIAL "i" Word(Vocabulary::FloatSpecial);
-    CONDITION_FLAGS "k" Word(Vocabulary::ConditionFlags);
+    CONDITION_FLAGS "t" Word(Vocabulary::ConditionFlags);
     COPROCESSOR "p" Word(Vocabulary::Coprocessor);
     CD "d" Word(Vocabulary::CoprocessorRegister);
     CM "m" Word(Vocabulary::CoprocessorRegister);

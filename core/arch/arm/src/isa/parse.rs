@@ -23,11 +23,15 @@ use super::{
 type Parsed<T> = Result<T, TextError>;
 
 #[rustfmt::skip]
-const OTHER_NAMES: [(&str, Mnemonic); 15] = [
+const OTHER_NAMES: &[(&str, Mnemonic)] = &[
     ("ldmia", Mnemonic::Ldm), ("ldmfd", Mnemonic::Ldm), ("ldmea", Mnemonic::Ldmdb), ("stmia", Mnemonic::Stm),
     ("stmea", Mnemonic::Stm), ("stmfd", Mnemonic::Stmdb), ("vldmia", Mnemonic::Vldm), ("vstmia", Mnemonic::Vstm),
     ("swi", Mnemonic::Svc), ("cpy", Mnemonic::Mov), ("asl", Mnemonic::Lsl), ("flds", Mnemonic::Vldr),
     ("fsts", Mnemonic::Vstr), ("fmrx", Mnemonic::Vmrs), ("fmxr", Mnemonic::Vmsr),
+    ("ldsb", Mnemonic::Ldrsb), ("ldsh", Mnemonic::Ldrsh), ("fldd", Mnemonic::Vldr), ("fstd", Mnemonic::Vstr),
+    ("fmsr", Mnemonic::Vmov), ("fmrs", Mnemonic::Vmov), ("fmdrr", Mnemonic::Vmov), ("fmrrd", Mnemonic::Vmov),
+    ("fldmias", Mnemonic::Vldm), ("fldmiad", Mnemonic::Vldm), ("fstmias", Mnemonic::Vstm), ("fstmiad", Mnemonic::Vstm),
+    ("fldmdbs", Mnemonic::Vldmdb), ("fldmdbd", Mnemonic::Vldmdb), ("fstmdbs", Mnemonic::Vstmdb), ("fstmdbd", Mnemonic::Vstmdb),
 ];
 
 pub(super) fn instruction(statement: &mut Statement) -> Parsed<()> {
@@ -39,13 +43,20 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed<()> {
         statement.stream.machine_state::<State>().register_names.insert(word.to_ascii_lowercase(), register);
         return Ok(());
     }
-    let word = word.to_ascii_lowercase();
+    let written = in_unified_syntax(statement, &word.to_ascii_lowercase(), start);
+    // A faulty instruction still takes its place in an IT block.
+    let written = written.inspect_err(|_| _ = statement.stream.machine_state::<State>().advance_block())?;
+    try_to_emit(statement.stream, written).map_err(|message| TextError::new(start, message))
+}
+
+/// The instruction that starts with `word`, as unified syntax would have it.
+fn in_unified_syntax(statement: &mut Statement, word: &[u8], start: usize) -> Parsed<Instruction> {
     let mut instruction = match word.strip_prefix(b"it").filter(|rest| rest.len() < 4) {
         Some(pattern) if pattern.iter().all(|letter| b"te".contains(letter)) => block(statement, pattern)?,
         _ => {
-            let unknown = || format!("unknown instruction '{}'", String::from_utf8_lossy(&word));
+            let unknown = || format!("unknown instruction '{}'", String::from_utf8_lossy(word));
             let mut instruction =
-                mnemonic_and_suffixes(&word).ok_or_else(|| TextError::new(start, unknown()))?;
+                mnemonic_and_suffixes(word).ok_or_else(|| TextError::new(start, unknown()))?;
             operands(statement, &mut instruction)?;
             instruction
         }
@@ -57,7 +68,7 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed<()> {
         instruction =
             from_divided(instruction, features).map_err(|message| TextError::new(start, message))?;
     }
-    try_to_emit(statement.stream, instruction).map_err(|message| TextError::new(start, message))
+    Ok(instruction)
 }
 
 /// In divided syntax a 16-bit instruction sets the flags without saying so, and `mov` adds zero to do it.
@@ -163,6 +174,11 @@ fn operand(statement: &mut Statement, instruction: &mut Instruction, index: usiz
             _ => Ok(register.into()),
         };
     }
+    // Without an Arm state to change to, a label can only be called.
+    if instruction.mnemonic == Mnemonic::Blx {
+        instruction.mnemonic = Mnemonic::Bl;
+        return operand(statement, instruction, index);
+    }
     if index > 1
         && !takes_target
         && let Some(shift) = optional_shift(statement)
@@ -195,12 +211,12 @@ fn operand(statement: &mut Statement, instruction: &mut Instruction, index: usiz
     if kinds().any(|kind| matches!(kind, Kind::FloatNumber | Kind::FloatZero)) {
         return float(statement, instruction.mnemonic);
     }
-    let half = optional_half(statement)?;
-    let value = statement.expression()?;
+    let (half, is_number) = (optional_half(statement)?, has_sign || !takes_target);
+    let value = if is_number { statement.immediate()? } else { statement.expression()? };
     Ok(match (half, value.as_number()) {
         (Some(Operand::Lower16), Some(number)) => Operand::Immediate(number as i32 & 0xffff),
         (Some(_), Some(number)) => Operand::Immediate((number >> 16) as i32 & 0xffff),
-        (None, Some(number)) if has_sign || !takes_target => Operand::Immediate(word_sized(number, start)?),
+        (None, Some(number)) if is_number => Operand::Immediate(word_sized(number, start)?),
         _ => {
             instruction.value = value;
             half.unwrap_or(if takes_target { Operand::Target } else { Operand::Pending })
@@ -216,8 +232,8 @@ fn word_sized(number: i64, start: usize) -> Parsed<i32> {
 /// Reads a number that is known, with or without its `#`.
 fn number(statement: &mut Statement) -> Parsed<i32> {
     let start = statement.offset();
-    statement.eat(b'#');
-    word_sized(statement.number()?, start)
+    _ = statement.eat(b'#') || statement.eat(b'$');
+    word_sized(statement.immediate_number()?, start)
 }
 
 fn bounded(statement: &mut Statement, range: core::ops::RangeInclusive<i32>) -> Parsed<i32> {

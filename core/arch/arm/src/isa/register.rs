@@ -92,7 +92,7 @@ pub enum Vocabulary {
     WrittenSpecial,
     /// What `vmrs` and `vmsr` move.
     FloatSpecial,
-    /// `APSR_nzcv`, which takes the flags of a floating-point comparison.
+    /// `APSR_nzcv`, which takes the flags of a floating-point comparison or of a coprocessor.
     ConditionFlags,
     /// The option of a barrier.
     Barrier,

@@ -102,6 +102,7 @@ fn respell(instruction: &mut Instruction) {
         (Lsl | Lsr | Asr | Ror, _, _, Operand::Immediate(0)) => {
             (*mnemonic, operands[2]) = (Mov, Operand::None)
         }
+        (Mrc | Mrc2, _, _, Operand::Register(Register::PC)) => operands[2] = Operand::CONDITION_FLAGS,
         (Ldm | Stmdb, Operand::Writeback(Register::SP), list, Operand::None) => {
             *mnemonic = if *mnemonic == Ldm { Pop } else { Push };
             (operands[0], operands[1]) = (list, Operand::None);

@@ -670,7 +670,7 @@ table! {
     Vminnm { FPV5 "!111111101d00NNNN DDDD101zn1m0MMMM" [FD FN FM] }
     Vmrs {
         FP "111011101111iiii tttt101000010000" [T FLOAT_SPECIAL]
-        FP "111011101111iiii kkkk101000010000" [CONDITION_FLAGS FLOAT_SPECIAL]
+        FP "111011101111iiii tttt101000010000" [CONDITION_FLAGS FLOAT_SPECIAL]
     }
     Vmsr { FP "111011101110iiii tttt101000010000" [FLOAT_SPECIAL T] }
     Vldr {
@@ -695,7 +695,10 @@ table! {
     // Coprocessors
     Cdp { T2 "11101110kkkknnnn ddddppppiii0mmmm" [COPROCESSOR K CD CN CM OPTIONAL] }
     Mcr { T2 "11101110kkk0nnnn ttttppppiii1mmmm" [COPROCESSOR K T CN CM OPTIONAL] }
-    Mrc { T2 "11101110kkk1nnnn ttttppppiii1mmmm" [COPROCESSOR K T CN CM OPTIONAL] }
+    Mrc {
+        T2 "11101110kkk1nnnn ttttppppiii1mmmm" [COPROCESSOR K T CN CM OPTIONAL]
+        T2 "11101110kkk1nnnn ttttppppiii1mmmm" [COPROCESSOR K CONDITION_FLAGS CN CM OPTIONAL]
+    }
     Mcrr { T2 "111011000100aaaa ttttppppkkkkmmmm" [COPROCESSOR K T A CM] }
     Mrrc { T2 "111011000101aaaa ttttppppkkkkmmmm" [COPROCESSOR K T A CM] }
     Stc { T2 "1110110uu0u0nnnn ddddppppiiiiiiii" [COPROCESSOR CD AT_WORDS] }
@@ -704,7 +707,10 @@ table! {
     Ldcl { T2 "1110110uu1u1nnnn ddddppppiiiiiiii" [COPROCESSOR CD AT_WORDS] }
     Cdp2 { T2 "11111110kkkknnnn ddddppppiii0mmmm" [COPROCESSOR K CD CN CM OPTIONAL] }
     Mcr2 { T2 "11111110kkk0nnnn ttttppppiii1mmmm" [COPROCESSOR K T CN CM OPTIONAL] }
-    Mrc2 { T2 "11111110kkk1nnnn ttttppppiii1mmmm" [COPROCESSOR K T CN CM OPTIONAL] }
+    Mrc2 {
+        T2 "11111110kkk1nnnn ttttppppiii1mmmm" [COPROCESSOR K T CN CM OPTIONAL]
+        T2 "11111110kkk1nnnn ttttppppiii1mmmm" [COPROCESSOR K CONDITION_FLAGS CN CM OPTIONAL]
+    }
     Mcrr2 { T2 "111111000100aaaa ttttppppkkkkmmmm" [COPROCESSOR K T A CM] }
     Mrrc2 { T2 "111111000101aaaa ttttppppkkkkmmmm" [COPROCESSOR K T A CM] }
     Stc2 { T2 "1111110uu0u0nnnn ddddppppiiiiiiii" [COPROCESSOR CD AT_WORDS] }

@@ -74,9 +74,7 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed {
                     instruction.emit_as(statement.stream, mnemonic == Mnemonic::Call);
                     return Ok(());
                 }
-                Err(error) => {
-                    farthest = farthest.filter(|other| other.offset >= error.offset).or(Some(error))
-                }
+                Err(error) => farthest = Some(error.or_farther(farthest)),
             }
         }
     }

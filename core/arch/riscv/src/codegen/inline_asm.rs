@@ -4,7 +4,8 @@ use alloc::format;
 use alloc::string::String;
 
 use embcc_codegen::{
-    AsmArgument, AsmMachine, AsmStatement, BlockWriter, Letter, Machine, PlacedAsm, Selector, VirtualRegister,
+    AsmArgument, AsmMachine, AsmStatement, BlockWriter, Letter, Machine, PlacedAsm, RegisterSet, Selector,
+    VirtualRegister,
 };
 use embcc_ir::Type;
 use embcc_targets::riscv::Features;
@@ -18,6 +19,9 @@ use crate::isa::names::{F0, REGISTERS, register_named};
 use crate::registers::{FLOATS, INTEGERS};
 
 impl AsmMachine for RiscV {
+    /// The even ones from `a0` on.
+    const PAIR_STARTS: RegisterSet = RegisterSet(0x5555_5400);
+
     fn letter(&self, letter: char) -> Option<Letter> {
         Some(match letter {
             'r' => Letter::Registers(INTEGERS),
@@ -40,6 +44,7 @@ impl AsmMachine for RiscV {
     /// An integer counts as a whole word, so that an `I32` result is extended afterwards.
     fn type_in(&self, register: u8, ty: Type) -> Option<Type> {
         match (register >= F0, ty) {
+            _ if self.has(Features::E) && (16..F0).contains(&register) => None,
             _ if ty.is_float() != (register >= F0) && ty.bytes() > self.word().bytes() => None,
             (false, Type::I32 | Type::F32 | Type::F64) => Some(self.word()),
             (false, _) => Some(ty),
@@ -64,9 +69,11 @@ impl Writer<'_, '_> {
         let name = |index: u8| Some(REGISTERS[usize::from(self.operands[usize::from(index)].register()?)]);
         let text = self.emitter.fill_template(statement, |emitter, index, letter| {
             let text: String = match (statement.arguments[index], letter) {
-                (AsmArgument::Register(_), Some(b'i')) => "".into(),
+                (AsmArgument::Register(_) | AsmArgument::Pair(_), Some(b'i')) => "".into(),
                 (_, Some(b'i')) => "i".into(),
-                (AsmArgument::Register(operand), None | Some(b'z')) => name(operand)?.into(),
+                (AsmArgument::Register(operand) | AsmArgument::Pair([operand, _]), None | Some(b'z')) => {
+                    name(operand)?.into()
+                }
                 (AsmArgument::Memory(base), None) | (AsmArgument::Register(base), Some(b'a')) => {
                     format!("0({})", name(base)?)
                 }

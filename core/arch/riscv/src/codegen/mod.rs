@@ -147,6 +147,10 @@ impl Machine for RiscV {
         }
     }
 
+    fn has_asm_pairs(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn same_register(&self, function: &Function, value: Value) -> Option<Value> {
         let Inst::Unary(op, operand) = *function.inst(value) else { return None };

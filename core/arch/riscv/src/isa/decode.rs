@@ -24,7 +24,7 @@ pub(super) struct Disassembler {
 }
 
 impl Disassembler {
-    /// No two extensions in the table share an encoding, so all are read.
+    /// Where extensions in the table share an encoding it means the same, so all are read.
     pub fn new(is_64_bit: bool) -> Self {
         let mut features = Features::all();
         features.set(Features::RV64, is_64_bit);

@@ -8,7 +8,6 @@ use core::fmt::Write;
 use embcc_asm::{SectionSpec, Statement, Stream, TextError};
 use embcc_targets::riscv::Features;
 
-use super::encode::write_bits;
 use crate::attributes::{self, ARCHITECTURE_TAG};
 
 /// The attributes that may be stated. But for the architecture, they follow from the options or bind nothing.
@@ -63,13 +62,7 @@ pub fn parse(name: &[u8], statement: &mut Statement) -> Result<bool, TextError> 
     match name {
         b".half" => statement.integers(2)?,
         b".dword" => statement.integers(8)?,
-        b".insn" => {
-            let bits = statement.number().ok().and_then(|bits| u32::try_from(bits).ok());
-            let bits = bits.filter(|bits| statement.is_at_end() && (bits & 3 == 3 || bits >> 16 == 0));
-            let bits =
-                bits.ok_or_else(|| located("'.insn' takes only the bits of one instruction".into()))?;
-            write_bits(statement.stream, bits.into(), if bits & 3 == 3 { 4 } else { 2 });
-        }
+        b".insn" => super::custom::directive(statement)?,
         b".option" => {
             let features = option(statement).map_err(located)?;
             select(statement.stream, features);

@@ -28,20 +28,21 @@ pub enum Slot {
     Destination,
 }
 
-/// The fields that can wait for a symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Low,
-    StoreLow,
-    Upper,
-    /// No bits at all: the relocation only marks the instruction.
-    Mark,
-    Branch,
-    Jump,
-    ShortBranch,
-    ShortJump,
-    /// An `auipc` and the `jalr` after it.
-    Call,
+embcc_asm::fixup_kinds! {
+    /// The fields that can wait for a symbol.
+    pub enum Field {
+        Low,
+        StoreLow,
+        Upper,
+        /// No bits at all: the relocation only marks the instruction.
+        Mark,
+        Branch,
+        Jump,
+        ShortBranch,
+        ShortJump,
+        /// An `auipc` and the `jalr` after it.
+        Call,
+    }
 }
 
 /// How an encoding scatters a constant.
@@ -58,7 +59,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    const fn unsigned(runs: &'static [(u8, u8, u8)]) -> Self {
+    pub(super) const fn unsigned(runs: &'static [(u8, u8, u8)]) -> Self {
         let (mut held, mut index) = (0, 0);
         while index < runs.len() {
             held |= ((1 << runs[index].1) - 1) << runs[index].0;
@@ -136,7 +137,7 @@ pub const SHORT_BRANCH: Layout =
 pub const SHORT_JUMP: Layout =
     Layout::signed(&[(1, 3, 3), (4, 1, 11), (5, 1, 2), (6, 1, 7), (7, 1, 6), (8, 2, 9), (10, 1, 8), (11, 1, 12)])
         .waiting(Field::ShortJump);
-const SIX: Layout = Layout::signed(&[(0, 5, 2), (5, 1, 12)]);
+pub const SIX: Layout = Layout::signed(&[(0, 5, 2), (5, 1, 12)]);
 pub const SIX_NOT_ZERO: Layout = SIX.not_zero();
 const FIVE_BIT_COUNT: Layout = Layout::unsigned(&[(0, 5, 2)]).not_zero();
 const SIX_BIT_COUNT: Layout = Layout::unsigned(&[(0, 5, 2), (5, 1, 12)]).not_zero();
@@ -191,6 +192,7 @@ pub mod forms {
 
     pub const BARE: Form = form("", [NO, NO, NO], &NONE);
     pub const REGISTERS: Form = form("dst", [RD, RS1, RS2], &NONE);
+    pub const UNARY: Form = form("ds", [RD, RS1, NO], &NONE);
     pub const MARKABLE: Form = form("dst", [RD, RS1, RS2], &MARK);
     pub const IMMEDIATE: Form = form("dsi", [RD, RS1, NO], &LOW);
     pub const SHIFT_32: Form = form("dsi", [RD, RS1, NO], &Layout::unsigned(&[(0, 5, 20)]));

@@ -85,9 +85,7 @@ const RELAXABLE: u8 = 0x80;
 
 impl Field {
     fn of(kind: u8) -> Self {
-        use Field::*;
-        [Low, StoreLow, Upper, Mark, Branch, Jump, ShortBranch, ShortJump, Call]
-            [usize::from(kind & !RELAXABLE)]
+        Self::ALL[usize::from(kind & !RELAXABLE)]
     }
 
     /// For a field that holds a distance: how, and the relocation that fills it.

@@ -1,6 +1,7 @@
 //! The instruction set. One table gives the encoder, the parser, the printer and the disassembler.
 
 mod constant;
+mod custom;
 mod decode;
 mod directives;
 mod encode;

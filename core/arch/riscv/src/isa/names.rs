@@ -57,6 +57,7 @@ const CONTROL_RUNS: &[(u16, &str)] = &[
     (0x300, "mstatus misa medeleg mideleg mie mtvec mcounteren"), (0x30a, "menvcfg"), (0x310, "mstatush"),
     (0x31a, "menvcfgh"), (0x320, "mcountinhibit"), (0x340, "mscratch mepc mcause mtval mip"),
     (0x34a, "mtinst mtval2"), (0x747, "mseccfg"), (0x757, "mseccfgh"), (0x7a0, "tselect tdata1 tdata2 tdata3"),
+    (0x7a4, "tinfo tcontrol"),
     (0x7a8, "mcontext"), (0x7b0, "dcsr dpc dscratch0 dscratch1"), (0xb00, "mcycle"), (0xb02, "minstret"),
     (0xb80, "mcycleh"), (0xb82, "minstreth"), (0xf11, "mvendorid marchid mimpid mhartid mconfigptr"),
     (0x143, "sbadaddr"), (0x180, "sptbr"), (0x343, "mbadaddr"), (0x7b2, "dscratch"),

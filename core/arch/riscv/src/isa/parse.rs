@@ -11,14 +11,14 @@ use embcc_targets::riscv::Features;
 
 use super::Mnemonic::{self, *};
 use super::encode::{call_through, write};
-use super::form::{Field, ORDERING_BITS, Slot, split};
+use super::form::{Field, Layout, ORDERING_BITS, Slot, split};
 use super::machine::modifier_named;
 use super::names::{self, F0, FENCE_LETTERS, ORDERINGS, RA, ROUNDING_MODES, T1, ZERO};
 use super::print::register_operand;
 use super::table::{OTHER_ALIASES, PREFERRED_ALIASES, ROWS, Row, need};
 use super::{Instruction, emit, emit_with_address, load_constant, modifier};
 
-type Parsed<T = ()> = Result<T, TextError>;
+pub(super) type Parsed<T = ()> = Result<T, TextError>;
 
 /// One way to read a name.
 struct Spelling {
@@ -70,7 +70,7 @@ pub fn instruction(statement: &mut Statement) -> Parsed {
             Ok(()) => return Ok(()),
             Err(error) => error,
         };
-        best = best.filter(|best| best.offset >= error.offset).or(Some(error));
+        best = Some(error.or_farther(best));
     }
     Err(best.unwrap_or_else(|| match lacking {
         Some(needs) => {
@@ -122,7 +122,7 @@ fn operands(statement: &mut Statement, syntax: &str, mut instruction: Instructio
             let ([least, most], name) = (widest.form.layout.range(), widest.name);
             let message = match instruction.immediate.as_number() {
                 Some(number) if (least..=most).contains(&number) => format!("'{name}' cannot hold {number}"),
-                _ => format!("expected a number from {least} to {most}"),
+                _ => out_of_range(widest.form.layout),
             };
             return Err(TextError::new(immediate_start, message));
         }
@@ -134,22 +134,12 @@ fn operand(statement: &mut Statement, letter: u8, instruction: &mut Instruction)
     let Instruction { registers, mode, immediate, .. } = instruction;
     let start = statement.offset();
     match letter {
-        b'i' => *immediate = constant(statement, Field::Low)?,
-        b'x' => *immediate = constant(statement, Field::Mark)?,
-        b'p' => *immediate = target(statement)?,
+        b'i' | b'x' | b'p' | b'u' => *immediate = immediate_operand(statement, letter)?,
         b'z' => registers[1] = number_up_to(statement, 31)? as u8,
         b'f' => {
             let before = fence_set(statement)?;
             statement.expect(b',')?;
             *immediate = Value::number(before << 4 | fence_set(statement)?);
-        }
-        b'u' => {
-            *immediate = constant(statement, Field::Upper)?;
-            match immediate.as_number() {
-                Some(number @ 0..=0xfffff) => *immediate = Value::number(number << 44 >> 44),
-                None if immediate.modifier != Modifier::NONE => {}
-                _ => return Err(TextError::new(start, "expected a number from 0 to 0xfffff, or '%hi'")),
-            }
         }
         b'c' => {
             let named = names::control_register_named(statement.word()).map(i64::from);
@@ -168,11 +158,7 @@ fn operand(statement: &mut Statement, letter: u8, instruction: &mut Instruction)
             *mode = known.ok_or_else(|| TextError::new(start, "expected a rounding mode"))? as u8;
         }
         b'o' | b'a' => {
-            let is_bare = statement.eat(b'(') && names::register_named(statement.word()).is_some();
-            statement.rewind(start);
-            if !is_bare {
-                *immediate = constant(statement, Field::Low)?;
-            }
+            *immediate = offset_before_base(statement)?;
             statement.expect(b'(')?;
             registers[1] = register(statement, 0)?;
             statement.expect(b')')?;
@@ -184,6 +170,36 @@ fn operand(statement: &mut Statement, letter: u8, instruction: &mut Instruction)
         }
     }
     Ok(())
+}
+
+/// An operand of one of the letters `i`, `x`, `p` and `u`.
+pub(super) fn immediate_operand(statement: &mut Statement, letter: u8) -> Parsed<Value> {
+    match letter {
+        b'i' => constant(statement, Field::Low),
+        b'x' => constant(statement, Field::Mark),
+        b'p' => target(statement),
+        _ => {
+            let (start, value) = (statement.offset(), constant(statement, Field::Upper)?);
+            match value.as_number() {
+                Some(number @ 0..=0xfffff) => Ok(Value::number(number << 44 >> 44)),
+                None if value.modifier != Modifier::NONE => Ok(value),
+                _ => Err(TextError::new(start, "expected a number from 0 to 0xfffff, or '%hi'")),
+            }
+        }
+    }
+}
+
+/// What precedes `(register)`, which may be nothing.
+pub(super) fn offset_before_base(statement: &mut Statement) -> Parsed<Value> {
+    let start = statement.offset();
+    let is_bare = statement.eat(b'(') && is_at_register(statement);
+    statement.rewind(start);
+    if is_bare { Ok(Value::default()) } else { constant(statement, Field::Low) }
+}
+
+pub(super) fn out_of_range(layout: &Layout) -> String {
+    let [least, most] = layout.range();
+    format!("expected a number from {least} to {most}")
 }
 
 /// A register of the file that starts at `file`, by its number there.
@@ -217,9 +233,9 @@ fn is_at_register(statement: &mut Statement) -> bool {
     is_register
 }
 
-fn number_up_to(statement: &mut Statement, most: i64) -> Parsed<i64> {
+pub(super) fn number_up_to(statement: &mut Statement, most: i64) -> Parsed<i64> {
     let start = statement.offset();
-    let number = statement.expression()?.as_number().filter(|number| (0..=most).contains(number));
+    let number = statement.immediate()?.as_number().filter(|number| (0..=most).contains(number));
     number.ok_or_else(|| TextError::new(start, format!("expected a number from 0 to {most}")))
 }
 
@@ -250,7 +266,7 @@ fn constant(statement: &mut Statement, field: Field) -> Parsed<Value> {
     if is_at_register(statement) || field == Field::Mark && !statement.remaining().starts_with(b"%") {
         return Err(statement.unexpected("a constant"));
     } else if !statement.eat(b'%') {
-        let value = statement.expression()?;
+        let value = statement.immediate()?;
         // On RV32, 0xffffffff is -1.
         let is_word = statement.stream.features & need::RV64 == 0 && u32::try_from(value.addend).is_ok();
         return Ok(if is_word { Value { addend: (value.addend as i32).into(), ..value } } else { value });
@@ -295,7 +311,7 @@ fn pseudo_instruction(statement: &mut Statement, name: &[u8]) -> Parsed<bool> {
     match name {
         b"li" | b"la" | b"lla" | b"la.tls.ie" => {
             let (destination, start) = (register_and_comma(statement)?, statement.offset());
-            let value = statement.expression()?;
+            let value = if name == b"li" { statement.immediate()? } else { statement.expression()? };
             let user = |mnemonic: Mnemonic| Instruction::new(mnemonic, destination, destination, ZERO);
             let (user, upper) = match (value.as_number(), name) {
                 (Some(number), _) if is_64_bit || number.unsigned_abs() >> 32 == 0 => {
@@ -325,7 +341,9 @@ fn pseudo_instruction(statement: &mut Statement, name: &[u8]) -> Parsed<bool> {
             };
             call_through(statement.stream, ZERO, scratch, target);
         }
-        b"sext.b" | b"sext.h" | b"zext.h" | b"zext.w" if is_64_bit || name != b"zext.w" => {
+        b"sext.b" | b"sext.h" | b"zext.h" if statement.stream.features & need::ZBB != 0 => return Ok(false),
+        b"zext.w" if !is_64_bit || statement.stream.features & need::ZBA != 0 => return Ok(false),
+        b"sext.b" | b"sext.h" | b"zext.h" | b"zext.w" => {
             let (destination, source) = (register_and_comma(statement)?, register(statement, 0)?);
             let kept =
                 [b'b', b'h', b'w'].iter().position(|width| *width == name[5]).map_or(0, |index| 8 << index);

@@ -17,6 +17,12 @@ pub mod need {
     pub const C: u64 = Features::C.bits();
     pub const ZICSR: u64 = Features::ZICSR.bits();
     pub const ZIFENCEI: u64 = Features::ZIFENCEI.bits();
+    pub const ZICOND: u64 = Features::ZICOND.bits();
+    pub const ZBA: u64 = Features::ZBA.bits();
+    pub const ZBB: u64 = Features::ZBB.bits();
+    pub const ZBC: u64 = Features::ZBC.bits();
+    pub const ZBKB: u64 = Features::ZBKB.bits();
+    pub const ZBS: u64 = Features::ZBS.bits();
     pub const RV64: u64 = Features::RV64.bits();
     pub const RV32: u64 = 1 << 63;
 
@@ -150,6 +156,61 @@ table! {
     Divuw: "divuw" REGISTERS 0x0200503b M RV64;
     Remw: "remw" REGISTERS 0x0200603b M RV64;
     Remuw: "remuw" REGISTERS 0x0200703b M RV64;
+
+    CzeroEqz: "czero.eqz" REGISTERS 0x0e005033 ZICOND;
+    CzeroNez: "czero.nez" REGISTERS 0x0e007033 ZICOND;
+
+    Sh1add: "sh1add" REGISTERS 0x20002033 ZBA;
+    Sh2add: "sh2add" REGISTERS 0x20004033 ZBA;
+    Sh3add: "sh3add" REGISTERS 0x20006033 ZBA;
+    AddUw: "add.uw" REGISTERS 0x0800003b ZBA RV64;
+    Sh1addUw: "sh1add.uw" REGISTERS 0x2000203b ZBA RV64;
+    Sh2addUw: "sh2add.uw" REGISTERS 0x2000403b ZBA RV64;
+    Sh3addUw: "sh3add.uw" REGISTERS 0x2000603b ZBA RV64;
+    SlliUw: "slli.uw" SHIFT_64 0x0800101b ZBA RV64;
+    Andn: "andn" REGISTERS 0x40007033 ZBB, "andn" REGISTERS 0x40007033 ZBKB;
+    Orn: "orn" REGISTERS 0x40006033 ZBB, "orn" REGISTERS 0x40006033 ZBKB;
+    Xnor: "xnor" REGISTERS 0x40004033 ZBB, "xnor" REGISTERS 0x40004033 ZBKB;
+    Rol: "rol" REGISTERS 0x60001033 ZBB, "rol" REGISTERS 0x60001033 ZBKB;
+    Ror: "ror" REGISTERS 0x60005033 ZBB, "ror" REGISTERS 0x60005033 ZBKB;
+    Rori: "rori" SHIFT_32 0x60005013 ZBB RV32, "rori" SHIFT_64 0x60005013 ZBB RV64,
+        "rori" SHIFT_32 0x60005013 ZBKB RV32, "rori" SHIFT_64 0x60005013 ZBKB RV64;
+    Rolw: "rolw" REGISTERS 0x6000103b ZBB RV64, "rolw" REGISTERS 0x6000103b ZBKB RV64;
+    Rorw: "rorw" REGISTERS 0x6000503b ZBB RV64, "rorw" REGISTERS 0x6000503b ZBKB RV64;
+    Roriw: "roriw" SHIFT_32 0x6000501b ZBB RV64, "roriw" SHIFT_32 0x6000501b ZBKB RV64;
+    Rev8: "rev8" UNARY 0x69805013 ZBB RV32, "rev8" UNARY 0x6b805013 ZBB RV64,
+        "rev8" UNARY 0x69805013 ZBKB RV32, "rev8" UNARY 0x6b805013 ZBKB RV64;
+    Clz: "clz" UNARY 0x60001013 ZBB;
+    Ctz: "ctz" UNARY 0x60101013 ZBB;
+    Cpop: "cpop" UNARY 0x60201013 ZBB;
+    SextB: "sext.b" UNARY 0x60401013 ZBB;
+    SextH: "sext.h" UNARY 0x60501013 ZBB;
+    OrcB: "orc.b" UNARY 0x28705013 ZBB;
+    Clzw: "clzw" UNARY 0x6000101b ZBB RV64;
+    Ctzw: "ctzw" UNARY 0x6010101b ZBB RV64;
+    Cpopw: "cpopw" UNARY 0x6020101b ZBB RV64;
+    ZextH: "zext.h" UNARY 0x08004033 ZBB RV32, "zext.h" UNARY 0x0800403b ZBB RV64;
+    Min: "min" REGISTERS 0x0a004033 ZBB;
+    Minu: "minu" REGISTERS 0x0a005033 ZBB;
+    Max: "max" REGISTERS 0x0a006033 ZBB;
+    Maxu: "maxu" REGISTERS 0x0a007033 ZBB;
+    Clmul: "clmul" REGISTERS 0x0a001033 ZBC;
+    Clmulr: "clmulr" REGISTERS 0x0a002033 ZBC;
+    Clmulh: "clmulh" REGISTERS 0x0a003033 ZBC;
+    Pack: "pack" REGISTERS 0x08004033 ZBKB;
+    Packh: "packh" REGISTERS 0x08007033 ZBKB;
+    Packw: "packw" REGISTERS 0x0800403b ZBKB RV64;
+    Brev8: "brev8" UNARY 0x68705013 ZBKB;
+    Zip: "zip" UNARY 0x08f01013 ZBKB RV32;
+    Unzip: "unzip" UNARY 0x08f05013 ZBKB RV32;
+    Bclr: "bclr" REGISTERS 0x48001033 ZBS;
+    Bclri: "bclri" SHIFT_32 0x48001013 ZBS RV32, "bclri" SHIFT_64 0x48001013 ZBS RV64;
+    Bext: "bext" REGISTERS 0x48005033 ZBS;
+    Bexti: "bexti" SHIFT_32 0x48005013 ZBS RV32, "bexti" SHIFT_64 0x48005013 ZBS RV64;
+    Binv: "binv" REGISTERS 0x68001033 ZBS;
+    Binvi: "binvi" SHIFT_32 0x68001013 ZBS RV32, "binvi" SHIFT_64 0x68001013 ZBS RV64;
+    Bset: "bset" REGISTERS 0x28001033 ZBS;
+    Bseti: "bseti" SHIFT_32 0x28001013 ZBS RV32, "bseti" SHIFT_64 0x28001013 ZBS RV64;
 
     LrW: "lr.w" RESERVE 0x1000202f A;
     ScW: "sc.w" ATOMIC 0x1800202f A;
@@ -292,7 +353,8 @@ pub static OTHER_ALIASES: &[Alias] = aliases! {
     "jalr" "si" Jalr [RA ZERO], "pause" "" Fence = 0x10, "scall" "" Ecall, "sbreak" "" Ebreak,
     "add" "dstx" Add, "add" "dsi" Addi, "and" "dsi" Andi, "or" "dsi" Ori, "xor" "dsi" Xori, "slt" "dsi" Slti,
     "sltu" "dsi" Sltiu, "sll" "dsi" Slli, "srl" "dsi" Srli, "sra" "dsi" Srai,
-    "addw" "dsi" Addiw, "sllw" "dsi" Slliw, "srlw" "dsi" Srliw, "sraw" "dsi" Sraiw,
+    "addw" "dsi" Addiw, "sllw" "dsi" Slliw, "srlw" "dsi" Srliw, "sraw" "dsi" Sraiw, "zext.w" "ds" AddUw,
+    "ror" "dsi" Rori, "rorw" "dsi" Roriw, "bclr" "dsi" Bclri, "bext" "dsi" Bexti, "binv" "dsi" Binvi, "bset" "dsi" Bseti,
     "csrw" "cz" Csrrwi, "csrs" "cz" Csrrsi, "csrc" "cz" Csrrci,
     "csrrw" "dcz" Csrrwi, "csrrs" "dcz" Csrrsi, "csrrc" "dcz" Csrrci,
     "rdcycle" "d" Csrrs = 0xc00, "rdtime" "d" Csrrs = 0xc01, "rdinstret" "d" Csrrs = 0xc02,

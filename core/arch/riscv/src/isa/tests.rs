@@ -30,7 +30,10 @@ fn ours(architecture: &str, text: &str) -> Result<Vec<u8>, String> {
 fn theirs(features: Features, text: &str) -> Vec<u8> {
     let triple = format!("-triple=riscv{}", 8 * features.word_bytes());
     let compressed = if features.contains(Features::C) { ",+c" } else { "" };
-    llvm::their_code(&[&triple, &format!("-mattr=+m,+a,+d,+zihintpause{compressed}")], text)
+    llvm::their_code(
+        &[&triple, &format!("-mattr=+m,+a,+d,+zihintpause,+zicond,+zba,+zbb,+zbc,+zbkb,+zbs{compressed}")],
+        text,
+    )
 }
 
 fn line(name: &str, syntax: &str, form: &Form, instruction: &Instruction) -> String {
@@ -42,7 +45,8 @@ fn line(name: &str, syntax: &str, form: &Form, instruction: &Instruction) -> Str
 #[test]
 fn rows_and_aliases_agree_with_llvm() {
     let mut random = fastrand::Rng::with_seed(5);
-    for architecture in ["rv32g", "rv32gc", "rv64g", "rv64gc"] {
+    for base in ["rv32g", "rv32gc", "rv64g", "rv64gc"] {
+        let architecture = &format!("{base}_zicond_zba_zbb_zbc_zbkb_zbs");
         let features = Features::parse(architecture).unwrap();
         let mut lines = Vec::new();
         for row in
@@ -119,7 +123,8 @@ fn what_the_processor_lacks_is_refused_by_name() {
         ("rv32e", "mv a6, a0", "RV32E has only the registers x0 to x15"),
         ("rv32i", "addi a0, a0, 2048", "expected a number from -2048 to 2047"),
         ("rv32ic", "c.lw t0, 0(a0)", "'c.lw' cannot use these registers"),
-        ("rv32i", "sh1add a0, a0, a0", "unknown or unsupported instruction 'sh1add'"),
+        ("rv32i", "sh1add a0, a0, a0", "the instruction 'sh1add' needs the extension Zba"),
+        ("rv32i", "vsetvl a0, a0, a0", "unknown or unsupported instruction 'vsetvl'"),
     ] {
         assert_eq!(ours(architecture, text), Err(message.into()));
     }

@@ -32,7 +32,13 @@ struct Written {
 }
 
 pub(super) fn instruction(statement: &mut Statement) -> Parsed {
-    let (prefix, start, mut name) = prefixes(statement)?;
+    let (prefix, mut start, mut name) = prefixes(statement)?;
+    // GNU as has no other way to say `ljmpq`.
+    let is_widened = [&b"rex64"[..], b"rex.w"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        && !statement.is_at_end();
+    if is_widened {
+        (start, name) = (statement.offset(), statement.word());
+    }
     let shown = String::from_utf8_lossy(name);
     let mut written = Written::default();
     let comparison = predicate_in_name(name);
@@ -56,8 +62,12 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed {
 
     let mut mismatch = Mismatch::Operands;
     for (mnemonic, condition, size) in readings {
+        let size = if is_widened && size == Size::None { Size::Qword } else { size };
         let mut instruction = Instruction::new(mnemonic, size, []).when(condition).with_prefix(prefix);
         match arrange(&mut instruction, &written).and_then(|()| choose_row(&mut instruction)) {
+            Ok(row) if is_widened && row.rex == 0 => {
+                return Err(TextError::new(start, format!("'{shown}' has no form with REX.W")));
+            }
             Ok(row) => {
                 return write(statement, &instruction, row, &written)
                     .map_err(|why| TextError::new(start, why));

@@ -30,6 +30,7 @@ mod family {
     pub const fn string(sizes: u8, opcode: u32) -> [Template; 1] { [op(sizes, opcode, &[]).with(STRING)] }
     pub const fn unary(opcode: u32, digit: u8) -> [Template; 1] { [ext(BWLQ, opcode, digit, &[RM])] }
     pub const fn load(opcode: u32) -> [Template; 1] { [op(WLQ, opcode, &[R, RM])] }
+    pub const fn address(opcode: u32) -> [Template; 1] { [op(WLQ, opcode, &[R, M])] }
     pub const fn memory(opcode: u32, digit: u8) -> [Template; 1] { [ext(N, opcode, digit, &[M])] }
     pub const fn memory64(opcode: u32, digit: u8) -> [Template; 1] { [ext(N, opcode, digit, &[M]).with(REX_W)] }
     pub const fn table(digit: u8) -> [Template; 1] { [ext(Q, 0x0f01, digit, &[M]).with(NO_REX_W)] }
@@ -38,13 +39,13 @@ mod family {
     pub const fn stack(opcode: u32) -> [Template; 2] { [op(Q, opcode, &[]).with(NO_REX_W | DEFAULT), op(W, opcode, &[])] }
     pub const fn system_return(opcode: u32) -> [Template; 2] { [op(L, opcode, &[]).with(DEFAULT), op(Q, opcode, &[])] }
     pub const fn far(digit: u8) -> [Template; 2] {
-        [ext(L, 0xff, digit, &[M]).with(INDIRECT | DEFAULT), ext(W, 0xff, digit, &[M]).with(INDIRECT)]
+        [ext(L, 0xff, digit, &[M]).with(INDIRECT | DEFAULT), ext(W | Q, 0xff, digit, &[M]).with(INDIRECT)]
     }
     pub const fn register(opcode: u32, digit: u8) -> [Template; 2] {
         [ext(N, opcode, digit, &[R32_IN_RM]), ext(N, opcode, digit, &[R64_IN_RM]).with(REX_W)]
     }
     pub const fn store_selector(opcode: u32, digit: u8) -> [Template; 2] {
-        [ext(W | L, opcode, digit, &[R_IN_RM]), ext(W, opcode, digit, &[M]).with(NO_66)]
+        [ext(WLQ, opcode, digit, &[R_IN_RM]), ext(W, opcode, digit, &[M]).with(NO_66)]
     }
     pub const fn arithmetic(digit: u8) -> [Template; 5] {
         let base = digit as u32 * 8;
@@ -128,7 +129,7 @@ instructions! {
     Movsx32 "movsl" "movsx" "movsxd" => [op(Q, 0x63, &[R, RM32])];
     Movbe "movbe" => [op(WLQ, 0x0f38f0, &[R, M]), op(WLQ, 0x0f38f1, &[M, R])];
     Movnti "movnti" => [op(LQ, 0x0fc3, &[M, R])];
-    Lea "lea" => [op(WLQ, 0x8d, &[R, M])];
+    Lea "lea" => address(0x8d); Lss "lss" => address(0x0fb2); Lfs "lfs" => address(0x0fb4); Lgs "lgs" => address(0x0fb5);
     Cmovcc "cmov" => [op(WLQ, 0x0f40, &[R, RM]).with(CONDITIONAL)];
     Setcc "set" => [op(N, 0x0f90, &[RM8]).with(CONDITIONAL)];
     Push "push" => [
@@ -200,6 +201,7 @@ instructions! {
     Retf "lret" "retf" => [
         op(L, 0xcb, &[]).with(DEFAULT), op(W | Q, 0xcb, &[]), op(L, 0xca, &[IMM16]).with(DEFAULT), op(W | Q, 0xca, &[IMM16]),
     ];
+    Ud1 "ud1" => load(0x0fb9);
     Ud2 "ud2" "ud2a" => plain(0x0f0b); Endbr64 "endbr64" => plain(0xf30f1efa); Endbr32 "endbr32" => plain(0xf30f1efb);
 
     // Strings and prefixes.
@@ -222,11 +224,10 @@ instructions! {
     Cli "cli" => plain(0xfa); Sti "sti" => plain(0xfb); Clts "clts" => plain(0x0f06); Invd "invd" => plain(0x0f08);
     Wbinvd "wbinvd" => plain(0x0f09); Wrmsr "wrmsr" => plain(0x0f30); Rdtsc "rdtsc" => plain(0x0f31);
     Rdmsr "rdmsr" => plain(0x0f32); Rdpmc "rdpmc" => plain(0x0f33); Cpuid "cpuid" => plain(0x0fa2);
-    Rsm "rsm" => plain(0x0faa); Emms "emms" => plain(0x0f77); Vmcall "vmcall" => plain(0x0f01c1);
-    Vmlaunch "vmlaunch" => plain(0x0f01c2); Vmresume "vmresume" => plain(0x0f01c3); Vmxoff "vmxoff" => plain(0x0f01c4);
+    Rsm "rsm" => plain(0x0faa); Emms "emms" => plain(0x0f77); Wbnoinvd "wbnoinvd" => plain(0xf30f09);
     Monitor "monitor" => plain(0x0f01c8); Mwait "mwait" => plain(0x0f01c9); Clac "clac" => plain(0x0f01ca);
     Stac "stac" => plain(0x0f01cb); Xgetbv "xgetbv" => plain(0x0f01d0); Xsetbv "xsetbv" => plain(0x0f01d1);
-    Vmmcall "vmmcall" => plain(0x0f01d9); Serialize "serialize" => plain(0x0f01e8); Rdpkru "rdpkru" => plain(0x0f01ee);
+    Serialize "serialize" => plain(0x0f01e8); Rdpkru "rdpkru" => plain(0x0f01ee);
     Wrpkru "wrpkru" => plain(0x0f01ef); Swapgs "swapgs" => plain(0x0f01f8); Rdtscp "rdtscp" => plain(0x0f01f9);
     Sgdt "sgdt" => table(0); Sidt "sidt" => table(1); Lgdt "lgdt" => table(2); Lidt "lidt" => table(3);
     Lldt "lldt" => selector(0x0f00, 2); Ltr "ltr" => selector(0x0f00, 3); Verr "verr" => [ext(N, 0x0f00, 4, &[RM16])];
@@ -236,6 +237,7 @@ instructions! {
     Lar "lar" => [op(W | L, 0x0f02, &[R, RM])];
     Lsl "lsl" => [op(W | L, 0x0f03, &[R, RM])];
     Invpcid "invpcid" => [op(N, 0x660f3882, &[R64, M])];
+    Rdpid "rdpid" => [ext(N, 0xf30fc7, 7, &[R64_IN_RM])];
     Rdfsbase "rdfsbase" => register(0xf30fae, 0); Rdgsbase "rdgsbase" => register(0xf30fae, 1);
     Wrfsbase "wrfsbase" => register(0xf30fae, 2); Wrgsbase "wrgsbase" => register(0xf30fae, 3);
     Rdrand "rdrand" => [ext(N, 0x660fc7, 6, &[R16_IN_RM]), register(0x0fc7, 6)[0], register(0x0fc7, 6)[1]];
@@ -248,11 +250,23 @@ instructions! {
     Xsavec "xsavec" => memory(0x0fc7, 4); Xsaves "xsaves" => memory(0x0fc7, 5);
     Prefetchnta "prefetchnta" => memory(0x0f18, 0); Prefetcht0 "prefetcht0" => memory(0x0f18, 1);
     Prefetcht1 "prefetcht1" => memory(0x0f18, 2); Prefetcht2 "prefetcht2" => memory(0x0f18, 3);
-    Prefetchw "prefetchw" => memory(0x0f0d, 1);
+    Prefetch "prefetch" => memory(0x0f0d, 0); Prefetchw "prefetchw" => memory(0x0f0d, 1);
     Fxsave64 "fxsave64" "fxsaveq" => memory64(0x0fae, 0); Fxrstor64 "fxrstor64" "fxrstorq" => memory64(0x0fae, 1);
     Xsave64 "xsave64" => memory64(0x0fae, 4); Xrstor64 "xrstor64" => memory64(0x0fae, 5);
     Xsaveopt64 "xsaveopt64" => memory64(0x0fae, 6); Xrstors64 "xrstors64" => memory64(0x0fc7, 3);
     Xsavec64 "xsavec64" => memory64(0x0fc7, 4); Xsaves64 "xsaves64" => memory64(0x0fc7, 5);
+
+    // Virtual machines.
+    Vmcall "vmcall" => plain(0x0f01c1); Vmlaunch "vmlaunch" => plain(0x0f01c2); Vmresume "vmresume" => plain(0x0f01c3);
+    Vmxoff "vmxoff" => plain(0x0f01c4); Vmfunc "vmfunc" => plain(0x0f01d4); Vmxon "vmxon" => memory(0xf30fc7, 6);
+    Vmclear "vmclear" => memory(0x660fc7, 6); Vmptrld "vmptrld" => memory(0x0fc7, 6); Vmptrst "vmptrst" => memory(0x0fc7, 7);
+    Vmread "vmread" => [op(Q, 0x0f78, &[RM, R]).with(NO_REX_W)];
+    Vmwrite "vmwrite" => [op(Q, 0x0f79, &[R, RM]).with(NO_REX_W)];
+    Invept "invept" => [op(N, 0x660f3880, &[R64, M])];
+    Invvpid "invvpid" => [op(N, 0x660f3881, &[R64, M])];
+    Vmrun "vmrun" => plain(0x0f01d8); Vmmcall "vmmcall" => plain(0x0f01d9); Vmload "vmload" => plain(0x0f01da);
+    Vmsave "vmsave" => plain(0x0f01db); Stgi "stgi" => plain(0x0f01dc); Clgi "clgi" => plain(0x0f01dd);
+    Invlpga "invlpga" => plain(0x0f01df);
 
     // x87.
     Fld "fld" => [ext(N, 0xd9, 0, &[STI]), real(L, 0xd9, 0), real(Q, 0xdd, 0), real(T, 0xdb, 5)];

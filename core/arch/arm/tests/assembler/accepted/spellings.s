@@ -24,7 +24,9 @@ start:
   vadd.f32 s0, s1; mrc p7, 7, r0, cr1, c0, 0; ldrex r0, [r1]; ssat r0, #8, r1, asr #2
   mov r0, #LATER; and r0, r1, #LATER
   svc LATER; svc #LATER; fmrx r0, fpscr; fmxr fpscr, r1
-  .equ LATER, 0x40
+  fldmias r0!, {s0-s3}; fstmdbd sp!, {d8}; fmsr s0, r1; fmrrd r0, r1, d2; fldd d0, [r0, $8]; ldsh r0, [r1, r2]
+    mrc p7, #1, APSR_nzcv, c0, c0, #0; mrc2 p4, #0, r15, c0, c0, #1
+    .equ LATER, 0x40
   cbz r0, 1f
 1: cbnz r0, 2f
   tbb [pc, r0]

@@ -72,3 +72,11 @@ beq 1f
 
 adds r0, r1, r2
 #! 1:1: the suffix 's' belongs to unified syntax; write '.syntax unified' first
+
+ldr r0, [r1, #LATER]
+ldr r0, [r1, #NEVER]
+it eq
+frobeq r0
+LATER = 4
+#! 2:15: expected a number that is known here
+#! 4:1: unknown instruction 'frobeq'

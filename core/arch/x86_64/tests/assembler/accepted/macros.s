@@ -87,3 +87,22 @@ later:
 	.irp register, rbx, r12
 	push %\register
 	.endr
+
+.data
+.altmacro
+.macro save number, text=0
+    .byte \number * 8, number, text
+saved_&number&_here:
+.endm
+.set n, 3
+.rept 2
+    save %n
+    .set n, n + 1
+.endr
+save %(n + 2) * 2, <1, 2 !> 1>
+.macro say words
+    .ascii words
+.endm
+say "with quotes"
+.noaltmacro
+.dc.b 1; .dc.w 2; .dc.l 3

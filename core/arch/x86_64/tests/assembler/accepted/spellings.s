@@ -15,7 +15,8 @@
 	rep movsb; repz cmpsb; repnz scasb; rep stosw; movsl; rep; movsq (%rsi), %es:(%rdi); stos %eax, %es:(%rdi)
 	in (%dx), %al; inw %dx; outb %al, $0x80; out %eax, %dx; insl (%dx), %es:(%rdi); outsb
 	notrack jmp *%rax; call *8(%rax); jmp *table(,%rax,8); jmp *table; callq table; ljmp *(%rax); lgdt (%rax)
-	cmpltsd %xmm1, %xmm0; cmpunordps (%rax), %xmm2; cvtsi2sd %rax, %xmm0; cvtsi2ss (%rax), %xmm0
+	rex.w ljmp *(%r8); rex64 lcall *8(%rax); rex64 sysret; lss (%rax), %esp
+    cmpltsd %xmm1, %xmm0; cmpunordps (%rax), %xmm2; cvtsi2sd %rax, %xmm0; cvtsi2ss (%rax), %xmm0
 	cvttsd2si %xmm0, %eax; crc32 %cl, %eax; blendvps %xmm1, %xmm2; movd %rax, %xmm0
 	fsub %st(1), %st; fsub %st, %st(1); fsubr %st, %st(2); fsubp; fsubrp %st, %st(1); fdivp %st(2); fdivr %st(1)
 	fildq (%rax); fistpll (%rax); filds (%rax); flds (%rax); fld %st(0); fxch; fucompi %st(1); fstcw (%r8); fnstsw

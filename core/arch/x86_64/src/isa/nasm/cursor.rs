@@ -18,15 +18,22 @@ pub(super) enum Kind {
     Sign,
 }
 
-fn starts_name(byte: u8) -> bool {
+const fn starts_name(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'.' | b'?' | b'@' | 0x80..)
 }
 
+static IS_IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = starts_name(byte as u8) || matches!(byte as u8, b'0'..=b'9' | b'$' | b'#' | b'~');
+        byte += 1;
+    }
+    table
+};
+
 /// How many of the first bytes of `text` may be part of a name.
 pub(super) fn name_length(text: &[u8]) -> usize {
-    text.iter()
-        .take_while(|&&byte| starts_name(byte) || matches!(byte, b'0'..=b'9' | b'$' | b'#' | b'~'))
-        .count()
+    text.iter().take_while(|&&byte| IS_IN_NAME[usize::from(byte)]).count()
 }
 
 /// The first token of `text`, and what follows it.

@@ -1,6 +1,8 @@
 //! What NASM's names mean in the instruction table, and the encodings that the table has no use for: those that
 //! 64-bit mode dropped, and a few where NASM picks other bytes than GNU as. These are tried first.
 
+use alloc::borrow::Cow;
+
 use crate::isa::names::mnemonics_named;
 use crate::isa::parse::predicate_in_name;
 use crate::isa::row::{Row, rows_of};
@@ -86,19 +88,20 @@ pub(super) fn readings(name: &[u8]) -> impl Iterator<Item = (&[u8], Option<Size>
 }
 
 /// The encodings of `name` that `mode` has, best first.
-pub(super) fn rows_named(name: &[u8], mode: Width) -> impl Iterator<Item = (Row, Condition)> {
+pub(super) fn rows_named(name: &[u8], mode: Width) -> impl Iterator<Item = (Cow<'static, Row>, Condition)> {
     let own = OUTSIDE_64_BIT_MODE.iter().filter(move |_| mode != 8).chain(IN_ANY_MODE);
     let templates =
         own.filter(move |(known, _)| known.as_bytes() == name).flat_map(|(_, templates)| *templates);
     let own = templates.flat_map(|template| {
         let sizes = Size::ALL.into_iter().filter(|&size| template.sizes >> size as u8 & 1 != 0);
-        sizes.map(|size| (Row::expand(Mnemonic::Nop, template, size), Condition::Overflow))
+        sizes.map(|size| (Cow::Owned(Row::expand(Mnemonic::Nop, template, size)), Condition::Overflow))
     });
     // The table's row for these has the prefix of their size built in.
     let is_replaced = is_among(&["cbw", "cwde", "cwd", "cdq", "rdrand", "rdseed"], name);
     let shared = mnemonics_named(name).filter(move |_| !is_replaced);
-    let shared =
-        shared.flat_map(|(mnemonic, condition)| rows_of(mnemonic).iter().map(move |row| (*row, condition)));
+    let shared = shared.flat_map(|(mnemonic, condition)| {
+        rows_of(mnemonic).iter().map(move |row| (Cow::Borrowed(row), condition))
+    });
     let needs_64_bits =
         |row: &Row| row.rex != 0 || row.size == Size::Qword && !row.has(X87_FLOAT | X87_INTEGER);
     own.chain(shared).filter(move |(row, _)| mode == 8 || !needs_64_bits(row))

@@ -1,6 +1,7 @@
 //! Chooses the row for an instruction. Intel's syntax has no suffix: the size is whichever one the operands fit,
 //! and a word such as `dword` before any of them may be what decides it.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -156,13 +157,13 @@ impl Assembler<'_, '_> {
             || format!("'{shown}' needs 'byte', 'word', 'dword' or 'qword' to give its operand size");
         let mode = self.pass.mode;
         let mut best: [Option<(Row, Condition)>; Size::ALL.len()] = Default::default();
-        let takes_operands = |(row, _): &(Row, Condition)| {
+        let takes_operands = |(row, _): &(Cow<Row>, Condition)| {
             size.is_none_or(|size| size == row.size)
                 && operands.len() <= 3
                 && (0..3).all(|index| fits(row, index, operands.get(index)))
         };
         rows_named(name, mode).filter(takes_operands).try_for_each(|(row, condition)| {
-            let (first, _) = *best[row.size as usize].get_or_insert((row, condition));
+            let (first, _) = *best[row.size as usize].get_or_insert((*row, condition));
             // `movzx eax, [rbx]` fits two mnemonics.
             let is_ambiguous = first.mnemonic != row.mnemonic && first.mnemonic != Mnemonic::Nop;
             if is_ambiguous { Err(unsized_operand()) } else { Ok(()) }

@@ -91,6 +91,14 @@ impl Assembler<'_, '_> {
         })
     }
 
+    /// A quick test, which most lines fail.
+    pub(super) fn may_expand(&self, line: &[u8]) -> bool {
+        let defines = &self.pass.preprocessor.defines;
+        let is_macro = |(kind, token)| kind == Kind::Name && defines.find(token).next().is_some();
+        line.windows(2).any(|pair| matches!(pair, b"%+" | b"__"))
+            || !defines.is_empty() && tokens(line).any(is_macro)
+    }
+
     /// Expands the single-line macros in `line`, and joins the tokens around each `%+`.
     pub(super) fn expand(&mut self, line: &[u8]) -> Parsed<Vec<u8>> {
         let mut expanded = Vec::with_capacity(line.len());

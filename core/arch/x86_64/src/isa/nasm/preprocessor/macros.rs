@@ -39,8 +39,13 @@ impl<Item> Named<Item> {
 }
 
 impl<Item> Table<Item> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn find(&self, name: &[u8]) -> impl Iterator<Item = &Rc<Named<Item>>> {
-        self.0.get(&lower_case(name)).into_iter().flatten().rev().filter(move |each| each.answers_to(name))
+        let namesakes = if self.is_empty() { None } else { self.0.get(&lower_case(name)) };
+        namesakes.into_iter().flatten().rev().filter(move |each| each.answers_to(name))
     }
 
     pub fn insert(&mut self, name: &[u8], ignores_case: bool, item: Item) -> Parsed {

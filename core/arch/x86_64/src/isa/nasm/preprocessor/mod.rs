@@ -104,9 +104,11 @@ impl Frame {
             }
         }
         let indent = file[first..self.next].iter().take_while(|byte| b" \t".contains(byte)).count();
-        line.truncate(
-            tokens(line).take_while(|(_, token)| *token != b";").map(|(_, token)| token.len()).sum(),
-        );
+        if line.contains(&b';') {
+            line.truncate(
+                tokens(line).take_while(|(_, token)| *token != b";").map(|(_, token)| token.len()).sum(),
+            );
+        }
         Some(Position(start.0 + (first + indent) as u32))
     }
 }
@@ -177,9 +179,13 @@ impl Assembler<'_, '_> {
             let operands = self.substitute(operands.rest, 0)?;
             return self.preprocessor_directive(&name, &mut Cursor::new(&operands));
         }
-        let line = self.substitute(line, 0)?;
-        let line = self.expand(&line)?;
-        if self.call_macro(&line)? { Ok(()) } else { self.statement(&line) }
+        let line = if line.contains(&b'%') { &self.substitute(line, 0)? } else { line };
+        let line = if self.may_expand(line) { &self.expand(line)? } else { line };
+        if !self.pass.preprocessor.macros.is_empty() && self.call_macro(line)? {
+            Ok(())
+        } else {
+            self.statement(line)
+        }
     }
 
     /// Reads the lines up to the one of `closers` that matches the directive just read.

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
 use embcc_obj::{Format, Object, Relocation, Section, SectionKind, Symbol};
+use embcc_targets::Choices;
 
 /// A machine's relocations. Offsets come from files, so an implementation must check them.
 pub trait Machine: Sync {
@@ -40,6 +41,11 @@ pub trait Machine: Sync {
     /// What holds for all the objects of a link, if they can be linked together.
     fn combine(&self, _objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
         Ok(Combined::default())
+    }
+
+    /// Options that make code which can join these objects and run wherever they do, if the objects tell.
+    fn choices_behind(&self, _objects: &[&Object<'_>]) -> Option<Choices> {
+        Some(Choices::default())
     }
 
     /// Whether a type of relocation only calls or jumps to its symbol, from any distance.

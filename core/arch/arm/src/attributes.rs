@@ -69,6 +69,17 @@ impl Architecture {
         }
     }
 
+    /// What `-march` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self { is_v8: true, has_thumb2: true, .. } => "armv8-m.main",
+            Self { is_v8: true, .. } => "armv8-m.base",
+            Self { has_dsp: true, .. } => "armv7e-m",
+            Self { has_thumb2: true, .. } => "armv7-m",
+            _ => "armv6-m",
+        }
+    }
+
     /// The least that runs the code of both.
     pub fn joined(self, other: Self) -> Self {
         Self {

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use embcc_asm::BuildAttributes;
 use embcc_link::{Combined, Conflict};
 use embcc_obj::{Object, SectionFlags, SectionKind};
+use embcc_targets::Choices;
 use embcc_targets::riscv::Features;
 
 pub(crate) const KIND: SectionKind = SectionKind(embcc_obj::constants::SHT_RISCV_ATTRIBUTES);
@@ -28,6 +29,14 @@ fn architecture_of<'object>(object: &'object Object<'_>) -> Option<&'object str>
     let data = &object.sections.values().find(|section| section.kind == KIND)?.data;
     let tag = data.windows(3).position(|bytes| bytes == [ARCHITECTURE_TAG, b'r', b'v'])?;
     core::ffi::CStr::from_bytes_until_nul(&data[tag + 1..]).ok()?.to_str().ok()
+}
+
+pub(crate) fn choices_behind(objects: &[&Object<'_>]) -> Option<Choices> {
+    objects.iter().find_map(|object| {
+        let architecture = architecture_of(object).filter(|text| Features::parse(text).is_ok())?;
+        let abi = Features::of_object(object.format.flags, object.format.is_64_bit).abi_name();
+        Some(Choices { architecture: Some(architecture.into()), abi: Some(abi.into()), ..Choices::default() })
+    })
 }
 
 pub(crate) fn combine(objects: &[&Object<'_>]) -> Result<Combined, Conflict> {

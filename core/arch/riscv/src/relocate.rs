@@ -128,6 +128,10 @@ impl Machine for Relocator {
         crate::attributes::combine(objects)
     }
 
+    fn choices_behind(&self, objects: &[&Object<'_>]) -> Option<embcc_targets::Choices> {
+        crate::attributes::choices_behind(objects)
+    }
+
     fn relaxer(&self) -> Option<&dyn Relaxer> {
         Some(self)
     }

@@ -19,6 +19,7 @@ use embcc_obj::archive::{Member, write_archive};
 use embcc_obj::elf::write_object;
 use embcc_obj::{Binding, Object};
 use embcc_pp::EMBEDDED_FOLDER;
+use embcc_targets::Processor;
 
 use crate::tailoring::Tailor;
 use crate::translate::{Unit, library_of};
@@ -91,6 +92,12 @@ impl<'host> BuiltInLibrary<'host> {
             outdated: Vec::new(),
             compiled: HashMap::default(),
         }
+    }
+
+    /// Only what stands in for GCC's `libgcc.a`.
+    pub(crate) fn runtime(host: &'host dyn Host, processor: Processor) -> Self {
+        let link = LinkOptions { no_start_files: true, ..LinkOptions::default() };
+        Self { only_runtime: true, ..Self::new(host, &Options::for_processor(processor), &link, true) }
     }
 
     fn library(&self) -> Library<'static> {

@@ -6,12 +6,13 @@ use alloc::vec::Vec;
 use core::mem::take;
 
 use embcc_base::{Context, Host, Position, Reported};
-use embcc_link::{Library, Loading, NamedObject, Recompiler, Request, is_shared_library};
+use embcc_link::{Library, Loading, Machine, NamedObject, Recompiler, Request, is_shared_library};
 use embcc_obj::archive::Archive;
 use embcc_obj::elf::read_object;
 use embcc_obj::{Format, Object};
-use embcc_targets::{TARGETS, Target};
+use embcc_targets::{Processor, TARGETS, Target};
 
+use super::library::BuiltInLibrary;
 use super::search::{self, Found, Mode};
 use super::system_library::advice_on_file;
 use super::{Input, Program};
@@ -33,6 +34,8 @@ pub(crate) struct Link<'a> {
     /// What the sources among the inputs were compiled to.
     pub(crate) objects: Vec<Object<'static>>,
     pub(crate) library: Option<&'a mut dyn Library>,
+    /// Whether, with no `library`, the compiler's runtime is linked for the processor that the objects show.
+    pub(crate) needs_runtime: bool,
     pub(crate) recompiler: Option<&'a mut dyn Recompiler>,
 }
 
@@ -52,6 +55,7 @@ impl<'a> Link<'a> {
             target: None,
             objects: Vec::new(),
             library: None,
+            needs_runtime: false,
             recompiler: None,
         }
     }
@@ -71,14 +75,18 @@ impl<'a> Link<'a> {
         let target = self.target.or_else(of_files).unwrap_or(self.options.target());
         let mut report = |text| context.diagnostics.error(Position::NONE, text);
         refusal_to_link(target).map_or(Ok(()), Err).map_err(&mut report)?;
+        let machine = machines::relocator(target).map_err(&mut report)?;
+        let runtime = self.needs_runtime.then(|| processor_behind(&all_files, target, machine));
+        let runtime = runtime.transpose().map_err(&mut report)?;
+        let mut runtime = runtime.map(|processor| BuiltInLibrary::runtime(self.host, processor));
         let request = Request {
             host: self.host,
             threads: self.options.thread_count(self.host),
             target,
-            machine: machines::relocator(target).map_err(&mut report)?,
+            machine,
             options: &self.settle_loading(target, &all_files).map_err(&mut report)?,
             inputs: linker_inputs(self.inputs, &files, take(&mut self.objects)),
-            library: self.library.map(|library| library as _),
+            library: self.library.map(|library| library as _).or(runtime.as_mut().map(|it| it as _)),
             recompiler: self.recompiler.map(|recompiler| recompiler as _),
         };
         let linked = embcc_link::link(request, context)?;
@@ -166,12 +174,29 @@ fn linker_inputs<'a>(
     given
 }
 
+/// The object that a file is, or those that it holds.
+fn objects_in(bytes: &[u8]) -> impl Iterator<Item = Object<'_>> {
+    let members = Archive::parse(bytes).and_then(|archive| archive.members()).unwrap_or_default();
+    [bytes]
+        .into_iter()
+        .chain(members.into_iter().map(|member| member.data))
+        .filter_map(|it| read_object(it).ok())
+}
+
+/// Judges by the first object of each file.
+fn processor_behind(
+    files: &[&Found],
+    target: &'static Target,
+    machine: &dyn Machine,
+) -> Result<Processor, String> {
+    let objects = Vec::from_iter(files.iter().filter_map(|file| objects_in(&file.bytes).next()));
+    let choices = machine.choices_behind(&Vec::from_iter(&objects));
+    target.processor(&choices.ok_or("the objects do not show which processor -lgcc is for; link with embcc")?)
+}
+
 /// The target that an object, or an archive's first one, suggests.
 fn target_of_file(bytes: &[u8]) -> Option<&'static Target> {
-    let of_object = |bytes| Some(read_object(bytes).ok()?.format);
-    let of_archive =
-        || Archive::parse(bytes).ok()?.members().ok()?.iter().find_map(|member| of_object(member.data));
-    let found = of_object(bytes).or_else(of_archive)?;
+    let found = objects_in(bytes).next()?.format;
     TARGETS.iter().copied().find(|target| {
         Format { flags: found.flags, addends_in_place: found.addends_in_place, ..Format::of(target) } == found
     })

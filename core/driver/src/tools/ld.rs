@@ -13,7 +13,7 @@ use super::pack::Packing;
 use super::stack::StackCommand;
 use super::values::{self, address, capability, number, pair};
 use crate::link::Link;
-use crate::link::search::Mode;
+use crate::link::search::{Mode, find_library};
 use crate::options::{Argument, CompileKey, DynamicKey, Key, LinkKey, PackKey, Tool, version};
 use crate::session::{Failure, OutputFile, Session, has_neighbours};
 use crate::{
@@ -39,9 +39,14 @@ pub(super) fn run(session: &mut Session, arguments: Vec<Argument>) -> Result<(),
         return Ok(());
     }
     command.require_inputs()?;
-    let inputs: Vec<_> = command.inputs.iter().collect();
-    let outcome =
-        Link { target, ..Link::new(session.host, &options, &command.options.linker, &inputs) }.run();
+    let linker = &command.options.linker;
+    let is_runtime = |input: &&Input| {
+        matches!(input, Input::Library(name) if name == "gcc")
+            && find_library(session.host, "gcc", Mode::default(), linker).is_err()
+    };
+    let (runtime, inputs): (Vec<_>, Vec<_>) = command.inputs.iter().partition(is_runtime);
+    let needs_runtime = !runtime.is_empty() && !linker.relocatable;
+    let outcome = Link { target, needs_runtime, ..Link::new(session.host, &options, linker, &inputs) }.run();
     let (program, _) = command.accept(session, &options, outcome)?;
     let files = command.deliver(session, program, output)?;
     session.print_or_write(files)

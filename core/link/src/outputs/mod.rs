@@ -128,7 +128,7 @@ pub fn arrange<'link>(
         outputs.homes.resize(link.inputs.section_count());
         outputs.sections.keys().for_each(|id| outputs.take_attributes(id, contents, diagnostics));
         outputs.name_regions(link, diagnostics);
-        outputs.place_orphans(link.options);
+        outputs.place_orphans(link);
         outputs.infer_regions(link);
         outputs.name_program_headers(link, diagnostics);
         outputs.report_orphans(link, contents, diagnostics);

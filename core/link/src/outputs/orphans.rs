@@ -1,5 +1,5 @@
 //! Sections that no rule of the script takes. As in GNU ld, each joins the output section of its own name, which is
-//! made if need be and put after the last section of its kind.
+//! made if need be and put after the usual section of its kind, or else the last.
 
 use alloc::format;
 use alloc::vec::Vec;
@@ -11,7 +11,7 @@ use super::{Output, OutputId, Outputs, Step};
 use crate::contents::Contents;
 use crate::inputs::InputSection;
 use crate::script::Action;
-use crate::{Link, Options, OrphanHandling, text};
+use crate::{Link, OrphanHandling, text};
 
 /// The kinds that orphans are placed by, in their usual order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,9 @@ enum Class {
     Zeros,
     Unallocated,
 }
+
+/// For each [`Class`] that takes memory.
+const USUAL_NAMES: [&[u8]; 6] = [b".text", b".rodata", b".tdata", b".tbss", b".data", b".bss"];
 
 impl Output<'_> {
     /// An empty section is judged by its name, since the script still means that kind to go there.
@@ -60,7 +63,7 @@ impl<'link> Outputs<'link> {
         self.sections[output].orphans.push(id);
     }
 
-    pub(super) fn place_orphans(&mut self, options: &Options) {
+    pub(super) fn place_orphans(&mut self, link: Link<'_>) {
         let mut anchors: [Option<(usize, OutputId)>; Class::Unallocated as usize] = Default::default();
         for (index, step) in self.steps.iter().enumerate() {
             if let Step::Output(id) = *step
@@ -68,6 +71,14 @@ impl<'link> Outputs<'link> {
                     self.sections[id].class().and_then(|class| anchors.get_mut(class as usize))
             {
                 *anchor = Some((index, id));
+            }
+        }
+        // The usual section of a kind comes first, whatever it holds: with `*(.text) *(.rodata*)` that may be no code.
+        for (index, step) in self.steps.iter().enumerate().rev().filter(|_| !link.script.is_default) {
+            if let Step::Output(id) = *step
+                && let Some(class) = USUAL_NAMES.iter().position(|name| *name == self.sections[id].name)
+            {
+                anchors[class] = Some((index, id));
             }
         }
         let is_output = |step: &Step<'_>| matches!(step, Step::Output(_));
@@ -84,7 +95,7 @@ impl<'link> Outputs<'link> {
             let position =
                 match anchors.get(..=class as usize).map(|anchors| anchors.iter().rev().flatten().next()) {
                     // It stands apart, and moves nothing.
-                    _ if options.section_address(output.name).is_some() => self.steps.len(),
+                    _ if link.options.section_address(output.name).is_some() => self.steps.len(),
                     Some(Some(&(index, anchor))) => {
                         let regions = (self.sections[anchor].region, self.sections[anchor].load_region);
                         (self.sections[id].region, self.sections[id].load_region) = regions;

@@ -28,10 +28,20 @@ impl Parser<'_, '_, '_> {
         output.align = self.attribute("ALIGN")?;
         output.aligns_load_address = self.scanner.eat_keyword("ALIGN_WITH_INPUT");
         output.input_align = self.attribute("SUBALIGN")?;
-        self.refuse(&["ONLY_IF_RO", "ONLY_IF_RW", "SPECIAL"])?;
+        self.refuse(&["SPECIAL"])?;
+        let mut write_if = |keyword| {
+            if self.scanner.eat_keyword(keyword) { SectionFlags::WRITE } else { SectionFlags::empty() }
+        };
+        let (without, with) = (write_if("ONLY_IF_RO"), write_if("ONLY_IF_RW"));
 
         let discards = output.name.text == b"/DISCARD/";
         self.block(&mut |parser| parser.command(discards, &mut output.commands))?;
+        for command in &output.commands {
+            if let Command::Inputs(rule) = *command {
+                let flags = &mut self.loader.script.rules[rule].flags;
+                *flags = (flags.0 | with, flags.1 | without);
+            }
+        }
         self.placement(&mut output)?;
         if !discards {
             self.loader.script.statements.push(Statement::Output(Box::new(output)));

@@ -116,3 +116,27 @@ fn an_option_is_honoured_or_refused_by_name() {
         folder.fails_with(&format!("{link} {options}"), message);
     }
 }
+
+#[test]
+fn the_linker_alone_finds_the_runtime_for_its_objects() {
+    let source = "_Complex float z; long long n; void _start(void) { z *= z; n /= n + 1; }";
+    let folder = project("runtime", source);
+    for machine in [
+        "-mcpu=cortex-m0",
+        "-mcpu=cortex-m23",
+        "-mcpu=cortex-m33 -mfloat-abi=hard",
+        "-mcpu=cortex-m4 -mfloat-abi=soft",
+        "-march=rv32ec -mabi=ilp32e",
+        "-march=rv64imafc -mabi=lp64f",
+        "--target=aarch64-none-elf",
+    ] {
+        // What the program needs of its processor must be no more than what the object needs.
+        let needs = |file| format!("readelf -Ah {file} | grep -E 'Flags: .*RV|_arch:|VFP_args|Machine'");
+        folder.output(&format!(
+            "embcc {machine} -c main.c && embld main.o $(embcc {machine} -print-libgcc-file-name)
+             nm a.out | grep -q __mulsc3 && test \"$({})\" = \"$({})\"",
+            needs("main.o"),
+            needs("a.out")
+        ));
+    }
+}

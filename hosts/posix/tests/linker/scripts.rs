@@ -164,3 +164,38 @@ fn a_script_names_segments_files_and_a_place_in_another() {
         "the script does not place section .table of main.o",
     );
 }
+
+#[test]
+fn orphans_follow_the_usual_section_of_their_kind() {
+    let source = r#".section .vectors, "a"; vectors: .quad 1
+        .section .rodata, "a"; constant: .byte 2
+        .section .text.start, "ax"; .globl _start; _start: .quad vectors, constant, fast, near, far, lone
+        .section .fast, "ax"; fast: ret
+        .data; near: .byte 3
+        .section .far, "aw"; far: .byte 4
+        .section .data.lone, "aw"; lone: .byte 5"#;
+    let folder = assembled("usual_sections", &[("a", source)]);
+    let script = "MEMORY { ROM : o = 0, l = 1K RAM : o = 0x1000, l = 1K FAR : o = 0x2000, l = 1K }
+        SECTIONS {
+          .vectors : { KEEP(*(.vectors)) } > ROM
+          .text : { *(.text) *(.rodata) } > ROM
+          .data : { *(.data) } > RAM
+          FAST
+          .far : { *(.far) } > FAR
+        }";
+    for fast in ["", ".fast : { *(.fast) } > FAR"] {
+        std::fs::write(folder.0.join("a.ld"), script.replace("FAST", fast)).unwrap();
+        assert_same_as_gnu(&folder, "-T a.ld a.o -e _start --gc-sections");
+    }
+}
+
+#[test]
+fn a_section_may_be_placed_by_whether_it_is_written() {
+    let script = "SECTIONS { .text 0 : { *(.text) } .own : ONLY_IF_RO { *(.own) } . = 0x2000; .own : ONLY_IF_RW { *(.own) } }";
+    for flags in ["a", "aw"] {
+        let source = format!(".globl _start; _start: nop; .section .own, \"{flags}\"; own: .byte 1");
+        let folder = assembled("only_if", &[("a", &source)]);
+        std::fs::write(folder.0.join("a.ld"), script).unwrap();
+        assert_same_as_gnu(&folder, "-T a.ld a.o -e _start");
+    }
+}

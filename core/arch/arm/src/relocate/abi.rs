@@ -6,6 +6,7 @@ use alloc::vec;
 use embcc_link::{Combined, Conflict};
 use embcc_obj::Object;
 use embcc_obj::constants::{EF_ARM_ABI_FLOAT_HARD, EF_ARM_ABI_FLOAT_SOFT, EF_ARM_EABI_VER5};
+use embcc_targets::Choices;
 
 use crate::attributes::*;
 
@@ -13,6 +14,24 @@ use crate::attributes::*;
 const EITHER_WAY: u32 = 3;
 
 pub(super) fn combine(objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
+    let all = merged(objects)?;
+    let float_abi = if all.get(FLOAT_ARGUMENTS) == 1 { EF_ARM_ABI_FLOAT_HARD } else { EF_ARM_ABI_FLOAT_SOFT };
+    Ok(Combined { flags: EF_ARM_EABI_VER5 | float_abi, attributes: Some((SECTION_KIND, all.to_bytes())) })
+}
+
+pub(super) fn choices_behind(objects: &[&Object<'_>]) -> Option<Choices> {
+    let all = merged(objects).ok()?;
+    let is_hard = all.get(FLOAT_ARGUMENTS) == 1;
+    Some(Choices {
+        architecture: Some(Architecture::numbered(all.get(ARCHITECTURE))?.name().into()),
+        float_abi: Some(if is_hard { "hard" } else { "soft" }.into()),
+        // The least unit: every other has its instructions and its registers.
+        fpu: is_hard.then(|| "fpv4-sp-d16".into()),
+        ..Choices::default()
+    })
+}
+
+fn merged(objects: &[&Object<'_>]) -> Result<Attributes, Conflict> {
     let mut all = Attributes::default();
     // The first object that passes floating-point values, and whether it does so in their own registers.
     let mut float_abi: Option<(usize, bool)> = None;
@@ -50,8 +69,7 @@ pub(super) fn combine(objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
     all.0.extend(architecture.map(|architecture| (ARCHITECTURE, architecture.number())));
     all.0.extend(has_double.then_some((FLOAT_PRECISION, 0)));
     all.0.retain(|tag, _| *tag != OPTIMIZATION_GOAL && (*tag != ALIGNMENT_KEPT || keeps_alignment));
-    let flags = EF_ARM_EABI_VER5 | if is_hard { EF_ARM_ABI_FLOAT_HARD } else { EF_ARM_ABI_FLOAT_SOFT };
-    Ok(Combined { flags, attributes: Some((SECTION_KIND, all.to_bytes())) })
+    Ok(all)
 }
 
 fn float_claim(is_hard: bool) -> String {

@@ -211,6 +211,10 @@ impl Machine for Relocator {
         abi::combine(objects)
     }
 
+    fn choices_behind(&self, objects: &[&Object<'_>]) -> Option<embcc_targets::Choices> {
+        abi::choices_behind(objects)
+    }
+
     fn has_veneers(&self) -> bool {
         true
     }

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
-use crate::mir::Run;
+use crate::mir::{BlockData, Edge, Run};
 use crate::placement::ENTRY_FREQUENCY;
-use crate::{EdgeId, InstructionKind, MachineBlock, MachineFunction, Options};
+use crate::{EdgeId, Instruction, InstructionKind, MachineBlock, MachineFunction, Options};
 
 /// The most instructions in a block that is copied for its computed jump.
 const LONGEST_DISPATCH: usize = 6;
@@ -83,6 +83,26 @@ pub(crate) fn copy_short_ends(options: &Options, function: &mut MachineFunction)
         }
     }
     drop_unreachable(function);
+}
+
+/// A naked function has no return, so every way out of it jumps to its end, and runs on from there.
+pub(crate) fn lead_to_end(function: &mut MachineFunction) {
+    let end = function.blocks.push(BlockData::default());
+    for block in function.order.clone() {
+        let BlockData { instructions, edges, frequency, .. } = function.blocks[block];
+        if !edges.is_empty() || function.order.last() == Some(&block) {
+            continue;
+        }
+        let origin = function.instructions_of(block).last().map(|last| last.origin).unwrap_or_default();
+        let edge = function.edges.push(Edge { from: block, to: end, frequency, arguments: 0 });
+        let start = function.instructions.len();
+        function.instructions.extend_from_within(instructions.indices());
+        function.instructions.push(Instruction::bare(InstructionKind::Jump(edge), origin));
+        function.blocks[block].instructions = Run::new(start, function.instructions.len());
+        function.blocks[block].edges = Run::new(edge.index(), edge.index() + 1);
+    }
+    function.order.push(end);
+    skip_empty_blocks(function);
 }
 
 fn drop_unreachable(function: &mut MachineFunction) {

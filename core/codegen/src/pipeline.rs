@@ -221,6 +221,9 @@ impl Pipeline {
             fall_through::run(&mut code.function);
             job.show("fall-through", function, code);
         }
+        if code.function.frame.is_naked {
+            branches::lead_to_end(&mut code.function);
+        }
         shrink_wrap::place_prologue(&mut code.function);
     }
 }

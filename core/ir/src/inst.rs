@@ -133,7 +133,7 @@ pub enum Inst {
     AsmGoto(AsmId, ValueList, JumpTableId),
     /// A terminator, with one value for each of the signature's results.
     Return(ValueList),
-    /// A terminator that is never reached.
+    /// A terminator that is never reached, except in a naked function, which then runs on into the code after it.
     Unreachable,
 }
 

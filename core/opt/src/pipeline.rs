@@ -185,7 +185,7 @@ impl Workspace {
             Strength => self.simplifier.run(function, graph, unit, Mode::Strength),
             DeadCode => self.dead_code.run(function),
             DeadStores => self.dead_stores.run(function, graph, unit),
-            Branches => self.branches.run(function, graph),
+            Branches => self.branches.run(function, graph, unit),
             ThreadJumps => self.threader.run(function, graph, unit),
             SwitchTables => self.new_tables.run(function, graph, unit),
             MergeTests => passes::merge_tests::run(function, graph),

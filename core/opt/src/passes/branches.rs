@@ -2,10 +2,13 @@
 //! reduces branches and switches that no longer choose.
 
 use cranelift_entity::SecondaryMap;
-use embcc_ir::{BinaryOp, Block, Condition, Function, Inst, JumpTableId, Likelihood, Type, Value};
+use embcc_ir::{
+    BinaryOp, Block, Condition, Function, Inst, JumpTableId, Likelihood, SymbolFlags, Type, Value,
+};
 
 use crate::analysis::{Graph, Inspect, reset};
 use crate::edit::{Cursor, Edit, TailMover};
+use crate::unit::Unit;
 
 /// A reduced branch can allow more merging; this many rounds are tried.
 const ROUND_LIMIT: usize = 4;
@@ -20,7 +23,8 @@ pub(crate) struct Branches {
 }
 
 impl Branches {
-    pub(crate) fn run(&mut self, function: &mut Function, graph: &mut Graph) -> bool {
+    pub(crate) fn run(&mut self, function: &mut Function, graph: &mut Graph, unit: &Unit<'_>) -> bool {
+        let runs_on = unit.module.symbols[function.symbol].flags.contains(SymbolFlags::NAKED);
         let mut has_changed = false;
         for _ in 0..ROUND_LIMIT {
             let mut has_new_edges = merge_chains(function, graph, &mut self.mover);
@@ -29,7 +33,7 @@ impl Branches {
             for &block in graph.cfg.reverse_postorder().iter().rev() {
                 if function.first(block).is_some() {
                     has_new_edges |= self.bypass_successors(function, graph, block);
-                    has_reduced |= reduce_terminator(function, block);
+                    has_reduced |= reduce_terminator(function, block, runs_on);
                 }
             }
             if has_new_edges || has_reduced {
@@ -128,9 +132,10 @@ fn merge_chains(function: &mut Function, graph: &Graph, mover: &mut TailMover) -
     has_merged
 }
 
-fn reduce_terminator(function: &mut Function, block: Block) -> bool {
+/// A function that `runs_on` into the code after it does reach its end.
+fn reduce_terminator(function: &mut Function, block: Block, runs_on: bool) -> bool {
     let is_never_reached =
-        |block: Block| matches!(function.inst(function.after_phis(block)), Inst::Unreachable);
+        |block: Block| !runs_on && matches!(function.inst(function.after_phis(block)), Inst::Unreachable);
     let target = match *function.inst(function.terminator(block)) {
         Inst::Branch { targets: [first, second], .. } if first == second || is_never_reached(second) => first,
         Inst::Branch { targets: [first, second], .. } if is_never_reached(first) => second,

@@ -63,7 +63,7 @@ pub enum Entry {
     None,
     Address(u64),
     Symbol(Name),
-    /// Nobody named one for a script of the user's: this symbol if it exists, else the first code.
+    /// Nobody named one: this symbol if it exists, else the first code.
     SymbolOrFirstCode(Name),
 }
 

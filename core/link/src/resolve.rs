@@ -147,11 +147,10 @@ fn entry_and_roots(options: &Options, script: &Script, names: &mut Interner) -> 
         Some(name) => Entry::Symbol(names.intern(name)),
         None if let Some(name) = script.entry => Entry::Symbol(name),
         None if options.loading == Loading::Shared => Entry::None,
-        None if let Some(board) = options.board => {
-            Entry::Symbol(names.intern(board.core.family.entry.as_bytes()))
+        None => {
+            let usual = options.board.map_or("_start", |board| board.core.family.entry);
+            Entry::SymbolOrFirstCode(names.intern(usual.as_bytes()))
         }
-        None if script.is_default => Entry::Symbol(names.intern(b"_start")),
-        None => Entry::SymbolOrFirstCode(names.intern(b"_start")),
     };
     let mut roots: Vec<Name> = options.undefined.iter().map(|name| names.intern(name.as_bytes())).collect();
     if let Entry::Symbol(name) | Entry::SymbolOrFirstCode(name) = entry

@@ -8,9 +8,10 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{Diagnostic, Diagnostics, ErrorCode, HashMap, Span};
+use embcc_base::{Diagnostic, Diagnostics, ErrorCode, HashMap, Span, Warning};
 use embcc_obj::embx::Capabilities;
 use embcc_obj::{Binding, Relocation, Section, SectionFlags, SymbolKind};
+use embcc_targets::ExecutableFormat;
 
 use crate::contents::Contents;
 use crate::dynamic::{self, Route, route};
@@ -135,16 +136,7 @@ pub fn scan(
     for ((fault, name), references) in faults {
         diagnostics.report(describe(fault, name, &references, &mut places));
     }
-    if let Entry::Symbol(name) = link.symbols.globals.entry
-        && link.symbols.named(name).anchor == Anchor::Undefined
-    {
-        let name = link.symbols.globals.names.text(name);
-        let error = Diagnostic::error(
-            Span::default(),
-            format!("undefined symbol '{name}', which is the entry point"),
-        );
-        diagnostics.report(error.about_missing(ErrorCode::UNDEFINED_SYMBOL, &name));
-    }
+    check_entry(link, diagnostics);
 
     if !needs.got_entries.is_empty() {
         let (got, align) = (link.symbols.globals.got, embcc_obj::Format::of(link.target).address_size());
@@ -184,5 +176,23 @@ fn describe(
     match referrers.len().saturating_sub(LISTED_REFERENCES) {
         0 => diagnostic,
         more => diagnostic.with_note(Span::default(), format!("and from {more} more places")),
+    }
+}
+
+/// An entry point that nobody named may be missing, as with GNU ld: build systems try a compiler with `-nostdlib`.
+fn check_entry(link: Link<'_>, diagnostics: &mut Diagnostics) {
+    let entry = link.symbols.globals.entry;
+    let (Entry::Symbol(name) | Entry::SymbolOrFirstCode(name)) = entry else { return };
+    if link.symbols.named(name).anchor != Anchor::Undefined {
+        return;
+    }
+    let name = link.symbols.globals.names.text(name);
+    if matches!(entry, Entry::Symbol(_)) || link.format == ExecutableFormat::Embx {
+        let message = format!("undefined symbol '{name}', which is the entry point");
+        let error = Diagnostic::error(Span::default(), message);
+        diagnostics.report(error.about_missing(ErrorCode::UNDEFINED_SYMBOL, &name));
+    } else if link.script.is_default && link.options.board.is_none() {
+        let message = format!("nothing defines '{name}', so the program starts at its first code");
+        diagnostics.report(Diagnostic::warning(Warning::Linker, Span::default(), message));
     }
 }

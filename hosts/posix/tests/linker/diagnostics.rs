@@ -21,7 +21,10 @@ embld: note: referred to by first.o, in variable 'pointer'
 embld: note: referred to by lib.a(second.o), in function 'dead'
 embld: error: undefined symbol '_start', which is the entry point [E0009]
 ";
-    assert_eq!(folder.shell("embld first.o lib.a -u dead"), (1, String::new(), expected.into()));
+    assert_eq!(folder.shell("embld first.o lib.a -u dead -e _start"), (1, String::new(), expected.into()));
+    let warning = "embld: warning: nothing defines '_start', so the program starts at its first code";
+    assert!(folder.output("embld first.o --gc-sections 2>&1").starts_with(warning));
+    folder.fails_with("embld first.o --gc-sections --embx", "'_start', which is the entry point");
     folder.output("embld first.o --gc-sections -e twice; seq -f '.quad absent%g' 100 | as -o many.o");
     assert_eq!(folder.output("embld many.o -e 0 2>&1 | grep -c 'undefined symbol'"), "100\n");
 }

@@ -202,10 +202,11 @@ impl<'a> Evaluator<'a> {
     fn address(self, place: ExprId) -> Option<Value> {
         let Expr { kind, ty, .. } = self.body[place];
         let (base, offset) = match kind {
-            ExprKind::Global(global)
-                if !self.unit.globals[global].flags.contains(GlobalFlags::THREAD_LOCAL) =>
-            {
-                return Some(Value::Address(AddressTarget::Global(global), 0));
+            ExprKind::Global(id) => {
+                let global = &self.unit.globals[id];
+                let is_placed = !global.flags.contains(GlobalFlags::THREAD_LOCAL)
+                    && (global.name.is_some() || self.readable.contains_key(&id));
+                return is_placed.then_some(Value::Address(AddressTarget::Global(id), 0));
             }
             ExprKind::String(string) => return Some(Value::Address(AddressTarget::String(string), 0)),
             ExprKind::Dereference(pointer) => return self.value(pointer),

@@ -115,7 +115,7 @@ pub enum ExprKind {
     Bits(BitsId),
     /// A constant of a [wide](Class::WIDE) type that is no `i128`: its bytes, the least significant first.
     Wide(Name),
-    /// Reads a place. The type is an array only where a string initializes one, and gives the bytes to copy.
+    /// Reads a place. The type is an array only in an initializer, and then gives the bytes to copy.
     Load(ExprId),
     /// The address of a place, which is also how arrays and functions decay.
     Address(ExprId),

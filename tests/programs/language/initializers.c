@@ -35,8 +35,39 @@ static void check_ranges(void) {
     CHECK(outer.bytes[0] == 1 && outer.bytes[2] == 1);
 }
 
+// What follows a range goes on in its last element.
+#define AFTER_RANGES {[0 ... 1][0 ... 1][0] = 1, 2, 3}
+
+static void check_after_ranges(const int cube[3][2][2]) {
+    CHECK(cube[0][0][0] == 1 && cube[0][0][1] == 0 && cube[0][1][1] == 0 && cube[1][0][1] == 0);
+    CHECK(cube[1][1][0] == 1 && cube[1][1][1] == 2 && cube[2][0][0] == 3);
+}
+
+// Braces for a part of a copied structure clear that part and keep the rest.
+struct nest { int first; struct { int x, y; } inner; char text[4]; int last; };
+static const struct nest original = {1, {2, 3}, "abc", 4};
+#define PATCHED {original, original, [0].inner = {7}, [1].first = 9, [1].inner = {.y = 8}, [1].text = "z"}
+
+static void check_patched(const struct nest *nests) {
+    CHECK(nests[0].first == 1 && nests[0].inner.x == 7 && nests[0].inner.y == 0 && nests[0].last == 4);
+    CHECK(nests[1].first == 9 && nests[1].inner.x == 0 && nests[1].inner.y == 8 && nests[1].last == 4);
+    CHECK(nests[0].text[2] == 'c' && nests[1].text[0] == 'z' && nests[1].text[2] == 0);
+}
+
+static void check_overriding(int variable) {
+    static const int cube[3][2][2] = AFTER_RANGES;
+    check_after_ranges(cube);
+    check_after_ranges((const int[3][2][2])AFTER_RANGES);
+    static const struct nest nests[] = PATCHED;
+    check_patched(nests);
+    check_patched((struct nest[])PATCHED);
+    static int unevaluated = _Generic((long){variable}, long: 5) + __builtin_choose_expr(1, 1, (int){variable});
+    CHECK(unevaluated == 6);
+}
+
 int main(void) {
     check_ranges();
+    check_overriding(0);
     CHECK(sizeof numbers == 6 * sizeof(int) && numbers[0] + numbers[1] + numbers[2] + numbers[3] == 22);
     CHECK(flexible.items[OPAQUE(1)] == 20);
     static const struct shape fixed[] = SHAPES;

@@ -137,8 +137,8 @@ impl Parser<'_> {
         self.dereference(address, position)
     }
 
-    /// The value of an unnamed object whose parts are at these slots.
-    pub(super) fn aggregate_value(
+    /// An unnamed object whose parts are at these slots.
+    pub(super) fn aggregate_place(
         &mut self,
         ty: Type,
         parts: impl IntoIterator<Item = (Slot, ExprId)>,
@@ -147,25 +147,22 @@ impl Parser<'_> {
         let entries =
             parts.into_iter().map(|(slot, value)| Entry { slot, effect: Effect::Store(value) }).collect();
         let initialization = Initialization::of(ty, entries);
-        let place = if self.in_static_initializer {
+        if self.in_static_initializer {
             let global = self.add_global(None, ty, Linkage::None, position);
-            self.define_initialized(global, initialization);
+            self.define_initialized(global, initialization, true);
             self.global_place(global, ty, position)
         } else {
             let local = self.add_local(None, ty, position);
             let initializer = self.local_initializer(local, initialization);
             self.automatic_literal(local, initializer, self.pending.len(), position)
-        };
-        self.value(place)
+        }
     }
 
     /// A union with one member set.
     pub(super) fn union_value(&mut self, ty: Type, member: Member, value: ExprId) -> ExprId {
         let value = self.convert(value, member.ty.unqualified());
-        self.aggregate_value(
-            ty,
-            [(Slot { ty: member.ty, offset: member.offset, bit_field: member.bit_field }, value)],
-            self.position(value),
-        )
+        let slot = Slot { ty: member.ty, offset: member.offset, bit_field: member.bit_field };
+        let place = self.aggregate_place(ty, [(slot, value)], self.position(value));
+        self.value(place)
     }
 }

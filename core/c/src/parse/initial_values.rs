@@ -1,18 +1,11 @@
 //! From an initializer's list of values to an object's contents: bytes and relocations if its storage is
 //! static, stores if it is automatic.
-//!
-//! Without designators the list is already in order and disjoint, and one pass does. With them, a sorted map
-//! first drops whatever is overridden.
 
-use alloc::collections::BTreeMap;
-use alloc::vec::Vec;
-use core::cmp::Reverse;
-
-use embcc_base::{HashMap, Name, Position};
+use embcc_base::{Name, Position};
 use embcc_pp::TokenKind;
 
 use super::check::Purpose;
-use super::initializer::{Effect, Entry, Initialization, Slot};
+use super::initializer::{Initialization, Slot, Values};
 use super::{Parsed, Parser};
 use crate::constant::{Real, Value};
 use crate::tree::{Conversion, ExprId, ExprKind, Initializer, List, Local, LocalId, Store};
@@ -27,9 +20,6 @@ const FEWEST_COPIED_VALUES: usize = 8;
 /// And while that object takes not many more bytes for each than a store would.
 const MOST_COPIED_BYTES_PER_VALUE: u64 = 24;
 
-/// Values that are in ascending order, and overlap only where one lies inside the one before.
-type Values = Vec<(Slot, ExprId)>;
-
 impl Parser<'_> {
     /// Reads the initializer of a static object, and defines it.
     #[inline(never)]
@@ -41,13 +31,21 @@ impl Parser<'_> {
         let is_constant = self.constants.globals.contains(&global);
         let was_static = core::mem::replace(&mut self.in_static_initializer, true);
         let initialization = self.initializer(self.unit.globals[global].ty, already_read, is_constant);
-        let outcome = initialization.map(|initialization| self.define_initialized(global, initialization));
+        let outcome =
+            initialization.map(|initialization| self.define_initialized(global, initialization, was_static));
         self.in_static_initializer = was_static;
         outcome
     }
 
+    /// An object that `is_operand` in another's initializer may never be evaluated, so in a function it need not be
+    /// constant. It then stays undefined, and no constant can use it.
     #[inline(never)]
-    pub(super) fn define_initialized(&mut self, global: GlobalId, initialization: Initialization) {
+    pub(super) fn define_initialized(
+        &mut self,
+        global: GlobalId,
+        initialization: Initialization,
+        is_operand: bool,
+    ) {
         let Global { name, position, ty, .. } = self.unit.globals[global];
         let ty = self.completed_type(ty, &initialization, true, name, position);
         self.unit.globals[global].ty = ty;
@@ -55,8 +53,13 @@ impl Parser<'_> {
             *visible = ty;
         }
         let size = self.types().size_of(ty).max(initialization.open_end);
-        let is_reported = initialization.is_constant && self.error_count() > 0;
-        match self.static_data(&self.final_values(initialization), size) {
+        let is_excused = if initialization.is_constant {
+            self.error_count() > 0
+        } else {
+            is_operand && self.function.is_some()
+        };
+        let values = self.final_values(initialization, position);
+        match self.static_data(&values, size) {
             Ok(data) => {
                 self.initialized_bytes += data.bytes.len() as u64;
                 if self.initialized_bytes > 4 * LARGEST_DATA {
@@ -65,7 +68,7 @@ impl Parser<'_> {
                 }
                 self.define_object(global, data);
             }
-            Err(_) if is_reported => {}
+            Err(_) if is_excused => {}
             Err((culprit, problem)) => _ = self.error(self.position(culprit), problem, &[&self.ty(culprit)]),
         }
     }
@@ -98,49 +101,6 @@ impl Parser<'_> {
             return Type::ERROR;
         }
         self.unit.types.array_of(self.types().element(ty), Length::Fixed(initialization.open_length))
-    }
-
-    /// The bits of a slot, counted in memory order.
-    fn extent(&self, slot: Slot) -> (u128, u128) {
-        let start = u128::from(slot.offset) * 8;
-        let Some(field) = slot.bit_field else {
-            return (start, start + u128::from(self.types().size_of(slot.ty)) * 8);
-        };
-        let before = u128::from(field.start(self.types().byte_order(slot.ty)));
-        (start + before, start + before + u128::from(field.width))
-    }
-
-    fn final_values(&self, initialization: Initialization) -> Values {
-        let entries = initialization.entries.into_iter();
-        if !initialization.has_designators {
-            return entries.filter_map(|entry| Some((entry.slot, entry.value()?))).collect();
-        }
-        let (mut live, mut chosen_members) = (BTreeMap::new(), HashMap::default());
-        for (order, entry @ Entry { slot, effect }) in entries.enumerate() {
-            if let Effect::Choose(member) = effect {
-                let union = (slot.offset, self.types().as_record(slot.ty));
-                if chosen_members.insert(union, member).is_none_or(|earlier| earlier == member) {
-                    continue;
-                }
-            }
-            let (value, (start, end)) = (entry.value(), self.extent(slot));
-            let before = live.range(..(start, Reverse(end), 0)).next_back().map(|(&key, _)| key);
-            // A value inside an earlier one changes only that part of it, but a list in braces replaces it.
-            if let Some(key @ (_, Reverse(earlier_end), _)) = before
-                && value.is_none()
-                && earlier_end > start
-            {
-                live.remove(&key);
-            }
-            while start < end
-                && let Some((&key, _)) =
-                    live.range((start, Reverse(end), 0)..(end, Reverse(u128::MAX), 0)).next()
-            {
-                live.remove(&key);
-            }
-            live.extend(value.map(|value| ((start, Reverse(end), order), (slot, value))));
-        }
-        live.into_values().collect()
     }
 
     /// The contents of an object; or else a value that cannot be in them, and why.
@@ -254,7 +214,7 @@ impl Parser<'_> {
         let Local { name, position, ty, .. } = self.body[local];
         let ty = self.completed_type(ty, &initialization, false, name, position);
         self.body.locals[local].ty = ty;
-        let (size, mut values) = (self.types().size_of(ty), self.final_values(initialization));
+        let (size, mut values) = (self.types().size_of(ty), self.final_values(initialization, position));
         if !self.types().is(ty, Class::ARRAY | Class::RECORD | Class::VECTOR) {
             return Initializer::Value(values.last().map(|&(_, value)| value).unwrap_or_else(|| {
                 let zero = self.integer(0, Type::INT, position);

@@ -474,3 +474,5 @@ int f(void) __attribute__((unavailable("use g"))); int (*p)(void) = f;
 void f(const int a, _Bool *b) { __asm__("" : "=r"(a)); char *c = b; }
 //~ 1:51: error: something of type 'const int' is read-only
 //~ 1:66: warning: the initialization has an incompatible pointer type: 'char *' from '_Bool *'
+
+void f(int n) { static int a = (int){n}, *b = &(int){n}; static union u { int m; } c = (union u)n; }

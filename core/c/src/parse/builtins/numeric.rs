@@ -178,7 +178,8 @@ impl Parser<'_> {
         let parts = (0..)
             .zip(lanes)
             .map(|(index, value)| (Slot { ty: lane, offset: index * size, bit_field: None }, value));
-        self.aggregate_value(ty, parts, position)
+        let place = self.aggregate_place(ty, parts, position);
+        self.value(place)
     }
 
     fn lane_value(&mut self, vector: ExprId, index: ExprId, position: Position) -> ExprId {

@@ -127,6 +127,9 @@ impl Parser<'_> {
             let stride = self.types().size_of(self.types().element(cursor.ty));
             let originals = first_entry..entries.len();
             cursor.index += more;
+            for inner in &mut path[depth + 1..] {
+                inner.offset = inner.offset.saturating_add(more.saturating_mul(stride));
+            }
             let copies = more.saturating_mul(originals.len().max(1) as u64);
             if copies.saturating_add(originals.end as u64) > MOST_REPEATED_VALUES {
                 self.error(

@@ -5,6 +5,7 @@
 
 mod designators;
 mod embedded;
+mod overriding;
 
 use alloc::vec::Vec;
 
@@ -12,6 +13,7 @@ use embcc_base::{Position, Warning};
 use embcc_pp::{Standard, TokenKind};
 use smallvec::SmallVec;
 
+pub(super) use self::overriding::Values;
 use super::check::Purpose;
 use super::{Parsed, Parser};
 use crate::tree::{ExprId, ExprKind};
@@ -358,6 +360,12 @@ impl Parser<'_> {
             slot.ty =
                 self.unit.types.array_of(self.types().element(slot.ty), Length::Fixed(length.min(room)));
             self.node(ExprKind::Load(expr), slot.ty.unqualified(), position)
+        } else if let ExprKind::String(_) = self.body[expr].kind {
+            self.invalid(
+                position,
+                "a string of type '{}' cannot initialize '{}'",
+                &[&self.ty(expr), &slot.ty],
+            )
         } else {
             self.invalid(position, "'{}' needs an initializer in braces", &[&slot.ty, &self.ty(expr)])
         };

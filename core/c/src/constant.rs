@@ -4,6 +4,8 @@
 //! is always a single literal. Initializers, array sizes and the like ask it about whole trees, where it also
 //! follows addresses and reads `const` objects, as GCC does.
 
+use core::cmp::Ordering;
+
 use embcc_base::{FloatFormat, HashMap, Interner, TargetFloat};
 use smallvec::SmallVec;
 
@@ -75,6 +77,8 @@ pub(crate) struct Evaluator<'a> {
     pub before_start: bool,
     /// Whether the program is wrong without a value, so that nothing can be left to the optimizer.
     pub is_required: bool,
+    /// Whether `const` locals may be read.
+    pub reads_locals: bool,
     pub depth: u32,
 }
 
@@ -86,6 +90,10 @@ impl<'a> Evaluator<'a> {
     /// For a place where the language demands a constant.
     pub fn required(self) -> Self {
         Self { is_required: true, ..self }
+    }
+
+    pub fn reading_locals(self) -> Self {
+        Self { reads_locals: true, ..self }
     }
 
     pub fn deeper(self) -> Option<Self> {
@@ -264,6 +272,9 @@ impl<'a> Evaluator<'a> {
         }
         if !types.is(ty, Class::SCALAR) || self.body[place].ty.is_volatile() {
             return None;
+        }
+        if let ExprKind::Local(local) = self.body[place].kind {
+            return self.value(self.body[local].literal.expand().filter(|_| self.reads_locals)?);
         }
         if let ExprKind::Member(base, member) = self.body[place].kind
             && let &Member { offset, bit_field: Some(field), .. } = types.member(member)
@@ -466,20 +477,40 @@ impl<'a> Evaluator<'a> {
             _ => Some(left.encoding().cmp(&right.encoding())),
         };
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let is_above_zero =
+            |address| (is_equality || !self.types().is_signed(ty)) && self.truth(address) == Some(true);
         let order = match (left, right) {
             (Value::Real(left), Value::Real(right)) => order_reals(left, right),
             (Value::Complex(a, b), Value::Complex(c, d)) => {
                 order_reals(a, c).zip(order_reals(b, d)).map(|(x, y)| x.then(y))
             }
             (Value::Address(left, from), Value::Address(right, to)) if left == right => Some(from.cmp(&to)),
-            (address, Value::Real(Real::Integer(0))) | (Value::Real(Real::Integer(0)), address)
-                if is_equality && self.truth(address)? =>
-            {
-                None
-            }
+            (Value::Address(..), Value::Address(..)) if is_equality && self.are_apart(left, right) => None,
+            (address, Value::Real(Real::Integer(0))) if is_above_zero(address) => Some(Ordering::Greater),
+            (Value::Real(Real::Integer(0)), address) if is_above_zero(address) => Some(Ordering::Less),
             _ => return None,
         };
         Some(integer(comparison.holds(order)))
+    }
+
+    /// Whether addresses in two things surely differ. One that is just past an object may be that of the next, and
+    /// two strings may share their bytes.
+    fn are_apart(self, left: Value, right: Value) -> bool {
+        let is_inside = |address| match address {
+            Value::Address(AddressTarget::Global(id), offset) => {
+                let global = &self.unit.globals[id];
+                let may_be_another = global.flags.contains(GlobalFlags::WEAK)
+                    || global.attributes.alias.or(global.attributes.asm_name).is_some();
+                !may_be_another && (offset as u64) < self.types().size_of(global.ty)
+            }
+            Value::Address(AddressTarget::String(id), offset) => {
+                (offset as u64) < self.names.bytes(self.unit.strings[id].bytes).len() as u64
+            }
+            _ => false,
+        };
+        let is_string = |address| matches!(address, Value::Address(AddressTarget::String(_), _));
+        // A later declaration may still make an alias, so only a program that needs an answer gets one.
+        self.before_start && is_inside(left) && is_inside(right) && !(is_string(left) && is_string(right))
     }
 
     fn builtin(self, builtin: Builtin, arguments: &[ExprId]) -> Option<Value> {

@@ -15,6 +15,7 @@ use core::marker::PhantomData;
 use core::ops::Index;
 
 use cranelift_entity::PrimaryMap;
+use cranelift_entity::packed_option::PackedOption;
 use embcc_base::{Name, Position, define_id};
 
 use crate::builtin::Builtin;
@@ -429,6 +430,8 @@ pub struct Local {
     pub is_register: bool,
     /// The register that `asm("name")` puts it in for `asm` statements.
     pub asm_register: Option<Name>,
+    /// The literal that it holds, if it is a `const` number whose initializer is constant.
+    pub literal: PackedOption<ExprId>,
 }
 
 /// A point that can be jumped to.

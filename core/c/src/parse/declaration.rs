@@ -18,6 +18,7 @@ use super::scope::{Meaning, Namespace};
 use super::specifiers::{Base, Specifiers, Storage};
 use super::{Parsed, Parser};
 use crate::builtin::Builtin;
+use crate::constant::Value;
 use crate::tree::{BinaryOperator, ExprId, Initializer, Local, LocalId, StmtKind};
 use crate::types::{Class, Qualifiers, Type};
 use crate::unit::{Definition, GlobalFlags, GlobalId, Linkage, Typedef};
@@ -362,6 +363,7 @@ impl Parser<'_> {
             is_address_taken: false,
             is_register: false,
             asm_register: None,
+            literal: None.into(),
         })
     }
 
@@ -372,6 +374,12 @@ impl Parser<'_> {
         self.push_statement(StmtKind::Declare(id, initializer), span.start);
         self.analyse(|analysis| analysis.initialized(id, initializer));
         self.guard_type(ty, span.start);
+        if let Initializer::Value(value) = initializer
+            && ty.is_const()
+            && let Some(Value::Real(real)) = self.evaluator().reading_locals().value(value)
+        {
+            self.body.locals[id].literal = self.real(real, ty.unqualified(), span.start).into();
+        }
         let Some(attributes) = attributes.get() else { return };
         let local = &mut self.body.locals[id];
         local.asm_register = attributes.symbol.asm_name.filter(|_| local.is_register);

@@ -266,6 +266,7 @@ impl<'a> Parser<'a> {
             readable: &self.readable,
             before_start: self.in_static_initializer,
             is_required: self.in_static_initializer,
+            reads_locals: self.in_static_initializer,
             depth: 0,
         }
     }

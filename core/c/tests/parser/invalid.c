@@ -476,3 +476,8 @@ void f(const int a, _Bool *b) { __asm__("" : "=r"(a)); char *c = b; }
 //~ 1:66: warning: the initialization has an incompatible pointer type: 'char *' from '_Bool *'
 
 void f(int n) { static int a = (int){n}, *b = &(int){n}; static union u { int m; } c = (union u)n; }
+
+int a, b, w __attribute__((weak)), s __attribute__((alias("a"))); extern char first[], last[];
+int c = &a + 1 == &b, d = &w == &a, e = &s == &a, f = first == last, g = "b" == "ab" + 1, h = &a < &b;
+
+void f(int n) { const int a = n; const volatile int b = 1; int c = 1; static int d = a, e = b, g = c; }

@@ -40,7 +40,7 @@ impl Parser<'_> {
     /// An integer or pointer literal. The value is reduced to the type's range.
     #[inline]
     pub(crate) fn integer(&mut self, value: i128, ty: Type, position: Position) -> ExprId {
-        let value = if (0..2).contains(&value) { value } else { self.types().wrap(ty, value) };
+        let value = self.types().wrap(ty, value);
         let fits = i128::from(value as i64) == value || self.types().size_of(ty) <= 8;
         let kind = if fits {
             ExprKind::Integer(value as i64)
@@ -151,7 +151,7 @@ impl Parser<'_> {
     pub(crate) fn integer_constant(&mut self, expr: ExprId, what: &str) -> Option<i128> {
         let value = self.value(expr);
         let constant = if self.class_of(value).contains(Class::INTEGER) {
-            self.evaluator().required().integer(value)
+            self.evaluator().required().reading_locals().integer(value)
         } else {
             None
         };

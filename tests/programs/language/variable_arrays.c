@@ -10,7 +10,17 @@ NOINLINE static long trace(int size, long matrix[size][size]) {
 
 NOINLINE static void touch(volatile char *bytes, int count) { bytes[0] = bytes[count - 1] = 1; }
 
+// A length that is known is variable all the same, so an operand of its type is evaluated.
+static void check_known_length(void) {
+    static const int length = 2;
+    int rows[3][length], (*row)[length] = rows;
+    CHECK(sizeof *row++ == 2 * sizeof(int) && row == rows + 1);
+    __typeof__(row++) other = row;
+    CHECK(other == rows + 2);
+}
+
 int main(void) {
+    check_known_length();
     int size = OPAQUE(5);
     long matrix[size][size];
     typedef short row[size++];

@@ -112,7 +112,10 @@ impl Lowerer<'_, '_> {
             ExprKind::Load(place)
                 if !self.body[place].ty.is_volatile() && !self.body[place].ty.is_atomic() =>
             {
-                self.place(place);
+                // A naked function has no place for the parameter in `(void)parameter`.
+                if !matches!(self.body[place].kind, ExprKind::Local(_)) {
+                    self.place(place);
+                }
             }
             ExprKind::Call(callee, arguments)
                 if self.shared.optimizing

@@ -152,6 +152,10 @@ impl Parser<'_> {
         }
         self.statements.pop();
         self.facts.keep(value);
-        Some(if self.jumps.current == inside { value } else { self.saved_before_exit(value) })
+        if self.jumps.current == inside {
+            return Some(value);
+        }
+        let value = self.promote_bit_field(value);
+        Some(self.saved_before_exit(value))
     }
 }

@@ -282,6 +282,11 @@ impl Parser<'_> {
             && let Meaning::Type(earlier_type) = earlier.meaning
         {
             self.check_repeated_typedef(name, span, ty, earlier_type, earlier.position);
+            let types = self.types();
+            let was_realigned = earlier_type.unqualified() != types.plain(earlier_type);
+            if was_realigned && types.align_of(earlier_type) > types.align_of(ty) {
+                ty = earlier_type;
+            }
             self.scopes.bind(Namespace::Ordinary, name, Meaning::Type(ty), span.start);
         } else {
             self.declare(name, span, Meaning::Type(ty));

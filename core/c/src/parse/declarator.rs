@@ -272,6 +272,8 @@ impl Parser<'_> {
             self.check_constant_form(length, operands);
         }
         match count {
+            // It is wrong only if it is reached.
+            Some(..0) if is_variable && in_block => return Bound::Computed(length),
             Some(..0) => self.error(position, "the length of an array cannot be negative", &[]),
             Some(count) => {
                 if count == 0 && !is_variable {
@@ -281,7 +283,9 @@ impl Parser<'_> {
                 let is_folded = is_variable && in_block && self.is_at_least(Standard::C99);
                 return if is_folded { Bound::Folded(count) } else { Bound::Known(Length::Fixed(count)) };
             }
-            None if in_block || self.in_static_initializer => return Bound::Computed(length),
+            None if in_block || self.in_static_initializer || self.is_measuring => {
+                return Bound::Computed(length);
+            }
             None => self.error(position, "the length of an array at file scope must be constant", &[]),
         };
         Bound::Invalid

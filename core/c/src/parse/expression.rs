@@ -131,7 +131,7 @@ impl Parser<'_> {
         let (position, pending) = (self.advance().position, self.pending.len());
         let (condition, then) = if self.at(TokenKind::Colon) {
             self.extension(position, "'?:' without a middle operand");
-            let first = if self.bit_field_width(first).is_some() { self.promote(first) } else { first };
+            let first = self.promote_bit_field(first);
             let first = self.stable(first);
             (first, first)
         } else {
@@ -319,7 +319,8 @@ impl Parser<'_> {
         }
         let (is_sizeof, keyword, pending) =
             (self.keyword == Keyword::Sizeof, self.advance(), self.pending.len());
-        let was_static = core::mem::replace(&mut self.in_static_initializer, false);
+        let outer = (self.in_static_initializer, self.is_measuring, self.forms.effect);
+        (self.in_static_initializer, self.is_measuring) = (false, true);
         let operand = self.unevaluated_unless(
             |parser, &operand| {
                 is_sizeof
@@ -328,8 +329,8 @@ impl Parser<'_> {
             },
             |parser| parser.measured_operand(keyword.position, pending),
         );
-        self.in_static_initializer = was_static;
-        Ok(self.measure(operand?, is_sizeof, keyword, pending))
+        (self.in_static_initializer, self.is_measuring, _) = outer;
+        Ok(self.measure(operand?, is_sizeof, self.forms.effect != outer.2, keyword, pending))
     }
 
     #[inline(always)]
@@ -346,12 +347,19 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn measure(&mut self, operand: ExprId, is_sizeof: bool, keyword: Token, pending: usize) -> ExprId {
-        let ty = self.type_of_operand(operand, if is_sizeof { "sizeof" } else { "_Alignof" });
+    fn measure(
+        &mut self,
+        operand: ExprId,
+        is_sizeof: bool,
+        has_effects: bool,
+        keyword: Token,
+        pending: usize,
+    ) -> ExprId {
+        let ty = self.type_of_operand(operand, has_effects, if is_sizeof { "sizeof" } else { "_Alignof" });
         let is_measurable = self.types().is(ty, Class::COMPLETE | Class::FUNCTION)
             || ty.is_void()
             || (!is_sizeof && self.types().is(ty, Class::ARRAY));
-        if !(is_sizeof && self.types().is_variable_array(ty)) {
+        if !(is_sizeof && (self.types().is_variable_array(ty) || self.types().has_folded_size(ty))) {
             self.pending.truncate(pending);
         }
         if !is_measurable || ty.is_error() {

@@ -117,6 +117,8 @@ pub struct Parser<'a> {
     jumps: jumps::Jumps,
     /// Whether compound literals have static storage even inside a function.
     in_static_initializer: bool,
+    /// Whether the operand of `sizeof` or `_Alignof` is being read, where even at file scope a length may vary.
+    is_measuring: bool,
     /// The structures, unions and enumerations whose braces are open.
     open_tags: Vec<Type>,
     /// Inside a parameter list, where it first has `[*]`.
@@ -184,6 +186,7 @@ impl<'a> Parser<'a> {
             function: None,
             jumps: jumps::Jumps::default(),
             in_static_initializer: false,
+            is_measuring: false,
             open_tags: Vec::new(),
             open_prototype: None,
             tag_definitions: HashMap::default(),

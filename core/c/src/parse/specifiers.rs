@@ -393,11 +393,14 @@ impl Parser<'_> {
         let keeps_qualifiers = self.keyword == Keyword::Typeof;
         self.advance();
         self.expect(TokenKind::LeftParen)?;
+        let effect = self.forms.effect;
         let ty = self.unevaluated_unless(
             |parser, &ty| parser.types().is(ty, Class::VARIABLY_MODIFIED),
             |parser| match parser.starts_type_name(parser.token) {
                 true => parser.type_name(),
-                false => parser.nested(Self::expression).map(|expr| parser.type_of_operand(expr, "typeof")),
+                false => parser
+                    .nested(Self::expression)
+                    .map(|expr| parser.type_of_operand(expr, parser.forms.effect != effect, "typeof")),
             },
         )?;
         self.expect(TokenKind::RightParen)?;

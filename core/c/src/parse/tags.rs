@@ -219,21 +219,19 @@ impl Parser<'_> {
             return Ok(());
         }
         let specifiers = self.specifier_qualifier_list("a member")?;
-        if self.eat(TokenKind::Semicolon) {
+        if self.at(TokenKind::Semicolon) || self.at(TokenKind::RightBrace) && specifiers.base == Base::Tag {
             self.anonymous_member(&specifiers, members);
-            return Ok(());
-        }
-        loop {
+        } else {
             self.member_declarator(&specifiers, members)?;
-            if !self.eat(TokenKind::Comma) {
-                return if self.at(TokenKind::RightBrace) {
-                    self.forbidden(self.previous, "the last member has no ';'", &[]);
-                    Ok(())
-                } else {
-                    self.expect(TokenKind::Semicolon).inspect_err(|_| _ = members.pop())
-                };
+            while self.eat(TokenKind::Comma) {
+                self.member_declarator(&specifiers, members)?;
             }
         }
+        if self.at(TokenKind::RightBrace) {
+            self.forbidden(self.previous, "the last member has no ';'", &[]);
+            return Ok(());
+        }
+        self.expect(TokenKind::Semicolon).inspect_err(|_| _ = members.pop())
     }
 
     #[inline(never)]
@@ -273,6 +271,9 @@ impl Parser<'_> {
         if self.eat(TokenKind::Colon) {
             width = Some(self.integer_constant_expression("a bit-field's width")?.unwrap_or(1));
             self.attribute_specifiers(&mut declarator.attributes)?;
+            if let Some(mode) = declarator.attributes.get().and_then(|set| set.mode) {
+                declarator.ty = self.with_mode(declarator.ty, mode);
+            }
         }
         let is_valid = self.check_member(&declarator, width);
         if is_valid && width.is_some() && specifiers.leaves_sign_open {

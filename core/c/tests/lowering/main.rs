@@ -70,6 +70,7 @@ fn mistakes_in_symbols_and_asm_are_named() {
     ] {
         assert_eq!(lower(source).err().as_deref(), Some(message));
     }
+    lower("__attribute__((naked)) void f(int unused) { (void)unused; }").unwrap();
     lower(r#"extern __thread int x asm("y"); int y; int f(void) { return x + y; }"#).unwrap();
 }
 

@@ -85,3 +85,12 @@ typedef struct later early __attribute__((aligned(2))); extern struct later agai
 struct later { long l; } again; extern int anywhere __attribute__((aligned(1)));
 IS(_Alignof(early) == 8 && __alignof__(again) == 8 && __alignof__(anywhere) == 1);
 void own_alignment(void) { _Alignas(32) char self = sizeof(struct { IS(__alignof__(self) == 32); }); }
+
+TYPE(+__imag__ bits.narrow, int); void in_braces(void) { TYPE(+({ bits.narrow; }), int); }
+IS(sizeof(struct { int a : 3 __attribute__((mode(QI))); }) == 1);
+IS(OFFSET(struct { char c; struct two pair[2]; }, pair->b) == 4);
+typedef int raised_once __attribute__((aligned(32))); typedef int raised_once; IS(_Alignof(raised_once) == 32);
+IS(__builtin_mul_overflow_p(-1, -1, (struct { int sign : 1; }){0}.sign));
+void unspecified(int (*a)[*], int (*b)[sizeof *a]); int varies; IS(sizeof(int (*)[varies]) == 8);
+const int negative = -1; void never_reached(void) { if (negative > 0) { char array[negative]; } }
+void expanded_in_place(void) { TYPE(__builtin_abs, int(int)); }

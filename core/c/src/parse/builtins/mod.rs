@@ -47,11 +47,8 @@ impl Parser<'_> {
     fn library_row(&self, name: Name) -> Option<Row> {
         let name = self.names().bytes(name);
         let is_enabled = self.dialect.knows_builtin(name);
-        table::find_in_library(name).filter(|row| {
-            (is_enabled || row.form == Form::Alloca)
-                && row.form != Form::Infinity
-                && !row.prototype.contains('?')
-        })
+        table::find_in_library(name)
+            .filter(|row| (is_enabled || row.form == Form::Alloca) && row.is_function())
     }
 
     /// The type that a library function has when it is called without a declaration.
@@ -136,6 +133,9 @@ impl Parser<'_> {
         if row.form == Form::Library {
             return self.library_builtin(call).map(Some);
         }
+        if !self.at(TokenKind::LeftParen) && self.has_library_function(call) {
+            return Ok(Some(self.library_place(call)));
+        }
         self.expect(TokenKind::LeftParen)?;
         if row.prototype.is_empty() {
             return self.nested(|parser| parser.builtin_with_types(call)).map(Some);
@@ -149,6 +149,13 @@ impl Parser<'_> {
 
     fn library_name(&self, call: Call) -> Vec<u8> {
         self.names().bytes(call.name)["__builtin_".len()..].to_vec()
+    }
+
+    /// Whether a builtin that is expanded in place also stands for a function, which has an address.
+    #[cold]
+    fn has_library_function(&self, call: Call) -> bool {
+        let bare = self.names().bytes(call.name).strip_prefix(b"__builtin_");
+        bare.and_then(table::find_in_library).is_some_and(|row| row.is_function() && row.form != Form::Alloca)
     }
 
     /// The library function that a builtin stands for.

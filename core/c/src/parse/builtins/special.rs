@@ -66,7 +66,7 @@ impl Parser<'_> {
         let name = self.identifier()?;
         let mut place = self.member_access(null, true, name, position);
         let mut depth = self.nesting;
-        while self.at(TokenKind::Dot) || self.at(TokenKind::LeftBracket) {
+        while matches!(self.token.kind, TokenKind::Dot | TokenKind::Arrow | TokenKind::LeftBracket) {
             depth += 1;
             self.reach_depth(depth)?;
             place = self.postfix_operator(place)?;

@@ -29,6 +29,11 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// Whether the library's name for it is a function's, and not only a macro's.
+    pub fn is_function(self) -> bool {
+        self.form != Form::Infinity && !self.prototype.contains('?')
+    }
+
     pub const fn library(prototype: &'static str) -> Self {
         Self { form: Form::Library, prototype, family: Type::INT }
     }

@@ -63,7 +63,8 @@ impl Parser<'_> {
                 ExprKind::Load(inner)
                 | ExprKind::Assign(inner, _)
                 | ExprKind::Update { place: inner, .. }
-                | ExprKind::Comma(_, inner) => inner,
+                | ExprKind::Comma(_, inner)
+                | ExprKind::Statements(_, Some(inner)) => inner,
                 _ => return None,
             };
         }
@@ -72,6 +73,11 @@ impl Parser<'_> {
     /// The same value, which the promotions no longer take for that of a bit-field.
     pub(crate) fn without_width(&mut self, value: ExprId) -> ExprId {
         if self.bit_field_width(value).is_some() { self.change_type(value, self.ty(value)) } else { value }
+    }
+
+    /// The same value, promoted now if it is a bit-field's, since what it goes through would lose the width.
+    pub(crate) fn promote_bit_field(&mut self, expr: ExprId) -> ExprId {
+        if self.bit_field_width(expr).is_some() { self.promote(expr) } else { expr }
     }
 
     /// The type that the integer promotions give an expression.

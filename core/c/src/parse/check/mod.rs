@@ -168,6 +168,11 @@ impl Parser<'_> {
             TypeKind::Array(_, Length::Variable(size)) if self.body.locals.is_valid(size) => {
                 self.local_value(size, position)
             }
+            // Nothing in a prototype is evaluated.
+            TypeKind::Array(_, Length::Unspecified) if self.open_prototype.is_some() => {
+                let unknown = self.add_local(None, size_type, position);
+                self.local_value(unknown, position)
+            }
             _ if self.types().is_variable_array(ty) => {
                 self.invalid(position, "the size of '{}' is not known here", &[&ty])
             }
@@ -175,14 +180,16 @@ impl Parser<'_> {
         }
     }
 
-    /// The type of the operand of `sizeof` or its kin, which is left pending if that is variably modified.
+    /// The type of the operand of `sizeof` or its kin, which is left pending if that is variably modified. One
+    /// whose lengths are known is evaluated only if it `has_effects`, so that its size stays a constant.
     #[inline(never)]
-    pub(crate) fn type_of_operand(&mut self, operand: ExprId, operator: &str) -> Type {
+    pub(crate) fn type_of_operand(&mut self, operand: ExprId, has_effects: bool, operator: &str) -> Type {
         let Expr { kind, ty, position } = self.body[operand];
         if kind.is_place() && self.bit_field_width(operand).is_some() {
             self.error(position, "'{}' cannot apply to a bit-field", &[&operator]);
         }
-        if self.types().is(ty, Class::VARIABLY_MODIFIED) && kind != ExprKind::Error {
+        let folded = if has_effects { Class::HAS_FOLDED_LENGTH } else { Class::empty() };
+        if self.types().is(ty, Class::VARIABLY_MODIFIED | folded) && kind != ExprKind::Error {
             let value = self.value(operand);
             self.pending.push(value);
         }

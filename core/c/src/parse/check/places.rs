@@ -197,7 +197,8 @@ impl Parser<'_> {
             }
             (_, ComplexPart::Real) => operand,
             (_, ComplexPart::Imaginary) => {
-                let zero = self.zero(ty.unqualified(), position);
+                let operand = self.promote_bit_field(operand);
+                let zero = self.zero(self.ty(operand).unqualified(), position);
                 if self.is_literal(operand) { zero } else { self.comma(operand, zero, position) }
             }
         }

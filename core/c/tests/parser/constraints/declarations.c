@@ -139,6 +139,8 @@ struct s { int a; struct t { int b; }; };
 struct s { int a };
 //~ 1:16: warning: the last member has no ';'
 
+struct s { struct { int a; } };
+
 struct s { int a;; };
 //~ 1:18: warning: ISO C does not allow an extra ';' among members
 

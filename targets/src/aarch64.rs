@@ -159,6 +159,7 @@ const AAPCS64: DataModel = DataModel {
     wchar_is_signed: false,
     bit_ints_use_int128: true,
     unnamed_bit_fields_align: true,
+    largest_vector_alignment: 16,
     va_list: VaList::Record {
         tag: "__va_list",
         members: &[

@@ -344,6 +344,7 @@ static AAPCS: DataModel = DataModel {
     short_enums: true,
     unnamed_bit_fields_align: true,
     biggest_alignment: 8,
+    largest_vector_alignment: 8,
     large_array_alignment: 4,
     va_list: VaList::Record {
         tag: "__va_list",

@@ -160,6 +160,7 @@ const MODEL: DataModel = DataModel {
     short_enums: false,
     unnamed_bit_fields_align: false,
     biggest_alignment: 1,
+    largest_vector_alignment: 1,
     large_array_alignment: 1,
     widest_atomic: 1,
     va_list: VaList::Pointer,

@@ -141,6 +141,8 @@ pub struct DataModel {
     pub unnamed_bit_fields_align: bool,
     /// What `__attribute__((aligned))` gives.
     pub biggest_alignment: u8,
+    /// A vector is aligned to its size, up to this.
+    pub largest_vector_alignment: u16,
     /// The least alignment of an array variable at least that large.
     pub large_array_alignment: u8,
     /// The widest atomic access that needs no lock, in bytes.
@@ -181,6 +183,7 @@ impl DataModel {
         short_enums: false,
         unnamed_bit_fields_align: false,
         biggest_alignment: 16,
+        largest_vector_alignment: 8192,
         large_array_alignment: 1,
         widest_atomic: 4,
         has_program_space: false,

@@ -150,6 +150,7 @@ impl DataModel {
             fast_ranks: EXACT_FAST_TYPES,
             wchar_is_signed: true,
             unnamed_bit_fields_align: false,
+            largest_vector_alignment: 16,
             ..self
         }
     }

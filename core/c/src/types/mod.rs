@@ -184,7 +184,7 @@ impl Types {
     /// The vector of `count` elements of a real type.
     pub fn vector_of(&mut self, element: Type, count: u32) -> Type {
         let size = self.size_of(element) * u64::from(count);
-        let align = size.next_power_of_two().min(self.model.biggest_alignment.into()) as u32;
+        let align = size.next_power_of_two().min(self.model.largest_vector_alignment.into()) as u32;
         self.derive(TypeKind::Vector(element, count), element, size, align, Class::VECTOR | Class::COMPLETE)
     }
 

@@ -94,3 +94,7 @@ IS(__builtin_mul_overflow_p(-1, -1, (struct { int sign : 1; }){0}.sign));
 void unspecified(int (*a)[*], int (*b)[sizeof *a]); int varies; IS(sizeof(int (*)[varies]) == 8);
 const int negative = -1; void never_reached(void) { if (negative > 0) { char array[negative]; } }
 void expanded_in_place(void) { TYPE(__builtin_abs, int(int)); }
+
+typedef int eight_lanes __attribute__((vector_size(32))); IS(sizeof(struct { char c; eight_lanes v; }) == 64);
+typedef int roomy __attribute__((aligned(8))); IS(sizeof(struct { short s; roomy whole : 16; }) == 8);
+IS(_Alignof(struct { loose whole : 64; }) == 8 && _Alignof(struct { loose part : 63; }) == 2);

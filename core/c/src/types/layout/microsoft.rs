@@ -38,11 +38,12 @@ impl Types {
         }
         let shared = alike.filter(|unit| unit.first_free + width <= unit.end);
         let unit = shared.unwrap_or(Unit { size, first_free: fresh, end: fresh + size });
+        let as_integer = self.alignment_as_integer(member, unit.first_free, rules);
         *open = Some(Unit { first_free: unit.first_free + width, ..unit });
         Placement {
             start: unit.first_free,
             end: unit.first_free + width,
-            align: if is_packed { 1 } else { natural },
+            align: if is_packed { 1 } else { natural.max(limited(as_integer.unwrap_or(1))) },
         }
     }
 }

@@ -284,12 +284,16 @@ impl Types {
 
     /// Places a member at or after the bit `next`.
     fn place(&self, member: &MemberDeclaration, next: u128, rules: RecordRules) -> Placement {
-        let (type_bits, type_align) = (u128::from(self.size_of(member.ty)) * 8, self.align_of(member.ty));
+        // Where nothing needs alignment, bit-fields have no units to stay within.
+        let has_units = self.model.biggest_alignment > 1;
+        let type_bits = u128::from(self.size_of(member.ty)) * 8;
+        let type_align = if has_units || member.width.is_none() { self.align_of(member.ty) } else { 1 };
+        let as_integer = self.alignment_as_integer(member, next, rules);
         let limited = |align: u32| align.min(rules.pack.unwrap_or(align));
         let is_packed = member.is_packed || rules.is_packed;
         let natural =
             if is_packed && (member.width.is_none() || rules.pack.is_none()) { 1 } else { type_align };
-        let align = limited(natural.max(member.align.unwrap_or(1)));
+        let align = limited(natural.max(member.align.max(as_integer).unwrap_or(1)));
         match member.width.map(u128::from) {
             None => {
                 let start = round_up_to_bytes(next, align);
@@ -305,13 +309,28 @@ impl Types {
                 let mut start = member.align.map_or(next, |asked| round_up_to_bytes(next, limited(asked)));
                 let unit = u128::from(type_align) * 8;
                 let straddles = (start % unit + width).div_ceil(unit) > type_bits / unit;
-                // Where nothing is aligned, there are no units to stay within.
-                if straddles && self.model.biggest_alignment > 1 && !is_packed && rules.pack.is_none() {
+                if straddles && has_units && as_integer.is_none() && !is_packed && rules.pack.is_none() {
                     start = round_up_to_bytes(start, type_align);
                 }
                 Placement { start, end: start + width, align }
             }
         }
+    }
+
+    /// GCC lays out a bit-field as the integer of its width, if the bit `next` is aligned for that. This shows only
+    /// where `aligned` has changed the declared type.
+    fn alignment_as_integer(
+        &self,
+        member: &MemberDeclaration,
+        next: u128,
+        rules: RecordRules,
+    ) -> Option<u32> {
+        let width = member.width.filter(|_| {
+            !member.is_packed && !rules.is_packed && self.plain(member.ty) != member.ty.unqualified()
+        })?;
+        let integer = self.integer_of_size((width / 8).into(), false)?;
+        let align = self.align_of(integer);
+        (self.bits_of(integer) == width.into() && next == round_up_to_bytes(next, align)).then_some(align)
     }
 
     /// Picks the unit of a bit-field from the bytes of its run, which no other object shares.

@@ -58,31 +58,17 @@ impl FloatFormat {
 /// Evaluates `$body` with `$float` naming the software type of `$format`.
 macro_rules! with_format {
     ($format:expr, $float:ident => $body:expr) => {
+        with_format!(
+            $format, $float => $body;
+            Binary16 Half, BFloat16 BFloat, Binary32 Single, Binary64 Double, Extended80 X87DoubleExtended, Binary128 Quad
+        )
+    };
+    ($format:expr, $float:ident => $body:expr; $($variant:ident $software:ty),*) => {
         match $format {
-            FloatFormat::Binary16 => {
-                type $float = Half;
+            $(FloatFormat::$variant => {
+                type $float = $software;
                 $body
-            }
-            FloatFormat::BFloat16 => {
-                type $float = BFloat;
-                $body
-            }
-            FloatFormat::Binary32 => {
-                type $float = Single;
-                $body
-            }
-            FloatFormat::Binary64 => {
-                type $float = Double;
-                $body
-            }
-            FloatFormat::Extended80 => {
-                type $float = X87DoubleExtended;
-                $body
-            }
-            FloatFormat::Binary128 => {
-                type $float = Quad;
-                $body
-            }
+            })*
         }
     };
 }

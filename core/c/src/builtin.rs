@@ -3,6 +3,8 @@
 //! Most `__builtin_` functions never do: the parser folds them, spells them with operators, or calls the
 //! library function of the same name.
 
+use embcc_ir::AtomicOp;
+
 use crate::tree::BinaryOperator;
 
 /// An operation of [`crate::tree::ExprKind::Builtin`], with its arguments in brackets.
@@ -71,31 +73,12 @@ pub enum Builtin {
     AtomicLoad,
     /// `(pointer, value, order)`.
     AtomicStore,
-    /// `(pointer, value, order)`: stores, and gives the old value.
-    AtomicExchange,
     /// `(pointer, expected, desired, order)`: stores `desired` if the old value, which it gives, is `expected`.
     AtomicCompareExchange,
-    /// `(pointer, operand, order)`: combines the object with `operand`, unscaled, and gives the old value.
-    AtomicFetch(AtomicOperator),
+    /// `(pointer, operand, order)`: replaces or combines the object with `operand`, unscaled; gives the old value.
+    AtomicUpdate(AtomicOp),
     /// `(order)`: orders memory accesses between threads.
     ThreadFence,
     /// `(order)`: keeps the compiler from moving memory accesses across it.
     SignalFence,
-}
-
-/// An operator of [`Builtin::AtomicFetch`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AtomicOperator {
-    /// `old + operand`.
-    Add,
-    /// `old - operand`.
-    Subtract,
-    /// `old & operand`.
-    And,
-    /// `old | operand`.
-    Or,
-    /// `old ^ operand`.
-    Xor,
-    /// `~(old & operand)`.
-    Nand,
 }

@@ -13,7 +13,7 @@ use crate::builtin::Builtin;
 use crate::tree::{
     BinaryOperator, Body, Comparison, ComplexPart, Conversion, Expr, ExprId, ExprKind, UnaryOperator,
 };
-use crate::types::{Class, Member, Type, Types};
+use crate::types::{Class, Member, Type, Types, low_bits_extended};
 use crate::unit::{AddressTarget, GlobalFlags, GlobalId, Relocation, StaticData, Unit};
 
 /// Literals are folded as they are built, so only contrived trees are this deep and yet constant.
@@ -282,9 +282,8 @@ impl<'a> Evaluator<'a> {
             let unit = self.offset(self.address(base)?, offset.into())?;
             let mut data = self.contents_at(unit, field.unit_bytes.into())?;
             data.bytes.resize(field.unit_bytes.into(), 0);
-            let spare = 128 - u32::from(field.width);
-            let top = types.model.byte_order.read(&data.bytes) >> field.shift << spare;
-            let value = if types.is_signed(ty) { top as i128 >> spare } else { (top >> spare) as i128 };
+            let bits = types.model.byte_order.read(&data.bytes) >> field.shift;
+            let value = low_bits_extended(bits as i128, field.width.into(), types.is_signed(ty));
             return data.relocations.is_empty().then_some(integer(value));
         }
         let mut data = self.contents(place, types.size_of(ty))?;

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
 use embcc_base::{Name, OptLevel, Position, define_id};
+pub use embcc_ir::Visibility;
 use embcc_targets::DataModel;
 
 use crate::tree::{LabelId, StmtId};
@@ -81,20 +82,6 @@ pub enum Linkage {
     Internal,
     /// Those of every unit.
     External,
-}
-
-/// ELF's visibility of a symbol.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Visibility {
-    /// `default`.
-    #[default]
-    Default,
-    /// `hidden`.
-    Hidden,
-    /// `protected`.
-    Protected,
-    /// `internal`.
-    Internal,
 }
 
 bitflags::bitflags! {

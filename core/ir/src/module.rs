@@ -221,9 +221,10 @@ pub enum Linkage {
 }
 
 /// ELF's symbol visibilities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "ELF defines them")]
 pub enum Visibility {
+    #[default]
     Default,
     Internal,
     Hidden,

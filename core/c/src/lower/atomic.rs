@@ -12,7 +12,7 @@ use super::builtin::Arguments;
 use super::function::{Lowerer, no_value};
 use super::layouts::EMULATED;
 use super::place::Place;
-use crate::builtin::{AtomicOperator, Builtin};
+use crate::builtin::Builtin;
 use crate::tree::{BinaryOperator, ExprId, ExprKind};
 use crate::types::Type;
 
@@ -59,19 +59,8 @@ impl Lowerer<'_, '_> {
                 );
                 return no_value();
             }
-            Builtin::AtomicExchange => Inst::AtomicUpdate(AtomicOp::Exchange, order, [address, operand]),
             Builtin::AtomicCompareExchange => Inst::AtomicCompareExchange(order, [address, operand, desired]),
-            Builtin::AtomicFetch(operator) => {
-                let op = match operator {
-                    AtomicOperator::Add => AtomicOp::Add,
-                    AtomicOperator::Subtract => AtomicOp::Subtract,
-                    AtomicOperator::And => AtomicOp::And,
-                    AtomicOperator::Or => AtomicOp::Or,
-                    AtomicOperator::Xor => AtomicOp::Xor,
-                    AtomicOperator::Nand => AtomicOp::Nand,
-                };
-                Inst::AtomicUpdate(op, order, [address, operand])
-            }
+            Builtin::AtomicUpdate(op) => Inst::AtomicUpdate(op, order, [address, operand]),
             Builtin::ThreadFence => Inst::Fence(order),
             _ => Inst::Fence(MemoryOrder::Relaxed),
         };
@@ -100,12 +89,19 @@ impl Lowerer<'_, '_> {
                 self.call_runtime(&name("compare_exchange"), Type::BOOL, &arguments);
                 return self.load(&expected);
             }
-            Builtin::AtomicStore => ("store", Type::VOID),
-            Builtin::AtomicFetch(operator) => {
-                let stems = ["fetch_add", "fetch_sub", "fetch_and", "fetch_or", "fetch_xor", "fetch_nand"];
-                (stems[operator as usize], word)
+            Builtin::AtomicUpdate(op) => {
+                let stems = [
+                    "exchange",
+                    "fetch_add",
+                    "fetch_sub",
+                    "fetch_and",
+                    "fetch_or",
+                    "fetch_xor",
+                    "fetch_nand",
+                ];
+                (stems[op as usize], word)
             }
-            _ => ("exchange", word),
+            _ => ("store", Type::VOID),
         };
         self.call_runtime(&name(stem), result, &[object, (word, operand), order])
     }

@@ -132,9 +132,8 @@ impl Lowerer<'_, '_> {
             }
             Builtin::AtomicLoad
             | Builtin::AtomicStore
-            | Builtin::AtomicExchange
             | Builtin::AtomicCompareExchange
-            | Builtin::AtomicFetch(_)
+            | Builtin::AtomicUpdate(_)
             | Builtin::ThreadFence
             | Builtin::SignalFence => {
                 return self.atomic_builtin(

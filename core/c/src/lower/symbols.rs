@@ -314,12 +314,7 @@ impl Symbols {
         let is_exported = flags.intersects(GlobalFlags::DEFINED | GlobalFlags::TENTATIVE)
             && !matches!(symbol.linkage, ir::Linkage::Internal | ir::Linkage::InlineOnly);
         symbol.visibility =
-            match attributes.visibility.or(is_exported.then_some(self.visibility)).unwrap_or_default() {
-                Visibility::Default => ir::Visibility::Default,
-                Visibility::Hidden => ir::Visibility::Hidden,
-                Visibility::Protected => ir::Visibility::Protected,
-                Visibility::Internal => ir::Visibility::Internal,
-            };
+            attributes.visibility.or(is_exported.then_some(self.visibility)).unwrap_or_default();
         let is_programs_own = flags.contains(GlobalFlags::DEFINED) && !flags.contains(GlobalFlags::WEAK);
         symbol.flags &= if is_programs_own {
             SymbolFlags::INDIRECT
@@ -355,7 +350,7 @@ impl Symbols {
             symbol.flags |= SymbolFlags::NO_INLINE;
         }
         // As in GCC, `inline` promises that every definition does the same.
-        let is_open = is_function && is_exported && symbol.visibility == ir::Visibility::Default;
+        let is_open = is_function && is_exported && symbol.visibility == Visibility::Default;
         if self.allows_interposition
             && is_open
             && !flags.intersects(GlobalFlags::INLINE | GlobalFlags::ALWAYS_INLINE)

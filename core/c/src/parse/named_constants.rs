@@ -8,7 +8,7 @@ use embcc_base::{HashMap, HashSet};
 use super::{Parsed, Parser};
 use crate::constant::{Real, Value};
 use crate::tree::{Expr, ExprId, ExprKind, Initializer, Local, LocalId};
-use crate::types::{Class, Qualifiers, Type};
+use crate::types::{Class, Qualifiers, Type, low_bits_extended};
 use crate::unit::{GlobalId, Linkage};
 
 #[derive(Default)]
@@ -135,12 +135,7 @@ impl Parser<'_> {
         }
         match (evaluator.value(source), evaluator.value(stored)) {
             (Some(Value::Real(Real::Integer(old))), Some(Value::Real(Real::Integer(new)))) => {
-                let spare = 128 - u32::from(width.unwrap_or(128).max(1));
-                let kept = if types.is_signed(to) {
-                    new << spare >> spare
-                } else {
-                    ((new as u128) << spare >> spare) as i128
-                };
+                let kept = low_bits_extended(new, width.unwrap_or(128).into(), types.is_signed(to));
                 old == kept && (old >= 0 || types.is_signed(from) == types.is_signed(to))
             }
             // Converting back saturates, so the greatest integer would seem to have survived rounding up.

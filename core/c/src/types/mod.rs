@@ -368,7 +368,13 @@ impl Types {
     /// Reduces a value to an integer or pointer type's range, extending by its sign to 128 bits.
     #[inline]
     pub fn wrap(&self, ty: Type, value: i128) -> i128 {
-        let spare = 128u32.saturating_sub(self.bits_of(ty)) & 127;
-        if self.is_signed(ty) { value << spare >> spare } else { ((value as u128) << spare >> spare) as i128 }
+        low_bits_extended(value, self.bits_of(ty), self.is_signed(ty))
     }
+}
+
+/// The low `count` bits of a value, extended with its sign or with zeros.
+#[inline]
+pub(crate) fn low_bits_extended(value: i128, count: u32, is_signed: bool) -> i128 {
+    let spare = 128u32.saturating_sub(count) & 127;
+    if is_signed { value << spare >> spare } else { ((value as u128) << spare >> spare) as i128 }
 }

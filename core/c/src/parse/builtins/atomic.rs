@@ -7,10 +7,11 @@
 use alloc::vec::Vec;
 
 use embcc_base::{Position, Warning};
+use embcc_ir::AtomicOp;
 
 use super::form::{Atomic, Passing};
 use super::table::Row;
-use crate::builtin::{AtomicOperator, Builtin};
+use crate::builtin::Builtin;
 use crate::parse::Parser;
 use crate::tree::{BinaryOperator, Comparison, ExprId, ExprKind, UnaryOperator};
 use crate::types::{Class, Qualifiers, Type};
@@ -110,18 +111,28 @@ impl Parser<'_> {
             }
             Atomic::TestAndSet => {
                 let one = self.integer(1, word, position);
-                self.builtin(Builtin::AtomicExchange, &[pointer, one, order], word, position)
+                self.builtin(
+                    Builtin::AtomicUpdate(AtomicOp::Exchange),
+                    &[pointer, one, order],
+                    word,
+                    position,
+                )
             }
             Atomic::Exchange(passing) => {
                 let new = self.take_word(object, arguments[1], passing)?;
-                let old = self.builtin(Builtin::AtomicExchange, &[pointer, new, order], word, position);
+                let old = self.builtin(
+                    Builtin::AtomicUpdate(AtomicOp::Exchange),
+                    &[pointer, new, order],
+                    word,
+                    position,
+                );
                 self.give_word(object, old, passing, arguments[order_index - 1])?
             }
             Atomic::Modify(operator, gives_new) => {
                 let operand = self.take_word(object, arguments[1], Passing::ByValue)?;
                 let operand = if gives_new { self.stable(operand) } else { operand };
                 let old =
-                    self.builtin(Builtin::AtomicFetch(operator), &[pointer, operand, order], word, position);
+                    self.builtin(Builtin::AtomicUpdate(operator), &[pointer, operand, order], word, position);
                 let result = if gives_new { self.combine(operator, old, operand, position) } else { old };
                 self.convert(result, object.ty)
             }
@@ -263,21 +274,16 @@ impl Parser<'_> {
     }
 
     /// The value that an atomic modification stored.
-    fn combine(
-        &mut self,
-        operator: AtomicOperator,
-        old: ExprId,
-        operand: ExprId,
-        position: Position,
-    ) -> ExprId {
+    fn combine(&mut self, operator: AtomicOp, old: ExprId, operand: ExprId, position: Position) -> ExprId {
         let binary = match operator {
-            AtomicOperator::Add => BinaryOperator::Add,
-            AtomicOperator::Subtract => BinaryOperator::Subtract,
-            AtomicOperator::And | AtomicOperator::Nand => BinaryOperator::And,
-            AtomicOperator::Or => BinaryOperator::Or,
-            AtomicOperator::Xor => BinaryOperator::Xor,
+            AtomicOp::Exchange => return operand,
+            AtomicOp::Add => BinaryOperator::Add,
+            AtomicOp::Subtract => BinaryOperator::Subtract,
+            AtomicOp::And | AtomicOp::Nand => BinaryOperator::And,
+            AtomicOp::Or => BinaryOperator::Or,
+            AtomicOp::Xor => BinaryOperator::Xor,
         };
         let result = self.binary(binary, old, operand, position);
-        self.unary((operator == AtomicOperator::Nand).then_some(UnaryOperator::Complement), result, position)
+        self.unary((operator == AtomicOp::Nand).then_some(UnaryOperator::Complement), result, position)
     }
 }

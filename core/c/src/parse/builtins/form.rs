@@ -1,6 +1,8 @@
 //! What the parser can make of a call to a builtin. The [table](super::table) says which form each name has.
 
-use crate::builtin::{AtomicOperator, Builtin};
+use embcc_ir::AtomicOp;
+
+use crate::builtin::Builtin;
 use crate::tree::{BinaryOperator, Comparison, ComplexPart};
 
 /// What the parser makes of a call.
@@ -118,7 +120,7 @@ pub(super) enum Atomic {
     Exchange(Passing),
     CompareExchange(Passing),
     /// The operator, and whether the result is the new value.
-    Modify(AtomicOperator, bool),
+    Modify(AtomicOp, bool),
     /// Whether the result is success, and not the old value.
     CompareAndSwap(bool),
     TestAndSet,

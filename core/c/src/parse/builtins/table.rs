@@ -13,8 +13,10 @@
 //! | `C` `_Complex T` | `t` `T *` | `n` `int *` | `?` any type, unconverted |
 //! | `b` `_Bool` | `u` `U *` | `I` `unsigned` | `Q` `unsigned __int128` |
 
+use embcc_ir::AtomicOp;
+
 use super::form::{Atomic, Bits, Category, End, Form, Passing};
-use crate::builtin::{AtomicOperator, Builtin};
+use crate::builtin::Builtin;
 use crate::formats::{self, Channel, Formatter};
 use crate::tree::{BinaryOperator, Comparison, ComplexPart};
 use crate::types::Type;
@@ -371,12 +373,12 @@ fn modification(name: &[u8], joint: &[u8]) -> Option<Atomic> {
     let before = || name.strip_suffix(b"fetch")?.strip_suffix(joint).map(|operator| (operator, true));
     let (operator, gives_new) = after().or_else(before)?;
     let operator = match operator {
-        b"add" => AtomicOperator::Add,
-        b"sub" => AtomicOperator::Subtract,
-        b"and" => AtomicOperator::And,
-        b"or" => AtomicOperator::Or,
-        b"xor" => AtomicOperator::Xor,
-        b"nand" => AtomicOperator::Nand,
+        b"add" => AtomicOp::Add,
+        b"sub" => AtomicOp::Subtract,
+        b"and" => AtomicOp::And,
+        b"or" => AtomicOp::Or,
+        b"xor" => AtomicOp::Xor,
+        b"nand" => AtomicOp::Nand,
         _ => return None,
     };
     Some(Atomic::Modify(operator, gives_new))

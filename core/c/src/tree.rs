@@ -20,7 +20,7 @@ use embcc_base::{Name, Position, define_id};
 
 use crate::builtin::Builtin;
 use crate::types::{BitField, Class, MemberId, Type, Types};
-use crate::unit::{GlobalId, ObjectDefinition, StringId};
+use crate::unit::{GlobalId, ObjectDefinition, Spelling, StringId};
 
 define_id! {
     /// An [`Expr`].
@@ -422,6 +422,8 @@ pub struct Local {
     pub position: Position,
     /// Complete and of constant size: a variable-length array is held as a pointer to it.
     pub ty: Type,
+    /// How that was written.
+    pub spelling: Spelling,
     /// In bytes; at least the type's.
     pub align: u32,
     /// Whether it or a part of it is the operand of an `Address`, or an `asm` operand that must be in memory.

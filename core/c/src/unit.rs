@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::PrimaryMap;
+use cranelift_entity::packed_option::PackedOption;
 use embcc_base::{Name, OptLevel, Position, define_id};
 pub use embcc_ir::Visibility;
 use embcc_targets::DataModel;
@@ -23,6 +24,14 @@ define_id! {
     pub struct StringId, "string"
 }
 
+define_id! {
+    /// A [`Typedef`].
+    pub struct TypedefId, "typedef"
+}
+
+/// For a debugger: the `typedef` name among the specifiers that something was declared with.
+pub type Spelling = PackedOption<TypedefId>;
+
 /// The tables of one translation unit.
 pub struct Unit {
     /// Every type.
@@ -31,23 +40,23 @@ pub struct Unit {
     pub globals: PrimaryMap<GlobalId, Global>,
     /// Every string literal, used or not.
     pub strings: PrimaryMap<StringId, StringLiteral>,
-    /// The `typedef` names at file scope, for a debugger.
-    pub typedefs: Vec<Typedef>,
-    /// For a debugger: the `typedef` name among the specifiers of what is declared at a position.
-    pub spellings: embcc_base::HashMap<Position, Typedef>,
+    /// The `typedef` names at file scope, and for a debugger the others too.
+    pub typedefs: PrimaryMap<TypedefId, Typedef>,
     /// What `symver` gives: each global, with a name that has a version.
     pub versions: Vec<(GlobalId, Name)>,
 }
 
 /// A `typedef` name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct Typedef {
     /// The name.
     pub name: Name,
     /// What it stands for.
     pub ty: Type,
-    /// Where it is declared.
-    pub position: Position,
+    /// How that was written.
+    pub spelling: Spelling,
+    /// Whether this is the program's first declaration of it at file scope.
+    pub is_global: bool,
 }
 
 impl Unit {
@@ -57,9 +66,8 @@ impl Unit {
             types: Types::new(model),
             globals: PrimaryMap::new(),
             strings: PrimaryMap::new(),
-            typedefs: Vec::new(),
+            typedefs: PrimaryMap::new(),
             versions: Vec::new(),
-            spellings: Default::default(),
         }
     }
 }
@@ -178,6 +186,8 @@ pub struct Global {
     pub position: Position,
     /// The composite of every declaration so far.
     pub ty: Type,
+    /// How the type was written at its position.
+    pub spelling: Spelling,
     /// Its linkage.
     pub linkage: Linkage,
     /// Its specifiers and simple attributes.

@@ -24,7 +24,7 @@ impl Lowerer<'_, '_> {
         let variable = function.variables.push(VariableData {
             name: self.shared.symbols.module.names.intern(self.context.names.bytes(name)),
             origin: Origin { position: local.position, ..self.builder.origin },
-            ty: source_types.of_local(self.unit, local.ty, local.position, function.symbol),
+            ty: source_types.of_local(self.unit, local.ty, local.spelling, function.symbol),
             is_parameter: self.body.parameters.contains(&id),
             is_indirect,
             is_noted: false,
@@ -58,7 +58,7 @@ impl Lowerer<'_, '_> {
                 self.types.pointee(local.ty).filter(|ty| self.types.is(*ty, Class::VARIABLY_MODIFIED))
             && let Some((_, variable)) = function.variables.last_mut().filter(|_| local.name.is_some())
         {
-            variable.ty = source_types.of_local(self.unit, array, local.position, function.symbol);
+            variable.ty = source_types.of_local(self.unit, array, local.spelling, function.symbol);
             variable.is_indirect = true;
         }
     }

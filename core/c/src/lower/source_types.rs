@@ -6,14 +6,14 @@
 use alloc::vec::Vec;
 
 use cranelift_entity::EntityRef;
-use embcc_base::{HashMap, Interner, Name, Position};
+use embcc_base::{HashMap, Interner, Name};
 use embcc_ir::{
     Encoding, Module, Qualifier, SourceMember, SourceSymbol, SourceType, SourceTypeData, SourceUnit, SymbolId,
 };
 
 use crate::tree::LocalId;
 use crate::types::{Class, Length, Member, Qualifiers, Type, TypeKind, Types};
-use crate::unit::{Global, Typedef, Unit};
+use crate::unit::{Global, Spelling, Typedef, TypedefId, Unit};
 
 const QUALIFIERS: [(Qualifiers, Qualifier); 4] = [
     (Qualifiers::CONST, Qualifier::Const),
@@ -24,19 +24,19 @@ const QUALIFIERS: [(Qualifiers, Qualifier); 4] = [
 
 /// What tells apart the descriptions of one type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Spelling {
+enum Variant {
     Plain,
     /// It is this name's type, or is derived from that.
-    Typedef(Typedef),
+    Typedef(TypedefId),
     /// It has lengths that this function works out.
     Within(SymbolId),
 }
 
 #[derive(Default)]
 pub(super) struct SourceTypes {
-    ids: HashMap<(Type, Spelling), SourceType>,
+    ids: HashMap<(Type, Variant), SourceType>,
     /// In the order of their ids.
-    asked: Vec<(Type, Spelling)>,
+    asked: Vec<(Type, Variant)>,
     /// The function in which each static local is declared.
     pub owners: HashMap<SymbolId, SymbolId>,
     /// The arrays of variable length in the function being lowered, each with the local that holds its size.
@@ -70,16 +70,17 @@ impl Names<'_> {
 }
 
 impl SourceTypes {
-    fn id(&mut self, types: &Types, ty: Type, spelling: Spelling) -> Option<SourceType> {
+    fn id(&mut self, unit: &Unit, ty: Type, variant: Variant) -> Option<SourceType> {
+        let types = &unit.types;
         let ty = types.plain(ty).with(ty.qualifiers() - Qualifiers::REVERSED - Qualifiers::FLASH);
-        let applies = match spelling {
-            Spelling::Typedef(typedef) => {
-                derivation(types, ty).any(|inner| is_named_by(types, inner, typedef))
+        let applies = match variant {
+            Variant::Typedef(typedef) => {
+                derivation(types, ty).any(|inner| is_named_by(types, inner, unit.typedefs[typedef]))
             }
             _ => types.is(ty, Class::VARIABLY_MODIFIED),
         };
-        let key = (ty, if applies { spelling } else { Spelling::Plain });
-        (key != (Type::VOID, Spelling::Plain)).then(|| {
+        let key = (ty, if applies { variant } else { Variant::Plain });
+        (key != (Type::VOID, Variant::Plain)).then(|| {
             *self.ids.entry(key).or_insert_with(|| {
                 self.asked.push(key);
                 SourceType::new(self.asked.len() - 1)
@@ -87,13 +88,9 @@ impl SourceTypes {
         })
     }
 
-    /// The type of what is declared at `position`, as it is spelt there.
-    fn of_declared(&mut self, unit: &Unit, ty: Type, position: Position) -> Option<SourceType> {
-        self.id(
-            &unit.types,
-            ty,
-            unit.spellings.get(&position).copied().map_or(Spelling::Plain, Spelling::Typedef),
-        )
+    /// A type as it is spelt in a declaration.
+    fn of_declared(&mut self, unit: &Unit, ty: Type, spelling: Spelling) -> Option<SourceType> {
+        self.id(unit, ty, spelling.expand().map_or(Variant::Plain, Variant::Typedef))
     }
 
     /// The same for a local of `function`.
@@ -101,20 +98,20 @@ impl SourceTypes {
         &mut self,
         unit: &Unit,
         ty: Type,
-        position: Position,
+        spelling: Spelling,
         function: SymbolId,
     ) -> Option<SourceType> {
-        let (types, spelling) = (&unit.types, Spelling::Within(function));
+        let (types, variant) = (&unit.types, Variant::Within(function));
         if !types.is(ty, Class::VARIABLY_MODIFIED) {
-            return self.of_declared(unit, ty, position);
+            return self.of_declared(unit, ty, spelling);
         }
         for inner in derivation(types, ty) {
             if let TypeKind::Array(_, Length::Variable(size)) = types.kind(inner) {
-                let array = self.id(types, inner.unqualified(), spelling);
+                let array = self.id(unit, inner.unqualified(), variant);
                 self.variable_arrays.extend(array.map(|array| (array, size)));
             }
         }
-        self.id(types, ty, spelling)
+        self.id(unit, ty, variant)
     }
 
     /// Describes the defined `globals`, every type asked for, and the `typedef` names of those types.
@@ -125,73 +122,65 @@ impl SourceTypes {
         names: &Interner,
         module: &mut Module,
     ) {
-        let (types, source) = (&unit.types, &mut module.source);
+        let source = &mut module.source;
         let mut names = Names { from: names, to: &mut module.names };
         for (symbol, global) in globals {
             let Some(name) = global.name.map(|name| names.carry(name)) else { continue };
             let (ty, owner) =
-                (self.of_declared(unit, global.ty, global.position), self.owners.get(&symbol).copied());
+                (self.of_declared(unit, global.ty, global.spelling), self.owners.get(&symbol).copied());
             source.symbols.push(SourceSymbol { symbol, name, ty, owner, is_stale: false });
         }
         self.describe_asked(unit, &mut names, source);
-        for &typedef in &unit.typedefs {
-            if self.ids.contains_key(&(typedef.ty, Spelling::Plain)) {
-                self.id(types, typedef.ty, Spelling::Typedef(typedef));
+        for (id, typedef) in &unit.typedefs {
+            if typedef.is_global && self.ids.contains_key(&(typedef.ty, Variant::Plain)) {
+                self.id(unit, typedef.ty, Variant::Typedef(id));
             }
         }
         self.describe_asked(unit, &mut names, source);
     }
 
     fn describe_asked(&mut self, unit: &Unit, names: &mut Names<'_>, source: &mut SourceUnit) {
-        while let Some(&(ty, spelling)) = self.asked.get(source.types.len()) {
-            source.types.push(self.describe(unit, ty, spelling, names));
+        while let Some(&(ty, variant)) = self.asked.get(source.types.len()) {
+            source.types.push(self.describe(unit, ty, variant, names));
         }
     }
 
-    fn describe(
-        &mut self,
-        unit: &Unit,
-        ty: Type,
-        spelling: Spelling,
-        names: &mut Names<'_>,
-    ) -> SourceTypeData {
+    fn describe(&mut self, unit: &Unit, ty: Type, variant: Variant, names: &mut Names<'_>) -> SourceTypeData {
         let types = &unit.types;
-        let typedef = match spelling {
-            Spelling::Typedef(typedef) if is_named_by(types, ty, typedef) => Some(typedef),
+        let typedef = match variant {
+            Variant::Typedef(id) => {
+                Some(unit.typedefs[id]).filter(|typedef| is_named_by(types, ty, *typedef))
+            }
             _ => None,
         };
         let own = ty.qualifiers() - typedef.map_or(Qualifiers::empty(), |typedef| typedef.ty.qualifiers());
         if let Some((flag, qualifier)) = QUALIFIERS.into_iter().find(|(flag, _)| own.contains(*flag)) {
             let rest = ty.unqualified().with(ty.qualifiers() - flag);
-            return SourceTypeData::Qualified(qualifier, self.id(types, rest, spelling));
-        } else if let Some(typedef @ Typedef { name, position, .. }) = typedef {
-            // `typedef T T;` is spelt with itself.
-            let is_own_spelling =
-                unit.spellings.get(&position).is_some_and(|inner| inner.name == typedef.name);
-            let position = if is_own_spelling { Position::NONE } else { position };
-            return SourceTypeData::Alias(names.carry(name), self.of_declared(unit, ty, position));
+            return SourceTypeData::Qualified(qualifier, self.id(unit, rest, variant));
+        } else if let Some(Typedef { name, spelling, .. }) = typedef {
+            return SourceTypeData::Alias(names.carry(name), self.of_declared(unit, ty, spelling));
         }
         let size = types.is_complete(ty).then(|| types.size_of(ty));
         let encoding = match types.kind(ty) {
-            TypeKind::Pointer(pointee) => return SourceTypeData::Pointer(self.id(types, pointee, spelling)),
+            TypeKind::Pointer(pointee) => return SourceTypeData::Pointer(self.id(unit, pointee, variant)),
             TypeKind::Vector(element, count) => {
-                return SourceTypeData::Vector(self.id(types, element, Spelling::Plain), count.into());
+                return SourceTypeData::Vector(self.id(unit, element, Variant::Plain), count.into());
             }
             TypeKind::Array(element, length) => {
                 let length = if let Length::Fixed(length) = length { Some(length) } else { None };
-                return SourceTypeData::Array(self.id(types, element, spelling), length);
+                return SourceTypeData::Array(self.id(unit, element, variant), length);
             }
             TypeKind::Function(signature) => {
                 let signature = &types[signature];
                 let parameters = signature
                     .parameters
                     .iter()
-                    .map(|parameter| self.id(types, *parameter, Spelling::Plain))
+                    .map(|parameter| self.id(unit, *parameter, Variant::Plain))
                     .collect();
                 let (parameters, is_variadic) =
                     (signature.has_prototype.then_some(parameters), signature.is_variadic);
                 return SourceTypeData::Function {
-                    result: self.id(types, signature.result, spelling),
+                    result: self.id(unit, signature.result, variant),
                     parameters,
                     is_variadic,
                 };
@@ -212,7 +201,7 @@ impl SourceTypes {
                     name: enumeration.tag.map(|tag| names.carry(tag)),
                     underlying: enumeration
                         .underlying
-                        .and_then(|underlying| self.id(types, underlying, Spelling::Plain)),
+                        .and_then(|underlying| self.id(unit, underlying, Variant::Plain)),
                     size: size.unwrap_or(0),
                     values: enumeration
                         .values
@@ -238,7 +227,7 @@ impl SourceTypes {
         let within_unit = member.bit_field.map_or(0, |field| field.start(unit.types.model.byte_order));
         SourceMember {
             name: member.name.map(|name| names.carry(name)),
-            ty: self.of_declared(unit, member.ty, member.position),
+            ty: self.of_declared(unit, member.ty, member.spelling),
             bit_offset: 8 * u128::from(member.offset) + u128::from(within_unit),
             bit_width: member.bit_field.map(|field| field.width),
         }

@@ -35,6 +35,7 @@ impl Parser<'_> {
                 VaListMember::Unsigned => Type::UNSIGNED,
                 VaListMember::Pointer => Type::VOID_POINTER,
             },
+            spelling: None.into(),
             width: None,
             align: None,
             is_packed: false,

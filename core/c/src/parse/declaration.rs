@@ -21,7 +21,7 @@ use crate::builtin::Builtin;
 use crate::constant::Value;
 use crate::tree::{BinaryOperator, ExprId, Initializer, Local, LocalId, StmtKind};
 use crate::types::{Class, Qualifiers, Type};
-use crate::unit::{Definition, GlobalFlags, GlobalId, Linkage, Typedef};
+use crate::unit::{Definition, GlobalFlags, GlobalId, Linkage, Spelling, Typedef};
 
 impl Parser<'_> {
     /// `external-declaration`.
@@ -187,7 +187,7 @@ impl Parser<'_> {
                 if specifiers.leaves_sign_open && !self.preprocessor.context.sources.is_system(position) {
                     self.conformance.typedefs_without_sign.insert((name, position));
                 }
-                self.declare_typedef(name, declarator)
+                self.declare_typedef(name, specifiers.spelling, declarator)
             }
             Some(Storage::Auto | Storage::Register) if self.types().is_variable_array(declarator.ty) => {
                 self.variable_array(name, declarator, has_initializer)?
@@ -196,6 +196,7 @@ impl Parser<'_> {
                 let local = self.add_local(Some(name), declarator.ty, declarator.span.start);
                 let entry = &mut self.body.locals[local];
                 entry.is_register = storage == Storage::Register;
+                entry.spelling = specifiers.spelling;
                 entry.align = entry.align.max(declarator.attributes.align().unwrap_or(1));
                 self.declare(name, declarator.span, Meaning::Local(local));
                 let initializer = if specifiers.is_constexpr {
@@ -271,13 +272,14 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn declare_typedef(&mut self, name: Name, declarator: &Declarator) {
+    fn declare_typedef(&mut self, name: Name, spelling: Spelling, declarator: &Declarator) {
         let &Declarator { span, mut ty, ref attributes, .. } = declarator;
         if let Some(align) = attributes.align() {
             ty = self.unit.types.realigned(ty, align);
         }
         self.apply_transparency(ty, attributes);
         self.guard_type(ty, span.start);
+        let mut is_global = false;
         if let Some(earlier) = self.scopes.in_innermost(Namespace::Ordinary, name)
             && let Meaning::Type(earlier_type) = earlier.meaning
         {
@@ -290,9 +292,13 @@ impl Parser<'_> {
             self.scopes.bind(Namespace::Ordinary, name, Meaning::Type(ty), span.start);
         } else {
             self.declare(name, span, Meaning::Type(ty));
-            if self.scopes.depth() == 0 {
-                self.unit.typedefs.push(Typedef { name, ty, position: span.start });
-            }
+            is_global = self.scopes.depth() == 0;
+        }
+        let typedef = Typedef { name, ty, spelling, is_global };
+        if self.dialect.debug {
+            self.typedef_ids.insert((name, span.start), self.unit.typedefs.push(typedef));
+        } else if is_global {
+            self.unit.typedefs.push(typedef);
         }
     }
 
@@ -368,6 +374,7 @@ impl Parser<'_> {
             is_address_taken: false,
             is_register: false,
             asm_register: None,
+            spelling: None.into(),
             literal: None.into(),
         })
     }

@@ -17,7 +17,7 @@ use super::specifiers::{Base, Specifiers, Storage};
 use super::{NESTING_LIMIT, Parsed, Parser};
 use crate::tree::{BinaryOperator, ExprId, LocalId};
 use crate::types::{Class, Length, Qualifiers, Signature, Type, TypeKind};
-use crate::unit::{GlobalFlags, Typedef};
+use crate::unit::GlobalFlags;
 
 /// Whether a declarator has a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,19 +122,7 @@ impl Parser<'_> {
         self.attribute_specifiers(&mut declarator.attributes)?;
         self.derive(&mut declarator, start, naming)?;
         self.analyse_declarator(specifiers, &declarator, naming);
-        if self.dialect.debug && declarator.name.is_some() {
-            self.note_spelling(specifiers, declarator.span.start);
-        }
         Ok(declarator)
-    }
-
-    #[inline(never)]
-    fn note_spelling(&mut self, specifiers: &Specifiers, declared: Position) {
-        let Some(name) = specifiers.typedef_name else { return };
-        let binding = self.scopes.get(Namespace::Ordinary, name);
-        if let Meaning::Type(ty) = binding.meaning {
-            self.unit.spellings.insert(declared, Typedef { name, ty, position: binding.position });
-        }
     }
 
     fn derivations_of(&mut self, declarator: &mut Declarator, naming: Naming) -> Parsed<()> {
@@ -374,6 +362,7 @@ impl Parser<'_> {
         }
         let local = self.add_local(name, ty, span.start);
         self.body.locals[local].is_register = specifiers.storage == Storage::Register;
+        self.body.locals[local].spelling = specifiers.spelling;
         if let Some(name) = name {
             self.declare(name, span, Meaning::Local(local));
         }

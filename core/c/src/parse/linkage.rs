@@ -37,6 +37,7 @@ impl Parser<'_> {
             name,
             position,
             ty,
+            spelling: None.into(),
             linkage,
             flags,
             attributes: SymbolAttributes::default(),
@@ -240,6 +241,9 @@ impl Parser<'_> {
         let is_function = self.types().is(declarator.ty, Class::FUNCTION);
         let global = &mut self.unit.globals[id];
         global.flags |= specifiers.flags;
+        if global.position == declarator.span.start {
+            global.spelling = specifiers.spelling;
+        }
         let old = &mut global.attributes;
         let earlier_visibility = old.visibility;
         old.visibility = old.visibility.or(self.pragmas.visibilities.last().copied());

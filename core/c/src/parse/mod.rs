@@ -57,7 +57,7 @@ use crate::constant::Evaluator;
 use crate::dialect::Dialect;
 use crate::tree::{Body, ExprId, StmtId};
 use crate::types::{Type, Types};
-use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, Unit};
+use crate::unit::{Definition, GlobalId, StaticData, StringId, StringLiteral, TypedefId, Unit};
 use crate::warn::Facts;
 
 /// How deeply expressions, statements, declarators, initializers and types may nest, all counted together.
@@ -137,6 +137,8 @@ pub struct Parser<'a> {
     /// How many bytes the runs of `#embed` have taken.
     embedded_bytes: u64,
     strings: HashMap<StringLiteral, StringId>,
+    /// For a debugger: the latest `typedef` of a name at a position.
+    typedef_ids: HashMap<(Name, Position), TypedefId>,
     /// The contents of the `const` objects and compound literals that constant expressions may read.
     readable: HashMap<GlobalId, StaticData>,
     /// How many bytes the static objects so far store.
@@ -198,6 +200,7 @@ impl<'a> Parser<'a> {
             forms: constant_forms::ConstantForms::default(),
             embedded_bytes: 0,
             strings: HashMap::default(),
+            typedef_ids: HashMap::default(),
             readable: HashMap::default(),
             initialized_bytes: 0,
             va_list: None,

@@ -13,7 +13,7 @@ use super::suggestions::Role;
 use super::type_words::Words;
 use super::{Parsed, Parser};
 use crate::types::{Class, Qualifiers, Type};
-use crate::unit::GlobalFlags;
+use crate::unit::{GlobalFlags, Spelling, Typedef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Storage {
@@ -55,6 +55,7 @@ pub(super) struct Specifiers {
     pub position: Position,
     /// The `typedef` name among them.
     pub typedef_name: Option<Name>,
+    pub spelling: Spelling,
     /// That name or their tag, if it is deprecated, and where it was declared. A declarator may excuse it.
     pub deprecated: Option<Box<(Token, Position)>>,
 }
@@ -130,6 +131,7 @@ impl Parser<'_> {
             attributes: core::mem::take(&mut self.leading),
             position: self.token.position,
             typedef_name: None,
+            spelling: None.into(),
             deprecated: None,
         };
         let mut words = Words::default();
@@ -214,6 +216,13 @@ impl Parser<'_> {
         let declared = self.scopes.get(Namespace::Ordinary, self.token.name).position;
         self.facts.use_typedef(self.token.name, declared);
         specifiers.typedef_name = Some(self.token.name);
+        if self.dialect.debug {
+            let name = self.token.name;
+            let built_in = Typedef { name, ty, spelling: None.into(), is_global: false };
+            let id =
+                self.typedef_ids.entry((name, declared)).or_insert_with(|| self.unit.typedefs.push(built_in));
+            specifiers.spelling = (*id).into();
+        }
         specifiers.deprecated = self.deprecation(self.token, declared);
         self.advance();
         Some(ty)

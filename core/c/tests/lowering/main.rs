@@ -5,28 +5,27 @@
 use embcc_base::{Context, MemoryHost};
 use embcc_c::{Dialect, compile};
 use embcc_ir::text::{Detail, print_module};
-use embcc_ir::{Function, Module, verify};
+use embcc_ir::{Function, Module, SourceSymbol, SourceTypeData, verify};
 use embcc_pp::{Options, Preprocessor};
 use embcc_targets::Target;
 use embcc_x86_64::CallingConvention::SystemV;
 use expect_test::expect_file;
 
-/// The verified module and functions, or the first message.
 fn lower(source: &str) -> Result<(Module, Vec<Function>), String> {
+    lower_in(Dialect::default(), source)
+}
+
+/// The verified module and functions, or the first message.
+fn lower_in(dialect: Dialect, source: &str) -> Result<(Module, Vec<Function>), String> {
     let (host, mut context, mut functions) = (MemoryHost::new(), Context::default(), Vec::new());
     let options = Options::new(Target::named("x86_64-linux-gnu").unwrap());
     let preprocessor =
         Preprocessor::new(&host, &mut context, options, "test.c", source.as_bytes().to_vec().into());
-    let compiled = compile(
-        preprocessor,
-        Dialect::default(),
-        &SystemV,
-        &Default::default(),
-        &mut |module, function, _| {
+    let compiled =
+        compile(preprocessor, dialect, &SystemV, &Default::default(), &mut |module, function, _| {
             verify(module, function).unwrap_or_else(|fault| panic!("{fault}"));
             functions.push(function.clone());
-        },
-    );
+        });
     compiled
         .module
         .map(|module| (module, functions))
@@ -88,4 +87,22 @@ fn long_chains_and_deep_nests_fit_a_small_stack() {
         lower(&format!("void f(int x) {{ {} x++; }}", "if (x) x--; else ".repeat(5000))).unwrap();
     };
     std::thread::Builder::new().stack_size(512 << 10).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn declarations_from_one_token_keep_their_own_typedef_names() {
+    let source = "typedef int apple, pear;
+        #define DECLARE(name) apple name##_1; pear name##_2; int name##_3; struct { apple name; } a; struct { pear name; } p;
+        DECLARE(x)";
+    let (Module { source, names, .. }, _) =
+        lower_in(Dialect { debug: true, ..Dialect::default() }, source).unwrap();
+    let spelt = |symbol: &SourceSymbol| {
+        let mut ty = &source.types[symbol.ty.unwrap()];
+        if let SourceTypeData::Record { members, .. } = ty {
+            ty = &source.types[members[0].ty.unwrap()];
+        }
+        let (SourceTypeData::Alias(name, _) | SourceTypeData::Base(name, ..)) = ty else { panic!() };
+        names.text(*name)
+    };
+    assert_eq!(Vec::from_iter(source.symbols.iter().map(spelt)), ["apple", "pear", "int", "apple", "pear"]);
 }

@@ -19,7 +19,8 @@ pub(super) fn show(parser: &mut Parser, options: &InspectOptions) -> Shown {
     parser
         .unit
         .typedefs
-        .iter()
+        .values()
+        .filter(|typedef| typedef.is_global)
         .for_each(|typedef| aliases.entry(types.plain(typedef.ty)).or_default().push(typedef.name));
     let (mut text, mut names, mut places) = (String::new(), Vec::new(), Places::new(&context.sources));
     let members = types.tagged().filter_map(|ty| types.as_record(ty)).flat_map(|id| types.members(id));

@@ -11,6 +11,7 @@ use cranelift_entity::EntityRef;
 use embcc_base::{ByteOrder, Name, Position, define_id};
 
 use super::{Class, Qualifiers, Type, TypeKind, Types};
+use crate::unit::Spelling;
 
 define_id! {
     /// A [`Record`].
@@ -50,6 +51,8 @@ pub struct Member {
     pub position: Position,
     /// As declared.
     pub ty: Type,
+    /// How that was written.
+    pub spelling: Spelling,
     /// What `_Alignof` gives for the member, which packing may have lowered.
     pub align: u32,
     /// In bytes from the start of the record: of the member, or of a bit-field's unit.
@@ -90,6 +93,8 @@ pub struct MemberDeclaration {
     pub position: Position,
     /// Its type.
     pub ty: Type,
+    /// How that was written.
+    pub spelling: Spelling,
     /// Its width, if it is a bit-field.
     pub width: Option<u8>,
     /// What `aligned` or `_Alignas` asks for.
@@ -232,7 +237,7 @@ impl Types {
         let first = self.members.len();
         let mut run = 0..0;
         for (index, (declaration, &placement)) in declarations.iter().zip(&placements).enumerate() {
-            let &MemberDeclaration { name, position, ty, width, .. } = declaration;
+            let &MemberDeclaration { name, position, ty, spelling, width, .. } = declaration;
             let is_reversed = rules.byte_order.is_some_and(|order| order != self.model.byte_order)
                 && (width.is_some() || self.has_byte_order(ty));
             let ty = if is_reversed { ty.with(Qualifiers::REVERSED) } else { ty };
@@ -250,8 +255,15 @@ impl Types {
                     self.choose_unit(ty, placement, (placements[run.start].start / 8) as u64..limit)
                 }
             };
-            let member =
-                self.members.push(Member { name, position, ty, align: placement.align, offset, bit_field });
+            let member = self.members.push(Member {
+                name,
+                position,
+                ty,
+                spelling,
+                align: placement.align,
+                offset,
+                bit_field,
+            });
             self.index_names(id, member, &mut duplicates);
         }
         let has_const_member = declarations.iter().any(|member| self.holds_const(member.ty));

@@ -9,10 +9,19 @@ use crate::{Span, Warning, WarningPolicy};
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
+    /// Nothing is wrong: the source has asked for it, by `#pragma message`.
+    Note,
     /// The output is still made.
     Warning,
     /// No output is made.
     Error,
+}
+
+impl Severity {
+    /// What messages call it.
+    pub fn word(self) -> &'static str {
+        ["note", "warning", "error"][self as usize]
+    }
 }
 
 /// Something that explains a diagnostic, such as an earlier declaration.
@@ -116,6 +125,11 @@ impl Diagnostic {
     /// A warning at `span`.
     pub fn warning(option: Warning, span: impl Into<Span>, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, option: Some(option), ..Self::error(span, message) }
+    }
+
+    /// A note that stands alone.
+    pub fn note(span: impl Into<Span>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(span, message) }
     }
 
     /// The warning named `option`, about something that ISO C does not allow.

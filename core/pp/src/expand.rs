@@ -373,10 +373,20 @@ impl Preprocessor<'_> {
         start..self.expander.argument_tokens.len()
     }
 
+    /// The operands of `operator`, with their macros expanded.
+    pub(crate) fn expanded(&mut self, operator: Token, operands: &[Token]) -> Vec<Token> {
+        let start = self.expander.argument_tokens.len();
+        self.expander.argument_tokens.extend_from_slice(operands);
+        let range = self.expand_alone(operator, start..start + operands.len());
+        let expanded = self.expander.argument_tokens[range].to_vec();
+        self.expander.argument_tokens.truncate(start);
+        expanded
+    }
+
     /// The tokens between the parentheses after `name`, an operator such as `_Pragma`; expanded if `expand`
     /// says so of them.
     pub(crate) fn operands(&mut self, name: Token, expand: impl Fn(&[Token]) -> bool) -> Option<Vec<Token>> {
-        let start = self.expander.argument_tokens.len();
+        let mut operands = Vec::new();
         let mut depth = u32::from(self.take_left_paren());
         let mut is_closed = false;
         while depth > 0 {
@@ -392,14 +402,8 @@ impl Preprocessor<'_> {
             }
             is_closed = depth == 0;
             token.flags &= !flag::LINE_START;
-            self.expander.argument_tokens.extend((!is_closed).then_some(token));
+            operands.extend((!is_closed).then_some(token));
         }
-        let mut range = start..self.expander.argument_tokens.len();
-        if is_closed && expand(&self.expander.argument_tokens[start..]) {
-            range = self.expand_alone(name, range);
-        }
-        let operands = is_closed.then(|| self.expander.argument_tokens[range].to_vec());
-        self.expander.argument_tokens.truncate(start);
-        operands
+        is_closed.then(|| if expand(&operands) { self.expanded(name, &operands) } else { operands })
     }
 }

@@ -25,6 +25,8 @@ struct Evaluator<'p, 'a> {
     preprocessor: &'p mut Preprocessor<'a>,
     token: Token,
     depth: u32,
+    /// What messages call the whole.
+    whole: &'static str,
 }
 
 impl Preprocessor<'_> {
@@ -33,7 +35,7 @@ impl Preprocessor<'_> {
         if token.kind == TokenKind::End {
             return Err(self.error(directive, format!("#{} with no expression", self.shown(directive))));
         }
-        Ok(self.evaluate_from(token)?.bits != 0)
+        Ok(self.evaluate_from(token, "#if")?.bits != 0)
     }
 
     /// The value of the tokens of `parameter`, which have been expanded; `None` if it is negative.
@@ -46,13 +48,13 @@ impl Preprocessor<'_> {
         self.expander.pending.push(Token::new(TokenKind::End, parameter.position));
         self.expander.pending.extend(tokens.iter().rev().map(Token::painted));
         let first = self.next_token();
-        let value = self.evaluate_from(first);
+        let value = self.evaluate_from(first, "#embed parameter");
         self.expander.pending.truncate(floor);
         value.map(|value| (value.is_unsigned || value.bits >> 63 == 0).then_some(value.bits))
     }
 
-    fn evaluate_from(&mut self, token: Token) -> Result<Value, Reported> {
-        let mut evaluator = Evaluator { preprocessor: self, token, depth: 0 };
+    fn evaluate_from(&mut self, token: Token, whole: &'static str) -> Result<Value, Reported> {
+        let mut evaluator = Evaluator { preprocessor: self, token, depth: 0, whole };
         let value = evaluator.binary(0, true)?;
         match evaluator.token.kind {
             TokenKind::End => Ok(value),
@@ -90,8 +92,12 @@ impl Evaluator<'_, '_> {
 
     fn unexpected(&mut self, wanted: &str) -> Reported {
         let message = match self.token.kind {
-            TokenKind::End => format!("expected {wanted} before the end of the #if"),
-            _ => format!("expected {wanted} before '{}' in #if", self.preprocessor.shown(self.token)),
+            TokenKind::End => format!("expected {wanted} before the end of the {}", self.whole),
+            _ => format!(
+                "expected {wanted} before '{}' in {}",
+                self.preprocessor.shown(self.token),
+                self.whole
+            ),
         };
         self.preprocessor.error(self.token, message)
     }

@@ -64,13 +64,20 @@ impl Preprocessor<'_> {
                     });
                 }
             }
-            _ if self.stopped => {}
-            _ => {
-                let pending = &mut self.expander.pending;
-                pending.push(Token { kind: TokenKind::PragmaEnd, flags: 0, ..introducer });
-                pending.extend(tokens.iter().rev().map(Token::painted));
-                pending.push(Token { kind: TokenKind::Pragma, flags: 0, ..introducer });
+            (b"message", _) => {
+                let operands = self.expanded(introducer, &tokens[1..]);
+                self.pass_on(introducer, &[&tokens[..1], &operands].concat());
             }
+            _ => self.pass_on(introducer, tokens),
+        }
+    }
+
+    fn pass_on(&mut self, introducer: Token, tokens: &[Token]) {
+        if !self.stopped {
+            let pending = &mut self.expander.pending;
+            pending.push(Token { kind: TokenKind::PragmaEnd, flags: 0, ..introducer });
+            pending.extend(tokens.iter().rev().map(Token::painted));
+            pending.push(Token { kind: TokenKind::Pragma, flags: 0, ..introducer });
         }
     }
 

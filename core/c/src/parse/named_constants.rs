@@ -118,8 +118,14 @@ impl Parser<'_> {
         {
             Some("a 'constexpr' object of type '{}' cannot be initialized from '{}'")
         } else {
-            (class.intersects(Class::ARITHMETIC) && !self.keeps_value(source, stored, width))
-                .then_some("'{}' cannot hold exactly this value of type '{}', as 'constexpr' demands")
+            (class.intersects(Class::ARITHMETIC) && !self.keeps_value(source, stored, width)).then_some(
+                match width {
+                    Some(_) => {
+                        "this bit-field of type '{}' cannot hold exactly this value, as 'constexpr' demands"
+                    }
+                    None => "'{}' cannot hold exactly this value of type '{}', as 'constexpr' demands",
+                },
+            )
         };
         if let Some(problem) = problem {
             self.error(self.position(source), problem, &[&to, &from]);

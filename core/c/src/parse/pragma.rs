@@ -1,12 +1,15 @@
-//! The pragmas that change a program: `pack`, `weak`, `scalar_storage_order`, `GCC visibility` and `GCC optimize`.
+//! The pragmas that change a program: `pack`, `weak`, `scalar_storage_order`, `GCC visibility` and `GCC optimize`;
+//! and `message`, which `-E` leaves for the compiler to show.
 //!
 //! They may come between any two tokens, so they are read straight from the preprocessor, behind the
 //! cursor's back. Others are ignored, except those that would silently change the program.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, Name, OptLevel, Warning};
-use embcc_pp::{Number, Token, TokenKind, decode_number};
+use embcc_base::{ByteOrder, Diagnostic, Name, OptLevel, Warning};
+use embcc_pp::{Encoding, Number, Token, TokenKind, decode_number, decode_string};
 
 use super::Parser;
 use super::attributes::{byte_order_named, visibility_named};
@@ -63,8 +66,10 @@ impl Parser<'_> {
                 self.error(tokens[0], "'#pragma {}' is not supported", &[&tokens[0]]);
                 return;
             }
+            [b"message", b"(", .., b")"] => self.pragma_message(tokens[0], &tokens[2..tokens.len() - 1]),
+            [b"message", ..] => self.pragma_message(tokens[0], &tokens[1..]),
             [b"pack" | b"weak", ..] => false,
-            [] | [b"GCC" | b"clang" | b"STDC" | b"message" | b"region" | b"endregion" | b"mark", ..] => {
+            [] | [b"GCC" | b"clang" | b"STDC" | b"region" | b"endregion" | b"mark", ..] => {
                 return;
             }
             _ => {
@@ -79,6 +84,22 @@ impl Parser<'_> {
         if !is_well_formed {
             self.warn(Warning::Pragmas, tokens[0], "malformed '#pragma {}' is ignored", &[&tokens[0]]);
         }
+    }
+
+    /// Shows the text of `strings`; false if they are something else.
+    fn pragma_message(&mut self, name: Token, strings: &[Token]) -> bool {
+        let (model, context) = (&self.unit.types.model, &mut *self.preprocessor.context);
+        let mut text = Vec::new();
+        let is_text = |token: &Token| {
+            token.kind == TokenKind::String
+                && decode_string(*token, Encoding::Plain, model, context, &mut text).is_ok()
+        };
+        let is_well_formed = !strings.is_empty() && strings.iter().all(is_text);
+        if is_well_formed {
+            let message = format!("#pragma message: {}", String::from_utf8_lossy(&text));
+            context.diagnostics.report(Diagnostic::note(name, message));
+        }
+        is_well_formed
     }
 
     /// Applies `pack` to the tokens between its parentheses; `None` if they are malformed.

@@ -94,7 +94,7 @@ void f(int a, int a) { int b; int b; }
 //~ 1:35: error: redeclaration of 'b'
 //~ 1:28: note: the earlier declaration is here
 
-void f(int a) { int a; extern int a; }
+void f(int a) { int a; } void g(int a) { extern int a; }
 //~ 1:21: error: redeclaration of 'a'
 //~ 1:12: note: the earlier declaration is here
 
@@ -275,7 +275,7 @@ void f(void) { return 1; } int g(void) { return; }
 //~ 1:16: warning: 'f' returns 'void', but this is a value of type 'int'
 //~ 1:42: warning: 'g' returns 'int', but there is no value here
 
-void f(void) { break; continue; case 1: default: ; }
+void f(void) { break; } void g(void) { continue; } void h(void) { case 1: ; } void i(void) { default: ; }
 //~ 1:16: error: 'break' is not inside a loop or switch
 
 void f(int x) { switch (x) { case 1: case 0 ... 2: default: default: case x: ; } switch (1.0) ; }
@@ -318,7 +318,7 @@ int a[2] = {1, 2, 3, 4}; char s[2] = "abc"; int b[2] = 1; int c = {1, 2};
 //~ 1:56: error: 'int[2]' needs an initializer in braces
 //~ 1:71: warning: there are too many initializers for 'int'
 
-int a[2] = {[2] = 1}; struct { int m; } s = {.x = 1}, t = {[0] = 1}; int u[1 << 30] = {[0 ... 1 << 29] = 1};
+int a[2] = {[2] = 1}; struct { int m; } s = {.x = 1}; struct { int m; } t = {[0] = 1}; int u[1 << 30] = {[0 ... 1 << 29] = 1};
 //~ 1:13: error: the index is outside 'int[2]'
 //~ 1:47: error: 'struct <anonymous>' has no member 'x'
 //~ 1:88: error: ranges in one initializer can set at most 4194304 values
@@ -342,7 +342,7 @@ static int a __attribute__((weak)); int b __attribute__((alias("absent")));
 //~ 1:41: error: 'b' is an alias of 'absent', which this file does not define
 
 #pragma pack(3)
-#pragma scalar_storage_order big-endian
+#pragma scalar_storage_order middle-endian
 //~ 1:9: warning: malformed '#pragma pack' is ignored
 
 void f(int x) { asm("%[absent]" : "r"(x), "=r"(1) : "=r"(x)); }
@@ -481,3 +481,9 @@ int a, b, w __attribute__((weak)), s __attribute__((alias("a"))); extern char fi
 int c = &a + 1 == &b, d = &w == &a, e = &s == &a, f = first == last, g = "b" == "ab" + 1, h = &a < &b;
 
 void f(int n) { const int a = n; const volatile int b = 1; int c = 1; static int d = a, e = b, g = c; }
+
+#define TEXT(x) #x
+#define WITH(x) "with " TEXT(x)
+#pragma message "built " WITH(__LINE__)
+_Pragma("message(\"to do\")") int a;
+#pragma message 1

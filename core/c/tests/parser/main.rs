@@ -53,7 +53,7 @@ fn parse_with(options: Options, source: &str) -> Outcome {
     drop(parser);
     let mut messages = Vec::new();
     for diagnostic in context.diagnostics.all() {
-        let severity = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
+        let severity = diagnostic.severity.word();
         let notes = diagnostic.notes.iter().map(|note| (note.span, "note", &note.message));
         for (span, kind, message) in
             [(diagnostic.span, severity, &diagnostic.message)].into_iter().chain(notes)

@@ -4,7 +4,6 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use embcc_base::Severity;
 use serde_json::{Value, json};
 
 use super::{Message, Place};
@@ -16,8 +15,7 @@ pub(crate) fn render(messages: &[Message]) -> String {
 
 fn message(message: &Message) -> Value {
     let children = message.notes.iter().map(|note| entry("note", &note.text, note.place.as_ref()));
-    let kind = if message.severity == Severity::Error { "error" } else { "warning" };
-    let mut value = entry(kind, &message.text, message.place.as_ref());
+    let mut value = entry(message.severity.word(), &message.text, message.place.as_ref());
     value["column-origin"] = 1.into();
     value["children"] = children.collect();
     if let Some(option) = message.option {

@@ -35,6 +35,7 @@ impl Printer {
         let (kind, prefix) = match message.severity {
             Severity::Error => (ERROR, "-Werror="),
             Severity::Warning => (WARNING, "-W"),
+            Severity::Note => (NOTE, ""),
         };
         let mut title = message.text.clone();
         title.extend(message.code.map(|code| format!(" [{code}]")));

@@ -25,6 +25,10 @@ static ARCHITECTURE: Architecture = Architecture {
     stack: &crate::stack::aarch64::RULES,
     // Linux may run with pages of 4, 16 or 64 KiB.
     page_size: 64 << 10,
+    optional_extensions: &[
+        "aes", "arch=", "bf16", "cpu=", "crc", "crypto", "dotprod", "fp16", "i8mm", "lse", "rcpc", "sha",
+        "simd", "sm4", "sve", "tune=",
+    ],
     image_base: 0x40_0000,
     macros: &[
         ("__aarch64__", "1"),

@@ -298,6 +298,7 @@ static ARCHITECTURE: Architecture = Architecture {
     },
     stack: &crate::stack::arm::RULES,
     page_size: 4096,
+    optional_extensions: &["thumb"],
     image_base: 0x8000,
     macros: &[
         ("__arm__", "1"),

@@ -110,6 +110,7 @@ static ARCHITECTURE: Architecture = Architecture {
     },
     stack: &crate::stack::avr::RULES,
     page_size: 0x1000,
+    optional_extensions: &[],
     image_base: 0,
     macros: &[
         ("__AVR", "1"),

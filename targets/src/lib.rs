@@ -101,6 +101,8 @@ pub struct Architecture {
     /// The GCC names of the [`Choices`] that mean something here; `-mrelax` stands for `-mno-relax` too,
     /// and `-fPIC` for its kin.
     pub options: &'static [&'static str],
+    /// How the words of the attribute `target` start that only allow more instructions, which code can do without.
+    pub optional_extensions: &'static [&'static str],
     /// Reads those choices. Callers use [`Target::processor`].
     pub resolve: fn(&'static Target, &Choices) -> Result<Processor, String>,
 }
@@ -118,6 +120,8 @@ pub struct System {
     pub is_bare: bool,
     /// Whether its ABI wants every function described in `.eh_frame`.
     pub has_unwind_tables: bool,
+    /// Whether its own C library resolves the attribute `ifunc`.
+    pub has_indirect_functions: bool,
     /// Predefined macros, as names and values.
     pub macros: &'static [(&'static str, &'static str)],
 }
@@ -178,6 +182,7 @@ static LINUX: System = System {
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
     has_unwind_tables: true,
+    has_indirect_functions: true,
     macros: &[("__ELF__", "1"), ("__linux__", "1"), ("__linux", "1"), ("__unix__", "1"), ("__unix", "1")],
 };
 
@@ -187,6 +192,7 @@ static EMBLINK: System = System {
     executable_format: ExecutableFormat::Embx,
     is_bare: false,
     has_unwind_tables: false,
+    has_indirect_functions: false,
     macros: &[("__ELF__", "1"), ("__EmbLinkOS__", "1"), ("__emblink__", "1"), ("__emblink", "1")],
 };
 
@@ -196,5 +202,6 @@ static BARE: System = System {
     executable_format: ExecutableFormat::Elf,
     is_bare: true,
     has_unwind_tables: false,
+    has_indirect_functions: false,
     macros: &[("__ELF__", "1")],
 };

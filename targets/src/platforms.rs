@@ -17,6 +17,7 @@ pub static DARWIN: System = System {
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
     has_unwind_tables: true,
+    has_indirect_functions: false,
     macros: &[
         ("__APPLE__", "1"),
         ("__APPLE_CC__", "6000"),
@@ -39,6 +40,7 @@ pub static WINDOWS: System = System {
     executable_format: ExecutableFormat::Elf,
     is_bare: false,
     has_unwind_tables: false,
+    has_indirect_functions: false,
     macros: &[
         ("_WIN32", "1"),
         ("_WIN64", "1"),

@@ -333,6 +333,7 @@ static ARCHITECTURE: Architecture = Architecture {
     },
     stack: &crate::stack::riscv::RULES,
     page_size: 4096,
+    optional_extensions: &[],
     image_base: 0x1_0000,
     macros: &[("__riscv", "1"), ("__riscv_arch_test", "1")],
     addends_in_place: false,

@@ -127,7 +127,7 @@ impl Preprocessor<'_> {
                 .then_some((FeatureQuery::Attribute, feature))?,
             _ => return self.malformed_operator(name, "an identifier").then_some(query),
         };
-        (self.options.has_feature)(query, spelling(feature)).then_some(query)
+        (self.options.has_feature)(&self.options, query, spelling(feature)).then_some(query)
     }
 
     pub(crate) fn malformed_operator(&mut self, name: Token, operand: &str) -> bool {

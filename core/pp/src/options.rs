@@ -116,8 +116,10 @@ pub struct Options<'a> {
     pub epoch: Option<i64>,
     /// Rewrites the paths of `__FILE__` and `__BASE_FILE__`.
     pub prefix_map: &'a PrefixMap,
+    /// Whether the program will have a loader or start-up code that resolves `ifunc`.
+    pub has_indirect_functions: bool,
     /// Whether the compiler has the builtin, attribute or feature of this name.
-    pub has_feature: fn(FeatureQuery, &[u8]) -> bool,
+    pub has_feature: fn(&Options, FeatureQuery, &[u8]) -> bool,
 }
 
 impl<'a> Options<'a> {
@@ -151,7 +153,8 @@ impl<'a> Options<'a> {
             after_folders: &[],
             epoch: None,
             prefix_map: PrefixMap::EMPTY,
-            has_feature: |_, _| false,
+            has_indirect_functions: false,
+            has_feature: |_, _, _| false,
         }
     }
 }

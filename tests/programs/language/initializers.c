@@ -43,7 +43,7 @@ static void check_after_ranges(const int cube[3][2][2]) {
     CHECK(cube[1][1][0] == 1 && cube[1][1][1] == 2 && cube[2][0][0] == 3);
 }
 
-// Braces for a part of a copied structure clear that part and keep the rest.
+// Braces for a part of a copied structure clear that part and keep the rest, as C17 says. GCC drops the rest.
 struct nest { int first; struct { int x, y; } inner; char text[4]; int last; };
 static const struct nest original = {1, {2, 3}, "abc", 4};
 #define PATCHED {original, original, [0].inner = {7}, [1].first = 9, [1].inner = {.y = 8}, [1].text = "z"}

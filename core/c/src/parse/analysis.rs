@@ -119,7 +119,8 @@ impl Parser<'_> {
         let (advice, is_typedef) = (attributes.advice(), specifiers.storage == Storage::Typedef);
         let is_function = self.types().is(ty, Class::FUNCTION) && !is_typedef;
         self.facts.advise((name, span.start), advice);
-        self.analysis().advised(span, ty, advice);
+        let numbered = attributes.get().map_or(&[][..], |set| &set.numbered);
+        self.analysis().advised(span, ty, advice, numbered);
         if let Some(&(name, declared)) = specifiers.deprecated.as_deref() {
             self.analysis().deprecated_type(name.name, name.span(), declared, advice);
         }

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::attributes::{Attributes, Subject};
 use super::keywords::Keyword;
-use super::scope::{Entry, Meaning, Namespace};
+use super::scope::{Entry, Meaning};
 use super::specifiers::{Base, Specifiers, Storage};
 use super::{NESTING_LIMIT, Parsed, Parser};
 use crate::tree::{BinaryOperator, ExprId, LocalId};

@@ -69,7 +69,11 @@ impl Parser<'_> {
                 self.define_object(global, data);
             }
             Err(_) if is_excused => {}
-            Err((culprit, problem)) => _ = self.error(self.position(culprit), problem, &[&self.ty(culprit)]),
+            Err((culprit, problem)) => {
+                self.error(self.position(culprit), problem, &[&self.ty(culprit)]);
+                // Its users are not to blame.
+                self.define_object(global, StaticData { size, ..StaticData::default() });
+            }
         }
     }
 

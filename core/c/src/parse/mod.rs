@@ -50,7 +50,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use embcc_base::{HashMap, Interner, Name, Position, Reported};
-use embcc_pp::{FeatureQuery, Preprocessor, Token, TokenKind};
+use embcc_pp::{FeatureQuery, Options, Preprocessor, Token, TokenKind};
 
 use self::keywords::{Keyword, Keywords};
 use crate::constant::Evaluator;
@@ -67,10 +67,10 @@ pub const NESTING_LIMIT: u32 = 256;
 type Parsed<T> = Result<T, Reported>;
 
 /// Answers `__has_builtin`, `__has_attribute`, `__has_c_attribute` and `__has_feature`.
-pub fn has_feature(query: FeatureQuery, name: &[u8]) -> bool {
+pub fn has_feature(options: &Options, query: FeatureQuery, name: &[u8]) -> bool {
     match query {
         FeatureQuery::Builtin => builtins::exists(name),
-        FeatureQuery::Attribute => attributes::is_supported(name),
+        FeatureQuery::Attribute => attributes::is_supported(name, options),
         FeatureQuery::StandardAttribute => standard_attributes::exists(name),
         FeatureQuery::Feature => matches!(
             name,

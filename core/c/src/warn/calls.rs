@@ -1,44 +1,14 @@
-//! Arguments that a function's attributes, or the library's rules for it, speak against; and attributes that its
-//! parameters speak against.
+//! Arguments that a function's attributes, or the library's rules for it, speak against.
 
-use embcc_base::{Span, Warning};
+use embcc_base::Warning;
 
-use super::{Advice, Analysis, FormatRule};
+use super::{Analysis, FormatRule};
 use crate::dialect::Dialect;
 use crate::tree::{ExprId, ExprKind};
-use crate::types::{Class, Type};
+use crate::types::Class;
 use crate::unit::Linkage;
 
 impl Analysis<'_> {
-    /// A declarator of type `ty`, whose attributes may name parameters by their numbers.
-    pub fn advised(&mut self, span: Span, ty: Type, advice: Advice) {
-        let types = self.types();
-        let Some(signature) = types.signature(ty).filter(|signature| signature.has_prototype) else { return };
-        let count = signature.parameters.len();
-        // A transparent union may stand for a pointer.
-        let may_point = |index: usize| {
-            let parameter = signature.parameters.get(index);
-            parameter.map(|&ty| ty.is_error() || types.is(ty, Class::POINTER | Class::RECORD))
-        };
-        let mut complain = |attribute: &str, number: usize, what: &str| {
-            let message = format_args!("'{attribute}' names parameter {number}, which is not {what}");
-            self.warn(Warning::Attributes, span, message);
-        };
-        if let Some(FormatRule { format, first_value, .. }) = advice.format {
-            if may_point(usize::from(format) - 1) != Some(true) {
-                complain("format", format.into(), "a string");
-            } else if first_value != 0 && (!signature.is_variadic || usize::from(first_value) != count + 1) {
-                complain("format", first_value.into(), "the '...'");
-            }
-        }
-        let listed = if advice.nonnull == Advice::ALL_PARAMETERS { 0 } else { advice.nonnull };
-        let is_wrong =
-            |&index: &usize| listed >> index & 1 != 0 && !may_point(index).unwrap_or(signature.is_variadic);
-        if let Some(index) = (0..(u32::BITS - listed.leading_zeros()) as usize).find(is_wrong) {
-            complain("nonnull", index + 1, "a pointer");
-        }
-    }
-
     /// A call, with its arguments as they were written.
     pub fn call(&mut self, function: ExprId, arguments: &[ExprId], dialect: &Dialect) {
         let Some(signature) = self.types().signature(self.ty(function)) else { return };

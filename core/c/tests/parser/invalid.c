@@ -97,6 +97,8 @@ void f(int a, int a) { int b; int b; }
 void f(int a) { int a; } void g(int a) { extern int a; }
 //~ 1:21: error: redeclaration of 'a'
 //~ 1:12: note: the earlier declaration is here
+//~ 1:53: error: redeclaration of 'a'
+//~ 1:37: note: the earlier declaration is here
 
 int f(int); int f(a) long a; { return 0; }
 //~ 1:27: error: parameter 'a' has type 'long', but 'int' in the prototype
@@ -277,6 +279,9 @@ void f(void) { return 1; } int g(void) { return; }
 
 void f(void) { break; } void g(void) { continue; } void h(void) { case 1: ; } void i(void) { default: ; }
 //~ 1:16: error: 'break' is not inside a loop or switch
+//~ 1:40: error: 'continue' is not inside a loop
+//~ 1:67: error: 'case' is not inside a switch
+//~ 1:94: error: 'default' is not inside a switch
 
 void f(int x) { switch (x) { case 1: case 0 ... 2: default: default: case x: ; } switch (1.0) ; }
 //~ 1:61: error: a switch can have only one 'default'
@@ -321,16 +326,17 @@ int a[2] = {1, 2, 3, 4}; char s[2] = "abc"; int b[2] = 1; int c = {1, 2};
 int a[2] = {[2] = 1}; struct { int m; } s = {.x = 1}; struct { int m; } t = {[0] = 1}; int u[1 << 30] = {[0 ... 1 << 29] = 1};
 //~ 1:13: error: the index is outside 'int[2]'
 //~ 1:47: error: 'struct <anonymous>' has no member 'x'
-//~ 1:88: error: ranges in one initializer can set at most 4194304 values
+//~ 1:78: error: 'struct <anonymous>' is not an array, and has no index
+//~ 1:106: error: ranges in one initializer can set at most 4194304 values
 
 struct s { int n, open[]; }; void f(void) { struct s local = {1, {2}}; } struct s many[] = {{1, {2}}};
 //~ 1:54: error: only a static structure can have its flexible array member initialized
 //~ 1:83: error: only a static structure can have its flexible array member initialized
 
-int a __attribute__((unheard_of)); void f(void) __attribute__((target)); int b __attribute__((aligned(3)));
+int a __attribute__((unheard_of)); void f(void) __attribute__((target_clones)); int b __attribute__((aligned(3)));
 //~ 1:22: warning: unknown attribute 'unheard_of' is ignored
-//~ 1:64: error: the attribute 'target' is not supported
-//~ 1:103: error: the alignment 3 is not a power of 2 from 1 to 268435456
+//~ 1:64: error: the attribute 'target_clones' is not supported
+//~ 1:110: error: the alignment 3 is not a power of 2 from 1 to 268435456
 
 typedef int v __attribute__((vector_size(12))); typedef float m __attribute__((mode(QI))); _Decimal32 d;
 //~ 1:42: error: a vector must have a power of 2 elements, and at most 1024
@@ -344,6 +350,7 @@ static int a __attribute__((weak)); int b __attribute__((alias("absent")));
 #pragma pack(3)
 #pragma scalar_storage_order middle-endian
 //~ 1:9: warning: malformed '#pragma pack' is ignored
+//~ 2:9: warning: malformed '#pragma scalar_storage_order' is ignored
 
 void f(int x) { asm("%[absent]" : "r"(x), "=r"(1) : "=r"(x)); }
 //~ 1:35: error: outputs, and only outputs, have '=' or '+' in their constraint
@@ -374,7 +381,7 @@ _Alignas(8) typedef int t; _Alignas(1) int a; _Alignas(struct s) int b; _Atomic(
 //~ 1:44: error: '_Alignas' cannot give 'a' less alignment than 'int' has
 //~ 1:47: error: '_Alignas' cannot apply to the incomplete type 'struct s'
 //~ 1:73: error: '_Atomic' cannot apply to the qualified type 'const int'
-//~ 1:110: error: 'unsigned int[]' needs an initializer in braces
+//~ 1:110: error: a string of type 'int[2]' cannot initialize 'unsigned int[]'
 
 int f(void) { __attribute__((musttail)) return f(); }
 //~ 1:30: warning: unknown attribute 'musttail' is ignored
@@ -476,14 +483,44 @@ void f(const int a, _Bool *b) { __asm__("" : "=r"(a)); char *c = b; }
 //~ 1:66: warning: the initialization has an incompatible pointer type: 'char *' from '_Bool *'
 
 void f(int n) { static int a = (int){n}, *b = &(int){n}; static union u { int m; } c = (union u)n; }
+//~ 1:32: error: the initializer of a static object must be constant
+//~ 1:47: error: the initializer of a static object must be constant
+//~ 1:97: error: the initializer of a static object must be constant
 
 int a, b, w __attribute__((weak)), s __attribute__((alias("a"))); extern char first[], last[];
 int c = &a + 1 == &b, d = &w == &a, e = &s == &a, f = first == last, g = "b" == "ab" + 1, h = &a < &b;
+//~ 2:16: error: the initializer of a static object must be constant
+//~ 2:30: error: the initializer of a static object must be constant
+//~ 2:44: error: the initializer of a static object must be constant
+//~ 2:61: error: the initializer of a static object must be constant
+//~ 2:78: error: the initializer of a static object must be constant
+//~ 2:98: error: the initializer of a static object must be constant
 
 void f(int n) { const int a = n; const volatile int b = 1; int c = 1; static int d = a, e = b, g = c; }
+//~ 1:86: error: the initializer of a static object must be constant
+//~ 1:93: error: the initializer of a static object must be constant
+//~ 1:100: error: the initializer of a static object must be constant
 
 #define TEXT(x) #x
 #define WITH(x) "with " TEXT(x)
 #pragma message "built " WITH(__LINE__)
 _Pragma("message(\"to do\")") int a;
 #pragma message 1
+//~ 3:9: note: #pragma message: built with 3
+//~ 4:1: note: #pragma message: to do
+//~ 5:9: warning: malformed '#pragma message' is ignored
+
+void *f(int, char *) __attribute__((alloc_size(1, 2))), *g(long) __attribute__((__alloc_size__(2), alloc_align(1)));
+void h(const char *, int) __attribute__((access(read_only, 1, 2), access(write_only, 1), access(none, 2, 1)));
+void i(char *) __attribute__((access(read, 1))); char *j(int) __attribute__((format_arg(1)));
+void *k(int) __attribute__((alloc_size(1, 1, 1)));
+//~ 1:7: warning: 'alloc_size' names parameter 2, which is not an integer
+//~ 1:58: warning: 'alloc_size' names parameter 2, which is not an integer
+//~ 2:6: warning: 'access' names parameter 1, which is not a pointer to something that can be changed
+//~ 2:6: warning: 'access' names parameter 2, which is not a pointer
+//~ 2:6: warning: 'access' names parameter 1, which is not an integer
+//~ 3:38: error: the mode 'read' is not 'none', 'read_only', 'read_write' or 'write_only'
+//~ 4:44: error: expected ')' before ','
+
+void f(void) __attribute__((target("bmi2,sse4.2", "arch=haswell"))), g(void) __attribute__((target("avx2,no-sse")));
+//~ 1:100: error: 'no-sse' is not supported in the attribute 'target'

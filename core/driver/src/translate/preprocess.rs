@@ -128,6 +128,8 @@ fn preprocessor_options<'a>(
         embed_folders: &preprocessor.embed_folders,
         epoch: preprocessor.epoch,
         prefix_map: &preprocessor.prefix_map,
+        has_indirect_functions: options.system_library.is_some()
+            && processor.target.system.has_indirect_functions,
         has_feature: embcc_c::has_feature,
         ..embcc_pp::Options::new(processor.target)
     }

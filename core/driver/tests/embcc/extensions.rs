@@ -1,6 +1,6 @@
 //! The attributes and options of GNU C whose effect shows in diagnostics or in assembly.
 
-use crate::{embcc, failure, host, output};
+use crate::{embcc, failure, host, output, tokens};
 
 #[test]
 fn a_forbidden_call_is_reported_only_if_it_is_left() {
@@ -79,4 +79,27 @@ fn floating_point_is_refused_without_its_registers() {
     assert!(failure(&host, "-c a.c -DTYPE=_Float64x -mgeneral-regs-only").contains("-mno-80387 forbids"));
     output(&host, "-c a.c -DTYPE=_Float64x -mno-sse");
     output(&host, "-c a.c -DTYPE=int -mgeneral-regs-only");
+}
+
+#[test]
+fn a_message_is_a_note_that_no_option_makes_an_error() {
+    let host = host(&[("a.c", "#pragma message(\"for \" BOARD)\nint a;")]);
+    let (status, _, notes) = embcc(&host, "-c a.c -Werror -DBOARD=\"uno\"");
+    assert!(status == 0 && notes.starts_with("a.c:1:9: note: #pragma message: for uno\n"), "{notes}");
+    assert!(output(&host, "-E a.c -DBOARD=\"uno\"").contains("#pragma message(\"for \" \"uno\")"));
+}
+
+#[test]
+fn an_attribute_is_offered_only_where_it_works() {
+    let source =
+        "__has_attribute(ifunc) __has_attribute(symver) __has_attribute(dllexport) __has_attribute(progmem)";
+    let host = host(&[("a.c", source), ("/usr/include/stdio.h", "")]);
+    for (options, answers) in [
+        ("", "0 1 0 0"),
+        ("--libc=system", "1 1 0 0"),
+        ("--target=x86_64-w64-mingw32", "0 0 1 0"),
+        ("--target=avr -mmcu=atmega328p", "0 1 0 1"),
+    ] {
+        assert_eq!(tokens(&host, &format!("a.c {options}")), answers, "{options}");
+    }
 }

@@ -67,7 +67,7 @@ fn pragmas_are_carried_out_or_passed_on() {
 #[test]
 fn the_compiler_answers_feature_queries() {
     let options =
-        Options { has_feature: |query, name| query == FeatureQuery::Builtin && name == b"b", ..options() };
+        Options { has_feature: |_, query, name| query == FeatureQuery::Builtin && name == b"b", ..options() };
     assert_eq!(
         run(&MemoryHost::new(), options, "__has_builtin(b) __has_builtin(c) __has_attribute(b)"),
         "1 0 0"

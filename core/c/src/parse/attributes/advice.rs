@@ -7,7 +7,7 @@ use super::Attributes;
 use crate::formats::Family;
 use crate::parse::{Parsed, Parser};
 use crate::unit::GlobalFlags;
-use crate::warn::{Advice, FormatRule};
+use crate::warn::{Advice, FormatRule, NumberedParameter, Wanted};
 
 impl Attributes {
     #[inline]
@@ -36,7 +36,12 @@ impl Parser<'_> {
                 attributes.edit().advice.deprecated = Some(self.reason(has_arguments)?);
             }
             b"format" => attributes.edit().advice.format = self.format_rule()?,
-            b"nonnull" if self.is_thorough() || !self.preprocessor.is_in_system_header() => {
+            _ if !self.is_thorough() && self.preprocessor.is_in_system_header() => {}
+            b"access" => self.access_arguments(name, attributes)?,
+            b"alloc_size" => self.numbered_parameters(name, &[Wanted::Integer; 2], attributes)?,
+            b"alloc_align" => self.numbered_parameters(name, &[Wanted::Integer], attributes)?,
+            b"format_arg" => self.numbered_parameters(name, &[Wanted::String], attributes)?,
+            b"nonnull" => {
                 let parameters = if has_arguments { self.parameter_set()? } else { Advice::ALL_PARAMETERS };
                 attributes.edit().advice.nonnull |= parameters;
             }
@@ -69,6 +74,48 @@ impl Parser<'_> {
             return Ok(None);
         }
         Ok(number.and_then(|number| number.try_into().ok()))
+    }
+
+    /// Passes a `(` or `,`, and reads the numbers of one or more parameters up to the `)`.
+    fn numbered_parameters(
+        &mut self,
+        attribute: Token,
+        kinds: &[Wanted],
+        attributes: &mut Attributes,
+    ) -> Parsed<()> {
+        for &wanted in kinds {
+            self.advance();
+            let number = self.parameter_number(1)?;
+            let numbered =
+                number.map(|number| NumberedParameter { attribute: attribute.name, number, wanted });
+            attributes.edit().numbered.extend(numbered);
+            if !self.at(TokenKind::Comma) {
+                break;
+            }
+        }
+        self.expect(TokenKind::RightParen)
+    }
+
+    /// The arguments of `access`: a mode, a pointer, and perhaps its size.
+    fn access_arguments(&mut self, attribute: Token, attributes: &mut Attributes) -> Parsed<()> {
+        self.advance();
+        let mode = self.identifier()?;
+        let pointer = match bare_name(self.names().bytes(mode.name)) {
+            b"none" | b"read_only" => Wanted::Pointer,
+            b"read_write" | b"write_only" => Wanted::WritablePointer,
+            _ => {
+                self.error(
+                    mode,
+                    "the mode '{}' is not 'none', 'read_only', 'read_write' or 'write_only'",
+                    &[&mode],
+                );
+                Wanted::Pointer
+            }
+        };
+        if !self.at(TokenKind::Comma) {
+            return Err(self.expected("','"));
+        }
+        self.numbered_parameters(attribute, &[pointer, Wanted::Integer], attributes)
     }
 
     /// The arguments of `nonnull`, as a bit for each parameter.

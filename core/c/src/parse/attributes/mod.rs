@@ -26,7 +26,7 @@ use super::standard_attributes::Unplaced;
 use super::{Parsed, Parser};
 use crate::tree::ExprId;
 use crate::unit::{DEFAULT_PRIORITY, GlobalFlags, SymbolAttributes, Visibility};
-use crate::warn::Advice;
+use crate::warn::{Advice, NumberedParameter};
 
 /// The greatest alignment that ELF tools agree on.
 const LARGEST_ALIGNMENT: i128 = 1 << 28;
@@ -37,6 +37,8 @@ pub(crate) struct AttributeSet {
     pub flags: GlobalFlags,
     pub symbol: SymbolAttributes,
     pub advice: Advice,
+    /// The parameters that `access`, `alloc_size` and their kin name.
+    pub numbered: Vec<NumberedParameter>,
     /// The arguments of `symver`.
     pub versions: Vec<Name>,
     /// Whether `_Alignas` gave the alignment, which has stricter rules than `aligned`.
@@ -270,6 +272,23 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// The strings of `target`. A function that only may use more instructions is right without them.
+    #[cold]
+    fn target_arguments(&mut self) -> Parsed<()> {
+        let optional = self.preprocessor.options().target.architecture.optional_extensions;
+        loop {
+            let (position, list) = (self.token.position, self.string_as_name()?);
+            let list = self.names().text(list).into_owned();
+            let mut words = list.split([',', '+']).map(str::trim).filter(|word| !word.is_empty());
+            if let Some(word) = words.find(|word| !optional.iter().any(|start| word.starts_with(start))) {
+                self.error(position, "'{}' is not supported in the attribute 'target'", &[&word]);
+            }
+            if !self.eat(TokenKind::Comma) {
+                return Ok(());
+            }
+        }
+    }
+
     fn attribute_argument(&mut self, attribute: Attribute, attributes: &mut Attributes) -> Parsed<()> {
         let position = self.token.position;
         match attribute {
@@ -288,6 +307,7 @@ impl Parser<'_> {
             Attribute::Mode => attributes.edit().mode = Some(self.identifier()?),
             Attribute::Cleanup => attributes.edit().cleanup = Some(self.assignment_expression()?),
             Attribute::Optimize => self.optimize_arguments(attributes)?,
+            Attribute::Target => self.target_arguments()?,
             Attribute::Copy => self.copy_attributes(attributes)?,
             Attribute::Aligned => self.alignment(attributes)?,
             Attribute::Visibility => {

@@ -4,7 +4,8 @@
 //! it can.
 
 use embcc_ir::Convention;
-use embcc_pp::bare_name;
+use embcc_pp::{Options, bare_name};
+use embcc_targets::ObjectFormat;
 
 use super::placement::Subject;
 use crate::parse::conventions::ConventionAttribute;
@@ -34,6 +35,7 @@ pub(super) enum Attribute {
     OfProgramSpace(GlobalFlags),
     Section,
     StorageOrder,
+    Target,
     ThreadModel,
     TransparentUnion,
     VectorSize,
@@ -127,6 +129,7 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
         b"stack_protect" => (Flags(GlobalFlags::PROTECTED), FUNCTION, Never),
         b"symver" => (Attribute::Version, SYMBOL, Always),
         b"sysv_abi" => (convention(ConventionAttribute::Foreign(Convention::SYSTEM_V)), TYPED, Never),
+        b"target" => (Attribute::Target, FUNCTION, Always),
         b"tls_model" => (Attribute::ThreadModel, Subject::THREAD_LOCAL, Always),
         b"transparent_union" => (Attribute::TransparentUnion, Subject::RECORD | Subject::TYPEDEF, Never),
         b"unused" => (Flags(GlobalFlags::UNUSED), ANY, Never),
@@ -167,15 +170,23 @@ pub(super) fn row_named(name: &[u8]) -> Option<Row> {
 
         b"address_space" | b"ext_vector_type" | b"force_align_arg_pointer"
         | b"no_caller_saved_registers" | b"overloadable" | b"persistent"
-        | b"target" | b"target_clones" => (Attribute::Unsupported, Subject::all(), Maybe),
+        | b"target_clones" => (Attribute::Unsupported, Subject::all(), Maybe),
 
         _ => return None,
     };
     Some(Row { attribute, subjects, arguments })
 }
 
-/// Answers `__has_attribute`. What only some systems have is not offered, since a program then does without.
-pub(crate) fn is_supported(name: &[u8]) -> bool {
-    use Attribute::{Indirect, Unsupported, Version, Windows};
-    row_named(name).is_some_and(|row| !matches!(row.attribute, Unsupported | Windows(_) | Indirect | Version))
+/// Answers `__has_attribute`.
+pub(crate) fn is_supported(name: &[u8], options: &Options) -> bool {
+    let system = options.target.system;
+    row_named(name).is_some_and(|row| match row.attribute {
+        // A program that asks for `target` goes on to use intrinsics.
+        Attribute::Unsupported | Attribute::Target => false,
+        Attribute::OfProgramSpace(_) => options.data_model.has_program_space,
+        Attribute::Windows(_) => system.object_format == ObjectFormat::Coff,
+        Attribute::Version => system.object_format == ObjectFormat::Elf,
+        Attribute::Indirect => options.has_indirect_functions,
+        _ => true,
+    })
 }

@@ -140,6 +140,7 @@ struct s { int a };
 //~ 1:16: warning: the last member has no ';'
 
 struct s { struct { int a; } };
+//~ 1:28: warning: the last member has no ';'
 
 struct s { int a;; };
 //~ 1:18: warning: ISO C does not allow an extra ';' among members
@@ -432,10 +433,10 @@ char a[2] = "abc";
 //~ 1:13: warning: the string is too long for 'char[2]'
 
 int a[2] = "a";
-//~ 1:12: error: 'int[2]' needs an initializer in braces
+//~ 1:12: error: a string of type 'char[2]' cannot initialize 'int[2]'
 
 char a[2] = L"a";
-//~ 1:13: error: 'char[2]' needs an initializer in braces
+//~ 1:13: error: a string of type 'int[2]' cannot initialize 'char[2]'
 
 int a[1] = 1;
 //~ 1:12: error: 'int[1]' needs an initializer in braces
@@ -650,7 +651,7 @@ constexpr double a = (_Complex double)1;
 //~ 1:39: error: a 'constexpr' object of type 'double' cannot be initialized from '_Complex double'
 
 constexpr struct { int b : 3; } a = {4};
-//~ 1:38: error: 'int' cannot hold exactly this value of type 'int', as 'constexpr' demands
+//~ 1:38: error: this bit-field of type 'int' cannot hold exactly this value, as 'constexpr' demands
 
 constexpr unsigned char a[] = "\xff";
 //~ 1:31: error: 'unsigned char' cannot hold exactly every character of this string, as 'constexpr' demands

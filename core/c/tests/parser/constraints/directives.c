@@ -279,7 +279,7 @@ int a;
 
 int a;
 #embed "data" limit()
-//~ 2:15: error: expected a value before the end of the #if
+//~ 2:15: error: expected a value before the end of the #embed parameter
 
 int a;
 #embed "data" prefix

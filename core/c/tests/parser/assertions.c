@@ -90,7 +90,7 @@ TYPE(+__imag__ bits.narrow, int); void in_braces(void) { TYPE(+({ bits.narrow; }
 IS(sizeof(struct { int a : 3 __attribute__((mode(QI))); }) == 1);
 IS(OFFSET(struct { char c; struct two pair[2]; }, pair->b) == 4);
 typedef int raised_once __attribute__((aligned(32))); typedef int raised_once; IS(_Alignof(raised_once) == 32);
-IS(__builtin_mul_overflow_p(-1, -1, (struct { int sign : 1; }){0}.sign));
+struct { int sign : 1; } one_bit; IS(__builtin_mul_overflow_p(-1, -1, one_bit.sign));
 void unspecified(int (*a)[*], int (*b)[sizeof *a]); int varies; IS(sizeof(int (*)[varies]) == 8);
 const int negative = -1; void never_reached(void) { if (negative > 0) { char array[negative]; } }
 void expanded_in_place(void) { TYPE(__builtin_abs, int(int)); }

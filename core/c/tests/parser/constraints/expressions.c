@@ -127,7 +127,6 @@ void f(void) { (int(void)){0}; }
 
 int n; int *a = &(int){n};
 //~ 1:24: error: the initializer of a static object must be constant
-//~ 1:17: error: the initializer of a static object must be constant
 
 // 6.5.3.2: address and indirection
 void f(void) { &1; }

@@ -1,7 +1,7 @@
 //! Whether two accesses can touch the same bytes.
 //!
 //! Types play no part. Accesses are apart if they lie at disjoint offsets from one base, or in different
-//! objects. An object is *private* if its address only ever has offsets added and is accessed or compared:
+//! objects. An object is *private* if its address only ever has modest offsets added and is accessed or compared:
 //! then no pointer from elsewhere leads into it.
 
 use cranelift_entity::SecondaryMap;
@@ -13,6 +13,8 @@ use crate::unit::Unit;
 
 /// How many terms of an address are examined for the object that it points into.
 const TERM_LIMIT: usize = 12;
+/// An offset this large may lead to a mirror of the object, such as one that bypasses a cache.
+const MIRROR_DISTANCE: u64 = 1 << 20;
 
 /// What is done with the address of a slot or a symbol.
 #[derive(Clone, Copy, Default)]
@@ -110,6 +112,12 @@ impl Aliases {
     }
 
     fn note_use(&mut self, function: &Function, user: Value, index: usize, leaf: Value) {
+        let distance = match *function.inst(user) {
+            Inst::Load { offset, .. } | Inst::Store { offset, .. } => offset.into(),
+            Inst::Binary(_, [_, term]) => function.as_integer(term).unwrap_or(0),
+            _ => 0,
+        };
+        self.usage[leaf].escapes |= distance.unsigned_abs() >= MIRROR_DISTANCE;
         match (*function.inst(user), index) {
             (Inst::Binary(BinaryOp::Add, _), _) | (Inst::Binary(BinaryOp::Subtract, _), 0) => {
                 if let Some(other) = self.sources[user].replace(leaf) {

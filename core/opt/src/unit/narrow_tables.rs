@@ -17,6 +17,8 @@ use crate::analysis::{Aliases, Graph, Inspect};
 
 /// What each load may come to cost more.
 const BYTES_PER_LOAD: u64 = 8;
+/// Through how many sums an index is examined.
+const INDEX_DEPTH: u32 = 3;
 
 /// An instruction that reads a table.
 #[derive(Clone, Copy)]
@@ -87,8 +89,20 @@ fn index_of(function: &Function, load: Value) -> Option<(Option<Value>, i64)> {
         Inst::Binary(BinaryOp::Add, [index, table]) if is_table(table) => Some(index),
         _ => return None,
     };
-    ((Type::I16..=Type::I64).contains(&ty) && access.align >= ty.natural_align())
+    let is_entry = (Type::I16..=Type::I64).contains(&ty) && access.align >= ty.natural_align();
+    (is_entry && index.is_none_or(|index| is_scaled(function, index, INDEX_DEPTH)))
         .then_some((index, start.wrapping_add(offset.into())))
+}
+
+/// Whether an offset is made of scaled or masked indices. Any other may say how far the whole program has moved.
+fn is_scaled(function: &Function, offset: Value, depth: u32) -> bool {
+    match *function.inst(offset) {
+        Inst::Binary(BinaryOp::Add | BinaryOp::Subtract, terms) => {
+            depth > 0 && terms.into_iter().all(|term| is_scaled(function, term, depth - 1))
+        }
+        Inst::Binary(op, _) => matches!(op, BinaryOp::ShiftLeft | BinaryOp::Multiply | BinaryOp::And),
+        inst => matches!(inst, Inst::Integer(_)),
+    }
 }
 
 /// Adds the narrowest copy of a table, if that pays, and says how its entries are widened again.

@@ -4,13 +4,13 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use embcc_base::{Diagnostic, Diagnostics, Span, Warning};
 use embcc_obj::{Section, SectionFlags, elf};
 use embcc_targets::ExecutableFormat;
 
-use crate::inputs::{InputObject, InputSection};
-use crate::script::{Rule, RuleId};
+use crate::inputs::{InputObject, InputSection, Inputs};
+use crate::script::{Command, Rule, RuleId, Script, Statement};
 use crate::{Link, Strip};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -51,6 +51,49 @@ pub fn match_rules(link: Link<'_>, diagnostics: &mut Diagnostics) -> Matching {
         }
     }
     matching
+}
+
+/// A `.section` without flags is not loaded, but a script may put it among sections that are. Its references then count
+/// like theirs. Otherwise they would keep nothing alive, and be 0 where they fail, as those of debugging sections are.
+pub fn load_with_neighbours(inputs: &mut Inputs<'_>, script: &Script) {
+    let rule_of = |owner: &InputObject<'_>, section: &Section<'_>| {
+        let (path, member) = (owner.origin.path.as_bytes(), owner.origin.member);
+        let rules = script.rules.iter().filter(|(_, rule)| rule.file.matches(path, member));
+        rule_for(rules, (path, member), &section.name, section.flags)
+    };
+    let is_loaded = |section: &Section<'_>| section.flags.contains(SectionFlags::ALLOCATE);
+    let mut doubtful = Vec::new();
+    for (object, owner) in inputs.objects.iter() {
+        for (id, section) in owner.object.sections.iter() {
+            if !is_loaded(section) && !section.relocations.is_empty() && !is_debug(section) {
+                doubtful.extend(rule_of(owner, section).map(|rule| (object, id, rule)));
+            }
+        }
+    }
+    if doubtful.is_empty() {
+        return;
+    }
+    let mut loading = EntitySet::new();
+    for owner in inputs.objects.values() {
+        let loaded = owner.object.sections.values().filter(|section| is_loaded(section));
+        loading.extend(loaded.filter_map(|section| rule_of(owner, section)));
+    }
+    for statement in &script.statements {
+        let Statement::Output(output) = statement else { continue };
+        let rules = || {
+            output
+                .commands
+                .iter()
+                .filter_map(|it| if let Command::Inputs(rule) = it { Some(*rule) } else { None })
+        };
+        if rules().any(|rule| loading.contains(rule)) {
+            loading.extend(rules());
+        }
+    }
+    for (object, id, _) in doubtful.into_iter().filter(|(.., rule)| loading.contains(*rule)) {
+        // As GNU ld keeps what it takes for unloaded.
+        inputs.objects[object].object.sections[id].flags |= SectionFlags::ALLOCATE | SectionFlags::RETAIN;
+    }
 }
 
 /// The first of `rules`, which are all for this file or archive member, that takes such a section.

@@ -109,8 +109,12 @@ struct Elastic {
 
 pub fn relax(link: Link<'_>, outputs: &Outputs<'_>, contents: &mut Contents<'_>) {
     let Some(relaxer) = link.machine.relaxer() else { return };
-    let is_code =
-        |section: &Section<'_>| section.flags.contains(SectionFlags::ALLOCATE | SectionFlags::EXECUTE);
+    // Assembly may have instructions in a section that is not marked as code.
+    let is_code = |section: &Section<'_>| {
+        let has_follower = || section.relocations.iter().any(|it| relaxer.role(it.kind) == Role::Follower);
+        section.flags.contains(SectionFlags::ALLOCATE)
+            && (section.flags.contains(SectionFlags::EXECUTE) || has_follower())
+    };
     let placed = link.inputs.sections().filter(|(id, section)| {
         outputs.homes[*id].is_some() && is_code(section) && !contents.section(*id).relocations.is_empty()
     });

@@ -431,7 +431,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-frandom-seed=<text>"] => Ignored, "Nothing is random";
         CC, [], ["-fno-rtti", "-fno-threadsafe-statics", "-fno-use-cxa-atexit", "-Qunused-arguments"] => Ignored, "These mean nothing for C";
         CC, ["--stack-info"], [] => Ignored, "Every object describes its frames and calls";
-        CC, [], ["-fcyclomatic-complexity"] => Ignored, "No report of complexity is written";
+        CC, [], ["-fcyclomatic-complexity", "-fcallgraph-info", "-fcallgraph-info=<parts>"] => Ignored, "No report of complexity or of calls is written; see --stack-report";
         LD, ["--cref", "--warn-common", "--warn-section-align", "--no-warn-rwx-segments", "--no-warn-mismatch", "--no-wchar-size-warning", "--no-enum-size-warning", "--check-sections"], [] => Ignored, "These only shape diagnostics and the map";
         AR, [], ["--plugin=<file>"] => Ignored, "Every object has its own symbols";
         LD, [], ["-m <emulation>", "-EL"] => Ignored, "The inputs say which machine a link is for";

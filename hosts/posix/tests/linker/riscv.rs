@@ -30,3 +30,11 @@ fn objects_with_different_abis_are_both_named() {
         folder.fails_with("embld relaxation.o hard.o", message);
     }
 }
+
+#[test]
+fn instructions_may_be_in_a_section_of_constants() {
+    let source = ".globl _start; _start: tail stray; .section .rodata; stray: lw a0, status; li a7, 93; ecall
+        .data; status: .word 42\n";
+    let folder = with_inputs("riscv_stray", &[("a.s", source)]);
+    assert_eq!(folder.shell("embcc -march=rv32i -nostdlib a.s; qemu-riscv32 a.out").0, 42);
+}

@@ -199,3 +199,15 @@ fn a_section_may_be_placed_by_whether_it_is_written() {
         assert_same_as_gnu(&folder, "-T a.ld a.o -e _start");
     }
 }
+
+#[test]
+fn a_section_without_flags_is_loaded_with_its_neighbours() {
+    let source = r#".section .start; .globl _start; _start: lea count(%rip), %rax; .quad handler
+        .section .text.handler, "ax"; handler: ret
+        .data; count: .long 1"#;
+    let folder = assembled("flagless", &[("a", source), ("lacking", ".section .start; .quad absent")]);
+    let script = "SECTIONS { .text 0x8000 : { KEEP(*(.start)) *(.text*) } .data : { *(.data) } }";
+    std::fs::write(folder.0.join("a.ld"), script).unwrap();
+    assert_same_as_gnu(&folder, "-T a.ld a.o --gc-sections -e _start");
+    folder.fails_with("embld -T a.ld a.o lacking.o", "undefined symbol 'absent'");
+}

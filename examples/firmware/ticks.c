@@ -1,4 +1,4 @@
-// Counts the interrupts of the core's timer, on any board:
+// Counts the interrupts of the core's timer, on any Arm or RISC-V board:
 //
 //     embcc run --board=microbit examples/firmware/ticks.c
 

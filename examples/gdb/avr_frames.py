@@ -14,6 +14,12 @@ STACK_POINTER, RETURN_ADDRESS = 32, 36
 DATA_ORIGIN = 0x800000
 LARGE_ARCHITECTURES = (6, 106, 107)
 
+# DWARF's call-frame operations. The first three are the top two bits of a byte, whose others are an operand.
+ADVANCE, OFFSET, RESTORE = 1, 2, 3
+NOP, UNDEFINED, REMEMBER_STATE, RESTORE_STATE = 0, 7, 10, 11
+DEFINE_FRAME, DEFINE_FRAME_REGISTER, DEFINE_FRAME_OFFSET = 12, 13, 14
+LONG_ADVANCE_SIZES = {2: 1, 3: 2, 4: 4}
+
 
 class Reader(io.BytesIO):
     def fixed(self, size):
@@ -47,8 +53,8 @@ class Tables:
             entry = Reader(section.read(length))
             common = entry.fixed(4)
             if common == 0xFFFFFFFF:
-                entry.fixed(1)
-                while entry.fixed(1):
+                entry.fixed(1)  # the version
+                while entry.fixed(1):  # the augmentation, a string
                     pass
                 factors, _ = (entry.leb128(), entry.leb128(True)), entry.leb128()
                 commons[offset] = factors, entry.read()
@@ -66,24 +72,25 @@ class Tables:
         reader, at, base, offset, saved, remembered = Reader(program), start, None, 0, {}, []
         while at <= address and reader.tell() < len(program):
             code = reader.fixed(1)
-            if code >> 6 == 1:  # advance_loc
-                at += code_factor * (code & 63)
-            elif code in (2, 3, 4):
-                at += code_factor * reader.fixed(1 << code - 2)
-            elif code >> 6 == 2:  # offset
-                saved[code & 63] = data_factor * reader.leb128()
-            elif code >> 6 == 3:  # restore
-                saved.pop(code & 63, None)
-            elif code == 7:  # undefined
+            kind, operand = divmod(code, 64)
+            if kind == ADVANCE:
+                at += code_factor * operand
+            elif kind == OFFSET:
+                saved[operand] = data_factor * reader.leb128()
+            elif kind == RESTORE:
+                saved.pop(operand, None)
+            elif code in LONG_ADVANCE_SIZES:
+                at += code_factor * reader.fixed(LONG_ADVANCE_SIZES[code])
+            elif code == UNDEFINED:
                 saved.pop(reader.leb128(), None)
-            elif code == 10:  # remember_state
+            elif code == REMEMBER_STATE:
                 remembered.append((base, offset, dict(saved)))
-            elif code == 11:
+            elif code == RESTORE_STATE:
                 base, offset, saved = remembered.pop()
-            elif code in (12, 13, 14):  # def_cfa, def_cfa_register, def_cfa_offset
-                base = base if code == 14 else reader.leb128()
-                offset = offset if code == 13 else reader.leb128()
-            elif code != 0:
+            elif code in (DEFINE_FRAME, DEFINE_FRAME_REGISTER, DEFINE_FRAME_OFFSET):
+                base = base if code == DEFINE_FRAME_OFFSET else reader.leb128()
+                offset = offset if code == DEFINE_FRAME_REGISTER else reader.leb128()
+            elif code != NOP:
                 return None
         return start, base, offset, saved
 

@@ -1,3 +1,4 @@
+; Part of inline_asm.c: data in flash, and calls through addresses in words.
 #include <avr/io.h>
 
         .section .progmem.data, "a", @progbits

@@ -3,8 +3,6 @@
 #include "../programs/check.h"
 #include <stdatomic.h>
 
-#define WORD(address) (*(volatile unsigned *)(address))
-
 // Both halves of each change at every step.
 #define STEP 0x100000001ull
 struct Triple {
@@ -32,7 +30,7 @@ static void count(void) {
 enum { TICKS = 20 };
 
 #ifdef __arm__
-static void start_timer(void) { WORD(0xe000e014) = 2000, WORD(0xe000e010) = 7; }
+static void start_timer(void) { REGISTER(0xe000e014) = 2000, REGISTER(0xe000e010) = 7; }
 
 void SysTick_Handler(void) {
     if (ticks < TICKS)
@@ -43,21 +41,21 @@ static void set_timer(void) { __asm__ volatile("msr cntv_tval_el0, %0\n msr cntv
 
 // The GIC passes on the virtual timer's interrupt.
 static void start_timer(void) {
-    WORD(0x8000000UL) = WORD(0x8010000UL) = 1, WORD(0x8010004UL) = 0xff, WORD(0x8000100UL) = 1 << 27;
+    REGISTER(0x8000000UL) = REGISTER(0x8010000UL) = 1, REGISTER(0x8010004UL) = 0xff, REGISTER(0x8000100UL) = 1 << 27;
     set_timer();
     __asm__ volatile("msr daifclr, 2");
 }
 
 void IRQ_Handler(void) {
-    unsigned interrupt = WORD(0x801000cUL);
+    unsigned interrupt = REGISTER(0x801000cUL);
     if (ticks < TICKS)
         count(), ticks++, set_timer();
     else
         __asm__ volatile("msr cntv_ctl_el0, xzr");
-    WORD(0x8010010UL) = interrupt;
+    REGISTER(0x8010010UL) = interrupt;
 }
 #else
-static void set_timer(void) { WORD(0x2004004) = WORD(0x200bffc), WORD(0x2004000) = WORD(0x200bff8) + 2000; }
+static void set_timer(void) { REGISTER(0x2004004) = REGISTER(0x200bffc), REGISTER(0x2004000) = REGISTER(0x200bff8) + 2000; }
 
 static void start_timer(void) {
     set_timer();

@@ -1,3 +1,4 @@
+// <board.h>: the LED, pins that do not exist, the console and the clock.
 #include "../programs/check.h"
 
 #include <board.h>

@@ -1,8 +1,6 @@
 // A program takes over a handler by defining it.
 #include "../programs/check.h"
 
-#define REGISTER(address) (*(volatile unsigned *)(address))
-
 static volatile int taken;
 
 #ifdef __riscv

@@ -22,4 +22,9 @@ _Noreturn void exit(int);
 
 #define HAS_TYPE(expression, type) _Generic((expression), type: 1, default: 0)
 #define IS_ALIGNED(pointer, alignment) (OPAQUE((__UINTPTR_TYPE__)(pointer)) % (alignment) == 0)
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define REGISTER(address) (*(volatile unsigned *)(address))
+
 #define NOINLINE __attribute__((noinline))
+// Compiled as if its callers were in another file.
+#define APART __attribute__((noipa))

@@ -1,3 +1,4 @@
+// Uses library.c, and the system's shared C library.
 #include "../programs/check.h"
 #include <errno.h>
 #include <limits.h>

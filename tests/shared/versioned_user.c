@@ -1,3 +1,4 @@
+// Uses versioned.c, and asks for an older version by name.
 #include "../programs/check.h"
 
 int answer(void), former_answer(void), chosen(void), first_alias(void), first_sum(void);

@@ -1,10 +1,10 @@
 // A handler that comes at the deepest point, and on Cortex-M another that interrupts it.
-#define REGISTER(address) (*(volatile unsigned *)(address))
+#include "../programs/check.h"
 
 static volatile int taken;
 static volatile float real = 1.5f;
 
-static __attribute__((noinline)) void work(void) {
+static NOINLINE void work(void) {
     volatile char bytes[40];
     for (unsigned index = 0; index < sizeof bytes; index++)
         bytes[index] = real * index;

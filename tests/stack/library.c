@@ -39,6 +39,7 @@ int main(void) {
     atexit(after);
     if (setjmp(context))
         return sscanf("42", "%d", &number) != 1;
-    free(malloc(100));
+    void *volatile block = malloc(100);
+    free(block);
     longjmp(context, passes_on(1));
 }

@@ -1,4 +1,4 @@
-// Solves random problems with three literals in each clause, of which about half have a solution.
+// PicoSAT solves random problems with three literals in each clause, of which about half have a solution.
 #include "picosat.h"
 #include "workload.h"
 

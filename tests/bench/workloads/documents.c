@@ -1,4 +1,4 @@
-// Builds documents of nested mappings and sequences in every style, writes them, and loads them again.
+// libyaml builds documents of nested mappings and sequences in every style, writes them, and loads them again.
 #include "workload.h"
 #include "yaml.h"
 

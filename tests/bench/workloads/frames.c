@@ -1,4 +1,4 @@
-// Compresses text into checked frames, quickly and well, and expands it again.
+// LZ4 compresses text into checked frames, quickly and well, and expands it again.
 #include "lz4frame.h"
 #include "workload.h"
 

@@ -1,3 +1,4 @@
+// Prints which C library it was built with, and what a few of that library's functions give.
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>

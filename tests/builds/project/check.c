@@ -1,3 +1,4 @@
+// The test of the Meson project.
 int scaled(int value);
 
 int main(void) {

@@ -1,3 +1,4 @@
+// Firmware for the CMake project.
 #include <board.h>
 #include <stdio.h>
 

@@ -1,3 +1,4 @@
+// The library of both projects.
 int scaled(int value) {
     return 3 * value;
 }

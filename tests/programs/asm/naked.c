@@ -1,3 +1,4 @@
+// A naked function has only its own instructions.
 #include "../check.h"
 
 __attribute__((naked)) static long difference(long left, long right) {

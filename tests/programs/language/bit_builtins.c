@@ -1,3 +1,4 @@
+// The builtins on bits that take any type, and those of <stdbit.h>.
 #include "../check.h"
 
 // Both folded and at run time.

@@ -1,4 +1,5 @@
 // options: -std=gnu2x
+// _BitInt of widths below, between and far above the machine's: types, arithmetic, conversions and calls.
 #include "../check.h"
 #include <stdarg.h>
 

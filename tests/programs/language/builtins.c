@@ -1,4 +1,4 @@
-// Builtins that become instructions: counting bits, swapping bytes, and arithmetic that reports overflow.
+// Builtins that become instructions: counting bits, swapping bytes, arithmetic that reports overflow, and barriers.
 #include "../check.h"
 
 #define CHECK_BUILTIN(name, value, expected) \
@@ -33,4 +33,8 @@ int main(void) {
     CHECK_OVERFLOW(mul, long long, 1ll << 32, -(1ll << 31), 0, -0x7fffffffffffffff - 1);
     CHECK_OVERFLOW(mul, long long, 1ll << 32, 1ll << 31, 1, -0x7fffffffffffffff - 1);
     CHECK_OVERFLOW(mul, unsigned long long, 3ull << 62, 2ull, 1, 1ull << 63);
+
+    char code[16];
+    __builtin___clear_cache(code, code + sizeof code);
+    CHECK(__builtin_speculation_safe_value(OPAQUE(3)) == 3);
 }

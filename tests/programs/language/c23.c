@@ -1,4 +1,5 @@
 // options: -std=c23
+// C23's additions to the language, each in a function of its own.
 #include "../check.h"
 
 typedef typeof(nullptr) null_type;

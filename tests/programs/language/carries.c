@@ -7,7 +7,6 @@ static const u64 samples[] = {
     0, 1, 254, 255, 256, 0x7fffffff, 0x80000000, 0xffffffff, 0x100000000, 0x1000000ff, 0xffffffff00000000,
     0x7fffffffffffffff, 0x8000000000000000, 0xffffffffffffff01, 0xffffffffffffffff,
 };
-#define COUNT (sizeof samples / sizeof *samples)
 
 static unsigned digit(u64 value, int index) { return value >> 16 * index & 0xffff; }
 
@@ -47,9 +46,9 @@ static void check_products(u64 left, u64 right) {
 }
 
 int main(void) {
-    for (unsigned first = 0; first < COUNT; first++) {
+    for (unsigned first = 0; first < COUNT(samples); first++) {
         u64 left = OPAQUE(samples[first]);
-        for (unsigned second = 0; second < COUNT; second++) {
+        for (unsigned second = 0; second < COUNT(samples); second++) {
             u64 right = OPAQUE(samples[second]);
             CHECK_PAIR(left, right);
             check_products(left, right);

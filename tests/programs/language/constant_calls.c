@@ -24,4 +24,6 @@ int main(void) {
     SAME(double, sqrt, 0x1p-1074); SAME(double, sqrt, 0x1.fffffffffffffp1023);
     WHOLES(2.5); WHOLES(-2.5); WHOLES(-0.25); WHOLES(0.49999999999999994); WHOLES(3); WHOLES(1e30);
     WHOLES(4503599627370495.5);
+    // These may become the functions for float.
+    CHECK(floor(OPAQUE(-2.5f)) == -3 && round(OPAQUE(2.5f)) == 3);
 }

@@ -25,8 +25,8 @@
     X(a + (LOW(T, width) << at)) X(a - (4097 << at % 12)) X(a << (b & (BITS(T) - 1)))
 
 #define STORE(shape) *out++ = (uint64_t)(shape);
-#define COUNT(shape) +1
-enum { SHAPE_COUNT = 0 SHAPES(COUNT) };
+#define ONE_MORE(shape) +1
+enum { SHAPE_COUNT = 0 SHAPES(ONE_MORE) };
 
 static const uint64_t samples[] = {0, 1, -1, 0x80, 0x7fff, 0x80000000, 0x9e3779b97f4a7c15, 0x7fffffffffffffff, 0x1234567f89abcdef};
 
@@ -53,7 +53,7 @@ static int families_tried;
 
 static void compare(const char *name, void known(uint64_t *, uint64_t, uint64_t),
                     void hidden(uint64_t *, uint64_t, uint64_t, int, int), int at, int width) {
-    enum { SAMPLE_COUNT = sizeof samples / sizeof *samples };
+    enum { SAMPLE_COUNT = COUNT(samples) };
     for (int index = 0; index < SAMPLE_COUNT * SAMPLE_COUNT; index++) {
         uint64_t a = samples[index / SAMPLE_COUNT], b = samples[index % SAMPLE_COUNT], got[SHAPE_COUNT], wanted[SHAPE_COUNT];
         known(got, a, b);

@@ -1,3 +1,4 @@
+// The three 16-bit floating types: rounding, arithmetic and calls.
 #include "../check.h"
 #include <stdarg.h>
 

@@ -1,3 +1,4 @@
+// Part of inline.c.
 int exported(void), gnu_exported(void), replaced(void), alias(void);
 
 int foreign(void) { return 1; }

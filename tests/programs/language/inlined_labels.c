@@ -12,8 +12,8 @@ place:
     return *OPAQUE(&table[0]) == &&place;
 }
 
-__attribute__((noinline)) static void *first(void) { return here(); }
-__attribute__((noinline)) static void *second(int unused) { return unused ? 0 : here(); }
+NOINLINE static void *first(void) { return here(); }
+NOINLINE static void *second(int unused) { return unused ? 0 : here(); }
 
 int main(void) {
     CHECK(first() != second(OPAQUE(0)) && first() == first());

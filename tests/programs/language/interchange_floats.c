@@ -1,3 +1,4 @@
+// _Float32, _Float64 and their kin are types of their own, and _Float128 has all the arithmetic.
 #include "../check.h"
 #include <stdarg.h>
 

@@ -8,7 +8,6 @@ static const long long samples[] = {
     0, 1, -1, 2, 11, 127, -128, 255, 46341, 0x7fffffff, -0x80000000LL, 0xffffffff, 0x100000000,
     0x7fffffffffffffff, -0x7fffffffffffffff - 1,
 };
-#define COUNT (sizeof samples / sizeof *samples)
 
 // The exact product of two large unsigned longs wraps to a negative wide, which no unsigned type here equals.
 #define CHECK_ONE(name, operator, Result, a, b) do { \
@@ -20,9 +19,9 @@ static const long long samples[] = {
 } while (0)
 
 #define CHECK_TYPES(Left, Right, Result) \
-    for (unsigned i = 0; i < COUNT * COUNT; i++) { \
-        Left a = samples[i / COUNT]; \
-        Right b = samples[i % COUNT]; \
+    for (unsigned i = 0; i < COUNT(samples) * COUNT(samples); i++) { \
+        Left a = samples[i / COUNT(samples)]; \
+        Right b = samples[i % COUNT(samples)]; \
         CHECK_ONE(add, +, Result, a, b); \
         CHECK_ONE(sub, -, Result, a, b); \
         CHECK_ONE(mul, *, Result, a, b); \

@@ -1,7 +1,6 @@
 // Sibling scopes share their stack. What is computed in one and used in the next leaves that one's bytes alone.
 #include "../check.h"
 
-#define APART __attribute__((noipa))
 enum { SIZE = 64 };
 
 APART static void fill(unsigned char *bytes) {

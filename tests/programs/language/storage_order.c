@@ -1,3 +1,4 @@
+// Structures whose scalars are stored big-endian, by attribute and by pragma.
 #include "../check.h"
 
 #define HOLDS(object, bytes) (sizeof object == sizeof bytes - 1 && !__builtin_memcmp(&(union { __typeof__(object) whole; }){object}, bytes, sizeof object))

@@ -1,4 +1,5 @@
 // options: -funsigned-bitfields
+// The option makes a bit-field unsigned unless its type says `signed`, however many typedefs away.
 #include "../check.h"
 
 typedef int open;

@@ -1,3 +1,4 @@
+// References that need no definition: weak ones, and a call that must be optimized away.
 #include "../check.h"
 
 static int absent(void) __attribute__((weakref("no_such_function")));

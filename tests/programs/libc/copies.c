@@ -1,7 +1,6 @@
 // options: -fno-builtin
-// Copying, filling and searching at every small alignment and overlap, and a heap under churn, on any machine.
+// Copying, filling and searching at every small alignment and overlap, on any machine.
 #include "support.h"
-#include <stddef.h>
 #include <stdlib.h>
 
 enum { SIZE = 64 };
@@ -30,24 +29,6 @@ static void check_fill_and_search(int start, int count) {
     CHECK(memrchr(bytes + 1, 1, count) == NULL && strrchr((char *)bytes + start, '\0') == (char *)bytes + SIZE - 1);
 }
 
-static void churn_heap(void) {
-    enum { BLOCKS = 24 };
-    static unsigned char *blocks[BLOCKS];
-    static size_t sizes[BLOCKS];
-    for (int round = 0; round < 3000; round++) {
-        size_t which = random_below(BLOCKS), size = 1 + random_below(round % 8 ? 40 : 300);
-        blocks[which] = realloc(blocks[which], size);
-        for (size_t i = 0; i < size && i < sizes[which]; i++)
-            CHECK(blocks[which][i] == which);
-        if (round % 3 == 0) {
-            free(blocks[which]);
-            blocks[which] = round % 2 ? malloc(size) : aligned_alloc(64, size);
-        }
-        CHECK(blocks[which] && IS_ALIGNED(blocks[which], round % 6 ? _Alignof(max_align_t) : 64));
-        memset(blocks[which], which, sizes[which] = size);
-    }
-}
-
 int main(void) {
     for (int to = 0; to < 18; to++) {
         for (int count = 0; count < 40; count++) {
@@ -56,5 +37,4 @@ int main(void) {
                 check_moves(to, from, count);
         }
     }
-    churn_heap();
 }

@@ -1,5 +1,4 @@
 // Optimized code prints these through puts and its kin, and must print the same.
-#include <math.h>
 #include <stdio.h>
 #include "../check.h"
 
@@ -21,5 +20,4 @@ int main(void) {
     fprintf(stdout, "\n");
     CHECK(evaluated == 4);
     CHECK(printf("count\n") == 6);
-    CHECK(floor(OPAQUE(-2.5f)) == -3 && round(OPAQUE(2.5f)) == 3);
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define CHECK_TEXT(actual, expected) CHECK(strcmp(actual, expected) == 0)
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 // An emulated board gets fewer rounds of a random test.
 #ifdef __x86_64__

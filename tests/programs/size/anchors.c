@@ -12,7 +12,7 @@ static unsigned char arrays[3][60], first_array[60], second_array[60], third_arr
 extern short same_half __attribute__((alias("half")));
 __attribute__((weak)) int weak_word = 6;
 
-__attribute__((noipa)) void change(int by) {
+APART void change(int by) {
     byte += by, other_byte += by, half += by, other_half += by, word += by, other_word += by;
     wide += by, other_wide += by, record.tag += by, record.value -= by, aligned += by, weak_word += by;
     first_array[59] += by, second_array[0] += by, third_array[59] += by, arrays[2][59] += by;

@@ -6,14 +6,14 @@
 
 static int first_total, second_total;
 
-#define ADDER(name, total) __attribute__((noipa)) int name(int x) { return total += 3 * x + 1; }
+#define ADDER(name, total) APART int name(int x) { return total += 3 * x + 1; }
 ADDER(called, first_total) ADDER(also_called, first_total) ADDER(compared, first_total) ADDER(also_compared, first_total)
 ADDER(different, second_total)
 
-#define CALLER(name, callee) __attribute__((noipa)) int name(int x) { int first = callee(x); return first * 5 + callee(x + 1); }
+#define CALLER(name, callee) APART int name(int x) { int first = callee(x); return first * 5 + callee(x + 1); }
 CALLER(outer, called) CALLER(also_outer, also_called) CALLER(different_outer, different)
 
-#define RECURSIVE(name) __attribute__((noipa)) int name(int x) { return x < 2 ? x : name(x - 1) + name(x - 2); }
+#define RECURSIVE(name) APART int name(int x) { return x < 2 ? x : name(x - 1) + name(x - 2); }
 RECURSIVE(fibonacci) RECURSIVE(also_fibonacci)
 
 int main(void) {

@@ -3,17 +3,15 @@
 
 #include "../check.h"
 
-#define OPAQUE_FUNCTION __attribute__((noipa))
-
 struct point { int x, y, z; unsigned char flags; short weight; };
 
 static unsigned history;
-OPAQUE_FUNCTION void note(unsigned first, unsigned second) { history = history * 31 + first * 7 + second; }
-OPAQUE_FUNCTION int sum_of_ten(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j) {
+APART void note(unsigned first, unsigned second) { history = history * 31 + first * 7 + second; }
+APART int sum_of_ten(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j) {
     return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j;
 }
-OPAQUE_FUNCTION void add_to(int *total, int amount) { *total += amount; }
-OPAQUE_FUNCTION int is_stack_aligned(void) {
+APART void add_to(int *total, int amount) { *total += amount; }
+APART int is_stack_aligned(void) {
     long long local;
     return IS_ALIGNED(&local, _Alignof(long long));
 }
@@ -23,26 +21,26 @@ OPAQUE_FUNCTION int is_stack_aligned(void) {
 #define VARIANTS(define) define(1) define(2) define(3) define(4) define(5) define(6)
 
 // No calls in the run; one at its end; several within it; and a run that leaves the function.
-#define PLAIN(n) OPAQUE_FUNCTION void plain##n(struct point *p) { note(n, 0); STIR(p); note(p->x, n); }
-#define THUNK(n) OPAQUE_FUNCTION int thunk##n(struct point *p) { note(n, 1); note(p->x + p->z, p->y * 9); return n; }
-#define FRAMED(n) OPAQUE_FUNCTION int framed##n(struct point *p) { \
+#define PLAIN(n) APART void plain##n(struct point *p) { note(n, 0); STIR(p); note(p->x, n); }
+#define THUNK(n) APART int thunk##n(struct point *p) { note(n, 1); note(p->x + p->z, p->y * 9); return n; }
+#define FRAMED(n) APART int framed##n(struct point *p) { \
     note(n, 2); note(p->y, 77); note(is_stack_aligned(), p->z); note(p->x, 0x12345); return p->flags + n; }
-#define TAIL(n) OPAQUE_FUNCTION int tail##n(struct point *p) { \
+#define TAIL(n) APART int tail##n(struct point *p) { \
     int total = n; add_to(&total, p->x); add_to(&total, p->y); return total * 3 + p->z; }
 // The link register is never saved.
-#define LEAF(n) OPAQUE_FUNCTION int leaf##n(struct point *p) { p->flags += n; STIR(p); return p->x < n; }
+#define LEAF(n) APART int leaf##n(struct point *p) { p->flags += n; STIR(p); return p->x < n; }
 // The arguments and the local are where the caller's stack pointer says.
-#define STACK(n) OPAQUE_FUNCTION int stack##n(struct point *p) { \
+#define STACK(n) APART int stack##n(struct point *p) { \
     note(n, 3); note(sum_of_ten(1, 2, 3, 4, 5, 6, 7, 8, p->x & 15, 10), p->y); note(p->z, 4); return n; }
 // The run ends in a comparison, or a choice follows one.
-#define FLAGS(n) OPAQUE_FUNCTION int flags##n(struct point *p, long long wide) { \
+#define FLAGS(n) APART int flags##n(struct point *p, long long wide) { \
     note(n, 5); if (p->x * 3 + p->y * 5 + p->weight > p->z) note(n, 6); \
     return (wide + p->x < 100 * n ? p->y : p->z) + n; }
-#define VARIADIC(n) OPAQUE_FUNCTION int variadic##n(int count, ...) { \
+#define VARIADIC(n) APART int variadic##n(int count, ...) { \
     va_list list; va_start(list, count); int total = n; \
     while (count--) add_to(&total, va_arg(list, int)); va_end(list); return total; }
 // More values than registers, so that those which a call may destroy are in use.
-#define CROWDED(n) OPAQUE_FUNCTION unsigned crowded##n(volatile unsigned *v) { \
+#define CROWDED(n) APART unsigned crowded##n(volatile unsigned *v) { \
     note(n, 7); \
     unsigned a = v[0], b = v[1], c = v[2], d = v[3], e = v[0], f = v[1], g = v[2], h = v[3]; \
     unsigned i = v[0], j = v[1], k = v[2], l = v[3], m = v[0]; \

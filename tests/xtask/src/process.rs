@@ -199,6 +199,15 @@ impl Shell {
         self.attempt(invocation)?.success()
     }
 
+    /// Runs a command that must fail without crashing, and say all of `words` in one line.
+    pub fn expect_refusal(&mut self, invocation: &Invocation, words: &[&str]) -> Result<()> {
+        let finished = self.attempt(invocation)?;
+        let has_failed = finished.status.code().is_some_and(|code| code != 0);
+        let says_why = finished.stderr.lines().any(|line| words.iter().all(|word| line.contains(word)));
+        ensure!(has_failed && says_why, "expected the refusal {words:?}: {}", finished.describe());
+        Ok(())
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         Ok(std::fs::write(self.folder.join(name), contents)?)
     }

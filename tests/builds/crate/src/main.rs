@@ -1,3 +1,5 @@
+//! Calls the C, and unwinds, which needs the tables that the linker makes.
+
 unsafe extern "C" {
     safe fn native(value: i32) -> i32;
 }

@@ -1,3 +1,4 @@
+// The crate's C, which prints through the system's library.
 #include <stdio.h>
 
 int native(int value) {

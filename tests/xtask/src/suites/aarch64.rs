@@ -1,7 +1,7 @@
 //! AArch64 under `qemu-aarch64`: the programs in `tests/aarch64`, objects exchanged with GNU's tools, and a fixed
 //! sample of the other suites. Those run whole with `--board linux-aarch64`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{abi, csmith, programs, roundtrip, torture};
 use crate::compiler::{Compiler, Level};
@@ -23,13 +23,12 @@ pub const PACKAGES: &[&str] = &[
 
 /// The sample takes one torture test in so many.
 const TORTURE_STRIDE: usize = 37;
-const SAMPLED_PROGRAMS: [&str; 9] = [
+const SAMPLED_PROGRAMS: [&str; 8] = [
     "/atomic",
     "/bit_precise",
     "/constant_operands",
     "/int128",
-    "/linux",
-    "/posix",
+    "/linux/",
     "/setjmp",
     "/threads",
     "/varargs",
@@ -125,9 +124,8 @@ fn refusals(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
         ),
     ] {
         shell.write("main.c", source)?;
-        let run =
-            shell.attempt(&compiler.command().args(["--target=aarch64-elf", "-c", option, "main.c"]))?;
-        ensure!(run.stderr.contains("main.c:1:") && run.stderr.contains(message), "{}", run.describe());
+        let compile = compiler.command().args(["--target=aarch64-elf", "-c", option, "main.c"]);
+        shell.expect_refusal(&compile, &["main.c:1:", message])?;
     }
     Ok(())
 }

@@ -160,9 +160,7 @@ fn refusals(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
         ("int main(void) { __asm__(\".skip 300000\"); }", "FLASH", "bytes"),
     ] {
         shell.write("main.c", source)?;
-        let run = shell.attempt(&platform.select(compiler).command().arg("main.c"))?;
-        let is_named = run.stderr.lines().any(|line| line.contains(place) && line.contains(message));
-        ensure!(!run.status.success() && is_named, "{source}: {}", run.describe());
+        shell.expect_refusal(&platform.select(compiler).command().arg("main.c"), &[place, message])?;
     }
     Ok(())
 }

@@ -13,9 +13,8 @@ use crate::options::Options;
 use crate::process::{Invocation, Shell};
 use crate::runner::Case;
 
-/// These need `mprotect`, `fork` or bare metal. embrun's own tests cover the POSIX calls that EmbLinkOS has.
-const FOR_OTHER_SYSTEMS: [&str; 5] =
-    ["libc/memory", "libc/posix", "libc/linux", "libc/bare_hooks", "libc/newlib_hooks"];
+/// These need Linux or bare metal. embrun's own tests cover the POSIX calls that EmbLinkOS has.
+const FOR_OTHER_SYSTEMS: [&str; 3] = ["libc/linux/", "libc/bare_hooks", "libc/newlib_hooks"];
 
 const HELLO: &str = "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n";
 const LARGE: &str = "char large[4000000] = {1}; int main(int count) { return large[count]; }\n";
@@ -72,8 +71,9 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
     let desktop = compiler.clone().with_options(&["--target=x86_64-emblink"]);
     let device = Device { embrun: dist::embrun(&options.profile)?, desktop };
     let mut programs = programs::read_all(&repository("tests/programs"))?;
-    programs
-        .retain(|program| program.name.starts_with("libc/") && !FOR_OTHER_SYSTEMS.contains(&&*program.name));
+    programs.retain(|Program { name, .. }| {
+        name.starts_with("libc/") && !FOR_OTHER_SYSTEMS.iter().any(|other| name.starts_with(other))
+    });
     let mut cases: Vec<_> = programs.iter().map(|program| device.program_case(program)).collect();
     for &(name, test) in TESTS {
         let device = device.clone();

@@ -97,9 +97,7 @@ pub(super) fn blink(platform: &Platform, compiler: &Compiler, shell: &mut Shell)
         "main.c",
         format!("#include <board.h>\n{handlers}int main(void) {{ return board_millis(); }}"),
     )?;
-    let link = shell.attempt(&build().arg("main.c"))?;
-    ensure!(link.stderr.contains("duplicate symbol"), "{}", link.describe());
-    Ok(())
+    shell.expect_refusal(&build().arg("main.c"), &["duplicate symbol"])
 }
 
 /// Only `embcc run` brings in semihosting.

@@ -189,8 +189,7 @@ impl Tools {
             ("--libc=embcc %versioned_user.c -lresolv", "give --libc=system"),
             ("--libc=embcc -c header.c", "give --libc=system"),
         ] {
-            let refusal = shell.attempt(&self.command(Maker::Ours, line))?;
-            ensure!(!refusal.status.success() && refusal.stderr.contains(expected), "{}", refusal.describe());
+            shell.expect_refusal(&self.command(Maker::Ours, line), &[expected])?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use object::LittleEndian;
 use object::elf::{FileHeader64, ProgramHeader64};
 use object::read::elf::FileHeader;
@@ -98,22 +98,17 @@ fn make_library(ours: &Compiler, is_gnu: bool, shell: &mut Shell) -> Result<()> 
 }
 
 fn refusals(ours: &Compiler, embrun: &Path, shell: &mut Shell) -> Result<()> {
-    let expect_refusal = |shell: &mut Shell, command: Invocation, expected: &str| {
-        let refusal = shell.attempt(&command)?;
-        ensure!(!refusal.status.success() && refusal.stderr.contains(expected), "{}", refusal.describe());
-        Ok(())
-    };
     make_library(ours, false, shell)?;
     shell.run(&ours.command().args(words("-shared %emblink/toolkit.c -o libother.so")))?;
     for (source, line, expected) in REFUSALS {
         shell.write("extra.c", source)?;
-        expect_refusal(shell, ours.command().arg("extra.c").args(words(line)), expected)?;
+        shell.expect_refusal(&ours.command().arg("extra.c").args(words(line)), &[expected])?;
     }
 
     // The loader is as strict as the linker takes it to be.
     shell.write("bare.c", "int main(void) {}")?;
     shell.run(&ours.command().args(["bare.c", LIBRARY, "-Wl,--allow-shlib-undefined", "-o", "app"]))?;
-    expect_refusal(shell, run_app(embrun), "undefined symbol 'from_program'")?;
+    shell.expect_refusal(&run_app(embrun), &["undefined symbol 'from_program'"])?;
     shell.write(
         "local.c",
         "__attribute__((tls_model(\"initial-exec\"))) __thread int each; int get(void) { return each; }",
@@ -121,8 +116,8 @@ fn refusals(ours: &Compiler, embrun: &Path, shell: &mut Shell) -> Result<()> {
     for (style, expected) in [("gnu", "DT_HASH"), ("sysv", "no relocation of type 18")] {
         let line = format!("-nostdlib -fPIC -shared local.c -Wl,--hash-style={style} -o {LIBRARY}");
         shell.run(&Invocation::new("gcc").args(words(&line)))?;
-        expect_refusal(shell, run_app(embrun), expected)?;
+        shell.expect_refusal(&run_app(embrun), &[expected])?;
     }
     fs::remove_file(shell.folder.join(LIBRARY))?;
-    expect_refusal(shell, run_app(embrun), "it needs /system/lib/libembk.so")
+    shell.expect_refusal(&run_app(embrun), &["it needs /system/lib/libembk.so"])
 }

@@ -71,35 +71,44 @@ fn follow(page: &Path, compiler: &Compiler, embrun: &Path, shell: &mut Shell) ->
             Step::Excused(text) => check_task(text)?,
             Step::Command(command) => {
                 let output = folders::read_text(&shell.folder.join(format!("{index}.output")))?;
-                let status = folders::read_text(&shell.folder.join(format!("{index}.status")))?;
-                judge(command, status.trim(), &output).with_context(|| format!("`{}`", command.text))?;
+                let statuses = folders::read_text(&shell.folder.join(format!("{index}.statuses")))?;
+                judge(command, &statuses, &output).with_context(|| format!("`{}`", command.text))?;
             }
         }
     }
     Ok(())
 }
 
-/// Takes the steps in `home`, and leaves beside it what each command printed and how it ended.
+/// Takes the steps in `home`, and leaves beside it what each line printed and how each of its commands ended.
 fn script(steps: &[Step]) -> Result<String> {
     let mut script = String::from(
-        "set -o pipefail\nresults=$PWD\nexport PATH=$PWD/tools:$PATH HOME=$PWD/home\nrm -rf home; mkdir home; cd home\n\
+        "results=$PWD\nexport PATH=$PWD/tools:$PATH HOME=$PWD/home\nrm -rf home; mkdir home; cd home\n\
          cp -r \"$REPOSITORY/examples\" . && cp examples/hello.c main.c\n",
     );
     for (index, step) in steps.iter().enumerate() {
         match step {
             Step::File { name, text } => writeln!(script, "cat >{name} <<'END OF FILE'\n{text}END OF FILE")?,
             Step::Excused(_) => {}
-            Step::Command(Command { text, .. }) => writeln!(
-                script,
-                "{{ {text}\n}} >\"$results/{index}.output\" 2>&1; echo $? >\"$results/{index}.status\""
-            )?,
+            Step::Command(Command { text, .. }) => {
+                writeln!(script, "{}", recorded(text, &format!("\"$results/{index}\"")))?
+            }
         }
     }
     Ok(script)
 }
 
-/// A command must succeed, unless the page shows its error.
-fn judge(command: &Command, status: &str, output: &str) -> Result<()> {
+/// The shell's text for running a line, with its output in `STEM.output` and its statuses in `STEM.statuses`. `DEBUG`
+/// notes each status as the next command starts, and `ERR` the failures within a subshell.
+fn recorded(line: &str, stem: &str) -> String {
+    format!(
+        "set -o pipefail -o errtrace; trap 'echo $? >>{stem}.statuses' DEBUG ERR\n\
+         {{ {line}\n}} >{stem}.output 2>&1; trap - DEBUG ERR"
+    )
+}
+
+/// Every command of a line must succeed, unless the page shows an error.
+fn judge(command: &Command, statuses: &str, output: &str) -> Result<()> {
+    let status = statuses.lines().find(|status| *status != "0").unwrap_or("0");
     let shows_error = command.shown.as_ref().is_some_and(|shown| shown.contains("error: "));
     ensure!((status != "0") == shows_error, "its status is {status}\n{output}");
     if let Some(shown) = &command.shown {
@@ -114,4 +123,33 @@ fn check_task(command: &str) -> Result<()> {
     let Some(words) = command.strip_prefix("cargo xtask ") else { return Ok(()) };
     let words = words.split_whitespace().take_while(|word| *word != "#");
     Options::parse(words.map(Into::into)).map(drop).with_context(|| format!("`{command}`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process;
+
+    use super::{Command, judge, recorded};
+
+    #[test]
+    fn every_command_of_a_line_counts() {
+        for (line, passes) in [
+            ("true; true | true && (true)", true),
+            ("false", false),
+            ("false; true", false),
+            ("false | true", false),
+            ("false && true; true", false),
+            ("(false; true)", false),
+            ("echo $(false)", false),
+        ] {
+            let script = format!(
+                "cd $(mktemp -d)\n{}\n{}\ncat line.statuses; rm -r $PWD",
+                recorded("false", "earlier"),
+                recorded(line, "line")
+            );
+            let statuses = process::Command::new("bash").args(["-c", &script]).output().unwrap().stdout;
+            let command = Command { text: line.into(), shown: None, figures_vary: false };
+            assert_eq!(judge(&command, str::from_utf8(&statuses).unwrap(), "").is_ok(), passes, "{line}");
+        }
+    }
 }

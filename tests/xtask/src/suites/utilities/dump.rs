@@ -120,8 +120,7 @@ pub fn refusals(tools: &Tools, shell: &mut Shell) -> Result<()> {
         ("--disassemble=absent sample.o", "no file has the symbol 'absent'"),
         ("sample.o", "say what to show"),
     ] {
-        let refusal = shell.attempt(&tools.ours(&format!("objdump {options}")))?;
-        ensure!(refusal.status.code() == Some(1) && refusal.stderr.contains(cause), "{}", refusal.describe());
+        shell.expect_refusal(&tools.ours(&format!("objdump {options}")), &[cause])?;
     }
     Ok(())
 }

@@ -155,9 +155,7 @@ impl Tools {
         shell.run(&self.ours("objcopy --keep-global-symbols=globals sample.o private.o"))?;
         let globals = shell.run(&self.gnu("nm -gj --defined-only private.o"))?;
         shell.expect_output(b"common\nmain\nzeroed\n", &globals)?;
-        let refusal = shell.attempt(&self.ours("objcopy -R .data sample.o broken.o"))?;
-        ensure!(refusal.stderr.contains("'.data' cannot be removed"), "{}", refusal.describe());
-        Ok(())
+        shell.expect_refusal(&self.ours("objcopy -R .data sample.o broken.o"), &["'.data' cannot be removed"])
     }
 
     fn embed(&self, shell: &mut Shell) -> Result<()> {

@@ -1,7 +1,5 @@
-// Paths that return before any call, last calls of a function itself, and loops that step pointers to floats.
-#include "check.h"
-
-#define APART __attribute__((noipa))
+// Paths that return before any call set up no frame, and the paths beside them still have theirs.
+#include "../check.h"
 
 static int calls;
 
@@ -74,17 +72,6 @@ APART static void ask_again(int question, int mode) {
         }
 }
 
-APART static unsigned gcd(unsigned a, unsigned b) {
-    return b ? gcd(b, a % b) : a;
-}
-
-APART static float dot_both_ways(const float *up, const float *down, float *copy, int count) {
-    float sum = 1;
-    for (int i = 0; i < count; i++)
-        copy[i] = sum -= up[i] * down[-i];
-    return sum;
-}
-
 int main(void) {
     static const int numbers[] = {5, -9, 7, 11};
     int kept = OPAQUE(1000);
@@ -94,9 +81,5 @@ int main(void) {
     CHECK(with_slot(1, 1LL << 40) == (1LL << 40) + 1 && with_slot(6, 1LL << 40) == (1LL << 40) + 8);
     CHECK(own_or_given(0, 0) == 0 && own_or_given(1, 0) == 5 && own_or_given(1, (int[4]){0}) == 5);
     ask_again(1, 1);
-    CHECK(events == 41);
-    CHECK(gcd(1071, 462) == 21 && kept == 1000);
-    static const float floats[] = {1, 2, 3, 4};
-    float copy[4] = {0};
-    CHECK(dot_both_ways(floats, floats + 3, copy, 3) == -15 && copy[1] == -9 && copy[3] == 0);
+    CHECK(events == 41 && kept == 1000);
 }

@@ -1,5 +1,6 @@
 // options: -fstack-protector-strong
-#include "check.h"
+// An overrun is caught before the function returns, and does not reach the array's neighbours.
+#include "../check.h"
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -9,7 +10,7 @@ _Noreturn void __stack_chk_fail(void) {
     longjmp(caught, 1);
 }
 
-static __attribute__((noipa)) void fill(char *buffer, int count) {
+static APART void fill(char *buffer, int count) {
     while (count--)
         *buffer++ = 'x';
 }
@@ -22,7 +23,7 @@ static inline int with_array(int count) {
     return buffer[0];
 }
 
-static __attribute__((noinline)) int with_variable_array(int size, int count) {
+static NOINLINE int with_variable_array(int size, int count) {
     char buffer[32], more[size];
     fill(more, size);
     fill(buffer, count);
@@ -32,7 +33,7 @@ static __attribute__((noinline)) int with_variable_array(int size, int count) {
 }
 
 #if defined __aarch64__ || defined __x86_64__
-static __attribute__((noipa)) int overruns_variable_array(int size) {
+static APART int overruns_variable_array(int size) {
     char buffer[size];
     // Up to the frame record, wherever that is: a canary above it would come too late.
     fill(buffer, (char *)__builtin_frame_address(0) - buffer);
@@ -40,7 +41,7 @@ static __attribute__((noipa)) int overruns_variable_array(int size) {
 }
 #endif
 
-static __attribute__((noinline)) int calls_inline(int count) {
+static NOINLINE int calls_inline(int count) {
     return with_array(count) + 1;
 }
 

@@ -31,7 +31,7 @@ void Sync_Handler(void) {
 #elif defined __AVR__
 #include <avr/interrupt.h>
 enum { HANDLERS = 1 };
-#define INTERRUPT() (TCCR1B = 1, TIMSK1 = 1 << TOIE1)
+#define INTERRUPT() (TIMSK1 = 1 << TOIE1, TCCR1B = 1)
 #define PREPARE() sei()
 
 ISR(TIMER1_OVF_vect) {
@@ -62,7 +62,8 @@ int main(void) {
     bytes[0] = real * 2;
     PREPARE();
     INTERRUPT();
-    while (taken != HANDLERS)
+    // In a busy emulator, a timer may expire again before its handler has stopped it.
+    while (taken < HANDLERS)
         continue;
     return bytes[0] - 3;
 }

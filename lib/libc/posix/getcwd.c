@@ -2,14 +2,22 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 int __os_getcwd(char *path, size_t size);
 
 char *getcwd(char *path, size_t size) {
-    if (path)
-        return __os_getcwd(path, size) < 0 ? NULL : path;
-    char found[PATH_MAX];
-    return __os_getcwd(found, sizeof found) < 0 ? NULL : strdup(found);
+    if (!path && size == 0) {
+        char found[PATH_MAX];
+        return __os_getcwd(found, sizeof found) < 0 ? NULL : strdup(found);
+    }
+    // A caller that names a size may use all of it.
+    char *room = path ? path : malloc(size);
+    if (room && __os_getcwd(room, size) == 0)
+        return room;
+    if (!path)
+        free(room);
+    return NULL;
 }

@@ -12,6 +12,19 @@ static OUT_OF_LINE int parse_count(const char **format) {
     return count;
 }
 
+// Passes over the number and dollar sign of POSIX's %2$s. Gives 0 if there is none.
+static inline int parse_argument_number(const char **format) {
+    enum { ARGUMENT_LIMIT = 4096 };
+    if (!HAS_POSIX_FORMATS || **format - '1' + 0U > 8)
+        return 0;
+    const char *end = *format;
+    int number = parse_count(&end);
+    if (*end != '$' || number > ARGUMENT_LIMIT)
+        return 0;
+    *format = end + 1;
+    return number;
+}
+
 // The size of the type that w or wf and a number of bits name, or 0 if there is none.
 static OUT_OF_LINE int parse_exact_length(const char **format) {
     int is_fast = **format == 'f';

@@ -4,8 +4,6 @@
 
 #include "conversion.h"
 
-enum { ARGUMENT_LIMIT = 4096 };
-
 struct origin {
     const char *format;
     va_list arguments;
@@ -16,18 +14,6 @@ static inline void remember_origin(struct origin *origin, const char *format, va
         origin->format = format;
         va_copy(origin->arguments, *arguments);
     }
-}
-
-// Passes over a number and its dollar sign. Gives 0 if there is none.
-static inline int parse_argument_number(const char **format) {
-    if (!HAS_POSIX_FORMATS || **format - '1' + 0U > 8)
-        return 0;
-    const char *end = *format;
-    int number = parse_count(&end);
-    if (*end != '$' || number > ARGUMENT_LIMIT)
-        return 0;
-    *format = end + 1;
-    return number;
 }
 
 static inline const char *skip_argument_number(const char *format) {

@@ -44,23 +44,59 @@ static int scan_integer(struct source *source, char letter, void *destination, i
     return has_digits;
 }
 
-// `set` is what follows the '['. Bytes beyond ASCII are matched one by one.
+// `set` is what follows the '['.
 static const char *after_set(const char *set) {
     set += *set == '^';
     const char *end = *set ? strchr(set + 1, ']') : NULL;
     return end ? end + 1 : NULL;
 }
 
-static int is_in_set(const char *set, int character) {
+// The members of a set are bytes, or for the wide functions whole characters.
+static inline wchar_t take_member(const char **set, int is_wide) {
+    wchar_t member = (unsigned char)**set;
+    *set += is_wide ? mbtowc(&member, *set, MB_CUR_MAX) : 1;
+    return member;
+}
+
+static int is_in_set(const char *set, wchar_t character, int is_wide) {
     int is_inverted = *set == '^';
-    const unsigned char *member = (const unsigned char *)set + is_inverted;
+    set += is_inverted;
     do {
-        int is_range = member[1] == '-' && member[2] != ']' && member[0] <= member[2];
-        if (character >= member[0] && character <= member[2 * is_range])
+        wchar_t first = take_member(&set, is_wide), last = first;
+        const char *after_range = set + 1;
+        if (*set == '-' && set[1] != ']' && (last = take_member(&after_range, is_wide)) >= first)
+            set = after_range;
+        if (character == first || (character > first && character <= last))
             return !is_inverted;
-        member += is_range ? 3 : 1;
-    } while (*member != ']');
+    } while (*set != ']');
     return is_inverted;
+}
+
+// Reads the whole of the next character, and steps back over it. If a stream's buffer was filled anew meanwhile, the
+// first bytes go into the room that ungetc has in front of it.
+static wchar_t peek_character(struct source *source) {
+    struct source before = *source;
+    char bytes[MB_CUR_MAX];
+    size_t count = 0;
+    wchar_t character = 0;
+    for (source->width = sizeof bytes; peek(source) != EOF;) {
+        bytes[count++] = peek(source);
+        advance(source);
+        if (mbrtowc(&character, bytes, count, &(mbstate_t){0}) != (size_t)-2)
+            break;
+    }
+    source->position -= count;
+    if (memcmp(source->position, bytes, count) != 0)
+        memcpy((void *)source->position, bytes, count);
+    source->count = before.count, source->width = before.width;
+    return character;
+}
+
+// The rest of a character belongs where its first byte does.
+static inline int is_next_in_set(struct source *source, const char *set, int next, const mbstate_t *state) {
+    if (COUNTS_CHARACTERS(source))
+        return !mbsinit(state) || is_in_set(set, peek_character(source), 1);
+    return is_in_set(set, next, 0);
 }
 
 // Handles %c, %s and %[. A wide destination or source counts the width in whole characters. With a `block`, the
@@ -71,7 +107,7 @@ static int scan_text(struct source *source, char letter, const char *set, void *
     size_t stored = 0, capacity = 0;
     mbstate_t state = {0};
     for (int next; (next = peek(source)) != EOF;) {
-        if (letter == 's' ? is_space(next) : HAS(SET) && letter == '[' && !is_in_set(set, next))
+        if (letter == 's' ? is_space(next) : HAS(SET) && letter == '[' && !is_next_in_set(source, set, next, &state))
             break;
         advance(source);
         char byte = next;
@@ -117,6 +153,17 @@ static int scan_new_text(struct source *source, char letter, const char *set, vo
     return matches;
 }
 
+// A format that numbers one argument numbers all, so the list is still at its start.
+static void *numbered_pointer(va_list arguments, int number) {
+    va_list rest;
+    va_copy(rest, arguments);
+    void *pointer = NULL;
+    while (number-- > 0)
+        pointer = va_arg(rest, void *);
+    va_end(rest);
+    return pointer;
+}
+
 int __scan(struct source *source, const char *format, va_list arguments) {
     int assigned = 0;
     while (*format) {
@@ -139,7 +186,11 @@ int __scan(struct source *source, const char *format, va_list arguments) {
             continue;
         }
 
-        void *destination = *++format == '*' && HAS(STAR) ? (format++, NULL) : va_arg(arguments, void *);
+        format++;
+        int number = HAS_POSIX_FORMATS ? parse_argument_number(&format) : 0;
+        void *destination = *format == '*' && HAS(STAR) ? (format++, NULL)
+                            : number                    ? numbered_pointer(arguments, number)
+                                                        : va_arg(arguments, void *);
         int width = HAS(WIDTH) ? parse_count(&format) : 0;
         int allocates = HAS_POSIX_FORMATS && *format == 'm' && (format++, destination != NULL);
         int length = parse_length(&format);

@@ -25,7 +25,8 @@ static long scan_exponent(struct source *source) {
 }
 
 static int rewrite_numeral(struct source *source, char *text) {
-    int has_digits = accept(source, '0'), is_hexadecimal = has_digits && accept(source, 'x');
+    int has_zero = accept(source, '0'), is_hexadecimal = has_zero && accept(source, 'x');
+    int has_digits = has_zero - is_hexadecimal;
     *text++ = '0';
     *text++ = is_hexadecimal ? 'x' : '0';
     *text++ = '0';

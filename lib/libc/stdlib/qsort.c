@@ -1,6 +1,6 @@
 // Sorting: quicksort, which hands over to heapsort when its pivots keep turning out badly, so that
 // no input takes more than n log n. Every scan is bounded, so an inconsistent comparison cannot
-// lead it out of the array.
+// lead it out of the array. Nothing recurs, so the stack has a bound.
 
 #include <stdlib.h>
 
@@ -92,23 +92,38 @@ static size_t partition(const struct order *order, char *first, size_t count) {
     return (size_t)(high - first) / size;
 }
 
-// `budget` shrinks by a quarter at each level, which bounds the depth by 2.4 log2 n.
-static void sort(const struct order *order, char *first, size_t count, size_t budget) {
-    while (count > 8) {
-        if (budget < 4) {
-            heap_sort(order, first, count);
-            return;
+struct part {
+    char *first;
+    size_t count;
+};
+
+// The larger side of each partition waits while the smaller is sorted, so each that waits halves what is in hand.
+// Lopsided partitions may go over the array four times in all.
+static void sort(const struct order *order, char *first, size_t count) {
+    struct part waiting[8 * sizeof count], *top = waiting;
+    for (size_t allowance = count;;) {
+        while (count > 8) {
+            size_t cost = count / 4, below = partition(order, first, count), above = count - below - 1;
+            char *upper = first + (below + 1) * order->size;
+            if (below < above)
+                *top = (struct part){upper, above}, count = below;
+            else
+                *top = (struct part){first, below}, first = upper, count = above;
+            if (count >= cost / 2)
+                top++;
+            else if (allowance >= cost)
+                top++, allowance -= cost;
+            else
+                heap_sort(order, top->first, top->count);
         }
-        budget -= budget / 4;
-        size_t pivot = partition(order, first, count);
-        sort(order, first, pivot, budget);
-        first += (pivot + 1) * order->size;
-        count -= pivot + 1;
+        insertion_sort(order, first, count);
+        if (top == waiting)
+            return;
+        first = (--top)->first, count = top->count;
     }
-    insertion_sort(order, first, count);
 }
 
 void qsort(void *array, size_t count, size_t size, int (*compare)(const void *, const void *)) {
     if (count > 1 && size > 0)
-        sort(&(struct order){compare, size, (size_t)array | size}, array, count, count);
+        sort(&(struct order){compare, size, (size_t)array | size}, array, count);
 }

@@ -8,11 +8,17 @@
 
 // What takes effect only at the end, since conversions come in any order. Each is -1 until it is read.
 struct pending {
-    int century, short_year, short_hour, half_of_day, weekday, day_of_year, has_date;
+    int century, short_year, short_hour, half_of_day, weekday, day_of_year, week, start_of_week, has_date;
 };
 
 static const char *skip_spaces(const char *text) {
     while (is_space(*text))
+        text++;
+    return text;
+}
+
+static const char *skip_word(const char *text) {
+    for (text = skip_spaces(text); *text && !is_space(*text);)
         text++;
     return text;
 }
@@ -65,7 +71,7 @@ static const char *read_seconds(const char *text, struct tm *date) {
 
 static const char *read_field(const char *text, char letter, struct tm *date, struct pending *pending) {
     static const char halves[][10] = {"AM", "PM"};
-    int week;
+    int ignored;
     if (letter && strchr("bBCdehmyY", letter))
         pending->has_date = 1;
     switch (letter) {
@@ -73,20 +79,24 @@ static const char *read_field(const char *text, char letter, struct tm *date, st
     case 'b': case 'B': case 'h': return read_name(text, &date->tm_mon, months, 12);
     case 'C': return read_number(text, &pending->century, 0, 99, 0);
     case 'd': case 'e': return read_number(text, &date->tm_mday, 1, 31, 0);
+    case 'g': return read_number(text, &ignored, 0, 99, 0);
+    case 'G': return read_number(text, &ignored, 0, 9999, 0);
     case 'H': case 'k': return pending->short_hour = -1, read_number(text, &date->tm_hour, 0, 23, 0);
     case 'I': case 'l': return read_number(text, &pending->short_hour, 1, 12, 0);
     case 'j': return read_number(text, &pending->day_of_year, 1, 366, 1);
     case 'm': return read_number(text, &date->tm_mon, 1, 12, 1);
     case 'M': return read_number(text, &date->tm_min, 0, 59, 0);
-    case 'p': return read_name(text, &pending->half_of_day, halves, 2);
+    case 'p': case 'P': return read_name(text, &pending->half_of_day, halves, 2);
     case 's': return read_seconds(text, date);
     case 'S': return read_number(text, &date->tm_sec, 0, 60, 0);
     case 'u': return read_number(text, &pending->weekday, 1, 7, 0);
-    case 'U': case 'V': case 'W': return read_number(text, &week, 0, 53, 0);
+    case 'U': case 'W': return pending->start_of_week = letter == 'W', read_number(text, &pending->week, 0, 53, 0);
+    case 'V': return read_number(text, &ignored, 0, 53, 0);
     case 'w': return read_number(text, &pending->weekday, 0, 6, 0);
     case 'y': return read_number(text, &pending->short_year, 0, 99, 0);
     case 'Y': return pending->century = pending->short_year = -1, read_number(text, &date->tm_year, 0, 9999, 1900);
     case 'z': return read_offset(text, &date->tm_gmtoff);
+    case 'Z': return skip_word(text);
     case '%': return *text == '%' ? text + 1 : NULL;
     default: return NULL;
     }
@@ -115,7 +125,7 @@ static const char *read_date(const char *text, const char *format, struct tm *da
 }
 
 char *strptime(const char *text, const char *format, struct tm *date) {
-    struct pending pending = {-1, -1, -1, -1, -1, -1, -1};
+    struct pending pending = {-1, -1, -1, -1, -1, -1, -1, -1, -1};
     if (!(text = read_date(text, format, date, &pending)))
         return NULL;
     if (pending.short_hour >= 0)
@@ -124,6 +134,11 @@ char *strptime(const char *text, const char *format, struct tm *date) {
         date->tm_year = pending.century * 100 - 1900 + (pending.short_year < 0 ? 0 : pending.short_year);
     else if (pending.short_year >= 0)
         date->tm_year = pending.short_year + (pending.short_year < 69) * 100;
+    if (pending.week >= 0 && pending.weekday >= 0 && pending.day_of_year < 0) {
+        int first_week = (pending.start_of_week - weekday_of(__days_before(date->tm_year + 1900LL, 0)) + 7) % 7;
+        pending.day_of_year = first_week + 7 * (pending.week - 1) + (pending.weekday - pending.start_of_week + 7) % 7;
+        pending.has_date = 1;
+    }
     if (pending.day_of_year >= 0)
         date->tm_yday = pending.day_of_year;
     if (pending.has_date > 0) {

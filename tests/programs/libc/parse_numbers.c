@@ -71,6 +71,7 @@ static void scanning(void) {
     CHECK_TEXT(letters, "abc]");
     CHECK(sscanf("-1 1.5e1x 0.1 %", "%hhd %f%7s %Lf %%", &small, &single, word, &extended) == 4);
     CHECK(small == (char)-1 && single == 15 && extended == 0.1L);
+    CHECK(sscanf("0xg", "%f", &single) == 0 && sscanf("0x.8", "%f", &single) == 1 && single == 0.5);
     CHECK(sscanf("  ", "%d", &a) == EOF && sscanf("x", "%d", &a) == 0 && sscanf("1", "%d %d", &a, &b) == 1);
 }
 

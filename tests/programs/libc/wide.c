@@ -64,9 +64,20 @@ static void formatting(void) {
           fgetwc(file) == WEOF);
 }
 
+// The characters here share their first bytes.
+static void sets(void) {
+    wchar_t word[10], next;
+    CHECK(swscanf(L"₀àé€", L"%l[^€]%lc", word, &next) == 2 && wcscmp(word, L"₀àé") == 0 && next == L'€');
+    CHECK(swscanf(L"çaéê", L"%l[à-éa]", word) == 1 && wcscmp(word, L"çaé") == 0 && swscanf(L"À", L"%l[é]", word) == 0);
+    FILE *file = tmpfile();
+    CHECK(setvbuf(file, NULL, _IONBF, 0) == 0 && fputws(L"€€₀", file) >= 0 && fseek(file, 0, SEEK_SET) == 0);
+    CHECK(fwscanf(file, L"%l[€]", word) == 1 && wcscmp(word, L"€€") == 0 && ftell(file) == 6 && fgetwc(file) == L'₀');
+}
+
 int main(void) {
     classes();
     CHECK(setlocale(LC_ALL, "C.UTF-8") && !setlocale(LC_ALL, "no such locale"));
     encodings();
     formatting();
+    sets();
 }

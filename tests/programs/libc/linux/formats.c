@@ -24,7 +24,16 @@ static void check_allocating(void) {
     free(word), free(pair), free(digits), free(wide);
 }
 
+static void check_numbered_scanning(void) {
+    int first, last;
+    char word[4];
+    double real;
+    CHECK(sscanf("12% ab 9 2.5 345", "%4$d%% %2$s %*d %3$lf %1$2d", &first, word, &real, &last) == 4);
+    CHECK(first == 34 && strcmp(word, "ab") == 0 && real == 2.5 && last == 12);
+}
+
 int main(void) {
+    check_numbered_scanning();
     check_printing();
     check_allocating();
 }

@@ -27,6 +27,8 @@ DIR *opendir(const char *);
 DIR *fdopendir(int);
 struct dirent *readdir(DIR *);
 void rewinddir(DIR *);
+long telldir(DIR *);
+void seekdir(DIR *, long);
 int closedir(DIR *);
 int dirfd(DIR *);
 

@@ -106,5 +106,8 @@ __attribute__((__const__)) int *__errno_location(void);
 
 #define EWOULDBLOCK EAGAIN
 #define EOPNOTSUPP ENOTSUP
+#if defined __linux__ && defined _GNU_SOURCE
+extern char *program_invocation_name, *program_invocation_short_name;
+#endif
 
 #endif

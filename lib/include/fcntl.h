@@ -61,4 +61,15 @@ int creat(const char *, mode_t);
 int fcntl(int, int, ...);
 int posix_fallocate(int, off_t, off_t);
 
+#ifdef __linux__
+#define POSIX_FADV_NORMAL 0
+#define POSIX_FADV_RANDOM 1
+#define POSIX_FADV_SEQUENTIAL 2
+#define POSIX_FADV_WILLNEED 3
+#define POSIX_FADV_DONTNEED 4
+#define POSIX_FADV_NOREUSE 5
+
+int posix_fadvise(int, off_t, off_t, int);
+#endif
+
 #endif

@@ -45,6 +45,10 @@
 #define __STDC_VERSION_LIMITS_H__ 202311L
 #define BOOL_MAX 1
 #define BOOL_WIDTH 1
+#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
+#endif
+
+#if defined __C23_VISIBLE || defined __STDC_WANT_IEC_60559_BFP_EXT__
 #define CHAR_WIDTH __CHAR_BIT__
 #define SCHAR_WIDTH __CHAR_BIT__
 #define UCHAR_WIDTH __CHAR_BIT__
@@ -56,7 +60,6 @@
 #define ULONG_WIDTH __LONG_WIDTH__
 #define LLONG_WIDTH __LONG_LONG_WIDTH__
 #define ULLONG_WIDTH __LONG_LONG_WIDTH__
-#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
 #endif
 
 #if !__has_include(<bits/system.h>)
@@ -77,6 +80,10 @@
 #define HOST_NAME_MAX 64
 #define _POSIX_PATH_MAX 256
 #define PATH_MAX __PATH_MAX
+#ifdef __linux__
+#define NGROUPS_MAX 65536
+#define TTY_NAME_MAX 32
+#endif
 #endif
 
 #ifdef _GNU_SOURCE

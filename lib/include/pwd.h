@@ -13,5 +13,7 @@ struct passwd {
 
 struct passwd *getpwnam(const char *);
 struct passwd *getpwuid(uid_t);
+int getpwnam_r(const char *, struct passwd *, char *, size_t, struct passwd **);
+int getpwuid_r(uid_t, struct passwd *, char *, size_t, struct passwd **);
 
 #endif

@@ -50,6 +50,7 @@ __sighandler_t signal(int, __sighandler_t);
 int raise(int);
 
 #ifdef __POSIX_VISIBLE
+#include <bits/signal_set.h>
 #include <sys/types.h>
 
 #define NSIG 65
@@ -77,9 +78,10 @@ int raise(int);
 #define MINSIGSTKSZ 8192
 #define SIGSTKSZ 16384
 
-typedef struct {
-    unsigned long long __bits;
-} sigset_t;
+union sigval {
+    int sival_int;
+    void *sival_ptr;
+};
 
 typedef struct {
     int si_signo, si_errno, si_code;
@@ -88,7 +90,10 @@ typedef struct {
         __extension__ struct {
             pid_t si_pid;
             uid_t si_uid;
-            int si_status;
+            __extension__ union {
+                int si_status;
+                union sigval si_value;
+            };
         };
         char __size[112];
     };
@@ -124,6 +129,40 @@ int pthread_sigmask(int, const sigset_t *, sigset_t *) __asm__("__embcc_pthread_
 int kill(pid_t, int);
 int killpg(pid_t, int);
 int sigwait(const sigset_t *, int *);
+
+#ifdef __linux__
+#define SIGRTMIN 34
+#define SIGRTMAX 64
+
+/* Values of si_code. */
+#define SI_USER 0
+#define SI_QUEUE (-1)
+#define CLD_EXITED 1
+#define CLD_KILLED 2
+#define CLD_DUMPED 3
+#define CLD_TRAPPED 4
+#define CLD_STOPPED 5
+#define CLD_CONTINUED 6
+#define SEGV_MAPERR 1
+#define SEGV_ACCERR 2
+#define BUS_ADRALN 1
+#define BUS_ADRERR 2
+#define BUS_OBJERR 3
+#define FPE_INTDIV 1
+#define FPE_INTOVF 2
+#define FPE_FLTDIV 3
+#define FPE_FLTOVF 4
+#define FPE_FLTUND 5
+#define FPE_FLTRES 6
+#define FPE_FLTINV 7
+#define FPE_FLTSUB 8
+
+struct __thread_record;
+
+int sigwaitinfo(const sigset_t *, siginfo_t *);
+int sigtimedwait(const sigset_t *, siginfo_t *, const struct timespec *);
+int pthread_kill(struct __thread_record *, int);
+#endif
 #endif
 
 #endif

@@ -114,6 +114,9 @@ typedef __UINTMAX_TYPE__ uintmax_t;
 
 #ifdef __C23_VISIBLE
 #define __STDC_VERSION_STDINT_H__ 202311L
+#endif
+
+#if defined __C23_VISIBLE || defined __STDC_WANT_IEC_60559_BFP_EXT__
 #define INT8_WIDTH 8
 #define UINT8_WIDTH 8
 #define INT16_WIDTH 16

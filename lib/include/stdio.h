@@ -4,7 +4,7 @@
 
 #include <bits/base.h>
 #ifdef __FOLLOWS_NEWLIB
-#include <sys/types.h>
+#include <bits/types.h>
 #endif
 
 typedef struct __stream FILE;

@@ -95,6 +95,25 @@ long lrand48(void);
 long mrand48(void);
 void srand48(long);
 
+#if defined __linux__ && defined __DEFAULT_VISIBLE
+int clearenv(void);
+int mkstemps(char *, int);
+#endif
+
+#if defined __linux__ && (defined _XOPEN_SOURCE || defined _GNU_SOURCE)
+int posix_openpt(int);
+int grantpt(int);
+int unlockpt(int);
+char *ptsname(int);
+#endif
+
+#if defined __linux__ && defined _GNU_SOURCE
+int ptsname_r(int, char *, size_t);
+int mkostemp(char *, int);
+int mkostemps(char *, int, int);
+void qsort_r(void *, size_t, size_t, int (*)(const void *, const void *, void *), void *);
+#endif
+
 #if __has_include(<bits/number_text.h>)
 #include <bits/number_text.h>
 #endif

@@ -10,7 +10,7 @@
 typedef __INT64_TYPE__ time_t;
 typedef long clock_t;
 
-#define CLOCKS_PER_SEC ((clock_t)1000000)
+#define CLOCKS_PER_SEC 1000000L
 
 struct tm {
     int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;

@@ -85,8 +85,25 @@ int getopt(int, char *const[], const char *);
 #define _POSIX_TIMERS 200809L
 #define _POSIX_MONOTONIC_CLOCK 200809L
 #define _POSIX_MAPPED_FILES 200809L
+#define _POSIX_SPAWN 200809L
+#define _POSIX_VDISABLE 0
+
+#define _SC_ARG_MAX 0
+#define _SC_CHILD_MAX 1
+#define _SC_NGROUPS_MAX 3
+#define _SC_OPEN_MAX 4
+#define _SC_LINE_MAX 43
+#define _SC_IOV_MAX 60
+#define _SC_GETGR_R_SIZE_MAX 69
+#define _SC_GETPW_R_SIZE_MAX 70
 #define _SC_NPROCESSORS_CONF 83
 #define _SC_NPROCESSORS_ONLN 84
+#define _SC_PHYS_PAGES 85
+#define _SC_AVPHYS_PAGES 86
+#define _SC_HOST_NAME_MAX 180
+#define _PC_NAME_MAX 3
+#define _PC_PATH_MAX 4
+#define _PC_PIPE_BUF 5
 
 int pipe2(int[2], int);
 int dup3(int, int, int);
@@ -104,6 +121,37 @@ int getentropy(void *, size_t);
 int gethostname(char *, size_t);
 pid_t vfork(void);
 useconds_t ualarm(useconds_t, useconds_t);
+pid_t getsid(pid_t);
+int getgroups(int, gid_t *);
+int setuid(uid_t);
+int setgid(gid_t);
+int seteuid(uid_t);
+int setegid(gid_t);
+long pathconf(const char *, int);
+long fpathconf(int, int);
+char *ttyname(int);
+int ttyname_r(int, char *, size_t);
+pid_t tcgetpgrp(int);
+int tcsetpgrp(int, pid_t);
+
+#ifdef __XOPEN_VISIBLE
+#define F_ULOCK 0
+#define F_LOCK 1
+#define F_TLOCK 2
+#define F_TEST 3
+
+int lockf(int, int, off_t);
+int nice(int);
+int setreuid(uid_t, uid_t);
+int setregid(gid_t, gid_t);
+void sync(void);
+#endif
+
+#ifdef __DEFAULT_VISIBLE
+int chroot(const char *);
+int daemon(int, int);
+#endif
+
 #ifdef _GNU_SOURCE
 int execvpe(const char *, char *const[], char *const[]);
 #endif

@@ -12,6 +12,18 @@ typedef __SIZE_TYPE__ size_t;
 
 #define __NORETURN __attribute__((__noreturn__))
 
+/* Code that was taken from newlib or BSD finds these in any header. */
+#ifdef __FOLLOWS_NEWLIB
+typedef __INT8_TYPE__ __int8_t;
+typedef __UINT8_TYPE__ __uint8_t;
+typedef __INT16_TYPE__ __int16_t;
+typedef __UINT16_TYPE__ __uint16_t;
+typedef __INT32_TYPE__ __int32_t;
+typedef __UINT32_TYPE__ __uint32_t;
+typedef __INT64_TYPE__ __int64_t;
+typedef __UINT64_TYPE__ __uint64_t;
+#endif
+
 /* 64 bits wherever files can be that large. */
 #if __SIZEOF_INT__ == 2
 typedef long __off_t;

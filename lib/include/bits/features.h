@@ -9,6 +9,15 @@
 #endif
 #endif
 
+/* BSD's names, which asking for a standard hides, and those of POSIX's X/Open option. */
+#if defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _GNU_SOURCE \
+    || !(defined __STRICT_ANSI__ || defined _POSIX_SOURCE || defined _POSIX_C_SOURCE || defined _XOPEN_SOURCE)
+#define __DEFAULT_VISIBLE 1
+#endif
+#if defined __DEFAULT_VISIBLE || defined _XOPEN_SOURCE
+#define __XOPEN_VISIBLE 1
+#endif
+
 /* Later standards' names. Programs have their own uses for many of C23's, so no dialect before it has them. */
 #if __STDC_VERSION__ > 201710L || defined _GNU_SOURCE || defined _ISOC23_SOURCE || defined _ISOC2X_SOURCE
 #define __C23_VISIBLE 1

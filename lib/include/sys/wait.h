@@ -21,4 +21,18 @@ pid_t wait(int *);
 pid_t waitpid(pid_t, int *, int);
 pid_t wait4(pid_t, int *, int, struct rusage *);
 
+#if defined __linux__ && defined __POSIX_VISIBLE
+#include <signal.h>
+
+typedef enum { P_ALL, P_PID, P_PGID } idtype_t;
+
+#define WSTOPPED 2
+#define WEXITED 4
+#define WCONTINUED 8
+#define WNOWAIT 0x1000000
+#define WIFCONTINUED(status) ((status) == 0xffff)
+
+int waitid(idtype_t, id_t, siginfo_t *, int);
+#endif
+
 #endif

@@ -7,12 +7,12 @@
 
 enum { TICKS_PER_SECOND = 100 };
 
-long __os_processor_count(void);
+long __os_configuration(int name);
 
 long sysconf(int name) {
 #ifdef __linux__
-    if (name == _SC_NPROCESSORS_CONF || name == _SC_NPROCESSORS_ONLN)
-        return __os_processor_count();
+    if (name != _SC_PAGESIZE && name != _SC_CLK_TCK)
+        return __os_configuration(name);
 #endif
     return name == _SC_PAGESIZE ? (long)PAGE_SIZE : name == _SC_CLK_TCK ? TICKS_PER_SECOND : __fail(EINVAL);
 }

@@ -60,3 +60,8 @@ int setenv(const char *name, const char *value, int overwrite) {
     free(assignment);
     return -1;
 }
+
+int clearenv(void) {
+    __environ = NULL;
+    return 0;
+}

@@ -25,6 +25,14 @@ struct __thread_record *__current_thread(void) {
     return started_record ? started_record : &own_record;
 }
 
+// A new thread may be known to others before its creator has finished the record. This takes no lock, so that a
+// signal's handler can call it.
+void *__system_thread(struct __thread_record *thread) {
+    while ((thread->plan.iso_function || thread->plan.posix_function) && !__atomic_load_n(&thread->system, __ATOMIC_ACQUIRE))
+        __os_yield();
+    return thread->system;
+}
+
 static void dispose_of(struct __thread_record *thread) {
     if (thread->system) {
         __os_join_thread(thread->system);

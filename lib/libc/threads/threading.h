@@ -34,6 +34,7 @@ struct thread_plan {
 
 int __create_thread(struct __thread_record **thread, const struct thread_plan *plan);
 struct __thread_record *__current_thread(void);
+void *__system_thread(struct __thread_record *thread); // What __os_start_thread gave, or null.
 int __join_thread(struct __thread_record *thread, void **result);
 void __detach_thread(struct __thread_record *thread);
 __NORETURN void __exit_thread(void *result);

@@ -66,6 +66,10 @@ int posix_fallocate(int descriptor, off_t offset, off_t length) {
     return LONG_SYSTEM_CALL(FALLOCATE, descriptor, 0, offset, length) < 0 ? errno : 0;
 }
 
+int posix_fadvise(int descriptor, off_t offset, off_t length, int advice) {
+    return LONG_SYSTEM_CALL(FADVISE64, descriptor, offset, length, advice) < 0 ? errno : 0;
+}
+
 int fchdir(int descriptor) {
     return SYSTEM_CALL(FCHDIR, descriptor);
 }
@@ -92,4 +96,17 @@ int dup3(int descriptor, int copy, int flags) {
 
 int flock(int descriptor, int operation) {
     return SYSTEM_CALL(FLOCK, descriptor, operation);
+}
+
+int lockf(int descriptor, int command, off_t length) {
+    struct flock lock = {.l_type = command == F_ULOCK ? F_UNLCK : F_WRLCK, .l_whence = SEEK_CUR, .l_len = length};
+    if (command == F_TEST)
+        return SYSTEM_CALL(FCNTL, descriptor, F_GETLK, &lock) < 0 ? -1 : lock.l_type == F_UNLCK ? 0 : __fail(EACCES);
+    if (command != F_ULOCK && command != F_LOCK && command != F_TLOCK)
+        return __fail(EINVAL);
+    return SYSTEM_CALL(FCNTL, descriptor, command == F_LOCK ? F_SETLKW : F_SETLK, &lock);
+}
+
+void sync(void) {
+    SYSTEM_CALL(SYNC, 0);
 }

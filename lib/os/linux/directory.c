@@ -9,6 +9,7 @@
 struct __directory {
     int descriptor;
     size_t next, end;
+    long place; // Of the entry after the last one given, in the file system's own terms.
     _Alignas(struct dirent) char records[8192];
     char slack[sizeof(struct dirent)]; // Lets a program copy the last record as a whole structure.
 };
@@ -17,7 +18,7 @@ static DIR *create(int descriptor) {
     DIR *directory = malloc(sizeof *directory);
     if (directory) {
         directory->descriptor = descriptor;
-        directory->next = directory->end = 0;
+        directory->next = directory->end = directory->place = 0;
     }
     return directory;
 }
@@ -48,12 +49,21 @@ struct dirent *readdir(DIR *directory) {
     }
     struct dirent *entry = (struct dirent *)(directory->records + directory->next);
     directory->next += entry->d_reclen;
+    directory->place = entry->d_off;
     return entry;
 }
 
-void rewinddir(DIR *directory) {
-    __os_lseek(directory->descriptor, 0, SEEK_SET);
+long telldir(DIR *directory) {
+    return directory->place;
+}
+
+void seekdir(DIR *directory, long place) {
+    __os_lseek(directory->descriptor, directory->place = place, SEEK_SET);
     directory->next = directory->end = 0;
+}
+
+void rewinddir(DIR *directory) {
+    seekdir(directory, 0);
 }
 
 int closedir(DIR *directory) {

@@ -31,3 +31,11 @@ int msync(void *address, size_t size, int flags) {
 int madvise(void *address, size_t size, int advice) {
     return SYSTEM_CALL(MADVISE, address, size, advice);
 }
+
+int mlock(const void *address, size_t size) {
+    return SYSTEM_CALL(MLOCK, address, size);
+}
+
+int munlock(const void *address, size_t size) {
+    return SYSTEM_CALL(MUNLOCK, address, size);
+}

@@ -36,6 +36,10 @@ int mkdir(const char *path, mode_t mode) {
     return SYSTEM_CALL(MKDIRAT, AT_FDCWD, path, mode);
 }
 
+int mknod(const char *path, mode_t mode, dev_t device) {
+    return LONG_SYSTEM_CALL(MKNODAT, AT_FDCWD, path, mode, device);
+}
+
 int mkfifo(const char *path, mode_t mode) {
     return LONG_SYSTEM_CALL(MKNODAT, AT_FDCWD, path, mode | S_IFIFO, 0);
 }
@@ -58,6 +62,10 @@ int truncate(const char *path, off_t size) {
 
 int chdir(const char *path) {
     return SYSTEM_CALL(CHDIR, path);
+}
+
+int chroot(const char *path) {
+    return SYSTEM_CALL(CHROOT, path);
 }
 
 int __os_getcwd(char *path, size_t size) {

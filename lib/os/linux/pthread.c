@@ -3,6 +3,9 @@
 #include "threading.h"
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
+
+int __signal_thread(void *system_thread, int number);
 
 // None of these objects owns anything.
 static int release_nothing(void) {
@@ -38,6 +41,12 @@ int pthread_equal(pthread_t one, pthread_t other) {
     return one == other;
 }
 
+int pthread_kill(pthread_t thread, int number) {
+    if (thread == __current_thread())
+        return raise(number) < 0 ? errno : 0;
+    return __signal_thread(__system_thread(thread), number);
+}
+
 __NORETURN void pthread_exit(void *result) {
     __exit_thread(result);
 }
@@ -54,6 +63,11 @@ int pthread_attr_init(pthread_attr_t *attributes) {
 
 int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state) {
     return state & ~PTHREAD_CREATE_DETACHED ? EINVAL : (attributes->__is_detached = state, 0);
+}
+
+int pthread_attr_getdetachstate(const pthread_attr_t *attributes, int *state) {
+    *state = attributes->__is_detached;
+    return 0;
 }
 
 int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) {

@@ -51,10 +51,18 @@ int killpg(pid_t group, int number) {
     return group < 0 ? __fail(EINVAL) : SYSTEM_CALL(KILL, -group, number);
 }
 
+int sigtimedwait(const sigset_t *set, siginfo_t *information, const struct timespec *timeout) {
+    return LONG_SYSTEM_CALL(SIGTIMEDWAIT, set, information, timeout, sizeof *set);
+}
+
+int sigwaitinfo(const sigset_t *set, siginfo_t *information) {
+    return sigtimedwait(set, information, NULL);
+}
+
 int sigwait(const sigset_t *set, int *number) {
     int result;
     do
-        result = LONG_SYSTEM_CALL(SIGTIMEDWAIT, set, NULL, NULL, sizeof *set);
+        result = sigwaitinfo(set, NULL);
     while (result < 0 && errno == EINTR);
     return result < 0 ? errno : (*number = result, 0);
 }

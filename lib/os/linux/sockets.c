@@ -74,3 +74,10 @@ ssize_t sendmsg(int socket, const struct msghdr *message, int flags) {
 ssize_t recvmsg(int socket, struct msghdr *message, int flags) {
     return SYSTEM_CALL(RECVMSG, socket, message, flags);
 }
+
+struct cmsghdr *__cmsg_nxthdr(const struct msghdr *message, const struct cmsghdr *header) {
+    size_t left = (char *)message->msg_control + message->msg_controllen - (char *)header;
+    if (header->cmsg_len < sizeof *header || header->cmsg_len > left || CMSG_SPACE(header->cmsg_len) > left)
+        return NULL;
+    return (struct cmsghdr *)((char *)header + CMSG_ALIGN(header->cmsg_len));
+}

@@ -20,6 +20,8 @@ struct kernel_thread {
     size_t size;
 };
 
+extern pid_t __process_with_threads;
+
 // The new thread calls `start` with `id`. Gives a negated error number on failure.
 long __clone_thread(long flags, void *stack, int *id, void (*start)(int *));
 
@@ -44,6 +46,7 @@ static void *start_thread(int (*function)(void *), void *argument, size_t stack_
     LONG_SYSTEM_CALL(SIGPROCMASK, SIG_SETMASK, &(sigset_t){-1ULL}, &mask, sizeof mask);
     struct kernel_thread *thread = (struct kernel_thread *)(mapping + size) - 1;
     *thread = (struct kernel_thread){0, function, argument, mask, mapping, size};
+    __process_with_threads = SYSTEM_CALL(GETPID, 0);
     long id = __clone_thread(CLONE_FLAGS, (char *)thread - thread_storage_room(), &thread->id, start);
     LONG_SYSTEM_CALL(SIGPROCMASK, SIG_SETMASK, &mask, NULL, sizeof mask);
     if (id < 0)
@@ -70,6 +73,12 @@ void __os_join_thread(void *record) {
     for (int id; (id = __atomic_load_n(&thread->id, __ATOMIC_ACQUIRE));)
         futex(&thread->id, FUTEX_WAIT, id, NULL);
     SYSTEM_CALL(MUNMAP, thread->mapping, thread->size);
+}
+
+// The first thread has no record, and the number of the process.
+int __signal_thread(void *record, int number) {
+    int id = record ? __atomic_load_n(&((struct kernel_thread *)record)->id, __ATOMIC_RELAXED) : SYSTEM_CALL(GETPID, 0);
+    return id && SYSTEM_CALL(TKILL, id, number) < 0 ? errno : 0;
 }
 
 void __os_exit_thread(void) {

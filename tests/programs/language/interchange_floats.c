@@ -1,11 +1,14 @@
 // _Float32, _Float64 and their kin are types of their own, and _Float128 has all the arithmetic.
+#define __STDC_WANT_IEC_60559_TYPES_EXT__
 #include "../check.h"
+#include <float.h>
 #include <stdarg.h>
 
 _Static_assert(!HAS_TYPE(1.0f32, float) && HAS_TYPE(1.0f32 + 1.0f, _Float32) && HAS_TYPE(1.0f32x + 1.0, double), "");
-_Static_assert(HAS_TYPE(1.0f64 + 1.0, _Float64) && __FLT32X_MANT_DIG__ == 53 && __FLT32_MAX__ == __FLT_MAX__, "");
+_Static_assert(HAS_TYPE(1.0f64 + 1.0, _Float64) && FLT32X_MANT_DIG == 53 && FLT32_MAX == FLT_MAX, "");
+_Static_assert(HAS_TYPE(FLT32X_SNAN, _Float32x) && FLT16_MAX == 65504 && FLT64_TRUE_MIN == 0x1p-1074, "");
 
-#ifdef __FLT128_MANT_DIG__
+#ifdef FLT128_MANT_DIG
 NOINLINE static _Float128 largest(_Float128 first, int count, ...) {
     va_list list;
     va_start(list, count);
@@ -20,7 +23,7 @@ NOINLINE static _Float128 largest(_Float128 first, int count, ...) {
 static void check_binary128(void) {
     CHECK_BINARY(1.0f128, +, 0x1p-112f128, 0x1.0000000000000000000000000001p0f128);
     CHECK_BINARY(1.0f128, /, 3.0f128, 0x1.5555555555555555555555555555p-2f128);
-    CHECK_BINARY(0x1p-16000f128, *, -0x1p-494f128, -__FLT128_DENORM_MIN__);
+    CHECK_BINARY(0x1p-16000f128, *, -0x1p-494f128, -FLT128_TRUE_MIN);
     CHECK_BINARY(-2.0f128, <, -1.0f128, 1);
     CHECK_BINARY(__builtin_nanf128(""), >=, 1.0f128, 0);
     CHECK_CAST(double, 0.1f128, 0.1);
@@ -28,7 +31,7 @@ static void check_binary128(void) {
     CHECK_CAST(_Float16, 0.1f128, (_Float16)0.1f16);
     CHECK_CAST(long double, 0.1f128, 0.1L);
     CHECK_CAST(long double, 2 - 0x1p-100f128, 2 - 0x1p-100L);
-    CHECK_CAST(_Float64x, __FLT64X_DENORM_MIN__ + 0.0f128, __LDBL_DENORM_MIN__);
+    CHECK_CAST(_Float64x, FLT64X_TRUE_MIN + 0.0f128, __LDBL_DENORM_MIN__);
     CHECK_CAST(_Float128, -0x1.0000000000000002p16000L, -0x1.0000000000000002p16000f128);
     CHECK_CAST(_Float128, -1ULL, 0x1p64f128 - 1);
     CHECK_CAST(_Float128, (short)-3, -3.0f128);
@@ -49,7 +52,7 @@ static void check_binary128(void) {
 int main(void) {
     CHECK_BINARY(1.0f32, /, 3.0f32, 1.0f / 3);
     CHECK_BINARY(1.0f64, /, 3.0f32x, 1.0 / 3);
-#ifdef __FLT128_MANT_DIG__
+#ifdef FLT128_MANT_DIG
     check_binary128();
 #endif
 }

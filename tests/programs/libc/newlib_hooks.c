@@ -27,6 +27,9 @@ void *_sbrk(ptrdiff_t increment) {
 #include <stdlib.h>
 #include <string.h>
 #include <sys/lock.h>
+#include <sys/types.h>
+
+_Static_assert(sizeof(__uint16_t) == 2 && sizeof(uint32_t) == 4, "these need no <stdint.h>");
 
 static char console[100];
 

@@ -1,5 +1,6 @@
 // qsort on every element size and shape of input, and against McIlroy's adversary, which decides
 // the values as it goes so as to make any quicksort quadratic.
+#define _GNU_SOURCE
 #include "support.h"
 #include <stdlib.h>
 
@@ -37,7 +38,22 @@ static void sort_shape(size_t size, size_t count, int shape) {
     }
 }
 
+#ifdef __linux__
+// Each comparison sorts too, with another context.
+static int by_sign(const void *left, const void *right, void *sign) {
+    int pair[] = {2, 1};
+    if (*(int *)sign < 0)
+        qsort_r(pair, 2, sizeof *pair, by_sign, &(int){1}), CHECK(pair[0] == 1);
+    return *(int *)sign * (*(const int *)left - *(const int *)right);
+}
+#endif
+
 int main(void) {
+#ifdef __linux__
+    int numbers[] = {2, 1, 4, 3};
+    qsort_r(numbers, 4, sizeof *numbers, by_sign, &(int){-1});
+    CHECK(memcmp(numbers, (int[]){4, 3, 2, 1}, sizeof numbers) == 0);
+#endif
     for (int round = 0; round < 1000; round++)
         sort_shape(1 + random_below(24), random_below(300), round % 4);
 
@@ -47,7 +63,7 @@ int main(void) {
         values[i] = UNDECIDED;
     }
     qsort(indices, LENGTH, sizeof *indices, adversary);
-    CHECK(comparisons < 5 * LENGTH * 12);
+    CHECK(comparisons < 3 * LENGTH * 12);
     for (int i = 1; i < LENGTH; i++)
         CHECK(values[indices[i - 1]] <= values[indices[i]]);
 }

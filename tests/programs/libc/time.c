@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <time.h>
 
+#if CLOCKS_PER_SEC != 1000000
+#error "vendors' code compares it in the preprocessor"
+#endif
+
 static const char *local(time_t time, const char *format) {
     static char text[100];
     CHECK(strftime(text, sizeof text, format, localtime(&time)) > 0);
@@ -15,7 +19,8 @@ static void use_zone(const char *rule) {
 }
 
 static void check_reading(void) {
-    static const char *const formats[] = {"%c", "%F %T", "%A %e %B %C%y %r", "%Y%j%H%M%S", "%s", "%Y%m%d%n%R:%S %%"};
+    static const char *const formats[] = {"%c", "%F %T", "%A %e %B %C%y %r", "%Y%j%H%M%S", "%s", "%Y%m%d%n%R:%S %%",
+                                          "%a, %d %b %Y %T %Z", "%Y %U %w %l:%M:%S %P", "%Y %W %a %T", "%G %g %V %F %T"};
     char text[64];
     for (int round = 0; round < 300; round++) {
         time_t time = random_bits() >> 29;

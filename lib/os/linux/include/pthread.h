@@ -11,7 +11,7 @@ typedef struct __thread_record *pthread_t;
 typedef struct __mutex pthread_mutex_t;
 typedef struct __condition pthread_cond_t;
 typedef unsigned pthread_key_t;
-typedef int pthread_once_t;
+typedef int pthread_once_t, pthread_spinlock_t;
 typedef struct { size_t __stack_size; int __is_detached; } pthread_attr_t;
 typedef struct { int __kind; } pthread_mutexattr_t;
 typedef struct { int __clock; } pthread_condattr_t;
@@ -40,6 +40,7 @@ typedef struct {
 #define PTHREAD_MUTEX_NORMAL 0
 #define PTHREAD_MUTEX_RECURSIVE 1
 #define PTHREAD_MUTEX_ERRORCHECK 2
+#define PTHREAD_PROCESS_PRIVATE 0
 #define PTHREAD_BARRIER_SERIAL_THREAD (-1)
 #define PTHREAD_STACK_MIN 16384
 
@@ -48,11 +49,14 @@ int pthread_join(pthread_t, void **);
 int pthread_detach(pthread_t);
 pthread_t pthread_self(void);
 int pthread_equal(pthread_t, pthread_t);
+int pthread_kill(pthread_t, int);
+int pthread_atfork(void (*)(void), void (*)(void), void (*)(void));
 __NORETURN void pthread_exit(void *);
 int pthread_once(pthread_once_t *, void (*)(void));
 int pthread_attr_init(pthread_attr_t *);
 int pthread_attr_destroy(pthread_attr_t *);
 int pthread_attr_setdetachstate(pthread_attr_t *, int);
+int pthread_attr_getdetachstate(const pthread_attr_t *, int *);
 int pthread_attr_setstacksize(pthread_attr_t *, size_t);
 int pthread_attr_getstacksize(const pthread_attr_t *, size_t *);
 int pthread_mutexattr_init(pthread_mutexattr_t *);
@@ -87,5 +91,10 @@ int pthread_rwlock_unlock(pthread_rwlock_t *);
 int pthread_barrier_init(pthread_barrier_t *, const pthread_barrierattr_t *, unsigned);
 int pthread_barrier_wait(pthread_barrier_t *);
 int pthread_barrier_destroy(pthread_barrier_t *);
+int pthread_spin_init(pthread_spinlock_t *, int);
+int pthread_spin_destroy(pthread_spinlock_t *);
+int pthread_spin_lock(pthread_spinlock_t *);
+int pthread_spin_trylock(pthread_spinlock_t *);
+int pthread_spin_unlock(pthread_spinlock_t *);
 
 #endif

@@ -27,6 +27,11 @@ struct termios {
 #define VSTOP 9
 #define VSUSP 10
 #define VEOL 11
+#define VREPRINT 12
+#define VDISCARD 13
+#define VWERASE 14
+#define VLNEXT 15
+#define VEOL2 16
 
 #define IGNBRK 01
 #define BRKINT 02
@@ -40,10 +45,14 @@ struct termios {
 #define IXON 02000
 #define IXANY 04000
 #define IXOFF 010000
+#define IMAXBEL 020000
+#define IUTF8 040000
 
 #define OPOST 01
 #define ONLCR 04
 #define OCRNL 010
+#define ONOCR 020
+#define ONLRET 040
 
 #define CBAUD 010017
 #define CSIZE 060
@@ -67,6 +76,8 @@ struct termios {
 #define ECHONL 0100
 #define NOFLSH 0200
 #define TOSTOP 0400
+#define ECHOCTL 01000
+#define ECHOKE 04000
 #define IEXTEN 0100000
 
 #define B0 0
@@ -89,7 +100,14 @@ struct termios {
 #define B115200 010002
 #define B230400 010003
 #define B460800 010004
+#define B500000 010005
+#define B576000 010006
 #define B921600 010007
+#define B1000000 010010
+#define B1500000 010012
+#define B2000000 010013
+#define B3000000 010015
+#define B4000000 010017
 
 #define TCSANOW 0
 #define TCSADRAIN 1
@@ -97,15 +115,22 @@ struct termios {
 #define TCIFLUSH 0
 #define TCOFLUSH 1
 #define TCIOFLUSH 2
+#define TCOOFF 0
+#define TCOON 1
+#define TCIOFF 2
+#define TCION 3
 
 int tcgetattr(int, struct termios *);
 int tcsetattr(int, int, const struct termios *);
 int tcdrain(int);
 int tcflush(int, int);
+int tcflow(int, int);
+int tcsendbreak(int, int);
 speed_t cfgetospeed(const struct termios *);
 speed_t cfgetispeed(const struct termios *);
 int cfsetospeed(struct termios *, speed_t);
 int cfsetispeed(struct termios *, speed_t);
+int cfsetspeed(struct termios *, speed_t);
 void cfmakeraw(struct termios *);
 
 #endif

@@ -5,6 +5,9 @@
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_barrier_t barrier;
@@ -47,6 +50,44 @@ static void check_threads(void) {
     CHECK(pthread_mutex_unlock(&mutex) == EPERM && !pthread_mutex_lock(&mutex) && pthread_mutex_lock(&mutex) == EDEADLK);
 }
 
+static void *await_signal(void *set) {
+    int number;
+    return sigwait(set, &number) == 0 && number == SIGUSR1 ? set : NULL;
+}
+
+static void check_signal_to_thread(void) {
+    sigset_t set;
+    pthread_t thread;
+    void *result;
+    CHECK(sigemptyset(&set) == 0 && sigaddset(&set, SIGUSR1) == 0 && pthread_sigmask(SIG_BLOCK, &set, NULL) == 0);
+    CHECK(pthread_create(&thread, NULL, await_signal, &set) == 0 && pthread_kill(thread, 99) == EINVAL);
+    CHECK(pthread_kill(thread, SIGUSR1) == 0 && pthread_join(thread, &result) == 0 && result == &set);
+    CHECK(pthread_kill(pthread_self(), SIGUSR1) == 0 && await_signal(&set));
+
+    pthread_spinlock_t spinning;
+    CHECK(pthread_spin_init(&spinning, PTHREAD_PROCESS_PRIVATE) == 0 && pthread_spin_lock(&spinning) == 0);
+    CHECK(pthread_spin_trylock(&spinning) == EBUSY && !pthread_spin_unlock(&spinning) && !pthread_spin_trylock(&spinning));
+}
+
+static int order;
+static void note_one(void) { order = order * 10 + 1; }
+static void note_two(void) { order = order * 10 + 2; }
+static void note_three(void) { order = order * 10 + 3; }
+
+// Only the child has never had a second thread, and so may change its user.
+static void check_forking(void) {
+    int status;
+    CHECK(pthread_atfork(note_one, note_one, note_three) == 0 && pthread_atfork(note_two, note_two, NULL) == 0);
+    if (fork() == 0)
+        _exit(order != 213 || setuid(getuid()) != 0);
+    CHECK(wait(&status) > 0 && status == 0 && order == 2112);
+#ifndef __GLIBC__
+    CHECK(setuid(getuid()) < 0 && errno == ENOTSUP);
+#endif
+}
+
 int main(void) {
     check_threads();
+    check_signal_to_thread();
+    check_forking();
 }

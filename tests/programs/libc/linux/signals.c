@@ -1,6 +1,7 @@
 // Signals that are blocked, caught, waited for and jumped out of.
 #define _GNU_SOURCE
 #include "../support.h"
+#include <errno.h>
 #include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -83,6 +84,14 @@ static void check_own_stack(void) {
     CHECK(raise(SIGHUP) == 0 && (size_t)(*OPAQUE(&handler_frame) - stack) < SIGSTKSZ);
 }
 
+static void check_information(void) {
+    sigset_t set;
+    siginfo_t information;
+    CHECK(sigemptyset(&set) == 0 && sigaddset(&set, SIGRTMIN) == 0 && sigprocmask(SIG_BLOCK, &set, NULL) == 0);
+    CHECK(sigtimedwait(&set, &information, &(struct timespec){0, 1}) < 0 && errno == EAGAIN && kill(getpid(), SIGRTMIN) == 0);
+    CHECK(sigwaitinfo(&set, &information) == SIGRTMIN && information.si_code == SI_USER && information.si_pid == getpid());
+}
+
 int main(void) {
     check_masks();
     check_alarm();
@@ -90,4 +99,5 @@ int main(void) {
     check_own_stack();
     CHECK_TEXT(strsignal(SIGHUP), "Hangup");
     CHECK_TEXT(strsignal(SIGSYS), "Bad system call");
+    check_information();
 }

@@ -7,6 +7,8 @@
 #include <netdb.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
@@ -37,6 +39,8 @@ static void check_addresses(void) {
         CHECK(inet_pton(AF_INET6, valid[i], &address) == 1);
         CHECK_TEXT(inet_ntop(AF_INET6, &address, text, sizeof text), valid[i]);
     }
+    CHECK(IN6_IS_ADDR_LINKLOCAL(&address) && !IN6_IS_ADDR_MULTICAST(&address) && !IN6_IS_ADDR_V4MAPPED(&address));
+    CHECK(IN6_IS_ADDR_LOOPBACK(&in6addr_loopback) && IN6_IS_ADDR_UNSPECIFIED(&in6addr_any) && !IN6_IS_ADDR_LOOPBACK(&in6addr_any));
     for (size_t i = 0; i < COUNT(invalid); i++)
         CHECK(inet_pton(AF_INET6, invalid[i], &address) == 0);
     CHECK(!inet_pton(AF_INET, "1.2.3.256", &address) && !inet_pton(AF_INET, "1.2.3", &address));
@@ -75,8 +79,31 @@ static void check_hosts(void) {
     found("::1", "1", HINTS(0, AF_INET6, 99), EAI_SOCKTYPE);
 }
 
+// A counter goes through a socket, and is then watched by its new number.
+static void check_passing_descriptor(void) {
+    int ends[2], counter = eventfd(0, EFD_NONBLOCK), copy, set = epoll_create1(EPOLL_CLOEXEC);
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof counter)] = {0}, byte = 0;
+    struct msghdr message = {.msg_iov = &(struct iovec){&byte, 1}, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof counter), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), &counter, sizeof counter);
+    CHECK(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) == 0 && sendmsg(ends[0], &message, 0) == 1 && recvmsg(ends[1], &message, 0) == 1);
+    memcpy(&copy, CMSG_DATA(header), sizeof copy);
+    CHECK(copy != counter && !CMSG_NXTHDR(&message, header));
+
+    struct epoll_event event = {EPOLLIN, {.u64 = 0x123456789}}, ready[2];
+    CHECK(epoll_ctl(set, EPOLL_CTL_ADD, copy, &event) == 0 && epoll_wait(set, ready, 2, 0) == 0);
+    CHECK(write(counter, &(eventfd_t){1}, sizeof(eventfd_t)) == sizeof(eventfd_t) && epoll_wait(set, ready, 2, -1) == 1);
+    CHECK(ready->events == EPOLLIN && ready->data.u64 == 0x123456789);
+    fd_set readable;
+    FD_ZERO(&readable);
+    FD_SET(set, &readable);
+    CHECK(pselect(set + 1, &readable, NULL, NULL, &(struct timespec){9, 0}, &(sigset_t){0}) == 1);
+}
+
 int main(void) {
     check_sockets();
     check_addresses();
     check_hosts();
+    check_passing_descriptor();
 }

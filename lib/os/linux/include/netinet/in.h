@@ -62,6 +62,13 @@ struct ip_mreq {
 #define IN6ADDR_ANY_INIT {{{0}}}
 #define IN6ADDR_LOOPBACK_INIT {{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}}}
 
+#define __IN6_STARTS(address, text) (__builtin_memcmp((const struct in6_addr *)(address), text, sizeof text - 1) == 0)
+#define IN6_IS_ADDR_UNSPECIFIED(address) __IN6_STARTS(address, "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0")
+#define IN6_IS_ADDR_LOOPBACK(address) __IN6_STARTS(address, "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1")
+#define IN6_IS_ADDR_V4MAPPED(address) __IN6_STARTS(address, "\0\0\0\0\0\0\0\0\0\0\xff\xff")
+#define IN6_IS_ADDR_MULTICAST(address) __IN6_STARTS(address, "\xff")
+#define IN6_IS_ADDR_LINKLOCAL(address) (ntohl(((const struct in6_addr *)(address))->s6_addr32[0]) >> 22 == 0x3fa)
+
 extern const struct in6_addr in6addr_any, in6addr_loopback;
 
 uint16_t htons(uint16_t);

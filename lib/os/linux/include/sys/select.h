@@ -2,6 +2,7 @@
 #ifndef _SYS_SELECT_H
 #define _SYS_SELECT_H 1
 
+#include <bits/signal_set.h>
 #include <sys/time.h>
 
 #define FD_SETSIZE 1024
@@ -19,5 +20,6 @@ typedef struct {
 #define FD_ISSET(descriptor, set) ((__FD_WORD(descriptor, set) & __FD_BIT(descriptor)) != 0)
 
 int select(int, fd_set *, fd_set *, fd_set *, struct timeval *);
+int pselect(int, fd_set *, fd_set *, fd_set *, const struct timespec *, const sigset_t *);
 
 #endif

@@ -28,6 +28,19 @@ struct msghdr {
     int msg_flags;
 };
 
+struct cmsghdr {
+    size_t cmsg_len;
+    int cmsg_level, cmsg_type;
+};
+
+#define SCM_RIGHTS 1
+#define CMSG_ALIGN(size) (((size) + sizeof(size_t) - 1) & -sizeof(size_t))
+#define CMSG_LEN(size) (sizeof(struct cmsghdr) + (size))
+#define CMSG_SPACE(size) CMSG_LEN(CMSG_ALIGN(size))
+#define CMSG_DATA(header) ((unsigned char *)((struct cmsghdr *)(header) + 1))
+#define CMSG_FIRSTHDR(message) ((message)->msg_controllen >= CMSG_LEN(0) ? (struct cmsghdr *)(message)->msg_control : 0)
+#define CMSG_NXTHDR(message, header) __cmsg_nxthdr(message, header)
+
 struct linger {
     int l_onoff, l_linger;
 };
@@ -99,5 +112,6 @@ ssize_t sendto(int, const void *, size_t, int, const struct sockaddr *, socklen_
 ssize_t recvfrom(int, void *, size_t, int, struct sockaddr *, socklen_t *);
 ssize_t sendmsg(int, const struct msghdr *, int);
 ssize_t recvmsg(int, struct msghdr *, int);
+struct cmsghdr *__cmsg_nxthdr(const struct msghdr *, const struct cmsghdr *);
 
 #endif

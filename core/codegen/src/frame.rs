@@ -55,6 +55,8 @@ pub struct Frame {
     pub makes_calls: bool,
     /// Whether a call in it may return twice, so that no memory may serve two purposes.
     pub returns_twice: bool,
+    /// Whether a linker [may drop](crate::Machine::skips_missing_callees) one of its calls.
+    pub(crate) has_optional_call: bool,
     /// For a variadic function that reads its unnamed arguments, how many registers the named ones take.
     pub saves_arguments: Option<[u8; 2]>,
     /// The size of the area for the arguments of its calls.
@@ -93,7 +95,7 @@ impl Frame {
         (self.saves_arguments, self.outgoing_bytes, self.outgoing_align, self.local_bytes) =
             Default::default();
         (self.written, self.free_to_save, self.destroyed_by_tail_calls, self.reserved) = Default::default();
-        (self.opening, self.blocks_before_prologue) = Default::default();
+        (self.opening, self.blocks_before_prologue, self.has_optional_call) = Default::default();
         self.references.clear();
         self.used_slots.clear();
         self.spills.clear();

@@ -29,6 +29,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
         false
     }
 
+    /// Whether a linker drops a call to a missing weak function, and a jump too, which then runs into what follows it.
+    fn skips_missing_callees(&self) -> bool {
+        false
+    }
+
     /// Whether it honours [`Frame::interrupt`](crate::Frame::interrupt).
     fn has_interrupt_functions(&self) -> bool {
         true

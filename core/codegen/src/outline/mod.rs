@@ -37,7 +37,7 @@ struct Held {
     taken_labels: Vec<Symbol>,
     /// Whether any of its calls has arguments on the stack.
     passes_on_stack: bool,
-    /// False if a call in it may return twice, or if the program keeps registers for itself.
+    /// False if a call in it may return twice or may be dropped, or if the program keeps registers for itself.
     may_share: bool,
     /// The routines that are written after it, near most of their callers.
     routines: Vec<(Heading, Listing<Token>)>,
@@ -103,7 +103,9 @@ impl<M: Listed> Hold<M::Op> for Shelf<M> {
             listing: Listing { lines, prologue, saves_link, may_join },
             taken_labels,
             passes_on_stack: function.frame.outgoing_bytes > 0,
-            may_share: !function.frame.returns_twice && module.reserved_registers == 0,
+            may_share: !function.frame.returns_twice
+                && !function.frame.has_optional_call
+                && module.reserved_registers == 0,
             routines: Vec::new(),
         });
         output.usages.push(usage);

@@ -34,6 +34,7 @@ impl<'a, M: Machine> Selector<'a, M> {
         let is_possible = passes_on
             && signature.stack_bytes == 0
             && signature.guard.is_empty()
+            && !self.may_be_skipped(call)
             && !self.survey.exposes_frame
             && self.code.function.frame.is_ordinary();
         let is_wanted =
@@ -44,6 +45,19 @@ impl<'a, M: Machine> Selector<'a, M> {
             self.code.function.frame.destroyed_by_tail_calls |= self.destroyed_by(call);
             (call, &**signature)
         })
+    }
+
+    /// Whether a linker may drop a call, which must then never become a jump.
+    #[inline]
+    fn may_be_skipped(&self, call: Value) -> bool {
+        let is_optional = |id| {
+            self.module
+                .symbols
+                .get(id)
+                .is_some_and(|symbol| symbol.linkage == embcc_ir::Linkage::Weak && !symbol.is_defined())
+        };
+        self.machine.skips_missing_callees()
+            && matches!(*self.function.inst(self.function.operands(call)[0]), Inst::SymbolAddress(id) if is_optional(id))
     }
 
     /// The arguments that a call must store, each with its offset among the outgoing ones.
@@ -66,6 +80,7 @@ impl<'a, M: Machine> Selector<'a, M> {
         let operands = self.function.operands(call);
         self.read_in_registers(&signature.parameters, &operands[1..]);
         if let Inst::SymbolAddress(symbol) = *self.function.inst(operands[0]) {
+            self.code.function.frame.has_optional_call |= self.may_be_skipped(call);
             return Callee::Symbol(symbol);
         }
         let address = self.input(operands[0]);

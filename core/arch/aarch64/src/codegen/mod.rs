@@ -62,6 +62,10 @@ impl Machine for AArch64 {
         self
     }
 
+    fn skips_missing_callees(&self) -> bool {
+        !self.is_apple()
+    }
+
     fn has_interrupt_functions(&self) -> bool {
         false
     }

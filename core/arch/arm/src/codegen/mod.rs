@@ -65,6 +65,10 @@ impl Machine for Thumb {
         &isa::Assembler
     }
 
+    fn skips_missing_callees(&self) -> bool {
+        true
+    }
+
     fn saved_registers(&self) -> RegisterSet {
         registers::CALLEE_SAVED
     }

@@ -18,6 +18,11 @@ int main(void) {
     CHECK(destroy_registers(OPAQUE(6), OPAQUE(7.0)) == 13);
     CHECK(a == 1 && b == 2 && c == 3 && d == 4 && e == 5);
 
+    // A register may be given by its number in GCC, where 1 is rdx.
+    long wanted = OPAQUE(9);
+    __asm__ volatile("movq $0, %%rax; movq $0, %%rdx; movq $0, %%rcx" : "+r"(wanted) : : "0", "1", "2");
+    CHECK(wanted == 9);
+
     int cell = 1;
     __asm__ volatile("shll $2, (%0)" : : "r"(&cell) : "memory", "cc");
     CHECK(cell == 4);

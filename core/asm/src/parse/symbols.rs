@@ -128,8 +128,11 @@ pub(super) fn define_label(statement: &mut Statement, label: &Label, start: usiz
             *label.backward.insert(symbol)
         }
     };
-    check_undefined(statement, symbol, start)?;
-    statement.stream.define_label(symbol);
+    // As in GNU as, a label may be repeated where it stands: a naked function's text may start with its own name.
+    if !matches!(stream.symbols.definition(symbol), Definition::Label(place) if place == stream.place()) {
+        check_undefined(statement, symbol, start)?;
+        statement.stream.define_label(symbol);
+    }
     if core::mem::take(&mut statement.stream.parser.next_label_is_function) {
         statement.stream.set_kind(symbol, SymbolKind::Function);
     }

@@ -57,7 +57,9 @@ impl AsmMachine for AArch64 {
     }
 
     fn register_named(&self, name: &str) -> Option<u8> {
-        unit_named(name).filter(|unit| *unit != STACK_POINTER)
+        unit_named(name)
+            .or_else(|| name.parse().ok().filter(|unit| *unit < 2 * V0))
+            .filter(|unit| *unit != STACK_POINTER)
     }
 
     /// Code that has no floating-point registers need not save them either.

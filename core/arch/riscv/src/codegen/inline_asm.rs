@@ -38,6 +38,7 @@ impl AsmMachine for RiscV {
 
     fn register_named(&self, name: &str) -> Option<u8> {
         register_named(name.as_bytes())
+            .or_else(|| name.parse().ok().filter(|number| *number < 2 * F0))
             .filter(|register| !(self.has(Features::E) && (16..F0).contains(register)))
     }
 

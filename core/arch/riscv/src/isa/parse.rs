@@ -288,8 +288,9 @@ fn constant(statement: &mut Statement, field: Field) -> Parsed<Value> {
 /// Reads the rest of `lw a0, symbol` or `sw a0, symbol, t0`, if that is what follows.
 fn access_by_symbol(statement: &mut Statement, mut access: Instruction) -> Parsed<bool> {
     let start = statement.offset();
-    let may_be_symbol =
-        access.mnemonic != Jalr && !is_at_register(statement) && !statement.remaining().ends_with(b")");
+    let may_be_symbol = access.mnemonic != Jalr
+        && !is_at_register(statement)
+        && !statement.remaining().trim_ascii_end().ends_with(b")");
     let symbol = may_be_symbol.then(|| target(statement).ok()).flatten();
     let Some(symbol) = symbol.filter(|_| !statement.remaining().starts_with(b"(")) else {
         statement.rewind(start);

@@ -25,7 +25,8 @@ impl Thumb {
 
 /// The units of a register, by any of its names.
 fn all_units_named(name: &str) -> Option<RegisterSet> {
-    Some(match Register::named(name.to_ascii_lowercase().as_bytes())? {
+    let numbered = name.parse().ok().filter(|number| *number < S0).map(Register::General);
+    Some(match numbered.or_else(|| Register::named(name.to_ascii_lowercase().as_bytes()))? {
         Register::General(number) => RegisterSet::only(number),
         Register::Single(number) => RegisterSet::only(S0 + number),
         Register::Double(number) => RegisterSet(3 << (S0 + 2 * number)),

@@ -22,6 +22,8 @@ use crate::registers::*;
 
 /// Stands for the flags, the control registers and MMX, which hold nothing between instructions.
 const UNTRACKED: u8 = 63;
+/// The registers for which a number may stand.
+const IN_GCC_ORDER: [&str; 8] = ["ax", "dx", "cx", "bx", "si", "di", "bp", "sp"];
 
 fn is_memory(operand: &AsmOperand) -> bool {
     matches!(operand.kind, AsmOperandKind::MemoryInput | AsmOperandKind::MemoryOutput)
@@ -66,7 +68,8 @@ impl AsmMachine for X86_64 {
         if ["flags", "fpsr", "fpcr", "dirflag"].contains(&name) || name.starts_with("mm") {
             return Some(UNTRACKED);
         }
-        let register = Register::named(name.as_bytes())?;
+        let numbered = name.parse().ok().and_then(|number: usize| IN_GCC_ORDER.get(number).copied());
+        let register = Register::named(numbered.unwrap_or(name).as_bytes())?;
         match (register.as_general(), register.as_xmm()) {
             (Some((number, _)), _) => Some(number),
             (_, Some(number)) => Some(XMM0 + number),

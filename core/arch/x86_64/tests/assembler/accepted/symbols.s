@@ -18,7 +18,7 @@ exported:
 	mov %fs:own@tpoff+4, %eax; mov foreign@gottpoff(%rip), %rax; lea foreign@TLSGD(%rip), %rdi
 	lea own@dtpoff(%rax), %rax; lea own@tlsld(%rip), %rdi
 	.size exported, . - exported
-hidden: local: weak_function: chooser: "with space": ret
+hidden: local: local: weak_function: chooser: "with space": ret
 	.set alias, exported
 	.weak weak_alias
 	weak_alias = local

@@ -15,11 +15,11 @@
 #! 7:9: expected the end of the statement, not '2'
 #! 8:8: expected a floating-point number
 
-a: a:
+a: nop; a:
 a = 1
 jmp 1b
 jmp 2f
-#! 1:4: symbol 'a' is already defined
+#! 1:9: symbol 'a' is already defined
 #! 2:1: symbol 'a' is already defined
 #! 3:5: no label '1' precedes '1b'
 #! 4:1: no label '2' follows '2f'

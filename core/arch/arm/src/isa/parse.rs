@@ -117,6 +117,15 @@ fn mnemonic_and_suffixes(word: &[u8]) -> Option<Instruction> {
             _ => *types.next()? = DataType::ALL[1..].iter().find(|each| &each.1.as_bytes()[1..] == part)?.0,
         }
     }
+    match instruction.types {
+        // The manual names the type of a rounding twice.
+        [result, source] if result == source && whole.starts_with(b"vrint") => {
+            instruction.types[1] = DataType::None;
+        }
+        // Moves of 16 bits are other instructions, which these processors lack.
+        [DataType::F16 | DataType::S16 | DataType::U16, DataType::None] => return None,
+        _ => {}
+    }
     Some(instruction)
 }
 

@@ -21,6 +21,7 @@ start:
   vmov s0, r0; vmov.f32 s0, #1.5e0; vmov.f64 d0, #-0.125; vmov.f32 s1, s2; vmov r0, r1, d2; vcmpe.f32 s0, #0
   vcmp.f64 d0, #0.0; vmrs APSR_nzcv, FPSCR; vldr.32 s0, [r0, #-4]; vldr.64 d0, [sp]; vpush.64 {d8-d9}
   vpop {s16, s17}; vstmdb r0!, {s16-s31}; vldmia r0!, {d8}; vcvt.f64.s32 d0, s1; vcvt.f32.u16 s0, s0, #4
+  vrintn.f32.f32 s4, s4; vrintz.f64.f64 d0, d1
   vadd.f32 s0, s1; mrc p7, 7, r0, cr1, c0, 0; ldrex r0, [r1]; ssat r0, #8, r1, asr #2
   mov r0, #LATER; and r0, r1, #LATER
   svc LATER; svc #LATER; fmrx r0, fpscr; fmxr fpscr, r1

@@ -80,3 +80,6 @@ frobeq r0
 LATER = 4
 #! 2:15: expected a number that is known here
 #! 4:1: unknown instruction 'frobeq'
+
+vmov.s16 r7, d5[1]
+#! 1:1: unknown instruction 'vmov.s16'

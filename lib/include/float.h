@@ -15,6 +15,9 @@ int __fegetfltrounds(void);
 #if __has_include_next(<float.h>)
 #include_next <float.h>
 #endif
+#elif !__has_include(<bits/system.h>)
+/* Another library has no function for it, and expects GCC's constant. */
+#define FLT_ROUNDS 1
 #else
 int __rounding_direction(void);
 #define FLT_ROUNDS (__rounding_direction())

@@ -27,6 +27,9 @@ __NORETURN void __os_exit(int status);
 // Readies a descriptor for a stream that these flags of open describe: it must allow them, and append if they ask.
 int __os_adopt(int descriptor, int flags);
 
+// Opens a file for freopen and closes `old`, unless that is negative. The new descriptor should have its number.
+int __os_reopen(const char *path, int flags, int old);
+
 // Does all that comes before main.
 void __prepare_program(int argc, char **argv, char **envp);
 

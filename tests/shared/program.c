@@ -1,6 +1,7 @@
 // Uses library.c, and the system's shared C library.
 #include "../programs/check.h"
 #include <errno.h>
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <pthread.h>
@@ -58,5 +59,5 @@ int main(void) {
     // The C library sets this through another of its names.
     CHECK(!clearenv() && !setenv("NAME", "value", 1) && !strcmp(environ[0], "NAME=value"));
     CHECK(!fopen("/absent/file", "r") && errno == ENOENT);
-    CHECK(cbrt(OPAQUE(27)) > 2.99 && MB_LEN_MAX == 16);
+    CHECK(cbrt(OPAQUE(27)) > 2.99 && MB_LEN_MAX == 16 && FLT_ROUNDS == 1);
 }

@@ -43,12 +43,8 @@ static int positioned(int descriptor, int flags) {
     return descriptor;
 }
 
-static int open_file(const char *path, int flags) {
-    return positioned(flags < 0 ? -1 : __os_open(path, flags, 0666), flags);
-}
-
 FILE *fopen(const char *path, const char *mode) {
-    int flags = __open_flags(mode), descriptor = open_file(path, flags);
+    int flags = __open_flags(mode), descriptor = flags < 0 ? -1 : positioned(__os_open(path, flags, 0666), flags);
     if (descriptor < 0)
         return NULL;
     FILE *stream = __stream_create(descriptor, flags, 0);
@@ -100,7 +96,6 @@ int fclose(FILE *stream) {
     return result;
 }
 
-// Closing first frees the descriptor's number, so a standard stream keeps its own.
 static FILE *reopen(const char *path, const char *mode, FILE *stream) {
     HOLD_STREAM(stream);
     int flags = __open_flags(mode);
@@ -108,8 +103,13 @@ static FILE *reopen(const char *path, const char *mode, FILE *stream) {
         stream->flags &= ~(AT_END | HAS_ERROR | IS_WIDE | IS_NARROW);
         return __stream_flush(stream) == EOF ? NULL : stream;
     }
+    if (!path || flags < 0)
+        return flags < 0 ? NULL : (__fail(EBADF), NULL);
+    int old = stream->descriptor;
+    __stream_flush(stream);
+    stream->descriptor = -1;
     close_file(stream);
-    stream->descriptor = path ? open_file(path, flags) : __fail(EBADF);
+    stream->descriptor = positioned(__os_reopen(path, flags, old), flags);
     stream->flags |= stream->descriptor < 0 ? 0 : stream_flags(flags);
     return stream->descriptor < 0 ? NULL : stream;
 }

@@ -21,6 +21,17 @@ int __os_adopt(int descriptor, int flags) {
     return flags & ~present & O_APPEND ? SYSTEM_CALL(FCNTL, descriptor, F_SETFL, present | O_APPEND) : 0;
 }
 
+// The old one stays open meanwhile, since a path such as /dev/stdout leads through it.
+int __os_reopen(const char *path, int flags, int old) {
+    int new = __os_open(path, flags, 0666), error = errno;
+    if (old < 0 || new == old)
+        return new;
+    int has_moved = new >= 0 && SYSTEM_CALL(DUP3, new, old, flags & O_CLOEXEC) >= 0;
+    __os_close(has_moved ? new : old);
+    errno = error;
+    return has_moved ? old : new;
+}
+
 int __os_close(int descriptor) {
     return SYSTEM_CALL(CLOSE, descriptor);
 }

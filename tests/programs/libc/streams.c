@@ -71,6 +71,19 @@ static void adopted_descriptors(void) {
 #endif
 }
 
+// The number stays, though a lower one is free and the path leads through it.
+static void reopened_descriptor(void) {
+#ifdef __linux__
+    FILE *lower = tmpfile(), *file = tmpfile();
+    int descriptor = fileno(file);
+    char path[40];
+    sprintf(path, "/proc/self/fd/%d", descriptor);
+    CHECK(fclose(lower) == 0 && putc('a', file) == 'a' && freopen(path, "r", file) == file);
+    CHECK(fileno(file) == descriptor && getc(file) == 'a');
+    CHECK(!freopen("absent", "r", file) && errno == ENOENT && close(descriptor) < 0);
+#endif
+}
+
 static void memory_streams(void) {
     char small[6] = "#####";
     FILE *full = fmemopen(small, 4, "w");
@@ -94,5 +107,6 @@ int main(void) {
     }
     modes();
     adopted_descriptors();
+    reopened_descriptor();
     memory_streams();
 }

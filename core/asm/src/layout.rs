@@ -169,14 +169,14 @@ impl Layout<'_> {
         if place.section != id || !is_direct_target(self.symbols, symbol, gap.value.modifier) {
             return None;
         }
-        let mut distance =
-            (section.address(place).wrapping_sub(address) as i64).wrapping_add(gap.value.addend);
+        let mut distance = section.address(place).wrapping_sub(address) as i64;
         if place.gaps as usize > index {
             // An alignment on the way may absorb the shift; assuming otherwise may lengthen a branch for nothing.
             let region = section.gaps.get(place.gaps as usize).map_or(section.regions, |next| next.region);
             let will_shift = shift < 0 || region == gap.region || sweep >= PATIENT_SWEEPS;
-            distance = if will_shift { distance.wrapping_add(shift) } else { distance.max(0) };
+            distance = if will_shift { distance.wrapping_add(shift) } else { distance.max(1) };
         }
+        let distance = distance.wrapping_add(gap.value.addend);
         let margin = sweep.checked_sub(MARGIN_SWEEP).map_or(0, |doublings| 1 << doublings);
         Some(distance.saturating_add(if distance < 0 { -margin } else { margin }))
     }

@@ -115,7 +115,7 @@ fn growing_code(instruction: &Instruction, fixup: Fixup, features: Features) -> 
 pub(super) const fn reach(fixup: Fixup) -> BranchForm {
     let (least, most) = (*fixup.range().start() + PC_OFFSET, *fixup.range().end() + PC_OFFSET);
     // A load counts from its address rounded down, which its aligned target makes up for.
-    let (least, target_align) = if matches!(fixup, Fixup::Load8) { (0, 4) } else { (least, 1) };
+    let (least, target_align) = if matches!(fixup, Fixup::Load8) { (1, 4) } else { (least, 1) };
     BranchForm { size: fixup.size() as u8, backward: least as i32, forward: most as i32, target_align }
 }
 

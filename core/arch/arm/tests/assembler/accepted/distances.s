@@ -25,3 +25,8 @@ far: .word 4
   .align 2
   .thumb_func
 function: adr r0, function
+  .align 2
+5: adr r0, 5b
+  adr r3, table - 24 * 8; b table - 4000
+  .align 2
+table: .word 5

@@ -17,6 +17,9 @@ static void check_known_length(void) {
     CHECK(sizeof *row++ == 2 * sizeof(int) && row == rows + 1);
     __typeof__(row++) other = row;
     CHECK(other == rows + 2);
+    int count = 1;
+    _Alignas(int[count++]) char aligned = 0;
+    CHECK(count + aligned == 1);
 }
 
 int main(void) {

@@ -50,7 +50,18 @@ impl Parser<'_> {
         if linkage == Linkage::External && self.types().is(ty, Class::FUNCTION) {
             self.unit.globals[global].flags = self.flags_by_name(name);
         }
+        self.apply_weak_pragma(name);
         global
+    }
+
+    /// Makes the global of a name weak, once there is both a declaration of it and a pragma that says so.
+    #[inline]
+    pub(super) fn apply_weak_pragma(&mut self, name: Name) {
+        if self.pragmas.weak.contains(&name)
+            && let Some(global) = self.scopes.linked(name)
+        {
+            self.unit.globals[global].flags |= GlobalFlags::WEAK;
+        }
     }
 
     /// Declares a function or object with linkage in the innermost scope.
@@ -123,7 +134,7 @@ impl Parser<'_> {
         position: Position,
         (old, visible): (Type, Option<Type>),
     ) {
-        let own = visible.map_or(written, |visible| self.unit.types.composite(written, visible));
+        let own = visible.map_or(written, |visible| self.unit.types.redeclared(written, visible));
         let (whole, types) = (self.unit.globals[id].ty, &mut self.conformance.visible_types);
         if own != whole
             || self.scopes.depth() > 0 && old != whole
@@ -177,7 +188,7 @@ impl Parser<'_> {
                 self.error_with_note(declarator.span, problem, &[&name], (position, DECLARED_HERE));
                 return false;
             }
-            ty = self.unit.types.composite(ty, earlier);
+            ty = self.unit.types.redeclared(ty, earlier);
         }
         let global = &mut self.unit.globals[id];
         global.ty = ty;
@@ -358,18 +369,17 @@ impl Parser<'_> {
         self.define_object(global, StaticData { size: self.types().size_of(ty), ..StaticData::default() });
     }
 
-    /// Applies `#pragma weak`, defines what is still tentative, and checks what only the whole unit shows.
+    /// Defines the aliases of `#pragma weak` and what is still tentative, and checks what only the whole unit shows.
     pub(super) fn finish_unit(&mut self) {
         self.check_inline_definitions();
-        for (token, alias) in core::mem::take(&mut self.pragmas.weak) {
+        for (token, alias) in core::mem::take(&mut self.pragmas.aliases) {
             let declared = self.scopes.linked(token.name).or_else(|| {
-                let ty = self.unit.globals[self.scopes.linked(alias?)?].ty;
+                let ty = self.unit.globals[self.scopes.linked(alias)?].ty;
                 Some(self.add_linked(token.name, ty, Linkage::External, token.position))
             });
             if let Some(global) = declared.map(|global| &mut self.unit.globals[global]) {
-                global.flags |=
-                    GlobalFlags::WEAK | alias.map_or(GlobalFlags::empty(), |_| GlobalFlags::DEFINED);
-                global.attributes.alias = alias.or(global.attributes.alias);
+                global.flags |= GlobalFlags::DEFINED;
+                global.attributes.alias = Some(alias);
             }
         }
         let mut used_early = None;

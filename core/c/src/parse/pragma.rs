@@ -8,7 +8,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use embcc_base::{ByteOrder, Diagnostic, Name, OptLevel, Warning};
+use embcc_base::{ByteOrder, Diagnostic, HashSet, Name, OptLevel, Warning};
 use embcc_pp::{Encoding, Number, Token, TokenKind, decode_number, decode_string};
 
 use super::Parser;
@@ -22,8 +22,9 @@ pub(super) struct Pragmas {
     /// The order in which records store their scalars.
     pub byte_order: Option<ByteOrder>,
     pushed_packs: Vec<(Option<Name>, Option<u32>)>,
-    /// The names made weak, each with the symbol that it is an alias of.
-    pub weak: Vec<(Token, Option<Name>)>,
+    pub weak: HashSet<Name>,
+    /// Those of the weak names that are aliases, each with its target.
+    pub aliases: Vec<(Token, Name)>,
     pub visibilities: Vec<Visibility>,
     /// For the functions that are defined from here on.
     pub level: Option<OptLevel>,
@@ -41,7 +42,9 @@ impl Parser<'_> {
         let is_well_formed = match words[..] {
             [b"pack", b"(", .., b")"] => self.pragma_pack(&tokens[2..tokens.len() - 1]).is_some(),
             [b"weak", _] | [b"weak", _, b"=", _] if is_name(1) && is_name(tokens.len() - 1) => {
-                self.pragmas.weak.push((tokens[1], tokens.get(3).map(|target| target.name)));
+                self.pragmas.weak.insert(tokens[1].name);
+                self.pragmas.aliases.extend(tokens.get(3).map(|target| (tokens[1], target.name)));
+                self.apply_weak_pragma(tokens[1].name);
                 true
             }
             [b"GCC", b"visibility", b"push", b"(", name, b")"] => {

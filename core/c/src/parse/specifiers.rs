@@ -422,7 +422,9 @@ impl Parser<'_> {
         attributes.edit().has_alignas = true;
         self.expect(TokenKind::LeftParen)?;
         if self.starts_type_name(self.token) {
+            let pending = self.pending.len();
             let ty = self.type_name()?;
+            self.pending.truncate(pending);
             if self.types().is_complete(ty) {
                 attributes.raise_alignment(self.types().align_of(ty));
             } else {

@@ -141,6 +141,13 @@ impl Types {
         self.merge(newer, older, &mut HashMap::default())
     }
 
+    /// The type of something that is declared with both. A typedef may have given either of them more alignment.
+    pub fn redeclared(&mut self, newer: Type, older: Type) -> Type {
+        let (composite, align) =
+            (self.composite(newer, older), self.align_of(newer).max(self.align_of(older)));
+        if self.align_of(composite) < align { self.realigned(composite, align) } else { composite }
+    }
+
     fn merge(&mut self, newer: Type, older: Type, met: &mut HashMap<(Type, Type), Type>) -> Type {
         if newer == older {
             return newer;

@@ -98,3 +98,6 @@ void expanded_in_place(void) { TYPE(__builtin_abs, int(int)); }
 typedef int eight_lanes __attribute__((vector_size(32))); IS(sizeof(struct { char c; eight_lanes v; }) == 64);
 typedef int roomy __attribute__((aligned(8))); IS(sizeof(struct { short s; roomy whole : 16; }) == 8);
 IS(_Alignof(struct { loose whole : 64; }) == 8 && _Alignof(struct { loose part : 63; }) == 2);
+
+typedef int roomy_row[2] __attribute__((aligned(64))); extern int declared_first[]; roomy_row declared_first;
+roomy declared_last; extern int declared_last; IS(__alignof__(declared_first) == 64 && __alignof__(declared_last) == 8);

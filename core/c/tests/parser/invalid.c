@@ -524,3 +524,10 @@ void *k(int) __attribute__((alloc_size(1, 1, 1)));
 
 void f(void) __attribute__((target("bmi2,sse4.2", "arch=haswell"))), g(void) __attribute__((target("avx2,no-sse")));
 //~ 1:100: error: 'no-sse' is not supported in the attribute 'target'
+
+#pragma weak before
+void before(void), after(void);
+#pragma weak after
+int a = before ? 1 : 2, b = !after;
+//~ 4:16: error: the initializer of a static object must be constant
+//~ 4:29: error: the initializer of a static object must be constant

@@ -148,6 +148,11 @@ impl Parser<'_, '_> {
                     }
                     line_length()
                 }
+                // The `@` of a version starts no comment.
+                [b'@', ..] if text.trim_ascii_start().starts_with(b".symver") && !text.ends_with(b" ") => {
+                    text.push(b'@');
+                    continue;
+                }
                 _ if rest.starts_with(syntax.comment) || rest.starts_with(b"//") => line_length(),
                 _ => {
                     text.extend_from_slice(&rest[..quoted_length(rest)]);

@@ -1,6 +1,6 @@
 //! The attributes and options of GNU C whose effect shows in diagnostics or in assembly.
 
-use crate::{embcc, failure, host, output, tokens};
+use crate::{contains, embcc, failure, host, output, tokens};
 
 #[test]
 fn a_forbidden_call_is_reported_only_if_it_is_left() {
@@ -102,4 +102,11 @@ fn an_attribute_is_offered_only_where_it_works() {
     ] {
         assert_eq!(tokens(&host, &format!("a.c {options}")), answers, "{options}");
     }
+}
+
+#[test]
+fn a_version_is_no_comment_on_arm() {
+    let host = host(&[("a.c", "__attribute__((symver(\"f@@V1\"))) void first(void) {}")]);
+    output(&host, "-c a.c --target=thumbv6m-none-eabi");
+    assert!(contains(&host, "a.o", "f@@V1"));
 }

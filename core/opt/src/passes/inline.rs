@@ -102,6 +102,7 @@ impl Inliner {
                 }
                 Some(_)
                     if unit.module.symbols[function.symbol].flags.contains(SymbolFlags::FLATTEN)
+                        && !summary.is_unoptimized
                         && size < CALLER_SIZE_LIMIT =>
                 {
                     Some(summary.size)

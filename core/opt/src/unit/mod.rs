@@ -87,13 +87,13 @@ impl Optimizer {
             }
         }
         let passes = if level != OptLevel::None || is_forced(id) { pipeline::ON_ARRIVAL } else { &[] };
-        self.summaries[id].is_unoptimized = level == OptLevel::None;
         self.hold(module, function, passes)?;
         Ok(Arrival::Held)
     }
 
     fn hold(&mut self, module: &mut Module, function: &mut Function, passes: &[Pass]) -> Result<(), Fault> {
         let id = function.symbol;
+        self.summaries[id].is_unoptimized = self.options.level_of(module, id) == OptLevel::None;
         self.summaries[id].measure(function);
         let unit = Unit {
             module,

@@ -151,5 +151,30 @@ def sin_table():
     write("libm/binary64/sin_table.h", "pi/2 in pieces, and Chebyshev fits in x^2 for |x| <= pi/4.", body)
 
 
-for table in (constants, two_over_pi, gamma_series, gamma_zeros, exp_table, log_table, sin_table):
+def avr_series():
+    def series(name, comment, function, end, count, places):
+        terms = [f"{int(mpmath.nint(abs(term) * 2**places)):#010x}" for term in mpmath.chebyfit(function, [0, end], count)]
+        lines = rows([str(count)] + terms, 6).replace("\n", " \\\n")
+        return f"// {comment}, in units of 2^-{places}.\n#define {name}_SERIES {{ \\\n{lines}}}\n\n"
+
+    def over_root(function):
+        return lambda z: function(mpmath.sqrt(z)) / mpmath.sqrt(z) if z else mpmath.diff(function, 0)
+
+    largest = mpf(1) / 32
+    logarithm = over_root(lambda x: 2 * mpmath.atanh(x) / mpmath.ln2)
+    body = series("SINE", "sin(x pi/2) / x by x^2", over_root(lambda x: mpmath.sinpi(x / 2)), 1, 6, 31)
+    body += series("ARCTANGENT", "atan(x) / x by x^2", over_root(mpmath.atan), 1, 11, 31)
+    body += series("HALVING", "2^-x by x", lambda x: 2**-x, 1, 8, 31)
+    body += series("LOGARITHM", "log2((1 + x) / (1 - x)) / x by 1/32 - x^2", lambda w: logarithm(largest - w), largest, 5, 30)
+    for name, value in dict(LARGEST_SQUARED_RATIO=largest, QUARTER_PI=mpmath.pi / 4, ROOT_OF_HALF=mpmath.sqrt(0.5)).items():
+        body += f"#define {name} {int(mpmath.nint(value * 2**32)):#010x}UL\n"
+    for name, value in dict(LN_2=mpmath.ln2, LOG2_E=1 / mpmath.ln2, LOG2_10=mpmath.log(10, 2), LOG10_2=mpmath.log10(2)).items():
+        fraction, exponent = mpmath.frexp(value)
+        body += f"#define SCALED_{name} {{{exponent}, {int(mpmath.nint(fraction * 2**32)):#x}}}\n"
+    digits = [f"{byte:#04x}" for byte in int(TWO_OVER_PI * 2**190).to_bytes(24, "big")]
+    body += f"\n// The bytes of 1 / (2 pi) after the point.\n#define CIRCLES_PER_RADIAN {{ \\\n" + rows(digits, 12).replace("\n", " \\\n") + "}"
+    write("arch/avr/math/series.h", "Chebyshev fits and constants in the forms of scaled.h.", body)
+
+
+for table in (constants, two_over_pi, gamma_series, gamma_zeros, exp_table, log_table, sin_table, avr_series):
     table()

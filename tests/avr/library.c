@@ -57,12 +57,16 @@ static void mathematics(void) {
     NEAR(sqrt, 2.0, 1.414213562), NEAR(cbrt, 2.0, 1.259921050);
     CHECK(pow(OPAQUE(2.0), 20) == 1048576 && fmod(OPAQUE(1e9), 7) == 6 && floor(OPAQUE(-2.5)) == -3);
     CHECK(lround(OPAQUE(100000.5)) == 100001 && ldexp(OPAQUE(1.0), -140) == 0x1p-140);
+    CHECK(powf(OPAQUE(10), 7) == 1e7 && log10l(OPAQUE(1000)) == 3 && pow(OPAQUE(-3.0), 3) == -27);
+    CHECK((errno = 0, isnan(sqrt(OPAQUE(NAN))) && errno == 0) && isnan(sqrt(OPAQUE(-1.0))) && errno == EDOM);
+    CHECK(isinf(exp(OPAQUE(100.0))) && errno == ERANGE && isnan(asin(OPAQUE(2.0))) && errno == EDOM);
 }
 
 static void heap(void) {
     char *first = malloc(100), *second = calloc(50, 4);
     CHECK(first && second && second[199] == 0);
     strcpy(first, "kept");
+    CHECK(!strcmp(memmove(first + 1, first, OPAQUE(5)), "kept") && memmove(first, first + 1, OPAQUE(5)) == first);
     CHECK((first = realloc(first, 600)) && !strcmp(first, "kept"));
     CHECK(!OPAQUE(malloc(30000)) && !OPAQUE(malloc(OPAQUE(65530u))) && !OPAQUE(calloc(OPAQUE(256), 257)));
     free(first), free(second);

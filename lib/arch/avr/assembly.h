@@ -4,8 +4,16 @@
 #define FUNCTION(name) .section .text.name, "ax", @progbits $ .balign 2 $ ENTRY(name) .cfi_startproc
 #define END(name) .cfi_endproc $ .size name, . - name
 
+// The three floating types are one.
+#define REAL_ENTRY(name) ENTRY(name##f) ENTRY(name##l)
+#define REAL_FUNCTION(name) FUNCTION(name) $ REAL_ENTRY(name)
+
 // For code whose caller cannot be found.
 #define ENDS_BACKTRACE .cfi_undefined 36
+
+// Code that is a stage of start-up or shut-down, and runs on into the next.
+#define STAGE(stage, name) .section stage, "ax", @progbits $ name: .cfi_startproc $ ENDS_BACKTRACE
+#define END_STAGE .cfi_endproc
 
 // Pushes and pops that a debugger is told of, for a register's own sake and for what it holds.
 .macro save register

@@ -2,7 +2,7 @@
 // several times the flash here. The operands are in r25..r22 and r21..r18.
 //
 // Unpacked, an operand has its biased exponent in its top register and its significand in the other three. On its
-// way to `pack`, a result has its significand in r24..r22 and r26, whose last bit is sticky, its biased exponent
+// way to being packed, a result has its significand in r24..r22 and r26, whose last bit is sticky, its biased exponent
 // in Z, and its sign in T.
 
 #include "assembly.h"
@@ -40,6 +40,8 @@
 9:
 .endm
 
+        .globl __unpack_binary32
+        .globl __pack_binary32
         .section .text.__binary32, "ax", @progbits
         .balign 2
         .cfi_startproc
@@ -48,11 +50,13 @@ unpack_both:
         mov     r27, r25
         eor     r27, r21
         unpack_at 18
-unpack: bst     r25, 7
+__unpack_binary32:
+        bst     r25, 7
         unpack_at 22
         ret
 
-pack:   test    22
+__pack_binary32:
+        test    22
         cpc     r26, r1
         breq    zero
         rjmp    2f
@@ -162,7 +166,7 @@ ENTRY(__addsf3)
         chain   sbc, sbc, 3, 22, 18
         brne    7f
         clt
-7:      jmp     pack
+7:      jmp     __pack_binary32
 END(__subsf3)
 
 // Shifts a significand up to its leading bit, and counts that in Z.
@@ -239,7 +243,7 @@ FUNCTION(__mulsf3)
         mov     r22, r27
         cpse    r21, r1
         ori     r26, 1
-        jmp     pack
+        jmp     __pack_binary32
 END(__mulsf3)
 
         .globl __divsf3
@@ -294,7 +298,7 @@ FUNCTION(__divsf3)
         mov     r23, r0
         mov     r22, r27
         ripple  com, com, 3, 22
-        jmp     pack
+        jmp     __pack_binary32
 END(__divsf3)
 
 // Makes an operand an integer in the same order, or leaves if it is not a number.
@@ -367,7 +371,7 @@ ENTRY(__floatunsisf)
         chain   mov, mov, 3, 22, 23
         ldi     r30, 127 + 31
         ldi     r31, 0
-        jmp     pack
+        jmp     __pack_binary32
 END(__floatsisf)
 
 // What is out of range gives the nearest that is in it. r27 is the first exponent that is too large.
@@ -378,7 +382,7 @@ FUNCTION(__fixsfsi)
         rjmp    1f
 ENTRY(__fixunssfsi)
         ldi     r27, 127 + 32
-1:      call    unpack
+1:      call    __unpack_binary32
         ldi     r26, 127 + 31
         sub     r26, r25
         cp      r25, r27

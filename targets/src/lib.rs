@@ -23,7 +23,7 @@ pub mod x86_64;
 
 use alloc::string::String;
 
-pub use board::{BOARDS, Board, Console, Core, Family, Memory};
+pub use board::{BOARDS, Board, Chip, Console, Core, Family, Memory};
 pub use data_model::{DataModel, FloatRank, IntegerRank, ScalarLayout, VaList, VaListMember};
 pub use files::{CoffNumbers, FileConventions, FileTraits, MachONumbers, machine_name};
 pub use platforms::{DARWIN, MacosTriple, WINDOWS, WINDOWS_DEFINITIONS};

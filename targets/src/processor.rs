@@ -6,7 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{DataModel, IntegerRank, ObjectFormat, Target};
+use crate::{Chip, DataModel, IntegerRank, ObjectFormat, Target};
 
 /// Where code may come to lie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -139,8 +139,8 @@ pub struct Processor {
     pub macros: Vec<(&'static str, String)>,
     /// How the names start of registers that code must not touch. Library members that name one are passed over.
     pub forbidden_registers: Option<&'static str>,
-    /// If it is a whole chip, the board whose memories and start-up code serve when none is named.
-    pub board: Option<&'static str>,
+    /// Its memories, if it is a whole chip.
+    pub chip: Option<Chip>,
 }
 
 impl Processor {
@@ -154,7 +154,7 @@ impl Processor {
             placement: Placement::Fixed,
             macros: Vec::new(),
             forbidden_registers: None,
-            board: None,
+            chip: None,
         }
     }
 

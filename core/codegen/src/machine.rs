@@ -64,6 +64,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
     /// The widest integer that a register holds. Wider ones are split before selection.
     fn word(&self) -> Type;
 
+    /// The symbols that a unit names without using them, so that a link adds the start-up code that it needs.
+    fn start_up_requests(&self, _module: &embcc_ir::Module) -> alloc::vec::Vec<&'static str> {
+        alloc::vec::Vec::new()
+    }
+
     /// Whether narrower integers take less code. They are then used wherever they will do, so a shift must take any
     /// count that a word's does, and the runtime's comparisons give a byte.
     fn favours_bytes(&self) -> bool {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use embcc_base::{Diagnostics, Host, Reported};
 use embcc_obj::Object;
 use embcc_obj::embx::Capabilities;
-use embcc_targets::{Board, ExecutableFormat, Target};
+use embcc_targets::{Board, Chip, ExecutableFormat, Target};
 
 use crate::{DynamicOptions, Loading, Machine, Progress};
 
@@ -132,8 +132,10 @@ pub struct Options {
     pub scripts: Vec<String>,
     /// The board whose memories the program goes in, unless a script has a layout.
     pub board: Option<&'static Board>,
-    /// Whether the board stands only for its chip, so that no room is left for its boot loader.
-    pub is_bare_chip: bool,
+    /// The chip whose memories it goes in instead, with no room left for a boot loader.
+    pub chip: Option<Chip>,
+    /// Whether it is for the board's emulator alone.
+    pub is_emulated: bool,
     /// Where to look for scripts that are not in the current folder (`-L`).
     pub search_folders: Vec<String>,
     /// What the absolute paths in a script that stands in for a library are below.
@@ -211,7 +213,7 @@ impl Options {
             Some("--default-symver needs the name that -soname gives")
         } else if self.load_offset.is_some() && !self.scripts.is_empty() {
             Some("--lma-offset is for the default layout; in a script, use AT")
-        } else if self.load_offset.is_some() && self.board.is_some() {
+        } else if self.load_offset.is_some() && (self.board.is_some() || self.chip.is_some()) {
             Some("--lma-offset is for the default layout; a board says where its program is stored")
         } else {
             None

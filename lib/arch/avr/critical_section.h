@@ -1,10 +1,8 @@
 // Keeps interrupt handlers out of the atomic routines.
 
-#include <avr/io.h>
-
 static inline unsigned long enter_critical_section(__attribute__((unused)) const void *object) {
-    unsigned char status = SREG;
-    __asm__ volatile("cli" : : : "memory");
+    unsigned char status;
+    __asm__ volatile("in %0, __SREG__\n\tcli" : "=r"(status) : : "memory");
     return status;
 }
 

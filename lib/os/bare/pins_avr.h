@@ -2,7 +2,7 @@
 
 #include <util/atomic.h>
 
-#ifdef __AVR_ATmega2560__
+#ifdef PORTL
 static const __flash char wiring[] = "E0E1E4E5G5E3H3H4H5H6B4B5B6B7J1J0H1H0D3D2D1D0A0A1A2A3A4A5A6A7C7C6C5C4C3C2C1C0"
                                      "D7G2G1G0L7L6L5L4L3L2L1L0B3B2B1B0F0F1F2F3F4F5F6F7K0K1K2K3K4K5K6K7";
 #else

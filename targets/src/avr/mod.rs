@@ -1,10 +1,13 @@
-//! AVR: two chips of the megaAVR family, with the data model of avr-gcc.
+//! AVR: the megaAVR family, with the data model of avr-gcc.
+
+mod chips;
 
 use alloc::format;
 use alloc::string::String;
 
 use embcc_base::{ByteOrder, FloatFormat};
 
+pub use self::chips::chip_names;
 use crate::{
     Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
 };
@@ -15,12 +18,14 @@ pub const DATA_ORIGIN: u32 = 0x80_0000;
 pub const EEPROM_ORIGIN: u32 = 0x81_0000;
 /// What ELF's flags say of a chip that is [`Features::LARGE`].
 pub const LARGE_ARCHITECTURE: u32 = 6;
+/// What they say of one that is [`Features::SMALL`].
+pub const SMALL_ARCHITECTURE: u32 = 4;
 
 bitflags::bitflags! {
     /// The bits of [`Processor::features`].
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Features: u64 {
-        /// More than 128 KiB of flash: return addresses have three bytes, and there are `elpm` and `eicall`.
+        /// More than 128 KiB of flash: return addresses have three bytes, and there is `eicall`.
         const LARGE = 1;
         /// The linker may shorten calls.
         const RELAX = 1 << 1;
@@ -28,41 +33,43 @@ bitflags::bitflags! {
         const CALL_PROLOGUES = 1 << 2;
         /// They do not, even at `-Oz`.
         const NO_CALL_PROLOGUES = 1 << 3;
+        /// More than 64 KiB of flash: there are `elpm` and `RAMPZ`.
+        const FAR_CONSTANTS = 1 << 4;
+        /// At most 8 KiB of flash: there is no `jmp` or `call`, and a relative jump may go round the end.
+        const SMALL = 1 << 5;
     }
 }
 
-/// Each with its macro, the number of its architecture, and a board whose memories are its own.
-const CHIPS: [(&str, &str, u32, &str); 2] = [
-    ("atmega328p", "__AVR_ATmega328P__", 5, "uno"),
-    ("atmega2560", "__AVR_ATmega2560__", LARGE_ARCHITECTURE, "mega2560"),
-];
+const DEFAULT_CHIP: &str = "atmega328p";
 
-const LARGE_MACROS: [&str; 5] = [
-    "__AVR_3_BYTE_PC__",
-    "__AVR_HAVE_EIJMP_EICALL__",
-    "__AVR_HAVE_ELPM__",
-    "__AVR_HAVE_ELPMX__",
-    "__AVR_HAVE_RAMPZ__",
+/// Features, whether a chip has them, and the macros that say so.
+const MACROS: [(Features, bool, &[&str]); 4] = [
+    (Features::SMALL, false, &["__AVR_MEGA__", "__AVR_HAVE_JMP_CALL__"]),
+    (Features::FAR_CONSTANTS, true, &["__AVR_HAVE_ELPM__", "__AVR_HAVE_ELPMX__", "__AVR_HAVE_RAMPZ__"]),
+    (Features::LARGE, false, &["__AVR_2_BYTE_PC__"]),
+    (Features::LARGE, true, &["__AVR_3_BYTE_PC__", "__AVR_HAVE_EIJMP_EICALL__"]),
 ];
 
 fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
-    let name = choices.mcu.as_deref().unwrap_or(CHIPS[0].0);
-    let &(name, chip, architecture, board) = CHIPS.iter().find(|chip| chip.0 == name).ok_or_else(|| {
-        format!("'-mmcu={name}' is not supported; choose one of {}", CHIPS.map(|chip| chip.0).join(", "))
+    let name = choices.mcu.as_deref().unwrap_or(DEFAULT_CHIP);
+    let (chip, &chips::Series { architecture, .. }, chip_macro) = chips::named(name).ok_or_else(|| {
+        format!("'-mmcu={name}' is not supported; choose an ATmega, AT90CAN or AT90USB whose core is avr4, avr5, avr51 or avr6")
     })?;
     let mut features = Features::empty();
+    features.set(Features::SMALL, architecture == SMALL_ARCHITECTURE);
+    features.set(Features::FAR_CONSTANTS, chip.code.length > 1 << 16);
     features.set(Features::LARGE, architecture == LARGE_ARCHITECTURE);
     features.set(Features::RELAX, choices.relax != Some(false));
     features.set(Features::CALL_PROLOGUES, choices.save_restore == Some(true));
     features.set(Features::NO_CALL_PROLOGUES, choices.save_restore == Some(false));
-    let sized = if features.contains(Features::LARGE) { &LARGE_MACROS[..] } else { &["__AVR_2_BYTE_PC__"] };
-    let flags = sized.iter().chain([&chip]).map(|name| (*name, "1".into()));
-    let named = [("__AVR_ARCH__", format!("{architecture}")), ("__AVR_DEVICE_NAME__", name.into())];
+    let sized = MACROS.iter().filter(|(feature, has_it, _)| features.contains(*feature) == *has_it);
+    let flags = sized.flat_map(|it| it.2).chain([&chip_macro]).map(|name| (*name, "1".into()));
+    let named = [("__AVR_ARCH__", format!("{architecture}")), ("__AVR_DEVICE_NAME__", chip.name.clone())];
     Ok(Processor {
         features: features.bits(),
         elf_flags: architecture,
         macros: flags.chain(named).collect(),
-        board: Some(board),
+        chip: Some(chip),
         ..Processor::plain(target)
     })
 }
@@ -74,14 +81,10 @@ fn memory_usage(chip: Option<&str>, size_of: &dyn Fn(&str) -> u64) -> String {
         ("Data:", &[".data", ".bss", ".noinit"]),
         ("EEPROM:", &[".eeprom"]),
     ];
-    let chip = CHIPS.iter().find(|known| Some(known.0) == chip);
-    let mut text =
-        format!("AVR Memory Usage\n----------------\nDevice: {}\n\n", chip.map_or("Unknown", |it| it.0));
-    let lengths = chip.and_then(|chip| crate::Board::named(chip.3)).map(|board| {
-        let [data, eeprom] =
-            [board.data.as_ref(), board.others.first()].map(|it| it.map_or(1, |it| it.length));
-        [board.code.length + board.boot_loader_size, data, eeprom].map(u64::from)
-    });
+    let chip = chip.and_then(chips::named).map(|(chip, ..)| chip);
+    let name = chip.as_ref().map_or("Unknown", |chip| &chip.name);
+    let mut text = format!("AVR Memory Usage\n----------------\nDevice: {name}\n\n");
+    let lengths = chip.map(|chip| [chip.code, chip.data, chip.eeprom].map(|it| u64::from(it.length)));
     for (index, (title, sections)) in MEMORIES.into_iter().enumerate() {
         let used = sections.iter().fold(0, |sum, name| size_of(name).saturating_add(sum));
         if used != 0 || sections.len() > 1 {
@@ -102,10 +105,13 @@ static ARCHITECTURE: Architecture = Architecture {
     files: crate::FileConventions {
         title: "AVR",
         format_names: &[("elf32-avr", false)],
-        machine_names: &[(&["avr", "avr:5", "avr:51", "avr:6", "avr5", "avr51", "avr6"], "elf32-avr")],
+        machine_names: &[(
+            &["avr", "avr:4", "avr:5", "avr:51", "avr:6", "avr4", "avr5", "avr51", "avr6"],
+            "elf32-avr",
+        )],
         describe: |file| alloc::format!("avr:{}", file.flags & 0x7f),
         memory_usage: Some(memory_usage),
-        unflashed_sections: &[b".eeprom"],
+        unflashed_sections: &[b".eeprom", b".fuse", b".lock", b".signature"],
         ..crate::FileConventions::PLAIN
     },
     stack: &crate::stack::avr::RULES,
@@ -116,9 +122,7 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__AVR", "1"),
         ("__AVR__", "1"),
         ("__AVR_ENHANCED__", "1"),
-        ("__AVR_MEGA__", "1"),
         ("__AVR_HAVE_16BIT_SP__", "1"),
-        ("__AVR_HAVE_JMP_CALL__", "1"),
         ("__AVR_HAVE_LPMX__", "1"),
         ("__AVR_HAVE_MOVW__", "1"),
         ("__AVR_HAVE_MUL__", "1"),

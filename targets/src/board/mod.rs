@@ -83,8 +83,30 @@ pub struct Family {
     pub has_semihosting: bool,
 }
 
+/// A processor whose name also settles its memories, so that a program for it needs no board or script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chip {
+    /// What `-mmcu` calls it.
+    pub name: String,
+    /// All of its flash.
+    pub code: Memory,
+    /// Its own RAM.
+    pub data: Memory,
+    /// What keeps data without power.
+    pub eeprom: Memory,
+    /// The board whose start-up code and console serve it. Without one it needs somebody else's C library.
+    pub board: Option<&'static Board>,
+}
+
+impl Chip {
+    /// Whether this very chip is on the board.
+    pub fn is_on(&self, board: &Board) -> bool {
+        board.core.mcu == Some(&self.name)
+    }
+}
+
 /// A range of addresses.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Memory {
     /// Its name in scripts and reports.
     pub name: &'static str,

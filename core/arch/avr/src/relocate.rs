@@ -14,7 +14,7 @@ use embcc_link::{
 };
 use embcc_obj::constants::*;
 use embcc_obj::{Binding, Object, Relocation, SectionFlags, Symbol, SymbolKind};
-use embcc_targets::avr::{DATA_ORIGIN, LARGE_ARCHITECTURE};
+use embcc_targets::avr::{DATA_ORIGIN, LARGE_ARCHITECTURE, SMALL_ARCHITECTURE};
 
 use crate::isa::Mnemonic;
 use crate::isa::field::{self, Field, Unit};
@@ -28,6 +28,8 @@ const BY_JUMP: u32 = 0x100;
 /// Store and subtract an address, in as many bytes as are added to the kind.
 const SET: u32 = 0x200;
 const SUBTRACT: u32 = 0x300;
+/// A relative jump that may go round the end of the flash.
+const WRAPPING: u32 = 0x400;
 
 const POINTER_REACH: u64 = 1 << 17;
 
@@ -61,6 +63,7 @@ impl Machine for Relocator {
     /// A difference names its end and holds its length. It becomes a pair, of which each end moves by itself.
     fn prepare(&self, object: &mut Object<'_>) {
         let is_large = architecture(object) == LARGE_ARCHITECTURE;
+        let is_small = architecture(object) == SMALL_ARCHITECTURE;
         for id in object.sections.keys() {
             let (mut relocations, mut added) =
                 (core::mem::take(&mut object.sections[id].relocations), Vec::new());
@@ -72,6 +75,8 @@ impl Machine for Relocator {
                     if object.symbols[relocation.symbol].kind == SymbolKind::Section {
                         displace(object, relocation, relocation.addend);
                     }
+                } else if is_small && relocation.kind == R_AVR_13_PCREL {
+                    relocation.kind = WRAPPING;
                 } else if let R_AVR_DIFF8..=R_AVR_DIFF32 = relocation.kind {
                     let size = 1 << (relocation.kind - R_AVR_DIFF8);
                     let place = usize::try_from(relocation.offset)
@@ -107,6 +112,7 @@ impl Machine for Relocator {
         let distance = address.wrapping_sub(values.place as i64);
         match relocation.kind {
             R_AVR_NONE => return Ok(()),
+            WRAPPING => return Field::Near.store(field::shorter_way_round(distance), bytes),
             R_AVR_32_PCREL => return Field::Data(4).store(distance, bytes),
             kind if matches!(kind & !0xff, SET | SUBTRACT) => {
                 let place = bytes.get_mut(..(kind & 7) as usize).ok_or(RelocationError::OutsideSection)?;
@@ -137,7 +143,7 @@ impl Machine for Relocator {
     }
 
     fn is_call(&self, kind: u32) -> bool {
-        kind == R_AVR_CALL
+        matches!(kind, R_AVR_CALL | R_AVR_13_PCREL | WRAPPING)
     }
 
     fn code_padding(&self) -> &'static [u8] {

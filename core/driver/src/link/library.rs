@@ -23,7 +23,7 @@ use embcc_targets::Processor;
 
 use crate::tailoring::Tailor;
 use crate::translate::{Unit, library_of};
-use crate::{LinkOptions, MacroOption, Options, Outcome, Source};
+use crate::{Input, LinkOptions, MacroOption, Options, Outcome, Source};
 
 /// What `-l` may call it.
 pub(super) const BUILT_IN_NAMES: &[&str] = &[
@@ -46,6 +46,8 @@ pub(super) const BUILT_IN_NAMES: &[&str] = &[
 const ENTRY: &[u8] = b"_start";
 /// Holds the start-up code that means nothing without a board.
 const BOARD_FOLDER: &str = "/board/";
+/// Holds what somebody else's start-up code expects of a compiler's runtime, and ours does in another way.
+const FOREIGN_SYSTEM: &str = "foreign";
 
 /// Serves one link.
 pub(crate) struct BuiltInLibrary<'host> {
@@ -163,6 +165,18 @@ pub(crate) fn is_runtime(path: &str) -> bool {
     path.split('/').any(|folder| ["runtime", "arch"].contains(&folder))
 }
 
+/// With avr-libc, `-u vfprintf -lprintf_min` and the like choose among formatters. Ours fit themselves to the program,
+/// which they could not do if such a reference stood.
+pub(super) fn ignore_choice_of_formatters(inputs: &[Input], undefined: &mut Vec<String>) {
+    for input in inputs {
+        if let Input::Library(name) = input
+            && let Some((family, "min" | "flt")) = name.split_once('_')
+        {
+            undefined.retain(|symbol| symbol.strip_prefix("vf") != Some(family));
+        }
+    }
+}
+
 /// Defines a list of writable C strings, each followed by a comma.
 fn arguments_macro(words: &[String]) -> String {
     let escaped = |word: &String| word.bytes().map(|byte| format!("\\{byte:o}")).collect::<String>();
@@ -225,9 +239,12 @@ impl embcc_link::Library for BuiltInLibrary<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<NamedObject<'static>>, Reported> {
         let library = self.library();
+        let foreign = Library::new(FOREIGN_SYSTEM, self.options.target().architecture.name);
         let allowed = |symbol: &&[u8]| {
-            library.member_defining(symbol).filter(|member| match *symbol {
-                _ if self.only_runtime => self.functions && is_runtime(member.path),
+            let is_foreign = |member: &&File| member.path.split('/').nth(1) == Some(FOREIGN_SYSTEM);
+            let for_foreign = self.only_runtime.then(|| foreign.member_defining(symbol).filter(is_foreign));
+            for_foreign.flatten().or_else(|| library.member_defining(symbol)).filter(|member| match *symbol {
+                _ if self.only_runtime => self.functions && (is_runtime(member.path) || is_foreign(member)),
                 _ if member.path.contains(BOARD_FOLDER) => self.start_files && self.has_board,
                 ENTRY => self.start_files,
                 _ => self.functions,

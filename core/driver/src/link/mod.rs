@@ -163,8 +163,12 @@ impl<'a> Build<'a> {
         let others = Vec::from_iter(inputs.iter().filter(|input| !self.names_built_in(input, &link)));
         let has_functions = !link.no_default_libraries || others.len() < inputs.len();
         if has_functions {
-            self.check_library_fits(&link.linker)?;
+            self.check_library_fits(&link)?;
         }
+        if options.system_library.is_none() {
+            library::ignore_choice_of_formatters(inputs, &mut link.linker.undefined);
+        }
+        link.linker.is_emulated = link.emulated_arguments.is_some();
         let mut library = BuiltInLibrary::new(host, options, &link, has_functions);
         let mut program = WholeProgram::new(host, options);
         link.linker.for_size |= options.code.level == OptLevel::Size;
@@ -197,18 +201,21 @@ impl<'a> Build<'a> {
             && search::find_library(self.host, name, Mode::default(), &link.linker).is_err()
     }
 
-    fn check_library_fits(&self, linker: &LinkerOptions) -> Result<(), String> {
+    fn check_library_fits(&self, link: &LinkOptions) -> Result<(), String> {
+        let (linker, is_built_in) = (&link.linker, self.options.system_library.is_none());
         let (embx, target) = (ExecutableFormat::Embx, self.options.target());
         if linker.format == Some(embx) && target.system.executable_format != embx {
             Err(format!(
                 "the C library of '{}' cannot run on EmbLinkOS; choose an '-emblink' target with '--target'",
                 target.triple
             ))
-        } else if linker.loading.is_movable()
-            && self.options.system_library.is_none()
-            && target.multiarch().is_some()
-        {
+        } else if linker.loading.is_movable() && is_built_in && target.multiarch().is_some() {
             Err("the built-in C library is static; '-shared' and '-pie' need --libc=system".into())
+        } else if let Some(chip) = linker.chip.as_ref().filter(|chip| chip.board.is_none())
+            && is_built_in
+            && !(link.no_start_files || linker.relocatable)
+        {
+            Err(format!("the built-in C library does not know the {}; give --libc=system", chip.name))
         } else {
             Ok(())
         }

@@ -23,7 +23,11 @@ const PICOLIBC_FORMATTERS: [(&str, &str); 3] = [
     ("PICOLIBC_DOUBLE_PRINTF_SCANF", "__d_"),
 ];
 
-/// glibc, newlib, picolibc or a platform's SDK, in place of the built-in library.
+/// Where avr-libc's start-up code begins, and the parts of it that it leaves to the compiler's runtime.
+const CHIP_ENTRY: &str = "__vectors";
+const CHIP_START_UP: [&str; 2] = ["__do_copy_data", "__do_clear_bss"];
+
+/// glibc, newlib, picolibc, avr-libc or a platform's SDK, in place of the built-in library.
 #[derive(Clone, Debug, Default)]
 pub struct SystemLibrary {
     /// `--sysroot`; empty for the system's own folders.
@@ -93,7 +97,8 @@ impl SystemLibrary {
         link: &mut LinkOptions,
         inputs: &[Input],
     ) -> Result<Vec<Input>, String> {
-        if link.linker.board.is_some() && !link.no_start_files {
+        let chip = options.processor.chip.as_ref();
+        if link.linker.board.is_some() && chip.is_none() && !link.no_start_files {
             return Err("a board's start-up code needs the built-in library; with another, give your own and a script".into());
         }
         let (linker, hosted) = (&mut link.linker, options.target().multiarch());
@@ -108,8 +113,17 @@ impl SystemLibrary {
         {
             follow_picolibc_specs(linker, &options.preprocessor.macros);
         }
-        let start = link.start_variant.as_ref().map_or("crt0.o".into(), |name| format!("crt0-{name}.o"));
+        let start = match (&link.start_variant, chip) {
+            (Some(name), _) => format!("crt0-{name}.o"),
+            (None, Some(chip)) => format!("crt{}.o", chip.name),
+            (None, None) => "crt0.o".into(),
+        };
+        if chip.is_some() && !link.no_start_files {
+            linker.entry.get_or_insert(CHIP_ENTRY.into());
+            linker.undefined.extend(CHIP_START_UP.map(String::from));
+        }
         let (first, last, libraries): (&[&str], &[&str], &[&str]) = match hosted {
+            None if let Some(chip) = chip => (&[&start], &[], &["m", "c", &chip.name]),
             None => (&[&start], &[], &["c", "nosys"]),
             Some(_) if link.start_variant.is_some() => return Err("'--crt0' is for bare metal".into()),
             Some(name) => {

@@ -90,18 +90,27 @@ pub fn regions(board: &Board, options: &Options) -> Result<String, String> {
     if board.data.is_none() && options.data_address.is_some() {
         return Err(format!("-Tdata needs a script: '{}' has one memory for code and data", board.name));
     }
+    // A program that says where it goes may be the boot loader itself.
+    let reserved = if options.text_address.is_some() { board.boot_loader_size } else { 0 };
+    let code = Memory { length: board.code.length + reserved, ..board.code };
+    regions_of(&code, board.data.as_ref(), board.others, options)
+}
+
+pub fn regions_of(
+    code: &Memory,
+    data: Option<&Memory>,
+    others: &[Memory],
+    options: &Options,
+) -> Result<String, String> {
     let line = |memory: &Memory, start: Option<u64>| {
         let (name, origin) = (memory.name, u64::from(memory.origin));
-        // A program that says where it goes may be the boot loader itself.
-        let takes_all = memory == &board.code && (options.is_bare_chip || start.is_some());
-        let reserved = if takes_all { board.boot_loader_size } else { 0 };
-        let (start, end) = (start.unwrap_or(origin), origin + u64::from(memory.length + reserved));
+        let (start, end) = (start.unwrap_or(origin), origin + u64::from(memory.length));
         if !(origin..end).contains(&start) {
             return Err(format!("{start:#x} is not in {name}, which lasts from {origin:#x} to {end:#x}"));
         }
         Ok(format!("  {name} : ORIGIN = {start:#x}, LENGTH = {:#x}\n", end - start))
     };
-    let data = board.data.iter().map(|memory| line(memory, options.data_address));
-    let others = board.others.iter().map(|memory| line(memory, None));
-    [line(&board.code, options.text_address)].into_iter().chain(data).chain(others).collect()
+    let data = data.map(|memory| line(memory, options.data_address));
+    let others = others.iter().map(|memory| line(memory, None));
+    [line(code, options.text_address)].into_iter().chain(data).chain(others).collect()
 }

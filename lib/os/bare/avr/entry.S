@@ -3,6 +3,12 @@
 #include "assembly.h"
 #include <avr/io.h>
 
+#ifdef __AVR_HAVE_JMP_CALL__
+#define VECTOR_SIZE 4
+#else
+#define VECTOR_SIZE 2
+#endif
+
         .section .vectors, "ax", @progbits
         .globl _start
 _start:
@@ -10,7 +16,7 @@ _start:
 // An interrupt comes here as a call would.
         .cfi_startproc
         .macro vector number
-        .if \number < _VECTORS_SIZE / 4
+        .if \number * VECTOR_SIZE < _VECTORS_SIZE
         .weak   __vector_\number
         .set    __vector_\number, unhandled
         jmp     __vector_\number
@@ -51,46 +57,8 @@ __init:
         out     __SP_L__, r28
         .cfi_endproc
 
-// avr-gcc's objects ask for these by name. The C library runs constructors.
-        .section .init4, "ax", @progbits
-        .globl __do_copy_data
-        .globl __do_clear_bss
-        .globl __do_global_ctors
-        .globl __do_global_dtors
-__do_copy_data:
-        .cfi_startproc
-        ENDS_BACKTRACE
-        ldi     r26, lo8(__data_start)
-        ldi     r27, hi8(__data_start)
-        ldi     r30, lo8(__data_load)
-        ldi     r31, hi8(__data_load)
-#ifdef __AVR_HAVE_ELPM__
-        ldi     r18, hh8(__data_load)
-        out     __RAMPZ__, r18
-#endif
-        ldi     r18, hi8(__data_end)
-        rjmp    2f
-#ifdef __AVR_HAVE_ELPM__
-1:      elpm    r0, Z+
-#else
-1:      lpm     r0, Z+
-#endif
-        st      X+, r0
-2:      cpi     r26, lo8(__data_end)
-        cpc     r27, r18
-        brne    1b
-__do_clear_bss:
-        ldi     r26, lo8(__bss_start)
-        ldi     r27, hi8(__bss_start)
-        ldi     r18, hi8(__bss_end)
-        rjmp    2f
-1:      st      X+, r1
-2:      cpi     r26, lo8(__bss_end)
-        cpc     r27, r18
-        brne    1b
-__do_global_ctors:
-__do_global_dtors:
-        .cfi_endproc
+// These come with code for .init4.
+        .global __do_copy_data, __do_clear_bss
 
         .section .init9, "ax", @progbits
         .cfi_startproc

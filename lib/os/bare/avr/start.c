@@ -1,16 +1,12 @@
 // The end of start-up, and how an emulator that has no semihosting hears of a program's end.
 
-#include "start_up.h"
+#include "emulator_request.h"
 
 #ifdef EMULATED_ARGUMENTS
 void __console_put(char);
 
-// `embcc run` takes a request out of the console's output by the mark before it.
 void __semihosting_call(uintptr_t operation, const void *argument) {
-    static const __flash char mark[] = "\377\376embcc";
-    for (const __flash char *next = mark; *next; next++)
-        __console_put(*next);
-    __console_put(operation);
+    start_request(__console_put, operation);
     if (operation == SEMIHOSTING_EXIT) {
         __console_put(((const uintptr_t *)argument)[1]);
         return;

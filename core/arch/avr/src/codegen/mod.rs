@@ -6,6 +6,7 @@ mod finish;
 mod inline_asm;
 mod op;
 mod select;
+mod start_up;
 
 use embcc_codegen::{
     Code, Emitter, Frame, Listed, Machine, Options, Outliner, Recipe, RegisterFile, RegisterSet, Selector,
@@ -72,6 +73,10 @@ impl Machine for Avr {
 
     fn word(&self) -> Type {
         Type::I32
+    }
+
+    fn start_up_requests(&self, module: &embcc_ir::Module) -> alloc::vec::Vec<&'static str> {
+        start_up::requests(module)
     }
 
     fn favours_bytes(&self) -> bool {

@@ -99,6 +99,12 @@ pub fn meaning(kind: u32) -> Option<(Field, Part)> {
     RELOCATIONS.iter().find(|row| row.0 == kind).map(|row| (row.1, row.2))
 }
 
+/// The distance that a relative jump reaches and that leads to the same place in a flash of at most 8 KiB.
+pub fn shorter_way_round(distance: i64) -> i64 {
+    let least = *Field::Near.range().start();
+    least + distance.wrapping_sub(least).rem_euclid(8 << 10)
+}
+
 /// Spreads the low bits of `value` over the bits of `mask`.
 #[inline]
 pub fn scatter(mut value: u16, mut mask: u16) -> u16 {

@@ -7,7 +7,7 @@ use embcc_asm::{Encoded, FixupKind, Stream, Value, ValueSink};
 use embcc_targets::avr::Features;
 
 use super::field::{self, Field, Part, Unit, scatter};
-use super::machine::RELAXABLE;
+use super::machine::{RELAXABLE, WRAPS};
 use super::table::{DESTINATION, Mnemonic, Operand, Row, SOURCE};
 
 /// A number, or some bits of an address.
@@ -63,12 +63,17 @@ impl Immediate {
         let Some(kind) = field::relocation(field, self.part) else {
             return stream.error("no relocation can put this part of an address in this field");
         };
-        let kind = FixupKind::Machine(kind as u8 | if is_relaxable { RELAXABLE } else { 0 });
+        let wraps = if field == Field::Near && is_small(stream) { WRAPS } else { 0 };
+        let kind = FixupKind::Machine(kind as u8 | wraps | if is_relaxable { RELAXABLE } else { 0 });
         stream.fixup(
             embcc_asm::Field { offset: if field == Field::Address { 2 } else { 0 }, kind, bias: 0 },
             self.value,
         );
     }
+}
+
+fn is_small(stream: &Stream) -> bool {
+    stream.features & Features::SMALL.bits() != 0
 }
 
 /// An instruction. The fields that its mnemonic lacks are zero.
@@ -163,6 +168,13 @@ impl Instruction {
     }
 
     pub fn emit_as(&self, stream: &mut Stream, may_shrink: bool) {
+        if matches!(self.mnemonic, Mnemonic::Jmp | Mnemonic::Call) && is_small(stream) {
+            let mnemonic = if self.mnemonic == Mnemonic::Jmp { Mnemonic::Rjmp } else { Mnemonic::Rcall };
+            if self.immediate.as_number().is_some() {
+                return stream.error(format!("this processor has no '{}'", self.mnemonic.name()));
+            }
+            return Self { mnemonic, ..*self }.emit(stream);
+        }
         let Some((row, bits)) = self.mnemonic.rows().iter().find_map(|row| Some((row, self.encode(row)?)))
         else {
             return stream.error(format!("internal compiler error: cannot encode {self:?}"));

@@ -21,6 +21,8 @@ pub struct Assembler {
 
 /// Set in the kind of a fixup whose instruction the linker may shorten.
 pub(super) const RELAXABLE: u8 = 0x80;
+/// Set in that of a relative jump that may go round the end of the flash.
+pub(super) const WRAPS: u8 = 0x40;
 
 static SYNTAX: Syntax = Syntax {
     comment: b";",
@@ -35,7 +37,7 @@ static SYNTAX: Syntax = Syntax {
 };
 
 fn meaning(kind: u8) -> Option<(Field, Part)> {
-    field::meaning((kind & !RELAXABLE).into())
+    field::meaning((kind & !(RELAXABLE | WRAPS)).into())
 }
 
 impl Machine for Assembler {
@@ -109,14 +111,14 @@ impl Machine for Assembler {
     }
 
     fn apply_fixup(&self, kind: u8, value: i64, bytes: &mut [u8]) -> bool {
+        let value = if kind & WRAPS == 0 { value } else { field::shorter_way_round(value) };
         meaning(kind).is_some_and(|(field, part)| field.store(part.of(value), bytes).is_ok())
     }
 
     fn relocation(&self, reference: Reference) -> Option<u32> {
         match reference.kind {
-            FixupKind::Machine(kind) => {
-                (reference.is_relative == self.is_relative(kind)).then_some((kind & !RELAXABLE).into())
-            }
+            FixupKind::Machine(kind) => (reference.is_relative == self.is_relative(kind))
+                .then_some((kind & !(RELAXABLE | WRAPS)).into()),
             FixupKind::Data(size) if reference.is_relative => (size == 4).then_some(R_AVR_32_PCREL),
             FixupKind::Data(size) => field::relocation(Field::Data(size), Part::WHOLE),
         }

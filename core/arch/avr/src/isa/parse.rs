@@ -61,9 +61,12 @@ pub(super) fn instruction(statement: &mut Statement) -> Parsed {
     for &(mnemonic, _, rows) in
         TABLE.iter().filter(|(_, known, _)| name.eq_ignore_ascii_case(known.as_bytes()))
     {
-        let is_extended =
-            matches!(mnemonic, Mnemonic::Elpm | Mnemonic::ElpmUp | Mnemonic::Eijmp | Mnemonic::Eicall);
-        if is_extended && statement.stream.features & Features::LARGE.bits() == 0 {
+        let needed = match mnemonic {
+            Mnemonic::Elpm | Mnemonic::ElpmUp => Features::FAR_CONSTANTS,
+            Mnemonic::Eijmp | Mnemonic::Eicall => Features::LARGE,
+            _ => Features::empty(),
+        };
+        if needed.bits() & !statement.stream.features != 0 {
             return Err(TextError::new(start, format!("this processor has no '{}'", mnemonic.name())));
         }
         for row in rows {

@@ -57,7 +57,8 @@ fn rows_agree_with_llvm() {
     let expected = llvm::their_code(&["-triple=avr", "-mcpu=atmega2560"], &lines.concat());
     let mut rest = &expected[..];
     for text in lines {
-        let bytes = ours(Features::LARGE, &text).unwrap_or_else(|message| panic!("{text}: {message}"));
+        let bytes = ours(Features::LARGE | Features::FAR_CONSTANTS, &text)
+            .unwrap_or_else(|message| panic!("{text}: {message}"));
         assert_eq!(rest.split_off(..bytes.len()), Some(&bytes[..]), "{text}");
         assert_eq!(read_back(&bytes), Some(bytes), "{text}");
     }
@@ -80,7 +81,10 @@ fn what_has_no_encoding_is_refused() {
 }
 
 fn read_back(bytes: &[u8]) -> Option<Vec<u8>> {
-    Disassembler.decode(bytes, 0).text.map(|text| ours(Features::LARGE, &text).unwrap())
+    Disassembler
+        .decode(bytes, 0)
+        .text
+        .map(|text| ours(Features::LARGE | Features::FAR_CONSTANTS, &text).unwrap())
 }
 
 #[test]

@@ -83,8 +83,8 @@ impl Command {
         command.options.system_library = machine.system_library(session.host, &command.options.processor)?;
         command.link.is_hosted = !command.options.target().system.is_bare;
         let (board, linker) = (machine.board()?, &mut command.link.options.linker);
-        linker.board = board.or(command.options.processor.board.and_then(embcc_targets::Board::named));
-        linker.is_bare_chip = board.is_none() && linker.board.is_some();
+        linker.chip = command.options.processor.chip.clone().filter(|_| board.is_none());
+        linker.board = board.or(linker.chip.as_ref().and_then(|chip| chip.board));
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =
             environment("SOURCE_DATE_EPOCH").as_deref().map(epoch).transpose()?;

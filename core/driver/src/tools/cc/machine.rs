@@ -122,9 +122,11 @@ impl MachineOptions {
         check(target)?;
         let mut processor = own.processor(&board.choices(self.choices.clone())).map_err(Failure::Usage)?;
         processor.macros.extend(board.predefined_macros());
-        let own_chip = own.processor(&board.choices(Choices::default())).map_err(Failure::Usage)?.board;
-        if let (true, Some(chip)) = (processor.board != own_chip, &self.choices.mcu) {
-            return Err(Failure::Usage(format!("the board '{}' cannot run code for '{chip}'", board.name)));
+        if let Some(chip) = processor.chip.as_ref().filter(|chip| !chip.is_on(board)) {
+            return Err(Failure::Usage(format!(
+                "the board '{}' cannot run code for '{}'",
+                board.name, chip.name
+            )));
         }
         check(processor.target).map(|()| processor)
     }

@@ -86,6 +86,10 @@ pub(super) fn build_to_run(
             "'run' needs a whole program, so it cannot stop at an earlier stage".into(),
         ));
     }
+    let linker = &command.link.options.linker;
+    if let Some(chip) = linker.chip.as_ref().filter(|chip| !linker.board.is_some_and(|it| chip.is_on(it))) {
+        return Err(Failure::Usage(format!("'run' has no board with an {}", chip.name)));
+    }
     command.check_inputs(session)?;
     let name =
         command.sources().next().map_or(DEFAULT_OUTPUT, |source| split_suffix(file_name(&source.path)).0);

@@ -23,6 +23,7 @@
     void vector(void) __attribute__((__signal__, __used__)) first second; \
     void vector(void)
 
+#define SIGNAL(vector) ISR(vector)
 #define EMPTY_INTERRUPT(vector) ISR(vector) {}
 #define BADISR_vect __vector_default
 

@@ -24,7 +24,9 @@
 #define pgm_read_float_near pgm_read_float
 #define pgm_read_ptr_near pgm_read_ptr
 
-#ifdef __AVR_HAVE_ELPM__
+/* These go after the code, and leave the first 64 KiB to what ordinary pointers must reach. */
+#define PROGMEM_FAR __attribute__((__section__(".progmemx.data")))
+
 typedef uint32_t uint_farptr_t;
 
 #define pgm_get_far_address(object) (__extension__({ \
@@ -34,9 +36,13 @@ typedef uint32_t uint_farptr_t;
 }))
 
 static __inline__ uint8_t pgm_read_byte_far(uint_farptr_t __address) {
+#ifdef __AVR_HAVE_ELPM__
     uint8_t __byte;
     __asm__("out __RAMPZ__, %1\n\telpm %0, Z" : "=r"(__byte) : "r"((uint8_t)(__address >> 16)), "z"((uint16_t)__address));
     return __byte;
+#else
+    return pgm_read_byte(__address);
+#endif
 }
 
 static __inline__ uint16_t pgm_read_word_far(uint_farptr_t __address) {
@@ -46,7 +52,24 @@ static __inline__ uint16_t pgm_read_word_far(uint_farptr_t __address) {
 static __inline__ uint32_t pgm_read_dword_far(uint_farptr_t __address) {
     return pgm_read_word_far(__address) | (uint32_t)pgm_read_word_far(__address + 2) << 16;
 }
-#endif
+
+static __inline__ float pgm_read_float_far(uint_farptr_t __address) {
+    union { uint32_t __bits; float __value; } __read;
+    __read.__bits = pgm_read_dword_far(__address);
+    return __read.__value;
+}
+
+#define pgm_read_ptr_far(address) ((void *)pgm_read_word_far(address))
+
+int memcmp_PF(const void *, uint_farptr_t, size_t);
+void *memcpy_PF(void *, uint_farptr_t, size_t);
+char *strcat_PF(char *, uint_farptr_t);
+int strcmp_PF(const char *, uint_farptr_t);
+char *strcpy_PF(char *, uint_farptr_t);
+size_t strlen_PF(uint_farptr_t);
+int strncmp_PF(const char *, uint_farptr_t, size_t);
+char *strncpy_PF(char *, uint_farptr_t, size_t);
+size_t strnlen_PF(uint_farptr_t, size_t);
 
 const void *memchr_P(const void *, int, size_t);
 int memcmp_P(const void *, const void *, size_t);

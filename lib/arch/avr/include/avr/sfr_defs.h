@@ -10,8 +10,12 @@
 #define _SFR_MEM_ADDR(name) (name)
 #else
 #include <stdint.h>
-#define _SFR_MEM8(address) (*(volatile uint8_t *)(address))
-#define _SFR_MEM16(address) (*(volatile uint16_t *)(address))
+#define _MMIO_BYTE(address) (*(volatile uint8_t *)(address))
+#define _MMIO_WORD(address) (*(volatile uint16_t *)(address))
+#define _SFR_MEM8 _MMIO_BYTE
+#define _SFR_MEM16 _MMIO_WORD
+#define _SFR_BYTE(name) _MMIO_BYTE(&(name))
+#define _SFR_WORD(name) _MMIO_WORD(&(name))
 #define _SFR_MEM_ADDR(name) ((uint16_t)&(name))
 #endif
 

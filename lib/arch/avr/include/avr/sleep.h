@@ -17,4 +17,11 @@
 #define sleep_cpu() __asm__ __volatile__("sleep" : : : "memory")
 #define sleep_mode() do { sleep_enable(); sleep_cpu(); sleep_disable(); } while (0)
 
+#ifdef BODS
+/* Holds only if the sleep begins within three cycles. */
+#define sleep_bod_disable() \
+    __asm__ __volatile__("out %0, %1\n\tout %0, %2" : : "I"(_SFR_IO_ADDR(MCUCR)), \
+                         "r"((uint8_t)(MCUCR | _BV(BODS) | _BV(BODSE))), "r"((uint8_t)((MCUCR | _BV(BODS)) & ~_BV(BODSE))))
+#endif
+
 #endif

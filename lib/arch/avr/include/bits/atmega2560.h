@@ -684,7 +684,14 @@
 /* Memories */
 #define RAMSTART 0x200
 #define RAMEND 0x21ff
+#define XRAMEND 0xffff
+#if SIGNATURE_1 == 0x96
+#define FLASHEND 0xffff
+#elif SIGNATURE_1 == 0x97
+#define FLASHEND 0x1ffff
+#else
 #define FLASHEND 0x3ffff
+#endif
 #define SPM_PAGESIZE 256
 #define E2END 0xfff
 #define E2PAGESIZE 8

@@ -1,6 +1,30 @@
 /* The registers that the ATmega328P and the ATmega2560 share. A register's bits follow it. */
 
 /* Ports */
+#define PIN0 0
+#define PIN1 1
+#define PIN2 2
+#define PIN3 3
+#define PIN4 4
+#define PIN5 5
+#define PIN6 6
+#define PIN7 7
+#define DD0 0
+#define DD1 1
+#define DD2 2
+#define DD3 3
+#define DD4 4
+#define DD5 5
+#define DD6 6
+#define DD7 7
+#define PORT0 0
+#define PORT1 1
+#define PORT2 2
+#define PORT3 3
+#define PORT4 4
+#define PORT5 5
+#define PORT6 6
+#define PORT7 7
 #define PINB _SFR_MEM8(0x23)
 #define PINB0 0
 #define PINB1 1

@@ -3,24 +3,13 @@
 #ifndef _UTIL_DELAY_H
 #define _UTIL_DELAY_H 1
 
-#include <stdint.h>
+#include <util/delay_basic.h>
 
 #if !defined F_CPU && defined __BOARD_NAME__
 #define F_CPU 16000000UL
 #elif !defined F_CPU
 #error "<util/delay.h> needs F_CPU, the clock in hertz: define it, or name a board"
 #endif
-
-#define __DELAY static __inline__ __attribute__((__always_inline__)) void
-
-/* Three cycles and four for each count, of which 0 is the largest. */
-__DELAY _delay_loop_1(uint8_t __count) {
-    __asm__ __volatile__("1: dec %0\n\tbrne 1b" : "+r"(__count));
-}
-
-__DELAY _delay_loop_2(uint16_t __count) {
-    __asm__ __volatile__("1: sbiw %0, 1\n\tbrne 1b" : "+w"(__count));
-}
 
 #define __DELAY_LONG_LOOP "1: subi %A0, 1\n\tsbci %B0, 0\n\tsbci %C0, 0\n\tsbci %D0, 0\n\tbrne 1b"
 

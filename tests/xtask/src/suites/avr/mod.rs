@@ -1,6 +1,9 @@
 //! AVR in QEMU: the programs in `tests/avr`, objects exchanged with GNU's tools, what the chips refuse, and a fixed
 //! sample of the other suites. Those run whole with `--board mega2560`.
 
+mod accuracy;
+mod chips;
+
 use anyhow::{Result, ensure};
 
 use super::{abi, programs, torture};
@@ -11,7 +14,8 @@ use crate::platform::{self, Platform};
 use crate::process::{Invocation, Shell};
 use crate::runner::Case;
 
-pub const PACKAGES: &[&str] = &["gcc-12-source", "gcc-avr", "qemu-system-misc", "simavr", "xz-utils"];
+pub const PACKAGES: &[&str] =
+    &["avr-libc", "gcc-12-source", "gcc-avr", "qemu-system-misc", "simavr", "xz-utils"];
 
 const FOLDER: &str = "tests/avr";
 /// The sample takes one torture test in so many.
@@ -20,11 +24,12 @@ const SAMPLED_PROGRAMS: [&str; 3] = ["/attributes", "/fixed_widths", "/setjmp"];
 
 type Check = fn(&Platform, &Compiler, &mut Shell) -> Result<()>;
 
-const CHECKS: [(&str, Check); 8] = [
+const CHECKS: [(&str, Check); 9] = [
     ("blink", super::firmware::blink),
     ("console", console),
     ("hex", hex),
     ("gnu", gnu_tools),
+    ("avr-libc", installed_library),
     ("handlers", handlers),
     ("timing", timing),
     ("memories", memories),
@@ -44,6 +49,8 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Result<Vec<Case>> {
             }));
         }
     }
+    cases.push(accuracy::case(compiler, options));
+    cases.extend(chips::cases(compiler, options));
     let largest = &platform::AVR[0];
     let is_sampled = |case: &Case| SAMPLED_PROGRAMS.iter().any(|name| case.name.contains(name));
     cases.extend(
@@ -68,15 +75,36 @@ fn console(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resul
     Ok(())
 }
 
-/// The file for a programmer holds the image.
+/// The file for a programmer holds the image, and so do the two sections that Makefiles copy.
 fn hex(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
-    for output in ["program.hex", "program.bin"] {
+    for output in ["program.hex", "program.bin", "program.elf"] {
         let source = repository(&format!("{FOLDER}/far_code.c"));
         shell
             .run(&platform.select(compiler).at(Level::Os).arg(source).args(["-g", "-flto", "-o", output]))?;
     }
-    shell.run(&Invocation::new("avr-objcopy").args(["-Iihex", "-Obinary", "program.hex", "read.bin"]))?;
-    shell.run(&Invocation::new("cmp").args(["program.bin", "read.bin"])).map(drop)
+    for input in [&["-Iihex", "program.hex"][..], &["-j.text", "-j.data", "program.elf"]] {
+        shell.run(&Invocation::new("avr-objcopy").arg("-Obinary").args(input).arg("read.bin"))?;
+        shell.run(&Invocation::new("cmp").args(["program.bin", "read.bin"]))?;
+    }
+    Ok(())
+}
+
+/// avr-libc serves with our runtime, and has floating point in `printf` only when that is asked for.
+fn installed_library(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let source = repository(&format!("{FOLDER}/any_chip.c"));
+    let with_floats = ["-Wl,-u,vfprintf", "-lprintf_flt", "-lm", "-flto"];
+    for (more, real) in [(&with_floats[..0], "?"), (&with_floats, "1.41")] {
+        let run = platform.run(compiler, [&source]).args(["--libc=system", "-Os", "-DREAL", "-DRETURNS"]);
+        let run = shell.attempt(&run.args(more))?;
+        ensure!(run.status.code() == Some(42), "{}", run.describe());
+        shell.expect_output(format!("{} {real}\nended\n", chips::REPORT).as_bytes(), &run.stdout)?;
+    }
+    // The built-in library needs no such choice, and links no formatter for it.
+    shell.write("main.c", "int main(void) {}")?;
+    for (output, more) in [("plain.bin", &with_floats[..0]), ("chosen.bin", &with_floats[..2])] {
+        shell.run(&platform.select(compiler).command().args(["main.c", "-o", output]).args(more))?;
+    }
+    shell.run(&Invocation::new("cmp").args(["plain.bin", "chosen.bin"])).map(drop)
 }
 
 /// QEMU has no EEPROM and no watchdog, so simavr runs this.
@@ -85,9 +113,7 @@ fn memories(platform: &Platform, compiler: &Compiler, shell: &mut Shell) -> Resu
     for level in [Level::O0, Level::Os] {
         shell.run(&platform.select(compiler).at(level).arg(&source).args(["-o", "program.hex"]))?;
         let chip = if platform.name == "uno" { "atmega328p" } else { "atmega2560" };
-        let run =
-            shell.attempt(&Invocation::new("simavr").args(["-f", "16000000", "-m", chip, "program.hex"]))?;
-        ensure!(run.stderr.contains("kept 1 0x12345678 2.5 text"), "{level}: {}", run.describe());
+        chips::simulate(chip, "kept 1 0x12345678 2.5 text", shell)?;
     }
     let text = folders::read_text(&shell.folder.join("program.hex"))?;
     ensure!(!text.contains(":020000040081"), "the image for flash holds the EEPROM");

@@ -46,7 +46,7 @@ impl Writer<'_, '_> {
         let mut free = KEEPERS & !(reads | writes | frame.written | frame.reserved);
         let ports = [
             (STATUS, needs_zero || writes.meets(FLAGS)),
-            (RAMPZ, has_foreign_code && self.machine.has(Features::LARGE)),
+            (RAMPZ, has_foreign_code && self.machine.has(Features::FAR_CONSTANTS)),
         ];
         let ports: Ports =
             ports.iter().filter(|it| it.1).map(|(port, _)| (*port, free.next_back())).collect();

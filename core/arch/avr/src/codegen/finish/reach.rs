@@ -47,7 +47,8 @@ pub(super) fn write(machine: Avr, stream: &mut Stream, lines: impl Iterator<Item
     let mut body = Body { machine, labels: labels(&lines).collect(), forms: Vec::new(), lines };
     body.forms = (0..body.lines.len()).map(|index| body.first_form(index)).collect();
     if (0..MOST_SWEEPS).all(|_| body.lengthen()) {
-        body.forms.iter_mut().filter(|form| **form > Form::Skip).for_each(|form| *form = Form::Far);
+        let longest = if machine.has(Features::SMALL) { Form::Near } else { Form::Far };
+        body.forms.iter_mut().filter(|form| **form > Form::Skip).for_each(|form| *form = longest);
     }
     body.write(stream);
 }
@@ -238,6 +239,7 @@ impl Body {
                 {
                     Form::Near
                 }
+                _ if self.machine.has(Features::SMALL) => continue,
                 (Line::Instruction(Step::Branch(_, target)), Form::Near)
                     if !reaches(Field::Near, last, target) =>
                 {

@@ -39,6 +39,8 @@ const CONVENTIONS: &[(&str, SectionKind, &str)] = &[
     (".init_array", SectionKind::INIT_ARRAY, "aw"),
     (".fini_array", SectionKind::FINI_ARRAY, "aw"),
     (".preinit_array", SectionKind::PREINIT_ARRAY, "aw"),
+    (".ctors", SectionKind::DATA, "aw"),
+    (".dtors", SectionKind::DATA, "aw"),
     (".note", SectionKind::NOTE, ""),
 ];
 

@@ -33,6 +33,7 @@ pub(crate) fn write_all(
     module: &Module,
     options: &Options,
     anchors: &Anchors,
+    [constructors, destructors]: [&str; 2],
     symbols: &mut Symbols,
     stream: &mut Stream,
 ) {
@@ -68,8 +69,17 @@ pub(crate) fn write_all(
             }
             Definition::Function if is_macho => {}
             Definition::Function => {
-                writer.list_in(".init_array", symbol.constructor, id);
-                writer.list_in(".fini_array", symbol.destructor, id);
+                let lists = [
+                    (constructors, ".init_array", symbol.constructor),
+                    (destructors, ".fini_array", symbol.destructor),
+                ];
+                for (plain, ranked, priority) in lists {
+                    writer.list_in(
+                        if priority == Some(DEFAULT_PRIORITY) { plain } else { ranked },
+                        priority,
+                        id,
+                    );
+                }
             }
             Definition::None => {}
         }

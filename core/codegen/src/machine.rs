@@ -64,6 +64,11 @@ pub trait Machine: Copy + Send + Sync + 'static {
     /// The widest integer that a register holds. Wider ones are split before selection.
     fn word(&self) -> Type;
 
+    /// The sections that list the constructors, and the destructors, that have no priority.
+    fn function_lists(&self) -> [&'static str; 2] {
+        [".init_array", ".fini_array"]
+    }
+
     /// The symbols that a unit names without using them, so that a link adds the start-up code that it needs.
     fn start_up_requests(&self, _module: &embcc_ir::Module) -> alloc::vec::Vec<&'static str> {
         alloc::vec::Vec::new()

@@ -184,7 +184,14 @@ impl<M: Machine> UnitCompiler for Unit<M> {
         }
         writer.output.report_marks(watcher);
         let Output { options, mut stream, mut symbols, described, .. } = writer.output;
-        data::write_all(module, &options, &self.neighbours.anchors, &mut symbols, &mut stream);
+        data::write_all(
+            module,
+            &options,
+            &self.neighbours.anchors,
+            writer.machine.function_lists(),
+            &mut symbols,
+            &mut stream,
+        );
         for name in writer.machine.start_up_requests(module) {
             let symbol = stream.symbol(name.as_bytes());
             stream.set_binding(symbol, embcc_asm::Binding::Global);

@@ -134,6 +134,7 @@ fn run_phases(request: Request<'_>, context: &mut Context) -> Result<Linked, Rep
     let Combined { flags, attributes } = combined;
     inputs.read_addends(machine);
     matching::load_with_neighbours(&mut inputs, &script);
+    matching::keep_wherever_taken(&mut inputs, &script);
     let surroundings = surroundings.as_ref();
     let symbols = symbols::Symbols::bind(&inputs, globals, &script, (options, surroundings));
     let link = Link {

@@ -96,6 +96,20 @@ pub fn load_with_neighbours(inputs: &mut Inputs<'_>, script: &Script) {
     }
 }
 
+/// `KEEP` holds even for a section that an earlier rule takes, as in `*(.init2) KEEP(*(.init2))` of GNU's scripts.
+pub fn keep_wherever_taken(inputs: &mut Inputs<'_>, script: &Script) {
+    for owner in inputs.objects.values_mut().filter(|_| !script.is_default) {
+        let (path, member) = (owner.origin.path.as_bytes(), owner.origin.member);
+        let keeping = script.rules.iter().filter(|(_, rule)| rule.keeps && rule.file.matches(path, member));
+        let keeping = Vec::from_iter(keeping);
+        for section in owner.object.sections.values_mut() {
+            if rule_for(keeping.iter().copied(), (path, member), &section.name, section.flags).is_some() {
+                section.flags |= SectionFlags::RETAIN;
+            }
+        }
+    }
+}
+
 /// The first of `rules`, which are all for this file or archive member, that takes such a section.
 pub fn rule_for<'script>(
     mut rules: impl Iterator<Item = (RuleId, &'script Rule)>,

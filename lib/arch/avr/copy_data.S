@@ -1,26 +1,6 @@
-// Gives variables their first values. Any object that has some names this routine, and so brings it into start-up.
+// Copies the data from where our linker scripts say that it is.
 
-#include "assembly.h"
+#define DATA_IMAGE __data_load
 
         .globl __do_copy_data
-STAGE(.init4, __do_copy_data)
-        ldi     r26, lo8(__data_start)
-        ldi     r27, hi8(__data_start)
-        ldi     r30, lo8(__data_load_start)
-        ldi     r31, hi8(__data_load_start)
-#ifdef __AVR_HAVE_ELPM__
-        ldi     r18, hh8(__data_load_start)
-        out     __RAMPZ__, r18
-#endif
-        ldi     r18, hi8(__data_end)
-        rjmp    2f
-#ifdef __AVR_HAVE_ELPM__
-1:      elpm    r0, Z+
-#else
-1:      lpm     r0, Z+
-#endif
-        st      X+, r0
-2:      cpi     r26, lo8(__data_end)
-        cpc     r27, r18
-        brne    1b
-END_STAGE
+#include "copy_data.h"

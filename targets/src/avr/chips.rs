@@ -1,5 +1,7 @@
 //! The chips that `-mmcu` may name: those of the megaAVR family whose cores can multiply.
 
+use alloc::string::String;
+
 use super::{DATA_ORIGIN, EEPROM_ORIGIN};
 use crate::{Chip, Memory};
 
@@ -34,6 +36,7 @@ macro_rules! series {
     };
 }
 
+// The core, KiB of flash, where RAM starts, bytes of RAM and of EEPROM, and the board.
 static SERIES: &[Series] = series! {
     4, 4, 0x100, 512, 256, UNO: ATmega48 ATmega48A ATmega48P ATmega48PA;
     4, 4, 0x100, 512, 256, None: ATmega48PB;
@@ -77,8 +80,15 @@ fn all() -> impl Iterator<Item = (&'static Series, &'static str)> {
 }
 
 /// All that `-mmcu` takes.
-pub fn chip_names() -> impl Iterator<Item = alloc::string::String> {
+pub fn chip_names() -> impl Iterator<Item = String> {
     all().map(|(_, chip_macro)| name_in(chip_macro).to_ascii_lowercase())
+}
+
+/// A chip whose code can join that of any other with this core.
+pub fn chip_with_core(architecture: u32) -> Option<String> {
+    let (_, chip_macro) =
+        all().find(|(series, _)| series.architecture == architecture && series.board.is_some())?;
+    Some(name_in(chip_macro).to_ascii_lowercase())
 }
 
 /// The chip of this name, with its series and its macro.

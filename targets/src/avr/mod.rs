@@ -7,7 +7,7 @@ use alloc::string::String;
 
 use embcc_base::{ByteOrder, FloatFormat};
 
-pub use self::chips::chip_names;
+pub use self::chips::{chip_names, chip_with_core};
 use crate::{
     Architecture, Choices, DataModel, FloatRank, IntegerRank, Processor, ScalarLayout, Target, VaList,
 };

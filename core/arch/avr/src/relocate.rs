@@ -14,7 +14,8 @@ use embcc_link::{
 };
 use embcc_obj::constants::*;
 use embcc_obj::{Binding, Object, Relocation, SectionFlags, Symbol, SymbolKind};
-use embcc_targets::avr::{DATA_ORIGIN, LARGE_ARCHITECTURE, SMALL_ARCHITECTURE};
+use embcc_targets::Choices;
+use embcc_targets::avr::{DATA_ORIGIN, LARGE_ARCHITECTURE, SMALL_ARCHITECTURE, chip_with_core};
 
 use crate::isa::Mnemonic;
 use crate::isa::field::{self, Field, Unit};
@@ -140,6 +141,11 @@ impl Machine for Relocator {
 
     fn thread_block_offset(&self, _size: u64, _align: u64) -> i64 {
         0
+    }
+
+    fn choices_behind(&self, objects: &[&Object<'_>]) -> Option<Choices> {
+        let chip = objects.iter().find_map(|object| chip_with_core(architecture(object)))?;
+        Some(Choices { mcu: Some(chip), ..Choices::default() })
     }
 
     fn is_call(&self, kind: u32) -> bool {

@@ -23,8 +23,9 @@ const PICOLIBC_FORMATTERS: [(&str, &str); 3] = [
     ("PICOLIBC_DOUBLE_PRINTF_SCANF", "__d_"),
 ];
 
-/// Where avr-libc's start-up code begins, and the parts of it that it leaves to the compiler's runtime.
+/// Where avr-libc's start-up code begins.
 const CHIP_ENTRY: &str = "__vectors";
+/// The parts of start-up that avr-libc leaves to the compiler's runtime. Not every object names those that it needs.
 const CHIP_START_UP: [&str; 2] = ["__do_copy_data", "__do_clear_bss"];
 
 /// glibc, newlib, picolibc, avr-libc or a platform's SDK, in place of the built-in library.

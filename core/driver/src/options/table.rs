@@ -226,7 +226,7 @@ pub(super) static GROUPS: &[Group] = table! {
     }
     "Processor" {
         CC, ["--board=<name>"], [] => Machine(MachineKey::Board), "Build for this board: its processor, memories, start-up code and console";
-        CC, ["--mcu=<name>"], ["-mmcu=<name>"] => Machine(MachineKey::Mcu), "AVR: build for this chip, atmega328p or atmega2560";
+        CC, ["--mcu=<name>"], ["-mmcu=<name>"] => Machine(MachineKey::Mcu), "AVR: build for this chip, such as atmega328p";
         CC, ["--cpu=<name>"], ["-mcpu=<name>"] => Machine(MachineKey::Cpu), "Build for this CPU";
         CC, ["--isa=<name>"], ["-march=<name>"] => Machine(MachineKey::Architecture), "Build for this instruction set";
         CC, ["--abi=<name>"], ["-mabi=<name>"] => Machine(MachineKey::Abi), "Follow this calling convention";

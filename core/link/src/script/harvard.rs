@@ -40,8 +40,8 @@ pub fn layout(target: &Target, board: Option<&'static Board>, options: &Options)
         bounded("dtors", ".dtors SORT(.dtors.*)"),
     ]
     .concat();
-    let near = "KEEP(*(.vectors)) __progmem_start = .; *(.progmem.gcc*) *(.progmem .progmem.* .progmem[1-5]*)
-    __progmem_end = .; . = ALIGN(2); *(.got)";
+    let near = "KEEP(*(.vectors)) __progmem_start = ABSOLUTE(.); *(.progmem.gcc*) *(.progmem .progmem.* .progmem[1-5]*)
+    __progmem_end = ABSOLUTE(.); . = ALIGN(2); *(.got)";
     let code = format!(
         "*(.jumptables*) *(.lowtext*) {start_up} *(.text .text.*) {shut_down} *(.progmemx*) . = ALIGN(2);
     PROVIDE(_etext = .);"
@@ -82,7 +82,7 @@ SECTIONS {{
   PROVIDE(__noinit_start = __bss_end); PROVIDE(__noinit_end = _end);
   PROVIDE(__data_load = LOADADDR(.data)); PROVIDE(__data_load_start = LOADADDR(.data));
   PROVIDE(__data_load_end = LOADADDR(.data) + SIZEOF(.data));
-  PROVIDE(__stack_top = ORIGIN(RAM) + LENGTH(RAM));
+  PROVIDE(__stack_top = DEFINED(__stack) ? (ORIGIN(RAM) & ~0xffff | __stack) + 1 : ORIGIN(RAM) + LENGTH(RAM));
   PROVIDE(__stack_size = {LEAST_STACK});
   PROVIDE(__stack_room = ORIGIN(RAM) + LENGTH(RAM) - ABSOLUTE(_end));
   /* Where memory overflows, that message says more. */

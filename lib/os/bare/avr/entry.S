@@ -60,8 +60,6 @@ __init:
 // These come with code for .init4.
         .global __do_copy_data, __do_clear_bss
 
-        .section .init9, "ax", @progbits
-        .cfi_startproc
-        ENDS_BACKTRACE
+STAGE(.init9, enter_c)
         call    __start_program
-        .cfi_endproc
+END_STAGE

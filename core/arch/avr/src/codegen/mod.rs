@@ -75,6 +75,11 @@ impl Machine for Avr {
         Type::I32
     }
 
+    /// GNU's linker scripts know no others.
+    fn function_lists(&self) -> [&'static str; 2] {
+        [".ctors", ".dtors"]
+    }
+
     fn start_up_requests(&self, module: &embcc_ir::Module) -> alloc::vec::Vec<&'static str> {
         start_up::requests(module)
     }

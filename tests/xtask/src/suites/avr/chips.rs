@@ -49,8 +49,12 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Vec<Case> {
             simulate(name, REPORT, shell)
         }));
     }
-    let checks: [(&str, fn(&Compiler, &mut Shell) -> Result<()>); 3] =
-        [("gnu-links", gnu_links), ("own-flash", own_flash), ("unknown", unknown_registers)];
+    let checks: [(&str, fn(&Compiler, &mut Shell) -> Result<()>); 4] = [
+        ("gnu-links", gnu_links),
+        ("gnu-script", gnu_script),
+        ("own-flash", own_flash),
+        ("unknown", unknown_registers),
+    ];
     for (name, check) in checks {
         let compiler = compiler.clone();
         cases.push(Case::new(format!("chips/{name}"), move |shell| check(&compiler, shell)));
@@ -135,14 +139,21 @@ fn constants(both: &[Compiler; 2], shell: &mut Shell) -> Result<()> {
     Ok(())
 }
 
-/// Our object has avr-gcc's link ready its variables.
+/// Our object has avr-gcc's link ready its variables and run its constructors.
 fn gnu_links(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
-    shell.write("main.c", "int first = 1, second; int main(void) { return first + second; }")?;
-    shell.run(&compiler.command().args(["-mmcu=atmega8", "-c", "main.c"]))?;
-    shell.run(&Invocation::new("avr-gcc").args(["-mmcu=atmega8", "main.o"]))?;
-    let symbols = String::from_utf8(shell.run(&Invocation::new("avr-nm").arg("a.out"))?)?;
-    ensure!(symbols.contains("T __do_copy_data") && symbols.contains("T __do_clear_bss"), "{symbols}");
-    Ok(())
+    let source = repository(&format!("{FOLDER}/any_chip.c"));
+    shell.run(&compiler.at(Level::Os).args(["-mmcu=atmega8", "--libc=system", "-c"]).arg(source))?;
+    shell.run(&Invocation::new("avr-gcc").args(["-mmcu=atmega8", "any_chip.o"]))?;
+    shell.run(&Invocation::new("avr-objcopy").args(["-Oihex", "a.out", "program.hex"]))?;
+    simulate("atmega8", REPORT, shell)
+}
+
+/// GNU's own script serves, although it names each stage of start-up before it says to keep it.
+fn gnu_script(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let build = compiler.at(Level::Os).arg(repository(&format!("{FOLDER}/any_chip.c")));
+    let build = build.args(["-mmcu=atmega644p", "--libc=system", "-Wl,--gc-sections", "-o", "program.hex"]);
+    shell.run(&build.arg("-T/usr/lib/avr/lib/ldscripts/avr5.x"))?;
+    simulate("atmega644p", REPORT, shell)
 }
 
 /// A program reaches all of a large flash, and writes a page of it.

@@ -96,7 +96,7 @@ fn installed_library(platform: &Platform, compiler: &Compiler, shell: &mut Shell
     for (more, real) in [(&with_floats[..0], "?"), (&with_floats, "1.41")] {
         let run = platform.run(compiler, [&source]).args(["--libc=system", "-Os", "-DREAL", "-DRETURNS"]);
         let run = shell.attempt(&run.args(more))?;
-        ensure!(run.status.code() == Some(42), "{}", run.describe());
+        ensure!(run.status.code() == Some(42) && run.stderr.is_empty(), "{}", run.describe());
         shell.expect_output(format!("{} {real}\nended\n", chips::REPORT).as_bytes(), &run.stdout)?;
     }
     // The built-in library needs no such choice, and links no formatter for it.

@@ -12,6 +12,8 @@ use crate::options::Options;
 use crate::process::{Invocation, Shell};
 use crate::runner::Case;
 
+type Check = fn(&Compiler, &mut Shell) -> Result<()>;
+
 /// What `any_chip.c` prints.
 pub const REPORT: &str = "flash 7 1234 77 3 -142857";
 
@@ -49,7 +51,7 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Vec<Case> {
             simulate(name, REPORT, shell)
         }));
     }
-    let checks: [(&str, fn(&Compiler, &mut Shell) -> Result<()>); 4] = [
+    let checks: [(&str, Check); 4] = [
         ("gnu-links", gnu_links),
         ("gnu-script", gnu_script),
         ("own-flash", own_flash),

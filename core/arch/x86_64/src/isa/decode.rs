@@ -12,7 +12,7 @@ use super::length::{length_of, prefix_count};
 use super::register::{BANKS, Bank};
 use super::row::{Row, all_rows, classes_of};
 use super::template::{class, flag};
-use super::{Condition, Instruction, Memory, Operand, Prefix, Register, Size, print};
+use super::{Condition, Instruction, Memory, Operand, Prefix, Register, Size, print, vex};
 
 const LONGEST_INSTRUCTION: usize = 15;
 
@@ -86,7 +86,7 @@ impl Disassembler {
             [] => return None,
         };
         let rows = self.rows.entry(opcode).or_insert_with(|| {
-            let fixed = |row: &Row| known & !(variable_bits(row) << (8 * (row.opcode_length - 1))) as u32;
+            let fixed = |row: &Row| known & !variable_bits(row);
             let mut rows =
                 Vec::from_iter(all_rows().iter().filter(|row| (opcode ^ row.opcode) & fixed(row) == 0));
             rows.sort_compactly_by_key(|row| {
@@ -101,9 +101,10 @@ impl Disassembler {
     }
 }
 
-/// The bits of an opcode's last byte that hold a condition or a register.
-fn variable_bits(row: &Row) -> u64 {
-    if row.has(flag::CONDITIONAL) { 15 } else { 7 * u64::from(row.opcode_operand < 3) }
+/// The bits of an opcode that hold a condition or registers.
+fn variable_bits(row: &Row) -> u32 {
+    let in_last_byte = if row.has(flag::CONDITIONAL) { 15 } else { 7 * u32::from(row.opcode_operand < 3) };
+    if row.has_vex() { vex::OPERAND_BITS } else { in_last_byte << (8 * (row.opcode_length - 1)) }
 }
 
 #[derive(Clone, Copy)]
@@ -150,11 +151,10 @@ impl<'code> Reading<'code> {
     }
 
     fn read_as(&mut self, row: &Row) -> Option<Instruction> {
-        let variable_bits = variable_bits(row);
-        let (opcode, last) = (self.unsigned(row.opcode_length)?, 8 * (row.opcode_length - 1));
-        let added = (opcode >> last & variable_bits) as u8;
+        let (opcode, variable_bits) = (self.unsigned(row.opcode_length)? as u32, variable_bits(row));
+        let added = ((opcode & variable_bits) >> (8 * (row.opcode_length - 1))) as u8;
         let wants_66 = row.has(flag::HAS_66) || row.mandatory_prefix == 0x66;
-        if opcode & !(variable_bits << last) != u64::from(row.opcode)
+        if opcode & !variable_bits != row.opcode
             || wants_66 != self.has_66
             || row.rex & 8 != self.rex & 8
         {
@@ -177,6 +177,9 @@ impl<'code> Reading<'code> {
             }
         }
         let operands = &mut instruction.operands;
+        if row.has_vex() {
+            self.read_vex(row, opcode, operands)?;
+        }
         if let Some(operand) = operands.get_mut(usize::from(row.opcode_operand)) {
             *operand =
                 self.register(row.classes[usize::from(row.opcode_operand)], self.extended(added, 0))?;
@@ -197,6 +200,17 @@ impl<'code> Reading<'code> {
         }
         // An address takes these prefixes for itself.
         (self.segment.is_none() && !self.has_67).then_some(instruction)
+    }
+
+    fn read_vex(&mut self, row: &Row, opcode: u32, operands: &mut [Operand; 3]) -> Option<()> {
+        let (rex, number) = vex::unpack(opcode);
+        let is_alone = core::mem::replace(&mut self.rex, rex) == 0 && self.prefix == Prefix::None;
+        match row.classes.get(usize::from(row.vex_operand)) {
+            Some(&classes) => operands[usize::from(row.vex_operand)] = self.register(classes, number)?,
+            None if number != 0 => return None,
+            None => {}
+        }
+        is_alone.then_some(())
     }
 
     fn read_mod_rm(&mut self, row: &Row, operands: &mut [Operand; 3]) -> Option<()> {

@@ -8,7 +8,7 @@ use super::machine::{Fixup, branch_code};
 use super::register::Bank;
 use super::row::{self, Row, Trailer};
 use super::template::{class, flag};
-use super::{Instruction, Memory, Operand, Prefix, Register, print};
+use super::{Instruction, Memory, Operand, Prefix, Register, print, vex};
 
 pub(super) const REX: u8 = 0x40;
 pub(super) const REX_R: u8 = REX | 4;
@@ -76,6 +76,10 @@ pub(super) fn encode(
         }
         if row.has(flag::CONDITIONAL) {
             opcode += (instruction.condition as u32) << (8 * (row.opcode_length - 1));
+        }
+        if row.has_vex() {
+            let register = if let Some(Operand::Register(it)) = operand(row.vex_operand) { it.number() } else { 0 };
+            opcode |= vex::pack(core::mem::take(&mut rex), register);
         }
     }
     bytes.push_low_bytes(u64::from(rex), u8::from(rex != 0));

@@ -20,6 +20,7 @@ mod template;
 mod tests;
 mod translate;
 pub(crate) mod unwind;
+mod vex;
 
 pub use encode::emit;
 pub use instruction::{Condition, Instruction, Memory, Operand, Prefix, Size};

@@ -8,7 +8,7 @@ use embcc_asm::Value;
 use super::register::{BANKS, Bank};
 use super::table::TABLE;
 use super::template::{Slot, Template, class, flag, sizes};
-use super::{Instruction, Mnemonic, Operand, Register, Size};
+use super::{Instruction, Mnemonic, Operand, Register, Size, vex};
 
 /// The index of no operand.
 const UNUSED: u8 = 3;
@@ -25,9 +25,10 @@ pub(super) struct Row {
     /// REX with its W bit, or 0.
     pub rex: u8,
     pub digit: u8,
-    /// The indexes of the operands that fill `reg`, `r/m` and the opcode's low bits; out of range if none does.
+    /// The indexes of the operands that fill `reg`, `r/m`, VEX and the opcode's low bits; out of range if none does.
     pub reg_operand: u8,
     pub rm_operand: u8,
+    pub vex_operand: u8,
     pub opcode_operand: u8,
     pub trailers: [Trailer; 2],
     pub flags: u16,
@@ -50,6 +51,11 @@ impl Row {
         self.flags & flags != 0
     }
 
+    #[inline]
+    pub const fn has_vex(&self) -> bool {
+        self.opcode_length == vex::LENGTH
+    }
+
     pub const fn expand(mnemonic: Mnemonic, template: &Template, size: Size) -> Self {
         let is_wider_twin = template.sizes & sizes::B != 0 && !matches!(size, Size::Byte);
         let mut opcode = template.opcode + is_wider_twin as u32;
@@ -70,6 +76,7 @@ impl Row {
             digit: template.digit,
             reg_operand: UNUSED,
             rm_operand: UNUSED,
+            vex_operand: UNUSED,
             opcode_operand: UNUSED,
             trailers: [Trailer { operand: UNUSED, length: 0, is_relative: false }; 2],
             flags: template.flags | if mandatory_prefix == 0 { 0 } else { flag::MANDATORY_PREFIX },
@@ -81,6 +88,11 @@ impl Row {
         }
         if matches!(size, Size::Word) && !row.has(flag::NO_66) {
             row.flags |= flag::HAS_66;
+        }
+        if template.has_vex {
+            row.opcode = vex::opcode(mandatory_prefix, row.rex != 0, row.opcode);
+            (row.opcode_length, row.mandatory_prefix, row.rex) = (vex::LENGTH, 0, 0);
+            row.flags |= flag::MANDATORY_PREFIX;
         }
         let mut index = 0;
         while index < 3 {
@@ -102,6 +114,7 @@ impl Row {
             Slot::Reg => return self.reg_operand = operand,
             Slot::Rm => return self.rm_operand = operand,
             Slot::RegAndRm => return (self.reg_operand, self.rm_operand) = (operand, operand),
+            Slot::Vex => return self.vex_operand = operand,
             Slot::Opcode => return self.opcode_operand = operand,
             Slot::Relative(length) => (length, true),
             Slot::Address => (8, false),

@@ -62,6 +62,9 @@ mod family {
     pub const fn bit_test(opcode: u32, digit: u8) -> [Template; 2] {
         [op(WLQ, opcode, &[RM, R]), ext(WLQ, 0x0fba, digit, &[RM, IMM8])]
     }
+    pub const fn vex_binary(opcode: u32) -> [Template; 1] { [op(LQ, opcode, &[R, R_IN_VEX, RM]).vex()] }
+    pub const fn vex_counted(opcode: u32) -> [Template; 1] { [op(LQ, opcode, &[R, RM, R_IN_VEX]).vex()] }
+    pub const fn lowest_bit(digit: u8) -> [Template; 1] { [ext(LQ, 0x0f38f3, digit, &[R_IN_VEX, RM]).vex()] }
 
     pub const fn waiting(template: [Template; 1]) -> [Template; 1] { [template[0].with(WAIT)] }
     pub const fn real(size: u8, opcode: u32, digit: u8) -> Template { ext(size, opcode, digit, &[M]).with(X87_FLOAT | NO_REX_W) }
@@ -187,6 +190,14 @@ instructions! {
     Tzcnt "tzcnt" => load(0xf30fbc); Lzcnt "lzcnt" => load(0xf30fbd);
     Bswap "bswap" => [op(LQ, 0x0fc8, &[R_IN_OPCODE])];
     Crc32 "crc32" => [op(BWL, 0xf20f38f0, &[R32, RM]), op(B | Q, 0xf20f38f0, &[R64, RM]).with(REX_W)];
+
+    // BMI1 and BMI2.
+    Andn "andn" => vex_binary(0x0f38f2); Mulx "mulx" => vex_binary(0xf20f38f6);
+    Pdep "pdep" => vex_binary(0xf20f38f5); Pext "pext" => vex_binary(0xf30f38f5);
+    Bextr "bextr" => vex_counted(0x0f38f7); Bzhi "bzhi" => vex_counted(0x0f38f5); Sarx "sarx" => vex_counted(0xf30f38f7);
+    Shlx "shlx" => vex_counted(0x660f38f7); Shrx "shrx" => vex_counted(0xf20f38f7);
+    Blsr "blsr" => lowest_bit(1); Blsmsk "blsmsk" => lowest_bit(2); Blsi "blsi" => lowest_bit(3);
+    Rorx "rorx" => [op(LQ, 0xf20f3af0, &[R, RM, IMM8]).vex()];
 
     // Control.
     Jmp "jmp" => [

@@ -35,6 +35,8 @@ pub(super) enum Slot {
     Rm,
     /// Both `reg` and `r/m`.
     RegAndRm,
+    /// The `vvvv` field of a VEX prefix.
+    Vex,
     /// The low three bits of the opcode.
     Opcode,
     /// The end, in as many bytes as its class needs.
@@ -70,6 +72,7 @@ pub(super) mod pattern {
     pub const R_IN_RM: Pattern = sized(GENERAL, Rm);
     pub const R_TWICE: Pattern = sized(GENERAL, RegAndRm);
     pub const R_IN_OPCODE: Pattern = sized(GENERAL, Opcode);
+    pub const R_IN_VEX: Pattern = sized(GENERAL, Vex);
     pub const ACC: Pattern = sized(c::AL | c::AX | c::EAX | c::RAX, Implied);
     pub const IMM: Pattern = sized(c::ANY8 | c::ANY16 | c::ANY32 | c::SIGNED32, Immediate);
     pub const M: Pattern = fixed(c::MEMORY, Rm);
@@ -159,7 +162,7 @@ pub(super) mod flag {
     pub const HAS_66: u16 = 1 << 13;
     /// Set by the build: it takes a byte register, which may demand or forbid REX.
     pub const BYTE_REGISTER: u16 = 1 << 14;
-    /// Set by the build: it has a mandatory prefix.
+    /// Set by the build: it has a mandatory prefix, or VEX.
     pub const MANDATORY_PREFIX: u16 = 1 << 15;
     /// The flags that the encoder passes over with one test.
     pub const UNUSUAL: u16 = WAIT | HAS_66 | MANDATORY_PREFIX | BYTE_REGISTER | CONDITIONAL;
@@ -174,11 +177,17 @@ pub(super) struct Template {
     pub digit: u8,
     pub operands: [Pattern; 3],
     pub flags: u16,
+    /// Whether a VEX prefix stands for the opcode's own prefix, its escape and REX.
+    pub has_vex: bool,
 }
 
 impl Template {
     pub const fn with(self, flags: u16) -> Self {
         Self { flags: self.flags | flags, ..self }
+    }
+
+    pub const fn vex(self) -> Self {
+        Self { has_vex: true, ..self }
     }
 }
 
@@ -186,7 +195,7 @@ impl Template {
 pub(super) const fn ext(sizes: u8, opcode: u32, digit: u8, patterns: &[Pattern]) -> Template {
     let mut operands = [pattern::NOTHING; 3];
     operands.split_at_mut(patterns.len()).0.copy_from_slice(patterns);
-    Template { sizes, opcode, digit, operands, flags: 0 }
+    Template { sizes, opcode, digit, operands, flags: 0, has_vex: false }
 }
 
 /// An encoding.

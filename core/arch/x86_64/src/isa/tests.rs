@@ -225,8 +225,8 @@ fn direct_branches_disassemble_to_their_targets() {
 #[test]
 fn any_bytes_disassemble_to_an_instruction_that_assembles() {
     let mut random = Rng::with_seed(2);
-    let starts: [&[u8]; 8] =
-        [b"", b"", b"\x0f", b"\x66\x0f", b"\xf3\x0f", b"\x48", b"\x66\x45\x0f\x38", b"\x64\x67"];
+    let starts: [&[u8]; 9] =
+        [b"", b"", b"\xc4\x62", b"\x0f", b"\x66\x0f", b"\xf3\x0f", b"\x48", b"\x66\x45\x0f\x38", b"\x64\x67"];
     let mut decoded = 0;
     for _ in 0..5000 {
         let mut bytes = random.choice(starts).unwrap().to_vec();

@@ -13,7 +13,7 @@ use crate::isa::encode::{ESCAPE, NO_BASE, REX, REX_B, REX_R, REX_X, SEGMENT_PREF
 use crate::isa::register::Bank;
 use crate::isa::row::Row;
 use crate::isa::template::{class, flag};
-use crate::isa::{Condition, Mnemonic, Register, Size};
+use crate::isa::{Condition, Mnemonic, Register, Size, vex};
 
 const REX_W: u8 = REX | 8;
 const LOCK: u8 = crate::isa::Prefix::Lock as u8;
@@ -57,15 +57,17 @@ impl Prefixes {
     pub fn write(self, code: &mut Code, mode: Width, rest: Option<[u8; 2]>) -> Parsed {
         let [mandatory, mut rex] = rest.unwrap_or_default();
         rex |= if self.operand_width == Some(8) { REX_W } else { 0 };
-        if rex != 0 && mode != 8 {
-            return Err(format!("{}-bit mode does not have these registers", mode * 8));
-        }
+        check_reach(rex, mode)?;
         let operand = self.operand_width.filter(|&width| width < 8 && width != mode.min(4)).map(|_| 0x66);
         let address = self.address_width.filter(|&width| width != mode).map(|_| 0x67);
         code.bytes.extend([self.repeat, self.lock, self.segment, operand, address].into_iter().flatten());
         code.bytes.extend([mandatory, rex].into_iter().filter(|&byte| byte != 0));
         Ok(())
     }
+}
+
+fn check_reach(rex: u8, mode: Width) -> Parsed {
+    if rex == 0 || mode == 8 { Ok(()) } else { Err(format!("{}-bit mode does not have these registers", mode * 8)) }
 }
 
 fn write_opcode(code: &mut Code, row: &Row, added: u8) {
@@ -76,7 +78,7 @@ fn write_opcode(code: &mut Code, row: &Row, added: u8) {
 /// The operand size that `row` needs the processor to be told of.
 fn operand_width(row: &Row) -> Option<Width> {
     let is_fixed =
-        row.has(flag::NO_66 | flag::X87_FLOAT) || row.classes.iter().any(|each| each & class::XMM != 0);
+        row.has(flag::NO_66 | flag::X87_FLOAT) || row.has_vex() || row.classes.iter().any(|each| each & class::XMM != 0);
     let loads_segment = row.classes[0] & class::SEGMENT != 0;
     bytes_in(row.size).filter(|&width| matches!(width, 2 | 4) && !is_fixed && !loads_segment)
 }
@@ -183,12 +185,16 @@ impl Assembler<'_, '_> {
         }
         prefixes.operand_width = prefixes.operand_width.or(operand_width(row));
         code.bytes.extend(row.has(flag::WAIT).then_some(0x9b));
-        prefixes.write(code, mode, Some([row.mandatory_prefix, rex]))?;
-        write_opcode(
-            code,
-            row,
-            if row.has(flag::CONDITIONAL) { condition as u8 } else { in_opcode.unwrap_or(0) & 7 },
-        );
+        if row.has_vex() {
+            let register = number_in(row.vex_operand).unwrap_or(0);
+            check_reach(rex | extension(register, REX), mode)?;
+            prefixes.write(code, mode, None)?;
+            code.bytes.extend((row.opcode | vex::pack(rex, register)).to_le_bytes());
+        } else {
+            let added = if row.has(flag::CONDITIONAL) { condition as u8 } else { in_opcode.unwrap_or(0) & 7 };
+            prefixes.write(code, mode, Some([row.mandatory_prefix, rex]))?;
+            write_opcode(code, row, added);
+        }
         let reg = reg.unwrap_or(row.digit);
         match (rm, memory) {
             (Some(rm), _) => code.bytes.push(0xc0 | (reg & 7) << 3 | rm & 7),

@@ -21,6 +21,13 @@ static const float half PROGMEM = 0.5;
 static const char word[] PROGMEM = "word";
 static const char *const words[] PROGMEM = {word};
 
+// In RAM, this address is an I/O register's, whose bits have instructions of their own.
+static NOINLINE int in_vectors(void) {
+    if (*(const __flash char *)0x25 & 0x80)
+        return OPAQUE(6);
+    return 0;
+}
+
 static NOINLINE int length(const __flash char *text) {
     int count = 0;
     while (*text++)
@@ -39,6 +46,7 @@ int main(void) {
     }
     CHECK(pgm_read_word(&squares[OPAQUE(4)]) == 1600 && pgm_read_byte(&squares[3]) == 9 && pgm_read_float(&half) == 0.5);
     CHECK(strcmp_P("word", pgm_read_ptr(&words[OPAQUE(0)])) == 0 && strlen_P(PSTR("four")) == 4);
+    CHECK(in_vectors() == 6);
     char text[24];
     CHECK(strcmp(strcat_P(strcpy_P(text, word), PSTR("s")), "words") == 0 && strstr_P(text, PSTR("rd")) == text + 2);
     CHECK(memcmp_P(memcpy_P(text, squares, sizeof squares), squares, sizeof squares) == 0);

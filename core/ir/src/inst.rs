@@ -415,6 +415,8 @@ pub enum AccessKind {
     Atomic(MemoryOrder),
     /// It reads the address space of code, which never changes. Of a copy, only the source is there.
     Program,
+    /// It reads there what the program may have rewritten, and so is volatile too.
+    VolatileProgram,
 }
 
 /// How memory is accessed.
@@ -437,6 +439,12 @@ impl Access {
     #[inline]
     pub fn is_plain(self) -> bool {
         self.kind == AccessKind::Plain
+    }
+
+    /// Whether it is to the address space of code.
+    #[inline]
+    pub fn is_to_program(self) -> bool {
+        matches!(self.kind, AccessKind::Program | AccessKind::VolatileProgram)
     }
 
     /// The same access, `offset` bytes further on.

@@ -43,8 +43,13 @@ impl Place {
 
     #[inline]
     pub fn access(&self) -> Access {
-        let in_ram = if self.ty.is_volatile() { AccessKind::Volatile } else { AccessKind::Plain };
-        Access { align: self.align, kind: if self.ty.is_in_flash() { AccessKind::Program } else { in_ram } }
+        let kind = match (self.ty.is_in_flash(), self.ty.is_volatile()) {
+            (false, false) => AccessKind::Plain,
+            (false, true) => AccessKind::Volatile,
+            (true, false) => AccessKind::Program,
+            (true, true) => AccessKind::VolatileProgram,
+        };
+        Access { align: self.align, kind }
     }
 }
 

@@ -7,8 +7,8 @@ use core::ops::Range;
 use cranelift_entity::EntityRef;
 use embcc_base::ByteOrder;
 use embcc_ir::{
-    Access, AccessKind, Align, BinaryOp, Extension, FrameArea, Inst, Place, Scope, SignatureId, Slot,
-    SlotData, Type, Value,
+    Access, Align, BinaryOp, Extension, FrameArea, Inst, Place, Scope, SignatureId, Slot, SlotData, Type,
+    Value,
 };
 
 use super::Rewriter;
@@ -22,7 +22,7 @@ impl Rewriter<'_> {
     }
 
     fn build_copy(&mut self, access: Access, operands @ [destination, source, size]: [Value; 3]) {
-        let is_program = access.kind == AccessKind::Program;
+        let is_program = access.is_to_program();
         let written = if is_program { Access::plain(access.align) } else { access };
         let Some(chunks) = self.chunks(size, access.align) else {
             self.call_runtime(

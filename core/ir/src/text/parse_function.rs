@@ -80,6 +80,7 @@ fn access(tokens: &mut Tokens<'_>, usual: Align) -> Parsed<Access> {
     let kind = match tokens.after("atomic", |tokens| tokens.keyword("a memory order"))? {
         Some(order) => AccessKind::Atomic(order),
         None if tokens.accept("volatile") => AccessKind::Volatile,
+        None if tokens.accept("volatile_program") => AccessKind::VolatileProgram,
         None if tokens.accept("program") => AccessKind::Program,
         None => AccessKind::Plain,
     };

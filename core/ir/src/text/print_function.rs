@@ -145,6 +145,7 @@ fn access(access: Access, usual: Align) -> impl Display {
         match access.kind {
             AccessKind::Plain => Ok(()),
             AccessKind::Program => write!(out, " program"),
+            AccessKind::VolatileProgram => write!(out, " volatile_program"),
             AccessKind::Volatile => write!(out, " volatile"),
             AccessKind::Atomic(order) => write!(out, " atomic {}", order.word()),
         }

@@ -12,7 +12,8 @@
 #define PGM_VOID_P const void *
 #define PSTR(text) (__extension__({ static const char __text[] PROGMEM = text; &__text[0]; }))
 
-#define __PGM_READ(type, address) (*(type const __flash *)(uintptr_t)(address))
+/* A program may have rewritten its flash. */
+#define __PGM_READ(type, address) (*(type const volatile __flash *)(uintptr_t)(address))
 #define pgm_read_byte(address) __PGM_READ(uint8_t, address)
 #define pgm_read_word(address) __PGM_READ(uint16_t, address)
 #define pgm_read_dword(address) __PGM_READ(uint32_t, address)
@@ -38,7 +39,7 @@ typedef uint32_t uint_farptr_t;
 static __inline__ uint8_t pgm_read_byte_far(uint_farptr_t __address) {
 #ifdef __AVR_HAVE_ELPM__
     uint8_t __byte;
-    __asm__("out __RAMPZ__, %1\n\telpm %0, Z" : "=r"(__byte) : "r"((uint8_t)(__address >> 16)), "z"((uint16_t)__address));
+    __asm__ __volatile__("out __RAMPZ__, %1\n\telpm %0, Z" : "=r"(__byte) : "r"((uint8_t)(__address >> 16)), "z"((uint16_t)__address));
     return __byte;
 #else
     return pgm_read_byte(__address);

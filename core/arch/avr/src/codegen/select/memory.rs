@@ -18,7 +18,7 @@ const MOST_BETWEEN: usize = 8;
 fn manner(access: Access) -> Manner {
     match access.kind {
         AccessKind::Plain => Manner::Plain,
-        AccessKind::Program => Manner::Flash,
+        AccessKind::Program | AccessKind::VolatileProgram => Manner::Flash,
         AccessKind::Volatile | AccessKind::Atomic(_) => Manner::Volatile,
     }
 }
@@ -74,7 +74,7 @@ impl Selection<'_, '_> {
 
     pub(super) fn store(&mut self, [address, stored]: [Value; 2], offset: i32, access: Access) {
         let address = self.address(address, offset);
-        if access.kind == AccessKind::Program {
+        if access.is_to_program() {
             return self.refuse("an object in flash cannot be written");
         } else if let Some(op) = self.change_of_port(address, stored) {
             return self.op(op);
@@ -105,7 +105,7 @@ impl Selection<'_, '_> {
     /// the two, takes over that read and gives the port.
     pub(super) fn take_port(&mut self, value: Value) -> Option<u8> {
         let function = self.function;
-        let Inst::Load { address, offset, .. } = self.foldable(value)? else { return None };
+        let Inst::Load { address, offset, access } = self.foldable(value)? else { return None };
         let Address { base: Base::Zero, offset } = self.address(address, offset) else { return None };
         let port = Some(offset.wrapping_sub(FIRST_PORT)).filter(|port| (0..LOW_PORTS).contains(port))?;
         let earlier =
@@ -113,7 +113,7 @@ impl Selection<'_, '_> {
         // Each must have one use, or the read could be taken over twice.
         let is_passed = |value: &Value| function.inst(*value).is_pure() && self.has_one_use(*value);
         let is_adjacent = earlier.take(MOST_BETWEEN).find(|value| !is_passed(value)) == Some(value);
-        (is_adjacent && self.ty(value) == Type::I8).then(|| {
+        (is_adjacent && self.ty(value) == Type::I8 && !access.is_to_program()).then(|| {
             self.take_over(value);
             port as u8
         })

@@ -28,7 +28,7 @@ static FILE: RegisterFile = RegisterFile {
 };
 
 struct Generator {
-    state: u64,
+    random: fastrand::Rng,
     function: MachineFunction,
     /// The values that the instruction being made may use.
     available: Vec<VirtualRegister>,
@@ -36,9 +36,7 @@ struct Generator {
 
 impl Generator {
     fn below(&mut self, limit: usize) -> usize {
-        self.state =
-            self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.state >> 33) as usize % limit
+        self.random.usize(..limit)
     }
 
     fn new_value(&mut self, class: u8, home: Home) -> VirtualRegister {
@@ -119,7 +117,11 @@ impl Generator {
     }
 
     fn function(seed: u64) -> MachineFunction {
-        let mut this = Self { state: seed, function: MachineFunction::new(&FILE), available: Vec::new() };
+        let mut this = Self {
+            random: fastrand::Rng::with_seed(seed),
+            function: MachineFunction::new(&FILE),
+            available: Vec::new(),
+        };
         this.function.reset(SymbolId::new(0));
         for class in 0..2 {
             this.new_value(class, Home::Recipe(class.into()));

@@ -377,12 +377,11 @@ fn images_that_cannot_answer_say_why() {
 fn damage_never_panics() {
     let image = linked("-g").read_file("image").unwrap();
     // What the linker says of the program is in the last two kilobytes.
-    let (mut state, mut refusals) = (1u32, 0);
+    let (mut random, mut refusals) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..150 {
         let mut damaged = image.clone();
         for _ in 0..3 {
-            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            damaged[image.len() - 1 - (state >> 8) as usize % 2048] = (state >> 24) as u8;
+            damaged[image.len() - 1 - random.usize(..2048)] = random.u8(..);
         }
         let host = MemoryHost::new().with_file("image", damaged);
         for command in

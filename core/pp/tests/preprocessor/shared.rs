@@ -39,11 +39,8 @@ const PIECES: [&str; 28] = [
 
 #[test]
 fn replaying_changes_no_token_position_or_diagnostic() {
-    let mut seed = 1_u64;
-    let mut piece = || {
-        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        PIECES[(seed >> 33) as usize % PIECES.len()]
-    };
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut piece = || PIECES[random.usize(..PIECES.len())];
     for _ in 0..200 {
         let header: String = (0..30).map(|_| piece()).collect();
         let host = MemoryHost::new().with_file("a.h", header.as_str()).with_file("i/sys/it's.h", "inner");

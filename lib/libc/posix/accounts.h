@@ -12,6 +12,7 @@ static size_t room_for(const char *line);
 static Entry *parse(const char *line, Entry *entry, char *buffer);
 
 // Gives the line with this name, or with this number if there is no name, for the caller to free.
+// Without one, errno is 0 unless the file exists and could not be read.
 static char *find_account(const char *name, unsigned number) {
     FILE *file = fopen(ACCOUNTS, "re");
     char *line = NULL;
@@ -25,9 +26,10 @@ static char *find_account(const char *name, unsigned number) {
         is_found = end > digits && *end == ':' &&
                    (name ? strlen(name) == (size_t)(password - line) && !strncmp(line, name, password - line) : found == number);
     }
+    int error = (file ? feof(file) : errno == ENOENT) ? 0 : errno;
     if (file)
         fclose(file);
-    return is_found ? line : (free(line), NULL);
+    return is_found ? line : (free(line), errno = error, NULL);
 }
 
 // Fields that a line lacks are empty.
@@ -47,7 +49,7 @@ static Entry *keep(char *line) {
 
 static int hand_over(char *line, Entry *entry, char *buffer, size_t size, Entry **result) {
     *result = line && room_for(line) <= size ? parse(line, entry, buffer) : NULL;
-    int error = line && !*result ? ERANGE : 0;
+    int error = *result ? 0 : line ? ERANGE : errno;
     free(line);
     return error;
 }

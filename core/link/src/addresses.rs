@@ -284,14 +284,19 @@ impl Pass<'_> {
         let size = self.location - address;
         self.found.outputs[id] = Some(Extent { address, load_address, size, align });
 
-        // A section with nothing in it leaves no trace, unless it was put there to name an address.
+        // A section with nothing in it leaves no trace but that of its commands. The built-in scripts mark places with
+        // some, and others count on `.data`, which GNU as gives to every object.
         let has_commands = output.commands().iter().any(|command| !matches!(command, Command::Inputs(_)));
-        if !output.takes_addresses() || !(output.has_inputs || has_commands || stated_load_address.is_some())
-        {
+        let is_counted_on = self.link.script.is_default || output.name == b".data";
+        let is_present =
+            output.has_inputs || size > 0 || is_counted_on && (has_commands || stated_load_address.is_some());
+        if !output.takes_addresses() || !(is_present || has_commands) {
             (self.location, self.section) = (outer_location, outer_section);
             return;
         }
-        self.load_distances[distance_slot] = load_address.wrapping_sub(address);
+        if is_present {
+            self.load_distances[distance_slot] = load_address.wrapping_sub(address);
+        }
         self.overlay_slot = description.and_then(|it| it.overlay).map(|_| distance_slot);
         if let Some(region) = output.region {
             self.occupy(region, output, address, size);

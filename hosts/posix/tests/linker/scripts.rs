@@ -69,6 +69,8 @@ fn small_scripts_lay_out_as_in_gnu_ld() {
         "MEMORY { rom : o = 0x100, l = 1K ram : o = 0x8000, l = 1K }
          SECTIONS { .text : { *(.text) } > rom OVERLAY : { .x1 { *(.x.1 .x.2) } .x2 { *(.x.* code .rodata) } } > ram AT> rom
                     .data : { *(.data) } > ram AT> rom .bss : { *(.bss COMMON) } > ram }",
+        "SECTIONS { .text 0x100 : { *(.text) stored = .; } .none : AT(stored) { *(.none) } INCLUDE part.ld REST }",
+        "SECTIONS { .text 0x100 : { *(.text code) } .none : AT(0x4000) { mark = .; *(.none) } INCLUDE part.ld REST }",
         "PHDRS { code PT_LOAD FLAGS((1 << 2) | 1); data PT_LOAD; local PT_TLS; }
          SECTIONS { .text 0x1000 : { *(.text code) } :code INCLUDE part.ld .data : AT(0x4000) { *(.data) } :data .bss : { *(.bss COMMON) } }",
     ] {

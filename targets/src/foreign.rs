@@ -64,7 +64,41 @@ impl Target {
     }
 }
 
+/// How other people's C libraries for bare metal are linked.
+pub struct BareLibrary<'processor> {
+    /// The object with the start-up code.
+    pub start_file: String,
+    /// Where that begins, unless at `_start`.
+    pub entry: Option<&'static str>,
+    /// The parts of start-up that it leaves to the compiler's runtime, and that not every object names.
+    pub start_up: &'static [&'static str],
+    /// What follows `-l`.
+    pub libraries: Vec<&'processor str>,
+    /// Whether its start-up code is made for the very chip, and so serves on a board.
+    pub knows_devices: bool,
+}
+
 impl Processor {
+    /// The customs of avr-libc for a chip, and else those of newlib.
+    pub fn bare_library(&self) -> BareLibrary<'_> {
+        match &self.chip {
+            Some(chip) => BareLibrary {
+                start_file: format!("crt{}.o", chip.name),
+                entry: Some("__vectors"),
+                start_up: &[crate::avr::COPY_DATA, crate::avr::CLEAR_ZEROS],
+                libraries: Vec::from(["m", "c", &chip.name]),
+                knows_devices: true,
+            },
+            None => BareLibrary {
+                start_file: "crt0.o".into(),
+                entry: None,
+                start_up: &[],
+                libraries: Vec::from(["c", "nosys"]),
+                knows_devices: false,
+            },
+        }
+    }
+
     fn macro_value(&self, wanted: &str) -> Option<&str> {
         self.macros.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.as_str())
     }

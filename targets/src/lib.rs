@@ -26,6 +26,7 @@ use alloc::string::String;
 pub use board::{BOARDS, Board, Chip, Console, Core, Family, Memory};
 pub use data_model::{DataModel, FloatRank, IntegerRank, ScalarLayout, VaList, VaListMember};
 pub use files::{CoffNumbers, FileConventions, FileTraits, MachONumbers, machine_name};
+pub use foreign::BareLibrary;
 pub use platforms::{DARWIN, MacosTriple, WINDOWS, WINDOWS_DEFINITIONS};
 pub use processor::{Choices, Independence, Placement, Processor};
 pub use script_parts::ScriptParts;

@@ -9,6 +9,8 @@ pub struct ScriptParts {
     pub gateway_symbols: &'static str,
     /// Output sections that follow the constants.
     pub tables: &'static [(&'static str, &'static str)],
+    /// Output sections, each at an address of its own, that hold a chip's settings for a programmer.
+    pub settings: &'static [(&'static str, &'static str)],
     /// Patterns of further sections of constants.
     pub small_constants: &'static str,
     /// Input sections that end the data.
@@ -25,6 +27,7 @@ impl ScriptParts {
     /// None at all.
     pub const NONE: Self = Self {
         gateways: &[],
+        settings: &[],
         gateway_symbols: "",
         tables: &[],
         small_constants: "",

@@ -127,53 +127,53 @@ bitflags::bitflags! {
         /// `pure`.
         const PURE = 1 << 14;
         /// It is a variable in the register that its `asm` label names.
-        const REGISTER = 1 << 32;
+        const REGISTER = 1 << 15;
         /// `weakref`: its symbol is weak unless something else refers to it.
-        const WEAK_REFERENCE = 1 << 33;
+        const WEAK_REFERENCE = 1 << 16;
         /// `ifunc`: it is an alias of the function that chooses its code.
-        const INDIRECT = 1 << 58;
+        const INDIRECT = 1 << 17;
         /// `flatten`.
-        const FLATTEN = 1 << 34;
+        const FLATTEN = 1 << 18;
         /// `retain`.
-        const RETAIN = 1 << 35;
+        const RETAIN = 1 << 19;
         /// Its inline body passes on its unnamed arguments, so calls go to the external definition.
-        const FORWARDS_ARGUMENTS = 1 << 36;
+        const FORWARDS_ARGUMENTS = 1 << 20;
         /// `dllimport`.
-        const IMPORTED = 1 << 48;
+        const IMPORTED = 1 << 21;
         /// `dllexport`.
-        const EXPORTED = 1 << 49;
+        const EXPORTED = 1 << 22;
         /// `selectany`.
-        const PICK_ANY = 1 << 50;
+        const PICK_ANY = 1 << 23;
         /// `stack_protect`.
-        const PROTECTED = 1 << 56;
+        const PROTECTED = 1 << 24;
         /// `no_stack_protector`.
-        const UNPROTECTED = 1 << 57;
+        const UNPROTECTED = 1 << 25;
         /// `cold`.
-        const COLD = 1 << 15;
+        const COLD = 1 << 26;
         /// `weak`.
-        const WEAK = 1 << 16;
+        const WEAK = 1 << 27;
         /// `used`: it is emitted though nothing refers to it.
-        const USED = 1 << 17;
+        const USED = 1 << 28;
         /// `unused`.
-        const UNUSED = 1 << 18;
+        const UNUSED = 1 << 29;
         /// `common`, or a tentative definition under `-fcommon`; cleared if there is an initializer.
-        const COMMON = 1 << 19;
+        const COMMON = 1 << 30;
         /// `nocommon`.
-        const NO_COMMON = 1 << 20;
+        const NO_COMMON = 1 << 31;
         /// It was declared by being called.
-        const IMPLICIT = 1 << 21;
+        const IMPLICIT = 1 << 32;
         /// It has the name of a library function, such as `abs`, whose calls the parser expands.
-        const EXPANDED_INLINE = 1 << 22;
+        const EXPANDED_INLINE = 1 << 33;
         /// `naked`.
-        const NAKED = 1 << 23;
+        const NAKED = 1 << 34;
         /// `interrupt`.
-        const INTERRUPT = 1 << 24;
+        const INTERRUPT = 1 << 35;
         /// `interrupt("supervisor")`.
-        const SUPERVISOR = 1 << 25;
+        const SUPERVISOR = 1 << 36;
         /// `signal`.
-        const SIGNAL = 1 << 44;
+        const SIGNAL = 1 << 37;
         /// `progmem`.
-        const PROGRAM_MEMORY = 1 << 45;
+        const PROGRAM_MEMORY = 1 << 38;
     }
 }
 

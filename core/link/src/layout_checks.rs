@@ -69,11 +69,7 @@ fn check_rights(
     diagnostics: &mut Diagnostics,
 ) {
     let has_both = |segment: &Segment| segment.writable && segment.executable;
-    if link.script.is_default
-        && link.options.board.is_none()
-        && link.options.chip.is_none()
-        && segments.iter().any(has_both)
-    {
+    if link.script.is_default && !link.options.has_memories() && segments.iter().any(has_both) {
         let mut sections = outputs.in_order().map(|id| &outputs.sections[id]);
         let fault = match sections.find(|it| it.flags.contains(SectionFlags::WRITE | SectionFlags::EXECUTE)) {
             Some(culprit) => format!("section {} is both writable and executable", text(culprit.name)),

@@ -29,9 +29,9 @@ pub fn match_rules(link: Link<'_>, diagnostics: &mut Diagnostics) -> Matching {
     let keeps_unloaded = link.format == ExecutableFormat::Elf || has_debug_information(link);
     let mut rules: Vec<(RuleId, &Rule)> = Vec::new();
     for owner in link.inputs.in_order() {
-        let (path, member) = (owner.origin.path.as_bytes(), owner.origin.member);
+        let file = file_of(owner);
         rules.clear();
-        rules.extend(link.script.rules.iter().filter(|(_, rule)| rule.file.matches(path, member)));
+        rules.extend(rules_for(link.script, file));
         let keeps_debug =
             keeps_unloaded && link.options.strip == Strip::Nothing && is_uncompressed(owner, diagnostics);
         for (id, section) in owner.sections() {
@@ -42,8 +42,7 @@ pub fn match_rules(link: Link<'_>, diagnostics: &mut Diagnostics) -> Matching {
             if is_left_out {
                 continue;
             }
-            matching[id] = match rule_for(rules.iter().copied(), (path, member), &section.name, section.flags)
-            {
+            matching[id] = match first_taking(rules.iter().copied(), file, &section.name, section.flags) {
                 Some(rule) if link.script.rules[rule].discards => Fate::Discarded,
                 Some(rule) => Fate::Rule(rule),
                 None => Fate::Orphan,
@@ -57,9 +56,7 @@ pub fn match_rules(link: Link<'_>, diagnostics: &mut Diagnostics) -> Matching {
 /// like theirs. Otherwise they would keep nothing alive, and be 0 where they fail, as those of debugging sections are.
 pub fn load_with_neighbours(inputs: &mut Inputs<'_>, script: &Script) {
     let rule_of = |owner: &InputObject<'_>, section: &Section<'_>| {
-        let (path, member) = (owner.origin.path.as_bytes(), owner.origin.member);
-        let rules = script.rules.iter().filter(|(_, rule)| rule.file.matches(path, member));
-        rule_for(rules, (path, member), &section.name, section.flags)
+        rule_for(script, file_of(owner), &section.name, section.flags)
     };
     let is_loaded = |section: &Section<'_>| section.flags.contains(SectionFlags::ALLOCATE);
     let mut doubtful = Vec::new();
@@ -99,21 +96,39 @@ pub fn load_with_neighbours(inputs: &mut Inputs<'_>, script: &Script) {
 /// `KEEP` holds even for a section that an earlier rule takes, as in `*(.init2) KEEP(*(.init2))` of GNU's scripts.
 pub fn keep_wherever_taken(inputs: &mut Inputs<'_>, script: &Script) {
     for owner in inputs.objects.values_mut().filter(|_| !script.is_default) {
-        let (path, member) = (owner.origin.path.as_bytes(), owner.origin.member);
-        let keeping = script.rules.iter().filter(|(_, rule)| rule.keeps && rule.file.matches(path, member));
-        let keeping = Vec::from_iter(keeping);
+        let file = (owner.origin.path.as_bytes(), owner.origin.member);
+        let keeping = Vec::from_iter(rules_for(script, file).filter(|(_, rule)| rule.keeps));
         for section in owner.object.sections.values_mut() {
-            if rule_for(keeping.iter().copied(), (path, member), &section.name, section.flags).is_some() {
+            if first_taking(keeping.iter().copied(), file, &section.name, section.flags).is_some() {
                 section.flags |= SectionFlags::RETAIN;
             }
         }
     }
 }
 
-/// The first of `rules`, which are all for this file or archive member, that takes such a section.
-pub fn rule_for<'script>(
+/// The path of an object or an archive, and the name of the member.
+type File<'a> = (&'a [u8], Option<&'a [u8]>);
+
+fn file_of<'a>(owner: &'a InputObject<'_>) -> File<'a> {
+    (owner.origin.path.as_bytes(), owner.origin.member)
+}
+
+fn rules_for<'script>(
+    script: &'script Script,
+    (path, member): File<'_>,
+) -> impl Iterator<Item = (RuleId, &'script Rule)> {
+    script.rules.iter().filter(move |(_, rule)| rule.file.matches(path, member))
+}
+
+/// The rule that takes such a section of this file.
+pub fn rule_for(script: &Script, file: File<'_>, name: &[u8], flags: SectionFlags) -> Option<RuleId> {
+    first_taking(rules_for(script, file), file, name, flags)
+}
+
+/// `rules` are all for this file.
+fn first_taking<'script>(
     mut rules: impl Iterator<Item = (RuleId, &'script Rule)>,
-    (path, member): (&[u8], Option<&[u8]>),
+    (path, member): File<'_>,
     name: &[u8],
     flags: SectionFlags,
 ) -> Option<RuleId> {

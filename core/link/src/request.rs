@@ -189,6 +189,16 @@ pub struct Options {
 }
 
 impl Options {
+    /// The board whose start-up code and console serve the program.
+    pub fn serving_board(&self) -> Option<&'static Board> {
+        self.board.or(self.chip.as_ref().and_then(|chip| chip.board))
+    }
+
+    /// Whether the default layout is that of a board or a chip.
+    pub(crate) fn has_memories(&self) -> bool {
+        self.board.is_some() || self.chip.is_some()
+    }
+
     /// Why these choices cannot go together.
     pub(crate) fn conflict(&self) -> Option<&'static str> {
         let has_address = self.text_address.or(self.data_address).or(self.load_offset).is_some()
@@ -213,7 +223,7 @@ impl Options {
             Some("--default-symver needs the name that -soname gives")
         } else if self.load_offset.is_some() && !self.scripts.is_empty() {
             Some("--lma-offset is for the default layout; in a script, use AT")
-        } else if self.load_offset.is_some() && (self.board.is_some() || self.chip.is_some()) {
+        } else if self.load_offset.is_some() && self.has_memories() {
             Some("--lma-offset is for the default layout; a board says where its program is stored")
         } else {
             None

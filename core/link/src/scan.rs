@@ -191,7 +191,7 @@ fn check_entry(link: Link<'_>, diagnostics: &mut Diagnostics) {
         let message = format!("undefined symbol '{name}', which is the entry point");
         let error = Diagnostic::error(Span::default(), message);
         diagnostics.report(error.about_missing(ErrorCode::UNDEFINED_SYMBOL, &name));
-    } else if link.script.is_default && link.options.board.is_none() {
+    } else if link.script.is_default && !link.options.has_memories() {
         let message = format!("nothing defines '{name}', so the program starts at its first code");
         diagnostics.report(Diagnostic::warning(Warning::Linker, Span::default(), message));
     }

@@ -12,7 +12,7 @@ use crate::dynamic::Exports;
 use crate::globals::Globals;
 use crate::inputs::{InputObject, Inputs, ObjectId, Origin};
 use crate::matching::rule_for;
-use crate::script::{RuleId, Script};
+use crate::script::Script;
 
 /// What messages, maps and scripts call the result.
 pub const NAME: &str = "<whole program>";
@@ -93,20 +93,11 @@ fn name_of(globals: &Globals, owner: &InputObject<'_>, symbol: SymbolId) -> Opti
     globals.symbol_names[owner.symbol_number(symbol)]
 }
 
-fn rule_in(
-    script: &Script,
-    file: (&[u8], Option<&[u8]>),
-    name: &[u8],
-    flags: SectionFlags,
-) -> Option<RuleId> {
-    rule_for(script.rules.iter().filter(|(_, rule)| rule.file.matches(file.0, file.1)), file, name, flags)
-}
-
 /// Whether the script places some of an object by its file's name, which the result would not have.
 fn is_singled_out(script: &Script, InputObject { origin, object, .. }: &InputObject<'_>) -> bool {
     let files = [(origin.path.as_bytes(), origin.member), RESULT];
     object.sections.values().filter(|section| section.size() != 0).any(|section| {
-        let [own, general] = files.map(|file| rule_in(script, file, &section.name, section.flags));
+        let [own, general] = files.map(|file| rule_for(script, file, &section.name, section.flags));
         own != general
     })
 }
@@ -152,7 +143,7 @@ impl Survey<'_> {
 
     /// A section such as `.text.main` is singled out if the script treats it unlike `.text` and other `.text.*`.
     fn section_need<'a>(&self, section: &'a Section<'_>, symbol: &[u8]) -> Option<Need<'a>> {
-        let rule = |name: &[u8]| rule_in(self.script, RESULT, name, section.flags);
+        let rule = |name: &[u8]| rule_for(self.script, RESULT, name, section.flags);
         let own = rule(&section.name);
         if section.flags.contains(SectionFlags::RETAIN)
             || own.is_some_and(|rule| self.script.rules[rule].keeps)

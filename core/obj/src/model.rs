@@ -89,6 +89,13 @@ impl Object<'_> {
         Self { format, sections: PrimaryMap::new(), symbols: PrimaryMap::new(), groups: PrimaryMap::new() }
     }
 
+    /// Whether it holds any instruction.
+    pub fn has_code(&self) -> bool {
+        self.sections
+            .values()
+            .any(|section| section.flags.contains(SectionFlags::EXECUTE) && section.size() > 0)
+    }
+
     /// What to call a symbol in a message: a section's symbol goes by the name of its section.
     pub fn symbol_name(&self, symbol: SymbolId) -> &[u8] {
         match &self.symbols[symbol] {

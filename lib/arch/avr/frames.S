@@ -42,15 +42,20 @@ FUNCTION(__epilogue_restores__)
         ret
 END(__epilogue_restores__)
 
-// Z, with r24 above it on a large chip, is the address in words of the entry to jump through.
+// Z, with r24 above it past 128 KiB of flash, is the address in words of the entry to jump through.
         .globl __tablejump2__
 FUNCTION(__tablejump2__)
         ENDS_BACKTRACE
         lsl     r30
         rol     r31
 #ifdef __AVR_HAVE_ELPM__
-        rol     r24
-        out     __RAMPZ__, r24
+#ifdef __AVR_3_BYTE_PC__
+        mov     r0, r24
+#else
+        clr     r0
+#endif
+        rol     r0
+        out     __RAMPZ__, r0
         elpm    r0, Z+
         elpm    r31, Z
 #else

@@ -20,6 +20,10 @@ pub const EEPROM_ORIGIN: u32 = 0x81_0000;
 pub const LARGE_ARCHITECTURE: u32 = 6;
 /// What they say of one that is [`Features::SMALL`].
 pub const SMALL_ARCHITECTURE: u32 = 4;
+/// The stage of start-up that gives variables their first values.
+pub const COPY_DATA: &str = "__do_copy_data";
+/// The stage that clears the other variables.
+pub const CLEAR_ZEROS: &str = "__do_clear_bss";
 
 bitflags::bitflags! {
     /// The bits of [`Processor::features`].
@@ -53,7 +57,9 @@ const MACROS: [(Features, bool, &[&str]); 4] = [
 fn resolve(target: &'static Target, choices: &Choices) -> Result<Processor, String> {
     let name = choices.mcu.as_deref().unwrap_or(DEFAULT_CHIP);
     let (chip, &chips::Series { architecture, .. }, chip_macro) = chips::named(name).ok_or_else(|| {
-        format!("'-mmcu={name}' is not supported; choose an ATmega, AT90CAN or AT90USB whose core is avr4, avr5, avr51 or avr6")
+        let near = embcc_base::nearest(name.as_bytes(), chip_names());
+        let near = near.map_or(String::new(), |near| format!(", of which the nearest is '{near}'"));
+        format!("'-mmcu={name}' is not supported; most ATmega, AT90CAN and AT90USB chips are{near}")
     })?;
     let mut features = Features::empty();
     features.set(Features::SMALL, architecture == SMALL_ARCHITECTURE);
@@ -133,7 +139,14 @@ static ARCHITECTURE: Architecture = Architecture {
         ("__HAS_DELAY_CYCLES", "0"),
     ],
     addends_in_place: false,
-    script: crate::ScriptParts::NONE,
+    script: crate::ScriptParts {
+        settings: &[
+            (".fuse 0x820000", "KEEP(*(.fuse)) KEEP(*(.lfuse)) KEEP(*(.hfuse)) KEEP(*(.efuse))"),
+            (".lock 0x830000", "KEEP(*(.lock*))"),
+            (".signature 0x840000", "KEEP(*(.signature*))"),
+        ],
+        ..crate::ScriptParts::NONE
+    },
     options: &["-mmcu", "-mrelax", "-msave-restore"],
     resolve,
 };

@@ -13,7 +13,7 @@ use embcc_link::{
     Values, relocated_bytes, relocation_names,
 };
 use embcc_obj::constants::*;
-use embcc_obj::{Binding, Object, Relocation, SectionFlags, Symbol, SymbolKind};
+use embcc_obj::{Binding, Object, Relocation, Symbol, SymbolKind};
 use embcc_targets::Choices;
 use embcc_targets::avr::{DATA_ORIGIN, LARGE_ARCHITECTURE, SMALL_ARCHITECTURE, chip_with_core};
 
@@ -113,7 +113,10 @@ impl Machine for Relocator {
         let distance = address.wrapping_sub(values.place as i64);
         match relocation.kind {
             R_AVR_NONE => return Ok(()),
-            WRAPPING => return Field::Near.store(field::shorter_way_round(distance), bytes),
+            WRAPPING => {
+                RelocationError::check(address, 0..=field::SMALL_FLASH - 1, false)?;
+                return Field::Near.store(field::shorter_way_round(distance), bytes);
+            }
             R_AVR_32_PCREL => return Field::Data(4).store(distance, bytes),
             kind if matches!(kind & !0xff, SET | SUBTRACT) => {
                 let place = bytes.get_mut(..(kind & 7) as usize).ok_or(RelocationError::OutsideSection)?;
@@ -158,14 +161,8 @@ impl Machine for Relocator {
 
     /// Return addresses have three bytes in some code and two in the rest.
     fn combine(&self, objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
-        let has_code = |object: &Object<'_>| {
-            object
-                .sections
-                .values()
-                .any(|section| section.flags.contains(SectionFlags::EXECUTE) && section.size() > 0)
-        };
         let mut kinds =
-            objects.iter().enumerate().filter(|(_, it)| has_code(it)).map(|(at, it)| (at, architecture(it)));
+            objects.iter().enumerate().filter(|(_, it)| it.has_code()).map(|(at, it)| (at, architecture(it)));
         let Some(first) = kinds.next() else { return Ok(Combined::default()) };
         match kinds.find(|other| other.1 != first.1) {
             Some(other) => {

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use embcc_asm::BuildAttributes;
 use embcc_link::{Combined, Conflict};
-use embcc_obj::{Object, SectionFlags, SectionKind};
+use embcc_obj::{Object, SectionKind};
 use embcc_targets::Choices;
 use embcc_targets::riscv::Features;
 
@@ -40,14 +40,8 @@ pub(crate) fn choices_behind(objects: &[&Object<'_>]) -> Option<Choices> {
 }
 
 pub(crate) fn combine(objects: &[&Object<'_>]) -> Result<Combined, Conflict> {
-    let has_code = |object: &Object<'_>| {
-        object
-            .sections
-            .values()
-            .any(|section| section.flags.contains(SectionFlags::EXECUTE) && section.size() > 0)
-    };
     let (mut first, mut all, mut foreign) = (None, Features::empty(), None);
-    for (index, object) in objects.iter().enumerate().filter(|(_, object)| has_code(object)) {
+    for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.has_code()) {
         let own = Features::of_object(object.format.flags, object.format.is_64_bit);
         let pair = [*first.get_or_insert((index, own.abi_name())), (index, own.abi_name())];
         if pair[0].1 != pair[1].1 {

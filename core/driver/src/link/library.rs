@@ -79,16 +79,19 @@ impl<'host> BuiltInLibrary<'host> {
         // A debugger must find its way out of the library, but should not step into it.
         (options.code.call_frames, options.code.no_unwind_tables) = (user.code.debug, true);
         options.code.smallest = user.code.smallest;
-        let board = link.linker.board;
+        let board = link.linker.serving_board();
         let macros = board.iter().flat_map(|board| board.library_macros());
         let arguments = link.emulated_arguments.as_deref().filter(|_| board.is_some()).map(arguments_macro);
-        options.preprocessor.macros.extend(macros.chain(arguments).map(MacroOption::Define));
+        let only_runtime =
+            user.system_library.is_some() || link.linker.loading == embcc_link::Loading::Shared;
+        let start_up = (only_runtime || link.no_start_files).then(|| "FOREIGN_START_UP".into());
+        options.preprocessor.macros.extend(macros.chain(arguments).chain(start_up).map(MacroOption::Define));
         Self {
             host,
             options,
             start_files: !link.no_start_files,
             has_board: board.is_some(),
-            only_runtime: user.system_library.is_some() || link.linker.loading == embcc_link::Loading::Shared,
+            only_runtime,
             functions,
             tailor: Tailor::new(user.target(), link),
             outdated: Vec::new(),
@@ -162,7 +165,7 @@ impl<'host> BuiltInLibrary<'host> {
 
 /// Whether the member of this path has routines that the code generator calls.
 pub(crate) fn is_runtime(path: &str) -> bool {
-    path.split('/').any(|folder| ["runtime", "arch"].contains(&folder))
+    path.split('/').any(|folder| ["runtime", "arch"].contains(&folder)) && !path.contains("/math/")
 }
 
 /// With avr-libc, `-u vfprintf -lprintf_min` and the like choose among formatters. Ours fit themselves to the program,

@@ -23,11 +23,6 @@ const PICOLIBC_FORMATTERS: [(&str, &str); 3] = [
     ("PICOLIBC_DOUBLE_PRINTF_SCANF", "__d_"),
 ];
 
-/// Where avr-libc's start-up code begins.
-const CHIP_ENTRY: &str = "__vectors";
-/// The parts of start-up that avr-libc leaves to the compiler's runtime. Not every object names those that it needs.
-const CHIP_START_UP: [&str; 2] = ["__do_copy_data", "__do_clear_bss"];
-
 /// glibc, newlib, picolibc, avr-libc or a platform's SDK, in place of the built-in library.
 #[derive(Clone, Debug, Default)]
 pub struct SystemLibrary {
@@ -98,8 +93,8 @@ impl SystemLibrary {
         link: &mut LinkOptions,
         inputs: &[Input],
     ) -> Result<Vec<Input>, String> {
-        let chip = options.processor.chip.as_ref();
-        if link.linker.board.is_some() && chip.is_none() && !link.no_start_files {
+        let customs = options.processor.bare_library();
+        if link.linker.board.is_some() && !customs.knows_devices && !link.no_start_files {
             return Err("a board's start-up code needs the built-in library; with another, give your own and a script".into());
         }
         let (linker, hosted) = (&mut link.linker, options.target().multiarch());
@@ -114,18 +109,13 @@ impl SystemLibrary {
         {
             follow_picolibc_specs(linker, &options.preprocessor.macros);
         }
-        let start = match (&link.start_variant, chip) {
-            (Some(name), _) => format!("crt0-{name}.o"),
-            (None, Some(chip)) => format!("crt{}.o", chip.name),
-            (None, None) => "crt0.o".into(),
-        };
-        if chip.is_some() && !link.no_start_files {
-            linker.entry.get_or_insert(CHIP_ENTRY.into());
-            linker.undefined.extend(CHIP_START_UP.map(String::from));
+        let start = link.start_variant.as_ref().map_or(customs.start_file, |name| format!("crt0-{name}.o"));
+        if !link.no_start_files {
+            linker.entry = linker.entry.take().or(customs.entry.map(String::from));
+            linker.undefined.extend(customs.start_up.iter().copied().map(String::from));
         }
         let (first, last, libraries): (&[&str], &[&str], &[&str]) = match hosted {
-            None if let Some(chip) = chip => (&[&start], &[], &["m", "c", &chip.name]),
-            None => (&[&start], &[], &["c", "nosys"]),
+            None => (&[&start], &[], &customs.libraries),
             Some(_) if link.start_variant.is_some() => return Err("'--crt0' is for bare metal".into()),
             Some(name) => {
                 // Programs ask for `-lgcc_s` and `-latomic`, and static glibc for GCC's unwinder.

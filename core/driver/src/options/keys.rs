@@ -275,6 +275,7 @@ pub(crate) enum LinkKey {
     Relax(bool),
     MapFile,
     PrintMap,
+    Trace,
     Doctor,
     ShowVersion,
     FatalWarnings(bool),

@@ -317,6 +317,7 @@ pub(super) static GROUPS: &[Group] = table! {
         LD, ["--defsym=<name=value>"], [] => Link(LinkKey::Define), "Define a symbol by an expression";
         LD, ["--Map=<file>"], ["-Map <file>", "-Map=<file>"] => Link(LinkKey::MapFile), "Write where every section and symbol went";
         LD, ["--print-map"], ["-M"] => Link(LinkKey::PrintMap), "As -Map, to standard output";
+        LD, ["--trace"], ["-t"] => Link(LinkKey::Trace), "List the files that the link reads";
         LD, ["--print-memory-usage"], [] => Link(LinkKey::PrintMemoryUsage), "Print how full the script's memory regions are";
         LD, ["--build-id", "--build-id=sha1", "--build-id=fast", "--build-id=tree"], [] => Link(LinkKey::BuildId(true)), "Add a note with 20 bytes of the ELF file's SHA-256";
         LD, ["--build-id=none"], [] => Link(LinkKey::BuildId(false)), "Add none (default)";
@@ -331,7 +332,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-Wl,<words>"] => Key::LinkerWords, "Pass words, separated by commas, to the linker";
     }
     "Other C libraries, and shared libraries" {
-        CC, ["--libc=<name>"], [] => Compile(CompileKey::Libc), "Use the built-in C library (embcc, the default), the one that is installed (system), or picolibc";
+        CC, ["--libc=<name>"], [] => Compile(CompileKey::Libc), "Use the built-in C library (embcc, the default), the one that is installed (system), or picolibc; auto takes the installed one for a chip that the built-in one does not know";
         CC, [], ["--specs=picolibc.specs", "-specs=picolibc.specs"] => Compile(CompileKey::Picolibc), "As --libc=picolibc";
         CC, ["--crt0=<name>"], [] => Command(CommandKey::StartFile), "Start with that library's crt0-NAME.o";
         CC, ["--oslib=<name>"], [] => Link(LinkKey::Library), "Link the system calls in libNAME.a, as -l does";
@@ -458,6 +459,7 @@ pub(super) static GROUPS: &[Group] = table! {
         CC, [], ["-m32", "-mx32"] => Refused, "32-bit x86 code is not supported";
         CC, [], ["-mlong-calls", "-mpure-code"] => Refused, "calls and constants have only their usual forms";
         CC, [], ["--specs=rdimon.specs", "-specs=rdimon.specs"] => Refused, "there is no semihosting library; use --board, or define _write";
+        CC, [], ["--specs=<file>", "-specs <file>"] => Refused, "spec files are not read, but for --specs=nano.specs, nosys.specs and picolibc.specs; another C library takes --sysroot";
         CC, [], ["-I-"] => Refused, "it is obsolete; use -iquote";
         CC, [], ["-traditional", "-traditional-cpp", "-fdirectives-only"] => Refused, "the preprocessor follows ISO C, whole";
         CC, [], ["-finput-charset=<name>", "-fexec-charset=<name>"] => Refused, "the bytes of a source go into its strings as they are";

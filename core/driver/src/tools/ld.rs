@@ -61,6 +61,7 @@ pub(super) struct LinkCommand {
     modes: Vec<Mode>,
     map_path: Option<String>,
     prints_map: bool,
+    lists_files: bool,
     shows_version: bool,
     /// `--doctor`.
     only_examines: bool,
@@ -137,6 +138,7 @@ impl LinkCommand {
             LinkKey::FatalWarnings(on) => options.fatal_warnings = on,
             LinkKey::ShowVersion => self.shows_version = true,
             LinkKey::Doctor => self.only_examines = true,
+            LinkKey::Trace => self.lists_files = true,
             LinkKey::PrintMap => (self.prints_map, options.make_map) = (true, true),
             LinkKey::PrintMemoryUsage => options.report_memory_usage = true,
             LinkKey::Embx => options.format = Some(ExecutableFormat::Embx),
@@ -208,6 +210,9 @@ impl LinkCommand {
         if self.only_examines {
             session.report_progress("no symbol is undefined");
             return Ok(Vec::new());
+        }
+        if self.lists_files {
+            session.print(String::from_iter(program.files_read.iter().map(|path| format!("{path}\n"))))?;
         }
         session.protect(program.files_read);
         program.removed_sections.iter().for_each(|line| session.report_progress(line));

@@ -45,14 +45,6 @@ pub fn own_names() -> impl Iterator<Item = String> {
     OWN_TOOLS.iter().map(|tool| format!("emb{tool}")).chain(utilities).chain(["embcc".into()])
 }
 
-/// Whether the words name a chip whose registers only the installed C library knows.
-fn names_foreign_chip(triple: &str, words: &[String]) -> bool {
-    let Some(name) = words.iter().rev().find_map(|word| word.strip_prefix("-mmcu=")) else { return false };
-    let choices = embcc_targets::Choices { mcu: Some(name.into()), ..Default::default() };
-    let chip = Target::named(triple).and_then(|target| target.processor(&choices).ok()?.chip);
-    chip.is_some_and(|chip| chip.board.is_none())
-}
-
 /// The words for [`embcc`](super::embcc) that do what the program called `name` does with `words`.
 pub fn words_under_name(name: &str, words: Vec<String>) -> Vec<String> {
     let is_version = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
@@ -71,8 +63,8 @@ pub fn words_under_name(name: &str, words: Vec<String>) -> Vec<String> {
     let is_hosted =
         prefix.is_none_or(|prefix| Target::named(prefix).is_some_and(|it| it.multiarch().is_some()));
     let names_machine = words.iter().any(|word| word.starts_with("--target"));
-    let needs_system = is_hosted || prefix.is_some_and(|prefix| names_foreign_chip(prefix, &words));
-    let library = (needs_system && !names_board && !names_machine).then(|| String::from("--libc=system"));
+    let library = if is_hosted { "--libc=system" } else { "--libc=auto" };
+    let library = (!names_board && !names_machine).then(|| String::from(library));
     let for_target =
         |start: &[&str]| Vec::from_iter(start.iter().map(|word| String::from(*word)).chain(target.clone()));
     match tool.trim_start_matches("gcc-") {

@@ -16,7 +16,8 @@ const ISO_HEADERS: &str = "assert complex ctype errno fenv inttypes locale math 
                            string time uchar wchar wctype";
 
 /// What the program and the linker give to the library.
-const DEFINED_ELSEWHERE: [&str; 5] = ["main", "end", "_end", "__bss_start", "__bss_end"];
+const DEFINED_ELSEWHERE: [&str; 8] =
+    ["main", "end", "_end", "__bss_start", "__bss_end", "__data_start", "__data_end", "__data_load"];
 
 fn library_of(target: &Target) -> Library<'static> {
     Library::new(target.system.name, target.architecture.name)

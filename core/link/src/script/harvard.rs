@@ -11,6 +11,7 @@ use alloc::string::String;
 use embcc_targets::{BOARDS, Board, Target};
 
 use super::board::{regions, regions_of};
+use super::default::own_sections;
 use crate::Options;
 
 /// The link fails unless the data leaves this much for the stack, or what `--defsym=__stack_size=N` asks.
@@ -26,6 +27,9 @@ pub fn layout(target: &Target, board: Option<&'static Board>, options: &Options)
         Some(chip) => regions_of(&chip.code, Some(&chip.data), &[chip.eeprom], options)?,
         None => board.or(largest).map_or(Ok(String::new()), |board| regions(board, options))?,
     };
+    let ram = options.chip.as_ref().map(|chip| chip.data).or(board.or(largest).and_then(|board| board.data));
+    let lowest = ram.map_or(0, |ram| ram.origin);
+    let settings = own_sections(target.architecture.script.settings, "");
     let start_up: String = (0..10).map(|stage| format!("KEEP(*(.init{stage})) ")).collect();
     let shut_down: String = (0..10).rev().map(|stage| format!("KEEP(*(.fini{stage})) ")).collect();
     let bounded = |name: &str, inputs: &str| {
@@ -56,11 +60,12 @@ pub fn layout(target: &Target, board: Option<&'static Board>, options: &Options)
   PROVIDE(__data_end = ADDR(.data) + SIZEOF(.data));"
     );
     // QEMU 7 cannot read the image of the data from beyond 64 KiB.
-    let flash = if options.is_emulated && board.is_some_and(|board| board.code.length > 1 << 16) {
-        format!(".vectors (READONLY) : {{ {near} }} > FLASH\n  {data}\n  .text : {{ {code} }} > FLASH")
-    } else {
-        format!(".text (READONLY) : {{ {near}\n    {code} }} > FLASH\n  {data}")
-    };
+    let flash =
+        if options.is_emulated && options.serving_board().is_some_and(|board| board.code.length > 1 << 16) {
+            format!(".vectors (READONLY) : {{ {near} }} > FLASH\n  {data}\n  .text : {{ {code} }} > FLASH")
+        } else {
+            format!(".text (READONLY) : {{ {near}\n    {code} }} > FLASH\n  {data}")
+        };
     Ok(format!(
         "MEMORY {{
 {memories}}}
@@ -73,9 +78,7 @@ SECTIONS {{
   . = .;
   PROVIDE(_end = .);
   .eeprom : {{ KEEP(*(.eeprom*)) }} > EEPROM
-  .fuse 0x820000 : {{ KEEP(*(.fuse)) KEEP(*(.lfuse)) KEEP(*(.hfuse)) KEEP(*(.efuse)) }}
-  .lock 0x830000 : {{ KEEP(*(.lock*)) }}
-  .signature 0x840000 : {{ KEEP(*(.signature*)) }}
+  {settings}
   /DISCARD/ : {{ *(.eh_frame .gnu.warning .gnu.warning.*) }}
 
   PROVIDE(end = _end); PROVIDE(__heap_start = _end); PROVIDE(_edata = __data_end);
@@ -84,7 +87,7 @@ SECTIONS {{
   PROVIDE(__data_load_end = LOADADDR(.data) + SIZEOF(.data));
   PROVIDE(__stack_top = DEFINED(__stack) ? (ORIGIN(RAM) & ~0xffff | __stack) + 1 : ORIGIN(RAM) + LENGTH(RAM));
   PROVIDE(__stack_size = {LEAST_STACK});
-  PROVIDE(__stack_room = ORIGIN(RAM) + LENGTH(RAM) - ABSOLUTE(_end));
+  PROVIDE(__stack_room = __stack_top - (__stack_top <= ORIGIN(RAM) ? {lowest:#x} : MIN(ABSOLUTE(_end), __stack_top)));
   /* Where memory overflows, that message says more. */
   ASSERT(_end > ORIGIN(RAM) + LENGTH(RAM) || __stack_room >= __stack_size,
     \"the data leaves only __stack_room bytes of RAM for a stack that needs __stack_size\")

@@ -224,8 +224,11 @@ impl Script {
             };
             let layout =
                 layout.map_err(|refusal| loader.context.diagnostics.error(Span::default(), refusal))?;
-            let name =
-                options.board.map_or("<default layout>".into(), |board| format!("<board {}>", board.name));
+            let name = match (options.board, &options.chip) {
+                (Some(board), _) => format!("<board {}>", board.name),
+                (None, Some(chip)) => format!("<chip {}>", chip.name),
+                (None, None) => "<default layout>".into(),
+            };
             loader.parse_text(&name, layout)?;
             loader.script.is_default = true;
         }

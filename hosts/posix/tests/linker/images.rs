@@ -139,7 +139,7 @@ fn a_program_can_start_anywhere_in_its_boards_memories() {
         int count = 4; int main(void) { return count++; }"#;
     let folder = Folder::new("board-addresses", &[("main.c", source)]);
     let places = |options: &str| {
-        let starts = "objdump -h a.out | awk '/\\.(vectors|data|version) / { printf \"%s \", $4 }'";
+        let starts = "objdump -h a.out | awk '/\\.(data|version) / || $1 == 0 { printf \"%s \", $4 }'";
         folder.output(&format!("embcc -Os main.c {options} -Wl,-u,version && embcc {starts}"))
     };
     assert_eq!(

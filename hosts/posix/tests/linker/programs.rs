@@ -46,6 +46,10 @@ fn garbage_collection_agrees_with_gnu_ld_and_leaves_valid_debugging_information(
             "embld --gc-sections --print-gc-sections {FEATURES_OBJECTS}; ./a.out || echo $?"
         ));
         assert_eq!(output, FEATURES_OUTPUT);
+        assert_eq!(
+            folder.output(&format!("embld -t {FEATURES_OBJECTS} -o traced | xargs")).trim(),
+            FEATURES_OBJECTS
+        );
         assert!(
             removed
                 .contains("embld: removing unused section '.text.never_called' in file 'features_other.o'\n"),

@@ -3,9 +3,7 @@
 use alloc::vec::Vec;
 
 use embcc_ir::{Definition, Module, Symbol, SymbolFlags};
-
-const COPY: &str = "__do_copy_data";
-const CLEAR: &str = "__do_clear_bss";
+use embcc_targets::avr::{CLEAR_ZEROS, COPY_DATA};
 
 pub(super) fn requests(module: &Module) -> Vec<&'static str> {
     let mut names = Vec::new();
@@ -26,10 +24,10 @@ pub(super) fn requests(module: &Module) -> Vec<&'static str> {
 fn readying(module: &Module, symbol: &Symbol) -> Option<&'static str> {
     let Definition::Data(data) = &symbol.definition else { return None };
     match symbol.section.map(|name| module.names.bytes(name)) {
-        Some(name) if name.starts_with(b".bss") => Some(CLEAR),
-        Some(name) => (name.starts_with(b".data") || name.starts_with(b".rodata")).then_some(COPY),
+        Some(name) if name.starts_with(b".bss") => Some(CLEAR_ZEROS),
+        Some(name) => (name.starts_with(b".data") || name.starts_with(b".rodata")).then_some(COPY_DATA),
         None if symbol.flags.contains(SymbolFlags::PROGRAM) => None,
-        None if data.is_zero() && !symbol.flags.contains(SymbolFlags::READ_ONLY) => Some(CLEAR),
-        None => Some(COPY),
+        None if data.is_zero() && !symbol.flags.contains(SymbolFlags::READ_ONLY) => Some(CLEAR_ZEROS),
+        None => Some(COPY_DATA),
     }
 }

@@ -99,10 +99,13 @@ pub fn meaning(kind: u32) -> Option<(Field, Part)> {
     RELOCATIONS.iter().find(|row| row.0 == kind).map(|row| (row.1, row.2))
 }
 
-/// The distance that a relative jump reaches and that leads to the same place in a flash of at most 8 KiB.
+/// The most that a chip without `jmp` has.
+pub const SMALL_FLASH: i64 = 8 << 10;
+
+/// The distance that a relative jump reaches and that leads to the same place in such a flash.
 pub fn shorter_way_round(distance: i64) -> i64 {
     let least = *Field::Near.range().start();
-    least + distance.wrapping_sub(least).rem_euclid(8 << 10)
+    least + distance.wrapping_sub(least).rem_euclid(SMALL_FLASH)
 }
 
 /// Spreads the low bits of `value` over the bits of `mask`.

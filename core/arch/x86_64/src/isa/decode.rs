@@ -154,10 +154,7 @@ impl<'code> Reading<'code> {
         let (opcode, variable_bits) = (self.unsigned(row.opcode_length)? as u32, variable_bits(row));
         let added = ((opcode & variable_bits) >> (8 * (row.opcode_length - 1))) as u8;
         let wants_66 = row.has(flag::HAS_66) || row.mandatory_prefix == 0x66;
-        if opcode & !variable_bits != row.opcode
-            || wants_66 != self.has_66
-            || row.rex & 8 != self.rex & 8
-        {
+        if opcode & !variable_bits != row.opcode || wants_66 != self.has_66 || row.rex & 8 != self.rex & 8 {
             return None;
         }
         let mut instruction = Instruction::new(row.mnemonic, row.size, []).with_prefix(self.prefix);

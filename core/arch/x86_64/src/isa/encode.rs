@@ -78,7 +78,8 @@ pub(super) fn encode(
             opcode += (instruction.condition as u32) << (8 * (row.opcode_length - 1));
         }
         if row.has_vex() {
-            let register = if let Some(Operand::Register(it)) = operand(row.vex_operand) { it.number() } else { 0 };
+            let register =
+                if let Some(Operand::Register(it)) = operand(row.vex_operand) { it.number() } else { 0 };
             opcode |= vex::pack(core::mem::take(&mut rex), register);
         }
     }

@@ -84,7 +84,7 @@ impl Command {
         command.link.is_hosted = !command.options.target().system.is_bare;
         let (board, linker) = (machine.board()?, &mut command.link.options.linker);
         linker.chip = command.options.processor.chip.clone().filter(|_| board.is_none());
-        linker.board = board.or(linker.chip.as_ref().and_then(|chip| chip.board));
+        linker.board = board;
         command.options.code.verify = environment("EMBCC_VERIFY").is_some_and(|value| value != "0");
         command.options.preprocessor.epoch =
             environment("SOURCE_DATE_EPOCH").as_deref().map(epoch).transpose()?;

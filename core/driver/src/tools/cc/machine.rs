@@ -8,7 +8,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use embcc_base::Host;
-use embcc_targets::{BOARDS, Board, Choices, Independence, MacosTriple, Processor, Target};
+use embcc_targets::{BOARDS, Board, Chip, Choices, Independence, MacosTriple, Processor, Target};
 
 use crate::options::{Argument, CompileKey, Key, LinkKey, MachineKey};
 use crate::session::Failure;
@@ -107,7 +107,8 @@ impl MachineOptions {
         };
         let Some(board) = self.board()? else {
             // The system's other compilers link position-independent programs, which our objects must fit.
-            let is_movable = self.links_shared || self.uses_system_library()? && target.multiarch().is_some();
+            let is_movable =
+                self.links_shared || self.uses_system_library(None)? && target.multiarch().is_some();
             let implied = Independence { is_shared: self.links_shared, is_large: true };
             let independence =
                 self.choices.independence.or((is_movable && !self.is_placed).then_some(implied));
@@ -131,8 +132,11 @@ impl MachineOptions {
         check(processor.target).map(|()| processor)
     }
 
-    fn uses_system_library(&self) -> Result<bool, Failure> {
-        let named = |name| choose("C library", name, &[(&["embcc"], false), (&["system", PICOLIBC], true)]);
+    fn uses_system_library(&self, chip: Option<&Chip>) -> Result<bool, Failure> {
+        let is_needed = self.sysroot.is_some() || chip.is_some_and(|chip| chip.board.is_none());
+        let libraries: [(&[&str], bool); 3] =
+            [(&["embcc"], false), (&["system", PICOLIBC], true), (&["auto"], is_needed)];
+        let named = |name| choose("C library", name, &libraries);
         self.libc.as_deref().map_or(Ok(self.sysroot.is_some()), named)
     }
 
@@ -143,7 +147,9 @@ impl MachineOptions {
     ) -> Result<Option<SystemLibrary>, Failure> {
         let is_picolibc = self.libc.as_deref() == Some(PICOLIBC);
         let find = if is_picolibc { SystemLibrary::picolibc } else { SystemLibrary::find };
-        let found = self.uses_system_library()?.then(|| find(host, processor, self.sysroot.as_deref()));
+        let found = self
+            .uses_system_library(processor.chip.as_ref())?
+            .then(|| find(host, processor, self.sysroot.as_deref()));
         found.transpose().map_err(Failure::Usage)
     }
 

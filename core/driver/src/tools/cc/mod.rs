@@ -87,7 +87,7 @@ pub(super) fn build_to_run(
         ));
     }
     let linker = &command.link.options.linker;
-    if let Some(chip) = linker.chip.as_ref().filter(|chip| !linker.board.is_some_and(|it| chip.is_on(it))) {
+    if let Some(chip) = linker.chip.as_ref().filter(|chip| !chip.board.is_some_and(|it| chip.is_on(it))) {
         return Err(Failure::Usage(format!("'run' has no board with an {}", chip.name)));
     }
     command.check_inputs(session)?;
@@ -106,7 +106,7 @@ pub(super) fn build_to_run(
     Ok(Runnable {
         image,
         target: command.options.target(),
-        board: command.link.options.linker.board,
+        board: command.link.options.linker.serving_board(),
         arguments,
     })
 }

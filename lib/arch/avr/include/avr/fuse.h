@@ -23,16 +23,17 @@
 #define FUSE_EESAVE (0xff & ~_BV(3))
 #define FUSE_WDTON (0xff & ~_BV(4))
 #define FUSE_SPIEN (0xff & ~_BV(5))
-#if SIGNATURE_1 > 0x95
+#ifdef __AVR_LIKE_ATMEGA2560
 #define FUSE_JTAGEN (0xff & ~_BV(6))
 #define FUSE_OCDEN (0xff & ~_BV(7))
+#define HFUSE_DEFAULT 0x99
 #else
 #define FUSE_DWEN (0xff & ~_BV(6))
 #define FUSE_RSTDISBL (0xff & ~_BV(7))
+#define HFUSE_DEFAULT (SIGNATURE_1 == 0x95 ? 0xd9 : 0xdf)
 #endif
 
 #define LFUSE_DEFAULT 0x62
-#define HFUSE_DEFAULT (SIGNATURE_1 > 0x95 ? 0x99 : SIGNATURE_1 == 0x95 ? 0xd9 : 0xdf)
 #define EFUSE_DEFAULT (SIGNATURE_1 == 0x93 || SIGNATURE_1 == 0x94 ? 0xf9 : 0xff)
 
 #ifndef __ASSEMBLER__

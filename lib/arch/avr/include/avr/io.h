@@ -40,10 +40,13 @@
 #error "the built-in <avr/io.h> does not know this chip; give --libc=system to use avr-libc's"
 #endif
 
-/* The second byte of a signature tells the size of the flash. */
+#if defined __AVR_ATmega640__ || defined __AVR_ATmega1280__ || defined __AVR_ATmega2560__
+#define __AVR_LIKE_ATMEGA2560 1
+#endif
+
 #include <avr/sfr_defs.h>
 #include <bits/mega_registers.h>
-#if SIGNATURE_1 > 0x95
+#ifdef __AVR_LIKE_ATMEGA2560
 #include <bits/atmega2560.h>
 #else
 #include <bits/atmega328p.h>

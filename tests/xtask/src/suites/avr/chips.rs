@@ -17,6 +17,12 @@ type Check = fn(&Compiler, &mut Shell) -> Result<()>;
 /// What `any_chip.c` prints.
 pub const REPORT: &str = "flash 7 1234 77 3 -142857";
 
+/// Prints a number, and ends the simulation.
+const SAYING: &str = r#"#include <avr/interrupt.h>
+    #include <avr/sleep.h>
+    #include <stdio.h>
+    static void say(int number) { printf("said %d\n", number); cli(); sleep_mode(); }"#;
+
 /// Without `--full`, one chip in so many is compared.
 const STRIDE: usize = 13;
 /// Debian's avr-libc is older than this chip.
@@ -51,7 +57,10 @@ pub fn cases(compiler: &Compiler, options: &Options) -> Vec<Case> {
             simulate(name, REPORT, shell)
         }));
     }
-    let checks: [(&str, Check); 4] = [
+    let checks: [(&str, Check); 7] = [
+        ("gnu-switch", gnu_switch),
+        ("own-start-up", own_start_up),
+        ("misfits", misfits),
         ("gnu-links", gnu_links),
         ("gnu-script", gnu_script),
         ("own-flash", own_flash),
@@ -115,7 +124,7 @@ fn constants(both: &[Compiler; 2], shell: &mut Shell) -> Result<()> {
         let is_plain = name.starts_with(char::is_uppercase) && !name.contains('(') && name != "NULL";
         is_plain
             && name != "TW_STATUS"
-            && !name.contains("_M")
+            && !["_MAX", "_MIN"].iter().any(|limit| name.ends_with(limit))
             && (is_number || value.starts_with("_SFR_MEM"))
     };
     // For the ATmega328P alone, avr-libc puts these one place lower than the data sheet does.
@@ -158,6 +167,66 @@ fn gnu_script(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
     simulate("atmega644p", REPORT, shell)
 }
 
+/// avr-gcc's tables of cases count on our runtime to keep the other registers.
+fn gnu_switch(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let cases = String::from_iter(
+        (0..12).map(|case| format!("case {case}: sink = {case}; return a + {};", case * case)),
+    );
+    shell.write(
+        "pick.c",
+        format!("volatile char sink; int pick(int a, int k) {{ switch (k) {{ {cases} }} return 0; }}"),
+    )?;
+    shell
+        .write("main.c", format!("{SAYING} int pick(int, int); int main(void) {{ say(pick(0x181, 7)); }}"))?;
+    for chip in ["atmega328p", "atmega1280", "atmega2560"] {
+        let option = format!("-mmcu={chip}");
+        shell.run(&Invocation::new("avr-gcc").args([&option, "-O2", "-c", "pick.c"]))?;
+        shell.run(&compiler.command().args([&option, "main.c", "pick.o", "-o", "program.hex"]))?;
+        simulate(chip, "said 434", shell)?;
+    }
+    Ok(())
+}
+
+/// Constructors run once for start-up code that is not ours, whether or not that calls for them.
+fn own_start_up(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    let source = r#"static volatile int count = 40;
+        __attribute__((constructor)) static void construct(void) { count++; }
+        void __libc_init_array(void);
+        __asm__(".section .init0, \"ax\" $ clr r1 $ .section .init9, \"ax\" $ jmp main $ .text");
+        int main(void) { CALL; say(count); }"#;
+    shell.write("main.c", format!("{SAYING} {source}"))?;
+    for call in ["-DCALL=", "-DCALL=__libc_init_array()"] {
+        shell.run(&compiler.at(Level::Os).args([
+            "-mmcu=atmega328p",
+            "-nostartfiles",
+            call,
+            "main.c",
+            "-o",
+            "program.hex",
+        ]))?;
+        simulate("atmega328p", "said 41", shell)?;
+    }
+    Ok(())
+}
+
+/// What cannot work on a chip is refused.
+fn misfits(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
+    shell.write(
+        "main.c",
+        "volatile char data[300]; void far(void); int main(void) { far(); return data[0]; }",
+    )?;
+    for (options, message) in [
+        ("-mmcu=atmega88 -Wl,--defsym=far=0x7e00", "far"),
+        ("-mmcu=atmega88 -Wl,--defsym=far=0,--defsym=__stack=0x800180", "__stack_room is 0"),
+        ("-mmcu=atmega88 --print-board-options", "name a board"),
+        ("-mmcu=atmega324pb", "the nearest is 'atmega32"),
+    ] {
+        shell.expect_refusal(&compiler.command().arg("main.c").args(options.split(' ')), &[message])?;
+    }
+    let below = ["-mmcu=atmega88", "-Tdata=0x800200", "-Wl,--defsym=far=0,--defsym=__stack=0x1ff", "main.c"];
+    shell.run(&compiler.command().args(below)).map(drop)
+}
+
 /// A program reaches all of a large flash, and writes a page of it.
 fn own_flash(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
     for chip in ["atmega328p", "atmega2560"] {
@@ -165,7 +234,7 @@ fn own_flash(compiler: &Compiler, shell: &mut Shell) -> Result<()> {
         shell.run(
             &compiler.at(Level::Os).arg(format!("-mmcu={chip}")).arg(source).args(["-o", "program.hex"]),
         )?;
-        simulate(chip, "read last 2.5 0, wrote 1234 127", shell)?;
+        simulate(chip, "read last 2.5 0, wrote 1234 127, saw 1 4321", shell)?;
     }
     Ok(())
 }

@@ -67,7 +67,11 @@ impl Prefixes {
 }
 
 fn check_reach(rex: u8, mode: Width) -> Parsed {
-    if rex == 0 || mode == 8 { Ok(()) } else { Err(format!("{}-bit mode does not have these registers", mode * 8)) }
+    if rex == 0 || mode == 8 {
+        Ok(())
+    } else {
+        Err(format!("{}-bit mode does not have these registers", mode * 8))
+    }
 }
 
 fn write_opcode(code: &mut Code, row: &Row, added: u8) {
@@ -77,8 +81,9 @@ fn write_opcode(code: &mut Code, row: &Row, added: u8) {
 
 /// The operand size that `row` needs the processor to be told of.
 fn operand_width(row: &Row) -> Option<Width> {
-    let is_fixed =
-        row.has(flag::NO_66 | flag::X87_FLOAT) || row.has_vex() || row.classes.iter().any(|each| each & class::XMM != 0);
+    let is_fixed = row.has(flag::NO_66 | flag::X87_FLOAT)
+        || row.has_vex()
+        || row.classes.iter().any(|each| each & class::XMM != 0);
     let loads_segment = row.classes[0] & class::SEGMENT != 0;
     bytes_in(row.size).filter(|&width| matches!(width, 2 | 4) && !is_fixed && !loads_segment)
 }

@@ -62,7 +62,7 @@ impl Parser<'_> {
             b"setjmp" | b"_setjmp" | b"__setjmp" | b"sigsetjmp" | b"__sigsetjmp" | b"savectx" | b"vfork"
             | b"getcontext" => GlobalFlags::RETURNS_TWICE,
             b"abort" | b"exit" | b"_Exit" if self.library_row(name).is_some() => GlobalFlags::NO_RETURN,
-            _ if self.library_row(name).is_some_and(|row| !matches!(row.form, Form::Library | Form::Nan)) => {
+            _ if self.library_row(name).is_some_and(|row| row.form != Form::Library) => {
                 GlobalFlags::EXPANDED_INLINE
             }
             _ => GlobalFlags::empty(),
@@ -148,7 +148,8 @@ impl Parser<'_> {
     }
 
     fn library_name(&self, call: Call) -> Vec<u8> {
-        self.names().bytes(call.name)["__builtin_".len()..].to_vec()
+        let name = self.names().bytes(call.name);
+        name.strip_prefix(b"__builtin_").unwrap_or(name).to_vec()
     }
 
     /// Whether a builtin that is expanded in place also stands for a function, which has an address.
@@ -202,7 +203,10 @@ impl Parser<'_> {
         let row = self.library_row(name)?;
         let prototype = self.prototype(row);
         let agrees = row.form == Form::Alloca || self.types().compatible(declared, prototype);
-        (agrees && self.arguments.len() - start == row.prototype.len() - 1)
+        // Any other payload is for the library to read.
+        let is_known = row.form != Form::Nan
+            || matches!(self.body[*self.arguments.get(start)?].kind, ExprKind::String(_));
+        (agrees && is_known && self.arguments.len() - start == row.prototype.len() - 1)
             .then(|| self.expand(Call { name, row, position }, start))
     }
 

@@ -28,6 +28,7 @@ use embcc_obj::SectionId;
 
 use self::conditional::Conditional;
 use self::input::{Frame, Origin};
+pub(crate) use self::sections::description as section_description;
 pub use self::statement::{Statement, TextError};
 use crate::{Stream, Symbol};
 

@@ -43,7 +43,7 @@ pub(super) fn directive(name: &[u8], statement: &mut Statement) -> Parsed<bool> 
 }
 
 /// Reads `name, "flags", @type, entry size, group, comdat, unique, number`, of which the flags say what is there.
-fn description(statement: &mut Statement) -> Parsed<SectionSpec> {
+pub(crate) fn description(statement: &mut Statement) -> Parsed<SectionSpec> {
     let container = statement.stream.format.container;
     if container == ObjectFormat::MachO {
         return platforms::macho_section(statement);

@@ -6,9 +6,11 @@
 pub(crate) mod coff;
 pub(crate) mod macho;
 
+use alloc::format;
+
 use embcc_obj::{ObjectFormat, SectionFlags, SectionId};
 
-use crate::{SectionSpec, Stream, Symbol};
+use crate::{SectionSpec, Statement, Stream, Symbol, parse};
 
 /// What follows `prefix` in the ELF name of a section, if it is that or `prefix.anything`.
 fn after<'name>(prefix: &str, name: &'name [u8]) -> Option<&'name [u8]> {
@@ -35,14 +37,19 @@ impl Stream {
 
     /// The same for a section that the program names, in the platform's own terms.
     pub fn named_section(&mut self, spec: SectionSpec) -> SectionId {
-        if self.format.container != ObjectFormat::MachO {
-            return self.section_as_described(spec);
-        }
-        match macho::described(&spec.name) {
-            Ok(mut own) => {
-                own.flags |= spec.flags & SectionFlags::EXECUTE;
-                self.section_as_described(own)
+        let own = match self.format.container {
+            ObjectFormat::MachO => macho::described(&spec.name)
+                .map(|own| SectionSpec { flags: own.flags | spec.flags & SectionFlags::EXECUTE, ..own }),
+            // GCC pastes the name into `.section`, so programs state flags in it and comment out the rest.
+            _ if spec.name.contains(&b',') && spec.name.contains(&b'"') => {
+                parse::section_description(&mut Statement::new(&spec.name, self))
+                    .map(|own| SectionSpec { flags: own.flags | spec.flags & SectionFlags::RETAIN, ..own })
+                    .map_err(|error| format!("in the name of a section: {}", error.message))
             }
+            _ => Ok(spec),
+        };
+        match own {
+            Ok(own) => self.section_as_described(own),
             Err(message) => {
                 self.error(message);
                 self.current

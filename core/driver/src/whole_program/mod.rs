@@ -148,7 +148,7 @@ fn meet_needs<'a>(unit: &mut WholeUnit, part: &Part<'a>, is_library: bool, expos
                 continue;
             }
             Need::Section(section) | Need::KeptSection(section) => {
-                symbol.section = Some(module.names.intern(section))
+                symbol.section.get_or_insert_with(|| module.names.intern(section));
             }
             Need::Nothing | Need::Name => {}
         }

@@ -98,6 +98,23 @@ fn a_literal_may_be_an_operand_of_asm() {
 }
 
 #[test]
+fn a_section_attribute_may_state_flags_as_gcc_lets_it() {
+    let source = r#"__attribute__((section(".code,\"ax\",%progbits @"))) const short answer[] = {0x202a, 0x4770};
+        __attribute__((section(".spare,\"aw\",%nobits @"))) int spare[1000];
+        int main(void) { return ((int (*)(void))((const char *)answer + 1))() != 42 + spare[0]; }"#;
+    let folder = project("stated_flags", source);
+    folder.output(&format!("{RUN} && {RUN} -Os -flto"));
+    let sections = folder.output("embcc --board=microbit -c main.c && readelf -SW main.o");
+    for (name, kind, flags) in [(" .code ", "PROGBITS", " AX "), (" .spare ", "NOBITS", " WA ")] {
+        assert!(
+            sections.lines().any(|line| [name, kind, flags].iter().all(|word| line.contains(word))),
+            "{sections}"
+        );
+    }
+    folder.fails_with("sed s/nobits/nothing/ main.c | embcc -c -xc -", "unsupported section type");
+}
+
+#[test]
 fn an_option_is_honoured_or_refused_by_name() {
     let folder = project("options", "__attribute__((section(\".own\"))) void _start(void) {}");
     assert_eq!(folder.output("embcc -dumpversion"), "8\n");
